@@ -1,0 +1,1 @@
+"""Warehouse SQL from a model: checked, versioned, and published behind approvals."""

@@ -1,0 +1,31 @@
+"""The checks' result. Importing this loads no SQL library, so the client shares it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from counterfoil.sql.findings import Finding, Level
+
+Status = Literal["passed", "failed", "unchecked"]
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    status: Status
+    reason: str
+    """What was proved, what failed, or why nothing could be proved."""
+    only_risks: bool = False
+    """Whether risks are the only reason that the level is unchecked, so that confirming them settles it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    levels: dict[Level, Verdict]
+    findings: tuple[Finding, ...]
+
+    @property
+    def failed(self) -> bool:
+        return any(verdict.status == "failed" for verdict in self.levels.values())
+
+    @property
+    def risks(self) -> tuple[Finding, ...]:
+        return tuple(finding for finding in self.findings if finding.severity == "risk")

@@ -1,0 +1,42 @@
+"""Refusals. Each has a stable code, and a message that names the cause and the next step."""
+
+
+class CounterfoilError(Exception):
+    status = 500
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+
+
+class Unauthenticated(CounterfoilError):
+    status = 401
+
+
+class Forbidden(CounterfoilError):
+    status = 403
+
+
+class NotFound(CounterfoilError):
+    """Also raised for what exists but may not be seen."""
+
+    status = 404
+
+
+class Conflict(CounterfoilError):
+    status = 409
+
+
+class TooLarge(CounterfoilError):
+    status = 413
+
+
+class Invalid(CounterfoilError):
+    status = 422
+
+
+class Unavailable(CounterfoilError):
+    """Something that the operator must set up or mend."""
+
+    status = 503

@@ -1,0 +1,1 @@
+"""The ReAct loop. It knows no SQL and no database."""

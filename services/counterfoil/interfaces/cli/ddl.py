@@ -1,0 +1,6 @@
+"""`counterfoil ddl`."""
+
+
+def ddl() -> None:
+    """Show what a dump defines."""
+    raise NotImplementedError

@@ -1,0 +1,1 @@
+"""Business facts, one folder a feature."""

@@ -1,0 +1,1 @@
+"""What SQL means. Pure functions on sqlglot; no I/O."""

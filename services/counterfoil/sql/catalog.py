@@ -1,0 +1,72 @@
+"""The definitions that SQL is judged against, and how a name in SQL finds one."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.tables import Table
+
+DEFAULT_SCHEMAS = frozenset({"public", "main", "dbo", "default"})
+
+
+@dataclass(frozen=True, slots=True)
+class Catalog:
+    """Looking a table up costs the same whatever the catalog's size, and so does narrowing or extending it."""
+
+    dialect: Dialect
+    _by_name: Mapping[str, Sequence[Table]]
+    _granted: Callable[[str], bool] = lambda _: True
+    _added: tuple[Table, ...] = ()
+
+    @classmethod
+    def of(cls, dialect: Dialect, tables: Iterable[Table]) -> Self:
+        by_name: dict[str, list[Table]] = defaultdict(list)
+        for table in tables:
+            by_name[table.name.casefold()].append(table)
+        return cls(dialect, dict(by_name))
+
+    def restricted(self, granted: Callable[[str], bool]) -> Self:
+        """The view of someone who may see only the qualified names that `granted` accepts."""
+        return replace(self, _granted=granted)
+
+    def extended(self, tables: Iterable[Table]) -> Self:
+        """With temporary or proposed tables, which are found first."""
+        return replace(self, _added=(*tables, *self._added))
+
+    def find(self, path: Sequence[str]) -> Table | None:
+        """The table that a dotted name means, ignoring case unless only case tells two tables apart."""
+        name = path[-1].casefold()
+        if added := _choose(path, [table for table in self._added if table.name.casefold() == name]):
+            return added
+        # The name is resolved before grants apply: the engine would not fall back to another table either.
+        table = _choose(path, self._by_name.get(name, ()))
+        return table if table and self._granted(table.qualified_name) else None
+
+    def __iter__(self) -> Iterator[Table]:
+        yield from self._added
+        for tables in self._by_name.values():
+            yield from (table for table in tables if self._granted(table.qualified_name))
+
+
+def _choose(path: Sequence[str], namesakes: Sequence[Table]) -> Table | None:
+    written = _folded(path[:-1])
+    matches = [table for table in namesakes if _is_within(written, _folded(table.namespace))]
+    if len(matches) > 1:
+        matches = [table for table in matches if _local(_folded(table.namespace)) == _local(written)]
+    if len(matches) > 1:
+        matches = [table for table in matches if table.name == path[-1]]
+    return matches[0] if len(matches) == 1 else None
+
+
+def _is_within(written: tuple[str, ...], namespace: tuple[str, ...]) -> bool:
+    return not written or namespace[-len(written) :] == written or not (namespace or _local(written))
+
+
+def _local(namespace: tuple[str, ...]) -> tuple[str, ...]:
+    return () if len(namespace) == 1 and namespace[0] in DEFAULT_SCHEMAS else namespace
+
+
+def _folded(names: Sequence[str]) -> tuple[str, ...]:
+    return tuple(name.casefold() for name in names)

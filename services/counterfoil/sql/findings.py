@@ -1,0 +1,33 @@
+"""One item in a report."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Level = Literal["content", "structure", "logic", "engine", "examples"]
+Severity = Literal["error", "risk", "note"]
+"""Certainly wrong; legal but probably wrong; worth knowing."""
+
+Value = str | int | float | bool | None
+Row = dict[str, Value]
+
+
+@dataclass(frozen=True, slots=True)
+class Counterexample:
+    """Rows that satisfy the DDL and show the fault when the SQL runs on them."""
+
+    rows: dict[str, list[Row]]
+    explanation: str
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    code: str
+    severity: Severity
+    level: Level
+    message: str
+    line: int = 1
+    column: int = 1
+    suggestion: str | None = None
+    concerns: str = ""
+    """For a risk, all the SQL that it arises from, normalised. A confirmation lasts while this is unchanged."""
+    counterexample: Counterexample | None = None

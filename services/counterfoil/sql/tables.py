@@ -1,0 +1,47 @@
+"""Table definitions. Names are spelled as the engine stores them: folded if they were unquoted, without quotes."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    name: str
+    type: str
+    """As the source's dialect writes it. Empty when unknown, as for a view's expression."""
+    nullable: bool = True
+    default: str | None = None
+    identity: bool = False
+    """The engine numbers it when a write leaves it out."""
+    generated: bool = False
+    """The engine computes it, and a write may not name it."""
+    partition: bool = False
+    comment: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class ForeignKey:
+    columns: tuple[str, ...]
+    table: str
+    """The qualified name of the table referred to."""
+    references: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    name: str
+    columns: tuple[Column, ...]
+    namespace: tuple[str, ...] = ()
+    """The database and schema, as far as the definition names them."""
+    kind: Literal["table", "view"] = "table"
+    primary_key: tuple[str, ...] = ()
+    unique_keys: tuple[tuple[str, ...], ...] = ()
+    foreign_keys: tuple[ForeignKey, ...] = ()
+    comment: str = ""
+    query: str | None = None
+    """A view's SELECT."""
+
+    @property
+    def qualified_name(self) -> str:
+        """The name by which grants, receipts and reports know the table."""
+        return ".".join((*self.namespace, self.name))
