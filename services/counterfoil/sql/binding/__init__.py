@@ -1,0 +1,1 @@
+"""What each name in a script means. Start at `bind.bind`; `model` describes the result."""
