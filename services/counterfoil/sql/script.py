@@ -1,22 +1,40 @@
 """A script: its statements, each as a slice of the stored text and as a tree."""
 
+import logging
+import re
+from bisect import bisect_right
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
+from functools import lru_cache
+from itertools import groupby
 
 import sqlglot
 from sqlglot import exp
+from sqlglot.errors import ParseError
+from sqlglot.tokens import Token, TokenType
 
 from counterfoil.errors import Invalid
 from counterfoil.sql.dialects import Dialect
-from counterfoil.sql.parameters import Parameter, parameter_names, substitute
+from counterfoil.sql.parameters import PLACEHOLDER, Parameter, misplaced, render
+from counterfoil.sql.tokens import LINE_BREAK, Misread, tokenize
 
 SAMPLE_BIZDATE = date(2024, 3, 15)
+MAX_CHARACTERS = 1_000_000
+MAX_STATEMENTS = 1_000
+MAX_NESTING = 64
+
+OPENERS = {TokenType.L_PAREN, TokenType.L_BRACKET, TokenType.L_BRACE, TokenType.CASE}
+CLOSERS = {TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.R_BRACE, TokenType.END}
+NAME_HOLDERS = (exp.Table, exp.TableAlias, exp.Column, exp.ColumnDef, exp.Schema)
+
+# sqlglot logs each statement that it does not understand. The report says so instead.
+logging.getLogger("sqlglot").setLevel(logging.ERROR)
 
 
 class Unparsable(Invalid):
-    def __init__(self, message: str, line: int, column: int) -> None:
-        super().__init__("syntax", message)
+    def __init__(self, message: str, line: int, column: int, code: str = "syntax") -> None:
+        super().__init__(code, message)
         self.line = line
         self.column = column
 
@@ -27,7 +45,13 @@ class Statement:
     """A slice of the script, without its semicolon, with its placeholders."""
     line: int
     tree: exp.Expr
-    """Parsed with a value for each placeholder. Shared by every rule, so copy it before changing it."""
+    """Parsed with a value for each placeholder. Shared by every rule, so copy it before changing it.
+
+    A literal that depends on a parameter with no value is an `exp.Placeholder`, whose type is unknown.
+    """
+    start: int = 0
+    """The offset of `text` in the script."""
+    tokens: tuple[Token, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,18 +59,122 @@ class Script:
     sql: str
     dialect: Dialect
     statements: tuple[Statement, ...]
+    values: Mapping[str, Parameter] = field(default_factory=dict)
+    """The values that it was parsed with, including a sample `bizdate` unless one was given."""
 
     def locate(self, node: exp.Expr) -> tuple[int, int]:
-        """The line and column in `sql`, from 1, where a node starts."""
-        start: int = min((part.meta["start"] for part in node.walk() if "start" in part.meta), default=0)
-        return self.sql.count("\n", 0, start) + 1, start - self.sql.rfind("\n", 0, start)
+        """The line and column in `sql`, from 1, where a node starts. A bare keyword takes its parent's."""
+        starts = [start for part in node.walk() if (start := part.meta_get("start")) is not None]
+        if not starts and node.parent:
+            return self.locate(node.parent)
+        return position(self.sql, min(starts, default=0))
 
 
 def parse_script(sql: str, dialect: Dialect, parameters: Mapping[str, Parameter] | None = None) -> Script:
-    values = {**dict.fromkeys(parameter_names(sql, dialect), "1"), "bizdate": SAMPLE_BIZDATE, **(parameters or {})}
+    """Raises `Unparsable`, also for a misplaced placeholder or a script past the limits."""
+    values = {"bizdate": SAMPLE_BIZDATE, **(parameters or {})}
     try:
-        trees = [tree for tree in sqlglot.parse(substitute(sql, dialect, values), dialect) if tree]
-    except sqlglot.errors.SqlglotError as error:
-        raise Unparsable(str(error), 1, 1) from None
-    texts = [text.strip() for text in sql.split(";") if text.strip()]
-    return Script(sql, dialect, tuple(Statement(text, 1, tree) for text, tree in zip(texts, trees, strict=False)))
+        groups = split(sql, dialect, values)
+        statements = tuple(_statement(sql, dialect, tokens) for tokens in groups)
+        if "${" in sql:
+            _refuse_parameters_as_names(sql, dialect)
+    except Misread as error:
+        raise Unparsable(error.message, *position(sql, error.offset), error.code) from None
+    return Script(sql, dialect, statements, values)
+
+
+def split(sql: str, dialect: Dialect, values: Mapping[str, Parameter]) -> list[list[Token]]:
+    """Each statement's tokens, with values in place of placeholders and offsets into the stored text."""
+    if len(sql) > MAX_CHARACTERS:
+        raise Misread("too_large", f"the SQL is longer than {MAX_CHARACTERS:,} characters; split it", 0)
+    rendered = render(sql, dialect, values, unset=" :_{name} ")
+    tokens = tokenize(rendered.text, dialect)
+    if rendered.spans:
+        for token in tokens:
+            token.start, token.end = rendered.stored_offset(token.start), rendered.stored_offset(token.end, last=True)
+    runs = groupby(tokens, lambda token: token.token_type == TokenType.SEMICOLON)
+    groups = [list(run) for is_separator, run in runs if not is_separator]
+    if len(groups) > MAX_STATEMENTS:
+        message = f"the script has more than {MAX_STATEMENTS:,} statements; split it"
+        raise Misread("too_large", message, groups[MAX_STATEMENTS][0].start)
+    return groups
+
+
+def position(sql: str, offset: int) -> tuple[int, int]:
+    """The line and column of an offset, from 1, as an editor shows them."""
+    starts = _line_starts(sql)
+    line = max(bisect_right(starts, offset), 1)
+    return line, max(offset - starts[line - 1], 0) + 1
+
+
+@lru_cache(maxsize=8)
+def _line_starts(sql: str) -> list[int]:
+    return [int(sql.startswith("\ufeff")), *(match.end() for match in LINE_BREAK.finditer(sql))]
+
+
+def _statement(sql: str, dialect: Dialect, tokens: list[Token]) -> Statement:
+    start = tokens[0].start
+    _check_nesting(tokens)
+    tree = _parse(sql, dialect, tokens)
+    tree.meta["start"] = start
+    return Statement(sql[start : tokens[-1].end + 1], position(sql, start)[0], tree, start, tuple(tokens))
+
+
+def _check_nesting(tokens: list[Token]) -> None:
+    depth = 0
+    for token in tokens:
+        if token.token_type in OPENERS:
+            depth += 1
+            if depth > MAX_NESTING:
+                message = f"the SQL nests more than {MAX_NESTING} deep; move the inner parts into CTEs"
+                raise Misread("too_large", message, token.start)
+        elif token.token_type in CLOSERS:
+            depth = max(depth - 1, 0)
+
+
+def _parse(sql: str, dialect: Dialect, tokens: list[Token]) -> exp.Expr:
+    grammar = sqlglot.Dialect.get_or_raise(dialect)
+    first = tokens[0]
+    opaque = exp.Command(this=first.text.upper(), expression=sql[first.end + 1 : tokens[-1].end + 1])
+    if first.token_type in grammar.tokenizer_class.COMMANDS:
+        if first.token_type != TokenType.REPLACE:
+            return opaque
+        words = TokenType.INSERT, TokenType.OR, TokenType.REPLACE
+        tokens = [*(Token(word, word.name, start=first.start, end=first.end) for word in words), *tokens[1:]]
+    try:
+        trees = grammar.parser().parse(tokens, sql)
+    except ParseError as error:
+        raise _syntax_error(sql, tokens, error) from None
+    except RecursionError:
+        raise Misread("too_large", "the SQL nests too deeply; move the inner parts into CTEs", first.start) from None
+    except Exception:  # sqlglot builds each function from its arguments, and trips over some wrong ones
+        raise Misread("syntax", "this statement cannot be read; check its functions' arguments", first.start) from None
+    return trees[0] if len(trees) == 1 and trees[0] else opaque
+
+
+def _syntax_error(sql: str, tokens: list[Token], error: ParseError) -> Misread:
+    detail = error.errors[0] if error.errors else {}
+    place = detail.get("line"), detail.get("col")
+    token = next((token for token in tokens if (token.line, token.col) == place), tokens[0])
+    description = str(detail.get("description") or error)
+    if missing := re.match(r"Required keyword: .* missing for <class '.*\.(\w+)'>", description):
+        hint = f": a part of {missing[1].upper()} is missing"
+    elif description.startswith("Invalid expression"):
+        hint = ""
+    else:
+        hint = ": " + description[0].lower() + re.sub(r",? (but )?got .*", "", description[1:], flags=re.S)
+    return Misread("syntax", f'syntax error near "{sql[token.start : token.end + 1][:40]}"{hint}', token.start)
+
+
+def _refuse_parameters_as_names(sql: str, dialect: Dialect) -> None:
+    """SQLite and DuckDB take a string where a name belongs, so a value there would choose the table."""
+    for tokens in split(sql, dialect, {}):
+        try:
+            tree = _parse(sql, dialect, tokens)
+        except Misread:
+            continue
+        for node in tree.find_all(exp.Placeholder):
+            if isinstance(node.parent, NAME_HOLDERS) or node.arg_key in ("alias", "field"):
+                found = PLACEHOLDER.finditer(sql, tokens[0].start)
+                if match := next((match for match in found if f"_{match['name']}" == node.name), None):
+                    raise misplaced(match[0], match.start())

@@ -1,0 +1,50 @@
+"""A value as SQL text that means that value and nothing more."""
+
+import math
+from datetime import date, datetime
+
+from counterfoil.errors import Invalid
+from counterfoil.sql.dialects import Dialect
+
+Parameter = str | int | float | bool | date
+
+# These read '' as two adjacent strings. The rest get a doubled quote, which closes no string in any server mode.
+BACKSLASHED_QUOTES = frozenset({"bigquery", "hive", "spark"})
+BACKSLASHES = BACKSLASHED_QUOTES | {"clickhouse", "doris", "mysql", "redshift", "snowflake", "starrocks"}
+
+
+def literal(value: Parameter, dialect: Dialect) -> str:
+    text = as_text(value)
+    if isinstance(value, bool):
+        return str(int(value)) if dialect in ("oracle", "tsql") else text.upper()
+    if isinstance(value, int | float):
+        # After a minus, a bare negative number would start a comment.
+        return f"({text})" if text.startswith("-") else text
+    quoted = "'" + escape(text, dialect, "'", escapes_with_backslash(dialect)) + "'"
+    if isinstance(value, str):
+        return f"N{quoted}" if dialect == "tsql" and not text.isascii() else quoted
+    if dialect == "sqlite":
+        return quoted
+    if dialect == "tsql":
+        return f"CAST({quoted} AS {'DATETIME2' if isinstance(value, datetime) else 'DATE'})"
+    return f"{'TIMESTAMP' if isinstance(value, datetime) else 'DATE'} {quoted}"
+
+
+def as_text(value: Parameter) -> str:
+    if (isinstance(value, float) and not math.isfinite(value)) or (isinstance(value, str) and "\0" in value):
+        raise Invalid("invalid_parameter", f"SQL has no literal for {value!r}; give a finite number or plain text")
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def escape(text: str, dialect: Dialect, quote: str, backslashes: bool) -> str:
+    """Text for the inside of a string literal that `quote` closes."""
+    if backslashes:
+        text = text.replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r")
+    if dialect in ("hive", "spark"):
+        # These engines expand ${...} themselves, even in strings.
+        text = text.replace("$", "\\u0024").replace("{", "\\u007B")
+    return text.replace(quote, f"\\{quote}" if dialect in BACKSLASHED_QUOTES else quote * 2)
+
+
+def escapes_with_backslash(dialect: Dialect) -> bool:
+    return dialect in BACKSLASHES

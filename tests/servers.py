@@ -1,0 +1,114 @@
+"""Real database servers on loopback. Each starts once a test process, and each test gets a fresh database."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from uuid import uuid4
+
+import pytest
+import sqlalchemy
+
+
+@pytest.fixture
+def postgres_url(postgres_server):
+    return _fresh_database(postgres_server)
+
+
+@pytest.fixture
+def mariadb_url(mariadb_server):
+    return _fresh_database(mariadb_server)
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    initdb = program("initdb", *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))
+    port = free_port()
+    url = f"postgresql+psycopg://postgres@127.0.0.1:{port}/postgres"
+    with _data_folder() as (folder, user):
+        setup = [initdb, "-D", folder / "data", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"]
+        subprocess.run(setup, user=user, cwd=folder, check=True, capture_output=True)
+        serve = [initdb.with_name("postgres"), "-D", folder / "data", "-h", "127.0.0.1", "-p", port, "-k", "", "-F"]
+        with running(serve, folder, lambda: _execute(url, "SELECT 1"), user=user, stop=signal.SIGQUIT):
+            yield url
+
+
+@pytest.fixture(scope="session")
+def mariadb_server():
+    mariadbd, install = program("mariadbd", "/usr/sbin"), program("mariadb-install-db")
+    port = free_port()
+    url = f"mysql+pymysql://root@127.0.0.1:{port}/mysql"
+    with _data_folder() as (folder, user):
+        options = ["--no-defaults", f"--datadir={folder}/data", f"--tmpdir={folder}", "--innodb-log-file-size=8M"]
+        setup = [install, *options, "--auth-root-authentication-method=normal", "--skip-test-db"]
+        subprocess.run(setup, user=user, cwd=folder, check=True, capture_output=True)
+        listen = ["--bind-address=127.0.0.1", f"--port={port}", f"--socket={folder}/socket"]
+        serve = [mariadbd, *options, *listen, "--character-set-server=utf8mb4"]
+        with running(serve, folder, lambda: _execute(url, "SELECT 1"), user=user):
+            yield url
+
+
+def program(name, *folders):
+    """Skips the test when the program is missing, except in CI, where a skip would hide a gap."""
+    found = shutil.which(name, path=os.pathsep.join([*map(str, folders), os.environ["PATH"]]))
+    if not found:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{name} is not installed")
+    return Path(found)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def running(command, folder, ready, *, stop=signal.SIGKILL, seconds=60, **options):
+    """Runs a server and its children for the length of the block. `ready` raises until it answers."""
+    log = folder / "server.log"
+    with log.open("w") as output:
+        process = subprocess.Popen(
+            list(map(str, command)), cwd=folder, stdout=output, stderr=output, start_new_session=True, **options
+        )
+    try:
+        deadline = time.monotonic() + seconds
+        while True:
+            try:
+                ready()
+                break
+            except Exception as error:
+                if process.poll() is not None or time.monotonic() > deadline:
+                    pytest.fail(f"{command[0]} did not start: {error}\n{log.read_text()[-3000:]}")
+                time.sleep(0.1)
+        yield
+    finally:
+        if process.poll() is None:
+            os.killpg(process.pid, stop)
+        process.wait()
+
+
+@contextmanager
+def _data_folder():
+    """The servers refuse to run as root, and pytest's own folders are closed to other users."""
+    user = "nobody" if os.geteuid() == 0 else None
+    with tempfile.TemporaryDirectory(prefix="counterfoil-", ignore_cleanup_errors=True) as folder:
+        if user:
+            shutil.chown(folder, user)
+        yield Path(folder), user
+
+
+def _fresh_database(server):
+    name = f"test_{uuid4().hex}"
+    _execute(server, f"CREATE DATABASE {name}")
+    return f"{server.rpartition('/')[0]}/{name}"
+
+
+def _execute(url, statement):
+    engine = sqlalchemy.create_engine(url, poolclass=sqlalchemy.NullPool, isolation_level="AUTOCOMMIT")
+    with engine.connect() as connection:
+        connection.exec_driver_sql(statement)
