@@ -59,6 +59,8 @@ class Relation:
     """The earlier column and its own column, for each name in USING or NATURAL."""
     optional: bool = False
     """An outer join, its own or a later one, may fill its columns with NULL."""
+    by_name: dict[str, list[Field]] = field(default_factory=dict, repr=False)
+    """Its fields, under `Traits.key` of their names."""
 
 
 @dataclass(frozen=True, slots=True)

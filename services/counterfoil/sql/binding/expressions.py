@@ -1,0 +1,53 @@
+"""Bind an expression: resolve its names, bind its subqueries and give each node a type."""
+
+from sqlglot import exp
+
+from counterfoil.sql.binding.aggregates import CANDIDATES, is_aggregate, is_keep, whole_call
+from counterfoil.sql.binding.binder import Binder, View
+from counterfoil.sql.binding.columns import resolve_column
+from counterfoil.sql.binding.inference import infer
+from counterfoil.sql.binding.model import Scope
+from counterfoil.sql.binding.types import UNKNOWN, Type
+
+QUERIES = (exp.Select, exp.SetOperation, exp.Subquery, exp.Values)
+_LEAVES = (exp.Column, exp.Literal, exp.DataType, exp.Identifier, exp.Star, exp.JSONPath, *QUERIES)
+
+
+def bind_expression(binder: Binder, root: exp.Expr, view: View) -> Type:
+    # No recursion: generated SQL has chains of thousands of ORs.
+    nodes, pending = [], [root]
+    while pending:
+        node = pending.pop()
+        nodes.append(node)
+        if not isinstance(node, _LEAVES):
+            pending.extend(node.iter_expressions())
+    nodes.reverse()
+
+    scope, types = view.scope, binder.bound.types
+    for node in nodes:
+        if isinstance(node, exp.Column):
+            found = resolve_column(binder, node, view)
+        elif isinstance(node, QUERIES):
+            inner = binder.bind_query(binder, node, view.ctes, view)
+            found = inner.outputs[0].type if len(inner.outputs) == 1 and not inner.open else UNKNOWN
+        else:
+            found = infer(binder, node)
+            if isinstance(node, CANDIDATES) and is_aggregate(node):
+                _owner(binder, node, scope).aggregates.append(node)
+            elif isinstance(node, exp.Window) and node.arg_key != "windows" and not is_keep(node):
+                scope.windows.append(node)
+        types[id(node)] = found
+    scope.nodes += nodes
+    return types[id(root)]
+
+
+def _owner(binder: Binder, aggregate: exp.Expr, scope: Scope) -> Scope:
+    """An aggregate over nothing but an outer query's columns belongs to that query."""
+    if scope.parent is None:
+        return scope
+    references = [binder.bound.reference(column) for column in whole_call(aggregate).find_all(exp.Column)]
+    owners = {reference.scope if reference else scope for reference in references}
+    candidate: Scope | None = scope
+    while candidate and candidate not in owners:
+        candidate = candidate.parent
+    return candidate or scope

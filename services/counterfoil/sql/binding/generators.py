@@ -1,0 +1,48 @@
+"""The columns of functions that yield rows: UNNEST, explode and their kin."""
+
+from sqlglot import exp
+
+from counterfoil.sql.binding.binder import Binder
+from counterfoil.sql.binding.model import Field
+from counterfoil.sql.binding.types import INTEGER, UNKNOWN, Type
+
+
+def generated_fields(binder: Binder, node: exp.Expr, call: exp.Expr) -> tuple[Field, ...] | None:
+    """The columns of the FROM item `node`, before its column list applies. None when they cannot be told."""
+    alias = node.args.get("alias") or call.args.get("alias")
+    named = binder.traits.spell(alias.this) if alias and alias.this else ""
+    if isinstance(call, exp.Unnest):
+        return _unnested(binder, call, named)
+    if isinstance(call, exp.GenerateSeries) and binder.dialect == "postgres":
+        start = binder.bound.type_of(call.args["start"])
+        position = (Field("ordinality", INTEGER),) if node.args.get("ordinality") else ()
+        return Field(named or "generate_series", start if start.is_numeric else UNKNOWN), *position
+    return exploded_fields(binder, call)
+
+
+def exploded_fields(binder: Binder, call: exp.Expr) -> tuple[Field, ...] | None:
+    if binder.dialect not in ("spark", "hive") or not isinstance(call, exp.Explode | exp.Inline):
+        return None
+    holder = binder.bound.type_of(call.this)
+    element = holder.element or UNKNOWN
+    if isinstance(call, exp.Inline):
+        return _members(element) or None
+    position = (Field("pos", INTEGER),) if isinstance(call, exp.Posexplode) else ()
+    if holder.kind == "map":
+        return *position, Field("key", holder.key or UNKNOWN), Field("value", element)
+    return (*position, Field("col", element)) if holder.kind == "array" else None
+
+
+def _unnested(binder: Binder, call: exp.Unnest, named: str) -> tuple[Field, ...] | None:
+    elements = [binder.bound.type_of(argument) for argument in call.expressions]
+    if binder.dialect not in ("postgres", "bigquery") or any(each.kind != "array" for each in elements):
+        return None
+    types = [each.element or UNKNOWN for each in elements]
+    if any(not each.is_known or (each.kind == "struct" and not each.fields) for each in types):
+        return None
+    name = named if named and len(types) == 1 else "unnest"
+    return *(Field(name, UNKNOWN if each.kind == "array" else each) for each in types), *_members(types[0])
+
+
+def _members(struct: Type) -> tuple[Field, ...]:
+    return tuple(Field(name, member) for name, member in struct.fields)

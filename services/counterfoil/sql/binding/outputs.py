@@ -1,0 +1,141 @@
+"""Bind a select list or a RETURNING list, expanding its stars."""
+
+from collections.abc import Sequence
+
+from sqlglot import exp
+
+from counterfoil.sql.binding.aggregates import bare_call
+from counterfoil.sql.binding.binder import Binder, View
+from counterfoil.sql.binding.columns import matching_columns, named_relations, refuse_qualifier
+from counterfoil.sql.binding.expressions import bind_expression
+from counterfoil.sql.binding.generators import exploded_fields
+from counterfoil.sql.binding.joins import visible_columns
+from counterfoil.sql.binding.model import Field, Reference
+
+_MANY_COLUMNS = (exp.Columns, exp.Apply)
+_GENERATORS = ("stack", "json_tuple", "parse_url_tuple", "inline_outer", "untuple")
+
+
+def bind_outputs(binder: Binder, items: Sequence[exp.Expr], view: View) -> None:
+    for item in items:
+        for output in _outputs(binder, item, view):
+            view.scope.outputs.append(output)
+            if output.name:
+                view.aliases.setdefault(binder.traits.key(output.name), []).append(output)
+
+
+def _outputs(binder: Binder, item: exp.Expr, view: View) -> Sequence[Field]:
+    if isinstance(item, exp.Star):
+        if not view.scope.relations and isinstance(view.scope.node, exp.Select) and binder.dialect != "clickhouse":
+            binder.refuse("unknown_table", item, "SELECT * needs a FROM clause")
+        view.scope.open |= any(relation.open for relation in view.relations)
+        return _expand(binder, item, visible_columns(binder, view), view)
+    if isinstance(item, exp.Column) and isinstance(item.this, exp.Star):
+        return _expand(binder, item.this, _qualified_star(binder, item, view), view)
+    value = item.this if isinstance(item, exp.Alias | exp.Aliases) else item
+    if binder.dialect in ("duckdb", "clickhouse") and value.find(*_MANY_COLUMNS):
+        return _unknown_columns(binder, item, view)
+    found = binder.bound.types[id(item)] = bind_expression(binder, value, view)
+    if isinstance(item, exp.Aliases):
+        return [Field(binder.traits.spell(name), expression=value) for name in item.expressions]
+    if value is item and _may_be_many(binder, value):
+        return exploded_fields(binder, value) or _unknown_columns(binder, item, view)
+    name = binder.traits.spell(item.args["alias"]) if value is not item else _implicit_name(binder, value)
+    return [Field(name, found, expression=value, source=_source(binder, value))]
+
+
+def _source(binder: Binder, value: exp.Expr) -> Reference | None:
+    while isinstance(value, exp.Paren):
+        value = value.this
+    reference = binder.bound.reference(value)
+    if reference is None or binder.traits.key(reference.field.name) != binder.traits.key_of(value.this):
+        return None  # A struct's member is not its column.
+    return reference
+
+
+def _may_be_many(binder: Binder, value: exp.Expr) -> bool:
+    if isinstance(value, exp.Explode | exp.Inline):
+        return binder.dialect != "postgres"
+    if isinstance(value, exp.Dot):
+        return isinstance(value.expression, exp.Star)
+    return (
+        isinstance(value, exp.Func) and (value.name if isinstance(value, exp.Anonymous) else value.key) in _GENERATORS
+    )
+
+
+def _unknown_columns(binder: Binder, item: exp.Expr, view: View) -> Sequence[Field]:
+    binder.give_up(item, f"the columns of {item.sql(binder.dialect)[:60]} are not known")
+    view.scope.open = True
+    return ()
+
+
+def _implicit_name(binder: Binder, value: exp.Expr) -> str:
+    while isinstance(value, exp.Paren) or (binder.dialect == "postgres" and _keeps_name(value)):
+        value = value.this
+    if isinstance(value, exp.Column):
+        return binder.traits.spell(value.this)
+    if isinstance(value, exp.Dot) and isinstance(value.expression, exp.Identifier):
+        return binder.traits.spell(value.expression)
+    if binder.dialect in ("spark", "hive") and isinstance(value, exp.Cast) and isinstance(value.this, exp.Column):
+        return value.this.name
+    if binder.dialect not in ("postgres", "redshift"):
+        return ""
+    if (scope := binder.bound.scope_of(value)) and scope.outputs:
+        return scope.outputs[0].name
+    call = bare_call(value)
+    return binder.function_name(call) if isinstance(call, exp.Func) else ""
+
+
+def _keeps_name(value: exp.Expr) -> bool:
+    return isinstance(value, exp.Cast | exp.Window | exp.Bracket | exp.Collate)
+
+
+def _qualified_star(binder: Binder, item: exp.Column, view: View) -> list[Reference]:
+    key = binder.traits.key_of(item.args["table"])
+    owner: View | None = view
+    while owner and not named_relations(binder, key, owner):
+        owner = owner.outer
+    if owner:
+        relations = named_relations(binder, key, owner)
+        view.scope.open |= any(relation.open for relation in relations)
+        return [Reference(relation, field, owner.scope) for relation in relations for field in relation.fields]
+    holders = matching_columns(key, view) if binder.traits.structs else []
+    if holders and holders[0].field.type.fields:
+        members = holders[0].field.type.fields
+        view.scope.outputs += [Field(name, member, expression=item) for name, member in members]
+    elif holders or any(relation.open for relation in view.relations):
+        _unknown_columns(binder, item, view)
+    else:
+        refuse_qualifier(binder, item, view)
+        view.scope.open = True
+    return []
+
+
+def _expand(binder: Binder, star: exp.Expr, columns: list[Reference], view: View) -> Sequence[Field]:
+    outputs = [Field(column.field.name, column.field.type, source=column) for column in columns]
+    if not any(star.args.values()):
+        return outputs
+    if star.args.get("ilike"):
+        return _unknown_columns(binder, star, view)
+    key = binder.traits.key
+    for name in star.args.get("except_") or ():
+        column = name if isinstance(name, exp.Column) else None
+        if column and column.table:
+            bind_expression(binder, column, view)
+            dropped = binder.bound.reference(column)
+            outputs = [o for o in outputs if o.source != dropped or key(o.name) != key(name.name)]
+            continue
+        kept = [output for output in outputs if output.name.casefold() != name.name.casefold()]
+        if len(kept) == len(outputs) and not view.scope.open and binder.dialect != "clickhouse":
+            suggestion = binder.nearest(name.name, (output.name for output in outputs))
+            binder.refuse("unknown_column", name, f'the star has no column "{name.name}" to leave out', suggestion)
+        outputs = kept
+    for alias in star.args.get("replace") or ():
+        found = bind_expression(binder, alias.this, view)
+        replaced = binder.traits.key_of(alias.args["alias"])
+        outputs = [Field(o.name, found, expression=alias.this) if key(o.name) == replaced else o for o in outputs]
+    for alias in star.args.get("rename") or ():
+        for output in outputs:
+            if output.name.casefold() == alias.this.name.casefold():
+                output.name = binder.traits.spell(alias.args["alias"])
+    return outputs

@@ -1,0 +1,18 @@
+"""What a rule yields: a finding that has a node instead of a place in the text."""
+
+from dataclasses import dataclass
+
+from sqlglot import exp
+
+from counterfoil.sql.findings import Severity
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    code: str
+    node: exp.Expr
+    message: str
+    suggestion: str | None = None
+    severity: Severity = "error"
+    concerns: str = ""
+    """For a risk. When empty, the SQL of `node`."""

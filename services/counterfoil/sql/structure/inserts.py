@@ -1,0 +1,70 @@
+"""An INSERT supplies the columns that its target needs."""
+
+from collections.abc import Iterator, Sequence
+
+from sqlglot import exp
+
+from counterfoil.sql.binding.model import Bound, BoundStatement, Write
+from counterfoil.sql.structure.faults import Fault
+from counterfoil.sql.tables import Column
+
+_FILL_NOT_NULL = ("clickhouse",)
+"""These give an unwritten column its type's zero instead of NULL."""
+
+
+def insert_arity(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
+    for write in statement.writes:
+        if write.kind != "insert" or write.columns is None or write.source is None or write.source.open:
+            continue
+        given, wanted = len(write.source.outputs), len(write.columns)
+        if given == wanted or (given < wanted and _may_stop_short(bound, write)):
+            continue
+        message = f"the INSERT gives {given} values for {wanted} columns of {write.target.name}"
+        if given < wanted:
+            message += f"; nothing is left for {_listed(write.columns[given:])}"
+        yield Fault("insert_arity", write.target.node, message)
+
+
+def unwritten_columns(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
+    for write in statement.writes:
+        table = write.target.table
+        if write.kind != "insert" or write.columns is None or table is None:
+            continue
+        supplied = write.columns
+        if write.source and not write.source.open and _may_stop_short(bound, write):
+            supplied = supplied[: len(write.source.outputs)]
+        written = {column.name for column in supplied} | {each.column.name for each in write.assignments}
+        missing = [
+            column
+            for column in table.columns
+            if column.name not in written and column.default is None and not column.identity and not column.generated
+        ]
+        if not missing:
+            continue
+        required = [column for column in missing if not column.nullable]
+        if required and _must_fail(bound, write):
+            message = f"the INSERT leaves out {_listed(required)}, which {table.name} requires: NOT NULL, no default"
+            yield Fault("unwritten_columns", write.target.node, message)
+        else:
+            message = f"the INSERT leaves out {_listed(missing)} of {table.name}; write each, as NULL if that is meant"
+            concerns = f"{table.qualified_name} without {', '.join(column.name for column in missing)}"
+            yield Fault("unwritten_columns", write.target.node, message, severity="risk", concerns=concerns)
+
+
+def _may_stop_short(bound: Bound, write: Write) -> bool:
+    """Without a column list, PostgreSQL fills the first columns and leaves the rest to their defaults."""
+    if isinstance(write.node, exp.When):
+        listed = bool(write.node.args["then"].this)
+    else:
+        listed = isinstance(write.node.this, exp.Schema) or bool(write.target.node.alias_column_names)
+    return bound.script.dialect in ("postgres", "redshift") and not listed
+
+
+def _must_fail(bound: Bound, write: Write) -> bool:
+    forgiving = write.node.args.get("ignore") or write.node.args.get("alternative")
+    return bound.script.dialect not in _FILL_NOT_NULL and not forgiving
+
+
+def _listed(columns: Sequence[Column]) -> str:
+    names = ", ".join(column.name for column in columns[:12])
+    return names if len(columns) <= 12 else f"{names} and {len(columns) - 12} more"
