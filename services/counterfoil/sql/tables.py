@@ -17,6 +17,8 @@ class Column:
     """The engine computes it, and a write may not name it."""
     partition: bool = False
     comment: str = ""
+    expression: str | None = None
+    """What a generated column is computed from."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,3 +47,8 @@ class Table:
     def qualified_name(self) -> str:
         """The name by which grants, receipts and reports know the table."""
         return ".".join((*self.namespace, self.name))
+
+    @property
+    def keys(self) -> tuple[tuple[str, ...], ...]:
+        """Each set of columns that no two rows share. Sort keys, which may repeat, are never among them."""
+        return (self.primary_key, *self.unique_keys) if self.primary_key else self.unique_keys

@@ -1,0 +1,1 @@
+"""Dumps to table definitions (`reader`), and definitions back to SQL (`render`)."""

@@ -1,0 +1,185 @@
+"""One column's definition. A word that no dialect allows there is refused, since it is usually a missing comma."""
+
+from dataclasses import dataclass
+
+from counterfoil.sql.ddl.constraints import read_reference
+from counterfoil.sql.ddl.cursor import END, Cursor
+from counterfoil.sql.ddl.drafts import Key
+from counterfoil.sql.ddl.phrases import read_comment, read_expression, read_options, read_type
+from counterfoil.sql.tables import Column
+
+_SERIALS = frozenset({"SERIAL", "BIGSERIAL", "SMALLSERIAL", "SERIAL2", "SERIAL4", "SERIAL8"})
+_ENDS = frozenset({",", ")", END})
+_ENDS_IN_ALTER = _ENDS | {"FIRST", "AFTER", "CASCADE", "RESTRICT", "ADD", "END", "TO", "PROPERTIES", "SETTINGS"}
+_INSTEAD_OF_TYPE = frozenset(
+    {"NOT", "NULL", "DEFAULT", "PRIMARY", "UNIQUE", "REFERENCES", "CHECK", "CONSTRAINT", "COLLATE", "GENERATED", "AS"}
+    | {"MATERIALIZED", "ALIAS", "COMMENT", "OPTIONS"}
+)
+# Attributes that say nothing about the rows: alone or with a bracketed group, and with one value.
+_FLAGS = frozenset(
+    """
+    ASC DESC CHECK CLUSTERED NONCLUSTERED DEFERRABLE ENFORCED ENABLE DISABLE VALIDATE NOVALIDATE RELY NORELY STORED
+    VIRTUAL PERSISTED PERSISTENT VISIBLE INVISIBLE HIDDEN BINARY ASCII UNICODE COMPRESSED SPARSE ROWGUIDCOL FILESTREAM
+    DISTKEY SORTKEY SORT CODEC STATISTICS SETTINGS TAG WITH WITHOUT MASKED ENCRYPTED ENCRYPT SALT ORDER NOORDER CACHE
+    NOCACHE CYCLE NOCYCLE NOKEEP KEEP NOSCALE SCALE NOMINVALUE NOMAXVALUE NOEXTEND EXTEND MASKING PROJECTION INCLUDE
+    LOGGING NOLOGGING NOCOMPRESS COMPRESS COMPUTE HASH VALUES ZEROFILL UNSIGNED NO USING
+    """.split()
+)
+_SETTINGS = frozenset(
+    """
+    COLLATE CHARSET ENCODE COMPRESSION STORAGE COLUMN_FORMAT SRID INITIALLY MATCH TABLESPACE POLICY MASK TTL START
+    INCREMENT MINVALUE MAXVALUE PCTFREE INITRANS MAXTRANS FILLFACTOR ENGINE_ATTRIBUTE SECONDARY_ENGINE_ATTRIBUTE
+    """.split()
+)
+_AGGREGATES = frozenset(
+    "SUM MIN MAX REPLACE REPLACE_IF_NOT_NULL HLL_UNION BITMAP_UNION QUANTILE_UNION PERCENTILE_UNION GENERIC NONE".split()
+)
+_PHRASES = (
+    *(("NOT", word) for word in ("ENFORCED", "DEFERRABLE", "SECONDARY")),
+    ("NOT", "FOR", "REPLICATION"),
+    ("NULLS", "NOT", "DISTINCT"),
+    ("NULLS", "DISTINCT"),
+    ("FOREIGN", "KEY"),
+    ("SYSTEM", "VERSIONING"),
+    ("COLUMN_SET", "FOR", "ALL_SPARSE_COLUMNS"),
+    ("INHERIT",),
+)
+
+
+@dataclass(slots=True)
+class _Attributes:
+    name: str
+    keys: list[Key]
+    nullable: bool = True
+    default: str | None = None
+    identity: bool = False
+    generated: bool = False
+    comment: str = ""
+    expression: str | None = None
+    constraint: str = ""
+
+
+def read_column(cursor: Cursor, keys: list[Key], in_alter: bool = False) -> Column:
+    """Adds the keys that the column declares to `keys`."""
+    found = _Attributes(cursor.name(), keys)
+    kind = _read_column_type(cursor)
+    if cursor.dialect == "clickhouse":
+        found.nullable = kind.startswith(("Nullable(", "LowCardinality(Nullable("))
+    elif kind.upper() in _SERIALS and cursor.dialect in ("postgres", "mysql"):
+        found.identity, found.nullable = True, False
+    elif cursor.dialect == "tsql" and kind.upper() in ("ROWVERSION", "TIMESTAMP"):
+        found.generated = True
+    ends = _ENDS_IN_ALTER if in_alter else _ENDS
+    while cursor.word not in ends:
+        if not (_read_value_rule(cursor, found) or _read_key(cursor, found) or _skip_attribute(cursor)):
+            raise cursor.unexpected(f'"," after column "{found.name}"')
+    return Column(
+        found.name,
+        kind,
+        found.nullable,
+        found.default,
+        found.identity,
+        found.generated,
+        False,
+        found.comment,
+        found.expression,
+    )
+
+
+def read_default(cursor: Cursor) -> str | None:
+    default = read_expression(cursor)
+    return None if default.upper() == "NULL" else default
+
+
+def is_sequence(default: str | None) -> bool:
+    return default is not None and "nextval" in default.lower() and default[0] != "'"
+
+
+def _read_column_type(cursor: Cursor) -> str:
+    if cursor.word in _ENDS or cursor.word in _INSTEAD_OF_TYPE:
+        return ""
+    if cursor.dialect != "sqlite":
+        return read_type(cursor)
+    start = cursor.at  # SQLite takes any run of words for a type
+    while cursor.at_name and cursor.word not in _INSTEAD_OF_TYPE or cursor.word in ("(", "[]"):
+        cursor.skip()
+    return cursor.text_since(start)
+
+
+def _read_value_rule(cursor: Cursor, found: _Attributes) -> bool:
+    word = cursor.word
+    if word == "NOT" and cursor.take("NOT", "NULL"):
+        found.nullable = False
+    elif word == "NULL":
+        found.nullable = bool(cursor.advance())
+    elif word == "DEFAULT":
+        cursor.advance()
+        cursor.take("ON", "NULL")
+        found.default = read_default(cursor)
+        found.identity |= is_sequence(found.default)
+    elif word == "COMMENT":
+        cursor.advance()
+        found.comment = read_comment(cursor)
+    elif word == "OPTIONS":
+        cursor.advance()
+        found.comment = "".join(read_options(cursor).get("description", ()))
+    elif word in ("AUTO_INCREMENT", "AUTOINCREMENT", "IDENTITY"):
+        cursor.advance()
+        cursor.skip_group()
+        found.identity, found.nullable = True, False
+    elif word == "GENERATED":
+        cursor.advance()
+        _ = cursor.take("ALWAYS") or cursor.take("BY", "DEFAULT"), cursor.take("ON", "NULL")
+    elif word == "AS" and cursor.peek() == "IDENTITY":
+        cursor.advance()
+    elif word == "AS" and cursor.peek(2) in ("START", "END"):
+        cursor.seek(cursor.at + 3)
+        found.generated = True
+    elif word in ("AS", "MATERIALIZED", "ALIAS"):
+        cursor.advance()
+        found.generated, found.expression = True, read_expression(cursor)
+    elif word == "EPHEMERAL":
+        cursor.advance()
+        found.default = "NULL" if cursor.word in _ENDS or cursor.word == "COMMENT" else read_expression(cursor)
+    else:
+        return False
+    return True
+
+
+def _read_key(cursor: Cursor, found: _Attributes) -> bool:
+    if cursor.take("CONSTRAINT"):
+        found.constraint = cursor.name()
+        return True
+    if cursor.take("PRIMARY", "KEY") or (cursor.dialect == "mysql" and cursor.take("KEY")):
+        found.keys.append(Key("primary", (found.name,), found.constraint))
+    elif cursor.take("UNIQUE"):
+        cursor.take("KEY")
+        found.keys.append(Key("unique", (found.name,), found.constraint))
+    elif cursor.take("REFERENCES"):
+        found.keys.append(read_reference(cursor, (found.name,), found.constraint))
+    else:
+        return False
+    found.constraint = ""
+    return True
+
+
+def _skip_attribute(cursor: Cursor) -> bool:
+    if cursor.take("CHARACTER", "SET") or cursor.take("USING", "COMPRESSION") or cursor.take_any(_SETTINGS):
+        cursor.take_any(("=", "WITH", "BY"))
+        read_expression(cursor) if cursor.word != "(" else cursor.skip()
+    elif cursor.take("ON"):
+        cursor.take_any(("DELETE", "UPDATE", "CONFLICT"))
+        cursor.take_any(("SET", "NO"))
+        read_expression(cursor)
+    elif cursor.take("CHECK", "NOT", "FOR", "REPLICATION") or cursor.take("USING", "INDEX") or cursor.take_any(_FLAGS):
+        cursor.skip_group()
+        cursor.take("=") and cursor.advance()
+        if cursor.word.isdigit() or cursor.word[:1] == "'":
+            cursor.advance()
+    elif cursor.dialect in ("doris", "starrocks") and cursor.take_any(_AGGREGATES | {"KEY"}):
+        pass
+    elif cursor.dialect == "tsql" and cursor.take("INDEX"):
+        cursor.name()
+    else:
+        return any(cursor.take(*phrase) for phrase in _PHRASES)
+    return True

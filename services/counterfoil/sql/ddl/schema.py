@@ -1,0 +1,169 @@
+"""The database that a dump has built so far."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from counterfoil.sql.catalog import DEFAULT_SCHEMAS
+from counterfoil.sql.ddl.cursor import Path, Unreadable
+from counterfoil.sql.ddl.drafts import Draft, Key
+from counterfoil.sql.ddl.dump import Skipped
+from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.tables import ForeignKey, Table
+
+
+class Passed(Exception):
+    """A statement that changes no definition."""
+
+
+class Schema:
+    def __init__(self, dialect: Dialect) -> None:
+        self.dialect = dialect
+        self.line = 1
+        self.database: Path = ()
+        self.search_path: list[Path] = [()]
+        self.row_types: dict[str, Draft] = {}
+        self.indexes: dict[str, list[Draft]] = defaultdict(list)
+        self.skipped: list[Skipped] = []
+        self.unsettled: dict[Draft, None] = {}
+        """Views whose columns are not known yet."""
+        self._drafts: dict[Draft, None] = {}
+        self._by_name: dict[str, dict[Path, Draft]] = defaultdict(dict)
+        self._by_namespace: dict[Path, list[Draft]] = defaultdict(list)
+        self._dropped: dict[Path, Skipped] = {}
+        self._referrers: dict[str, list[tuple[Draft, Key]]] = defaultdict(list)
+
+    def __iter__(self) -> Iterator[Draft]:
+        return iter(tuple(self._drafts))
+
+    def qualify(self, path: Path) -> Path:
+        """Where a CREATE puts this name."""
+        if len(path) == 1:
+            path = (*self.search_path[0], *path)
+        return (*self.database, *path) if len(path) == 2 else path
+
+    def find(self, path: Path, near: Draft | None = None) -> Draft | None:
+        namesakes = self._by_name.get(path[-1].casefold())
+        if not namesakes:
+            return None
+        places = [near.path[:-1]] if near else []
+        paths = [(*place, *path) for place in places + self.search_path] if len(path) == 1 else [path]
+        for candidate in paths:
+            if draft := namesakes.get(self._identity(self.qualify(candidate))):
+                return draft
+        # A script need not say which schema it runs in, so a name that only one table can have means that table.
+        if len(namesakes) == 1:
+            (draft,) = namesakes.values()
+            if all(a.casefold() == b.casefold() for a, b in zip(path[::-1], draft.path[::-1], strict=False)):
+                return draft
+        return None
+
+    def existing(self, path: Path) -> Draft | None:
+        """The table that a CREATE or DROP of this name would meet."""
+        return self._by_name[path[-1].casefold()].get(self._identity(self.qualify(path)))
+
+    def within(self, namespace: Path) -> list[Draft]:
+        wanted = tuple(part.casefold() for part in namespace)
+        members = self._by_namespace.pop(wanted, [])
+        return [draft for draft in dict.fromkeys(members) if draft in self._drafts and wanted in _namespaces(draft)]
+
+    def source(self, path: Path) -> Draft:
+        """A table that a definition takes its columns from."""
+        if (draft := self.find(path)) and draft.columns:
+            return draft
+        raise Unreadable(f"its columns come from {'.'.join(path)}, which the dump does not define")
+
+    def subject(self, path: Path) -> Draft:
+        """A table that a statement changes."""
+        if draft := self.find(path):
+            return draft
+        raise Passed(f"{'.'.join(path)} is not a table defined above")
+
+    def define(self, draft: Draft, replaces: bool) -> None:
+        identity = self._identity(draft.path)
+        if earlier := self._by_name[draft.path[-1].casefold()].get(identity):
+            if draft.temporary and not earlier.temporary:
+                raise Passed("a temporary table")
+            del self._drafts[earlier]
+            if not replaces:
+                self.skipped.append(Skipped(earlier.line, f"{draft.label} is defined again on line {self.line}"))
+        self._by_name[draft.path[-1].casefold()][identity] = draft
+        self._drafts[draft] = None
+        self._dropped.pop(identity, None)
+        for namespace in _namespaces(draft):
+            self._by_namespace[namespace].append(draft)
+        self._note_references(draft, draft.keys)
+
+    def add_keys(self, draft: Draft, keys: list[Key]) -> None:
+        draft.add_keys(keys)
+        self._note_references(draft, keys)
+
+    def _note_references(self, draft: Draft, keys: list[Key]) -> None:
+        for key in keys:
+            if key.target:
+                self._referrers[key.target[-1].casefold()].append((draft, key))
+
+    def drop(self, draft: Draft) -> None:
+        self._forget(draft)
+        reason = f"{draft.label} is dropped on line {self.line}"
+        self._dropped[self._identity(draft.path)] = Skipped(draft.line, reason)
+
+    def discard(self, draft: Draft, reason: str) -> None:
+        if draft in self._drafts:
+            self._forget(draft)
+            self.skipped.append(Skipped(draft.line, reason, unreadable=True))
+
+    def rename(self, draft: Draft, path: Path) -> None:
+        referrers = self._referrers[draft.path[-1].casefold()]
+        following = [(owner, key) for owner, key in referrers if self.find(key.target, owner) is draft]
+        self._forget(draft)
+        draft.path = (*draft.path[: -len(path)], *path)
+        for _, key in following:
+            key.target = draft.path
+        self._referrers[path[-1].casefold()] += following
+        self.define(draft, replaces=False)
+
+    def finish(self) -> tuple[Table, ...]:
+        self.skipped += self._dropped.values()
+        self.skipped += [Skipped(draft.line, f"{draft.label} is temporary") for draft in self if draft.temporary]
+        self.database, self.search_path = (), [()]
+        return tuple(self._table(draft) for draft in self if not draft.temporary)
+
+    def _table(self, draft: Draft) -> Table:
+        primary = next(iter(draft.key_columns("primary")), ())
+        return Table(
+            name=draft.path[-1],
+            namespace=draft.path[:-1],
+            kind=draft.kind,
+            columns=tuple(draft.columns.values()),
+            primary_key=primary,
+            unique_keys=tuple(key for key in draft.key_columns("unique") if key != primary),
+            foreign_keys=tuple(dict.fromkeys(self._foreign_key(draft, key) for key in draft.keys if key.target)),
+            comment=draft.comment,
+            query=draft.query,
+        )
+
+    def _foreign_key(self, owner: Draft, key: Key) -> ForeignKey:
+        target = self.find(key.target, owner)
+        if not target:
+            return ForeignKey(key.columns, ".".join(key.target), key.references)
+        references = tuple(
+            target.column(name).name if target.has(name) else target.renamed.get(target.slot(name), name)
+            for name in key.references or next(iter(target.key_columns("primary")), ())
+        )
+        return ForeignKey(key.columns, target.label, references)
+
+    def _forget(self, draft: Draft) -> None:
+        del self._drafts[draft]
+        del self._by_name[draft.path[-1].casefold()][self._identity(draft.path)]
+
+    def _identity(self, path: Path) -> Path:
+        if len(path) > 1 and path[-2].casefold() in DEFAULT_SCHEMAS:
+            path = (*path[:-2], "", path[-1]) if len(path) > 2 else path[-1:]
+        keeps_case = self.dialect in ("postgres", "oracle", "snowflake", "clickhouse", "bigquery", "mysql")
+        return path if keeps_case else tuple(part.casefold() for part in path)
+
+
+def _namespaces(draft: Draft) -> set[Path]:
+    """The names by which a DROP DATABASE or DROP SCHEMA reaches a table."""
+    namespace = tuple(part.casefold() for part in draft.path[:-1])
+    return {namespace, namespace[:1], namespace[-1:]}
