@@ -1,15 +1,33 @@
 """Run the levels on one script."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
-from counterfoil.checks.report import Report, Verdict
+from counterfoil.checks.content import content_level
+from counterfoil.checks.engine import engine_level
+from counterfoil.checks.new_tables import created_tables
+from counterfoil.checks.report import Report
+from counterfoil.checks.structure import structure_level
+from counterfoil.checks.syntax import unparsed_content
+from counterfoil.checks.verdicts import Outcome, unchecked
+from counterfoil.errors import Invalid
+from counterfoil.sql.binding.bind import bind
 from counterfoil.sql.catalog import Catalog
-from counterfoil.sql.findings import Level
+from counterfoil.sql.findings import Finding, Level
+from counterfoil.sql.footprint import Footprint, Trace, trace
+from counterfoil.sql.kinds import DEFINITIONS
 from counterfoil.sql.parameters import Parameter
 from counterfoil.sql.plan import Plan
+from counterfoil.sql.script import parse_script
 from counterfoil.sql.tables import Table
+
+__all__ = ["Checked", "Footprint", "Options", "check", "unreadable"]
+
+Kind = Literal["query", "write", "ddl"]
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,38 +39,78 @@ class Options:
     proposed: Sequence[Table] = ()
     """Tables that nobody has accepted yet. SQL that uses one is checked against it, but cannot pass `structure`."""
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
-    engine_url: str | None = None
+    engine_url: str | None = field(default=None, repr=False)
     """The source's connection for reading, if it has one."""
     static: bool = False
     """Start no engine."""
-
-
-@dataclass(frozen=True, slots=True)
-class Footprint:
-    """The tables that a script touches, by qualified name, without its temporary tables."""
-
-    reads: frozenset[str] = frozenset()
-    writes: frozenset[str] = frozenset()
-    """Includes the tables that it creates."""
-    unknown: frozenset[str] = frozenset()
-    """Those of the above, as written, that are neither in the catalog, nor proposed, nor created by the script."""
-    proposed: frozenset[str] = frozenset()
-    """Those of the above that were taken from `Options.proposed`."""
-    complete: bool = True
-    """False when the script may touch more: it does not parse, is opaque, or calls a table or file function."""
+    engine_seconds: float = 10
+    """How long an engine may take."""
 
 
 @dataclass(frozen=True, slots=True)
 class Checked:
-    kind: Literal["query", "write", "ddl"]
+    kind: Kind
     """`ddl` when the script only creates tables."""
     report: Report
     plan: Plan
     footprint: Footprint
     creates: tuple[Table, ...] = ()
+    """The permanent tables that it defines, other than those that the catalog already has."""
 
 
 def check(sql: str, catalog: Catalog, options: Options) -> Checked:
     """Never raises: whatever is wrong with the SQL is in the report. Safe to call from several threads."""
-    levels = {level: Verdict("unchecked", "this level is not built") for level in get_args(Level)}
-    return Checked("query", Report(levels, ()), Plan(), Footprint(complete=False))
+    try:
+        script = parse_script(sql, catalog.dialect, options.parameters)
+    except Invalid as error:
+        return _unread(unparsed_content(sql, catalog.dialect, error, options.parameters, options.static))
+    traced = trace(script, catalog, options.proposed)
+    content = content_level(script, traced, options.statements, options.settings)
+    if not script.statements:
+        return _unread(content)
+
+    proposed = {use.table for use in traced.uses if use.origin == "proposed" and use.table}
+    bound = bind(script, catalog.extended(proposed))
+    structure = structure_level(bound, traced)
+    if options.static:
+        engine = unchecked("no engine was asked for")
+    elif content.errors:
+        engine = unchecked("no engine sees SQL that fails content")
+    else:
+        engine = engine_level(script, traced, options.engine_url, options.engine_seconds, structure.errors)
+    report = _report(
+        {
+            "content": content,
+            "structure": structure,
+            "logic": unchecked("this level is not built"),
+            "engine": engine,
+            "examples": unchecked("no examples were given"),
+        }
+    )
+    return Checked(_kind(traced), report, Plan(), traced.footprint, created_tables(bound, traced))
+
+
+def unreadable(error: Invalid) -> Checked:
+    """The result for a file that never became text."""
+    return _unread(Outcome([Finding(error.code, "error", "content", error.message)]))
+
+
+def _unread(content: Outcome) -> Checked:
+    outcomes = {level: unchecked("the SQL could not be read") for level in get_args(Level)} | {"content": content}
+    return Checked("query", _report(outcomes), Plan(), Footprint(complete=False))
+
+
+def _report(outcomes: Mapping[Level, Outcome]) -> Report:
+    findings = [finding for outcome in outcomes.values() for finding in outcome.findings]
+    findings.sort(key=lambda finding: (finding.line, finding.column))
+    return Report({level: outcome.verdict for level, outcome in outcomes.items()}, tuple(findings))
+
+
+def _kind(traced: Trace) -> Kind:
+    if not traced.footprint.writes:
+        return "query"
+    only_defines = all(
+        statement.kind == "set" or (statement.kind in DEFINITIONS and not statement.fills_a_table)
+        for statement in traced.statements
+    )
+    return "ddl" if only_defines else "write"

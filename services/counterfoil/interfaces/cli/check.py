@@ -1,6 +1,123 @@
 """`counterfoil check`."""
 
+import json
+import re
+from contextlib import suppress
+from dataclasses import asdict
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
 
-def check() -> None:
-    """Check SQL files against a dump. Needs no server or model."""
-    raise NotImplementedError
+import typer
+
+from counterfoil.checks.report import Report
+from counterfoil.errors import Invalid
+from counterfoil.interfaces.cli.diagnostics import describe, summarize
+from counterfoil.sql.dialects import Dialect
+
+if TYPE_CHECKING:
+    from counterfoil.sql.catalog import Catalog
+
+
+def check(
+    files: Annotated[list[Path], typer.Argument(metavar="SQL_FILE...", readable=False, show_default=False)],
+    ddl: Annotated[list[Path], typer.Option(metavar="FILE", help="A dump of the trusted tables. May be repeated.")],
+    dialect: Annotated[Dialect, typer.Option(help="The dialect of the dump and of the SQL.")],
+    static: Annotated[bool, typer.Option("--static", help="Start no engine.")] = False,
+    engine_url: Annotated[
+        str | None, typer.Option(metavar="URL", envvar="COUNTERFOIL_ENGINE_URL", help="A live engine to plan on.")
+    ] = None,
+    param: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="A placeholder's value.")] = None,
+    allow: Annotated[
+        list[str] | None, typer.Option(metavar="KIND", help="Also allow a kind of statement, such as drop_table.")
+    ] = None,
+    allow_setting: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Allow SET of this name.")] = None,
+    encoding: Annotated[str | None, typer.Option(help="The files' encoding, if it is not detected.")] = None,
+    format_: Annotated[Literal["text", "json"], typer.Option("--format")] = "text",
+) -> None:
+    """Check SQL files against a dump. Needs no server or model.
+
+    Exits with 0 when no level fails, 1 when one does, and 2 when something could not be read.
+    """
+    from counterfoil.checks import check as checks
+
+    options = checks.Options(
+        statements=checks.Options().statements | _kinds(allow or []),
+        settings=frozenset(allow_setting or ()),
+        parameters=dict(map(_parameter, param or ())),
+        engine_url=engine_url,
+        static=static,
+    )
+    catalog = _catalog(ddl, dialect, encoding)
+    reports, status = [], 0
+    for file in files:
+        try:
+            sql = _read(file, encoding)
+        except Invalid as error:
+            sql, report, status = "", checks.unreadable(error).report, 2
+        else:
+            report = checks.check(sql, catalog, options).report
+        reports.append(report)
+        typer.echo(_json_line(file, report) if format_ == "json" else describe(str(file), sql, report), nl=False)
+    if format_ == "text":
+        typer.echo(summarize(reports))
+    raise typer.Exit(status or int(any(report.failed for report in reports)))
+
+
+def _catalog(dumps: list[Path], dialect: Dialect, encoding: str | None) -> "Catalog":
+    from counterfoil.sql.catalog import Catalog
+    from counterfoil.sql.ddl.reader import read_ddl
+    from counterfoil.sql.tokens import LINE_BREAK
+
+    texts = [_read(dump, encoding) for dump in dumps]
+    # As one text, so that a later file can alter the tables of an earlier one.
+    read = read_ddl("\n;\n".join(texts), dialect)
+    before = 0
+    for dump, text in zip(dumps, texts, strict=True):
+        lines = len(LINE_BREAK.findall(text + "\n")) + 1
+        for skipped in read.skipped:
+            if skipped.unreadable and before < skipped.line <= before + lines:
+                typer.echo(f"{dump}:{skipped.line - before}: warning: {skipped.reason}", err=True)
+        before += lines
+    return Catalog.of(dialect, read.tables)
+
+
+def _read(file: Path, encoding: str | None) -> str:
+    from counterfoil.text import decode
+
+    try:
+        return decode(file.read_bytes(), encoding)
+    except OSError as error:
+        raise Invalid("unreadable_file", f"cannot read {file}: {error.strerror}; check the path") from None
+    except Invalid as error:
+        raise Invalid(error.code, f"{file}: {error.message}") from None
+
+
+def _kinds(names: list[str]) -> frozenset[str]:
+    from counterfoil.sql.kinds import OPTIONAL_KINDS
+
+    if unknown := set(names) - OPTIONAL_KINDS:
+        raise Invalid("unknown_kind", f"cannot allow {min(unknown)}; choose from {', '.join(sorted(OPTIONAL_KINDS))}")
+    return frozenset(names)
+
+
+def _parameter(assignment: str) -> tuple[str, str | int | float | bool | date]:
+    name, equals, text = assignment.partition("=")
+    if not (equals and name.isidentifier()):
+        raise Invalid(
+            "invalid_parameter", f'--param "{assignment}" is not NAME=VALUE; write, say, --param region=north'
+        )
+    if re.fullmatch(r"\d{4}-\d\d-\d\d", text):
+        with suppress(ValueError):
+            return name, date.fromisoformat(text)
+    if name == "bizdate":
+        raise Invalid("invalid_parameter", f'bizdate must be a date, and "{text}" is not; write it as YYYY-MM-DD')
+    with suppress(ValueError):
+        if isinstance(value := json.loads(text, parse_constant=str), str | int | float):
+            return name, value
+    return name, text
+
+
+def _json_line(file: Path, report: Report) -> str:
+    fields = asdict(report, dict_factory=lambda items: {key: value for key, value in items if value is not None})
+    return json.dumps({"file": str(file), **fields}) + "\n"

@@ -1,0 +1,144 @@
+"""The `engine` level: the source's engine plans each statement."""
+
+import re
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from threading import Thread
+
+from counterfoil.checks.redaction import redacted
+from counterfoil.checks.steps import scratch_tables, step_of
+from counterfoil.checks.verdicts import Outcome, unchecked
+from counterfoil.connectors.engines.choice import Engine, choose_engine
+from counterfoil.connectors.engines.step import Refused, Target, Unplanned, timed_out
+from counterfoil.sql.findings import Finding
+from counterfoil.sql.footprint import Trace, Traced
+from counterfoil.sql.parameters import Rendered, parameter_names
+from counterfoil.sql.script import Script, Statement, position
+
+NAMED = re.compile(r"""["'`]([^"'`]+)["'`]|(?:column|table|function|name|named|aggregate|window|sequence):? ([\w.]+)""")
+
+
+@dataclass(frozen=True, slots=True)
+class _Refusal:
+    statement: Statement
+    message: str
+    offset: int
+
+
+@dataclass(slots=True)
+class _Attempt:
+    refusal: _Refusal | None = None
+    unplanned: list[str] = field(default_factory=list)
+
+
+def engine_level(script: Script, trace: Trace, url: str | None, seconds: float, known: Sequence[Finding]) -> Outcome:
+    """`known` are the errors that `structure` found, which are not reported twice."""
+    footprint = trace.footprint
+    if not footprint.complete or footprint.unknown:
+        return unchecked("no engine sees SQL whose tables are not all known")
+    try:
+        engine = choose_engine(script.dialect, url)
+    except Unplanned as reason:
+        return unchecked(str(reason))
+    target = Target(scratch_tables(trace), seconds, url or "")
+    attempt = _attempt(engine, target, script, trace, unset="(NULL)")
+    if refusal := attempt.refusal:
+        # A refusal that changes with the stand-in for a parameter is the stand-in's fault.
+        if unset := parameter_names(script.sql, script.dialect) - script.values.keys():
+            again = _attempt(engine, target, script, trace, unset="'1'").refusal
+            if again is None or again.message != refusal.message:
+                return unchecked(f"{engine.name} cannot plan it without a value for {', '.join(sorted(unset))}")
+        return _refused(engine, script, trace, refusal, known)
+    where = " on empty copies of its tables" if engine.embedded else ""
+    proved = f"{engine.name} plans it{where}; its results and its speed are not proved"
+    return Outcome(unproved=[f"{engine.name} did not plan it: {why}" for why in attempt.unplanned], proved=proved)
+
+
+def _attempt(engine: Engine, target: Target, script: Script, trace: Trace, unset: str) -> _Attempt:
+    def run() -> _Attempt:
+        return _plan_steps(engine, target, script, trace, unset)
+
+    try:
+        return run() if engine.embedded else _within(target.seconds + 1, run)
+    except Unplanned as reason:
+        return _Attempt(unplanned=[str(reason)])
+    except TimeoutError:
+        return _Attempt(unplanned=[str(timed_out(target))])
+    except Exception as error:  # a driver's own message may hold the URL
+        return _Attempt(unplanned=[f"its driver failed with {type(error).__name__}; check the source's url"])
+
+
+def _plan_steps(engine: Engine, target: Target, script: Script, trace: Trace, unset: str) -> _Attempt:
+    attempt = _Attempt()
+    missing: set[str] = set()
+    with engine.connect(target) as plan:
+        for traced in trace.statements:
+            step, rendered = step_of(traced, script, unset)
+            try:
+                if reason := _obstacle(engine, traced, missing):
+                    raise Unplanned(reason)
+                if not _restates_trusted_table(traced):
+                    plan(step)
+            except Refused as refused:
+                offset = _offset(traced.statement, rendered, refused)
+                attempt.refusal = _Refusal(traced.statement, refused.message, offset)
+                break
+            except Unplanned as reason:
+                attempt.unplanned.append(str(reason))
+                if engine.embedded:
+                    break
+                missing.update(use.name for use in traced.uses if use.action == "create" and not use.table)
+    return attempt
+
+
+def _obstacle(engine: Engine, traced: Traced, missing: set[str]) -> str | None:
+    if engine.embedded:
+        return None
+    # Under a new table's name, the warehouse may hold another table, for which nobody has asked the grants.
+    for use in traced.uses:
+        if use.action != "create" and (use.origin in ("created", "proposed") or use.name in missing):
+            return f"{use.name} does not exist there yet"
+    return None
+
+
+def _restates_trusted_table(traced: Traced) -> bool:
+    """`structure` compares such a CREATE with the table, which an engine would only say exists."""
+    return not traced.statement.tree.expression and any(use.action == "create" and use.table for use in traced.uses)
+
+
+def _within(seconds: float, work: Callable[[], _Attempt]) -> _Attempt:
+    """Drivers retry and wait in ways of their own. This bounds them all, and never keeps the process alive."""
+    result: Future[_Attempt] = Future()
+
+    def run() -> None:
+        try:
+            result.set_result(work())
+        except Exception as error:
+            result.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    return result.result(seconds)
+
+
+def _refused(engine: Engine, script: Script, trace: Trace, refusal: _Refusal, known: Sequence[Finding]) -> Outcome:
+    statement = refusal.statement
+    first, last = position(script.sql, statement.start), position(script.sql, statement.start + len(statement.text))
+    message = refusal.message if engine.embedded else redacted(refusal.message, script, trace)
+    message = f"{engine.name} refuses it: {message[:500]}"
+    if any(first <= (finding.line, finding.column) <= last for finding in known):
+        return Outcome(refused=message)
+    untyped = sorted({use.name for use in trace.uses if use.table and not all(c.type for c in use.table.columns)})
+    if untyped and engine.module == "duckdb" and re.search("type|cast|convert", message, re.IGNORECASE):
+        return unchecked(f"{engine.name} did not plan it: the types of columns of {', '.join(untyped)} are not known")
+    return Outcome([Finding("engine_refused", "error", "engine", message, *position(script.sql, refusal.offset))])
+
+
+def _offset(statement: Statement, rendered: Rendered, refused: Refused) -> int:
+    """Where the engine points, or else the first place of something that its message names."""
+    if refused.offset is not None:
+        return statement.start + min(rendered.stored_offset(refused.offset), len(statement.text) - 1)
+    for quoted, bare in reversed(NAMED.findall(refused.message)):
+        if found := re.search(rf"(?<!\w){re.escape(quoted or bare)}(?!\w)", statement.text, re.IGNORECASE):
+            return statement.start + found.start()
+    return statement.start

@@ -1,0 +1,197 @@
+"""The tables that a script reads and writes. Grants rest on this, so what is in doubt makes it incomplete."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from sqlglot import exp
+
+from counterfoil.sql.catalog import Catalog
+from counterfoil.sql.comments import executed_comments
+from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.footprint_hazards import SUSPECTS, Hazard, hazards_of, unknown_table_hazard
+from counterfoil.sql.footprint_names import WRITERS, Path, folded, names_cte, table_path, targets
+from counterfoil.sql.kinds import TEMPORARY_SCHEMAS, is_temporary, kind_of
+from counterfoil.sql.script import Script, Statement
+from counterfoil.sql.tables import Table
+
+Origin = Literal["trusted", "proposed", "created", "temporary", "unknown"]
+OUTSIDE_ENGINES = ["file", "url", "s3", "hdfs", "mysql", "postgresql", "jdbc", "odbc", "merge", "mrg_myisam", "federated", "connect", "distributed", "executable", "dictionary", "buffer", "kafka", "mongodb", "sqlite"]
+
+
+@dataclass(frozen=True, slots=True)
+class Footprint:
+    """The tables that a script touches, by qualified name, without its temporary tables."""
+
+    reads: frozenset[str] = frozenset()
+    writes: frozenset[str] = frozenset()
+    """Includes the tables that it creates."""
+    unknown: frozenset[str] = frozenset()
+    """Those of the above, as written, that are neither in the catalog, nor proposed, nor created by the script."""
+    proposed: frozenset[str] = frozenset()
+    """Those of the above that were taken from `Options.proposed`."""
+    complete: bool = True
+    """False when the script may touch more: it does not parse, is opaque, or calls a table or file function."""
+
+
+@dataclass(frozen=True, slots=True)
+class Use:
+    """One mention of a table."""
+
+    node: exp.Expr
+    path: tuple[str, ...]
+    """As written."""
+    name: str
+    origin: Origin
+    table: Table | None
+    """Its definition, when trusted or proposed."""
+    action: Literal["read", "write", "create"]
+
+
+@dataclass(frozen=True, slots=True)
+class Traced:
+    statement: Statement
+    kind: str | None
+    uses: tuple[Use, ...]
+    hazards: tuple[Hazard, ...]
+
+    @property
+    def fills_a_table(self) -> bool:
+        """CREATE TABLE AS, or SELECT INTO."""
+        tree = self.statement.tree
+        return self.kind == "create_table" and (not isinstance(tree, exp.Create) or bool(tree.expression))
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    statements: tuple[Traced, ...]
+    executed_comments: tuple[int, ...]
+
+    @property
+    def uses(self) -> list[Use]:
+        return [use for traced in self.statements for use in traced.uses]
+
+    @property
+    def footprint(self) -> Footprint:
+        uses = [use for use in self.uses if use.origin != "temporary"]
+        return Footprint(
+            reads=frozenset(use.name for use in uses if use.action == "read"),
+            writes=frozenset(use.name for use in uses if use.action != "read"),
+            unknown=frozenset(use.name for use in uses if use.origin == "unknown"),
+            proposed=frozenset(use.name for use in uses if use.origin == "proposed"),
+            complete=not self.executed_comments
+            and all(traced.kind and not traced.hazards for traced in self.statements),
+        )
+
+
+def trace(script: Script, catalog: Catalog, proposed: Sequence[Table] = ()) -> Trace:
+    """Follow a script in order. A view counts as itself, and a trusted table is never taken for a new one."""
+    tracer = _Tracer(script.dialect, catalog, Catalog.of(script.dialect, proposed))
+    return Trace(tuple(tracer.follow(statement) for statement in script.statements), tuple(executed_comments(script)))
+
+
+@dataclass(slots=True)
+class _Tracer:
+    dialect: Dialect
+    trusted: Catalog
+    proposed: Catalog
+    temporary: set[tuple[str, ...]] = field(default_factory=set)
+    created: dict[tuple[str, ...], Use] = field(default_factory=dict)
+
+    def follow(self, statement: Statement) -> Traced:
+        tree, kind = statement.tree, kind_of(statement.tree)
+        if kind is None:
+            return Traced(statement, None, (), ())
+        uses: list[Use] = []
+        hazards: list[Hazard] = []
+        writers: dict[int, exp.Expr] = {}
+        aliases: set[int] = set()
+        for node in tree.walk():  # parents first, so a target is known to be one when it is reached
+            if isinstance(node, (*WRITERS, exp.TruncateTable, exp.Drop)):
+                written, pointers = targets(node, self.dialect)
+                writers |= dict.fromkeys(map(id, written), node)
+                aliases.update(map(id, pointers))
+                hazards += self._target_hazards(node, written)
+            elif isinstance(node, SUSPECTS):
+                hazards += hazards_of(node, self.dialect)
+                path = table_path(node, self.dialect)
+                if (
+                    path
+                    and id(node) not in aliases
+                    and (id(node) in writers or not names_cte(node, path, self.dialect))
+                ):
+                    uses.append(self._use(node, path, writers.get(id(node))))
+        # A table may refer to itself in its own definition, as a foreign key does.
+        own = {use.name for use in uses if use.action == "create"}
+        uses = [use for use in uses if not (use.name in own and use.node.find_ancestor(exp.Reference))]
+        hazards += (hazard for use in uses if (hazard := self._use_hazard(use)))
+        for use in uses:
+            self._remember(use, tree)
+        return Traced(statement, kind, tuple(uses), tuple(hazards))
+
+    def _use(self, node: exp.Expr, path: Path, writer: exp.Expr | None) -> Use:
+        written, key = tuple(part.name for part in path), self._key(path)
+        creates = isinstance(writer, exp.Into) or (isinstance(writer, exp.Create) and writer.kind != "INDEX")
+        action: Literal["read", "write", "create"] = "create" if creates else "write" if writer else "read"
+        declared = writer is not None and isinstance(node, exp.Table) and is_temporary(writer, node, self.dialect)
+        if (declared and (creates or isinstance(writer, exp.Drop))) or (key in self.temporary and not creates):
+            return Use(node, written, ".".join(key), "temporary", None, action)
+        if table := self.trusted.find(written):
+            return Use(node, written, table.qualified_name, "trusted", table, action)
+        if creates or key in self.created:
+            name = ".".join(key if self.dialect in ("oracle", "postgres", "redshift", "snowflake") else written)
+            return Use(node, written, self.created[key].name if key in self.created else name, "created", None, action)
+        if table := self.proposed.find(written):
+            return Use(node, written, table.qualified_name, "proposed", table, action)
+        return Use(node, written, ".".join(written), "unknown", None, action)
+
+    def _remember(self, use: Use, tree: exp.Expr) -> None:
+        if use.action == "read" or use.origin not in ("created", "temporary"):
+            return
+        key = self._key(table_path(use.node, self.dialect) or ())
+        if use.action == "create" and use.origin == "created":
+            self.created[key] = use
+        elif use.action == "create":
+            self.temporary.add(key)
+        elif isinstance(tree, exp.Drop):
+            self.temporary.discard(key)
+
+    def _key(self, path: Path) -> tuple[str, ...]:
+        key = tuple(folded(part, self.dialect) for part in path)
+        return key[1:] if len(key) == 2 and key[0] == TEMPORARY_SCHEMAS.get(self.dialect) else key
+
+    def _target_hazards(self, writer: exp.Expr, written: list[exp.Expr]) -> Iterator[Hazard]:
+        if writer.args.get("cascade") or writer.text("option").upper() == "CASCADE":
+            yield Hazard("hidden_table", "CASCADE changes tables that it does not name; name each one", writer)
+        if isinstance(writer, exp.Alter) and writer.find(exp.AlterRename, exp.SwapTable):
+            yield Hazard("hidden_table", "renaming moves a table out from under its grants; create a new one", writer)
+        if isinstance(writer, exp.Analyze) and not written:
+            yield Hazard("hidden_table", "this covers every table; name the one that is meant", writer)
+        for target in written:
+            path = table_path(target, self.dialect)
+            is_cte = path and self.dialect == "tsql" and names_cte(target, path, self.dialect)
+            if is_cte or not (path or isinstance(target, exp.Directory | exp.Table)):
+                message = "the tables behind this target cannot be told; write to a table by its name"
+                yield Hazard("hidden_table", message, target, certain=False)
+
+    def _use_hazard(self, use: Use) -> Hazard | None:
+        if use.origin == "unknown":
+            return unknown_table_hazard(use.name, use.node)
+        # A new table may lie over files, but only a person who accepts it can vouch for what they hold.
+        definition = use if use.origin == "temporary" and use.action == "create" else None
+        if use.origin == "created" and use.action == "read":
+            definition = self.created.get(self._key(table_path(use.node, self.dialect) or ()))
+        if definition and _lies_outside(definition.node.root()):
+            message = f"{use.name} takes its rows from outside the warehouse; have its DDL accepted before reading it"
+            return Hazard("outside_access", message, use.node)
+        return None
+
+
+def _lies_outside(create: exp.Expr) -> bool:
+    engine = create.find(exp.EngineProperty)
+    options = (item.name.lower() for item in create.find_all(exp.Property))
+    return bool(
+        create.find(exp.LocationProperty, exp.ExternalProperty)
+        or (engine and engine.this.name.lower() in OUTSIDE_ENGINES)
+        or {"path", "url", "uris", "location", "external_location", "connection"}.intersection(options)
+    )

@@ -1,0 +1,46 @@
+"""What kind of statement a tree is, in the words that contracts use."""
+
+from sqlglot import exp
+
+from counterfoil.sql.dialects import Dialect
+
+QUERIES = (exp.Query, exp.Values, exp.Pivot)
+KINDS: dict[type[exp.Expr], str] = {
+    exp.Insert: "insert",
+    exp.MultitableInserts: "insert",
+    exp.Update: "update",
+    exp.Delete: "delete",
+    exp.Merge: "merge",
+    exp.TruncateTable: "truncate",
+    exp.Set: "set",
+    exp.Comment: "comment",
+    exp.Analyze: "analyze",
+}
+DEFINITIONS = frozenset({"create_table", "create_view", "create_index", "comment"})
+ROW_CHANGES = frozenset({"insert", "update", "delete", "merge"})
+OPTIONAL_KINDS = frozenset(
+    {"truncate", "comment", "analyze"}
+    | {f"{verb}_{subject}" for verb in ("create", "drop", "alter") for subject in ("table", "view", "index")}
+)
+"""What a contract may list. Any other statement is either always allowed or never."""
+TEMPORARY_SCHEMAS = {"duckdb": "temp", "postgres": "pg_temp", "sqlite": "temp"}
+
+
+def kind_of(tree: exp.Expr) -> str | None:
+    """Such as `query`, `insert` or `create_table`. None for a statement whose effect cannot be told from its tree."""
+    if isinstance(tree, QUERIES):
+        return "create_table" if tree.find(exp.Into) else "query"
+    if isinstance(tree, exp.Create | exp.Drop | exp.Alter):
+        subject = str(tree.args.get("kind")).lower()
+        return f"{tree.key}_{subject}" if subject in ("table", "view", "index") else None
+    return None if tree.args.get("is_database") else KINDS.get(type(tree))
+
+
+def is_temporary(node: exp.Expr, table: exp.Table, dialect: Dialect) -> bool:
+    """Whether a CREATE, DROP or INTO is about a table that ends with the connection."""
+    if table.db.lower() == TEMPORARY_SCHEMAS.get(dialect) or table.this.args.get("temporary"):
+        return True
+    properties = node.args.get("properties")
+    kinds = {type(item) for item in properties.expressions} if properties else set()
+    # The definition of a global temporary table outlives the connection, and others see it.
+    return bool(node.args.get("temporary")) or (exp.TemporaryProperty in kinds and exp.GlobalProperty not in kinds)
