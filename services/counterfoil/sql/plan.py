@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+Cardinality = Literal["one_to_one", "many_to_one", "one_to_many", "many_to_many", "unknown"]
+
 
 @dataclass(frozen=True, slots=True)
 class Join:
@@ -10,7 +12,7 @@ class Join:
     right: str
     kind: str
     condition: str
-    cardinality: Literal["one_to_one", "many_to_one", "one_to_many", "many_to_many", "unknown"]
+    cardinality: Cardinality
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,102 @@
+"""Derive the keys and dependencies of every query in a script."""
+
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from sqlglot import exp
+
+from counterfoil.sql.binding.model import Bound, BoundStatement, Relation, Scope
+from counterfoil.sql.logic.keys.block import Block
+from counterfoil.sql.logic.keys.joins import join
+from counterfoil.sql.logic.keys.select import filter_rows, select_shape
+from counterfoil.sql.logic.keys.sets import function_shape, set_shape, values_shape
+from counterfoil.sql.logic.keys.shape import Shape, fresh_shape, table_shape
+from counterfoil.sql.logic.syntax import label
+
+
+@dataclass(frozen=True, slots=True)
+class Derivation:
+    bound: Bound
+    blocks: dict[Scope, Block] = field(default_factory=dict)
+    """For each SELECT, UPDATE, DELETE and MERGE."""
+    shapes: dict[Scope, Shape] = field(default_factory=dict)
+    """For each query."""
+    contents: dict[str, Shape | None] = field(default_factory=dict)
+    """For tables that the script creates: the one query that filled each, or None while it is empty."""
+
+
+@lru_cache(maxsize=2)
+def derive_keys(bound: Bound) -> Derivation:
+    """Remembered, so that the `logic` level and the plan share one derivation."""
+    derivation = Derivation(bound)
+    for statement in bound.statements:
+        for scope in statement.scopes:
+            _derive(derivation, scope)
+        _follow_writes(derivation, statement)
+    return derivation
+
+
+def _derive(derivation: Derivation, scope: Scope) -> None:
+    """Subqueries come first, because a condition or a lateral join may draw on their shapes."""
+    if scope in derivation.shapes or scope in derivation.blocks:
+        return
+    for node in scope.nodes:
+        if isinstance(node, exp.Query) and (inner := derivation.bound.scope_of(node)) and inner is not scope:
+            _derive(derivation, inner)
+    block, name = Block(derivation.bound, scope, derivation.shapes), _name(scope)
+    if isinstance(scope.node, exp.Values):
+        derivation.shapes[scope] = values_shape(scope.node.expressions, len(scope.outputs), name)
+    elif scope.branches:
+        derivation.shapes[scope] = _set_shape(block, name).compacted()
+    else:
+        derivation.blocks[scope] = block
+        for relation in scope.relations:
+            join(block, relation, _shape_of(derivation, relation))
+        filter_rows(block)
+        if isinstance(scope.node, exp.Select):
+            derivation.shapes[scope] = select_shape(block, name).compacted()
+
+
+def _set_shape(block: Block, name: str) -> Shape:
+    if not any(relation.recursive for branch in block.scope.branches for relation in branch.relations):
+        return set_shape(block, name)
+    shape = fresh_shape(len(block.scope.outputs), name, opaque=True)
+    if block.scope.node.args.get("distinct"):
+        shape.dependencies.add(sum(value.attribute for value in shape.values), shape.row)
+    return shape
+
+
+def _shape_of(derivation: Derivation, relation: Relation) -> Shape:
+    if table := relation.table:
+        shape = derivation.contents.get(table.qualified_name) or table_shape(table)
+    elif relation.scope in derivation.shapes and not relation.recursive:
+        shape = derivation.shapes[relation.scope]
+    else:
+        return function_shape(relation)
+    if len(shape.values) != len(relation.fields) or relation.node.args.get("pivots"):
+        return fresh_shape(len(relation.fields), label(relation), opaque=True)
+    return shape
+
+
+def _follow_writes(derivation: Derivation, statement: BoundStatement) -> None:
+    """A table that the script creates and fills with one query has that query's keys, until it is changed."""
+    contents = derivation.contents
+    for write in statement.writes:
+        if write.target.table is None or write.kind == "delete":
+            continue
+        table = write.target.table
+        name, shape = table.qualified_name, derivation.shapes.get(write.source) if write.source else None
+        is_empty = write.kind == "create" or (name in contents and (contents[name] is None or write.overwrite))
+        is_whole = write.kind == "create" or write.columns == table.columns
+        contents.pop(name, None)
+        if is_empty and not table.keys and write.source is None:
+            contents[name] = None
+        elif is_empty and not table.keys and is_whole and shape:
+            contents[name] = replace(shape, parameters=())
+
+
+def _name(scope: Scope) -> str:
+    holder = scope.node.parent
+    while isinstance(holder, (exp.SetOperation, exp.Subquery)) and not holder.alias:
+        holder = holder.parent
+    return holder.alias if holder and holder.alias else "the subquery"

@@ -1,0 +1,126 @@
+"""Adding a relation to a block."""
+
+from sqlglot import exp
+
+from counterfoil.sql.binding.model import Relation
+from counterfoil.sql.logic.keys.block import Block, Placed, Side
+from counterfoil.sql.logic.keys.conditions import assume
+from counterfoil.sql.logic.keys.dependencies import Facts, Rule, not_null, together
+from counterfoil.sql.logic.keys.shape import Part, Shape, Value
+from counterfoil.sql.logic.syntax import bare, conjuncts, references, sides
+
+
+def join(block: Block, relation: Relation, shape: Shape) -> None:
+    dependencies = block.dependencies
+    earlier = list(block.placed.values())
+    left_rows = together(placed.row for placed in earlier)
+    left = together(placed.attributes for placed in earlier) | together(side.matched for side in block.sides)
+    start = len(dependencies.rules)
+    placed = block.placed[relation] = block.place(shape)
+    _record_parts(block, relation, placed)
+    if relation.join in ("semi", "anti"):
+        dependencies.add(0, placed.row)
+        return
+
+    middle = len(dependencies.rules)
+    condition = relation.condition
+    assume(block, conjuncts(condition), 0)
+    pairs = [(block.value(theirs), block.column(own)) for theirs, own in relation.using]
+    for one, other in pairs:
+        dependencies.equate(one.attribute, other.attribute, 0)
+        dependencies.add(0, not_null(one.attribute | other.attribute))
+    if _takes_one_match(relation):
+        dependencies.add(left_rows, placed.row)
+    if relation.join not in ("left", "right", "full"):
+        return
+
+    compared = together(one.attribute | other.attribute for one, other in pairs)
+    if condition:
+        compared |= block.attributes(
+            found for found in references(block.bound, condition) if found.scope is block.scope
+        )
+    if shape.parameters or (not relation.table and not relation.scope):
+        compared |= left_rows
+    rules = dependencies.rules
+    _join_outer(
+        block, relation, (left, rules[:start]), (placed.attributes, rules[start:middle]), rules[middle:], compared
+    )
+    if relation.join == "full":
+        _merge_keys(block, relation, pairs, left_rows, placed)
+
+
+def _record_parts(block: Block, relation: Relation, placed: Placed) -> None:
+    shape = placed.shape
+    is_keyless = relation.table and not relation.table.keys and not shape.parts
+    columns = placed.attributes & ~placed.row if is_keyless else 0
+    block.parts.append(Part(relation, block.scope, shape, placed.row, placed.attributes, columns))
+    block.parts += [part.renumbered(placed.move) for part in shape.parts]
+
+
+def _takes_one_match(relation: Relation) -> bool:
+    node = relation.join_node
+    return node is not None and (node.method == "ASOF" or node.kind == "ANY" or bool(node.args.get("match_condition")))
+
+
+def _join_outer(
+    block: Block,
+    relation: Relation,
+    left: tuple[Facts, list[Rule]],
+    right: tuple[Facts, list[Rule]],
+    on: list[Rule],
+    compared: Facts,
+) -> None:
+    """Rewrite an inner join's rules for the rows that an outer join adds.
+
+    Two rows that are both matched obey the old rules, and two that are both unmatched agree on the whole side. So
+    what an old rule says about that side holds whenever the rows are alike in being matched or not.
+    """
+    dependencies = block.dependencies
+    when_matched = dependencies.closure(0)
+    is_optional = relation.join != "left", relation.join != "right"
+    markers = [dependencies.attribute() if optional else 0 for optional in is_optional]
+    rules = [(given | not_null(together(markers)), follows) for given, follows in on]
+    for (attributes, own), matched, other in zip((left, right), markers, markers[::-1], strict=True):
+        if not matched:
+            rules += own
+            continue
+        dependencies.rules = own
+        certain = dependencies.closure(0) if other else when_matched
+        rules += [(given | not_null(matched), follows) for given, follows in own]
+        rules += _alike(own, certain, matched, attributes)
+        rules += _alike(on, when_matched, matched | not_null(other), attributes)
+        rules += (compared & ~attributes | not_null(other), matched), (not_null(matched), matched)
+        side = Side(matched, attributes, certain >> 1 & attributes)
+        dependencies.triggers += (side.required, matched), (not_null(attributes), not_null(matched))
+        block.sides.append(side)
+    dependencies.rules = rules
+
+
+def _alike(rules: list[Rule], certain: Facts, given: Facts, attributes: Facts) -> list[Rule]:
+    carried = [(given | needs & ~certain, follows & attributes & ~certain) for needs, follows in rules]
+    return [(given, certain & attributes), *(rule for rule in carried if rule[1])]
+
+
+def _merge_keys(block: Block, relation: Relation, using: list[tuple[Value, Value]], left: Facts, right: Placed) -> None:
+    """In a FULL JOIN of two sides by their keys, the COALESCE of each pair of key columns is a key."""
+    dependencies = block.dependencies
+    pairs = list(using)
+    merged = [block.coalesced(list(pair)) for pair in using]
+    block.merged |= {theirs: value for (theirs, _), value in zip(relation.using, merged, strict=True)}
+    for condition in conjuncts(relation.condition):
+        if isinstance(condition, (exp.EQ, exp.NullSafeEQ)):
+            for theirs, own in sides(condition):
+                if block.value(own).attribute & right.attributes:
+                    parts = [theirs.this, *theirs.expressions] if isinstance(theirs, exp.Coalesce) else [theirs]
+                    pairs.append((block.value(theirs), block.value(own)))
+                    merged.append(block.coalesced([block.value(bare(part)) for part in (*parts, own)]))
+    lefts, rights = (together(pair[side].attribute for pair in pairs) for side in (0, 1))
+    left_side, right_side = block.sides[-2:]
+    for (theirs, own), value in zip(pairs, merged, strict=True):
+        dependencies.equate(value.attribute, theirs.attribute, not_null(left_side.matched))
+        dependencies.equate(value.attribute, own.attribute, not_null(right_side.matched))
+    # Rows whose key is NULL match nothing, and are taken to be absent: a reader expects one row for each real key.
+    key = together(value.attribute for value in merged)
+    is_left_key = dependencies.implies(lefts | not_null(lefts | left_side.matched), left)
+    if is_left_key and dependencies.implies(rights | not_null(rights | right_side.matched), right.row):
+        dependencies.add(key, left | right.row)

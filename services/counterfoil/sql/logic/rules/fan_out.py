@@ -1,0 +1,85 @@
+"""A join repeats a row that is then added up, or that a write then changes twice."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from sqlglot import exp
+
+from counterfoil.sql.binding.model import Bound, Relation
+from counterfoil.sql.findings import Finding
+from counterfoil.sql.logic.keys.block import Block
+from counterfoil.sql.logic.keys.history import is_history
+from counterfoil.sql.logic.keys.shape import Part
+from counterfoil.sql.logic.repeats import Repeat
+from counterfoil.sql.logic.syntax import (
+    conditions,
+    conjuncts,
+    label,
+    relations_used,
+)
+from counterfoil.sql.logic.wording import finding, listed, quoted, row_sources
+
+MAX_FINDINGS = 20
+
+
+def fan_out(bound: Bound, repeats: list[Repeat]) -> Iterator[tuple[Finding, Repeat]]:
+    """One finding for the measures of a query that the same join repeats."""
+    grouped: dict[tuple[Block, str, Relation], list[Repeat]] = {}
+    for repeat in repeats:
+        grouped.setdefault((repeat.block, repeat.origin.name, repeat.culprit.relation), []).append(repeat)
+    for first, *others in list(grouped.values())[:MAX_FINDINGS]:
+        context = [*(other.node for other in others), *row_sources(first.block.scope)]
+        measures = list(dict.fromkeys(quoted(bound, each.node) for each in (first, *others)))
+        message = f"{_effect(first, measures)}: {_cause(bound, first.culprit)}"
+        found = finding(bound, "fan_out", "risk", first.node, message, _remedy(first), *context)
+        if first.write:
+            line, column = bound.script.locate(first.culprit.relation.node)
+            found = replace(found, line=line, column=column)
+        yield found, first
+
+
+def _effect(repeat: Repeat, measures: list[str]) -> str:
+    if repeat.write:
+        return f"this {repeat.node.key.upper()} can match a row of {repeat.origin.name} more than once"
+    names = " and ".join(measures) if len(measures) < 4 else f"{measures[0]} and {len(measures) - 1} other measures"
+    return f"{names} can count a row of {repeat.origin.name} more than once"
+
+
+def _cause(bound: Bound, culprit: Part) -> str:
+    relation, name = culprit.relation, label(culprit.relation)
+    if not (relation.table or relation.scope):
+        return f"{quoted(bound, relation.node)} repeats it for each element"
+    links = " AND ".join(quoted(bound, condition) for condition in _links(bound, culprit)[:4])
+    using = [own.field.name for other in culprit.scope.relations for pair in other.using for own in pair[1:]]
+    join = (
+        f"the join on {links}" if links else f"the join using {listed(dict.fromkeys(using))}" if using else "the join"
+    )
+    key = _key(culprit)
+    return f"{join} can match several rows of {name}" + (f", which has one for each {listed(key)}" if key else "")
+
+
+def _links(bound: Bound, culprit: Part) -> list[exp.Expr]:
+    uses = [(condition, relations_used(bound, culprit.scope, condition)) for condition in conditions(culprit.scope)]
+    own = conjuncts(culprit.relation.condition)
+    return own or [condition for condition, used in uses if culprit.relation in used and len(used) > 1]
+
+
+def _key(culprit: Part) -> list[str]:
+    relation = culprit.relation
+    if relation.table and relation.table.keys:
+        return list(relation.table.keys[0])
+    return [relation.fields[position].name for position in culprit.shape.key() or ()]
+
+
+def _remedy(repeat: Repeat) -> str:
+    relation, name = repeat.culprit.relation, label(repeat.culprit.relation)
+    if relation.table and is_history(relation.table):
+        return (
+            f"pick one version of {name} with a half-open range (start <= moment AND moment < end), "
+            "since BETWEEN matches two versions on the day of a change"
+        )
+    if not (relation.table or relation.scope):
+        return "aggregate before the array is expanded, or group by its element"
+    if repeat.write:
+        return f"reduce {name} to one row for each target row first, with GROUP BY or ROW_NUMBER() = 1"
+    return f"reduce {name} to one row for each join key in a subquery first, or use EXISTS if it only filters"

@@ -1,0 +1,51 @@
+"""A partitioned table read whole: slow, and wrong where each partition is a full snapshot."""
+
+from collections.abc import Iterator
+
+from sqlglot import exp
+
+from counterfoil.sql.binding.model import Bound, BoundStatement, Relation, Scope
+from counterfoil.sql.findings import Finding, Severity
+from counterfoil.sql.logic.keys.derive import Derivation
+from counterfoil.sql.logic.lineage import trace_columns
+from counterfoil.sql.logic.syntax import (
+    conditions,
+    label,
+    nodes_of,
+    references,
+)
+from counterfoil.sql.logic.wording import finding, listed
+
+_SCAN_COSTS = ("hive", "spark", "trino", "bigquery")
+
+
+def missing_partition_filter(derivation: Derivation) -> Iterator[Finding]:
+    bound = derivation.bound
+    severity: Severity = "risk" if bound.script.dialect in _SCAN_COSTS else "note"
+    for statement in bound.statements:
+        for scope in statement.scopes:
+            for relation in scope.relations if isinstance(scope.node, exp.Select) else ():
+                partitions = [field.name for field in relation.fields if field.column and field.column.partition]
+                if relation.table and partitions and not _is_narrowed(bound, statement, scope, relation, partitions):
+                    message = f"nothing filters {label(relation)} by {listed(partitions)}, so every partition is read"
+                    suggestion = f"add a condition on {partitions[0]}"
+                    yield finding(bound, "missing_partition_filter", severity, relation.node, message, suggestion)
+
+
+def _is_narrowed(bound: Bound, statement: BoundStatement, scope: Scope, relation: Relation, names: list[str]) -> bool:
+    """By a condition here, or in an outer query from which the engine pushes it down."""
+    if relation.node.args.get("partition") or _asks_for_partitions(bound, scope, names):
+        return True
+    lineage = trace_columns(bound)
+    for user in statement.scopes:
+        tested = [found for condition in conditions(user) for found in references(bound, condition)]
+        tested += [side for joined in user.relations for pair in joined.using for side in pair]
+        if any(source.relation is relation and source.column in names for r in tested for source in lineage.of(r)):
+            return True
+    return False
+
+
+def _asks_for_partitions(bound: Bound, scope: Scope, names: list[str]) -> bool:
+    """As `SELECT MAX(dt) FROM t` does."""
+    used = [found.field.name for column in nodes_of(scope, exp.Column) if (found := bound.reference(column))]
+    return bool(used) and set(used) <= set(names) and not any(field.expression is None for field in scope.outputs)
