@@ -17,3 +17,9 @@ def test_content_allows_only_complete_sql_of_the_allowed_kinds(sql, case):
         assert f"{found[0].line}:{found[0].column}" == case["at"]
     if found:
         assert report.levels["engine"].status == "unchecked"
+
+
+def test_sql_that_an_old_line_ending_leaves_inside_a_comment_is_pointed_out():
+    sql = "DELETE FROM totals -- one region\rWHERE region = 'north'"
+    assert "carriage return" in checked(sql, "sqlite").report.levels["content"].reason
+    assert checked(sql, "postgres").report.levels["content"].status == "passed"

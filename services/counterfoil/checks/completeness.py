@@ -12,16 +12,17 @@ from counterfoil.sql.script import Script, Statement, position
 
 ELLIPSIS = re.compile(r"\.\.\.|…")
 COMMENT = re.compile(r"(?:--|#|//)([^\r\n]*)|/\*(.*?)\*/", re.DOTALL)
+SWALLOWED = re.compile(r"(?:^|\n)[ \t\r]*+(?:--|#)[^\n]*?\r[ \t]*+(?=[\w(,])")
 PARTS = r"(columns?|cols|fields?|query|sql|statements?|joins?|rows|values|ctes?|conditions?|cases|logic|script|code)"
 # Whole comments only: "remaining columns are NULL until the refund arrives" explains, and leaves nothing out.
 REMAINDER = re.compile(
     rf"((todo:?|add|list|include|insert|and|plus|all|the|\d+) )*(remaining|rest of|other|more|additional|existing)"
     rf"( \w+){{0,2}} {PARTS}|the rest|etc|and so on|(其余|其他|其它|剩余|更多)的?\s?\d*\s?个?(字段|列)"
 )
+LEFT_OUT = r"(go(es)? |remains? |stays? |is |are )?(here|omitted|unchanged|the same|as before)|省?略|同上"
 OMISSION = re.compile(
-    rf"({REMAINDER.pattern})[ ,，]*((go(es)? |remains? |stays? |is |are )?(here|omitted|unchanged|the same|as before)|略|同上)"
-    rf"|(\w+ ){{0,4}}(omitted|elided|truncated) for brevity|(\d+ )?{PARTS} (omitted|elided)|(此处|以下|中间)?省略.{{0,12}}"
-    rf"|({REMAINDER.pattern})省略"
+    rf"({REMAINDER.pattern})[ ,，]*({LEFT_OUT})|(\w+ ){{0,4}}(omitted|elided|truncated) for brevity"
+    rf"|(\d+ )?{PARTS} (omitted|elided)|(此处|以下|中间)?省略.{{0,12}}"
 )
 ENDS_A_LIST = {TokenType.R_PAREN, TokenType.FROM}
 NEVER_LAST = {
@@ -41,6 +42,9 @@ def gaps(script: Script) -> Iterator[Finding]:
             if token.token_type == TokenType.VAR and "…" in token.text:
                 yield elided(script.sql, token.start, "…")
     for offset, text, following in comments(script):
+        if swallowed := SWALLOWED.search(text):
+            message = "a lone carriage return ends no comment here, so this line is part of one; save with LF or CRLF"
+            yield _incomplete(script.sql, offset + swallowed.end(), message)
         for comment in COMMENT.finditer(text):
             if _stands_for_sql(comment[1] or comment[2] or "", following):
                 yield elided(script.sql, offset + comment.start(), comment[0].strip())

@@ -138,7 +138,7 @@ def _offset(statement: Statement, rendered: Rendered, refused: Refused) -> int:
     """Where the engine points, or else the first place of something that its message names."""
     if refused.offset is not None:
         return statement.start + min(rendered.stored_offset(refused.offset), len(statement.text) - 1)
-    for quoted, bare in reversed(NAMED.findall(refused.message)):
+    for quoted, bare in reversed(NAMED.findall(re.sub(r" in '[\w ]+'$", "", refused.message))):
         if found := re.search(rf"(?<!\w){re.escape(quoted or bare)}(?!\w)", statement.text, re.IGNORECASE):
             return statement.start + found.start()
     return statement.start

@@ -1,5 +1,6 @@
 """The tables that a script reads and writes. Grants rest on this, so what is in doubt makes it incomplete."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -16,7 +17,11 @@ from counterfoil.sql.script import Script, Statement
 from counterfoil.sql.tables import Table
 
 Origin = Literal["trusted", "proposed", "created", "temporary", "unknown"]
-OUTSIDE_ENGINES = ["file", "url", "s3", "hdfs", "mysql", "postgresql", "jdbc", "odbc", "merge", "mrg_myisam", "federated", "connect", "distributed", "executable", "dictionary", "buffer", "kafka", "mongodb", "sqlite"]
+OUTSIDE_ENGINE = re.compile(
+    "file|url|s3|hdfs|mysql|postgresql|sqlite|mongodb|kafka|[jo]dbc|federated|connect"
+    "|merge|mrg_myisam|distributed|dictionary|buffer|executable",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -192,6 +197,6 @@ def _lies_outside(create: exp.Expr) -> bool:
     options = (item.name.lower() for item in create.find_all(exp.Property))
     return bool(
         create.find(exp.LocationProperty, exp.ExternalProperty)
-        or (engine and engine.this.name.lower() in OUTSIDE_ENGINES)
+        or (engine and OUTSIDE_ENGINE.fullmatch(engine.this.name))
         or {"path", "url", "uris", "location", "external_location", "connection"}.intersection(options)
     )

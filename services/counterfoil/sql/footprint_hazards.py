@@ -60,7 +60,8 @@ GENERATORS = _names(
     r"(exploding_)?generate_?series generate_(subscripts|date_array|timestamp_array) range numbers(_mt)? zeros",
     r"sequence generator unnest (pos)?explode(_\w+)? inline(_outer)? stack flatten values repeat(_row)?",
     r"jsonb?_(each|tree|table|tuple|array_elements|object_keys|to_record|populate_record)(set)?(_text)? open_?j_?s_?o_?n",
-    r"x_?m_?l_?table regexp_(matches|split_to_table) (string|split|strtok_split)_to_table string_split parse_url_tuple",
+    r"x_?m_?l_?table regexp_(matches|split_to_table) (string|split|strtok_split)_to_table string_split",
+    r"parse_url_tuple",
 )
 FILE = re.compile(r".*([/\\].*|\.(csv|tsv|txt|parquet|(nd)?jsonl?|xlsx|avro|orc|db|duckdb|gz|zst))", re.I | re.S)
 SYSTEM_TABLE = re.compile(

@@ -38,4 +38,5 @@ def tokenize(sql: str, dialect: Dialect) -> list[Token]:
 def _tokenizer_class(dialect: Dialect) -> type[Tokenizer]:
     # sqlglot folds all that follows a word such as REPLACE into one token, which loses its places and its strings.
     base = sqlglot.Dialect.get_or_raise(dialect).tokenizer_class
-    return type(base.__name__, (base,), {"COMMANDS": set()})
+    quotes = [*base.IDENTIFIERS, "`"] if dialect == "duckdb" else base.IDENTIFIERS
+    return type(base.__name__, (base,), {"COMMANDS": set(), "IDENTIFIERS": quotes})

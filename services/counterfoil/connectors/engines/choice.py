@@ -42,7 +42,7 @@ ENGINES = (
     Engine("MySQL", "mysql", ("mysql",), ("mysql", "mariadb")),
     Engine("Spark", "spark", ("spark", "hive"), ("sc",)),
     Engine("Trino", "trino", ("trino",), ("trino",)),
-    Engine("ClickHouse", "clickhouse", ("clickhouse",), ("clickhouse", "clickhousedb", "chdb")),
+    Engine("ClickHouse", "clickhouse", ("clickhouse",), ("clickhouse", "clickhousedb")),
 )
 
 

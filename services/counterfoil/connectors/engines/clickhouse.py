@@ -36,11 +36,11 @@ REASONS = {
 
 @contextmanager
 def connect(target: Target) -> Iterator[Planner]:
-    # The driver reads the transport from the URL's scheme: HTTP, or chdb:// for a ClickHouse in this process.
-    url = re.sub(r"^clickhouse(db)?(\+\w+)?", "clickhouse", target.url)
-    limits = {"connect_timeout": target.seconds, "send_receive_timeout": target.seconds}
+    seconds = math.ceil(target.seconds)
     try:
-        client = clickhouse_connect.get_client(dsn=url, query_retries=0, **({} if url.startswith("chdb") else limits))
+        client = clickhouse_connect.get_client(
+            dsn=target.url, query_retries=0, connect_timeout=seconds, send_receive_timeout=seconds
+        )
     except DatabaseError:
         raise Unplanned(UNREACHABLE) from None
     with closing(client):

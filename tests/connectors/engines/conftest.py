@@ -1,0 +1,3 @@
+from tests.connectors.engines.warehouses import clickhouse, mysql, postgres, spark, trino
+
+__all__ = ["clickhouse", "mysql", "postgres", "spark", "trino"]

@@ -1,0 +1,149 @@
+"""Each live engine, holding `orders` with one row and an ungranted `salaries`."""
+
+import json
+import os
+import re
+import socket
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+from threading import Thread
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+import sqlalchemy
+
+from counterfoil.checks.check import Options, check
+from counterfoil.sql.catalog import Catalog
+from counterfoil.sql.tables import Column, Table
+from tests.servers import free_port, program, running
+
+HTTP_OPTIONS = {"query", "query_id", "database", "session_id", "wait_end_of_query", "client_protocol_version"}
+# The catalog is out of date about `note`, so only an engine can tell that it is gone.
+ORDERS = Table("orders", (Column("id", "INT"), Column("region", "VARCHAR(20)"), Column("note", "VARCHAR(20)")))
+
+
+@dataclass
+class Warehouse:
+    dialect: str
+    url: str
+    run: Callable[[str], list]
+
+    def load(self, suffix=""):
+        for table in ("orders", "salaries"):
+            self.run(f"DROP TABLE IF EXISTS {table}")
+            self.run(f"CREATE TABLE {table} (id INT, region VARCHAR(20)) {suffix}")
+            self.run(f"INSERT INTO {table} VALUES (1, 'classified')")
+        return self
+
+    def check(self, sql, *tables, **options):
+        options = {"engine_url": self.url, "engine_seconds": 60} | options
+        return check(sql, Catalog.of(self.dialect, (ORDERS, *tables)), Options(**options)).report
+
+    def engine(self, sql, *tables, **options):
+        return self.check(sql, *tables, **options).levels["engine"]
+
+    @property
+    def untouched(self):
+        return [tuple(row) for row in self.run("SELECT * FROM orders")] == [(1, "classified")]
+
+
+def runner(url):
+    def run(sql):
+        with sqlalchemy.create_engine(url, poolclass=sqlalchemy.NullPool).begin() as connection:
+            result = connection.execution_options(no_parameters=True).exec_driver_sql(sql)
+            return result.fetchall() if result.returns_rows else []
+
+    return run
+
+
+@pytest.fixture
+def postgres(postgres_url):
+    return Warehouse("postgres", postgres_url, runner(postgres_url)).load()
+
+
+@pytest.fixture
+def mysql(mariadb_url):
+    # MyISAM has no rollback to hide a write behind.
+    return Warehouse("mysql", mariadb_url, runner(mariadb_url)).load("ENGINE = MyISAM")
+
+
+@pytest.fixture(scope="session")
+def clickhouse(tmp_path_factory):
+    """chDB is the ClickHouse engine without its server, so a few lines of HTTP stand in for that."""
+    from chdb.session import Session
+
+    path = str(tmp_path_factory.mktemp("clickhouse"))
+
+    class Front(BaseHTTPRequestHandler):
+        def do_POST(self):
+            options = dict(parse_qsl(urlsplit(self.path).query))
+            sql = options.get("query", "") + self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
+            settings = [f"{name} = '{value}'" for name, value in options.items() if name not in HTTP_OPTIONS]
+            try:
+                with Session(path) as session:
+                    session.query(f"SET {', '.join(['allow_ddl = 1', *settings])}")
+                    status, body = 200, session.query(sql, "Native" if sql.endswith("Native") else "TSV").bytes()
+            except RuntimeError as error:
+                status, body = 500, str(error).encode()
+            self.send_response(status)
+            if status == 500:
+                self.send_header("X-ClickHouse-Exception-Code", re.search(rb"\d+", body)[0].decode())
+            self.end_headers()
+            self.wfile.write(body)
+
+    with Session(path) as owner, HTTPServer(("127.0.0.1", 0), Front) as server:
+
+        def run(sql):
+            return [json.loads(line) for line in owner.query(sql, "JSONCompactEachRow").bytes().splitlines()]
+
+        Thread(target=server.serve_forever, daemon=True).start()
+        url = f"clickhouse://127.0.0.1:{server.server_port}/default"
+        yield Warehouse("clickhouse", url, run).load("ENGINE = MergeTree ORDER BY id")
+        server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def spark(tmp_path_factory):
+    from pyspark.sql.connect.session import SparkSession
+
+    folder, port = tmp_path_factory.mktemp("spark"), free_port()
+    settings = {"connect.grpc.binding.address": "127.0.0.1", "connect.grpc.binding.port": port, "ui.enabled": "false"}
+    command = [
+        program("spark-submit", Path(sys.executable).parent),
+        *("--master", "local[1]", "--class", "org.apache.spark.sql.connect.service.SparkConnectServer"),
+        *(part for name, value in settings.items() for part in ("--conf", f"spark.{name}={value}")),
+    ]
+    environment = os.environ | {"SPARK_LOCAL_IP": "127.0.0.1", "PYSPARK_PYTHON": sys.executable}
+    with running(
+        command, folder, lambda: socket.create_connection(("127.0.0.1", port)).close(), seconds=240, env=environment
+    ):
+        url = f"sc://127.0.0.1:{port}"
+        session = SparkSession(url)
+        yield Warehouse("spark", url, lambda sql: session.sql(sql).collect()).load("USING parquet")
+        session.stop()
+
+
+@pytest.fixture(scope="session")
+def trino(tmp_path_factory):
+    folder, port = tmp_path_factory.mktemp("trino"), free_port()
+    launcher = program("trino-server")
+    plugins = folder / "plugins"
+    plugins.mkdir()
+    (plugins / "memory").symlink_to(launcher.parents[1] / "opt/trino-server/plugin/memory")
+    files = {
+        "node.properties": "node.environment=test\nnode.bind-ip=127.0.0.1\nnode.internal-address=127.0.0.1",
+        "config.properties": f"http-server.http.port={port}\ndiscovery.uri=http://127.0.0.1:{port}\nplugin.dir={plugins}",
+        "jvm.config": "-Xmx2G\n-XX:TieredStopAtLevel=1\n-Djdk.attach.allowAttachSelf=true",
+        "catalog/memory.properties": "connector.name=memory",
+    }
+    (folder / "conf/catalog").mkdir(parents=True)
+    for name, text in files.items():
+        (folder / "conf" / name).write_text(text + "\n")
+    url = f"trino://tester@127.0.0.1:{port}/memory/default"
+    warehouse = Warehouse("trino", url, runner(url))
+    command = ["sh", launcher, "run", "--etc-dir", folder / "conf", "--data-dir", folder]
+    with running(command, folder, warehouse.load, seconds=240):
+        yield warehouse
