@@ -1,0 +1,106 @@
+"""Expressions over cells whose values are still being chosen."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, Final
+
+from counterfoil.sql.rows.domains import Domain, Scalar
+from counterfoil.sql.tables import Column
+
+UNKNOWN: Final = object()
+"""The value of what cannot be worked out here. A condition on it is left to luck."""
+
+
+@dataclass(eq=False, slots=True)
+class Variable:
+    """One value, shared by the cells that must be equal."""
+
+    cells: "list[Cell]"
+    value: Scalar = None
+    is_chosen: bool = False
+    is_fixed: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Cell:
+    column: Column
+    domain: Domain
+    is_key: bool
+    holds: str | None = None
+    """For text that the script uses as something else: `number`, or a date's format."""
+    variable: Variable = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.variable = Variable([self])
+
+
+@dataclass(eq=False, slots=True)
+class Call:
+    name: str
+    function: Callable[..., object]
+    arguments: "tuple[Term, ...]"
+    takes_null: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Constant:
+    value: object
+
+
+Term = Cell | Call | Constant
+OPAQUE = Constant(UNKNOWN)
+NULL = Constant(None)
+
+
+def evaluate(term: Term) -> Any:
+    if isinstance(term, Cell):
+        return term.variable.value
+    if isinstance(term, Constant):
+        return term.value
+    values = [evaluate(argument) for argument in term.arguments]
+    if not term.takes_null and None in values:
+        return None
+    if term.name not in ("and", "or") and UNKNOWN in values:
+        return UNKNOWN
+    try:
+        return term.function(*values)
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+        return UNKNOWN
+
+
+def shortfall(condition: Term) -> int:
+    """How many comparisons keep a condition from being true."""
+    if isinstance(condition, Call) and condition.name in ("and", "or"):
+        return (sum if condition.name == "and" else min)(map(shortfall, condition.arguments))
+    return int(not evaluate(condition))
+
+
+def parts(term: Term) -> Iterator[Term]:
+    seen, pending = set(), [term]
+    while pending:
+        if id(part := pending.pop()) not in seen:
+            seen.add(id(part))
+            yield part
+            pending += reversed(part.arguments) if isinstance(part, Call) else ()
+
+
+def all_of(*terms: Term) -> Term:
+    return Call("and", lambda *values: _settled(values, False), terms, takes_null=True)
+
+
+def any_of(*terms: Term) -> Term:
+    return Call("or", lambda *values: _settled(values, True), terms, takes_null=True)
+
+
+def is_known(term: Term) -> Term:
+    return Call("is", lambda value: value is not None, (term,), takes_null=True)
+
+
+def is_not_true(term: Term) -> Term:
+    return Call("is", lambda value: not value, (term,), takes_null=True)
+
+
+def _settled(values: tuple[object, ...], decisive: bool) -> object:
+    if any(value is not None and value is not UNKNOWN and bool(value) is decisive for value in values):
+        return decisive
+    return UNKNOWN if UNKNOWN in values else None if None in values else not decisive

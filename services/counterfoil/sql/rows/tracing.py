@@ -1,0 +1,219 @@
+"""Follow one row of a statement's result back to the table rows that make it, noting what those must satisfy."""
+
+from collections import ChainMap
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import partial
+
+from sqlglot import exp
+
+from counterfoil.sql.binding.model import Bound, Field, Reference, Relation, Scope, Write
+from counterfoil.sql.rows.domains import domain_of
+from counterfoil.sql.rows.puzzle import Puzzle, Slot, TooIntricate
+from counterfoil.sql.rows.reading import Reader, compare, hinted_as
+from counterfoil.sql.rows.terms import NULL, OPAQUE, Constant, Term, all_of, is_known
+from counterfoil.sql.translation.views import bound_view
+
+MAX_SCOPES = 1_000
+Path = tuple[object, ...]
+"""The relations and subqueries that lead to a place. A CTE that is used twice is two places."""
+Columns = Callable[[Field], Term]
+Names = Mapping[Relation, Columns]
+
+
+@dataclass(slots=True)
+class Tracer:
+    puzzle: Puzzle
+    bound: Bound
+    day: datetime
+    branch: int = 0
+    """Which operand of each UNION the row comes from."""
+    sparse: bool = False
+    """Leave out what may be left out: values, the far side of outer joins, and rows already in a target."""
+    shared: Callable[[Path], Slot | None] = lambda _: None
+    """An earlier trace's row, to use again in a place."""
+    slots: dict[Path, Slot] = field(default_factory=dict)
+    groups: dict[Path, list[Term]] = field(default_factory=dict)
+    """The keys of each scope that groups its rows."""
+    branches: int = 1
+    """The most operands that a UNION had."""
+    position: int = 0
+    scopes: int = 0
+
+    def query(self, scope: Scope, path: Path, outer: Names) -> list[Term]:
+        self.scopes += 1
+        if self.scopes > MAX_SCOPES:
+            raise TooIntricate
+        if scope.branches:
+            return self._set_operation(scope, path, outer)
+        if isinstance(scope.node, exp.Values):
+            first = scope.node.expressions[0]
+            return [self.term(value, outer, path) for value in first.expressions or [first]]
+        names = self.relations(scope, scope.relations, path, outer)
+        for clause in ("where", "having", "qualify"):
+            self.require(scope.node.args.get(clause), names, path)
+        for condition in _measured_when(scope):
+            self.puzzle.conditions += [] if self.sparse else [self.term(condition, names, path)]
+        if scope.group_by:
+            self.groups[path] = [self.term(key, names, path) for key in scope.group_by]
+        return [self.output(output, names, path) for output in scope.outputs]
+
+    def relations(self, scope: Scope, relations: list[Relation], path: Path, outer: Names) -> dict[Relation, Columns]:
+        own: dict[Relation, Columns] = {}
+        names = ChainMap(own, dict(outer))
+        for relation in relations:
+            if self._is_absent(relation, scope):
+                own[relation] = lambda _: NULL
+                continue
+            own[relation] = self._relation(relation, (*path, relation), names)
+            if not isinstance(scope.node, exp.Merge):
+                self.require(relation.condition, names, path)
+            for left, right in relation.using:
+                self.puzzle.equate(self.term(left, names, path), self.term(right, names, path))
+        return dict(names)
+
+    def written(self, plan: Write, path: Path, names: Names) -> dict[str, Term]:
+        """By column, the row that an INSERT, a CREATE TABLE AS or a MERGE's insert adds."""
+        is_query = plan.source is not None and not isinstance(plan.node, exp.When)
+        outputs = (
+            dict(zip(plan.source.outputs, self.query(plan.source, path, {}), strict=False))
+            if is_query and plan.source
+            else {}
+        )
+        row = {}
+        for assignment in plan.assignments:
+            term = outputs.get(assignment.value) or self.output(assignment.value, names, path)
+            row[assignment.column.name] = hinted_as(term, domain_of(assignment.column.type, self.bound.script.dialect))
+            self.puzzle.conditions += [] if assignment.column.nullable else [is_known(term)]
+        return row
+
+    def require(self, condition: exp.Expr | None, names: Names, path: Path) -> None:
+        for part in _conjuncts(condition):
+            if isinstance(part, exp.EQ) and not isinstance(part.expression, exp.Any):
+                self.puzzle.equate(self.term(part.this, names, path), self.term(part.expression, names, path))
+            elif isinstance(part, exp.In) and part.args.get("query"):
+                for left, right in self._members(part, names, path):
+                    self.puzzle.equate(left, right)
+            else:
+                self.puzzle.conditions.append(self.term(part, names, path))
+
+    def output(self, output: Field, names: Names, path: Path) -> Term:
+        origin = output.expression or output.source
+        return self.term(origin, names, path) if origin else OPAQUE
+
+    def term(self, node: exp.Expr | Reference, names: Names, path: Path) -> Term:
+        if isinstance(node, Reference):
+            if node.relation is None:
+                return self.output(node.field, names, path)
+            return names[node.relation](node.field) if node.relation in names else OPAQUE
+        return Reader(partial(self._resolve, names, path), self.puzzle.now).read(node)
+
+    def _resolve(self, names: Names, path: Path, node: exp.Expr) -> Term | None:
+        if isinstance(node, exp.Column):
+            reference = self.bound.reference(node)
+            return self.term(reference, names, path) if reference else OPAQUE
+        if isinstance(node, exp.Not) and node.find(exp.Query):
+            return OPAQUE  # true while there are no such rows
+        if isinstance(node, exp.In) and node.args.get("query"):
+            return all_of(*(compare(exp.EQ, left, right) for left, right in self._members(node, names, path)))
+        if isinstance(node, exp.Exists):
+            self._subquery(node.this, names, path)
+            return Constant(True)
+        return (*self._subquery(node, names, path), OPAQUE)[0] if isinstance(node, exp.Query) else None
+
+    def _members(self, node: exp.In, names: Names, path: Path) -> list[tuple[Term, Term]]:
+        wanted = node.this.expressions if isinstance(node.this, exp.Tuple) else [node.this]
+        terms = [self.term(part, names, path) for part in wanted]
+        return list(zip(terms, self._subquery(node.args["query"], names, path), strict=False))
+
+    def _subquery(self, node: exp.Expr, names: Names, path: Path) -> list[Term]:
+        scope = self.bound.scope_of(node)
+        if scope and self.sparse and scope.aggregates and any(map(self._is_target, scope.relations)):
+            return [OPAQUE]
+        return self.query(scope, (*path, scope), names) if scope else []
+
+    def _set_operation(self, scope: Scope, path: Path, outer: Names) -> list[Term]:
+        if isinstance(scope.node, exp.Intersect):
+            first, *others = (self.query(branch, (*path, branch), outer) for branch in scope.branches)
+            for left, right in (pair for other in others for pair in zip(first, other, strict=False)):
+                self.puzzle.equate(left, right)
+            return first
+        branches = scope.branches if isinstance(scope.node, exp.Union) else scope.branches[:1]
+        self.branches = max(self.branches, len(branches))
+        chosen = branches[self.branch % len(branches)]
+        return self.query(chosen, (*path, chosen), outer)
+
+    def _relation(self, relation: Relation, path: Path, names: Names) -> Columns:
+        bound, position, table = self.bound, self.position, relation.table
+        try:
+            if relation.scope:
+                outputs = self.query(relation.scope, path, names)
+            elif table is None:
+                outputs = []
+            elif filling := self._filled_by(relation):
+                self.position, plan = filling
+                row = self.written(plan, path, {})
+                outputs = [row.get(column.name, OPAQUE) for column in table.columns]
+            elif (view := bound_view(table, bound.catalog)) and (root := view.statements[0].root):
+                self.bound, self.position = view, 0
+                outputs = self.query(root, path, {})
+            else:
+                slot = self.slots.get(path) or self.shared(path) or self.puzzle.add(table, self.day, sparse=self.sparse)
+                self.slots[path] = slot
+                return partial(_cell, slot)
+        finally:
+            self.bound, self.position = bound, position
+        terms = dict(zip(relation.fields, outputs, strict=False))
+        return lambda wanted: terms.get(wanted, OPAQUE)
+
+    def _filled_by(self, relation: Relation) -> tuple[int, Write] | None:
+        """The earlier statement that puts rows into a table, so that they need not be given."""
+        for position in reversed(range(self.position)):
+            for plan in self.bound.statements[position].writes:
+                if plan.source and not isinstance(plan.node, exp.When) and is_same_table(plan.target, relation):
+                    return position, plan
+        return None
+
+    def _is_target(self, relation: Relation) -> bool:
+        return any(is_same_table(w.target, relation) for statement in self.bound.statements for w in statement.writes)
+
+    def _is_absent(self, relation: Relation, scope: Scope) -> bool:
+        if relation.join == "anti" or (self.sparse and relation.join in ("left", "full")):
+            return True
+        for part in _conjuncts(scope.node.args.get("where")) if relation.optional else ():
+            if isinstance(part, exp.Is) and isinstance(part.expression, exp.Null) and not part.args.get("negate"):
+                reference = self.bound.reference(part.this)
+                if reference and reference.relation is relation:
+                    return True
+        return False
+
+
+def is_same_table(one: Relation, other: Relation) -> bool:
+    return bool(one.table and other.table and one.table.qualified_name == other.table.qualified_name)
+
+
+def _cell(slot: Slot, wanted: Field) -> Term:
+    return slot.cell(wanted.column.name) if wanted.column and not wanted.column.generated else OPAQUE
+
+
+def _conjuncts(condition: exp.Expr | None) -> Iterator[exp.Expr]:
+    pending = [condition] if condition else []
+    while pending:
+        node = pending.pop()
+        if isinstance(node, exp.And):
+            pending += [node.expression, node.this]
+        elif isinstance(node, exp.Paren | exp.Where | exp.Having | exp.Qualify):
+            pending.append(node.this)
+        else:
+            yield node
+
+
+def _measured_when(scope: Scope) -> Iterator[exp.Expr]:
+    """The condition of the first conditional aggregate, so that it has something to measure. Others often exclude it."""
+    for aggregate in scope.aggregates:
+        holder = aggregate.parent if isinstance(aggregate.parent, exp.Filter) else aggregate
+        if (found := holder.find(exp.Where, exp.If)) and not isinstance(found.parent, exp.Select):
+            if not (isinstance(found.parent, exp.Case) and found.parent.this):
+                yield found.this
+            return

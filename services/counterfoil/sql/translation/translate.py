@@ -1,0 +1,201 @@
+"""From a bound script to a program for the scratch database."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from datetime import date, datetime
+
+from sqlglot import exp
+
+from counterfoil.sql.binding.model import Bound, BoundStatement, Write
+from counterfoil.sql.kinds import is_temporary, kind_of
+from counterfoil.sql.parameters import substitute
+from counterfoil.sql.script import SAMPLE_BIZDATE
+from counterfoil.sql.tables import Table
+from counterfoil.sql.translation.changes import delete, merge, update
+from counterfoil.sql.translation.clock import reads_clock, stopped_in_sqlite
+from counterfoil.sql.translation.definitions import definition
+from counterfoil.sql.translation.inserts import insert
+from counterfoil.sql.translation.nodes import quoted, write
+from counterfoil.sql.translation.program import Program, Step, Translated, Untranslatable, View, run_time
+from counterfoil.sql.translation.rewrite import rewritten
+from counterfoil.sql.translation.types import column_type
+from counterfoil.sql.translation.views import MAX_DEPTH, bound_view
+
+WITHOUT_EFFECT = ("analyze", "comment")
+CHANGES_MEANING = ("time.zone", "timezone", "ansi", "timeparser", "storeassignment", "casesensitive")
+
+
+def translate(bound: Bound, *, now: datetime | None = None, stored: Collection[str] = ()) -> Program:
+    """Raises `Untranslatable`. The views named in `stored` hold rows of their own, like tables."""
+    if bound.unresolved:
+        raise Untranslatable(bound.unresolved[0].message)
+    bizdate = bound.script.values.get("bizdate")
+    work = _Work(now or run_time(bizdate if isinstance(bizdate, date) else SAMPLE_BIZDATE), stored)
+    try:
+        statements = tuple(work.statement(statement, bound) for statement in bound.statements)
+    except RecursionError:
+        raise Untranslatable("it nests too deeply to translate") from None
+    return Program(
+        statements,
+        tables=tuple(work.tables.values()),
+        views=tuple(work.views.values()),
+        targets=tuple(work.targets.values()),
+        temporary=tuple(work.temporary.values()),
+        now=work.now,
+        reads_clock=work.reads_clock,
+    )
+
+
+@dataclass(slots=True)
+class _Work:
+    now: datetime
+    stored: Collection[str]
+    tables: dict[str, Table] = field(default_factory=dict)
+    views: dict[str, View] = field(default_factory=dict)
+    targets: dict[str, Table] = field(default_factory=dict)
+    temporary: dict[str, Table] = field(default_factory=dict)
+    created: set[str] = field(default_factory=set)
+    settings: dict[str, str] = field(default_factory=dict)
+    reads_clock: bool = False
+    depth: int = 0
+
+    def statement(self, statement: BoundStatement, bound: Bound) -> Translated:
+        tree, line = statement.statement.tree, statement.statement.line
+        kind = kind_of(tree)
+        if kind is None or kind.startswith("alter_"):
+            raise Untranslatable(f"the statement on line {line} is of a kind that is not run on example rows")
+        if kind == "set":
+            self._set(tree, bound)
+        if kind in ("set", *WITHOUT_EFFECT) or (kind.endswith("_index") and not tree.args.get("unique")):
+            return Translated(line, ())
+        tables = self._tables(statement, bound)
+        self.reads_clock |= any(reads_clock(node) for node in tree.walk())
+        if bound.script.dialect == "sqlite":
+            steps = [Step(self._in_sqlite(statement.statement.text, bound))]
+        else:
+            steps = self._steps(rewritten(tree, bound, self.now, lambda node: tables.get(id(node))), statement, bound)
+        if kind != "query":
+            return Translated(line, tuple(steps))
+        root = statement.root
+        outputs = root.outputs if root and not root.open else ()
+        names = (o.name or (o.expression.sql(bound.script.dialect).lower() if o.expression else "") for o in outputs)
+        return Translated(line, tuple(steps), tuple(names))
+
+    def _in_sqlite(self, text: str, bound: Bound) -> str:
+        if missing := next((node for s in bound.script.statements for node in s.tree.find_all(exp.Placeholder)), None):
+            raise Untranslatable(f"${{{missing.name.removeprefix('_')}}} has no value; give it one in `parameters`")
+        sql = substitute(text, "sqlite", bound.script.values)
+        still = stopped_in_sqlite(sql, self.now)
+        self.reads_clock |= still != sql
+        return still
+
+    def _set(self, tree: exp.Expr, bound: Bound) -> None:
+        for item in tree.expressions:
+            name, _, value = (part.strip(" '").lower() for part in item.sql(bound.script.dialect).partition("="))
+            if bound.script.dialect not in ("hive", "spark") or any(word in name for word in CHANGES_MEANING):
+                raise Untranslatable(f"the setting {name} may change its results")
+            self.settings[name] = value
+
+    def _tables(self, statement: BoundStatement, bound: Bound) -> dict[int, Table]:
+        """Notes what the statement touches, and returns the table for each node that names one."""
+        found = {id(r.node): r.table for scope in statement.scopes for r in scope.relations if r.table}
+        for table in found.values():
+            self._need(table, bound)
+        tree = statement.statement.tree
+        for named in tree.find_all(exp.Table) if isinstance(tree, exp.Drop | exp.Create) else ():
+            if isinstance(named.parent, exp.Drop | exp.LikeProperty | exp.Index):
+                path = [part.name for part in named.parts]
+                if dropped := statement.catalog.find(path) or statement.catalog.find([f"#{named.name}"]):
+                    found[id(named)] = self._need(dropped, bound)
+        for plan in statement.writes:
+            if (target := plan.target.table) is None or not isinstance(plan.target.node, exp.Table):
+                raise Untranslatable(f"the target on line {statement.statement.line} is not a known table")
+            if plan.kind == "create":
+                target = self._creates(plan, target, plan.target.node, bound)
+            elif target.kind == "view":
+                raise Untranslatable(f"it writes through the view {target.name}")
+            found[id(plan.target.node)] = self._need(target, bound)
+            if target.qualified_name not in self.temporary and target.kind == "table":
+                self.targets.setdefault(target.qualified_name, target)
+        return found
+
+    def _creates(self, plan: Write, table: Table, name: exp.Table, bound: Bound) -> Table:
+        if is_temporary(plan.node, name, bound.script.dialect):
+            self.temporary[table.qualified_name] = table
+        elif trusted := bound.catalog.find([*table.namespace, table.name]):
+            table = trusted
+            if plan.node.args.get("exists") or plan.node.args.get("replace"):
+                self._need(trusted, bound)
+        self.created.add(table.qualified_name)
+        return table
+
+    def _need(self, table: Table, bound: Bound) -> Table:
+        name = table.qualified_name
+        if name in self.created or name in self.tables or name in self.views:
+            return table
+        view = None if name in self.stored or self.depth > MAX_DEPTH else bound_view(table, bound.catalog)
+        if view:
+            self.depth += 1
+            self.views[name] = View(table, self.statement(view.statements[0], view).steps[0].sql)
+            self.depth -= 1
+        else:
+            self.tables[name] = table
+        return table
+
+    def _steps(self, node: exp.Expr, statement: BoundStatement, bound: Bound) -> list[Step]:
+        dialect, writes = bound.script.dialect, statement.writes
+        if any(isinstance(cte.this, exp.DML) for cte in node.find_all(exp.CTE)):
+            raise Untranslatable("a write inside WITH has no faithful translation")
+        node.set("returning", None)
+        if isinstance(node, exp.Insert):
+            is_own = (table := writes[0].target.table) and table.qualified_name not in self.tables
+            if is_own and (node.args.get("conflict") or node.args.get("alternative") or node.args.get("ignore")):
+                raise Untranslatable("an upsert into a table that the script creates has no faithful translation")
+            return insert(node, writes[0], dialect, self.settings)
+        if isinstance(node, exp.MultitableInserts):
+            raise Untranslatable("an INSERT into several tables has no faithful translation")
+        if isinstance(node, exp.Update):
+            return update(node, writes, dialect)
+        if isinstance(node, exp.Delete):
+            return delete(node, writes, dialect)
+        if isinstance(node, exp.Merge):
+            return merge(node, dialect)
+        if isinstance(node, exp.TruncateTable):
+            return [_truncate(node, table) for table in node.expressions]
+        if writes and writes[0].kind == "create":
+            return self._create(node, bound)
+        if isinstance(node, exp.Drop):
+            node.set("temporary", None)
+        return [Step(write(node))]
+
+    def _create(self, node: exp.Expr, bound: Bound) -> list[Step]:
+        dialect = bound.script.dialect
+        if into := node.args.get("into"):
+            name = quoted(into.pop().this.name)
+            return [Step(f"CREATE TEMP TABLE {name} AS {write(node)}")]
+        name = (node.this.this if isinstance(node.this, exp.Schema) else node.this).name
+        modifiers = "OR REPLACE" * bool(node.args.get("replace")), "IF NOT EXISTS" * bool(node.args.get("exists"))
+        start = f"CREATE {modifiers[0]} TEMP {node.args['kind']} {modifiers[1]} {quoted(name)}"
+        if like := node.find(exp.LikeProperty):
+            return [Step(f"{start} AS SELECT * FROM {quoted(like.this.name)} WHERE FALSE")]
+        if node.find(exp.PartitionedByProperty, exp.WithDataProperty, exp.AutoIncrementColumnConstraint):
+            if node.args.get("exists") and name in self.tables:
+                return []
+            raise Untranslatable(f"the definition of {name} has no faithful translation")
+        if not node.expression and name not in self.temporary and (trusted := self.targets.get(name)):
+            if bound.catalog.find([*trusted.namespace, trusted.name]) and not any(modifiers):
+                return [Step(sql) for sql in definition(trusted, dialect, self.now)]
+        items = node.this.expressions if isinstance(node.this, exp.Schema) else []
+        for item in items:
+            if isinstance(item, exp.ColumnDef) and item.kind:
+                item.set("kind", exp.DataType.build(column_type(item.kind.sql(dialect), dialect), "duckdb"))
+        listed = f"({', '.join(map(write, items))})" if items else ""
+        return [Step(f"{start} {listed}" + (f" AS {write(node.expression)}" if node.expression else ""))]
+
+
+def _truncate(node: exp.Expr, table: exp.Table) -> Step:
+    partition = node.args.get("partition") or table.args.get("partition")
+    chosen = [write(item) for item in partition.expressions if isinstance(item, exp.EQ)] if partition else []
+    if partition and len(chosen) < len(partition.expressions):
+        raise Untranslatable("a partition that is chosen by its name has no faithful translation")
+    return Step(f"DELETE FROM {quoted(table.name)} WHERE {' AND '.join(chosen) or 'TRUE'}")
