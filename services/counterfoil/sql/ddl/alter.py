@@ -61,6 +61,7 @@ class _Alteration:
             "REPLACE": self._replace,
             "COMMENT": self._comment,
             "SET": self._set,
+            "ATTACH": self._attach,
         }
         # These write one verb for a list: ADD a int, b int.
         if cursor.word in actions or cursor.dialect not in ("tsql", "snowflake", "spark"):
@@ -96,6 +97,8 @@ class _Alteration:
             index = words[-1].strip('"')
             keys = [Key("primary", key.columns) for key in self.draft.keys if key.name.upper() == index]
         self.schema.add_keys(self.draft, keys)
+        for partition in [] if self.only else self.draft.partitions:
+            partition.add_keys([Key(key.kind, key.columns) for key in keys if key.kind != "foreign"])
 
     def _add_column(self, if_absent: bool) -> None:
         keys: list[Key] = []
@@ -264,6 +267,17 @@ class _Alteration:
             return bool(comment)
         return cursor.take("COMMENT") and self._comment()
 
+    def _attach(self) -> bool:
+        if self.cursor.dialect != "postgres" or not self.cursor.take("PARTITION"):
+            return False
+        partition = self.schema.subject(self.cursor.path())
+        self.draft.heirs.append(partition)
+        self.draft.partitions.append(partition)
+        partition.add_keys(
+            [key for key in self.draft.unique_keys() if key.columns not in partition.key_columns(key.kind)]
+        )
+        return True
+
     def _place(self, name: str) -> None:
         if place := self.cursor.take_any(("FIRST", "AFTER")):
             self.draft.move(name, self.cursor.name() if place == "AFTER" else None)
@@ -310,7 +324,8 @@ def _read_column_change(cursor: Cursor) -> dict[str, object] | None:
     if cursor.take("COMMENT"):
         return {"comment": read_comment(cursor)}
     if cursor.take("SET", "OPTIONS"):
-        return {"comment": text for text in read_options(cursor).get("description", ())}
+        description = read_options(cursor).get("description")
+        return {"comment": description[0]} if description else {}
     if cursor.word == "SET" and cursor.peek() == "(" and cursor.dialect == "mysql":
         return None  # the type SET
     others = ("SET", "UNSET", "RESET", "RESTART", "DROP", "ADD", "REMOVE", "OPTIONS", "ENCODE", "CODEC", "TTL", ".")

@@ -95,6 +95,8 @@ def use(cursor: Cursor, schema: Schema) -> None:
     default_schema = {"tsql": "dbo", "snowflake": "PUBLIC"}.get(cursor.dialect)
     if scope == "CATALOG":
         schema.database = path
+    elif cursor.dialect == "duckdb" and path == ("main",):
+        schema.database, schema.search_path = (), [()]
     elif default_schema and scope != "SCHEMA" and len(path) == 1:
         schema.database, schema.search_path = path, [(default_schema,)]
     else:

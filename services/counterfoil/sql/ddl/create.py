@@ -150,6 +150,7 @@ class _Definition:
             parent = self.schema.source(cursor.path())
             self._copy(parent, keys=True, partitions=False)
             parent.heirs.append(self.draft)
+            parent.partitions.append(self.draft)
         elif cursor.take("OF"):
             name = cursor.path()[-1]
             if name not in self.schema.row_types:
@@ -169,7 +170,7 @@ class _Definition:
                 self.keys += read_constraint(cursor)
             elif cursor.word == "LIKE" and cursor.dialect != "sqlite":
                 self._read_like()
-            elif draft.kind == "view" and cursor.dialect not in ("clickhouse",):
+            elif draft.kind == "view" and cursor.dialect not in ("clickhouse", "postgres"):
                 self._read_view_column()
             else:
                 column = read_column(cursor, self.keys)
@@ -204,7 +205,7 @@ class _Definition:
             generated = column.generated and includes("GENERATED")
             self.draft.add(replace(column, default=default, identity=identity, generated=generated, partition=False))
         if includes("INDEXES"):
-            self.keys += _unique_keys(source)
+            self.keys += source.unique_keys()
 
     def _read_clause(self) -> None:
         cursor, draft = self.cursor, self.draft
@@ -283,17 +284,13 @@ class _Definition:
         for column in source.columns.values():
             self._merge(column if partitions else replace(column, partition=False))
         if keys:
-            self.keys += _unique_keys(source)
+            self.keys += source.unique_keys()
 
     def _merge(self, column: Column) -> None:
         if earlier := self.draft.columns.get(self.draft.slot(column.name)):
             nullable = earlier.nullable and column.nullable
             column = replace(earlier, nullable=nullable, default=column.default or earlier.default)
         self.draft.put(column)
-
-
-def _unique_keys(source: Draft) -> list[Key]:
-    return [Key(key.kind, key.columns) for key in source.keys if key.kind != "foreign"]
 
 
 def _read_query(cursor: Cursor) -> str:

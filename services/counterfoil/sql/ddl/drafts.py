@@ -33,6 +33,8 @@ class Draft:
     keys: list[Key] = field(default_factory=list)
     heirs: list["Draft"] = field(default_factory=list)
     """Tables that inherit from this one, and so follow changes to its columns."""
+    partitions: list["Draft"] = field(default_factory=list)
+    """The heirs that share its keys too."""
     renamed: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -102,6 +104,10 @@ class Draft:
                 self.drop_keys(lambda other: other.kind == "primary")
                 self._require(key.columns)
             self.keys.append(key)
+
+    def unique_keys(self) -> list[Key]:
+        """Unnamed copies, for another table."""
+        return [Key(key.kind, key.columns) for key in self.keys if key.kind != "foreign"]
 
     def key_columns(self, kind: str) -> list[Path]:
         return list(dict.fromkeys(key.columns for key in self.keys if key.kind == kind))

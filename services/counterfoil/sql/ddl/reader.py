@@ -55,6 +55,14 @@ _SIGNATURES: tuple[tuple[Dialect, str], ...] = (
 
 def read_ddl(text: str, dialect: Dialect) -> Dump:
     """The tables and views that exist once the dump has run, and each statement that was not used."""
+    dump = read_definitions(text, dialect)
+    if not dump.tables:
+        raise Invalid("no_tables", _why_empty(text, dialect, dump.skipped))
+    return dump
+
+
+def read_definitions(text: str, dialect: Dialect) -> Dump:
+    """Like `read_ddl`, where no tables at all is a fair answer."""
     if len(text) > MAX_DUMP_SIZE:
         raise TooLarge("dump_too_large", f"this dump is over {MAX_DUMP_SIZE >> 20} MB; export it without its data")
     text = unframe(text.replace("\r\n", "\n").replace("\r", "\n"))
@@ -66,10 +74,8 @@ def read_ddl(text: str, dialect: Dialect) -> Dump:
             for statement in statements:
                 _play(statement, schema)
     _settle_views(schema)
-    dump = Dump(schema.finish(), tuple(sorted(schema.skipped, key=lambda skipped: skipped.line)))
-    if not dump.tables:
-        raise Invalid("no_tables", _why_empty(text, dialect, dump.skipped))
-    return dump
+    tables = schema.finish()
+    return Dump(tables, tuple(sorted(schema.skipped, key=lambda skipped: skipped.line)))
 
 
 def _is_data(statement: Statement) -> bool:

@@ -1,0 +1,221 @@
+"""Table definitions from a live source.
+
+Where an engine can print its own DDL, that goes through the dump reader, so a source and its dump cannot disagree.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from functools import partial
+from importlib.resources import files
+from pathlib import Path
+from threading import Thread
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+from counterfoil.errors import CounterfoilError, Unavailable
+from counterfoil.sql.ddl.reader import read_definitions
+from counterfoil.sql.ddl.render import quote_path
+from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.tables import Column, Table
+
+if TYPE_CHECKING:
+    from sqlalchemy import URL, Connection
+
+TIMEOUT_SECONDS = 120.0
+
+_Query = Callable[[str], Sequence[Sequence[Any]]]
+_DRIVERS = {"postgres": "postgresql+psycopg", "postgresql": "postgresql+psycopg"} | dict.fromkeys(
+    ("mysql", "mariadb"), "mysql+pymysql"
+)
+_DUCKDB_DDL = """
+    SELECT format('USE "{}"; {}', replace(schema_name, '"', '""'), sql) FROM (
+        SELECT 1 AS step, database_name, schema_name, sql FROM duckdb_tables()
+        UNION ALL SELECT 2, database_name, schema_name, sql FROM duckdb_indexes() WHERE is_unique
+        UNION ALL SELECT 3, database_name, schema_name, sql FROM duckdb_views() WHERE NOT internal
+        UNION ALL SELECT 4, database_name, schema_name, 'COMMENT ON TABLE "' || replace(table_name, '"', '""')
+            || '" IS ''' || replace(comment, '''', '''''') || '''' FROM duckdb_tables()
+        UNION ALL SELECT 4, database_name, schema_name, 'COMMENT ON COLUMN "' || replace(table_name, '"', '""')
+            || '"."' || replace(column_name, '"', '""') || '" IS ''' || replace(comment, '''', '''''') || ''''
+            FROM duckdb_columns()
+    ) WHERE database_name = current_database() AND sql IS NOT NULL ORDER BY step, schema_name, sql
+"""
+_DUCKDB_COLUMNS = """
+    SELECT schema_name, table_name, list([column_name, data_type] ORDER BY column_index) FROM duckdb_columns()
+    WHERE database_name = current_database() AND table_oid IN (SELECT view_oid FROM duckdb_views() WHERE NOT internal)
+    GROUP BY ALL ORDER BY ALL
+"""
+
+
+def read_catalog(url: str, dialect: Dialect, timeout: float = TIMEOUT_SECONDS) -> tuple[Table, ...]:
+    """Every table and view that the connection can see. It reads no rows and writes nothing."""
+    import sqlalchemy
+
+    try:
+        address = sqlalchemy.make_url(url)
+    except (sqlalchemy.exc.ArgumentError, ValueError):
+        raise _unavailable("its url is not a SQLAlchemy URL, such as postgresql://user@host/database") from None
+    if "@" in (address.host or ""):
+        raise _unavailable("its url has a second @; write one in a password as %40")
+    address = address.set(drivername=_DRIVERS.get(address.drivername, address.drivername))
+    read = _READERS.get(address.get_backend_name(), _reflect)
+    result: Future[tuple[Table, ...]] = Future()
+
+    def run() -> None:
+        try:
+            result.set_result(read(address, dialect, timeout))
+        except Exception as error:
+            result.set_exception(error)
+
+    # Not every driver has a timeout, and a daemon thread that one holds cannot keep the process alive.
+    Thread(target=run, daemon=True).start()
+    try:
+        return result.result(timeout)
+    except CounterfoilError:
+        raise
+    except TimeoutError:
+        raise _unavailable(f"it did not answer in {timeout:g} s; check its url, or import a dump") from None
+    except (ImportError, sqlalchemy.exc.NoSuchModuleError):
+        raise _unavailable(f"no driver for {address.drivername} is installed; install one, or import a dump") from None
+    except Exception as error:  # drivers share no base class
+        raise _unavailable(f"{_without_secrets(error, address)}; check its url and permissions") from None
+
+
+def _read_sqlite(address: "URL", dialect: Dialect, timeout: float) -> tuple[Table, ...]:
+    import sqlite3
+
+    with closing(sqlite3.connect(f"{_existing_file(address).as_uri()}?mode=ro", uri=True, timeout=timeout)) as database:
+        script = database.execute("SELECT sql FROM sqlite_master WHERE sql IS NOT NULL AND type != 'trigger'")
+        tables, views = _defined([sql for (sql,) in script], "sqlite"), []
+        for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'view'").fetchall():
+            try:
+                columns = database.execute("SELECT name, type FROM pragma_table_info(?)", (name,)).fetchall()
+            except sqlite3.OperationalError:
+                continue  # it selects from something that is gone, so no query can use it
+            views.append(Table(name, tuple(Column(*column) for column in columns), kind="view"))
+    return _with_views(tables, views)
+
+
+def _read_duckdb(address: "URL", dialect: Dialect, timeout: float) -> tuple[Table, ...]:
+    import duckdb
+
+    locked: dict[str, Any] = {"enable_external_access": False, "autoload_known_extensions": False, "threads": 1}
+    with duckdb.connect(_existing_file(address), read_only=True, config=locked) as database:
+        tables = _defined([sql for (sql,) in database.execute(_DUCKDB_DDL).fetchall()], "duckdb")
+        views = [
+            Table(name, tuple(Column(*column) for column in columns), () if schema == "main" else (schema,), "view")
+            for schema, name, columns in database.execute(_DUCKDB_COLUMNS).fetchall()
+        ]
+    return _with_views(tables, views)
+
+
+def _read_postgres(address: "URL", dialect: Dialect, timeout: float) -> tuple[Table, ...]:
+    if dialect != "postgres":
+        return _reflect(address, dialect, timeout)
+    with _connect(address, connect_timeout=max(2, round(timeout))) as connection:
+        query = partial(_rows, connection)
+        query("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        query(f"SET LOCAL statement_timeout = {round(timeout * 1000)}")
+        query("SET LOCAL search_path = ''; SET LOCAL standard_conforming_strings = on; SET LOCAL jit = off")
+        script = query(files(__package__).joinpath("postgres_catalog.sql").read_text(encoding="utf-8"))
+        return _defined([sql for (sql,) in script], dialect)
+
+
+def _read_mysql(address: "URL", dialect: Dialect, timeout: float) -> tuple[Table, ...]:
+    if not address.database:
+        raise _unavailable("its url names no database; add one, as in mysql://user@host/shop")
+    limits = {"connect_timeout": timeout, "read_timeout": timeout} if address.get_driver_name() == "pymysql" else {}
+    script: list[str] = []
+    views = []
+    with _connect(address, **limits) as connection:
+        query = partial(_rows, connection)
+        if dialect == "mysql":
+            query("SET SESSION sql_mode = '', sql_quote_show_create = 1")
+            query("START TRANSACTION READ ONLY")
+        for name, kind, *_ in query("SHOW FULL TABLES"):
+            if kind == "VIEW":
+                views.append(_mysql_view(query, name, script))
+            elif kind != "SEQUENCE":
+                script.append(query(f"SHOW CREATE TABLE {quote_path((name,), 'mysql')}")[0][1])
+    script.sort(key=lambda sql: not sql.startswith("CREATE TABLE"))
+    return _with_views(_defined(script, dialect), [view for view in views if view.columns])
+
+
+def _mysql_view(query: _Query, name: str, script: list[str]) -> Table:
+    from sqlalchemy.exc import OperationalError
+
+    columns: tuple[Column, ...] = ()
+    try:
+        columns = tuple(Column(*row[:2]) for row in query(f"SHOW COLUMNS FROM {quote_path((name,), 'mysql')}"))
+        script.append(query(f"SHOW CREATE VIEW {quote_path((name,), 'mysql')}")[0][1])
+    except OperationalError as error:
+        # A broken view has no columns, and a reader without SHOW VIEW sees the columns but not the query.
+        if error.connection_invalidated:
+            raise
+    return Table(name, columns, kind="view")
+
+
+def _reflect(address: "URL", dialect: Dialect, timeout: float) -> tuple[Table, ...]:
+    from counterfoil.connectors.reflection import reflect
+
+    with _connect(address) as connection:
+        return reflect(connection, dialect)
+
+
+_READERS = {
+    "sqlite": _read_sqlite,
+    "duckdb": _read_duckdb,
+    "postgresql": _read_postgres,
+    "mysql": _read_mysql,
+    "mariadb": _read_mysql,
+}
+
+
+def _defined(script: list[str], dialect: Dialect) -> tuple[Table, ...]:
+    dump = read_definitions("\n;\n".join(script), dialect)
+    for skipped in dump.skipped:
+        if skipped.unreadable and " VIEW " not in skipped.reason.partition(":")[0]:
+            raise _unavailable(f"{skipped.reason}; import a dump without that statement instead")
+    return dump.tables
+
+
+def _with_views(tables: tuple[Table, ...], views: list[Table]) -> tuple[Table, ...]:
+    """The engine knows a view's columns for certain, where the reader can only derive them."""
+    read = {table.qualified_name: table for table in tables if table.kind == "view"}
+    return (
+        *(table for table in tables if table.kind == "table"),
+        *(replace(read.get(view.qualified_name, view), columns=view.columns) for view in views),
+    )
+
+
+@contextmanager
+def _connect(address: "URL", **arguments: float) -> Iterator["Connection"]:
+    from sqlalchemy import NullPool, create_engine
+
+    with create_engine(address, poolclass=NullPool, connect_args=arguments).connect() as connection:
+        yield connection
+
+
+def _rows(connection: "Connection", sql: str) -> Sequence[Sequence[Any]]:
+    result = connection.exec_driver_sql(sql, execution_options={"no_parameters": True})
+    return result.all() if result.returns_rows else []
+
+
+def _existing_file(address: "URL") -> Path:
+    path = Path((address.database or "").removeprefix("file:")).resolve()
+    if not path.is_file():
+        raise _unavailable(f"there is no database file at {path}; correct its url")
+    return path
+
+
+def _without_secrets(error: Exception, address: "URL") -> str:
+    text = str(getattr(error, "orig", None) or error)
+    options = [value for values in address.normalized_query.values() for value in values]
+    for secret in sorted(filter(None, [address.password, *options]), key=len, reverse=True):
+        text = text.replace(secret, "***").replace(quote(secret, safe=""), "***")
+    return text.strip().partition("\n")[0][:300] or type(error).__name__
+
+
+def _unavailable(cause: str) -> Unavailable:
+    return Unavailable("source_unavailable", f"cannot read the source's catalog: {cause}")
