@@ -14,7 +14,7 @@ from counterfoil.sql.logic.keys.history import is_history
 from counterfoil.sql.logic.keys.select import plain_group_keys, window_partition
 from counterfoil.sql.logic.keys.shape import Origin, Part, Term
 from counterfoil.sql.logic.keys.terms import guard, guarded, mixed, terms_of
-from counterfoil.sql.logic.syntax import label
+from counterfoil.sql.logic.syntax import COMPARISONS, label, whole_number
 
 _AVERAGES = (
     *(exp.Avg, exp.Median, exp.PercentileCont, exp.PercentileDisc, exp.Quantile, exp.Mode),
@@ -32,6 +32,8 @@ class Repeat:
     """The row that repeats."""
     culprit: Part
     """The relation of which several rows can go with that one."""
+    decided: Facts
+    """What the repeated row decides through the joins."""
     write: Write | None = None
 
 
@@ -67,7 +69,7 @@ def _in_aggregate(block: Block, call: exp.Expr, group: Facts) -> Iterator[Repeat
         if not any(block.follows(group | term.when | origin.identity) & block.row for origin in term.origins):
             found = [_explain(block, call, origin, group | term.when) for origin in term.origins]
             # Any one origin being unique would do, so a doubt about one is a doubt about all.
-            yield from next((doubts for doubts in found if isinstance(doubts[0], MissingKey)), found[0])
+            yield from next((doubts for doubts in found if doubts and isinstance(doubts[0], MissingKey)), found[0])
             return
 
 
@@ -90,11 +92,20 @@ def _measured(block: Block, call: exp.Expr, group: Facts) -> tuple[Term, ...]:
             terms = ()
         elif isinstance(call, exp.Count):
             terms = mixed([terms])
-    if not terms and isinstance(call, (exp.Count, exp.CountIf, exp.Sum)):
+    is_tally = not terms and isinstance(call, (exp.Count, exp.CountIf, exp.Sum))
+    if is_tally:
         terms = _joined_rows(block)
+    if (is_tally or isinstance(call, exp.Count)) and _tests_existence(whole):
+        return ()
     if terms and isinstance(whole, exp.Filter):
         return tuple(guarded(terms, guard(block, whole.expression)))
     return terms
+
+
+def _tests_existence(count: exp.Expr) -> bool:
+    test = count.parent
+    limit = 1 if isinstance(test, (exp.GTE, exp.LT)) else 0
+    return isinstance(test, COMPARISONS) and test.this is count and whole_number(test.expression) == limit
 
 
 def _joined_rows(block: Block) -> tuple[Term, ...]:
@@ -137,43 +148,45 @@ def _explain(
 ) -> list[Repeat] | list[MissingKey]:
     """The undeclared keys that would rule the repeat out or, if there are none, the relation that causes it."""
     constant = block.follows(block.filtered)
-    known = block.follows(given | origin.identity)
+    rows = block.filtered | block.same_call | origin.identity
     missing: list[MissingKey] = []
-    while not known & block.row:
+    while not (known := block.follows(given | rows)) & block.row:
+        joined = block.follows(rows) & ~constant
         open_parts = [part for part in block.parts if not known & part.row and part.when & known == part.when]
-        doubtful = next((part for part in open_parts if _may_have_key(part, known & ~constant)), None)
-        if doubtful is None:
-            return [Repeat(block, node, origin, _culprit(block, open_parts, origin, known & ~constant), write)]
-        ungrouped = block.follows(block.filtered | origin.identity | known & together(p.row for p in block.parts))
-        missing.append(
-            _missing_key(doubtful, node, known if not doubtful.columns & ungrouped & ~constant else ungrouped, constant)
-        )
-        known = block.follows(known | doubtful.row)
-    return missing or [MissingKey("a subquery", (), node)]
+        # A key that the joins alone would match is likelier than one that needs the grouping too.
+        doubts = ((part, by) for by in (joined, known & ~constant) for part in open_parts if _may_have_key(part, by))
+        part, matched = next(doubts, (None, 0))
+        if part is None:
+            culprit = _culprit(block, open_parts or block.parts, origin, known, joined)
+            return [Repeat(block, node, origin, culprit, joined, write)]
+        missing.append(_missing_key(part, node, matched, constant))
+        rows |= part.row
+    return missing
 
 
 def _may_have_key(part: Part, joined: Facts) -> bool:
     if part.shape.opaque:
         return True
-    table = part.relation.table
-    if not (table and part.columns):
-        return False
-    # A history table is known to have several rows for an entity, unless its period is pinned too.
-    return bool(part.columns & joined) and (not is_history(table) or (part.columns & joined).bit_count() > 1)
+    matched = (part.columns & joined).bit_count()
+    # A history table is known to have several rows for an entity, unless its period is matched too.
+    return matched > 1 or (matched == 1 and not (part.relation.table and is_history(part.relation.table)))
 
 
-def _missing_key(part: Part, node: exp.Expr, known: Facts, constant: Facts) -> MissingKey:
+def _missing_key(part: Part, node: exp.Expr, matched: Facts, constant: Facts) -> MissingKey:
     table = part.relation.table
     if not (table and part.columns):
         return MissingKey(label(part.relation), (), node)
-    pairs = [(column, bit) for column, bit in zip(table.columns, each(part.columns), strict=False) if bit & known]
-    names = tuple(column.name for column, bit in pairs if column.partition or not bit & constant)
+    pairs = zip(table.columns, each(part.columns), strict=False)
+    names = tuple(column.name for column, bit in pairs if bit & matched or (column.partition and bit & constant))
     return MissingKey(table.qualified_name, names, node)
 
 
-def _culprit(block: Block, open_parts: list[Part], origin: Origin, joined: Facts) -> Part:
-    """The first relation that touches the repeated row, looking inside a subquery that holds that row."""
+def _culprit(block: Block, parts: list[Part], origin: Origin, known: Facts, joined: Facts) -> Part:
+    """A relation joined to the repeated row, not a subquery that holds that row, and one that explains the most."""
     attributes = origin.identity & block.dependencies.attributes_since(0)
-    others = [part for part in open_parts if not part.inside & attributes]
-    touching = [part for part in others if part.inside & joined]
-    return (touching or others or open_parts or block.parts)[0]
+
+    def blame(part: Part) -> tuple[bool, bool, bool]:
+        is_enough = bool(block.follows(known | part.row) & block.row)
+        return not part.inside & attributes, bool(part.inside & joined), is_enough
+
+    return max(parts, key=blame)

@@ -142,18 +142,17 @@ class Block:
 
     def undisguised(self, node: exp.Expr) -> exp.Expr:
         """What is left without the operations that keep distinct values distinct, such as `id + 1`."""
-        while True:
-            node = bare(node)
-            if isinstance(node, exp.Cast):
-                before, after = self.bound.type_of(node.this).kind, self.bound.type_of(node).kind
-                widens = before == "integer" and after in ("decimal", "float")
-                if not (after == "text" or before == after != "decimal" or widens or before == "date"):
-                    return node
-            elif not (
-                isinstance(node, _SHIFTS) and isinstance(node.expression, (exp.Literal, exp.Interval))
-            ) or node.expression.find(exp.Column):
-                return node
+        while self._keeps_distinct(node := bare(node)):
             node = node.this
+        return node
+
+    def _keeps_distinct(self, node: exp.Expr) -> bool:
+        if isinstance(node, exp.Cast):
+            before, after = self.bound.type_of(node.this).kind, self.bound.type_of(node).kind
+            return after == "text" or (before in ("integer", "date", "uuid") and after != "boolean")
+        is_shift = isinstance(node, _SHIFTS) and isinstance(node.expression, (exp.Literal, exp.Interval))
+        # The last four days of January all fall on one day a month later.
+        return is_shift and not node.expression.find(exp.Column) and not any(map(_is_months, node.find_all(exp.Var)))
 
     def _named(self, node: exp.Expr, reference: Reference) -> Value:
         if reference.scope is not self.scope:
@@ -215,3 +214,7 @@ class Block:
             if inputs and (inner := self.undisguised(root)) is not root:
                 self.dependencies.define(result, self.value(inner).attribute)
         return self._values[key]
+
+
+def _is_months(unit: exp.Var) -> bool:
+    return unit.name.upper().startswith(("MONTH", "QUARTER", "YEAR"))

@@ -1,12 +1,13 @@
 """What a condition says about the rows that pass it."""
 
+from collections.abc import Hashable
 from functools import reduce
 from operator import and_
 
 from sqlglot import exp
 
 from counterfoil.sql.logic.keys.block import Block
-from counterfoil.sql.logic.keys.dependencies import Facts, not_null
+from counterfoil.sql.logic.keys.dependencies import Facts, not_null, together
 from counterfoil.sql.logic.keys.history import assume_one_version
 from counterfoil.sql.logic.keys.latest import assume_none_later, assume_same_row
 from counterfoil.sql.logic.keys.shape import Value
@@ -42,7 +43,7 @@ def _required(block: Block, condition: exp.Expr) -> Facts:
     if isinstance(condition, exp.Or):
         return reduce(and_, (_required(block, option) for option in conjuncts(condition, exp.Or)))
     if isinstance(condition, exp.And):
-        return reduce(int.__or__, (_required(block, part) for part in conjuncts(condition)))
+        return together(_required(block, part) for part in conjuncts(condition))
     return block.attributes(strict_columns(not_null_tested(condition) or condition))
 
 
@@ -125,8 +126,17 @@ def _among(block: Block, left: exp.Expr, query: exp.Expr, when: Facts) -> None:
         assume_same_row(block, member, scope, when)
 
 
+def _meaning(block: Block, test: exp.Expr) -> Hashable:
+    """The same for `a = b` and `b = a`."""
+    return block.attributes(sides(test)[0]) if isinstance(test, exp.EQ) else id(test)
+
+
 def _either(block: Block, options: list[exp.Expr], when: Facts) -> None:
-    """Two idioms: `a = b OR (a IS NULL AND b IS NULL)`, and `x.rn = 1 OR x.rn IS NULL` after an outer join."""
+    """What every option says, and two idioms: `a = b OR (a IS NULL AND b IS NULL)`, `rn = 1 OR rn IS NULL`."""
+    tests = [{_meaning(block, part): part for part in conjuncts(option)} for option in options]
+    for meaning, part in tests[0].items():
+        if all(meaning in others for others in tests[1:]):
+            _assume(block, part, when)
     if len(options) != 2:
         return
     for test, fallback in (options, options[::-1]):

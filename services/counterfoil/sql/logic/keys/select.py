@@ -136,6 +136,7 @@ def _group(block: Block, name: str) -> None:
             fixed = fixed or dependencies.closure(stage | keys)
             if fixed & argument.attribute:
                 dependencies.equate(result, argument.attribute, block.grouped)
+                dependencies.equate(not_null(result), not_null(argument.attribute), block.grouped)
                 value = value._replace(terms=argument.terms, cell=argument.cell)
             else:
                 # The greatest id is still one row's id, so it decides whichever keys an id decides.

@@ -55,6 +55,10 @@ def _add_keys(block: Block, branches: list[Shape], outputs: list[Facts], same_br
     if row_limit(query) in (0, 1):
         dependencies.add(call, block.row)
     tags = [output for at, output in enumerate(outputs) if _all_differ([shape.values[at].node for shape in branches])]
+    for position, output in enumerate(outputs):
+        first, *others = (shape.values[position].node for shape in branches)
+        if isinstance(first, exp.Literal) and all(other == first for other in others):
+            dependencies.add(0, output)
     for tag in tags:
         dependencies.add(tag, same_branch)
     if len(branches) == 1:

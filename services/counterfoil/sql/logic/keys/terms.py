@@ -8,7 +8,7 @@ from sqlglot import exp
 from counterfoil.sql.logic.keys.block import Block
 from counterfoil.sql.logic.keys.conditions import assume
 from counterfoil.sql.logic.keys.dependencies import Facts, not_null
-from counterfoil.sql.logic.keys.shape import Term
+from counterfoil.sql.logic.keys.shape import Origin, Term
 from counterfoil.sql.logic.syntax import bare, conjuncts
 
 MAX_TERMS = 32
@@ -86,12 +86,13 @@ def _product(factors: list[tuple[Term, ...]]) -> tuple[Term, ...]:
     if len(sums) != 1:
         return mixed(factors)
     rest = mixed([terms for terms in factors if len(terms) == 1])
-    return distinct_terms([mixed for term in sums[0] for mixed in mixed([(term,), rest])])
+    return distinct_terms([scaled for term in sums[0] for scaled in mixed([(term,), rest])])
 
 
 def mixed(operands: list[tuple[Term, ...]]) -> tuple[Term, ...]:
     """One term with every origin, for a value that does not split into addends."""
-    origins = tuple(dict.fromkeys(origin for terms in operands for term in terms for origin in term.origins))
+    every = [term for terms in operands for term in terms]
+    origins = tuple(dict.fromkeys(Origin(o.identity | term.when, o.name) for term in every for o in term.origins))
     when = 0
     for terms in filter(None, operands):
         when |= reduce(and_, (term.when for term in terms))

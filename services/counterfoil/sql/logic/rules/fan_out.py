@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from sqlglot import exp
-
 from counterfoil.sql.binding.model import Bound, Relation
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.logic.keys.block import Block
@@ -30,7 +28,7 @@ def fan_out(bound: Bound, repeats: list[Repeat]) -> Iterator[tuple[Finding, Repe
     for first, *others in list(grouped.values())[:MAX_FINDINGS]:
         context = [*(other.node for other in others), *row_sources(first.block.scope)]
         measures = list(dict.fromkeys(quoted(bound, each.node) for each in (first, *others)))
-        message = f"{_effect(first, measures)}: {_cause(bound, first.culprit)}"
+        message = f"{_effect(first, measures)}: {_cause(bound, first)}"
         found = finding(bound, "fan_out", "risk", first.node, message, _remedy(first), *context)
         if first.write:
             line, column = bound.script.locate(first.culprit.relation.node)
@@ -45,23 +43,25 @@ def _effect(repeat: Repeat, measures: list[str]) -> str:
     return f"{names} can count a row of {repeat.origin.name} more than once"
 
 
-def _cause(bound: Bound, culprit: Part) -> str:
-    relation, name = culprit.relation, label(culprit.relation)
+def _cause(bound: Bound, repeat: Repeat) -> str:
+    relation, key = repeat.culprit.relation, _key(repeat.culprit)
     if not (relation.table or relation.scope):
         return f"{quoted(bound, relation.node)} repeats it for each element"
-    links = " AND ".join(quoted(bound, condition) for condition in _links(bound, culprit)[:4])
-    using = [own.field.name for other in culprit.scope.relations for pair in other.using for own in pair[1:]]
-    join = (
-        f"the join on {links}" if links else f"the join using {listed(dict.fromkeys(using))}" if using else "the join"
-    )
-    key = _key(culprit)
-    return f"{join} can match several rows of {name}" + (f", which has one for each {listed(key)}" if key else "")
+    cause = f"the join {_link(bound, repeat)} can match several rows of {label(relation)}"
+    return f"{cause}, which has one for each {listed(key)}" if key else cause
 
 
-def _links(bound: Bound, culprit: Part) -> list[exp.Expr]:
-    uses = [(condition, relations_used(bound, culprit.scope, condition)) for condition in conditions(culprit.scope)]
-    own = conjuncts(culprit.relation.condition)
-    return own or [condition for condition, used in uses if culprit.relation in used and len(used) > 1]
+def _link(bound: Bound, repeat: Repeat) -> str:
+    """The conditions that tie the culprit to the repeated row, or failing that to anything."""
+    relation, scope = repeat.culprit.relation, repeat.culprit.scope
+    uses = [(condition, relations_used(bound, scope, condition)) for condition in conditions(scope)]
+    links = [(condition, used - {relation}) for condition, used in uses if relation in used and len(used) > 1]
+    decided = {part.relation for part in repeat.block.parts if part.row & repeat.decided}
+    direct = [condition for condition, others in links if others <= decided]
+    if tests := direct or [condition for condition, _ in links] or conjuncts(relation.condition):
+        return "on " + " AND ".join(quoted(bound, test) for test in tests[:4])
+    pairs = [pair for other in scope.relations for pair in other.using if relation in (side.relation for side in pair)]
+    return f"using {listed(dict.fromkeys(own.field.name for _, own in pairs))}" if pairs else "with no condition"
 
 
 def _key(culprit: Part) -> list[str]:
