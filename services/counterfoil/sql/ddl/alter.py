@@ -6,7 +6,7 @@ from dataclasses import replace
 from counterfoil.sql.ddl.columns import is_sequence, read_column, read_default
 from counterfoil.sql.ddl.constraints import at_constraint, read_constraint, read_key_columns
 from counterfoil.sql.ddl.create import create
-from counterfoil.sql.ddl.cursor import END, Cursor
+from counterfoil.sql.ddl.cursor import END, Cursor, Unreadable
 from counterfoil.sql.ddl.drafts import Draft, Key
 from counterfoil.sql.ddl.lexicon import HIVE_FAMILY, MYSQL_FAMILY
 from counterfoil.sql.ddl.phrases import read_comment, read_options, read_type
@@ -50,7 +50,7 @@ class _Alteration:
 
     def read_action(self) -> bool:
         cursor = self.cursor
-        _ = cursor.take("WITH", "CHECK") or cursor.take("WITH", "NOCHECK")
+        cursor.pass_over("WITH CHECK", "WITH NOCHECK")
         actions = {
             "ADD": self._add,
             "DROP": self._drop,
@@ -105,6 +105,8 @@ class _Alteration:
         column = read_column(self.cursor, keys, in_alter=True)
         if if_absent and self.draft.has(column.name):
             return
+        if not (column.type or column.generated or self.cursor.dialect in ("sqlite", "clickhouse")):
+            raise Unreadable(f'column "{column.name}" has no type')
         self.draft.add(column)
         if self.cursor.dialect in HIVE_FAMILY:  # partition columns stay last
             self.draft.columns = dict(sorted(self.draft.columns.items(), key=lambda item: item[1].partition))
@@ -125,7 +127,7 @@ class _Alteration:
             cursor.word == "KEY" and cursor.dialect in MYSQL_FAMILY
         ):
             kind = cursor.advance()
-            _ = kind == "FOREIGN" and cursor.take("KEY"), cursor.take("IF", "EXISTS")
+            cursor.pass_over("KEY", "IF EXISTS")
             name = cursor.name().casefold() if cursor.at_name else ""
             spared = {"FOREIGN": ("primary", "unique"), "CONSTRAINT": ()}.get(kind, ("foreign",))
             draft.drop_keys(lambda key: key.name.casefold() == name and key.kind not in spared)
@@ -151,14 +153,15 @@ class _Alteration:
     def _rename(self) -> bool:
         cursor = self.cursor
         if cursor.word in ("CONSTRAINT", "INDEX", "KEY") and cursor.peek(2) == "TO":
-            _, old, _, new = cursor.advance(), cursor.name(), cursor.advance(), cursor.name()
+            cursor.advance()
+            old, new = _read_renaming(cursor)
             for key in self.draft.keys:
                 key.name = new if key.name.casefold() == old.casefold() else key.name
         elif self._at_storage():
             return False
         elif cursor.take("COLUMN") or cursor.peek() == "TO":
             cursor.take("IF", "EXISTS")
-            old, _, new = cursor.name(), cursor.take("TO"), cursor.name()
+            old, new = _read_renaming(cursor)
             for draft in (self.draft, *self._heirs(old)):
                 draft.rename(old, new)
         else:
@@ -181,7 +184,7 @@ class _Alteration:
 
     def _change(self) -> bool:
         cursor = self.cursor
-        _ = cursor.take("COLUMN"), cursor.take("IF", "EXISTS")
+        cursor.pass_over("COLUMN", "IF EXISTS")
         if cursor.dialect == "spark" and cursor.peek() in ("TYPE", "COMMENT"):
             self._alter_column()
             return True
@@ -304,6 +307,12 @@ class _Alteration:
         if cursor.dialect in ("postgres", "sqlite", "duckdb"):
             return False
         return cursor.word in _NOT_COLUMNS or (cursor.word, cursor.peek()) in _NOT_COLUMN_PHRASES
+
+
+def _read_renaming(cursor: Cursor) -> tuple[str, str]:
+    old = cursor.name()
+    cursor.take("TO")
+    return old, cursor.name()
 
 
 def _read_column_change(cursor: Cursor) -> dict[str, object] | None:

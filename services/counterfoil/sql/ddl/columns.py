@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from counterfoil.sql.ddl.attributes import skip_attribute
 from counterfoil.sql.ddl.constraints import read_reference
 from counterfoil.sql.ddl.cursor import END, Cursor
 from counterfoil.sql.ddl.drafts import Key
@@ -9,40 +10,12 @@ from counterfoil.sql.ddl.phrases import read_comment, read_expression, read_opti
 from counterfoil.sql.tables import Column
 
 _SERIALS = frozenset({"SERIAL", "BIGSERIAL", "SMALLSERIAL", "SERIAL2", "SERIAL4", "SERIAL8"})
+_SEQUENCE_CALLS = ("nextval", "next value for", '"identity"(')
 _ENDS = frozenset({",", ")", END})
 _ENDS_IN_ALTER = _ENDS | {"FIRST", "AFTER", "CASCADE", "RESTRICT", "ADD", "END", "TO", "PROPERTIES", "SETTINGS"}
 _INSTEAD_OF_TYPE = frozenset(
     {"NOT", "NULL", "DEFAULT", "PRIMARY", "UNIQUE", "REFERENCES", "CHECK", "CONSTRAINT", "COLLATE", "GENERATED", "AS"}
     | {"MATERIALIZED", "ALIAS", "COMMENT", "OPTIONS"}
-)
-# Attributes that say nothing about the rows: alone or with a bracketed group, and with one value.
-_FLAGS = frozenset(
-    """
-    ASC DESC CHECK CLUSTERED NONCLUSTERED DEFERRABLE ENFORCED ENABLE DISABLE VALIDATE NOVALIDATE RELY NORELY STORED
-    VIRTUAL PERSISTED PERSISTENT VISIBLE INVISIBLE HIDDEN BINARY ASCII UNICODE COMPRESSED SPARSE ROWGUIDCOL FILESTREAM
-    DISTKEY SORTKEY SORT CODEC STATISTICS SETTINGS TAG WITH WITHOUT MASKED ENCRYPTED ENCRYPT SALT ORDER NOORDER CACHE
-    NOCACHE CYCLE NOCYCLE NOKEEP KEEP NOSCALE SCALE NOMINVALUE NOMAXVALUE NOEXTEND EXTEND MASKING PROJECTION INCLUDE
-    LOGGING NOLOGGING NOCOMPRESS COMPRESS COMPUTE HASH VALUES ZEROFILL UNSIGNED NO USING
-    """.split()
-)
-_SETTINGS = frozenset(
-    """
-    COLLATE CHARSET ENCODE COMPRESSION STORAGE COLUMN_FORMAT SRID INITIALLY MATCH TABLESPACE POLICY MASK TTL START
-    INCREMENT MINVALUE MAXVALUE PCTFREE INITRANS MAXTRANS FILLFACTOR ENGINE_ATTRIBUTE SECONDARY_ENGINE_ATTRIBUTE
-    """.split()
-)
-_AGGREGATES = frozenset(
-    "SUM MIN MAX REPLACE REPLACE_IF_NOT_NULL HLL_UNION BITMAP_UNION QUANTILE_UNION PERCENTILE_UNION GENERIC NONE".split()
-)
-_PHRASES = (
-    *(("NOT", word) for word in ("ENFORCED", "DEFERRABLE", "SECONDARY")),
-    ("NOT", "FOR", "REPLICATION"),
-    ("NULLS", "NOT", "DISTINCT"),
-    ("NULLS", "DISTINCT"),
-    ("FOREIGN", "KEY"),
-    ("SYSTEM", "VERSIONING"),
-    ("COLUMN_SET", "FOR", "ALL_SPARSE_COLUMNS"),
-    ("INHERIT",),
 )
 
 
@@ -71,7 +44,7 @@ def read_column(cursor: Cursor, keys: list[Key], in_alter: bool = False) -> Colu
         found.generated = True
     ends = _ENDS_IN_ALTER if in_alter else _ENDS
     while cursor.word not in ends:
-        if not (_read_value_rule(cursor, found) or _read_key(cursor, found) or _skip_attribute(cursor)):
+        if not (_read_value_rule(cursor, found) or _read_key(cursor, found) or skip_attribute(cursor)):
             raise cursor.unexpected(f'"," after column "{found.name}"')
     return Column(
         found.name,
@@ -92,7 +65,7 @@ def read_default(cursor: Cursor) -> str | None:
 
 
 def is_sequence(default: str | None) -> bool:
-    return default is not None and "nextval" in default.lower() and default[0] != "'"
+    return default is not None and default[0] != "'" and any(call in default.lower() for call in _SEQUENCE_CALLS)
 
 
 def _read_column_type(cursor: Cursor) -> str:
@@ -101,7 +74,7 @@ def _read_column_type(cursor: Cursor) -> str:
     if cursor.dialect != "sqlite":
         return read_type(cursor)
     start = cursor.at  # SQLite takes any run of words for a type
-    while cursor.at_name and cursor.word not in _INSTEAD_OF_TYPE or cursor.word in ("(", "[]"):
+    while (cursor.at_name and cursor.word not in _INSTEAD_OF_TYPE) or cursor.word in ("(", "[]"):
         cursor.skip()
     return cursor.text_since(start)
 
@@ -111,7 +84,8 @@ def _read_value_rule(cursor: Cursor, found: _Attributes) -> bool:
     if word == "NOT" and cursor.take("NOT", "NULL"):
         found.nullable = False
     elif word == "NULL":
-        found.nullable = bool(cursor.advance())
+        cursor.advance()
+        found.nullable = True
     elif word == "DEFAULT":
         cursor.advance()
         cursor.take("ON", "NULL")
@@ -129,7 +103,7 @@ def _read_value_rule(cursor: Cursor, found: _Attributes) -> bool:
         found.identity, found.nullable = True, False
     elif word == "GENERATED":
         cursor.advance()
-        _ = cursor.take("ALWAYS") or cursor.take("BY", "DEFAULT"), cursor.take("ON", "NULL")
+        cursor.pass_over("ALWAYS", "BY DEFAULT", "ON NULL")
     elif word == "AS" and cursor.peek() == "IDENTITY":
         cursor.advance()
     elif word == "AS" and cursor.peek(2) in ("START", "END"):
@@ -148,7 +122,7 @@ def _read_value_rule(cursor: Cursor, found: _Attributes) -> bool:
 
 def _read_key(cursor: Cursor, found: _Attributes) -> bool:
     if cursor.take("CONSTRAINT"):
-        found.constraint = cursor.name()
+        found.constraint = "" if cursor.word == "CHECK" else cursor.name()
         return True
     if cursor.take("PRIMARY", "KEY") or (cursor.dialect == "mysql" and cursor.take("KEY")):
         found.keys.append(Key("primary", (found.name,), found.constraint))
@@ -160,26 +134,4 @@ def _read_key(cursor: Cursor, found: _Attributes) -> bool:
     else:
         return False
     found.constraint = ""
-    return True
-
-
-def _skip_attribute(cursor: Cursor) -> bool:
-    if cursor.take("CHARACTER", "SET") or cursor.take("USING", "COMPRESSION") or cursor.take_any(_SETTINGS):
-        cursor.take_any(("=", "WITH", "BY"))
-        read_expression(cursor) if cursor.word != "(" else cursor.skip()
-    elif cursor.take("ON"):
-        cursor.take_any(("DELETE", "UPDATE", "CONFLICT"))
-        cursor.take_any(("SET", "NO"))
-        read_expression(cursor)
-    elif cursor.take("CHECK", "NOT", "FOR", "REPLICATION") or cursor.take("USING", "INDEX") or cursor.take_any(_FLAGS):
-        cursor.skip_group()
-        cursor.take("=") and cursor.advance()
-        if cursor.word.isdigit() or cursor.word[:1] == "'":
-            cursor.advance()
-    elif cursor.dialect in ("doris", "starrocks") and cursor.take_any(_AGGREGATES | {"KEY"}):
-        pass
-    elif cursor.dialect == "tsql" and cursor.take("INDEX"):
-        cursor.name()
-    else:
-        return any(cursor.take(*phrase) for phrase in _PHRASES)
     return True

@@ -12,13 +12,13 @@ _PROPERTY_ARGUMENTS = (
 
 
 def create_index(cursor: Cursor, schema: Schema) -> None:
-    cursor.skip_to(("INDEX",))
+    cursor.skip_past("INDEX")
     if "UNIQUE" not in cursor.words[: cursor.at]:
         raise Passed("it is not unique")
-    _ = cursor.advance(), cursor.take("CONCURRENTLY"), cursor.take("IF", "NOT", "EXISTS")
+    cursor.pass_over("CONCURRENTLY", "IF NOT EXISTS")
     index = ("",) if cursor.word == "ON" else cursor.path()
-    cursor.skip_to(("ON",))
-    _ = cursor.advance(), cursor.take("ONLY")
+    cursor.skip_past("ON")
+    cursor.take("ONLY")
     draft = schema.subject(cursor.path())
     cursor.skip_to(("(",))
     columns = read_key_columns(cursor)
@@ -30,8 +30,8 @@ def create_index(cursor: Cursor, schema: Schema) -> None:
 
 
 def drop_index(cursor: Cursor, schema: Schema) -> None:
-    cursor.skip_to(("INDEX",))
-    _ = cursor.advance(), cursor.take("CONCURRENTLY"), cursor.take("IF", "EXISTS")
+    cursor.skip_past("INDEX")
+    cursor.pass_over("CONCURRENTLY", "IF EXISTS")
     paths = _read_paths(cursor)
     owner = schema.subject(cursor.path()) if cursor.take("ON") else None
     for path in paths:
@@ -42,24 +42,24 @@ def drop_index(cursor: Cursor, schema: Schema) -> None:
 
 
 def drop_table(cursor: Cursor, schema: Schema) -> None:
-    cursor.skip_to(("TABLE", "VIEW"))
+    cursor.skip_past("TABLE", "VIEW")
     only_temporary = "TEMPORARY" in cursor.words[: cursor.at]
-    _ = cursor.advance(), cursor.take("IF", "EXISTS")
+    cursor.take("IF", "EXISTS")
     for path in _read_paths(cursor):
         if (draft := schema.existing(path)) and (draft.temporary or not only_temporary):
             schema.drop(draft)
 
 
 def drop_namespace(cursor: Cursor, schema: Schema) -> None:
-    cursor.skip_to(("SCHEMA", "DATABASE"))
-    _ = cursor.advance(), cursor.take("IF", "EXISTS")
+    cursor.skip_past("SCHEMA", "DATABASE")
+    cursor.take("IF", "EXISTS")
     for path in _read_paths(cursor):
         for draft in schema.within(path):
             schema.drop(draft)
 
 
 def rename_table(cursor: Cursor, schema: Schema) -> None:
-    _ = cursor.advance(), cursor.take("TABLE")
+    cursor.pass_over("RENAME", "TABLE")
     while True:
         draft = schema.subject(cursor.path())
         cursor.expect("TO")
@@ -69,7 +69,7 @@ def rename_table(cursor: Cursor, schema: Schema) -> None:
 
 
 def comment_on(cursor: Cursor, schema: Schema) -> None:
-    _ = cursor.advance(), cursor.take("IF", "EXISTS"), cursor.take("ON"), cursor.take_any(("MATERIALIZED", "FOREIGN"))
+    cursor.pass_over("COMMENT", "IF EXISTS", "ON", "MATERIALIZED", "FOREIGN")
     subject = cursor.take_any(("TABLE", "VIEW", "COLUMN"))
     if not subject:
         raise Passed
@@ -107,8 +107,8 @@ def create_namespace(cursor: Cursor, schema: Schema) -> None:
     """Snowflake moves into what it creates, and GET_DDL's output relies on that."""
     if cursor.dialect != "snowflake":
         raise Passed
-    cursor.skip_to(("SCHEMA", "DATABASE"))
-    scope, _ = cursor.advance(), cursor.take("IF", "NOT", "EXISTS")
+    scope = cursor.skip_past("SCHEMA", "DATABASE")
+    cursor.take("IF", "NOT", "EXISTS")
     path = cursor.path()
     if cursor.word == "CLONE":
         raise Passed("the tables of a clone are not listed")
@@ -118,7 +118,7 @@ def create_namespace(cursor: Cursor, schema: Schema) -> None:
 
 
 def set_search_path(cursor: Cursor, schema: Schema) -> None:
-    _ = cursor.advance(), cursor.take_any(("SESSION", "LOCAL")), cursor.take("SET")
+    cursor.pass_over("ALTER SESSION", "SET", "SESSION", "LOCAL")
     if not cursor.take_any(("SEARCH_PATH", "SCHEMA", "CURRENT_SCHEMA")):
         raise Passed
     cursor.take_any(("=", "TO"))
@@ -164,7 +164,8 @@ def _read_arguments(cursor: Cursor, names: tuple[str, ...]) -> dict[str, str]:
     given = {}
     for name in names:
         if cursor.peek() == "=":
-            name, _ = cursor.advance(), cursor.advance()
+            name = cursor.advance()
+            cursor.expect("=")
         if cursor.at_string:
             given[name] = cursor.string()
         elif cursor.at_name and cursor.word not in ("NULL", "DEFAULT"):

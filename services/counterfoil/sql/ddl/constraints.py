@@ -8,6 +8,12 @@ _KINDS = frozenset({"PRIMARY", "UNIQUE", "FOREIGN", "CHECK"})
 _ORDERING = frozenset({"ASC", "DESC", "NULLS", "FIRST", "LAST", "AUTOINCREMENT", "TIMESERIES"})
 _ENTRY_ENDS = frozenset({",", ")"})
 _PHRASES = frozenset({("PERIOD", "FOR"), ("SUPPLEMENTAL", "LOG"), ("EXCLUDE", "USING"), ("EXCLUDE", "(")})
+_KEY_OPTIONS = _KINDS | {
+    *("CONSTRAINT", "ADD", "ON", "USING", "WITH", "WITHOUT", "INCLUDE", "MATCH", "NOT", "DEFERRABLE", "INITIALLY"),
+    *("ENABLE", "DISABLE", "VALIDATE", "NOVALIDATE", "RELY", "NORELY", "ENFORCED", "EXCEPTIONS", "COMMENT", "END"),
+    *("KEY_BLOCK_SIZE", "VISIBLE", "INVISIBLE", "IGNORED", "CLUSTERED", "NONCLUSTERED", "GLOBAL", "LOCAL", "TYPE"),
+    *("BLOCK_SIZE", "STORING", "ENGINE_ATTRIBUTE", "SECONDARY_ENGINE_ATTRIBUTE", "FILESTREAM_ON", "ELSE"),
+}
 _INDEX_WORDS = {
     "mysql": {"KEY", "INDEX", "FULLTEXT", "SPATIAL"},
     "doris": {"INDEX"},
@@ -36,6 +42,8 @@ def read_constraint(cursor: Cursor) -> list[Key]:
     """The keys in one entry. SQLite needs no comma between two."""
     keys = _read_one(cursor)
     while True:
+        if keys and cursor.at_name and cursor.word not in _KEY_OPTIONS:
+            raise cursor.unexpected('"," after a key')
         cursor.skip_to(_ENTRY_ENDS | {"CONSTRAINT", "PRIMARY", "FOREIGN", "UNIQUE", "ADD"})
         if cursor.word in (",", ")", "ADD", END):
             return keys
@@ -65,7 +73,7 @@ def read_key_columns(cursor: Cursor) -> Path:
             cursor.skip()  # a unique prefix makes the whole value unique
         if cursor.take("COLLATE"):
             cursor.path()
-        if cursor.word.endswith("_OPS") or cursor.peek(2).endswith("_OPS") and cursor.peek() == ".":
+        if cursor.word.endswith("_OPS") or (cursor.peek(2).endswith("_OPS") and cursor.peek() == "."):
             cursor.path()
         while cursor.take_any(_ORDERING):
             pass

@@ -6,12 +6,13 @@ from counterfoil.sql.ddl.columns import read_column
 from counterfoil.sql.ddl.constraints import at_constraint, read_constraint, read_key_columns
 from counterfoil.sql.ddl.cursor import END, Cursor, Unreadable
 from counterfoil.sql.ddl.drafts import Draft, Key
-from counterfoil.sql.ddl.lexicon import HIVE_FAMILY, POSTGRES_FAMILY
+from counterfoil.sql.ddl.lexicon import HIVE_FAMILY
 from counterfoil.sql.ddl.phrases import names_until, read_comment, read_options
 from counterfoil.sql.ddl.schema import Passed, Schema
 from counterfoil.sql.tables import Column
 
 _QUERY_STARTS = frozenset({"SELECT", "WITH", "VALUES", "FROM", "TABLE", "("})
+_TYPES = frozenset({"INT", "INTEGER", "BIGINT", "DECIMAL", "NUMERIC", "VARCHAR", "DATE", "TIMESTAMP", "STRING"})
 _TRAILING_COMMAS = frozenset({"tsql", "bigquery", "duckdb", "clickhouse"})
 _AFTER_PARTITIONING = frozenset(
     {"ORDER", "PRIMARY", "SAMPLE", "TTL", "SETTINGS", "COMMENT", "CLUSTER", "OPTIONS", "AS", "DISTRIBUTED"}
@@ -59,12 +60,26 @@ def create_row_type(cursor: Cursor, schema: Schema) -> None:
     raise Passed
 
 
+def select_into(cursor: Cursor, schema: Schema) -> None:
+    cursor.skip_to(("INTO",))
+    if cursor.word == END or cursor.dialect not in ("tsql", "postgres", "redshift"):
+        raise Passed
+    selection = cursor.text_since(0)
+    cursor.advance()
+    temporary = bool(cursor.take_any(("TEMP", "TEMPORARY")))
+    cursor.pass_over("UNLOGGED", "TABLE")
+    path = cursor.path()
+    draft = Draft(schema.qualify(path), cursor.dialect, schema.line, temporary=temporary or path[-1][0] == "#")
+    derive_columns(draft, f"{selection} {_read_query(cursor)}", schema)
+    schema.define(draft, replaces=False)
+
+
 def derive_columns(draft: Draft, query: str, schema: Schema) -> None:
     from counterfoil.sql.ddl.queries import query_columns  # sqlglot is slow to load, and most dumps never need it
 
     declared = list(draft.columns.values())
     try:
-        derived = query_columns(query, schema)
+        derived = query_columns(query, schema, lenient=draft.kind == "view")
     except Unreadable:
         if not declared:
             raise
@@ -93,9 +108,9 @@ class _Definition:
     def read(self) -> None:
         cursor, draft = self.cursor, self.draft
         self._read_origin()
-        if cursor.word == "(" and cursor.peek() not in ("SELECT", "WITH"):
+        if cursor.word == "(" and cursor.peek() not in ("SELECT", "WITH", "("):
             self._read_entries()
-            if cursor.word == ",":
+            if cursor.word in (",", ".") or cursor.peek() in _TYPES:
                 raise cursor.unexpected("the end of the column list")
         while cursor.word != END:
             self._read_clause()
@@ -213,7 +228,9 @@ class _Definition:
         if word == "COMMENT" and (cursor.peek() == "=" or cursor.peek()[:1] in ("'", '"', "$")):
             cursor.advance()
             draft.comment = read_comment(cursor)
-        elif cursor.take("PARTITIONED", "BY") and cursor.word == "(":
+        elif (cursor.take("PARTITIONED", "BY") and cursor.word == "(") or (
+            cursor.take("WITH", "PARTITION", "COLUMNS") and cursor.word == "("
+        ):
             self._read_partition_columns()
         elif cursor.take("PARTITION", "BY"):
             self._read_partitioning()
@@ -230,9 +247,9 @@ class _Definition:
             self.partitions += options.get("partitioned_by", []) + options.get("partitioning", [])
         elif self._at_query():
             self.query = _read_query(cursor)
-        elif word == "CREATE":
+        elif cursor.word == "CREATE":
             raise cursor.unexpected('";"')
-        else:
+        elif cursor.word != END:
             cursor.skip()
             if word == "STORE" and cursor.take("AS"):
                 cursor.skip_group()
@@ -295,13 +312,15 @@ class _Definition:
 
 def _read_query(cursor: Cursor) -> str:
     start = cursor.at
-    cursor.skip_to(("CREATE",) if cursor.dialect in POSTGRES_FAMILY | {"mysql", "tsql"} else ())
+    cursor.skip_to(("CREATE",))
     if cursor.word != END:
         raise cursor.unexpected('";"')
     end = cursor.at
     for suffix in _QUERY_SUFFIXES:
         if tuple(cursor.words[end - len(suffix) : end]) == suffix:
             cursor.seek(end - len(suffix))
+    if cursor.dialect == "clickhouse" and cursor.words[end - 2] == "COMMENT" and cursor.words[end - 1][0] == "'":
+        cursor.seek(end - 2)
     query = cursor.text_since(start)
     cursor.seek(end)
     return query

@@ -9,7 +9,8 @@ from counterfoil.sql.dialects import Dialect
 Path = tuple[str, ...]
 END = ""
 
-_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_OPENERS = frozenset("([{")
+_CLOSERS = frozenset(")]}")
 _STRING_PREFIXES = frozenset({"N", "E", "R", "_UTF8", "_UTF8MB3", "_UTF8MB4"})
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "0": ""}
 
@@ -53,6 +54,16 @@ class Cursor:
     def take_any(self, words: Container[str]) -> str:
         return self.advance() if self.word in words else ""
 
+    def pass_over(self, *phrases: str) -> None:
+        """Pass each of these optional phrases that comes next, in this order."""
+        for phrase in phrases:
+            self.take(*phrase.split())
+
+    def skip_past(self, *words: str) -> str:
+        """Move beyond the first of these words outside brackets, and return it."""
+        self.skip_to(words)
+        return self.advance()
+
     def expect(self, word: str) -> None:
         if self.word != word:
             raise self.unexpected(f'"{word}"')
@@ -60,13 +71,12 @@ class Cursor:
 
     def skip(self) -> None:
         """Pass one token, or one bracketed group."""
-        if self.word in (")", "]", "}"):
+        if self.word in _CLOSERS:
             raise self.unexpected("no closing bracket")
-        opener = self.advance()
-        depth = int(opener in _CLOSERS)
+        depth = int(self.advance() in _OPENERS)
         while depth:
             word = self.advance()
-            depth += (word == opener) - (word == _CLOSERS[opener])
+            depth += (word in _OPENERS) - (word in _CLOSERS)  # Doris writes a range as [a, b)
 
     def skip_group(self) -> None:
         if self.word == "(":
@@ -100,9 +110,14 @@ class Cursor:
         if len(text) < 3:
             raise self.unexpected("a name")
         self.advance()
-        return fold(text[1:-1].replace(text[-1] * 2, text[-1]), self.dialect, quoted=True)
+        body = re.sub(r"\\([\\`])", r"\1", text[1:-1]) if self.dialect in ("bigquery", "clickhouse") else text[1:-1]
+        return fold(body.replace(text[-1] * 2, text[-1]), self.dialect, quoted=True)
 
     def path(self) -> Path:
+        if self.dialect in ("snowflake", "spark") and self.take("IDENTIFIER", "("):
+            inner = Cursor(self.string().replace("(", " "), self.dialect)
+            self.expect(")")
+            return inner.path()
         parts = [self._path_part()]
         while self.take("."):
             if self.dialect == "tsql" and self.take("."):

@@ -1,12 +1,12 @@
 """The columns that a view's or a CREATE TABLE AS's query gives."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from sqlglot import Dialect, exp
 from sqlglot.errors import SqlglotError
 
-from counterfoil.sql.ddl.cursor import Unreadable
+from counterfoil.sql.ddl.cursor import END, Cursor, Unreadable
 from counterfoil.sql.ddl.lexicon import fold
 from counterfoil.sql.ddl.schema import Schema
 from counterfoil.sql.tables import Column
@@ -18,7 +18,7 @@ _Source = tuple[str, list[Column] | Unreadable]
 """An alias, and its columns or why they are unknown, which matters only under a `*`."""
 
 
-def query_columns(query: str, schema: Schema) -> list[Column]:
+def query_columns(query: str, schema: Schema, lenient: bool) -> list[Column]:
     dialect = Dialect.get_or_raise(schema.dialect)
     query = f"SELECT * FROM {query[6:]}" if query[:6].upper() == "TABLE " else query
     try:
@@ -26,7 +26,28 @@ def query_columns(query: str, schema: Schema) -> list[Column]:
         return _Outputs(schema).of(tree, {})
     except (SqlglotError, RecursionError, ValueError, TypeError, AttributeError, IndexError):
         # On malformed input sqlglot raises more than its own errors.
-        raise Unreadable("its query cannot be parsed; list its column names after its name") from None
+        if lenient:
+            return _spelled_out(Cursor(query, schema.dialect))
+        raise Unreadable("its query cannot be parsed; write its columns out instead") from None
+
+
+def _spelled_out(cursor: Cursor) -> list[Column]:
+    """The names in a select list, for a query that its engine accepts and sqlglot does not."""
+    cursor.skip_past("SELECT")
+    columns = []
+    while cursor.word not in (END, "FROM", "UNION"):
+        cursor.take(",")
+        cursor.skip_to((",", "FROM", "UNION"))
+        while cursor.word == "FROM" and cursor.peek(-1) == "DISTINCT":
+            cursor.advance()
+            cursor.skip_to((",", "FROM", "UNION"))
+        cursor.seek(cursor.at - 1)
+        if not cursor.at_name or cursor.peek(-1) not in ("AS", ".", ",", "SELECT", "DISTINCT"):
+            raise Unreadable("its query cannot be parsed; list its column names after its name")
+        columns.append(Column(cursor.name(), ""))
+    if not columns:
+        raise cursor.unexpected("a select list")
+    return columns
 
 
 class _Outputs:
@@ -43,8 +64,9 @@ class _Outputs:
             raise Unreadable("the columns of its query cannot be told; list their names after its name")
         named = self._with_ctes(node, named)
         first = node.args.get("from_")
-        joins = node.args.get("joins") or []
-        relations = [part.this for part in ([first] if first else []) + joins] + (node.args.get("laterals") or [])
+        steps = list(_joined(first.this, exp.Join(), node)) if first else []
+        joins = [join for join, _ in steps[1:]]
+        relations = [relation for _, relation in steps] + (node.args.get("laterals") or [])
         sources = [(relation.alias_or_name.casefold(), self._source(relation, named)) for relation in relations]
         columns: list[Column] = []
         for item in node.expressions:
@@ -70,8 +92,8 @@ class _Outputs:
         alias = relation.args.get("alias")
         renamed = [Column(self._name(name), "") for name in alias.columns] if isinstance(alias, exp.TableAlias) else []
         try:
-            if relation.args.get("pivots") or relation.args.get("joins"):
-                raise Unreadable("its * covers a pivot or a bracketed join; list its column names after its name")
+            if relation.args.get("pivots"):
+                raise Unreadable("its * covers a pivot; list its column names after its name")
             if not isinstance(relation, exp.Table):
                 columns = self.of(relation.this if isinstance(relation, exp.CTE) else relation, named)
             elif not relation.db and relation.name.casefold() in named:
@@ -91,8 +113,8 @@ class _Outputs:
             shared = {name.name.casefold() for name in join.args.get("using") or ()}
             if join.method == "NATURAL":
                 shared = {c.name.casefold() for c in columns} & {c.name.casefold() for c in right}
-            if self.dialect not in ("sqlite", "duckdb"):
-                columns = sorted(columns, key=lambda column: column.name.casefold() not in shared)  # noqa: B023
+            if shared and self.dialect not in ("sqlite", "duckdb"):
+                columns = sorted(columns, key=lambda column: column.name.casefold() not in shared)
             if join.kind not in ("SEMI", "ANTI"):
                 columns = columns + [column for column in right if column.name.casefold() not in shared]
         return columns
@@ -123,6 +145,21 @@ class _Outputs:
 
     def _name(self, node: exp.Expr) -> str:
         return fold(node.name, self.dialect, quoted=bool(node.args.get("quoted")))
+
+
+def _joined(relation: exp.Expr, join: exp.Join, owner: exp.Expr | None = None) -> Iterator[tuple[exp.Join, exp.Expr]]:
+    """Each relation in order, with the join that brings it in. Dump tools put every join in brackets."""
+    if (
+        isinstance(relation, exp.Subquery)
+        and not relation.alias
+        and isinstance(relation.this, exp.Table | exp.Subquery)
+    ):
+        yield from _joined(relation.this, join)
+    else:
+        yield join, relation
+    for holder in filter(None, (relation, owner)):
+        for following in holder.args.get("joins") or ():
+            yield from _joined(following.this, following)
 
 
 def _known(columns: list[Column] | Unreadable | None) -> list[Column]:

@@ -8,7 +8,7 @@ from itertools import groupby
 from counterfoil.errors import Invalid, TooLarge
 from counterfoil.sql.ddl import commands
 from counterfoil.sql.ddl.alter import alter
-from counterfoil.sql.ddl.create import create, create_row_type, derive_columns
+from counterfoil.sql.ddl.create import create, create_row_type, derive_columns, select_into
 from counterfoil.sql.ddl.cursor import Cursor, Unreadable
 from counterfoil.sql.ddl.dump import MAX_DEFINITION_SIZE, MAX_DUMP_SIZE, Dump, Skipped
 from counterfoil.sql.ddl.frames import unframe
@@ -34,6 +34,7 @@ _READERS: dict[tuple[str, str], Callable[[Cursor, Schema], None]] = {
     ("DROP", "DATABASE"): commands.drop_namespace,
     ("RENAME", ""): commands.rename_table,
     ("COMMENT", ""): commands.comment_on,
+    ("SELECT", ""): select_into,
     ("USE", ""): commands.use,
     ("SET", ""): commands.set_search_path,
     ("EXEC", ""): commands.execute,
@@ -102,7 +103,12 @@ def _play(statement: Statement, schema: Schema) -> None:
             raise Unreadable(f"it is longer than {MAX_DEFINITION_SIZE >> 20} MB")
         reader(Cursor(statement.text, schema.dialect, statement.line), schema)
     except Unreadable as error:
-        matters = bool(statement.unclosed) or statement.noun in ("TABLE", "VIEW") or _hides_table(statement)
+        matters = (
+            bool(statement.unclosed)
+            or statement.noun in ("TABLE", "VIEW")
+            or statement.verb in ("SELECT", "RENAME")
+            or _hides_table(statement)
+        )
         schema.skipped.append(Skipped(statement.line, f"{_title(statement)}: {error}", unreadable=matters))
     except Passed as passed:
         if reader is not create and _hides_table(statement):

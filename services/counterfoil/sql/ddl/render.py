@@ -80,7 +80,7 @@ def _column(column: Column, dialect: Dialect) -> _Entry:
         parts.append(_IDENTITIES.get(dialect, ""))
     if not (column.nullable or column.generated or dialect == "clickhouse" or (column.partition and dialect == "hive")):
         parts.insert(2 if dialect in MYSQL_FAMILY else len(parts), "NOT NULL")
-    if column.partition and dialect not in HIVE_FAMILY:
+    if column.partition and dialect != "hive":
         remarks.append("partition column")
     if column.comment and dialect in _INLINE_COMMENTS:
         parts.append(f"COMMENT {_string(column.comment, dialect)}")
@@ -123,8 +123,8 @@ def _clauses(table: Table, dialect: Dialect, apart: list[Column]) -> Iterator[st
         yield f"COMMENT {'= ' if dialect == 'snowflake' else ''}{_string(table.comment, dialect)}"
     if apart:
         yield f"PARTITIONED BY ({', '.join(_column(column, dialect)[0] for column in apart)})"
-    elif dialect == "spark" and (names := [column.name for column in table.columns if column.partition]):
-        yield f"PARTITIONED BY {_names(names, dialect)}"
+    elif dialect == "spark" and table.columns[-1].partition:
+        yield f"PARTITIONED BY {_names([column.name for column in table.columns if column.partition], dialect)}"
 
 
 def _listed(entries: list[_Entry]) -> str:

@@ -115,7 +115,7 @@ class Schema:
     def rename(self, draft: Draft, path: Path) -> None:
         referrers = self._referrers[draft.path[-1].casefold()]
         following = [(owner, key) for owner, key in referrers if self.find(key.target, owner) is draft]
-        self._forget(draft)
+        del self._by_name[draft.path[-1].casefold()][self._identity(draft.path)]
         draft.path = (*draft.path[: -len(path)], *path)
         for _, key in following:
             key.target = draft.path

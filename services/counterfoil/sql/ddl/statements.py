@@ -23,6 +23,7 @@ _NEXT_STATEMENT = (
 )
 _NEXT_TSQL_STATEMENT = (
     r"|(?:EXEC|EXECUTE|INSERT|PRINT|BEGIN|DECLARE|GRANT|USE)\s|IF\b(?!\s++EXISTS\s++[^(])|SET\s++(?!NULL|DEFAULT|\()"
+    r"|SELECT\s[^;\n]{1,1000}?\sINTO\s"
 )
 _BATCH_ENDS = {"tsql": r"GO(?:[ \t]++\d++)?[ \t;]*+(?:--[^\n]*+)?$", "oracle": r"/[ \t]*+$"}
 _CLIENT_COMMANDS = {
