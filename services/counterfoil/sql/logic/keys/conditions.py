@@ -10,7 +10,6 @@ from counterfoil.sql.logic.keys.block import Block
 from counterfoil.sql.logic.keys.dependencies import Facts, not_null, together
 from counterfoil.sql.logic.keys.history import assume_one_version
 from counterfoil.sql.logic.keys.latest import assume_none_later, assume_same_row
-from counterfoil.sql.logic.keys.shape import Value
 from counterfoil.sql.logic.syntax import (
     bare,
     conjuncts,
@@ -85,8 +84,10 @@ def _equal(block: Block, left: exp.Expr, right: exp.Expr, when: Facts) -> None:
     elif isinstance(left, exp.Tuple) and isinstance(right, exp.Query):
         _among(block, left, right, when)
     else:
-        _at_most(block, left, whole_number(right), when)
-        _at_most(block, right, whole_number(left), when)
+        for one, other in (left, right), (right, left):
+            _at_most(block, one, whole_number(other), when)
+            if (found := block.bound.reference(other)) and found.relation and found.relation.scope:
+                assume_same_row(block, one, found.relation.scope, found.field, when)
         block.dependencies.equate(_operand(block, left), _operand(block, right), when)
 
 
@@ -119,11 +120,11 @@ def _among(block: Block, left: exp.Expr, query: exp.Expr, when: Facts) -> None:
         return
     witness = block.place(block.shapes[scope]).values()
     members = left.expressions if isinstance(left, exp.Tuple) else [left]
-    for member, value in zip(members, witness, strict=False):
-        own: Value = block.value(member)
+    for member, value, output in zip(members, witness, scope.outputs, strict=False):
+        own = block.value(member)
         block.dependencies.equate(own.attribute, value.attribute, when)
         block.dependencies.add(when, not_null(own.attribute | value.attribute))
-        assume_same_row(block, member, scope, when)
+        assume_same_row(block, member, scope, output, when)
 
 
 def _meaning(block: Block, test: exp.Expr) -> Hashable:

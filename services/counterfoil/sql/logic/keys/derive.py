@@ -12,6 +12,8 @@ from counterfoil.sql.logic.keys.select import filter_rows, select_shape
 from counterfoil.sql.logic.keys.sets import function_shape, set_shape, values_shape
 from counterfoil.sql.logic.keys.shape import Shape, fresh_shape, table_shape
 from counterfoil.sql.logic.syntax import label
+from counterfoil.sql.tables import Table
+from counterfoil.sql.translation.views import bound_view
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,13 +25,18 @@ class Derivation:
     """For each query."""
     contents: dict[str, Shape | None] = field(default_factory=dict)
     """For tables that the script creates: the one query that filled each, or None while it is empty."""
+    views: dict[str, Shape | None] = field(default_factory=dict)
+    """None for a view whose query may not be seen, or is being derived."""
 
 
 @lru_cache(maxsize=2)
 def derive_keys(bound: Bound) -> Derivation:
     """Remembered, so that the `logic` level and the plan share one derivation."""
-    derivation = Derivation(bound)
-    for statement in bound.statements:
+    return _derive_script(Derivation(bound))
+
+
+def _derive_script(derivation: Derivation) -> Derivation:
+    for statement in derivation.bound.statements:
         for scope in statement.scopes:
             _derive(derivation, scope)
         _follow_writes(derivation, statement)
@@ -68,7 +75,7 @@ def _set_shape(block: Block, name: str) -> Shape:
 
 def _shape_of(derivation: Derivation, relation: Relation) -> Shape:
     if table := relation.table:
-        shape = derivation.contents.get(table.qualified_name) or table_shape(table)
+        shape = derivation.contents.get(table.qualified_name) or _view_shape(derivation, table) or table_shape(table)
     elif relation.scope in derivation.shapes and not relation.recursive:
         shape = derivation.shapes[relation.scope]
     else:
@@ -76,6 +83,15 @@ def _shape_of(derivation: Derivation, relation: Relation) -> Shape:
     if len(shape.values) != len(relation.fields) or relation.node.args.get("pivots"):
         return fresh_shape(len(relation.fields), label(relation), opaque=True)
     return shape
+
+
+def _view_shape(derivation: Derivation, table: Table) -> Shape | None:
+    name, views = table.qualified_name, derivation.views
+    if table.query and not table.keys and name not in views:
+        views[name] = None
+        if (bound := bound_view(table, derivation.bound.catalog)) and (root := bound.statements[0].root):
+            views[name] = _derive_script(Derivation(bound, views=views)).shapes.get(root)
+    return views.get(name)
 
 
 def _follow_writes(derivation: Derivation, statement: BoundStatement) -> None:

@@ -51,7 +51,7 @@ def join(block: Block, relation: Relation, shape: Shape) -> None:
 
 def _record_parts(block: Block, relation: Relation, placed: Placed) -> None:
     shape = placed.shape
-    is_keyless = relation.table and not relation.table.keys and not shape.parts
+    is_keyless = relation.table and not (relation.table.keys or shape.parts) and any(v.cell for v in shape.values)
     columns = placed.attributes & ~placed.row if is_keyless else 0
     block.parts.append(Part(relation, block.scope, shape, placed.row, placed.attributes, columns))
     block.parts += [part.renumbered(placed.move) for part in shape.parts]

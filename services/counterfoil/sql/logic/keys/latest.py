@@ -2,16 +2,15 @@
 
 from sqlglot import exp
 
-from counterfoil.sql.binding.model import Reference, Relation, Scope
+from counterfoil.sql.binding.model import Field, Reference, Relation, Scope
 from counterfoil.sql.logic.keys.block import Block
 from counterfoil.sql.logic.keys.dependencies import Facts, together
 from counterfoil.sql.logic.syntax import bare, conjuncts, filters, null_tested, ordering, relations_used, sides
 
 
-def assume_same_row(block: Block, member: exp.Expr, query: Scope, when: Facts) -> None:
-    """`id IN (SELECT MAX(id) FROM the_same_table GROUP BY k)` leaves one row for each k."""
-    own = block.bound.reference(bare(member))
-    chosen = query.outputs[0].expression if len(query.outputs) == 1 else None
+def assume_same_row(block: Block, member: exp.Expr, query: Scope, output: Field, when: Facts) -> None:
+    """A key equal to an output of `SELECT MAX(id) FROM the_same_table GROUP BY k` leaves one row for each k."""
+    own, chosen = block.bound.reference(bare(member)), output.expression
     if not (own and own.relation in block.placed and isinstance(chosen, (exp.Max, exp.Min))):
         return
     twin, table = block.bound.reference(bare(chosen.this)), own.relation.table

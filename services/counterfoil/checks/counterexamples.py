@@ -1,0 +1,89 @@
+"""Show a `fan_out` on a few rows. They are attached only after the SQL has run on them and counted one twice."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+
+from counterfoil.connectors.scratch.database import run_on
+from counterfoil.connectors.scratch.protocol import Failed
+from counterfoil.errors import Invalid
+from counterfoil.sql.binding.aggregates import whole_call, window_of
+from counterfoil.sql.binding.bind import bind
+from counterfoil.sql.binding.model import Bound, Relation
+from counterfoil.sql.findings import Counterexample, Finding
+from counterfoil.sql.logic.judge import Judgement
+from counterfoil.sql.logic.probes import Probe, origin_relation, probe_for
+from counterfoil.sql.logic.repeats import Repeat
+from counterfoil.sql.logic.syntax import label
+from counterfoil.sql.logic.wording import quoted
+from counterfoil.sql.rows.generate import Rows, generate_rows
+from counterfoil.sql.script import parse_script
+
+MAX_COUNTEREXAMPLES = 5
+MAX_ATTEMPTS = 3
+
+
+def with_counterexamples(bound: Bound, judgement: Judgement) -> tuple[Finding, ...]:
+    """The judgement's findings, each `fan_out` with rows that show it where such rows were found."""
+    shown = {finding: _show(bound, repeat) for finding, repeat in judgement.repeats[:MAX_COUNTEREXAMPLES]}
+    return tuple(replace(each, counterexample=shown[each]) if each in shown else each for each in judgement.findings)
+
+
+def _show(bound: Bound, repeat: Repeat) -> Counterexample | None:
+    if (probe := probe_for(repeat)) is None:
+        return None
+    for relation in list(dict.fromkeys(_suspects(repeat)))[:MAX_ATTEMPTS]:
+        rows = generate_rows(bound, twice=relation, once=origin_relation(repeat))
+        try:
+            if rows and (explanation := _observe(bound, repeat, probe, relation, rows)):
+                return Counterexample(rows, explanation)
+        except Invalid as error:
+            if not (isinstance(error, Failed) and error.cause == "data"):
+                return None  # other rows would not help
+    return None
+
+
+def _suspects(repeat: Repeat) -> Iterator[Relation]:
+    """The relations to give two rows."""
+    yield repeat.culprit.relation
+    yield from (part.relation for part in repeat.block.parts if not part.row & repeat.decided)
+
+
+def _observe(bound: Bound, repeat: Repeat, probe: Probe, doubled: Relation, rows: Rows) -> str | None:
+    """What goes wrong on these rows, if anything does."""
+    width = len(probe.shown)
+    arrivals = Counter(row for row in _run(bound, probe.arrivals, rows) if row[-width] is not None)
+    row, times = max(arrivals.items(), key=lambda item: item[1], default=((), 0))
+    group, values = row[:-width], row[-width:]
+    if times < 2 or times <= _holders(probe, rows, values[0]):
+        return None
+    described = ", ".join(f"{name} {_text(value)}" for name, value in zip(probe.shown, values, strict=True))
+    cause = f"the row of {repeat.origin.name} with {described} is repeated by {label(doubled)}"
+    often = "twice" if times == 2 else f"{times} times"
+    if probe.results is None:
+        return f"{cause}, so the {repeat.node.key.upper()} matches it {often}"
+    run_on(bound, rows)  # the whole script must accept the rows too
+    result = next((each[-1] for each in _run(bound, probe.results, rows) if each[:-1] == group), None)
+    measure = quoted(bound, window_of(repeat.node) or whole_call(repeat.node))
+    return f"{cause}, so {measure} counts it {often} and comes to {_text(result)}"
+
+
+def _holders(probe: Probe, rows: Rows, amount: object) -> int:
+    """How many source rows have this amount, each of which may rightly arrive once."""
+    if probe.amount is None:
+        return 1
+    table, column = probe.amount.table.qualified_name, probe.amount.column.name
+    return sum(_text(row.get(column)) == _text(amount) for row in rows.get(table, ()))
+
+
+def _run(bound: Bound, sql: str, rows: Rows) -> list[tuple[object, ...]]:
+    script = parse_script(sql, bound.script.dialect, bound.script.values)
+    found = run_on(bind(script, bound.catalog), rows).rows
+    return [tuple(str(value) if isinstance(value, (list, dict)) else value for value in row) for row in found]
+
+
+def _text(value: object) -> str:
+    if isinstance(value, (Decimal, float)):
+        return f"{round(Decimal(value), 6).normalize():f}" if abs(value) < 1e15 else str(value)
+    return "NULL" if value is None else str(value)

@@ -1,0 +1,47 @@
+import pytest
+
+from counterfoil.checks import counterexamples
+from counterfoil.checks.counterexamples import with_counterexamples
+from counterfoil.connectors.scratch.database import run_on
+from counterfoil.sql.logic.judge import judge_logic
+from tests.sql.logic.warehouse import FOLDER, bound_case
+from tests.titled import titled_cases
+
+SUM = "SELECT SUM(o.total) FROM orders o JOIN lines l ON l.order_id = o.order_id"
+
+
+def counterexample_of(bound):
+    findings = with_counterexamples(bound, judge_logic(bound))
+    return next(finding.counterexample for finding in findings if finding.code == "fan_out")
+
+
+@pytest.mark.parametrize(
+    ("sql", "expected"), [case for case in titled_cases(FOLDER / "repeated.sql") if "shown" not in case.values[1]]
+)
+def test_double_counting_is_shown_on_a_few_rows(sql, expected):
+    shown = counterexample_of(bound_case(sql, expected.get("dialect", "duckdb"), expected.get("schema", "warehouse")))
+    assert shown and sum(map(len, shown.rows.values())) <= 12
+
+
+def test_the_explanation_gives_the_amount_and_what_the_sql_makes_of_it():
+    bound = bound_case(SUM)
+    shown = counterexample_of(bound)
+    (order,) = shown.rows["orders"]
+    total = int(order["total"])
+    assert run_on(bound, shown.rows).rows == [(2 * total,)]
+    assert f"total {total} " in shown.explanation and shown.explanation.endswith(f"twice and comes to {2 * total}")
+
+
+def test_no_rows_are_attached_when_the_filters_let_none_through():
+    assert counterexample_of(bound_case(f"{SUM} WHERE l.units > 5 AND l.units < 5")) is None
+
+
+def test_two_orders_of_the_same_amount_are_not_one_counted_twice(monkeypatch):
+    order = {"account_id": 1, "placed_on": "2024-03-15", "currency": "EUR", "total": 100, "parcels": 1}
+    rows = {
+        "orders": [order | {"order_id": n} for n in (1, 2)],
+        "lines": [{"order_id": n, "line_no": 1, "goods_id": 1, "units": 1} for n in (1, 2)],
+    }
+    monkeypatch.setattr(counterexamples, "generate_rows", lambda *_, **__: rows)
+    joined = "SELECT o.total FROM orders o JOIN lines l ON l.order_id = o.order_id"
+    assert counterexample_of(bound_case(f"SELECT SUM(total) FROM ({joined}) t")) is None
