@@ -30,6 +30,20 @@ def test_the_definition_of_a_new_table_passes():
     ]
 
 
+def test_a_definition_with_an_index_passes_before_and_after_it_is_accepted():
+    sql = f"{DAILY}; CREATE UNIQUE INDEX by_amount ON daily (amount)"
+    for ddl in (ORDERS, sql):
+        assert [verdict.status for verdict in checked(sql, ddl=ddl).report.levels.values()][:4] == ["passed"] * 4
+    assert errors(checked(sql.replace("(amount)", "(amout)"), "postgres"))[0].code == "unknown_column"
+
+
+def test_a_doris_table_may_aggregate_its_columns_and_partition_its_rows():
+    sql = """CREATE TABLE daily (day DATE, amount BIGINT SUM COMMENT 'sum') ENGINE = OLAP AGGREGATE KEY (day)
+        PARTITION BY RANGE (day) () DISTRIBUTED BY HASH (day)"""
+    result = checked(sql, "doris")
+    assert (errors(result), [table.name for table in result.creates]) == ([], ["daily"])
+
+
 @pytest.mark.parametrize("in_script", [True, False])
 def test_a_load_is_checked_against_a_proposed_table_but_cannot_pass(in_script):
     def run(load):

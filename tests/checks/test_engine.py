@@ -74,6 +74,15 @@ def test_checks_in_several_threads_share_nothing(dialect):
         assert set(pool.map(status, range(40))) == {"passed"}
 
 
+def test_a_constant_too_large_for_duckdb_costs_one_check_and_no_more():
+    assert engine("SELECT * FROM range(len(list_sort(range(900000000))))", engine_seconds=2).status == "unchecked"
+    assert engine("SELECT id FROM orders").status == "passed"
+
+
+def test_a_pivot_that_takes_its_columns_from_the_rows_is_unchecked():
+    assert "PIVOT" in engine("SELECT north FROM (PIVOT orders ON region USING sum(amount))").reason
+
+
 def test_static_starts_no_engine():
     assert engine("SELECT id FROM orders", static=True).status == "unchecked"
 
@@ -97,5 +106,5 @@ def test_a_scratch_database_stays_closed_even_to_sql_that_content_would_stop(mod
 @pytest.mark.parametrize("module", [sqlite, duckdb])
 def test_an_engine_that_takes_too_long_is_stopped(module):
     endless = "CREATE TABLE t AS WITH RECURSIVE n AS (SELECT 1 AS i UNION ALL SELECT i FROM n) SELECT count(*) FROM n"
-    with module.connect(Target((), 0.2)) as plan, pytest.raises(Unplanned, match="no answer"):
+    with module.connect(Target((), 1)) as plan, pytest.raises(Unplanned, match="no answer"):
         plan(Step(endless, "create_table"))

@@ -1,7 +1,8 @@
 import pytest
 from sqlglot import exp
 
-from counterfoil.sql.script import MAX_CHARACTERS, MAX_NESTING, MAX_STATEMENTS, Unparsable, parse_script
+from counterfoil.sql.limits import MAX_CHARACTERS, MAX_NESTING, MAX_STATEMENTS
+from counterfoil.sql.script import Unparsable, parse_script
 
 
 @pytest.mark.parametrize(
@@ -62,8 +63,12 @@ def test_a_placeholder_never_stands_for_a_name(sql, values):
         "SELECT " + "(" * (MAX_NESTING + 1) + "1" + ")" * (MAX_NESTING + 1),
         "SELECT " + "NOT " * 100_000 + "1",
         "SELECT " + "- " * 100_000 + "1",
+        "SELECT 1" + " + 1" * 2_000,
+        "SELECT 1" + ", 1" * 5_000,
+        "SELECT 1 FROM t" + " JOIN t ON 1" * 200,
+        "SELECT 1 FROM t" + " JOIN t" * 40,
     ],
-    ids=["characters", "statements", "parentheses", "negations", "signs"],
+    ids=["characters", "statements", "parentheses", "negations", "signs", "chain", "columns", "joins", "backtracking"],
 )
 def test_sql_past_a_limit_is_refused(sql):
     with pytest.raises(Unparsable) as caught:

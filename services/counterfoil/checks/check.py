@@ -1,12 +1,13 @@
 """Run the levels on one script."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import TypeVar, get_args
 
 from counterfoil.checks.content import content_level
 from counterfoil.checks.engine import engine_level
+from counterfoil.checks.logic import logic_level
 from counterfoil.checks.new_tables import created_tables
 from counterfoil.checks.report import Report
 from counterfoil.checks.structure import structure_level
@@ -16,16 +17,17 @@ from counterfoil.errors import Invalid
 from counterfoil.sql.binding.bind import bind
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.findings import Finding, Level
-from counterfoil.sql.footprint import Footprint, Trace, trace
-from counterfoil.sql.kinds import DEFINITIONS
+from counterfoil.sql.footprint import Footprint, Kind, trace
 from counterfoil.sql.parameters import Parameter
 from counterfoil.sql.plan import Plan
-from counterfoil.sql.script import parse_script
+from counterfoil.sql.planner import derive_plan
+from counterfoil.sql.script import Script, parse_script
 from counterfoil.sql.tables import Table
 
 __all__ = ["Checked", "Footprint", "Options", "check", "unreadable"]
 
-Kind = Literal["query", "write", "ddl"]
+BEYOND_THE_CHECKS = "the checks cannot follow this SQL; look for a malformed part, or split it into simpler steps"
+T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
@@ -64,30 +66,49 @@ def check(sql: str, catalog: Catalog, options: Options) -> Checked:
         script = parse_script(sql, catalog.dialect, options.parameters)
     except Invalid as error:
         return _unread(unparsed_content(sql, catalog.dialect, error, options.parameters, options.static))
+    beyond = unreadable(Invalid("unsupported_syntax", BEYOND_THE_CHECKS))
+    return _or_else(lambda: _check_script(script, catalog, options), beyond)
+
+
+def _check_script(script: Script, catalog: Catalog, options: Options) -> Checked:
     traced = trace(script, catalog, options.proposed)
     content = content_level(script, traced, options.statements, options.settings)
     if not script.statements:
         return _unread(content)
 
-    proposed = {use.table for use in traced.uses if use.origin == "proposed" and use.table}
-    bound = bind(script, catalog.extended(proposed))
+    proposed = {use.name: use.table for use in traced.uses if use.origin == "proposed" and use.table}
+    bound = bind(script, catalog.extended(proposed.values()))
     structure = structure_level(bound, traced)
+
+    if structure.errors:
+        logic = unchecked("it is judged once structure has no errors")
+    else:
+        logic = _or_else(lambda: logic_level(bound, traced), unchecked(BEYOND_THE_CHECKS))
+
     if options.static:
         engine = unchecked("no engine was asked for")
     elif content.errors:
         engine = unchecked("no engine sees SQL that fails content")
     else:
         engine = engine_level(script, traced, options.engine_url, options.engine_seconds, structure.errors)
+
+    examples = unchecked("no examples were given")
     report = _report(
-        {
-            "content": content,
-            "structure": structure,
-            "logic": unchecked("this level is not built"),
-            "engine": engine,
-            "examples": unchecked("no examples were given"),
-        }
+        {"content": content, "structure": structure, "logic": logic, "engine": engine, "examples": examples}
     )
-    return Checked(_kind(traced), report, Plan(), traced.footprint, created_tables(bound, traced))
+    plan = _or_else(lambda: derive_plan(bound), Plan())
+    return Checked(traced.kind, report, plan, traced.footprint, created_tables(bound, traced))
+
+
+def _or_else(work: Callable[[], T], fallback: T) -> T:
+    """A parser accepts more shapes than any rule foresees. One that trips a rule proves nothing, and loses no draft."""
+    try:
+        return work()
+    except RecursionError:
+        return fallback
+    except Exception:
+        log.exception("a check failed on SQL that parses")
+        return fallback
 
 
 def unreadable(error: Invalid) -> Checked:
@@ -104,13 +125,3 @@ def _report(outcomes: Mapping[Level, Outcome]) -> Report:
     findings = [finding for outcome in outcomes.values() for finding in outcome.findings]
     findings.sort(key=lambda finding: (finding.line, finding.column))
     return Report({level: outcome.verdict for level, outcome in outcomes.items()}, tuple(findings))
-
-
-def _kind(traced: Trace) -> Kind:
-    if not traced.footprint.writes:
-        return "query"
-    only_defines = all(
-        statement.kind == "set" or (statement.kind in DEFINITIONS and not statement.fills_a_table)
-        for statement in traced.statements
-    )
-    return "ddl" if only_defines else "write"

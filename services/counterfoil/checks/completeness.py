@@ -66,6 +66,8 @@ def _stands_for_sql(comment: str, following: Token | None) -> bool:
 
 def _is_cut_off(statement: Statement, script: Script) -> bool:
     tree, last = statement.tree, statement.tokens[-1].token_type
+    if isinstance(tree, exp.Delete) and not tree.this and script.dialect not in ("bigquery", "oracle", "tsql"):
+        return True
     if isinstance(tree, exp.Insert):
         if not (tree.expression or tree.args.get("default") or tree.args.get("source")):
             return True

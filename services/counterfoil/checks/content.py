@@ -9,7 +9,7 @@ from counterfoil.checks.completeness import gaps
 from counterfoil.checks.verdicts import Outcome
 from counterfoil.sql.findings import Finding, Severity
 from counterfoil.sql.footprint import Trace, Traced
-from counterfoil.sql.kinds import DEFINITIONS, ROW_CHANGES, TEMPORARY_SCHEMAS
+from counterfoil.sql.kinds import ADDITIONS, ROW_CHANGES, TEMPORARY_SCHEMAS
 from counterfoil.sql.script import Script, position
 
 ALWAYS_ALLOWED = ROW_CHANGES | {"query"}
@@ -25,8 +25,9 @@ def content_level(script: Script, trace: Trace, statements: frozenset[str], sett
         message = "MySQL executes what is inside /*! */, where no check can see it; write it as plain SQL"
         findings.append(Finding("executed_comment", "error", "content", message, *position(script.sql, offset)))
     allowed = {name.lower() for name in settings}
+    defined = {use.name for use in trace.uses if use.action == "create" and use.origin != "temporary"}
     for traced in trace.statements:
-        findings += _kind_findings(script, traced, statements)
+        findings += _kind_findings(script, traced, statements, defined)
         for name, node in _settings(traced):
             if name.lower() not in allowed:
                 listed = f"it may set only {', '.join(sorted(settings))}" if settings else "remove it"
@@ -39,7 +40,7 @@ def content_level(script: Script, trace: Trace, statements: frozenset[str], sett
     return Outcome(findings, unproved, "the SQL is complete, parses, and holds only statements that are allowed")
 
 
-def _kind_findings(script: Script, traced: Traced, statements: frozenset[str]) -> Iterator[Finding]:
+def _kind_findings(script: Script, traced: Traced, statements: frozenset[str], defined: set[str]) -> Iterator[Finding]:
     tree, text = traced.statement.tree, traced.statement.text
     word = traced.statement.tokens[0].text.upper()[:30]
     if traced.kind is None:
@@ -53,21 +54,21 @@ def _kind_findings(script: Script, traced: Traced, statements: frozenset[str]) -
             message = f"a statement that starts with {word} {'in this form ' * (word in FIRST_WORDS)}is not allowed"
             yield _at(script, tree, "statement_not_allowed", f"{message}; {_allowed(statements)}")
         return
-    for kind in sorted(_needed(traced) - statements):
+    for kind in sorted(_needed(traced, defined) - statements):
         advice = _allowed(statements)
         if kind == "drop_table" and tree.args.get("exists") and script.dialect in TEMPORARY_SCHEMAS:
             advice = f"to drop a temporary table, name it as {TEMPORARY_SCHEMAS[script.dialect]}.NAME"
         yield _at(script, tree, "statement_not_allowed", f"{_spelled(kind)} is not allowed here; {advice}")
 
 
-def _needed(traced: Traced) -> set[str]:
+def _needed(traced: Traced, defined: set[str]) -> set[str]:
     """The entries that a contract must list for this statement."""
     origins = {use.origin for use in traced.uses if use.action != "read"}
     if traced.kind is None or traced.kind in ALWAYS_ALLOWED or traced.kind == "set" or origins == {"temporary"}:
         return set()
-    if origins == {"created"} and traced.kind in DEFINITIONS - {"create_view"}:
+    if traced.kind in ADDITIONS and traced.uses and all(use.name in defined for use in traced.uses):
         return {"create_table"}
-    if traced.kind == "create_table" and traced.statement.tree.args.get("replace"):
+    if traced.kind == "create_table" and traced.statement.tree.args.get("replace") and origins != {"created"}:
         return {"create_table", "truncate"}
     return {traced.kind}
 
@@ -80,7 +81,10 @@ def _settings(traced: Traced) -> Iterator[tuple[str, exp.Expr]]:
         yield (named[1] if named and is_plain else f'"{traced.statement.text[3:60].strip()}"'), tree
     elif "settings" in traced.statement.text.lower():
         for node in tree.find_all(exp.Query, exp.Insert):
-            yield from ((item.this.name, item) for item in node.args.get("settings") or () if item.this)
+            yield from (
+                (item.this.name if isinstance(item, exp.EQ) else item.name, item)
+                for item in node.args.get("settings") or ()
+            )
 
 
 def _allowed(statements: frozenset[str]) -> str:

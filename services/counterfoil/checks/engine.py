@@ -6,6 +6,8 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from threading import Thread
 
+from sqlglot import exp
+
 from counterfoil.checks.redaction import redacted
 from counterfoil.checks.steps import scratch_tables, step_of
 from counterfoil.checks.verdicts import Outcome, unchecked
@@ -94,6 +96,9 @@ def _plan_steps(engine: Engine, target: Target, script: Script, trace: Trace, un
 
 def _obstacle(engine: Engine, traced: Traced, missing: set[str]) -> str | None:
     if engine.embedded:
+        pivots = traced.statement.tree.find_all(exp.Pivot) if "pivot" in traced.statement.text.lower() else ()
+        if any(map(_takes_columns_from_rows, pivots)):
+            return "a PIVOT without an IN list takes its columns from the rows; list its values"
         return None
     # Under a new table's name, the warehouse may hold another table, for which nobody has asked the grants.
     for use in traced.uses:
@@ -102,9 +107,14 @@ def _obstacle(engine: Engine, traced: Traced, missing: set[str]) -> str | None:
     return None
 
 
+def _takes_columns_from_rows(pivot: exp.Pivot) -> bool:
+    listed = (isinstance(item, exp.In) and item.expressions for item in pivot.expressions)
+    return bool(pivot.this) and not pivot.unpivot and not all(listed)
+
+
 def _restates_trusted_table(traced: Traced) -> bool:
     """`structure` compares such a CREATE with the table, which an engine would only say exists."""
-    return not traced.statement.tree.expression and any(use.action == "create" and use.table for use in traced.uses)
+    return traced.only_defines and any(use.action == "create" and use.table for use in traced.uses)
 
 
 def _within(seconds: float, work: Callable[[], _Attempt]) -> _Attempt:

@@ -12,6 +12,7 @@ from counterfoil.sql.ddl.reader import read_ddl
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.footprint import Trace, Use
+from counterfoil.sql.kinds import ADDITIONS
 from counterfoil.sql.tables import Column, Table
 
 
@@ -36,7 +37,7 @@ def _definitions(bound: Bound, trace: Trace) -> Iterator[tuple[Use, Table | None
         additions = [
             other.statement.text
             for other in trace.statements
-            if other.kind in ("comment", "create_index") and any(part.name == use.name for part in other.uses)
+            if other.kind in ADDITIONS and any(part.name == use.name for part in other.uses)
         ]
         tree = traced.statement.tree
         if isinstance(tree.this, exp.Schema) and not tree.expression and not tree.find(exp.LikeProperty):
@@ -80,7 +81,9 @@ def _essence(column: Column, dialect: Dialect) -> tuple[object, ...]:
         type_ = exp.DataType.build(column.type, dialect=dialect, udt=True).sql(dialect)
     except SqlglotError:
         type_ = column.type
-    return column.name.casefold(), type_.casefold(), column.nullable, column.partition, column.generated
+    # Elsewhere, partitioning is storage, and changes nothing that SQL says.
+    partition = column.partition and dialect in ("hive", "spark")
+    return column.name.casefold(), type_.casefold(), column.nullable, partition, column.generated
 
 
 def _spelled(column: Column) -> str:

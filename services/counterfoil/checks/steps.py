@@ -23,7 +23,9 @@ def step_of(traced: Traced, script: Script, unset: str) -> tuple[Step, Rendered]
     if start is not None:
         start = len(render(statement.text[:start], script.dialect, script.values, unset).text)
     defined = {use.origin for use in traced.uses if use.action != "read"}
-    return Step(rendered.text, kind, start, kind not in ROW_CHANGES and defined == {"temporary"}), rendered
+    temporary = kind not in ROW_CHANGES and defined == {"temporary"}
+    fills = kind == "create_table" and not traced.only_defines and not _ends_with(statement, "WITH", "NO", "DATA")
+    return Step(rendered.text, kind, start, temporary, fills), rendered
 
 
 def scratch_tables(trace: Trace) -> tuple[Table, ...]:
@@ -44,6 +46,10 @@ def _scratch_column(column: Column) -> Column:
     return replace(column, type=f"{column.type} GENERATED ALWAYS AS (NULL)") if column.generated else column
 
 
+def _ends_with(statement: Statement, *words: str) -> bool:
+    return tuple(token.text.upper() for token in statement.tokens[-len(words) :]) == words
+
+
 def _query_start(statement: Statement) -> int | None:
     """The offset of the query that an INSERT or a CREATE ends with."""
     tree = statement.tree
@@ -51,13 +57,14 @@ def _query_start(statement: Statement) -> int | None:
         return None
     if any(tree.args.get(clause) for clause in ("with_", "conflict", "returning")):
         return None
-    if [token.text.upper() for token in statement.tokens[-3:]] == ["WITH", "NO", "DATA"]:
+    if _ends_with(statement, "WITH", "NO", "DATA") or _ends_with(statement, "WITH", "DATA"):
         return None
     depth, outermost, after_as = 0, statement.tokens[0], False
     for before, token in pairwise(statement.tokens):
         if depth == 0:
             outermost, after_as = token, before.token_type == TokenType.ALIAS
-        if token.token_type in STARTS_A_QUERY and (after_as or isinstance(tree, exp.Insert)):
+        is_select = token.token_type == TokenType.SELECT
+        if is_select or (token.token_type in STARTS_A_QUERY and (after_as or isinstance(tree, exp.Insert))):
             return outermost.start - statement.start
         depth += (token.token_type == TokenType.L_PAREN) - (token.token_type == TokenType.R_PAREN)
     return None

@@ -1,42 +1,61 @@
 """The `structure` level: the rules' findings, and what a table that nobody has accepted leaves unproved."""
 
+from collections.abc import Iterator
+
+from sqlglot import exp
+
 from counterfoil.checks.new_tables import redefinitions
 from counterfoil.checks.verdicts import Outcome
-from counterfoil.sql.binding.model import Bound
+from counterfoil.sql.binding.model import Bound, Unsupported
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.footprint import Trace
-from counterfoil.sql.kinds import DEFINITIONS
+from counterfoil.sql.kinds import ADDITIONS
 from counterfoil.sql.structure.rules import structure_findings
 
 
 def structure_level(bound: Bound, trace: Trace) -> Outcome:
-    findings = [*redefinitions(bound, trace), *structure_findings(bound)]
+    findings = [*redefinitions(bound, trace), *structure_findings(bound), *_faults_in_additions(bound, trace)]
     if not any(finding.severity == "error" for finding in findings):
         # Grants follow the footprint, so a name that it does not know fails even if binding made sense of it.
-        findings += (
-            Finding(
-                "unknown_table", "error", "structure", f'there is no table "{use.name}"', *bound.script.locate(use.node)
-            )
-            for use in trace.uses
-            if use.origin == "unknown"
-        )
-    unproved = [f"line {part.line}: {part.reason}" for part in bound.unsupported]
+        unknown = (use for use in trace.uses if use.origin == "unknown")
+        findings += (_error(bound, use.node, "unknown_table", f'there is no table "{use.name}"') for use in unknown)
+    unproved = []
+    if names := ", ".join(_unaccepted(trace)):
+        unproved.append(f"target proposed: it was checked against a definition of {names} that nobody has accepted")
+    unproved += (f"line {part.line}: {part.reason}" for part in unsupported(bound, trace))
     if not trace.footprint.complete:
         unproved.append("not every table that it uses can be told")
-    if names := ", ".join(_unaccepted(trace)):
-        unproved.insert(
-            0, f"target proposed: nobody has accepted the definition of {names}, which it was checked against"
-        )
     proved = "tables, columns, functions, types and grouping agree with the trusted definitions"
     return Outcome(findings, unproved, proved)
 
 
+def unsupported(bound: Bound, trace: Trace) -> list[Unsupported]:
+    """What binding could not follow, less the indexes and comments that are checked here."""
+    additions = {bound.script.locate(traced.statement.tree) for traced in trace.statements if traced.kind in ADDITIONS}
+    return [part for part in bound.unsupported if (part.line, part.column) not in additions]
+
+
+def _faults_in_additions(bound: Bound, trace: Trace) -> Iterator[Finding]:
+    for traced, statement in zip(trace.statements, bound.statements, strict=True):
+        table = statement.catalog.find(traced.uses[0].path) if traced.kind in ADDITIONS and traced.uses else None
+        if table and table.columns:
+            names = {column.name.casefold() for column in table.columns}
+            for column in traced.statement.tree.find_all(exp.Column):
+                if column.name.casefold() not in names and not column.find_ancestor(exp.Collate, exp.Property):
+                    yield _error(bound, column, "unknown_column", f'{table.name} has no column "{column.name}"')
+
+
+def _error(bound: Bound, node: exp.Expr, code: str, message: str) -> Finding:
+    return Finding(code, "error", "structure", message, *bound.script.locate(node))
+
+
 def _unaccepted(trace: Trace) -> list[str]:
     """The new tables whose rows the script reads or writes. Only defining one relies on nothing."""
-    names = set()
-    for traced in trace.statements:
-        for use in traced.uses:
-            only_defined = traced.kind in DEFINITIONS and not traced.fills_a_table and use.origin == "created"
-            if use.origin in ("created", "proposed") and not only_defined:
-                names.add(use.name)
-    return sorted(names)
+    return sorted(
+        {
+            use.name
+            for traced in trace.statements
+            for use in traced.uses
+            if use.origin == "proposed" or (use.origin == "created" and not traced.only_defines)
+        }
+    )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Literal
 
 from sqlglot import exp
@@ -12,10 +13,11 @@ from counterfoil.sql.comments import executed_comments
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.footprint_hazards import SUSPECTS, Hazard, hazards_of, unknown_table_hazard
 from counterfoil.sql.footprint_names import WRITERS, Path, folded, names_cte, table_path, targets
-from counterfoil.sql.kinds import TEMPORARY_SCHEMAS, is_temporary, kind_of
+from counterfoil.sql.kinds import DEFINITIONS, TEMPORARY_SCHEMAS, is_temporary, kind_of
 from counterfoil.sql.script import Script, Statement
 from counterfoil.sql.tables import Table
 
+Kind = Literal["query", "write", "ddl"]
 Origin = Literal["trusted", "proposed", "created", "temporary", "unknown"]
 OUTSIDE_ENGINE = re.compile(
     "file|url|s3|hdfs|mysql|postgresql|sqlite|mongodb|kafka|[jo]dbc|federated|connect"
@@ -61,10 +63,11 @@ class Traced:
     hazards: tuple[Hazard, ...]
 
     @property
-    def fills_a_table(self) -> bool:
-        """CREATE TABLE AS, or SELECT INTO."""
+    def only_defines(self) -> bool:
+        """Unlike CREATE TABLE AS or SELECT INTO, which also fill the table."""
         tree = self.statement.tree
-        return self.kind == "create_table" and (not isinstance(tree, exp.Create) or bool(tree.expression))
+        fills = self.kind == "create_table" and (not isinstance(tree, exp.Create) or bool(tree.expression))
+        return self.kind in DEFINITIONS and not fills
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +78,13 @@ class Trace:
     @property
     def uses(self) -> list[Use]:
         return [use for traced in self.statements for use in traced.uses]
+
+    @property
+    def kind(self) -> Kind:
+        """What the script leaves behind: nothing, changed rows, or only definitions."""
+        if not self.footprint.writes:
+            return "query"
+        return "ddl" if all(traced.only_defines or traced.kind == "set" for traced in self.statements) else "write"
 
     @property
     def footprint(self) -> Footprint:
@@ -112,20 +122,17 @@ class _Tracer:
         writers: dict[int, exp.Expr] = {}
         aliases: set[int] = set()
         for node in tree.walk():  # parents first, so a target is known to be one when it is reached
-            if isinstance(node, (*WRITERS, exp.TruncateTable, exp.Drop)):
+            role = _role(type(node), self.dialect)
+            if role == "writer":
                 written, pointers = targets(node, self.dialect)
                 writers |= dict.fromkeys(map(id, written), node)
                 aliases.update(map(id, pointers))
                 hazards += self._target_hazards(node, written)
-            elif isinstance(node, SUSPECTS):
+            elif role == "suspect" or id(node) in writers:
                 hazards += hazards_of(node, self.dialect)
-                path = table_path(node, self.dialect)
-                if (
-                    path
-                    and id(node) not in aliases
-                    and (id(node) in writers or not names_cte(node, path, self.dialect))
-                ):
-                    uses.append(self._use(node, path, writers.get(id(node))))
+                path, writer = table_path(node, self.dialect), writers.get(id(node))
+                if path and id(node) not in aliases and (writer or not names_cte(node, path, self.dialect)):
+                    uses.append(self._use(node, path, writer))
         # A table may refer to itself in its own definition, as a foreign key does.
         own = {use.name for use in uses if use.action == "create"}
         uses = [use for use in uses if not (use.name in own and use.node.find_ancestor(exp.Reference))]
@@ -190,6 +197,16 @@ class _Tracer:
             message = f"{use.name} takes its rows from outside the warehouse; have its DDL accepted before reading it"
             return Hazard("outside_access", message, use.node)
         return None
+
+
+@cache
+def _role(kind: type[exp.Expr], dialect: Dialect) -> Literal["writer", "suspect"] | None:
+    if issubclass(kind, (*WRITERS, exp.TruncateTable, exp.Drop)):
+        return "writer"
+    # Most nodes are columns, and only here can one be a table or a sequence.
+    if issubclass(kind, exp.Column) and dialect not in ("clickhouse", "oracle", "snowflake", "sqlite"):
+        return None
+    return "suspect" if issubclass(kind, SUSPECTS) else None
 
 
 def _lies_outside(create: exp.Expr) -> bool:

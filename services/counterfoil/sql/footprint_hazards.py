@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache, lru_cache
 
 from sqlglot import exp
 
@@ -43,8 +44,10 @@ HAS_EFFECTS = _names(
     r"lo_(export|unlink|creat|create|put|from_bytea|truncate) lowrite get_lock release_(all_)?locks? sys_(exec|eval)",
     r"master_(pos|gtid)_wait load_extension writefile fts3_tokenizer reflect2? try_reflect java_method system\$\w+",
 )
+PACKAGE = _names("dbms_(?!lob|random) utl_(?!raw|match)")
+EFFECT = "has an effect besides its result; remove the call"
 # Elsewhere these names are free for people's own functions.
-OF_DIALECT = {
+OF_DIALECT: dict[Dialect | None, re.Pattern[str]] = {
     "clickhouse": _names(
         r"file url s3 hdfs remote\w* cluster\w* merge dictionary executable catboostEvaluate hasColumnInTable",
         r"dict(Get|Has|IsIn)\w* joinGet\w* (global)?(not)?(null)?in(IgnoreSet)?",
@@ -59,9 +62,9 @@ OF_DIALECT = {
 GENERATORS = _names(
     r"(exploding_)?generate_?series generate_(subscripts|date_array|timestamp_array) range numbers(_mt)? zeros",
     r"sequence generator unnest (pos)?explode(_\w+)? inline(_outer)? stack flatten values repeat(_row)?",
-    r"jsonb?_(each|tree|table|tuple|array_elements|object_keys|to_record|populate_record)(set)?(_text)? open_?j_?s_?o_?n",
-    r"x_?m_?l_?table regexp_(matches|split_to_table) (string|split|strtok_split)_to_table string_split",
-    r"parse_url_tuple",
+    r"jsonb?_(each|tree|table|tuple|array_elements|object_keys|to_record|populate_record)(set)?(_text)?",
+    r"xml_?table regexp_(matches|split_to_table) (string|split|strtok_split)_to_table string_split",
+    r"parse_url_tuple open_?json",
 )
 FILE = re.compile(r".*([/\\].*|\.(csv|tsv|txt|parquet|(nd)?jsonl?|xlsx|avro|orc|db|duckdb|gz|zst))", re.I | re.S)
 SYSTEM_TABLE = re.compile(
@@ -89,7 +92,9 @@ def hazards_of(node: exp.Expr, dialect: Dialect) -> Iterator[Hazard]:
     elif isinstance(node, exp.Table | exp.TableFromRows | exp.Lateral):
         yield from _source_hazards(node.this, dialect)
     elif isinstance(node, exp.In):
-        if dialect in ("clickhouse", "sqlite") and not isinstance(node.args.get("field"), exp.Column | exp.Array):
+        if dialect in ("clickhouse", "sqlite") and not isinstance(
+            node.args.get("field"), exp.Column | exp.Array | exp.Struct
+        ):
             yield from _source_hazards(node.args.get("field"), dialect)
     elif isinstance(node, exp.Returning):
         if node.args.get("into"):
@@ -108,6 +113,8 @@ def unknown_table_hazard(name: str, node: exp.Expr) -> Hazard | None:
 
 def _source_hazards(source: exp.Expr | None, dialect: Dialect) -> Iterator[Hazard]:
     is_qualified = source is not None and source.parent is not None and bool(source.parent.args.get("db"))
+    if isinstance(source, exp.Anonymous) and _name(source) == "table" and len(source.expressions) == 1:
+        source = source.expressions[0]
     while isinstance(source, exp.Dot):
         source, is_qualified = source.expression, True
     if source is None or isinstance(source, exp.Identifier | exp.Query | exp.Table | exp.Values | exp.Unnest):
@@ -121,22 +128,32 @@ def _source_hazards(source: exp.Expr | None, dialect: Dialect) -> Iterator[Hazar
 
 def _function_hazard(call: exp.Expr, dialect: Dialect) -> Hazard | None:
     name = _name(call)
-    package = call.parent.this.name if isinstance(call.parent, exp.Dot) and call.arg_key == "expression" else ""
-    if HAS_EFFECTS.fullmatch(name) or re.match("(?i)dbms_(?!lob|random)|utl_(?!raw|match)", package):
-        if call.find_ancestor(exp.DefaultColumnConstraint) and name == "nextval":
-            return None
-        return Hazard("side_effect", f"{name}() has an effect besides its result; remove the call", call)
+    if isinstance(call.parent, exp.Dot) and call.arg_key == "expression" and PACKAGE.match(call.parent.this.name):
+        return Hazard("side_effect", f"{name}() {EFFECT}", call)
+    fault = _fault_of(name, dialect if isinstance(call, exp.Anonymous) else None)
+    if fault is None or (name == "nextval" and call.find_ancestor(exp.DefaultColumnConstraint)):
+        return None
+    return Hazard(fault[0], f"{name}() {fault[1]}", call)
+
+
+@lru_cache(maxsize=2048)
+def _fault_of(name: str, dialect: Dialect | None) -> tuple[str, str] | None:
+    if HAS_EFFECTS.fullmatch(name):
+        return "side_effect", EFFECT
     if READS_OUTSIDE.fullmatch(name):
-        return Hazard("outside_access", f"{name}() reads outside the warehouse; load the data into a table", call)
+        return "outside_access", "reads outside the warehouse; load the data into a table"
     if READS_SYSTEM.fullmatch(name):
-        return Hazard("system_catalog", f"{name}() reads the system catalog, which no grant covers; remove it", call)
-    is_own = dialect in OF_DIALECT and isinstance(call, exp.Anonymous) and OF_DIALECT[dialect].fullmatch(name)
-    if is_own or HIDES_TABLES.fullmatch(name):
-        return Hazard("hidden_table", f"{name}() hides what it reads; select from the table directly", call)
+        return "system_catalog", "reads the system catalog, which no grant covers; remove it"
+    if HIDES_TABLES.fullmatch(name) or (dialect in OF_DIALECT and OF_DIALECT[dialect].fullmatch(name)):
+        return "hidden_table", "hides what it reads; select from the table directly"
     return None
 
 
 def _name(call: exp.Expr) -> str:
-    if isinstance(call, exp.Anonymous | exp.AnonymousAggFunc):
-        return call.name.lower()
-    return call.sql_name().lower() if isinstance(call, exp.Func) else call.key
+    return call.name.lower() if isinstance(call, exp.Anonymous | exp.AnonymousAggFunc) else _name_of(type(call))
+
+
+@cache
+def _name_of(kind: type[exp.Expr]) -> str:
+    name = kind.sql_name().lower() if issubclass(kind, exp.Func) else kind.key
+    return name.replace("j_s_o_n", "json").replace("x_m_l", "xml")

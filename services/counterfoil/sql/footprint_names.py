@@ -63,7 +63,7 @@ def targets(node: exp.Expr, dialect: Dialect) -> tuple[list[exp.Expr], list[exp.
         target = target.this
     if isinstance(target, exp.Index):
         target = target.args.get("table")
-    if target is None:
+    if not isinstance(target, exp.Expr):
         return node.args.get("tables") or [], []
     if isinstance(node, exp.Update | exp.Delete):
         return _joined_targets(node, dialect)
@@ -80,7 +80,7 @@ def _joined_targets(node: exp.Update | exp.Delete, dialect: Dialect) -> tuple[li
         pointers, joined = list(_joined(node.this)), [t for item in node.args["using"] for t in _joined(item)]
     else:
         joined = list(_joined(node.this))
-        assigned = {item.this.text("table").lower() if item.this else "" for item in node.expressions}
+        assigned = {item.this.table.lower() if isinstance(item.this, exp.Column) else "" for item in node.expressions}
         chosen = [table for table in joined if table.alias_or_name.lower() in assigned]
         return (chosen if chosen and len(chosen) >= len(assigned) else joined), []
     written, aliases = [], []

@@ -16,7 +16,9 @@ KINDS: dict[type[exp.Expr], str] = {
     exp.Comment: "comment",
     exp.Analyze: "analyze",
 }
-DEFINITIONS = frozenset({"create_table", "create_view", "create_index", "comment"})
+ADDITIONS = frozenset({"create_index", "comment"})
+"""After a CREATE TABLE, these are part of its definition."""
+DEFINITIONS = ADDITIONS | {"create_table", "create_view"}
 ROW_CHANGES = frozenset({"insert", "update", "delete", "merge"})
 OPTIONAL_KINDS = frozenset(
     {"truncate", "comment", "analyze"}

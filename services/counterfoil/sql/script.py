@@ -15,17 +15,13 @@ from sqlglot.errors import ParseError
 from sqlglot.tokens import Token, TokenType
 
 from counterfoil.errors import Invalid
+from counterfoil.sql import limits
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.parameters import PLACEHOLDER, Parameter, misplaced, render
+from counterfoil.sql.respelling import respelled
 from counterfoil.sql.tokens import LINE_BREAK, Misread, tokenize
 
 SAMPLE_BIZDATE = date(2024, 3, 15)
-MAX_CHARACTERS = 1_000_000
-MAX_STATEMENTS = 1_000
-MAX_NESTING = 64
-
-OPENERS = {TokenType.L_PAREN, TokenType.L_BRACKET, TokenType.L_BRACE, TokenType.CASE}
-CLOSERS = {TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.R_BRACE, TokenType.END}
 NAME_HOLDERS = (exp.Table, exp.TableAlias, exp.Column, exp.ColumnDef, exp.Schema)
 
 # sqlglot logs each statement that it does not understand. The report says so instead.
@@ -85,8 +81,7 @@ def parse_script(sql: str, dialect: Dialect, parameters: Mapping[str, Parameter]
 
 def split(sql: str, dialect: Dialect, values: Mapping[str, Parameter]) -> list[list[Token]]:
     """Each statement's tokens, with values in place of placeholders and offsets into the stored text."""
-    if len(sql) > MAX_CHARACTERS:
-        raise Misread("too_large", f"the SQL is longer than {MAX_CHARACTERS:,} characters; split it", 0)
+    limits.check_length(sql)
     rendered = render(sql, dialect, values, unset=" :_{name} ")
     tokens = tokenize(rendered.text, dialect)
     if rendered.spans:
@@ -94,9 +89,7 @@ def split(sql: str, dialect: Dialect, values: Mapping[str, Parameter]) -> list[l
             token.start, token.end = rendered.stored_offset(token.start), rendered.stored_offset(token.end, last=True)
     runs = groupby(tokens, lambda token: token.token_type == TokenType.SEMICOLON)
     groups = [list(run) for is_separator, run in runs if not is_separator]
-    if len(groups) > MAX_STATEMENTS:
-        message = f"the script has more than {MAX_STATEMENTS:,} statements; split it"
-        raise Misread("too_large", message, groups[MAX_STATEMENTS][0].start)
+    limits.check_statements(groups)
     return groups
 
 
@@ -114,39 +107,28 @@ def _line_starts(sql: str) -> list[int]:
 
 def _statement(sql: str, dialect: Dialect, tokens: list[Token]) -> Statement:
     start = tokens[0].start
-    _check_nesting(tokens)
     tree = _parse(sql, dialect, tokens)
+    limits.check_tree(tree, tokens)
     tree.meta["start"] = start
     return Statement(sql[start : tokens[-1].end + 1], position(sql, start)[0], tree, start, tuple(tokens))
-
-
-def _check_nesting(tokens: list[Token]) -> None:
-    depth = 0
-    for token in tokens:
-        if token.token_type in OPENERS:
-            depth += 1
-            if depth > MAX_NESTING:
-                message = f"the SQL nests more than {MAX_NESTING} deep; move the inner parts into CTEs"
-                raise Misread("too_large", message, token.start)
-        elif token.token_type in CLOSERS:
-            depth = max(depth - 1, 0)
 
 
 def _parse(sql: str, dialect: Dialect, tokens: list[Token]) -> exp.Expr:
     grammar = sqlglot.Dialect.get_or_raise(dialect)
     first = tokens[0]
     opaque = exp.Command(this=first.text.upper(), expression=sql[first.end + 1 : tokens[-1].end + 1])
-    if first.token_type in grammar.tokenizer_class.COMMANDS:
-        if first.token_type != TokenType.REPLACE:
-            return opaque
-        words = TokenType.INSERT, TokenType.OR, TokenType.REPLACE
-        tokens = [*(Token(word, word.name, start=first.start, end=first.end) for word in words), *tokens[1:]]
+    tokens = respelled(tokens, dialect)
+    if tokens[0].token_type in grammar.tokenizer_class.COMMANDS:
+        return opaque
+    parser = grammar.parser(max_nodes=limits.node_budget(tokens))
     try:
-        trees = grammar.parser().parse(tokens, sql)
+        trees = parser.parse(tokens, sql)
     except ParseError as error:
+        if parser._node_count > parser.max_nodes:
+            raise limits.too_tangled(first.start) from None
         raise _syntax_error(sql, tokens, error) from None
     except RecursionError:
-        raise Misread("too_large", "the SQL nests too deeply; move the inner parts into CTEs", first.start) from None
+        raise limits.too_nested(first.start) from None
     except Exception:  # sqlglot builds each function from its arguments, and trips over some wrong ones
         raise Misread("syntax", "this statement cannot be read; check its functions' arguments", first.start) from None
     return trees[0] if len(trees) == 1 and trees[0] else opaque

@@ -19,6 +19,22 @@ def test_a_script_is_followed_through_a_temporary_table(request, name):
     assert warehouse.untouched
 
 
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "CREATE TEMP TABLE t AS SELECT bump() AS n FROM orders",
+        "CREATE TEMP TABLE t AS (SELECT bump() AS n) WITH DATA",
+        "CREATE TEMP TABLE t AS SELECT bump() AS n WITH NO DATA",
+        "CREATE TEMP TABLE t AS WITH c AS MATERIALIZED (SELECT bump() AS n) SELECT n FROM c",
+        "SELECT bump() AS n INTO TEMP t",
+    ],
+)
+def test_postgres_never_runs_the_query_of_a_temporary_table(postgres, sql):
+    postgres.run("CREATE SEQUENCE ids; CREATE FUNCTION bump() RETURNS bigint LANGUAGE sql AS $$SELECT nextval('ids')$$")
+    assert postgres.engine(sql).status != "failed"
+    assert postgres.run("SELECT is_called FROM ids") == [(False,)]
+
+
 def test_postgres_does_not_run_a_delete_in_a_cte(postgres):
     assert postgres.engine("WITH gone AS (DELETE FROM orders RETURNING id) SELECT id FROM gone").status == "passed"
     assert postgres.untouched
@@ -92,7 +108,7 @@ def test_clickhouse_reads_no_file_even_if_content_is_bypassed(clickhouse):
     from counterfoil.connectors.engines.clickhouse import connect
     from counterfoil.connectors.engines.step import Step, Target, Unplanned
 
-    with connect(Target((), 10, clickhouse.url)) as plan, pytest.raises(Unplanned, match="limits|privilege"):
+    with connect(Target((), 10, clickhouse.url)) as plan, pytest.raises(Unplanned, match=r"limits|privilege"):
         plan(Step(f"SELECT * FROM file('{__file__}', 'LineAsString')", "query"))
 
 

@@ -26,6 +26,8 @@ TIMED_OUT = {1205, 1969, 2013, 3024}
 READ_ONLY = 1792
 # Faults of the statement that lack an SQLSTATE of class 21 or 42, such as an ambiguous name or a misplaced aggregate.
 FAULTS = {1052, 1093, 1111, 1221, 1273, 1267, 1288, 1471, 3065, 3105, 3593, 4015, 4016}
+# The temporary table exists already, or a subquery has several rows, which would tell of the data.
+CIRCUMSTANCES = {1050, 1242}
 CODE_THAT_RUNS = """
     SELECT routine_name FROM information_schema.routines WHERE routine_type = 'FUNCTION'
     UNION SELECT table_name FROM information_schema.views WHERE table_schema <> 'sys'
@@ -91,6 +93,6 @@ def _prepare(cursor: DBAPICursor, target: Target, sql: str, access: str, execute
             raise timed_out(target) from None
         if number == READ_ONLY:
             raise Unplanned("it locks rows, or calls a function that writes") from None
-        if number in FAULTS or (number != 1050 and (error.sqlstate or "").startswith(("21", "42"))):
+        if number in FAULTS or (number not in CIRCUMSTANCES and (error.sqlstate or "").startswith(("21", "42"))):
             raise Refused(re.sub("; check the manual .* to use", "", message)) from None
         raise Unplanned(f"it stopped with error {number}") from None

@@ -78,10 +78,10 @@ def _send(connection: psycopg.Connection, prefix: str, sql: str) -> None:
     except (errors.InsufficientPrivilege, errors.DuplicateTable):
         raise
     except psycopg.Error as error:
-        # An error with a context arose inside a function that the planner ran, and may quote what that read.
-        if not (error.sqlstate or "").startswith(FAULTS) or error.diag.context:
+        state, place = error.sqlstate or "", error.diag.statement_position
+        # An error inside a function that the planner ran, or about a value that is no literal, may quote rows.
+        if not state.startswith(FAULTS) or error.diag.context or (state.startswith("22") and not place):
             raise
-        place = error.diag.statement_position
         raise Refused(
             error.diag.message_primary or "", max(int(place) - 1 - len(prefix), 0) if place else None
         ) from None

@@ -22,10 +22,12 @@ class Step:
     """Where the query begins that the statement ends with, as in INSERT ... SELECT or CREATE TABLE AS."""
     temporary: bool = False
     """It defines or drops a temporary table."""
+    fills: bool = False
+    """It creates a table from a query."""
 
     @property
     def has_plan(self) -> bool:
-        return self.kind in ROW_CHANGES or self.kind == "query" or (self.kind == "create_table" and bool(self.query))
+        return self.kind in ROW_CHANGES or self.kind == "query" or self.fills
 
     @property
     def no_plan(self) -> "Unplanned":
@@ -38,8 +40,10 @@ class Step:
     @property
     def without_rows(self) -> str:
         """A CREATE that makes the same table, and never runs its query."""
-        if self.query_start is None or self.kind != "create_table":
+        if not self.fills:
             return self.sql
+        if self.query_start is None:
+            raise Unplanned("this table cannot be made without running its query; write CREATE TABLE ... AS SELECT")
         return f"{self.sql[: self.query_start]}SELECT * FROM ({self.query}) AS source LIMIT 0"
 
 

@@ -1,0 +1,54 @@
+"""The process that holds a scratch DuckDB. It answers each line of JSON with one, and ends with its input.
+
+DuckDB evaluates constant expressions while it binds, outside its memory limit and deaf to interrupts. Only a process
+can be capped and killed.
+"""
+
+import json
+import sys
+
+import duckdb
+
+LOCKED_DOWN: dict[str, str | bool | int | float | list[str]] = {
+    "enable_external_access": False,
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "python_enable_replacements": False,
+    "memory_limit": "256MB",
+    "temp_directory": "",
+    "threads": 1,
+}
+# Faults of the scratch database, which say nothing about the SQL. They end the process.
+EXHAUSTED = (duckdb.OutOfMemoryException, duckdb.InternalException, duckdb.FatalException)
+MAX_BYTES = 1 << 30
+
+
+def main() -> None:
+    database = duckdb.connect(":memory:", config=LOCKED_DOWN)
+    database.execute("SET errors_as_json = true; SET enable_progress_bar = false; SET lock_configuration = true")
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (MAX_BYTES, MAX_BYTES))
+    for line in sys.stdin:
+        print(json.dumps(_answer(database, **json.loads(line))), flush=True)
+
+
+def _answer(database: duckdb.DuckDBPyConnection, sql: str, execute: bool) -> dict[str, object]:
+    try:
+        statements = database.extract_statements(sql)
+        # EXPLAIN covers one statement, and DuckDB would run any that followed it.
+        if execute and len(statements) == 1:
+            database.execute(statements[0])
+    except EXHAUSTED:
+        raise
+    except duckdb.Error as error:
+        _, brace, rest = str(error).partition("{")
+        detail = json.loads(brace + rest) if '"exception_message"' in rest else {"exception_message": str(error)}
+        # The lines after the first list candidates.
+        return {"error": detail["exception_message"].partition("\n")[0], "byte": int(detail.get("position", 0))}
+    return {"statements": len(statements)}
+
+
+if __name__ == "__main__":
+    main()
