@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from sqlglot import exp
 
 from counterfoil.sql.binding.binder import Binder, Cte, View
-from counterfoil.sql.binding.definitions import bind_create, bind_select_into
+from counterfoil.sql.binding.definitions import bind_alter, bind_create, bind_select_into
 from counterfoil.sql.binding.expressions import QUERIES
 from counterfoil.sql.binding.model import Bound, BoundStatement, Scope, Write
 from counterfoil.sql.binding.queries import bind_query
@@ -39,9 +39,11 @@ def _bind_statement(binder: Binder, tree: exp.Expr) -> Table | None:
     if isinstance(tree, (*QUERIES, *WRITES)):
         statement.root = _bind_source(binder, tree, {}, None)
         if (into := tree.args.get("into")) and isinstance(into.this, exp.Table):
-            return bind_select_into(binder, into, into.this, statement.root)
+            return bind_select_into(binder, into, statement.root)
     elif isinstance(tree, exp.Create) and tree.kind in ("TABLE", "VIEW"):
         return bind_create(binder, tree)
+    elif isinstance(tree, exp.Alter):
+        return bind_alter(binder, tree)
     elif isinstance(tree, exp.MultitableInserts) and not tree.args.get("kind"):
         for insert in tree.expressions:
             statement.root = _bind_source(binder, insert, {}, None)

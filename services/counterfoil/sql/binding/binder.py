@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 from sqlglot import exp
 
+from counterfoil.sql.binding.calls import word_before
 from counterfoil.sql.binding.model import Bound, BoundStatement, Field, Reference, Relation, Scope, Unsupported
 from counterfoil.sql.binding.traits import Clause, Traits
 from counterfoil.sql.dialects import Dialect
@@ -88,7 +89,11 @@ class Binder:
         return exp.Identifier(this=spelling, quoted=True).sql(self.dialect) if needs_quotes else spelling
 
     def function_name(self, call: exp.Func) -> str:
+        """As written, in lower case."""
+        if written := self.statement.calls.get(id(call)):
+            return written[1].name
         return (call.name if isinstance(call, exp.Anonymous) else call.sql_name()).lower()
 
     def follows_comma(self, node: exp.Expr) -> bool:
-        return self.dialect != "mysql"
+        """The tree does not tell a comma from a JOIN that has no condition."""
+        return word_before(self.statement.statement.tokens, node) == ","

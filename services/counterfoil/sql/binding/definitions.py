@@ -1,72 +1,86 @@
-"""Follow the tables that a script creates, alters and drops, so that its later statements can use them."""
+"""Follow the tables that a script creates and alters, so that its later statements can use them."""
+
+import re
+from dataclasses import replace
 
 from sqlglot import exp
 
 from counterfoil.sql.binding.binder import Binder
 from counterfoil.sql.binding.model import Assignment, Field, Scope, Write
-from counterfoil.sql.binding.relations import relation_of, table_path
+from counterfoil.sql.binding.relations import find_table, relation_of, table_path
 from counterfoil.sql.binding.targets import bind_target
 from counterfoil.sql.binding.types import spelled_type
+from counterfoil.sql.ddl.reader import read_definitions
 from counterfoil.sql.tables import Column, Table
 
 
 def bind_create(binder: Binder, node: exp.Create) -> Table | None:
     """Returns the table, unless a trusted one of that name stays in force."""
     name = node.this.this if isinstance(node.this, exp.Schema) else node.this
-    source = (
-        binder.bind_query(binder, node.expression, {}, None)
-        if isinstance(node.expression, exp.Query | exp.Values)
-        else None
-    )
-    binder.statement.root = source
-    columns = _declared_columns(binder, node)
-    if source and not source.open:
-        named = [column.name for column in columns]
-        if binder.dialect == "mysql":
-            columns += [_column_of(binder, output) for output in source.outputs if output.name not in named]
-        else:
-            columns = [*columns, *(_column_of(binder, output) for output in source.outputs[len(columns) :])]
-    elif source:
-        columns = []
-    return _define(binder, node, name, columns, source)
+    columns = _listed_columns(binder, node)
+    if not isinstance(node.expression, exp.Query | exp.Values):
+        return _define(binder, node, name, _declared(binder, node, columns), None)
+    source = binder.statement.root = binder.bind_query(binder, node.expression, {}, None)
+    derived = _columns_of(binder, source)
+    if binder.dialect == "mysql":
+        listed = {column.name.casefold() for column in columns}
+        columns += [column for column in derived if column.name.casefold() not in listed]
+    else:
+        columns += derived[len(columns) :]
+    return _define(binder, node, name, Table("", () if source.open else tuple(columns)), source)
 
 
-def bind_select_into(binder: Binder, node: exp.Expr, name: exp.Table, source: Scope) -> Table | None:
-    columns = [] if source.open else [_column_of(binder, output) for output in source.outputs]
-    return _define(binder, node, name, columns, source)
+def bind_select_into(binder: Binder, node: exp.Expr, source: Scope) -> Table | None:
+    return _define(binder, node, node.this, Table("", tuple(_columns_of(binder, source))), source)
 
 
-def _define(
-    binder: Binder, node: exp.Expr, name: exp.Table, columns: list[Column], source: Scope | None
-) -> Table | None:
+def bind_alter(binder: Binder, node: exp.Alter) -> Table | None:
+    """After a change that is not followed, the table's columns are unknown rather than wrong."""
+    binder.give_up(node, "what ALTER changes is not checked")
+    table = find_table(binder, node.this) if isinstance(node.this, exp.Table) else None
+    return table and Table(table.name, (), table.namespace, table.kind)
+
+
+def _define(binder: Binder, node: exp.Expr, name: exp.Table, shape: Table, source: Scope | None) -> Table | None:
     *namespace, own = table_path(binder, name)
-    table = Table(own, tuple(columns), tuple(namespace), "view" if node.args.get("kind") == "VIEW" else "table")
+    table = replace(shape, name=own, namespace=tuple(namespace), kind="view" if node.text("kind") == "VIEW" else "table")
     write = Write("create", node, binder.index(relation_of(binder, table, name, own)), source=source)
-    if source and len(source.outputs) == len(columns):
+    if source and len(source.outputs) == len(table.columns):
         write.columns = table.columns
-        pairs = zip(columns, source.outputs, strict=True)
+        pairs = zip(table.columns, source.outputs, strict=True)
         write.assignments = tuple(Assignment(column, value, value.expression or node) for column, value in pairs)
     binder.statement.writes.append(write)
     temporary = own.startswith("#") or node.find(exp.TemporaryProperty) or node.args.get("temporary")
     return table if temporary or not binder.bound.catalog.find([*namespace, own]) else None
 
 
-def _declared_columns(binder: Binder, node: exp.Create) -> list[Column]:
-    columns: list[Column] = []
+def _listed_columns(binder: Binder, node: exp.Create) -> list[Column]:
+    columns = []
     for item in node.this.expressions if isinstance(node.this, exp.Schema) else ():
-        if isinstance(item, exp.ColumnDef):
-            kind = item.args.get("kind")
-            columns.append(Column(binder.traits.spell(item.this), kind.sql(binder.dialect) if kind else ""))
-        elif isinstance(item, exp.Identifier):
-            columns.append(Column(binder.traits.spell(item), ""))
-    for like in node.find_all(exp.LikeProperty):
-        original = bind_target(binder, like.this).table
-        columns += original.columns if original else ()
+        if isinstance(item, exp.ColumnDef | exp.Identifier):
+            name, kind = item if isinstance(item, exp.Identifier) else item.this, item.args.get("kind")
+            columns.append(Column(binder.traits.spell(name), kind.sql(binder.dialect) if kind else ""))
     return columns
 
 
-def _column_of(binder: Binder, output: Field) -> Column:
+def _declared(binder: Binder, node: exp.Create, listed: list[Column]) -> Table:
+    """The columns and keys of a table that no query defines."""
+    if like := node.find(exp.LikeProperty, exp.Clone):
+        original = bind_target(binder, like.this).table
+        return Table("", (*original.columns, *listed) if original else ())
+    if len({column.name for column in listed}) < len(listed):
+        return Table("", tuple(listed))  # A rule reports the repeated name.
+    # The reader of dumps knows defaults, keys and partitions, but drops temporary tables.
+    text = re.sub(r"(?is)^.*?\bTABLE\s+#*", "CREATE TABLE ", binder.statement.statement.text, count=1)
+    return next(iter(read_definitions(text, binder.dialect).tables), Table("", ()))
+
+
+def _columns_of(binder: Binder, source: Scope) -> list[Column]:
+    return [] if source.open else [Column(output.name, _declaration(binder, output)) for output in source.outputs]
+
+
+def _declaration(binder: Binder, output: Field) -> str:
     origin = output
     while origin.source:
         origin = origin.source.field
-    return Column(output.name, origin.column.type if origin.column else spelled_type(output.type, binder.dialect))
+    return origin.column.type if origin.column else spelled_type(output.type, binder.dialect)

@@ -4,6 +4,8 @@ from sqlglot import exp
 
 from counterfoil.sql.binding.aggregates import CANDIDATES, is_aggregate, is_keep, whole_call
 from counterfoil.sql.binding.binder import Binder, View
+from counterfoil.sql.binding.calls import written_call
+from counterfoil.sql.binding.vocabulary import vocabulary
 from counterfoil.sql.binding.columns import resolve_column
 from counterfoil.sql.binding.inference import infer
 from counterfoil.sql.binding.model import Scope
@@ -11,6 +13,7 @@ from counterfoil.sql.binding.types import UNKNOWN, Type
 
 QUERIES = (exp.Select, exp.SetOperation, exp.Subquery, exp.Values)
 _LEAVES = (exp.Column, exp.Literal, exp.DataType, exp.Identifier, exp.Star, exp.JSONPath, *QUERIES)
+_UNCALLED = (exp.Literal, exp.Identifier, exp.Star, exp.Connector, exp.EQ)
 
 
 def bind_expression(binder: Binder, root: exp.Expr, view: View) -> Type:
@@ -31,7 +34,7 @@ def bind_expression(binder: Binder, root: exp.Expr, view: View) -> Type:
             inner = binder.bind_query(binder, node, view.ctes, view)
             found = inner.outputs[0].type if len(inner.outputs) == 1 and not inner.open else UNKNOWN
         else:
-            found = infer(binder, node)
+            found = _call_type(binder, node) or infer(binder, node)
             if isinstance(node, CANDIDATES) and is_aggregate(node):
                 _owner(binder, node, scope).aggregates.append(node)
             elif isinstance(node, exp.Window) and node.arg_key != "windows" and not is_keep(node):
@@ -39,6 +42,18 @@ def bind_expression(binder: Binder, root: exp.Expr, view: View) -> Type:
         types[id(node)] = found
     scope.nodes += nodes
     return types[id(root)]
+
+
+def _call_type(binder: Binder, node: exp.Expr) -> Type | None:
+    """Record a function call, and return its type if the engine's signatures tell it."""
+    if isinstance(node, _UNCALLED) or not (call := written_call(binder.bound, binder.statement.statement.tokens, node)):
+        return None
+    binder.statement.calls[id(node)] = node, call
+    if call.qualified:
+        return UNKNOWN
+    known = vocabulary(binder.dialect) if binder.dialect == "postgres" else None
+    found = known.result(call.name, call.arguments) if known else UNKNOWN
+    return found if found.is_known else None
 
 
 def _owner(binder: Binder, aggregate: exp.Expr, scope: Scope) -> Scope:

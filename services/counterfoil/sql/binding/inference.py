@@ -141,7 +141,7 @@ def _text(binder: Binder, node: exp.Expr) -> Type:
 
 
 def _extract(binder: Binder, _: exp.Expr) -> Type:
-    return UNKNOWN if binder.dialect in ("spark", "bigquery", "oracle", "postgres") else INTEGER
+    return INTEGER if binder.dialect in ("mysql", "snowflake", "trino", "tsql") else UNKNOWN
 
 
 def _array(binder: Binder, node: exp.Expr) -> Type:

@@ -132,6 +132,18 @@ class Write:
     overwrite: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class Call:
+    """A function call as it was written."""
+
+    name: str
+    """In lower case."""
+    arguments: tuple[Type, ...]
+    """Told apart only for PostgreSQL, whose signatures have types."""
+    qualified: bool = False
+    """Written with a schema, or as a method."""
+
+
 @dataclass(eq=False, slots=True)
 class BoundStatement:
     statement: Statement
@@ -142,6 +154,8 @@ class BoundStatement:
     scopes: list[Scope] = field(default_factory=list)
     """Each comes after the scopes that it draws from."""
     writes: list[Write] = field(default_factory=list)
+    calls: dict[int, tuple[exp.Expr, Call]] = field(default_factory=dict)
+    """By the `id` of the node that the parser made of each."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from sqlglot import exp
+from sqlglot.tokens import Token
 
 from counterfoil.sql.findings import Severity
 
@@ -10,7 +11,7 @@ from counterfoil.sql.findings import Severity
 @dataclass(frozen=True, slots=True)
 class Fault:
     code: str
-    node: exp.Expr
+    node: exp.Expr | Token
     message: str
     suggestion: str | None = None
     severity: Severity = "error"

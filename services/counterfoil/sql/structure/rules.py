@@ -2,14 +2,63 @@
 
 from collections.abc import Callable, Iterable
 
+from sqlglot.tokens import Token
+
 from counterfoil.sql.binding.model import Bound, BoundStatement
 from counterfoil.sql.findings import Finding
+from counterfoil.sql.script import position
+from counterfoil.sql.structure import (
+    creates,
+    foreign_clauses,
+    foreign_spellings,
+    functions,
+    grouping,
+    inserts,
+    meetings,
+    operands,
+    ordering,
+    placement,
+    shapes,
+    writes,
+)
 from counterfoil.sql.structure.faults import Fault
-from counterfoil.sql.structure.inserts import insert_arity, unwritten_columns
 
 Rule = Callable[[Bound, BoundStatement], Iterable[Fault]]
 
-RULES: tuple[Rule, ...] = (insert_arity, unwritten_columns)
+RULES: tuple[Rule, ...] = (
+    foreign_clauses.foreign_clauses,
+    foreign_spellings.foreign_spellings,
+    foreign_spellings.clause_order,
+    foreign_spellings.reserved_words,
+    foreign_spellings.joins_without_condition,
+    functions.function_calls,
+    meetings.expression_types,
+    meetings.set_types,
+    meetings.assignment_types,
+    operands.postgres_operators,
+    operands.numeric_operands,
+    operands.conditions,
+    grouping.ungrouped_columns,
+    grouping.having_sees_only_outputs,
+    placement.misplaced_aggregates,
+    placement.misplaced_windows,
+    placement.faulty_windows,
+    shapes.set_arity,
+    shapes.values_arity,
+    shapes.subquery_arity,
+    shapes.repeated_outputs,
+    ordering.order_after_distinct,
+    ordering.postgres_sort_keys,
+    inserts.insert_arity,
+    inserts.unwritten_columns,
+    writes.written_columns,
+    writes.written_views,
+    writes.conflict_targets,
+    writes.partition_clauses,
+    writes.merge_clauses,
+    creates.created_columns,
+    creates.created_keys,
+)
 
 
 def structure_findings(bound: Bound) -> list[Finding]:
@@ -20,8 +69,8 @@ def structure_findings(bound: Bound) -> list[Finding]:
 
 
 def _finding(bound: Bound, fault: Fault) -> Finding:
-    line, column = bound.script.locate(fault.node)
-    concerns = fault.concerns
+    script, node, concerns = bound.script, fault.node, fault.concerns
+    line, column = position(script.sql, node.start) if isinstance(node, Token) else script.locate(node)
     if fault.severity == "risk" and not concerns:
-        concerns = fault.node.sql(bound.script.dialect, normalize=True, comments=False)
+        concerns = node.text if isinstance(node, Token) else node.sql(script.dialect, normalize=True, comments=False)
     return Finding(fault.code, fault.severity, "structure", fault.message, line, column, fault.suggestion, concerns)

@@ -1,0 +1,81 @@
+"""Function calls as they were written. The parser renames functions and reorders, drops and adds arguments."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from operator import attrgetter
+
+from sqlglot import exp
+from sqlglot.tokens import Token, TokenType
+
+from counterfoil.sql.binding.model import Bound, Call
+from counterfoil.sql.binding.types import QUOTED, UNKNOWN, Type
+
+_OPENERS = (TokenType.L_PAREN, TokenType.L_BRACKET, TokenType.L_BRACE)
+_CLOSERS = (TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.R_BRACE)
+_TRAILERS = (TokenType.ORDER_BY, TokenType.SELECT, TokenType.WITH)
+"""After one of these, a comma no longer separates the call's arguments."""
+_POSTGRES_FORMS: dict[type, tuple[str, tuple[str, ...]]] = {
+    exp.GroupConcat: ("string_agg", ("this", "separator")),
+    exp.Extract: ("extract", ("this", "expression")),
+    exp.Substring: ("substring", ("this", "start", "length")),
+    exp.Trim: ("btrim", ("this",)),
+    exp.Ceil: ("ceil", ("this", "decimals")),
+    exp.Floor: ("floor", ("this", "decimals")),
+}
+"""Calls that have a grammar of their own, and so no recorded place in the text."""
+
+
+def written_call(bound: Bound, tokens: Sequence[Token], node: exp.Expr) -> Call | None:
+    """None when the node is an operator or other syntax. Its operands must have been typed."""
+    typed = bound.script.dialect == "postgres"
+    start = node.meta_get("start")
+    if start is None:
+        if not typed or type(node) not in _POSTGRES_FORMS:
+            return None
+        name, keys = _POSTGRES_FORMS[type(node)]
+        return Call(name, tuple(bound.type_of(node.args[key]) for key in keys if node.args.get(key)))
+    at = token_at(tokens, start)
+    if at + 1 >= len(tokens) or tokens[at + 1].token_type != TokenType.L_PAREN:
+        return None
+    spans = argument_spans(tokens, at + 1)
+    arguments = _argument_types(bound, node, spans) if typed else (UNKNOWN,) * len(spans)
+    return Call(tokens[at].text.lower(), arguments, at > 0 and tokens[at - 1].token_type == TokenType.DOT)
+
+
+def token_at(tokens: Sequence[Token], offset: int) -> int:
+    return bisect_left(tokens, offset, key=attrgetter("start"))
+
+
+def word_before(tokens: Sequence[Token], item: exp.Expr) -> str:
+    """The comma or JOIN that introduces an item of a FROM clause. Empty unless the item is a named table."""
+    start = item.parts[0].meta_get("start") if isinstance(item, exp.Table) and item.parts else None
+    return "" if start is None else tokens[token_at(tokens, start) - 1].text.upper()
+
+
+def argument_spans(tokens: Sequence[Token], opener: int) -> list[tuple[Token, Token]]:
+    """The first and last token of each argument."""
+    spans, depth, first, splitting = [], 0, opener + 1, True
+    for at in range(opener, len(tokens)):
+        kind = tokens[at].token_type
+        depth += (kind in _OPENERS) - (kind in _CLOSERS)
+        if depth == 0 or (depth == 1 and splitting and kind == TokenType.COMMA):
+            if at > first:
+                spans.append((tokens[first], tokens[at - 1]))
+            first = at + 1
+        if depth == 0:
+            break
+        splitting &= depth > 1 or kind not in _TRAILERS
+    return spans
+
+
+def _argument_types(bound: Bound, node: exp.Expr, spans: list[tuple[Token, Token]]) -> tuple[Type, ...]:
+    types = [QUOTED if first is last and first.token_type == TokenType.STRING else UNKNOWN for first, last in spans]
+    starts = [first.start for first, _ in spans]
+    for child in node.iter_expressions():
+        if isinstance(child, exp.Kwarg):
+            return (UNKNOWN,) * len(spans)
+        places = [place for part in child.walk() if (place := part.meta_get("start")) is not None]
+        at = bisect_left(starts, min(places) + 1) - 1 if places else -1
+        if at >= 0 and max(places) <= spans[at][1].end and types[at] is UNKNOWN:
+            types[at] = bound.type_of(child)
+    return tuple(types)
