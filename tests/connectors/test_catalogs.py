@@ -69,7 +69,7 @@ def test_sqlite_agrees_with_its_dump_and_is_left_unchanged(tmp_path):
 
 def test_duckdb_agrees_with_its_export(tmp_path):
     with duckdb.connect(tmp_path / "shop.duckdb") as database:
-        database.execute(";".join([*SHOP, "CREATE SCHEMA raw", "CREATE TABLE raw.orders (s STRUCT(a int)[])"]))
+        database.execute(";".join([*SHOP, "CREATE SCHEMA raw", "CREATE TABLE raw.events (s STRUCT(a int)[])"]))
         database.execute(f"EXPORT DATABASE '{tmp_path}/export'")
     live = read_catalog(f"duckdb:///{tmp_path}/shop.duckdb", "duckdb")
     assert_agree(live, (tmp_path / "export/schema.sql").read_text(), "duckdb")

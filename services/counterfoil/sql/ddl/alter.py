@@ -128,10 +128,11 @@ class _Alteration:
         ):
             kind = cursor.advance()
             cursor.pass_over("KEY", "IF EXISTS")
-            name = cursor.name().casefold() if cursor.at_name else ""
+            names = {cursor.name().casefold()} if cursor.at_name else set()
+            while cursor.dialect == "tsql" and cursor.peek() not in ("COLUMN", "CONSTRAINT") and cursor.take(","):
+                names.add(cursor.name().casefold())
             spared = {"FOREIGN": ("primary", "unique"), "CONSTRAINT": ()}.get(kind, ("foreign",))
-            draft.drop_keys(lambda key: key.name.casefold() == name and key.kind not in spared)
-            self.verb = ""
+            draft.drop_keys(lambda key: key.name.casefold() in names and key.kind not in spared)
         else:
             return self._drop_columns()
         return True

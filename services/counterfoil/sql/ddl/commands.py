@@ -3,6 +3,7 @@
 from counterfoil.sql.ddl.constraints import read_key_columns
 from counterfoil.sql.ddl.cursor import END, Cursor, Path
 from counterfoil.sql.ddl.drafts import Key
+from counterfoil.sql.ddl.lexicon import POSTGRES_FAMILY
 from counterfoil.sql.ddl.schema import Passed, Schema
 
 _PROPERTY_ARGUMENTS = (
@@ -51,7 +52,8 @@ def drop_table(cursor: Cursor, schema: Schema) -> None:
 
 
 def drop_namespace(cursor: Cursor, schema: Schema) -> None:
-    cursor.skip_past("SCHEMA", "DATABASE")
+    if cursor.skip_past("SCHEMA", "DATABASE") == "DATABASE" and cursor.dialect in POSTGRES_FAMILY:
+        raise Passed  # their databases are no part of a name, and a schema may share one's name
     cursor.take("IF", "EXISTS")
     for path in _read_paths(cursor):
         for draft in schema.within(path):

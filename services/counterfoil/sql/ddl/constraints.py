@@ -7,7 +7,9 @@ from counterfoil.sql.ddl.lexicon import MYSQL_FAMILY
 _KINDS = frozenset({"PRIMARY", "UNIQUE", "FOREIGN", "CHECK"})
 _ORDERING = frozenset({"ASC", "DESC", "NULLS", "FIRST", "LAST", "AUTOINCREMENT", "TIMESERIES"})
 _ENTRY_ENDS = frozenset({",", ")"})
-_PHRASES = frozenset({("PERIOD", "FOR"), ("SUPPLEMENTAL", "LOG"), ("EXCLUDE", "USING"), ("EXCLUDE", "(")})
+_PHRASES = frozenset(
+    {("NOT", "NULL"), ("PERIOD", "FOR"), ("SUPPLEMENTAL", "LOG"), ("EXCLUDE", "USING"), ("EXCLUDE", "(")}
+)
 _KEY_OPTIONS = _KINDS | {
     *("CONSTRAINT", "ADD", "ON", "USING", "WITH", "WITHOUT", "INCLUDE", "MATCH", "NOT", "DEFERRABLE", "INITIALLY"),
     *("ENABLE", "DISABLE", "VALIDATE", "NOVALIDATE", "RELY", "NORELY", "ENFORCED", "EXCEPTIONS", "COMMENT", "END"),

@@ -26,6 +26,8 @@ _QUERY_SUFFIXES = (
 
 def create(cursor: Cursor, schema: Schema) -> None:
     cursor.skip_to(("TABLE", "VIEW", "DICTIONARY"))
+    if cursor.word == "DICTIONARY" and cursor.dialect != "clickhouse":
+        raise Passed
     modifiers = set(cursor.words[: cursor.at])
     is_view = cursor.advance() == "VIEW"
     if is_view and cursor.take("LOG", "ON"):

@@ -96,6 +96,9 @@ def _skip_operand(cursor: Cursor) -> None:
         while depth:
             depth += (cursor.word == "CASE") - (cursor.word == "END")
             cursor.skip()
+    elif first.isdigit() and cursor.take("."):
+        if cursor.word[:1].isdigit():
+            cursor.advance()
     elif first in ("ARRAY", "STRUCT") and cursor.word == "<":
         _skip_angles(cursor)
     elif first == "INTERVAL" or cursor.word[:1] == "'" or (first == "MAP" and cursor.word == "{"):

@@ -105,7 +105,7 @@ def _play(statement: Statement, schema: Schema) -> None:
     except Unreadable as error:
         matters = (
             bool(statement.unclosed)
-            or statement.noun in ("TABLE", "VIEW")
+            or statement.noun in ("TABLE", "VIEW", "DICTIONARY")
             or statement.verb in ("SELECT", "RENAME")
             or _hides_table(statement)
         )
