@@ -322,3 +322,16 @@ CREATE TABLE t (a text);
 INSERT INTO t VALUES ('C:\');
 CREATE TABLE u (a text);
 INSERT INTO u VALUES ('D:\');
+
+-- case: DuckDB's own types are spelled out, so that a table stands alone
+-- dialect: duckdb
+-- gives: t(m)
+-- types: ENUM ('ok', 'sad')[]
+CREATE TYPE mood AS ENUM ('ok', 'sad');
+CREATE TABLE t (m mood[]);
+
+-- case: bare names may hold vowel signs, and a temporary table that cannot be read is no loss
+-- dialect: mysql
+-- gives: t(नाम)
+CREATE TABLE t (नाम text);
+CREATE TEMPORARY TABLE u LIKE elsewhere;

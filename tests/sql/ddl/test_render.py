@@ -17,7 +17,11 @@ AWKWARD = 'it\'s "a" `b` [c] \\ */\n); drop table t; --'
 @pytest.mark.parametrize(("sql", "expected"), list(titled_cases(Path(__file__).with_name("dumps.sql"))))
 def test_a_rendered_table_reads_back_the_same(sql, expected):
     def essence(table):
-        return table.qualified_name, table.keys, [(c.name, c.type, c.default, c.generated) for c in table.columns]
+        return (
+            table.qualified_name,
+            table.keys,
+            [(c.name, c.type or "TEXT", c.default, c.generated) for c in table.columns],
+        )
 
     dialect = expected["dialect"]
     for table in read_ddl(sql, dialect).tables:

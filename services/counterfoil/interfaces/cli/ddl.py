@@ -1,7 +1,6 @@
 """`counterfoil ddl`."""
 
 import json
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -20,10 +19,10 @@ def ddl(
 ) -> None:
     """Show what a dump defines. Needs no server. Exits 1 if a table or view could not be read."""
     dump = load_dump(file, dialect, encoding)
-    print(_as_json(dump) if output == "json" else _as_text(dump, dialect))
+    typer.echo(_as_json(dump) if output == "json" else _as_text(dump, dialect))
     unreadable = [skipped for skipped in dump.skipped if skipped.unreadable]
     for skipped in unreadable:
-        print(f"{file}:{skipped.line}: error: {skipped.reason}", file=sys.stderr)
+        typer.echo(f"{file}:{skipped.line}: error: {skipped.reason}", err=True)
     if unreadable:
         raise typer.Exit(1)
 

@@ -17,7 +17,8 @@ _FLAT_COMMENT = r"(?>/\*.*?\*/)"
 _NESTED_COMMENT = rf"/\*(?>(?:[^*/]++|\*(?!/)|/(?!\*)|{_FLAT_COMMENT})*)\*/"
 # MySQL runs what stands in a versioned comment, so only its markers are passed over.
 _VERSION_MARKER = r"/\*M?!(?!999999)\d*|\*/"
-_WORD = r"(?:\$\{[\w:.]{1,80}\}|\$\(\w{1,80}\)|[\w$#@])[\w$#]*+(?:(?<=\$)\{[\w:.]{1,80}\}\w*)?"
+# The ranges hold accents and vowel signs, which \w leaves out.
+_WORD = r"(?:\$\{[\w:.]{1,80}\}|\$\(\w{1,80}\)|[\w$#@])[\w$#\u0300-\u167f\u3099\u309a]*+(?:(?<=\$)\{[\w:.]{1,80}\}\w*)?"
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,8 +8,9 @@ from itertools import groupby
 from counterfoil.errors import Invalid, TooLarge
 from counterfoil.sql.ddl import commands
 from counterfoil.sql.ddl.alter import alter
-from counterfoil.sql.ddl.create import create, create_row_type, derive_columns, select_into
+from counterfoil.sql.ddl.create import create, create_type, select_into
 from counterfoil.sql.ddl.cursor import Cursor, Unreadable
+from counterfoil.sql.ddl.definition import derive_columns
 from counterfoil.sql.ddl.dump import MAX_DEFINITION_SIZE, MAX_DUMP_SIZE, Dump, Skipped
 from counterfoil.sql.ddl.frames import unframe
 from counterfoil.sql.ddl.schema import Passed, Schema
@@ -20,7 +21,7 @@ _READERS: dict[tuple[str, str], Callable[[Cursor, Schema], None]] = {
     ("CREATE", "TABLE"): create,
     ("CREATE", "VIEW"): create,
     ("CREATE", "DICTIONARY"): create,
-    ("CREATE", "TYPE"): create_row_type,
+    ("CREATE", "TYPE"): create_type,
     ("CREATE", "INDEX"): commands.create_index,
     ("CREATE", "SCHEMA"): commands.create_namespace,
     ("CREATE", "DATABASE"): commands.create_namespace,

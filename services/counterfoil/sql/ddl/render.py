@@ -80,6 +80,8 @@ def _column(column: Column, dialect: Dialect) -> _Entry:
         parts.append(_IDENTITIES.get(dialect, ""))
     if not (column.nullable or column.generated or dialect == "clickhouse" or (column.partition and dialect == "hive")):
         parts.insert(2 if dialect in MYSQL_FAMILY else len(parts), "NOT NULL")
+    if not column.type and dialect != "sqlite" and not column.expression:
+        remarks.append("its real type is unknown")
     if column.partition and dialect != "hive":
         remarks.append("partition column")
     if column.comment and dialect in _INLINE_COMMENTS:

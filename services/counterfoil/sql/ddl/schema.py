@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from counterfoil.sql.catalog import DEFAULT_SCHEMAS
 from counterfoil.sql.ddl.cursor import Path, Unreadable
 from counterfoil.sql.ddl.drafts import Draft, Key
 from counterfoil.sql.ddl.dump import Skipped
 from counterfoil.sql.dialects import Dialect
-from counterfoil.sql.tables import ForeignKey, Table
+from counterfoil.sql.tables import Column, ForeignKey, Table
 
 
 class Passed(Exception):
@@ -22,6 +23,7 @@ class Schema:
         self.database: Path = ()
         self.search_path: list[Path] = [()]
         self.row_types: dict[str, Draft] = {}
+        self.type_aliases: dict[str, str] = {}
         self.indexes: dict[str, list[Draft]] = defaultdict(list)
         self.skipped: list[Skipped] = []
         self.unsettled: dict[Draft, None] = {}
@@ -134,13 +136,20 @@ class Schema:
             name=draft.path[-1],
             namespace=draft.path[:-1],
             kind=draft.kind,
-            columns=tuple(draft.columns.values()),
+            columns=tuple(map(self._with_plain_type, draft.columns.values())),
             primary_key=primary,
             unique_keys=tuple(key for key in draft.key_columns("unique") if key != primary),
             foreign_keys=tuple(dict.fromkeys(self._foreign_key(draft, key) for key in draft.keys if key.target)),
             comment=draft.comment,
             query=draft.query,
         )
+
+    def _with_plain_type(self, column: Column) -> Column:
+        if not self.type_aliases:
+            return column
+        name, bracket, rest = column.type.partition("[")
+        meant = self.type_aliases.get(name.rpartition(".")[2].strip('"').casefold())
+        return replace(column, type=meant + bracket + rest) if meant else column
 
     def _foreign_key(self, owner: Draft, key: Key) -> ForeignKey:
         target = self.find(key.target, owner)
