@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from sqlglot import exp
 
-from counterfoil.sql.binding.calls import word_before
+from counterfoil.sql.binding.calls import words_before
 from counterfoil.sql.binding.model import Bound, BoundStatement, Field, Reference, Relation, Scope, Unsupported
 from counterfoil.sql.binding.traits import Clause, Traits
 from counterfoil.sql.dialects import Dialect
@@ -96,4 +96,4 @@ class Binder:
 
     def follows_comma(self, node: exp.Expr) -> bool:
         """The tree does not tell a comma from a JOIN that has no condition."""
-        return word_before(self.statement.statement.tokens, node) == ","
+        return words_before(self.statement.statement.tokens, node)[-1:] == [","]

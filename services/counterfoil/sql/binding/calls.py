@@ -8,12 +8,13 @@ from sqlglot import exp
 from sqlglot.tokens import Token, TokenType
 
 from counterfoil.sql.binding.model import Bound, Call
-from counterfoil.sql.binding.types import QUOTED, UNKNOWN, Type
+from counterfoil.sql.binding.types import DATE, QUOTED, TIMESTAMP, UNKNOWN, Type
 
 _OPENERS = (TokenType.L_PAREN, TokenType.L_BRACKET, TokenType.L_BRACE)
 _CLOSERS = (TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.R_BRACE)
 _TRAILERS = (TokenType.ORDER_BY, TokenType.SELECT, TokenType.WITH)
 """After one of these, a comma no longer separates the call's arguments."""
+_CONSTANTS = {TokenType.STRING: QUOTED, TokenType.CURRENT_DATE: DATE, TokenType.CURRENT_TIMESTAMP: TIMESTAMP}
 _POSTGRES_FORMS: dict[type, tuple[str, tuple[str, ...]]] = {
     exp.GroupConcat: ("string_agg", ("this", "separator")),
     exp.Extract: ("extract", ("this", "expression")),
@@ -46,10 +47,11 @@ def token_at(tokens: Sequence[Token], offset: int) -> int:
     return bisect_left(tokens, offset, key=attrgetter("start"))
 
 
-def word_before(tokens: Sequence[Token], item: exp.Expr) -> str:
-    """The comma or JOIN that introduces an item of a FROM clause. Empty unless the item is a named table."""
+def words_before(tokens: Sequence[Token], item: exp.Expr) -> list[str]:
+    """The two words before an item of a FROM clause, in upper case. None unless the item is a named table."""
     start = item.parts[0].meta_get("start") if isinstance(item, exp.Table) and item.parts else None
-    return "" if start is None else tokens[token_at(tokens, start) - 1].text.upper()
+    at = 0 if start is None else token_at(tokens, start)
+    return [token.text.upper() for token in tokens[max(at - 2, 0) : at]]
 
 
 def argument_spans(tokens: Sequence[Token], opener: int) -> list[tuple[Token, Token]]:
@@ -69,7 +71,7 @@ def argument_spans(tokens: Sequence[Token], opener: int) -> list[tuple[Token, To
 
 
 def _argument_types(bound: Bound, node: exp.Expr, spans: list[tuple[Token, Token]]) -> tuple[Type, ...]:
-    types = [QUOTED if first is last and first.token_type == TokenType.STRING else UNKNOWN for first, last in spans]
+    types = [_CONSTANTS.get(first.token_type, UNKNOWN) if first is last else UNKNOWN for first, last in spans]
     starts = [first.start for first, _ in spans]
     for child in node.iter_expressions():
         if isinstance(child, exp.Kwarg):

@@ -1,5 +1,6 @@
 """Resolve one column name."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from sqlglot import exp
@@ -14,6 +15,8 @@ _DATE_PARTS = frozenset(
     dayofyear dow doy weekday hour hours hh minute minutes mi second seconds ss millisecond ms microsecond
     nanosecond epoch date time datetime""".split()  # noqa: SIM905
 )
+_MADE_UP_NAME = re.compile(r"\W|^(_c(ol)?\d+|f\d+_)$")
+"""What engines call an output that has no alias: its own text, or its number."""
 
 
 def resolve_column(binder: Binder, node: exp.Column, view: View) -> Type:
@@ -159,7 +162,7 @@ def _is_ambiguous(binder: Binder, matches: list[Reference]) -> bool:
 
 def _may_hold_more(binder: Binder, node: exp.Column, relations: Sequence[Relation]) -> bool:
     for relation in relations:
-        if relation.open:
+        if relation.open or ("" in relation.by_name and _MADE_UP_NAME.search(node.name)):
             if not binder.bound.unresolved:
                 binder.give_up(node, f"the columns of {relation.name or 'a relation in FROM'} are not known")
             return True
@@ -171,7 +174,7 @@ def _is_pseudo_column(binder: Binder, node: exp.Column) -> bool:
 
 
 def _unresolved(binder: Binder, node: exp.Column, view: View) -> Type:
-    if _is_pseudo_column(binder, node) or node.parts[0].name.lower() == "_metadata":
+    if _is_pseudo_column(binder, node) or node.parts[0].name.lower() in ("_metadata", "session_window"):
         return UNKNOWN
     if node.table:
         refuse_qualifier(binder, node, view)
@@ -190,6 +193,8 @@ def _is_other_than_column(binder: Binder, node: exp.Column, view: View) -> bool:
     if word == "default" or word.startswith(("@", "$", ":")):
         return True
     if word in _DATE_PARTS and isinstance(node.parent, exp.Func) and _takes_date_part(binder, node.parent):
+        return True
+    if binder.dialect == "duckdb" and node.find_ancestor(exp.Comprehension):
         return True
     for each in _outwards(view):
         if traits.rows_as_values and named_relations(binder, key, each):

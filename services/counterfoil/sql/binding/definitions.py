@@ -43,7 +43,9 @@ def bind_alter(binder: Binder, node: exp.Alter) -> Table | None:
 
 def _define(binder: Binder, node: exp.Expr, name: exp.Table, shape: Table, source: Scope | None) -> Table | None:
     *namespace, own = table_path(binder, name)
-    table = replace(shape, name=own, namespace=tuple(namespace), kind="view" if node.text("kind") == "VIEW" else "table")
+    table = replace(
+        shape, name=own, namespace=tuple(namespace), kind="view" if node.text("kind") == "VIEW" else "table"
+    )
     write = Write("create", node, binder.index(relation_of(binder, table, name, own)), source=source)
     if source and len(source.outputs) == len(table.columns):
         write.columns = table.columns

@@ -5,11 +5,11 @@ from sqlglot import exp
 from counterfoil.sql.binding.aggregates import CANDIDATES, is_aggregate, is_keep, whole_call
 from counterfoil.sql.binding.binder import Binder, View
 from counterfoil.sql.binding.calls import written_call
-from counterfoil.sql.binding.vocabulary import vocabulary
 from counterfoil.sql.binding.columns import resolve_column
 from counterfoil.sql.binding.inference import infer
 from counterfoil.sql.binding.model import Scope
 from counterfoil.sql.binding.types import UNKNOWN, Type
+from counterfoil.sql.binding.vocabulary import vocabulary
 
 QUERIES = (exp.Select, exp.SetOperation, exp.Subquery, exp.Values)
 _LEAVES = (exp.Column, exp.Literal, exp.DataType, exp.Identifier, exp.Star, exp.JSONPath, *QUERIES)

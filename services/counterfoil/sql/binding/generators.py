@@ -1,10 +1,14 @@
 """The columns of functions that yield rows: UNNEST, explode and their kin."""
 
+import re
+
 from sqlglot import exp
 
 from counterfoil.sql.binding.binder import Binder
 from counterfoil.sql.binding.model import Field
 from counterfoil.sql.binding.types import INTEGER, UNKNOWN, Type
+
+_FLATTENED = ("SEQ", "KEY", "PATH", "INDEX", "VALUE", "THIS")
 
 
 def generated_fields(binder: Binder, node: exp.Expr, call: exp.Expr) -> tuple[Field, ...] | None:
@@ -17,6 +21,10 @@ def generated_fields(binder: Binder, node: exp.Expr, call: exp.Expr) -> tuple[Fi
         start = binder.bound.type_of(call.args["start"])
         position = (Field("ordinality", INTEGER),) if node.args.get("ordinality") else ()
         return Field(named or "generate_series", start if start.is_numeric else UNKNOWN), *position
+    if binder.dialect == "snowflake" and isinstance(call, exp.Explode):
+        return tuple(Field(name) for name in _FLATTENED)
+    if binder.dialect == "postgres" and isinstance(call, exp.Func):
+        return _postgres_fields(binder.function_name(call), named, bool(node.args.get("ordinality")))
     return exploded_fields(binder, call)
 
 
@@ -31,6 +39,20 @@ def exploded_fields(binder: Binder, call: exp.Expr) -> tuple[Field, ...] | None:
     if holder.kind == "map":
         return *position, Field("key", holder.key or UNKNOWN), Field("value", element)
     return (*position, Field("col", element)) if holder.kind == "array" else None
+
+
+def _postgres_fields(function: str, named: str, numbered: bool) -> tuple[Field, ...] | None:
+    if re.fullmatch(r"jsonb?_each(_text)?", function):
+        names = ["key", "value"]
+    elif re.fullmatch(r"jsonb?_array_elements(_text)?", function):
+        names = ["value"]
+    elif re.fullmatch(
+        r"jsonb?_object_keys|(regexp_split|string)_to_table|regexp_matches|generate_subscripts", function
+    ):
+        names = [named or function]
+    else:
+        return None
+    return tuple(Field(name) for name in (*names, *(["ordinality"] if numbered else [])))
 
 
 def _unnested(binder: Binder, call: exp.Unnest, named: str) -> tuple[Field, ...] | None:

@@ -152,6 +152,13 @@ def _collected(binder: Binder, node: exp.Expr) -> Type:
     return Type("array", _same(binder, node))
 
 
+def _quantified(binder: Binder, node: exp.Expr) -> Type:
+    """The type of each value that ANY or ALL ranges over."""
+    found = _operand(binder, node)
+    each = found.element if found.kind == "array" else found if binder.bound.scope_of(node.this) else None
+    return each if each and each.kind != "array" else UNKNOWN
+
+
 def _subscript(binder: Binder, node: exp.Expr) -> Type:
     holder = _operand(binder, node)
     if binder.dialect == "postgres" or any(isinstance(index, exp.Slice) for index in node.expressions):
@@ -168,7 +175,7 @@ def _member(binder: Binder, node: exp.Expr) -> Type:
 _RULES: tuple[tuple[tuple[type, ...], Type | Rule], ...] = (
     ((exp.Literal,), _literal),
     ((exp.Null,), NULL),
-    ((exp.Any, exp.All), UNKNOWN),
+    ((exp.Any, exp.All), _quantified),
     ((exp.Predicate, exp.Connector, exp.Not, exp.Boolean, exp.LogicalAnd, exp.LogicalOr), BOOLEAN),
     ((exp.Cast,), lambda _, node: written_type(node.args.get("to"))),
     ((exp.Paren, exp.Alias, exp.Ordered, exp.Order, exp.Escape, exp.Collate), _operand),

@@ -44,6 +44,8 @@ def visible_columns(binder: Binder, view: View) -> list[Reference]:
 
 
 def _add_item(binder: Binder, node: exp.Expr, view: View) -> None:
+    if isinstance(node, exp.Final):
+        node = node.this
     if _is_parenthesised_join(node):
         start = len(view.relations)
         _add_item(binder, node.this, view)
@@ -132,7 +134,7 @@ def _add_join(binder: Binder, join: exp.Join, view: View, start: int) -> int:
     if kind in ("semi", "anti") and binder.dialect != "clickhouse":
         view.relations = [*view.relations[:start], *right] if join.side == "RIGHT" else view.relations[:split]
     _apply_pivots(binder, join, view)
-    is_comma = kind == "cross" and not join.kind and binder.traits.comma_binds_last and binder.follows_comma(join.this)
+    is_comma = kind == "cross" and binder.traits.comma_binds_last and binder.follows_comma(join.this)
     return split if is_comma else start
 
 

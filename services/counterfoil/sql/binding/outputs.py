@@ -55,7 +55,9 @@ def _source(binder: Binder, value: exp.Expr) -> Reference | None:
 
 def _may_be_many(binder: Binder, value: exp.Expr) -> bool:
     if isinstance(value, exp.Explode | exp.Inline):
-        return binder.dialect != "postgres"
+        return binder.dialect in ("spark", "hive", "duckdb")
+    if isinstance(value, exp.QueryTransform):
+        return True
     if isinstance(value, exp.Dot):
         return isinstance(value.expression, exp.Star)
     return (
@@ -78,6 +80,8 @@ def _implicit_name(binder: Binder, value: exp.Expr) -> str:
         return binder.traits.spell(value.expression)
     if binder.dialect in ("spark", "hive") and isinstance(value, exp.Cast) and isinstance(value.this, exp.Column):
         return value.this.name
+    if binder.dialect == "mysql" and value.is_string:
+        return value.name
     if binder.dialect not in ("postgres", "redshift"):
         return ""
     if (scope := binder.bound.scope_of(value)) and scope.outputs:
@@ -112,6 +116,8 @@ def _qualified_star(binder: Binder, item: exp.Column, view: View) -> list[Refere
 
 
 def _expand(binder: Binder, star: exp.Expr, columns: list[Reference], view: View) -> Sequence[Field]:
+    if binder.dialect == "clickhouse":
+        columns = [each for each in columns if not (each.field.column and each.field.column.generated)]
     outputs = [Field(column.field.name, column.field.type, source=column) for column in columns]
     if not any(star.args.values()):
         return outputs

@@ -83,6 +83,8 @@ def rename_fields(binder: Binder, relation: Relation, alias: exp.TableAlias) -> 
     # A list must name all of a generator's columns, except where it may be short or names the element.
     if isinstance(relation.node, exp.Lateral | exp.Unnest) and not relation.scope:
         relation.open &= binder.dialect in ("postgres", "bigquery", "duckdb")
+    if isinstance(alias.columns[0], exp.ColumnDef):
+        relation.open = False
 
 
 def _name_of(column: exp.Expr) -> exp.Expr:

@@ -76,6 +76,8 @@ def _pairs(binder: Binder, item: exp.EQ, view: View) -> list[tuple[exp.Expr, Fie
 def _owner(binder: Binder, name: exp.Expr, targets: Sequence[Relation]) -> Relation | None:
     """None when the assignment is to part of a column, or is faulty."""
     if not isinstance(name, exp.Column):
+        if not isinstance(name, exp.Dot | exp.Bracket | exp.Parameter):
+            binder.refuse("syntax", name, "SET needs a column before each =")
         return None
     traits = binder.traits
     if name.table:

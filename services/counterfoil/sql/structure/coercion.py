@@ -20,6 +20,7 @@ _NESTED = frozenset({"array", "map", "struct"})
 _NUMBER = re.compile(r"[+-]?((\d[\d_]*\.?\d*|\.\d+)(e[+-]?\d+)?|nan|inf(inity)?|0[xob][\da-f_]+)", re.I)
 _INTEGER = re.compile(r"[+-]?(\d[\d_]*|0[xob][\da-f_]+)", re.I)
 _DAY = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?)(?!\d)")
+_COMPACT_DAY = re.compile(r"(\d\d|\d{4})(\d\d)(\d\d)")
 _NO_DATE = re.compile(r"\d{1,4}|\d{4}-\d\d?|.*%.*|\D*", re.S)
 _DATE_WORDS = re.compile(r"epoch|[+-]?infinity|now|today|tomorrow|yesterday", re.I)
 _TRUTHS = ("true", "false", "yes", "no", "on", "off", "1", "0")
@@ -70,6 +71,8 @@ def is_misspelled(constant: exp.Expr, wanted: Type, dialect: Dialect) -> bool:
     if wanted.kind in ("date", "timestamp"):
         if day := _DAY.match(text):
             return not _is_day(*map(int, day.groups())) and not (dialect == "mysql" and "-00" in text)
+        if dialect == "postgres" and (day := _COMPACT_DAY.fullmatch(text)):
+            return not _is_day(int(day[1]) or 2000, int(day[2]), int(day[3]))
         return dialect == "postgres" and bool(_NO_DATE.fullmatch(text)) and not _DATE_WORDS.match(text)
     if dialect != "postgres":
         return False

@@ -78,8 +78,6 @@ FOREIGN = (
     Foreign(exp.Join, "tsql", "USING or NATURAL join", "join with ON", _has("using", "method")),
     Foreign(exp.Join, "postgres mysql tsql oracle trino duckdb", "outer join without a condition", "add ON",
             lambda node: node.text("side") and not _has("on", "using", "method")(node)),
-    Foreign(exp.Join, "postgres", "INNER JOIN without a condition", "add ON, or write CROSS JOIN",
-            lambda node: node.text("kind") == "INNER" and not _has("on", "using", "method")(node)),
     Foreign(exp.Lateral, "postgres mysql sqlite spark", "APPLY", "use a LATERAL join",
             lambda node: node.args.get("cross_apply") is not None),
     Foreign(exp.Star, "postgres mysql sqlite", "EXCEPT or REPLACE after a star", "list the columns",

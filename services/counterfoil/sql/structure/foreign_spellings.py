@@ -5,13 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from sqlglot import exp
 from sqlglot.tokens import Token, TokenType
 
-from counterfoil.sql.binding.calls import word_before
+from counterfoil.sql.binding.calls import words_before
 from counterfoil.sql.binding.model import Bound, BoundStatement
-from counterfoil.sql.binding.traits import TRAITS
-from counterfoil.sql.binding.vocabulary import vocabulary
 from counterfoil.sql.structure.faults import Fault
 
 _STRICT = "postgres mysql sqlite spark"
@@ -41,6 +38,13 @@ SPELLINGS = (
              "has no LIMIT a, b; write LIMIT b OFFSET a"),
     Spelling(r"SELECT (?:DISTINCT )?TOP (?:0|\( 0 \))", f"{_STRICT} duckdb", "has no TOP; use LIMIT"),
     Spelling(r"(?:LIMIT) 0", "tsql oracle", "has no LIMIT; use FETCH FIRST n ROWS ONLY"),
+    Spelling(r"LIMIT 's'", "mysql spark", "needs a number after LIMIT"),
+    Spelling(r"(?:\.|JOIN|INTO|(?<=^ )UPDATE) 's'|FROM 's' (?:AS|WHERE|JOIN|$)", "mysql spark",
+             "reads double quotes as text; put a name in backticks"),
+    Spelling(r"EXTRACT \( (?:DOW|DOY|EPOCH|ISODOW|ISOYEAR|DECADE|CENTURY)", "mysql",
+             "has no such unit; use a function such as DAYOFWEEK or UNIX_TIMESTAMP"),
+    Spelling(r"EXTRACT \( (?:EPOCH|ISODOW|ISOYEAR|DECADE|CENTURY)", "spark",
+             "has no such unit; use a function such as WEEKDAY or UNIX_TIMESTAMP"),
     Spelling(r"==", "postgres mysql tsql oracle trino", "has no ==; write ="),
     Spelling(r"::", "mysql sqlite hive bigquery oracle", "has no ::; write CAST(value AS type)"),
     Spelling(r"NULLS (?:FIRST|LAST)", "mysql tsql", "has no NULLS FIRST or LAST; sort by whether it IS NULL first"),
@@ -106,30 +110,13 @@ def clause_order(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
             last[-1] = token
 
 
-def reserved_words(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
-    dialect = bound.script.dialect
-    known = vocabulary(dialect)
-    reserved = known.reserved - TRAITS[dialect].pseudo_columns - {"default", "dual"} if known else ()
-    for scope in statement.scopes if reserved else ():
-        names = [node.parts[0] for node in scope.nodes if isinstance(node, exp.Column) and bound.reference(node)]
-        for relation in scope.relations:
-            alias = relation.node.args.get("alias")
-            names += relation.node.parts[:1] if isinstance(relation.node, exp.Table) else ()
-            names += [alias.this] if alias and alias.this else ()
-        if dialect == "mysql" and isinstance(scope.node, exp.Select):
-            names += [item.args["alias"] for item in scope.node.expressions if isinstance(item, exp.Alias)]
-        for name in names:
-            if isinstance(name, exp.Identifier) and not name.quoted and name.name.lower() in reserved:
-                quoted = exp.to_identifier(TRAITS[dialect].spell(name), quoted=True).sql(dialect)
-                yield Fault("reserved_word", name, f"{name.name} is a reserved word; write {quoted}", quoted)
-
-
 def joins_without_condition(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
     for scope in statement.scopes if bound.script.dialect in ("postgres", "tsql", "oracle", "duckdb") else ():
         for relation in scope.relations:
             join = relation.join_node
-            is_bare = join and relation.join == "cross" and not join.kind and not join.method
-            if is_bare and word_before(statement.statement.tokens, relation.node) == "JOIN":
+            is_bare = join and relation.join == "cross" and not join.method
+            words = words_before(statement.statement.tokens, relation.node) if is_bare else []
+            if words[1:] == ["JOIN"] and words[0] != "CROSS":
                 yield Fault("syntax", relation.node, "JOIN needs ON or USING; to pair all rows, write CROSS JOIN")
 
 

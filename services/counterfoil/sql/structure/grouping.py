@@ -10,7 +10,7 @@ from counterfoil.sql.binding.vocabulary import vocabulary
 from counterfoil.sql.findings import Severity
 from counterfoil.sql.structure.dependence import determined_columns
 from counterfoil.sql.structure.faults import Fault
-from counterfoil.sql.structure.places import fingerprint
+from counterfoil.sql.structure.places import clause_of, fingerprint
 
 # MySQL refuses such a column and MariaDB picks any row's value. SQLite documents which row it picks.
 _TOLERANT: dict[str, Severity] = {"mysql": "risk", "sqlite": "note"}
@@ -27,6 +27,8 @@ def ungrouped_columns(bound: Bound, statement: BoundStatement) -> Iterator[Fault
         settled = determined_columns(bound, scope) if loose else set()
         for node, reference in loose:
             if reference in settled or reference.scope is not scope:
+                continue
+            if bound.script.dialect == "mysql" and clause_of(node, scope) == "having":
                 continue
             settled.add(reference)
             name = ".".join(filter(None, (reference.relation and reference.relation.name, reference.field.name)))
@@ -55,6 +57,8 @@ def _can_be_judged(bound: Bound, scope: Scope) -> bool:
     one_group = scope.node.args.get("having") and bound.script.dialect in ("postgres", "tsql", "oracle", "trino")
     if not scope.is_grouped and not one_group:
         return False
+    if any(clause_of(call, scope) in ("where", "joins") for call in scope.aggregates):
+        return False  # That is the fault, and another rule reports it.
     group = scope.node.args.get("group")
     if group and (scope.open or group.args.get("all") or not scope.group_by):
         return False

@@ -47,6 +47,10 @@ def unwritten_columns(bound: Bound, statement: BoundStatement) -> Iterator[Fault
             yield Fault("unwritten_columns", write.target.node, message)
         else:
             message = f"the INSERT leaves out {_listed(missing)} of {table.name}; write each, as NULL if that is meant"
+            if required:
+                message = (
+                    f"the INSERT leaves out {_listed(missing)} of {table.name}; {_listed(required)} cannot be NULL"
+                )
             concerns = f"{table.qualified_name} without {', '.join(column.name for column in missing)}"
             yield Fault("unwritten_columns", write.target.node, message, severity="risk", concerns=concerns)
 
@@ -62,7 +66,9 @@ def _may_stop_short(bound: Bound, write: Write) -> bool:
 
 def _must_fail(bound: Bound, write: Write) -> bool:
     forgiving = write.node.args.get("ignore") or write.node.args.get("alternative")
-    return bound.script.dialect not in _FILL_NOT_NULL and not forgiving
+    # A query may find no rows, and then nothing fails.
+    has_rows = write.source is None or isinstance(write.source.node, exp.Values)
+    return has_rows and not forgiving and bound.script.dialect not in _FILL_NOT_NULL
 
 
 def _listed(columns: Sequence[Column]) -> str:

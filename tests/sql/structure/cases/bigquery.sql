@@ -1,0 +1,29 @@
+CREATE TABLE events (uid INT64, ts TIMESTAMP, geo STRUCT<city STRING>, params ARRAY<STRUCT<key STRING, value STRUCT<n INT64>>>, tags ARRAY<STRING>);
+
+-- case: UNNEST in its several forms
+-- outcome: valid
+SELECT geo.city, (SELECT value.n FROM UNNEST(params) WHERE key = 'a'), p.key, p.value.n, tag, at_, 'a' IN UNNEST(tags), tags[SAFE_OFFSET(0)]
+FROM events e, e.params p LEFT JOIN UNNEST(tags) AS tag WITH OFFSET AS at_ WHERE _PARTITIONDATE = '2024-01-01'
+
+-- case: date parts
+-- outcome: valid
+SELECT DATE_TRUNC(DATE(ts), WEEK(MONDAY)) AS week, TIMESTAMP_DIFF(MAX(ts), MIN(ts), HOUR), SAFE_DIVIDE(COUNTIF(uid > 0), COUNT(*)),
+  ARRAY_AGG(e ORDER BY ts DESC LIMIT 1)[OFFSET(0)].uid, STRING_AGG(DISTINCT geo.city), APPROX_QUANTILES(uid, 100)[OFFSET(50)]
+FROM events e WHERE ts > '2024-01-01' AND DATE(ts) >= DATE_SUB(CURRENT_DATE(), INTERVAL 7 DAY) AND FORMAT_DATE('%Y', DATE(ts)) = '2024' GROUP BY week
+
+-- case: structs made by a query
+-- outcome: valid
+SELECT * EXCEPT (params) REPLACE (uid + 1 AS uid), ARRAY(SELECT AS STRUCT key, value FROM UNNEST(params)) FROM events
+QUALIFY ROW_NUMBER() OVER (PARTITION BY uid) = 1
+
+-- case: a merge of whole rows
+-- outcome: valid
+MERGE daily d USING (SELECT * FROM daily) s ON FALSE WHEN NOT MATCHED BY SOURCE AND pay_day = '2024-01-01' THEN DELETE WHEN NOT MATCHED THEN INSERT ROW
+
+-- case: a calendar
+-- outcome: valid
+SELECT day FROM UNNEST(GENERATE_DATE_ARRAY('2024-01-01', '2024-02-01')) AS day
+
+-- case: text compared with a number
+-- outcome: error type_mismatch
+SELECT 1 FROM events WHERE geo.city = 1
