@@ -81,22 +81,35 @@ class Scratch:
         try:
             self._execute([sql for table in new.values() for sql in definition(table, self._dialect, self._now)])
         except Failed as error:
+            if error.cause == "limit":
+                raise
             raise Untranslatable(f"a table's definition has no faithful translation ({error.message})") from None
 
     def run(self, program: Program) -> Outcome:
         """Each run is a session of its own, without the temporary tables of the last."""
+        ended, self._leftovers = self._leftovers, program.temporary
+        self._execute([f"DROP {table.kind} IF EXISTS {name_of(table, self._dialect)}" for table in ended])
+        return self.run_in_session(program)
+
+    def run_in_session(self, program: Program) -> Outcome:
         self._prepare(program)
-        self._leftovers = program.temporary
         result, written = None, []
         for statement in program.statements:
-            answers = [answer for step in statement.steps for answer in self._step(step)]
+            try:
+                answers = [answer for step in statement.steps for answer in self._step(step)]
+            except Failed as error:
+                error.line = statement.line
+                raise
             if statement.columns is not None:
                 names = statement.columns if len(statement.columns) == len(answers[-1].columns) else ()
                 result = Result(names if names and all(names) else answers[-1].columns, answers[-1].rows)
-            counts = [answer.rows[0][0] for answer in answers[len(statement.steps) > 1 :] if answer.rows]
+            counts = [answer.rows[0][0] for answer in answers if answer.rows]
             written.append(0 if statement.columns is not None else sum(n for n in counts if isinstance(n, int)))
         self._tables |= {table.qualified_name: table for table in program.targets}
         return Outcome(result, tuple(written))
+
+    def holds(self, table: Table) -> bool:
+        return table.qualified_name in self._tables
 
     def read(self, table: Table) -> Result:
         return self._execute([f"SELECT * FROM {name_of(table, self._dialect)}"])
@@ -104,7 +117,7 @@ class Scratch:
     def _prepare(self, program: Program) -> None:
         self.define(program.tables)
         dialect = self._dialect
-        statements = [f"DROP {table.kind} IF EXISTS {name_of(table, dialect)}" for table in self._leftovers]
+        statements = []
         for view in program.views:
             name, columns = name_of(view.table, dialect), ", ".join(quoted(c.name) for c in view.table.columns)
             statements += [f"DROP VIEW IF EXISTS {name}", f"CREATE TEMP VIEW {name} ({columns}) AS {view.query}"]

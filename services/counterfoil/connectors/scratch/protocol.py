@@ -19,6 +19,7 @@ class Failed(Invalid):
 
     def __init__(self, cause: Cause, message: str) -> None:
         super().__init__("scratch_failed", message)
+        self.line = 1
         self.cause = cause
         """`data` when the source's engine would fail on these rows too, as for a duplicate key. `sql` says nothing
         about the source when the script was translated, and `limit` never does."""

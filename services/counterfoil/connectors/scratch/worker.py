@@ -97,9 +97,9 @@ def _duckdb() -> "duckdb.DuckDBPyConnection":
     """Opening one is slow. Each use has a connection of its own, whose temporary tables end with it."""
     import duckdb
 
-    from counterfoil.connectors.engines.duckdb import LOCKED_DOWN
+    from counterfoil.connectors.engines.duckdb_scratch import LOCKED_DOWN
 
-    database = duckdb.connect(":memory:", config={**LOCKED_DOWN, "temp_directory": ""})
+    database = duckdb.connect(":memory:", config=LOCKED_DOWN)
     database.execute("SET GLOBAL TimeZone = 'UTC'; SET lock_configuration = true")
     return database
 

@@ -24,7 +24,7 @@ class Step:
     sql: str
     """One statement, or several whose last counts the rows written."""
     waves: str | None = None
-    """A query for how many times to run `sql`, with the variable `wave` rising from 1."""
+    """Statements whose last says how many times to run `sql`, with the variable `wave` rising from 1."""
 
 
 @dataclass(frozen=True, slots=True)

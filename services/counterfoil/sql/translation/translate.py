@@ -7,6 +7,7 @@ from datetime import date, datetime
 from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound, BoundStatement, Write
+from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.kinds import is_temporary, kind_of
 from counterfoil.sql.parameters import substitute
 from counterfoil.sql.script import SAMPLE_BIZDATE
@@ -153,7 +154,7 @@ class _Work:
                 raise Untranslatable("an upsert into a table that the script creates has no faithful translation")
             return insert(node, writes[0], dialect, self.settings)
         if isinstance(node, exp.MultitableInserts):
-            raise Untranslatable("an INSERT into several tables has no faithful translation")
+            return self._insert_several(node, writes, dialect)
         if isinstance(node, exp.Update):
             return update(node, writes, dialect)
         if isinstance(node, exp.Delete):
@@ -167,6 +168,18 @@ class _Work:
         if isinstance(node, exp.Drop):
             node.set("temporary", None)
         return [Step(write(node))]
+
+    def _insert_several(self, node: exp.Expr, writes: list[Write], dialect: Dialect) -> list[Step]:
+        """Hive's FROM ... INSERT ... INSERT. All read the tables as they were, so none may read another's target."""
+        read = {table.name for table in node.find_all(exp.Table) if not isinstance(table.parent, exp.Insert | exp.Schema)}
+        written = {plan.target.table.qualified_name for plan in writes[:-1] if plan.target.table}
+        if dialect not in ("hive", "spark") or read & written or len(writes) != len(node.expressions):
+            raise Untranslatable("this INSERT into several tables has no faithful translation")
+        for each in node.expressions:
+            each.expression.set("from_", exp.From(this=node.args["source"].copy()))
+            each.set("with_", node.args["with_"].copy() if node.args.get("with_") else None)
+        pairs = zip(node.expressions, writes, strict=True)
+        return [step for each, plan in pairs for step in insert(each, plan, dialect, self.settings)]
 
     def _create(self, node: exp.Expr, bound: Bound) -> list[Step]:
         dialect = bound.script.dialect

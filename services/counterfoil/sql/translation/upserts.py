@@ -41,7 +41,7 @@ def upsert(node: exp.Insert, table: Table, columns: Sequence[Column], rows: str,
 
     if node.args.get("alternative"):
         replace = f"DELETE FROM {name} AS t USING {source} WHERE {match}; INSERT INTO {name} ({names}) SELECT {values}"
-        return [Step(staging), Step(f"{replace} FROM {source}", waves)]
+        return [Step(f"{replace} FROM {source}", f"{staging}; {waves}")]
     update = ""
     if conflict and conflict.expressions:
         update = _update(node, conflict, table, columns, dialect)
@@ -49,7 +49,7 @@ def upsert(node: exp.Insert, table: Table, columns: Sequence[Column], rows: str,
             message = "ON CONFLICT DO UPDATE cannot affect a row twice, and two incoming rows have the same key"
             staging += f"""; SELECT error('{REFUSED}{message}') FROM {INCOMING} WHERE "#wave" > 1"""
     merge = f"MERGE INTO {name} AS t USING {source} ON {match} {update}"
-    return [Step(staging), Step(f"{merge} WHEN NOT MATCHED THEN INSERT ({names}) VALUES ({values})", waves)]
+    return [Step(f"{merge} WHEN NOT MATCHED THEN INSERT ({names}) VALUES ({values})", f"{staging}; {waves}")]
 
 
 def lifted(node: exp.Insert) -> list[str]:
