@@ -9,7 +9,7 @@ from counterfoil.sql.logic.keys.block import Block
 from counterfoil.sql.logic.keys.dependencies import Facts, not_null, together
 from counterfoil.sql.logic.keys.derive import Derivation, derive_keys
 from counterfoil.sql.logic.lineage import Lineage, Sources, trace_columns, written_sources
-from counterfoil.sql.logic.syntax import conjuncts, filters, label, relations_used
+from counterfoil.sql.logic.syntax import conjuncts, filters, label
 from counterfoil.sql.logic.wording import listed, written
 from counterfoil.sql.plan import Cardinality, Join, Output, Plan
 
@@ -76,7 +76,7 @@ def _split_where(block: Block) -> tuple[list[tuple[exp.Expr, set[Relation]]], li
     links, others = [], []
     has_commas = any(relation.join == "cross" for relation in scope.relations)
     for condition in filters(scope):
-        used = relations_used(block.bound, scope, condition) if has_commas else set()
+        used = block.relations_used(condition) if has_commas else set()
         if len(used) > 1 and max(used, key=scope.relations.index).join == "cross":
             links.append((condition, used))
         else:
@@ -92,7 +92,7 @@ def _joins(block: Block, links: list[tuple[exp.Expr, set[Relation]]]) -> Iterato
         if not own and relation.join == "cross" and any(relation in used for _, used in links):
             continue  # a later relation links it
         if relation.condition:
-            own.append((relation.condition, relations_used(bound, block.scope, relation.condition)))
+            own.append((relation.condition, block.relations_used(relation.condition)))
         used = {theirs.relation for theirs, _ in relation.using}.union(*(each for _, each in own))
         partners = [other for other in earlier if other in used] or earlier
         condition = " AND ".join(written(bound, test) for test, _ in own)

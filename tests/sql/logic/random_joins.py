@@ -79,7 +79,7 @@ class _Writer:
         rng = self.rng
         inner = self.other(depth - 1) if depth and rng.random() < 0.3 else rng.choice("abcd")
         one, two, three = rng.sample(COLUMNS, 3)
-        order = "ORDER BY hash(id, x, y)"
+        second, order = rng.choice("abcd"), "ORDER BY hash(id, x, y)"
         forms = (
             f"SELECT {one}, MAX({two}) AS {two}, MIN({three}) AS {three} FROM {inner} GROUP BY {one}",
             f"SELECT {one}, {two}, COUNT(*) AS {three} FROM {inner} GROUP BY 1, 2",
@@ -89,8 +89,8 @@ class _Writer:
             f"SELECT DISTINCT ON ({one}) * FROM {inner} ORDER BY {one}, hash(id, x, y)",
             f"SELECT * FROM {inner} {order} LIMIT {rng.choice((1, 3))}",
             f"SELECT * FROM {inner} WHERE {one} = 1",
-            f"SELECT {one}, {two}, 0 AS {three} FROM {inner} UNION ALL SELECT {one}, {two}, 1 FROM {rng.choice('abcd')}",
-            f"SELECT {one}, 0 AS {two}, 1 AS {three} FROM {inner} UNION SELECT {one}, 0, 1 FROM {rng.choice('abcd')}",
+            f"SELECT {one}, {two}, 0 AS {three} FROM {inner} UNION ALL SELECT {one}, {two}, 1 FROM {second}",
+            f"SELECT {one}, 0 AS {two}, 1 AS {three} FROM {inner} UNION SELECT {one}, 0, 1 FROM {second}",
         )
         return f"({rng.choice(forms)})" if rng.random() < 0.5 else inner
 

@@ -56,7 +56,8 @@ def test_a_risk_concerns_the_rows_that_it_arises_from_and_not_their_layout():
 @pytest.mark.parametrize(("last", "codes"), [("receipts", []), ("lines", ["fan_out"])])
 def test_keys_survive_a_long_chain_of_ctes(step, last, codes):
     steps = [f"c{n + 1} AS (SELECT a.order_id, a.total FROM {step.format(f'c{n}')})" for n in range(120)]
-    sql = f"WITH c0 AS (SELECT * FROM orders), {', '.join(steps)} SELECT SUM(total) FROM c120 JOIN {last} USING (order_id)"
+    ctes = ", ".join(["c0 AS (SELECT * FROM orders)", *steps])
+    sql = f"WITH {ctes} SELECT SUM(total) FROM c120 JOIN {last} USING (order_id)"
     judgement = judged(sql)
     assert [finding.code for finding in judgement.findings] == codes
     assert not judgement.missing_keys

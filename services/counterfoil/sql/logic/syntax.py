@@ -124,7 +124,7 @@ def nodes_of(scope: Scope, kind: type[Node] | tuple[type[Node], ...]) -> list[No
 
 def references(bound: Bound, node: exp.Expr) -> list[Reference]:
     """What each column under a node means, including those in its subqueries."""
-    return [found for column in node.find_all(exp.Column) if (found := bound.reference(column))]
+    return [found for column in node.find_all(exp.Column, bfs=False) if (found := bound.reference(column))]
 
 
 def relations_used(bound: Bound, scope: Scope, node: exp.Expr) -> set[Relation]:

@@ -9,7 +9,7 @@ from sqlglot import exp
 from counterfoil.sql.binding.model import Bound, Field, Reference, Relation, Scope
 from counterfoil.sql.logic.keys.dependencies import Dependencies, Facts, not_null, together
 from counterfoil.sql.logic.keys.shape import Origin, Part, Shape, Term, Value
-from counterfoil.sql.logic.syntax import ARITHMETIC, bare, strict_columns
+from counterfoil.sql.logic.syntax import ARITHMETIC, bare, relations_used, strict_columns
 
 _VOLATILE = (exp.Rand, exp.Uuid, exp.Star)
 _LITERALS = (exp.Literal, exp.Boolean)
@@ -76,6 +76,8 @@ class Block:
         self.merged: dict[Reference, Value] = {}
         """The columns that USING merges in a FULL JOIN."""
         self._values: dict[Hashable, Value] = {}
+        self._nodes: dict[int, Value] = {}
+        self._uses: dict[int, set[Relation]] = {}
         self._closures: dict[tuple[Facts, int], Facts] = {}
 
     def place(self, shape: Shape) -> Placed:
@@ -103,7 +105,16 @@ class Block:
         """Two expressions that are spelled alike share an attribute. Only columns come with their terms."""
         if isinstance(node, Reference):
             return self.merged.get(node) or self.column(node)
-        node = bare(node)
+        if (value := self._nodes.get(id(node))) is None:
+            value = self._nodes[id(node)] = self._evaluate(bare(node))
+        return value
+
+    def relations_used(self, node: exp.Expr) -> set[Relation]:
+        if id(node) not in self._uses:
+            self._uses[id(node)] = relations_used(self.bound, self.scope, node)
+        return self._uses[id(node)]
+
+    def _evaluate(self, node: exp.Expr) -> Value:
         if reference := self.bound.reference(node):
             return self._named(node, reference)
         if id(node) in self.computed:

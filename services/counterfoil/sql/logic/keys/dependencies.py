@@ -7,13 +7,15 @@ second the bit above. So a primary key is `id -> row`, and a UNIQUE column that 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import reduce
 from operator import or_
 
 Facts = int
 Rule = tuple[Facts, Facts]
+SWEEPS = 6
+"""Enough for nearly every query, and cheaper than an index of the rules."""
 
 
 def not_null(attributes: Facts) -> Facts:
@@ -40,6 +42,8 @@ class Dependencies:
     """Rules that stay true when an outer join fills a row with NULL, such as `x -> lower(x)`."""
     triggers: list[Rule] = field(default_factory=list)
     """Any fact on the left gives those on the right."""
+    markers: Facts = 0
+    """The attributes that are NULL where an outer join found no match."""
 
     def attribute(self) -> Facts:
         self.width += 2
@@ -61,6 +65,7 @@ class Dependencies:
         """Add a copy with attributes of its own, and return how far its facts were shifted."""
         offset = self.width
         self.width += other.width
+        self.markers |= other.markers << offset
         self.rules += [(given << offset, follows << offset) for given, follows in other.rules + other.definitions]
         self.triggers += [(given << offset, follows << offset) for given, follows in other.triggers]
         return offset
@@ -68,7 +73,7 @@ class Dependencies:
     def closure(self, known: Facts) -> Facts:
         """Everything that follows from `known`."""
         waiting = self.rules + self.definitions
-        while True:
+        for _ in range(SWEEPS):
             before, left = known, []
             for rule in waiting:
                 if rule[0] & known == rule[0]:
@@ -80,8 +85,8 @@ class Dependencies:
                     known |= follows
             if known == before:
                 return known
-            # Sweeping back and forth follows a chain of joins in either direction in two passes.
-            waiting = left[::-1]
+            waiting = left[::-1]  # back and forth, to follow a chain of joins in either direction
+        return _propagated(known, waiting, self.triggers)
 
     def implies(self, known: Facts, wanted: Facts) -> bool:
         return self.closure(known) & wanted == wanted
@@ -89,71 +94,22 @@ class Dependencies:
     def __len__(self) -> int:
         return len(self.rules) + len(self.definitions) + len(self.triggers)
 
-    def projected(self, kept: Facts) -> "tuple[Dependencies, Callable[[Facts], Facts]]":
-        """An equivalent for the `kept` facts with few others, and the function that renumbers facts for it."""
-        always = self.closure(0)
-        single = [(fact, follows) for given, follows in self.triggers for fact in each(given)]
-        rules = _eliminate([*self.rules, *self.definitions, *single], always, kept)
-        used = kept | together(given | follows for given, follows in rules)
-        places: dict[Facts, Facts] = {}
-        result = Dependencies()
-        for attribute in each((used | used >> 1) & self.attributes_since(0)):
-            places[attribute] = place = result.attribute()
-            places[not_null(attribute)] = not_null(place)
 
-        def renumber(facts: Facts) -> Facts:
-            return together(places[fact] for fact in each(facts))
-
-        result.rules = [(renumber(given), renumber(follows)) for given, follows in [(0, always & kept), *rules]]
-        return result, renumber
-
-
-def _eliminate(rules: list[Rule], always: Facts, kept: Facts) -> list[Rule]:
-    """Remove each fact that is not kept by resolution, unless that would multiply the rules."""
-    follows: dict[Facts, Facts] = {}
-    needing: dict[Facts, set[Facts]] = defaultdict(set)
-    giving: dict[Facts, set[Facts]] = defaultdict(set)
-
-    def add(given: Facts, result: Facts) -> None:
-        if new := result & ~given & ~follows.get(given, 0):
-            follows[given] = follows.get(given, 0) | new
-            for fact in each(given & ~kept):
-                needing[fact].add(given)
-            for fact in each(new & ~kept):
-                giving[fact].add(given)
-
-    for given, result in rules:
-        add(given & ~always, result & ~always)
-    hidden = {*needing, *giving}
-    while hidden:
-        stubborn = set()
-        for fact in sorted(hidden, key=lambda fact: len(needing[fact]) * len(giving[fact])):
-            users = [given for given in needing[fact] if follows.get(given)]
-            makers = _minimal(given for given in giving[fact] if follows.get(given, 0) & fact)
-            if len(users) * len(makers) > len(users) + len(makers) + 8:
-                stubborn.add(fact)
-                continue
-            for given in giving[fact] & follows.keys():
-                follows[given] &= ~fact
-            for user in users:
-                result = follows.pop(user)
-                for maker in makers:
-                    add(user & ~fact | maker, result)
-        hidden = stubborn if stubborn != hidden else set()
-    return _irredundant(follows)
-
-
-def _minimal(sets: Iterable[Facts]) -> list[Facts]:
-    found: list[Facts] = []
-    for candidate in sorted(sets, key=int.bit_count):
-        if not any(smaller & candidate == smaller for smaller in found):
-            found.append(candidate)
-    return found
-
-
-def _irredundant(follows: dict[Facts, Facts]) -> list[Rule]:
-    smaller = Dependencies()
-    for given in sorted(filter(follows.get, follows), key=int.bit_count):
-        if new := follows[given] & ~smaller.closure(given):
-            smaller.add(given, new)
-    return smaller.rules
+def _propagated(known: Facts, ready: list[Rule], triggers: list[Rule]) -> Facts:
+    """Each rule waits on one fact that it lacks, so a long chain is followed without rereading every rule."""
+    waiting: dict[Facts, list[Rule]] = defaultdict(list)
+    watched = 0
+    while True:
+        for rule in ready:
+            if lacking := rule[0] & ~known:
+                waiting[fact := 1 << lacking.bit_length() - 1].append(rule)
+                watched |= fact
+            else:
+                known |= rule[1]
+        if ready := [(0, follows) for given, follows in triggers if given & known]:
+            triggers = [rule for rule in triggers if not rule[0] & known]
+        for fact in each(watched & known):
+            ready += waiting.pop(fact)
+        watched &= ~known
+        if not ready:
+            return known

@@ -1,12 +1,13 @@
 """Derive the keys and dependencies of every query in a script."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound, BoundStatement, Relation, Scope
 from counterfoil.sql.logic.keys.block import Block
+from counterfoil.sql.logic.keys.compact import compacted
 from counterfoil.sql.logic.keys.joins import join
 from counterfoil.sql.logic.keys.select import filter_rows, select_shape
 from counterfoil.sql.logic.keys.sets import function_shape, set_shape, values_shape
@@ -54,14 +55,14 @@ def _derive(derivation: Derivation, scope: Scope) -> None:
     if isinstance(scope.node, exp.Values):
         derivation.shapes[scope] = values_shape(scope.node.expressions, len(scope.outputs), name)
     elif scope.branches:
-        derivation.shapes[scope] = _set_shape(block, name).compacted()
+        derivation.shapes[scope] = _set_shape(block, name)
     else:
         derivation.blocks[scope] = block
         for relation in scope.relations:
             join(block, relation, _shape_of(derivation, relation))
         filter_rows(block)
         if isinstance(scope.node, exp.Select):
-            derivation.shapes[scope] = select_shape(block, name).compacted()
+            derivation.shapes[scope] = select_shape(block, name)
 
 
 def _set_shape(block: Block, name: str) -> Shape:
@@ -78,6 +79,8 @@ def _shape_of(derivation: Derivation, relation: Relation) -> Shape:
         shape = derivation.contents.get(table.qualified_name) or _view_shape(derivation, table) or table_shape(table)
     elif relation.scope in derivation.shapes and not relation.recursive:
         shape = derivation.shapes[relation.scope]
+        if isinstance(relation.node, exp.Table):  # a subquery is used once, and nests only so deep
+            shape = derivation.shapes[relation.scope] = compacted(shape, label(relation))
     else:
         return function_shape(relation)
     if len(shape.values) != len(relation.fields) or relation.node.args.get("pivots"):
@@ -90,7 +93,8 @@ def _view_shape(derivation: Derivation, table: Table) -> Shape | None:
     if table.query and not table.keys and name not in views:
         views[name] = None
         if (bound := bound_view(table, derivation.bound.catalog)) and (root := bound.statements[0].root):
-            views[name] = _derive_script(Derivation(bound, views=views)).shapes.get(root)
+            shape = _derive_script(Derivation(bound, views=views)).shapes.get(root)
+            views[name] = shape and compacted(shape, table.name)
     return views.get(name)
 
 
@@ -108,7 +112,7 @@ def _follow_writes(derivation: Derivation, statement: BoundStatement) -> None:
         if is_empty and not table.keys and write.source is None:
             contents[name] = None
         elif is_empty and not table.keys and is_whole and shape:
-            contents[name] = replace(shape, parameters=())
+            contents[name] = compacted(shape, table.name)
 
 
 def _name(scope: Scope) -> str:

@@ -9,7 +9,7 @@ from sqlglot import exp
 from counterfoil.sql.binding.model import Relation
 from counterfoil.sql.logic.keys.block import Block
 from counterfoil.sql.logic.keys.dependencies import Facts, together
-from counterfoil.sql.logic.syntax import bare, conjuncts, label, null_tested, ordering, relations_used, sides
+from counterfoil.sql.logic.syntax import bare, conjuncts, label, null_tested, ordering, sides
 from counterfoil.sql.tables import Table
 
 _TIME = r"_?(date|dt|day|time|ts|at|on|timestamp|datetime)"
@@ -27,7 +27,7 @@ class _Bound(NamedTuple):
 
     relation: Relation
     column: exp.Column
-    moment: Facts
+    moment: exp.Expr
     is_strict: bool
     node: exp.Expr
 
@@ -43,12 +43,19 @@ def assume_one_version(block: Block, conditions: list[exp.Expr], when: Facts) ->
     starts, ends = _bounds(block, conditions)
     for start in starts:
         for end in ends:
-            same_period = end.relation is start.relation and end.column.name != start.column.name
-            if same_period and end.moment == start.moment and (start.is_strict or end.is_strict):
+            if _is_half_open(block, start, end):
                 _assume_range(block, start, end, conditions, when)
     for condition in conditions:
         for column in _current_marks(condition):
             _assume_current(block, column, condition, when)
+
+
+def _is_half_open(block: Block, start: _Bound, end: _Bound) -> bool:
+    if end.relation is not start.relation or end.column.name == start.column.name:
+        return False
+    is_one_moment = block.value(start.moment).attribute == block.value(end.moment).attribute
+    is_outside = start.relation not in block.relations_used(start.moment)
+    return is_one_moment and is_outside and (start.is_strict or end.is_strict)
 
 
 def _bounds(block: Block, conditions: list[exp.Expr]) -> tuple[list[_Bound], list[_Bound]]:
@@ -60,10 +67,7 @@ def _bounds(block: Block, conditions: list[exp.Expr]) -> tuple[list[_Bound], lis
                 column, is_shifted = _edge(edge)
                 reference = block.bound.reference(column) if column else None
                 if column and reference and reference.relation in block.placed:
-                    if reference.relation in relations_used(block.bound, block.scope, moment):
-                        continue
-                    attribute = block.value(moment).attribute
-                    found.append(_Bound(reference.relation, column, attribute, is_strict or is_shifted, condition))
+                    found.append(_Bound(reference.relation, column, moment, is_strict or is_shifted, condition))
     return starts, ends
 
 
@@ -88,21 +92,21 @@ def _edge(node: exp.Expr) -> tuple[exp.Column | None, bool]:
 
 
 def _assume_range(block: Block, start: _Bound, end: _Bound, conditions: list[exp.Expr], when: Facts) -> None:
-    entity = _equated(block, start.relation, conditions)
+    entity, moment = _equated(block, start.relation, conditions), block.value(start.moment).attribute
     for edge in start, end:
         value = block.value(edge.column)
         if value.cell and any(value.cell.column.name in key for key in value.cell.table.keys):
             # The declared key says what else must match.
-            block.dependencies.add(when | entity | start.moment, value.attribute)
+            block.dependencies.add(when | entity | moment, value.attribute)
             break
     else:
         cell = block.value(start.column).cell
         if entity:
             version = cell.row if cell else block.placed[start.relation].row
-            block.dependencies.add(when | entity | start.moment, version)
+            block.dependencies.add(when | entity | moment, version)
         elif block.bound.type_of(start.column).is_numeric and cell:
-            block.dependencies.add(when | start.moment, cell.row)  # bands, such as of prices or ages
-        elif not (cell and _assume_entity(block, start.column, when | start.moment)):
+            block.dependencies.add(when | moment, cell.row)  # bands, such as of prices or ages
+        elif not (cell and _assume_entity(block, start.column, when | moment)):
             return
     block.conventions.append((start.node, label(start.relation)))
 
@@ -114,7 +118,7 @@ def _equated(block: Block, relation: Relation, conditions: list[exp.Expr]) -> Fa
         own
         for node in equalities
         for own, other in sides(node)
-        if relations_used(block.bound, block.scope, own) == {relation} and other.find(exp.Column)
+        if block.relations_used(own) == {relation} and other.find(exp.Column)
     ]
     return block.attributes(joined) | together(block.column(own).attribute for _, own in relation.using)
 

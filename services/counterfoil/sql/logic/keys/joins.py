@@ -86,18 +86,23 @@ def _join_outer(
             continue
         dependencies.rules = own
         certain = dependencies.closure(0) if other else when_matched
-        rules += [(given | not_null(matched), follows) for given, follows in own]
-        rules += _alike(own, certain, matched, attributes)
+        # A rule about an inner outer join's side already allows for NULL rows, and copying it would double it.
+        inner = dependencies.markers
+        rules += [(given if given & inner else given | not_null(matched), follows) for given, follows in own]
+        rules += _alike([rule for rule in own if not rule[0] & inner], certain, matched, attributes)
         rules += _alike(on, when_matched, matched | not_null(other), attributes)
         rules += (compared & ~attributes | not_null(other), matched), (not_null(matched), matched)
         side = Side(matched, attributes, certain >> 1 & attributes)
         dependencies.triggers += (side.required, matched), (not_null(attributes), not_null(matched))
         block.sides.append(side)
     dependencies.rules = rules
+    dependencies.markers |= together(markers)
 
 
 def _alike(rules: list[Rule], certain: Facts, given: Facts, attributes: Facts) -> list[Rule]:
-    carried = [(given | needs & ~certain, follows & attributes & ~certain) for needs, follows in rules]
+    # A rule that needs one of the side's values not to be NULL applies only to matched rows anyway.
+    general = [(needs & ~certain, follows) for needs, follows in rules if not needs & ~certain & not_null(attributes)]
+    carried = [(given | needs, follows & attributes & ~certain) for needs, follows in general]
     return [(given, certain & attributes), *(rule for rule in carried if rule[1])]
 
 

@@ -5,7 +5,7 @@ from sqlglot import exp
 from counterfoil.sql.binding.model import Field, Reference, Relation, Scope
 from counterfoil.sql.logic.keys.block import Block
 from counterfoil.sql.logic.keys.dependencies import Facts, together
-from counterfoil.sql.logic.syntax import bare, conjuncts, filters, null_tested, ordering, relations_used, sides
+from counterfoil.sql.logic.syntax import bare, conjuncts, filters, null_tested, ordering, sides
 
 
 def assume_same_row(block: Block, member: exp.Expr, query: Scope, output: Field, when: Facts) -> None:
@@ -31,7 +31,7 @@ def assume_none_later(block: Block, conditions: list[exp.Expr], when: Facts) -> 
             if scope and len(scope.relations) == 1:
                 _assume_greatest(block, scope.relations[0], filters(scope), when)
         elif tested := null_tested(condition):
-            for twin in relations_used(block.bound, block.scope, tested):
+            for twin in block.relations_used(tested):
                 if twin.join == "left":
                     _assume_greatest(block, twin, conjuncts(twin.condition), when)
 

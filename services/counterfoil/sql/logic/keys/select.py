@@ -59,8 +59,8 @@ def select_shape(block: Block, name: str) -> Shape:
 
 def finished_shape(block: Block, row: Facts, values: list[Value], parts: list[Part]) -> Shape:
     """The block as others see it. The block keeps its stages, for the questions that rules ask of it."""
-    dependencies = Dependencies()
-    dependencies.include(block.dependencies)
+    own = block.dependencies
+    dependencies = Dependencies(own.width, own.rules + own.definitions, [], own.triggers.copy(), own.markers)
     dependencies.add(0, block.finished)
     dependencies.add(together(attribute for _, attribute in block.parameters), block.same_call)
     return Shape(dependencies, row, values, parts, block.parameters, block.scope.open)

@@ -12,8 +12,6 @@ from counterfoil.sql.logic.keys.dependencies import Dependencies, Facts, not_nul
 from counterfoil.sql.tables import Column, Table
 
 Renumber = Callable[[Facts], Facts]
-MAX_PARTS = 12
-MAX_RULES = 4_000
 
 
 class Origin(NamedTuple):
@@ -48,8 +46,10 @@ class Value(NamedTuple):
 
     def renumbered(self, move: Renumber) -> "Value":
         terms = tuple(
-            Term(tuple(Origin(move(origin.identity), origin.name) for origin in term.origins), move(term.when))
-            for term in self.terms
+            [
+                Term(tuple([Origin(move(origin.identity), origin.name) for origin in term.origins]), move(term.when))
+                for term in self.terms
+            ]
         )
         cell = self.cell and Cell(self.cell.table, self.cell.column, move(self.cell.row))
         return Value(move(self.attribute), terms, cell, self.node)
@@ -105,26 +105,6 @@ class Shape:
             if closure(start | together(values[other].attribute for other in chosen if other != position)) & self.row:
                 chosen.remove(position)
         return chosen
-
-    def compacted(self) -> "Shape":
-        """Without the detail of its inner queries once that piles up, so that a chain of CTEs costs linear time."""
-        if len(self.dependencies) < 160 + 6 * len(self.values):
-            return self
-        parts = self.parts[:MAX_PARTS]
-        kept = self.row | not_null(self.row) | together(value.facts for value in self.values)
-        kept |= together(part.row | part.columns | part.when for part in parts)
-        kept |= together(attribute | not_null(attribute) for _, attribute in self.parameters)
-        dependencies, move = self.dependencies.projected(kept)
-        if len(dependencies) > MAX_RULES + 6 * len(self.values):
-            return fresh_shape(len(self.values), "a subquery", opaque=True)
-        return Shape(
-            dependencies,
-            move(self.row),
-            [value.renumbered(move) for value in self.values],
-            [part._replace(inside=part.inside & kept).renumbered(move) for part in parts],
-            [(node, move(attribute)) for node, attribute in self.parameters],
-            self.opaque or any(part.columns or part.shape.opaque for part in self.parts[MAX_PARTS:]),
-        )
 
 
 def fresh_shape(width: int, name: str, opaque: bool = False) -> Shape:

@@ -12,7 +12,6 @@ from counterfoil.sql.logic.syntax import (
     conditions,
     label,
     nodes_of,
-    relations_used,
 )
 from counterfoil.sql.logic.wording import finding, row_sources
 
@@ -41,7 +40,7 @@ def _is_resolved(bound: Bound, scope: Scope) -> bool:
 
 def _islands(block: Block) -> list[list[Relation]]:
     scope = block.scope
-    links = [relations_used(block.bound, scope, condition) for condition in conditions(scope)]
+    links = [block.relations_used(condition) for condition in conditions(scope)]
     for position, relation in enumerate(scope.relations):
         links += [{theirs.relation, relation} for theirs, _ in relation.using if theirs.relation]
         if position and _is_deliberate(block, relation):
