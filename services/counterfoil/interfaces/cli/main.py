@@ -5,24 +5,36 @@ import sys
 import typer
 
 from counterfoil.errors import CounterfoilError
+from counterfoil.interfaces.cli import access, artifacts, commands, sources
 from counterfoil.interfaces.cli.check import check
 from counterfoil.interfaces.cli.ddl import ddl
+from counterfoil.interfaces.cli.demo import demo
+from counterfoil.interfaces.cli.output import harmless
+from counterfoil.interfaces.cli.serve import serve, worker
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+app = typer.Typer(
+    help="Warehouse SQL from a model: checked, versioned, and published behind approvals.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
 
-
-@app.callback()
-def counterfoil() -> None:
-    """Warehouse SQL from a model: checked, versioned, and published behind approvals."""
-
-
-app.command()(check)
-app.command()(ddl)
+for command in commands.ask, check, ddl, demo, serve, worker:
+    app.command()(command)
+app.add_typer(sources.app, name="source")
+app.add_typer(sources.documents, name="document")
+app.add_typer(commands.app, name="command")
+app.add_typer(artifacts.app, name="artifact")
+app.add_typer(access.tokens, name="token")
+app.add_typer(access.users, name="user")
+app.add_typer(access.groups, name="group")
+app.add_typer(access.grants, name="grant")
 
 
 def main() -> None:
     try:
         app()
     except CounterfoilError as error:
-        print(f"error: {error.message}", file=sys.stderr)
+        print(f"error: {harmless(error.message)}", file=sys.stderr)
         sys.exit(2)

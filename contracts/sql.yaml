@@ -1,0 +1,14 @@
+description: >
+  This command must end with SQL delivered: saved in this attempt, with no failed check and no open risk.
+  If it cannot be done from the trusted tables, ask the user. Never deliver a placeholder.
+outcomes: [delivered]
+statements: [create_table, create_index, comment, truncate]
+settings:
+  - hive.exec.dynamic.partition
+  - hive.exec.dynamic.partition.mode
+  - hive.exec.max.dynamic.partitions
+  - hive.exec.max.dynamic.partitions.pernode
+  - spark.sql.sources.partitionOverwriteMode
+never_acknowledge: [unwritten_columns]
+prefetch_tokens: 6000
+budget: {model_calls: 24, tokens: 600000, seconds: 1800, refused_claims: 4}

@@ -1,0 +1,6 @@
+"""Migrations run inside the transaction that `counterfoil.platform.store.migrations` opens."""
+
+from alembic import context
+
+context.configure(connection=context.config.attributes["connection"], transactional_ddl=True, render_as_batch=True)
+context.run_migrations()

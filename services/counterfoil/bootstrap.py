@@ -1,0 +1,94 @@
+"""The one place where the parts are wired."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Callable
+
+from counterfoil import bundled
+from counterfoil.harness.protocols import Model
+from counterfoil.harness.snapshot import ModelSettings
+from counterfoil.harness.tools import FINISH
+from counterfoil.home import Home
+from counterfoil.platform.access.accounts import Accounts
+from counterfoil.platform.access.authenticator import Authenticator
+from counterfoil.platform.access.grants import Grants
+from counterfoil.platform.artifacts.artifacts import Artifacts
+from counterfoil.platform.artifacts.checker import Checker
+from counterfoil.platform.artifacts.new_tables import NewTables
+from counterfoil.platform.catalog.definitions import Definitions
+from counterfoil.platform.catalog.documents import Documents
+from counterfoil.platform.catalog.sources import Sources
+from counterfoil.platform.catalog.trusted import Catalogs
+from counterfoil.platform.config import ConfigFile
+from counterfoil.platform.conversations.commands import ATTEMPTS, Commands
+from counterfoil.platform.conversations.following import Following
+from counterfoil.platform.delivery.calls import Question
+from counterfoil.platform.delivery.connections import ModelConnections
+from counterfoil.platform.delivery.contracts import Library
+from counterfoil.platform.delivery.gate import Claim
+from counterfoil.platform.delivery.runner import Runner
+from counterfoil.platform.delivery.snapshots import Snapshots
+from counterfoil.platform.delivery.tools.evidence import EvidenceTools
+from counterfoil.platform.delivery.tools.recall import RecallTools
+from counterfoil.platform.delivery.tools.writing import WritingTools
+from counterfoil.platform.store.database import Store
+from counterfoil.platform.store.migrations import migrate
+from counterfoil.platform.store.queue import Queues
+from counterfoil.platform.store.signals import Signals
+from counterfoil.platform.store.worker import Worker
+
+
+def open_store(home: Home, config: ConfigFile | None = None) -> Store:
+    """Created and migrated on first use."""
+    home.create()
+    store = Store((config or ConfigFile(home))().store_url())
+    migrate(store)
+    return store
+
+
+class Platform:
+    """Everything that an interface may call."""
+
+    def __init__(self, home: Home, connect: Callable[[ModelSettings | None], Model] | None = None) -> None:
+        """`connect` supplies the model in place of the configured endpoint, as for the demo's recorded replies."""
+        self.home = home
+        self.config = config = ConfigFile(home)
+        self.store = store = open_store(home, config)
+        self.queues = queues = Queues(store)
+        self.signals = signals = Signals()
+        self.library = library = Library([bundled.ROOT, home.path])
+
+        self.authenticator = authenticator = Authenticator(store)
+        self.accounts = Accounts(store)
+        self.grants = Grants(store)
+
+        self.catalogs = catalogs = Catalogs()
+        self.checker = checker = Checker(store, config, catalogs, lambda: library().contract("sql").check_options())
+        self.artifacts = Artifacts(store, checker)
+        self.new_tables = NewTables(store, authenticator, catalogs, checker, self.artifacts)
+        self.sources = Sources(store)
+        self.definitions = Definitions(store, config, catalogs, self.new_tables.recheck_waiting)
+        self.documents = Documents(store, catalogs)
+
+        toolsets = EvidenceTools(store, catalogs), RecallTools(store), WritingTools(store, checker)
+        self.tools = {tool.name: tool for toolset in toolsets for tool in toolset.tools()}
+        arguments = {name: tool.arguments for name, tool in self.tools.items()}
+        snapshots = Snapshots(config, library, {**arguments, "ask_user": Question, FINISH: Claim})
+        self._models = ModelConnections(snapshots)
+        self.runner = Runner(
+            store, signals, authenticator, catalogs, snapshots, self.tools, connect or self._models.connect
+        )
+        self.commands = Commands(store, queues, signals, snapshots.freeze)
+        self.following = Following(store, signals)
+
+        queues.prepare()
+        self.sources.declare(config().sources)
+        snapshots.freeze("sql", "sql")  # A broken contract or skill stops the start, not the first command.
+
+    @contextlib.asynccontextmanager
+    async def working(self) -> AsyncIterator[None]:
+        """Take queued work on the caller's event loop for as long as the block lasts."""
+        worker = Worker(self.store, self.queues, {ATTEMPTS: self.runner.run}, [self.runner.drop_lost_attempts])
+        await asyncio.to_thread(self.definitions.read_new_sources)
+        async with contextlib.aclosing(self._models), worker.running():
+            yield

@@ -1,0 +1,53 @@
+"""What the loop needs from whoever runs it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from pydantic import BaseModel
+
+from counterfoil.harness.snapshot import Snapshot
+from counterfoil.harness.transcript import Call, Entry, Prompt, Result, Turn
+
+
+class ModelFailed(Exception):
+    """The message names the cause and the next step, and holds no key or address."""
+
+
+class Model(Protocol):
+    async def reply(self, snapshot: Snapshot, entries: Sequence[Entry], on_text: Callable[[str], None]) -> Turn: ...
+
+
+class Journal(Protocol):
+    async def record(self, entry: Turn | Result) -> None:
+        """Make the entry durable."""
+
+    def stream(self, text: str) -> None:
+        """Show text as it arrives. Best effort: only the whole turn is recorded."""
+
+
+@dataclass(frozen=True)
+class Parked:
+    """The attempt waits for a person. Their answer will be recorded as the call's result."""
+
+
+class Tool(Protocol):
+    @property
+    def arguments(self) -> type[BaseModel]: ...
+
+    async def run(self, call: Call, arguments: Any) -> Result | Parked:
+        """Do the work and record its result, both or neither."""
+
+
+@dataclass(frozen=True)
+class Accepted:
+    """The gate has ended the attempt."""
+
+
+class Gate(Protocol):
+    @property
+    def arguments(self) -> type[BaseModel]:
+        """Those of `finish`."""
+
+    async def judge(self, call: Call | None, arguments: Any, said: Sequence[Turn]) -> Accepted | Result | Prompt:
+        """End the attempt, or record and return its gaps. With no call, the claim is a reply that called no tool."""

@@ -1,0 +1,75 @@
+"""Users, tokens, groups and grants."""
+
+from fastapi import APIRouter
+
+from counterfoil.interfaces.api.dependencies import Caller, Key, Paged, Service
+from counterfoil.platform.access.models import (
+    Grant,
+    Group,
+    Identity,
+    IssuedToken,
+    Members,
+    NewGrant,
+    NewToken,
+    Token,
+    User,
+    UserChange,
+)
+from counterfoil.platform.models import Name, Page
+
+router = APIRouter(tags=["access"])
+
+
+@router.get("/me")
+def me(actor: Caller) -> Identity:
+    return Identity.model_validate(actor)
+
+
+@router.get("/users")
+def list_users(platform: Service, actor: Caller, paging: Paged) -> Page[User]:
+    return platform.accounts.users(actor, paging)
+
+
+@router.patch("/users/{name}")
+def change_user(platform: Service, actor: Caller, name: str, request: UserChange) -> User:
+    return platform.accounts.change_user(actor, name, request)
+
+
+@router.post("/tokens", status_code=201)
+def issue_token(platform: Service, actor: Caller, request: NewToken) -> IssuedToken:
+    return platform.accounts.issue_token(actor, request)
+
+
+@router.get("/tokens")
+def list_tokens(platform: Service, actor: Caller, paging: Paged) -> Page[Token]:
+    return platform.accounts.tokens(actor, paging)
+
+
+@router.delete("/tokens/{id}")
+def revoke_token(platform: Service, actor: Caller, id: str) -> Token:
+    return platform.accounts.revoke_token(actor, id)
+
+
+@router.get("/groups")
+def list_groups(platform: Service, actor: Caller, paging: Paged) -> Page[Group]:
+    return platform.grants.groups(actor, paging)
+
+
+@router.put("/groups/{name}")
+def set_group(platform: Service, actor: Caller, name: Name, request: Members) -> Group:
+    return platform.grants.set_group(actor, name, request)
+
+
+@router.post("/grants", status_code=201)
+def add_grant(platform: Service, actor: Caller, request: NewGrant, key: Key) -> Grant:
+    return platform.grants.add(actor, request, key)
+
+
+@router.get("/grants")
+def list_grants(platform: Service, actor: Caller, paging: Paged) -> Page[Grant]:
+    return platform.grants.page(actor, paging)
+
+
+@router.delete("/grants/{id}")
+def revoke_grant(platform: Service, actor: Caller, id: str) -> Grant:
+    return platform.grants.revoke(actor, id)

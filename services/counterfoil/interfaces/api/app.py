@@ -1,0 +1,38 @@
+"""The application, and the list of its routes."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+from fastapi import FastAPI
+
+from counterfoil.bootstrap import Platform
+from counterfoil.interfaces.api import access, artifacts, catalog, commands
+from counterfoil.interfaces.api.limits import Limits
+from counterfoil.interfaces.api.problems import answer_with_problems
+
+ROUTERS = (commands.router, artifacts.router, catalog.router, access.router)
+
+
+def create_app(platform: Platform) -> FastAPI:
+    """It runs a worker for as long as it serves."""
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        async with platform.working():
+            yield
+
+    # The interactive pages would load scripts from the internet; /openapi.json stays.
+    app = FastAPI(title="Counterfoil", version=version("counterfoil"), lifespan=lifespan, docs_url=None, redoc_url=None)
+    app.state.platform = platform
+    app.add_middleware(Limits)
+    answer_with_problems(app)
+    for router in ROUTERS:
+        app.include_router(router, prefix="/v1")
+
+    @app.get("/health")
+    def health() -> dict[str, str]:
+        with platform.store.read():
+            return {"status": "ready"}
+
+    return app

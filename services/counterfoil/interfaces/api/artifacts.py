@@ -1,0 +1,61 @@
+"""Artifacts and their revisions."""
+
+from fastapi import APIRouter
+
+from counterfoil.interfaces.api.dependencies import Caller, Key, Number, Paged, Service
+from counterfoil.platform.artifacts.models import (
+    Artifact,
+    ConflictingDraft,
+    NewArtifact,
+    NewRevision,
+    Revision,
+    RevisionSummary,
+)
+from counterfoil.platform.models import Page
+
+router = APIRouter(prefix="/artifacts", tags=["artifacts"])
+
+
+@router.post("", status_code=201)
+def create_artifact(platform: Service, actor: Caller, request: NewArtifact, key: Key) -> Revision:
+    return platform.artifacts.create(actor, request, key)
+
+
+@router.get("")
+def search(platform: Service, actor: Caller, paging: Paged, q: str = "", source: str | None = None) -> Page[Artifact]:
+    return platform.artifacts.search(actor, q, source, paging)
+
+
+@router.get("/{id}")
+def get_artifact(platform: Service, actor: Caller, id: str) -> Artifact:
+    return platform.artifacts.get(actor, id)
+
+
+@router.post("/{id}/revisions", status_code=201)
+def revise(platform: Service, actor: Caller, id: str, request: NewRevision, key: Key) -> Revision:
+    return platform.artifacts.revise(actor, id, request, key)
+
+
+@router.get("/{id}/revisions")
+def list_revisions(platform: Service, actor: Caller, id: str, paging: Paged) -> Page[RevisionSummary]:
+    return platform.artifacts.history(actor, id, paging)
+
+
+@router.get("/{id}/revisions/{n}")
+def get_revision(platform: Service, actor: Caller, id: str, n: Number) -> Revision:
+    return platform.artifacts.revision(actor, id, n)
+
+
+@router.post("/{id}/revisions/{n}/check")
+def check_again(platform: Service, actor: Caller, id: str, n: Number) -> Revision:
+    return platform.artifacts.recheck(actor, id, n)
+
+
+@router.post("/{id}/revisions/{n}/accept")
+def accept(platform: Service, actor: Caller, id: str, n: Number) -> Revision:
+    return platform.new_tables.accept(actor, id, n)
+
+
+@router.get("/{id}/drafts")
+def list_drafts(platform: Service, actor: Caller, id: str, paging: Paged) -> Page[ConflictingDraft]:
+    return platform.artifacts.drafts(actor, id, paging)

@@ -1,0 +1,109 @@
+"""`counterfoil token`, `user`, `group` and `grant`."""
+
+from typing import Annotated
+
+import typer
+
+from counterfoil.interfaces.cli.output import Format, Limit, show_list, show_result
+from counterfoil.interfaces.cli.remote import client, group
+from counterfoil.platform.access.roles import Role
+
+tokens = group("Create and revoke tokens.")
+users = group("Change users' roles, and disable them.")
+groups = group("Put users in groups.")
+grants = group("Give users and groups access to tables.")
+
+
+@tokens.command()
+def create(
+    user: Annotated[str, typer.Option(help="Created if new.")],
+    role: Annotated[Role, typer.Option(help="Raises the user's role if it is lower; otherwise limits this token.")],
+    agent: Annotated[bool, typer.Option("--agent", help="It can neither approve, confirm nor accept.")] = False,
+) -> None:
+    """Print a new token. Works on the store directly, so it needs no server."""
+    from counterfoil.bootstrap import open_store
+    from counterfoil.home import Home
+    from counterfoil.platform.access.accounts import Accounts
+    from counterfoil.platform.access.models import NewToken
+    from counterfoil.validation import validated
+
+    request = validated(NewToken, {"user": user, "role": role, "agent": agent})
+    print(Accounts(open_store(Home.from_environment())).issue_token(None, request).token)
+
+
+@tokens.command("list")
+def list_tokens(limit: Limit = 100, format_: Format = "text") -> None:
+    """List your tokens or, for an admin, everyone's."""
+    show_list(client().access.tokens(), ("id", "user", "role", "agent", "created_at", "revoked_at"), format_, limit, "")
+
+
+@tokens.command("revoke")
+def revoke_token(token_id: str, format_: Format = "text") -> None:
+    """Revoke a token, by the id that `list` shows."""
+    show_result(client().access.revoke_token(token_id), format_, "Revoked.")
+
+
+@users.command()
+def me(format_: Format = "text") -> None:
+    """Show whose token you are using."""
+    identity = client().access.me()
+    show_result(identity, format_, f"{identity.name}, {identity.role}{', as an agent' * identity.agent}")
+
+
+@users.command("list")
+def list_users(limit: Limit = 200, format_: Format = "text") -> None:
+    """List users."""
+    show_list(client().access.users(), ("name", "role", "enabled"), format_, limit, "")
+
+
+@users.command()
+def change(
+    name: str,
+    role: Role | None = None,
+    enabled: Annotated[bool | None, typer.Option("--enable/--disable")] = None,
+    format_: Format = "text",
+) -> None:
+    """Change a user's role, or disable them with all their tokens."""
+    user = client().access.change_user(name, role=role, enabled=enabled)
+    show_result(user, format_, f"{user.name}: {user.role}, {'enabled' if user.enabled else 'disabled'}.")
+
+
+@groups.command("list")
+def list_groups(limit: Limit = 200, format_: Format = "text") -> None:
+    """List groups."""
+    show_list(client().access.groups(), ("name", "members"), format_, limit, "None. Try `counterfoil group set`.")
+
+
+@groups.command("set")
+def set_group(
+    name: str, members: Annotated[list[str] | None, typer.Argument()] = None, format_: Format = "text"
+) -> None:
+    """Make these users a group's only members."""
+    result = client().access.set_group(name, members or [])
+    show_result(result, format_, f"{name}: {', '.join(result.members) or 'no members'}.")
+
+
+@grants.command()
+def add(
+    subject: Annotated[str, typer.Argument(help="A user or group.")],
+    source: str,
+    tables: Annotated[list[str], typer.Argument(help="Names or patterns, such as 'ods_*' or 'sales.*'.")],
+    write: Annotated[list[str] | None, typer.Option(metavar="PATTERN", help="Tables that they may publish to.")] = None,
+    format_: Format = "text",
+) -> None:
+    """Grant tables."""
+    grant = client().access.grant(subject, source, tables, write=write or ())
+    show_result(grant, format_, f"Granted as {grant.id}.")
+
+
+@grants.command("list")
+def list_grants(limit: Limit = 200, format_: Format = "text") -> None:
+    """List grants."""
+    columns = "id", "subject", "source", "tables", "write"
+    show_list(client().access.grants(), columns, format_, limit, "None. Try `counterfoil grant add`.")
+
+
+@grants.command("revoke")
+def revoke_grant(grant_id: str, format_: Format = "text") -> None:
+    """Revoke a grant."""
+    show_result(client().access.revoke_grant(grant_id), format_, "Revoked.")

@@ -1,0 +1,123 @@
+"""`counterfoil artifact`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from counterfoil.errors import Invalid
+from counterfoil.interfaces.cli.output import Format, Limit, harmless, show_list, show_result
+from counterfoil.interfaces.cli.remote import (
+    ArtifactArgument,
+    Encoding,
+    SourceOption,
+    artifact_id,
+    chosen_source,
+    client,
+    group,
+    read_text,
+)
+
+if TYPE_CHECKING:
+    from counterfoil.platform.artifacts.models import Revision
+
+app = group("Save, find, read and accept SQL.")
+
+Number = Annotated[int | None, typer.Option("--revision", "-r", help="Default: the newest.")]
+
+
+@app.command("list")
+def search(
+    words: Annotated[str, typer.Argument(help="In the name, the SQL or the request.")] = "",
+    source: SourceOption = None,
+    limit: Limit = 50,
+    format_: Format = "text",
+) -> None:
+    """Find artifacts, newest first."""
+    columns = "id", "name", "kind", "revision", "source", "author", "updated_at"
+    show_list(client().artifacts.search(words, source=source), columns, format_, limit, "None. Try `counterfoil ask`.")
+
+
+@app.command("show")
+def show_revision(artifact: ArtifactArgument, revision: Number = None, format_: Format = "text") -> None:
+    """Show a revision with its report."""
+    _show(client().artifacts.revision(artifact_id(artifact), revision), format_, with_sql=True)
+
+
+@app.command()
+def sql(artifact: ArtifactArgument, revision: Number = None) -> None:
+    """Print a revision's SQL. Into a file or a pipe, these are the exact bytes of its hash."""
+    text = client().artifacts.revision(artifact_id(artifact), revision).sql
+    sys.stdout.buffer.write((harmless(text) + "\n" if sys.stdout.isatty() else text).encode())
+
+
+@app.command()
+def save(
+    file: Path,
+    name: Annotated[str | None, typer.Option(help="Default: the file's name.")] = None,
+    source: SourceOption = None,
+    encoding: Encoding = None,
+    format_: Format = "text",
+) -> None:
+    """Save a file as a new artifact. Exits with 1 if a check fails; it is saved all the same."""
+    revision = client().artifacts.create(chosen_source(source), name or file.stem, read_text(file, encoding))
+    _show_checked(revision, format_)
+
+
+@app.command()
+def revise(
+    artifact: ArtifactArgument,
+    base: Annotated[int, typer.Option(help="The revision that you changed. It must still be the newest.")],
+    file: Annotated[Path | None, typer.Argument(help="The whole new SQL.")] = None,
+    old: Annotated[list[str] | None, typer.Option(help="Or text that occurs exactly once. May be repeated.")] = None,
+    new: Annotated[list[str] | None, typer.Option(help="What replaces each --old.")] = None,
+    encoding: Encoding = None,
+    format_: Format = "text",
+) -> None:
+    """Add a revision, from a file or from edits."""
+    if len(old or []) != len(new or []):
+        raise Invalid("invalid_request", "give one --new for each --old")
+    text, edits = read_text(file, encoding) if file else None, list(zip(old or [], new or [], strict=True))
+    _show_checked(client().artifacts.revise(artifact_id(artifact), base, sql=text, edits=edits), format_)
+
+
+@app.command()
+def check(artifact: ArtifactArgument, revision: Number = None, format_: Format = "text") -> None:
+    """Check a revision again, against today's definitions."""
+    _show_checked(client().artifacts.check(artifact_id(artifact), revision), format_)
+
+
+@app.command()
+def accept(
+    artifact: ArtifactArgument,
+    revision: Annotated[int, typer.Option("--revision", "-r", help="The one that you reviewed.")],
+    format_: Format = "text",
+) -> None:
+    """Trust the tables that a DDL revision creates."""
+    _show(client().artifacts.accept(artifact_id(artifact), revision), format_, state="accepted")
+
+
+@app.command()
+def history(artifact: ArtifactArgument, limit: Limit = 50, format_: Format = "text") -> None:
+    """List an artifact's revisions."""
+    columns = "revision", "sha256", "author", "created_at"
+    show_list(client().artifacts.history(artifact_id(artifact)), columns, format_, limit, "")
+
+
+@app.command()
+def drafts(artifact: ArtifactArgument, limit: Limit = 50, format_: Format = "text") -> None:
+    """List your changes that met a conflict. `--format json` has their whole SQL."""
+    columns = "id", "base", "newest", "sql"
+    show_list(client().artifacts.drafts(artifact_id(artifact)), columns, format_, limit, "No conflicts.")
+
+
+def _show(revision: "Revision", format_: str, *, state: str = "", with_sql: bool = False) -> None:
+    from counterfoil.interfaces.cli.card import card
+
+    show_result(revision, format_, card(revision, state, with_sql=with_sql))
+
+
+def _show_checked(revision: "Revision", format_: str) -> None:
+    _show(revision, format_)
+    raise typer.Exit(int(revision.report.failed))

@@ -1,0 +1,34 @@
+"""A revision as a card: its SQL, its hash, and what each level proved."""
+
+from rich.console import Group, RenderableType
+from rich.panel import Panel
+from rich.syntax import Syntax
+from rich.table import Table
+from rich.text import Text
+
+from counterfoil.checks.report import Report
+from counterfoil.interfaces.cli.output import harmless, styled
+from counterfoil.platform.artifacts.models import Revision
+
+COLOURS = {"passed": "green", "failed": "red", "unchecked": "yellow", "error": "red", "risk": "yellow", "note": "dim"}
+
+
+def card(revision: Revision, state: str = "", *, with_sql: bool = True) -> RenderableType:
+    """`state` is such as "delivered" or "draft"."""
+    sql = Syntax(harmless(revision.sql).rstrip(), "sql", theme="ansi_dark", line_numbers=True, word_wrap=True)
+    identity = styled(f"id      {revision.artifact}\nsha256  {revision.sha256}", "dim")
+    parts: list[RenderableType] = [*([sql, ""] if with_sql else []), identity, "", report_lines(revision.report)]
+    title = " · ".join(filter(None, [revision.name, f"revision {revision.revision}", state]))
+    border = "red" if revision.report.failed else "green" if state == "delivered" else "dim"
+    return Panel(Group(*parts), title=styled(title, "bold"), title_align="left", border_style=border)
+
+
+def report_lines(report: Report) -> RenderableType:
+    table = Table.grid(padding=(0, 2))
+    for level, verdict in report.levels.items():
+        table.add_row(level, Text(verdict.status, COLOURS[verdict.status]), styled(verdict.reason))
+        for finding in (item for item in report.findings if item.level == level):
+            details = [f"line {finding.line}: {finding.message} [{finding.code}]"]
+            details += [finding.counterexample.explanation] if finding.counterexample else []
+            table.add_row("", Text(finding.severity, COLOURS[finding.severity]), styled("\n".join(details)))
+    return table

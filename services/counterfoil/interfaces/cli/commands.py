@@ -1,0 +1,125 @@
+"""`counterfoil ask` and `counterfoil command`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from counterfoil.interfaces.cli.output import Format, Limit, show, show_list
+from counterfoil.interfaces.cli.remote import SourceOption, artifact_id, chosen_source, client, group, read_text
+
+if TYPE_CHECKING:
+    from counterfoil.platform.conversations.models import Asked, Command
+
+app = group("Follow, answer, retry and cancel commands.")
+
+EXIT_CODES = {"succeeded": 0, "waiting": 3}
+
+
+def ask(
+    text: Annotated[str, typer.Argument(help="The request, or - to read it. Name tables and documents with @.")],
+    source: SourceOption = None,
+    revise: Annotated[str | None, typer.Option(metavar="ARTIFACT", help="Change this artifact, by id or name.")] = None,
+    conversation: Annotated[str | None, typer.Option(metavar="ID", help="Continue this conversation.")] = None,
+    continue_: Annotated[bool, typer.Option("--continue", "-c", help="Continue your last conversation.")] = False,
+    contract: Annotated[str, typer.Option(help="`sql` must deliver; `chat` may also answer or operate a job.")] = "sql",
+    agent: str = "sql",
+    format_: Format = "text",
+) -> None:
+    """Request SQL, and follow the work to its result.
+
+    Exits with 0 when it succeeds, 1 when it fails, 2 when it is refused, and 3 when it waits for an answer.
+    """
+    if continue_ and (last := next(client().commands.list(), None)):
+        conversation, source = last.conversation, last.source
+    elif conversation and (last := next(client().commands.list(conversation), None)):
+        source = source or last.source
+    artifact = client().artifacts.get(artifact_id(revise)) if revise else None
+    command = client().commands.submit(
+        chosen_source(source or (artifact.source if artifact else None)),
+        read_text(Path(text), None) if text == "-" else text,
+        conversation=conversation,
+        contract=contract,
+        agent=agent,
+        revise=artifact.id if artifact else None,
+    )
+    _follow(command.id, format_)
+
+
+@app.command()
+def follow(command: str, format_: Format = "text") -> None:
+    """Replay a command's events, and follow it if it is still going."""
+    _follow(command, format_)
+
+
+@app.command()
+def answer(command: str, text: str, format_: Format = "text") -> None:
+    """Answer a command's question. The same attempt continues."""
+    seen = client().commands.get(command).last_event
+    _follow(client().commands.answer(command, text).id, format_, seen)
+
+
+@app.command()
+def retry(
+    command: str,
+    latest: Annotated[bool, typer.Option("--latest", help="Use today's model, prompt and contract.")] = False,
+    format_: Format = "text",
+) -> None:
+    """Make another attempt at a failed or cancelled command."""
+    seen = client().commands.get(command).last_event
+    _follow(client().commands.retry(command, latest=latest).id, format_, seen)
+
+
+@app.command()
+def cancel(command: str, format_: Format = "text") -> None:
+    """Stop a command. Its drafts stay."""
+    _show(client().commands.cancel(command), format_)
+
+
+@app.command("show")
+def show_command(command: str, format_: Format = "text") -> None:
+    """Show where a command stands."""
+    _show(client().commands.get(command), format_)
+
+
+@app.command("list")
+def list_commands(conversation: str | None = None, limit: Limit = 20, format_: Format = "text") -> None:
+    """List your commands, newest first."""
+    columns = "id", "status", "outcome", "source", "text"
+    show_list(client().commands.list(conversation), columns, format_, limit, "None yet. Try `counterfoil ask`.")
+
+
+@app.command()
+def conversations(limit: Limit = 20, format_: Format = "text") -> None:
+    """List your conversations, newest first."""
+    columns = "id", "source", "created_at", "title"
+    show_list(client().commands.conversations(), columns, format_, limit, "None yet. Try `counterfoil ask`.")
+
+
+def _follow(command_id: str, format_: str, after: int = 0) -> None:
+    from counterfoil.interfaces.cli import progress
+
+    try:
+        command = progress.follow(client(), command_id, _prompt if sys.stdin.isatty() else None, after)
+    except (KeyboardInterrupt, typer.Abort):
+        show(f"\nThe command goes on. Use `counterfoil command follow {command_id}`, or `cancel`.", err=True)
+        raise typer.Exit(130) from None
+    _show(command, format_)
+    raise typer.Exit(EXIT_CODES.get(command.status, 1))
+
+
+def _show(command: "Command", format_: str) -> None:
+    if format_ == "json":
+        print(command.model_dump_json())
+    else:
+        from counterfoil.interfaces.cli.progress import show_ending
+
+        show_ending(client(), command)
+
+
+def _prompt(asked: "Asked") -> str:
+    text = ""
+    while not text:
+        text = str(typer.prompt("Your answer", err=True)).strip()
+    return {str(number): option for number, option in enumerate(asked.options, 1)}.get(text, text)

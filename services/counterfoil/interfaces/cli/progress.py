@@ -1,0 +1,101 @@
+"""Follow a command in the terminal. Progress goes to standard error, and the result to standard output."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+
+from counterfoil.harness.transcript import Call, Result, Turn
+from counterfoil.interfaces.cli.card import card
+from counterfoil.interfaces.cli.output import show, styled
+from counterfoil.interfaces.client import Client
+from counterfoil.platform.conversations.models import (
+    Answered,
+    Asked,
+    Command,
+    Conflicted,
+    Happening,
+    Prefetched,
+    Refused,
+    Saved,
+    StreamedText,
+)
+
+
+def follow(client: Client, command_id: str, answer: Callable[[Asked], str] | None, after: int = 0) -> Command:
+    """Until the command ends or, with nobody to `answer`, asks."""
+    streamed = False
+    for item in client.commands.events(command_id, after=after):
+        if isinstance(item, StreamedText):
+            show(styled(item.text, "dim"), err=True, end="")
+            streamed = True
+            continue
+        if streamed:
+            show("", err=True)
+        elif isinstance(item.data, Turn) and item.data.text:
+            show(styled(item.data.text, "dim"), err=True)
+        streamed = False
+        for line, style in _lines(item.data):
+            show(styled(line, style), err=True)
+        if isinstance(item.data, Asked) and client.commands.get(command_id).last_event == item.id:
+            if answer is None:
+                break
+            client.commands.answer(command_id, answer(item.data))
+    return client.commands.get(command_id)
+
+
+def show_ending(client: Client, command: Command, *, with_sql: bool = True) -> None:
+    """What was saved comes from the store, never from the model's message."""
+    if command.summary:
+        show(f"\n{command.summary}\n")
+    for saved in command.artifacts:
+        revision = client.artifacts.revision(saved.id, saved.revision)
+        show(card(revision, "delivered" if saved.delivered else "draft, not delivered", with_sql=with_sql))
+    for item in command.acknowledged:
+        show(styled(f"The model acknowledged {item.code}: {item.reason}", "yellow"))
+    if command.status == "succeeded":
+        note = ": nothing was saved or done" if command.outcome == "answered" else ""
+        show(styled(f"{str(command.outcome).capitalize()}{note}.", "bold green"))
+    elif command.status == "waiting":
+        show(
+            styled(f"Waiting: {command.question}\nAnswer with: counterfoil command answer {command.id} TEXT", "yellow")
+        )
+    elif command.reason:
+        show(styled(f"{command.status.capitalize()}: {command.reason}", "red"))
+        show(f"Retry with: counterfoil command retry {command.id}")
+    else:
+        show(f"It is {command.status}. Follow it with: counterfoil command follow {command.id}")
+
+
+def _lines(happening: Happening) -> list[tuple[str, str]]:
+    match happening:
+        case Prefetched():
+            read = [(f"· read {', '.join(happening.read)}", "dim")] if happening.read else []
+            return read + [(f"! {problem}", "yellow") for problem in happening.problems]
+        case Turn():
+            return [(f"· {_describe(call)}", "dim") for call in happening.calls]
+        case Result() if happening.failed and happening.tool != "finish":
+            return [(f"! {happening.text}", "yellow")]
+        case Saved():
+            findings = f" (errors: {happening.errors}, risks: {happening.risks})" * bool(
+                happening.errors or happening.risks
+            )
+            return [(f"✓ saved {happening.name} revision {happening.revision}{findings}", "")]
+        case Refused():
+            return [(f"✗ sent back: {gap}", "yellow") for gap in happening.gaps]
+        case Conflicted():
+            return [(f"✗ conflict: {happening.message}", "red")]
+        case Asked():
+            options = [(f"  {number}. {option}", "") for number, option in enumerate(happening.options, 1)]
+            return [(f"? {happening.question}", "bold"), *options]
+        case Answered():
+            return [(f"> {happening.text}", "cyan")]
+    return []
+
+
+def _describe(call: Call) -> str:
+    with suppress(ValueError, AttributeError):
+        arguments = json.loads(call.arguments)
+        return " ".join(
+            [call.name, *(str(arguments[key]) for key in ("action", "job", "name", "query") if arguments.get(key))]
+        )
+    return call.name

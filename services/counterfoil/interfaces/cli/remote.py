@@ -1,0 +1,61 @@
+"""What the commands that talk to a server share."""
+
+import sys
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from counterfoil.errors import Invalid, NotFound
+
+if TYPE_CHECKING:
+    from counterfoil.interfaces.client import Client
+
+SourceOption = Annotated[
+    str | None, typer.Option("--source", "-s", envvar="COUNTERFOIL_SOURCE", help="Not needed if you have only one.")
+]
+ArtifactArgument = Annotated[str, typer.Argument(help="Its id or name.")]
+Encoding = Annotated[str | None, typer.Option(help="The file's encoding, if it is not detected.")]
+
+
+def group(help_: str) -> typer.Typer:
+    return typer.Typer(help=help_, no_args_is_help=True, rich_markup_mode=None)
+
+
+@cache
+def client() -> "Client":
+    from counterfoil.interfaces.client import Client
+
+    return Client()
+
+
+def chosen_source(source: str | None) -> str:
+    names = [source] if source else [item.name for item in client().sources.list()]
+    if not names:
+        raise NotFound("unknown_source", "you have no source; add one with `counterfoil source import`, or get a grant")
+    if len(names) > 1:
+        raise Invalid("ambiguous_source", f"choose a source with --source: {', '.join(names)}")
+    return names[0]
+
+
+def artifact_id(name_or_id: str) -> str:
+    found = [item for item in client().artifacts.search(name_or_id) if item.name == name_or_id]
+    if len(found) > 1:
+        choices = ", ".join(f"{item.id} (by {item.author}, in {item.source})" for item in found[:10])
+        raise Invalid("ambiguous_artifact", f'several artifacts are named "{name_or_id}"; use an id: {choices}')
+    return found[0].id if found else name_or_id
+
+
+def read_bytes(file: Path) -> bytes:
+    """`-` is standard input."""
+    try:
+        return sys.stdin.buffer.read() if str(file) == "-" else file.read_bytes()
+    except OSError as error:
+        raise Invalid("unreadable_file", f"cannot read {file}: {error.strerror}; check the path") from None
+
+
+def read_text(file: Path, encoding: str | None) -> str:
+    from counterfoil.text import decode
+
+    return decode(read_bytes(file), encoding)

@@ -1,0 +1,44 @@
+"""`counterfoil serve` and `counterfoil worker`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from counterfoil.home import DEFAULT_PORT, Home
+
+if TYPE_CHECKING:
+    from counterfoil.bootstrap import Platform
+
+
+def serve(host: str = "127.0.0.1", port: Annotated[int, typer.Option(min=0, max=65535)] = DEFAULT_PORT) -> None:
+    """Run the API and a worker. The first start creates an admin, whose token the local command line uses."""
+    from counterfoil.interfaces.api.server import Server
+
+    platform = _platform()
+    server = Server(platform, host, port)
+    typer.echo(f"Counterfoil is at {server.url}, with its state in {platform.home.path}", err=True)
+    server.run()
+
+
+def worker() -> None:
+    """Run a worker alone."""
+    import asyncio
+    import signal
+
+    async def work(platform: "Platform") -> None:
+        stop = asyncio.Event()
+        for number in signal.SIGINT, signal.SIGTERM:
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        async with platform.working():
+            typer.echo(f"The worker is ready, with its state in {platform.home.path}", err=True)
+            await stop.wait()
+
+    asyncio.run(work(_platform()))
+
+
+def _platform() -> "Platform":
+    from counterfoil.bootstrap import Platform
+    from counterfoil.platform.logs import configure_logs
+
+    configure_logs()
+    return Platform(Home.from_environment())

@@ -1,0 +1,135 @@
+"""`counterfoil source` and `counterfoil document`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from counterfoil.errors import Conflict, NotFound
+from counterfoil.interfaces.cli.output import Format, Limit, show_list, show_result
+from counterfoil.interfaces.cli.remote import Encoding, client, group, read_bytes, read_text
+from counterfoil.sql.dialects import Dialect
+
+if TYPE_CHECKING:
+    from counterfoil.platform.catalog.models import CatalogChange, TableVersion
+
+app = group("Sources and their trusted tables.")
+documents = group("Notes that the model can read, such as naming rules.")
+
+
+@app.command("list")
+def list_sources(limit: Limit = 100, format_: Format = "text") -> None:
+    """List the sources that you are granted."""
+    show_list(client().sources.list(), ("name", "dialect"), format_, limit, "None. Try `counterfoil source import`.")
+
+
+@app.command()
+def create(name: str, dialect: Annotated[Dialect, typer.Option()], format_: Format = "text") -> None:
+    """Create a source with no tables or connections."""
+    show_result(client().sources.create(name, dialect), format_, f"Created {name}.")
+
+
+@app.command("import")
+def import_dump(
+    source: str,
+    dump: Path,
+    dialect: Annotated[Dialect | None, typer.Option(help="Creates the source if it is new.")] = None,
+    replace: Annotated[bool, typer.Option("--replace", help="Also drop the tables that the dump lacks.")] = False,
+    encoding: Encoding = None,
+    format_: Format = "text",
+) -> None:
+    """Add or update the tables that a dump defines."""
+    data = read_bytes(dump)
+    try:
+        existing = client().sources.get(source)
+    except NotFound as error:
+        if dialect is None:
+            raise NotFound(error.code, f"{error.message}, or give --dialect to create it") from None
+        existing = client().sources.create(source, dialect)
+    if dialect not in (None, existing.dialect):
+        raise Conflict("dialect_changed", f"{source} is {existing.dialect}; import into a source with another name")
+    _show_change(client().sources.import_dump(source, data, replace=replace, encoding=encoding), format_)
+
+
+@app.command()
+def refresh(source: str, format_: Format = "text") -> None:
+    """Read the tables of a source that has a `url`."""
+    _show_change(client().sources.refresh(source), format_)
+
+
+@app.command()
+def tables(
+    source: str, words: Annotated[str | None, typer.Argument()] = None, limit: Limit = 200, format_: Format = "text"
+) -> None:
+    """List a source's tables, or search their names, columns and comments."""
+    columns = "name", "kind", "version", "columns", "comment"
+    show_list(client().sources.tables(source, words), columns, format_, limit, "No table matches.")
+
+
+@app.command()
+def table(source: str, name: str, version: int | None = None, format_: Format = "text") -> None:
+    """Show a table's definition."""
+    _show_table(source, client().sources.table(source, name, version), format_)
+
+
+@app.command()
+def keys(
+    source: str,
+    table: str,
+    primary: Annotated[str, typer.Option(metavar="COLUMN,...")] = "",
+    unique: Annotated[list[str] | None, typer.Option(metavar="COLUMN,...", help="May be repeated.")] = None,
+    format_: Format = "text",
+) -> None:
+    """Declare keys that the warehouse does not, in place of any declared before. They outlast later imports."""
+    primary_key, *unique_keys = (key.replace(",", " ").split() for key in (primary, *(unique or ())))
+    _show_table(source, client().sources.declare_keys(source, table, primary_key, unique_keys), format_)
+
+
+@documents.command("list")
+def list_documents(source: str, limit: Limit = 100, format_: Format = "text") -> None:
+    """List a source's documents."""
+    columns = "name", "version", "tables", "text"
+    show_list(client().sources.documents(source), columns, format_, limit, "None. Try `counterfoil document put`.")
+
+
+@documents.command()
+def put(
+    source: str,
+    file: Path,
+    name: Annotated[str | None, typer.Option(help="Default: the file's name.")] = None,
+    table: Annotated[list[str] | None, typer.Option(help="Show it only to those granted this table.")] = None,
+    encoding: Encoding = None,
+    format_: Format = "text",
+) -> None:
+    """Add a document, or a new version of one."""
+    document = client().sources.put_document(source, name or file.stem, read_text(file, encoding), tables=table or ())
+    show_result(document, format_, f"Saved @{document.name}, version {document.version}.")
+
+
+@documents.command("show")
+def show_document(source: str, name: str, format_: Format = "text") -> None:
+    """Print a document."""
+    document = client().sources.document(source, name)
+    show_result(document, format_, document.text)
+
+
+@documents.command()
+def remove(source: str, name: str, format_: Format = "text") -> None:
+    """Stop offering a document."""
+    show_result(client().sources.remove_document(source, name), format_, f"Removed @{name}.")
+
+
+def _show_change(change: "CatalogChange", format_: str) -> None:
+    lines = [f"line {item.line}: not read: {item.reason}" for item in change.skipped if item.unreadable]
+    lines += [f"dropped {name}" for name in change.dropped]
+    counts = f"{len(change.added)} added, {len(change.updated)} updated, {len(change.dropped)} dropped"
+    others = sum(not item.unreadable for item in change.skipped)
+    skipped = f" {others} other statements skipped; `counterfoil ddl` lists them." if others else ""
+    show_result(change, format_, "\n".join([*lines, f"Tables: {counts}, {change.unchanged} unchanged.{skipped}"]))
+
+
+def _show_table(source: str, version: "TableVersion", format_: str) -> None:
+    from counterfoil.sql.ddl.render import create_statement
+
+    definition = create_statement(version.definition, client().sources.get(source).dialect)
+    show_result(version, format_, f"-- version {version.version} ({version.origin})\n{definition};")

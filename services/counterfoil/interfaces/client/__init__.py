@@ -1,0 +1,30 @@
+"""A typed client for the HTTP API. It shares the API's models, and loads neither the store nor a SQL parser."""
+
+from typing import Self
+
+from counterfoil.interfaces.client.access import AccessClient
+from counterfoil.interfaces.client.artifacts import ArtifactsClient
+from counterfoil.interfaces.client.commands import CommandsClient
+from counterfoil.interfaces.client.sources import SourcesClient
+from counterfoil.interfaces.client.transport import Transport
+
+
+class Client:
+    """A refusal raises the same class of `counterfoil.errors` as the platform did."""
+
+    def __init__(self, url: str | None = None, token: str | None = None) -> None:
+        """By default, those of `COUNTERFOIL_URL` and `COUNTERFOIL_TOKEN`, or else of the local server's admin."""
+        self._transport = transport = Transport(url, token)
+        self.access = AccessClient(transport)
+        self.sources = SourcesClient(transport)
+        self.commands = CommandsClient(transport)
+        self.artifacts = ArtifactsClient(transport)
+
+    def close(self) -> None:
+        self._transport.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,47 @@
+"""Users, tokens, groups and grants."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from counterfoil.interfaces.client.transport import Transport, route
+from counterfoil.platform.access.models import Grant, Group, Identity, IssuedToken, Token, User
+from counterfoil.platform.access.roles import Role
+
+
+@dataclass(frozen=True)
+class AccessClient:
+    _http: Transport
+
+    def me(self) -> Identity:
+        return self._http.call(Identity, "GET", route("me"))
+
+    def users(self) -> Iterator[User]:
+        return self._http.pages(User, route("users"))
+
+    def change_user(self, name: str, *, role: Role | None = None, enabled: bool | None = None) -> User:
+        return self._http.call(User, "PATCH", route("users", name), {"role": role, "enabled": enabled})
+
+    def issue_token(self, user: str, role: Role, *, agent: bool = False) -> IssuedToken:
+        return self._http.call(IssuedToken, "POST", route("tokens"), {"user": user, "role": role, "agent": agent})
+
+    def tokens(self) -> Iterator[Token]:
+        return self._http.pages(Token, route("tokens"))
+
+    def revoke_token(self, token_id: str) -> Token:
+        return self._http.call(Token, "DELETE", route("tokens", token_id))
+
+    def groups(self) -> Iterator[Group]:
+        return self._http.pages(Group, route("groups"))
+
+    def set_group(self, name: str, members: Sequence[str]) -> Group:
+        return self._http.call(Group, "PUT", route("groups", name), {"members": members})
+
+    def grant(self, subject: str, source: str, tables: Sequence[str], *, write: Sequence[str] = ()) -> Grant:
+        body = {"subject": subject, "source": source, "tables": tables, "write": write}
+        return self._http.call(Grant, "POST", route("grants"), body)
+
+    def grants(self) -> Iterator[Grant]:
+        return self._http.pages(Grant, route("grants"))
+
+    def revoke_grant(self, grant_id: str) -> Grant:
+        return self._http.call(Grant, "DELETE", route("grants", grant_id))

@@ -1,0 +1,79 @@
+"""Send commands and follow them."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import httpx2
+
+from counterfoil.errors import Unavailable
+from counterfoil.interfaces.client.transport import Transport, route
+from counterfoil.platform.conversations.models import ENDED, Command, Conversation, Event, StreamedText
+
+RECONNECT_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class CommandsClient:
+    _http: Transport
+
+    def submit(
+        self,
+        source: str,
+        text: str,
+        *,
+        conversation: str | None = None,
+        contract: str | None = None,
+        agent: str | None = None,
+        revise: str | None = None,
+        revision: int | None = None,
+        wait: float = 0,
+        idempotency_key: str | None = None,
+    ) -> Command:
+        """`revise` is an artifact's id. With `revision`, the command is refused unless that is still its newest."""
+        body = {"source": source, "text": text, "conversation": conversation, "contract": contract, "agent": agent}
+        reference = {"revise": {"artifact": revise, "revision": revision}} if revise else {}
+        return self._http.call(Command, "POST", route("commands"), body | reference, key=idempotency_key, wait=wait)
+
+    def get(self, command: str, *, wait: float = 0) -> Command:
+        return self._http.call(Command, "GET", route("commands", command), wait=wait)
+
+    def answer(self, command: str, text: str, *, wait: float = 0) -> Command:
+        return self._http.call(Command, "POST", route("commands", command, "answer"), {"text": text}, wait=wait)
+
+    def retry(self, command: str, *, latest: bool = False, wait: float = 0) -> Command:
+        return self._http.call(Command, "POST", route("commands", command, "retry"), {"latest": latest}, wait=wait)
+
+    def cancel(self, command: str) -> Command:
+        return self._http.call(Command, "POST", route("commands", command, "cancel"))
+
+    def list(self, conversation: str | None = None) -> Iterator[Command]:
+        return self._http.pages(Command, route("commands"), conversation=conversation)
+
+    def conversations(self) -> Iterator[Conversation]:
+        return self._http.pages(Conversation, route("conversations"))
+
+    def events(self, command: str, *, after: int = 0) -> Iterator[Event | StreamedText]:
+        """Each event once, until the command has ended. A dropped connection resumes where it broke off."""
+        lost_at: float | None = None
+        while True:
+            try:
+                for item in self._stream(command, after):
+                    after = item.id if isinstance(item, Event) else after
+                    yield item
+                    lost_at = None
+                # A server that shuts down also ends the stream cleanly.
+                current = self.get(command)
+                if current.status in ENDED and current.last_event <= after:
+                    return
+            except Unavailable:
+                lost_at = lost_at or time.monotonic()
+                if time.monotonic() - lost_at > RECONNECT_SECONDS:
+                    raise
+                time.sleep(0.5)
+
+    def _stream(self, command: str, after: int) -> Iterator[Event | StreamedText]:
+        path = route("commands", command, "events")
+        with self._http.open("GET", path, headers={"Last-Event-ID": str(after)}) as response:
+            for event in httpx2.EventSource(response, max_event_size=None):
+                yield (StreamedText if event.event == "text" else Event).model_validate_json(event.data)

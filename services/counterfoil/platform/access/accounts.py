@@ -1,0 +1,87 @@
+"""Users and their tokens."""
+
+import secrets
+
+import sqlalchemy as sa
+
+from counterfoil.errors import Conflict, NotFound
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.access.changes import record_change
+from counterfoil.platform.access.models import IssuedToken, NewToken, Token, User, UserChange
+from counterfoil.platform.access.roles import ROLES
+from counterfoil.platform.access.tables import groups, tokens, users
+from counterfoil.platform.models import Page, Paging
+from counterfoil.platform.store.columns import new_id, now, sha256
+from counterfoil.platform.store.database import Db, Store
+from counterfoil.platform.store.paging import page_rows
+
+OPERATOR = "(operator)"
+"""Whoever works on the store directly."""
+
+
+class Accounts:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def issue_token(self, actor: Actor | None, request: NewToken) -> IssuedToken:
+        """Creates the user, or raises their role, as needed. A lower role limits only this token.
+
+        With no actor, the caller is the operator.
+        """
+        if actor:
+            actor.require("admin")
+            # Otherwise an agent could mint itself a token that approves.
+            actor.require_person("create a token")
+        with self._store.write() as db:
+            return _issue(db, actor.name if actor else OPERATOR, request)
+
+    def first_admin(self) -> IssuedToken | None:
+        with self._store.write() as db:
+            if db.scalar(sa.select(users.c.name).where(users.c.name == "admin")):
+                return None
+            return _issue(db, OPERATOR, NewToken(user="admin", role="admin"))
+
+    def tokens(self, actor: Actor, paging: Paging) -> Page[Token]:
+        query = tokens.select() if actor.holds("admin") else tokens.select().where(tokens.c.user == actor.name)
+        with self._store.read() as db:
+            return page_rows(db, query, tokens.c.id, paging, Token.model_validate)
+
+    def revoke_token(self, actor: Actor, token_id: str) -> Token:
+        with self._store.write() as db:
+            token = db.execute(tokens.select().where(tokens.c.id == token_id)).first()
+            if token is None or not (token.user == actor.name or actor.holds("admin")):
+                raise NotFound("unknown_token", f"there is no token {token_id}; see `counterfoil token list`")
+            record_change(db, actor.name, f"revoked token {token_id}")
+            revoke = tokens.update().where(tokens.c.id == token_id).values(revoked_at=token.revoked_at or now())
+            return Token.model_validate(db.execute(revoke.returning(tokens)).one())
+
+    def users(self, actor: Actor, paging: Paging) -> Page[User]:
+        actor.require("admin")
+        with self._store.read() as db:
+            return page_rows(db, users.select(), users.c.name, paging, User.model_validate, descending=False)
+
+    def change_user(self, actor: Actor, name: str, change: UserChange) -> User:
+        actor.require("admin")
+        values = change.model_dump(exclude_none=True)
+        with self._store.write() as db:
+            record_change(db, actor.name, f"changed {name}: {values}")
+            update = users.update().where(users.c.name == name).values(name=name, **values)
+            if (user := db.execute(update.returning(users)).first()) is None:
+                raise NotFound("unknown_user", f"there is no user {name}; `counterfoil token create` makes one")
+            if user.name == actor.name and not (user.enabled and user.role == "admin"):
+                raise Conflict("own_admin_role", "you cannot disable or demote yourself; ask another admin")
+            return User.model_validate(user)
+
+
+def _issue(db: Db, issuer: str, request: NewToken) -> IssuedToken:
+    token_id, secret = new_id("tok"), f"cf_{secrets.token_urlsafe(32)}"
+    record_change(db, issuer, f"issued token {token_id} to {request.user} as {request.role}")
+    role = db.scalar(sa.select(users.c.role).where(users.c.name == request.user))
+    if role is None:
+        if db.scalar(sa.select(groups.c.name).where(groups.c.name == request.user)):
+            raise Conflict("name_taken", f"{request.user} is a group; choose another name for the user")
+        db.execute(users.insert().values(name=request.user, role=request.role))
+    elif ROLES.index(role) < ROLES.index(request.role):
+        db.execute(users.update().where(users.c.name == request.user).values(role=request.role))
+    insert = tokens.insert().values(id=token_id, sha256=sha256(secret), **request.model_dump())
+    return IssuedToken(token=secret, **db.execute(insert.returning(tokens)).one()._asdict())

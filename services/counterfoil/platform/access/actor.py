@@ -1,0 +1,46 @@
+"""Someone acting, with their permissions as they stood when they were looked up."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from counterfoil.errors import Forbidden
+from counterfoil.platform.access.policy import Action, Policy
+from counterfoil.platform.access.roles import Role
+
+
+@dataclass(frozen=True)
+class Actor:
+    name: str
+    role: Role
+    agent: bool
+    policy: Policy = field(repr=False, compare=False)
+
+    def holds(self, role: Role) -> bool:
+        return self.policy.includes(self.role, role)
+
+    def sees(self, source: str) -> bool:
+        return bool(self.policy.patterns(self.name, self.role, source, "read"))
+
+    def granted(self, source: str, action: Action = "read") -> Callable[[str], bool]:
+        """A test of qualified table names."""
+        return self.policy.matcher(self.policy.patterns(self.name, self.role, source, action))
+
+    def sees_all(self, source: str, tables: Iterable[str] | None) -> bool:
+        """None stands for tables that could not be derived, which only a grant of everything covers."""
+        if tables is None:
+            return "*" in self.policy.patterns(self.name, self.role, source, "read")
+        return self.sees(source) and all(map(self.granted(source), tables))
+
+    def require(self, role: Role) -> None:
+        if not self.holds(role):
+            raise Forbidden("role_required", f"this needs the {role} role, and you have {self.role}; ask an admin")
+
+    def require_person(self, verb: str) -> None:
+        if self.agent:
+            raise Forbidden("person_required", f"an agent cannot {verb}; a person must do it with their own token")
+
+    def require_write(self, source: str, tables: Iterable[str]) -> None:
+        may_write = self.granted(source, "write")
+        if missing := sorted(table for table in tables if not may_write(table)):
+            message = f"{self.name} has no write grant on {', '.join(missing)} in {source}; ask an admin for one"
+            raise Forbidden("write_grant_required", message)

@@ -1,0 +1,55 @@
+"""From a token, or from a name stored earlier, to an actor with today's permissions."""
+
+import sqlalchemy as sa
+
+from counterfoil.errors import Forbidden, Unauthenticated
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.access.models import Grant, Group
+from counterfoil.platform.access.policy import Policy
+from counterfoil.platform.access.roles import ROLES, Role
+from counterfoil.platform.access.tables import access_changes, grants, groups, tokens, users
+from counterfoil.platform.store.columns import sha256
+from counterfoil.platform.store.database import Db, Row, Store
+
+_REVISION = sa.select(access_changes.c.id).order_by(access_changes.c.number.desc()).limit(1).scalar_subquery()
+_USERS = sa.select(users.c.name, users.c.role, _REVISION.label("revision")).where(users.c.enabled)
+_BY_NAME = _USERS.where(users.c.name == sa.bindparam("name"))
+_BY_TOKEN = (
+    _USERS.add_columns(tokens.c.role.label("ceiling"), tokens.c.agent)
+    .join_from(users, tokens)
+    .where(tokens.c.sha256 == sa.bindparam("sha256"), tokens.c.revoked_at.is_(None))
+)
+
+
+class Authenticator:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._cached: tuple[str | None, Policy] = None, Policy((), ())
+
+    def authenticate(self, token: str) -> Actor:
+        with self._store.read() as db:
+            if user := db.execute(_BY_TOKEN, {"sha256": sha256(token)}).first():
+                return self._actor(db, user, user.ceiling, user.agent)
+        raise Unauthenticated(
+            "invalid_token", "the token is unknown or revoked; get one with `counterfoil token create`"
+        )
+
+    def actor(self, db: Db, name: str, ceiling: Role = "admin", *, agent: bool = False) -> Actor:
+        """For work done on someone's behalf. `ceiling` is the role of the token with which they asked for it."""
+        if user := db.execute(_BY_NAME, {"name": name}).first():
+            return self._actor(db, user, ceiling, agent)
+        raise Forbidden("user_disabled", f"{name} is disabled; an admin can enable them again")
+
+    def people(self, db: Db) -> list[Actor]:
+        """Every enabled user."""
+        return [self._actor(db, user, "admin", False) for user in db.execute(_USERS).all()]
+
+    def _actor(self, db: Db, user: Row, ceiling: Role, agent: bool) -> Actor:
+        revision, policy = self._cached
+        if revision != user.revision:
+            policy = Policy(
+                map(Group.model_validate, db.execute(groups.select()).all()),
+                map(Grant.model_validate, db.execute(grants.select()).all()),
+            )
+            self._cached = user.revision, policy
+        return Actor(user.name, min(user.role, ceiling, key=ROLES.index), agent, policy)

@@ -1,0 +1,69 @@
+from datetime import datetime
+
+from pydantic import Field
+
+from counterfoil.platform.access.roles import Role
+from counterfoil.platform.models import Name, Request, Title, View
+
+
+class User(View):
+    name: str
+    role: Role
+    enabled: bool
+
+
+class UserChange(Request):
+    role: Role | None = None
+    enabled: bool | None = None
+
+
+class Identity(View):
+    name: str
+    role: Role
+    agent: bool
+
+
+class NewToken(Request):
+    user: Name
+    role: Role
+    agent: bool = False
+    """A token made for an agent can neither approve, confirm nor accept."""
+
+
+class Token(View):
+    id: str
+    user: str
+    role: Role
+    agent: bool
+    created_at: datetime
+    revoked_at: datetime | None
+
+
+class IssuedToken(Token):
+    token: str
+    """Shown once. Only its hash is stored."""
+
+
+class Members(Request):
+    members: list[Name] = Field(max_length=10_000)
+
+
+class Group(View):
+    name: str
+    members: list[str]
+
+
+class NewGrant(Request):
+    subject: Name
+    source: Name
+    tables: list[Title] = Field(max_length=10_000)
+    """Names, in which `*` stands for any text."""
+    write: list[Title] = Field([], max_length=10_000)
+
+
+class Grant(View):
+    id: str
+    subject: str
+    source: str
+    tables: list[str]
+    write: list[str]

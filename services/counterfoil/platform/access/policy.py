@@ -1,0 +1,78 @@
+"""Roles, groups and table grants as one Casbin policy."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+from itertools import pairwise
+from typing import Literal
+
+import casbin
+
+from counterfoil.platform.access.models import Grant, Group
+from counterfoil.platform.access.roles import ROLES, Role
+from counterfoil.platform.catalog.names import table_key
+
+Action = Literal["read", "write"]
+
+MODEL = """
+[request_definition]
+r = subject, source, table, action
+[policy_definition]
+p = subject, source, table, action
+[role_definition]
+g = _, _
+[policy_effect]
+e = some(where (p.eft == allow))
+[matchers]
+m = r.action == p.action && keyMatch(r.source, p.source) && g(r.subject, p.subject)
+"""
+
+
+class Policy:
+    """One revision of the policy. It never changes, so every decision is cached."""
+
+    def __init__(self, groups: Iterable[Group], grants: Iterable[Grant]) -> None:
+        self._enforcer = casbin.Enforcer(casbin.Enforcer.new_model(text=MODEL))
+        inheritance = [[_role(higher), _role(lower)] for lower, higher in pairwise(ROLES)]
+        memberships = [[member, group.name] for group in groups for member in group.members]
+        self._enforcer.add_grouping_policies(inheritance + memberships)
+        rules = {(_role(role), "*", "*", role) for role in ROLES} | {(_role("admin"), "*", "*", "write")}
+        for grant in grants:
+            rules |= {(grant.subject, grant.source, pattern, "read") for pattern in grant.tables}
+            rules |= {(grant.subject, grant.source, pattern, "write") for pattern in grant.write}
+        self._enforcer.add_policies([list(rule) for rule in rules])
+        self.includes = cache(self._includes)
+        self.patterns = cache(self._patterns)
+        self.matcher = cache(self._matcher)
+
+    def _includes(self, role: Role, needed: Role) -> bool:
+        return bool(self._enforcer.enforce(_role(role), "*", "*", needed))
+
+    def _patterns(self, user: str, role: Role, source: str, action: Action) -> frozenset[str]:
+        """Whoever may write a table may also read it."""
+        return frozenset(
+            pattern
+            for subject in (user, _role(role))
+            for _, granted, pattern, allowed in self._enforcer.get_implicit_permissions_for_user(subject)
+            if granted in (source, "*") and allowed in (action, "write")
+        )
+
+    def _matcher(self, patterns: frozenset[str]) -> Callable[[str], bool]:
+        """One expression for all the patterns: `enforce` takes milliseconds, and a source has thousands of tables."""
+        expression = re.compile("|".join(map(_expression, patterns)) or "(?!)", re.IGNORECASE | re.DOTALL)
+        return lambda name: bool(expression.fullmatch(name) or expression.fullmatch(table_key(name)))
+
+
+def _expression(pattern: str) -> str:
+    """`ods_*` must not reach into a schema named `ods_private`, so only a last part that is all `*` spans dots."""
+    *namespace, name = pattern.split(".")
+    parts = ["[^.]*".join(map(re.escape, re.split(r"\*+", part))) for part in (*namespace, name)]
+    if name == "*":
+        parts[-1] = ".*"
+    optional_schema = len(namespace) == 1 and table_key(pattern) == name != "*"
+    return f"(?:{parts[0]}\\.)?{parts[1]}" if optional_schema else r"\.".join(parts)
+
+
+def _role(role: Role) -> str:
+    """No user or group can have a colon in its name."""
+    return f"role:{role}"

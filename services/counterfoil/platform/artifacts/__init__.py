@@ -1,0 +1,1 @@
+"""Deliverables, their immutable revisions, and the reports on them."""

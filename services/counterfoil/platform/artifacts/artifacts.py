@@ -1,0 +1,102 @@
+"""What a person, or another agent, does with artifacts directly."""
+
+import sqlalchemy as sa
+
+from counterfoil.errors import Conflict, Invalid
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.artifacts.checker import Checker
+from counterfoil.platform.artifacts.models import (
+    Artifact,
+    ConflictingDraft,
+    Edit,
+    NewArtifact,
+    NewRevision,
+    Revision,
+    RevisionSummary,
+)
+from counterfoil.platform.artifacts.reading import (
+    reported_revision,
+    search_artifacts,
+    visible_artifact,
+    visible_revision,
+)
+from counterfoil.platform.artifacts.saving import Save, add_report, describe_conflict
+from counterfoil.platform.artifacts.tables import drafts, revisions
+from counterfoil.platform.models import Page, Paging
+from counterfoil.platform.store.database import Store
+from counterfoil.platform.store.idempotency import IdempotencyKey, once
+from counterfoil.platform.store.paging import page_of, page_rows
+from counterfoil.sql.edits import apply_edits
+
+
+def edited(base: Revision, edits: list[Edit]) -> str:
+    sql = apply_edits(base.sql, [(edit.old, edit.new) for edit in edits])
+    if not sql.strip():
+        raise Invalid("edit_failed", "these edits would leave no SQL, so none was applied")
+    return sql
+
+
+class Artifacts:
+    def __init__(self, store: Store, checker: Checker) -> None:
+        self._store = store
+        self._checker = checker
+
+    def create(self, actor: Actor, request: NewArtifact, key: IdempotencyKey | None = None) -> Revision:
+        actor.require("author")
+        save = Save(actor, self._checker.check(actor, request.source, request.sql))
+        with self._store.write() as db:
+            return reported_revision(db, once(db, key, lambda: save.as_new_artifact(db, request.name).report_id))
+
+    def revise(
+        self, actor: Actor, artifact_id: str, request: NewRevision, key: IdempotencyKey | None = None
+    ) -> Revision:
+        artifact = self.get(actor, artifact_id)
+        actor.require("author")
+        sql = request.sql or edited(self.revision(actor, artifact_id, request.base), request.edits or [])
+        save = Save(actor, self._checker.check(actor, artifact.source, sql, artifact=artifact_id))
+
+        def create() -> str:
+            saved = save.as_revision(db, artifact_id, request.base)
+            return saved.report_id if isinstance(saved, Revision) else saved.id
+
+        with self._store.write() as db:
+            result = once(db, key, create)
+            if (draft := db.execute(drafts.select().where(drafts.c.id == result)).first()) is None:
+                return reported_revision(db, result)
+        raise Conflict("stale_base", describe_conflict(artifact.name, ConflictingDraft.model_validate(draft)))
+
+    def recheck(self, actor: Actor, artifact_id: str, number: int | None = None) -> Revision:
+        """A new report against today's definitions."""
+        revision = self.revision(actor, artifact_id, number)
+        actor.require("author")
+        checked = self._checker.check(actor, revision.source, revision.sql, artifact=artifact_id)
+        with self._store.write() as db:
+            return add_report(db, artifact_id, revision.revision, checked)
+
+    def get(self, actor: Actor, artifact_id: str) -> Artifact:
+        with self._store.read() as db:
+            return visible_artifact(db, actor, artifact_id)
+
+    def revision(self, actor: Actor, artifact_id: str, number: int | None = None) -> Revision:
+        with self._store.read() as db:
+            return visible_revision(db, actor, artifact_id, number)
+
+    def history(self, actor: Actor, artifact_id: str, paging: Paging) -> Page[RevisionSummary]:
+        """Newest first."""
+        columns = [revisions.c[name] for name in RevisionSummary.model_fields]
+        query = sa.select(*columns).where(revisions.c.artifact == artifact_id).order_by(revisions.c.revision.desc())
+        with self._store.read() as db:
+            visible_artifact(db, actor, artifact_id)
+            keyed = [(f"{row.revision:010}", RevisionSummary.model_validate(row)) for row in db.execute(query)]
+        return page_of((item for item in keyed if not paging.after or item[0] < paging.after), paging)
+
+    def drafts(self, actor: Actor, artifact_id: str, paging: Paging) -> Page[ConflictingDraft]:
+        """The actor's own changes that met a conflict."""
+        own = drafts.select().filter_by(artifact=artifact_id, author=actor.name)
+        with self._store.read() as db:
+            visible_artifact(db, actor, artifact_id)
+            return page_rows(db, own, drafts.c.id, paging, ConflictingDraft.model_validate)
+
+    def search(self, actor: Actor, query: str, source: str | None, paging: Paging) -> Page[Artifact]:
+        with self._store.read() as db:
+            return search_artifacts(db, actor, query, source, paging)

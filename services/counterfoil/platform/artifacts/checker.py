@@ -1,0 +1,108 @@
+"""Check SQL as one actor, against the definitions that they are granted. This runs before any write transaction."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+
+from counterfoil.checks.check import Checked, Options, check
+from counterfoil.checks.report import Report
+from counterfoil.errors import Unavailable
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.artifacts.models import Evidence, Kind, Proposal
+from counterfoil.platform.artifacts.reading import ARTIFACTS, if_visible, stored_revision
+from counterfoil.platform.artifacts.tables import artifacts
+from counterfoil.platform.catalog.names import table_key
+from counterfoil.platform.catalog.trusted import Catalogs, GrantedTables
+from counterfoil.platform.config import Config
+from counterfoil.platform.store.database import Db, Store
+from counterfoil.sql.plan import Plan
+from counterfoil.sql.tables import Table
+
+
+@dataclass(frozen=True)
+class CheckedSql:
+    source: str
+    sql: str
+    kind: Kind
+    report: Report
+    plan: Plan
+    evidence: Evidence
+
+
+class Checker:
+    def __init__(
+        self, store: Store, config: Callable[[], Config], catalogs: Catalogs, default_options: Callable[[], Options]
+    ) -> None:
+        self._store = store
+        self._config = config
+        self._catalogs = catalogs
+        self.default_options = default_options
+        """What SQL may hold when no attempt's contract says: the same as for the default contract."""
+
+    def check(
+        self,
+        actor: Actor,
+        source: str,
+        sql: str,
+        *,
+        artifact: str | None = None,
+        options: Options | None = None,
+        neighbours: Collection[str] | None = None,
+    ) -> CheckedSql:
+        """`artifact` is the one that the SQL belongs to, if it exists yet.
+
+        A table that is not trusted may be proposed by one of the `neighbours`, which default to the actor's own
+        artifacts, or by the artifact that proposed it for the revision before.
+        """
+        with self._store.read() as db:
+            tables = self._catalogs.granted(db, actor, source)
+        options = replace(options or self.default_options(), engine_url=self._engine_url(source))
+        checked = check(sql, tables.catalog, options)
+        proposals: dict[Proposal, Table] = {}
+        if checked.footprint.unknown:
+            with self._store.read() as db:
+                proposals = _proposals(db, actor, tables, artifact, neighbours)
+        if proposals:
+            checked = check(sql, tables.catalog, replace(options, proposed=tuple(proposals.values())))
+        return CheckedSql(
+            source, sql, checked.kind, checked.report, checked.plan, _evidence(checked, tables, proposals)
+        )
+
+    def _engine_url(self, source: str) -> str | None:
+        config = self._config().sources.get(source)
+        try:
+            return config.reading() if config else None
+        except Unavailable:
+            return None  # The engine level then says that it had no connection; the draft must still be saved.
+
+
+def _proposals(
+    db: Db, actor: Actor, tables: GrantedTables, artifact: str | None, neighbours: Collection[str] | None
+) -> dict[Proposal, Table]:
+    """The newest proposal of each table. None can shadow a trusted table."""
+    earlier: set[str] = set()
+    if artifact:
+        newest = db.execute(artifacts.select().where(artifacts.c.id == artifact)).one().revision
+        earlier = {proposal.artifact for proposal in stored_revision(db, artifact, newest).evidence.proposals}
+    near = artifacts.c.author == actor.name if neighbours is None else artifacts.c.id.in_(neighbours)
+    candidates = ARTIFACTS.where(artifacts.c.source == tables.source.name, artifacts.c.proposes)
+    candidates = candidates.where(near | artifacts.c.id.in_(earlier), artifacts.c.id != (artifact or ""))
+    found: dict[str, tuple[Proposal, Table]] = {}
+    for row in db.execute(candidates.order_by(artifacts.c.id.in_(earlier), artifacts.c.updated_at)).all():
+        for table in stored_revision(db, row.id, row.revision).evidence.creates if if_visible(actor, row) else ():
+            if not tables.find(table.qualified_name):
+                proposal = Proposal(table=table.qualified_name, artifact=row.id, revision=row.revision)
+                found[table_key(table.qualified_name)] = proposal, table
+    return dict(found.values())
+
+
+def _evidence(checked: Checked, tables: GrantedTables, proposals: Collection[Proposal]) -> Evidence:
+    footprint = checked.footprint
+    trusted = (tables.find(name) for name in sorted((footprint.reads | footprint.writes) - footprint.unknown))
+    return Evidence(
+        reads=tuple(sorted(footprint.reads)),
+        writes=tuple(sorted(footprint.writes)),
+        complete=footprint.complete,
+        table_versions={version.name: version.version for version in trusted if version},
+        proposals=tuple(proposal for proposal in proposals if proposal.table in footprint.proposed),
+        creates=checked.creates,
+    )

@@ -1,0 +1,121 @@
+from datetime import datetime
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from counterfoil.checks.report import Report
+from counterfoil.platform.models import Name, Ordinal, Request, Text, Title, View
+from counterfoil.sql.plan import Plan
+from counterfoil.sql.tables import Table
+
+Kind = Literal["query", "write", "ddl"]
+Sql = Annotated[Text, Field(max_length=1_000_000)]
+
+
+class NewArtifact(Request):
+    source: Name
+    name: Title
+    sql: Sql
+
+
+class Edit(Request):
+    old: str = Field(description="Text that occurs exactly once in the SQL, copied exactly.")
+    new: str = Field(pattern=r"^[^\x00]*$", description="What replaces it.")
+
+
+class NewRevision(Request):
+    base: Ordinal
+    sql: Sql | None = None
+    edits: list[Edit] | None = Field(None, min_length=1, max_length=200)
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if (self.sql is None) == (self.edits is None):
+            raise ValueError("give either `sql` or `edits`")
+        return self
+
+
+class Artifact(View):
+    id: str
+    source: str
+    name: str
+    kind: Kind
+    author: str
+    revision: int
+    """The newest."""
+    sha256: str
+    updated_at: datetime
+
+
+class Answer(View):
+    question: str
+    text: str
+
+
+class Provenance(View):
+    """What a person asked for. It stays with the revision, although their conversation is private."""
+
+    attempt: str
+    request: str
+    answers: tuple[Answer, ...] = ()
+
+
+class Proposal(View):
+    """A definition that nobody has accepted yet, and the revision that holds it."""
+
+    table: str
+    artifact: str
+    revision: int
+
+
+class Evidence(View):
+    """What a report was made against, and what the SQL was found to touch."""
+
+    reads: tuple[str, ...] = ()
+    writes: tuple[str, ...] = ()
+    complete: bool = True
+    """False when the SQL may touch other tables too. Such SQL cannot be published."""
+    table_versions: dict[str, int] = {}
+    proposals: tuple[Proposal, ...] = ()
+    creates: tuple[Table, ...] = ()
+
+    @property
+    def tables(self) -> tuple[str, ...] | None:
+        return tuple(sorted({*self.reads, *self.writes})) if self.complete else None
+
+
+class Revision(View):
+    """The SQL never changes. The report is the newest of those made on it."""
+
+    artifact: str
+    revision: int
+    source: str
+    name: str
+    kind: Kind
+    sql: str
+    sha256: str
+    author: str
+    created_at: datetime
+    provenance: Provenance | None
+    report_id: str
+    report: Report
+    plan: Plan
+    evidence: Evidence
+
+
+class RevisionSummary(View):
+    revision: int
+    sha256: str
+    author: str
+    created_at: datetime
+
+
+class ConflictingDraft(View):
+    """SQL that was written against a revision that was no longer the newest."""
+
+    id: str
+    artifact: str
+    base: int
+    newest: int
+    sql: str
+    sha256: str

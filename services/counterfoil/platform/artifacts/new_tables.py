@@ -1,0 +1,80 @@
+"""A proposed table becomes trusted when a person accepts its DDL, or has it applied to the warehouse."""
+
+import contextlib
+
+from counterfoil.errors import Conflict, Forbidden, NotFound
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.access.authenticator import Authenticator
+from counterfoil.platform.artifacts.artifacts import Artifacts
+from counterfoil.platform.artifacts.checker import Checker
+from counterfoil.platform.artifacts.models import Revision
+from counterfoil.platform.artifacts.reading import stored_revision
+from counterfoil.platform.artifacts.saving import add_report
+from counterfoil.platform.artifacts.tables import artifacts
+from counterfoil.platform.catalog.models import Origin
+from counterfoil.platform.catalog.trusted import Catalogs
+from counterfoil.platform.catalog.versions import Definition, lock_catalog, trust
+from counterfoil.platform.receipts import Receipt, write_receipt
+from counterfoil.platform.store.database import Db, Store
+
+
+class NewTables:
+    def __init__(
+        self, store: Store, authenticator: Authenticator, catalogs: Catalogs, checker: Checker, artifacts: Artifacts
+    ) -> None:
+        self._store = store
+        self._authenticator = authenticator
+        self._catalogs = catalogs
+        self._checker = checker
+        self._artifacts = artifacts
+
+    def accept(self, actor: Actor, artifact_id: str, number: int) -> Revision:
+        revision = self._artifacts.revision(actor, artifact_id, number)
+        actor.require("author")
+        actor.require_person("accept a definition")
+        actor.require_write(revision.source, [table.qualified_name for table in revision.evidence.creates])
+        revision = self._artifacts.recheck(actor, artifact_id, number)
+        if not revision.evidence.creates:
+            raise Conflict("nothing_to_accept", f"revision {number} of {revision.name} creates no table")
+        if errors := [finding.message for finding in revision.report.findings if finding.severity == "error"]:
+            raise Conflict("checks_failed", f"this definition cannot be accepted: {errors[0]}")
+        with self._store.write() as db:
+            self.trust(db, actor, revision, "accepted")
+        self.recheck_waiting(revision.source)
+        return self._artifacts.revision(actor, artifact_id, number)
+
+    def trust(self, db: Db, actor: Actor, revision: Revision, origin: Origin) -> None:
+        """Trust the tables that a freshly checked revision creates. Call `recheck_waiting` after the commit."""
+        new = [
+            table for table in revision.evidence.creates if table.qualified_name not in revision.evidence.table_versions
+        ]
+        actor.require_write(revision.source, [table.qualified_name for table in new])
+        lock_catalog(db, revision.source)
+        tables = self._catalogs.granted(db, actor, revision.source)
+        for table in new:
+            if (trusted := tables.find(table.qualified_name)) and trusted.definition.columns != table.columns:
+                raise Conflict("table_exists", f"{trusted.name} has been defined differently meanwhile; check again")
+        missing = [Definition(table, origin) for table in new if not tables.find(table.qualified_name)]
+        trust(db, revision.source, actor.name, missing)
+        receipt = Receipt("accept", revision.artifact, revision.revision, revision.sha256, revision.report_id)
+        write_receipt(db, actor.name, None, receipt)
+
+    def recheck_waiting(self, source: str) -> None:
+        """Give a new report to each artifact that was checked against a table which has since become trusted."""
+        with self._store.read() as db:
+            rows = db.execute(artifacts.select().where(artifacts.c.source == source, artifacts.c.awaits_tables)).all()
+            waiting = [stored_revision(db, row.id, row.revision) for row in rows]
+        for revision in waiting:
+            # An author who has since lost access keeps the old report; publishing always checks afresh.
+            with contextlib.suppress(Forbidden, NotFound):
+                self._recheck_if_trusted(revision)
+
+    def _recheck_if_trusted(self, revision: Revision) -> None:
+        with self._store.read() as db:
+            author = self._authenticator.actor(db, revision.author)
+            tables = self._catalogs.granted(db, author, revision.source)
+        untrusted = set(revision.evidence.tables or ()) - set(revision.evidence.table_versions)
+        if any(map(tables.find, untrusted)):
+            checked = self._checker.check(author, revision.source, revision.sql, artifact=revision.artifact)
+            with self._store.write() as db:
+                add_report(db, revision.artifact, revision.revision, checked)

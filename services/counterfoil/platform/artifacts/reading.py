@@ -1,0 +1,69 @@
+"""Read artifacts back. One is visible to its author, and to anyone granted all its tables."""
+
+import sqlalchemy as sa
+
+from counterfoil.errors import NotFound
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.artifacts.models import Artifact, Revision
+from counterfoil.platform.artifacts.tables import artifacts, reports, revisions
+from counterfoil.platform.models import Page, Paging
+from counterfoil.platform.store.database import Db, Row
+from counterfoil.platform.store.paging import page_rows
+
+ARTIFACTS = sa.select(artifacts, revisions.c.kind, revisions.c.sha256).join_from(
+    artifacts, revisions, (revisions.c.artifact == artifacts.c.id) & (revisions.c.revision == artifacts.c.revision)
+)
+_ARTIFACT = ARTIFACTS.where(artifacts.c.id == sa.bindparam("id"))
+_REPORTED = (
+    sa.select(revisions, artifacts.c.source, artifacts.c.name, reports.c.id.label("report_id"))
+    .add_columns(reports.c.report, reports.c.plan, reports.c.evidence)
+    .select_from(reports.join(revisions).join(artifacts))
+)
+_BY_REPORT = _REPORTED.where(reports.c.id == sa.bindparam("id"))
+_BY_NUMBER = (
+    _REPORTED.where(reports.c.artifact == sa.bindparam("id"), reports.c.revision == sa.bindparam("number"))
+    .order_by(reports.c.id.desc())
+    .limit(1)
+)
+
+
+def visible_artifact(db: Db, actor: Actor, artifact_id: str) -> Artifact:
+    row = db.execute(_ARTIFACT, {"id": artifact_id}).first()
+    if row and (artifact := if_visible(actor, row)):
+        return artifact
+    raise NotFound("unknown_artifact", f"there is no artifact {artifact_id}; search with `counterfoil artifact list`")
+
+
+def visible_revision(db: Db, actor: Actor, artifact_id: str, number: int | None = None) -> Revision:
+    """The newest, unless a number is given."""
+    artifact = visible_artifact(db, actor, artifact_id)
+    if (number := number or artifact.revision) <= artifact.revision:
+        revision = stored_revision(db, artifact_id, number)
+        if actor.name in (artifact.author, revision.author) or actor.sees_all(
+            artifact.source, revision.evidence.tables
+        ):
+            return revision
+    raise NotFound("unknown_revision", f"{artifact.name} has no revision {number}; its newest is {artifact.revision}")
+
+
+def stored_revision(db: Db, artifact_id: str, number: int) -> Revision:
+    return Revision.model_validate(db.execute(_BY_NUMBER, {"id": artifact_id, "number": number}).one())
+
+
+def reported_revision(db: Db, report_id: str) -> Revision:
+    """A revision with one particular report, such as the one that a receipt names."""
+    return Revision.model_validate(db.execute(_BY_REPORT, {"id": report_id}).one())
+
+
+def search_artifacts(db: Db, actor: Actor, query: str, source: str | None, paging: Paging) -> Page[Artifact]:
+    """Newest first, those that hold every word of the query in their name, SQL or request."""
+    matching = ARTIFACTS.where(artifacts.c.source == source) if source else ARTIFACTS
+    texts = artifacts.c.name, revisions.c.sql, sa.type_coerce(revisions.c.provenance, sa.Text)
+    for word in query.split()[:20]:
+        matching = matching.where(sa.or_(*(text.icontains(word, autoescape=True) for text in texts)))
+    return page_rows(db, matching, artifacts.c.id, paging, lambda row: if_visible(actor, row))
+
+
+def if_visible(actor: Actor, row: Row) -> Artifact | None:
+    visible = actor.name == row.author or actor.sees_all(row.source, row.tables)
+    return Artifact.model_validate(row) if visible else None

@@ -1,0 +1,95 @@
+"""The only code that writes revisions and reports. Each save leaves its receipt in the same transaction."""
+
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.artifacts.checker import CheckedSql
+from counterfoil.platform.artifacts.models import ConflictingDraft, Provenance, Revision
+from counterfoil.platform.artifacts.reading import ARTIFACTS, reported_revision
+from counterfoil.platform.artifacts.tables import artifacts, drafts, reports, revisions
+from counterfoil.platform.receipts import Receipt, write_receipt
+from counterfoil.platform.store.columns import new_id, now, sha256
+from counterfoil.platform.store.database import Db
+
+
+@dataclass(frozen=True)
+class Save:
+    author: Actor
+    checked: CheckedSql
+    provenance: Provenance | None = None
+
+    def as_new_artifact(self, db: Db, name: str) -> Revision:
+        artifact_id = new_id("art")
+        identity = {"id": artifact_id, "source": self.checked.source, "name": name, "author": self.author.name}
+        db.execute(artifacts.insert(), identity | {"revision": 1, "updated_at": now()} | _summary(self.checked))
+        self._add_revision(db, artifact_id, 1)
+        return self._report(db, artifact_id, 1)
+
+    def as_revision(self, db: Db, artifact_id: str, base: int) -> Revision | ConflictingDraft:
+        """Identical text gets a new report and no new revision. If `base` is stale, the text is kept as a draft."""
+        this = artifacts.c.id == artifact_id
+        db.execute(sa.select(artifacts.c.id).where(this).with_for_update(key_share=True))
+        newest = db.execute(ARTIFACTS.where(this)).one()
+        number = newest.revision
+        if newest.sha256 != sha256(self.checked.sql):
+            if base != newest.revision:
+                return self._keep_draft(db, artifact_id, base, newest.revision)
+            number += 1
+            self._add_revision(db, artifact_id, number)
+        db.execute(artifacts.update().where(this).values(revision=number, updated_at=now(), **_summary(self.checked)))
+        return self._report(db, artifact_id, number)
+
+    def _add_revision(self, db: Db, artifact_id: str, number: int) -> None:
+        content = {"kind": self.checked.kind, "sql": self.checked.sql, "sha256": sha256(self.checked.sql)}
+        origin = {"author": self.author.name, "provenance": self.provenance}
+        db.execute(revisions.insert(), {"artifact": artifact_id, "revision": number, **content, **origin})
+
+    def _report(self, db: Db, artifact_id: str, number: int) -> Revision:
+        revision = _insert_report(db, artifact_id, number, self.checked)
+        self._receipt(db, Receipt("save", artifact_id, number, revision.sha256, revision.report_id))
+        return revision
+
+    def _keep_draft(self, db: Db, artifact_id: str, base: int, newest: int) -> ConflictingDraft:
+        sql = self.checked.sql
+        draft = ConflictingDraft(
+            id=new_id("drf"), artifact=artifact_id, base=base, newest=newest, sql=sql, sha256=sha256(sql)
+        )
+        db.execute(drafts.insert(), draft.model_dump() | {"author": self.author.name})
+        self._receipt(db, Receipt("conflict", artifact_id, base, draft.sha256, draft.id))
+        return draft
+
+    def _receipt(self, db: Db, receipt: Receipt) -> None:
+        write_receipt(db, self.author.name, self.provenance.attempt if self.provenance else None, receipt)
+
+
+def add_report(db: Db, artifact_id: str, number: int, checked: CheckedSql) -> Revision:
+    """A later report on an existing revision. The earlier ones stay as they were."""
+    if_newest = (artifacts.c.id == artifact_id) & (artifacts.c.revision == number)
+    db.execute(artifacts.update().where(if_newest).values(_summary(checked)))
+    return _insert_report(db, artifact_id, number, checked)
+
+
+def describe_conflict(name: str, draft: ConflictingDraft) -> str:
+    return (
+        f"{name} is now at revision {draft.newest}, and this change was made to revision {draft.base}. "
+        f"It is kept as draft {draft.id}. Read the newest revision and make the change to that"
+    )
+
+
+def _insert_report(db: Db, artifact_id: str, number: int, checked: CheckedSql) -> Revision:
+    report_id = new_id("rpt")
+    result = {"report": checked.report, "plan": checked.plan, "evidence": checked.evidence}
+    db.execute(reports.insert(), {"id": report_id, "artifact": artifact_id, "revision": number, **result})
+    return reported_revision(db, report_id)
+
+
+def _summary(checked: CheckedSql) -> dict[str, object]:
+    evidence = checked.evidence
+    return {
+        "tables": evidence.tables,
+        "proposes": bool(evidence.creates) and not checked.report.failed,
+        "awaits_tables": bool(evidence.proposals)
+        or any(table.qualified_name not in evidence.table_versions for table in evidence.creates),
+    }

@@ -1,0 +1,64 @@
+import sqlalchemy as sa
+
+from counterfoil.checks.report import Report
+from counterfoil.platform.artifacts.models import Evidence, Provenance
+from counterfoil.platform.store.columns import Json, Moment, created_at, metadata, required
+from counterfoil.sql.plan import Plan
+
+artifacts = sa.Table(
+    "artifacts",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    required("source", sa.ForeignKey("sources.name")),
+    required("name", sa.Text),
+    required("author", sa.ForeignKey("users.name")),
+    required("revision", sa.Integer),
+    required("updated_at", Moment),
+    # These three follow the newest revision's newest report, so that finding an artifact reads no report.
+    sa.Column("tables", Json(tuple[str, ...])),
+    required("proposes", sa.Boolean),
+    required("awaits_tables", sa.Boolean),
+    sa.Index(None, "source", "name"),
+    sa.Index(None, "source", "proposes"),
+    sa.Index(None, "source", "awaits_tables"),
+)
+
+revisions = sa.Table(
+    "revisions",
+    metadata,
+    sa.Column("artifact", sa.ForeignKey("artifacts.id"), primary_key=True),
+    sa.Column("revision", sa.Integer, primary_key=True),
+    required("kind", sa.Text),
+    required("sql", sa.Text),
+    required("sha256", sa.Text),
+    required("author", sa.ForeignKey("users.name")),
+    sa.Column("provenance", Json(Provenance)),
+    created_at(),
+)
+
+reports = sa.Table(
+    "reports",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    required("artifact", sa.Text),
+    required("revision", sa.Integer),
+    required("report", Json(Report)),
+    required("plan", Json(Plan)),
+    required("evidence", Json(Evidence)),
+    created_at(),
+    sa.ForeignKeyConstraint(["artifact", "revision"], ["revisions.artifact", "revisions.revision"]),
+    sa.Index(None, "artifact", "revision", "id"),
+)
+
+drafts = sa.Table(
+    "drafts",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    required("artifact", sa.ForeignKey("artifacts.id"), index=True),
+    required("base", sa.Integer),
+    required("newest", sa.Integer),
+    required("sql", sa.Text),
+    required("sha256", sa.Text),
+    required("author", sa.ForeignKey("users.name")),
+    created_at(),
+)

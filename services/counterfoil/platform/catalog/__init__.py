@@ -1,0 +1,1 @@
+"""Sources, their versioned table definitions, and their documents."""

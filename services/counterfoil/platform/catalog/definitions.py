@@ -1,0 +1,155 @@
+"""Import, browse and annotate a source's table definitions."""
+
+from collections.abc import Callable, Sequence
+from itertools import islice
+from typing import get_args
+
+import structlog
+
+from counterfoil.connectors.catalogs import read_catalog
+from counterfoil.errors import Conflict, CounterfoilError, Invalid, NotFound
+from counterfoil.platform.access.accounts import OPERATOR
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.catalog.models import (
+    CatalogChange,
+    DeclaredKeys,
+    Origin,
+    SkippedStatement,
+    TableSummary,
+    TableVersion,
+)
+from counterfoil.platform.catalog.names import table_key
+from counterfoil.platform.catalog.sources import visible_source
+from counterfoil.platform.catalog.tables import table_versions
+from counterfoil.platform.catalog.trusted import Catalogs
+from counterfoil.platform.catalog.versions import Definition, lock_catalog, table_version, trust
+from counterfoil.platform.config import Config
+from counterfoil.platform.models import Page, Paging
+from counterfoil.platform.store.database import Db, Row, Store
+from counterfoil.platform.store.paging import page_of
+from counterfoil.sql.ddl.reader import read_ddl
+from counterfoil.sql.dialects import Dialect
+from counterfoil.text import decode
+
+log = structlog.get_logger()
+
+
+class Definitions:
+    def __init__(
+        self, store: Store, config: Callable[[], Config], catalogs: Catalogs, on_change: Callable[[str], None]
+    ) -> None:
+        """`on_change` is given a source's name after its definitions have changed."""
+        self._store = store
+        self._config = config
+        self._catalogs = catalogs
+        self._on_change = on_change
+
+    def import_dump(
+        self, actor: Actor, source: str, data: bytes, *, replace: bool = False, encoding: str | None = None
+    ) -> CatalogChange:
+        dump = read_ddl(decode(data, encoding), self.editable(actor, source))
+        if replace and (lost := next((skipped for skipped in dump.skipped if skipped.unreadable), None)):
+            message = f"line {lost.line}: {lost.reason}. Replacing would drop that table; mend it, or do not replace"
+            raise Invalid("unreadable_table", message)
+        definitions = [Definition(table, "dump") for table in dump.tables]
+        change = self._trust(source, actor.name, definitions, get_args(Origin) if replace else ())
+        return change.model_copy(update={"skipped": [SkippedStatement.model_validate(item) for item in dump.skipped]})
+
+    def refresh(self, actor: Actor, source: str) -> CatalogChange:
+        """Read the live source's catalog. Tables that came from it and are gone are dropped."""
+        self.editable(actor, source)
+        return self._trust(source, actor.name, self._read_live(source), ("live", "applied"))
+
+    def read_new_sources(self) -> None:
+        """A configured source that has a connection and has never had a definition starts from its live catalog."""
+        for source in [name for name, config in self._config().sources.items() if config.url]:
+            with self._store.read() as db:
+                if _ever_defined(db, source):
+                    continue
+            try:
+                definitions = self._read_live(source)
+            except CounterfoilError as error:
+                log.warning("source_unread", source=source, reason=error.message)
+                continue
+            with self._store.write() as db:
+                lock_catalog(db, source)
+                if not _ever_defined(db, source):
+                    trust(db, source, OPERATOR, definitions)
+
+    def declare_keys(self, actor: Actor, source: str, name: str, keys: DeclaredKeys) -> TableVersion:
+        """Keys are evidence for every check of this table, so they take a person with `write` on it."""
+        version = self.get(actor, source, name)
+        actor.require("author")
+        actor.require_person("declare keys")
+        actor.require_write(source, [version.name])
+        columns = {column.name.casefold(): column.name for column in version.definition.columns}
+
+        def spelled(key: Sequence[str]) -> tuple[str, ...]:
+            if unknown := [column for column in key if column.casefold() not in columns]:
+                raise Invalid("unknown_column", f'{version.name} has no column "{unknown[0]}"; check its definition')
+            return tuple(columns[column.casefold()] for column in key)
+
+        declared = DeclaredKeys(
+            primary_key=spelled(keys.primary_key), unique_keys=tuple(map(spelled, keys.unique_keys))
+        )
+        with self._store.write() as db:
+            lock_catalog(db, source)
+            stored = _stored(db, source, self._catalogs.granted(db, actor, source).get(name))
+            trust(db, source, actor.name, [Definition(stored.definition, stored.origin, declared)])
+        self._on_change(source)
+        return self.get(actor, source, name)
+
+    def get(self, actor: Actor, source: str, name: str, version: int | None = None) -> TableVersion:
+        with self._store.read() as db:
+            current = self._catalogs.granted(db, actor, source).get(name)
+            return current if version is None else table_version(_stored(db, source, current, version))
+
+    def page(self, actor: Actor, source: str, query: str | None, paging: Paging) -> Page[TableSummary]:
+        """By name or, with a query, one page of the best matches."""
+        with self._store.read() as db:
+            tables = self._catalogs.granted(db, actor, source)
+        if query:
+            return Page(items=[_summary(version) for version in islice(tables.search(query), paging.limit)])
+        later = (version for version in tables if version.name > (paging.after or ""))
+        return page_of(((version.name, _summary(version)) for version in later), paging)
+
+    def editable(self, actor: Actor, source: str) -> Dialect:
+        """The source's dialect, if the actor may change its definitions."""
+        with self._store.read() as db:
+            dialect = visible_source(db, actor, source).dialect
+        actor.require("admin")
+        actor.require_person("change trusted definitions")
+        return dialect
+
+    def _read_live(self, source: str) -> list[Definition]:
+        config = self._config().sources.get(source)
+        if config is None or (url := config.reading()) is None:
+            raise Conflict("no_connection", f"{source} has no `url` in counterfoil.yaml; add one, or import a dump")
+        return [Definition(table, "live") for table in read_catalog(url, config.dialect)]
+
+    def _trust(
+        self, source: str, author: str, definitions: Sequence[Definition], dropping: Sequence[Origin]
+    ) -> CatalogChange:
+        with self._store.write() as db:
+            change = trust(db, source, author, definitions, dropping=dropping)
+        if change.added or change.updated or change.dropped:
+            self._on_change(source)
+        return change
+
+
+def _ever_defined(db: Db, source: str) -> bool:
+    return db.execute(table_versions.select().where(table_versions.c.source == source).limit(1)).first() is not None
+
+
+def _stored(db: Db, source: str, current: TableVersion, version: int | None = None) -> Row:
+    wanted = {"source": source, "key": table_key(current.name), "version": version or current.version}
+    if row := db.execute(table_versions.select().filter_by(**wanted)).first():
+        return row
+    raise NotFound("unknown_version", f"{current.name} has versions 1 to {current.version}")
+
+
+def _summary(version: TableVersion) -> TableSummary:
+    table = version.definition
+    return TableSummary(
+        name=version.name, version=version.version, kind=table.kind, comment=table.comment, columns=len(table.columns)
+    )

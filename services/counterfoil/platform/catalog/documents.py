@@ -1,0 +1,74 @@
+"""Versioned notes about a source, such as naming rules and metric definitions."""
+
+import sqlalchemy as sa
+
+from counterfoil.errors import NotFound
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.catalog.models import Document, NewDocument
+from counterfoil.platform.catalog.sources import visible_source
+from counterfoil.platform.catalog.tables import documents
+from counterfoil.platform.catalog.trusted import Catalogs
+from counterfoil.platform.catalog.versions import lock_catalog
+from counterfoil.platform.models import Page, Paging
+from counterfoil.platform.store.columns import sha256
+from counterfoil.platform.store.database import Db, Store
+from counterfoil.platform.store.paging import page_of
+
+_CURRENT = documents.select().where(documents.c.source == sa.bindparam("source"), documents.c.current)
+_NAMES = _CURRENT.with_only_columns(documents.c.name, documents.c.tables).order_by(documents.c.name)
+
+
+def document_names(db: Db, actor: Actor, source: str) -> list[str]:
+    return [row.name for row in db.execute(_NAMES, {"source": source}) if actor.sees_all(source, row.tables)]
+
+
+def visible_document(db: Db, actor: Actor, source: str, name: str) -> Document:
+    row = db.execute(_CURRENT.where(documents.c.name == name), {"source": source}).first()
+    if row and actor.sees_all(source, row.tables):
+        return Document.model_validate(row)
+    known = ", ".join(document_names(db, actor, source)[:50]) or "none"
+    raise NotFound("unknown_document", f'{source} has no document "{name}"; it has: {known}')
+
+
+class Documents:
+    def __init__(self, store: Store, catalogs: Catalogs) -> None:
+        self._store = store
+        self._catalogs = catalogs
+
+    def put(self, actor: Actor, source: str, name: str, request: NewDocument) -> Document:
+        """Every user's model reads documents, so only an admin writes them."""
+        with self._store.write() as db:
+            granted = self._catalogs.granted(db, actor, source)
+            actor.require("admin")
+            actor.require_person("write a document")
+            lock_catalog(db, source)
+            tables = sorted({granted.get(table).name for table in request.tables})
+            same_name = (documents.c.source == source) & (documents.c.name == name)
+            last = db.execute(documents.select().where(same_name).order_by(documents.c.version.desc()).limit(1)).first()
+            if not (last and last.current and (last.text, last.tables) == (request.text, tables)):
+                db.execute(documents.update().where(same_name).values(current=False))
+                content = {"text": request.text, "tables": tables, "sha256": sha256(request.text), "author": actor.name}
+                version = last.version + 1 if last else 1
+                db.execute(
+                    documents.insert().values(source=source, name=name, version=version, current=True, **content)
+                )
+            return visible_document(db, actor, source, name)
+
+    def remove(self, actor: Actor, source: str, name: str) -> Document:
+        """Its versions stay in the store, because receipts name them."""
+        with self._store.write() as db:
+            document = visible_document(db, actor, source, name)
+            actor.require("admin")
+            db.execute(documents.update().filter_by(source=source, name=name).values(current=False))
+            return document
+
+    def get(self, actor: Actor, source: str, name: str) -> Document:
+        with self._store.read() as db:
+            visible_source(db, actor, source)
+            return visible_document(db, actor, source, name)
+
+    def page(self, actor: Actor, source: str, paging: Paging) -> Page[Document]:
+        with self._store.read() as db:
+            visible_source(db, actor, source)
+            names = sorted(name for name in document_names(db, actor, source) if name > (paging.after or ""))
+            return page_of(((name, visible_document(db, actor, source, name)) for name in names), paging)

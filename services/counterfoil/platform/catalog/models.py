@@ -1,0 +1,74 @@
+from typing import Literal
+
+from pydantic import Field
+
+from counterfoil.platform.models import Name, Request, Text, Title, View
+from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.tables import Table
+
+Origin = Literal["dump", "live", "accepted", "applied"]
+
+
+class NewSource(Request):
+    name: Name
+    dialect: Dialect
+
+
+class Source(View):
+    name: str
+    dialect: Dialect
+    catalog_revision: str
+    """Changes whenever any of its definitions does."""
+
+
+class DeclaredKeys(Request):
+    """Keys that hold in the data although the warehouse does not declare them."""
+
+    primary_key: tuple[Title, ...] = ()
+    unique_keys: tuple[tuple[Title, ...], ...] = ()
+
+
+class TableVersion(View):
+    name: str
+    version: int
+    sha256: str
+    origin: Origin
+    definition: Table
+    """With any declared keys."""
+
+
+class TableSummary(View):
+    name: str
+    version: int
+    kind: Literal["table", "view"]
+    comment: str
+    columns: int
+
+
+class SkippedStatement(View):
+    line: int
+    reason: str
+    unreadable: bool
+    """It defines or changes a table, so the catalog lacks something."""
+
+
+class CatalogChange(View):
+    added: list[str] = []
+    updated: list[str] = []
+    dropped: list[str] = []
+    unchanged: int = 0
+    skipped: list[SkippedStatement] = []
+
+
+class NewDocument(Request):
+    text: Text = Field(max_length=200_000)
+    tables: list[Title] = Field([], max_length=1_000)
+    """Only those who are granted all of these see the document."""
+
+
+class Document(View):
+    name: str
+    version: int
+    sha256: str
+    text: str
+    tables: list[str]

@@ -1,0 +1,75 @@
+"""Named warehouses."""
+
+from collections.abc import Mapping
+
+import sqlalchemy as sa
+
+from counterfoil.errors import Conflict, NotFound
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.catalog.models import NewSource, Source
+from counterfoil.platform.catalog.tables import sources
+from counterfoil.platform.config import SourceConfig
+from counterfoil.platform.models import Page, Paging
+from counterfoil.platform.store.columns import new_id, upsert
+from counterfoil.platform.store.database import Db, Store
+from counterfoil.platform.store.idempotency import IdempotencyKey, once
+from counterfoil.platform.store.paging import page_rows
+from counterfoil.sql.dialects import Dialect
+
+_BY_NAME = sources.select().where(sources.c.name == sa.bindparam("name"))
+
+
+def visible_source(db: Db, actor: Actor, name: str) -> Source:
+    if actor.sees(name) and (source := find_source(db, name)):
+        return source
+    raise NotFound("unknown_source", f'there is no source "{name}" that you are granted; see `counterfoil source list`')
+
+
+def find_source(db: Db, name: str) -> Source | None:
+    row = db.execute(_BY_NAME, {"name": name}).first()
+    return Source.model_validate(row) if row else None
+
+
+class Sources:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def create(self, actor: Actor, request: NewSource, key: IdempotencyKey | None = None) -> Source:
+        actor.require("admin")
+
+        def create() -> str:
+            if not _insert(db, request.name, request.dialect):
+                raise Conflict("source_exists", f"the source {request.name} exists; upload DDL to it, or rename this")
+            return request.name
+
+        with self._store.write() as db:
+            return visible_source(db, actor, once(db, key, create))
+
+    def declare(self, configured: Mapping[str, SourceConfig]) -> None:
+        """Make sure that each source in the configuration exists."""
+        with self._store.write() as db:
+            for name, config in configured.items():
+                _insert(db, name, config.dialect)
+                if (stored := find_source(db, name)) and stored.dialect != config.dialect:
+                    message = f"counterfoil.yaml makes {name} {config.dialect}, but it is stored as {stored.dialect}"
+                    raise Conflict("dialect_changed", f"{message}; restore the dialect or use another name")
+
+    def get(self, actor: Actor, name: str) -> Source:
+        with self._store.read() as db:
+            return visible_source(db, actor, name)
+
+    def page(self, actor: Actor, paging: Paging) -> Page[Source]:
+        with self._store.read() as db:
+            return page_rows(
+                db,
+                sources.select(),
+                sources.c.name,
+                paging,
+                lambda row: Source.model_validate(row) if actor.sees(row.name) else None,
+                descending=False,
+            )
+
+
+def _insert(db: Db, name: str, dialect: Dialect) -> bool:
+    insert = upsert(db, sources).values(name=name, dialect=dialect, catalog_revision=new_id("cat"))
+    return db.execute(insert.on_conflict_do_nothing().returning(sources.c.name)).first() is not None

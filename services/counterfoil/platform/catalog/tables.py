@@ -1,0 +1,44 @@
+import sqlalchemy as sa
+
+from counterfoil.platform.catalog.models import DeclaredKeys
+from counterfoil.platform.store.columns import Json, created_at, metadata, required
+from counterfoil.sql.tables import Table
+
+sources = sa.Table(
+    "sources",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    required("dialect", sa.Text),
+    required("catalog_revision", sa.Text),
+    created_at(),
+)
+
+table_versions = sa.Table(
+    "table_versions",
+    metadata,
+    sa.Column("source", sa.ForeignKey("sources.name"), primary_key=True),
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("version", sa.Integer, primary_key=True),
+    required("current", sa.Boolean),
+    required("definition", Json(Table)),
+    required("declared_keys", Json(DeclaredKeys)),
+    required("sha256", sa.Text),
+    required("origin", sa.Text),
+    required("author", sa.Text),
+    created_at(),
+)
+"""A table that was dropped has no current version. Old versions stay, because reports name them."""
+
+documents = sa.Table(
+    "documents",
+    metadata,
+    sa.Column("source", sa.ForeignKey("sources.name"), primary_key=True),
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("version", sa.Integer, primary_key=True),
+    required("current", sa.Boolean),
+    required("text", sa.Text),
+    required("tables", Json(list[str])),
+    required("sha256", sa.Text),
+    required("author", sa.Text),
+    created_at(),
+)

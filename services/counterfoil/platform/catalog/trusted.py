@@ -1,0 +1,79 @@
+"""A source's current definitions, held in memory for as long as they are current."""
+
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from functools import cached_property
+
+from counterfoil.errors import NotFound
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.catalog.models import Source, TableVersion
+from counterfoil.platform.catalog.search import SearchIndex
+from counterfoil.platform.catalog.sources import visible_source
+from counterfoil.platform.catalog.tables import table_versions
+from counterfoil.platform.catalog.versions import table_version
+from counterfoil.platform.store.database import Db
+from counterfoil.sql.catalog import Catalog
+
+
+class TrustedTables:
+    def __init__(self, source: Source, versions: Iterable[TableVersion]) -> None:
+        self.source = source
+        self.versions = {version.name: version for version in sorted(versions, key=lambda version: version.name)}
+        self.catalog = Catalog.of(source.dialect, (version.definition for version in self.versions.values()))
+
+    @cached_property
+    def index(self) -> SearchIndex:
+        return SearchIndex(self.catalog)
+
+
+class GrantedTables:
+    """One actor's view of them, in which an ungranted table is an unknown table."""
+
+    def __init__(self, trusted: TrustedTables, actor: Actor) -> None:
+        self._trusted = trusted
+        self._granted = actor.granted(trusted.source.name)
+        self.source = trusted.source
+        self.catalog = trusted.catalog.restricted(self._granted)
+
+    def __iter__(self) -> Iterator[TableVersion]:
+        return (version for name, version in self._trusted.versions.items() if self._granted(name))
+
+    def find(self, name: str) -> TableVersion | None:
+        if name in self._trusted.versions and self._granted(name):
+            return self._trusted.versions[name]
+        table = self.catalog.find([part.strip('`"[]') for part in name.split(".")])
+        return self._trusted.versions[table.qualified_name] if table else None
+
+    def get(self, name: str) -> TableVersion:
+        if version := self.find(name):
+            return version
+        raise NotFound("unknown_table", f'{self.source.name} has no table "{name}"; {self.suggest(name)}')
+
+    def suggest(self, name: str) -> str:
+        by_bare_name: dict[str, list[str]] = {}
+        for version in self:
+            by_bare_name.setdefault(version.definition.name.casefold(), []).append(version.name)
+        if not by_bare_name:
+            return "it has no tables yet, so import a dump with `counterfoil source import`"
+        close = get_close_matches(name.rpartition(".")[2].casefold(), by_bare_name, 1)
+        names = " or ".join(f'"{found}"' for bare in close for found in by_bare_name[bare][:5])
+        return f"did you mean {names}?" if close else "search the tables for it"
+
+    def search(self, query: str) -> Iterator[TableVersion]:
+        """Best match first."""
+        return (self._trusted.versions[name] for name in self._trusted.index.rank(query) if self._granted(name))
+
+
+class Catalogs:
+    def __init__(self) -> None:
+        self._cached: dict[str, TrustedTables] = {}
+
+    def granted(self, db: Db, actor: Actor, source: str) -> GrantedTables:
+        return GrantedTables(self.trusted(db, visible_source(db, actor, source)), actor)
+
+    def trusted(self, db: Db, source: Source) -> TrustedTables:
+        trusted = self._cached.get(source.name)
+        if trusted is None or trusted.source != source:
+            current = table_versions.select().where(table_versions.c.source == source.name, table_versions.c.current)
+            trusted = self._cached[source.name] = TrustedTables(source, map(table_version, db.execute(current)))
+        return trusted

@@ -1,0 +1,83 @@
+"""Write new versions of table definitions. This is the only way in which a definition becomes trusted."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import sqlalchemy as sa
+from pydantic_core import to_json
+
+from counterfoil.platform.catalog.models import CatalogChange, DeclaredKeys, Origin, TableVersion
+from counterfoil.platform.catalog.names import table_key
+from counterfoil.platform.catalog.tables import sources, table_versions
+from counterfoil.platform.store.columns import new_id, sha256
+from counterfoil.platform.store.database import Db, Row
+from counterfoil.sql.tables import Table
+
+
+@dataclass(frozen=True)
+class Definition:
+    table: Table
+    origin: Origin
+    declared_keys: DeclaredKeys | None = None
+    """None keeps those of the version before."""
+
+
+def trust(
+    db: Db, source: str, author: str, definitions: Iterable[Definition], *, dropping: Sequence[Origin] = ()
+) -> CatalogChange:
+    """Add a version of each table that changed. Other tables are dropped if their origin is in `dropping`."""
+    lock_catalog(db, source)
+    of_source = table_versions.c.source == source
+    summary = [table_versions.c[name] for name in ("key", "version", "current", "sha256", "origin", "declared_keys")]
+    newest = {row.key: row for row in db.execute(sa.select(*summary).where(of_source).order_by("version"))}
+    current = {key: row for key, row in newest.items() if row.current}
+    given = {table_key(definition.table.qualified_name): definition for definition in definitions}
+    versions = {key: _next_version(definition, newest.get(key)) for key, definition in given.items()}
+    changed = [key for key in given if key not in current or current[key].sha256 != versions[key]["sha256"]]
+    updated = [key for key in changed if key in current]
+    dropped = [key for key, row in current.items() if key not in given and row.origin in dropping]
+
+    if outdated := [{"outdated": key} for key in updated + dropped]:
+        retire = table_versions.update().where(of_source, table_versions.c.key == sa.bindparam("outdated"))
+        db.execute(retire.values(current=False), outdated)
+    if changed:
+        common = {"source": source, "author": author, "current": True}
+        db.execute(table_versions.insert(), [{"key": key, **common, **versions[key]} for key in changed])
+    if changed or dropped:
+        db.execute(sources.update().where(sources.c.name == source).values(catalog_revision=new_id("cat")))
+    added = [key for key in changed if key not in current]
+    return CatalogChange(added=added, updated=updated, dropped=dropped, unchanged=len(given) - len(changed))
+
+
+def lock_catalog(db: Db, source: str) -> str:
+    """The catalog's revision, which then holds until the transaction ends."""
+    revision = sa.select(sources.c.catalog_revision).where(sources.c.name == source)
+    return str(db.scalar(revision.with_for_update(key_share=True)))
+
+
+def table_version(row: Row) -> TableVersion:
+    table = with_keys(row.definition, row.declared_keys)
+    return TableVersion(
+        name=table.qualified_name, version=row.version, sha256=row.sha256, origin=row.origin, definition=table
+    )
+
+
+def with_keys(table: Table, declared: DeclaredKeys) -> Table:
+    """A declared key lapses when one of its columns is gone."""
+    names = {column.name for column in table.columns}
+    keys = [key for key in (declared.primary_key, *declared.unique_keys) if key and names.issuperset(key)]
+    if not keys:
+        return table
+    primary_key = table.primary_key or (declared.primary_key if declared.primary_key in keys else ())
+    return replace(table, primary_key=primary_key, unique_keys=tuple(dict.fromkeys((*table.unique_keys, *keys))))
+
+
+def _next_version(definition: Definition, before: Row | None) -> dict[str, object]:
+    declared = definition.declared_keys or (before.declared_keys if before else DeclaredKeys())
+    return {
+        "version": before.version + 1 if before else 1,
+        "definition": definition.table,
+        "declared_keys": declared,
+        "sha256": sha256(to_json(with_keys(definition.table, declared)).decode()),
+        "origin": definition.origin,
+    }

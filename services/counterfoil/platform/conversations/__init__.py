@@ -1,0 +1,1 @@
+"""Conversations, their commands and attempts, and the journal of each command."""

@@ -1,0 +1,162 @@
+"""Accept commands, and let their user answer, retry and cancel them."""
+
+from collections.abc import Callable
+
+import sqlalchemy as sa
+
+from counterfoil.errors import Conflict, Invalid
+from counterfoil.harness.transcript import Result
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.artifacts.reading import visible_artifact
+from counterfoil.platform.catalog.sources import visible_source
+from counterfoil.platform.conversations.journal import JournalWriter
+from counterfoil.platform.conversations.models import (
+    ENDED,
+    Answered,
+    Command,
+    Conversation,
+    Ended,
+    NewAnswer,
+    NewCommand,
+    Queued,
+    Reference,
+    Retry,
+)
+from counterfoil.platform.conversations.reading import (
+    command_view,
+    open_question,
+    own_command,
+    own_conversation,
+    status_of,
+)
+from counterfoil.platform.conversations.tables import attempts, commands, conversations, snapshots
+from counterfoil.platform.models import Page, Paging
+from counterfoil.platform.store.columns import new_id, sha256, upsert
+from counterfoil.platform.store.database import Db, Row, Store
+from counterfoil.platform.store.idempotency import IdempotencyKey, once
+from counterfoil.platform.store.paging import page_rows
+from counterfoil.platform.store.queue import Queues
+from counterfoil.platform.store.signals import Signals
+
+ATTEMPTS = "attempts"
+"""The queue. Its partitions are conversations, so each runs one attempt at a time."""
+
+_SNAPSHOT_EXISTS = sa.select(snapshots.c.sha256).where(snapshots.c.sha256 == sa.bindparam("sha256"))
+
+
+class Commands:
+    def __init__(self, store: Store, queues: Queues, signals: Signals, freeze: Callable[[str, str], str]) -> None:
+        """`freeze` gives today's snapshot of a contract and an agent, as JSON."""
+        self._store = store
+        self._queues = queues
+        self._signals = signals
+        self._freeze = freeze
+
+    def submit(self, actor: Actor, request: NewCommand, key: IdempotencyKey | None = None) -> str:
+        """The command, its snapshot and its queue entry are stored in one transaction. Returns its id."""
+        actor.require("author")
+        snapshot = self._freeze(request.contract, request.agent)
+
+        def create() -> str:
+            visible_source(db, actor, request.source)
+            if request.revise:
+                _check_reference(db, actor, request.source, request.revise)
+            command_id, attempt_id, conversation = new_id("cmd"), new_id("att"), _conversation(db, actor, request)
+            asker = {"user": actor.name, "role": actor.role, "conversation": conversation}
+            db.execute(commands.insert(), dict(request) | asker | {"id": command_id, "attempt": attempt_id})
+            self._queue_attempt(db, command_id, attempt_id, conversation, _store_snapshot(db, snapshot))
+            return command_id
+
+        with self._store.write() as db:
+            return once(db, key, create)
+
+    def answer(self, actor: Actor, command_id: str, answer: NewAnswer) -> None:
+        """The same attempt continues, under the same snapshot."""
+        with self._store.write() as db:
+            command = own_command(db, actor, command_id, lock=True)
+            actor.require("author")
+            if (status := status_of(db, command)) != "waiting":
+                raise Conflict("no_question", f"the command is {status}, and has no open question")
+            asked = open_question(db, command)
+            result = Result(asked.call, "ask_user", f"The user answered: {answer.text}", from_person=True)
+            self._journal(db, command).move_to("queued", Answered(question=asked.question, text=answer.text), result)
+            self._queues.enqueue(db, ATTEMPTS, command.attempt, partition=command.conversation)
+
+    def retry(self, actor: Actor, command_id: str, retry: Retry, key: IdempotencyKey | None = None) -> None:
+        def create() -> str:
+            if (status := status_of(db, command)) not in ("failed", "cancelled"):
+                raise Conflict("not_retryable", f"the command is {status}; only a failed or cancelled one is retried")
+            if retry.latest:
+                snapshot = _store_snapshot(db, self._freeze(command.contract, command.agent))
+            else:
+                snapshot = db.execute(attempts.select().filter_by(id=command.attempt)).one().snapshot
+            attempt_id = new_id("att")
+            db.execute(commands.update().filter_by(id=command.id).values(attempt=attempt_id))
+            self._queue_attempt(db, command.id, attempt_id, command.conversation, snapshot)
+            return attempt_id
+
+        with self._store.write() as db:
+            command = own_command(db, actor, command_id, lock=True)
+            actor.require("author")
+            once(db, key, create)
+
+    def cancel(self, actor: Actor, command_id: str) -> None:
+        """Nothing commits for the attempt afterwards. Its drafts stay, and one that has ended is left as it is."""
+        with self._store.write() as db:
+            command = own_command(db, actor, command_id, lock=True)
+            if status_of(db, command) not in ENDED:
+                self._journal(db, command).end(Ended(status="cancelled", reason=f"cancelled by {actor.name}"))
+
+    def get(self, actor: Actor, command_id: str) -> Command:
+        with self._store.read() as db:
+            return command_view(db, own_command(db, actor, command_id))
+
+    def page(self, actor: Actor, conversation: str | None, paging: Paging) -> Page[Command]:
+        with self._store.read() as db:
+            if conversation:
+                query = commands.select().filter_by(conversation=own_conversation(db, actor, conversation).id)
+            else:
+                query = commands.select().filter_by(user=actor.name)
+            return page_rows(db, query, commands.c.id, paging, lambda row: command_view(db, row))
+
+    def conversations(self, actor: Actor, paging: Paging) -> Page[Conversation]:
+        own = conversations.select().filter_by(user=actor.name)
+        with self._store.read() as db:
+            return page_rows(db, own, conversations.c.id, paging, Conversation.model_validate)
+
+    def _queue_attempt(self, db: Db, command_id: str, attempt_id: str, conversation: str, snapshot: str) -> None:
+        db.execute(
+            attempts.insert(), {"id": attempt_id, "command": command_id, "snapshot": snapshot, "status": "queued"}
+        )
+        JournalWriter(db, self._signals, command_id, attempt_id).append(Queued(snapshot=snapshot))
+        self._queues.enqueue(db, ATTEMPTS, attempt_id, partition=conversation)
+
+    def _journal(self, db: Db, command: Row) -> JournalWriter:
+        return JournalWriter(db, self._signals, command.id, command.attempt)
+
+
+def _conversation(db: Db, actor: Actor, request: NewCommand) -> str:
+    if request.conversation is None:
+        conversation_id, title = new_id("cnv"), " ".join(request.text.split())[:120]
+        row = {"id": conversation_id, "user": actor.name, "source": request.source, "title": title}
+        db.execute(conversations.insert(), row)
+        return conversation_id
+    if (source := own_conversation(db, actor, request.conversation).source) != request.source:
+        raise Invalid("other_source", f"this conversation is about {source}; start another for {request.source}")
+    return request.conversation
+
+
+def _check_reference(db: Db, actor: Actor, source: str, reference: Reference) -> None:
+    artifact = visible_artifact(db, actor, reference.artifact)
+    if artifact.source != source:
+        raise Invalid("other_source", f"{artifact.name} belongs to {artifact.source}; send the command there")
+    if reference.revision not in (None, artifact.revision):
+        message = f"the newest revision of {artifact.name} is {artifact.revision}, not {reference.revision}"
+        raise Conflict("stale_base", f"{message}; look at it, then revise that one")
+
+
+def _store_snapshot(db: Db, content: str) -> str:
+    digest = sha256(content)
+    if not db.scalar(_SNAPSHOT_EXISTS, {"sha256": digest}):
+        db.execute(upsert(db, snapshots).values(sha256=digest, content=content).on_conflict_do_nothing())
+    return digest

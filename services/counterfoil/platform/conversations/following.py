@@ -1,0 +1,63 @@
+"""Wait for a command, or follow its journal. Losing the connection never affects the command."""
+
+import asyncio
+from collections.abc import AsyncIterator
+
+import sqlalchemy as sa
+
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.conversations.journal import status_topic
+from counterfoil.platform.conversations.models import ACTIVE, ENDED, Command, Event, StreamedText
+from counterfoil.platform.conversations.reading import command_view, own_command, status_of
+from counterfoil.platform.conversations.tables import events
+from counterfoil.platform.store.database import Store
+from counterfoil.platform.store.signals import Signals
+
+BATCH = 500
+_AFTER = (
+    events.select()
+    .where(events.c.command == sa.bindparam("command"), events.c.id > sa.bindparam("after"))
+    .order_by(events.c.id)
+    .limit(BATCH)
+)
+
+
+class Following:
+    def __init__(self, store: Store, signals: Signals) -> None:
+        self._store = store
+        self._signals = signals
+
+    async def settled(self, actor: Actor, command_id: str, seconds: float) -> Command:
+        """The command as soon as it is neither queued nor running, or when the time is up."""
+
+        def read(impatient: bool) -> Command | None:
+            with self._store.read() as db:
+                command = own_command(db, actor, command_id)
+                return command_view(db, command) if impatient or status_of(db, command) not in ACTIVE else None
+
+        return await self._signals.until(status_topic(command_id), read, seconds)
+
+    async def events(self, actor: Actor, command_id: str, after: int) -> AsyncIterator[Event | StreamedText]:
+        """Each event once, in order, until the command has ended."""
+        with self._signals.listen(command_id) as listener:
+            changed = True
+            while True:
+                if changed:
+                    batch, ended = await asyncio.to_thread(self._read, actor, command_id, after)
+                    for event in batch:
+                        yield event
+                        after = event.id
+                    if len(batch) == BATCH:
+                        continue
+                    if ended:
+                        return
+                text, changed = await listener.wait()
+                # Text that raced with a commit is dropped: it might belong before or after the new events.
+                if text and not changed:
+                    yield StreamedText(text=text)
+
+    def _read(self, actor: Actor, command_id: str, after: int) -> tuple[list[Event], bool]:
+        with self._store.read() as db:
+            command = own_command(db, actor, command_id)
+            rows = db.execute(_AFTER, {"command": command_id, "after": after})
+            return [Event.model_validate(row) for row in rows], status_of(db, command) in ENDED

@@ -1,0 +1,79 @@
+"""A command's journal: numbered events that serve replay, recovery and audit."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from counterfoil.harness.transcript import Turn
+from counterfoil.platform.conversations.models import ACTIVE, Ended, Happening, Status
+from counterfoil.platform.conversations.tables import attempts, commands, events
+from counterfoil.platform.store.database import Db
+from counterfoil.platform.store.signals import Signals
+
+_THIS_COMMAND = commands.c.id == sa.bindparam("command_id")
+_THIS_ATTEMPT = attempts.update().where(attempts.c.id == sa.bindparam("attempt_id"))
+_NUMBER = (
+    commands.update()
+    .where(_THIS_COMMAND)
+    .values(last_event=commands.c.last_event + sa.bindparam("count"))
+    .returning(commands.c.last_event)
+)
+_NEXT_EPOCH = commands.update().where(_THIS_COMMAND).values(epoch=commands.c.epoch + 1).returning(commands.c.epoch)
+_SPEND = _THIS_ATTEMPT.values(
+    model_calls=attempts.c.model_calls + 1,
+    input_tokens=attempts.c.input_tokens + sa.bindparam("read"),
+    output_tokens=attempts.c.output_tokens + sa.bindparam("written"),
+)
+_HAPPENINGS = (
+    sa.select(events.c.data)
+    .where(events.c.command == sa.bindparam("command"), events.c.attempt == sa.bindparam("attempt"))
+    .where(events.c.type.in_(sa.bindparam("types", expanding=True)))
+    .order_by(events.c.id)
+)
+
+
+@dataclass(frozen=True)
+class JournalWriter:
+    """Writes on behalf of one attempt, inside one transaction."""
+
+    db: Db
+    signals: Signals
+    command: str
+    attempt: str
+
+    def append(self, *happenings: Happening) -> None:
+        last = self.db.execute(_NUMBER, {"command_id": self.command, "count": len(happenings)}).scalar_one()
+        rows = [
+            {"command": self.command, "id": number, "attempt": self.attempt, "type": data.type, "data": data}
+            for number, data in enumerate(happenings, last - len(happenings) + 1)
+        ]
+        self.db.execute(events.insert(), rows)
+        for usage in (data.usage for data in happenings if isinstance(data, Turn)):
+            spent = {"attempt_id": self.attempt, "read": usage.input_tokens, "written": usage.output_tokens}
+            self.db.execute(_SPEND, spent)
+        self.signals.changed(self.db, self.command)
+
+    def move_to(self, status: Status, *happenings: Happening) -> int:
+        """Change the attempt's status. Returns the new epoch: whichever worker held the old one is fenced out."""
+        self.update(status=status)
+        self.append(*happenings)
+        if status not in ACTIVE:
+            self.signals.changed(self.db, status_topic(self.command))
+        return int(self.db.execute(_NEXT_EPOCH, {"command_id": self.command}).scalar_one())
+
+    def end(self, ended: Ended) -> None:
+        self.update(outcome=ended.outcome, reason=ended.reason)
+        self.move_to(ended.status, ended)
+
+    def update(self, **columns: object) -> None:
+        self.db.execute(_THIS_ATTEMPT, {"attempt_id": self.attempt, **columns})
+
+
+def status_topic(command_id: str) -> str:
+    """Signalled when a command ends or asks. Its id alone is signalled at every event."""
+    return f"{command_id}:settled"
+
+
+def happenings(db: Db, command: str, attempt: str, types: Collection[str]) -> list[Happening]:
+    return list(db.scalars(_HAPPENINGS, {"command": command, "attempt": attempt, "types": list(types)}))

@@ -1,0 +1,168 @@
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from counterfoil.harness.transcript import Prompt, Result, Turn, Usage
+from counterfoil.platform.models import Name, Ordinal, Request, Text, View
+
+Status = Literal["queued", "running", "waiting", "succeeded", "failed", "cancelled"]
+Outcome = Literal["delivered", "answered", "operated"]
+ACTIVE: tuple[Status, ...] = ("queued", "running")
+ENDED: tuple[Status, ...] = ("succeeded", "failed", "cancelled")
+Words = Annotated[Text, Field(max_length=200_000)]
+
+
+class Reference(Request):
+    artifact: Name
+    revision: Ordinal | None = None
+    """The revision that the person saw. If it is no longer the newest, the command is refused."""
+
+
+class NewCommand(Request):
+    source: Name
+    text: Words
+    conversation: Name | None = None
+    contract: Name = "sql"
+    agent: Name = "sql"
+    revise: Reference | None = None
+
+
+class NewAnswer(Request):
+    text: Words
+
+
+class Retry(Request):
+    latest: bool = False
+    """Take today's model settings, prompt, skills and contract instead of the command's snapshot."""
+
+
+class Acknowledgement(Request):
+    code: str = Field(description="The risk's code.")
+    reason: Text = Field(description="Why it is acceptable here. A person will read this.")
+
+
+class Attempt(View):
+    id: str
+    status: Status
+    snapshot: str
+    usage: Usage
+    reason: str | None
+
+
+class SavedArtifact(View):
+    id: str
+    name: str
+    revision: int
+    sha256: str
+    delivered: bool
+
+
+class Command(View):
+    id: str
+    conversation: str
+    source: str
+    text: str
+    contract: str
+    status: Status
+    outcome: Outcome | None
+    reason: str | None
+    question: str | None
+    options: list[str]
+    summary: str | None
+    """The model's commentary. What was saved or done is in the other fields, which come from receipts."""
+    acknowledged: list[Acknowledgement]
+    warnings: list[str]
+    """Such as an `@name` that nothing has."""
+    artifacts: list[SavedArtifact]
+    attempts: list[Attempt]
+    last_event: int
+    created_at: datetime
+
+
+class Conversation(View):
+    id: str
+    source: str
+    title: str
+    created_at: datetime
+
+
+class Queued(View):
+    type: Literal["queued"] = "queued"
+    snapshot: str
+
+
+class Started(View):
+    """Also after an answer, and after recovery from a crash."""
+
+    type: Literal["started"] = "started"
+
+
+class Prefetched(View):
+    type: Literal["prefetched"] = "prefetched"
+    read: list[str]
+    problems: list[str]
+    text: str
+
+
+class Saved(View):
+    type: Literal["saved"] = "saved"
+    artifact: str
+    name: str
+    revision: int
+    sha256: str
+    errors: int
+    risks: int
+
+
+class Conflicted(View):
+    type: Literal["conflicted"] = "conflicted"
+    artifact: str
+    draft: str
+    message: str
+
+
+class Asked(View):
+    type: Literal["asked"] = "asked"
+    call: str
+    question: str
+    options: list[str]
+
+
+class Answered(View):
+    type: Literal["answered"] = "answered"
+    question: str
+    text: str
+
+
+class Refused(View):
+    """The gate sent a claim back."""
+
+    type: Literal["refused"] = "refused"
+    gaps: list[str]
+
+
+class Ended(View):
+    type: Literal["ended"] = "ended"
+    status: Status
+    outcome: Outcome | None = None
+    reason: str | None = None
+
+
+Happening = Annotated[
+    Queued | Started | Prefetched | Turn | Result | Prompt | Saved | Conflicted | Asked | Answered | Refused | Ended,
+    Field(discriminator="type"),
+]
+
+
+class Event(View):
+    id: int
+    attempt: str
+    created_at: datetime
+    data: Happening
+
+
+class StreamedText(View):
+    """Part of a turn that is still being written. It has no id and is never replayed."""
+
+    text: str

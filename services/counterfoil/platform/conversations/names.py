@@ -1,0 +1,30 @@
+"""The names by which a conversation knows its artifacts."""
+
+import sqlalchemy as sa
+
+from counterfoil.platform.artifacts.tables import artifacts
+from counterfoil.platform.conversations.tables import artifact_names
+from counterfoil.platform.store.columns import upsert
+from counterfoil.platform.store.database import Db
+
+_NAMED = (
+    sa.select(artifact_names.c.name, artifact_names.c.artifact)
+    .join_from(artifact_names, artifacts)
+    .where(artifact_names.c.conversation == sa.bindparam("conversation"))
+    .order_by(artifacts.c.updated_at.desc())
+)
+
+
+def named_artifacts(db: Db, conversation: str) -> dict[str, str]:
+    """Ids by name, the most recently changed first."""
+    return {row.name: row.artifact for row in db.execute(_NAMED, {"conversation": conversation})}
+
+
+def give_name(db: Db, conversation: str, name: str, artifact_id: str, *, take_over: bool = False) -> None:
+    insert = upsert(db, artifact_names).values(conversation=conversation, name=name, artifact=artifact_id)
+    if take_over:
+        db.execute(
+            insert.on_conflict_do_update(index_elements=["conversation", "name"], set_={"artifact": artifact_id})
+        )
+    else:
+        db.execute(insert.on_conflict_do_nothing())

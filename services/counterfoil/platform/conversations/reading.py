@@ -1,0 +1,91 @@
+"""Read commands back. A conversation is private to its user, even from admins."""
+
+import sqlalchemy as sa
+
+from counterfoil.errors import NotFound
+from counterfoil.harness.transcript import Usage
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.artifacts.models import Answer
+from counterfoil.platform.artifacts.tables import artifacts
+from counterfoil.platform.conversations.journal import happenings
+from counterfoil.platform.conversations.models import Answered, Asked, Attempt, Command, SavedArtifact
+from counterfoil.platform.conversations.tables import attempts, commands, conversations, events
+from counterfoil.platform.receipts import receipts
+from counterfoil.platform.store.database import Db, Row
+
+_OF_THE_COMMAND = "id", "conversation", "source", "text", "contract", "last_event", "created_at"
+_OF_ITS_LAST_ATTEMPT = "status", "outcome", "reason", "summary", "acknowledged", "warnings"
+
+_COMMAND = commands.select().where(commands.c.id == sa.bindparam("id"))
+_LOCKED = _COMMAND.with_for_update(key_share=True)
+_STATUS = sa.select(attempts.c.status).where(attempts.c.id == sa.bindparam("id"))
+_ATTEMPTS = attempts.select().where(attempts.c.command == sa.bindparam("id")).order_by(attempts.c.id)
+_SAVES = (
+    sa.select(receipts.c.subject, receipts.c.version, receipts.c.sha256, receipts.c.evidence, artifacts.c.name)
+    .select_from(attempts.join(receipts).join(artifacts, artifacts.c.id == receipts.c.subject))
+    .where(attempts.c.command == sa.bindparam("id"), receipts.c.kind == "save")
+    .order_by(receipts.c.id)
+)
+_ANSWERS = (
+    sa.select(events.c.data)
+    .where(events.c.command == sa.bindparam("id"), events.c.type == "answered")
+    .order_by(events.c.id)
+)
+
+
+def own_command(db: Db, actor: Actor, command_id: str, *, lock: bool = False) -> Row:
+    row = db.execute(_LOCKED if lock else _COMMAND, {"id": command_id}).first()
+    if row is None or row.user != actor.name:
+        raise NotFound("unknown_command", f"you have no command {command_id}; see `counterfoil command list`")
+    return row
+
+
+def locked_command(db: Db, command_id: str) -> Row:
+    return db.execute(_LOCKED, {"id": command_id}).one()
+
+
+def own_conversation(db: Db, actor: Actor, conversation_id: str) -> Row:
+    if row := db.execute(conversations.select().filter_by(id=conversation_id, user=actor.name)).first():
+        return row
+    raise NotFound("unknown_conversation", f"you have no conversation {conversation_id}; leave it out to start one")
+
+
+def status_of(db: Db, command: Row) -> str:
+    return str(db.scalar(_STATUS, {"id": command.attempt}))
+
+
+def open_question(db: Db, command: Row) -> Asked:
+    return [data for data in happenings(db, command.id, command.attempt, ["asked"]) if isinstance(data, Asked)][-1]
+
+
+def answers(db: Db, command_id: str, *, before: str | None = None) -> tuple[Answer, ...]:
+    """Those given in any attempt, or only in the attempts before one."""
+    query = _ANSWERS.where(events.c.attempt != before) if before else _ANSWERS
+    given: list[Answered] = list(db.scalars(query, {"id": command_id}))
+    return tuple(map(Answer.model_validate, given))
+
+
+def command_view(db: Db, command: Row) -> Command:
+    tried = db.execute(_ATTEMPTS, {"id": command.id}).all()
+    last = next(attempt for attempt in tried if attempt.id == command.attempt)
+    asked = open_question(db, command) if last.status == "waiting" else None
+    newest_saves = {save.subject: save for save in db.execute(_SAVES, {"id": command.id})}
+    return Command(
+        **{name: command._mapping[name] for name in _OF_THE_COMMAND},
+        **{name: last._mapping[name] for name in _OF_ITS_LAST_ATTEMPT},
+        question=asked.question if asked else None,
+        options=asked.options if asked else [],
+        artifacts=[_saved_artifact(save, last.delivered) for save in newest_saves.values()],
+        attempts=[_attempt(attempt) for attempt in tried],
+    )
+
+
+def _saved_artifact(save: Row, delivered: list[str]) -> SavedArtifact:
+    return SavedArtifact(
+        id=save.subject, name=save.name, revision=save.version, sha256=save.sha256, delivered=save.evidence in delivered
+    )
+
+
+def _attempt(row: Row) -> Attempt:
+    usage = Usage(row.model_calls, row.input_tokens, row.output_tokens)
+    return Attempt(id=row.id, status=row.status, snapshot=row.snapshot, usage=usage, reason=row.reason)

@@ -1,0 +1,82 @@
+import sqlalchemy as sa
+
+from counterfoil.platform.conversations.models import Acknowledgement, Happening, Reference
+from counterfoil.platform.store.columns import Json, created_at, metadata, required
+
+conversations = sa.Table(
+    "conversations",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    required("user", sa.ForeignKey("users.name")),
+    required("source", sa.ForeignKey("sources.name")),
+    required("title", sa.Text),
+    created_at(),
+    sa.Index(None, "user", "id"),
+)
+
+artifact_names = sa.Table(
+    "artifact_names",
+    metadata,
+    sa.Column("conversation", sa.ForeignKey("conversations.id"), primary_key=True),
+    sa.Column("name", sa.Text, primary_key=True),
+    required("artifact", sa.ForeignKey("artifacts.id")),
+)
+
+snapshots = sa.Table(
+    "snapshots",
+    metadata,
+    sa.Column("sha256", sa.Text, primary_key=True),
+    required("content", sa.Text),
+)
+
+commands = sa.Table(
+    "commands",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    required("conversation", sa.ForeignKey("conversations.id")),
+    required("user", sa.ForeignKey("users.name")),
+    required("role", sa.Text),
+    required("source", sa.ForeignKey("sources.name")),
+    required("text", sa.Text),
+    required("contract", sa.Text),
+    required("agent", sa.Text),
+    sa.Column("revise", Json(Reference)),
+    required("attempt", sa.Text),
+    # Rises whenever the command changes hands. A worker commits only while it is the one that the worker took.
+    required("epoch", sa.Integer, default=0),
+    required("last_event", sa.Integer, default=0),
+    created_at(),
+    sa.Index(None, "conversation", "id"),
+    sa.Index(None, "user", "id"),
+)
+
+attempts = sa.Table(
+    "attempts",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    required("command", sa.ForeignKey("commands.id"), index=True),
+    required("snapshot", sa.ForeignKey("snapshots.sha256")),
+    required("status", sa.Text),
+    sa.Column("outcome", sa.Text),
+    sa.Column("reason", sa.Text),
+    sa.Column("summary", sa.Text),
+    required("delivered", Json(list[str]), default=list),
+    required("acknowledged", Json(list[Acknowledgement]), default=list),
+    required("warnings", Json(list[str]), default=list),
+    required("model_calls", sa.Integer, default=0),
+    required("input_tokens", sa.BigInteger, default=0),
+    required("output_tokens", sa.BigInteger, default=0),
+    created_at(),
+)
+"""`delivered` holds report ids, each of which is the evidence of one of the attempt's save receipts."""
+
+events = sa.Table(
+    "events",
+    metadata,
+    sa.Column("command", sa.ForeignKey("commands.id"), primary_key=True),
+    sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
+    required("attempt", sa.ForeignKey("attempts.id")),
+    required("type", sa.Text),
+    required("data", Json(Happening)),
+    created_at(),
+)

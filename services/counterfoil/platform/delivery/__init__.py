@@ -1,0 +1,1 @@
+"""One attempt, from its snapshot to the gate."""

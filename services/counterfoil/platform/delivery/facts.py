@@ -1,0 +1,70 @@
+"""Gather what the gate needs, from receipts."""
+
+from collections.abc import Iterable
+
+import sqlalchemy as sa
+
+from counterfoil.platform.artifacts.models import ConflictingDraft, Revision
+from counterfoil.platform.artifacts.reading import reported_revision
+from counterfoil.platform.artifacts.saving import describe_conflict
+from counterfoil.platform.artifacts.tables import artifacts, drafts, revisions
+from counterfoil.platform.catalog.trusted import GrantedTables
+from counterfoil.platform.conversations.names import named_artifacts
+from counterfoil.platform.delivery.gate import Facts
+from counterfoil.platform.delivery.tools.tool import Assignment
+from counterfoil.platform.receipts import receipts
+from counterfoil.platform.store.database import Db
+from counterfoil.sql.spotting import holds, statements_in
+
+_RECEIPTS = (
+    sa.select(receipts.c.kind, receipts.c.subject, receipts.c.version, receipts.c.evidence)
+    .where(receipts.c.attempt == sa.bindparam("attempt"))
+    .order_by(receipts.c.id)
+)
+# The lock keeps a revision from slipping in between the ruling and its commit.
+_NEWEST = sa.select(artifacts.c.revision).where(artifacts.c.id == sa.bindparam("id")).with_for_update(key_share=True)
+
+
+def gather_facts(db: Db, assignment: Assignment, tables: GrantedTables, said: Iterable[str]) -> Facts:
+    found = db.execute(_RECEIPTS, {"attempt": assignment.attempt}).all()
+    names = {artifact: name for name, artifact in named_artifacts(db, assignment.conversation).items()}
+    last_writes = {receipt.subject: receipt for receipt in found if receipt.kind in ("save", "conflict")}
+    saves: dict[str, Revision] = {}
+    outdated: dict[str, str] = {}
+    for artifact, receipt in sorted(last_writes.items()):
+        name = names.get(artifact, artifact)
+        if receipt.kind == "conflict":
+            draft = db.execute(drafts.select().filter_by(id=receipt.evidence)).one()
+            outdated[name] = "conflict: " + describe_conflict(name, ConflictingDraft.model_validate(draft))
+        else:
+            saves[name] = reported_revision(db, receipt.evidence)
+            if cause := _what_changed(db, saves[name], tables):
+                outdated[name] = cause
+    seen = {(receipt.subject, receipt.version) for receipt in found if receipt.kind in ("save", "read_artifact")}
+    shown = [statement for text in said for statement in statements_in(text, tables.source.dialect)]
+    return Facts(
+        saves=saves,
+        outdated=outdated,
+        to_revise=names.get(assignment.revise.artifact, assignment.revise.artifact) if assignment.revise else None,
+        showed_unsaved_sql=bool(shown) and not _all_stored(db, shown, seen),
+        operated=any(receipt.kind == "request_operation" for receipt in found),
+    )
+
+
+def _what_changed(db: Db, saved: Revision, tables: GrantedTables) -> str | None:
+    if (newest := db.scalar(_NEWEST, {"id": saved.artifact})) != saved.revision:
+        return f"conflict: someone else has since saved revision {newest}. Read it, and make your change to that"
+    for name, version in saved.evidence.table_versions.items():
+        if (current := tables.find(name)) is None or current.version != version:
+            return f"the definition of {name} has changed since it was checked. Read the table, and save again"
+    for proposal in saved.evidence.proposals:
+        if tables.find(proposal.table) or db.scalar(_NEWEST, {"id": proposal.artifact}) != proposal.revision:
+            return f"it was checked against an earlier proposal of {proposal.table}. Save it again"
+    return None
+
+
+def _all_stored(db: Db, shown: list[str], seen: set[tuple[str, int]]) -> bool:
+    """Quoting a revision in order to explain it is not showing unsaved SQL."""
+    key = sa.tuple_(revisions.c.artifact, revisions.c.revision)
+    stored = db.scalars(sa.select(revisions.c.sql).where(key.in_(seen))).all()
+    return all(any(holds(sql, statement) for sql in stored) for statement in shown)

@@ -1,0 +1,87 @@
+"""The gate: compare a claim with an attempt's receipts and its contract. No I/O, and no opinion of the model's."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from pydantic import Field
+
+from counterfoil.platform.artifacts.models import Revision
+from counterfoil.platform.conversations.models import Acknowledgement, Outcome
+from counterfoil.platform.delivery.contracts import Contract
+from counterfoil.platform.delivery.tools.tool import Arguments
+
+
+class Claim(Arguments):
+    """Claim that the work is done. The platform compares the claim with its receipts, and either ends the attempt or
+    lists what is missing. Call it in the same reply as your last save."""
+
+    summary: str = Field(pattern=r"^[^\x00]*$", description="For the user: the result and your assumptions. No SQL.")
+    artifacts: list[str] | None = Field(None, description="The names that you deliver. Default: all that you saved.")
+    acknowledge: list[Acknowledgement] | None = Field(None, description="Risks in the reports that you accept.")
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What the store says about one attempt, read in the transaction that would end it."""
+
+    saves: Mapping[str, Revision]
+    """By name: its last save of each artifact, with that save's report."""
+    outdated: Mapping[str, str]
+    """By name: what has happened since that makes its work on an artifact stale."""
+    to_revise: str | None
+    showed_unsaved_sql: bool
+    operated: bool
+
+
+@dataclass(frozen=True)
+class Ruling:
+    gaps: tuple[str, ...]
+    outcome: Outcome
+    delivered: tuple[Revision, ...]
+
+
+def rule(claim: Claim, facts: Facts, contract: Contract) -> Ruling:
+    """The attempt succeeds only if the ruling has no gaps."""
+    names = list(dict.fromkeys([*facts.saves, *facts.outdated] if claim.artifacts is None else claim.artifacts))
+    outcome: Outcome = "delivered" if names else "operated" if facts.operated else "answered"
+    acknowledged = {item.code for item in claim.acknowledge or ()}
+    gaps = list(_unmet_obligations(names, outcome, facts, contract))
+    for name in names:
+        if name in facts.outdated:
+            gaps.append(f"{name}: {facts.outdated[name]}.")
+        elif name not in facts.saves:
+            gaps.append(f"{name} was not saved in this attempt. Save it with save_sql or edit_sql, or do not claim it.")
+        else:
+            gaps += _faults(name, facts.saves[name], acknowledged, contract)
+            gaps += _undelivered_definitions(name, names, facts)
+    return Ruling(tuple(gaps), outcome, tuple(facts.saves[name] for name in names if name in facts.saves))
+
+
+def _unmet_obligations(names: list[str], outcome: Outcome, facts: Facts, contract: Contract) -> Iterator[str]:
+    if facts.to_revise and facts.to_revise not in names:
+        yield f"You were asked to revise {facts.to_revise}. Save the change under that name, and deliver it."
+    elif facts.showed_unsaved_sql and outcome != "delivered":
+        yield "You showed SQL that was never saved. SQL in a message is no delivery: save it with save_sql."
+    elif outcome not in contract.outcomes:
+        step = "Name what you deliver in `artifacts`" if facts.saves else "Nothing is saved: call save_sql"
+        yield f"This command must end as {' or '.join(contract.outcomes)}, not {outcome}. {step}."
+
+
+def _faults(name: str, revision: Revision, acknowledged: set[str], contract: Contract) -> Iterator[str]:
+    for level, verdict in revision.report.levels.items():
+        if verdict.status == "failed":
+            errors = [item for item in revision.report.findings if (item.level, item.severity) == (level, "error")]
+            cause = f"line {errors[0].line}: {errors[0].message}" if errors else verdict.reason
+            yield f"{name} failed the {level} check ({cause}). Fix it and save again."
+    for code, risk in {risk.code: risk for risk in revision.report.risks}.items():
+        if code in contract.never_acknowledge:
+            yield f"{name} has the risk {code} ({risk.message}). It cannot be acknowledged: fix it and save again."
+        elif code not in acknowledged:
+            yield f"{name} has the risk {code} ({risk.message}). Fix it, or acknowledge it with a reason."
+
+
+def _undelivered_definitions(name: str, names: list[str], facts: Facts) -> Iterator[str]:
+    proposers = {proposal.artifact for proposal in facts.saves[name].evidence.proposals}
+    for other, revision in facts.saves.items():
+        if revision.artifact in proposers and other not in names:
+            yield f"{name} needs the table that {other} defines. Deliver the two together."

@@ -1,0 +1,153 @@
+"""Run one attempt: take it, prefetch, loop until the gate, a question or the budget stops it."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import sqlalchemy as sa
+import structlog
+
+from counterfoil.errors import CounterfoilError
+from counterfoil.harness.budget import Exhausted
+from counterfoil.harness.loop import Loop
+from counterfoil.harness.protocols import Model, ModelFailed
+from counterfoil.harness.snapshot import ModelSettings
+from counterfoil.harness.transcript import Entry, Prompt, Result, Turn
+from counterfoil.platform.access.authenticator import Authenticator
+from counterfoil.platform.catalog.trusted import Catalogs
+from counterfoil.platform.conversations.journal import JournalWriter, happenings
+from counterfoil.platform.conversations.models import ACTIVE, Ended, Prefetched, Refused, Started
+from counterfoil.platform.conversations.reading import locked_command, status_of
+from counterfoil.platform.conversations.tables import attempts, commands
+from counterfoil.platform.delivery.calls import AskUser, JournalledTool, ReceiptGate, caller
+from counterfoil.platform.delivery.gate import Claim
+from counterfoil.platform.delivery.history import history
+from counterfoil.platform.delivery.lease import Lease, LeaseLost
+from counterfoil.platform.delivery.prefetch import Prefetch
+from counterfoil.platform.delivery.snapshots import CommandSnapshot, Snapshots
+from counterfoil.platform.delivery.tools.tool import Assignment, Tool
+from counterfoil.platform.store.database import Store
+from counterfoil.platform.store.signals import Signals
+
+log = structlog.get_logger()
+
+_ATTEMPT = sa.select(attempts.c.command, attempts.c.snapshot).where(attempts.c.id == sa.bindparam("id"))
+
+
+class Runner:
+    def __init__(
+        self,
+        store: Store,
+        signals: Signals,
+        authenticator: Authenticator,
+        catalogs: Catalogs,
+        snapshots: Snapshots,
+        tools: Mapping[str, Tool[Any]],
+        connect: Callable[[ModelSettings | None], Model],
+    ) -> None:
+        self._store = store
+        self._signals = signals
+        self._authenticator = authenticator
+        self._catalogs = catalogs
+        self._snapshots = snapshots
+        self._tools = tools
+        self._connect = connect
+        self._running: dict[asyncio.Task[None], Lease] = {}
+
+    async def run(self, attempt_id: str) -> None:
+        """The first start, the start after an answer and recovery after a crash all take this one path."""
+        if (lease := await asyncio.to_thread(self._take, attempt_id)) is None:
+            return
+        with structlog.contextvars.bound_contextvars(command=lease.assignment.command, attempt=attempt_id):
+            log.info("attempt_started", user=lease.user, source=lease.source)
+            async with asyncio.TaskGroup() as group:
+                task = group.create_task(self._run_or_fail(lease))
+                self._running[task] = lease
+                task.add_done_callback(self._running.pop)
+
+    def drop_lost_attempts(self) -> None:
+        """Stop waiting for the model on behalf of attempts that were cancelled or taken over."""
+        if running := self._running.copy():
+            held = {lease.assignment.command for lease in running.values()}
+            with self._store.read() as db:
+                current = {
+                    tuple(row)
+                    for row in db.execute(sa.select(commands.c.id, commands.c.epoch).where(commands.c.id.in_(held)))
+                }
+            for task, lease in running.items():
+                if (lease.assignment.command, lease.epoch) not in current:
+                    task.get_loop().call_soon_threadsafe(task.cancel)
+
+    def _take(self, attempt_id: str) -> Lease | None:
+        with self._store.write() as db:
+            attempt = db.execute(_ATTEMPT, {"id": attempt_id}).one()
+            command = locked_command(db, attempt.command)
+            if command.attempt != attempt_id or status_of(db, command) not in ACTIVE:
+                return None
+            epoch = JournalWriter(db, self._signals, command.id, attempt_id).move_to("running", Started())
+        assignment = Assignment(command.conversation, command.id, attempt_id, command.text, command.revise)
+        requester = command.user, command.role, command.source
+        return Lease(self._store, self._signals, self._authenticator, assignment, epoch, *requester, attempt.snapshot)
+
+    async def _run_or_fail(self, lease: Lease) -> None:
+        try:
+            try:
+                await self._run_loop(lease)
+            except (CounterfoilError, ModelFailed, Exhausted) as error:
+                await asyncio.to_thread(self._fail, lease, str(error))
+            except LeaseLost:
+                raise
+            except Exception as error:
+                log.exception("attempt_crashed")
+                await asyncio.to_thread(self._fail, lease, f"internal error ({type(error).__name__}); see the log")
+        except LeaseLost:
+            log.info("attempt_lost")
+
+    async def _run_loop(self, lease: Lease) -> None:
+        snapshot, opening, recorded = await asyncio.to_thread(self._open, lease)
+        tools = {name: JournalledTool(lease, snapshot, tool) for name, tool in self._tools.items()}
+        gate = ReceiptGate(lease, snapshot, self._catalogs)
+        loop = Loop(snapshot, self._connect(snapshot.model), {**tools, "ask_user": AskUser(lease)}, gate, lease)
+        try:
+            stop = await loop.run(opening, recorded)
+        except Exhausted as exhausted:
+            gaps = await asyncio.to_thread(self._open_gaps, lease, gate)
+            raise Exhausted(" ".join([f"{exhausted}.", *(["Still open:", *gaps] if gaps else [])])) from None
+        log.info("attempt_stopped", by=type(stop).__name__.lower())
+
+    def _open(self, lease: Lease) -> tuple[CommandSnapshot, list[Entry], list[Entry]]:
+        assignment = lease.assignment
+        with self._store.read() as db:
+            snapshot = self._snapshots.thaw(db, lease.snapshot)
+            earlier = history(db, assignment)
+            journal = happenings(db, assignment.command, assignment.attempt, ["prefetched", "prompt", "turn", "result"])
+        prefetched = next((data for data in journal if isinstance(data, Prefetched)), None)
+        evidence = prefetched or self._prefetch(lease, snapshot)
+        recorded = [data for data in journal if isinstance(data, Prompt | Turn | Result)]
+        return snapshot, [*earlier, Prompt(evidence.text), Prompt(assignment.request)], recorded
+
+    def _prefetch(self, lease: Lease, snapshot: CommandSnapshot) -> Prefetched:
+        with self._store.read() as db:
+            today = caller(db, lease, snapshot)
+            tables = self._catalogs.granted(db, today.actor, lease.source)
+            prefetch = Prefetch(today, lease.assignment, tables, snapshot.contract.prefetch_tokens)
+            prefetch.read(db)
+        with lease.transaction() as journal:
+            prefetched = prefetch.commit(journal.db)
+            journal.append(prefetched)
+            if prefetched.problems:
+                journal.update(warnings=prefetched.problems)
+        return prefetched
+
+    def _open_gaps(self, lease: Lease, gate: ReceiptGate) -> list[str]:
+        """Those of the last claim if the model did nothing after it, or else those of claiming all that was saved."""
+        with lease.transaction() as journal:
+            steps = happenings(journal.db, journal.command, journal.attempt, ["refused", "saved", "conflicted"])
+            if steps and isinstance(steps[-1], Refused):
+                return steps[-1].gaps
+            return list(gate.ruling(journal.db, Claim(summary=""), ()).gaps)
+
+    def _fail(self, lease: Lease, reason: str) -> None:
+        with lease.transaction() as journal:
+            journal.end(Ended(status="failed", reason=reason))
+        log.info("attempt_stopped", by="failure")

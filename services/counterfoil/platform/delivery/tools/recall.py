@@ -1,0 +1,111 @@
+"""Tools that find and read earlier work. Reading an artifact pins the base of the caller's next change to it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import sqlalchemy as sa
+from pydantic import Field
+
+from counterfoil.errors import Conflict, NotFound
+from counterfoil.platform.artifacts.models import Revision
+from counterfoil.platform.artifacts.reading import ARTIFACTS, if_visible, search_artifacts, visible_revision
+from counterfoil.platform.artifacts.tables import artifacts
+from counterfoil.platform.conversations.names import give_name, named_artifacts
+from counterfoil.platform.delivery.tools.tool import Arguments, Caller, Reading, Reply, Tool
+from counterfoil.platform.delivery.tools.wording import describe_revision
+from counterfoil.platform.models import Ordinal, Paging
+from counterfoil.platform.receipts import Receipt, receipts
+from counterfoil.platform.store.database import Db, Store
+
+
+class SearchArtifacts(Arguments):
+    """Find SQL that was saved earlier, by anyone, by words in its name, text or request."""
+
+    query: str = Field(max_length=1_000, description="Every word must match. Empty lists the newest.")
+
+
+class ReadArtifact(Arguments):
+    """Read saved SQL and its report. Your next save under its name then revises it."""
+
+    name: str = Field(description="Its name or id.")
+    revision: Ordinal | None = Field(None, description="Default: the newest.")
+
+
+@dataclass(frozen=True)
+class ArtifactReading(Reading):
+    revision: Revision
+    take_name: bool
+
+    def __call__(self, db: Db) -> Reply:
+        if assignment := self.caller.assignment:
+            revision = self.revision
+            give_name(db, assignment.conversation, revision.name, revision.artifact, take_over=self.take_name)
+        return super().__call__(db)
+
+
+class RecallTools:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def tools(self) -> list[Tool[Any]]:
+        return [
+            Tool("search_artifacts", SearchArtifacts, self._search),
+            Tool("read_artifact", ReadArtifact, self._read),
+        ]
+
+    def _search(self, caller: Caller, arguments: SearchArtifacts) -> Reading:
+        with self._store.read() as db:
+            found = search_artifacts(db, caller.actor, arguments.query, caller.source, Paging(limit=15)).items
+        lines = [
+            f"{item.name} ({item.kind}), revision {item.revision}, by {item.author}, id {item.id}" for item in found
+        ]
+        text = "\n".join(lines) or "No artifact holds all of those words."
+        return Reading(caller, text, Receipt("search", "artifacts", evidence=arguments.query))
+
+    def _read(self, caller: Caller, arguments: ReadArtifact) -> Reading:
+        with self._store.read() as db:
+            return artifact_reading(db, caller, find_artifact(db, caller, arguments.name), arguments.revision)
+
+
+def artifact_reading(
+    db: Db, caller: Caller, artifact_id: str, number: int | None = None, *, take_name: bool = False
+) -> ArtifactReading:
+    revision = visible_revision(db, caller.actor, artifact_id, number)
+    # An artifact whose name the conversation uses for another one goes by its id.
+    name = (
+        revision.name if take_name or known_names(db, caller).get(revision.name) in (None, artifact_id) else artifact_id
+    )
+    is_todays = caller.assignment and revision.provenance and revision.provenance.request == caller.assignment.request
+    text = describe_revision(revision, name, with_request=not is_todays)
+    receipt = Receipt("read_artifact", artifact_id, revision.revision, revision.sha256)
+    return ArtifactReading(caller, text, receipt, revision, take_name)
+
+
+def known_names(db: Db, caller: Caller) -> dict[str, str]:
+    """Ids by name: the conversation's artifacts or, outside one, the caller's own."""
+    if caller.assignment:
+        return named_artifacts(db, caller.assignment.conversation)
+    own = sa.select(artifacts.c.name, artifacts.c.id).filter_by(source=caller.source, author=caller.actor.name)
+    return {row.name: row.id for row in db.execute(own.order_by(artifacts.c.updated_at))}
+
+
+def find_artifact(db: Db, caller: Caller, name: str) -> str:
+    """By a known name first; then by id, or by a name that only one visible artifact of the source has."""
+    if known := known_names(db, caller).get(name):
+        return known
+    in_source = ARTIFACTS.where(artifacts.c.source == caller.source)
+    rows = db.execute(in_source.where((artifacts.c.name == name) | (artifacts.c.id == name)).order_by(artifacts.c.id))
+    found = [artifact for row in rows if (artifact := if_visible(caller.actor, row))]
+    if not found:
+        raise NotFound("unknown_artifact", f'there is no artifact "{name}"; use search_artifacts, or save_sql')
+    if len(found) > 1:
+        choices = ", ".join(f"{artifact.id} by {artifact.author}" for artifact in found[-10:])
+        raise Conflict("ambiguous_artifact", f'several artifacts are named "{name}"; use an id: {choices}')
+    return found[0].id
+
+
+def pinned_base(db: Db, caller: Caller, artifact_id: str) -> int | None:
+    """The newest revision that the caller has read or saved, in this attempt if there is one."""
+    newest = sa.select(sa.func.max(receipts.c.version)).where(receipts.c.kind.in_(["read_artifact", "save"]))
+    base: int | None = db.scalar(newest.filter_by(subject=artifact_id, user=caller.actor.name, attempt=caller.attempt))
+    return base

@@ -1,0 +1,106 @@
+"""Tools that save SQL. A faulty draft is saved too, and the reply is its report."""
+
+from typing import Any
+
+from pydantic import Field
+
+from counterfoil.errors import Conflict
+from counterfoil.platform.artifacts.artifacts import edited
+from counterfoil.platform.artifacts.checker import Checker
+from counterfoil.platform.artifacts.models import ConflictingDraft, Edit, Provenance, Revision, Sql
+from counterfoil.platform.artifacts.reading import visible_revision
+from counterfoil.platform.artifacts.saving import Save, describe_conflict
+from counterfoil.platform.conversations.models import Conflicted, Saved
+from counterfoil.platform.conversations.names import give_name
+from counterfoil.platform.conversations.reading import answers
+from counterfoil.platform.delivery.tools.recall import find_artifact, known_names, pinned_base
+from counterfoil.platform.delivery.tools.tool import Arguments, Assignment, Caller, Effect, Reply, Tool
+from counterfoil.platform.delivery.tools.wording import describe_report
+from counterfoil.platform.models import Title
+from counterfoil.platform.store.columns import is_id
+from counterfoil.platform.store.database import Db, Store
+
+
+class SaveSql(Arguments):
+    """Save complete SQL and get its check report. A name that this conversation already has gets a new revision.
+    Save a new table's CREATE TABLE under its own name, before the SQL that loads it."""
+
+    name: Title = Field(description="Short, in snake_case.")
+    sql: Sql = Field(description="The whole script, with nothing elided.")
+
+
+class EditSql(Arguments):
+    """Make a small change to saved SQL as a new revision, and get its check report. Each `old` must occur exactly
+    once in the revision that you last read or saved. All edits apply, or none."""
+
+    name: Title
+    edits: list[Edit] = Field(min_length=1, max_length=200)
+
+
+class WritingTools:
+    def __init__(self, store: Store, checker: Checker) -> None:
+        self._store = store
+        self._checker = checker
+
+    def tools(self) -> list[Tool[Any]]:
+        return [Tool("save_sql", SaveSql, self._save_sql), Tool("edit_sql", EditSql, self._edit_sql)]
+
+    def _save_sql(self, caller: Caller, arguments: SaveSql) -> Effect:
+        with self._store.read() as db:
+            exists = arguments.name in known_names(db, caller) or is_id("art", arguments.name)
+            base = _base(db, caller, arguments.name) if exists else None
+        return self._save(caller, arguments.name, arguments.sql, base)
+
+    def _edit_sql(self, caller: Caller, arguments: EditSql) -> Effect:
+        with self._store.read() as db:
+            base = _base(db, caller, arguments.name)
+        return self._save(caller, arguments.name, edited(base, arguments.edits), base)
+
+    def _save(self, caller: Caller, name: str, sql: str, base: Revision | None) -> Effect:
+        caller.actor.require("author")
+        assignment = caller.assignment
+        with self._store.read() as db:
+            neighbours = list(known_names(db, caller).values())
+            provenance = _provenance(db, assignment) if assignment else None
+        artifact = base.artifact if base else None
+        checked = self._checker.check(
+            caller.actor, caller.source, sql, artifact=artifact, options=caller.options, neighbours=neighbours
+        )
+        save = Save(caller.actor, checked, provenance)
+
+        def commit(db: Db) -> Reply:
+            saved = save.as_revision(db, base.artifact, base.revision) if base else save.as_new_artifact(db, name)
+            if isinstance(saved, ConflictingDraft):
+                message = describe_conflict(name, saved)
+                conflict = Conflicted(artifact=saved.artifact, draft=saved.id, message=message)
+                return Reply(f"Conflict: {message}.", failed=True, happenings=(conflict,))
+            if assignment and not base:
+                give_name(db, assignment.conversation, name, saved.artifact)
+            return _saved(name, saved, unchanged=base is not None and base.revision == saved.revision)
+
+        return commit
+
+
+def _base(db: Db, caller: Caller, name: str) -> Revision:
+    artifact_id = find_artifact(db, caller, name)
+    if (number := pinned_base(db, caller, artifact_id)) is None:
+        raise Conflict("unread_base", f"{name} exists, and you have not read it; call read_artifact first")
+    return visible_revision(db, caller.actor, artifact_id, number)
+
+
+def _provenance(db: Db, assignment: Assignment) -> Provenance:
+    return Provenance(attempt=assignment.attempt, request=assignment.request, answers=answers(db, assignment.command))
+
+
+def _saved(name: str, revision: Revision, *, unchanged: bool) -> Reply:
+    report = revision.report
+    errors = sum(finding.severity == "error" for finding in report.findings)
+    if report.failed:
+        advice = "It is a draft until its errors are fixed."
+    elif report.risks:
+        advice = "Fix each risk, or acknowledge it in finish."
+    else:
+        advice = "It can be delivered."
+    done = f"{name} is unchanged at" if unchanged else f"Saved {name} as"
+    event = Saved(errors=errors, risks=len(report.risks), **revision.model_dump(include=set(Saved.model_fields)))
+    return Reply(f"{done} revision {revision.revision}. {advice}\n{describe_report(report)}", happenings=(event,))

@@ -1,0 +1,1 @@
+"""The database, its transactions, and the queue that lives in it."""

@@ -1,0 +1,117 @@
+"""A process that takes queued work, and takes over the work of processes that died."""
+
+import asyncio
+import contextlib
+import contextvars
+from collections.abc import AsyncIterator, Callable, Coroutine, Mapping, Sequence
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+import sqlalchemy as sa
+import structlog
+
+from counterfoil.platform.store.columns import Moment, metadata, new_id, now, required, upsert
+from counterfoil.platform.store.database import Store
+from counterfoil.platform.store.queue import APPLICATION, APPLICATION_VERSION, Queues
+
+HEARTBEAT_SECONDS = 1.0
+PRESUMED_DEAD_AFTER = timedelta(seconds=8)
+POLL_SECONDS = 0.25
+
+Handler = Callable[[str], Coroutine[Any, Any, None]]
+"""Does one piece of work. It is called again after a crash, and may briefly run twice, so it fences its own writes."""
+
+log = structlog.get_logger()
+
+workers = sa.Table("workers", metadata, sa.Column("id", sa.Text, primary_key=True), required("seen_at", Moment))
+
+
+class Worker:
+    def __init__(
+        self, store: Store, queues: Queues, handlers: Mapping[str, Handler], chores: Sequence[Callable[[], None]]
+    ) -> None:
+        """`handlers` are by queue. Each chore is called at every heartbeat, in a thread."""
+        self._store = store
+        self._queues = queues
+        self._handlers = handlers
+        self._chores = (self._beat, self._take_over, *chores)
+        self._id = new_id("wrk")
+        self._working: set[asyncio.Task[Any]] = set()
+
+    @contextlib.asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """Work runs on the caller's event loop. Whatever is unfinished at the end passes to the next worker."""
+        from dbos import DBOS
+
+        await asyncio.to_thread(self._register)
+        DBOS.launch()
+        self._queues.wake = DBOS.wake_queue
+        chores = [asyncio.create_task(self._repeat(chore)) for chore in self._chores]
+        try:
+            yield
+        finally:
+            self._queues.wake = lambda _: None
+            for chore in chores:
+                chore.cancel()
+            await asyncio.gather(*chores, return_exceptions=True)
+            await asyncio.to_thread(DBOS.destroy, destroy_registry=True)
+            for task in self._working:
+                task.cancel()
+            await asyncio.gather(*self._working, return_exceptions=True)
+            self._beat(datetime.fromtimestamp(0, UTC))
+
+    def _register(self) -> None:
+        from dbos import DBOS, DBOSPortableJSONSerializer
+
+        self._beat()
+        DBOS(
+            config={
+                "name": APPLICATION,
+                "application_version": APPLICATION_VERSION,
+                "executor_id": self._id,
+                "system_database_url": self._store.engine.url.render_as_string(hide_password=False),
+                "system_database_engine": self._store.engine,
+                "serializer": DBOSPortableJSONSerializer(),
+                "run_migrations": False,
+                "log_level": "ERROR",
+                "scheduler_polling_interval_sec": 1.0,
+            }
+        )
+        for name, handler in self._handlers.items():
+            self._queues.client.register_queue(name, partition_concurrency=1, polling_interval_sec=POLL_SECONDS)
+            DBOS.workflow(name=name)(self._workflow(handler))
+
+    def _workflow(self, handler: Handler) -> Handler:
+        async def workflow(subject: str) -> None:
+            # Our own tables hold the progress, so the handler runs outside DBOS's context and has no steps.
+            task = asyncio.create_task(handler(subject), context=contextvars.Context())
+            self._working.add(task)
+            task.add_done_callback(self._working.discard)
+            await task
+
+        return workflow
+
+    async def _repeat(self, chore: Callable[[], None]) -> None:
+        while True:
+            try:
+                await asyncio.to_thread(chore)
+            except Exception:
+                log.exception("chore_failed", chore=chore.__name__)
+            await asyncio.sleep(HEARTBEAT_SECONDS)
+
+    def _beat(self, at: datetime | None = None) -> None:
+        seen = {"seen_at": at or now()}
+        with self._store.write() as db:
+            row = upsert(db, workers).values(id=self._id, **seen)
+            db.execute(row.on_conflict_do_update(index_elements=["id"], set_=seen))
+
+    def _take_over(self) -> None:
+        from dbos import DBOS
+
+        silent = (workers.c.seen_at < now() - PRESUMED_DEAD_AFTER) & (workers.c.id != self._id)
+        with self._store.read() as db:
+            dead = list(db.scalars(sa.select(workers.c.id).where(silent)))
+        if dead:
+            log.info("taking_over", workers=dead, pieces=len(DBOS.recover_workflows(dead)))
+            with self._store.write() as db:
+                db.execute(workers.delete().where(workers.c.id.in_(dead), silent))

@@ -1,0 +1,46 @@
+"""Pydantic's complaints as one sentence, and YAML files read into models."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from counterfoil.errors import Invalid
+from counterfoil.text import decode
+
+M = TypeVar("M", bound=BaseModel)
+
+
+def explain(errors: Iterable[Mapping[str, Any]]) -> str:
+    """Name each field and its fault. The value is left out, because it may be a secret."""
+    return "; ".join(map(_explain_one, errors))
+
+
+def _explain_one(error: Mapping[str, Any]) -> str:
+    fault = "unknown key" if error["type"] == "extra_forbidden" else error["msg"].removeprefix("Value error, ")
+    return f"{'.'.join(map(str, error['loc']))}: {fault}" if error["loc"] else fault
+
+
+def validated(model: type[M], fields: Mapping[str, object]) -> M:
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        raise Invalid("invalid_request", explain(error.errors())) from None
+
+
+def read_yaml(path: Path, model: type[M]) -> M:
+    return parse_yaml(decode(path.read_bytes()), model, path)
+
+
+def parse_yaml(text: str, model: type[M], path: Path) -> M:
+    try:
+        return model.model_validate(yaml.safe_load(text) or {}, context=path)
+    except ValidationError as error:
+        raise Invalid("invalid_file", f"{path}: {explain(error.errors())}") from None
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise Invalid("invalid_file", f"{path}:{line}: this is not valid YAML: {error.problem}") from None
+    except yaml.YAMLError as error:
+        raise Invalid("invalid_file", f"{path}: this is not valid YAML: {error}") from None
