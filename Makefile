@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+VENV := .venv/installed
+
+.PHONY: demo test lint test-postgres constraints
+
+demo: $(VENV)
+	$(BIN)/counterfoil demo
+
+test: lint
+	$(BIN)/pytest -n 2 --dist loadfile
+
+lint: $(VENV)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# The service's tests again, with the store on PostgreSQL.
+test-postgres: $(VENV)
+	TEST_STORE=postgres $(BIN)/pytest -n 2 --dist loadfile tests/platform tests/interfaces
+
+constraints:
+	rm -rf build/constraints
+	$(PYTHON) -m venv build/constraints
+	build/constraints/bin/pip install --quiet --editable ".[dev]"
+	build/constraints/bin/pip freeze --exclude-editable > ops/constraints.txt
+
+$(VENV): pyproject.toml ops/constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint ops/constraints.txt --editable ".[dev]"
+	touch $@
+
+include $(wildcard ops/*.mk)
