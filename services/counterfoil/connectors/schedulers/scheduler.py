@@ -1,0 +1,124 @@
+"""What Counterfoil asks of a scheduler.
+
+Every method blocks, and may be called again with the same arguments after a crash, without a second effect.
+No method's return counts as success: the platform reads the scheduler back after each change.
+"""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from datetime import date, datetime
+from typing import Literal, Protocol
+
+from counterfoil.sql.dialects import Dialect
+
+Value = bool | int | float | str
+RunStatus = Literal["queued", "running", "succeeded", "failed", "unknown"]
+
+
+class SchedulerRefused(Exception):
+    """The call certainly had no effect. The message is shown to people, so it holds no secret."""
+
+
+class CannotTell(Exception):
+    """The scheduler is down or answered nonsense, so the call may or may not have had its effect."""
+
+
+@dataclass(frozen=True)
+class JobDefinition:
+    """All that is placed on a scheduler."""
+
+    name: str
+    source: str
+    dialect: Dialect
+    sql: str
+    """The stored bytes, with their placeholders."""
+    sha256: str
+    """Of `sql`, as approved. A run refuses SQL that has another."""
+    cron: str | None = None
+    """Five fields. Without one, the job runs only when asked."""
+    timezone: str = "UTC"
+    parameters: Mapping[str, Value] = field(default_factory=dict)
+    """A value for each placeholder but `bizdate`, which is the day before the tick in `timezone`."""
+    timeout_seconds: int = 3_600
+    retries: int = 0
+    """Further tries of a run that certainly failed. One whose end was lost is never tried again."""
+    retry_delay_seconds: int = 60
+
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(json.dumps(asdict(self), sort_keys=True).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class RemoteJob:
+    """What a scheduler holds under a job's name."""
+
+    remote_hash: str
+    """Changes with any edit, by anyone, and not with pausing. An approval is void once it changes."""
+    paused: bool
+    origin: Literal["ours", "edited", "foreign"]
+    """`edited` was ours and has been changed by hand. `foreign` is a job that Counterfoil did not create."""
+    fingerprint: str | None = None
+    """Of the definition that it runs. None unless the origin is `ours`."""
+
+
+@dataclass(frozen=True)
+class RunRequest:
+    id: str
+    """Letters, digits and `_`. Asking twice under one id makes one run."""
+    bizdate: date
+    parameters: Mapping[str, Value] = field(default_factory=dict)
+    """All the values but `bizdate`, in place of the definition's."""
+
+
+@dataclass(frozen=True)
+class RemoteRun:
+    id: str
+    """The request's id or, for a tick, any that is unique within the job."""
+    status: RunStatus
+    sha256: str | None = None
+    bizdate: date | None = None
+    started_at: datetime | None = None
+    ended_at: datetime | None = None
+    rows: int | None = None
+    """Affected, over all statements, where the scheduler knows."""
+    error: str | None = None
+
+
+class Scheduler(Protocol):
+    """Any method but `check` may raise `SchedulerRefused` or `CannotTell`."""
+
+    def check(self, job: JobDefinition) -> Sequence[str]:
+        """Raise `Invalid("unsupported", ...)` naming what this scheduler cannot do, such as reach the job's source.
+
+        Returns what a preview should say besides, such as that runs have no transaction. It calls nothing outside.
+        """
+
+    def read(self, name: str) -> RemoteJob | None:
+        """None only when the job certainly does not exist."""
+
+    def publish(self, job: JobDefinition) -> None:
+        """A new job starts paused, and an existing one stays as it was. Returns once `read` would show it.
+
+        It replaces whatever has the name: the platform has compared the remote hash with the approved one.
+        """
+
+    def set_paused(self, name: str, paused: bool) -> None:
+        """Starting never fires a past tick."""
+
+    def remove(self, name: str) -> None:
+        """Returns once `read` would give None."""
+
+    def trigger(self, job: JobDefinition, request: RunRequest) -> None:
+        """Start one run of the published job, without waiting for it. A paused job runs too, and stays paused.
+
+        The run fails without touching the warehouse unless the SQL that it finds has the hash `job.sha256`.
+        """
+
+    def read_run(self, name: str, run_id: str) -> RemoteRun | None:
+        """None only when there is certainly no such run."""
+
+    def recent_runs(self, name: str) -> Sequence[RemoteRun]:
+        """The newest few dozen, whether asked for or scheduled."""
