@@ -42,6 +42,19 @@ def test_two_orders_of_the_same_amount_are_not_one_counted_twice(monkeypatch):
         "orders": [order | {"order_id": n} for n in (1, 2)],
         "lines": [{"order_id": n, "line_no": 1, "goods_id": 1, "units": 1} for n in (1, 2)],
     }
-    monkeypatch.setattr(counterexamples, "generate_rows", lambda *_, **__: rows)
+    monkeypatch.setattr(counterexamples, "scenes", lambda *_: [rows])
     joined = "SELECT o.total FROM orders o JOIN lines l ON l.order_id = o.order_id"
     assert counterexample_of(bound_case(f"SELECT SUM(total) FROM ({joined}) t")) is None
+
+
+def test_an_average_gets_a_second_row_so_that_it_comes_out_wrong():
+    bound = bound_case(SUM.replace("SUM", "AVG"))
+    rows = counterexample_of(bound).rows
+    totals = [float(order["total"]) for order in rows["orders"]]
+    assert float(run_on(bound, rows).rows[0][0]) != pytest.approx(sum(totals) / len(totals))
+
+
+def test_the_versions_of_a_history_table_do_not_overlap():
+    shown = counterexample_of(bound_case("SELECT SUM(total) FROM orders JOIN account_tiers USING (account_id)"))
+    older, newer = sorted(shown.rows["account_tiers"], key=lambda row: row["valid_from"])
+    assert (older["valid_to"], older["is_current"], newer["is_current"]) == (newer["valid_from"], False, True)

@@ -1,7 +1,6 @@
 """Show a `fan_out` on a few rows. They are attached only after the SQL has run on them and counted one twice."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
@@ -10,18 +9,18 @@ from counterfoil.connectors.scratch.protocol import Failed
 from counterfoil.errors import Invalid
 from counterfoil.sql.binding.aggregates import whole_call, window_of
 from counterfoil.sql.binding.bind import bind
-from counterfoil.sql.binding.model import Bound, Relation
+from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.findings import Counterexample, Finding
 from counterfoil.sql.logic.judge import Judgement
-from counterfoil.sql.logic.probes import Probe, origin_relation, probe_for
+from counterfoil.sql.logic.probes import Probe, probe_for
 from counterfoil.sql.logic.repeats import Repeat
+from counterfoil.sql.logic.scenes import scenes
 from counterfoil.sql.logic.syntax import label
 from counterfoil.sql.logic.wording import quoted
-from counterfoil.sql.rows.generate import Rows, generate_rows
+from counterfoil.sql.rows.generate import Rows
 from counterfoil.sql.script import parse_script
 
 MAX_COUNTEREXAMPLES = 5
-MAX_ATTEMPTS = 3
 
 
 def with_counterexamples(bound: Bound, judgement: Judgement) -> tuple[Finding, ...]:
@@ -33,10 +32,9 @@ def with_counterexamples(bound: Bound, judgement: Judgement) -> tuple[Finding, .
 def _show(bound: Bound, repeat: Repeat) -> Counterexample | None:
     if (probe := probe_for(repeat)) is None:
         return None
-    for relation in list(dict.fromkeys(_suspects(repeat)))[:MAX_ATTEMPTS]:
-        rows = generate_rows(bound, twice=relation, once=origin_relation(repeat))
+    for rows in scenes(bound, repeat):
         try:
-            if rows and (explanation := _observe(bound, repeat, probe, relation, rows)):
+            if explanation := _observe(bound, repeat, probe, rows):
                 return Counterexample(rows, explanation)
         except Invalid as error:
             if not (isinstance(error, Failed) and error.cause == "data"):
@@ -44,13 +42,7 @@ def _show(bound: Bound, repeat: Repeat) -> Counterexample | None:
     return None
 
 
-def _suspects(repeat: Repeat) -> Iterator[Relation]:
-    """The relations to give two rows."""
-    yield repeat.culprit.relation
-    yield from (part.relation for part in repeat.block.parts if not part.row & repeat.decided)
-
-
-def _observe(bound: Bound, repeat: Repeat, probe: Probe, doubled: Relation, rows: Rows) -> str | None:
+def _observe(bound: Bound, repeat: Repeat, probe: Probe, rows: Rows) -> str | None:
     """What goes wrong on these rows, if anything does."""
     width = len(probe.shown)
     arrivals = Counter(row for row in _run(bound, probe.arrivals, rows) if row[-width] is not None)
@@ -59,7 +51,7 @@ def _observe(bound: Bound, repeat: Repeat, probe: Probe, doubled: Relation, rows
     if times < 2 or times <= _holders(probe, rows, values[0]):
         return None
     described = ", ".join(f"{name} {_text(value)}" for name, value in zip(probe.shown, values, strict=True))
-    cause = f"the row of {repeat.origin.name} with {described} is repeated by {label(doubled)}"
+    cause = f"the row of {repeat.origin.name} with {described} is repeated by {label(repeat.culprit.relation)}"
     often = "twice" if times == 2 else f"{times} times"
     if probe.results is None:
         return f"{cause}, so the {repeat.node.key.upper()} matches it {often}"
@@ -85,5 +77,5 @@ def _run(bound: Bound, sql: str, rows: Rows) -> list[tuple[object, ...]]:
 
 def _text(value: object) -> str:
     if isinstance(value, (Decimal, float)):
-        return f"{round(Decimal(value), 6).normalize():f}" if abs(value) < 1e15 else str(value)
+        return f"{value:.6f}".rstrip("0").removesuffix(".")
     return "NULL" if value is None else str(value)

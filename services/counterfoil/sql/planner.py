@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound, BoundStatement, Field, Relation, Scope, Write
+from counterfoil.sql.kinds import is_temporary
 from counterfoil.sql.logic.keys.block import Block
 from counterfoil.sql.logic.keys.dependencies import Facts, not_null, together
 from counterfoil.sql.logic.keys.derive import Derivation, derive_keys
@@ -17,7 +18,7 @@ from counterfoil.sql.plan import Cardinality, Join, Output, Plan
 def derive_plan(bound: Bound) -> Plan:
     """The columns are those of every lasting write or, when there is none, of the last query."""
     derivation, lineage = derive_keys(bound), trace_columns(bound)
-    writes = [write for statement in bound.statements for write in statement.writes if not _is_temporary(bound, write)]
+    writes = list(_lasting_writes(bound))
     joins: list[Join] = []
     conditions: list[exp.Expr] = []
     for block in derivation.blocks.values():
@@ -40,19 +41,19 @@ def _is_query(statement: BoundStatement) -> bool:
     return statement.root is not None and not statement.writes
 
 
-def _is_temporary(bound: Bound, write: Write) -> bool:
-    return any(
-        create.kind == "create" and create.target.table is write.target.table and _creates_temporary(create)
-        for statement in bound.statements
-        for create in statement.writes
-    )
-
-
-def _creates_temporary(create: Write) -> bool:
-    into = create.node.args.get("into")
-    properties = create.node.args.get("properties")
-    is_marked = (into and into.args.get("temporary")) or (properties and properties.find(exp.TemporaryProperty))
-    return bool(is_marked or create.node.args.get("temporary") or create.target.name.startswith("#"))
+def _lasting_writes(bound: Bound) -> Iterator[Write]:
+    temporary: set[str] = set()
+    for statement in bound.statements:
+        for write in statement.writes:
+            name, clause = write.target.node, write.node.args.get("into") or write.node
+            if (
+                write.kind == "create"
+                and isinstance(name, exp.Table)
+                and is_temporary(clause, name, bound.script.dialect)
+            ):
+                temporary.add(_table_name(write.target))
+            if _table_name(write.target) not in temporary:
+                yield write
 
 
 def _table_name(relation: Relation) -> str:
@@ -95,12 +96,16 @@ def _joins(block: Block, links: list[tuple[exp.Expr, set[Relation]]]) -> Iterato
             own.append((relation.condition, block.relations_used(relation.condition)))
         used = {theirs.relation for theirs, _ in relation.using}.union(*(each for _, each in own))
         partners = [other for other in earlier if other in used] or earlier
-        condition = " AND ".join(written(bound, test) for test, _ in own)
+        condition = " AND ".join(_operand(bound, test, len(own)) for test, _ in own)
         if relation.using:
             condition = f"USING {listed(column.field.name for _, column in relation.using)}"
         kind = "inner" if relation.join == "cross" and own else relation.join
         left = ", ".join(dict.fromkeys(map(_table_name, partners)))
         yield Join(left, _table_name(relation), kind, condition, _cardinality(block, partners, relation))
+
+
+def _operand(bound: Bound, test: exp.Expr, count: int) -> str:
+    return f"({written(bound, test)})" if count > 1 and isinstance(test, exp.Or) else written(bound, test)
 
 
 def _cardinality(block: Block, partners: list[Relation], relation: Relation) -> Cardinality:

@@ -28,6 +28,9 @@ SELECT o.account_id FROM orders o JOIN lines l USING (order_id) GROUP BY 1 HAVIN
 -- case: the average of a group's one value
 SELECT o.order_id, AVG(o.total) FROM orders o JOIN lines l USING (order_id) GROUP BY o.order_id
 
+-- case: a looked-up name listed for each child
+SELECT l.order_id, STRING_AGG(g.kind, ',' ORDER BY l.line_no) FROM lines l JOIN goods g USING (goods_id) GROUP BY 1
+
 -- case: pairs counted on purpose
 SELECT a.goods_id, b.goods_id, COUNT(*) FROM lines a JOIN lines b ON a.order_id = b.order_id GROUP BY 1, 2
 

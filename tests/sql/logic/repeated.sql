@@ -18,6 +18,13 @@ SELECT SUM(o.total - COALESCE(r.amount, 0)) FROM orders o LEFT JOIN refunds r ON
 SELECT SUM((o.total - r.amount) * x.rate)
 FROM orders o JOIN refunds r ON r.order_id = o.order_id JOIN rates x ON x.currency = o.currency AND x.day = o.placed_on
 
+-- case: a difference with a floor
+SELECT SUM(GREATEST(o.total - r.amount, 0)) FROM orders o JOIN refunds r ON r.order_id = o.order_id
+
+-- case: a list that another child multiplies
+-- says: a row of payments
+SELECT p.order_id, STRING_AGG(p.status, ',') FROM lines l JOIN payments p ON p.order_id = l.order_id GROUP BY 1
+
 -- case: half of a key
 SELECT SUM(o.total * x.rate) FROM orders o JOIN rates x ON x.currency = o.currency
 
@@ -79,6 +86,7 @@ JOIN (SELECT DISTINCT order_id FROM payments UNION ALL SELECT DISTINCT order_id 
 SELECT SUM(o.total) OVER (PARTITION BY o.account_id) FROM orders o JOIN lines l ON l.order_id = o.order_id
 
 -- case: a window's total summed again
+-- shown: no
 SELECT SUM(paid) FROM (SELECT SUM(amount) OVER (PARTITION BY order_id) AS paid FROM payments) t
 
 -- case: RANK keeps ties
@@ -114,6 +122,7 @@ SELECT SUM(o.total) FROM orders o JOIN lines l ON l.order_id = o.order_id
 LEFT JOIN goods g ON g.goods_id = l.goods_id AND l.line_no = 1
 
 -- case: NULL matches NULL in a UNIQUE column
+-- shown: no
 SELECT SUM(a.credit) FROM accounts a JOIN accounts b ON a.email IS NOT DISTINCT FROM b.email
 
 -- case: a grand total of groups that overlap
@@ -171,11 +180,15 @@ LATERAL (SELECT amount FROM payments p WHERE p.order_id = l.order_id ORDER BY at
 -- case: a scalar subquery for each child
 SELECT SUM(total) FROM (SELECT (SELECT o.total FROM orders o WHERE o.order_id = l.order_id) AS total FROM lines l) t
 
+-- case: a sum in a correlated subquery
+SELECT (SELECT SUM(o.total) FROM orders o JOIN lines l USING (order_id) WHERE o.account_id = a.account_id) FROM accounts a
+
 -- case: a temporary table
 CREATE TEMP TABLE joined AS SELECT o.total, l.units FROM orders o JOIN lines l ON l.order_id = o.order_id;
 SELECT SUM(total) FROM joined
 
 -- case: a view that joins
+-- shown: no
 SELECT SUM(total) FROM order_lines
 
 -- case: UPDATE from a table with several matches

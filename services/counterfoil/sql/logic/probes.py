@@ -6,6 +6,7 @@ from sqlglot import exp
 
 from counterfoil.sql.binding.aggregates import whole_call, window_of
 from counterfoil.sql.binding.model import Reference, Relation, Scope
+from counterfoil.sql.logic.keys.select import plain_group_keys
 from counterfoil.sql.logic.keys.shape import Cell
 from counterfoil.sql.logic.repeats import Repeat
 from counterfoil.sql.logic.syntax import window_clauses
@@ -39,14 +40,16 @@ class Probe:
 
 
 def probe_for(repeat: Repeat) -> Probe | None:
-    """None when the query cannot run by itself, being correlated."""
+    """None when no column tells which source row has arrived."""
     block, scope = repeat.block, repeat.block.scope
     amount, identity = _amount(repeat), _identity(repeat)
     shown = [*identity, *([amount] if amount and amount.name not in (column.name for column in identity) else [])]
-    if block.parameters or not shown:
+    if not shown:
         return None
     window = None if repeat.write else window_of(repeat.node)
-    keys = window_clauses(window, scope.node)[0] if window else [_key(key) for key in scope.group_by]
+    always = plain_group_keys(block) if scope.group_by else 0
+    grouping = [_key(key) for key in scope.group_by if block.value(key).attribute & always]
+    keys = window_clauses(window, scope.node)[0] if window else grouping
 
     counted = [exp.case().when(test, shown[0]) if (test := _guard(repeat, amount)) else shown[0], *shown[1:]]
     arrivals = _select(scope, [*keys, *counted], keep_group=window is not None)
@@ -84,6 +87,8 @@ def _identity(repeat: Repeat) -> list[exp.Expr]:
     else:
         key = repeat.block.placed[relation].shape.key()
         names = [relation.fields[position].name for position in (range(len(relation.fields)) if key is None else key)]
+        if key is None and _amount(repeat):
+            return []
     return [_column(relation, name) for name in names if name]
 
 
@@ -133,7 +138,7 @@ def _matches(scope: Scope) -> exp.Select:
         if not position:
             query.from_(source, copy=False)
             continue
-        using = [own.field.name for _, own in relation.using]
+        using = tuple(own.field.name for _, own in relation.using)
         kind = relation.join if relation.condition or using else "cross"
         query.join(source, on=relation.condition and relation.condition.copy(), using=using, join_type=kind, copy=False)
     return query
@@ -141,6 +146,12 @@ def _matches(scope: Scope) -> exp.Select:
 
 def _script(repeat: Repeat, query: exp.Select) -> str:
     script, node = repeat.block.bound.script, repeat.block.scope.node
+    for column, _ in repeat.block.parameters:
+        # A correlated subquery is run for one row of the query around it.
+        if outer := repeat.block.bound.reference(column):
+            value = _select(outer.scope, [exp.Min(this=column.copy())], keep_group=False).subquery()
+            for mention in [found for found in query.find_all(exp.Column) if found == column]:
+                mention.replace(value.copy())
     ctes, is_recursive = _visible_ctes(node)
     query.set("with_", exp.With(expressions=[cte.copy() for cte in ctes], recursive=is_recursive) if ctes else None)
     trees = [statement.tree for statement in script.statements]

@@ -16,10 +16,11 @@ from counterfoil.sql.logic.keys.shape import Origin, Part, Term
 from counterfoil.sql.logic.keys.terms import guard, guarded, mixed, terms_of
 from counterfoil.sql.logic.syntax import COMPARISONS, label, whole_number
 
-_AVERAGES = (
+AVERAGES = (
     *(exp.Avg, exp.Median, exp.PercentileCont, exp.PercentileDisc, exp.Quantile, exp.Mode),
     *(exp.Stddev, exp.StddevPop, exp.StddevSamp, exp.Variance, exp.VariancePop, exp.Corr, exp.CovarPop, exp.CovarSamp),
 )
+MAX_SUSPECTS = 64
 _SUMS_BY_NAME = frozenset({"total", "try_sum", "try_avg", "mean", "sumif", "avgif", "product"})
 
 
@@ -77,16 +78,19 @@ def _measured(block: Block, call: exp.Expr, group: Facts) -> tuple[Term, ...]:
     """The terms that must each count once. None for a call that ignores repeats, such as MAX or COUNT(DISTINCT)."""
     whole, argument = whole_call(call), call.this
     is_named = isinstance(call, (exp.Anonymous, exp.CombinedAggFunc)) and call.name.lower() in _SUMS_BY_NAME
+    if isinstance(call, (exp.GroupConcat, exp.ArrayAgg)):
+        # Listing a looked-up name once for each child is usual. Listing it for each combination is not.
+        return () if call.find(exp.Distinct) else tuple(_listed(block, call))
     if is_named and call.expressions:
         argument = call.expressions[0]
-    elif not isinstance(call, (exp.Sum, exp.Count, exp.CountIf, *_AVERAGES)):
+    elif not isinstance(call, (exp.Sum, exp.Count, exp.CountIf, *AVERAGES)):
         return ()
     if isinstance(whole, exp.WithinGroup):
         argument = whole.expression.expressions[0]
     if isinstance(argument, exp.Distinct):
         return ()
     terms = terms_of(block, argument) if argument and not argument.is_star else ()
-    if isinstance(call, (exp.Count, *_AVERAGES)) and terms:
+    if isinstance(call, (exp.Count, *AVERAGES)) and terms:
         if block.value(argument).attribute & block.follows(group):
             # The average of a group's one value is that value, and to count it is to count the group's rows.
             terms = ()
@@ -100,6 +104,11 @@ def _measured(block: Block, call: exp.Expr, group: Facts) -> tuple[Term, ...]:
     if terms and isinstance(whole, exp.Filter):
         return tuple(guarded(terms, guard(block, whole.expression)))
     return terms
+
+
+def _listed(block: Block, call: exp.Expr) -> Iterator[Term]:
+    own = terms_of(block, call.this.this if isinstance(call.this, exp.Order) else call.this)
+    return (term for rows in _joined_rows(block) for term in mixed([own, (rows,)]))
 
 
 def _tests_existence(count: exp.Expr) -> bool:
@@ -185,8 +194,8 @@ def _culprit(block: Block, parts: list[Part], origin: Origin, known: Facts, join
     """A relation joined to the repeated row, not a subquery that holds that row, and one that explains the most."""
     attributes = origin.identity & block.dependencies.attributes_since(0)
 
-    def blame(part: Part) -> tuple[bool, bool, bool]:
-        is_enough = bool(block.follows(known | part.row) & block.row)
-        return not part.inside & attributes, bool(part.inside & joined), is_enough
+    def blame(part: Part) -> tuple[bool, ...]:
+        is_other, is_enough = not part.inside & attributes, bool(block.follows(known | part.row) & block.row)
+        return is_other, bool(part.inside & joined), is_enough, not is_other and part.relation.table is not None
 
-    return max(parts, key=blame)
+    return max(parts[:MAX_SUSPECTS], key=blame)

@@ -199,7 +199,7 @@ class Block:
         return self.computed[id(query)]
 
     def _expression(self, root: exp.Expr) -> Value:
-        spelling: list[Hashable] = []
+        spelling: list[object] = []
         inputs, is_total, pending = 0, True, [root]
         while pending:
             node = bare(pending.pop())
@@ -211,7 +211,7 @@ class Block:
                 inputs |= self.row
             is_total = is_total and isinstance(node, (*_LITERALS, *ARITHMETIC, exp.Cast, exp.DataType))
             words = (str(arg).casefold() for arg in node.args.values() if isinstance(arg, (str, bool, exp.DType)))
-            spelling.append((type(node), node.this) if isinstance(node, exp.Literal) else (type(node), *words))
+            spelling += (type(node), node.this) if isinstance(node, exp.Literal) else (type(node), *words)
             pending += node.iter_expressions()
         key = tuple(spelling)
         if key not in self._values:

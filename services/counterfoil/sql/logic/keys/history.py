@@ -14,9 +14,9 @@ from counterfoil.sql.tables import Table
 
 _TIME = r"_?(date|dt|day|time|ts|at|on|timestamp|datetime)"
 _PERIOD = r"(dbt_|dw_|scd_|row_|record_|sys_|_+)?(valid|effective|eff|active|rec|version|dw|scd|row)_?"
-_START = re.compile(rf"{_PERIOD}(from|start|begin|since)({_TIME})?$|^((start|begin|from|effective|eff){_TIME})$", re.I)
-_END = re.compile(rf"{_PERIOD}(to|end|until|thru|through)({_TIME})?$|^((end|to|expiry|expiration|exp){_TIME})$", re.I)
-_CURRENT = re.compile(r"(^|_)(is_?)?(current|latest|curr|cur)(_?(flag|flg|ind|indicator|row|record|version))?$", re.I)
+START = re.compile(rf"{_PERIOD}(from|start|begin|since)({_TIME})?$|^((start|begin|from|effective|eff){_TIME})$", re.I)
+END = re.compile(rf"{_PERIOD}(to|end|until|thru|through)({_TIME})?$|^((end|to|expiry|expiration|exp){_TIME})$", re.I)
+CURRENT = re.compile(r"(^|_)(is_?)?(current|latest|curr|cur)(_?(flag|flg|ind|indicator|row|record|version))?$", re.I)
 _ACTIVE = re.compile(r"(is_?)?(active|valid)(_?(flag|flg|ind))?", re.I)
 _IDENTIFIER = re.compile(r"(.*?)_?(id|key|code|no|number|nk|bk)", re.I)
 _TRUE = frozenset({"true", "1", "y", "yes", "t", "current", "active"})
@@ -34,8 +34,8 @@ class _Bound(NamedTuple):
 
 def is_history(table: Table) -> bool:
     names = [column.name for column in table.columns]
-    has_start, has_end = any(map(_START.search, names)), any(map(_END.search, names))
-    return has_start and (has_end or any(map(_CURRENT.search, names)))
+    has_start, has_end = any(map(START.search, names)), any(map(END.search, names))
+    return has_start and (has_end or any(map(CURRENT.search, names)))
 
 
 def assume_one_version(block: Block, conditions: list[exp.Expr], when: Facts) -> None:
@@ -129,26 +129,32 @@ def _current_marks(condition: exp.Expr) -> Iterator[exp.Column]:
         if _is_flag(condition.name):
             yield condition
     elif isinstance(tested := null_tested(condition), exp.Column):
-        if _END.search(tested.name):
+        if END.search(tested.name):
             yield tested
     elif isinstance(condition, (exp.EQ, exp.Is)) and not condition.args.get("negate"):
         for column, other in sides(condition):
             constant = other.this if isinstance(other, exp.Cast) else other
             if isinstance(column, exp.Column) and isinstance(constant, (exp.Literal, exp.Boolean)):
                 text = str(constant.this).lower()
-                if (text in _TRUE and _is_flag(column.name)) or (text[:4] >= "2099" and _END.search(column.name)):
+                if (text in _TRUE and _is_flag(column.name)) or (text[:4] >= "2099" and END.search(column.name)):
                     yield column
 
 
 def _is_flag(name: str) -> bool:
-    return bool(_CURRENT.search(name) or _ACTIVE.fullmatch(name))
+    return bool(CURRENT.search(name) or _ACTIVE.fullmatch(name))
 
 
 def _assume_current(block: Block, column: exp.Column, condition: exp.Expr, when: Facts) -> None:
     cell = block.value(column).cell
-    is_mark = cell and (is_history(cell.table) or _CURRENT.search(column.name))
-    if cell and is_mark and _assume_entity(block, column, when):
+    if cell and _marks_current(cell.table, column.name) and _assume_entity(block, column, when):
         block.conventions.append((condition, cell.table.name))
+
+
+def _marks_current(table: Table, name: str) -> bool:
+    if _ACTIVE.fullmatch(name):
+        # Several promotions can be active at once, so a start and an end date are not enough.
+        return is_history(table) and any(re.match(_PERIOD, column.name, re.I) for column in table.columns)
+    return is_history(table) or bool(CURRENT.search(name))
 
 
 def _assume_entity(block: Block, column: exp.Column, given: Facts) -> bool:
@@ -158,17 +164,17 @@ def _assume_entity(block: Block, column: exp.Column, given: Facts) -> bool:
         return False
     values = block.placed[reference.relation].values()
     visible = {value.cell.column.name: value.attribute for value in values if value.cell and value.cell.row == cell.row}
-    entity = _entity(cell.table)
+    entity = entity_columns(cell.table)
     if not entity or not all(name in visible for name in entity):
         return False
     block.dependencies.add(given | together(visible[name] for name in entity), cell.row)
     return True
 
 
-def _entity(table: Table) -> list[str]:
+def entity_columns(table: Table) -> list[str]:
     """The columns that all versions of one entity share."""
     for key in table.keys:
-        rest = [name for name in key if not (_START.search(name) or _END.search(name) or "version" in name.lower())]
+        rest = [name for name in key if not (START.search(name) or END.search(name) or "version" in name.lower())]
         if rest and len(rest) < len(key):
             return rest
     keyed = {key[0] for key in table.keys if len(key) == 1}

@@ -121,9 +121,9 @@ def _merge_keys(block: Block, relation: Relation, using: list[tuple[Value, Value
                     merged.append(block.coalesced([block.value(bare(part)) for part in (*parts, own)]))
     lefts, rights = (together(pair[side].attribute for pair in pairs) for side in (0, 1))
     left_side, right_side = block.sides[-2:]
-    for (theirs, own), value in zip(pairs, merged, strict=True):
-        dependencies.equate(value.attribute, theirs.attribute, not_null(left_side.matched))
-        dependencies.equate(value.attribute, own.attribute, not_null(right_side.matched))
+    for (one, other), value in zip(pairs, merged, strict=True):
+        dependencies.equate(value.attribute, one.attribute, not_null(left_side.matched))
+        dependencies.equate(value.attribute, other.attribute, not_null(right_side.matched))
     # Rows whose key is NULL match nothing, and are taken to be absent: a reader expects one row for each real key.
     key = together(value.attribute for value in merged)
     is_left_key = dependencies.implies(lefts | not_null(lefts | left_side.matched), left)

@@ -68,7 +68,7 @@ def finished_shape(block: Block, row: Facts, values: list[Value], parts: list[Pa
 
 def has_subtotals(query: exp.Expr) -> bool:
     group = query.args.get("group")
-    return bool(group) and any(isinstance(part, _SUBTOTALS) for part in group.iter_expressions())
+    return group is not None and any(isinstance(part, _SUBTOTALS) for part in group.iter_expressions())
 
 
 def window_partition(block: Block, window: exp.Window) -> Facts:

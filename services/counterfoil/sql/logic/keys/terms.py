@@ -36,6 +36,8 @@ def terms_of(block: Block, node: exp.Expr) -> tuple[Term, ...]:
         return distinct_terms([term for addend in addends for term in terms_of(block, addend)])
     if isinstance(node, exp.Div) and _is_count(block, node.expression):
         return ()  # the author shares the amount out among its repeats
+    if isinstance(node, (exp.Greatest, exp.Least, exp.Floor, exp.Ceil)):
+        return _product([terms_of(block, operand) for operand in node.iter_expressions()])
     if isinstance(node, (exp.Mul, exp.Div)):
         return _product([terms_of(block, factor) for factor in _operands(node, (exp.Mul, type(node)))])
     return mixed([terms_of(block, part) for part in _operands(node, (type(node),))])

@@ -47,6 +47,8 @@ def _cause(bound: Bound, repeat: Repeat) -> str:
     relation, key = repeat.culprit.relation, _key(repeat.culprit)
     if not (relation.table or relation.scope):
         return f"{quoted(bound, relation.node)} repeats it for each element"
+    if len(repeat.culprit.scope.relations) == 1:
+        return f"it is repeated on each row of {label(relation)}"
     cause = f"the join {_link(bound, repeat)} can match several rows of {label(relation)}"
     return f"{cause}, which has one for each {listed(key)}" if key else cause
 
@@ -80,6 +82,8 @@ def _remedy(repeat: Repeat) -> str:
         )
     if not (relation.table or relation.scope):
         return "aggregate before the array is expanded, or group by its element"
+    if len(repeat.culprit.scope.relations) == 1:
+        return "aggregate it before it is repeated, or count it on the first of its rows only"
     if repeat.write:
         return f"reduce {name} to one row for each target row first, with GROUP BY or ROW_NUMBER() = 1"
     return f"reduce {name} to one row for each join key in a subquery first, or use EXISTS if it only filters"
