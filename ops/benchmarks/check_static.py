@@ -75,17 +75,21 @@ def by_catalog_size(tables: tuple[Table, ...], queries: list[str], dialect: Dial
 
     small, large = catalog(10), catalog(10_000)
     for label, options in ("static", STATIC), ("default", Options()):
-        few, many = milliseconds(partial(check, sql, small, options), partial(check, sql, large, options), rounds=30)
+        # DuckDB plans in another process, so here the clock is the wall's.
+        works = partial(check, sql, small, options), partial(check, sql, large, options)
+        few, many = milliseconds(*works, rounds=50, clock=time.perf_counter)
         print(f"{label:>8}: one query takes {few:.2f} ms with 10 tables, and {many:.2f} ms with 10,000")
 
 
-def milliseconds(*works: Callable[[], object], rounds: int = ROUNDS) -> list[float]:
+def milliseconds(
+    *works: Callable[[], object], rounds: int = ROUNDS, clock: Callable[[], float] = time.process_time
+) -> list[float]:
     least = [float("inf")] * len(works)
     for _ in range(rounds):
         for index, work in enumerate(works):
-            start = time.process_time()
+            start = clock()
             work()
-            least[index] = min(least[index], (time.process_time() - start) * 1000)
+            least[index] = min(least[index], (clock() - start) * 1000)
     return least
 
 

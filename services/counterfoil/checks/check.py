@@ -117,7 +117,8 @@ def unreadable(error: Invalid) -> Checked:
 
 
 def _unread(content: Outcome) -> Checked:
-    outcomes = {level: unchecked("the SQL could not be read") for level in get_args(Level)} | {"content": content}
+    outcomes: dict[Level, Outcome] = dict.fromkeys(get_args(Level), unchecked("the SQL could not be read"))
+    outcomes["content"] = content
     return Checked("query", _report(outcomes), Plan(), Footprint(complete=False))
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sqlglot import exp
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from counterfoil.sql.comments import comments
 from counterfoil.sql.findings import Finding

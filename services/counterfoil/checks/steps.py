@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from sqlglot import exp
-from sqlglot.tokens import TokenType
+from sqlglot.tokenizer_core import TokenType
 
 from counterfoil.connectors.engines.step import Step
 from counterfoil.sql.footprint import Trace, Traced

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from sqlglot.tokens import Token
+from sqlglot.tokenizer_core import Token
 
 from counterfoil.sql.script import Script
 

@@ -122,7 +122,8 @@ class _Tracer:
         writers: dict[int, exp.Expr] = {}
         aliases: set[int] = set()
         for node in tree.walk():  # parents first, so a target is known to be one when it is reached
-            role = _role(type(node), self.dialect)
+            node_type: type = type(node)
+            role = _role(node_type, self.dialect)
             if role == "writer":
                 written, pointers = targets(node, self.dialect)
                 writers |= dict.fromkeys(map(id, written), node)
@@ -201,7 +202,7 @@ class _Tracer:
 
 @cache
 def _role(kind: type[exp.Expr], dialect: Dialect) -> Literal["writer", "suspect"] | None:
-    if issubclass(kind, (*WRITERS, exp.TruncateTable, exp.Drop)):
+    if issubclass(kind, WRITERS) or kind in (exp.TruncateTable, exp.Drop):
         return "writer"
     # Most nodes are columns, and only here can one be a table or a sequence.
     if issubclass(kind, exp.Column) and dialect not in ("clickhouse", "oracle", "snowflake", "sqlite"):

@@ -150,7 +150,8 @@ def _fault_of(name: str, dialect: Dialect | None) -> tuple[str, str] | None:
 
 
 def _name(call: exp.Expr) -> str:
-    return call.name.lower() if isinstance(call, exp.Anonymous | exp.AnonymousAggFunc) else _name_of(type(call))
+    kind: type = type(call)
+    return call.name.lower() if isinstance(call, exp.Anonymous | exp.AnonymousAggFunc) else _name_of(kind)
 
 
 @cache

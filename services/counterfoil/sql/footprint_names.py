@@ -11,7 +11,17 @@ Path = tuple[exp.Identifier, ...]
 
 HAS_DUAL = frozenset({"doris", "mysql", "oracle", "snowflake", "starrocks"})
 RECURSES_UNASKED = frozenset({"oracle", "snowflake", "tsql"})
-WRITERS = (exp.Insert, exp.Update, exp.Delete, exp.Merge, exp.Create, exp.Into, exp.Alter, exp.Comment, exp.Analyze)
+WRITERS: tuple[type[exp.Expr], ...] = (
+    exp.Insert,
+    exp.Update,
+    exp.Delete,
+    exp.Merge,
+    exp.Create,
+    exp.Into,
+    exp.Alter,
+    exp.Comment,
+    exp.Analyze,
+)
 
 
 def table_path(node: exp.Expr, dialect: Dialect) -> Path | None:
@@ -117,7 +127,7 @@ def _visible_ctes(node: exp.Expr, dialect: Dialect) -> Iterator[exp.Expr]:
             if dialect == "sqlite" or (dialect == "postgres" and recursive):
                 yield from parent.expressions
             else:
-                yield from parent.expressions[: child.index]
+                yield from reversed(parent.expressions[: child.index])
                 # Elsewhere in its own body, a CTE's name still means the table.
                 recurses = any(
                     isinstance(up.parent, exp.Union) and up.parent.parent is child and up.arg_key == "expression"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sqlglot import exp
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from counterfoil.sql.tokens import Misread
 
@@ -11,7 +11,7 @@ MAX_CHARACTERS = 500_000
 MAX_STATEMENTS = 1_000
 MAX_NESTING = 64
 MAX_CHAIN = 1_000
-"""Operators or UNIONs in a row."""
+"""Operators, UNIONs or CTEs in a row."""
 MAX_JOINS = 128
 MAX_OUTPUTS = 4_096
 
@@ -44,6 +44,8 @@ def check_tree(tree: exp.Expr, tokens: Sequence[Token]) -> None:
     start = tokens[0].start
     level = [tree] if len(tokens) > 2 * MAX_JOINS else []
     for _ in range(MAX_CHAIN + MAX_NESTING):
+        if any(type(node) is exp.With and len(node.expressions) > MAX_CHAIN for node in level):
+            raise _too_large(f"a query has more than {MAX_CHAIN:,} CTEs; split it into steps", start)
         for select in (node for node in level if type(node) is exp.Select):
             if len(select.args.get("joins") or ()) > MAX_JOINS:
                 raise _too_large(f"a query has more than {MAX_JOINS} joins; split it into steps", start)

@@ -1,6 +1,6 @@
 """Statements that sqlglot cannot parse as written, respelled as ones that touch the same tables and columns."""
 
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from counterfoil.sql.dialects import Dialect
 

@@ -12,7 +12,7 @@ from itertools import groupby
 import sqlglot
 from sqlglot import exp
 from sqlglot.errors import ParseError
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from counterfoil.errors import Invalid
 from counterfoil.sql import limits

@@ -5,7 +5,8 @@ from functools import cache
 
 import sqlglot
 from sqlglot.errors import TokenError
-from sqlglot.tokens import Token, Tokenizer
+from sqlglot.tokenizer_core import Token
+from sqlglot.tokens import Tokenizer
 
 from counterfoil.errors import Invalid
 from counterfoil.sql.dialects import Dialect

@@ -133,9 +133,12 @@ def trino(tmp_path_factory):
     plugins = folder / "plugins"
     plugins.mkdir()
     (plugins / "memory").symlink_to(launcher.parents[1] / "opt/trino-server/plugin/memory")
+    config = [f"http-server.http.port={port}", f"discovery.uri=http://127.0.0.1:{port}", f"plugin.dir={plugins}"]
+    # Otherwise the only node may drop out of its own cluster for a few seconds after it starts.
+    config += "failure-detector.enabled=false", "catalog.management=dynamic"
     files = {
         "node.properties": "node.environment=test\nnode.bind-ip=127.0.0.1\nnode.internal-address=127.0.0.1",
-        "config.properties": f"http-server.http.port={port}\ndiscovery.uri=http://127.0.0.1:{port}\nplugin.dir={plugins}",
+        "config.properties": "\n".join(config),
         "jvm.config": "-Xmx2G\n-XX:TieredStopAtLevel=1\n-Djdk.attach.allowAttachSelf=true",
         "catalog/memory.properties": "connector.name=memory",
     }
