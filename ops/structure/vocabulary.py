@@ -37,10 +37,12 @@ GRAMMAR = {
     "postgres": """array cast coalesce greatest grouping least nullif row trim treat current_time current_timestamp
         localtime localtimestamp xmlattributes xmlconcat xmlelement xmlforest xmlparse xmlpi xmlroot xmlserialize
         xmltable collation rollup cube""",
-    "mysql": "cast convert extract position trim match json_table row values value default interval binary rollup",
-    "spark": "cast try_cast extract position trim overlay identifier timestampadd timestampdiff timediff table",
+    "mysql": """cast convert extract position trim match json_table value default interval binary rollup median
+        percentile_cont percentile_disc nextval lastval setval""",
+    "spark": """cast try_cast extract position trim overlay identifier timestampadd timestampdiff timediff cube rollup
+        json_table json_exists json_query json_value""",
     "duckdb": """array cast try_cast coalesce columns extract grouping grouping_id if ifnull position trim unnest
-        unlist overlay try unpack date interval""",
+        unlist overlay try unpack date interval percentile_cont percentile_disc host family netmask network""",
     "sqlite": "cast",
 }
 # Names in releases after the one that is asked, from their release notes.
@@ -171,6 +173,7 @@ def spark():
                     continue
             counts.add(count)
         lines.add(f"{name} function {span(counts or set(PROBED))}")
+    lines |= {f"{name} function 3" for name in ("dateadd", "date_add", "datediff", "date_diff")}  # With a unit first.
     return f"Apache Spark {session.version} (Apache License 2.0)", lines
 
 

@@ -18,19 +18,21 @@ WINDOW_ONLY = (
 _DECORATIONS = (exp.Filter, exp.WithinGroup, exp.IgnoreNulls, exp.RespectNulls)
 _ALSO_AGGREGATES = (exp.JSONArrayAgg, exp.JSONObjectAgg)
 _UNMODELLED = frozenset(
-    """total every some std mean json_agg jsonb_agg json_object_agg jsonb_object_agg xmlagg range_agg
+    """total every std median mean json_agg jsonb_agg json_object_agg jsonb_object_agg xmlagg range_agg
     range_intersect_agg json_arrayagg json_objectagg json_group_array json_group_object bit_and bit_or bit_xor
     collect_list collect_set percentile percentile_approx histogram_numeric histogram try_sum try_avg count_min_sketch
     bitmap_union bitmap_union_count hll_union hll_union_agg ndv arbitrary map_agg checksum_agg product
     geometric_mean""".split()  # noqa: SIM905
 )
-CANDIDATES = (exp.AggFunc, exp.Anonymous, *_ALSO_AGGREGATES)
+CANDIDATES = (exp.AggFunc, exp.Anonymous, exp.Any, *_ALSO_AGGREGATES)
 
 
 def is_aggregate_function(node: exp.Expr) -> bool:
     """Whether this is a call of an aggregate function, with or without OVER."""
     if isinstance(node, exp.Anonymous):
         return node.name.lower() in _UNMODELLED or isinstance(node.parent, exp.Filter | exp.WithinGroup)
+    if isinstance(node, exp.Any):
+        return not (isinstance(node.parent, exp.Binary) and node.arg_key == "expression")  # Spark's any(condition).
     if isinstance(node, WINDOW_ONLY):
         return isinstance(node.parent, exp.WithinGroup)
     if isinstance(node, exp.Max | exp.Min) and node.expressions:

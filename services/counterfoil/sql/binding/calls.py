@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from operator import attrgetter
 
 from sqlglot import exp
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from counterfoil.sql.binding.model import Bound, Call
 from counterfoil.sql.binding.types import DATE, QUOTED, TIMESTAMP, UNKNOWN, Type
@@ -14,6 +14,8 @@ _OPENERS = (TokenType.L_PAREN, TokenType.L_BRACKET, TokenType.L_BRACE)
 _CLOSERS = (TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.R_BRACE)
 _TRAILERS = (TokenType.ORDER_BY, TokenType.SELECT, TokenType.WITH)
 """After one of these, a comma no longer separates the call's arguments."""
+_KEYWORDS = frozenset({"all", "any", "some", "exists", "values", "row", "not", "distinct", "table"})
+"""Before a parenthesis, the parser may take these for functions."""
 _CONSTANTS = {TokenType.STRING: QUOTED, TokenType.CURRENT_DATE: DATE, TokenType.CURRENT_TIMESTAMP: TIMESTAMP}
 _POSTGRES_FORMS: dict[type, tuple[str, tuple[str, ...]]] = {
     exp.GroupConcat: ("string_agg", ("this", "separator")),
@@ -38,9 +40,11 @@ def written_call(bound: Bound, tokens: Sequence[Token], node: exp.Expr) -> Call 
     at = token_at(tokens, start)
     if at + 1 >= len(tokens) or tokens[at + 1].token_type != TokenType.L_PAREN:
         return None
+    if (name := tokens[at].text.lower()) in _KEYWORDS:
+        return None
     spans = argument_spans(tokens, at + 1)
     arguments = _argument_types(bound, node, spans) if typed else (UNKNOWN,) * len(spans)
-    return Call(tokens[at].text.lower(), arguments, at > 0 and tokens[at - 1].token_type == TokenType.DOT)
+    return Call(name, arguments, at > 0 and tokens[at - 1].token_type == TokenType.DOT)
 
 
 def token_at(tokens: Sequence[Token], offset: int) -> int:

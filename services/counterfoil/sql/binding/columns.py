@@ -100,6 +100,8 @@ def _qualified(binder: Binder, node: exp.Column, keys: list[str], start: View) -
             if at > 1:
                 relations = [relation for relation in relations if _is_in_schema(relation, keys[at - 2])]
             matches = [Reference(r, field, view.scope) for r in relations for field in r.by_name.get(keys[at], ())]
+            if len(matches) > 1:
+                matches = [match for match in matches if match not in view.merged] or matches
             if matches:
                 return member_type(binder, node, _choose(binder, node, matches), keys[at + 1 :])
             if _may_hold_more(binder, node, relations):

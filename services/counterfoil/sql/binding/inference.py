@@ -29,7 +29,8 @@ Rule = Callable[[Binder, exp.Expr], Type]
 
 def infer(binder: Binder, node: exp.Expr) -> Type:
     """The operands must have been typed already."""
-    rule = _rule_for(type(node))
+    node_class: type = type(node)
+    rule = _rule_for(node_class)
     return rule if isinstance(rule, Type) else rule(binder, node)
 
 

@@ -75,7 +75,7 @@ def _alias(binder: Binder, node: exp.Expr, name: str, view: View) -> Field | Non
     outputs = view.aliases.get(name)
     if not outputs:
         return None
-    if binder.dialect in ("postgres", "spark", "tsql") and _differ(outputs):
+    if binder.dialect in ("postgres", "tsql") and _differ(outputs):
         binder.refuse("ambiguous_column", node, f'"{node.name}" is ambiguous: several outputs have that name')
     return outputs[0]
 

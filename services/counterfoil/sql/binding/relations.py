@@ -1,6 +1,6 @@
 """Bind one item of a FROM clause."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from sqlglot import exp
 
@@ -12,8 +12,6 @@ from counterfoil.sql.binding.model import Field, Relation, Scope
 from counterfoil.sql.binding.types import INTEGER, declared_type
 from counterfoil.sql.tables import Table
 
-_SYSTEM_SCHEMAS = frozenset({"information_schema", "pg_catalog", "performance_schema", "sys", "system"})
-_SYSTEM_PREFIXES = {"postgres": ("pg_",), "redshift": ("pg_", "stl_", "stv_", "svv_", "svl_"), "sqlite": ("sqlite_",)}
 _HAVE_DUAL = ("mysql", "oracle", "snowflake", "doris", "starrocks")
 
 
@@ -39,12 +37,12 @@ def bind_relation(binder: Binder, node: exp.Expr, view: View) -> Relation:
     return binder.index(relation)
 
 
-def table_relation(binder: Binder, node: exp.Table) -> Relation:
-    """The relation of a name that can only mean a table, as a write's target does. It is not yet indexed."""
+def table_relation(binder: Binder, node: exp.Table, ctes: Iterable[Cte] = ()) -> Relation:
+    """The relation of a name that means a table, not yet indexed. `ctes` serve only as suggestions."""
     name = binder.traits.spell(node.parts[-1])
     table = find_table(binder, node)
     if table is None:
-        _refuse_table(binder, node)
+        _refuse_table(binder, node, [cte.node.alias for cte in ctes])
         return Relation(name, node, open=True)
     return relation_of(binder, table, node, name)
 
@@ -106,13 +104,7 @@ def _named(binder: Binder, node: exp.Table, view: View) -> Relation:
             return Relation(name, node, (Field("DUMMY"),) if binder.dialect == "oracle" else ())
     elif binder.dialect in ("bigquery", "redshift") and _is_nested_array(binder, first, view):
         return Relation(name, node, open=True)
-    if find_table(binder, node) is None and _is_system_table(binder, node):
-        binder.give_up(node, f"{exp.table_name(node)} is a system table, which has no trusted definition")
-        return Relation(name, node, open=True)
-    if find_table(binder, node) is None:
-        _refuse_table(binder, node, [cte.node.alias for cte in view.ctes.values()])
-        return Relation(name, node, open=True)
-    return table_relation(binder, node)
+    return table_relation(binder, node, view.ctes.values())
 
 
 def _use_of_cte(binder: Binder, node: exp.Table, name: str, cte: Cte) -> Relation:
@@ -122,7 +114,7 @@ def _use_of_cte(binder: Binder, node: exp.Table, name: str, cte: Cte) -> Relatio
         reported = len(binder.bound.unresolved)
         rename_fields(binder, relation, cte.node.args["alias"])
         del binder.bound.unresolved[reported:]  # A faulty column list was reported where the CTE is defined.
-    relation.open |= "search" in cte.node.args or bool(cte.node.parent and cte.node.parent.args.get("search"))
+    relation.open |= bool(cte.node.parent and cte.node.parent.args.get("search"))
     return relation
 
 
@@ -132,12 +124,7 @@ def _is_nested_array(binder: Binder, first: exp.Expr, view: View | None) -> bool
     return view is not None
 
 
-def _is_system_table(binder: Binder, node: exp.Table) -> bool:
-    prefixes = _SYSTEM_PREFIXES.get(binder.dialect, ())
-    return node.db.lower() in _SYSTEM_SCHEMAS or node.name.lower().startswith(prefixes)
-
-
-def _refuse_table(binder: Binder, node: exp.Table, ctes: Sequence[str] = ()) -> None:
+def _refuse_table(binder: Binder, node: exp.Table, ctes: Sequence[str]) -> None:
     written = ".".join(part.name for part in node.parts)
     catalog = binder.statement.catalog
     namesakes = [table for table in catalog if table.name.casefold() == node.name.casefold()]

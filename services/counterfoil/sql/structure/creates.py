@@ -34,14 +34,17 @@ def created_columns(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
 def created_keys(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
     for write in statement.writes:
         schema = write.node.this
-        if write.kind != "create" or not isinstance(schema, exp.Schema) or write.target.open:
+        if write.kind != "create" or not isinstance(schema, exp.Schema):
             continue
         primary = list(schema.find_all(exp.PrimaryKey, exp.PrimaryKeyColumnConstraint))
         if len(primary) > 1:
             yield Fault(
                 "duplicate_key", primary[1], "a table has one primary key; list its columns in one PRIMARY KEY (...)"
             )
-        names = {field.name.casefold() for field in write.target.fields}
+        if write.source or write.node.find(exp.LikeProperty, exp.InheritsProperty, exp.PartitionedOfProperty):
+            continue
+        names = {column.name.casefold() for column in write.node.find_all(exp.ColumnDef)}
+        names |= {item.name.casefold() for item in schema.expressions if isinstance(item, exp.Identifier)}
         for key in schema.find_all(exp.PrimaryKey, exp.ForeignKey, exp.UniqueColumnConstraint):
             for item in key.this.expressions if isinstance(key.this, exp.Schema) else key.expressions:
                 name = item.this if isinstance(item, exp.Ordered) else item

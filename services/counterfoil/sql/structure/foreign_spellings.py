@@ -5,23 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import TokenType
 
 from counterfoil.sql.binding.calls import words_before
 from counterfoil.sql.binding.model import Bound, BoundStatement
 from counterfoil.sql.structure.faults import Fault
+from counterfoil.sql.structure.grammar import grammar_faults
 
 _STRICT = "postgres mysql sqlite spark"
 _MASKS = {TokenType.STRING: "'s'", TokenType.NATIONAL_STRING: "'s'", TokenType.IDENTIFIER: '"q"', TokenType.NUMBER: "0"}
-_CAST = r"(?::: |(?<=[^(] )AS (?=\w+ (?:\( [0, ]+\) )?\)))"
-_STAGES = {
-    TokenType.WHERE: 1,
-    TokenType.GROUP_BY: 2,
-    TokenType.HAVING: 3,
-    TokenType.ORDER_BY: 4,
-    TokenType.LIMIT: 5,
-}
-_RESTARTS = (TokenType.SELECT, TokenType.UPDATE, TokenType.DELETE, TokenType.INSERT, TokenType.ON, TokenType.SET)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +29,7 @@ SPELLINGS = (
     Spelling(r"LIMIT 0 ,", "postgres spark duckdb trino snowflake bigquery redshift",
              "has no LIMIT a, b; write LIMIT b OFFSET a"),
     Spelling(r"SELECT (?:DISTINCT )?TOP (?:0|\( 0 \))", f"{_STRICT} duckdb", "has no TOP; use LIMIT"),
-    Spelling(r"(?:LIMIT) 0", "tsql oracle", "has no LIMIT; use FETCH FIRST n ROWS ONLY"),
+    Spelling(r"LIMIT 0", "tsql oracle", "has no LIMIT; use FETCH FIRST n ROWS ONLY"),
     Spelling(r"LIMIT 's'", "mysql spark", "needs a number after LIMIT"),
     Spelling(r"(?:\.|JOIN|INTO|(?<=^ )UPDATE) 's'|FROM 's' (?:AS|WHERE|JOIN|$)", "mysql spark",
              "reads double quotes as text; put a name in backticks"),
@@ -50,7 +42,8 @@ SPELLINGS = (
     Spelling(r"NULLS (?:FIRST|LAST)", "mysql tsql", "has no NULLS FIRST or LAST; sort by whether it IS NULL first"),
     Spelling(r"IS (?:NOT )?DISTINCT FROM", "mysql", "has no IS DISTINCT FROM; use <=>"),
     Spelling(r"(?:REGEXP|RLIKE) 's'", "postgres", "has no REGEXP; use ~"),
-    Spelling(r"(?<![,(] )(?:DIV|XOR) (?![(,)]|FROM )\S+(?<=0)", "postgres", "has no DIV or XOR operator; use div() or <>"),
+    Spelling(r"DIV 0", "postgres", "has no DIV operator; use div(a, b)"),
+    Spelling(r"[<>=]+ (?:ANY|ALL|SOME) \( SELECT", "spark sqlite", "cannot compare with ANY or ALL; use IN, MIN or MAX"),
     Spelling(r"INTERVAL (?:- )?0 (?:YEAR|MONTH|WEEK|DAY|HOUR|MINUTE|SECOND)S?", "postgres",
              "needs an interval in quotes, as in INTERVAL '1 day'"),
     Spelling(r"INTERVAL 's'(?! (?:YEAR|QUARTER|MONTH|WEEK|DAY|HOUR|MINUTE|(?:MICRO)?SECOND))", "mysql",
@@ -64,12 +57,6 @@ SPELLINGS = (
     Spelling(r"(?:SELECT|\(|GROUP BY|ORDER BY) ,", _STRICT, "allows no comma here; remove it"),
     Spelling(r"(?:GROUP BY|AS) (?:\)|FROM (?!FROM)\S+|ORDER BY|$)", "mysql sqlite", "needs a name here"),
     Spelling(r"\* AS", "postgres mysql sqlite", "cannot give a star an alias"),
-    Spelling(_CAST + r"(?:DATETIME2?|STRING|TINYINT|NUMBER|N?VARCHAR2|NVARCHAR|(?:UN)?SIGNED|INT64|FLOAT64|DOUBLE|LONG)",
-             "postgres", "has no type of that name; use text, integer, numeric, double precision or timestamp"),
-    Spelling(_CAST + r"(?:TEXT|STRING|BIGINT|SMALLINT|TINYINT|NUMERIC|TIMESTAMP|BOOLEAN|BOOL|VARCHAR(?= \)))", "mysql",
-             "cannot cast to that type; use CHAR, SIGNED, DECIMAL, DOUBLE, DATE or DATETIME"),
-    Spelling(_CAST + r"(?:TEXT|DATETIME|(?:UN)?SIGNED|NUMBER|DOUBLE PRECISION|(?:VAR)?CHAR(?! \())", "spark",
-             "has no type of that name; use STRING, BIGINT, DECIMAL, DOUBLE or TIMESTAMP"),
 )
 # fmt: on
 
@@ -79,35 +66,14 @@ def foreign_spellings(bound: Bound, statement: BoundStatement) -> Iterator[Fault
     pattern, spellings = _spellings_of(dialect)
     if not spellings:
         return
-    words = [
-        _MASKS.get(token.token_type) or token.text.upper().replace("DOUBLE PRECISION", "FLOAT8") for token in tokens
-    ]
-    text = f" {' '.join(words)} "
+    words = [_MASKS.get(token.token_type) or token.text.upper() for token in tokens]
     at, offset = 0, 0
-    for match in pattern.finditer(text):
+    for match in pattern.finditer(f" {' '.join(words)} "):
         while offset < match.start():
             at, offset = at + 1, offset + len(words[at]) + 1
         spelling = spellings[(match.lastindex or 1) - 1]
         yield Fault("foreign_syntax", tokens[min(at, len(tokens) - 1)], f"{dialect} {spelling.message}")
-
-
-def clause_order(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
-    """The parser takes a query's clauses in any order."""
-    if bound.script.dialect not in (*_STRICT.split(), "duckdb") or not statement.scopes:
-        return
-    last: list[Token | None] = [None]
-    for token in statement.statement.tokens:
-        kind = token.token_type
-        if kind == TokenType.L_PAREN:
-            last.append(None)
-        elif kind == TokenType.R_PAREN and len(last) > 1:
-            last.pop()
-        elif kind in _RESTARTS or kind == TokenType.PIPE_GT:
-            last[-1] = None
-        elif kind in _STAGES:
-            if (before := last[-1]) and _STAGES[before.token_type] > _STAGES[kind]:
-                yield Fault("syntax", token, f"{token.text.upper()} must come before {before.text.upper()}")
-            last[-1] = token
+    yield from grammar_faults(dialect, tokens, words)
 
 
 def joins_without_condition(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:

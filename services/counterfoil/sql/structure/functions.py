@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import sqlglot
 from sqlglot import exp
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from counterfoil.sql.binding.aggregates import whole_call, window_of
 from counterfoil.sql.binding.model import Bound, BoundStatement, Call
@@ -85,7 +85,7 @@ def _counts(signatures: Sequence[Signature]) -> str:
 
 
 def _unknown(dialect: Dialect, known: Vocabulary, node: exp.Expr | Token, name: str) -> Fault:
-    """Definitions list no routines, so a name is an error only when it looks like a slip and not like the user's own."""
+    """Definitions list no routines, so a name is an error only when it looks like a slip, not the user's own."""
     meant = [other for other in _MEANT.get(name, ()) if other in known.functions]
     meant = meant or get_close_matches(name[:64], known.functions, n=1, cutoff=0.85)
     is_slip = bool(meant) or name in _SPELLED_OUT_OPERATORS or name in _built_in_elsewhere()

@@ -31,7 +31,7 @@ def ungrouped_columns(bound: Bound, statement: BoundStatement) -> Iterator[Fault
             if bound.script.dialect == "mysql" and clause_of(node, scope) == "having":
                 continue
             settled.add(reference)
-            name = ".".join(filter(None, (reference.relation and reference.relation.name, reference.field.name)))
+            name = ".".join(filter(None, (reference.relation.name if reference.relation else "", reference.field.name)))
             message = f"{name} is neither grouped nor aggregated; add it to GROUP BY or put it in an aggregate"
             concerns = "" if severity != "risk" else f"{name} in {scope.node.sql(normalize=True, comments=False)}"
             yield Fault("ungrouped_column", node, message, severity=severity, concerns=concerns)

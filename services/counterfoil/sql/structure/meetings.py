@@ -47,6 +47,8 @@ def set_types(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
 
 def assignment_types(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
     for write in statement.writes:
+        if bound.script.dialect == "spark" and not isinstance(write.node, exp.Insert):
+            continue  # UPDATE and MERGE come from the table's format, and each format has its own casts.
         for assignment in write.assignments if write.kind != "create" else ():
             column = assignment.column
             target = exp.column(column.name), declared_type(column.type, bound.script.dialect)

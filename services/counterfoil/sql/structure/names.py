@@ -15,7 +15,8 @@ def reserved_words(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
     known = vocabulary(dialect)
     reserved = known.reserved - TRAITS[dialect].pseudo_columns - {"default", "dual"} if known else ()
     for scope in statement.scopes if reserved else ():
-        names = [node.parts[0] for node in scope.nodes if isinstance(node, exp.Column) and bound.reference(node)]
+        columns = (node for node in scope.nodes if type(node) is exp.Column and id(node) in bound.references)
+        names = [column.this for column in columns if not column.args.get("table")]
         for relation in scope.relations:
             alias = relation.node.args.get("alias")
             names += relation.node.parts[:1] if isinstance(relation.node, exp.Table) else ()
@@ -23,7 +24,7 @@ def reserved_words(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
         if dialect == "mysql" and isinstance(scope.node, exp.Select):
             names += [item.args["alias"] for item in scope.node.expressions if isinstance(item, exp.Alias)]
         for name in names:
-            if isinstance(name, exp.Identifier) and not name.quoted and name.name.lower() in reserved:
+            if isinstance(name, exp.Identifier) and name.this.lower() in reserved and not name.quoted:
                 quoted = exp.to_identifier(TRAITS[dialect].spell(name), quoted=True).sql(dialect)
                 yield Fault("reserved_word", name, f"{name.name} is a reserved word; write {quoted}", quoted)
 

@@ -25,6 +25,10 @@ _NO_NUMBERS = {
     "hive": _NESTED,
 }
 """The kinds that arithmetic and measures refuse."""
+_SPARK_DATE_FUNCTIONS = (
+    *("year", "quarter", "month", "day", "dayofmonth", "dayofweek", "weekofyear", "last_day", "add_months"),
+    *("datediff", "date_add", "date_sub", "date_trunc", "date_format"),
+)
 _POSTGRES_CASTS = {
     "date": {"integer", "decimal", "float", "boolean", "interval", "time", "uuid"},
     "timestamp": {"integer", "decimal", "float", "boolean", "interval", "uuid"},
@@ -78,6 +82,22 @@ def numeric_operands(bound: Bound, statement: BoundStatement) -> Iterator[Fault]
                 elif found.kind == "text":
                     message = f"{shown(bound, operand)} is text, which fails or misleads where it is no number; cast it"
                     yield Fault("implicit_cast", node, message, severity="risk")
+
+
+def spark_dates(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
+    """Spark reads text as a date, but never a number."""
+    if bound.script.dialect != "spark":
+        return
+    dates = [node.this for node, call in statement.calls.values() if call.name in _SPARK_DATE_FUNCTIONS]
+    for node in (node for scope in statement.scopes for node in scope.nodes):
+        moved = isinstance(node, exp.Add | exp.Sub) and isinstance(node.expression, exp.Interval)
+        if moved or (isinstance(node, exp.Cast) and bound.type_of(node).kind == "date"):
+            dates.append(node.this)
+    for node in dates:
+        while isinstance(node, exp.TsOrDsToDate | exp.TimeStrToTime) and id(node) not in statement.calls:
+            node = node.this  # The parser added it.
+        if bound.type_of(node).is_numeric:
+            yield Fault("type_mismatch", node, f"{shown(bound, node)} is a number, not a date; convert it with TO_DATE")
 
 
 def conditions(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:

@@ -7,7 +7,7 @@ from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound, Field, Reference, Scope
 
-Fingerprint = frozenset[tuple[Hashable, int]]
+Fingerprint = Hashable
 
 
 def clause_of(node: exp.Expr, scope: Scope) -> str:
@@ -23,8 +23,9 @@ def shown(bound: Bound, node: exp.Expr) -> str:
 
 
 def fingerprint(bound: Bound, value: exp.Expr | Reference | Field) -> Fingerprint:
-    """Equal for two spellings of one expression. The order of operands is ignored, as some engines ignore it."""
-    return frozenset(Counter(_atoms(bound, value)).items())
+    """Equal for two spellings of one expression. Only PostgreSQL is known never to reorder operands."""
+    atoms = _atoms(bound, value)
+    return tuple(atoms) if bound.script.dialect == "postgres" else frozenset(Counter(atoms).items())
 
 
 def _atoms(bound: Bound, value: exp.Expr | Reference | Field) -> Iterator[Hashable]:
@@ -49,5 +50,5 @@ def _atoms(bound: Bound, value: exp.Expr | Reference | Field) -> Iterator[Hashab
             pending += item.expressions
         else:
             if not isinstance(item, exp.Paren):
-                yield type(item), str(item.this) if isinstance(item, exp.Literal | exp.DataType) else ""
+                yield item.key, str(item.this) if isinstance(item, exp.Literal | exp.DataType) else ""
             pending += item.iter_expressions()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from sqlglot.tokens import Token
+from sqlglot.tokenizer_core import Token
 
 from counterfoil.sql.binding.model import Bound, BoundStatement
 from counterfoil.sql.findings import Finding
@@ -29,7 +29,6 @@ Rule = Callable[[Bound, BoundStatement], Iterable[Fault]]
 RULES: tuple[Rule, ...] = (
     foreign_clauses.foreign_clauses,
     foreign_spellings.foreign_spellings,
-    foreign_spellings.clause_order,
     names.reserved_words,
     foreign_spellings.joins_without_condition,
     names.names_in_another_case,
@@ -39,6 +38,7 @@ RULES: tuple[Rule, ...] = (
     meetings.assignment_types,
     operands.postgres_operators,
     operands.numeric_operands,
+    operands.spark_dates,
     operands.conditions,
     grouping.ungrouped_columns,
     grouping.having_sees_only_outputs,

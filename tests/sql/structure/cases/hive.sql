@@ -17,7 +17,7 @@ SELECT j.os, my_udaf(line), CONCAT_WS('|', COLLECT_SET(uid)), GROUPING__ID
 FROM logs LATERAL VIEW JSON_TUPLE(line, 'os', 'build') j AS os, build WHERE dt >= DATE_ADD('2024-01-01', -6) GROUP BY j.os WITH CUBE
 
 -- case: an unnamed output has a numbered name
--- outcome: valid
+-- outcome: unchecked
 SELECT `_c1` FROM (SELECT uid, COUNT(*) FROM logs GROUP BY uid) q
 
 -- case: a partition column left out

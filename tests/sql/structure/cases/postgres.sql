@@ -29,7 +29,7 @@ FROM events, JSONB_EACH(body) AS e (key, val), JSONB_ARRAY_ELEMENTS(body) item W
 -- outcome: valid
 SELECT paid_on + 1, paid_on - paid_on + 1, NOW() - paid_on > INTERVAL '1 day', EXTRACT(EPOCH FROM NOW() - paid_on) / 60,
   AGE(paid_on), paid_on + 2 * INTERVAL '1 hour', TO_CHAR(paid_on, 'YYYY') = '2024', DATE_PART('dow', paid_on) IN (0, 6),
-  NOW() AT TIME ZONE 'UTC', MAKE_DATE(2024, 1, 1), TO_DATE('20240101', 'YYYYMMDD') < paid_on, DATE(NOW()), NOW() - '1 day',
+  NOW() AT TIME ZONE 'UTC', MAKE_DATE(2024, 1, 1), TO_DATE('20240101', 'YYYYMMDD') < paid_on, DATE(NOW()), NOW() + '1 day',
   (paid_on, paid_on) OVERLAPS (paid_on, paid_on), TO_TIMESTAMP(rate), MAKE_INTERVAL(days => 1), paid_on = 'today'
 FROM payments
 
@@ -353,3 +353,15 @@ SELECT ANY_VALUE(status) FROM orders
 -- case: a function whose columns are unknown
 -- outcome: unchecked
 SELECT key FROM events, JSONB_EACH(body) AS e, JSONB_POPULATE_RECORD(NULL::orders, body) r WHERE r.id > 0
+
+-- case: keywords before a parenthesis are not functions
+-- outcome: valid
+SELECT id AS limit FROM orders WHERE status <> ALL (ARRAY['a']) AND EXISTS ((SELECT 1, 2)) ORDER BY 1
+
+-- case: an alias may be the name of another dialect's type
+-- outcome: valid
+SELECT number FROM (SELECT 1 AS number) q
+
+-- case: a named join offers a USING column once
+-- outcome: valid
+SELECT j.amount FROM (orders JOIN payments USING (amount)) j

@@ -40,7 +40,7 @@ SELECT amount FROM orders o LEFT SEMI JOIN payments p ON p.order_id = o.id
 
 -- case: static and dynamic partitions
 -- outcome: valid
-INSERT OVERWRITE TABLE logs PARTITION (dt = '2024-01-01', hr) SELECT uid, device, items, attrs, hr FROM logs
+INSERT OVERWRITE TABLE logs PARTITION (dt = '2024-01-01', hr) SELECT id, NULL, NULL, MAP('a', name), 1 FROM customers
 
 -- case: an insert by name
 -- outcome: valid
@@ -82,6 +82,10 @@ SELECT id, name FROM customers GROUP BY id
 -- outcome: error type_mismatch
 SELECT 1 FROM customers WHERE joined > 20240101
 
+-- case: the year of a number
+-- outcome: error type_mismatch
+SELECT YEAR(id) FROM orders
+
 -- case: text written to a number
 -- outcome: error type_mismatch
 INSERT INTO daily SELECT joined, tier, name FROM customers
@@ -109,3 +113,7 @@ SELECT status * 2 FROM orders
 -- case: PIVOT
 -- outcome: unchecked
 SELECT gold FROM (SELECT tier, id FROM customers) PIVOT (COUNT(id) FOR tier IN ('gold' AS gold))
+
+-- case: ANY is an aggregate
+-- outcome: valid
+SELECT status, ANY(amount > 0) FROM orders GROUP BY status
