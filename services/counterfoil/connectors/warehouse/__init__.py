@@ -1,0 +1,6 @@
+"""Writing to a warehouse. Only approved runs come here."""
+
+from counterfoil.connectors.warehouse.script import WRITABLE, ScriptResult, run_script
+from counterfoil.connectors.warehouse.transactions import has_transaction
+
+__all__ = ["WRITABLE", "ScriptResult", "has_transaction", "run_script"]

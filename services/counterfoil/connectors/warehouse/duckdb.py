@@ -1,0 +1,63 @@
+"""DuckDB. A file has one writer and no reader beside it, so a run waits its turn and holds the file only that long."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from threading import Lock
+
+import duckdb
+from sqlalchemy import URL
+
+from counterfoil.connectors.warehouse.session import Session, existing_file
+
+LOCKED_DOWN: dict[str, str | bool | int | float | list[str]] = {
+    "enable_external_access": False,
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "python_enable_replacements": False,
+}
+_IN_USE = ("Could not set lock", "different configuration", "already open", "already attached")
+_WRITES = {"INSERT", "UPDATE", "DELETE", "MERGE_INTO", "CREATE"}
+
+_turns: dict[Path, Lock] = {}
+
+
+@contextmanager
+def connect(url: URL, seconds: float) -> Iterator[Session]:
+    path, deadline = existing_file(url), time.monotonic() + seconds
+    with _turns.setdefault(path, Lock()), _open(path, deadline) as database:
+        database.execute("SET enable_progress_bar = false; SET lock_configuration = true; BEGIN")
+        yield Session(
+            partial(_execute, database),
+            database.commit,
+            database.interrupt,
+            is_refusal=lambda error: isinstance(error, duckdb.TransactionException),
+        )
+
+
+def _open(path: Path, deadline: float) -> duckdb.DuckDBPyConnection:
+    while True:
+        try:
+            return duckdb.connect(path, config=LOCKED_DOWN)
+        except duckdb.Error as error:
+            if not any(phrase in str(error) for phrase in _IN_USE):
+                raise
+            if time.monotonic() >= deadline:
+                raise TimeoutError(f"{path.name} stayed open elsewhere, and DuckDB lets nobody write then") from None
+            time.sleep(0.1)
+
+
+def _execute(database: duckdb.DuckDBPyConnection, sql: str) -> int:
+    parts = database.extract_statements(sql)
+    if len(parts) != 1:
+        raise ValueError(f"it reads as {len(parts)} statements")
+    if parts[0].type.name == "TRANSACTION":
+        raise ValueError("a script cannot control its own transaction")
+    result = database.execute(sql)
+    if parts[0].type.name not in _WRITES:  # Nor does DuckDB count the rows of a write that holds a PIVOT.
+        return 0
+    if [column[0] for column in result.description] == ["Count"]:
+        return int((result.fetchone() or (0,))[0])
+    return sum(map(len, iter(partial(result.fetchmany, 2048), [])))  # RETURNING

@@ -1,0 +1,67 @@
+"""MySQL and MariaDB."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import cast
+
+import pymysql
+import sqlalchemy
+from pymysql.cursors import SSCursor
+
+from counterfoil.connectors.warehouse.session import Rollback, Session
+
+# These modes move the end of a string, and so would read SQL otherwise than it was checked and escaped.
+QUOTING_MODES = {"NO_BACKSLASH_ESCAPES", "ANSI_QUOTES", "ANSI", "DB2", "MAXDB", "MSSQL", "ORACLE", "POSTGRESQL"}
+INCOMPLETE_ROLLBACK = 1196
+DEADLOCK = 1213
+
+
+@contextmanager
+def connect(url: sqlalchemy.URL, seconds: float) -> Iterator[Session]:
+    engine = sqlalchemy.create_engine(
+        url.set(drivername="mysql+pymysql"),
+        poolclass=sqlalchemy.NullPool,
+        pool_reset_on_return=None,
+        connect_args={"connect_timeout": min(seconds, 30), "charset": "utf8mb4", "local_infile": False},
+    )
+    with engine.connect() as held:
+        connection = cast("pymysql.Connection[pymysql.cursors.Cursor]", held.connection.driver_connection)
+        cursor = connection.cursor()
+        cursor.execute("SELECT @@sql_mode, CONNECTION_ID()")
+        ((modes, thread),) = cursor.fetchall()
+        kept = ",".join(mode for mode in modes.split(",") if mode not in QUOTING_MODES)
+        cursor.execute("SET sql_mode = %s, autocommit = 0", [kept])
+        if getattr(held.dialect, "is_mariadb", False):
+            cursor.execute("SET max_statement_time = %s", [seconds + 1])
+        cursor.execute("START TRANSACTION")
+        yield Session(
+            partial(_execute, connection.cursor(SSCursor)),
+            connection.commit,
+            partial(_kill_query, engine, int(thread)),
+            is_refusal=lambda error: error.args[:1] == (DEADLOCK,),
+            roll_back=partial(_roll_back, cursor),
+        )
+
+
+def _execute(cursor: SSCursor, sql: str) -> int:
+    cursor.execute(sql)  # Without arguments the driver leaves % alone.
+    if cursor.description is None:
+        return cursor.rowcount
+    returned = sum(1 for _ in cursor)
+    return returned if sql.lstrip()[:6].upper() in ("INSERT", "DELETE", "REPLAC") else 0
+
+
+def _kill_query(engine: sqlalchemy.Engine, thread: int) -> None:
+    with engine.connect() as other:
+        other.exec_driver_sql(f"KILL QUERY {thread}")
+
+
+def _roll_back(cursor: pymysql.cursors.Cursor) -> Rollback:
+    """Only the server's answer tells whether a table without transactions was written."""
+    try:
+        cursor.execute("ROLLBACK")
+        cursor.execute("SHOW WARNINGS")
+    except pymysql.Error:
+        return "unknown"
+    return "partial" if any(code == INCOMPLETE_ROLLBACK for _, code, _ in cursor.fetchall()) else "whole"

@@ -1,0 +1,174 @@
+"""Run a script's statements, and say truthfully how that ended."""
+
+import re
+import time
+from collections.abc import Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass, field
+from importlib import import_module
+from threading import Lock, Thread
+from typing import TYPE_CHECKING, Literal
+from urllib.parse import quote
+
+from counterfoil.connectors.warehouse.session import Rollback, Session
+from counterfoil.connectors.warehouse.transactions import commits_itself
+from counterfoil.sql.dialects import Dialect
+
+if TYPE_CHECKING:
+    from sqlalchemy import URL
+
+WRITABLE: dict[Dialect, tuple[str, ...]] = {
+    "duckdb": ("duckdb",),
+    "mysql": ("mysql", "mariadb"),
+    "postgres": ("postgresql", "postgres"),
+    "sqlite": ("sqlite",),
+}
+"""The dialects that can be written, each with the schemes of its URLs."""
+GRACE_SECONDS = 10.0
+"""How long a cancelled statement may take to stop."""
+
+
+@dataclass(frozen=True, slots=True)
+class ScriptResult:
+    status: Literal["succeeded", "failed", "unknown"]
+    """`unknown`: the engine's last answer was lost, so the writes may or may not stand."""
+    rows: tuple[int, ...] = ()
+    """How many rows each statement changed. Empty unless it succeeded."""
+    error: str | None = None
+    """The cause, and what became of the writes. It holds no password."""
+    partial: bool = False
+    """It failed, and yet some writes stand. Only MySQL does that."""
+
+    @property
+    def rows_affected(self) -> int:
+        return sum(self.rows)
+
+    @property
+    def nothing_committed(self) -> bool:
+        return self.status == "failed" and not self.partial
+
+
+def run_script(url: str, dialect: Dialect, statements: Sequence[str], timeout: float) -> ScriptResult:
+    """Sends each statement byte for byte, in one transaction where `has_transaction` says so. Never raises.
+
+    `timeout` is in seconds, for the whole script. It blocks for at most that and `GRACE_SECONDS`.
+    """
+    try:
+        run = _Run(_address(url, dialect), dialect, statements, timeout, time.monotonic() + timeout)
+    except ValueError as error:
+        return ScriptResult("failed", error=f"{error}. Nothing was run")
+    # A dead network can hold a driver for hours, so the waiting is done outside it.
+    Thread(target=run.perform, daemon=True).start()
+    with suppress(TimeoutError):
+        return run.result.result(timeout)
+    Thread(target=run.keep_cancelling, daemon=True).start()
+    with suppress(TimeoutError):
+        return run.result.result(GRACE_SECONDS)
+    return run.abandon()
+
+
+def _address(url: str, dialect: Dialect) -> "URL":
+    import sqlalchemy
+
+    if dialect not in WRITABLE:
+        raise ValueError(f"only {', '.join(WRITABLE)} can be written directly; publish {dialect} to another scheduler")
+    try:
+        address = sqlalchemy.make_url(url)
+    except (sqlalchemy.exc.ArgumentError, ValueError):
+        raise ValueError("write_url is not a SQLAlchemy URL, such as postgresql://user@host/database") from None
+    if "@" in (address.host or ""):
+        raise ValueError("write_url has a second @; write one in a password as %40")
+    if address.get_backend_name() not in WRITABLE[dialect]:
+        raise ValueError(f"the SQL was checked as {dialect}, so write_url must start with {WRITABLE[dialect][0]}://")
+    return address
+
+
+@dataclass
+class _Run:
+    url: "URL"
+    dialect: Dialect
+    statements: Sequence[str]
+    timeout: float
+    deadline: float
+    result: Future[ScriptResult] = field(default_factory=Future)
+    _session: Session | None = None
+    _sent: int = 0
+    _committing: bool = False
+    _lock: Lock = field(default_factory=Lock)
+    """Nothing is sent past the deadline. The lock makes that true of whatever `abandon` reports."""
+
+    def perform(self) -> None:
+        try:
+            engine = import_module(f"{__package__}.{self.dialect}")
+            with engine.connect(self.url, self.timeout) as session:
+                self._session = session
+                result = self._transact(session)
+        except ImportError:
+            result = self._failure(f"no driver is installed; run pip install 'counterfoil[{self.dialect}]'", "whole")
+        except Exception as error:  # drivers share no base class
+            if self._session is None:  # else it only failed to close, which changes nothing
+                result = self._failure(f"cannot connect: {self._describe(error)}; check write_url", "whole")
+        self.result.set_result(result)
+
+    def keep_cancelling(self) -> None:
+        """A cancel that arrives just before its statement does nothing, so it is repeated."""
+        while not self.result.done() and time.monotonic() < self.deadline + GRACE_SECONDS:
+            with suppress(Exception):
+                if self._session and not self._committing:
+                    self._session.cancel()
+            time.sleep(0.25)
+
+    def abandon(self) -> ScriptResult:
+        with self._lock:
+            in_doubt = self._committing or (self.dialect == "mysql" and self._sent)
+            return self._failure(f"no answer came within {self.timeout:g} s", "unknown" if in_doubt else "whole")
+
+    def _transact(self, session: Session) -> ScriptResult:
+        rows = []
+        try:
+            for statement in self.statements:
+                self._advance()
+                rows.append(session.execute(statement))
+            self._advance()
+            session.commit()
+        except Exception as error:
+            rollback = "unknown" if self._committing and not session.is_refusal(error) else session.roll_back()
+            late = time.monotonic() >= self.deadline
+            cause = f"cancelled after its timeout of {self.timeout:g} s" if late else self._describe(error)
+            return self._failure(cause, rollback)
+        return ScriptResult("succeeded", tuple(rows))
+
+    def _advance(self) -> None:
+        with self._lock:
+            if time.monotonic() >= self.deadline:
+                raise TimeoutError
+            self._committing = self._sent == len(self.statements)
+            self._sent += not self._committing
+
+    def _failure(self, cause: str, rollback: Rollback) -> ScriptResult:
+        if self._sent:
+            cause = f"{'commit' if self._committing else f'statement {self._sent}'}: {cause}"
+        if rollback == "unknown":
+            advice = "Its writes may or may not stand; look at the tables before running it again"
+            return ScriptResult("unknown", error=f"{cause}. {advice}")
+        sent = enumerate(self.statements[: self._sent], 1)
+        # A statement that commits does so for those before it, even if it then fails.
+        kept = max((min(n, self._sent - 1) for n, sql in sent if commits_itself(self.dialect, sql)), default=0)
+        if rollback == "partial":
+            return ScriptResult("failed", error=f"{cause}. Writes to non-transactional tables stand", partial=True)
+        if kept:
+            effect = f"MySQL commits at DDL and TRUNCATE, so take the writes up to statement {kept} as standing"
+            return ScriptResult("failed", error=f"{cause}. {effect}", partial=True)
+        return ScriptResult("failed", error=f"{cause}. Nothing was committed")
+
+    def _describe(self, error: Exception) -> str:
+        """Only the first line, because later ones quote rows and SQL."""
+        error = getattr(error, "orig", None) or error
+        text = error.args[-1] if self.dialect == "mysql" and error.args else error
+        options = self.url.normalized_query.items()
+        hidden = [value for name, values in options if re.search("pass|secret|token", name) for value in values]
+        message = str(text)
+        for secret in sorted(filter(None, [self.url.password, *hidden]), key=len, reverse=True):
+            message = message.replace(secret, "***").replace(quote(secret, safe=""), "***")
+        return message.strip().partition("\n")[0][:500].rstrip(".") or type(error).__name__

@@ -1,0 +1,35 @@
+"""What a run asks of an engine.
+
+An engine is a module with `connect(url, seconds)`, a context manager that yields a `Session` whose transaction is open.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from sqlalchemy import URL
+
+Rollback = Literal["whole", "partial", "unknown"]
+
+
+@dataclass(frozen=True, slots=True)
+class Session:
+    execute: Callable[[str], int]
+    """Sends exactly one statement, untouched, and returns how many rows it changed."""
+    commit: Callable[[], object]
+    cancel: Callable[[], object]
+    """Stops the running statement on the server. Called from another thread."""
+    is_refusal: Callable[[Exception], bool]
+    """Whether the engine itself said no. After any other error, a commit may still have happened."""
+    roll_back: Callable[[], Rollback] = lambda: "whole"
+    """Most engines undo an open transaction wholly, however its connection ends."""
+
+
+def existing_file(url: "URL") -> Path:
+    """Both embedded engines would create a missing file, and a mistyped path would then load an empty database."""
+    path = Path((url.database or "").removeprefix("file:")).resolve()
+    if not path.is_file():
+        raise FileNotFoundError(f"there is no database file at {path}")
+    return path

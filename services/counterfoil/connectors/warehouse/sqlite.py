@@ -1,0 +1,33 @@
+"""SQLite. Python's driver begins no transaction for DDL, so it is begun by hand."""
+
+import sqlite3
+from collections import deque
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from sqlalchemy import URL
+
+from counterfoil.connectors.engines.sqlite import DENIED
+from counterfoil.connectors.warehouse.session import Session, existing_file
+
+_DENIED = DENIED | {sqlite3.SQLITE_TRANSACTION}
+
+
+@contextmanager
+def connect(url: URL, seconds: float) -> Iterator[Session]:
+    address = f"{existing_file(url).as_uri()}?mode=rw"
+    with closing(sqlite3.connect(address, uri=True, timeout=seconds, isolation_level=None)) as database:
+
+        def execute(sql: str) -> int:
+            before = database.total_changes
+            deque(database.execute(sql), maxlen=0)
+            # The driver's rowcount misses a write that starts with WITH.
+            return 0 if database.total_changes == before else int(database.execute("SELECT changes()").fetchone()[0])
+
+        def commit() -> None:
+            database.set_authorizer(None)
+            database.execute("COMMIT")
+
+        database.execute("BEGIN IMMEDIATE")
+        database.set_authorizer(lambda action, *_: sqlite3.SQLITE_DENY if action in _DENIED else sqlite3.SQLITE_OK)
+        yield Session(execute, commit, database.interrupt, is_refusal=lambda _: database.in_transaction)
