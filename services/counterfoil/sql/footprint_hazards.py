@@ -79,7 +79,16 @@ REFUSED: dict[type[exp.Expr], tuple[str, str]] = {
     exp.DynamicIdentifier: ("hidden_table", "IDENTIFIER() hides which name is meant; write the name out"),
     exp.Describe: ("system_catalog", "DESCRIBE reads the system catalog; read the table's definition instead"),
 }
-SUSPECTS = (exp.Func, exp.Table, exp.TableFromRows, exp.Lateral, exp.In, exp.Returning, exp.Column, *REFUSED)
+SUSPECTS: tuple[type, ...] = (
+    exp.Func,
+    exp.Table,
+    exp.TableFromRows,
+    exp.Lateral,
+    exp.In,
+    exp.Returning,
+    exp.Column,
+    *REFUSED,
+)
 
 
 def hazards_of(node: exp.Expr, dialect: Dialect) -> Iterator[Hazard]:
