@@ -42,6 +42,8 @@ class Table:
     comment: str = ""
     query: str | None = None
     """A view's SELECT."""
+    checks: tuple[str, ...] = ()
+    """The conditions of its CHECK constraints, each in brackets. A column of a PostgreSQL enum adds one."""
 
     @property
     def qualified_name(self) -> str:

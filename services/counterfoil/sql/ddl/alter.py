@@ -98,7 +98,7 @@ class _Alteration:
             keys = [Key("primary", key.columns) for key in self.draft.keys if key.name.upper() == index]
         self.schema.add_keys(self.draft, keys)
         for partition in [] if self.only else self.draft.partitions:
-            partition.add_keys([Key(key.kind, key.columns) for key in keys if key.kind != "foreign"])
+            partition.add_keys([replace(key, name="") for key in keys if key.kind != "foreign"])
 
     def _add_column(self, if_absent: bool) -> None:
         keys: list[Key] = []

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from counterfoil.sql.ddl.attributes import skip_attribute
-from counterfoil.sql.ddl.constraints import read_reference
+from counterfoil.sql.ddl.constraints import read_check, read_reference
 from counterfoil.sql.ddl.cursor import END, Cursor
 from counterfoil.sql.ddl.drafts import Key
 from counterfoil.sql.ddl.phrases import read_comment, read_expression, read_options, read_type
@@ -129,6 +129,8 @@ def _read_key(cursor: Cursor, found: _Attributes) -> bool:
     elif cursor.take("UNIQUE"):
         cursor.take("KEY")
         found.keys.append(Key("unique", (found.name,), found.constraint))
+    elif cursor.take("CHECK"):
+        found.keys += read_check(cursor, (found.name,), found.constraint)
     elif cursor.take("REFERENCES"):
         found.keys.append(read_reference(cursor, (found.name,), found.constraint))
     else:

@@ -44,7 +44,7 @@ def read_constraint(cursor: Cursor) -> list[Key]:
     """The keys in one entry. SQLite needs no comma between two."""
     keys = _read_one(cursor)
     while True:
-        if keys and cursor.at_name and cursor.word not in _KEY_OPTIONS:
+        if keys and keys[-1].columns and cursor.at_name and cursor.word not in _KEY_OPTIONS:
             raise cursor.unexpected('"," after a key')
         cursor.skip_to(_ENTRY_ENDS | {"CONSTRAINT", "PRIMARY", "FOREIGN", "UNIQUE", "ADD"})
         if cursor.word in (",", ")", "ADD", END):
@@ -62,6 +62,14 @@ def read_reference(cursor: Cursor, columns: Path, name: str) -> Key:
     target = cursor.path()
     references = read_key_columns(cursor) if cursor.word == "(" else ()
     return Key("foreign", columns, name, target, references)
+
+
+def read_check(cursor: Cursor, columns: Path, name: str) -> list[Key]:
+    """What follows CHECK."""
+    cursor.take("NOT", "FOR", "REPLICATION")
+    start = cursor.at
+    cursor.skip_group()
+    return [Key("check", columns, name, condition=cursor.text_since(start))] if cursor.at > start else []
 
 
 def read_key_columns(cursor: Cursor) -> Path:
@@ -98,6 +106,8 @@ def _read_one(cursor: Cursor) -> list[Key]:
     kind = cursor.advance()
     if kind == "INDEX" and cursor.dialect == "tsql" and cursor.peek() == "UNIQUE":
         name, kind = cursor.name(), cursor.advance()
+    if kind == "CHECK":
+        return read_check(cursor, (), name)
     if kind not in ("PRIMARY", "UNIQUE", "FOREIGN"):
         return []
     cursor.take_any(("KEY", "INDEX"))

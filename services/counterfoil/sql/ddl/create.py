@@ -53,6 +53,10 @@ def create_type(cursor: Cursor, schema: Schema) -> None:
                 draft.put(read_column(cursor, []))
                 cursor.take(",")
             schema.row_types[draft.path[-1]] = draft
+        elif cursor.take("AS", "ENUM") and cursor.peek() != ")":
+            start = cursor.at
+            cursor.skip_group()
+            schema.enums[draft.path[-1].casefold()] = cursor.text_since(start)
     raise Passed
 
 

@@ -1,5 +1,6 @@
 """A table while the dump's later statements may still change it."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
@@ -13,11 +14,12 @@ _CASE_SENSITIVE_COLUMNS = frozenset({"postgres", "oracle", "snowflake", "clickho
 
 @dataclass(slots=True)
 class Key:
-    kind: Literal["primary", "unique", "foreign"]
+    kind: Literal["primary", "unique", "foreign", "check"]
     columns: Path
     name: str = ""
     target: Path = ()
     references: Path = ()
+    condition: str = ""
 
 
 @dataclass(slots=True, eq=False)
@@ -79,12 +81,13 @@ class Draft:
             for key in self.keys:
                 if key.kind != "foreign" and len(key.columns) > 1:
                     key.columns = tuple(part for part in key.columns if self.slot(part) != slot)
-        self.drop_keys(lambda key: slot in map(self.slot, key.columns))
+        self.drop_keys(lambda key: slot in map(self.slot, key.columns) or _mentions(key, name))
 
     def rename(self, old: str, new: str) -> None:
         column = self.column(old)
         if self.slot(old) != self.slot(new) and self.has(new):
             raise Unreadable(f'{self.label} already has a column "{new}"')
+        self.drop_keys(lambda key: old != new and _mentions(key, old))
         columns = [replace(each, name=new) if each is column else each for each in self.columns.values()]
         self.columns = {self.slot(each.name): each for each in columns}
         self.renamed = {was: new if now == column.name else now for was, now in self.renamed.items()}
@@ -107,7 +110,7 @@ class Draft:
 
     def unique_keys(self) -> list[Key]:
         """Unnamed copies, for another table."""
-        return [Key(key.kind, key.columns) for key in self.keys if key.kind != "foreign"]
+        return [Key(key.kind, key.columns) for key in self.keys if key.kind in ("primary", "unique")]
 
     def key_columns(self, kind: str) -> list[Path]:
         return list(dict.fromkeys(key.columns for key in self.keys if key.kind == kind))
@@ -125,4 +128,9 @@ class Draft:
             return "PRIMARY" if key.kind == "primary" else key.columns[0] if key.kind == "unique" else ""
         if key.kind == "primary":
             return f"{self.path[-1]}_pkey"
-        return "_".join((self.path[-1], *key.columns, "key" if key.kind == "unique" else "fkey"))
+        suffix = {"unique": "key", "foreign": "fkey"}.get(key.kind, key.kind)
+        return "_".join((self.path[-1], *key.columns, suffix))
+
+
+def _mentions(key: Key, column: str) -> bool:
+    return bool(key.condition and re.search(rf"\b{re.escape(column)}\b", key.condition, re.IGNORECASE))

@@ -41,7 +41,7 @@ def create_statement(table: Table, dialect: Dialect, *, bare: bool = False) -> s
         return f"{_remark(table.comment)}CREATE VIEW {name} {_listed(entries)} AS {table.query}"
     apart = [column for column in table.columns if column.partition and dialect == "hive"]
     entries = [_column(column, dialect) for column in table.columns if column not in apart]
-    keys = [*_unique_keys(table, dialect), *_foreign_keys(table, dialect)]
+    keys = [*_unique_keys(table, dialect), *_foreign_keys(table, dialect), *(f"CHECK {c}" for c in table.checks)]
     remarks = [] if dialect in _INLINE_COMMENTS else [table.comment]
     if dialect in _KEYLESS:
         remarks += keys

@@ -8,6 +8,7 @@ from counterfoil.sql.catalog import DEFAULT_SCHEMAS
 from counterfoil.sql.ddl.cursor import Path, Unreadable
 from counterfoil.sql.ddl.drafts import Draft, Key
 from counterfoil.sql.ddl.dump import Skipped
+from counterfoil.sql.ddl.render import quote_name
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.tables import Column, ForeignKey, Table
 
@@ -24,6 +25,8 @@ class Schema:
         self.search_path: list[Path] = [()]
         self.row_types: dict[str, Draft] = {}
         self.type_aliases: dict[str, str] = {}
+        self.enums: dict[str, str] = {}
+        """Each type's values, as a bracketed list."""
         self.indexes: dict[str, list[Draft]] = defaultdict(list)
         self.skipped: list[Skipped] = []
         self.unsettled: dict[Draft, None] = {}
@@ -142,13 +145,20 @@ class Schema:
             foreign_keys=tuple(dict.fromkeys(self._foreign_key(draft, key) for key in draft.keys if key.target)),
             comment=draft.comment,
             query=draft.query,
+            checks=tuple(dict.fromkeys(self._checks(draft))),
         )
+
+    def _checks(self, draft: Draft) -> Iterator[str]:
+        yield from (key.condition for key in draft.keys if key.condition)
+        for column in draft.columns.values() if self.enums and draft.kind == "table" else ():
+            if values := self.enums.get(_type_name(column.type)):
+                yield f"({quote_name(column.name, self.dialect)} IN {values})"
 
     def _with_plain_type(self, column: Column) -> Column:
         if not self.type_aliases:
             return column
         name, bracket, rest = column.type.partition("[")
-        meant = self.type_aliases.get(name.rpartition(".")[2].strip('"').casefold())
+        meant = self.type_aliases.get(_type_name(name))
         return replace(column, type=meant + bracket + rest) if meant else column
 
     def _foreign_key(self, owner: Draft, key: Key) -> ForeignKey:
@@ -170,6 +180,10 @@ class Schema:
             path = (*path[:-2], "", path[-1]) if len(path) > 2 else path[-1:]
         keeps_case = self.dialect in ("postgres", "oracle", "snowflake", "clickhouse", "bigquery", "mysql")
         return path if keeps_case else tuple(part.casefold() for part in path)
+
+
+def _type_name(written: str) -> str:
+    return written.rpartition(".")[2].strip('"').casefold()
 
 
 def _namespaces(draft: Draft) -> set[Path]:
