@@ -19,6 +19,16 @@ def upgrade() -> None:
         sa.UniqueConstraint("number", name=op.f("uq_access_changes_number")),
     )
     op.create_table(
+        "embedded_jobs",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("definition", sa.Text(), nullable=False),
+        sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.Column("paused", sa.Boolean(), nullable=False),
+        sa.Column("next_tick", sa.DateTime(timezone=True), nullable=True),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_embedded_jobs")),
+    )
+    op.create_index(op.f("ix_embedded_jobs_next_tick"), "embedded_jobs", ["next_tick"], unique=False)
+    op.create_table(
         "groups",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("members", sa.Text(), nullable=False),
@@ -176,6 +186,23 @@ def upgrade() -> None:
     op.create_index(op.f("ix_commands_conversation_id"), "commands", ["conversation", "id"], unique=False)
     op.create_index(op.f("ix_commands_user_id"), "commands", ["user", "id"], unique=False)
     op.create_table(
+        "confirmations",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("artifact", sa.Text(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("code", sa.Text(), nullable=False),
+        sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.Column("table_versions", sa.Text(), nullable=False),
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["artifact"], ["artifacts.id"], name=op.f("fk_confirmations_artifact")),
+        sa.ForeignKeyConstraint(["user"], ["users.name"], name=op.f("fk_confirmations_user")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_confirmations")),
+    )
+    op.create_index(
+        op.f("ix_confirmations_artifact_fingerprint"), "confirmations", ["artifact", "fingerprint"], unique=False
+    )
+    op.create_table(
         "drafts",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("artifact", sa.Text(), nullable=False),
@@ -255,6 +282,48 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("command", "id", name=op.f("pk_events")),
     )
     op.create_table(
+        "operations",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("job", sa.Text(), nullable=True),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("artifact", sa.Text(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("sha256", sa.Text(), nullable=False),
+        sa.Column("report_id", sa.Text(), nullable=False),
+        sa.Column("tables", sa.Text(), nullable=False),
+        sa.Column("requester", sa.Text(), nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
+        sa.Column("by_agent", sa.Boolean(), nullable=False),
+        sa.Column("command", sa.Text(), nullable=True),
+        sa.Column("attempt", sa.Text(), nullable=True),
+        sa.Column("request", sa.Text(), nullable=False),
+        sa.Column("terms", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("review", sa.Text(), nullable=False),
+        sa.Column("concerns", sa.Text(), nullable=False),
+        sa.Column("needs_approval", sa.Boolean(), nullable=False),
+        sa.Column("had_other_approver", sa.Boolean(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=True),
+        sa.Column("steps_done", sa.Integer(), nullable=False),
+        sa.Column("read_back", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("began_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("ended_at", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(["artifact"], ["artifacts.id"], name=op.f("fk_operations_artifact")),
+        sa.ForeignKeyConstraint(["attempt"], ["attempts.id"], name=op.f("fk_operations_attempt")),
+        sa.ForeignKeyConstraint(["command"], ["commands.id"], name=op.f("fk_operations_command")),
+        sa.ForeignKeyConstraint(["report_id"], ["reports.id"], name=op.f("fk_operations_report_id")),
+        sa.ForeignKeyConstraint(["requester"], ["users.name"], name=op.f("fk_operations_requester")),
+        sa.ForeignKeyConstraint(["source"], ["sources.name"], name=op.f("fk_operations_source")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_operations")),
+    )
+    op.create_index(op.f("ix_operations_command"), "operations", ["command"], unique=False)
+    op.create_index(op.f("ix_operations_job_id"), "operations", ["job", "id"], unique=False)
+    op.create_index(op.f("ix_operations_status"), "operations", ["status"], unique=False)
+    op.create_table(
         "receipts",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("user", sa.Text(), nullable=False),
@@ -272,3 +341,71 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_receipts_attempt"), "receipts", ["attempt"], unique=False)
     op.create_index(op.f("ix_receipts_subject_version"), "receipts", ["subject", "version"], unique=False)
+    op.create_table(
+        "approvals",
+        sa.Column("operation", sa.Text(), nullable=False),
+        sa.Column("approver", sa.Text(), nullable=False),
+        sa.Column("decision", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("own", sa.Boolean(), nullable=False),
+        sa.Column("comment", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("used_at", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(["approver"], ["users.name"], name=op.f("fk_approvals_approver")),
+        sa.ForeignKeyConstraint(["operation"], ["operations.id"], name=op.f("fk_approvals_operation")),
+        sa.PrimaryKeyConstraint("operation", name=op.f("pk_approvals")),
+    )
+    op.create_table(
+        "jobs",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("scheduler", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("artifact", sa.Text(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("sha256", sa.Text(), nullable=False),
+        sa.Column("settings", sa.Text(), nullable=False),
+        sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.Column("reads", sa.Text(), nullable=False),
+        sa.Column("writes", sa.Text(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.Column("operation", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("started", sa.Boolean(), nullable=False),
+        sa.Column("retired", sa.Boolean(), nullable=False),
+        sa.Column("paused", sa.Boolean(), nullable=False),
+        sa.Column("drift", sa.Text(), nullable=False),
+        sa.Column("read_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["artifact"], ["artifacts.id"], name=op.f("fk_jobs_artifact")),
+        sa.ForeignKeyConstraint(["author"], ["users.name"], name=op.f("fk_jobs_author")),
+        sa.ForeignKeyConstraint(["operation"], ["operations.id"], name=op.f("fk_jobs_operation")),
+        sa.ForeignKeyConstraint(["owner"], ["users.name"], name=op.f("fk_jobs_owner")),
+        sa.ForeignKeyConstraint(["source"], ["sources.name"], name=op.f("fk_jobs_source")),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_jobs")),
+    )
+    op.create_index(op.f("ix_jobs_read_at"), "jobs", ["read_at"], unique=False)
+    op.create_table(
+        "runs",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("job", sa.Text(), nullable=True),
+        sa.Column("scheduler", sa.Text(), nullable=False),
+        sa.Column("remote_id", sa.Text(), nullable=False),
+        sa.Column("operation", sa.Text(), nullable=True),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("sha256", sa.Text(), nullable=True),
+        sa.Column("bizdate", sa.Date(), nullable=True),
+        sa.Column("tick", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("tries", sa.Integer(), nullable=False),
+        sa.Column("rows", sa.BigInteger(), nullable=True),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("started_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("ended_at", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(["job"], ["jobs.name"], name=op.f("fk_runs_job")),
+        sa.ForeignKeyConstraint(["operation"], ["operations.id"], name=op.f("fk_runs_operation")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_runs")),
+        sa.UniqueConstraint("job", "scheduler", "remote_id", name=op.f("uq_runs_job_scheduler_remote_id")),
+    )
+    op.create_index(op.f("ix_runs_job_id"), "runs", ["job", "id"], unique=False)
+    op.create_index(op.f("ix_runs_operation"), "runs", ["operation"], unique=False)
+    op.create_index(op.f("ix_runs_status"), "runs", ["status"], unique=False)

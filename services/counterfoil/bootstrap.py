@@ -31,6 +31,7 @@ from counterfoil.platform.delivery.snapshots import Snapshots
 from counterfoil.platform.delivery.tools.evidence import EvidenceTools
 from counterfoil.platform.delivery.tools.recall import RecallTools
 from counterfoil.platform.delivery.tools.writing import WritingTools
+from counterfoil.platform.publishing import tables  # noqa: F401
 from counterfoil.platform.store.database import Store
 from counterfoil.platform.store.migrations import migrate
 from counterfoil.platform.store.queue import Queues

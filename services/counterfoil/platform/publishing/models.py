@@ -1,0 +1,237 @@
+import hashlib
+import json
+from datetime import date, datetime
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, ConfigDict, Field
+
+from counterfoil.checks.report import Report
+from counterfoil.connectors.schedulers.scheduler import RemoteJob, RemoteRun, RunStatus, Value
+from counterfoil.platform.models import Name, Ordinal, Request, Text, View
+from counterfoil.sql.findings import Finding
+
+Action = Literal["preview", "create", "overwrite", "run", "backfill", "start", "stop", "apply", "retire"]
+Status = Literal[
+    "awaiting_confirmation",
+    "awaiting_approval",
+    "running",
+    "succeeded",
+    "failed",
+    "unknown",
+    "rejected",
+    "expired",
+    "void",
+]
+PENDING: tuple[Status, ...] = ("awaiting_confirmation", "awaiting_approval")
+UNFINISHED_RUN: tuple[RunStatus, ...] = ("queued", "running")
+EMBEDDED = "embedded"
+
+
+def _modest(parameters: dict[str, Value]) -> dict[str, Value]:
+    if any(len(str(value)) > 100_000 for value in parameters.values()):
+        raise ValueError("a value is longer than 100,000 characters; put such data in a table")
+    return parameters
+
+
+Parameters = Annotated[dict[Name, Value], Field(max_length=200), AfterValidator(_modest)]
+Codes = Annotated[list[Name], Field(max_length=200)]
+
+
+class OperationFields(Request):
+    """What people and models both say about an operation."""
+
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
+    action: Action
+    job: Name | None = Field(None, description="The job's name. apply needs none.")
+    scheduler: Name | None = Field(None, description="Default: embedded.")
+    revision: Ordinal | None = Field(None, description="Default: the artifact's newest.")
+    cron: str | None = Field(None, max_length=200, description="Five fields. Empty removes the schedule.")
+    timezone: str | None = Field(None, max_length=64, description="Of the cron, such as Asia/Shanghai.")
+    parameters: Parameters | None = Field(None, description="A value for each ${name} in the SQL.")
+    from_: date | None = Field(None, alias="from", description="A run's bizdate. Default: yesterday.")
+    to: date | None = None
+    after: list[Name] | None = Field(None, max_length=200)
+    timeout_seconds: int | None = Field(None, ge=1, le=7 * 86_400)
+    retries: int | None = Field(None, ge=0, le=10, description="Further tries of a failed run. Default: none.")
+    retry_delay_seconds: int | None = Field(None, ge=0, le=86_400)
+    of: Action | None = Field(None, description="What to preview. Default: create, overwrite or apply, as fits.")
+
+
+class NewOperation(OperationFields):
+    artifact: Name | None = None
+    confirm: Codes = []
+    """The codes of risks, and the names of unchecked levels."""
+
+
+class NewConfirmation(Request):
+    confirm: Codes = []
+
+
+class Decision(Request):
+    comment: Annotated[Text, Field(max_length=2_000)] | None = None
+
+
+class Settings(View):
+    """All of a job but its SQL."""
+
+    cron: str | None = None
+    timezone: str = "UTC"
+    parameters: dict[str, Value] = {}
+    timeout_seconds: int = 3_600
+    retries: int = 0
+    retry_delay_seconds: int = 60
+
+
+class Step(View):
+    """The preview shows these, and the executor carries them out."""
+
+    kind: Literal["publish", "start", "pause", "remove", "trigger", "follow", "trust"]
+    description: str
+
+
+class Terms(View):
+    """Exactly what an approval covers."""
+
+    action: Action
+    """Never `preview`: a preview has the terms of what it shows."""
+    job: str | None
+    scheduler: str
+    source: str
+    artifact: str
+    revision: int
+    sha256: str
+    settings: Settings
+    bizdate: date | None
+    parameters: dict[str, Value]
+    """Those of the settings, with any that a run replaces."""
+    findings: tuple[str, ...]
+    remote_hash: str | None
+    """None when the scheduler has no such job, and `unknown` when it cannot tell."""
+    steps: tuple[Step, ...]
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(json.dumps(self.model_dump(mode="json"), sort_keys=True).encode()).hexdigest()
+
+
+class Review(View):
+    """What a person needs in order to judge the terms."""
+
+    reads: tuple[str, ...]
+    writes: tuple[str, ...]
+    diff: str
+    """Unified, of the SQL against what is live."""
+    changes: tuple[str, ...]
+    """To the settings, against what is live."""
+    statements: tuple[str, ...]
+    """As the engine will get them. For a schedule, those of its next run."""
+    next_runs: tuple[datetime, ...]
+    notes: tuple[str, ...]
+
+
+class Confirmation(View):
+    id: str
+    user: str
+    revision: int
+    """An earlier one than the operation's, if the confirmation was carried over."""
+    created_at: datetime
+
+
+class Concern(View):
+    """A risk, or a level that is unchecked for another reason, which a person must confirm."""
+
+    code: str
+    kind: Literal["risk", "level"]
+    message: str
+    fingerprint: str
+    """Of the SQL that it concerns."""
+    confirmation: Confirmation | None = None
+
+
+class Approval(View):
+    approver: str
+    decision: Literal["approved", "rejected"]
+    digest: str
+    own: bool
+    """The requester decided: as the sole approver, or by withdrawing."""
+    comment: str | None
+    created_at: datetime
+    used_at: datetime | None
+
+
+class ReadBack(View):
+    """What the scheduler said once the steps were done. The operation's receipt holds this."""
+
+    job: RemoteJob | None = None
+    run: RemoteRun | None = None
+
+
+class Run(View):
+    id: str
+    job: str | None
+    scheduler: str
+    operation: str | None
+    """The one that allowed it: a run or an apply or, for a tick, the job's start or a later overwrite."""
+    status: RunStatus
+    sha256: str | None
+    bizdate: date | None
+    tick: datetime | None
+    tries: int
+    rows: int | None
+    error: str | None
+    created_at: datetime
+    started_at: datetime | None
+    ended_at: datetime | None
+
+
+class OperationSummary(View):
+    id: str
+    action: Action
+    job: str | None
+    status: Status
+    reason: str | None
+    source: str
+    artifact: str
+    revision: int
+    sha256: str
+    requester: str
+    by_agent: bool
+    created_at: datetime
+    expires_at: datetime
+    ended_at: datetime | None
+
+
+class Operation(OperationSummary):
+    digest: str
+    terms: Terms
+    review: Review
+    report_id: str
+    report: Report
+    concerns: tuple[Concern, ...]
+    needs_approval: bool
+    approval: Approval | None
+    read_back: ReadBack | None
+    run: Run | None
+
+
+class JobSummary(Settings):
+    name: str
+    scheduler: str
+    source: str
+    artifact: str
+    revision: int
+    sha256: str
+    paused: bool
+    retired: bool
+    owner: str
+    """Whose permissions its scheduled runs have."""
+    drift: tuple[Finding, ...]
+    read_at: datetime
+    """When its scheduler was last asked about it."""
+
+
+class Job(JobSummary):
+    next_runs: tuple[datetime, ...]
+    runs: list[Run]
+    """The newest, first. The rest are paged."""
