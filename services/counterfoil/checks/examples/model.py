@@ -102,13 +102,19 @@ class Example(Run):
 
     name: str = Field(min_length=1, max_length=200)
     description: str = ""
+    file: str = ""
+    """Where it was read from, for messages."""
     runs: tuple[Run, ...] = Field((), max_length=MAX_RUNS)
 
     @model_validator(mode="after")
     def _can_fail(self) -> Self:
-        if not any(run.proves_something for run in (self, *self.runs)):
+        if not (self.proves_something or any(run.proves_something for run in self.runs)):
             raise ValueError("it expects nothing; add `expect`, `assert` or `unchanged`")
         return self
+
+    @property
+    def title(self) -> str:
+        return f'{self.file}, example "{self.name}"' if self.file else f'example "{self.name}"'
 
 
 def read_examples(text: str, filename: str, open_file: Callable[[str], str] | None = None) -> tuple[Example, ...]:
@@ -138,7 +144,7 @@ def validated(case: object, filename: str, number: int, open_file: Callable[[str
     if not isinstance(case, dict):
         raise malformed(f"{filename}, example {number}", "an example is a mapping with `name`, `given` and `expect`")
     try:
-        return Example.model_validate(case, context=open_file)
+        return Example.model_validate({**case, "file": filename}, context=open_file)
     except ValidationError as error:
         # A misspelt key also shows as a missing one, and is the cause.
         first = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
@@ -154,7 +160,7 @@ def malformed(place: str, cause: str) -> Invalid:
 def _line(node: Any, path: tuple[int | str, ...]) -> int | None:
     line = getattr(node, "line", None)
     for step in path:
-        if isinstance(node, Located) and step in node:
+        if isinstance(node, Located) and isinstance(step, str) and step in node:
             line, node = node.lines[step], node[step]
         elif isinstance(node, list) and isinstance(step, int):
             node = node[step]
@@ -167,7 +173,7 @@ def _cause(fault: Mapping[str, Any]) -> str:
     match fault["type"]:
         case "extra_forbidden":
             fields = (Example if len(fault["loc"]) == 1 else Run).model_fields
-            keys = [field.alias or name for name, field in fields.items()]
+            keys = [field.alias or name for name, field in fields.items() if name != "file"]
             close = get_close_matches(fault["loc"][-1], keys, 1)
             return f'unknown key "{path}"; ' + (f'did you mean "{close[0]}"?' if close else f"use {', '.join(keys)}")
         case "missing":

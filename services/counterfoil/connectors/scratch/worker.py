@@ -9,6 +9,7 @@ import resource
 import signal
 import sqlite3
 import sys
+from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -29,11 +30,11 @@ DATA_FAULTS = ("Division by zero", "More than one row returned")
 
 
 def serve() -> None:
-    """Answers requests until its parent closes the pipe."""
+    """Raises EOFError once its parent closes the pipe."""
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     database: Any = None
-    while sys.stdin.buffer.peek():
+    while True:
         request: Request = pickle.load(sys.stdin.buffer)
         if request.opens:
             if database:
@@ -59,7 +60,9 @@ def _execute(database: Any, statements: list[str]) -> Result:
     import duckdb
 
     try:
-        return _fetched(database.execute(";\n".join(statements)))
+        for statement in database.extract_statements(";\n".join(statements)):
+            database.execute(statement)
+        return _fetched(database)
     except duckdb.OutOfMemoryException:
         raise Failed("limit", OUT_OF_MEMORY) from None
     except (duckdb.InternalException, duckdb.FatalException):
@@ -114,4 +117,5 @@ def _open_sqlite() -> sqlite3.Connection:
 
 
 if __name__ == "__main__":
-    serve()
+    with suppress(EOFError):
+        serve()

@@ -106,7 +106,12 @@ def as_number(value: object) -> Decimal | None:
 def as_moment(value: object) -> datetime | None:
     if isinstance(value, datetime):
         return value
-    if isinstance(value, str | Decimal) and (match := _MOMENT.fullmatch(str(value))):
+    return _parsed_moment(str(value)) if isinstance(value, str | Decimal) else None
+
+
+@lru_cache(maxsize=1024)
+def _parsed_moment(text: str) -> datetime | None:
+    if match := _MOMENT.fullmatch(text):
         year, month, day, hour, minute, second = (int(part or 0) for part in match.groups())
         with suppress(ValueError):
             return datetime(year, month, day or 1, hour, minute, second)

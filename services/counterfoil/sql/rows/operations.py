@@ -12,6 +12,7 @@ from sqlglot import exp
 
 from counterfoil.sql.rows.domains import as_moment, as_number, as_text, midnight
 
+MAX_TEXT = 1_000
 EPOCH = datetime(1970, 1, 1)
 SECONDS = {"SECOND": 1, "MINUTE": 60, "HOUR": 3600, "DAY": 86400, "WEEK": 604800}
 MONTHS = {"MONTH": 1, "MM": 1, "MON": 1, "QUARTER": 3, "YEAR": 12, "YY": 12, "YYYY": 12}
@@ -90,6 +91,14 @@ def sqlite_moment(value: object, *modifiers: str) -> datetime:
     return when
 
 
+def _concatenated(*values: object) -> str:
+    return "".join(map(as_text, values))[:MAX_TEXT]
+
+
+def _replaced(value: object, old: str, new: str = "") -> str:
+    return as_text(value).replace(old, new[:MAX_TEXT])[:MAX_TEXT]
+
+
 def _substring(value: object, start: Decimal, length: Decimal | None = None) -> str:
     return as_text(value)[max(int(start) - 1, 0) :][: None if length is None else int(length)]
 
@@ -124,8 +133,10 @@ FUNCTIONS: dict[type[exp.Expr], Callable[..., object]] = {
     exp.LastDay: lambda value: shifted(truncated(value, "MONTH"), 1, "MONTH") - timedelta(days=1),
     exp.AddMonths: lambda value, months: shifted(value, months, "MONTH"),
     exp.UnixToTime: lambda seconds: EPOCH + timedelta(seconds=int(seconds)),
-    **dict.fromkeys((exp.Concat, exp.DPipe), lambda *values: "".join(map(as_text, values))),
-    **dict.fromkeys((exp.Replace, exp.RegexpReplace), lambda value, old, new="": as_text(value).replace(old, new)),
+    exp.Concat: _concatenated,
+    exp.DPipe: _concatenated,
+    exp.Replace: _replaced,
+    exp.RegexpReplace: _replaced,
 }
 BY_NAME: dict[str, Callable[..., object]] = {
     "DATE": lambda *values: as_text(midnight(sqlite_moment(*values))),

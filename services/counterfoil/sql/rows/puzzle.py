@@ -5,22 +5,27 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from decimal import Decimal
+from functools import lru_cache, partial
 from itertools import combinations
 
+import sqlglot
 from sqlglot import exp
+from sqlglot.errors import SqlglotError
 
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.findings import Row
 from counterfoil.sql.rows.domains import DAY, MOMENT, domain_of
-from counterfoil.sql.rows.reading import compare
+from counterfoil.sql.rows.reading import Reader, compare
 from counterfoil.sql.rows.search import fitted, search
-from counterfoil.sql.rows.terms import Cell, Term, Variable, any_of, is_known, parts
+from counterfoil.sql.rows.terms import OPAQUE, Cell, Term, Variable, any_of, is_known, is_not_false, parts, shortfall
 from counterfoil.sql.tables import ForeignKey, Table
 
+ROUNDS = 12
 MAX_SLOTS = 300
 AMOUNTS = (100, 30, 7, 250, 45, 12, 600, 85, 3, 140)
 """No two cancel out, so a fault in a sum or a difference shows."""
+CHECK_WEIGHT = 3
 COUNTS = (2, 3, 5, 7, 11)
 NAMED_LIKE_A_DAY = re.compile(r"(^|_)(dt|ds|pt|day|date)$", re.IGNORECASE)
 NAMED_LIKE_A_MOMENT = re.compile(r"_(at|time|ts)$", re.IGNORECASE)
@@ -56,6 +61,8 @@ class Puzzle:
     now: datetime
     slots: list[Slot] = field(default_factory=list)
     conditions: list[Term] = field(default_factory=list)
+    checks: list[Term] = field(default_factory=list)
+    """Those of the conditions that the DDL sets."""
     apart: list[tuple[Slot, Slot]] = field(default_factory=list)
     """Rows that must stay two. Any others become one when their keys agree."""
     serials: Counter[str] = field(default_factory=Counter)
@@ -73,20 +80,27 @@ class Puzzle:
         else:
             self.conditions.append(compare(exp.EQ, left, right))
 
-    def solve(self) -> bool:
-        """Whether every condition came true."""
-        self._merge_twins()
-        for slot in self.slots:  # grows as parents are added
-            self.complete(slot)
-            for key in slot.table.foreign_keys:
-                self._give_parent(slot, key)
+    def solve(self, *, insist: bool = True) -> bool:
+        """Whether every condition came true. Unless it must `insist`, it gives up early and leaves no usable rows."""
         self._merge_twins()
         for one, other in self.apart:
             for key in one.table.keys if one in self.slots and other in self.slots else ():
                 self.conditions.append(any_of(*(compare(exp.NEQ, one.cell(name), other.cell(name)) for name in key)))
-        is_solved = self.choose()
-        while self._merge_twins():
-            is_solved = self.choose()
+        completed: set[Slot] = set()
+        while True:
+            new = [slot for slot in self.slots if slot not in completed]
+            completed.update(new)
+            for slot in new:
+                self.complete(slot)
+            if not (is_solved := self.choose(ROUNDS if insist else ROUNDS // 3)) and not insist:
+                return False
+            # Only now is it known which foreign keys are NULL. A new parent takes another round.
+            mentioned = {part for condition in self.conditions for part in parts(condition) if isinstance(part, Cell)}
+            for child in tuple(self.slots):
+                for foreign_key in child.table.foreign_keys:
+                    self._give_parent(child, foreign_key, mentioned)
+            if not self._merge_twins() and completed.issuperset(self.slots):
+                break
         return is_solved and all(one in self.slots and other in self.slots for one, other in self.apart)
 
     def complete(self, slot: Slot) -> None:
@@ -97,16 +111,24 @@ class Puzzle:
             is_required = not column.nullable and (column.default is None or column.identity or column.name in keyed)
             if (is_required or column.partition or column.name in slot.table.primary_key) and not column.generated:
                 slot.cell(column.name)
+        reader = Reader(partial(_in_check, slot), self.now)
+        checks = [
+            is_not_false(reader.read(tree)) for text in slot.table.checks if (tree := _parsed(text, slot.dialect))
+        ]
+        self.checks += checks
+        self.conditions += checks * CHECK_WEIGHT
 
-    def choose(self) -> bool:
+    def choose(self, rounds: int = ROUNDS) -> bool:
         for slot in self.slots:
             for cell in slot.cells.values():
                 if not cell.variable.is_chosen:
                     self._start(cell.variable, slot)
-        return search(self.conditions, self.now.replace(hour=12) - timedelta(days=1))
+        return search(self.conditions, self.now.replace(hour=12) - timedelta(days=1), rounds)
 
-    def rows(self) -> dict[str, list[Row]]:
-        """By qualified name. A parent that only a foreign key asked for comes before its child."""
+    def rows(self) -> dict[str, list[Row]] | None:
+        """By qualified name. None if they would break a CHECK constraint."""
+        if any(map(shortfall, self.checks)):
+            return None
         rows: dict[str, list[Row]] = {slot.table.qualified_name: [] for slot in reversed(self.slots)}
         for slot in self.slots:
             rows[slot.table.qualified_name].append(row_of(slot))
@@ -131,7 +153,7 @@ class Puzzle:
         options = guess, domain.sample(name, serial, number, slot.day), str(serial)
         variable.value = next((value for option in options if (value := fitted(variable, option)) is not None), None)
 
-    def _give_parent(self, child: Slot, key: ForeignKey) -> None:
+    def _give_parent(self, child: Slot, key: ForeignKey, mentioned: set[Cell]) -> None:
         table = self.catalog.find(key.table.split("."))
         references = key.references or (table.primary_key if table else ())
         known = {column.name.casefold() for column in table.columns} if table else set()
@@ -140,20 +162,15 @@ class Puzzle:
         if any(name.casefold() not in child.cells for name in key.columns):
             return  # it stays NULL
         cells = [child.cell(name) for name in key.columns]
-        if child.sparse and any(len(cell.variable.cells) == 1 and cell.column.nullable for cell in cells):
+        if any(cell.variable.value is None for cell in cells):
             return
         parents = [slot for slot in self.slots if slot.table.qualified_name == table.qualified_name]
         pairs = list(zip(cells, references, strict=True))
-        parent = next((p for p in parents if all(p.cell(name).variable is c.variable for c, name in pairs)), None)
-        is_free = all(len(cell.variable.cells) == 1 and not cell.is_key for cell in cells)
-        if parent is None and parents and is_free and not self._constrained(cells):
-            parent = parents[0]
-        parent = parent or self.add(table, child.day)
+        parent = next((p for p in parents if all(p.cell(n).variable.value == c.variable.value for c, n in pairs)), None)
+        is_free = all(len(cell.variable.cells) == 1 and not cell.is_key and cell not in mentioned for cell in cells)
+        parent = parent or (parents[0] if parents and is_free else self.add(table, child.day))
         for cell, name in pairs:
-            _join(cell.variable, parent.cell(name).variable)
-
-    def _constrained(self, cells: list[Cell]) -> bool:
-        return any(part in cells for condition in self.conditions for part in parts(condition))
+            _join(parent.cell(name).variable, cell.variable)
 
     def _merge_twins(self) -> bool:
         for one, other in combinations(self.slots, 2):
@@ -169,6 +186,21 @@ class Puzzle:
 def row_of(slot: Slot) -> Row:
     cells = (cell for column in slot.table.columns if (cell := slot.cells.get(column.name.casefold())))
     return {cell.column.name: cell.domain.written(cell.variable.value) for cell in cells if not cell.column.generated}
+
+
+def _in_check(slot: Slot, node: exp.Expr) -> Term | None:
+    if not isinstance(node, exp.Column):
+        return None
+    column = next((column for column in slot.table.columns if column.name.casefold() == node.name.casefold()), None)
+    return slot.cell(column.name) if column and not column.generated else OPAQUE
+
+
+@lru_cache(maxsize=1024)
+def _parsed(condition: str, dialect: Dialect) -> exp.Expr | None:
+    try:
+        return sqlglot.parse_one(condition, dialect)
+    except SqlglotError:
+        return None
 
 
 def _agree(one: Slot, other: Slot, key: tuple[str, ...]) -> bool:

@@ -10,13 +10,12 @@ from counterfoil.sql.rows.domains import Scalar, as_moment, as_number, as_text
 from counterfoil.sql.rows.operations import EPOCH, aligned
 from counterfoil.sql.rows.terms import Call, Cell, Term, Variable, evaluate, parts, shortfall
 
-ROUNDS = 12
 MAX_TRIALS = 30_000
 MAX_CANDIDATES = 80
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 
 
-def search(conditions: Sequence[Term], today: datetime) -> bool:
+def search(conditions: Sequence[Term], today: datetime, rounds: int) -> bool:
     """Whether all came true. A condition that stays false weighs more each round, which gets out of dead ends."""
     variables = [list(dict.fromkeys(p.variable for p in parts(c) if isinstance(p, Cell))) for c in conditions]
     uses: dict[Variable, list[int]] = defaultdict(list)
@@ -29,7 +28,7 @@ def search(conditions: Sequence[Term], today: datetime) -> bool:
     def cost(variable: Variable) -> int:
         return sum(weights[index] * shortfall(conditions[index]) for index in uses[variable])
 
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         false = [index for index, used in enumerate(variables) if used and shortfall(conditions[index])]
         if not false:
             break
@@ -64,8 +63,9 @@ def fitted(variable: Variable, value: Scalar) -> Scalar:
 
 
 def _candidates(variable: Variable, condition: Term, today: datetime) -> list[Scalar]:
-    found = dict.fromkeys(fitted(variable, idea) for idea in _ideas(variable, condition, today))
-    values = [value for value in found if value is not None and value != variable.value][:MAX_CANDIDATES]
+    found = dict.fromkeys(fitted(variable, idea) for idea in dict.fromkeys(_ideas(variable, condition, today)))
+    values: list[Scalar] = [value for value in found if value is not None and value != variable.value]
+    del values[MAX_CANDIDATES:]
     return [*values, None] if all(cell.column.nullable for cell in variable.cells) else values
 
 
@@ -79,7 +79,8 @@ def _ideas(variable: Variable, condition: Term, today: datetime) -> Iterator[Sca
             with suppress(ArithmeticError, TypeError, ValueError):
                 yield from _closing(*aligned(*map(evaluate, part.arguments)), current)
     yield from (cell.domain.sample(cell.column.name, serial, serial, today) for serial in (1, 2, 3))
-    yield from (*cell.domain.choices, today, *((True, False) if cell.domain.kind == "boolean" else ("0", "1")))
+    yield from cell.domain.choices
+    yield from (True, False) if cell.domain.kind == "boolean" else (today, "0", "1")
 
 
 def _near(value: str | Decimal | datetime, current: Scalar) -> Iterator[Scalar]:

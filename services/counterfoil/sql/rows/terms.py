@@ -96,6 +96,10 @@ def is_known(term: Term) -> Term:
     return Call("is", lambda value: value is not None, (term,), takes_null=True)
 
 
+def is_not_false(term: Term) -> Term:
+    return any_of(term, is_not_true(is_known(term)))
+
+
 def is_not_true(term: Term) -> Term:
     return Call("is", lambda value: not value, (term,), takes_null=True)
 

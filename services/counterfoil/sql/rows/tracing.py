@@ -210,7 +210,7 @@ def _conjuncts(condition: exp.Expr | None) -> Iterator[exp.Expr]:
 
 
 def _measured_when(scope: Scope) -> Iterator[exp.Expr]:
-    """The condition of the first conditional aggregate, so that it has something to measure. Others often exclude it."""
+    """The first conditional aggregate's condition, so that it measures something. Later ones often exclude it."""
     for aggregate in scope.aggregates:
         holder = aggregate.parent if isinstance(aggregate.parent, exp.Filter) else aggregate
         if (found := holder.find(exp.Where, exp.If)) and not isinstance(found.parent, exp.Select):

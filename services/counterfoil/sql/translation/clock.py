@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from sqlglot import exp
-from sqlglot.tokens import TokenType
+from sqlglot.tokenizer_core import TokenType
 
 from counterfoil.sql.tokens import tokenize
 from counterfoil.sql.translation.nodes import build, typed

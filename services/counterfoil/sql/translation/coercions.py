@@ -3,7 +3,7 @@
 from sqlglot import exp
 
 from counterfoil.sql.dialects import Dialect
-from counterfoil.sql.translation.nodes import MOMENTS, NUMBERS, kind_of, rewrap
+from counterfoil.sql.translation.nodes import MOMENTS, NUMBERS, kind_of, rewrap, typed
 from counterfoil.sql.translation.semantics import SEMANTICS
 
 COMPARISONS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.NullSafeEQ, exp.NullSafeNEQ, exp.Between, exp.In)
@@ -60,6 +60,8 @@ def _compare(node: exp.Expr, dialect: Dialect) -> None:
     operands = list(node.iter_expressions())
     kinds = {kind_of(operand) for operand in operands}
     for operand in operands:
+        if operand.is_int and kinds & set(MOMENTS) and dialect == "mysql":
+            operand = operand.replace(typed(exp.Literal.string(operand.name), "text"))
         if kind_of(operand) != "text" or operand.arg_key == "query":
             continue
         if kinds & set(MOMENTS):

@@ -171,7 +171,9 @@ class _Work:
 
     def _insert_several(self, node: exp.Expr, writes: list[Write], dialect: Dialect) -> list[Step]:
         """Hive's FROM ... INSERT ... INSERT. All read the tables as they were, so none may read another's target."""
-        read = {table.name for table in node.find_all(exp.Table) if not isinstance(table.parent, exp.Insert | exp.Schema)}
+        read = {
+            table.name for table in node.find_all(exp.Table) if not isinstance(table.parent, exp.Insert | exp.Schema)
+        }
         written = {plan.target.table.qualified_name for plan in writes[:-1] if plan.target.table}
         if dialect not in ("hive", "spark") or read & written or len(writes) != len(node.expressions):
             raise Untranslatable("this INSERT into several tables has no faithful translation")
@@ -195,9 +197,9 @@ class _Work:
             if node.args.get("exists") and name in self.tables:
                 return []
             raise Untranslatable(f"the definition of {name} has no faithful translation")
-        if not node.expression and name not in self.temporary and (trusted := self.targets.get(name)):
-            if bound.catalog.find([*trusted.namespace, trusted.name]) and not any(modifiers):
-                return [Step(sql) for sql in definition(trusted, dialect, self.now)]
+        target = None if node.expression or any(modifiers) else self.targets.get(name)
+        if target and bound.catalog.find([*target.namespace, target.name]):
+            return [Step(sql) for sql in definition(target, dialect, self.now)]
         items = node.this.expressions if isinstance(node.this, exp.Schema) else []
         for item in items:
             if isinstance(item, exp.ColumnDef) and item.kind:

@@ -1,0 +1,127 @@
+"""Whether a write can safely run again: on generated rows, run it twice with the same parameters and compare."""
+
+from sqlglot import exp
+
+from counterfoil.checks.rerun_effect import Effect, effect_of_running
+from counterfoil.checks.verdicts import Outcome, unchecked
+from counterfoil.connectors.scratch.database import Scratch, scratch
+from counterfoil.connectors.scratch.protocol import Failed
+from counterfoil.errors import Invalid
+from counterfoil.sql.binding.model import Bound, BoundStatement, Write
+from counterfoil.sql.findings import Counterexample, Finding
+from counterfoil.sql.kinds import is_temporary
+from counterfoil.sql.rows.samples import with_samples
+from counterfoil.sql.rows.trials import Trial, trials
+from counterfoil.sql.translation.program import Program, Untranslatable
+from counterfoil.sql.translation.semantics import is_translated
+from counterfoil.sql.translation.translate import translate
+
+REMEDIES = {
+    "uncovered": "make the DELETE, or the MERGE's ON, cover every row that is inserted",
+    "nulls": "a NULL key never matches, so filter such rows out or compare keys with IS NOT DISTINCT FROM",
+    "duplicates": "reduce the source to one row a key, or declare the key that makes it so",
+    "rows": "delete or overwrite all that the run is about to insert, or MERGE on the table's key",
+    "values": "compute the value from the source alone, not from what the table already holds",
+    "exists": "drop the table first, or make it temporary",
+}
+
+
+def rerun_safety(bound: Bound) -> Outcome:
+    """To be joined to the `logic` level. Empty for a script that writes no lasting table."""
+    if not _must_write(bound):
+        return Outcome()
+    try:
+        bound = with_samples(bound)
+        program = translate(bound)
+        return _try(bound, program) if program.targets else Outcome()
+    except Invalid as error:
+        return unchecked(f"a rerun could not be tried: {error.message}")
+
+
+def _try(bound: Bound, program: Program) -> Outcome:
+    idle = _must_write(bound)
+    obstacle = None
+    for trial in trials(bound, wants_more=lambda: bool(idle)):
+        with scratch(bound.script.dialect, program) as database:
+            try:
+                database.load(trial.rows)
+                written = database.run(program).written
+                idle[:] = [place for place in idle if not (written[place] or _fills(bound.statements[place], database))]
+            except (Failed, Untranslatable) as error:
+                if isinstance(error, Failed) and error.cause == "limit":
+                    raise
+                obstacle = obstacle or error.message
+                continue
+            try:
+                effect = effect_of_running(database, bound, program)
+            except Failed as error:
+                if error.cause != "data" and "already exists" not in error.message:
+                    raise
+                return Outcome([_fails(error, trial, bound)])
+        if effect:
+            return Outcome([_changes(effect, trial, bound)])
+    if idle:
+        line = bound.statements[idle[0]].statement.line
+        cause = (
+            f"it fails on the generated rows ({obstacle})"
+            if obstacle
+            else f"line {line} wrote no rows from generated ones"
+        )
+        return unchecked(f"a rerun is not proved safe: {cause}")
+    how = ", translated to DuckDB" if is_translated(bound.script.dialect) else ""
+    return Outcome(proved=f"a second run on generated rows changes nothing{how}")
+
+
+def _must_write(bound: Bound) -> list[int]:
+    """The statements that must affect a row before two equal runs mean anything. A DELETE beside them need not."""
+    writes = [(position, write) for position, statement in enumerate(bound.statements) for write in statement.writes]
+    lasting = [(p, w) for p, w in writes if w.kind != "create" or (w.source and _is_lasting(w, bound))]
+    adding = [position for position, write in lasting if write.kind in ("insert", "update", "create")]
+    return list(dict.fromkeys(adding or [position for position, write in lasting if write.kind == "delete"]))
+
+
+def _is_lasting(create: Write, bound: Bound) -> bool:
+    name = create.target.node
+    is_view = create.node.args.get("kind") == "VIEW"
+    return isinstance(name, exp.Table) and not is_view and not is_temporary(create.node, name, bound.script.dialect)
+
+
+def _fills(statement: BoundStatement, database: Scratch) -> bool:
+    """SQLite does not count the rows of a CREATE TABLE AS."""
+    created = (write.target.table for write in statement.writes if write.kind == "create")
+    return any(table and database.holds(table) and database.read(table).rows for table in created)
+
+
+def _changes(effect: Effect, trial: Trial, bound: Bound) -> Finding:
+    kinds = ("insert", "update") if effect.after > effect.before else ("update", "insert", "delete")
+    name = effect.table.qualified_name
+    writes = [
+        (w.kind, s)
+        for s in bound.statements
+        for w in s.writes
+        if w.target.table and w.target.table.qualified_name == name
+    ]
+    statement = next((s for kind in kinds for own, s in writes if own == kind), bound.statements[0])
+    remedy = REMEDIES.get(trial.theme) or REMEDIES["rows" if effect.after > effect.before else "values"]
+    return _finding(f"a second run with the same parameters {effect}", remedy, statement, trial, bound)
+
+
+def _fails(error: Failed, trial: Trial, bound: Bound) -> Finding:
+    statement = next(each for each in bound.statements if each.statement.line == error.line)
+    remedy = REMEDIES.get(trial.theme) or REMEDIES["rows"]
+    remedy = REMEDIES["exists"] if isinstance(statement.statement.tree, exp.Create) else remedy
+    return _finding(
+        f"a second run with the same parameters fails: {error.message.rstrip('.')}", remedy, statement, trial, bound
+    )
+
+
+def _finding(fault: str, remedy: str, statement: BoundStatement, trial: Trial, bound: Bound) -> Finding:
+    script = bound.script
+    values = ", ".join(f"{name} = {value}" for name, value in script.values.items() if f"${{{name}" in script.sql)
+    how = " (translated to DuckDB)" if is_translated(script.dialect) else ""
+    explanation = f"on these rows{how}{f', with {values}' if values else ''}, {fault}"
+    concerns = ";\n".join(each.tree.sql(script.dialect, comments=False, normalize=True) for each in script.statements)
+    line, column = script.locate(statement.statement.tree)
+    counterexample = Counterexample(trial.rows, explanation)
+    message = f"{fault}; {remedy}"
+    return Finding("not_rerunnable", "risk", "logic", message, line, column, None, concerns, counterexample)

@@ -1,0 +1,124 @@
+"""Sets of rows that each bring out one way in which a script can go wrong, the plainest first."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal
+
+from sqlglot import exp
+
+from counterfoil.sql.binding.model import Bound, Field
+from counterfoil.sql.rows.generate import MAX_BRANCHES, Goal, Rows, goals, puzzle_for, trace, trace_branches, tracer_for
+from counterfoil.sql.rows.puzzle import Puzzle, TooIntricate
+from counterfoil.sql.rows.terms import NULL, OPAQUE, UNKNOWN, Term, all_of, evaluate, is_not_true
+from counterfoil.sql.rows.tracing import Columns, is_same_table
+
+Theme = Literal["plain", "uncovered", "nulls", "duplicates", "edges", "days", "groups"]
+FAR = 400
+NEARBY_DAYS = (1, -1, -2, -7, -30, -365)
+GROUP_SIZE = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    theme: Theme
+    rows: Rows
+
+
+def trials(bound: Bound, wants_more: Callable[[], bool] = lambda: False) -> Iterator[Trial]:
+    """Built as they are asked for. The last few are long shots, tried while `wants_more` says that rows are lacking."""
+    aims = list(goals(bound))
+    seen: list[Rows] = []
+
+    def distinct(theme: Theme, puzzles: Iterator[Puzzle]) -> Iterator[Trial]:
+        with suppress(TooIntricate, RecursionError):
+            for puzzle in puzzles:
+                if (rows := puzzle.rows()) is not None and rows not in seen:
+                    seen.append(rows)
+                    yield Trial(theme, rows)
+
+    yield from distinct("plain", _spread(bound, aims, (0,)))
+    yield from distinct("nulls", _spread(bound, aims, (0,), sparse=True))
+    yield from distinct("uncovered", (puzzle for aim in aims for puzzle in _uncovered(bound, aim)))
+    yield from distinct("duplicates", (puzzle for aim in aims for puzzle in _duplicates(bound, aim)))
+    yield from distinct("edges", _spread(bound, aims, (-FAR, FAR)))
+    if wants_more():
+        yield from distinct("days", _spread(bound, aims, NEARBY_DAYS))
+    for aim in aims:
+        if wants_more():
+            yield from distinct("plain", _spread(bound, [aim], (0,)))
+        if wants_more():
+            yield from distinct("groups", _large_group(bound, aim))
+
+
+def _spread(bound: Bound, aims: list[Goal], days: tuple[int, ...], sparse: bool = False) -> Iterator[Puzzle]:
+    """Dates start from these days, and move only as far as the filters make them."""
+    puzzle = puzzle_for(bound)
+    # Rows to delete would only clutter a trial that has rows to insert.
+    inserts = any(aim.plan and aim.plan.kind != "delete" for aim in aims)
+    for aim in aims:
+        for offset in () if inserts and aim.plan and isinstance(aim.plan.node, exp.Delete) else days:
+            trace_branches(puzzle, bound, aim, offset, sparse)
+    puzzle.solve()
+    yield puzzle
+
+
+def _uncovered(bound: Bound, aim: Goal) -> Iterator[Puzzle]:
+    """A row that is inserted, and that the script's DELETE or its MERGE's ON would not find again."""
+    plan = aim.plan
+    if plan is None or plan.kind != "insert":
+        return
+    finders = [
+        (write.target, where.this)
+        for statement in bound.statements
+        for write in statement.writes
+        if isinstance(write.node, exp.Delete) and is_same_table(write.target, plan.target)
+        if (where := write.node.args.get("where")) and len(write.scope.relations if write.scope else ()) == 1
+        if not where.find(exp.Query)
+    ]
+    if isinstance(plan.node, exp.When) and plan.scope:
+        finders.append((plan.target, plan.scope.node.args["on"]))
+    for branch in range(MAX_BRANCHES if finders else 0):
+        tracer = tracer_for(puzzle := puzzle_for(bound), bound, aim, branch=branch)
+        row, names = trace(tracer, aim)
+        found = [tracer.term(condition, {**names, target: _as_columns(row)}, (aim,)) for target, condition in finders]
+        puzzle.conditions.append(missed := all_of(*map(is_not_true, found)))
+        if puzzle.solve(insist=False) and evaluate(missed) is not UNKNOWN:
+            yield puzzle
+        if branch + 1 >= tracer.branches:
+            return
+
+
+def _duplicates(bound: Bound, aim: Goal) -> Iterator[Puzzle]:
+    """Two source rows that a MERGE would match with the same target row."""
+    plan = aim.plan
+    if plan is None or plan.kind != "insert" or not isinstance(plan.node, exp.When) or plan.scope is None:
+        return
+    puzzle = puzzle_for(bound)
+    row, _ = trace(first := tracer_for(puzzle, bound, aim), aim)
+    _, names = trace(second := tracer_for(puzzle, bound, aim), aim)
+    second.require(plan.scope.node.args["on"], {**names, plan.target: _as_columns(row)}, (aim,))
+    puzzle.solve()
+    if sum(slot in puzzle.slots for tracer in (first, second) for slot in tracer.slots.values()) > len(first.slots):
+        yield puzzle
+
+
+def _large_group(bound: Bound, aim: Goal) -> Iterator[Puzzle]:
+    """For HAVING COUNT(*) > n."""
+    puzzle = puzzle_for(bound)
+    trace(first := tracer_for(puzzle, bound, aim), aim)
+    for _ in range(GROUP_SIZE - 1 if first.groups else 0):
+        trace(other := tracer_for(puzzle, bound, aim), aim)
+        for path, keys in first.groups.items():
+            for left, right in zip(keys, other.groups[path], strict=True):
+                puzzle.equate(left, right)
+    puzzle.solve()
+    yield puzzle
+
+
+def _as_columns(row: dict[str, Term]) -> Columns:
+    def column(field: Field) -> Term:
+        is_null = field.column is not None and field.column.default is None and not field.column.identity and bool(row)
+        return row.get(field.name) or (NULL if is_null else OPAQUE)
+
+    return column
