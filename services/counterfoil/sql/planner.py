@@ -11,7 +11,7 @@ from counterfoil.sql.logic.keys.dependencies import Facts, not_null, together
 from counterfoil.sql.logic.keys.derive import Derivation, derive_keys
 from counterfoil.sql.logic.lineage import Lineage, Sources, trace_columns, written_sources
 from counterfoil.sql.logic.syntax import conjuncts, filters, label
-from counterfoil.sql.logic.wording import listed, written
+from counterfoil.sql.logic.wording import all_of, listed, written
 from counterfoil.sql.plan import Cardinality, Join, Output, Plan
 
 
@@ -96,16 +96,12 @@ def _joins(block: Block, links: list[tuple[exp.Expr, set[Relation]]]) -> Iterato
             own.append((relation.condition, block.relations_used(relation.condition)))
         used = {theirs.relation for theirs, _ in relation.using}.union(*(each for _, each in own))
         partners = [other for other in earlier if other in used] or earlier
-        condition = " AND ".join(_operand(bound, test, len(own)) for test, _ in own)
+        condition = all_of(bound, [test for test, _ in own])
         if relation.using:
             condition = f"USING {listed(column.field.name for _, column in relation.using)}"
         kind = "inner" if relation.join == "cross" and own else relation.join
         left = ", ".join(dict.fromkeys(map(_table_name, partners)))
         yield Join(left, _table_name(relation), kind, condition, _cardinality(block, partners, relation))
-
-
-def _operand(bound: Bound, test: exp.Expr, count: int) -> str:
-    return f"({written(bound, test)})" if count > 1 and isinstance(test, exp.Or) else written(bound, test)
 
 
 def _cardinality(block: Block, partners: list[Relation], relation: Relation) -> Cardinality:

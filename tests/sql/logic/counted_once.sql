@@ -147,6 +147,10 @@ WHERE p.payment_id IN (SELECT MAX(payment_id) FROM payments GROUP BY order_id)
 SELECT SUM(o.total) FROM orders o JOIN payments p USING (order_id)
 WHERE (p.order_id, p.attempt) IN (SELECT order_id, MAX(attempt) FROM payments GROUP BY order_id)
 
+-- case: not below ALL the others
+SELECT SUM(o.total) FROM orders o JOIN payments p USING (order_id)
+WHERE p.attempt >= ALL (SELECT attempt FROM payments q WHERE q.order_id = p.order_id)
+
 -- case: no later row exists
 SELECT SUM(o.total) FROM orders o JOIN payments p USING (order_id)
 WHERE NOT EXISTS (SELECT 1 FROM payments q WHERE q.order_id = p.order_id AND q.attempt > p.attempt)
@@ -218,6 +222,11 @@ ON t.account_id = o.account_id AND o.placed_on BETWEEN t.valid_from AND t.valid_
 -- assumes: account_tiers
 WITH then_valid AS (SELECT * FROM account_tiers WHERE valid_from <= ${bizdate} AND (valid_to > ${bizdate} OR valid_to IS NULL))
 SELECT SUM(o.total) FROM orders o JOIN then_valid USING (account_id)
+
+-- case: a range that starts in ON and ends in WHERE
+-- assumes: account_tiers
+SELECT SUM(o.total) FROM orders o LEFT JOIN account_tiers t ON t.account_id = o.account_id AND o.placed_on >= t.valid_from
+WHERE t.valid_to IS NULL OR o.placed_on < t.valid_to
 
 -- case: a range made with LEAD
 -- assumes: periods

@@ -61,6 +61,11 @@ def test_conditions_in_where_that_link_commas_are_joins_and_not_filters():
             "SELECT region, account_id, COUNT(*) FROM accounts JOIN orders USING (account_id) GROUP BY 1, 2",
             ("account_id",),
         ),
+        (
+            "SELECT order_id FROM orders a FULL JOIN orders b USING (order_id) FULL JOIN orders c USING (order_id)",
+            ("order_id",),
+        ),
+        ("SELECT order_id FROM receipts a FULL JOIN receipts b USING (order_id)", None),
         ("SELECT DISTINCT currency, placed_on FROM orders", ("currency", "placed_on")),
     ],
 )

@@ -1,6 +1,6 @@
 """Turning what a rule saw into a finding."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from sqlglot import exp
 
@@ -26,6 +26,12 @@ def quoted(bound: Bound, node: exp.Expr) -> str:
     """Short enough for a message."""
     text = written(bound, node)
     return text if len(text) <= 100 else f"{text[:97]}..."
+
+
+def all_of(bound: Bound, tests: list[exp.Expr], write: Callable[[Bound, exp.Expr], str] = written) -> str:
+    needs_brackets = [len(tests) > 1 and isinstance(test, exp.Or) for test in tests]
+    texts = (write(bound, test) for test in tests)
+    return " AND ".join(f"({text})" if needs else text for text, needs in zip(texts, needs_brackets, strict=True))
 
 
 def listed(names: Iterable[str]) -> str:

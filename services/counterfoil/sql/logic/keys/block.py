@@ -139,11 +139,13 @@ class Block:
                 self._values[reference] = self._unknown(reference, self.placed.get(relation))
         return self._values[reference]
 
-    def coalesced(self, values: list[Value]) -> Value:
-        """The keys that a FULL JOIN equates merge to one value in any order, so the order is ignored."""
-        key = frozenset(value.attribute for value in values)
+    def coalesced(self, values: list[Value], in_any_order: bool = False) -> Value:
+        """The keys that a FULL JOIN equates merge to the same value in any order."""
+        attributes = tuple(value.attribute for value in values)
+        unordered = frozenset(attributes)
+        key = unordered if in_any_order or unordered in self._values else attributes
         if key not in self._values:
-            result, first = self.dependencies.attribute(), values[0].attribute
+            result, first = self.dependencies.attribute(), attributes[0]
             self._values[key] = Value(result)
             self.dependencies.define(together(key), result)
             self.dependencies.define(first | not_null(first), result)

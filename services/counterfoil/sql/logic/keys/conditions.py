@@ -8,7 +8,7 @@ from sqlglot import exp
 
 from counterfoil.sql.logic.keys.block import Block
 from counterfoil.sql.logic.keys.dependencies import Facts, not_null, together
-from counterfoil.sql.logic.keys.history import assume_one_version
+from counterfoil.sql.logic.keys.history import assume_current, assume_valid_then
 from counterfoil.sql.logic.keys.latest import assume_none_later, assume_same_row
 from counterfoil.sql.logic.syntax import (
     bare,
@@ -32,8 +32,9 @@ def assume(block: Block, conditions: list[exp.Expr], when: Facts) -> None:
     for condition in conditions:
         required |= _required(block, condition)
         _assume(block, condition, when)
+        assume_current(block, condition, when)
     block.dependencies.add(when, not_null(required))
-    assume_one_version(block, conditions, when)
+    assume_valid_then(block, conditions, when)
     assume_none_later(block, conditions, when)
 
 

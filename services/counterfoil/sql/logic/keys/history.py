@@ -38,16 +38,21 @@ def is_history(table: Table) -> bool:
     return has_start and (has_end or any(map(CURRENT.search, names)))
 
 
-def assume_one_version(block: Block, conditions: list[exp.Expr], when: Facts) -> None:
-    """A half-open validity range picks one version of an entity, and so does a test for the current one."""
+def assume_valid_then(block: Block, conditions: list[exp.Expr], when: Facts) -> None:
+    """A half-open validity range picks one version of an entity."""
     starts, ends = _bounds(block, conditions)
     for start in starts:
         for end in ends:
             if _is_half_open(block, start, end):
                 _assume_range(block, start, end, conditions, when)
-    for condition in conditions:
-        for column in _current_marks(condition):
-            _assume_current(block, column, condition, when)
+
+
+def assume_current(block: Block, condition: exp.Expr, when: Facts) -> None:
+    """An entity has one current version."""
+    for column in _current_marks(condition):
+        cell = block.value(column).cell
+        if cell and _marks_current(cell.table, column.name) and _assume_entity(block, column, when):
+            block.conventions.append((condition, cell.table.name))
 
 
 def _is_half_open(block: Block, start: _Bound, end: _Bound) -> bool:
@@ -72,7 +77,8 @@ def _bounds(block: Block, conditions: list[exp.Expr]) -> tuple[list[_Bound], lis
 
 
 def _orderings(condition: exp.Expr) -> Iterator[tuple[exp.Expr, exp.Expr, bool]]:
-    tests = [option for option in conjuncts(condition, exp.Or) if not null_tested(option)]
+    options = conjuncts(condition, exp.Or)
+    tests = [option for option in options if not (null_tested(option) or any(_current_marks(option)))]
     if len(tests) != 1:
         return
     if isinstance(test := tests[0], exp.Between):
@@ -142,12 +148,6 @@ def _current_marks(condition: exp.Expr) -> Iterator[exp.Column]:
 
 def _is_flag(name: str) -> bool:
     return bool(CURRENT.search(name) or _ACTIVE.fullmatch(name))
-
-
-def _assume_current(block: Block, column: exp.Column, condition: exp.Expr, when: Facts) -> None:
-    cell = block.value(column).cell
-    if cell and _marks_current(cell.table, column.name) and _assume_entity(block, column, when):
-        block.conventions.append((condition, cell.table.name))
 
 
 def _marks_current(table: Table, name: str) -> bool:

@@ -7,7 +7,7 @@ from counterfoil.sql.logic.keys.block import Block, Placed, Side
 from counterfoil.sql.logic.keys.conditions import assume
 from counterfoil.sql.logic.keys.dependencies import Facts, Rule, not_null, together
 from counterfoil.sql.logic.keys.shape import Part, Shape, Value
-from counterfoil.sql.logic.syntax import bare, conjuncts, references, sides
+from counterfoil.sql.logic.syntax import conjuncts, references, sides
 
 
 def join(block: Block, relation: Relation, shape: Shape) -> None:
@@ -109,23 +109,24 @@ def _alike(rules: list[Rule], certain: Facts, given: Facts, attributes: Facts) -
 def _merge_keys(block: Block, relation: Relation, using: list[tuple[Value, Value]], left: Facts, right: Placed) -> None:
     """In a FULL JOIN of two sides by their keys, the COALESCE of each pair of key columns is a key."""
     dependencies = block.dependencies
-    pairs = list(using)
-    merged = [block.coalesced(list(pair)) for pair in using]
-    block.merged |= {theirs: value for (theirs, _), value in zip(relation.using, merged, strict=True)}
-    for condition in conjuncts(relation.condition):
-        if isinstance(condition, (exp.EQ, exp.NullSafeEQ)):
-            for theirs, own in sides(condition):
-                if block.value(own).attribute & right.attributes:
-                    parts = [theirs.this, *theirs.expressions] if isinstance(theirs, exp.Coalesce) else [theirs]
-                    pairs.append((block.value(theirs), block.value(own)))
-                    merged.append(block.coalesced([block.value(bare(part)) for part in (*parts, own)]))
-    lefts, rights = (together(pair[side].attribute for pair in pairs) for side in (0, 1))
     left_side, right_side = block.sides[-2:]
+    pairs = list(using)
+    merged = [block.coalesced(list(pair), in_any_order=True) for pair in using]
+    block.merged |= {theirs: value for (theirs, _), value in zip(relation.using, merged, strict=True)}
+    equalities = [test for test in conjuncts(relation.condition) if isinstance(test, (exp.EQ, exp.NullSafeEQ))]
+    for theirs, own in (pair for test in equalities for pair in sides(test)):
+        parts = [theirs.this, *theirs.expressions] if isinstance(theirs, exp.Coalesce) else [theirs]
+        if block.value(own).attribute & right.attributes and not block.attributes(parts) & ~left_side.attributes:
+            pairs.append((block.value(theirs), block.value(own)))
+            merged.append(block.coalesced([block.value(part) for part in (*parts, own)], in_any_order=True))
+    lefts, rights = (together(pair[side].attribute for pair in pairs) for side in (0, 1))
     for (one, other), value in zip(pairs, merged, strict=True):
         dependencies.equate(value.attribute, one.attribute, not_null(left_side.matched))
         dependencies.equate(value.attribute, other.attribute, not_null(right_side.matched))
-    # Rows whose key is NULL match nothing, and are taken to be absent: a reader expects one row for each real key.
     key = together(value.attribute for value in merged)
-    is_left_key = dependencies.implies(lefts | not_null(lefts | left_side.matched), left)
-    if is_left_key and dependencies.implies(rights | not_null(rights | right_side.matched), right.row):
-        dependencies.add(key, left | right.row)
+    both = (lefts, not_null(left_side.matched), left), (rights, not_null(right_side.matched), right.row)
+    if all(dependencies.implies(columns | not_null(columns) | present, row) for columns, present, row in both):
+        dependencies.add(key | not_null(key), left | right.row)
+    # Rows whose key is NULL match nothing, so each side may bring its own.
+    if all(dependencies.implies(present, not_null(columns)) for columns, present, _ in both):
+        dependencies.add(0, not_null(key))

@@ -30,10 +30,21 @@ def assume_none_later(block: Block, conditions: list[exp.Expr], when: Facts) -> 
             scope = block.bound.scope_of(exists.this)
             if scope and len(scope.relations) == 1:
                 _assume_greatest(block, scope.relations[0], filters(scope), when)
+        elif isinstance(condition, (exp.GTE, exp.LTE)) and isinstance(condition.expression, exp.All):
+            _assume_extreme(block, bare(condition.this), condition.expression.this, when)
         elif tested := null_tested(condition):
             for twin in block.relations_used(tested):
                 if twin.join == "left":
                     _assume_greatest(block, twin, conjuncts(twin.condition), when)
+
+
+def _assume_extreme(block: Block, column: exp.Expr, query: exp.Expr, when: Facts) -> None:
+    """`x >= ALL (SELECT x FROM the_same_table WHERE ...)` is `x = MAX(x)`."""
+    own, scope = block.bound.reference(column), block.bound.scope_of(query)
+    twin = scope.outputs[0].source if scope and scope.outputs else None
+    if own and twin and scope in block.shapes and _are_twins(own, twin):
+        group = block.attributes(parameter for parameter, _ in block.shapes[scope].parameters)
+        block.dependencies.add(when | group, block.value(column).attribute)
 
 
 def _assume_greatest(block: Block, twin: Relation, conditions: list[exp.Expr], when: Facts) -> None:

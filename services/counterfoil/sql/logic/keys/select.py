@@ -7,9 +7,19 @@ from counterfoil.sql.binding.model import Reference
 from counterfoil.sql.logic.keys.block import Block
 from counterfoil.sql.logic.keys.conditions import assume
 from counterfoil.sql.logic.keys.dependencies import Dependencies, Facts, each, not_null, together
+from counterfoil.sql.logic.keys.history import assume_valid_then
 from counterfoil.sql.logic.keys.shape import Origin, Part, Shape, Term, Value, fresh_shape, measured_at
 from counterfoil.sql.logic.keys.terms import terms_of
-from counterfoil.sql.logic.syntax import bare, conjuncts, filters, nodes_of, row_limit, sides, window_clauses
+from counterfoil.sql.logic.syntax import (
+    bare,
+    conditions,
+    conjuncts,
+    filters,
+    nodes_of,
+    row_limit,
+    sides,
+    window_clauses,
+)
 
 GENERATORS = (exp.Explode, exp.Unnest, exp.ExplodingGenerateSeries, exp.Inline)
 _ONE_OF_THE_VALUES = (exp.Max, exp.Min, exp.AnyValue, exp.First, exp.Last)
@@ -23,6 +33,8 @@ def filter_rows(block: Block) -> None:
     block.dependencies.define(rows | block.same_call, block.row)
     block.dependencies.define(block.row, rows)
     assume(block, filters(block.scope), block.filtered)
+    if filters(block.scope) and any(relation.condition for relation in block.scope.relations):
+        assume_valid_then(block, conditions(block.scope), block.filtered)  # a range may start in ON and end in WHERE
     if any(_is_first_rownum(condition) for condition in filters(block.scope)):
         block.dependencies.add(block.filtered | block.same_call, block.row)
 

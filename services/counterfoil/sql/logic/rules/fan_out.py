@@ -15,7 +15,7 @@ from counterfoil.sql.logic.syntax import (
     label,
     relations_used,
 )
-from counterfoil.sql.logic.wording import finding, listed, quoted, row_sources
+from counterfoil.sql.logic.wording import all_of, finding, listed, quoted, row_sources
 
 MAX_FINDINGS = 20
 
@@ -61,7 +61,7 @@ def _link(bound: Bound, repeat: Repeat) -> str:
     decided = {part.relation for part in repeat.block.parts if part.row & repeat.decided}
     direct = [condition for condition, others in links if others <= decided]
     if tests := direct or [condition for condition, _ in links] or conjuncts(relation.condition):
-        return "on " + " AND ".join(quoted(bound, test) for test in tests[:4])
+        return f"on {all_of(bound, tests[:4], quoted)}"
     pairs = [pair for other in scope.relations for pair in other.using if relation in (side.relation for side in pair)]
     return f"using {listed(dict.fromkeys(own.field.name for _, own in pairs))}" if pairs else "with no condition"
 
