@@ -32,6 +32,12 @@ POSTGRES_KINDS = {
 }
 KIND_OF = {name: kind for kind, names in POSTGRES_KINDS.items() for name in names.split()}
 OPERATORS = ["+", "-", "*", "/", "%", "^", "~~", "~", "->", "->>"]
+MYSQL_LISTINGS = (
+    "name FROM mysql.help_topic",
+    "name FROM mysql.help_keyword",
+    "word FROM information_schema.keywords",
+    "`function` FROM information_schema.sql_functions",
+)
 # Calls that belong to the grammar, and so are in no catalog.
 GRAMMAR = {
     "postgres": """array cast coalesce greatest grouping least nullif row trim treat current_time current_timestamp
@@ -128,8 +134,7 @@ def mysql(*urls):
     for cursor in cursors:
         cursor.execute("SELECT version()")
         versions.append(re.sub(r"^([\d.]+)(-MariaDB)?.*", r"\1\2", cursor.fetchone()[0]))
-        for listing in ("name FROM mysql.help_topic", "name FROM mysql.help_keyword",
-                        "word FROM information_schema.keywords", "`function` FROM information_schema.sql_functions"):  # fmt: skip
+        for listing in MYSQL_LISTINGS:
             with contextlib.suppress(pymysql.Error):
                 cursor.execute(f"SELECT {listing}")
                 words = (name.replace("\\", "").lower().removesuffix(" function") for (name,) in cursor.fetchall())

@@ -89,3 +89,10 @@ def test_a_risk_concerns_the_same_thing_after_reformatting():
 def test_long_generated_chains_are_checked(sql):
     assert findings_of(sql) == []
     assert findings_of(f"{sql}; SELECT nothing")[0].code == "unknown_column"
+
+
+def test_columns_that_double_at_each_step_end_unchecked():
+    steps = ", ".join(f"s{n + 1} AS (SELECT *, * FROM s{n})" for n in range(60))
+    script = parse_script(f"WITH s0 AS (SELECT 1 AS a), {steps} SELECT 1 FROM s60", "postgres")
+
+    assert "more than 10,000 columns" in bind(script, catalog_of(WAREHOUSE, "postgres")).unsupported[0].reason

@@ -8,7 +8,7 @@ from counterfoil.sql.binding.binder import Binder, Cte, View
 from counterfoil.sql.binding.definitions import bind_alter, bind_create, bind_select_into
 from counterfoil.sql.binding.expressions import QUERIES
 from counterfoil.sql.binding.model import Bound, BoundStatement, Scope, Write
-from counterfoil.sql.binding.queries import bind_query
+from counterfoil.sql.binding.queries import bind_ctes, bind_query
 from counterfoil.sql.binding.targets import bind_target
 from counterfoil.sql.binding.traits import TRAITS
 from counterfoil.sql.binding.writes import WRITES, bind_write
@@ -38,15 +38,19 @@ def _bind_statement(binder: Binder, tree: exp.Expr) -> Table | None:
     statement = binder.statement
     if isinstance(tree, (*QUERIES, *WRITES)):
         statement.root = _bind_source(binder, tree, {}, None)
-        if (into := tree.args.get("into")) and isinstance(into.this, exp.Table):
+        first = tree
+        while isinstance(first, exp.SetOperation):
+            first = first.this
+        if (into := first.args.get("into")) and isinstance(into.this, exp.Table):
             return bind_select_into(binder, into, statement.root)
     elif isinstance(tree, exp.Create) and tree.kind in ("TABLE", "VIEW"):
         return bind_create(binder, tree)
     elif isinstance(tree, exp.Alter):
         return bind_alter(binder, tree)
     elif isinstance(tree, exp.MultitableInserts) and not tree.args.get("kind"):
+        ctes = bind_ctes(binder, tree, {}, None)
         for insert in tree.expressions:
-            statement.root = _bind_source(binder, insert, {}, None)
+            statement.root = _bind_source(binder, insert, ctes, None)
     elif isinstance(tree, exp.TruncateTable):
         statement.writes += [Write("truncate", tree, bind_target(binder, table)) for table in tree.expressions]
     elif not isinstance(tree, _NAMELESS):

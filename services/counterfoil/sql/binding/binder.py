@@ -75,9 +75,13 @@ class Binder:
         if all(known.reason != reason for known in self.bound.unsupported[-MAX_SUGGESTIONS:]):
             self.bound.unsupported.append(Unsupported(reason, *self.bound.script.locate(node)))
 
+    @property
+    def may_suggest(self) -> bool:
+        return len(self.bound.unresolved) < MAX_SUGGESTIONS
+
     def nearest(self, name: str, candidates: Iterable[str]) -> str | None:
         """The candidate that was probably meant, as it would have to be written."""
-        if len(self.bound.unresolved) >= MAX_SUGGESTIONS:
+        if not self.may_suggest:
             return None
         spellings = {candidate.casefold(): candidate for candidate in candidates if candidate}
         matches = get_close_matches(name.casefold()[:200], spellings, n=1, cutoff=0.7)

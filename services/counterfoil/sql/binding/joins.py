@@ -38,7 +38,7 @@ def visible_columns(binder: Binder, view: View) -> list[Reference]:
     for relation in view.relations:
         columns += [Reference(relation, field, view.scope) for field in relation.fields]
         if relation.using and binder.traits.using_first:
-            shared = [side for pair in relation.using for side in pair]
+            shared = dict.fromkeys(side for pair in relation.using for side in pair)
             columns = [*shared, *(column for column in columns if column not in shared)]
     return [column for column in columns if column not in view.merged] if view.merged else columns
 

@@ -12,16 +12,23 @@ from counterfoil.sql.binding.generators import exploded_fields
 from counterfoil.sql.binding.joins import visible_columns
 from counterfoil.sql.binding.model import Field, Reference
 
+MAX_OUTPUTS = 10_000
+"""More than engines allow. Stars over stars could otherwise double the columns at each step."""
 _MANY_COLUMNS = (exp.Columns, exp.Apply)
 _GENERATORS = ("stack", "json_tuple", "parse_url_tuple", "inline_outer", "untuple")
 
 
 def bind_outputs(binder: Binder, items: Sequence[exp.Expr], view: View) -> None:
+    scope = view.scope
     for item in items:
         for output in _outputs(binder, item, view):
-            view.scope.outputs.append(output)
+            scope.outputs.append(output)
             if output.name:
                 view.aliases.setdefault(binder.traits.key(output.name), []).append(output)
+        if len(scope.outputs) > MAX_OUTPUTS:
+            binder.give_up(item, f"a query has more than {MAX_OUTPUTS:,} columns")
+            scope.outputs, scope.open = [], True
+            return
 
 
 def _outputs(binder: Binder, item: exp.Expr, view: View) -> Sequence[Field]:
@@ -136,6 +143,9 @@ def _expand(binder: Binder, star: exp.Expr, columns: list[Reference], view: View
             suggestion = binder.nearest(name.name, (output.name for output in outputs))
             binder.refuse("unknown_column", name, f'the star has no column "{name.name}" to leave out', suggestion)
         outputs = kept
+    changes = [each for key in ("replace", "rename") for each in star.args.get(key) or ()]
+    if not all(isinstance(each, exp.Alias) for each in changes):
+        return _unknown_columns(binder, star, view)
     for alias in star.args.get("replace") or ():
         found = bind_expression(binder, alias.this, view)
         replaced = binder.traits.key_of(alias.args["alias"])

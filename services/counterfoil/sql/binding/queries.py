@@ -96,6 +96,8 @@ def _bind_select(binder: Binder, node: exp.Select, view: View) -> None:
     for keys in (distinct and distinct.args.get("on"), *map(args.get, ("order", "sort", "distribute", "cluster"))):
         for key_node in keys.expressions if keys else ():
             bind_sort_key(binder, key_node, late)
+    if node.text("kind").upper() == "VALUE":
+        view.scope.open = True  # BigQuery offers the value's members as columns.
 
 
 def _joined(node: exp.Select) -> tuple[list[exp.Join], list[exp.Expr]]:

@@ -126,7 +126,7 @@ def _is_nested_array(binder: Binder, first: exp.Expr, view: View | None) -> bool
 
 def _refuse_table(binder: Binder, node: exp.Table, ctes: Sequence[str]) -> None:
     written = ".".join(part.name for part in node.parts)
-    catalog = binder.statement.catalog
+    catalog = binder.statement.catalog if binder.may_suggest else ()
     namesakes = [table for table in catalog if table.name.casefold() == node.name.casefold()]
     if namesakes:
         first = namesakes[0]

@@ -117,6 +117,7 @@ TRAITS: dict[Dialect, Traits] = {
     "snowflake": Traits(
         case="upper",
         aliases_in=_EVERYWHERE,
+        implicit_lateral=True,
         implicit_recursion=True,
         repeated_aliases=True,
         pseudo_columns=_words(

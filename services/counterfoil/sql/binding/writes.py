@@ -46,6 +46,8 @@ def _bind_update(binder: Binder, node: exp.Update, view: View) -> None:
 def _bind_delete(binder: Binder, node: exp.Delete, view: View) -> None:
     named: list[exp.Expr] = node.args.get("tables") or []
     sources: list[exp.Expr] = node.args.get("using") or []
+    if named and named[0].name.upper() == "TOP":
+        named = []  # The parser takes T-SQL's row limit for a table.
     if named and node.this:
         bind_from(binder, node.this, view)
         targets = [_among(binder, table, view) or bind_target(binder, table) for table in named]

@@ -43,7 +43,7 @@ SPELLINGS = (
     Spelling(r"IS (?:NOT )?DISTINCT FROM", "mysql", "has no IS DISTINCT FROM; use <=>"),
     Spelling(r"(?:REGEXP|RLIKE) 's'", "postgres", "has no REGEXP; use ~"),
     Spelling(r"DIV 0", "postgres", "has no DIV operator; use div(a, b)"),
-    Spelling(r"[<>=]+ (?:ANY|ALL|SOME) \( SELECT", "spark sqlite", "cannot compare with ANY or ALL; use IN, MIN or MAX"),
+    Spelling(r"[<>=]+ (?:ANY|ALL|SOME) \( SELECT", "spark sqlite", "has no ANY or ALL; use IN, MIN or MAX"),
     Spelling(r"INTERVAL (?:- )?0 (?:YEAR|MONTH|WEEK|DAY|HOUR|MINUTE|SECOND)S?", "postgres",
              "needs an interval in quotes, as in INTERVAL '1 day'"),
     Spelling(r"INTERVAL 's'(?! (?:YEAR|QUARTER|MONTH|WEEK|DAY|HOUR|MINUTE|(?:MICRO)?SECOND))", "mysql",

@@ -47,7 +47,7 @@ def _order_after_distinct_on(bound: Bound, on: list[exp.Expr], keys: list[exp.Ex
     wanted = {fingerprint(bound, key) for key in on}
     pending = set(wanted)
     for key in keys:
-        if pending and (found := fingerprint(bound, key)) not in wanted:
+        if (found := fingerprint(bound, key)) not in wanted and pending:
             yield Fault("order_by", key, "ORDER BY must start with the expressions of DISTINCT ON")
             return
         pending.discard(found)

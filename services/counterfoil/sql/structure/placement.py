@@ -69,14 +69,14 @@ def _forbidden_place(bound: Bound, node: exp.Expr, scope: Scope) -> str:
     clause = clause_of(node, scope)
     if isinstance(scope.node, exp.Update) and clause == "expressions":
         return "" if bound.script.dialect in ("sqlite", "snowflake") else "SET"
-    if clause == "expressions" and any(_is_within(node, key) for key in scope.group_by if isinstance(key, exp.Expr)):
+    if clause == "expressions" and _is_in_key(node, set(map(id, scope.group_by))):
         return "GROUP BY"
     # An aggregate in a subquery may belong to an outer query, whose clause is then the one that counts.
     return _BEFORE_GROUPING.get(clause, "")
 
 
-def _is_within(node: exp.Expr | None, ancestor: exp.Expr) -> bool:
-    while node is not None and node is not ancestor:
+def _is_in_key(node: exp.Expr | None, keys: set[int]) -> bool:
+    while node is not None and id(node) not in keys:
         node = node.parent
     return node is not None
 

@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
+from itertools import islice
 
 from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound, Field, Reference, Scope
 
 Fingerprint = Hashable
+_MAX_ATOMS = 5_000
+"""Aliases of aliases can double an expression at each step."""
 
 
 def clause_of(node: exp.Expr, scope: Scope) -> str:
@@ -24,7 +27,7 @@ def shown(bound: Bound, node: exp.Expr) -> str:
 
 def fingerprint(bound: Bound, value: exp.Expr | Reference | Field) -> Fingerprint:
     """Equal for two spellings of one expression. Only PostgreSQL is known never to reorder operands."""
-    atoms = _atoms(bound, value)
+    atoms = islice(_atoms(bound, value), _MAX_ATOMS)
     return tuple(atoms) if bound.script.dialect == "postgres" else frozenset(Counter(atoms).items())
 
 

@@ -70,7 +70,8 @@ def _width(bound: Bound, node: exp.Expr) -> int | None:
     while isinstance(node, exp.Paren | exp.Any | exp.All):
         node = node.this
     if scope := bound.scope_of(node):
-        return None if scope.open or scope.node.args.get("kind") else len(scope.outputs)
+        # SELECT AS STRUCT and FOR JSON pack all columns into one value.
+        return None if scope.open or any(map(scope.node.args.get, ("kind", "for_"))) else len(scope.outputs)
     if isinstance(node, exp.Tuple | exp.Anonymous | exp.Struct) or bound.type_of(node).kind == "struct":
         # Where a row is also a struct, one column may hold it all.
         is_row = isinstance(node, exp.Tuple) and bound.script.dialect not in ("bigquery", "trino", "duckdb")

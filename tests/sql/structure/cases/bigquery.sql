@@ -27,3 +27,7 @@ SELECT day FROM UNNEST(GENERATE_DATE_ARRAY('2024-01-01', '2024-02-01')) AS day
 -- case: text compared with a number
 -- outcome: error type_mismatch
 SELECT 1 FROM events WHERE geo.city = 1
+
+-- case: the members of a value table
+-- outcome: unchecked
+SELECT uid FROM (SELECT AS VALUE ARRAY_AGG(e LIMIT 1)[OFFSET(0)] FROM events e GROUP BY uid)

@@ -39,3 +39,7 @@ SELECT uid FROM logs WHERE dt = 20240101
 -- case: a script's columns
 -- outcome: unchecked
 SELECT TRANSFORM(uid) USING 'cat' AS (a) FROM logs
+
+-- case: a CTE that feeds a multiple insert
+-- outcome: valid
+WITH s AS (SELECT uid, dt FROM logs) FROM s INSERT OVERWRITE TABLE visits PARTITION (dt) SELECT uid, 1, dt

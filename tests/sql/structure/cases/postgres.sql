@@ -365,3 +365,7 @@ SELECT number FROM (SELECT 1 AS number) q
 -- case: a named join offers a USING column once
 -- outcome: valid
 SELECT j.amount FROM (orders JOIN payments USING (amount)) j
+
+-- case: an insert when a row matches
+-- outcome: error merge_action
+MERGE INTO daily d USING daily s ON true WHEN MATCHED THEN INSERT VALUES (s.pay_day, s.tier, 0)

@@ -31,3 +31,11 @@ SELECT $1, column2, SEQ4() FROM (VALUES (1, 2)), TABLE(GENERATOR(ROWCOUNT => 3))
 -- case: an unquoted name folds to upper case
 -- outcome: error unknown_column
 SELECT "amount" FROM orders
+
+-- case: a table made from an expression without a name
+-- outcome: error unnamed_column
+CREATE TEMPORARY TABLE t AS SELECT amount * 2 FROM orders
+
+-- case: a write to a view
+-- outcome: error not_a_table
+CREATE TEMPORARY VIEW v AS SELECT id FROM orders; DELETE FROM v

@@ -32,3 +32,15 @@ SELECT YEAR(joined) AS y FROM customers GROUP BY y
 -- case: LIMIT
 -- outcome: error foreign_syntax
 SELECT id FROM orders LIMIT 1
+
+-- case: FOR JSON makes one value of several columns
+-- outcome: valid
+SELECT (SELECT id, status FROM orders FOR JSON PATH) AS document
+
+-- case: a limited delete
+-- outcome: valid
+DELETE TOP (10) FROM orders WHERE id = 1
+
+-- case: a temporary table from a union
+-- outcome: valid
+SELECT id INTO #ids FROM orders UNION SELECT id FROM customers; SELECT id FROM #ids
