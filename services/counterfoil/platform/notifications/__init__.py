@@ -1,0 +1,1 @@
+"""Telling people, by webhook, what needs them."""

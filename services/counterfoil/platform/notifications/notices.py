@@ -1,0 +1,25 @@
+"""What is said of each event."""
+
+from datetime import date
+
+from counterfoil.platform.notifications.models import Notice
+
+
+def approval_pending(*, source: str, job: str, operation: str, action: str, requester: str) -> Notice:
+    text = f"Counterfoil: {requester} asks to {action} {job}. Review it with: counterfoil approval show {operation}"
+    data = {"source": source, "job": job, "operation": operation, "action": action, "requester": requester}
+    return Notice(event="approval.pending", text=text, data=data)
+
+
+def run_failed(*, source: str, job: str, run: str, bizdate: date | None, status: str) -> Notice:
+    """Also for a run whose end is `unknown`."""
+    ending = "failed" if status == "failed" else "may or may not have written its tables"
+    text = f"Counterfoil: the run of {job} for {bizdate or 'an unknown day'} {ending}. See: counterfoil job show {job}"
+    data = {"source": source, "job": job, "run": run, "bizdate": str(bizdate or ""), "status": status}
+    return Notice(event="run.failed", text=text, data=data)
+
+
+def job_changed(*, source: str, job: str, change: str) -> Notice:
+    """`change` finishes the sentence, as in "was edited outside Counterfoil"."""
+    text = f"Counterfoil: {job} {change}. See: counterfoil job show {job}"
+    return Notice(event="job.changed", text=text, data={"source": source, "job": job})
