@@ -8,7 +8,7 @@ demo: $(VENV)
 	$(BIN)/counterfoil demo
 
 test: lint
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist worksteal
 
 lint: $(VENV)
 	$(BIN)/ruff check .
@@ -18,7 +18,7 @@ lint: $(VENV)
 
 # The service's tests again, with the store on PostgreSQL.
 test-postgres: $(VENV)
-	TEST_STORE=postgres $(BIN)/pytest -n 2 --dist loadfile tests/platform tests/interfaces
+	TEST_STORE=postgres $(BIN)/pytest -n 2 --dist worksteal tests/platform tests/interfaces
 
 constraints:
 	rm -rf build/constraints

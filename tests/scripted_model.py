@@ -59,7 +59,7 @@ class ScriptedModel:
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         model = self.server.model
-        model.headers.append(dict(self.headers))
+        model.headers.append(self.headers)
         turn = model.next_turn(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
         with suppress(ConnectionError):
             self.send_response(turn if isinstance(turn, int) else 200)

@@ -1,15 +1,17 @@
 """What every feature's `models.py` is built from. These modules are light, because the client shares them."""
 
+import re
 from typing import Annotated, Generic, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 T = TypeVar("T")
+_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 
 def _storable(text: str) -> str:
-    if "\0" in text:
-        raise ValueError("holds a NUL character; remove it")
+    if _UNSTORABLE.search(text):
+        raise ValueError("holds a NUL or half of a surrogate pair; remove it")
     return text
 
 
@@ -31,7 +33,8 @@ def _one_line(name: str) -> str:
     return name.strip()
 
 
-Text = Annotated[str, AfterValidator(_storable), AfterValidator(_filled)]
+Storable = Annotated[str, AfterValidator(_storable)]
+Text = Annotated[Storable, AfterValidator(_filled)]
 Name = Annotated[str, Field(min_length=1, max_length=128), AfterValidator(_plain_name)]
 """Of a user, group, source, document or job. Safe in a URL and as a file name."""
 Title = Annotated[str, Field(max_length=200), AfterValidator(_filled), AfterValidator(_one_line)]

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from counterfoil.checks.report import Report
-from counterfoil.platform.models import Name, Ordinal, Request, Text, Title, View
+from counterfoil.platform.models import Name, Ordinal, Request, Storable, Text, Title, View
 from counterfoil.sql.plan import Plan
 from counterfoil.sql.tables import Table
 
@@ -19,8 +19,8 @@ class NewArtifact(Request):
 
 
 class Edit(Request):
-    old: str = Field(description="Text that occurs exactly once in the SQL, copied exactly.")
-    new: str = Field(pattern=r"^[^\x00]*$", description="What replaces it.")
+    old: Storable = Field(description="Text that occurs exactly once in the SQL, copied exactly.")
+    new: Storable = Field(description="What replaces it.")
 
 
 class NewRevision(Request):

@@ -10,6 +10,8 @@ from itertools import pairwise
 from counterfoil.sql.tables import Table
 
 NAME_WEIGHT, COMMENT_WEIGHT, COLUMN_WEIGHT = 4.0, 3.0, 1.0
+VIEW_WEIGHT = 0.5
+"""A view repeats the words of its tables, and would crowd them out."""
 IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"([{IDEOGRAPHS}]+)|([^\W_{IDEOGRAPHS}]+)")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -24,16 +26,16 @@ class SearchIndex:
             self._size += 1
             name = table.qualified_name
             for term, weight in _weights(table).items():
-                self._postings[term][name] = weight
+                self._postings[term][name] = weight * (VIEW_WEIGHT if table.kind == "view" else 1)
 
-    def rank(self, query: str) -> list[str]:
-        """Qualified names, best first. A rare word counts for more than a common one."""
+    def rank(self, query: str) -> list[tuple[str, float]]:
+        """Qualified names with their scores, best first. A rare word counts for more than a common one."""
         scores: dict[str, float] = defaultdict(float)
         for term in terms(query):
             postings = self._postings.get(term, {})
             for name, weight in postings.items():
                 scores[name] += weight * math.log(1 + self._size / len(postings))
-        return sorted(scores, key=lambda name: (-scores[name], name))
+        return sorted(scores.items(), key=lambda match: (-match[1], match[0]))
 
 
 def _weights(table: Table) -> dict[str, float]:
@@ -57,16 +59,18 @@ def _terms(text: str) -> frozenset[str]:
     found: set[str] = set()
     for ideographs, word in _WORD.findall(text):
         found.update(map("".join, pairwise(ideographs)) if len(ideographs) > 1 else ideographs)
-        found.update(_singular(part.casefold()) for part in (word, *_CAMEL_HUMP.split(word)) if part)
+        found.update(_stem(part.casefold()) for part in (word, *_CAMEL_HUMP.split(word)) if part)
     return frozenset(found - _STOP_WORDS)
 
 
 _remembered_terms = lru_cache(maxsize=50_000)(_terms)
 
 
-def _singular(word: str) -> str:
+def _stem(word: str) -> str:
     if len(word) <= 3 or word.endswith(("ss", "us")):
         return word
+    if len(word) > 6 and word.endswith(("ed", "ing")):
+        return word.removesuffix("ed").removesuffix("ing")
     if word.endswith("ies"):
         return word[:-3] + "y"
     return word[:-2] if word.endswith(("sses", "xes", "ches", "shes")) else word.removesuffix("s")

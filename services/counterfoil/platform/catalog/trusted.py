@@ -25,6 +25,16 @@ class TrustedTables:
     def index(self) -> SearchIndex:
         return SearchIndex(self.catalog)
 
+    @cached_property
+    def neighbours(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for table in self.catalog:
+            for key in table.foreign_keys:
+                if parent := self.catalog.find(key.table.split(".")):
+                    found.setdefault(table.qualified_name, []).insert(0, parent.qualified_name)
+                    found.setdefault(parent.qualified_name, []).append(table.qualified_name)
+        return found
+
 
 class GrantedTables:
     """One actor's view of them, in which an ungranted table is an unknown table."""
@@ -59,9 +69,18 @@ class GrantedTables:
         names = " or ".join(f'"{found}"' for bare in close for found in by_bare_name[bare][:5])
         return f"did you mean {names}?" if close else "search the tables for it"
 
-    def search(self, query: str) -> Iterator[TableVersion]:
-        """Best match first."""
-        return (self._trusted.versions[name] for name in self._trusted.index.rank(query) if self._granted(name))
+    def search(self, query: str, *, at_least: float = 0) -> Iterator[TableVersion]:
+        """Best match first, for as long as they score `at_least` this share of the best."""
+        best = 0.0
+        for name, score in self._trusted.index.rank(query):
+            if self._granted(name):
+                if score < at_least * (best := best or score):
+                    return
+                yield self._trusted.versions[name]
+
+    def neighbours(self, name: str) -> list[str]:
+        """The tables that refer to this one, or that it refers to."""
+        return [other for other in self._trusted.neighbours.get(name, ()) if self._granted(other)]
 
 
 class Catalogs:

@@ -15,8 +15,8 @@ class Claim(Arguments):
     """Claim that the work is done. The platform compares the claim with its receipts, and either ends the attempt or
     lists what is missing. Call it in the same reply as your last save."""
 
-    summary: str = Field(pattern=r"^[^\x00]*$", description="For the user: the result and your assumptions. No SQL.")
-    artifacts: list[str] | None = Field(None, description="The names that you deliver. Default: all that you saved.")
+    summary: str = Field(description="For the user: the result and your assumptions. No SQL.")
+    artifacts: list[str] | None = Field(None, description="Only names saved for this request. Default: all of those.")
     acknowledge: list[Acknowledgement] | None = Field(None, description="Risks in the reports that you accept.")
 
 
@@ -50,7 +50,7 @@ def rule(claim: Claim, facts: Facts, contract: Contract) -> Ruling:
         if name in facts.outdated:
             gaps.append(f"{name}: {facts.outdated[name]}.")
         elif name not in facts.saves:
-            gaps.append(f"{name} was not saved in this attempt. Save it with save_sql or edit_sql, or do not claim it.")
+            gaps.append(f"{name} was not saved in this attempt. Leave it out if it needs no change, or else save it.")
         else:
             gaps += _faults(name, facts.saves[name], acknowledged, contract)
             gaps += _undelivered_definitions(name, names, facts)

@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
@@ -18,7 +19,8 @@ from counterfoil.platform.delivery.tools.tool import Assignment, Caller, Reading
 from counterfoil.platform.store.database import Db
 
 MOST_MENTIONS = 50
-MOST_TABLES = 12
+MOST_MATCHES = 8
+MOST_TABLES = 16
 MOST_NAMES_LISTED = 150
 _MENTION = re.compile(r"(?<![A-Za-z0-9_@])@(\w[\w.-]{0,200})")
 
@@ -52,6 +54,8 @@ class Prefetch:
             self._keep_if_room(table_reading(self.caller, version, self.tables.source.dialect))
         self._list_unread("Other artifacts of this conversation", "read_artifact", iter(names.items()))
         self._list_unread("Documents", "read_document", ((name, name) for name in documents))
+        if not documents:
+            self._notes.append("The source has no documents.")
         self._list_unread("Other tables", "read_table", ((version.name, version.name) for version in self.tables))
         for answer in answers(db, self.assignment.command, before=self.assignment.attempt):
             self._notes.append(f"The user has already answered: {answer.question} -> {answer.text}")
@@ -90,16 +94,21 @@ class Prefetch:
         return self._problems.append(f"@{name} is no {where}; {self.tables.suggest(name)}")
 
     def _likely_tables(self) -> Iterator[TableVersion]:
-        """Those of the artifacts read, the best matches, the tables that these refer to, and all of a small source."""
+        """Those of the artifacts read, then the best matches and their neighbours. A missed table costs a model call."""
         revisions = [reading.revision for reading in self._readings.values() if isinstance(reading, ArtifactReading)]
         names = [name for revision in revisions for name in revision.evidence.table_versions]
-        names += [version.name for version in islice(self.tables.search(self.assignment.request), MOST_TABLES)]
-        chosen = [*(subject for kind, subject in self._readings if kind == "read_table"), *names]
-        names += [key.table for name in chosen if (v := self.tables.find(name)) for key in v.definition.foreign_keys]
-        if len(everything := list(islice(self.tables, MOST_TABLES + 1))) <= MOST_TABLES:
-            names += [version.name for version in everything]
-        versions = {version.name: version for name in names if (version := self.tables.find(name))}
-        return (version for version in versions.values() if ("read_table", version.name) not in self._readings)
+        already_pointed = bool(names) or any(kind == "read_table" for kind, _ in self._readings)
+        matches = self.tables.search(self.assignment.request, at_least=0.6 if already_pointed else 0.3)
+        best = [version.name for version in islice(matches, 3 if already_pointed else MOST_MATCHES)]
+        names += best
+        if not already_pointed:
+            links = Counter(other for name in best for other in self.tables.neighbours(name))
+            names += [name for name, _ in links.most_common(MOST_MATCHES // 2)]
+            base_tables = (version.name for version in self.tables if version.definition.kind == "table")
+            if len(everything := list(islice(base_tables, MOST_TABLES + 1))) <= MOST_TABLES:
+                names = [*(name for name in names if name in everything), *everything, *names]
+        unread = (name for name in dict.fromkeys(names) if ("read_table", name) not in self._readings)
+        return (version for name in unread if (version := self.tables.find(name)))
 
     def _keep(self, reading: Reading) -> None:
         self._readings.setdefault((reading.receipt.kind, reading.receipt.subject), reading)

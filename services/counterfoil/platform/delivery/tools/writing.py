@@ -31,10 +31,11 @@ class SaveSql(Arguments):
 
 class EditSql(Arguments):
     """Make a small change to saved SQL as a new revision, and get its check report. Each `old` must occur exactly
-    once in the revision that you last read or saved. All edits apply, or none."""
+    once in the revision that you were last shown or saved. All edits apply, or none. If the SQL already does what
+    was asked, send no edits: that delivers it unchanged."""
 
     name: Title
-    edits: list[Edit] = Field(min_length=1, max_length=200)
+    edits: list[Edit] = Field(max_length=200)
 
 
 class WritingTools:
