@@ -1,5 +1,7 @@
 """Whether a write can safely run again: on generated rows, run it twice with the same parameters and compare."""
 
+import time
+
 from sqlglot import exp
 
 from counterfoil.checks.rerun_effect import Effect, effect_of_running
@@ -16,6 +18,7 @@ from counterfoil.sql.translation.program import Program, Untranslatable
 from counterfoil.sql.translation.semantics import is_translated
 from counterfoil.sql.translation.translate import translate
 
+TOTAL_SECONDS = 30
 REMEDIES = {
     "uncovered": "make the DELETE, or the MERGE's ON, cover every row that is inserted",
     "nulls": "a NULL key never matches, so filter such rows out or compare keys with IS NOT DISTINCT FROM",
@@ -40,8 +43,10 @@ def rerun_safety(bound: Bound) -> Outcome:
 
 def _try(bound: Bound, program: Program) -> Outcome:
     idle = _must_write(bound)
-    obstacle = None
+    obstacle, deadline = None, time.monotonic() + TOTAL_SECONDS
     for trial in trials(bound, wants_more=lambda: bool(idle)):
+        if time.monotonic() > deadline:
+            return unchecked(f"a rerun is not proved safe: its trials ran past the limit of {TOTAL_SECONDS} s")
         with scratch(bound.script.dialect, program) as database:
             try:
                 database.load(trial.rows)

@@ -4,7 +4,9 @@ from counterfoil.checks.rerun import rerun_safety
 from counterfoil.sql.binding.bind import bind
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.ddl.reader import read_ddl
+from counterfoil.sql.rows.generate import generate_rows
 from counterfoil.sql.script import parse_script
+from counterfoil.sql.translation.translate import translate
 
 DDL = """
 CREATE TABLE events (id INT PRIMARY KEY, kind TEXT NOT NULL, at TIMESTAMP NOT NULL);
@@ -80,3 +82,13 @@ def test_hive_text_is_given_the_form_that_the_script_reads_it_in():
              WHERE ds > '${bizdate-2:%Y%m%d}' AND to_date(paid) = date_sub('${bizdate}', 1) AND amount > 500
                AND from_unixtime(ts, 'yyyy-MM-dd') = '${bizdate}' GROUP BY ds"""
     assert [finding.code for finding in judged(sql, ddl, "hive").findings] == ["not_rerunnable"]
+
+
+def test_an_expression_that_doubles_at_each_step_is_not_followed_for_ever():
+    steps = ", ".join(f"c{n + 1} AS (SELECT id + id - id AS id FROM c{n})" for n in range(40))
+    sql = f"WITH c0 AS (SELECT id FROM events), {steps} SELECT SUM(id) FROM c40 WHERE id > 0"
+    bound = bind(parse_script(sql, "postgres"), Catalog.of("postgres", read_ddl(DDL, "postgres").tables))
+    assert generate_rows(bound)["events"]
+    assert translate(bound).statements
+    doubling = ", ".join(["id = id + id"] * 40)
+    assert "too large" in judged(f"UPDATE t SET {doubling}", "CREATE TABLE t (id INT)", "mysql").verdict.reason

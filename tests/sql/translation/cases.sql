@@ -171,3 +171,12 @@ INSERT INTO by_region PARTITION (dt = 'b', region = 'EU') SELECT 1;
 INSERT INTO by_region PARTITION (dt = 'c', region = 'EU') SELECT 2;
 INSERT OVERWRITE TABLE by_region PARTITION (dt = 'a', region) SELECT 9.9, 'US';
 INSERT OVERWRITE TABLE by_region PARTITION (dt = 'c', region = 'EU') SELECT units FROM orders WHERE false
+
+-- case: a primary key stands for its table's other columns
+-- dialects: postgres mysql
+SELECT c.name, COUNT(*) FROM customers c JOIN orders o USING (customer_id) GROUP BY c.customer_id
+
+-- case: an insert may give fewer values than there are columns
+-- dialects: postgres
+-- table: copies
+INSERT INTO copies SELECT order_id, amount FROM orders

@@ -99,7 +99,7 @@ def domain_of(declared: str, dialect: Dialect) -> Domain:
 def as_number(value: object) -> Decimal | None:
     if isinstance(value, Decimal | bool | str):
         with suppress(InvalidOperation):
-            return number if (number := Decimal(value)).is_finite() else None
+            return number if (number := Decimal(value)).is_finite() and abs(number.adjusted()) < 40 else None
     return None
 
 

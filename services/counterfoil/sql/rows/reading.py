@@ -14,6 +14,8 @@ from counterfoil.sql.rows.domains import DAY, MOMENT, Domain, as_number, midnigh
 from counterfoil.sql.rows.terms import NULL, OPAQUE, Call, Cell, Constant, Term, all_of, any_of, is_known, is_not_true
 from counterfoil.sql.translation.clock import reads_clock
 
+MAX_SIZE = 1_000
+MAX_OPTIONS = 50
 TRANSPARENT = (
     *(exp.Paren, exp.Alias, exp.Window, exp.IgnoreNulls, exp.Filter, exp.Trim, exp.AtTimeZone, exp.Escape, exp.Order),
     *(exp.Min, exp.Max, exp.AnyValue, exp.FirstValue, exp.LastValue, exp.ArgMax, exp.ArgMin, exp.Collate),
@@ -33,6 +35,8 @@ class Reader:
 
     def read(self, node: exp.Expr) -> Term:
         term = self.resolve(node) or self._constant(node) or self._logic(node) or self._dates(node) or self._call(node)
+        if isinstance(term, Call) and term.size > MAX_SIZE:
+            return OPAQUE
         return Call("not", sql.FUNCTIONS[exp.Not], (term,)) if node.args.get("negate") else term
 
     def _constant(self, node: exp.Expr) -> Term | None:
@@ -57,7 +61,7 @@ class Reader:
             )
         is_any = isinstance(node, exp.EQ) and isinstance(node.expression, exp.Any)
         if listed := node.find(exp.Array) if is_any else node if isinstance(node, exp.In) else None:
-            value, options = read(node.this), [read(option) for option in listed.expressions]
+            value, options = read(node.this), [read(option) for option in listed.expressions[:MAX_OPTIONS]]
             return any_of(*(compare(exp.EQ, value, option) for option in options)) if options else OPAQUE
         if type(node) in sql.COMPARISONS:
             return compare(type(node), read(node.this), read(node.expression))

@@ -10,7 +10,7 @@ from counterfoil.sql.rows.domains import Scalar, as_moment, as_number, as_text
 from counterfoil.sql.rows.operations import EPOCH, aligned
 from counterfoil.sql.rows.terms import Call, Cell, Term, Variable, evaluate, parts, shortfall
 
-MAX_TRIALS = 30_000
+MAX_STEPS = 300_000
 MAX_CANDIDATES = 80
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 
@@ -23,7 +23,8 @@ def search(conditions: Sequence[Term], today: datetime, rounds: int) -> bool:
         for variable in used:
             uses[variable].append(index)
     weights = [1] * len(conditions)
-    trials = 0
+    sizes = [condition.size if isinstance(condition, Call) else 1 for condition in conditions]
+    work = 0
 
     def cost(variable: Variable) -> int:
         return sum(weights[index] * shortfall(conditions[index]) for index in uses[variable])
@@ -33,17 +34,17 @@ def search(conditions: Sequence[Term], today: datetime, rounds: int) -> bool:
         if not false:
             break
         for index in false:
-            if trials > MAX_TRIALS or not (lacking := shortfall(conditions[index])):
+            if work > MAX_STEPS or not (lacking := shortfall(conditions[index])):
                 continue
             weights[index] += 1
             moves = []
-            for variable in (variable for variable in variables[index] if not variable.is_fixed):
+            for variable in (each for each in variables[index] if not each.is_fixed and work <= MAX_STEPS):
                 current, before = variable.value, cost(variable)
                 for value in _candidates(variable, conditions[index], today):
                     variable.value = value
-                    trials += 1
+                    work += sizes[index]
                     if shortfall(conditions[index]) < lacking:
-                        trials += len(uses[variable])
+                        work += sum(sizes[other] for other in uses[variable])
                         moves.append(((cost(variable) - before, _distance(current, value)), variable, value))
                 variable.value = current
             if moves and (best := min(moves, key=lambda move: move[0]))[0][0] <= 0:

@@ -40,6 +40,11 @@ class Call:
     function: Callable[..., object]
     arguments: "tuple[Term, ...]"
     takes_null: bool = False
+    size: int = field(init=False)
+    """How many steps it takes to evaluate. Terms are shared, so this can double with each CTE."""
+
+    def __post_init__(self) -> None:
+        self.size = 1 + sum(argument.size if isinstance(argument, Call) else 1 for argument in self.arguments)
 
 
 @dataclass(frozen=True, slots=True)

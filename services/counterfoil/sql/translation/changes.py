@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from counterfoil.sql.binding.model import Write
 from counterfoil.sql.dialects import Dialect
-from counterfoil.sql.translation.nodes import quoted, write
+from counterfoil.sql.translation.nodes import quoted, repeated, write
 from counterfoil.sql.translation.program import REFUSED, Step, Untranslatable
 
 
@@ -55,7 +55,7 @@ def left_to_right(assignments: Sequence[exp.Expr], target: str | None) -> list[e
         for column in list(assignment.expression.find_all(exp.Column)):
             is_own = column.table == target if target else column.meta_get("of_target")
             if is_own and (earlier := assigned.get(column.name.casefold())):
-                column.replace(exp.Paren(this=earlier.expression.copy()))
+                column.replace(exp.Paren(this=repeated(earlier.expression)))
         assigned[assignment.this.name.casefold()] = assignment
     return list(assigned.values())
 

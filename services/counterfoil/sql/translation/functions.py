@@ -3,7 +3,7 @@
 from sqlglot import exp
 
 from counterfoil.sql.dialects import Dialect
-from counterfoil.sql.translation.nodes import build
+from counterfoil.sql.translation.nodes import build, typed
 from counterfoil.sql.translation.program import Untranslatable
 
 PORTABLE = frozenset(
@@ -46,7 +46,7 @@ def portable(node: exp.Expr, dialect: Dialect) -> exp.Expr:
         if template := BY_NAME.get((name, len(node.expressions))):
             return build(template, *node.expressions)
         if (name, dialect) == ("TRUNC", "oracle") and len(node.expressions) == 1:
-            return build("DATE_TRUNC('day', $1)", *node.expressions)
+            return typed(build("DATE_TRUNC('day', $1)", *node.expressions), "timestamp")
         if name != "VALUES":  # an upsert's incoming row
             raise Untranslatable(f"the function {name} has no faithful translation")
     elif isinstance(node, exp.Func):

@@ -20,6 +20,8 @@ def insert(node: exp.Insert, plan: Write, dialect: Dialect, settings: Mapping[st
         raise Untranslatable("this form of INSERT has no faithful translation")
     if SEMANTICS[dialect].merges_rows and (dialect == "clickhouse" or table.keys):
         raise Untranslatable(f"what an insert does to {table.name} depends on its storage model")
+    if dialect == "postgres" and plan.source and not plan.source.open:
+        columns = columns[: len(plan.source.outputs)]  # the rest take their defaults
     target = node.this.this if isinstance(node.this, exp.Schema) else node.this
     static, dynamic = _partitions(node, target, table)
     source = node.expression

@@ -1,6 +1,7 @@
 """Building and writing DuckDB syntax trees."""
 
 from functools import lru_cache
+from itertools import islice
 
 import sqlglot
 from sqlglot import exp
@@ -9,6 +10,7 @@ from sqlglot.errors import ErrorLevel, UnsupportedError
 from counterfoil.sql.binding.types import Kind
 from counterfoil.sql.translation.program import Untranslatable
 
+MAX_REPEATED_NODES = 2_000
 NUMBERS = ("integer", "decimal", "float")
 MOMENTS = ("date", "timestamp")
 
@@ -19,7 +21,7 @@ def build(template: str, *arguments: exp.Expr) -> exp.Expr:
     unused = set(range(len(arguments)))
     for hole in list(holder.find_all(exp.Placeholder)):
         index = int(hole.name) - 1
-        argument = arguments[index] if index in unused else arguments[index].copy()
+        argument = arguments[index] if index in unused else repeated(arguments[index])
         unused.discard(index)
         needs_brackets = isinstance(argument, exp.Binary | exp.Unary | exp.Predicate) and not (
             isinstance(argument, exp.Paren) or isinstance(hole.parent, exp.Func)
@@ -27,6 +29,13 @@ def build(template: str, *arguments: exp.Expr) -> exp.Expr:
         hole.replace(exp.Paren(this=argument) if needs_brackets else argument)
     built: exp.Expr = holder.this
     return exp.Paren(this=built) if isinstance(built, exp.Binary) else built
+
+
+def repeated(node: exp.Expr) -> exp.Expr:
+    """A copy, for a translation that names a value twice. Nested, those would double at each level."""
+    if next(islice(node.walk(), MAX_REPEATED_NODES, None), None):
+        raise Untranslatable("its translation would be too large")
+    return node.copy()
 
 
 def rewrap(node: exp.Expr, template: str, kind: Kind) -> None:

@@ -192,6 +192,7 @@ RULES: dict[type[exp.Expr], Callable[[exp.Expr, Dialect], exp.Expr]] = {
     **dict.fromkeys((exp.RegexpLike, exp.StrPosition), search),
     **dict.fromkeys((exp.Literal, exp.DPipe), in_oracle),
     exp.Convert: convert,
+    exp.DateStrToDate: lambda node, _: typed(node, "date"),
     exp.Extract: extract,
     exp.Substring: substring,
     exp.Like: like,

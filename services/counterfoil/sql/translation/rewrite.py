@@ -5,7 +5,7 @@ from datetime import datetime
 
 from sqlglot import exp
 
-from counterfoil.sql.binding.model import Bound, Field, Reference, Relation
+from counterfoil.sql.binding.model import Bound, Field, Reference, Relation, Scope
 from counterfoil.sql.tables import Table
 from counterfoil.sql.translation.clock import reads_clock, stopped
 from counterfoil.sql.translation.coercions import coerce
@@ -41,6 +41,8 @@ def rewritten(tree: exp.Expr, bound: Bound, now: datetime, table_at: Callable[[e
         elif is_translated(dialect):
             if isinstance(node, exp.Sum) and dialect == "postgres" and kind_of(node) in ("integer", "decimal"):
                 node.meta["sums_bigint"] = _is_bigint(original.this, bound)
+            if isinstance(node, exp.Select) and (scope := bound.scope_of(original)) and node.args.get("group"):
+                _group_by_dependents(node.args["group"], scope)
             _adapt(node, bound)
     result: exp.Expr = holder.this.pop()
     return result
@@ -64,6 +66,8 @@ def _adapt(node: exp.Expr, bound: Bound) -> None:
 def _rename(node: exp.Table, table: Table | None) -> None:
     node.set("hints", None)
     if table is None:
+        if node.name.lower() == "dual" and not node.db:
+            node.replace(exp.select("1").subquery(node.alias_or_name))
         return
     is_relation = not isinstance(node.parent, exp.Schema | exp.Create | exp.Drop | exp.TruncateTable | exp.Into)
     if is_relation and not node.alias:
@@ -80,19 +84,34 @@ def _unqualify(node: exp.Column, reference: Reference | None, targets: set[Relat
         node.set("catalog", None)
 
 
+def _group_by_dependents(group: exp.Group, scope: Scope) -> None:
+    """Grouping by a table's primary key lets a query name its other columns. DuckDB wants them listed."""
+    if not all(isinstance(key, exp.Column | exp.Literal) for key in group.iter_expressions()):
+        return
+    keys = {(key.relation, key.field.name) for key in scope.group_by if isinstance(key, Reference)}
+    for relation in scope.relations:
+        primary = relation.table.primary_key if relation.table else ()
+        if primary and all((relation, name) in keys for name in primary):
+            for field in relation.fields:
+                group.append("expressions", exp.column(field.name, relation.name, quoted=True))
+
+
 def _is_bigint(node: exp.Expr, bound: Bound) -> bool:
     """PostgreSQL sums these as decimals, and narrower integers as integers, which divide differently."""
-    for part in node.walk(prune=lambda part: isinstance(part, exp.Predicate | exp.Cast)):
-        if isinstance(part, exp.Count | exp.Sum) or (isinstance(part, exp.Cast) and part.to.is_type("bigint")):
-            return bound.type_of(node).kind != "decimal"
-        if (reference := bound.reference(part)) and _holds_bigint(reference.field, bound):
-            return bound.type_of(node).kind != "decimal"
+    pending, seen = [node] if bound.type_of(node).kind != "decimal" else [], set()
+    while pending:
+        for part in pending.pop().walk(prune=lambda part: isinstance(part, exp.Predicate | exp.Cast)):
+            if isinstance(part, exp.Count | exp.Sum) or (isinstance(part, exp.Cast) and part.to.is_type("bigint")):
+                return True
+            if (reference := bound.reference(part)) and (field := _origin(reference.field)) not in seen:
+                if field.column and column_type(field.column.type, "postgres") == "BIGINT":
+                    return True
+                seen.add(field)
+                pending += [field.expression] if field.expression else []
     return False
 
 
-def _holds_bigint(field: Field, bound: Bound) -> bool:
+def _origin(field: Field) -> Field:
     while field.source:
         field = field.source.field
-    if field.column:
-        return column_type(field.column.type, "postgres") == "BIGINT"
-    return field.expression is not None and _is_bigint(field.expression, bound)
+    return field
