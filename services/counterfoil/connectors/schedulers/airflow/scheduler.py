@@ -1,0 +1,197 @@
+"""Place jobs on Airflow, and tell what it holds."""
+
+import re
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path, PurePosixPath
+
+from counterfoil.connectors.schedulers.airflow import dag_file
+from counterfoil.connectors.schedulers.airflow.api import Api, Dag, DagDetails, DagSource
+from counterfoil.connectors.schedulers.airflow.runs import Runs
+from counterfoil.connectors.schedulers.airflow.runtime import ON_REQUEST, content_hash, is_sealed, stamp
+from counterfoil.connectors.schedulers.scheduler import (
+    CannotTell,
+    JobDefinition,
+    RemoteJob,
+    RemoteRun,
+    RunRequest,
+    SchedulerRefused,
+)
+from counterfoil.connectors.warehouse import WRITABLE, has_transaction
+from counterfoil.errors import Invalid
+from counterfoil.sql.script import parse_script
+
+POLL_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class AirflowSettings:
+    url: str
+    dags_folder: Path
+    username: str
+    password: str = field(repr=False)
+    connections: Mapping[str, str] = field(hash=False)
+    """Airflow's connection id for each source."""
+    wait_seconds: float = 420
+    """For Airflow to load a file. By default it looks for new ones only every 300 s."""
+
+
+@lru_cache(maxsize=16)
+def airflow_scheduler(settings: AirflowSettings) -> "AirflowScheduler":
+    """One for as long as its settings stand, so that it logs in once."""
+    return AirflowScheduler(settings)
+
+
+class AirflowScheduler:
+    def __init__(self, settings: AirflowSettings) -> None:
+        self._settings = settings
+        self._api = Api(settings.url, settings.username, settings.password)
+        self._runs = Runs(self._api)
+
+    def check(self, job: JobDefinition) -> Sequence[str]:
+        if not re.fullmatch(r"[\w.-]+", job.name) or ".." in job.name or job.name.endswith(ON_REQUEST):
+            rule = f"holds only letters, digits, _, - and single dots, and does not end in {ON_REQUEST}"
+            raise Invalid("unsupported", f"on Airflow a job's name {rule}; choose another")
+        if not (connection := self._settings.connections.get(job.source)):
+            advice = "add it under the scheduler's `connections` in counterfoil.yaml"
+            raise Invalid("unsupported", f"this Airflow has no connection for {job.source}; {advice}")
+        notes = [f"It runs through Airflow's connection {connection}, with that connection's privileges."]
+        statements = [statement.text for statement in parse_script(job.sql, job.dialect, job.parameters).statements]
+        if not has_transaction(job.dialect, statements):
+            notes.append("Its statements share no transaction: after a failure, earlier writes stand.")
+        if job.dialect not in WRITABLE:
+            notes.append(f"Counterfoil's Airflow task has not been tested against {job.dialect}.")
+        return notes
+
+    def read(self, name: str) -> RemoteJob | None:
+        written, dag = self._written(name), self._dag(name)
+        if dag and self._is_foreign(dag, name):
+            return RemoteJob(content_hash(f"{dag.fileloc}\n{self._source(name)}"), dag.is_paused, "foreign")
+        if written is None:
+            if dag is None or dag.is_stale or dag.is_paused:
+                return None  # Airflow remembers a DAG for its history, and can run none of it without the file.
+            return RemoteJob(content_hash(""), False, "edited")
+        if not is_sealed(written):
+            return RemoteJob(content_hash(written), dag.is_paused if dag else True, "edited")
+        if dag and not dag.is_stale:
+            if not is_sealed(loaded := self._source(name)):
+                return RemoteJob(content_hash(loaded), dag.is_paused, "edited")
+            if content_hash(loaded) == content_hash(written) and self._follows(dag, loaded):
+                return RemoteJob(content_hash(written), dag.is_paused, "ours", dag_file.fingerprint_in(written))
+        raise self._not_loaded(name)
+
+    def publish(self, job: JobDefinition) -> None:
+        before, dag = self._written(job.name), self._own_dag(job.name)
+        self._own_dag(job.name, ON_REQUEST)
+        source = dag_file.generate(job, self._settings.connections[job.source], before)
+        pool = {"name": dag_file.slug(job.name), "slots": 1, "description": "Keeps a job's runs from overlapping."}
+        self._api.change("POST", "pools", body=pool)
+        if dag and before is None:  # Airflow would keep the state of an earlier DAG of this name.
+            self._pause(job.name, True)
+        self._place(job.name, source)
+
+    def set_paused(self, name: str, paused: bool) -> None:
+        if not (dag := self._own_dag(name)):
+            raise SchedulerRefused(f"Airflow has no DAG {name}; publish the job again")
+        if dag.is_paused and not paused:
+            if not is_sealed(source := self._written(name) or ""):
+                raise SchedulerRefused(f"the DAG file of {name} was edited or removed; overwrite the job first")
+            # Unpausing fires the last missed tick, despite catchup=False, unless it lies before the start date.
+            self._place(name, dag_file.starting_now(source))
+        self._pause(name, paused)
+
+    def remove(self, name: str) -> None:
+        """The DAGs stay in Airflow's database, paused and without a file, so their logs can still be read."""
+        for dag in filter(None, [self._own_dag(name), self._own_dag(name, ON_REQUEST)]):
+            self._pause(dag.dag_id, True)
+            for run in self._runs.of_dag(dag.dag_id, state="queued"):
+                self._api.change("PATCH", "dags", dag.dag_id, "dagRuns", run.dag_run_id, body={"state": "failed"})
+        with self._folder():
+            self._path(name).unlink(missing_ok=True)
+
+    def trigger(self, job: JobDefinition, request: RunRequest) -> None:
+        if not (dag := self._own_dag(job.name, ON_REQUEST)):
+            raise SchedulerRefused(f"Airflow has no DAG {job.name}; publish the job again")
+        if dag.is_paused:
+            self._pause(dag.dag_id, False)
+        conf = {"sha256": job.sha256, "bizdate": request.bizdate.isoformat(), "parameters": dict(request.parameters)}
+        run = {"dag_run_id": request.id, "logical_date": None, "conf": conf}
+        self._api.change("POST", "dags", dag.dag_id, "dagRuns", body=run)
+
+    def read_run(self, name: str, run_id: str) -> RemoteRun | None:
+        return self._runs.one(name, run_id)
+
+    def recent_runs(self, name: str) -> Sequence[RemoteRun]:
+        return self._runs.recent(name)
+
+    def _place(self, name: str, source: str) -> None:
+        with self._folder():
+            dag_file.write(self._path(name), source)
+        with suppress(SchedulerRefused):  # This only saves waiting for the next parse.
+            if dag := self._dag(name):
+                self._api.change("PUT", "parseDagFile", dag.file_token)
+
+        def loaded() -> bool:
+            dags = (self._dag(dag_id) for dag_id in (name, name + ON_REQUEST))
+            return all(dag and self._follows(dag, source) for dag in dags) and self._source(name) == source
+
+        if not _eventually(loaded, self._settings.wait_seconds):
+            raise self._not_loaded(name)
+
+    def _follows(self, dag: Dag, source: str) -> bool:
+        if dag.is_stale or stamp(source) not in (tag.name for tag in dag.tags):
+            return False
+        details = self._api.find(DagDetails, "dags", dag.dag_id, "details", about=("dag_id", dag.dag_id))
+        return details is not None and stamp(source) in (details.doc_md or "")
+
+    def _own_dag(self, name: str, suffix: str = "") -> Dag | None:
+        """Another file may define other DAGs too, so not even an approval lets Counterfoil touch it."""
+        if (dag := self._dag(name + suffix)) and self._is_foreign(dag, name):
+            raise SchedulerRefused(f"{dag.dag_id} is defined in {dag.fileloc}; remove it there, or choose another name")
+        return dag
+
+    def _is_foreign(self, dag: Dag, name: str) -> bool:
+        exists = dag.has_import_errors or not dag.is_stale
+        return exists and PurePosixPath(dag.fileloc).name != self._path(name).name
+
+    def _dag(self, dag_id: str) -> Dag | None:
+        return self._api.find(Dag, "dags", dag_id, about=("dag_id", dag_id))
+
+    def _source(self, dag_id: str) -> str:
+        return self._api.get(DagSource, "dagSources", dag_id).content
+
+    def _pause(self, dag_id: str, paused: bool) -> None:
+        self._api.change("PATCH", "dags", dag_id, body={"is_paused": paused})
+
+    def _path(self, name: str) -> Path:
+        return self._settings.dags_folder / f"{dag_file.slug(name)}.py"
+
+    def _written(self, name: str) -> str | None:
+        with self._folder():
+            self._settings.dags_folder.stat()
+            with suppress(FileNotFoundError):
+                return self._path(name).read_bytes().decode(errors="replace")
+        return None
+
+    @contextmanager
+    def _folder(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise CannotTell(f"cannot use {self._settings.dags_folder}: {error.strerror}; check dags_folder") from None
+
+    def _not_loaded(self, name: str) -> CannotTell:
+        advice = "check that its DAG processor runs and reads dags_folder, and look at its import errors"
+        return CannotTell(f"Airflow has not loaded {self._path(name).name}; {advice}")
+
+
+def _eventually(condition: Callable[[], bool], seconds: float) -> bool:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() >= deadline:
+            return False
+        time.sleep(POLL_SECONDS)
+    return True
