@@ -32,6 +32,7 @@ def bind_insert(binder: Binder, node: exp.Insert, view: View) -> None:
         write.columns = ()
     else:
         write.columns = _columns(binder, names, target, [each.column for each in static], dynamic)
+        write.columns = _reached(binder, write.columns, names, source)
     write.assignments = (*static, *(_aligned(write, source.outputs, names) if source and not source.open else ()))
     if condition := node.args.get("where"):
         bind_expression(binder, condition, view)
@@ -48,7 +49,7 @@ def bind_merge_insert(binder: Binder, when: exp.When, target: Relation, view: Vi
     names = _items(action.this) if action.this else []
     values = [bind_value(binder, value, view) for value in _items(action.expression)]
     write.source = Scope(action.expression, view.scope, outputs=values)
-    write.columns = _columns(binder, names, target, (), ())
+    write.columns = _reached(binder, _columns(binder, names, target, (), ()), names, write.source)
     write.assignments = _aligned(write, values, names)
     if condition := action.args.get("where"):
         bind_expression(binder, condition, view)
@@ -100,6 +101,14 @@ def _columns(
     if binder.dialect in ("hive", "spark"):
         columns.sort(key=lambda column: column.partition)
     return tuple(columns)
+
+
+def _reached(
+    binder: Binder, columns: tuple[Column, ...] | None, names: Sequence[exp.Expr], source: Scope
+) -> tuple[Column, ...] | None:
+    """Without a column list, PostgreSQL fills the first columns and leaves the rest to their defaults."""
+    stops_short = binder.dialect in ("postgres", "redshift") and not names and not source.open
+    return columns[: len(source.outputs)] if columns and stops_short else columns
 
 
 def _aligned(write: Write, values: Sequence[Field], names: Sequence[exp.Expr]) -> tuple[Assignment, ...]:

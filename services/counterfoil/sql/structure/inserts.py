@@ -17,7 +17,7 @@ def insert_arity(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
         if write.kind != "insert" or write.columns is None or write.source is None or write.source.open:
             continue
         given, wanted = len(write.source.outputs), len(write.columns)
-        if given == wanted or (given < wanted and _may_stop_short(bound, write)):
+        if given == wanted:
             continue
         message = f"the INSERT gives {given} values for {wanted} columns of {write.target.name}"
         if given < wanted:
@@ -30,10 +30,7 @@ def unwritten_columns(bound: Bound, statement: BoundStatement) -> Iterator[Fault
         table = write.target.table
         if write.kind != "insert" or write.columns is None or table is None:
             continue
-        supplied = write.columns
-        if write.source and not write.source.open and _may_stop_short(bound, write):
-            supplied = supplied[: len(write.source.outputs)]
-        written = {column.name for column in supplied} | {each.column.name for each in write.assignments}
+        written = {column.name for column in write.columns} | {each.column.name for each in write.assignments}
         missing = [
             column
             for column in table.columns
@@ -53,15 +50,6 @@ def unwritten_columns(bound: Bound, statement: BoundStatement) -> Iterator[Fault
                 )
             concerns = f"{table.qualified_name} without {', '.join(column.name for column in missing)}"
             yield Fault("unwritten_columns", write.target.node, message, severity="risk", concerns=concerns)
-
-
-def _may_stop_short(bound: Bound, write: Write) -> bool:
-    """Without a column list, PostgreSQL fills the first columns and leaves the rest to their defaults."""
-    if isinstance(write.node, exp.When):
-        listed = bool(write.node.args["then"].this)
-    else:
-        listed = isinstance(write.node.this, exp.Schema) or bool(write.target.node.alias_column_names)
-    return bound.script.dialect in ("postgres", "redshift") and not listed
 
 
 def _must_fail(bound: Bound, write: Write) -> bool:

@@ -49,10 +49,9 @@ def postgres_operators(bound: Bound, statement: BoundStatement) -> Iterator[Faul
                 operands = bound.type_of(node.this), bound.type_of(node.expression)
                 if not any(signature.accepts(operands) for signature in known.functions[symbol]):
                     yield _no_operator(bound, node, *operands)
-                elif symbol in "+-" and operands[0].is_numeric and not _is_number_or_date(node.expression):
-                    yield Fault(
-                        "bad_literal", node, f"{shown(bound, node.expression)} is not a number; join text with ||"
-                    )
+                elif operands[0].is_numeric and is_misspelled(node.expression, operands[0], "postgres"):
+                    message = f"{shown(bound, node.expression)} is not a valid {operands[0].kind}; cast it, or use ||"
+                    yield Fault("bad_literal", node.expression, message)
             elif isinstance(node, exp.DPipe):
                 operands = bound.type_of(node.this), bound.type_of(node.expression)
                 if all(each.is_numeric or each.kind in ("date", "timestamp", "boolean") for each in operands):
@@ -121,10 +120,6 @@ def _is_plain_sum(types: list[Type], dialect: str) -> bool:
     if any(each.kind in ("date", "timestamp", "time", "interval") or not each.is_known for each in types):
         return False
     return any(each.is_numeric for each in types) or dialect not in ("tsql", "redshift")
-
-
-def _is_number_or_date(node: exp.Expr) -> bool:
-    return not node.is_string or any(character.isdigit() for character in node.name)
 
 
 def _no_operator(bound: Bound, node: exp.Expr, left: Type, right: Type) -> Fault:

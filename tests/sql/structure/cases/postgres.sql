@@ -369,3 +369,11 @@ SELECT j.amount FROM (orders JOIN payments USING (amount)) j
 -- case: an insert when a row matches
 -- outcome: error merge_action
 MERGE INTO daily d USING daily s ON true WHEN MATCHED THEN INSERT VALUES (s.pay_day, s.tier, 0)
+
+-- case: a short insert still has its types checked
+-- outcome: error type_mismatch
+INSERT INTO events SELECT name, tier, NULL, NULL FROM customers
+
+-- case: text added to a number
+-- outcome: error bad_literal
+SELECT amount + ' EUR' FROM orders
