@@ -218,6 +218,22 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_drafts_artifact"), "drafts", ["artifact"], unique=False)
     op.create_table(
+        "examples",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("artifact", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("example", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.Column("decided_by", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["artifact"], ["artifacts.id"], name=op.f("fk_examples_artifact")),
+        sa.ForeignKeyConstraint(["author"], ["users.name"], name=op.f("fk_examples_author")),
+        sa.ForeignKeyConstraint(["decided_by"], ["users.name"], name=op.f("fk_examples_decided_by")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_examples")),
+    )
+    op.create_index(op.f("ix_examples_artifact"), "examples", ["artifact"], unique=False)
+    op.create_table(
         "revisions",
         sa.Column("artifact", sa.Text(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar, get_args
+from typing import TYPE_CHECKING, TypeVar, get_args
 
 from counterfoil.checks.content import content_level
 from counterfoil.checks.engine import engine_level
@@ -24,6 +24,9 @@ from counterfoil.sql.planner import derive_plan
 from counterfoil.sql.script import Script, parse_script
 from counterfoil.sql.tables import Table
 
+if TYPE_CHECKING:
+    from counterfoil.checks.examples.model import Example
+
 __all__ = ["Checked", "Footprint", "Options", "check", "unreadable"]
 
 BEYOND_THE_CHECKS = "the checks cannot follow this SQL; look for a malformed part, or split it into simpler steps"
@@ -41,6 +44,7 @@ class Options:
     proposed: Sequence[Table] = ()
     """Tables that nobody has accepted yet. SQL that uses one is checked against it, but cannot pass `structure`."""
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
+    examples: Sequence["Example"] = ()
     engine_url: str | None = field(default=None, repr=False)
     """The source's connection for reading, if it has one."""
     static: bool = False

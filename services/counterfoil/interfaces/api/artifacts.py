@@ -1,15 +1,22 @@
 """Artifacts and their revisions."""
 
-from fastapi import APIRouter
+from typing import Annotated
 
+from fastapi import APIRouter, Query
+
+from counterfoil.checks.changes_model import Changes
 from counterfoil.interfaces.api.dependencies import Caller, Key, Number, Paged, Service
 from counterfoil.platform.artifacts.models import (
     Artifact,
     ConflictingDraft,
+    ExamplesChange,
+    FromCounterexample,
     NewArtifact,
+    NewExamples,
     NewRevision,
     Revision,
     RevisionSummary,
+    StoredExample,
 )
 from counterfoil.platform.models import Page
 
@@ -54,6 +61,40 @@ def check_again(platform: Service, actor: Caller, id: str, n: Number) -> Revisio
 @router.post("/{id}/revisions/{n}/accept")
 def accept(platform: Service, actor: Caller, id: str, n: Number) -> Revision:
     return platform.new_tables.accept(actor, id, n)
+
+
+@router.get("/{id}/revisions/{n}/changes")
+def changes(
+    platform: Service, actor: Caller, id: str, n: Number, since: Annotated[int | None, Query(ge=1, lt=2**31)] = None
+) -> Changes:
+    return platform.artifacts.changes(actor, id, n, since)
+
+
+@router.post("/{id}/revisions/{n}/examples", status_code=201)
+def keep_counterexample(
+    platform: Service, actor: Caller, id: str, n: Number, request: FromCounterexample
+) -> ExamplesChange:
+    return platform.artifacts.examples.add_counterexample(actor, id, n, request)
+
+
+@router.post("/{id}/examples", status_code=201)
+def add_examples(platform: Service, actor: Caller, id: str, request: NewExamples) -> ExamplesChange:
+    return platform.artifacts.examples.add(actor, id, request)
+
+
+@router.get("/{id}/examples")
+def list_examples(platform: Service, actor: Caller, id: str, paging: Paged) -> Page[StoredExample]:
+    return platform.artifacts.examples.page(actor, id, paging)
+
+
+@router.post("/{id}/examples/{example}/accept")
+def accept_example(platform: Service, actor: Caller, id: str, example: str) -> ExamplesChange:
+    return platform.artifacts.examples.decide(actor, id, example, "accepted")
+
+
+@router.delete("/{id}/examples/{example}")
+def remove_example(platform: Service, actor: Caller, id: str, example: str) -> ExamplesChange:
+    return platform.artifacts.examples.decide(actor, id, example, "removed")
 
 
 @router.get("/{id}/drafts")

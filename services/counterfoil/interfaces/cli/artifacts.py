@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from counterfoil.errors import Invalid
+from counterfoil.interfaces.cli import examples
 from counterfoil.interfaces.cli.output import Format, Limit, harmless, show_list, show_result
 from counterfoil.interfaces.cli.remote import (
     ArtifactArgument,
     Encoding,
+    Number,
     SourceOption,
     artifact_id,
     chosen_source,
@@ -24,7 +26,7 @@ if TYPE_CHECKING:
 
 app = group("Save, find, read and accept SQL.")
 
-Number = Annotated[int | None, typer.Option("--revision", "-r", help="Default: the newest.")]
+app.add_typer(examples.app, name="example")
 
 
 @app.command("list")
@@ -96,6 +98,20 @@ def accept(
 ) -> None:
     """Trust the tables that a DDL revision creates."""
     _show(client().artifacts.accept(artifact_id(artifact), revision), format_, state="accepted")
+
+
+@app.command()
+def diff(
+    artifact: ArtifactArgument,
+    revision: Number = None,
+    since: Annotated[int | None, typer.Option(help="Default: the revision before.")] = None,
+    format_: Format = "text",
+) -> None:
+    """Show what a revision changed: in its text, in its plan, and in the rows that it gives."""
+    from counterfoil.interfaces.cli.changes import describe_changes
+
+    changes = client().artifacts.changes(artifact_id(artifact), revision, since=since)
+    show_result(changes, format_, describe_changes(changes))
 
 
 @app.command()

@@ -6,6 +6,7 @@ from rich.syntax import Syntax
 from rich.table import Table
 from rich.text import Text
 
+from counterfoil.checks.examples.outcomes import shown
 from counterfoil.checks.report import Report
 from counterfoil.interfaces.cli.output import harmless, styled
 from counterfoil.platform.artifacts.models import Revision
@@ -29,6 +30,8 @@ def report_lines(report: Report) -> RenderableType:
         table.add_row(level, Text(verdict.status, COLOURS[verdict.status]), styled(verdict.reason))
         for finding in (item for item in report.findings if item.level == level):
             details = [f"line {finding.line}: {finding.message} [{finding.code}]"]
-            details += [finding.counterexample.explanation] if finding.counterexample else []
+            if proof := finding.counterexample:
+                details += [f"  {name}: {shown(rows, len(rows))}" for name, rows in proof.rows.items()]
+                details.append(f"  → {proof.explanation}")
             table.add_row("", Text(finding.severity, COLOURS[finding.severity]), styled("\n".join(details)))
     return table

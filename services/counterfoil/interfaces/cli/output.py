@@ -40,9 +40,11 @@ def show(item: "RenderableType", *, err: bool = False, end: str = "\n") -> None:
     console.print(styled(item) if isinstance(item, str) else item, end=end, soft_wrap=_is_text(item))
 
 
-def show_result(result: "BaseModel", format_: str, description: "RenderableType") -> None:
+def show_result(result: object, format_: str, description: "RenderableType") -> None:
+    from pydantic_core import to_json
+
     if format_ == "json":
-        print(result.model_dump_json())
+        print(to_json(result).decode())
     else:
         show(description)
 

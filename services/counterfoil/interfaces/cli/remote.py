@@ -16,6 +16,7 @@ SourceOption = Annotated[
     str | None, typer.Option("--source", "-s", envvar="COUNTERFOIL_SOURCE", help="Not needed if you have only one.")
 ]
 ArtifactArgument = Annotated[str, typer.Argument(help="Its id or name.")]
+Number = Annotated[int | None, typer.Option("--revision", "-r", help="Default: the newest.")]
 Encoding = Annotated[str | None, typer.Option(help="The file's encoding, if it is not detected.")]
 
 

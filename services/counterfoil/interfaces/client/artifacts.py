@@ -3,8 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from counterfoil.checks.changes_model import Changes
+from counterfoil.checks.examples.model import Example
 from counterfoil.interfaces.client.transport import Transport, route
-from counterfoil.platform.artifacts.models import Artifact, ConflictingDraft, Revision, RevisionSummary
+from counterfoil.platform.artifacts.models import (
+    Artifact,
+    ConflictingDraft,
+    ExamplesChange,
+    Revision,
+    RevisionSummary,
+    StoredExample,
+)
 
 
 @dataclass(frozen=True)
@@ -49,6 +58,30 @@ class ArtifactsClient:
 
     def accept(self, artifact: str, number: int) -> Revision:
         return self._http.call(Revision, "POST", self._route(artifact, number, "accept"))
+
+    def changes(self, artifact: str, number: int | None = None, *, since: int | None = None) -> Changes:
+        """What a revision changed since another, by default the one before it."""
+        return self._http.call(Changes, "GET", self._route(artifact, number, "changes"), since=since)
+
+    def examples(self, artifact: str) -> Iterator[StoredExample]:
+        return self._http.pages(StoredExample, route("artifacts", artifact, "examples"))
+
+    def add_examples(self, artifact: str, examples: Sequence[Example] | str) -> ExamplesChange:
+        """Give examples, or the text of a YAML file. Each replaces the one of its name."""
+        body = {"yaml" if isinstance(examples, str) else "examples": examples}
+        return self._http.call(ExamplesChange, "POST", route("artifacts", artifact, "examples"), body)
+
+    def keep_counterexample(
+        self, artifact: str, code: str, *, number: int | None = None, line: int | None = None, name: str | None = None
+    ) -> ExamplesChange:
+        body = {"code": code, "line": line, "name": name}
+        return self._http.call(ExamplesChange, "POST", self._route(artifact, number, "examples"), body)
+
+    def accept_example(self, artifact: str, example: str) -> ExamplesChange:
+        return self._http.call(ExamplesChange, "POST", route("artifacts", artifact, "examples", example, "accept"))
+
+    def remove_example(self, artifact: str, example: str) -> ExamplesChange:
+        return self._http.call(ExamplesChange, "DELETE", route("artifacts", artifact, "examples", example))
 
     def _route(self, artifact: str, number: int | None, *rest: str) -> str:
         return route(

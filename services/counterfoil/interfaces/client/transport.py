@@ -8,12 +8,13 @@ from typing import Any, TypeVar
 from urllib.parse import quote
 
 import httpx2
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 from pydantic_core import to_json
 
 from counterfoil.errors import CounterfoilError, Invalid, Unauthenticated, Unavailable
 from counterfoil.home import DEFAULT_PORT, Home
 
+T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
 Fields = Mapping[str, Any]
 _REFUSALS = {refusal.status: refusal for refusal in CounterfoilError.__subclasses__()}
@@ -47,20 +48,20 @@ class Transport:
 
     def call(
         self,
-        result: type[M],
+        result: type[T],
         method: str,
         path: str,
         body: Fields | bytes | None = None,
         *,
         key: str | None = None,
         **query: Any,
-    ) -> M:
+    ) -> T:
         """Fields and query values that are None are left out. `key` is an idempotency key."""
         headers = {"Idempotency-Key": key} if key else {}
         if isinstance(body, Mapping):
             body, headers["Content-Type"] = to_json(_given(body)), "application/json"
         with self.open(method, path, content=body, params=_given(query), headers=headers) as response:
-            return result.model_validate_json(response.read())
+            return TypeAdapter(result).validate_json(response.read())
 
     def pages(self, item: type[M], path: str, **query: Any) -> Iterator[M]:
         """Every item, a page at a time."""

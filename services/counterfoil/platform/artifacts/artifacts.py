@@ -2,9 +2,11 @@
 
 import sqlalchemy as sa
 
+from counterfoil.checks.changes import Changes, compare
 from counterfoil.errors import Conflict, Invalid
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.checker import Checker
+from counterfoil.platform.artifacts.examples import Examples
 from counterfoil.platform.artifacts.models import (
     Artifact,
     ConflictingDraft,
@@ -40,6 +42,7 @@ class Artifacts:
     def __init__(self, store: Store, checker: Checker) -> None:
         self._store = store
         self._checker = checker
+        self.examples = Examples(store, checker, self.recheck)
 
     def create(self, actor: Actor, request: NewArtifact, key: IdempotencyKey | None = None) -> Revision:
         actor.require("author")
@@ -72,6 +75,13 @@ class Artifacts:
         checked = self._checker.check(actor, revision.source, revision.sql, artifact=artifact_id)
         with self._store.write() as db:
             return add_report(db, artifact_id, revision.revision, checked)
+
+    def changes(self, actor: Actor, artifact_id: str, number: int, since: int | None = None) -> Changes:
+        """What a revision changed since another, by default the one before it."""
+        new = self.revision(actor, artifact_id, number)
+        if (since := since or number - 1) == 0:
+            raise Invalid("first_revision", f"revision 1 of {new.name} has none before it; name one to compare with")
+        return compare(self.revision(actor, artifact_id, since).sql, new.sql, *self._checker.setting(actor, new))
 
     def get(self, actor: Actor, artifact_id: str) -> Artifact:
         with self._store.read() as db:

@@ -7,13 +7,14 @@ from counterfoil.checks.check import Checked, Options, check
 from counterfoil.checks.report import Report
 from counterfoil.errors import Unavailable
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.artifacts.models import Evidence, Kind, Proposal
-from counterfoil.platform.artifacts.reading import ARTIFACTS, if_visible, stored_revision
+from counterfoil.platform.artifacts.models import Evidence, Kind, Proposal, Revision
+from counterfoil.platform.artifacts.reading import ARTIFACTS, accepted_examples, if_visible, stored_revision
 from counterfoil.platform.artifacts.tables import artifacts
 from counterfoil.platform.catalog.names import table_key
 from counterfoil.platform.catalog.trusted import Catalogs, GrantedTables
 from counterfoil.platform.config import Config
 from counterfoil.platform.store.database import Db, Store
+from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.plan import Plan
 from counterfoil.sql.tables import Table
 
@@ -55,7 +56,9 @@ class Checker:
         """
         with self._store.read() as db:
             tables = self._catalogs.granted(db, actor, source)
-        options = replace(options or self.default_options(), engine_url=self._engine_url(source))
+            examples = accepted_examples(db, artifact) if artifact else {}
+        options = options or self.default_options()
+        options = replace(options, engine_url=self._engine_url(source), examples=tuple(examples.values()))
         checked = check(sql, tables.catalog, options)
         proposals: dict[Proposal, Table] = {}
         if checked.footprint.unknown:
@@ -63,9 +66,16 @@ class Checker:
                 proposals = _proposals(db, actor, tables, artifact, neighbours)
         if proposals:
             checked = check(sql, tables.catalog, replace(options, proposed=tuple(proposals.values())))
-        return CheckedSql(
-            source, sql, checked.kind, checked.report, checked.plan, _evidence(checked, tables, proposals)
-        )
+        evidence = _evidence(checked, tables, proposals, examples)
+        return CheckedSql(source, sql, checked.kind, checked.report, checked.plan, evidence)
+
+    def setting(self, actor: Actor, revision: Revision) -> tuple[Catalog, Options]:
+        """What a stored revision runs against on a scratch database: proposed tables count, and so do its examples."""
+        with self._store.read() as db:
+            tables = self._catalogs.granted(db, actor, revision.source)
+            proposed = _proposals(db, actor, tables, revision.artifact, ()).values()
+            examples = tuple(accepted_examples(db, revision.artifact).values())
+        return tables.catalog.extended(proposed), replace(self.default_options(), examples=examples)
 
     def _engine_url(self, source: str) -> str | None:
         config = self._config().sources.get(source)
@@ -95,7 +105,9 @@ def _proposals(
     return dict(found.values())
 
 
-def _evidence(checked: Checked, tables: GrantedTables, proposals: Collection[Proposal]) -> Evidence:
+def _evidence(
+    checked: Checked, tables: GrantedTables, proposals: Collection[Proposal], examples: Collection[str]
+) -> Evidence:
     footprint = checked.footprint
     trusted = (tables.find(name) for name in sorted((footprint.reads | footprint.writes) - footprint.unknown))
     return Evidence(
@@ -105,4 +117,5 @@ def _evidence(checked: Checked, tables: GrantedTables, proposals: Collection[Pro
         table_versions={version.name: version.version for version in trusted if version},
         proposals=tuple(proposal for proposal in proposals if proposal.table in footprint.proposed),
         creates=checked.creates,
+        examples=tuple(examples),
     )

@@ -3,6 +3,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from counterfoil.checks.examples.model import MAX_EXAMPLES, Example
 from counterfoil.checks.report import Report
 from counterfoil.platform.models import Name, Ordinal, Request, Storable, Text, Title, View
 from counterfoil.sql.plan import Plan
@@ -78,6 +79,8 @@ class Evidence(View):
     table_versions: dict[str, int] = {}
     proposals: tuple[Proposal, ...] = ()
     creates: tuple[Table, ...] = ()
+    """The tables that it defines and that were not trusted yet."""
+    examples: tuple[str, ...] = ()
 
     @property
     def tables(self) -> tuple[str, ...] | None:
@@ -119,3 +122,38 @@ class ConflictingDraft(View):
     newest: int
     sql: str
     sha256: str
+
+
+class NewExamples(Request):
+    examples: list[Example] | None = Field(None, min_length=1, max_length=MAX_EXAMPLES)
+    yaml: Text | None = None
+    """The text of an examples file, whose rows may be CSV."""
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if (self.examples is None) == (self.yaml is None):
+            raise ValueError("give either `examples` or `yaml`")
+        return self
+
+
+class FromCounterexample(Request):
+    code: Title
+    """Of the finding. If several have it, the first with a counterexample, or the one at `line`."""
+    line: Ordinal | None = None
+    name: Title | None = None
+
+
+class StoredExample(View):
+    id: str
+    name: str
+    status: Literal["proposed", "accepted", "removed"]
+    author: str
+    decided_by: str | None
+    """The person who accepted or removed it."""
+    example: Example
+
+
+class ExamplesChange(View):
+    examples: list[StoredExample]
+    revision: Revision
+    """The newest, with its report on the examples that are now accepted."""

@@ -32,10 +32,10 @@ class NewTables:
         revision = self._artifacts.revision(actor, artifact_id, number)
         actor.require("author")
         actor.require_person("accept a definition")
-        actor.require_write(revision.source, [table.qualified_name for table in revision.evidence.creates])
+        actor.require_write(revision.source, revision.evidence.writes)
+        if revision.kind != "ddl" and not revision.evidence.creates:
+            raise Conflict("nothing_to_accept", f"revision {number} of {revision.name} creates no new table")
         revision = self._artifacts.recheck(actor, artifact_id, number)
-        if not revision.evidence.creates:
-            raise Conflict("nothing_to_accept", f"revision {number} of {revision.name} creates no table")
         if errors := [finding.message for finding in revision.report.findings if finding.severity == "error"]:
             raise Conflict("checks_failed", f"this definition cannot be accepted: {errors[0]}")
         with self._store.write() as db:
@@ -45,9 +45,7 @@ class NewTables:
 
     def trust(self, db: Db, actor: Actor, revision: Revision, origin: Origin) -> None:
         """Trust the tables that a freshly checked revision creates. Call `recheck_waiting` after the commit."""
-        new = [
-            table for table in revision.evidence.creates if table.qualified_name not in revision.evidence.table_versions
-        ]
+        new = revision.evidence.creates
         actor.require_write(revision.source, [table.qualified_name for table in new])
         lock_catalog(db, revision.source)
         tables = self._catalogs.granted(db, actor, revision.source)

@@ -2,10 +2,11 @@
 
 import sqlalchemy as sa
 
+from counterfoil.checks.examples.model import Example
 from counterfoil.errors import NotFound
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.models import Artifact, Revision
-from counterfoil.platform.artifacts.tables import artifacts, reports, revisions
+from counterfoil.platform.artifacts.tables import artifacts, examples, reports, revisions
 from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.store.database import Db, Row
 from counterfoil.platform.store.paging import page_rows
@@ -24,6 +25,11 @@ _BY_NUMBER = (
     _REPORTED.where(reports.c.artifact == sa.bindparam("id"), reports.c.revision == sa.bindparam("number"))
     .order_by(reports.c.id.desc())
     .limit(1)
+)
+_ACCEPTED = (
+    sa.select(examples.c.id, examples.c.example)
+    .where(examples.c.artifact == sa.bindparam("id"), examples.c.status == "accepted")
+    .order_by(examples.c.id)
 )
 
 
@@ -53,6 +59,10 @@ def stored_revision(db: Db, artifact_id: str, number: int) -> Revision:
 def reported_revision(db: Db, report_id: str) -> Revision:
     """A revision with one particular report, such as the one that a receipt names."""
     return Revision.model_validate(db.execute(_BY_REPORT, {"id": report_id}).one())
+
+
+def accepted_examples(db: Db, artifact_id: str) -> dict[str, Example]:
+    return {row.id: row.example for row in db.execute(_ACCEPTED, {"id": artifact_id})}
 
 
 def search_artifacts(db: Db, actor: Actor, query: str, source: str | None, paging: Paging) -> Page[Artifact]:

@@ -13,6 +13,8 @@ from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.columns import new_id, now, sha256
 from counterfoil.platform.store.database import Db
 
+_NEWEST = sa.select(artifacts.c.revision).where(artifacts.c.id == sa.bindparam("id")).with_for_update(key_share=True)
+
 
 @dataclass(frozen=True)
 class Save:
@@ -30,7 +32,7 @@ class Save:
     def as_revision(self, db: Db, artifact_id: str, base: int) -> Revision | ConflictingDraft:
         """Identical text gets a new report and no new revision. If `base` is stale, the text is kept as a draft."""
         this = artifacts.c.id == artifact_id
-        db.execute(sa.select(artifacts.c.id).where(this).with_for_update(key_share=True))
+        lock_artifact(db, artifact_id)
         newest = db.execute(ARTIFACTS.where(this)).one()
         number = newest.revision
         if newest.sha256 != sha256(self.checked.sql):
@@ -64,6 +66,11 @@ class Save:
         write_receipt(db, self.author.name, self.provenance.attempt if self.provenance else None, receipt)
 
 
+def lock_artifact(db: Db, artifact_id: str) -> int:
+    """Its newest revision. Neither that nor its examples can then change until the transaction ends."""
+    return int(db.execute(_NEWEST, {"id": artifact_id}).scalar_one())
+
+
 def add_report(db: Db, artifact_id: str, number: int, checked: CheckedSql) -> Revision:
     """A later report on an existing revision. The earlier ones stay as they were."""
     if_newest = (artifacts.c.id == artifact_id) & (artifacts.c.revision == number)
@@ -90,6 +97,5 @@ def _summary(checked: CheckedSql) -> dict[str, object]:
     return {
         "tables": evidence.tables,
         "proposes": bool(evidence.creates) and not checked.report.failed,
-        "awaits_tables": bool(evidence.proposals)
-        or any(table.qualified_name not in evidence.table_versions for table in evidence.creates),
+        "awaits_tables": bool(evidence.proposals or evidence.creates),
     }

@@ -1,5 +1,6 @@
 import sqlalchemy as sa
 
+from counterfoil.checks.examples.model import Example
 from counterfoil.checks.report import Report
 from counterfoil.platform.artifacts.models import Evidence, Provenance
 from counterfoil.platform.store.columns import Json, Moment, created_at, metadata, required
@@ -62,3 +63,17 @@ drafts = sa.Table(
     required("author", sa.ForeignKey("users.name")),
     created_at(),
 )
+
+examples = sa.Table(
+    "examples",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    required("artifact", sa.ForeignKey("artifacts.id"), index=True),
+    required("name", sa.Text),
+    required("example", Json(Example)),
+    required("status", sa.Text),
+    required("author", sa.ForeignKey("users.name")),
+    sa.Column("decided_by", sa.ForeignKey("users.name")),
+    created_at(),
+)
+"""One that is replaced or removed stays, because reports name it."""

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import sqlalchemy as sa
 
 from counterfoil.platform.artifacts.models import ConflictingDraft, Revision
-from counterfoil.platform.artifacts.reading import reported_revision
-from counterfoil.platform.artifacts.saving import describe_conflict
-from counterfoil.platform.artifacts.tables import artifacts, drafts, revisions
+from counterfoil.platform.artifacts.reading import accepted_examples, reported_revision
+from counterfoil.platform.artifacts.saving import describe_conflict, lock_artifact
+from counterfoil.platform.artifacts.tables import drafts, revisions
 from counterfoil.platform.catalog.trusted import GrantedTables
 from counterfoil.platform.conversations.names import named_artifacts
 from counterfoil.platform.delivery.gate import Facts
@@ -21,8 +21,6 @@ _RECEIPTS = (
     .where(receipts.c.attempt == sa.bindparam("attempt"))
     .order_by(receipts.c.id)
 )
-# The lock keeps a revision from slipping in between the ruling and its commit.
-_NEWEST = sa.select(artifacts.c.revision).where(artifacts.c.id == sa.bindparam("id")).with_for_update(key_share=True)
 
 
 def gather_facts(db: Db, assignment: Assignment, tables: GrantedTables, said: Iterable[str]) -> Facts:
@@ -52,14 +50,16 @@ def gather_facts(db: Db, assignment: Assignment, tables: GrantedTables, said: It
 
 
 def _what_changed(db: Db, saved: Revision, tables: GrantedTables) -> str | None:
-    if (newest := db.scalar(_NEWEST, {"id": saved.artifact})) != saved.revision:
+    if (newest := lock_artifact(db, saved.artifact)) != saved.revision:
         return f"conflict: someone else has since saved revision {newest}. Read it, and make your change to that"
     for name, version in saved.evidence.table_versions.items():
         if (current := tables.find(name)) is None or current.version != version:
             return f"the definition of {name} has changed since it was checked. Read the table, and save again"
     for proposal in saved.evidence.proposals:
-        if tables.find(proposal.table) or db.scalar(_NEWEST, {"id": proposal.artifact}) != proposal.revision:
+        if tables.find(proposal.table) or lock_artifact(db, proposal.artifact) != proposal.revision:
             return f"it was checked against an earlier proposal of {proposal.table}. Save it again"
+    if tuple(accepted_examples(db, saved.artifact)) != saved.evidence.examples:
+        return "its examples have changed since it was checked. Save it again"
     return None
 
 

@@ -27,6 +27,7 @@ def _ending(db: Db, row: Row) -> str:
         f"{'delivered' if artifact.delivered else 'left a draft of'} {artifact.name} revision {artifact.revision}"
         for artifact in command.artifacts
     ]
+    facts += [f"requested an operation, which now stands as {operation.wording}" for operation in command.operations]
     facts += [f'asked "{answer.question}" and was told "{answer.text}"' for answer in answers(db, command.id)]
     record = f"[Platform record: this request {'; '.join(facts)}. It is closed: nothing in it remains to be done.]"
     return f"{_shortened(command.summary or '')}\n{record}".strip()

@@ -94,11 +94,11 @@ class Prefetch:
         return self._problems.append(f"@{name} is no {where}; {self.tables.suggest(name)}")
 
     def _likely_tables(self) -> Iterator[TableVersion]:
-        """Those of the artifacts read, then the best matches and their neighbours. A missed table costs a model call."""
+        """Those of the artifacts read, then the best matches and their neighbours. A miss costs a model call."""
         revisions = [reading.revision for reading in self._readings.values() if isinstance(reading, ArtifactReading)]
         names = [name for revision in revisions for name in revision.evidence.table_versions]
         already_pointed = bool(names) or any(kind == "read_table" for kind, _ in self._readings)
-        matches = self.tables.search(self.assignment.request, at_least=0.6 if already_pointed else 0.3)
+        matches = self.tables.search(self.assignment.request, at_least=0.6 if already_pointed else 0.2)
         best = [version.name for version in islice(matches, 3 if already_pointed else MOST_MATCHES)]
         names += best
         if not already_pointed:

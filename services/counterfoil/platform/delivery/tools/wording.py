@@ -2,7 +2,7 @@
 
 from counterfoil.checks.report import Report
 from counterfoil.platform.artifacts.models import Revision
-from counterfoil.sql.findings import Finding
+from counterfoil.sql.findings import Finding, Level
 
 MOST_FINDINGS = 12
 
@@ -27,6 +27,12 @@ def describe_report(report: Report) -> str:
     if len(ordered) > MOST_FINDINGS:
         lines.append(f"There are {len(ordered) - MOST_FINDINGS} more findings.")
     return "\n".join(lines)
+
+
+def describe_level(report: Report, level: Level) -> str:
+    findings = [finding for finding in report.findings if finding.level == level][:MOST_FINDINGS]
+    verdict = report.levels[level]
+    return "\n".join([f"{level} {verdict.status}: {verdict.reason}", *map(_describe_finding, findings)])
 
 
 def _describe_finding(finding: Finding) -> str:

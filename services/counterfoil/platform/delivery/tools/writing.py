@@ -1,12 +1,16 @@
 """Tools that save SQL. A faulty draft is saved too, and the reply is its report."""
 
+from dataclasses import replace
 from typing import Any
 
 from pydantic import Field
 
+from counterfoil.checks.check import check
+from counterfoil.checks.examples.model import read_examples
 from counterfoil.errors import Conflict
 from counterfoil.platform.artifacts.artifacts import edited
 from counterfoil.platform.artifacts.checker import Checker
+from counterfoil.platform.artifacts.examples import add_examples
 from counterfoil.platform.artifacts.models import ConflictingDraft, Edit, Provenance, Revision, Sql
 from counterfoil.platform.artifacts.reading import visible_revision
 from counterfoil.platform.artifacts.saving import Save, describe_conflict
@@ -15,8 +19,8 @@ from counterfoil.platform.conversations.names import give_name
 from counterfoil.platform.conversations.reading import answers
 from counterfoil.platform.delivery.tools.recall import find_artifact, known_names, pinned_base
 from counterfoil.platform.delivery.tools.tool import Arguments, Assignment, Caller, Effect, Reply, Tool
-from counterfoil.platform.delivery.tools.wording import describe_report
-from counterfoil.platform.models import Title
+from counterfoil.platform.delivery.tools.wording import describe_level, describe_report
+from counterfoil.platform.models import Text, Title
 from counterfoil.platform.store.columns import is_id
 from counterfoil.platform.store.database import Db, Store
 
@@ -38,13 +42,28 @@ class EditSql(Arguments):
     edits: list[Edit] = Field(max_length=200)
 
 
+class ProposeExamples(Arguments):
+    """Propose test cases for saved SQL, when the user asks for them or a business rule is easy to get wrong. They are
+    tried at once, and count only after a person accepts them. Work the expected rows out from the request."""
+
+    name: Title = Field(description="The artifact.")
+    yaml: Text = Field(
+        description="A YAML list. Each case has `name`, optionally `bizdate`, `given: {table: [{column: value}]}` with"
+        " only the columns that matter, and `expect: [{column: value}]`: all the rows of the result or final table."
+    )
+
+
 class WritingTools:
     def __init__(self, store: Store, checker: Checker) -> None:
         self._store = store
         self._checker = checker
 
     def tools(self) -> list[Tool[Any]]:
-        return [Tool("save_sql", SaveSql, self._save_sql), Tool("edit_sql", EditSql, self._edit_sql)]
+        return [
+            Tool("save_sql", SaveSql, self._save_sql),
+            Tool("edit_sql", EditSql, self._edit_sql),
+            Tool("propose_examples", ProposeExamples, self._propose_examples),
+        ]
 
     def _save_sql(self, caller: Caller, arguments: SaveSql) -> Effect:
         with self._store.read() as db:
@@ -56,6 +75,20 @@ class WritingTools:
         with self._store.read() as db:
             base = _base(db, caller, arguments.name)
         return self._save(caller, arguments.name, edited(base, arguments.edits), base)
+
+    def _propose_examples(self, caller: Caller, arguments: ProposeExamples) -> Effect:
+        caller.actor.require("author")
+        with self._store.read() as db:
+            revision = _base(db, caller, arguments.name)
+        examples = read_examples(arguments.yaml, "yaml")
+        catalog, options = self._checker.setting(caller.actor, revision)
+        trial = describe_level(check(revision.sql, catalog, replace(options, examples=examples)).report, "examples")
+
+        def commit(db: Db) -> Reply:
+            add_examples(db, caller.actor, revision.artifact, examples, "proposed")
+            return Reply(f"Proposed. They count once a person accepts them. On revision {revision.revision}:\n{trial}")
+
+        return commit
 
     def _save(self, caller: Caller, name: str, sql: str, base: Revision | None) -> Effect:
         caller.actor.require("author")
