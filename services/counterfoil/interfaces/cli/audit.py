@@ -1,18 +1,37 @@
 """`counterfoil audit`."""
 
+import hashlib
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from counterfoil.errors import Invalid
 from counterfoil.interfaces.cli.output import Format, harmless, show
+from counterfoil.interfaces.cli.remote import read_bytes
 
 if TYPE_CHECKING:
     from counterfoil.platform.audit.models import Fault
 
 
-def audit(format_: Format = "text") -> None:
+def audit(
+    file: Annotated[
+        Path | None, typer.Argument(help="An exported counterfoil, to verify in place of the store.")
+    ] = None,
+    sha256: Annotated[str | None, typer.Option(help="The hash that the file had at its export.")] = None,
+    format_: Format = "text",
+) -> None:
     """Recompute every hash, and confirm that every success has its receipts. Exits 1 if it finds a fault."""
+    if file:
+        _audit_file(read_bytes(file), sha256, format_)
+    elif sha256:
+        raise Invalid("file_required", "--sha256 is the hash of an exported counterfoil; name that file")
+    else:
+        _audit_store(format_)
+
+
+def _audit_store(format_: str) -> None:
     from counterfoil.bootstrap import open_store
     from counterfoil.home import Home
     from counterfoil.platform.audit.audit import audit, counts
@@ -20,6 +39,18 @@ def audit(format_: Format = "text") -> None:
     with open_store(Home.from_environment()).read() as db:
         checked = ", ".join(f"{count:,} {name}" for name, count in counts(db).items())
         _report(audit(db), checked, format_)
+
+
+def _audit_file(content: bytes, expected: str | None, format_: str) -> None:
+    from counterfoil.platform.audit.models import Fault
+    from counterfoil.platform.audit.record import verify_record
+
+    header, faults = verify_record(content)
+    actual = hashlib.sha256(content).hexdigest()
+    if expected is not None and expected.lower() != actual:
+        faults.insert(0, Fault(subject="file", message=f"its SHA-256 is not {expected}"))
+    what = f"the counterfoil of {header.subject}" if header else "the file"
+    _report(faults, f"{what}, whose SHA-256 is {actual}", format_)
 
 
 def _report(faults: Iterable["Fault"], checked: str, format_: str) -> None:

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import sqlalchemy as sa
 
-from counterfoil.platform.audit import deliveries, integrity
+from counterfoil.platform.audit import deliveries, integrity, publications
 from counterfoil.platform.audit.models import Fault
 from counterfoil.platform.audit.scan import Rule
 from counterfoil.platform.store.columns import metadata
 from counterfoil.platform.store.database import Db
 
-RULES: tuple[Rule, ...] = (*integrity.RULES, *deliveries.RULES)
-COUNTED = "revisions", "receipts", "attempts"
+RULES: tuple[Rule, ...] = (*integrity.RULES, *deliveries.RULES, *publications.RULES)
+COUNTED = "revisions", "receipts", "attempts", "operations", "runs"
 
 
 def audit(db: Db, rules: tuple[Rule, ...] = RULES) -> Iterator[Fault]:

@@ -1,3 +1,6 @@
+from datetime import datetime
+from typing import Literal
+
 from counterfoil.platform.models import View
 
 
@@ -5,3 +8,19 @@ class Fault(View):
     subject: str
     """A table of the store and the key of one row, such as `revisions[art_..., 2]`."""
     message: str
+
+
+class RecordHeader(View):
+    format: Literal[1] = 1
+    job: str | None
+    run: str | None
+    """None for the record of a whole job."""
+    exported_by: str
+    exported_at: datetime
+    withheld_operations: int = 0
+    """Those on tables that the exporter is not granted. Their runs are left out too."""
+    omitted_runs: int = 0
+
+    @property
+    def subject(self) -> str:
+        return f"run {self.run}" if self.run else f"job {self.job}"

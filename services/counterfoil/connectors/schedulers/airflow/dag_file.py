@@ -9,7 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 from pprint import pformat
 
-from counterfoil.connectors.schedulers.airflow.runtime import START, content_hash
+from counterfoil.connectors.schedulers.airflow.runtime import START_LINE, content_hash
 from counterfoil.connectors.schedulers.airflow.statements import statement_parts
 from counterfoil.connectors.schedulers.scheduler import JobDefinition
 from counterfoil.connectors.warehouse import has_transaction
@@ -33,7 +33,7 @@ def generate(job: JobDefinition, connection: str, replacing: str | None = None) 
     }
     schedule = f"# Schedule: {job.cron!a} in {job.timezone!a}"
     # A new schedule would fire its last past tick at once, so it starts now. An unchanged one must miss no tick.
-    kept = START.findall(replacing) if replacing and _SCHEDULE.findall(replacing)[:1] == [schedule] else []
+    kept = START_LINE.findall(replacing) if replacing and _SCHEDULE.findall(replacing)[:1] == [schedule] else []
     lines = "".join(f"    {line!r}\n" for line in job.sql.splitlines(keepends=True))
     code = files(__package__).joinpath("runtime.py").read_text(encoding="utf-8").partition("\n")[2]
     body = (
@@ -48,7 +48,7 @@ def generate(job: JobDefinition, connection: str, replacing: str | None = None) 
 
 
 def starting_now(source: str) -> str:
-    return START.sub(_start_line(None), source, count=1)
+    return START_LINE.sub(_start_line(None), source, count=1)
 
 
 def fingerprint_in(source: str) -> str | None:

@@ -14,10 +14,11 @@ from zoneinfo import ZoneInfo
 TASK = "run_sql"
 RESULT = "result"
 ON_REQUEST = "__run"
-SEAL = re.compile(r"^# Seal: ([0-9a-f]{64})\n", re.MULTILINE)
-START = re.compile(r"^START = '([0-9T:+-]{25})'\n", re.MULTILINE)
+SEAL_LINE = re.compile(r"^# Seal: ([0-9a-f]{64})\n", re.MULTILINE)
+START_LINE = re.compile(r"^START = '([0-9T:+-]{25})'\n", re.MULTILINE)
 # These modes move the end of a string, and so would read SQL otherwise than it was checked and escaped.
 QUOTING_MODES = {"NO_BACKSLASH_ESCAPES", "ANSI_QUOTES", "ANSI", "DB2", "MAXDB", "MSSQL", "ORACLE", "POSTGRESQL"}
+INCOMPLETE_ROLLBACK = 1196
 
 Job = dict[str, Any]
 Result = dict[str, Any]
@@ -62,11 +63,11 @@ def define(job: Job, sql: str, start: str, path: str) -> list[Any]:
 
 def content_hash(source: str) -> str:
     """Of all but the seal itself and the start, which moves whenever the job is started."""
-    return _sha256(START.sub("", SEAL.sub("", source, count=1), count=1))
+    return _sha256(START_LINE.sub("", SEAL_LINE.sub("", source, count=1), count=1))
 
 
 def is_sealed(source: str) -> bool:
-    return SEAL.findall(source) == [content_hash(source)] and bool(START.search(source))
+    return SEAL_LINE.findall(source) == [content_hash(source)] and bool(START_LINE.search(source))
 
 
 def stamp(source: str) -> str:
@@ -84,7 +85,7 @@ def perform(
             raise ValueError("the SQL in the DAG file does not have the approved hash")
         if not is_sealed(source):
             raise ValueError("the DAG file was edited by hand; overwrite the job in Counterfoil")
-        if tick and tick < datetime.fromisoformat(START.findall(source)[0]):
+        if tick and tick < datetime.fromisoformat(START_LINE.findall(source)[0]):
             raise ValueError("this tick is from before the job was started")
         if tick:
             bizdate, parameters = tick.astimezone(ZoneInfo(job["timezone"])).date() - timedelta(1), job["parameters"]
@@ -210,7 +211,7 @@ def _kept_writes(dialect: str, connection: Any) -> bool:
         return False
     cursor = connection.cursor()
     cursor.execute("SHOW WARNINGS")
-    return bool(cursor.fetchall())
+    return any(code == INCOMPLETE_ROLLBACK for _, code, _ in cursor.fetchall())
 
 
 def _sha256(text: str) -> str:

@@ -1,0 +1,132 @@
+"""Gather the counterfoil of a job or a run: all that led to it, as far as the exporter may see."""
+
+from collections import defaultdict
+from typing import Any
+
+import sqlalchemy as sa
+
+from counterfoil.errors import Forbidden, NotFound
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.artifacts.tables import reports, revisions
+from counterfoil.platform.audit.models import RecordHeader
+from counterfoil.platform.audit.record import write_record
+from counterfoil.platform.catalog.names import table_key
+from counterfoil.platform.catalog.tables import table_versions
+from counterfoil.platform.conversations.tables import attempts, snapshots
+from counterfoil.platform.publishing.permissions import sees_job, sees_operation
+from counterfoil.platform.publishing.reading import stored_operation, visible_job
+from counterfoil.platform.publishing.tables import approvals, confirmations, jobs, operations, runs
+from counterfoil.platform.receipts import receipts
+from counterfoil.platform.store.columns import now
+from counterfoil.platform.store.database import Db, Row, Store
+
+MAX_RUNS = 1_000
+
+
+class Records:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def of_job(self, actor: Actor, name: str) -> bytes:
+        with self._store.read() as db:
+            job = visible_job(db, actor, name)
+            _require_grants(actor, job.source, (*job.reads, *job.writes))
+            rows = _Gathered(db, actor)
+            asked = operations.select().filter_by(job=name).where(operations.c.action != "preview")
+            withheld = sum(not rows.add_operation(row) for row in db.execute(asked.order_by("id")).all())
+            newest = db.execute(runs.select().filter_by(job=name).order_by(runs.c.id.desc()).limit(MAX_RUNS)).all()
+            shown = [run for run in newest if run.operation is None or (run.operation,) in rows.found[operations]]
+            for run in shown:
+                rows.add_run(run)
+            total = db.execute(sa.select(sa.func.count()).where(runs.c.job == name)).scalar_one()
+            return rows.record(job=name, run=None, withheld_operations=withheld, omitted_runs=total - len(shown))
+
+    def of_run(self, actor: Actor, run_id: str) -> bytes:
+        with self._store.read() as db:
+            run = db.execute(runs.select().filter_by(id=run_id)).first()
+            operation = stored_operation(db, run.operation) if run and run.operation else None
+            job = db.execute(jobs.select().filter_by(name=run.job)).first() if run else None
+            if not (run and (sees_operation(actor, operation) if operation else job and sees_job(actor, job))):
+                raise NotFound("unknown_run", f"there is no run {run_id}; see `counterfoil job show`")
+            rows, withheld = _Gathered(db, actor), 0
+            if operation:
+                _require_grants(actor, operation.source, operation.tables)
+                withheld = sum(not rows.add_operation(row) for row in (operation, *_publication(db, operation)))
+            rows.add_run(run)
+            return rows.record(job=run.job, run=run_id, withheld_operations=withheld)
+
+
+def _require_grants(actor: Actor, source: str, tables: tuple[str, ...]) -> None:
+    """An author goes on seeing their own work without a grant, but a record holds the tables' definitions too."""
+    if not actor.sees_all(source, tables):
+        raise Forbidden(
+            "read_grant_required", f"a counterfoil needs a grant on all of {', '.join(tables)}; ask an admin"
+        )
+
+
+def _publication(db: Db, operation: Row) -> list[Row]:
+    """The create or overwrite that had put the job on its scheduler."""
+    placed = operations.select().filter_by(job=operation.job, sha256=operation.sha256, status="succeeded")
+    placed = placed.where(operations.c.action.in_(("create", "overwrite")), operations.c.id < operation.id)
+    return list(db.execute(placed.order_by(operations.c.id.desc()).limit(1))) if operation.action != "overwrite" else []
+
+
+class _Gathered:
+    def __init__(self, db: Db, actor: Actor) -> None:
+        self._db = db
+        self._actor = actor
+        self.found: dict[sa.Table, dict[tuple[Any, ...], Row]] = defaultdict(dict)
+
+    def record(self, **about: Any) -> bytes:
+        header = RecordHeader(exported_by=self._actor.name, exported_at=now(), **about)
+        ordered = {table: [rows[key] for key in sorted(rows)] for table, rows in self.found.items()}
+        return write_record(header, defaultdict(list, ordered))
+
+    def add_run(self, run: Row) -> None:
+        self.found[runs][run.id,] = run
+        self._add(receipts, subject=run.id, kind="run")
+
+    def add_operation(self, operation: Row) -> bool:
+        if not self._actor.sees_all(operation.source, operation.tables):
+            return False
+        self.found[operations][operation.id,] = operation
+        self._add(approvals, operation=operation.id)
+        self._add(receipts, subject=operation.id)
+        for concern in operation.concerns:
+            if concern.confirmation:
+                self._add(confirmations, id=concern.confirmation.id)
+        self._add_attempt(operation.source, operation.attempt)
+        self._add_report(operation.source, operation.report_id)
+        for revision in self._add(revisions, artifact=operation.artifact, revision=operation.revision):
+            saves = sa.select(sa.func.min(receipts.c.id)).filter_by(
+                subject=revision.artifact, version=revision.revision
+            )
+            for save in self._add(receipts, id=self._db.scalar(saves.filter_by(kind="save"))):
+                self._add_report(operation.source, save.evidence)
+                self._add_attempt(operation.source, save.attempt)
+        return True
+
+    def _add_report(self, source: str, report_id: str) -> None:
+        for report in self._add(reports, id=report_id):
+            for name, version in report.evidence.table_versions.items():
+                self._add(table_versions, source=source, key=table_key(name), version=version)
+
+    def _add_attempt(self, source: str, attempt_id: str | None) -> None:
+        """A conversation is private, so only its snapshot and the granted tables that it read are told."""
+        if attempt_id is None or (attempt_id,) in self.found[attempts]:
+            return
+        attempt = self._db.execute(sa.select(attempts.c.id, attempts.c.snapshot).filter_by(id=attempt_id)).one()
+        self.found[attempts][attempt_id,] = attempt
+        self._add(snapshots, sha256=attempt.snapshot)
+        for read in self._db.execute(receipts.select().filter_by(attempt=attempt_id, kind="read_table")).all():
+            if self._actor.granted(source)(read.subject):
+                self.found[receipts][read.id,] = read
+                self._add(table_versions, source=source, key=table_key(read.subject), version=read.version)
+
+    def _add(self, table: sa.Table, **equal: object) -> list[Row]:
+        """Returns the rows that are new to the record."""
+        rows = self._db.execute(table.select().filter_by(**equal))
+        keyed = {tuple(row._mapping[column] for column in table.primary_key): row for row in rows}
+        new = {key: row for key, row in keyed.items() if key not in self.found[table]}
+        self.found[table] |= new
+        return list(new.values())
