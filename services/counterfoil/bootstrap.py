@@ -29,14 +29,27 @@ from counterfoil.platform.delivery.gate import Claim
 from counterfoil.platform.delivery.runner import Runner
 from counterfoil.platform.delivery.snapshots import Snapshots
 from counterfoil.platform.delivery.tools.evidence import EvidenceTools
+from counterfoil.platform.delivery.tools.operating import OperatingTools
 from counterfoil.platform.delivery.tools.recall import RecallTools
 from counterfoil.platform.delivery.tools.writing import WritingTools
-from counterfoil.platform.publishing import tables  # noqa: F401
+from counterfoil.platform.notifications.notifications import NOTIFICATIONS, Notifications
+from counterfoil.platform.publishing.approvals import Approvals
+from counterfoil.platform.publishing.embedded.runner import RUNS, JobRunner
+from counterfoil.platform.publishing.embedded.scheduler import EmbeddedScheduler
+from counterfoil.platform.publishing.embedded.ticker import TICKS, Ticker
+from counterfoil.platform.publishing.executor import Executor
+from counterfoil.platform.publishing.jobs import Jobs
+from counterfoil.platform.publishing.ledger import OPERATIONS, Ledger
+from counterfoil.platform.publishing.operations import Operations
+from counterfoil.platform.publishing.performer import Performer
+from counterfoil.platform.publishing.planner import Planner
+from counterfoil.platform.publishing.schedulers import Schedulers
+from counterfoil.platform.publishing.watch import Watch
 from counterfoil.platform.store.database import Store
 from counterfoil.platform.store.migrations import migrate
 from counterfoil.platform.store.queue import Queues
 from counterfoil.platform.store.signals import Signals
-from counterfoil.platform.store.worker import Worker
+from counterfoil.platform.store.worker import Handler, Worker, in_own_thread
 
 
 def open_store(home: Home, config: ConfigFile | None = None) -> Store:
@@ -71,7 +84,25 @@ class Platform:
         self.definitions = Definitions(store, config, catalogs, self.new_tables.recheck_waiting)
         self.documents = Documents(store, catalogs)
 
-        toolsets = EvidenceTools(store, catalogs), RecallTools(store), WritingTools(store, checker)
+        self.notifications = Notifications(store, queues, lambda: config().notifications)
+        ledger = Ledger(queues, signals, self.notifications)
+        self.schedulers = schedulers = Schedulers(config, EmbeddedScheduler(store, config, ledger))
+        planner = Planner(store, config, checker, schedulers)
+        performer = Performer(store, config, authenticator, schedulers, self.new_tables, ledger)
+        self.operations = Operations(store, config, authenticator, planner, ledger)
+        self.approvals = Approvals(store, authenticator, ledger)
+        self.executor = Executor(store, authenticator, planner, performer, ledger)
+        self.ticker = Ticker(store, ledger)
+        self.job_runner = JobRunner(store, config, authenticator, ledger)
+        self.watch = Watch(store, config, authenticator, schedulers, ledger)
+        self.jobs = Jobs(store)
+
+        toolsets = (
+            EvidenceTools(store, catalogs),
+            RecallTools(store),
+            WritingTools(store, checker),
+            OperatingTools(store, self.operations),
+        )
         self.tools = {tool.name: tool for toolset in toolsets for tool in toolset.tools()}
         arguments = {name: tool.arguments for name, tool in self.tools.items()}
         snapshots = Snapshots(config, library, {**arguments, "ask_user": Question, FINISH: Claim})
@@ -89,7 +120,22 @@ class Platform:
     @contextlib.asynccontextmanager
     async def working(self) -> AsyncIterator[None]:
         """Take queued work on the caller's event loop for as long as the block lasts."""
-        worker = Worker(self.store, self.queues, {ATTEMPTS: self.runner.run}, [self.runner.drop_lost_attempts])
+        handlers: dict[str, Handler] = {
+            ATTEMPTS: self.runner.run,
+            OPERATIONS: lambda operation: in_own_thread(self.executor.execute, operation),
+            TICKS: lambda job: asyncio.to_thread(self.ticker.tick, job),
+            NOTIFICATIONS: self.notifications.deliver,
+            RUNS: self.job_runner.run,
+        }
+        chores = (
+            self.runner.drop_lost_attempts,
+            self.approvals.expire,
+            self.ticker.catch_up,
+            self.watch.follow_outside_runs,
+            self.watch.pause_ungranted_jobs,
+            self.watch.read_back_due_jobs,
+        )
+        worker = Worker(self.store, self.queues, handlers, chores)
         await asyncio.to_thread(self.definitions.read_new_sources)
         async with contextlib.aclosing(self._models), worker.running():
             yield

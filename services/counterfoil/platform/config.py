@@ -1,14 +1,22 @@
 """The operator's `counterfoil.yaml`: the only place where connection URLs and keys live."""
 
-from pydantic import Field
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import Field, field_validator
 
 from counterfoil.home import Home
 from counterfoil.platform.delivery.model_config import ModelConfig, model_from_environment
 from counterfoil.platform.models import Name
-from counterfoil.platform.sections import Secret, Section
+from counterfoil.platform.notifications.models import WebhookConfig
+from counterfoil.platform.sections import Expanded, Secret, Section
+from counterfoil.platform.sections import expand as expand
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.findings import Level
 from counterfoil.validation import read_yaml
+
+if TYPE_CHECKING:
+    from counterfoil.connectors.schedulers.scheduler import Scheduler
 
 
 class SourceConfig(Section):
@@ -21,6 +29,22 @@ class SourceConfig(Section):
 
     def writing(self) -> str | None:
         return self._database_url(self.write_url) if self.write_url else None
+
+
+class AirflowConfig(Section):
+    kind: Literal["airflow"]
+    url: Expanded
+    dags_folder: Expanded
+    username: Expanded
+    password: Secret
+    connections: dict[Name, str] = {}
+    wait_seconds: float = Field(420, gt=0)
+
+    def connect(self) -> "Scheduler":
+        from counterfoil.connectors.schedulers.airflow.scheduler import AirflowSettings, airflow_scheduler
+
+        folder, login = self._folder / Path(self.dags_folder).expanduser(), (self.username, self.password.reveal())
+        return airflow_scheduler(AirflowSettings(self.url, folder, *login, self.connections, self.wait_seconds))
 
 
 class PublishingConfig(Section):
@@ -38,7 +62,16 @@ class Config(Section):
     database_url: Secret = Secret("sqlite:///counterfoil.db")
     models: dict[Name, ModelConfig] = {}
     sources: dict[Name, SourceConfig] = {}
+    schedulers: dict[Name, AirflowConfig] = {}
     publishing: PublishingConfig = PublishingConfig()
+    notifications: dict[Name, WebhookConfig] = {}
+
+    @field_validator("schedulers")
+    @classmethod
+    def _not_embedded(cls, schedulers: dict[str, AirflowConfig]) -> dict[str, AirflowConfig]:
+        if "embedded" in schedulers:
+            raise ValueError("embedded always exists; give this scheduler another name")
+        return schedulers
 
     def store_url(self) -> str:
         return self._database_url(self.database_url)

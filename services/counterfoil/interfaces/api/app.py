@@ -7,11 +7,11 @@ from importlib.metadata import version
 from fastapi import FastAPI
 
 from counterfoil.bootstrap import Platform
-from counterfoil.interfaces.api import access, artifacts, catalog, commands
+from counterfoil.interfaces.api import access, artifacts, catalog, commands, notifications, publishing
 from counterfoil.interfaces.api.limits import Limits
 from counterfoil.interfaces.api.problems import answer_with_problems
 
-ROUTERS = (commands.router, artifacts.router, catalog.router, access.router)
+ROUTERS = (commands.router, artifacts.router, publishing.router, catalog.router, access.router, notifications.router)
 
 
 def create_app(platform: Platform) -> FastAPI:

@@ -5,7 +5,8 @@ import sys
 import typer
 
 from counterfoil.errors import CounterfoilError
-from counterfoil.interfaces.cli import access, artifacts, commands, sources
+from counterfoil.interfaces.cli import access, approvals, artifacts, commands, jobs, notifications, sources
+from counterfoil.interfaces.cli.audit import audit
 from counterfoil.interfaces.cli.check import check
 from counterfoil.interfaces.cli.ddl import ddl
 from counterfoil.interfaces.cli.demo import demo
@@ -20,12 +21,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-for command in commands.ask, check, ddl, demo, serve, worker:
+for command in commands.ask, check, ddl, audit, demo, serve, worker:
     app.command()(command)
 app.add_typer(sources.app, name="source")
 app.add_typer(sources.documents, name="document")
 app.add_typer(commands.app, name="command")
 app.add_typer(artifacts.app, name="artifact")
+app.add_typer(jobs.app, name="job")
+app.add_typer(approvals.app, name="approval")
+app.add_typer(notifications.app, name="notification")
 app.add_typer(access.tokens, name="token")
 app.add_typer(access.users, name="user")
 app.add_typer(access.groups, name="group")

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from counterfoil.harness.transcript import Call, Result, Turn
 from counterfoil.interfaces.cli.card import card
+from counterfoil.interfaces.cli.operation_card import operation_card
 from counterfoil.interfaces.cli.output import show, styled
 from counterfoil.interfaces.client import Client
 from counterfoil.platform.conversations.models import (
@@ -14,11 +15,14 @@ from counterfoil.platform.conversations.models import (
     Command,
     Conflicted,
     Happening,
+    Operated,
     Prefetched,
     Refused,
     Saved,
     StreamedText,
 )
+
+OPERATION_SECONDS = 60
 
 
 def follow(client: Client, command_id: str, answer: Callable[[Asked], str] | None, after: int = 0) -> Command:
@@ -50,6 +54,8 @@ def show_ending(client: Client, command: Command, *, with_sql: bool = True) -> N
     for saved in command.artifacts:
         revision = client.artifacts.revision(saved.id, saved.revision)
         show(card(revision, "delivered" if saved.delivered else "draft, not delivered", with_sql=with_sql))
+    for operation in command.operations:
+        show(operation_card(client.operations.get(operation.id, wait=OPERATION_SECONDS)))
     for item in command.acknowledged:
         show(styled(f"The model acknowledged {item.code}: {item.reason}", "yellow"))
     if command.status == "succeeded":
@@ -80,6 +86,8 @@ def _lines(happening: Happening) -> list[tuple[str, str]]:
                 happening.errors or happening.risks
             )
             return [(f"✓ saved {happening.name} revision {happening.revision}{findings}", "")]
+        case Operated():
+            return [(f"→ {happening.wording}", "")]
         case Refused():
             return [(f"✗ sent back: {gap}", "yellow") for gap in happening.gaps]
         case Conflicted():

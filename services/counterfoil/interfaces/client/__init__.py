@@ -5,6 +5,8 @@ from typing import Self
 from counterfoil.interfaces.client.access import AccessClient
 from counterfoil.interfaces.client.artifacts import ArtifactsClient
 from counterfoil.interfaces.client.commands import CommandsClient
+from counterfoil.interfaces.client.notifications import NotificationsClient
+from counterfoil.interfaces.client.publishing import JobsClient, OperationsClient
 from counterfoil.interfaces.client.sources import SourcesClient
 from counterfoil.interfaces.client.transport import Transport
 
@@ -19,6 +21,9 @@ class Client:
         self.sources = SourcesClient(transport)
         self.commands = CommandsClient(transport)
         self.artifacts = ArtifactsClient(transport)
+        self.operations = OperationsClient(transport)
+        self.jobs = JobsClient(transport)
+        self.notifications = NotificationsClient(transport)
 
     def close(self) -> None:
         self._transport.close()

@@ -5,6 +5,8 @@ from pydantic import Field
 
 from counterfoil.harness.transcript import Prompt, Result, Turn, Usage
 from counterfoil.platform.models import Name, Ordinal, Request, Text, View
+from counterfoil.platform.publishing.models import Action
+from counterfoil.platform.publishing.models import Status as OperationStatus
 
 Status = Literal["queued", "running", "waiting", "succeeded", "failed", "cancelled"]
 Outcome = Literal["delivered", "answered", "operated"]
@@ -58,6 +60,25 @@ class SavedArtifact(View):
     delivered: bool
 
 
+class Operated(View):
+    """An operation that the command requested. As an event, it follows each change, even after the command's end."""
+
+    type: Literal["operated"] = "operated"
+    id: str
+    action: Action
+    job: str | None
+    revision: int
+    status: OperationStatus
+    reason: str | None
+
+    @property
+    def wording(self) -> str:
+        subject = f"{self.action} of {self.job}" if self.job else self.action
+        return f"{subject} (revision {self.revision}): {self.status.replace('_', ' ')}" + (
+            f", {self.reason}" if self.reason else ""
+        )
+
+
 class Command(View):
     id: str
     conversation: str
@@ -75,6 +96,7 @@ class Command(View):
     warnings: list[str]
     """Such as an `@name` that nothing has."""
     artifacts: list[SavedArtifact]
+    operations: list[Operated]
     attempts: list[Attempt]
     last_event: int
     created_at: datetime
@@ -150,7 +172,19 @@ class Ended(View):
 
 
 Happening = Annotated[
-    Queued | Started | Prefetched | Turn | Result | Prompt | Saved | Conflicted | Asked | Answered | Refused | Ended,
+    Queued
+    | Started
+    | Prefetched
+    | Turn
+    | Result
+    | Prompt
+    | Saved
+    | Conflicted
+    | Operated
+    | Asked
+    | Answered
+    | Refused
+    | Ended,
     Field(discriminator="type"),
 ]
 

@@ -8,8 +8,9 @@ from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.models import Answer
 from counterfoil.platform.artifacts.tables import artifacts
 from counterfoil.platform.conversations.journal import happenings
-from counterfoil.platform.conversations.models import Answered, Asked, Attempt, Command, SavedArtifact
+from counterfoil.platform.conversations.models import Answered, Asked, Attempt, Command, Operated, SavedArtifact
 from counterfoil.platform.conversations.tables import attempts, commands, conversations, events
+from counterfoil.platform.publishing.tables import operations
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.database import Db, Row
 
@@ -25,6 +26,11 @@ _SAVES = (
     .select_from(attempts.join(receipts).join(artifacts, artifacts.c.id == receipts.c.subject))
     .where(attempts.c.command == sa.bindparam("id"), receipts.c.kind == "save")
     .order_by(receipts.c.id)
+)
+_OPERATIONS = (
+    sa.select(*(operations.c[name] for name in Operated.model_fields if name != "type"))
+    .where(operations.c.command == sa.bindparam("id"))
+    .order_by(operations.c.id)
 )
 _ANSWERS = (
     sa.select(events.c.data)
@@ -76,6 +82,7 @@ def command_view(db: Db, command: Row) -> Command:
         question=asked.question if asked else None,
         options=asked.options if asked else [],
         artifacts=[_saved_artifact(save, last.delivered) for save in newest_saves.values()],
+        operations=[Operated.model_validate(row) for row in db.execute(_OPERATIONS, {"id": command.id})],
         attempts=[_attempt(attempt) for attempt in tried],
     )
 

@@ -55,3 +55,19 @@ class Queues:
             options["delay_seconds"] = delay_seconds
         self.client.enqueue_in_transaction(db, options, subject)
         after_commit(db, lambda: self.wake(queue))
+
+    def schedule(self, queue: str, subject: str, cron: str, timezone: str) -> None:
+        """Queue the subject, in a partition of its own, at each tick. Call this outside any transaction."""
+        self.unschedule(queue, subject)
+        self.client.create_schedule(
+            schedule_name=f"{queue}:{subject}",
+            workflow_name=queue,
+            schedule=cron,
+            cron_timezone=timezone,
+            context=subject,
+            queue_name=queue,
+            queue_partition_key=subject,
+        )
+
+    def unschedule(self, queue: str, subject: str) -> None:
+        self.client.delete_schedule(f"{queue}:{subject}")

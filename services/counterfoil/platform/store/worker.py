@@ -4,8 +4,9 @@ import asyncio
 import contextlib
 import contextvars
 from collections.abc import AsyncIterator, Callable, Coroutine, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
-from typing import Any
+from typing import Any, TypeVar, TypeVarTuple
 
 import sqlalchemy as sa
 import structlog
@@ -21,9 +22,21 @@ POLL_SECONDS = 0.25
 Handler = Callable[[str], Coroutine[Any, Any, None]]
 """Does one piece of work. It is called again after a crash, and may briefly run twice, so it fences its own writes."""
 
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
 log = structlog.get_logger()
 
 workers = sa.Table("workers", metadata, sa.Column("id", sa.Text, primary_key=True), required("seen_at", Moment))
+
+
+async def in_own_thread(work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    """For work that may block for long. In the shared pool, a few such calls would stop requests and the heartbeat."""
+    thread = ThreadPoolExecutor(1)
+    try:
+        return await asyncio.get_running_loop().run_in_executor(thread, work, *arguments)
+    finally:
+        thread.shutdown(wait=False)
 
 
 class Worker:
@@ -81,8 +94,9 @@ class Worker:
             self._queues.client.register_queue(name, partition_concurrency=1, polling_interval_sec=POLL_SECONDS)
             DBOS.workflow(name=name)(self._workflow(handler))
 
-    def _workflow(self, handler: Handler) -> Handler:
-        async def workflow(subject: str) -> None:
+    def _workflow(self, handler: Handler) -> Callable[..., Coroutine[Any, Any, None]]:
+        async def workflow(*arguments: str) -> None:
+            subject = arguments[-1]  # A schedule puts its tick first.
             # Our own tables hold the progress, so the handler runs outside DBOS's context and has no steps.
             task = asyncio.create_task(handler(subject), context=contextvars.Context())
             self._working.add(task)
@@ -94,7 +108,7 @@ class Worker:
     async def _repeat(self, chore: Callable[[], None]) -> None:
         while True:
             try:
-                await asyncio.to_thread(chore)
+                await in_own_thread(chore)
             except Exception:
                 log.exception("chore_failed", chore=chore.__name__)
             await asyncio.sleep(HEARTBEAT_SECONDS)

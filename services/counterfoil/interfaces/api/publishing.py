@@ -1,0 +1,87 @@
+"""Operations, approvals and jobs."""
+
+import asyncio
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from counterfoil.interfaces.api.dependencies import Caller, Key, Paged, Service, Wait
+from counterfoil.platform.models import Page
+from counterfoil.platform.publishing.models import (
+    Decision,
+    Job,
+    JobSummary,
+    NewConfirmation,
+    NewOperation,
+    Operation,
+    OperationSummary,
+    Run,
+    Status,
+)
+
+router = APIRouter(tags=["publishing"])
+
+
+@router.post("/operations", status_code=201)
+async def operate(platform: Service, actor: Caller, request: NewOperation, key: Key, wait: Wait = 0) -> Operation:
+    operation_id = await asyncio.to_thread(platform.operations.request, actor, request, key)
+    return await platform.operations.settled(actor, operation_id, wait)
+
+
+@router.get("/operations")
+def list_operations(
+    platform: Service,
+    actor: Caller,
+    paging: Paged,
+    job: str | None = None,
+    status: Annotated[list[Status] | None, Query()] = None,
+) -> Page[OperationSummary]:
+    return platform.operations.page(actor, job, status or [], paging)
+
+
+@router.get("/operations/{id}")
+async def get_operation(platform: Service, actor: Caller, id: str, wait: Wait = 0) -> Operation:
+    return await platform.operations.settled(actor, id, wait)
+
+
+@router.post("/operations/{id}/confirm")
+async def confirm(
+    platform: Service, actor: Caller, id: str, request: NewConfirmation | None = None, wait: Wait = 0
+) -> Operation:
+    await asyncio.to_thread(platform.operations.confirm, actor, id, request or NewConfirmation())
+    return await platform.operations.settled(actor, id, wait)
+
+
+@router.post("/operations/{id}/approve")
+async def approve(
+    platform: Service, actor: Caller, id: str, request: Decision | None = None, wait: Wait = 0
+) -> Operation:
+    await asyncio.to_thread(platform.approvals.approve, actor, id, request or Decision())
+    return await platform.operations.settled(actor, id, wait)
+
+
+@router.post("/operations/{id}/reject")
+def reject(platform: Service, actor: Caller, id: str, request: Decision | None = None) -> Operation:
+    platform.approvals.reject(actor, id, request or Decision())
+    return platform.operations.get(actor, id)
+
+
+@router.get("/jobs")
+def list_jobs(platform: Service, actor: Caller, paging: Paged, retired: bool = False) -> Page[JobSummary]:
+    return platform.jobs.page(actor, retired, paging)
+
+
+@router.get("/jobs/{name}")
+def get_job(platform: Service, actor: Caller, name: str) -> Job:
+    return platform.jobs.get(actor, name)
+
+
+@router.get("/jobs/{name}/runs")
+def list_runs(platform: Service, actor: Caller, name: str, paging: Paged) -> Page[Run]:
+    return platform.jobs.runs(actor, name, paging)
+
+
+@router.post("/jobs/{name}/read-back")
+def read_back(platform: Service, actor: Caller, name: str) -> Job:
+    platform.watch.read_back(actor, name)
+    return platform.jobs.get(actor, name)

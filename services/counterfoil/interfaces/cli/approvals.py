@@ -1,0 +1,85 @@
+"""`counterfoil approval`."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from counterfoil.interfaces.cli.output import Format, Limit, show, show_list, show_result
+from counterfoil.interfaces.cli.remote import client, group
+
+if TYPE_CHECKING:
+    from counterfoil.platform.publishing.models import Operation
+
+app = group("Review, confirm, approve and reject operations.")
+
+OperationId = Annotated[str, typer.Argument(metavar="OPERATION", help="Its id.")]
+Comment = Annotated[str | None, typer.Option(help="Kept with your decision.")]
+Wait = Annotated[float, typer.Option(min=0, max=3_600, help="The most seconds to wait for the result.")]
+WAIT_SECONDS = 600
+COLUMNS = "id", "action", "job", "revision", "requester", "status", "created_at"
+EXIT_CODES = {"succeeded": 0, "awaiting_confirmation": 0, "awaiting_approval": 0, "running": 3}
+
+
+@app.command("list")
+def list_pending(
+    everything: Annotated[bool, typer.Option("--all", help="Also those that are decided.")] = False,
+    limit: Limit = 50,
+    format_: Format = "text",
+) -> None:
+    """List the operations that wait for a person."""
+    from counterfoil.platform.publishing.models import PENDING
+
+    show_list(client().operations.list(*() if everything else PENDING), COLUMNS, format_, limit, "Nothing waits.")
+
+
+@app.command("show")
+def show_in_full(operation: OperationId, format_: Format = "text") -> None:
+    """Show an operation with its diff, report, confirmations and statements."""
+    _show(client().operations.get(operation), format_, in_full=True)
+
+
+@app.command()
+def confirm(
+    operation: OperationId,
+    codes: Annotated[list[str], typer.Argument(help="Each risk's code, and each unchecked level's name.")],
+    wait: Wait = WAIT_SECONDS,
+    format_: Format = "text",
+) -> None:
+    """Confirm the risks of an operation that an agent requested for you."""
+    report(client().operations.confirm(operation, codes, wait=wait), format_)
+
+
+@app.command()
+def approve(
+    operation: OperationId,
+    comment: Comment = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="In a terminal, do not show it and ask first.")] = False,
+    wait: Wait = WAIT_SECONDS,
+    format_: Format = "text",
+) -> None:
+    """Approve one exact operation, and wait for its result."""
+    if sys.stdin.isatty() and not yes and (pending := client().operations.get(operation)).status == "awaiting_approval":
+        from counterfoil.interfaces.cli.operation_card import operation_card
+
+        show(operation_card(pending, in_full=True), err=True)
+        typer.confirm("Approve it?", abort=True, err=True)
+    report(client().operations.approve(operation, comment=comment, wait=wait), format_)
+
+
+@app.command()
+def reject(operation: OperationId, comment: Comment = None, format_: Format = "text") -> None:
+    """Reject an operation, or withdraw your own."""
+    _show(client().operations.reject(operation, comment=comment), format_)
+
+
+def report(operation: "Operation", format_: str) -> None:
+    """Exits with 1 if it ended without success, and with 3 if it is still running."""
+    _show(operation, format_)
+    raise typer.Exit(EXIT_CODES.get(operation.status, 1))
+
+
+def _show(operation: "Operation", format_: str, *, in_full: bool = False) -> None:
+    from counterfoil.interfaces.cli.operation_card import operation_card
+
+    show_result(operation, format_, operation_card(operation, in_full=in_full))

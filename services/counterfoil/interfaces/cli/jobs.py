@@ -1,0 +1,180 @@
+"""`counterfoil job`."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from counterfoil.errors import Invalid
+from counterfoil.interfaces.cli.approvals import COLUMNS, WAIT_SECONDS, Wait, report
+from counterfoil.interfaces.cli.output import Format, Limit, grid, show_list, show_result
+from counterfoil.interfaces.cli.remote import ArtifactArgument, artifact_id, client, group
+
+if TYPE_CHECKING:
+    from counterfoil.connectors.schedulers.scheduler import Value
+    from counterfoil.platform.publishing.models import Job
+
+app = group("Publish SQL as jobs, and operate them.")
+
+JobName = Annotated[str, typer.Argument(metavar="JOB", help="The job's name.")]
+Artifact = Annotated[str | None, typer.Option("--artifact", "-a", help="Its id or name.")]
+Number = Annotated[int | None, typer.Option("--revision", "-r", help="Default: the newest of the artifact named.")]
+Cron = Annotated[str | None, typer.Option(help='Five fields, such as "30 2 * * *". "" for none.')]
+Timezone = Annotated[str | None, typer.Option(help="Of the cron and the bizdate, such as Asia/Shanghai.")]
+Scheduler = Annotated[str | None, typer.Option(help="Default: embedded.")]
+Parameters = Annotated[
+    list[str] | None,
+    typer.Option("--parameter", "-p", metavar="NAME=VALUE", help="""Text, unless it reads as 7, 0.5, true or "7"."""),
+]
+Bizdate = Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Default: yesterday in the job's time zone.")]
+Timeout = Annotated[int | None, typer.Option(help="Seconds for one try. Default: an hour.")]
+Retries = Annotated[int | None, typer.Option(help="Further tries of a failed run. Default: none.")]
+RetryDelay = Annotated[int | None, typer.Option(help="Seconds between tries. Default: 60.")]
+Confirm = Annotated[list[str] | None, typer.Option(help="A risk's code, or an unchecked level. May be repeated.")]
+
+RUN_COLUMNS = "id", "bizdate", "status", "rows", "tries", "started_at", "error"
+_TYPED = re.compile(r'true|false|-?(0|[1-9]\d*)(\.\d*[1-9])?|"[^"\\\x00-\x1f]*"', re.ASCII)
+
+
+def _placing(action: Literal["preview", "create", "overwrite"], help_: str) -> None:
+    @app.command(action, help=help_)
+    def place(
+        job: JobName,
+        artifact: Artifact = None,
+        revision: Number = None,
+        cron: Cron = None,
+        timezone: Timezone = None,
+        scheduler: Scheduler = None,
+        parameter: Parameters = None,
+        timeout: Timeout = None,
+        retries: Retries = None,
+        retry_delay: RetryDelay = None,
+        confirm: Confirm = None,
+        wait: Wait = WAIT_SECONDS,
+        format_: Format = "text",
+    ) -> None:
+        operation = client().operations.request(
+            action,
+            job,
+            artifact=artifact_id(artifact) if artifact else None,
+            revision=revision,
+            cron=cron,
+            timezone=timezone,
+            scheduler=scheduler,
+            parameters=_values(parameter),
+            timeout_seconds=timeout,
+            retries=retries,
+            retry_delay_seconds=retry_delay,
+            confirm=confirm or (),
+            wait=wait,
+        )
+        report(operation, format_)
+
+
+def _switching(action: Literal["start", "stop", "retire"], help_: str) -> None:
+    @app.command(action, help=help_)
+    def switch(job: JobName, confirm: Confirm = None, format_: Format = "text") -> None:
+        report(client().operations.request(action, job, confirm=confirm or ()), format_)
+
+
+_placing("preview", "Show what a create or an overwrite would do. It changes nothing.")
+_placing("create", "Put a revision on a scheduler as a new job, paused.")
+_placing("overwrite", "Change a job's revision or settings, and keep the rest. An earlier revision rolls it back.")
+_switching("start", "Let a job run at each tick from now on.")
+_switching("stop", "Pause a job. A run that has begun goes on.")
+_switching("retire", "Remove a job from its scheduler, and keep its history.")
+
+
+@app.command()
+def run(
+    job: JobName,
+    bizdate: Bizdate = None,
+    parameter: Parameters = None,
+    preview: Annotated[bool, typer.Option("--preview", help="Only show the statements that would run.")] = False,
+    confirm: Confirm = None,
+    format_: Format = "text",
+) -> None:
+    """Run a job once. A paused job stays paused."""
+    operation = client().operations.request(
+        "preview" if preview else "run",
+        job,
+        of="run" if preview else None,
+        bizdate=bizdate,
+        parameters=_values(parameter),
+        confirm=confirm or (),
+    )
+    report(operation, format_)
+
+
+@app.command()
+def apply(
+    artifact: ArtifactArgument,
+    revision: Number = None,
+    parameter: Parameters = None,
+    confirm: Confirm = None,
+    format_: Format = "text",
+) -> None:
+    """Create the tables that a revision defines in the warehouse, and trust them."""
+    operation = client().operations.request(
+        "apply", artifact=artifact_id(artifact), revision=revision, parameters=_values(parameter), confirm=confirm or ()
+    )
+    report(operation, format_)
+
+
+@app.command("list")
+def list_jobs(
+    retired: Annotated[bool, typer.Option("--retired", help="Those that were retired instead.")] = False,
+    limit: Limit = 50,
+    format_: Format = "text",
+) -> None:
+    """List jobs by name."""
+    columns = "name", "scheduler", "source", "revision", "cron", "timezone", "paused", "owner"
+    show_list(client().jobs.list(retired=retired), columns, format_, limit, "None. Try `counterfoil job create`.")
+
+
+@app.command("show")
+def show_job(job: JobName, format_: Format = "text") -> None:
+    """Read a job back from its scheduler, and show it with its newest runs."""
+    from rich.console import Group
+
+    from counterfoil.interfaces.cli.operation_card import facts
+
+    found = client().jobs.read_back(job)
+    newest = grid(RUN_COLUMNS, [[getattr(run, column) for column in RUN_COLUMNS] for run in found.runs[:10]])
+    show_result(found, format_, Group(facts(_facts(found)), "", newest if found.runs else "It has not run."))
+
+
+@app.command()
+def runs(job: JobName, limit: Limit = 50, format_: Format = "text") -> None:
+    """List a job's runs, newest first."""
+    show_list(client().jobs.runs(job), RUN_COLUMNS, format_, limit, "It has not run.")
+
+
+@app.command()
+def history(job: JobName, limit: Limit = 50, format_: Format = "text") -> None:
+    """List the operations on a job, newest first."""
+    show_list(client().operations.list(job=job), COLUMNS, format_, limit, "None; see `counterfoil job list`.")
+
+
+def _facts(job: "Job") -> Iterator[tuple[str, str | None]]:
+    from counterfoil.interfaces.cli.operation_card import settings_facts
+
+    yield "job", f"{job.name} on {job.scheduler}, {'retired' if job.retired else 'paused' if job.paused else 'started'}"
+    yield "sql", f"{job.artifact} revision {job.revision}, in {job.source}"
+    yield "sha256", job.sha256
+    yield "owner", job.owner
+    yield from settings_facts(job)
+    yield "next runs", ", ".join(f"{tick:%a %Y-%m-%d %H:%M}" for tick in job.next_runs)
+    yield from (("drift", f"{finding.message} [{finding.code}]") for finding in job.drift)
+
+
+def _values(pairs: list[str] | None) -> "dict[str, Value] | None":
+    """A number is one only if it would be written back the same, so 007 and 1.10 stay text."""
+    values = {}
+    for name, equals, text in (pair.partition("=") for pair in pairs or ()):
+        if not equals:
+            raise Invalid("invalid_parameter", f'"{name}" has no value; write --parameter {name}=VALUE')
+        values[name] = json.loads(text) if _TYPED.fullmatch(text) else text
+    return values or None

@@ -1,0 +1,88 @@
+"""An operation as a card: its result or, while it is undecided, all that a person needs in order to decide."""
+
+from collections.abc import Iterator
+
+from rich.console import Group, RenderableType
+from rich.panel import Panel
+from rich.syntax import Syntax
+from rich.table import Table
+
+from counterfoil.interfaces.cli.card import report_lines
+from counterfoil.interfaces.cli.output import harmless, styled
+from counterfoil.platform.publishing.models import PENDING, Concern, Operation, Settings
+
+COLOURS = {"succeeded": "green", "running": "dim"} | dict.fromkeys(PENDING, "yellow")
+
+
+def operation_card(operation: Operation, *, in_full: bool = False) -> RenderableType:
+    parts: list[RenderableType] = [facts(_facts(operation))]
+    if in_full or operation.action == "preview":
+        parts += ["", report_lines(operation.report)]
+        if operation.review.diff and operation.terms.action == "overwrite":
+            parts += ["", _code(operation.review.diff, "diff")]
+        if operation.review.statements:
+            parts += ["", _code("\n".join(f"{text};" for text in operation.review.statements), "sql")]
+    if step := _next_step(operation):
+        parts += ["", styled(step, "bold")]
+    subject = " ".join(filter(None, [operation.action, operation.job]))
+    title = styled(f"{subject} · {operation.status.replace('_', ' ')}", "bold")
+    return Panel(Group(*parts), title=title, title_align="left", border_style=COLOURS.get(operation.status, "red"))
+
+
+def facts(lines: Iterator[tuple[str, str | None]]) -> RenderableType:
+    """Those without a value are left out."""
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="dim")
+    table.add_column(overflow="fold")
+    for name, value in lines:
+        if value:
+            table.add_row(name, styled(value))
+    return table
+
+
+def settings_facts(settings: Settings) -> Iterator[tuple[str, str | None]]:
+    yield "schedule", settings.cron and f"{settings.cron} in {settings.timezone}"
+    yield "parameters", "\n".join(f"{name} = {value!r}" for name, value in settings.parameters.items())
+    retries = f"{settings.retries} retries, {settings.retry_delay_seconds} s apart" if settings.retries else "no retry"
+    yield "limits", f"{settings.timeout_seconds} s, {retries}"
+
+
+def _facts(operation: Operation) -> Iterator[tuple[str, str | None]]:
+    terms, review, approval, run = operation.terms, operation.review, operation.approval, operation.run
+    yield "id", operation.id
+    yield "requester", operation.requester + ", through an agent" * operation.by_agent
+    yield "steps", "\n".join(step.description for step in terms.steps)
+    yield "sha256", terms.sha256
+    yield "reads", ", ".join(review.reads)
+    yield "writes", ", ".join(review.writes) and f"{', '.join(review.writes)} in {terms.source}"
+    yield from settings_facts(terms.settings.model_copy(update={"parameters": terms.parameters}))
+    yield "changes", "\n".join(review.changes)
+    yield "once started", ", ".join(f"{tick:%a %Y-%m-%d %H:%M}" for tick in review.next_runs)
+    yield from (_concern(concern) for concern in operation.concerns)
+    yield from (("note", note) for note in review.notes)
+    if approval and approval.decision == "approved":
+        comment = f": {approval.comment}" if approval.comment else ""
+        yield "approved", f"by {approval.approver}{', as the sole approver' * approval.own}{comment}"
+    yield "expires", f"{operation.expires_at.astimezone():%Y-%m-%d %H:%M}" if operation.status in PENDING else None
+    yield "rows", f"{run.rows:,} affected" if run and run.rows is not None else None
+    yield "result", operation.reason
+
+
+def _concern(concern: Concern) -> tuple[str, str]:
+    text = f"[{concern.code}] {concern.message}"
+    if confirmed := concern.confirmation:
+        return "confirmed", f"{text} (by {confirmed.user}, on revision {confirmed.revision})"
+    return "to confirm", text
+
+
+def _next_step(operation: Operation) -> str | None:
+    codes = " ".join(dict.fromkeys(concern.code for concern in operation.concerns if not concern.confirmation))
+    return {
+        "awaiting_confirmation": f"Nothing is done yet. Confirm: counterfoil approval confirm {operation.id} {codes}",
+        "awaiting_approval": f"Nothing is done yet. An approver can run: counterfoil approval approve {operation.id}",
+        "running": f"It is still running. Follow it with: counterfoil approval show {operation.id}",
+    }.get(operation.status)
+
+
+def _code(text: str, language: str) -> Syntax:
+    return Syntax(harmless(text), language, theme="ansi_dark", word_wrap=True)

@@ -1,0 +1,77 @@
+"""Request and decide operations, and read jobs."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from counterfoil.connectors.schedulers.scheduler import Value
+from counterfoil.interfaces.client.transport import Transport, route
+from counterfoil.platform.publishing.models import Action, Job, JobSummary, Operation, OperationSummary, Run, Status
+
+
+@dataclass(frozen=True)
+class OperationsClient:
+    _http: Transport
+
+    def request(
+        self,
+        action: Action,
+        job: str | None = None,
+        *,
+        artifact: str | None = None,
+        revision: int | None = None,
+        scheduler: str | None = None,
+        cron: str | None = None,
+        timezone: str | None = None,
+        parameters: Mapping[str, Value | date] | None = None,
+        bizdate: date | str | None = None,
+        timeout_seconds: int | None = None,
+        retries: int | None = None,
+        retry_delay_seconds: int | None = None,
+        of: Action | None = None,
+        confirm: Sequence[str] = (),
+        wait: float = 0,
+        idempotency_key: str | None = None,
+    ) -> Operation:
+        """Raises `Conflict` when a check failed or is unconfirmed. An empty `cron` removes a job's schedule."""
+        subject = {"action": action, "of": of, "job": job, "artifact": artifact, "revision": revision}
+        placing = {"scheduler": scheduler, "cron": cron, "timezone": timezone, "parameters": parameters}
+        tries = {"timeout_seconds": timeout_seconds, "retries": retries, "retry_delay_seconds": retry_delay_seconds}
+        body = {**subject, **placing, **tries, "from": bizdate, "confirm": [*confirm]}
+        return self._http.call(Operation, "POST", route("operations"), body, key=idempotency_key, wait=wait)
+
+    def get(self, operation: str, *, wait: float = 0) -> Operation:
+        """`wait` returns as soon as it is not running."""
+        return self._http.call(Operation, "GET", route("operations", operation), wait=wait)
+
+    def confirm(self, operation: str, codes: Sequence[str], *, wait: float = 0) -> Operation:
+        body = {"confirm": [*codes]}
+        return self._http.call(Operation, "POST", route("operations", operation, "confirm"), body, wait=wait)
+
+    def approve(self, operation: str, *, comment: str | None = None, wait: float = 0) -> Operation:
+        body = {"comment": comment}
+        return self._http.call(Operation, "POST", route("operations", operation, "approve"), body, wait=wait)
+
+    def reject(self, operation: str, *, comment: str | None = None) -> Operation:
+        return self._http.call(Operation, "POST", route("operations", operation, "reject"), {"comment": comment})
+
+    def list(self, *statuses: Status, job: str | None = None) -> Iterator[OperationSummary]:
+        return self._http.pages(OperationSummary, route("operations"), job=job, status=statuses or None)
+
+
+@dataclass(frozen=True)
+class JobsClient:
+    _http: Transport
+
+    def get(self, name: str) -> Job:
+        return self._http.call(Job, "GET", route("jobs", name))
+
+    def read_back(self, name: str) -> Job:
+        """Ask its scheduler now, instead of at the next periodic read-back."""
+        return self._http.call(Job, "POST", route("jobs", name, "read-back"))
+
+    def runs(self, name: str) -> Iterator[Run]:
+        return self._http.pages(Run, route("jobs", name, "runs"))
+
+    def list(self, *, retired: bool = False) -> Iterator[JobSummary]:
+        return self._http.pages(JobSummary, route("jobs"), retired=retired)

@@ -1,0 +1,91 @@
+"""What a person must confirm before a revision is published, and how long a confirmation lasts."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+
+from pydantic_core import to_json
+
+from counterfoil.errors import Conflict
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.artifacts.checker import CheckedSql
+from counterfoil.platform.artifacts.models import Evidence
+from counterfoil.platform.publishing.models import Concern, Confirmation, Terms
+from counterfoil.platform.publishing.tables import confirmations
+from counterfoil.platform.store.columns import new_id, sha256
+from counterfoil.platform.store.database import Db
+from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.script import parse_script
+
+
+def concerns_of(checked: CheckedSql, dialect: Dialect, exempt_levels: Collection[str]) -> tuple[Concern, ...]:
+    """Of a report that has no failed level."""
+    whole = _words(checked.sql, dialect)
+    return (*_risks(checked, whole), *(level for level in _levels(checked, whole) if level.code not in exempt_levels))
+
+
+def carried_over(db: Db, artifact: str, evidence: Evidence, concerns: Sequence[Concern]) -> tuple[Concern, ...]:
+    """Each concern with the earliest confirmation of the same SQL, made on the same definitions."""
+    same_sql = confirmations.c.fingerprint.in_([concern.fingerprint for concern in concerns])
+    earlier = confirmations.select().where(confirmations.c.artifact == artifact, same_sql)
+    today = _definitions(evidence)
+    standing = {
+        row.fingerprint: Confirmation.model_validate(row)
+        for row in db.execute(earlier.order_by(confirmations.c.id.desc()))
+        if all(today.get(table, version) == version for table, version in row.table_versions.items())
+    }
+    return tuple(item.model_copy(update={"confirmation": standing.get(item.fingerprint)}) for item in concerns)
+
+
+def unconfirmed(concerns: Sequence[Concern]) -> list[Concern]:
+    return [concern for concern in concerns if concern.confirmation is None]
+
+
+def require_confirmed(concerns: Sequence[Concern], codes: Collection[str] = ()) -> None:
+    if missing := [concern for concern in unconfirmed(concerns) if concern.code not in codes]:
+        listed = "".join(f"\n  {concern.code}: {concern.message}" for concern in missing[:20])
+        names = ", ".join(dict.fromkeys(concern.code for concern in missing))
+        raise Conflict("unconfirmed", f"fix these, or confirm each by name ({names}):{listed}")
+
+
+def confirm(
+    db: Db, person: Actor, terms: Terms, evidence: Evidence, concerns: Sequence[Concern]
+) -> tuple[Concern, ...]:
+    """Record the person's confirmation of each concern that has none."""
+    subject = {"artifact": terms.artifact, "revision": terms.revision, "table_versions": _definitions(evidence)}
+    for concern in unconfirmed(concerns):
+        person.require_person("confirm")
+        about = {"code": concern.code, "fingerprint": concern.fingerprint}
+        db.execute(confirmations.insert(), {"id": new_id("cnf"), "user": person.name, **subject, **about})
+    return carried_over(db, terms.artifact, evidence, concerns)
+
+
+def _risks(checked: CheckedSql, whole: str) -> Iterator[Concern]:
+    seen: list[tuple[str, str]] = []
+    for risk in checked.report.risks:
+        # The count keeps one confirmed risk from covering a copy of itself.
+        seen.append((risk.code, risk.concerns or whole))
+        fingerprint = _hash("risk", seen[-1], seen.count(seen[-1]))
+        yield Concern(code=risk.code, kind="risk", message=f"line {risk.line}: {risk.message}", fingerprint=fingerprint)
+
+
+def _levels(checked: CheckedSql, whole: str) -> Iterator[Concern]:
+    for level, verdict in checked.report.levels.items():
+        if verdict.status == "unchecked" and not verdict.only_risks:
+            # Line numbers move with comments; any other change in the reason is news.
+            fingerprint = _hash("level", level, re.sub(r"\d+", "", verdict.reason), whole)
+            yield Concern(code=level, kind="level", message=f"unchecked: {verdict.reason}", fingerprint=fingerprint)
+
+
+def _words(sql: str, dialect: Dialect) -> str:
+    """A hash of the SQL without its comments and layout."""
+    statements = parse_script(sql, dialect).statements
+    return _hash([[sql[token.start : token.end + 1] for token in statement.tokens] for statement in statements])
+
+
+def _definitions(evidence: Evidence) -> dict[str, str]:
+    proposed = {item.table: f"{item.artifact} revision {item.revision}" for item in evidence.proposals}
+    return {table: str(version) for table, version in evidence.table_versions.items()} | proposed
+
+
+def _hash(*parts: object) -> str:
+    return sha256(to_json(parts).decode())

@@ -1,0 +1,114 @@
+"""One run. It is recorded as started before it connects, so a run whose end is lost is never repeated."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import structlog
+
+from counterfoil.connectors.schedulers.scheduler import JobDefinition, RemoteRun
+from counterfoil.connectors.warehouse import run_script
+from counterfoil.errors import Conflict, CounterfoilError, Unavailable
+from counterfoil.platform.access.authenticator import Authenticator
+from counterfoil.platform.config import Config
+from counterfoil.platform.publishing.approvals import was_allowed
+from counterfoil.platform.publishing.ledger import Ledger
+from counterfoil.platform.publishing.permissions import requester_of
+from counterfoil.platform.publishing.reading import is_changing, stored_operation
+from counterfoil.platform.publishing.statements import definition_of, statements_of
+from counterfoil.platform.publishing.tables import embedded_jobs, jobs, runs
+from counterfoil.platform.store.columns import now
+from counterfoil.platform.store.database import Db, Row, Store
+from counterfoil.platform.store.worker import in_own_thread
+
+RUNS = "runs"
+"""The queue. Its partitions are jobs, so a job's runs never overlap."""
+LOST = "its worker stopped before the end was recorded. It is not run again: look at the warehouse, then request a run"
+CHANGE_SECONDS = 0.1
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class _Try:
+    operation: Row
+    job: JobDefinition
+    run: Row
+    url: str = field(repr=False)
+
+
+class JobRunner:
+    def __init__(
+        self, store: Store, config: Callable[[], Config], authenticator: Authenticator, ledger: Ledger
+    ) -> None:
+        self._store = store
+        self._config = config
+        self._authenticator = authenticator
+        self._ledger = ledger
+
+    async def run(self, run_id: str) -> None:
+        """It keeps the job's turn between tries, so that days stay in order."""
+        while (seconds := await in_own_thread(self.try_once, run_id)) is not None:  # noqa: ASYNC110
+            await asyncio.sleep(seconds)
+
+    def try_once(self, run_id: str) -> float | None:
+        """Returns how long to wait before calling again, or None when the run has ended."""
+        with self._store.write() as db:
+            run = db.execute(runs.select().filter_by(id=run_id).with_for_update(key_share=True)).one()
+            if run.status != "queued":
+                self._ledger.record_run(db, run_id, RemoteRun(run.remote_id, "unknown", error=LOST))
+                return None
+            if run.job and is_changing(db, run.job):
+                return CHANGE_SECONDS
+            try:
+                started = self._start(db, run)
+            except CounterfoilError as error:
+                cause = f"{run.error}. It was not tried again" if run.tries else "nothing was run"
+                self._ledger.record_run(db, run_id, RemoteRun(run.remote_id, "failed", error=f"{cause}: {error}"))
+                return None
+        seen = _perform(started)
+        with self._store.write() as db:
+            self._ledger.record_run(db, run_id, seen)
+        return started.job.retry_delay_seconds if seen.status == "queued" else None
+
+    def _start(self, db: Db, run: Row) -> _Try:
+        """Before every try: the approval, the requester's permissions, and the bytes."""
+        operation = _operation_of(db, run)
+        if not was_allowed(db, operation):
+            raise Conflict("not_approved", "no approval covers this run")
+        requester_of(db, self._authenticator, operation)
+        job = definition_of(db, operation.terms)
+        if run.job:
+            held = db.execute(embedded_jobs.select().filter_by(name=run.job)).first()
+            if held is None or held.definition.fingerprint != job.fingerprint:
+                raise Conflict("job_drifted", f"{run.job} is no longer what was approved")
+        source = self._config().sources.get(job.source)
+        if not (url := source.writing() if source else None):
+            raise Unavailable("no_write_url", f"{job.source} has no write_url; add one to counterfoil.yaml")
+        start = {"status": "running", "tries": run.tries + 1, "started_at": run.started_at or now()}
+        started = runs.update().filter_by(id=run.id).values(operation=operation.id, sha256=job.sha256, **start)
+        return _Try(operation, job, db.execute(started.returning(runs)).one(), url)
+
+
+def _operation_of(db: Db, run: Row) -> Row:
+    """A tick runs what the job holds when its turn comes."""
+    if run.tick is None:
+        return stored_operation(db, run.operation)
+    job = db.execute(jobs.select().filter_by(name=run.job)).one()
+    if not job.started:
+        raise Conflict("job_stopped", f"{job.name} is not started")
+    return stored_operation(db, job.operation)
+
+
+def _perform(started: _Try) -> RemoteRun:
+    terms, job, run = started.operation.terms, started.job, started.run
+    try:
+        statements = statements_of(job, terms.action, terms.parameters, run.bizdate)
+    except CounterfoilError as error:
+        return RemoteRun(run.remote_id, "failed", error=f"nothing was run: {error}")
+    log.info("run_started", run=run.id, job=run.job, tries=run.tries)
+    result = run_script(started.url, job.dialect, statements, job.timeout_seconds)
+    if result.nothing_committed and run.tries <= job.retries:
+        return RemoteRun(run.remote_id, "queued", error=result.error)
+    rows = result.rows_affected if result.status == "succeeded" else None
+    return RemoteRun(run.remote_id, result.status, rows=rows, error=result.error)

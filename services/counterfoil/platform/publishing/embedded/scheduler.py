@@ -1,0 +1,106 @@
+"""The embedded scheduler's jobs, behind the protocol that outside schedulers have."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+
+from counterfoil.connectors.schedulers.scheduler import (
+    JobDefinition,
+    RemoteJob,
+    RemoteRun,
+    RunRequest,
+    SchedulerRefused,
+)
+from counterfoil.connectors.warehouse import WRITABLE, has_transaction
+from counterfoil.errors import Invalid
+from counterfoil.platform.config import Config
+from counterfoil.platform.publishing.embedded.runner import RUNS
+from counterfoil.platform.publishing.embedded.ticker import TICKS
+from counterfoil.platform.publishing.ledger import Ledger, partition_of, remote_run
+from counterfoil.platform.publishing.models import EMBEDDED
+from counterfoil.platform.publishing.reading import asked_run, stored_operation
+from counterfoil.platform.publishing.schedule import ticks
+from counterfoil.platform.publishing.tables import embedded_jobs, runs
+from counterfoil.platform.store.columns import now, upsert
+from counterfoil.platform.store.database import Row, Store
+from counterfoil.sql.script import parse_script
+
+RECENT = 50
+
+
+class EmbeddedScheduler:
+    def __init__(self, store: Store, config: Callable[[], Config], ledger: Ledger) -> None:
+        self._store = store
+        self._config = config
+        self._ledger = ledger
+
+    def check(self, job: JobDefinition) -> Sequence[str]:
+        if job.dialect not in WRITABLE:
+            cause = f"the embedded scheduler cannot run {job.dialect}, only {', '.join(WRITABLE)}"
+            raise Invalid("unsupported", f"{cause}; choose another scheduler")
+        notes = []
+        if not ((source := self._config().sources.get(job.source)) and source.write_url):
+            notes.append(f"{job.source} has no write_url in counterfoil.yaml. Runs fail until it has one.")
+        if not has_transaction(job.dialect, [item.text for item in parse_script(job.sql, job.dialect).statements]):
+            notes.append(f"This runs without a transaction: {job.dialect} commits at DDL and TRUNCATE.")
+        return notes
+
+    def read(self, name: str) -> RemoteJob | None:
+        if (held := self._held(name)) is None:
+            return None
+        if (actual := held.definition.fingerprint) != held.fingerprint:
+            return RemoteJob(actual, held.paused, "edited")
+        return RemoteJob(actual, held.paused, "ours", actual)
+
+    def publish(self, job: JobDefinition) -> None:
+        held = self._held(job.name)
+        content = {"definition": job, "fingerprint": job.fingerprint}
+        if held and not held.paused and (held.definition.cron, held.definition.timezone) != (job.cron, job.timezone):
+            content["next_tick"] = self._arm(job)
+        with self._store.write() as db:
+            insert = upsert(db, embedded_jobs).values(name=job.name, paused=True, **content)
+            db.execute(insert.on_conflict_do_update(index_elements=["name"], set_=content))
+
+    def set_paused(self, name: str, paused: bool) -> None:
+        if (held := self._held(name)) is None:
+            raise SchedulerRefused(f"the embedded scheduler has no job {name}")
+        if held.paused != paused:
+            next_tick = None if paused else self._arm(held.definition)
+            with self._store.write() as db:
+                db.execute(embedded_jobs.update().filter_by(name=name).values(paused=paused, next_tick=next_tick))
+        if paused:
+            self._ledger.queues.unschedule(TICKS, name)
+
+    def remove(self, name: str) -> None:
+        self._ledger.queues.unschedule(TICKS, name)
+        with self._store.write() as db:
+            db.execute(embedded_jobs.delete().filter_by(name=name))
+
+    def trigger(self, job: JobDefinition, request: RunRequest) -> None:
+        """The request's id is its operation's, from whose approved terms the runner takes the SQL and the values."""
+        with self._store.write() as db:
+            operation = stored_operation(db, request.id, lock=True)
+            if asked_run(db, request.id) is None:
+                run = self._ledger.open_run(db, request.id)
+                self._ledger.queues.enqueue(db, RUNS, run.id, partition=partition_of(operation))
+
+    def read_run(self, name: str, run_id: str) -> RemoteRun | None:
+        with self._store.read() as db:
+            run = db.execute(runs.select().filter_by(job=name or None, scheduler=EMBEDDED, remote_id=run_id)).first()
+        return remote_run(run) if run else None
+
+    def recent_runs(self, name: str) -> Sequence[RemoteRun]:
+        newest = runs.select().filter_by(job=name, scheduler=EMBEDDED).order_by(runs.c.id.desc()).limit(RECENT)
+        with self._store.read() as db:
+            return [remote_run(run) for run in db.execute(newest)]
+
+    def _held(self, name: str) -> Row | None:
+        with self._store.read() as db:
+            return db.execute(embedded_jobs.select().filter_by(name=name)).first()
+
+    def _arm(self, job: JobDefinition) -> datetime | None:
+        """Returns the next tick, which is never a past one."""
+        if job.cron is None:
+            self._ledger.queues.unschedule(TICKS, job.name)
+            return None
+        self._ledger.queues.schedule(TICKS, job.name, job.cron, job.timezone)
+        return next(ticks(job.cron, job.timezone, now()))

@@ -1,0 +1,111 @@
+"""Carry out an operation: plan it again, use its approval, then follow its steps.
+
+After a crash it resumes at the first step that is not recorded as done. Each step looks before it acts.
+"""
+
+import structlog
+
+from counterfoil.connectors.schedulers.scheduler import CannotTell, SchedulerRefused
+from counterfoil.errors import Conflict, CounterfoilError
+from counterfoil.platform.access.authenticator import Authenticator
+from counterfoil.platform.publishing.approvals import use_approval
+from counterfoil.platform.publishing.concerns import require_confirmed
+from counterfoil.platform.publishing.job_changes import record_change
+from counterfoil.platform.publishing.ledger import Ledger
+from counterfoil.platform.publishing.models import ReadBack, Status, Terms
+from counterfoil.platform.publishing.performer import Ended, Performer
+from counterfoil.platform.publishing.permissions import requester_of
+from counterfoil.platform.publishing.planner import Planner
+from counterfoil.platform.publishing.reading import stored_operation
+from counterfoil.platform.publishing.review import UNKNOWN
+from counterfoil.platform.publishing.tables import operations
+from counterfoil.platform.store.columns import now
+from counterfoil.platform.store.database import Row, Store
+
+_CHANGED = {"remote_hash": "the job on its scheduler", "sha256": "the SQL", "findings": "the report's findings"}
+
+log = structlog.get_logger()
+
+
+class Executor:
+    def __init__(
+        self, store: Store, authenticator: Authenticator, planner: Planner, performer: Performer, ledger: Ledger
+    ) -> None:
+        self._store = store
+        self._authenticator = authenticator
+        self._planner = planner
+        self._performer = performer
+        self._ledger = ledger
+
+    def execute(self, operation_id: str) -> None:
+        """Returns early while a run goes on, so that a stop need not wait for it. The run's end calls this again."""
+        try:
+            while self._advance(self._read(operation_id)):
+                pass
+        except Ended as ended:
+            self._end(operation_id, ended.status, ended.reason, ended.read_back)
+        except (CounterfoilError, SchedulerRefused) as error:
+            self._end(operation_id, "failed", str(error))
+        except CannotTell as error:
+            self._end(operation_id, "unknown", f"{error}. It may have taken effect; look at the scheduler")
+        except Exception as error:
+            log.exception("operation_crashed", operation=operation_id)
+            status: Status = "unknown" if self._read(operation_id).began_at else "failed"
+            self._end(operation_id, status, f"internal error ({type(error).__name__}); see the log")
+
+    def _advance(self, operation: Row) -> bool:
+        if operation.status != "running":
+            return False
+        if operation.began_at is None:
+            self._require_same_terms(operation)
+            self._begin(operation.id)
+            return True
+        steps = operation.terms.steps
+        if (read_back := self._performer.perform(operation, steps[operation.steps_done])) is None:
+            return False
+        with self._store.write() as db:
+            current = stored_operation(db, operation.id, lock=True)
+            if (current.status, current.steps_done) == ("running", operation.steps_done):
+                db.execute(operations.update().filter_by(id=operation.id).values(steps_done=operation.steps_done + 1))
+                record_change(db, self._ledger, operation, steps[operation.steps_done], read_back.job)
+                if operation.steps_done + 1 == len(steps):
+                    self._ledger.move(db, operation, "succeeded", read_back=read_back)
+        return True
+
+    def _require_same_terms(self, operation: Row) -> None:
+        with self._store.read() as db:
+            requester = requester_of(db, self._authenticator, operation)
+        try:
+            today = self._planner.plan(requester, operation.request)
+            require_confirmed(today.concerns)
+        except Conflict as error:
+            raise Ended("void", f"things have changed since it was requested: {error.message}") from None
+        approved: Terms = operation.terms
+        if today.unreachable and approved.remote_hash != UNKNOWN:
+            raise Ended("failed", today.unreachable)
+        changed = [name for name, value in today.terms if value != getattr(approved, name)]
+        if approved.remote_hash == UNKNOWN and today.remote is None:
+            changed = [name for name in changed if name != "remote_hash"]  # The worse case was approved.
+        if changed:
+            what = _CHANGED.get(changed[0], f"its {changed[0]}")
+            raise Ended("void", f"{what} changed after it was requested; request it again")
+
+    def _begin(self, operation_id: str) -> None:
+        with self._store.write() as db:
+            operation = stored_operation(db, operation_id, lock=True)
+            if operation.status != "running" or operation.began_at:
+                return
+            if operation.expires_at <= now():
+                raise Ended("expired", "no worker took it up before it expired; request it again")
+            if operation.needs_approval and not use_approval(db, operation):
+                raise Ended("void", "it has no unused approval of these terms; request it again")
+            db.execute(operations.update().filter_by(id=operation_id).values(began_at=now()))
+
+    def _end(self, operation_id: str, status: Status, reason: str, read_back: ReadBack | None = None) -> None:
+        with self._store.write() as db:
+            if (operation := stored_operation(db, operation_id, lock=True)).status == "running":
+                self._ledger.move(db, operation, status, reason, read_back)
+
+    def _read(self, operation_id: str) -> Row:
+        with self._store.read() as db:
+            return stored_operation(db, operation_id)

@@ -1,0 +1,51 @@
+"""Jobs and their history."""
+
+import sqlalchemy as sa
+
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.models import Page, Paging
+from counterfoil.platform.publishing.models import Job, JobSummary, Run
+from counterfoil.platform.publishing.permissions import sees_job, sees_operation
+from counterfoil.platform.publishing.reading import visible_job
+from counterfoil.platform.publishing.schedule import next_runs
+from counterfoil.platform.publishing.tables import jobs, operations, runs
+from counterfoil.platform.store.database import Db, Row, Store
+from counterfoil.platform.store.paging import page_rows
+
+RUNS_SHOWN = 20
+_RUNS = sa.select(runs, operations.c.requester, operations.c.source, operations.c.tables).outerjoin_from(
+    runs, operations, runs.c.operation == operations.c.id
+)
+
+
+class Jobs:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def get(self, actor: Actor, name: str) -> Job:
+        with self._store.read() as db:
+            job = visible_job(db, actor, name)
+            newest = _runs(db, actor, name, Paging(limit=RUNS_SHOWN)).items
+        coming = () if job.paused else next_runs(job.settings)
+        return Job(**job._mapping, **dict(job.settings), next_runs=coming, runs=newest)
+
+    def page(self, actor: Actor, retired: bool, paging: Paging) -> Page[JobSummary]:
+        def view(job: Row) -> JobSummary | None:
+            return JobSummary(**job._mapping, **dict(job.settings)) if sees_job(actor, job) else None
+
+        with self._store.read() as db:
+            return page_rows(db, jobs.select().filter_by(retired=retired), jobs.c.name, paging, view, descending=False)
+
+    def runs(self, actor: Actor, name: str, paging: Paging) -> Page[Run]:
+        with self._store.read() as db:
+            visible_job(db, actor, name)
+            return _runs(db, actor, name, paging)
+
+
+def _runs(db: Db, actor: Actor, job: str, paging: Paging) -> Page[Run]:
+    """An earlier revision may have used other tables, and its errors may quote their rows."""
+
+    def view(run: Row) -> Run | None:
+        return Run.model_validate(run) if run.operation is None or sees_operation(actor, run) else None
+
+    return page_rows(db, _RUNS.where(runs.c.job == job), runs.c.id, paging, view)

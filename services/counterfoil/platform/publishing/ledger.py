@@ -1,0 +1,123 @@
+"""The only code that changes the status of an operation or a run. Callers hold the row's lock."""
+
+from dataclasses import dataclass
+
+import structlog
+
+from counterfoil.connectors.schedulers.scheduler import RemoteRun
+from counterfoil.errors import CounterfoilError
+from counterfoil.platform.conversations.journal import JournalWriter
+from counterfoil.platform.conversations.models import Operated
+from counterfoil.platform.notifications import notices
+from counterfoil.platform.notifications.models import Notice
+from counterfoil.platform.notifications.notifications import Notifications
+from counterfoil.platform.publishing.models import PENDING, UNFINISHED_RUN, ReadBack, Status
+from counterfoil.platform.publishing.reading import asked_run, stored_operation
+from counterfoil.platform.publishing.tables import jobs, operations, runs
+from counterfoil.platform.receipts import Receipt, write_receipt
+from counterfoil.platform.store.columns import new_id, now
+from counterfoil.platform.store.database import Db, Row
+from counterfoil.platform.store.queue import Queues
+from counterfoil.platform.store.signals import Signals
+
+OPERATIONS = "operations"
+"""The queue. Its partitions are jobs, so operations on one job take turns."""
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class Ledger:
+    queues: Queues
+    signals: Signals
+    notifications: Notifications
+
+    def move(
+        self, db: Db, operation: Row, status: Status, reason: str | None = None, read_back: ReadBack | None = None
+    ) -> None:
+        ended_at = None if status in (*PENDING, "running") else now()
+        change = {"status": status, "reason": reason, "read_back": read_back, "ended_at": ended_at}
+        db.execute(operations.update().filter_by(id=operation.id).values(change))
+        if status == "running":
+            self.resume(db, operation)
+        if status == "awaiting_approval":
+            asked = {"operation": operation.id, "action": operation.action, "requester": operation.requester}
+            self.notify(db, notices.approval_pending(source=operation.source, job=_title(operation), **asked))
+        if read_back:
+            evidence = read_back.model_dump_json()
+            receipt = Receipt("operation", operation.id, operation.revision, operation.sha256, evidence)
+            write_receipt(db, operation.requester, None, receipt)
+        if operation.command:
+            result = Operated.model_validate({**operation._mapping, **change})
+            JournalWriter(db, self.signals, operation.command, operation.attempt).append(result)
+        self.signals.changed(db, operation.id)
+        log.info("operation_moved", operation=operation.id, status=status)
+
+    def resume(self, db: Db, operation: Row) -> None:
+        self.queues.enqueue(db, OPERATIONS, operation.id, partition=partition_of(operation))
+
+    def void_outdated(self, db: Db, job: str, remote_hash: str | None) -> None:
+        """Spare approvers the operations that could no longer run."""
+        waiting = operations.select().filter_by(job=job).where(operations.c.status.in_(PENDING))
+        for operation in db.execute(waiting.order_by(operations.c.id).with_for_update(key_share=True)).all():
+            if operation.action != "apply" and operation.terms.remote_hash != remote_hash:
+                self.move(db, operation, "void", f"{job} has changed since this was requested; request it again")
+
+    def open_run(self, db: Db, operation_id: str) -> Row:
+        """The one run of a `run` or an `apply`."""
+        operation = stored_operation(db, operation_id, lock=True)
+        terms = operation.terms
+        identity = {"id": new_id("run"), "operation": operation_id, "remote_id": operation_id, "status": "queued"}
+        subject = terms.model_dump(include={"job", "scheduler", "sha256", "bizdate"})
+        return asked_run(db, operation_id) or db.execute(runs.insert().returning(runs), identity | subject).one()
+
+    def record_run(self, db: Db, run_id: str, seen: RemoteRun) -> None:
+        """An ended run never changes again."""
+        run = db.execute(runs.select().filter_by(id=run_id).with_for_update(key_share=True)).one()
+        if run.status not in UNFINISHED_RUN:
+            return
+        ended = seen.status not in UNFINISHED_RUN
+        progress = {"status": seen.status, "rows": seen.rows, "error": _storable(seen.error)}
+        times = {
+            "started_at": seen.started_at or run.started_at,
+            "ended_at": (seen.ended_at or now()) if ended else None,
+        }
+        run = db.execute(runs.update().filter_by(id=run_id).values(progress | times).returning(runs)).one()
+        if not ended:
+            return
+        job = db.execute(jobs.select().filter_by(name=run.job)).one() if run.job else None
+        user = job.owner if job and not run.operation else stored_operation(db, run.operation).requester
+        write_receipt(db, user, None, Receipt("run", run.id, None, run.sha256, run.status))
+        if run.remote_id == run.operation:
+            self.resume(db, stored_operation(db, run.operation))
+        if job and run.status != "succeeded":
+            which = {"source": job.source, "job": job.name, "run": run.id}
+            self.notify(db, notices.run_failed(**which, bizdate=run.bizdate, status=run.status))
+        log.info("run_ended", run=run.id, job=run.job, status=run.status)
+
+    def notify(self, db: Db, notice: Notice) -> None:
+        """A counterfoil.yaml that is being edited must not keep a run's end from being recorded."""
+        try:
+            self.notifications.notify(db, notice)
+        except CounterfoilError as error:
+            log.error("notice_lost", notice=notice.event, code=error.code)
+
+
+def partition_of(operation: Row) -> str:
+    """No job has a colon in its name."""
+    return str(operation.terms.job or f"apply:{operation.source}")
+
+
+def remote_run(run: Row) -> RemoteRun:
+    return RemoteRun(
+        run.remote_id, run.status, run.sha256, run.bizdate, run.started_at, run.ended_at, run.rows, run.error
+    )
+
+
+def _title(operation: Row) -> str:
+    return str(operation.terms.job or f"a definition to {operation.source}")
+
+
+def _storable(error: str | None) -> str | None:
+    """An engine's message may quote any bytes of a row, at any length."""
+    return error and error[:4_000].replace("\0", "\ufffd").encode(errors="replace").decode()

@@ -1,0 +1,61 @@
+"""Read operations and jobs back. Each is visible to its author, and to anyone granted all its tables."""
+
+import sqlalchemy as sa
+
+from counterfoil.errors import NotFound
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.artifacts.tables import reports
+from counterfoil.platform.publishing.models import Approval, Operation, OperationSummary, Run
+from counterfoil.platform.publishing.permissions import sees_job, sees_operation
+from counterfoil.platform.publishing.tables import approvals, jobs, operations, runs
+from counterfoil.platform.store.database import Db, Row
+
+SUMMARIES = sa.select(*(operations.c[name] for name in OperationSummary.model_fields), operations.c.tables)
+_OPERATION = operations.select().where(operations.c.id == sa.bindparam("id"))
+_LOCKED = _OPERATION.with_for_update(key_share=True)
+
+
+def stored_operation(db: Db, operation_id: str, *, lock: bool = False) -> Row:
+    return db.execute(_LOCKED if lock else _OPERATION, {"id": operation_id}).one()
+
+
+def visible_operation(db: Db, actor: Actor, operation_id: str, *, lock: bool = False) -> Row:
+    row = db.execute(_LOCKED if lock else _OPERATION, {"id": operation_id}).first()
+    if row and sees_operation(actor, row):
+        return row
+    raise NotFound("unknown_operation", f"there is no operation {operation_id}; see `counterfoil approval list`")
+
+
+def operation_view(db: Db, row: Row) -> Operation:
+    approval = db.execute(approvals.select().filter_by(operation=row.id)).first()
+    run = asked_run(db, row.id)
+    return Operation(
+        **row._mapping,
+        report=db.execute(sa.select(reports.c.report).filter_by(id=row.report_id)).scalar_one(),
+        approval=Approval.model_validate(approval) if approval else None,
+        run=Run.model_validate(run) if run else None,
+    )
+
+
+def asked_run(db: Db, operation_id: str) -> Row | None:
+    """A scheduler knows such a run by the id of the operation that asked for it."""
+    return db.execute(runs.select().filter_by(operation=operation_id, remote_id=operation_id)).first()
+
+
+def visible_job(db: Db, actor: Actor, name: str) -> Row:
+    row = db.execute(jobs.select().filter_by(name=name)).first()
+    if row and sees_job(actor, row):
+        return row
+    raise unknown_job(name)
+
+
+def unknown_job(name: str | None) -> NotFound:
+    return NotFound("unknown_job", f'there is no job "{name}"; create it, or see `counterfoil job list`')
+
+
+def is_changing(db: Db, job: str) -> bool:
+    """While an operation changes a job, its scheduler and the store may disagree without anything being wrong."""
+    changes = operations.c.action.not_in(["run", "apply"])
+    return (
+        db.scalar(sa.select(operations.c.id).filter_by(job=job, status="running").where(changes).limit(1)) is not None
+    )

@@ -1,0 +1,49 @@
+"""From stored bytes to what the engine gets. The preview and the run both come here."""
+
+from collections.abc import Mapping
+from datetime import date
+
+from counterfoil.connectors.schedulers.scheduler import JobDefinition, Value
+from counterfoil.errors import Conflict
+from counterfoil.platform.artifacts.reading import stored_revision
+from counterfoil.platform.catalog.tables import sources
+from counterfoil.platform.publishing.models import Action, Terms
+from counterfoil.platform.store.columns import sha256
+from counterfoil.platform.store.database import Db
+from counterfoil.sql.catalog import Catalog
+from counterfoil.sql.footprint import trace
+from counterfoil.sql.parameters import Parameter, substitute
+from counterfoil.sql.script import Script, Statement, parse_script
+
+
+def definition_of(db: Db, terms: Terms) -> JobDefinition:
+    """What the terms put on a scheduler, with the SQL read from the store and hashed again."""
+    sql = stored_revision(db, terms.artifact, terms.revision).sql
+    if sha256(sql) != terms.sha256:
+        raise Conflict("hash_mismatch", "the stored SQL no longer has its hash; run `counterfoil audit`")
+    dialect = db.execute(sources.select().filter_by(name=terms.source)).one().dialect
+    return JobDefinition(terms.job or "", terms.source, dialect, sql, terms.sha256, **dict(terms.settings))
+
+
+def statements_of(
+    job: JobDefinition, action: Action, parameters: Mapping[str, Value], bizdate: date
+) -> tuple[str, ...]:
+    """Slices of the stored text, in which only placeholders are replaced."""
+    values: dict[str, Parameter] = {**parameters, "bizdate": bizdate}
+    script = parse_script(job.sql, job.dialect, values)
+    chosen = _defining(script) if action == "apply" else script.statements
+    return tuple(substitute(statement.text, job.dialect, values) for statement in chosen)
+
+
+def _defining(script: Script) -> tuple[Statement, ...]:
+    permanent = [
+        traced
+        for traced in trace(script, Catalog.of(script.dialect, ())).statements
+        if any(use.action != "read" and use.origin != "temporary" for use in traced.uses)
+    ]
+    if any(traced.kind == "create_table" and not traced.only_defines for traced in permanent):
+        how = "write a CREATE TABLE that lists its columns, and load it with a job"
+        raise Conflict("nothing_to_apply", f"apply only defines tables, and this SQL creates one from a query; {how}")
+    if defining := tuple(traced.statement for traced in permanent if traced.only_defines):
+        return defining
+    raise Conflict("nothing_to_apply", "this revision defines no table; to run it, create a job")
