@@ -10,7 +10,6 @@ from counterfoil.platform.delivery.model_config import ModelConfig, model_from_e
 from counterfoil.platform.models import Name
 from counterfoil.platform.notifications.models import WebhookConfig
 from counterfoil.platform.sections import Expanded, Secret, Section
-from counterfoil.platform.sections import expand as expand
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.findings import Level
 from counterfoil.validation import read_yaml

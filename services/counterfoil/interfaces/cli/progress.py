@@ -25,21 +25,23 @@ from counterfoil.platform.conversations.models import (
 OPERATION_SECONDS = 60
 
 
-def follow(client: Client, command_id: str, answer: Callable[[Asked], str] | None, after: int = 0) -> Command:
+def follow(
+    client: Client, command_id: str, answer: Callable[[Asked], str] | None, after: int = 0, *, err: bool = True
+) -> Command:
     """Until the command ends or, with nobody to `answer`, asks."""
     streamed = False
     for item in client.commands.events(command_id, after=after):
         if isinstance(item, StreamedText):
-            show(styled(item.text, "dim"), err=True, end="")
+            show(styled(item.text, "dim"), err=err, end="")
             streamed = True
             continue
         if streamed:
-            show("", err=True)
+            show("", err=err)
         elif isinstance(item.data, Turn) and item.data.text:
-            show(styled(item.data.text, "dim"), err=True)
+            show(styled(item.data.text, "dim"), err=err)
         streamed = False
         for line, style in _lines(item.data):
-            show(styled(line, style), err=True)
+            show(styled(line, style), err=err)
         if isinstance(item.data, Asked) and client.commands.get(command_id).last_event == item.id:
             if answer is None:
                 break
