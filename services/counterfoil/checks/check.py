@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeVar, get_args
 
 from counterfoil.checks.content import content_level
 from counterfoil.checks.engine import engine_level
+from counterfoil.checks.examples.outcomes import ExampleResult
 from counterfoil.checks.logic import logic_level
 from counterfoil.checks.new_tables import created_tables
 from counterfoil.checks.report import Report
@@ -15,6 +16,7 @@ from counterfoil.checks.syntax import unparsed_content
 from counterfoil.checks.verdicts import Outcome, unchecked
 from counterfoil.errors import Invalid
 from counterfoil.sql.binding.bind import bind
+from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.findings import Finding, Level
 from counterfoil.sql.footprint import Footprint, Kind, trace
@@ -62,6 +64,8 @@ class Checked:
     footprint: Footprint
     creates: tuple[Table, ...] = ()
     """The permanent tables that it defines, other than those that the catalog already has."""
+    examples: tuple[ExampleResult, ...] = ()
+    """How each example fared, with the differing rows."""
 
 
 def check(sql: str, catalog: Catalog, options: Options) -> Checked:
@@ -84,10 +88,12 @@ def _check_script(script: Script, catalog: Catalog, options: Options) -> Checked
     bound = bind(script, catalog.extended(proposed.values()))
     structure = structure_level(bound, traced)
 
+    obstacle = _why_not_run(options, content, structure, traced.footprint)
+
     if structure.errors:
         logic = unchecked("it is judged once structure has no errors")
     else:
-        logic = _or_else(lambda: logic_level(bound, traced), unchecked(BEYOND_THE_CHECKS))
+        logic = _or_else(lambda: logic_level(bound, traced, obstacle), unchecked(BEYOND_THE_CHECKS))
 
     if options.static:
         engine = unchecked("no engine was asked for")
@@ -96,12 +102,35 @@ def _check_script(script: Script, catalog: Catalog, options: Options) -> Checked
     else:
         engine = engine_level(script, traced, options.engine_url, options.engine_seconds, structure.errors)
 
-    examples = unchecked("no examples were given")
+    results: tuple[ExampleResult, ...] = ()
+    if not options.examples:
+        examples = unchecked("no examples were given")
+    elif obstacle:
+        examples = unchecked(obstacle)
+    else:
+        examples, results = _or_else(lambda: _examples(bound, options), (unchecked(BEYOND_THE_CHECKS), ()))
+
     report = _report(
         {"content": content, "structure": structure, "logic": logic, "engine": engine, "examples": examples}
     )
     plan = _or_else(lambda: derive_plan(bound), Plan())
-    return Checked(traced.kind, report, plan, traced.footprint, created_tables(bound, traced))
+    return Checked(traced.kind, report, plan, traced.footprint, created_tables(bound, traced), results)
+
+
+def _why_not_run(options: Options, content: Outcome, structure: Outcome, footprint: Footprint) -> str | None:
+    """What keeps the SQL from running on a scratch database, if anything does."""
+    if options.static:
+        return "no engine was asked for"
+    if content.errors or structure.errors:
+        return "it runs once content and structure have no errors"
+    return None if footprint.complete and not footprint.unknown else "the tables that it touches are not all known"
+
+
+def _examples(bound: Bound, options: Options) -> tuple[Outcome, tuple[ExampleResult, ...]]:
+    from counterfoil.checks.examples.level import examples_level, run_examples
+
+    results = run_examples(bound, options.examples)
+    return examples_level(results, bound.script.dialect), results
 
 
 def _or_else(work: Callable[[], T], fallback: T) -> T:

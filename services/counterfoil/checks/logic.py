@@ -1,4 +1,4 @@
-"""The `logic` level: the rules' findings, and what missing keys leave unproved."""
+"""The `logic` level: the rules' findings, what a rerun does, and what missing keys leave unproved."""
 
 from counterfoil.checks.structure import unsupported
 from counterfoil.checks.verdicts import Outcome
@@ -7,12 +7,24 @@ from counterfoil.sql.footprint import Trace
 from counterfoil.sql.logic.judge import judge_logic
 
 
-def logic_level(bound: Bound, trace: Trace) -> Outcome:
+def logic_level(bound: Bound, trace: Trace, obstacle: str | None) -> Outcome:
+    """`obstacle` is why the SQL may not run on a scratch database. What runs it is loaded only when it may."""
     judgement = judge_logic(bound)
     unproved = list(judgement.missing_keys)
     if unsupported(bound, trace):
         unproved.append("part of the SQL could not be followed")
-    if trace.kind == "write":
-        unproved.append("a rerun was not tried")
     proved = "by the declared keys no row is counted twice, and no known trap is present; the data may break those keys"
-    return Outcome(judgement.findings, unproved, proved)
+    findings = judgement.findings
+    if judgement.repeats and not obstacle:
+        from counterfoil.checks.counterexamples import with_counterexamples
+
+        findings = with_counterexamples(bound, judgement)
+    if trace.kind != "write":
+        return Outcome(findings, unproved, proved)
+    if obstacle:
+        return Outcome(findings, [*unproved, f"a rerun was not tried: {obstacle}"])
+    from counterfoil.checks.rerun import rerun_safety
+
+    rerun = rerun_safety(bound)
+    proved = "; ".join(filter(None, (rerun.proved, proved)))
+    return Outcome([*findings, *rerun.findings], [*unproved, *rerun.unproved], proved)

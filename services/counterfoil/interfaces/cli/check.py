@@ -5,17 +5,19 @@ import re
 from contextlib import suppress
 from dataclasses import asdict
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from counterfoil.checks.report import Report
 from counterfoil.errors import Invalid
 from counterfoil.interfaces.cli.diagnostics import describe, summarize
 from counterfoil.sql.dialects import Dialect
 
 if TYPE_CHECKING:
+    from counterfoil.checks.check import Checked
+    from counterfoil.checks.examples.model import Example
     from counterfoil.sql.catalog import Catalog
 
 
@@ -23,6 +25,9 @@ def check(
     files: Annotated[list[Path], typer.Argument(metavar="SQL_FILE...", readable=False, show_default=False)],
     ddl: Annotated[list[Path], typer.Option(metavar="FILE", help="A dump of the trusted tables. May be repeated.")],
     dialect: Annotated[Dialect, typer.Option(help="The dialect of the dump and of the SQL.")],
+    examples: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="Examples that each file must pass: YAML, or a folder.")
+    ] = None,
     static: Annotated[bool, typer.Option("--static", help="Start no engine.")] = False,
     engine_url: Annotated[
         str | None, typer.Option(metavar="URL", envvar="COUNTERFOIL_ENGINE_URL", help="A live engine to plan on.")
@@ -47,6 +52,7 @@ def check(
         parameters=dict(map(_parameter, param or ())),
         engine_url=engine_url,
         static=static,
+        examples=_examples(examples, encoding) if examples else (),
     )
     catalog = _catalog(ddl, dialect, encoding)
     reports, status = [], 0
@@ -54,11 +60,11 @@ def check(
         try:
             sql = _read(file, encoding)
         except Invalid as error:
-            sql, report, status = "", checks.unreadable(error).report, 2
+            sql, checked, status = "", checks.unreadable(error), 2
         else:
-            report = checks.check(sql, catalog, options).report
-        reports.append(report)
-        typer.echo(_json_line(file, report) if format_ == "json" else describe(str(file), sql, report), nl=False)
+            checked = checks.check(sql, catalog, options)
+        reports.append(report := checked.report)
+        typer.echo(_json_line(file, checked) if format_ == "json" else describe(str(file), sql, report), nl=False)
     if format_ == "text":
         typer.echo(summarize(reports))
     raise typer.Exit(status or int(any(report.failed for report in reports)))
@@ -80,6 +86,12 @@ def _catalog(dumps: list[Path], dialect: Dialect, encoding: str | None) -> "Cata
                 typer.echo(f"{dump}:{skipped.line - before}: warning: {skipped.reason}", err=True)
         before += lines
     return Catalog.of(dialect, read.tables)
+
+
+def _examples(paths: list[Path], encoding: str | None) -> list["Example"]:
+    from counterfoil.checks.examples.files import load_examples
+
+    return [example for path in paths for example in load_examples(path, encoding)]
 
 
 def _read(file: Path, encoding: str | None) -> str:
@@ -118,6 +130,7 @@ def _parameter(assignment: str) -> tuple[str, str | int | float | bool | date]:
     return name, text
 
 
-def _json_line(file: Path, report: Report) -> str:
-    fields = asdict(report, dict_factory=lambda items: {key: value for key, value in items if value is not None})
-    return json.dumps({"file": str(file), **fields}) + "\n"
+def _json_line(file: Path, checked: "Checked") -> str:
+    fields = partial(asdict, dict_factory=lambda items: {key: value for key, value in items if value is not None})
+    examples = {"examples": [fields(result) for result in checked.examples]} if checked.examples else {}
+    return json.dumps({"file": str(file), **fields(checked.report), **examples}) + "\n"

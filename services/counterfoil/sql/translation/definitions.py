@@ -50,7 +50,7 @@ def definition(table: Table, dialect: Dialect, now: datetime) -> tuple[str, ...]
 def insertion(table: Table, rows: Sequence[Row], dialect: Dialect) -> Iterator[str]:
     """A column that a row leaves out takes its default."""
     name = name_of(table, dialect)
-    for names, alike in groupby(rows, dict.keys):
+    for names, alike in groupby(rows, lambda row: [*row]):
         values = [f"({', '.join(constant(value, dialect) for value in row.values())})" for row in alike]
         if names:
             yield f"INSERT INTO {name} ({', '.join(map(quoted, names))}) VALUES {', '.join(values)}"

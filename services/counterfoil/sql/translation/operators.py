@@ -52,7 +52,7 @@ def shift(node: exp.Expr, dialect: Dialect) -> exp.Expr:
         unit = UNIT_NAMES.get(unit, unit)
         if unit.startswith("WEEK") and dialect in ("bigquery", "tsql", "oracle", "clickhouse"):
             raise Untranslatable("the day on which a week starts differs between engines")
-        node.set("unit", exp.var(unit))
+        typed(node, "timestamp").set("unit", exp.var(unit))
         if dialect in ("hive", "spark"):
             return node
     elif dialect in ("hive", "spark") and isinstance(node, exp.TsOrDsAdd | exp.AddMonths):
