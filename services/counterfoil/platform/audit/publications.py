@@ -26,7 +26,7 @@ def operations_were_allowed(db: Db) -> Iterator[Fault]:
 
 
 def runs_were_allowed(db: Db) -> Iterator[Fault]:
-    """An outside scheduler can run a job unasked. That shows as a run with no operation, and is no fault of the store."""
+    """An outside scheduler can run a job unasked. Such a run has no operation, and is no fault of the store."""
     receipt = receipts.c.kind == "run", receipts.c.subject == runs.c.id, receipts.c.evidence == runs.c.status
     unsealed = lacks(*receipt, receipts.c.sha256.is_not_distinct_from(runs.c.sha256))
     yield from each(db, runs, runs.c.status.not_in(UNFINISHED_RUN) & unsealed, "no receipt has its status and hash")

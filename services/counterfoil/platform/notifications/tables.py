@@ -4,7 +4,7 @@ from counterfoil.platform.notifications.models import Notice
 from counterfoil.platform.store.columns import Json, created_at, metadata, required
 
 notifications = sa.Table(
-    "notifications",
+    "webhook_notifications",
     metadata,
     sa.Column("id", sa.Text, primary_key=True),
     required("webhook", sa.Text),
