@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 VENV := .venv/installed
 
-.PHONY: demo test lint test-postgres constraints
+.PHONY: demo test lint test-postgres test-install constraints
 
 demo: $(VENV)
 	$(BIN)/counterfoil demo
@@ -19,6 +19,10 @@ lint: $(VENV)
 # The service's tests again, with the store on PostgreSQL.
 test-postgres: $(VENV)
 	TEST_STORE=postgres $(BIN)/pytest -n 2 --dist worksteal tests/platform tests/interfaces
+
+# A built wheel and a git URL, each installed outside the checkout without extras.
+test-install: $(VENV)
+	$(BIN)/pytest -m heavy tests/test_install.py
 
 constraints:
 	rm -rf build/constraints

@@ -4,7 +4,6 @@ Set TEST_STORE=postgres to keep its store on a real PostgreSQL.
 """
 
 import itertools
-import logging
 import os
 import sqlite3
 from contextlib import ExitStack, closing
@@ -114,7 +113,7 @@ def service(tmp_path_factory, request):
     from counterfoil.interfaces.api.server import Server
     from counterfoil.platform.logs import configure_logs
 
-    configure_logs(logging.INFO)
+    configure_logs()
     home = Home(tmp_path_factory.mktemp("home"))
     with ScriptedModel().serving() as model, ExitStack() as stack:
         configure(home, "models", "default", model_entry(model))

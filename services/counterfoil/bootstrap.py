@@ -12,6 +12,7 @@ from counterfoil.home import Home
 from counterfoil.platform.access.accounts import Accounts
 from counterfoil.platform.access.authenticator import Authenticator
 from counterfoil.platform.access.grants import Grants
+from counterfoil.platform.access.sessions import Sessions
 from counterfoil.platform.artifacts.artifacts import Artifacts
 from counterfoil.platform.artifacts.checker import Checker
 from counterfoil.platform.artifacts.new_tables import NewTables
@@ -75,6 +76,7 @@ class Platform:
         self.authenticator = authenticator = Authenticator(store)
         self.accounts = Accounts(store)
         self.grants = Grants(store)
+        self.sessions = Sessions(store, authenticator)
 
         self.catalogs = catalogs = Catalogs()
         self.checker = checker = Checker(store, config, catalogs, lambda: library().contract("sql").check_options())

@@ -2,11 +2,13 @@
 
 import logging
 import sys
+from typing import TextIO
 
 import structlog
 
 
-def configure_logs(level: int = logging.INFO) -> None:
+def configure_logs(file: TextIO | None = None) -> None:
+    """To standard error, unless a file is given."""
     structlog.configure(
         processors=[
             structlog.contextvars.merge_contextvars,
@@ -15,6 +17,6 @@ def configure_logs(level: int = logging.INFO) -> None:
             structlog.processors.format_exc_info,
             structlog.processors.JSONRenderer(),
         ],
-        wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=lambda *_: structlog.WriteLogger(sys.stderr),
+        wrapper_class=structlog.make_filtering_bound_logger(logging.INFO),
+        logger_factory=lambda *_: structlog.WriteLogger(file or sys.stderr),
     )

@@ -102,7 +102,7 @@ def test_a_counterexample_becomes_an_example_that_only_mended_sql_passes(shop):
 
 
 def test_a_malformed_example_names_its_case_and_stores_nothing(shop, totals):
-    with pytest.raises(Invalid, match="a day's orders add up.*expct"):
+    with pytest.raises(Invalid, match=r"a day's orders add up.*expct"):
         shop.author.artifacts.add_examples(totals, TWO_ORDERS.replace("expect", "expct"))
 
     assert list(shop.author.artifacts.examples(totals)) == []
@@ -122,6 +122,6 @@ def test_the_command_line_adds_examples_and_shows_what_a_revision_changed(shop, 
 
     shown = counterfoil("diff", "totals").stdout
 
-    assert again.example == stored.example
+    assert again.example.model_dump(exclude={"file"}) == stored.example.model_dump(exclude={"file"})
     for expected in f"+{LARGEST}", "column", "only before", "total: 42", "total: 32":
         assert expected in shown

@@ -6,7 +6,6 @@ The judge is a ledger that each model keeps of what it sent. It shares no code w
 import asyncio
 import hashlib
 import json
-import logging
 import random
 from collections import Counter
 from contextlib import closing
@@ -164,7 +163,7 @@ def judge(world, command, results):
 
 @pytest.mark.parametrize("batch", range(BATCHES))
 def test_no_attempt_succeeds_without_its_receipts_and_every_draft_survives(tmp_path, batch):
-    configure_logs(logging.INFO)
+    configure_logs()
     world, endings = World(tmp_path), Counter()
 
     async def play_all():

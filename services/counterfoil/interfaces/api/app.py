@@ -10,6 +10,7 @@ from counterfoil.bootstrap import Platform
 from counterfoil.interfaces.api import access, artifacts, catalog, commands, notifications, publishing
 from counterfoil.interfaces.api.limits import Limits
 from counterfoil.interfaces.api.problems import answer_with_problems
+from counterfoil.interfaces.web.app import mount
 
 ROUTERS = (commands.router, artifacts.router, publishing.router, catalog.router, access.router, notifications.router)
 
@@ -35,4 +36,5 @@ def create_app(platform: Platform) -> FastAPI:
         with platform.store.read():
             return {"status": "ready"}
 
+    mount(app)
     return app

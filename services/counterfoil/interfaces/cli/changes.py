@@ -15,7 +15,9 @@ def describe_changes(changes: Changes) -> RenderableType:
     if changes.plan:
         rows = [(change.part, change.name, change.old, change.new) for change in changes.plan]
         parts += [grid(("part", "name", "before", "after"), rows), ""]
-    parts += [styled(line) for change in changes.rows for line in _row_lines(change)]
+    # One generated case makes the point, and `--format json` has the rest.
+    cases = {change.example: change for change in reversed(changes.rows)}
+    parts += [styled(line) for change in reversed(cases.values()) for line in _row_lines(change)]
     if changes.compared and not changes.rows:
         parts.append(f"Both give the same rows on {counted(changes.compared, 'set')} of rows.")
     return Group(*parts, *(styled(f"Not compared: {reason}", "yellow") for reason in changes.unchecked))

@@ -62,7 +62,7 @@ def show_examples(artifact: ArtifactArgument) -> None:
     import yaml
 
     for stored in client().artifacts.examples(artifact_id(artifact)):
-        case = {"name": stored.name} | stored.example.model_dump(mode="json", exclude_defaults=True)
+        case = {"name": stored.name} | stored.example.model_dump(mode="json", exclude={"file"}, exclude_defaults=True)
         text = yaml.safe_dump([case], sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)
         show(f"# {stored.id}, {stored.status}\n{text}")
 

@@ -12,6 +12,7 @@ from counterfoil.interfaces.cli.ddl import ddl
 from counterfoil.interfaces.cli.demo import demo
 from counterfoil.interfaces.cli.output import harmless
 from counterfoil.interfaces.cli.serve import serve, worker
+from counterfoil.interfaces.cli.workbench import open_workbench
 
 app = typer.Typer(
     help="Warehouse SQL from a model: checked, versioned, and published behind approvals.",
@@ -23,6 +24,7 @@ app = typer.Typer(
 
 for command in commands.ask, check, ddl, audit, demo, serve, worker:
     app.command()(command)
+app.command("open")(open_workbench)
 app.add_typer(sources.app, name="source")
 app.add_typer(sources.documents, name="document")
 app.add_typer(commands.app, name="command")

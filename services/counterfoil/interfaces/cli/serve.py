@@ -17,6 +17,7 @@ def serve(host: str = "127.0.0.1", port: Annotated[int, typer.Option(min=0, max=
     platform = _platform()
     server = Server(platform, host, port)
     typer.echo(f"Counterfoil is at {server.url}, with its state in {platform.home.path}", err=True)
+    typer.echo("Run `counterfoil open` for a link that signs you in to the workbench", err=True)
     server.run()
 
 

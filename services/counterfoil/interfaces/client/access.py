@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from counterfoil.interfaces.client.transport import Transport, route
-from counterfoil.platform.access.models import Grant, Group, Identity, IssuedToken, Token, User
+from counterfoil.platform.access.models import Grant, Group, Identity, IssuedToken, SignInLink, Token, User
 from counterfoil.platform.access.roles import Role
 
 
@@ -14,6 +14,10 @@ class AccessClient:
 
     def me(self) -> Identity:
         return self._http.call(Identity, "GET", route("me"))
+
+    def sign_in_link(self) -> str:
+        """It signs this token's user in to the workbench, once."""
+        return self._http.url + self._http.call(SignInLink, "POST", route("sign-in-links")).path
 
     def users(self) -> Iterator[User]:
         return self._http.pages(User, route("users"))

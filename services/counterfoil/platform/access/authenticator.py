@@ -27,8 +27,12 @@ class Authenticator:
         self._cached: tuple[str | None, Policy] = None, Policy((), ())
 
     def authenticate(self, token: str) -> Actor:
+        return self.by_hash(sha256(token))
+
+    def by_hash(self, digest: str) -> Actor:
+        """For a browser's session, which knows its token only by its hash."""
         with self._store.read() as db:
-            if user := db.execute(_BY_TOKEN, {"sha256": sha256(token)}).first():
+            if user := db.execute(_BY_TOKEN, {"sha256": digest}).first():
                 return self._actor(db, user, user.ceiling, user.agent)
         raise Unauthenticated(
             "invalid_token", "the token is unknown or revoked; get one with `counterfoil token create`"

@@ -44,6 +44,11 @@ class IssuedToken(Token):
     """Shown once. Only its hash is stored."""
 
 
+class SignInLink(View):
+    path: str
+    """Opened on this server, it signs the token's user in to the workbench, once."""
+
+
 class Members(Request):
     members: list[Name] = Field(max_length=10_000)
 

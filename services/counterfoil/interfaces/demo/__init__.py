@@ -1,0 +1,1 @@
+"""The worked example, played through the real server, loop, checks, gate and scheduler."""

@@ -1,0 +1,145 @@
+"""The story: request a load, revise it, publish it behind approvals, and compare its rows with an independent sum."""
+
+import shlex
+import threading
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+import duckdb
+from pydantic import BaseModel
+from rich.rule import Rule
+
+from counterfoil import bundled
+from counterfoil.checks.examples.files import load_examples
+from counterfoil.errors import Conflict
+from counterfoil.home import Home
+from counterfoil.interfaces.cli import progress
+from counterfoil.interfaces.cli.card import report_lines
+from counterfoil.interfaces.cli.changes import describe_changes
+from counterfoil.interfaces.cli.output import grid, show, styled
+from counterfoil.interfaces.demo.recorded import Exchange, RecordedModel
+from counterfoil.interfaces.demo.stage import SOURCE, WAREHOUSE, Stage, fresh_home, staged
+from counterfoil.interfaces.demo.warehouse import Warehouse
+from counterfoil.platform.artifacts.models import Revision
+from counterfoil.platform.conversations.models import Command
+from counterfoil.platform.publishing.models import Action
+from counterfoil.validation import read_yaml
+
+FOLDER = bundled.ROOT / "ops/demo"
+TABLE = "daily_order_summary"
+
+
+class Story(BaseModel):
+    answer: str
+    build: Exchange
+    revise: Exchange
+
+
+def play(*, keep_serving: bool) -> None:
+    story = read_yaml(FOLDER / "story.yaml", Story)
+    home = fresh_home(Home.from_environment())
+    warehouse = Warehouse(last_day=datetime.now(UTC).date() - timedelta(days=1))
+    warehouse.write(home.path / WAREHOUSE, (FOLDER / "warehouse.sql").read_text("utf-8"))
+    with staged(home, RecordedModel([story.build, story.revise], FOLDER)) as stage:
+        delivery = Delivery(stage, story, warehouse)
+        delivery.play()
+        show(f"\nAll of this is kept in {home.path}")
+        if keep_serving:
+            show(f"For the command line: export COUNTERFOIL_HOME={shlex.quote(str(home.path))}")
+            show("The server runs until Ctrl-C. This link signs you in to the workbench, once:\n")
+            show(f"  {delivery.author.access.sign_in_link()}")
+            with suppress(KeyboardInterrupt):
+                threading.Event().wait()
+
+
+class Delivery:
+    def __init__(self, stage: Stage, story: Story, warehouse: Warehouse) -> None:
+        self._stage, self._story, self._warehouse = stage, story, warehouse
+        self.author, self._approver = stage.user("author"), stage.user("approver")
+        with stage.user("admin") as admin:
+            admin.access.grant("author", SOURCE, ["*"], write=[TABLE])
+            admin.access.grant("approver", SOURCE, ["*"])
+
+    def play(self) -> None:
+        _scene("A generated warehouse")
+        show(self._warehouse.describe())
+        if self._stage.model:
+            show(f"The model is {self._stage.model}.")
+        else:
+            note = "No model is configured, so its replies are recorded. The loop, checks, gate and scheduler are real."
+            show(styled(note, "yellow"))
+
+        _scene("The request")
+        built = self._ask(self._story.build.request)
+        delivered = [self.author.artifacts.revision(item.id) for item in built.artifacts if item.delivered]
+        ddl = next((revision for revision in delivered if revision.evidence.creates), None)
+        load = next((revision for revision in delivered if revision.kind == "write"), None)
+        if not (ddl and load):
+            raise Conflict("demo_stopped", "the model did not deliver both a table and its load; run the demo again")
+
+        _scene("A person adds four business cases")
+        change = self.author.artifacts.add_examples(load.artifact, load_examples(FOLDER / "examples.yaml"))
+        show("\n".join(f"· {example.name}" for example in change.examples) + "\n")
+        show(report_lines(change.revision.report))
+
+        _scene("A revision by reference")
+        self._ask(self._story.revise.request, conversation=built.conversation, revise=load.artifact)
+        show(describe_changes(self.author.artifacts.changes(load.artifact, since=load.revision)))
+
+        _scene("Publishing")
+        self._operate("apply", self.author.artifacts.revision(ddl.artifact))
+        self._operate("create", self.author.artifacts.revision(load.artifact), job=TABLE, cron="0 2 * * *")
+        first = self._run()
+        second = self._run()
+
+        _scene("The loaded rows")
+        self._show_rows(first, second)
+
+    def _ask(self, request: str, **options: Any) -> Command:
+        show(styled(f"> {request}", "cyan"))
+        command = self.author.commands.submit(SOURCE, request, **options)
+        command = progress.follow(self.author, command.id, lambda _: self._story.answer, err=False)
+        progress.show_ending(self.author, command, with_sql=not options)
+        if command.status != "succeeded":
+            raise Conflict("demo_stopped", f"the demo cannot go on: {command.reason}")
+        return command
+
+    def _operate(self, action: Action, revision: Revision | None = None, **fields: Any) -> None:
+        fields |= {"artifact": revision.artifact, "revision": revision.revision} if revision else {}
+        preview = self.author.operations.request("preview", of=action, wait=60, **fields)
+        open_concerns = [concern for concern in preview.concerns if not concern.confirmation]
+        for concern in open_concerns:
+            show(styled(f"the author confirms {concern.code}: {concern.message}", "yellow"))
+        codes = [concern.code for concern in open_concerns]
+        operation = self.author.operations.request(action, confirm=codes, wait=60, **fields)
+        show(styled(f"{action} · revision {operation.revision} · sha256 {operation.sha256[:12]}", "bold"))
+        show("\n".join(f"  · {step.description}" for step in operation.terms.steps))
+        if operation.status == "awaiting_approval":
+            show(f"  awaiting approval; the approver approves digest {operation.digest[:12]}")
+            operation = self._approver.operations.approve(operation.id, wait=120)
+        if operation.status != "succeeded":
+            raise Conflict("demo_stopped", f"the demo cannot go on: {action} is {operation.status}: {operation.reason}")
+        show(styled("  ✓ succeeded, as read back from the scheduler", "green"))
+
+    def _run(self) -> list[tuple[Any, ...]]:
+        self._operate("run", job=TABLE, bizdate=self._warehouse.last_day)
+        with duckdb.connect(self._stage.platform.home.path / WAREHOUSE, read_only=True) as database:
+            columns = "pay_date, tier, paid_orders, gross_revenue, refunded, net_revenue"
+            return database.execute(f"SELECT {columns} FROM {TABLE} ORDER BY pay_date, tier").fetchall()
+
+    def _show_rows(self, first: list[tuple[Any, ...]], second: list[tuple[Any, ...]]) -> None:
+        show(grid(("pay_date", "tier", "paid_orders", "gross_revenue", "refunded", "net_revenue"), first[:9]))
+        show(f"and {max(len(first) - 9, 0)} more rows\n")
+        loaded = [((day, tier), net) for day, tier, *_, net in first]
+        if loaded != sorted(self._warehouse.net_revenue().items()):
+            raise Conflict("demo_differs", "the loaded rows differ from the totals computed in Python")
+        show(styled(f"✓ All {len(first)} rows equal the totals computed independently in Python.", "green"))
+        if second != first:
+            raise Conflict("demo_differs", "the second run changed the rows")
+        show(styled("✓ The second run left them unchanged.", "green"))
+
+
+def _scene(title: str) -> None:
+    show("")
+    show(Rule(title, align="left", style="dim"))

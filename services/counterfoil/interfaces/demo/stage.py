@@ -1,0 +1,65 @@
+"""A fresh home with a server on it, for the demo to play in."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import yaml
+
+from counterfoil.bootstrap import Platform
+from counterfoil.errors import Conflict
+from counterfoil.harness.protocols import Model
+from counterfoil.home import Home
+from counterfoil.interfaces.api.server import Server
+from counterfoil.interfaces.client import Client
+from counterfoil.platform.access.models import NewToken
+from counterfoil.platform.access.roles import Role
+from counterfoil.platform.config import ConfigFile
+from counterfoil.platform.logs import configure_logs
+from counterfoil.text import decode
+
+SOURCE = "shop"
+WAREHOUSE = "warehouse.duckdb"
+MARKER = "made-by-the-demo"
+
+
+@dataclass(frozen=True)
+class Stage:
+    platform: Platform
+    url: str
+    model: str | None
+    """The configured one's name. None when the replies are recorded."""
+
+    def user(self, role: Role) -> Client:
+        """One who is named after their role."""
+        return Client(self.url, self.platform.accounts.issue_token(None, NewToken(user=role, role=role)).token)
+
+
+def fresh_home(own: Home) -> Home:
+    """It has the user's models, and none of their sources, schedulers or store."""
+    home = Home(own.path / "demo")
+    if home.path.exists() and not (home.path / MARKER).exists():
+        raise Conflict("not_the_demos", f"{home.path} exists and the demo did not make it; move it away")
+    ConfigFile(own)()  # A fault in it is reported under the name of the user's own file.
+    models = (yaml.safe_load(decode(own.config.read_bytes())) or {}).get("models") if own.config.exists() else None
+    shutil.rmtree(home.path, ignore_errors=True)
+    own.create()
+    home.create()
+    (home.path / MARKER).write_text("The next `counterfoil demo` replaces this folder.\n")
+    url = f"duckdb:///{WAREHOUSE}"
+    config = {"models": models or {}, "sources": {SOURCE: {"dialect": "duckdb", "url": url, "write_url": url}}}
+    home.config.write_text(yaml.safe_dump(config))
+    return home
+
+
+@contextmanager
+def staged(home: Home, understudy: Model) -> Iterator[Stage]:
+    """The understudy replies only if no model is configured."""
+    configured = ConfigFile(home)().models.get("default")
+    with (home.path / "server.log").open("w", encoding="utf-8") as log:
+        configure_logs(log)
+        platform = Platform(home, None if configured else lambda _: understudy)
+        server = Server(platform)
+        with server.in_background():
+            yield Stage(platform, server.url, configured.model if configured else None)
