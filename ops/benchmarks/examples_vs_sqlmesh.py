@@ -10,6 +10,7 @@ expected figure is wrong.
 import argparse
 import os
 import random
+import re
 import resource
 import statistics
 import subprocess
@@ -87,13 +88,18 @@ def random_case(chance: random.Random) -> Case:
 def write_projects(folder: Path, cases: list[Case]) -> None:
     load = (DEMO / "daily_order_summary.sql").read_text()
     query = load[load.index("WITH") :].replace("${bizdate-30}", "'2024-02-14'").replace("${bizdate+1}", "'2024-03-16'")
+    qualified = re.sub(rf"\b({'|'.join(COLUMNS)})\b", r"shop.\1", query)  # SQLMesh wants a schema
     examples = [{"name": f"case {n}", "given": given, "expect": rows} for n, (given, rows) in enumerate(cases)]
     tests = {
-        f"test_{n}": {"model": "shop.summary", "inputs": given, "outputs": {"query": rows}}
+        f"test_{n}": {
+            "model": "shop.summary",
+            "inputs": {f"shop.{t}": r for t, r in given.items()},
+            "outputs": {"query": rows},
+        }
         for n, (given, rows) in enumerate(cases)
     }
     external = [
-        {"name": name, "columns": dict(column.split() for column in columns.split(", "))}
+        {"name": f"shop.{name}", "columns": dict(column.split() for column in columns.split(", "))}
         for name, columns in COLUMNS.items()
     ]
     config = {"gateways": {"local": {"connection": {"type": "duckdb"}}}, "model_defaults": {"dialect": "duckdb"}}
@@ -102,7 +108,7 @@ def write_projects(folder: Path, cases: list[Case]) -> None:
         "examples.yaml": yaml.safe_dump(examples),
         "config.yaml": yaml.safe_dump({**config, "disable_anonymized_analytics": True}),
         "external_models.yaml": yaml.safe_dump(external),
-        "models/summary.sql": f"MODEL (name shop.summary, kind FULL);\n{query}",
+        "models/summary.sql": f"MODEL (name shop.summary, kind FULL);\n{qualified}",
         "tests/test_summary.yaml": yaml.safe_dump(tests),
     }
     for name, text in files.items():
@@ -115,7 +121,7 @@ def timed(command: list[str], folder: Path, expect: int) -> tuple[float, float]:
     environment = {**os.environ, "SQLMESH__DISABLE_ANONYMIZED_ANALYTICS": "true", "SQLMESH_HOME": str(folder / "home")}
     before, start = _children_seconds(), time.monotonic()
     finished = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, check=False)
-    if finished.returncode != expect:
+    if finished.returncode != expect or (expect and "net_revenue" not in finished.stdout + finished.stderr):
         sys.exit(f"{command[0]} exited with {finished.returncode}:\n{finished.stdout}{finished.stderr}")
     return time.monotonic() - start, _children_seconds() - before
 

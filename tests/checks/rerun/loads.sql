@@ -224,6 +224,23 @@ INSERT INTO names SELECT customer_id, MAX(status) FROM orders GROUP BY customer_
 -- safe: yes
 DELETE FROM orders WHERE sold < ${bizdate-30}
 
+-- case: move old rows to an archive
+-- dialects: postgres mysql
+-- safe: yes
+INSERT INTO copies SELECT order_id, amount, updated_at FROM orders WHERE sold < ${bizdate-7};
+DELETE FROM orders WHERE sold < ${bizdate-7}
+
+-- case: the delete is wider than the insert
+-- dialects: duckdb
+-- safe: yes
+DELETE FROM daily WHERE sold >= date_trunc('month', ${bizdate});
+INSERT INTO daily BY NAME SELECT sold, SUM(amount) AS total FROM orders WHERE sold BETWEEN ${bizdate-3} AND ${bizdate} GROUP BY ALL
+
+-- case: insert the difference of two sets, in which NULL equals NULL
+-- dialects: postgres
+-- safe: yes
+INSERT INTO names SELECT customer_id, name FROM staged EXCEPT SELECT customer_id, name FROM names
+
 -- case: overwrite a static partition
 -- dialects: hive
 -- safe: yes
