@@ -3,9 +3,13 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from counterfoil.platform.audit.audit import audit
+from counterfoil.bootstrap import Platform
+from counterfoil.home import Home
+from counterfoil.interfaces.cli.main import app
+from counterfoil.platform.access.models import NewToken
+from counterfoil.platform.artifacts.models import NewArtifact
 from tests.scripted_model import call, finish, save
-from tests.service import QUERY
+from tests.service import QUERY, configure
 
 ARTIFACT, COMMAND = "artifact = '{artifact}'", "command = '{command}'"
 TAMPERING = {
@@ -18,6 +22,8 @@ TAMPERING = {
     f"UPDATE revisions SET provenance = '[' WHERE {ARTIFACT}": "its provenance cannot be read",
     "UPDATE artifacts SET revision = 3 WHERE id = '{artifact}'": "revisions do not run from 1",
     f"UPDATE drafts SET sql = 'x' WHERE {ARTIFACT}": "its sql does not have the hash",
+    "DELETE FROM snapshots WHERE sha256 = '{snapshot}'": "its snapshot does not exist",
+    "DELETE FROM table_versions WHERE source = '{source}'": "what it read is missing from table_versions",
     f"DELETE FROM drafts WHERE {ARTIFACT}": "the draft that it names is missing",
     f"DELETE FROM reports WHERE {ARTIFACT}": "the report that it names is missing",
     f"UPDATE reports SET report = replace(report, 'passed', 'failed') WHERE {ARTIFACT}": "failed its checks",
@@ -56,30 +62,26 @@ def history(shop):
     }
 
 
-def test_honest_work_has_no_fault_and_each_change_to_it_is_named(service, history):
-    with service.platform.store.engine.connect() as db:
-        assert list(audit(db)) == []
-        for change, expected in TAMPERING.items():
-            assert db.exec_driver_sql(change.format(**history)).rowcount, change
-            found = [fault.message for fault in audit(db)]
-            db.rollback()
-            assert any(expected in message for message in found), (change, found)
+def test_honest_work_has_no_fault_and_each_change_to_it_is_named(tampering, history):
+    tampering(TAMPERING, **history)
 
 
-def test_the_command_exits_1_and_names_the_row(service, history, monkeypatch):
-    from counterfoil.interfaces.cli.main import app
-
-    monkeypatch.setenv("COUNTERFOIL_HOME", str(service.platform.home.path))
+def test_the_command_exits_1_and_names_the_row(tmp_path, monkeypatch):
+    monkeypatch.setenv("COUNTERFOIL_HOME", str(tmp_path))
+    configure(Home(tmp_path), "sources", "shop", {"dialect": "sqlite"})
+    platform = Platform(Home(tmp_path))
+    token = platform.accounts.issue_token(None, NewToken(user="admin", role="admin")).token
+    request = NewArtifact(source="shop", name="one", sql="SELECT 1")
+    revision = platform.artifacts.create(platform.authenticator.authenticate(token), request, None)
     clean = CliRunner().invoke(app, ["audit"])
-    assert (clean.exit_code, clean.output[:12]) == (0, "No faults in")
+    assert clean.exit_code == 0 and clean.output.startswith("No faults in 1 revisions, 1 receipts")
 
-    change = f"UPDATE revisions SET sql = {{}} WHERE artifact = '{history['artifact']}' AND revision = 1"
-    try:
-        with service.platform.store.write() as db:
-            db.exec_driver_sql(change.format("sql || ' '"))
-        result = CliRunner().invoke(app, ["audit", "--format", "json"])
-    finally:
-        with service.platform.store.write() as db:
-            db.exec_driver_sql(change.format("rtrim(sql)"))
-    assert result.exit_code == 1
-    assert json.loads(result.stdout)["subject"] == f"revisions[{history['artifact']}, 1]"
+    with platform.store.write() as db:
+        db.exec_driver_sql("UPDATE revisions SET sql = 'SELECT 2'")
+    result = CliRunner().invoke(app, ["audit", "--format", "json"])
+    assert (result.exit_code, json.loads(result.stdout)["subject"]) == (1, f"revisions[{revision.artifact}, 1]")
+
+    with platform.store.write() as db:
+        db.exec_driver_sql("UPDATE revisions SET sql = CAST(x'ff' AS TEXT)")
+    result = CliRunner().invoke(app, ["audit"])
+    assert result.exit_code == 1 and "cannot be read" in result.output

@@ -49,11 +49,14 @@ def receipts_have_their_subjects(db: Db) -> Iterator[Fault]:
         (kind.in_(("save", "accept", "read_artifact")), lacks(_OF_REVISION), "revision"),
         (kind.in_(("save", "accept")), lacks(*report, reports.c.revision == receipts.c.version), "report"),
         (kind == "conflict", lacks(_OF_DRAFT), "draft"),
-        (kind == "read_table", receipts.c.sha256.not_in(sa.select(table_versions.c.sha256)), "definition"),
-        (kind == "read_document", receipts.c.sha256.not_in(sa.select(documents.c.sha256)), "document"),
     )
     for concerned, missing, subject in subjects:
         yield from each(db, receipts, concerned & missing, f"the {subject} that it names is missing or has changed")
+    # These hashes have no index, and only as a join does each database look them up in linear time.
+    for read, table in ("read_table", table_versions), ("read_document", documents):
+        joined = keys(receipts).outerjoin(table, table.c.sha256 == receipts.c.sha256)
+        for row in scan(db, joined.where(kind == read, table.c.sha256.is_(None))):
+            yield fault(receipts, row, f"what it read is missing from {table.name} or has changed")
 
 
 def provenance_is_what_was_asked(db: Db) -> Iterator[Fault]:

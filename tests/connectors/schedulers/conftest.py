@@ -1,0 +1,3 @@
+from tests.airflow_server import airflow
+
+__all__ = ["airflow"]
