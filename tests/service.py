@@ -21,9 +21,12 @@ MODEL_KEY = "sk-test-0123456789"
 SHOP = """
 CREATE TABLE customers (customer_id INTEGER PRIMARY KEY, name TEXT NOT NULL, city TEXT);
 CREATE TABLE orders (
-  order_id INTEGER PRIMARY KEY, customer_id INTEGER NOT NULL REFERENCES customers, day DATE NOT NULL, amount INTEGER NOT NULL
+  order_id INTEGER PRIMARY KEY, customer_id INTEGER NOT NULL REFERENCES customers,
+  day DATE NOT NULL, amount INTEGER NOT NULL
 );
-CREATE TABLE items (order_id INTEGER NOT NULL REFERENCES orders, line INTEGER NOT NULL, sku TEXT, PRIMARY KEY (order_id, line));
+CREATE TABLE items (
+  order_id INTEGER NOT NULL REFERENCES orders, line INTEGER NOT NULL, sku TEXT, PRIMARY KEY (order_id, line)
+);
 CREATE TABLE daily (day DATE PRIMARY KEY, total INTEGER);
 CREATE TABLE salaries (employee TEXT PRIMARY KEY, salary INTEGER);
 """

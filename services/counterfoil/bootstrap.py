@@ -51,6 +51,8 @@ from counterfoil.platform.store.migrations import migrate
 from counterfoil.platform.store.queue import Queues
 from counterfoil.platform.store.signals import Signals
 from counterfoil.platform.store.worker import Handler, Worker, in_own_thread
+from counterfoil.platform.toolbox.commanding import Commanding
+from counterfoil.platform.toolbox.toolbox import Toolbox
 
 
 def open_store(home: Home, config: ConfigFile | None = None) -> Store:
@@ -114,6 +116,8 @@ class Platform:
         )
         self.commands = Commands(store, queues, signals, snapshots.freeze)
         self.following = Following(store, signals)
+        commanding = Commanding(self.commands, self.following)
+        self.toolbox = Toolbox(store, self.sources, library, checker, self.tools, commanding)
 
         queues.prepare()
         self.sources.declare(config().sources)

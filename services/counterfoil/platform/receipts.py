@@ -16,6 +16,7 @@ ReceiptKind = Literal[
     "read_document",
     "read_skill",
     "read_artifact",
+    "check",
     "save",
     "conflict",
     "accept",

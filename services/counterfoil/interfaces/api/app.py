@@ -7,12 +7,21 @@ from importlib.metadata import version
 from fastapi import FastAPI
 
 from counterfoil.bootstrap import Platform
-from counterfoil.interfaces.api import access, artifacts, catalog, commands, notifications, publishing
+from counterfoil.interfaces.api import access, artifacts, catalog, commands, notifications, publishing, tools
 from counterfoil.interfaces.api.limits import Limits
 from counterfoil.interfaces.api.problems import answer_with_problems
+from counterfoil.interfaces.mcp import http as mcp
 from counterfoil.interfaces.web.app import mount
 
-ROUTERS = (commands.router, artifacts.router, publishing.router, catalog.router, access.router, notifications.router)
+ROUTERS = (
+    commands.router,
+    artifacts.router,
+    publishing.router,
+    catalog.router,
+    access.router,
+    tools.router,
+    notifications.router,
+)
 
 
 def create_app(platform: Platform) -> FastAPI:
@@ -36,5 +45,6 @@ def create_app(platform: Platform) -> FastAPI:
         with platform.store.read():
             return {"status": "ready"}
 
+    app.include_router(mcp.router)
     mount(app)
     return app

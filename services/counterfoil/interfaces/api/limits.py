@@ -39,5 +39,5 @@ class Limits:
 
 def _is_upload(scope: Scope) -> bool:
     """An upload's route reads the body itself, and only once the caller is known to be allowed."""
-    parts = scope["path"].removeprefix("/v1").split("/")
-    return scope["method"] == "PUT" and parts[1:2] == ["sources"] and parts[3:] == ["ddl"]
+    parts: list[str] = scope["path"].removeprefix("/v1").split("/")
+    return bool(scope["method"] == "PUT") and parts[1:2] == ["sources"] and parts[3:] == ["ddl"]

@@ -18,7 +18,8 @@ def card(revision: Revision, state: str = "", *, with_sql: bool = True) -> Rende
     """`state` is such as "delivered" or "draft"."""
     sql = Syntax(harmless(revision.sql).rstrip(), "sql", theme="ansi_dark", line_numbers=True, word_wrap=True)
     identity = styled(f"id      {revision.artifact}\nsha256  {revision.sha256}", "dim")
-    parts: list[RenderableType] = [*([sql, ""] if with_sql else []), identity, "", report_lines(revision.report)]
+    parts: list[RenderableType] = [sql, ""] if with_sql else []
+    parts += [identity, "", report_lines(revision.report)]
     title = " · ".join(filter(None, [revision.name, f"revision {revision.revision}", state]))
     border = "red" if revision.report.failed else "green" if state == "delivered" else "dim"
     return Panel(Group(*parts), title=styled(title, "bold"), title_align="left", border_style=border)

@@ -10,6 +10,7 @@ from counterfoil.interfaces.cli.audit import audit
 from counterfoil.interfaces.cli.check import check
 from counterfoil.interfaces.cli.ddl import ddl
 from counterfoil.interfaces.cli.demo import demo
+from counterfoil.interfaces.cli.mcp import mcp
 from counterfoil.interfaces.cli.output import harmless
 from counterfoil.interfaces.cli.serve import serve, worker
 from counterfoil.interfaces.cli.workbench import open_workbench
@@ -22,7 +23,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-for command in commands.ask, check, ddl, audit, demo, serve, worker:
+for command in commands.ask, check, ddl, audit, demo, serve, worker, mcp:
     app.command()(command)
 app.command("open")(open_workbench)
 app.add_typer(sources.app, name="source")

@@ -36,7 +36,7 @@ class RecordedModel:
         raise ModelFailed("the demo has no recorded reply to this; set COUNTERFOIL_MODEL and start it again")
 
     def _turn(self, reply: RecordedReply, position: int) -> Turn:
-        calls = []
+        calls: list[Call] = []
         for tool, arguments in (item for call in reply.calls for item in call.items()):
             sql = {"sql": (self._folder / str(arguments["sql"])).read_text("utf-8")} if "sql" in arguments else {}
             calls.append(Call(f"call_{position}_{len(calls)}", tool, json.dumps(arguments | sql)))

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
@@ -74,13 +75,16 @@ class Warehouse:
                     self.refunds.append(Refund(len(self.refunds) + 1, order, round(amount / 3, 2), refunded_at))
 
     def write(self, path: Path, ddl: str) -> None:
-        customers = [(number, ("north", "south")[number % 2]) for number in range(1, CUSTOMERS + 1)]
-        tables = "customers", "customer_tiers", "orders", "payments", "refunds"
+        tables: dict[str, Sequence[tuple[object, ...]]] = {
+            "customers": [(number, ("north", "south")[number % 2]) for number in range(1, CUSTOMERS + 1)],
+            "customer_tiers": self.tiers,
+            "orders": self.orders,
+            "payments": self.payments,
+            "refunds": self.refunds,
+        }
         with duckdb.connect(path) as database:
             database.execute(ddl)
-            for table, rows in zip(
-                tables, (customers, self.tiers, self.orders, self.payments, self.refunds), strict=True
-            ):
+            for table, rows in tables.items():
                 marks = ", ".join([f"({', '.join('?' * len(rows[0]))})"] * len(rows))
                 database.execute(f"INSERT INTO {table} VALUES {marks}", [value for row in rows for value in row])
 

@@ -82,11 +82,13 @@ def artifact_reading(
 
 
 def known_names(db: Db, caller: Caller) -> dict[str, str]:
-    """Ids by name: the conversation's artifacts or, outside one, the caller's own."""
+    """Ids by name: the conversation's artifacts or, outside one, those that the caller made or has read."""
     if caller.assignment:
         return named_artifacts(db, caller.assignment.conversation)
-    own = sa.select(artifacts.c.name, artifacts.c.id).filter_by(source=caller.source, author=caller.actor.name)
-    return {row.name: row.id for row in db.execute(own.order_by(artifacts.c.updated_at))}
+    is_own = artifacts.c.author == caller.actor.name
+    was_read = _seen(caller, artifacts.c.id).exists()
+    known = sa.select(artifacts.c.name, artifacts.c.id).where(artifacts.c.source == caller.source, is_own | was_read)
+    return {row.name: row.id for row in db.execute(known.order_by(is_own, artifacts.c.updated_at))}
 
 
 def find_artifact(db: Db, caller: Caller, name: str) -> str:
@@ -106,6 +108,12 @@ def find_artifact(db: Db, caller: Caller, name: str) -> str:
 
 def pinned_base(db: Db, caller: Caller, artifact_id: str) -> int | None:
     """The newest revision that the caller has read or saved, in this attempt if there is one."""
-    newest = sa.select(sa.func.max(receipts.c.version)).where(receipts.c.kind.in_(["read_artifact", "save"]))
-    base: int | None = db.scalar(newest.filter_by(subject=artifact_id, user=caller.actor.name, attempt=caller.attempt))
+    base: int | None = db.scalar(_seen(caller, artifact_id).with_only_columns(sa.func.max(receipts.c.version)))
     return base
+
+
+def _seen(caller: Caller, artifact: str | sa.Column[str]) -> sa.Select[Any]:
+    # Outside an attempt, a save may be the person's own, in a browser, which their agent has never seen.
+    kinds = ["read_artifact", "save"] if caller.assignment else ["read_artifact"]
+    own = (receipts.c.user == caller.actor.name) & (receipts.c.attempt == caller.attempt)
+    return sa.select(receipts.c.id).where(receipts.c.subject == artifact, own, receipts.c.kind.in_(kinds))

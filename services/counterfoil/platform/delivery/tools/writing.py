@@ -21,12 +21,13 @@ from counterfoil.platform.delivery.tools.recall import find_artifact, known_name
 from counterfoil.platform.delivery.tools.tool import Arguments, Assignment, Caller, Effect, Reply, Tool
 from counterfoil.platform.delivery.tools.wording import describe_level, describe_report
 from counterfoil.platform.models import Text, Title
+from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.columns import is_id
 from counterfoil.platform.store.database import Db, Store
 
 
 class SaveSql(Arguments):
-    """Save complete SQL and get its check report. A name that this conversation already has gets a new revision.
+    """Save complete SQL and get its check report. A name that you have saved or read gets a new revision.
     Save a new table's CREATE TABLE under its own name, before the SQL that loads it."""
 
     name: Title = Field(description="Short, in snake_case.")
@@ -108,7 +109,11 @@ class WritingTools:
                 message = describe_conflict(name, saved)
                 conflict = Conflicted(artifact=saved.artifact, draft=saved.id, message=message)
                 return Reply(f"Conflict: {message}.", failed=True, happenings=(conflict,))
-            if assignment and not base:
+            if not assignment:
+                write_receipt(
+                    db, caller.actor.name, None, Receipt("read_artifact", saved.artifact, saved.revision, saved.sha256)
+                )
+            elif not base:
                 give_name(db, assignment.conversation, name, saved.artifact)
             return _saved(name, saved, unchanged=base is not None and base.revision == saved.revision)
 
@@ -132,9 +137,12 @@ def _saved(name: str, revision: Revision, *, unchanged: bool) -> Reply:
     if report.failed:
         advice = "It is a draft until its errors are fixed."
     elif report.risks:
-        advice = "Fix each risk, or acknowledge it in finish."
+        advice = "Fix each risk, or say why it is acceptable."
     else:
         advice = "It can be delivered."
     done = f"{name} is unchanged at" if unchanged else f"Saved {name} as"
     event = Saved(errors=errors, risks=len(report.risks), **revision.model_dump(include=set(Saved.model_fields)))
-    return Reply(f"{done} revision {revision.revision}. {advice}\n{describe_report(report)}", happenings=(event,))
+    return Reply(
+        f"{done} revision {revision.revision}, id {revision.artifact}. {advice}\n{describe_report(report)}",
+        happenings=(event,),
+    )

@@ -1,0 +1,1 @@
+"""Counterfoil as an MCP server, over streamable HTTP and stdio."""

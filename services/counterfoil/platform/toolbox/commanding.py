@@ -1,0 +1,59 @@
+"""Tools that hand a request to Counterfoil's own agent."""
+
+from pydantic import Field
+
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.conversations.commands import Commands
+from counterfoil.platform.conversations.following import Following
+from counterfoil.platform.conversations.models import ACTIVE, NewAnswer, NewCommand, Reference, Words
+from counterfoil.platform.delivery.tools.tool import Arguments
+from counterfoil.platform.models import Name
+from counterfoil.platform.toolbox.models import ToolResult
+
+
+class _Patient(Arguments):
+    wait: float = Field(45, ge=0, le=600, description="Seconds to wait for the result. Default: 45.")
+
+
+class SendCommand(_Patient):
+    """Have Counterfoil's own SQL agent write or revise SQL. It succeeds only when checked SQL has been saved."""
+
+    text: Words = Field(description="The request. Name tables and documents with @.")
+    conversation: Name | None = Field(None, description="Of an earlier command, to follow it up.")
+    revise: Name | None = Field(None, description="The id of an artifact to change.")
+
+
+class FollowCommand(_Patient):
+    """Wait for a command that is still going, or pass on the user's answer to its question."""
+
+    command: Name
+    answer: Words | None = None
+
+
+class Commanding:
+    def __init__(self, commands: Commands, following: Following) -> None:
+        self._commands = commands
+        self._following = following
+
+    def send(self, actor: Actor, source: str, arguments: SendCommand) -> str:
+        revise = Reference(artifact=arguments.revise) if arguments.revise else None
+        request = NewCommand(source=source, text=arguments.text, conversation=arguments.conversation, revise=revise)
+        return self._commands.submit(actor, request)
+
+    def answer(self, actor: Actor, arguments: FollowCommand) -> None:
+        if arguments.answer:
+            self._commands.answer(actor, arguments.command, NewAnswer(text=arguments.answer))
+
+    async def result(self, actor: Actor, command_id: str, seconds: float) -> ToolResult:
+        command = await self._following.settled(actor, command_id, seconds)
+        lines = [f"Command {command.id}, in conversation {command.conversation}: {command.outcome or command.status}."]
+        for item in command.artifacts:
+            state = "Delivered" if item.delivered else "Draft"
+            lines.append(f"{state}: {item.name} revision {item.revision}, id {item.id}, sha256 {item.sha256}")
+        if command.question:
+            lines.append(f"It asks: {command.question} {' / '.join(command.options)}")
+            lines.append("Ask the user, and pass their answer to follow_command.")
+        if command.status in ACTIVE:
+            lines.append("Call follow_command to wait for it.")
+        lines += filter(None, [*command.warnings, command.reason, command.summary])
+        return ToolResult(text="\n".join(lines), failed=command.status in ("failed", "cancelled"))
