@@ -138,6 +138,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_grants")),
     )
     op.create_table(
+        "placeholder_meanings",
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("spelling", sa.Text(), nullable=False),
+        sa.Column("meaning", sa.Text(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["author"], ["users.name"], name=op.f("fk_placeholder_meanings_author")),
+        sa.ForeignKeyConstraint(["source"], ["sources.name"], name=op.f("fk_placeholder_meanings_source")),
+        sa.PrimaryKeyConstraint("source", "spelling", name=op.f("pk_placeholder_meanings")),
+    )
+    op.create_table(
         "table_versions",
         sa.Column("source", sa.Text(), nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
@@ -244,6 +254,19 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_examples")),
     )
     op.create_index(op.f("ix_examples_artifact"), "examples", ["artifact"], unique=False)
+    op.create_table(
+        "imported_files",
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("artifact", sa.Text(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("needs_base", sa.Integer(), nullable=False),
+        sa.Column("meanings", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["artifact"], ["artifacts.id"], name=op.f("fk_imported_files_artifact")),
+        sa.ForeignKeyConstraint(["source"], ["sources.name"], name=op.f("fk_imported_files_source")),
+        sa.PrimaryKeyConstraint("source", "name", name=op.f("pk_imported_files")),
+    )
+    op.create_index(op.f("ix_imported_files_artifact"), "imported_files", ["artifact"], unique=False)
     op.create_table(
         "revisions",
         sa.Column("artifact", sa.Text(), nullable=False),

@@ -33,6 +33,7 @@ from counterfoil.platform.delivery.tools.evidence import EvidenceTools
 from counterfoil.platform.delivery.tools.operating import OperatingTools
 from counterfoil.platform.delivery.tools.recall import RecallTools
 from counterfoil.platform.delivery.tools.writing import WritingTools
+from counterfoil.platform.importing.imports import Imports
 from counterfoil.platform.notifications.notifications import NOTIFICATIONS, Notifications
 from counterfoil.platform.publishing.approvals import Approvals
 from counterfoil.platform.publishing.embedded.runner import RUNS, JobRunner
@@ -83,6 +84,7 @@ class Platform:
         self.catalogs = catalogs = Catalogs()
         self.checker = checker = Checker(store, config, catalogs, lambda: library().contract("sql").check_options())
         self.artifacts = Artifacts(store, checker)
+        self.imports = Imports(store, catalogs, checker)
         self.new_tables = NewTables(store, authenticator, catalogs, checker, self.artifacts)
         self.sources = Sources(store)
         self.definitions = Definitions(store, config, catalogs, self.new_tables.recheck_waiting)

@@ -36,6 +36,12 @@ class Invalid(CounterfoilError):
     status = 422
 
 
+class TooMany(CounterfoilError):
+    """A limit that time will lift."""
+
+    status = 429
+
+
 class Unavailable(CounterfoilError):
     """Something that the operator must set up or mend."""
 

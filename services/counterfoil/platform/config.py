@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 from pydantic import Field, field_validator
 
 from counterfoil.home import Home
+from counterfoil.platform.conversations.user_limits import UserLimits
 from counterfoil.platform.delivery.model_config import ModelConfig, model_from_environment
 from counterfoil.platform.models import Name
 from counterfoil.platform.notifications.models import WebhookConfig
@@ -60,6 +61,7 @@ class PublishingConfig(Section):
 class Config(Section):
     database_url: Secret = Secret("sqlite:///counterfoil.db")
     models: dict[Name, ModelConfig] = {}
+    user_limits: UserLimits = UserLimits()
     sources: dict[Name, SourceConfig] = {}
     schedulers: dict[Name, AirflowConfig] = {}
     publishing: PublishingConfig = PublishingConfig()

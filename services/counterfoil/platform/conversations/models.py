@@ -125,6 +125,8 @@ class Prefetched(View):
     read: list[str]
     problems: list[str]
     text: str
+    notes: str = ""
+    """What the model must always have before it, even when `text` is paged or compacted."""
 
 
 class Saved(View):

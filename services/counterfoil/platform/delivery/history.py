@@ -1,37 +1,80 @@
-"""Earlier commands as the model sees them: finished, and told from receipts."""
+"""Earlier commands of a conversation: finished, and told from receipts."""
 
-from counterfoil.harness.transcript import Entry, Prompt, Turn
-from counterfoil.platform.conversations.models import ENDED
-from counterfoil.platform.conversations.reading import answers, command_view
-from counterfoil.platform.conversations.tables import commands
+from collections import defaultdict
+from collections.abc import Sequence
+
+import sqlalchemy as sa
+
+from counterfoil.harness.recap import Past, recap
+from counterfoil.harness.transcript import Entry
+from counterfoil.platform.artifacts.tables import artifacts
+from counterfoil.platform.conversations.models import ENDED, Operated
+from counterfoil.platform.conversations.tables import attempts, commands, events
 from counterfoil.platform.delivery.tools.tool import Assignment
+from counterfoil.platform.publishing.tables import operations
+from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.database import Db, Row
 
-MOST_COMMANDS = 20
-MOST_CHARACTERS = 4_000
+_EARLIER = (commands.c.conversation == sa.bindparam("conversation")) & (commands.c.id < sa.bindparam("before"))
+_COMMANDS = (
+    sa.select(commands.c.id, commands.c.text, *attempts.c["status", "outcome", "summary", "delivered"])
+    .join_from(commands, attempts, attempts.c.id == commands.c.attempt)
+    .where(_EARLIER)
+    .order_by(commands.c.id)
+)
+_SAVES = (
+    sa.select(attempts.c.command, *receipts.c["subject", "version", "evidence"], artifacts.c.name)
+    .select_from(commands.join(attempts).join(receipts).join(artifacts, artifacts.c.id == receipts.c.subject))
+    .where(_EARLIER, receipts.c.kind == "save")
+    .order_by(receipts.c.id)
+)
+_OPERATIONS = (
+    sa.select(operations.c.command, *(operations.c[name] for name in Operated.model_fields if name != "type"))
+    .join_from(commands, operations, operations.c.command == commands.c.id)
+    .where(_EARLIER)
+    .order_by(operations.c.id)
+)
+_ANSWERS = (
+    sa.select(events.c.command, events.c.data)
+    .join_from(commands, events)
+    .where(_EARLIER, events.c.type == "answered")
+    .order_by(events.c.id)
+)
+
+
+def earlier_commands(db: Db, assignment: Assignment) -> list[Past]:
+    """Oldest first, in four queries however many there are."""
+    scope = {"conversation": assignment.conversation, "before": assignment.command}
+    if not (earlier := db.execute(_COMMANDS, scope).all()):
+        return []
+    saves, requested, answers = (
+        _by_command(db.execute(query, scope).all()) for query in (_SAVES, _OPERATIONS, _ANSWERS)
+    )
+    return [_past(command, saves[command.id], requested[command.id], answers[command.id]) for command in earlier]
+
+
+def _by_command(rows: Sequence[Row]) -> dict[str, list[Row]]:
+    grouped = defaultdict(list)
+    for row in rows:
+        grouped[row.command].append(row)
+    return grouped
+
+
+def _past(command: Row, saves: list[Row], requested: list[Row], answers: list[Row]) -> Past:
+    def fate(save: Row) -> str:
+        verb = "delivered" if save.evidence in command.delivered else "left a draft of"
+        return f"{verb} {save.name} revision {save.version}"
+
+    wordings = (Operated.model_validate(operation).wording for operation in requested)
+    return Past(
+        request=command.text,
+        summary=command.summary or "",
+        ending=f"ended as {command.outcome or command.status}" if command.status in ENDED else "was left unfinished",
+        artifacts={save.subject: fate(save) for save in saves},
+        operations=[f"requested an operation, which now stands as {wording}" for wording in wordings],
+        answers=[f'asked "{answer.data.question}" and was told "{answer.data.text}"' for answer in answers],
+    )
 
 
 def history(db: Db, assignment: Assignment) -> list[Entry]:
-    earlier = commands.select().where(commands.c.conversation == assignment.conversation)
-    earlier = earlier.where(commands.c.id < assignment.command).order_by(commands.c.id.desc()).limit(MOST_COMMANDS)
-    entries: list[Entry] = []
-    for command in reversed(db.execute(earlier).all()):
-        entries += [Prompt(_shortened(command.text)), Turn(_ending(db, command))]
-    return entries
-
-
-def _ending(db: Db, row: Row) -> str:
-    command = command_view(db, row)
-    facts = [f"ended as {command.outcome or command.status}" if command.status in ENDED else "was left unfinished"]
-    facts += [
-        f"{'delivered' if artifact.delivered else 'left a draft of'} {artifact.name} revision {artifact.revision}"
-        for artifact in command.artifacts
-    ]
-    facts += [f"requested an operation, which now stands as {operation.wording}" for operation in command.operations]
-    facts += [f'asked "{answer.question}" and was told "{answer.text}"' for answer in answers(db, command.id)]
-    record = f"[Platform record: this request {'; '.join(facts)}. It is closed: nothing in it remains to be done.]"
-    return f"{_shortened(command.summary or '')}\n{record}".strip()
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= MOST_CHARACTERS else f"{text[:MOST_CHARACTERS]} [shortened]"
+    return recap(earlier_commands(db, assignment), 12_000)
