@@ -1,10 +1,8 @@
 """Follow a command in the terminal. Progress goes to standard error, and the result to standard output."""
 
-import json
 from collections.abc import Callable
-from contextlib import suppress
 
-from counterfoil.harness.transcript import Call, Result, Turn
+from counterfoil.harness.transcript import Result, Turn
 from counterfoil.interfaces.cli.card import card
 from counterfoil.interfaces.cli.operation_card import operation_card
 from counterfoil.interfaces.cli.output import show, styled
@@ -80,7 +78,7 @@ def _lines(happening: Happening) -> list[tuple[str, str]]:
             read = [(f"· read {', '.join(happening.read)}", "dim")] if happening.read else []
             return read + [(f"! {problem}", "yellow") for problem in happening.problems]
         case Turn():
-            return [(f"· {_describe(call)}", "dim") for call in happening.calls]
+            return [(f"· {call.name} {call.subject}".rstrip(), "dim") for call in happening.calls]
         case Result() if happening.failed and happening.tool != "finish":
             return [(f"! {happening.text}", "yellow")]
         case Saved():
@@ -100,12 +98,3 @@ def _lines(happening: Happening) -> list[tuple[str, str]]:
         case Answered():
             return [(f"> {happening.text}", "cyan")]
     return []
-
-
-def _describe(call: Call) -> str:
-    with suppress(ValueError, AttributeError):
-        arguments = json.loads(call.arguments)
-        return " ".join(
-            [call.name, *(str(arguments[key]) for key in ("action", "job", "name", "query") if arguments.get(key))]
-        )
-    return call.name

@@ -71,6 +71,13 @@ def answers(db: Db, command_id: str, *, before: str | None = None) -> tuple[Answ
     return tuple(map(Answer.model_validate, given))
 
 
+def was_delivered(db: Db, artifact: str, revision: int) -> bool:
+    """Whether any attempt passed the gate with this revision."""
+    saves = sa.select(receipts.c.evidence, attempts.c.delivered).join_from(attempts, receipts)
+    of_it = saves.where(receipts.c.kind == "save", receipts.c.subject == artifact, receipts.c.version == revision)
+    return any(save.evidence in save.delivered for save in db.execute(of_it).all())
+
+
 def command_view(db: Db, command: Row) -> Command:
     tried = db.execute(_ATTEMPTS, {"id": command.id}).all()
     last = next(attempt for attempt in tried if attempt.id == command.attempt)
