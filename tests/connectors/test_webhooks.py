@@ -81,3 +81,9 @@ def test_only_the_services_own_yes_counts_as_delivered(format_, answer, reason):
 def test_a_mistyped_address_is_named_and_not_repeated():
     with pytest.raises(Undelivered, match=r"^its url is not an http:// or https:// address$"):
         post(Webhook("slack", "hook/t0ken"), MESSAGE)
+
+
+def test_the_address_is_never_logged(caplog):
+    caplog.set_level("DEBUG")
+    sent("slack")
+    assert "access_token" not in caplog.text

@@ -2,6 +2,7 @@
 
 import hmac
 import json
+import logging
 import time
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Mapping
@@ -17,6 +18,9 @@ WebhookFormat = Literal["json", "slack", "feishu", "dingtalk"]
 TIMEOUT_SECONDS = 10.0
 MAX_TEXT = 3_000
 MAX_ANSWER_BYTES = 4_096
+
+# At INFO it logs each URL, and a chat's URL is its key.
+logging.getLogger("httpx2").setLevel(logging.WARNING)
 
 
 class Undelivered(Exception):

@@ -18,6 +18,8 @@ TAMPERING = {
     f"UPDATE revisions SET author = 'admin' WHERE {ARTIFACT}": "no save receipt has its hash and its author",
     f"UPDATE revisions SET provenance = replace(provenance, 'Sum', 'Sun') WHERE {ARTIFACT}": "request or answers",
     f"UPDATE revisions SET provenance = replace(provenance, 'gross', 'net') WHERE {ARTIFACT}": "request or answers",
+    f"UPDATE revisions SET provenance = replace(provenance, 'answers', 'answerz') WHERE {ARTIFACT}": "or answers",
+    f"UPDATE revisions SET kind = 'querz' WHERE {ARTIFACT}": "its kind",
     f"UPDATE revisions SET provenance = NULL WHERE {ARTIFACT}": "different attempts",
     f"UPDATE revisions SET provenance = '[' WHERE {ARTIFACT}": "its provenance cannot be read",
     "UPDATE artifacts SET revision = 3 WHERE id = '{artifact}'": "revisions do not run from 1",

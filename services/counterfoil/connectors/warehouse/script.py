@@ -94,11 +94,13 @@ class _Run:
     result: Future[ScriptResult] = field(default_factory=Future)
     _session: Session | None = None
     _sent: int = 0
+    _rows: list[int] = field(default_factory=list)
     _committing: bool = False
     _lock: Lock = field(default_factory=Lock)
     """Nothing is sent past the deadline. The lock makes that true of whatever `abandon` reports."""
 
     def perform(self) -> None:
+        result = None
         try:
             engine = import_module(f"{__package__}.{self.dialect}")
             with engine.connect(self.url, self.timeout) as session:
@@ -107,8 +109,10 @@ class _Run:
         except ImportError:
             result = self._failure(f"no driver is installed; run pip install 'counterfoil[{self.dialect}]'", "whole")
         except Exception as error:  # drivers share no base class
-            if self._session is None:  # else it only failed to close, which changes nothing
+            if self._session is None:
                 result = self._failure(f"cannot connect: {self._describe(error)}; check write_url", "whole")
+            # A failure to close changes nothing that was already known.
+            result = result or self._failure(self._describe(error), "unknown")
         self.result.set_result(result)
 
     def keep_cancelling(self) -> None:
@@ -125,11 +129,10 @@ class _Run:
             return self._failure(f"no answer came within {self.timeout:g} s", "unknown" if in_doubt else "whole")
 
     def _transact(self, session: Session) -> ScriptResult:
-        rows = []
         try:
             for statement in self.statements:
                 self._advance()
-                rows.append(session.execute(statement))
+                self._rows.append(session.execute(statement))
             self._advance()
             session.commit()
         except Exception as error:
@@ -137,7 +140,7 @@ class _Run:
             late = time.monotonic() >= self.deadline
             cause = f"cancelled after its timeout of {self.timeout:g} s" if late else self._describe(error)
             return self._failure(cause, rollback)
-        return ScriptResult("succeeded", tuple(rows))
+        return ScriptResult("succeeded", tuple(self._rows))
 
     def _advance(self) -> None:
         with self._lock:
@@ -154,7 +157,7 @@ class _Run:
             return ScriptResult("unknown", error=f"{cause}. {advice}")
         sent = enumerate(self.statements[: self._sent], 1)
         # A statement that commits does so for those before it, even if it then fails.
-        kept = max((min(n, self._sent - 1) for n, sql in sent if commits_itself(self.dialect, sql)), default=0)
+        kept = max((min(n, len(self._rows)) for n, sql in sent if commits_itself(self.dialect, sql)), default=0)
         if rollback == "partial":
             return ScriptResult("failed", error=f"{cause}. Writes to non-transactional tables stand", partial=True)
         if kept:

@@ -1,15 +1,17 @@
 """Rules that tie revisions, journals and attempts to their receipts."""
 
 from collections.abc import Iterator
+from typing import get_args
 
 import sqlalchemy as sa
 
+from counterfoil.platform.artifacts.models import Kind
 from counterfoil.platform.artifacts.tables import artifacts, drafts, reports, revisions
 from counterfoil.platform.audit.models import Fault
 from counterfoil.platform.audit.scan import each, fault, keys, lacks, scan
 from counterfoil.platform.catalog.tables import documents, table_versions
 from counterfoil.platform.conversations.journal import happenings
-from counterfoil.platform.conversations.models import Answered, Ended
+from counterfoil.platform.conversations.models import Answered, Ended, Saved
 from counterfoil.platform.conversations.tables import attempts, commands, events
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.database import Db, Row
@@ -39,6 +41,7 @@ def journals_have_no_gaps(db: Db) -> Iterator[Fault]:
 
 def saves_have_receipts(db: Db) -> Iterator[Fault]:
     yield from each(db, revisions, lacks(_SAVED_BY_AUTHOR), "no save receipt has its hash and its author")
+    yield from each(db, revisions, revisions.c.kind.not_in(get_args(Kind)), "its kind is none that a save gives")
     yield from each(db, drafts, lacks(_OF_DRAFT), "no receipt has its hash")
 
 
@@ -63,20 +66,27 @@ def provenance_is_what_was_asked(db: Db) -> Iterator[Fault]:
     first_save = sa.select(receipts.c.attempt).where(_SAVED_BY_AUTHOR).order_by(receipts.c.id).limit(1)
     saves = keys(revisions).add_columns(revisions.c.provenance, first_save.scalar_subquery().label("attempt"))
     asked = sa.select(commands.c.id, commands.c.text).join_from(attempts, commands)
-    answers = sa.select(events.c.data).where(events.c.type == "answered")
     for row in scan(db, saves):
         if row.attempt != (row.provenance and row.provenance.attempt):
             yield fault(revisions, row, "its provenance and its save receipt name different attempts")
         elif command := row.attempt and db.execute(asked.where(attempts.c.id == row.attempt)).first():
-            given = list(db.scalars(answers.where(events.c.command == command.id)))
-            kept = [Answered(question=answer.question, text=answer.text) for answer in row.provenance.answers]
-            if row.provenance.request != command.text or any(answer not in given for answer in kept):
+            kept = [(answer.question, answer.text) for answer in row.provenance.answers]
+            if (row.provenance.request, kept) != (command.text, list(_answers_before(db, command.id, row))):
                 yield fault(revisions, row, f"its request or answers differ from those of {command.id}")
 
 
 def successes_have_receipts(db: Db) -> Iterator[Fault]:
     for attempt in scan(db, attempts.select().where(attempts.c.status == "succeeded")):
         yield from (fault(attempts, attempt, gap) for gap in _gaps(db, attempt))
+
+
+def _answers_before(db: Db, command: str, revision: Row) -> Iterator[tuple[str, str]]:
+    told = sa.select(events.c.data).where(events.c.command == command, events.c.type.in_(("answered", "saved")))
+    for data in db.scalars(told.order_by(events.c.id)).all():
+        if isinstance(data, Answered):
+            yield data.question, data.text
+        elif isinstance(data, Saved) and (data.artifact, data.revision) == (revision.artifact, revision.revision):
+            return
 
 
 def _gaps(db: Db, attempt: Row) -> Iterator[str]:

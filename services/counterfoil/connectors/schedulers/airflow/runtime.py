@@ -26,8 +26,8 @@ Result = dict[str, Any]
 
 def define(job: Job, sql: str, start: str, path: str) -> list[Any]:
     """A paused DAG runs nothing, and unpausing one may fire a tick. So runs on request have a DAG of their own."""
-    from airflow.sdk import DAG, BaseHook, CronTriggerTimetable, get_current_context, task
-    from airflow.sdk.exceptions import AirflowFailException
+    from airflow.sdk import DAG, BaseHook, CronTriggerTimetable, get_current_context, task  # type: ignore[import-not-found]
+    from airflow.sdk.exceptions import AirflowFailException  # type: ignore[import-not-found]
 
     source = Path(path).read_text(encoding="utf-8")
 
