@@ -108,7 +108,7 @@ def _check_script(script: Script, catalog: Catalog, options: Options) -> Checked
     elif obstacle:
         examples = unchecked(obstacle)
     else:
-        examples, results = _or_else(lambda: _examples(bound, options), (unchecked(BEYOND_THE_CHECKS), ()))
+        examples, results = _or_else(lambda: _examples(bound, options), (unchecked(BEYOND_THE_CHECKS), results))
 
     report = _report(
         {"content": content, "structure": structure, "logic": logic, "engine": engine, "examples": examples}

@@ -91,6 +91,18 @@ def sqlite_moment(value: object, *modifiers: str) -> datetime:
     return when
 
 
+def _sqlite_date(value: object, *modifiers: str) -> str:
+    return sqlite_moment(value, *modifiers).date().isoformat()
+
+
+def _sqlite_datetime(value: object, *modifiers: str) -> str:
+    return sqlite_moment(value, *modifiers).isoformat(" ")
+
+
+def _sqlite_days(value: object, *modifiers: str) -> Decimal:
+    return Decimal((sqlite_moment(value, *modifiers) - EPOCH).total_seconds()) / 86400
+
+
 def _concatenated(*values: object) -> str:
     return "".join(map(as_text, values))[:MAX_TEXT]
 
@@ -139,9 +151,9 @@ FUNCTIONS: dict[type[exp.Expr], Callable[..., object]] = {
     exp.RegexpReplace: _replaced,
 }
 BY_NAME: dict[str, Callable[..., object]] = {
-    "DATE": lambda *values: as_text(midnight(sqlite_moment(*values))),
-    "DATETIME": lambda *values: sqlite_moment(*values).isoformat(" "),
-    "JULIANDAY": lambda *values: Decimal((sqlite_moment(*values) - EPOCH).total_seconds()) / 86400,
+    "DATE": _sqlite_date,
+    "DATETIME": _sqlite_datetime,
+    "JULIANDAY": _sqlite_days,
     "ADDDATE": lambda value, days: plus(moment(value), days),
     "SUBDATE": lambda value, days: plus(moment(value), days, -1),
     "TRUNC": lambda value: midnight(moment(value)),
