@@ -16,6 +16,7 @@ from counterfoil.platform.access.sessions import Sessions
 from counterfoil.platform.artifacts.artifacts import Artifacts
 from counterfoil.platform.artifacts.checker import Checker
 from counterfoil.platform.artifacts.new_tables import NewTables
+from counterfoil.platform.audit.records import Records
 from counterfoil.platform.catalog.definitions import Definitions
 from counterfoil.platform.catalog.documents import Documents
 from counterfoil.platform.catalog.sources import Sources
@@ -102,6 +103,7 @@ class Platform:
         self.job_runner = JobRunner(store, config, authenticator, ledger)
         self.watch = Watch(store, config, authenticator, schedulers, ledger)
         self.jobs = Jobs(store)
+        self.records = Records(store)
 
         toolsets = (
             EvidenceTools(store, catalogs),

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from counterfoil.errors import CounterfoilError
-from counterfoil.interfaces.cli import access, approvals, artifacts, commands, jobs, notifications, sources
+from counterfoil.interfaces.cli import access, approvals, artifacts, commands, jobs, notifications, records, sources
 from counterfoil.interfaces.cli.audit import audit
 from counterfoil.interfaces.cli.check import check
 from counterfoil.interfaces.cli.ddl import ddl
@@ -32,6 +32,7 @@ app.add_typer(commands.app, name="command")
 app.add_typer(artifacts.app, name="artifact")
 app.add_typer(jobs.app, name="job")
 app.add_typer(approvals.app, name="approval")
+app.add_typer(records.app, name="record")
 app.add_typer(notifications.app, name="notification")
 app.add_typer(access.tokens, name="token")
 app.add_typer(access.users, name="user")

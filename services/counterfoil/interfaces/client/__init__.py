@@ -7,6 +7,7 @@ from counterfoil.interfaces.client.artifacts import ArtifactsClient
 from counterfoil.interfaces.client.commands import CommandsClient
 from counterfoil.interfaces.client.notifications import NotificationsClient
 from counterfoil.interfaces.client.publishing import JobsClient, OperationsClient
+from counterfoil.interfaces.client.records import RecordsClient
 from counterfoil.interfaces.client.sources import SourcesClient
 from counterfoil.interfaces.client.tools import ToolsClient
 from counterfoil.interfaces.client.transport import Transport
@@ -24,6 +25,7 @@ class Client:
         self.artifacts = ArtifactsClient(transport)
         self.operations = OperationsClient(transport)
         self.jobs = JobsClient(transport)
+        self.records = RecordsClient(transport)
         self.tools = ToolsClient(transport)
         self.notifications = NotificationsClient(transport)
 

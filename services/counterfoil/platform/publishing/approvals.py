@@ -10,6 +10,7 @@ from counterfoil.platform.publishing.models import PENDING, Decision
 from counterfoil.platform.publishing.permissions import other_approvers
 from counterfoil.platform.publishing.reading import stored_operation, visible_operation
 from counterfoil.platform.publishing.tables import approvals, operations
+from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db, Row, Store
 
@@ -94,3 +95,5 @@ def _record(db: Db, actor: Actor, operation: Row, verdict: str, decision: Decisi
     who = {"approver": actor.name, "own": actor.name == operation.requester}
     what = {"operation": operation.id, "digest": operation.digest, "decision": verdict, "comment": decision.comment}
     db.execute(approvals.insert(), who | what)
+    sealed = operation.id, operation.revision, operation.sha256, f"{verdict} {operation.digest}"
+    write_receipt(db, actor.name, None, Receipt("approval", *sealed))  # type: ignore[arg-type]

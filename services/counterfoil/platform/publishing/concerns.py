@@ -11,6 +11,7 @@ from counterfoil.platform.artifacts.checker import CheckedSql
 from counterfoil.platform.artifacts.models import Evidence
 from counterfoil.platform.publishing.models import Concern, Confirmation, Terms
 from counterfoil.platform.publishing.tables import confirmations
+from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.columns import new_id, sha256
 from counterfoil.platform.store.database import Db
 from counterfoil.sql.dialects import Dialect
@@ -54,8 +55,10 @@ def confirm(
     subject = {"artifact": terms.artifact, "revision": terms.revision, "table_versions": _definitions(evidence)}
     for concern in unconfirmed(concerns):
         person.require_person("confirm")
-        about = {"code": concern.code, "fingerprint": concern.fingerprint}
-        db.execute(confirmations.insert(), {"id": new_id("cnf"), "user": person.name, **subject, **about})
+        about = {"id": new_id("cnf"), "code": concern.code, "fingerprint": concern.fingerprint}
+        db.execute(confirmations.insert(), {"user": person.name, **subject, **about})
+        sealed = about["id"], terms.revision, terms.sha256, concern.fingerprint
+        write_receipt(db, person.name, None, Receipt("confirmation", *sealed))  # type: ignore[arg-type]
     return carried_over(db, terms.artifact, evidence, concerns)
 
 

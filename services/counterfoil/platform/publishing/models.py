@@ -1,6 +1,7 @@
 import hashlib
 import json
 from datetime import date, datetime
+from math import isfinite
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, ConfigDict, Field
@@ -27,13 +28,15 @@ UNFINISHED_RUN: tuple[RunStatus, ...] = ("queued", "running")
 EMBEDDED = "embedded"
 
 
-def _modest(parameters: dict[str, Value]) -> dict[str, Value]:
+def _writable(parameters: dict[str, Value]) -> dict[str, Value]:
     if any(len(str(value)) > 100_000 for value in parameters.values()):
         raise ValueError("a value is longer than 100,000 characters; put such data in a table")
+    if any("\0" in str(value) or (isinstance(value, float) and not isfinite(value)) for value in parameters.values()):
+        raise ValueError("SQL has no literal for one of these; give finite numbers, and text without NUL")
     return parameters
 
 
-Parameters = Annotated[dict[Name, Value], Field(max_length=200), AfterValidator(_modest)]
+Parameters = Annotated[dict[Name, Value], Field(max_length=200), AfterValidator(_writable)]
 Codes = Annotated[list[Name], Field(max_length=200)]
 
 

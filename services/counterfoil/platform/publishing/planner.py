@@ -71,8 +71,10 @@ class Planner:
         action, job, revision = subject.action, subject.job, subject.revision
         settings = settings_for(action, request, job.settings if job else Settings(timezone=policy.timezone))
         checked = None if action in HALTING else self._check(actor, revision, request, settings)
-        reads, writes = _footprint(subject, checked)
-        require_grants(actor, revision.source, reads, writes)
+        live_reads, live_writes = (job.reads, job.writes) if job else ((), ())
+        reads, writes = (checked.evidence.reads, checked.evidence.writes) if checked else (live_reads, live_writes)
+        # Whoever replaces a job must also be allowed to write what it writes now.
+        require_grants(actor, revision.source, reads, {*writes, *live_writes})
         if checked:
             _require_publishable(revision, checked)
 
@@ -104,7 +106,7 @@ class Planner:
             revision=revision,
             checked=checked,
             concerns=concerns,
-            tables=tuple(sorted({*reads, *writes, *(job.reads if job else ())})),
+            tables=tuple(sorted({*reads, *writes, *live_reads, *live_writes})),
             needs_approval=action != "create" or policy.approve_create or unreachable is not None,
             remote=remote,
             unreachable=unreachable,
@@ -122,13 +124,6 @@ class Planner:
             ) if name and subject.action != "apply" else None, None
         except (CannotTell, SchedulerRefused, Unavailable) as error:
             return None, f"{subject.scheduler} could not be read: {error}"
-
-
-def _footprint(subject: Subject, checked: CheckedSql | None) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Whoever replaces or halts a job must be allowed to write what it writes now."""
-    job = subject.job
-    reads = checked.evidence.reads if checked else job.reads if job else ()
-    return reads, tuple(sorted({*(checked.evidence.writes if checked else ()), *(job.writes if job else ())}))
 
 
 def _require_publishable(revision: Revision, checked: CheckedSql) -> None:

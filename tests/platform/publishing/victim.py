@@ -1,0 +1,67 @@
+"""A worker process that sends itself SIGKILL at a chosen point of its publishing work."""
+
+import asyncio
+import itertools
+import os
+import signal
+import sys
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import timedelta
+
+from counterfoil.bootstrap import Platform
+from counterfoil.connectors.warehouse import sqlite
+from counterfoil.home import Home
+from counterfoil.platform.publishing.reading import stored_operation
+from counterfoil.platform.store import worker
+
+
+def work(path, operation_id, fatal):
+    """`fatal` is the number of a point, or its name. With None, it works until the operation has ended."""
+    worker.PRESUMED_DEAD_AFTER = timedelta(0)  # One process lives at a time.
+    platform = Platform(Home(path))
+    _plant_points(platform, fatal)
+    asyncio.run(_until_ended(platform, operation_id))
+
+
+def _plant_points(platform, fatal):
+    """Before and after each commit of the store and of the warehouse, and after each change of a DBOS schedule."""
+    numbers, write, session = itertools.count(), platform.store.write, sqlite.Session
+
+    def point(name):
+        if fatal in (next(numbers), name):
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    @contextmanager
+    def watched_write():
+        with write() as db:
+            yield db
+            point("before a commit")
+        point("after a commit")
+
+    def around(name, call):
+        def watched(*arguments):
+            point(f"before {name}")
+            call(*arguments)
+            point(f"after {name}")
+
+        return watched
+
+    def watched_session(*arguments, **options):
+        made = session(*arguments, **options)
+        return replace(made, commit=around("the warehouse commits", made.commit))
+
+    platform.store.write = lambda: watched_write() if "publishing" in sys._getframe(1).f_code.co_filename else write()
+    platform.queues.unschedule = around("a schedule is dropped", platform.queues.unschedule)
+    sqlite.Session = watched_session
+
+
+async def _until_ended(platform, operation_id):
+    async with asyncio.timeout(60), platform.working():
+        while True:
+            with platform.store.read() as db:
+                if stored_operation(db, operation_id).status != "running":
+                    break
+            await asyncio.sleep(0.02)
+        await asyncio.sleep(0.05)
+        os._exit(0)  # A clean shutdown would only add a second to each of many processes.
