@@ -18,6 +18,7 @@ from counterfoil.platform.artifacts.models import (
     RevisionSummary,
     StoredExample,
 )
+from counterfoil.platform.importing.models import ExportedScript, ImportedFile, NewImport
 from counterfoil.platform.models import Page
 
 router = APIRouter(prefix="/artifacts", tags=["artifacts"])
@@ -31,6 +32,16 @@ def create_artifact(platform: Service, actor: Caller, request: NewArtifact, key:
 @router.get("")
 def search(platform: Service, actor: Caller, paging: Paged, q: str = "", source: str | None = None) -> Page[Artifact]:
     return platform.artifacts.search(actor, q, source, paging)
+
+
+@router.post("/import")
+def import_scripts(platform: Service, actor: Caller, request: NewImport) -> Page[ImportedFile]:
+    return Page(items=platform.imports.run(actor, request))
+
+
+@router.get("/export")
+def export_scripts(platform: Service, actor: Caller, paging: Paged, source: str) -> Page[ExportedScript]:
+    return platform.imports.export(actor, source, paging)
 
 
 @router.get("/{id}")

@@ -20,13 +20,16 @@ from counterfoil.interfaces.cli.remote import (
     group,
     read_text,
 )
+from counterfoil.interfaces.cli.scripts.commands import export_scripts, import_scripts
 
 if TYPE_CHECKING:
     from counterfoil.platform.artifacts.models import Revision
 
-app = group("Save, find, read and accept SQL.")
+app = group("Save, import, find, read and accept SQL.")
 
 app.add_typer(examples.app, name="example")
+app.command("import")(import_scripts)
+app.command("export")(export_scripts)
 
 
 @app.command("list")

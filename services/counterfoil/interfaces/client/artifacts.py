@@ -1,6 +1,6 @@
 """Save, find and read artifacts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from counterfoil.checks.changes_model import Changes
@@ -14,6 +14,8 @@ from counterfoil.platform.artifacts.models import (
     RevisionSummary,
     StoredExample,
 )
+from counterfoil.platform.importing.models import ExportedScript, ImportedFile, ScriptFile
+from counterfoil.platform.models import Page
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,21 @@ class ArtifactsClient:
         """Give the whole `sql`, or `edits` as `(old, new)` pairs. Raises `Conflict` unless `base` is the newest."""
         body = {"base": base, "sql": sql, "edits": [{"old": old, "new": new} for old, new in edits] or None}
         return self._http.call(Revision, "POST", route("artifacts", artifact, "revisions"), body, key=idempotency_key)
+
+    def import_scripts(
+        self,
+        source: str,
+        files: Sequence[ScriptFile],
+        meanings: Mapping[str, str] | None = None,
+        *,
+        dry_run: bool = False,
+    ) -> list[ImportedFile]:
+        """What became of each file, in their order. `meanings` says what other tools' placeholders stand for."""
+        body = {"source": source, "files": files, "meanings": meanings, "dry_run": dry_run}
+        return self._http.call(Page[ImportedFile], "POST", route("artifacts", "import"), body).items
+
+    def export_scripts(self, source: str) -> Iterator[ExportedScript]:
+        return self._http.pages(ExportedScript, route("artifacts", "export"), source=source, limit=200)
 
     def search(self, query: str = "", *, source: str | None = None) -> Iterator[Artifact]:
         return self._http.pages(Artifact, route("artifacts"), q=query, source=source)

@@ -1,0 +1,1 @@
+"""`counterfoil artifact import` and `export`."""

@@ -1,0 +1,119 @@
+"""Read a folder, settle what its placeholders mean, show the changes, and save."""
+
+import re
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import typer
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from counterfoil.errors import Invalid
+from counterfoil.interfaces.cli.output import show
+from counterfoil.interfaces.cli.remote import client
+from counterfoil.interfaces.cli.scripts.folder import Folder, matches
+from counterfoil.interfaces.cli.scripts.questions import ask, describe_meanings, given_meanings, open_questions, unused
+from counterfoil.interfaces.cli.scripts.summary import summarize
+from counterfoil.platform.importing.models import MAX_FILES, ImportedFile, ScriptFile
+
+SAVED_AT_ONCE = 10
+REQUESTS_AT_ONCE = 3
+"""While one script runs on a scratch database, the server reads the next."""
+BATCH_CHARACTERS = 1_000_000
+_DEFINES = re.compile(r"^\s*CREATE\s+(OR\s+REPLACE\s+)?(EXTERNAL\s+)?(TABLE|VIEW)\b", re.IGNORECASE | re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Choices:
+    placeholders: Sequence[str]
+    suggested: bool
+    overwrite: Sequence[str]
+    dry_run: bool
+    yes: bool
+    encoding: str | None
+    as_json: bool
+
+
+def import_folder(path: Path, source: str, choices: Choices) -> int:
+    meanings = given_meanings(choices.placeholders)
+    files, unread = _read(Folder(path), choices)
+    may_ask = sys.stdin.isatty() and not choices.yes
+    planned = _plan(source, files, meanings)
+    if stray := unused(meanings, planned):
+        show(f"warning: no file has the placeholder {', '.join(stray)}", err=True)
+    if answers := ask(open_questions(planned), choices.suggested, may_ask):
+        meanings |= answers
+        planned = _plan(source, files, meanings)
+    changing = [outcome for outcome in planned if outcome.diff]
+    if changing and not choices.as_json:
+        show("\n".join(outcome.diff for outcome in changing) + "\n")
+        show(describe_meanings(changing))
+    if changing and may_ask and not choices.dry_run:
+        typer.confirm("Import with these changes? Your files stay as they are", default=True, abort=True, err=True)
+    outcomes = sorted([*unread, *(planned if choices.dry_run else _save(source, files, meanings))], key=_name)
+    if choices.as_json:
+        sys.stdout.writelines(outcome.model_dump_json() + "\n" for outcome in outcomes)
+    else:
+        show(summarize(outcomes, choices.dry_run))
+    if any(outcome.status in ("conflict", "unanswered", "refused") for outcome in outcomes):
+        return 2
+    return int(any(outcome.report and outcome.report.failed for outcome in outcomes))
+
+
+def _read(folder: Folder, choices: Choices) -> tuple[list[ScriptFile], list[ImportedFile]]:
+    lock = folder.lock()
+    files: dict[str, ScriptFile] = {}
+    unread = []
+    for name, path in folder.scripts():
+        try:
+            if isinstance(path, OSError):
+                raise Invalid("unreadable_file", f"this folder cannot be listed: {path.strerror}")
+            file = folder.read(name, path, lock.get(name), choices.encoding)
+            if file.name in files:
+                raise Invalid("duplicate_name", "another file has the same name; rename one")
+            files[file.name] = file.model_copy(update={"overwrite": matches(name, choices.overwrite)})
+        except Invalid as error:
+            printable = name.encode(errors="replace").decode()
+            unread.append(ImportedFile(name=printable, status="refused", reason=error.message))
+    if not (files or unread):
+        raise Invalid("no_scripts", f"there is no .sql file under {folder.path}; check the path")
+    return list(files.values()), unread
+
+
+def _plan(source: str, files: Sequence[ScriptFile], meanings: Mapping[str, str]) -> list[ImportedFile]:
+    send = partial(client().artifacts.import_scripts, source, meanings=meanings, dry_run=True)
+    return [outcome for batch in _batches(files, MAX_FILES) for outcome in send(batch)]
+
+
+def _save(source: str, files: Sequence[ScriptFile], meanings: Mapping[str, str]) -> Iterator[ImportedFile]:
+    """Scripts that define tables go first, and in order, so that the others are checked against what they propose."""
+    send = partial(client().artifacts.import_scripts, source, meanings=meanings)
+    defining = [file for file in files if _DEFINES.search(file.sql)]
+    others = [file for file in files if not _DEFINES.search(file.sql)]
+    bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True))
+    with bar:
+        task = bar.add_task("Importing", total=len(files))
+        for group, at_once in (defining, 1), (others, REQUESTS_AT_ONCE):
+            with ThreadPoolExecutor(at_once) as pool:
+                for outcomes in pool.map(send, _batches(group, SAVED_AT_ONCE)):
+                    bar.advance(task, len(outcomes))
+                    yield from outcomes
+
+
+def _batches(files: Sequence[ScriptFile], most: int) -> Iterator[list[ScriptFile]]:
+    batch: list[ScriptFile] = []
+    for file in files:
+        if batch and (len(batch) == most or sum(len(each.sql) for each in (*batch, file)) > BATCH_CHARACTERS):
+            yield batch
+            batch = []
+        batch.append(file)
+    if batch:
+        yield batch
+
+
+def _name(outcome: ImportedFile) -> str:
+    return outcome.name

@@ -1,0 +1,178 @@
+"""Import scripts, and read them back for export. Repeating an import is harmless, so it needs no idempotency key."""
+
+from dataclasses import dataclass
+from difflib import unified_diff
+
+import sqlalchemy as sa
+
+from counterfoil.errors import Conflict, Invalid
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.artifacts.checker import CheckedSql, Checker
+from counterfoil.platform.artifacts.models import Evidence, Revision
+from counterfoil.platform.artifacts.reading import ARTIFACTS, if_visible, stored_revision
+from counterfoil.platform.artifacts.saving import Save, add_report, lock_artifact
+from counterfoil.platform.artifacts.tables import artifacts, revisions
+from counterfoil.platform.catalog.sources import visible_source
+from counterfoil.platform.catalog.trusted import Catalogs, GrantedTables
+from counterfoil.platform.catalog.versions import lock_catalog
+from counterfoil.platform.importing.meanings import Meanings
+from counterfoil.platform.importing.models import ExportedScript, ImportedFile, NewImport, ScriptFile
+from counterfoil.platform.importing.standing import Standing, standing_of
+from counterfoil.platform.importing.tables import imported_files
+from counterfoil.platform.models import Page, Paging
+from counterfoil.platform.store.columns import upsert
+from counterfoil.platform.store.database import Db, Row, Store
+from counterfoil.platform.store.paging import page_rows
+from counterfoil.sql.foreign.rewrite import find_uses, rewrite
+
+_MATCHING = ("created", "revised", "unchanged")
+
+
+@dataclass(frozen=True)
+class _Prepared:
+    file: ScriptFile
+    outcome: ImportedFile
+    standing: Standing = Standing()
+    sql: str = ""
+    """With its placeholders rewritten."""
+
+
+class Imports:
+    def __init__(self, store: Store, catalogs: Catalogs, checker: Checker) -> None:
+        self._store = store
+        self._catalogs = catalogs
+        self._checker = checker
+
+    def run(self, actor: Actor, request: NewImport) -> list[ImportedFile]:
+        """Each file is checked and committed in its turn, so one may use a table that an earlier one proposes."""
+        with self._store.read() as db:
+            tables = self._catalogs.granted(db, actor, request.source)
+            actor.require("author")
+            meanings = Meanings(db, actor, request.source, request.meanings)
+            prepared = [_prepare(db, actor, tables, meanings, file) for file in request.files]
+        if request.dry_run:
+            return [each.outcome for each in prepared]
+        with self._store.write() as db:
+            meanings.remember(db, [found for each in prepared for found in each.outcome.placeholders])
+        return [self._import(actor, tables, each) for each in prepared]
+
+    def export(self, actor: Actor, source: str, paging: Paging) -> Page[ExportedScript]:
+        """The newest revision of each script that the actor may see."""
+        has_file = sa.exists().where(
+            imported_files.c.artifact == artifacts.c.id, imported_files.c.name == artifacts.c.name
+        )
+        scripts = ARTIFACTS.add_columns(revisions.c.sql, has_file.label("imported"))
+        scripts = scripts.where(artifacts.c.source == source, revisions.c.kind.in_(["query", "write", "ddl"]))
+
+        def script(row: Row) -> ExportedScript | None:
+            return ExportedScript.model_validate(row) if if_visible(actor, row) else None
+
+        with self._store.read() as db:
+            visible_source(db, actor, source)
+            return page_rows(db, scripts, artifacts.c.id, paging, script)
+
+    def _import(self, actor: Actor, tables: GrantedTables, prepared: _Prepared) -> ImportedFile:
+        outcome, source = prepared.outcome, tables.source.name
+        if outcome.status not in _MATCHING or not prepared.standing.is_visible:
+            return outcome
+        checked = self._check(actor, tables, prepared)
+        with self._store.write() as db:
+            lock_catalog(db, source)  # Two imports of one new file must make one artifact.
+            if outcome.artifact:
+                lock_artifact(db, outcome.artifact)
+            try:
+                standing = standing_of(db, actor, source, prepared.file)
+            except Conflict as error:
+                return outcome.model_copy(update={"status": "refused", "reason": error.message})
+            if standing.texts != prepared.standing.texts:
+                if not (standing.is_visible and standing.is_newest(prepared.sql)):
+                    reason = "someone revised it during this import; import again"
+                    return outcome.model_copy(update={"status": "conflict", "reason": reason})
+                outcome, checked = outcome.model_copy(update={"status": "unchanged"}), None
+            revision = _save(db, actor, prepared, standing, checked)
+            _record(db, prepared, standing, revision)
+        return _reported(outcome, revision)
+
+    def _check(self, actor: Actor, tables: GrantedTables, prepared: _Prepared) -> CheckedSql | None:
+        """An unchanged script is checked again only if its tables have changed since its report."""
+        sql, artifact = prepared.sql, prepared.standing.artifact
+        if artifact and prepared.outcome.status == "unchanged":
+            with self._store.read() as db:
+                revision = stored_revision(db, artifact.id, artifact.revision)
+            if not _is_stale(revision.evidence, tables):
+                return None
+            sql = revision.sql
+        return self._checker.check(actor, tables.source.name, sql, artifact=prepared.outcome.artifact)
+
+
+def _prepare(db: Db, actor: Actor, tables: GrantedTables, meanings: Meanings, file: ScriptFile) -> _Prepared:
+    try:
+        standing = standing_of(db, actor, tables.source.name, file)
+        is_copy = standing.is_newest(file.sql)
+        # A copy of the newest revision is as it should be, whatever it holds, unless a meaning is being corrected.
+        uses = [] if is_copy and file.base else find_uses(file.sql, tables.source.dialect, is_ours=bool(file.base))
+    except (Conflict, Invalid) as error:
+        return _Prepared(file, ImportedFile(name=file.name, status="refused", reason=error.message))
+    found = meanings.of(uses, standing.meanings)
+    if is_copy:
+        found = tuple(each for each in found if each.spelling in standing.meanings)
+    sql = rewrite(file.sql, uses, {each.spelling: each.meaning for each in found if each.meaning})
+    status, reason = standing.judge(sql, file.overwrite)
+    if unanswered := [each.spelling for each in found if not each.meaning]:
+        status, reason = "unanswered", f"nobody has said what {', '.join(unanswered[:3])} means"
+    elif not sql.strip():
+        status, reason = "refused", "it holds no SQL"
+    artifact = standing.artifact if standing.is_visible else None
+    outcome = ImportedFile(
+        name=file.name,
+        status=status,
+        reason=reason,
+        placeholders=found,
+        diff=_diff(file, sql) if sql != file.sql and status in ("created", "revised") else "",
+        artifact=artifact.id if artifact else None,
+        revision=artifact.revision if artifact else None,
+    )
+    return _Prepared(file, outcome, standing, sql)
+
+
+def _save(db: Db, actor: Actor, prepared: _Prepared, standing: Standing, checked: CheckedSql | None) -> Revision:
+    if (artifact := standing.artifact) is None:
+        assert checked
+        return Save(actor, checked).as_new_artifact(db, prepared.file.name)
+    if checked and prepared.outcome.status == "unchanged":
+        return add_report(db, artifact.id, artifact.revision, checked)
+    saved = Save(actor, checked).as_revision(db, artifact.id, artifact.revision) if checked else None
+    return saved if isinstance(saved, Revision) else stored_revision(db, artifact.id, artifact.revision)
+
+
+def _record(db: Db, prepared: _Prepared, standing: Standing, revision: Revision) -> None:
+    # A file that matches a revision made here without having been exported, or that overwrites it, settles it for all.
+    state = {
+        "artifact": revision.artifact,
+        "revision": revision.revision,
+        "needs_base": standing.made_here if standing.base >= standing.made_here else 0,
+        "meanings": standing.meanings | {each.spelling: each.meaning for each in prepared.outcome.placeholders},
+    }
+    insert = upsert(db, imported_files).values(source=revision.source, name=prepared.file.name, **state)
+    db.execute(insert.on_conflict_do_update(index_elements=["source", "name"], set_=state))
+
+
+def _reported(outcome: ImportedFile, revision: Revision) -> ImportedFile:
+    evidence = revision.evidence
+    known = {*evidence.table_versions, *(proposal.table for proposal in evidence.proposals)}
+    known |= {table.qualified_name for table in evidence.creates}
+    saved = {"artifact": revision.artifact, "revision": revision.revision, "report": revision.report}
+    unknown = tuple(sorted({*evidence.reads, *evidence.writes} - known))
+    return outcome.model_copy(
+        update=saved | {"reads": evidence.reads, "writes": evidence.writes, "unknown_tables": unknown}
+    )
+
+
+def _is_stale(evidence: Evidence, tables: GrantedTables) -> bool:
+    current = filter(None, map(tables.find, {*evidence.reads, *evidence.writes}))
+    return {version.name: version.version for version in current} != evidence.table_versions
+
+
+def _diff(file: ScriptFile, sql: str) -> str:
+    lines = unified_diff(file.sql.splitlines(), sql.splitlines(), f"{file.name}.sql", file.name, n=0, lineterm="")
+    return "\n".join(lines)

@@ -1,0 +1,68 @@
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from counterfoil.checks.report import Report
+from counterfoil.platform.artifacts.models import Sql
+from counterfoil.platform.models import Name, Ordinal, Request, Storable, Title, View
+
+MAX_FILES = 100
+Phrase = Annotated[Storable, Field(min_length=1, max_length=1_000)]
+Status = Literal["created", "revised", "unchanged", "behind", "conflict", "unanswered", "refused"]
+
+
+class ScriptFile(Request):
+    name: Title
+    """Its path in the folder, without `.sql`."""
+    sql: Sql
+    artifact: Name | None = None
+    base: Ordinal | None = None
+    """If the file was exported, these two say from what."""
+    overwrite: bool = False
+    """Make it the newest revision, even over one that it has not seen."""
+
+
+class NewImport(Request):
+    source: Name
+    files: list[ScriptFile] = Field(min_length=1, max_length=MAX_FILES)
+    meanings: dict[Phrase, Phrase] = Field({}, max_length=10_000)
+    """By a placeholder's spelling or its variable's name. Those that are used are remembered."""
+    dry_run: bool = False
+    """Say what would happen, and neither check nor save."""
+
+
+class FoundPlaceholder(View):
+    spelling: str
+    name: str | None
+    line: int
+    is_name: bool
+    meaning: str | None
+    """None until a person says."""
+    said_by: str | None
+    suggestion: str | None
+
+
+class ImportedFile(View):
+    name: str
+    status: Status
+    """`behind` holds an earlier revision. In a `conflict`, both the file and the artifact have changed."""
+    reason: str | None = None
+    placeholders: tuple[FoundPlaceholder, ...] = ()
+    diff: str = ""
+    """From the file to what is saved."""
+    artifact: str | None = None
+    revision: int | None = None
+    report: Report | None = None
+    """On the newest revision, when the file matches it."""
+    reads: tuple[str, ...] = ()
+    writes: tuple[str, ...] = ()
+    unknown_tables: tuple[str, ...] = ()
+
+
+class ExportedScript(View):
+    id: str
+    name: str
+    revision: int
+    sql: str
+    imported: bool
+    """Whether a file of this name stands for it, and not for another artifact of the same name."""

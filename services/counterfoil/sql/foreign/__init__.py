@@ -1,0 +1,1 @@
+"""Other tools' placeholders, and how they become ours."""
