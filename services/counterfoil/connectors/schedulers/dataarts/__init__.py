@@ -1,0 +1,1 @@
+"""Huawei DataArts Studio, formerly DGC."""

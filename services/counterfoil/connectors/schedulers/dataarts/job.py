@@ -1,0 +1,114 @@
+"""A job as one SQL node, and the script that it names."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from counterfoil.connectors.schedulers.dataarts.shapes import Cron, Job, Node, Property, Schedule, Script
+from counterfoil.connectors.schedulers.hosted.host import Placement, digest
+from counterfoil.connectors.schedulers.hosted.quartz import changes_clocks, quartz
+from counterfoil.connectors.schedulers.hosted.statements import Day, spelt
+from counterfoil.connectors.schedulers.scheduler import JobDefinition
+from counterfoil.errors import Invalid
+from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.script import parse_script
+
+SCRIPT_TYPES: dict[Dialect, str] = {"hive": "HiveSQL", "mysql": "RDSSQL", "postgres": "DWSSQL", "spark": "SparkSQL"}
+DIRECTORY = "/counterfoil/"
+_DECIDING = ("statementOrScript", "scriptName", "scriptArgs", "connectionName", "database")
+
+
+@dataclass(frozen=True)
+class Connection:
+    name: str
+    database: str
+
+
+def job_and_script(placement: Placement, connection: Connection) -> tuple[Job, Script]:
+    """A script is never edited: each placement has its own, so one call switches the job from the old to the new."""
+    definition = placement.job
+    days = list(dict.fromkeys(part for each in placement.statements for part in each if isinstance(part, Day)))
+    texts = (spelt(each, lambda day: f"${{counterfoil_day_{days.index(day)}}}") for each in placement.statements)
+    script = Script(
+        name=f"{definition.name[:80]}.{digest(f'{placement.stamp}{connection}')[:16]}",
+        type=SCRIPT_TYPES[definition.dialect],
+        content="".join(f"{text};\n" for text in texts),
+        connection_name=connection.name,
+        database=connection.database,
+    )
+    # A script cannot hold an expression, so the node works out each day and passes it in.
+    arguments = "\n".join(
+        f'counterfoil_day_{index}=#{{DateUtil.format(DateUtil.addDays(Job.planTime,{day.from_tick}),"{day.java_format}")}}'
+        for index, day in enumerate(days)
+    )
+    values = "SCRIPT", script.name, arguments, connection.name, connection.database
+    node = Node(
+        name="sql",
+        type=script.type,
+        properties=[Property(name=name, value=value) for name, value in zip(_DECIDING, values, strict=True) if value],
+        max_execution_time=definition.timeout_seconds // 60,
+        retry_times=definition.retries,
+        retry_interval=definition.retry_delay_seconds if definition.retries else 120,
+        fail_policy="FAIL",
+    )
+    job = Job(name=definition.name, nodes=[node], schedule=_schedule(definition))
+    return job, script.model_copy(update={"description": str(placement.stamp.sealing(sealed_content(job, script)))})
+
+
+def sealed_content(job: Job, script: Script | None) -> str:
+    """Without the defaults that the service adds."""
+    nodes = [
+        [
+            node.model_dump(exclude={"properties", "conditions"}),
+            [node.value(name) for name in _DECIDING],
+            node.conditions or None,
+            node.value("emptyRunningJob") == "1",
+        ]
+        for node in job.nodes
+    ]
+    cron = job.schedule.cron if job.schedule.type == "CRON" else None
+    timing = job.schedule.type, cron and (cron.expression, cron.expression_time_zone, cron.end_time or None)
+    held = script and script.model_dump(exclude={"description"})
+    return json.dumps(
+        [nodes, timing, [each.model_dump() for each in job.params or ()], job.empty_running_job == "1", held]
+    )
+
+
+def job_body(job: Job, timezone: str) -> dict[str, Any]:
+    """Its period starts now, or starting it would fire every tick since."""
+    body = job.model_dump(exclude_none=True) | {"directory": DIRECTORY}
+    for node in body["nodes"]:
+        node["location"] = {"x": "0", "y": "0"}
+    if job.schedule.cron:
+        body["schedule"]["cron"]["startTime"] = f"{datetime.now(ZoneInfo(timezone)):%FT%T%z}"[:-2]
+    return body
+
+
+def check_job(job: JobDefinition) -> Sequence[str]:
+    if job.dialect not in SCRIPT_TYPES:
+        raise Invalid("unsupported", f"DataArts Studio has no SQL node for {job.dialect}; use another scheduler")
+    if job.timeout_seconds % 60 or not 5 <= job.timeout_seconds // 60 <= 7_200:
+        raise Invalid("unsupported", "on DataArts Studio a timeout is 5 to 7,200 whole minutes; change timeout_seconds")
+    if job.retries and not 5 <= job.retry_delay_seconds <= 600:
+        raise Invalid("unsupported", "on DataArts Studio a retry waits 5 to 600 s; change retry_delay_seconds")
+    if job.cron and (changes_clocks(job.timezone) or _offset(job.timezone) % timedelta(hours=1)):
+        raise Invalid("unsupported", f"DataArts Studio knows only whole hours from GMT all year, unlike {job.timezone}")
+    notes = ["DataArts Studio splits the script itself, and does not document whether its statements share a session."]
+    for statement in parse_script(job.sql, job.dialect, job.parameters).statements:
+        if ";" in statement.text:
+            notes.append(f"It might split the statement at line {statement.line} at a ; in a string or a comment.")
+    return notes
+
+
+def _schedule(job: JobDefinition) -> Schedule:
+    if not job.cron:
+        return Schedule(type="EXECUTE_ONCE")
+    zone = f"GMT{_offset(job.timezone) // timedelta(hours=1):+}"
+    return Schedule(type="CRON", cron=Cron(expression=quartz(job.cron), expression_time_zone=zone))
+
+
+def _offset(timezone: str) -> timedelta:
+    return datetime.now(ZoneInfo(timezone)).utcoffset() or timedelta()

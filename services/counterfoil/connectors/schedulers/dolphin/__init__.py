@@ -1,0 +1,1 @@
+"""Apache DolphinScheduler 3.2 and 3.3."""

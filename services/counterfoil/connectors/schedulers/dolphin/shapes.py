@@ -1,0 +1,89 @@
+"""What DolphinScheduler holds, as far as it decides what runs."""
+
+from typing import Any, Generic, Literal, TypeVar
+
+from pydantic import AliasChoices, Field, NaiveDatetime
+
+from counterfoil.connectors.schedulers.hosted.host import Shape
+
+T = TypeVar("T")
+Release = Literal["ONLINE", "OFFLINE"]
+
+
+def _renamed(name: str) -> Any:
+    return Field(validation_alias=AliasChoices(f"process{name}", f"workflow{name}"))
+
+
+class Listing(Shape, Generic[T]):
+    total_list: list[T]
+    total_page: int
+
+
+class SqlParams(Shape):
+    type: str | None = None
+    datasource: int | None = None
+    sql: str | None = None
+    sql_type: int | str | None = None
+    pre_statements: list[str] = []
+    post_statements: list[str] = []
+    local_params: list[Any] = []
+
+
+class Task(Shape):
+    task_type: str
+    task_params: SqlParams
+    flag: str = "YES"
+    is_cache: str | None = "NO"
+    worker_group: str | None = None
+    fail_retry_times: int = 0
+    fail_retry_interval: int = 0
+    timeout_flag: str = "OPEN"
+    timeout_notify_strategy: str | None = "FAILED"
+    timeout: int = 0
+    delay_time: int = 0
+
+
+class Workflow(Shape):
+    code: int
+    name: str
+    version: int
+    release_state: Release
+    description: str | None = None
+    execution_type: str | None = None
+
+
+class Graph(Shape):
+    workflow: Workflow = _renamed("Definition")
+    task_definition_list: list[Task]
+
+
+class Schedule(Shape):
+    id: int
+    workflow: int = _renamed("DefinitionCode")
+    crontab: str
+    timezone_id: str | None
+    release_state: Release
+
+
+class Instance(Shape):
+    id: int
+    workflow: int = _renamed("DefinitionCode")
+    version: int = _renamed("DefinitionVersion")
+    state: str
+    dry_run: int = 0
+    schedule_time: NaiveDatetime | None = None
+    start_time: NaiveDatetime | None = None
+    end_time: NaiveDatetime | None = None
+
+
+class TaskInstance(Shape):
+    id: int
+    state: str
+
+
+class TaskInstances(Shape):
+    task_list: list[TaskInstance]
+
+
+class Log(Shape):
+    message: str

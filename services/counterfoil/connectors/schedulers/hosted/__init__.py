@@ -1,0 +1,1 @@
+"""What schedulers share that hold SQL themselves, and run it with no code of ours."""
