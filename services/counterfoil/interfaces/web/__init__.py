@@ -1,0 +1,1 @@
+"""The workbench: pages in a browser, as thin doors onto the platform."""

@@ -1,0 +1,38 @@
+"""All that an artifact's card shows, read from the store."""
+
+from dataclasses import dataclass
+
+from counterfoil.interfaces.web.visit import SignedIn
+from counterfoil.platform.artifacts.models import Artifact, Revision
+from counterfoil.sql.dialects import Dialect
+
+
+@dataclass(frozen=True)
+class Card:
+    artifact: Artifact
+    revision: Revision
+    dialect: Dialect | None
+    delivered: bool
+
+    @property
+    def is_newest(self) -> bool:
+        return self.revision.revision == self.artifact.revision
+
+    @property
+    def standing(self) -> str:
+        """What a person saved is neither a model's delivery nor its draft, unless it fails."""
+        if self.delivered:
+            return "delivered"
+        return "draft" if self.revision.provenance or self.revision.report.failed else "saved"
+
+
+def card_of(visit: SignedIn, artifact_id: str, number: int | None = None) -> Card:
+    artifacts = visit.platform.artifacts
+    revision = artifacts.revision(visit.actor, artifact_id, number)
+    delivered = visit.platform.commands.was_delivered(revision)
+    return Card(artifacts.get(visit.actor, artifact_id), revision, dialect_of(visit, revision.source), delivered)
+
+
+def dialect_of(visit: SignedIn, source: str) -> Dialect | None:
+    """None for an author who has lost the source, and still sees their own work."""
+    return visit.platform.sources.get(visit.actor, source).dialect if visit.actor.sees(source) else None

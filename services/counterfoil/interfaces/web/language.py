@@ -1,0 +1,35 @@
+"""The workbench's languages. Templates are written in English, which is the key to each translation."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+import yaml
+
+Language = Literal["en", "zh"]
+
+
+def preferred_language(accepted: str | None) -> Language:
+    """From a cookie or an Accept-Language header, which browsers write with the best first."""
+    for tag in (accepted or "").lower().split(","):
+        if tag.strip().startswith(("zh", "en")):
+            return "zh" if tag.strip().startswith("zh") else "en"
+    return "en"
+
+
+def translations(language: Language) -> dict[str, str]:
+    if language == "en":
+        return {}
+    text = Path(__file__).with_name(f"{language}.yaml").read_text(encoding="utf-8")
+    return dict(yaml.load(text, yaml.BaseLoader))
+
+
+def translator(language: Language) -> Callable[..., str]:
+    """Its results are plain text, which templates escape like any other. `one|many` is chosen by the value `n`."""
+    known = translations(language)
+
+    def translate(text: str, **values: object) -> str:
+        forms = known.get(text, text).split("|")
+        return forms[0 if values.get("n") == 1 else -1].format(**values)
+
+    return translate

@@ -1,0 +1,73 @@
+"""Users, tokens, groups and grants."""
+
+from functools import partial
+
+from fastapi import Response
+
+from counterfoil.interfaces.web.pages.sources import Named
+from counterfoil.interfaces.web.routing import page_router
+from counterfoil.interfaces.web.visit import Form, Paged, Visit, every
+from counterfoil.platform.access.models import Members, NewGrant, NewToken, UserChange
+from counterfoil.platform.access.roles import ROLES
+
+router = page_router("/access")
+
+
+@router.get("")
+def users(visit: Visit, paging: Paged) -> Response:
+    return visit.render("access/users.html", page=visit.platform.accounts.users(visit.actor, paging), roles=ROLES)
+
+
+@router.post("/users/{name}")
+def change_user(visit: Visit, form: Form, name: str) -> Response:
+    visit.platform.accounts.change_user(visit.actor, name, form.read(UserChange))
+    return visit.go("/access")
+
+
+@router.get("/tokens")
+def tokens(visit: Visit, paging: Paged) -> Response:
+    return visit.render("access/tokens.html", page=visit.platform.accounts.tokens(visit.actor, paging), roles=ROLES)
+
+
+@router.post("/tokens")
+def issue_token(visit: Visit, form: Form) -> Response:
+    token = visit.platform.accounts.issue_token(visit.actor, form.read(NewToken))
+    return visit.render("access/issued.html", token=token)
+
+
+@router.post("/tokens/{id}/revoke")
+def revoke_token(visit: Visit, _: Form, id: str) -> Response:
+    visit.platform.accounts.revoke_token(visit.actor, id)
+    return visit.go("/access/tokens")
+
+
+@router.get("/groups")
+def groups(visit: Visit, paging: Paged) -> Response:
+    return visit.render("access/groups.html", page=visit.platform.grants.groups(visit.actor, paging))
+
+
+@router.post("/groups")
+def set_group(visit: Visit, form: Form) -> Response:
+    members = form.read(Members, members=form.listed("members"))
+    visit.platform.grants.set_group(visit.actor, form.read(Named).name, members)
+    return visit.go("/access/groups")
+
+
+@router.get("/grants")
+def grants(visit: Visit, paging: Paged, subject: str = "") -> Response:
+    page = visit.platform.grants.page(visit.actor, paging)
+    sources = list(every(partial(visit.platform.sources.page, visit.actor)))
+    return visit.render("access/grants.html", page=page, sources=sources, subject=subject)
+
+
+@router.post("/grants")
+def add_grant(visit: Visit, form: Form) -> Response:
+    request = form.read(NewGrant, tables=form.listed("tables"), write=form.listed("write"))
+    visit.platform.grants.add(visit.actor, request, form.key(visit.actor))
+    return visit.go("/access/grants")
+
+
+@router.post("/grants/{id}/revoke")
+def revoke_grant(visit: Visit, _: Form, id: str) -> Response:
+    visit.platform.grants.revoke(visit.actor, id)
+    return visit.go("/access/grants")

@@ -1,0 +1,116 @@
+"""Artifacts: the card and its tabs, and editing by hand."""
+
+from functools import partial
+from typing import Literal
+
+from fastapi import Response
+
+from counterfoil.interfaces.api.dependencies import Number
+from counterfoil.interfaces.web.cards import card_of
+from counterfoil.interfaces.web.graphs import lineage
+from counterfoil.interfaces.web.routing import page_router
+from counterfoil.interfaces.web.templating import url
+from counterfoil.interfaces.web.visit import Form, Numbered, Paged, SignedIn, Visit, every
+from counterfoil.platform.artifacts.models import FromCounterexample, NewArtifact, NewExamples, NewRevision, Revision
+from counterfoil.platform.models import Paging
+
+router = page_router("/artifacts")
+
+
+@router.get("")
+def search(visit: Visit, paging: Paged, q: str = "") -> Response:
+    return visit.render("artifacts/list.html", page=visit.platform.artifacts.search(visit.actor, q, None, paging), q=q)
+
+
+@router.get("/new")
+def new(visit: Visit) -> Response:
+    return visit.render("artifacts/new.html", sources=list(every(partial(visit.platform.sources.page, visit.actor))))
+
+
+@router.post("")
+def create(visit: Visit, form: Form) -> Response:
+    return _show(visit, visit.platform.artifacts.create(visit.actor, form.read(NewArtifact), form.key(visit.actor)))
+
+
+@router.get("/{id}")
+def artifact(visit: Visit, id: str, revision: Numbered = None) -> Response:
+    return visit.render("artifacts/sql.html", card=card_of(visit, id, revision))
+
+
+@router.get("/{id}/card")
+def card(visit: Visit, id: str, conversation: str = "") -> Response:
+    return visit.render("artifacts/card.html", card=card_of(visit, id), conversation=conversation)
+
+
+@router.get("/{id}/plan")
+def plan(visit: Visit, id: str, revision: Numbered = None) -> Response:
+    card = card_of(visit, id, revision)
+    return visit.render("artifacts/plan.html", card=card, picture=lineage(card.revision.plan))
+
+
+@router.get("/{id}/examples")
+def examples(visit: Visit, id: str, paging: Paged, revision: Numbered = None) -> Response:
+    page = visit.platform.artifacts.examples.page(visit.actor, id, paging)
+    return visit.render("artifacts/examples.html", card=card_of(visit, id, revision), page=page)
+
+
+@router.get("/{id}/changes")
+def changes(visit: Visit, id: str, revision: Numbered = None, since: Numbered = None) -> Response:
+    card = card_of(visit, id, revision)
+    number = card.revision.revision
+    since = since or number - 1
+    found = visit.platform.artifacts.changes(visit.actor, id, number, since) if since else None
+    return visit.render("artifacts/changes.html", card=card, since=since, changes=found)
+
+
+@router.get("/{id}/history")
+def history(visit: Visit, id: str, paging: Paged, revision: Numbered = None) -> Response:
+    artifacts = visit.platform.artifacts
+    page, drafts = artifacts.history(visit.actor, id, paging), artifacts.drafts(visit.actor, id, Paging(limit=10))
+    return visit.render("artifacts/history.html", card=card_of(visit, id, revision), page=page, drafts=drafts.items)
+
+
+@router.get("/{id}/edit")
+def edit(visit: Visit, id: str, revision: Numbered = None) -> Response:
+    return visit.render("artifacts/edit.html", card=card_of(visit, id, revision))
+
+
+@router.post("/{id}/revisions")
+def revise(visit: Visit, form: Form, id: str) -> Response:
+    artifacts, request = visit.platform.artifacts, form.read(NewRevision)
+    if "\r\n" in artifacts.revision(visit.actor, id, request.base).sql:
+        # A browser's text box drops carriage returns, which would make every line a change.
+        request = form.read(NewRevision, sql=form["sql"].replace("\r\n", "\n").replace("\n", "\r\n"))
+    return _show(visit, artifacts.revise(visit.actor, id, request, form.key(visit.actor)))
+
+
+@router.post("/{id}/revisions/{n}/check")
+def check_again(visit: Visit, _: Form, id: str, n: Number) -> Response:
+    return _show(visit, visit.platform.artifacts.recheck(visit.actor, id, n))
+
+
+@router.post("/{id}/revisions/{n}/accept")
+def accept(visit: Visit, _: Form, id: str, n: Number) -> Response:
+    return _show(visit, visit.platform.new_tables.accept(visit.actor, id, n))
+
+
+@router.post("/{id}/revisions/{n}/examples")
+def keep_counterexample(visit: Visit, form: Form, id: str, n: Number) -> Response:
+    visit.platform.artifacts.examples.add_counterexample(visit.actor, id, n, form.read(FromCounterexample))
+    return visit.go(url("artifacts", id, "examples"))
+
+
+@router.post("/{id}/examples")
+def add_examples(visit: Visit, form: Form, id: str) -> Response:
+    visit.platform.artifacts.examples.add(visit.actor, id, form.read(NewExamples))
+    return visit.go(url("artifacts", id, "examples"))
+
+
+@router.post("/{id}/examples/{example}/{status}")
+def decide_example(visit: Visit, _: Form, id: str, example: str, status: Literal["accepted", "removed"]) -> Response:
+    visit.platform.artifacts.examples.decide(visit.actor, id, example, status)
+    return visit.go(url("artifacts", id, "examples"))
+
+
+def _show(visit: SignedIn, revision: Revision) -> Response:
+    return visit.go(url("artifacts", revision.artifact, revision=revision.revision))

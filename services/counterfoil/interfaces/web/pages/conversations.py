@@ -1,0 +1,135 @@
+"""Conversations: send a command, watch it, and answer, cancel or retry it."""
+
+import asyncio
+import contextlib
+import json
+from collections.abc import AsyncIterator
+from functools import partial
+from typing import Annotated
+
+from fastapi import Header, Response
+from sse_starlette import EventSourceResponse, ServerSentEvent
+
+from counterfoil.errors import NotFound
+from counterfoil.interfaces.web.cards import card_of
+from counterfoil.interfaces.web.routing import page_router
+from counterfoil.interfaces.web.templating import url
+from counterfoil.interfaces.web.visit import Form, Numbered, Paged, SignedIn, Visit, every
+from counterfoil.platform.conversations.models import Asked, Command, Event, NewAnswer, NewCommand, Retry
+from counterfoil.platform.models import Paging
+
+router = page_router()
+
+TURNS_SHOWN = 200
+OPEN_CARDS = 2
+
+
+@router.get("/")
+def start(visit: Visit, source: str = "", text: str = "", revise: str = "", revision: Numbered = None) -> Response:
+    sources = list(every(partial(visit.platform.sources.page, visit.actor)))
+    composer = _composer(visit, revise, revision)
+    return visit.render("conversations/start.html", sources=sources, source=source, text=text, **composer)
+
+
+@router.get("/conversations")
+def conversations(visit: Visit, paging: Paged) -> Response:
+    return visit.render("conversations/list.html", page=visit.platform.commands.conversations(visit.actor, paging))
+
+
+@router.get("/conversations/{id}")
+def conversation(visit: Visit, id: str, paging: Paged, revise: str = "", revision: Numbered = None) -> Response:
+    page = visit.platform.commands.page(visit.actor, id, Paging(after=paging.after, limit=TURNS_SHOWN))
+    if not page.items:
+        return visit.go(url("conversations", id))
+    composer = _composer(visit, revise, revision)
+    return visit.render("conversations/conversation.html", page=page, **_shelf(visit, page.items), **composer)
+
+
+@router.get("/conversations/{id}/artifacts")
+def shelf(visit: Visit, id: str) -> Response:
+    commands = visit.platform.commands.page(visit.actor, id, Paging(limit=TURNS_SHOWN)).items
+    return visit.render("conversations/shelf.html", conversation=id, **_shelf(visit, commands))
+
+
+@router.post("/commands")
+def submit(visit: Visit, form: Form) -> Response:
+    revise = {"artifact": form["artifact"], "revision": form["revision"]} if form["artifact"] else None
+    request = form.read(NewCommand, revise=revise)
+    return _back_to(visit, visit.platform.commands.submit(visit.actor, request, form.key(visit.actor)))
+
+
+@router.get("/commands/{id}")
+def turn(visit: Visit, id: str) -> Response:
+    return visit.render("conversations/turn.html", command=visit.platform.commands.get(visit.actor, id))
+
+
+@router.get("/commands/{id}/steps")
+async def steps(visit: Visit, id: str) -> Response:
+    command = await asyncio.to_thread(visit.platform.commands.get, visit.actor, id)
+    events = []
+    async for item in visit.platform.following.events(visit.actor, id, 0):
+        if isinstance(item, Event):
+            events.append(item)
+            if item.id >= command.last_event:
+                break
+    return await asyncio.to_thread(visit.render, "conversations/steps.html", events=events)
+
+
+@router.get("/commands/{id}/events")
+def follow(visit: Visit, id: str, last_event_id: Annotated[int, Header(ge=0, lt=2**31)] = 0) -> Response:
+    """Each event as markup, under the journal's own id, until the command ends or waits for an answer."""
+    command = partial(visit.platform.commands.get, visit.actor, id)
+    command()
+
+    async def stream() -> AsyncIterator[ServerSentEvent]:
+        yield ServerSentEvent(retry=1_000)
+        async for item in visit.platform.following.events(visit.actor, id, last_event_id):
+            if not isinstance(item, Event):
+                yield ServerSentEvent(json.dumps(item.text), event="text")
+                continue
+            step = {"type": item.data.type, "html": visit.html("conversations/steps.html", events=[item])}
+            yield ServerSentEvent(json.dumps(step), event="step", id=str(item.id))
+            if isinstance(item.data, Asked) and (await asyncio.to_thread(command)).status == "waiting":
+                break
+        yield ServerSentEvent("{}", event="settled")
+
+    return EventSourceResponse(stream(), sep="\n")
+
+
+@router.post("/commands/{id}/answer")
+def answer(visit: Visit, form: Form, id: str) -> Response:
+    visit.platform.commands.answer(visit.actor, id, form.read(NewAnswer))
+    return _back_to(visit, id)
+
+
+@router.post("/commands/{id}/retry")
+def retry(visit: Visit, form: Form, id: str) -> Response:
+    visit.platform.commands.retry(visit.actor, id, form.read(Retry), form.key(visit.actor))
+    return _back_to(visit, id)
+
+
+@router.post("/commands/{id}/cancel")
+def cancel(visit: Visit, _: Form, id: str) -> Response:
+    visit.platform.commands.cancel(visit.actor, id)
+    return _back_to(visit, id)
+
+
+def _back_to(visit: SignedIn, command_id: str) -> Response:
+    return visit.go(url("conversations", visit.platform.commands.get(visit.actor, command_id).conversation))
+
+
+def _composer(visit: SignedIn, artifact_id: str, number: int | None) -> dict[str, object]:
+    revising = visit.platform.artifacts.revision(visit.actor, artifact_id, number) if artifact_id else None
+    return {"library": visit.platform.library(), "revising": revising}
+
+
+def _shelf(visit: SignedIn, newest_first: list[Command]) -> dict[str, object]:
+    """Each artifact once, however often it was revised. The page asks for the older cards as they are opened."""
+    names: dict[str, str] = {}
+    for command in newest_first:
+        names |= {saved.id: saved.name for saved in reversed(command.artifacts) if saved.id not in names}
+    cards = {}
+    for artifact_id in list(names)[:OPEN_CARDS]:
+        with contextlib.suppress(NotFound):  # Someone has since revised it onto tables that this user is not granted.
+            cards[artifact_id] = card_of(visit, artifact_id)
+    return {"names": names, "cards": cards}

@@ -1,0 +1,54 @@
+"""Jobs: their state, their runs and their counterfoil."""
+
+from fastapi import Response
+
+from counterfoil.interfaces.web.browser import HEADERS
+from counterfoil.interfaces.web.pages.operations import revision_if_visible
+from counterfoil.interfaces.web.routing import page_router
+from counterfoil.interfaces.web.templating import url
+from counterfoil.interfaces.web.visit import Form, Paged, SignedIn, Visit
+from counterfoil.platform.models import Paging
+from counterfoil.platform.publishing.models import PENDING
+
+router = page_router("/jobs")
+
+OPERATIONS_SHOWN = 25
+
+
+@router.get("")
+def jobs(visit: Visit, paging: Paged, retired: bool = False) -> Response:
+    return visit.render("jobs/list.html", page=visit.platform.jobs.page(visit.actor, retired, paging), retired=retired)
+
+
+@router.get("/{name}")
+def job(visit: Visit, name: str, paging: Paged) -> Response:
+    runs = visit.platform.jobs.runs(visit.actor, name, paging)
+    unsettled = visit.platform.operations.page(visit.actor, name, [*PENDING, "running"], Paging()).items
+    return _tab(visit, name, "job", runs=runs, unsettled=unsettled)
+
+
+@router.get("/{name}/counterfoil")
+def counterfoil(visit: Visit, name: str, paging: Paged) -> Response:
+    page = visit.platform.operations.page(visit.actor, name, [], Paging(after=paging.after, limit=OPERATIONS_SHOWN))
+    done = [visit.platform.operations.get(visit.actor, item.id) for item in page.items if item.action != "preview"]
+    revisions = {key: revision_if_visible(visit, *key) for key in {(item.artifact, item.revision) for item in done}}
+    return _tab(visit, name, "counterfoil", page=page, operations=done, revisions=revisions)
+
+
+@router.get("/{name}/counterfoil.json")
+def export(visit: Visit, name: str) -> Response:
+    record = visit.platform.records.of_job(visit.actor, name)
+    attachment = {"Content-Disposition": f"attachment; filename*=UTF-8''{url(name)[1:]}.counterfoil.json"}
+    return Response(record, headers=HEADERS | attachment, media_type="application/json")
+
+
+@router.post("/{name}/read-back")
+def read_back(visit: Visit, _: Form, name: str) -> Response:
+    visit.platform.watch.read_back(visit.actor, name)
+    return visit.go(url("jobs", name))
+
+
+def _tab(visit: SignedIn, name: str, template: str, **context: object) -> Response:
+    found = visit.platform.jobs.get(visit.actor, name)
+    revision = revision_if_visible(visit, found.artifact, found.revision)
+    return visit.render(f"jobs/{template}.html", job=found, revision=revision, **context)

@@ -1,0 +1,122 @@
+"""Operations: preview and request one, and confirm, approve or reject it."""
+
+import contextlib
+import re
+from functools import partial
+from typing import get_args
+
+from fastapi import Response
+
+from counterfoil.errors import NotFound
+from counterfoil.interfaces.parameters import typed_value
+from counterfoil.interfaces.web.cards import dialect_of
+from counterfoil.interfaces.web.routing import page_router
+from counterfoil.interfaces.web.templating import url
+from counterfoil.interfaces.web.visit import Fields, Form, Numbered, Paged, SignedIn, Visit, every
+from counterfoil.platform.artifacts.models import Revision
+from counterfoil.platform.publishing.models import (
+    EMBEDDED,
+    PENDING,
+    Action,
+    Decision,
+    JobSummary,
+    NewConfirmation,
+    NewOperation,
+    Settings,
+    Status,
+)
+from counterfoil.sql.parameters import parameter_names
+
+router = page_router()
+
+DECIDED = [status for status in get_args(Status) if status not in PENDING]
+
+
+@router.get("/approvals")
+def inbox(visit: Visit, paging: Paged, past: bool = False) -> Response:
+    page = visit.platform.operations.page(visit.actor, None, DECIDED if past else list(PENDING), paging)
+    return visit.render("operations/inbox.html", page=page, past=past)
+
+
+@router.get("/approvals/{id}")
+def operation(visit: Visit, id: str) -> Response:
+    found = visit.platform.operations.get(visit.actor, id)
+    revision = revision_if_visible(visit, found.artifact, found.revision)
+    dialect = dialect_of(visit, found.source)
+    return visit.render("operations/operation.html", operation=found, revision=revision, dialect=dialect)
+
+
+@router.post("/approvals/{id}/confirm")
+def confirm(visit: Visit, form: Form, id: str) -> Response:
+    visit.platform.operations.confirm(visit.actor, id, form.read(NewConfirmation, confirm=form.each("confirm")))
+    return visit.go(url("approvals", id))
+
+
+@router.post("/approvals/{id}/approve")
+def approve(visit: Visit, form: Form, id: str) -> Response:
+    visit.platform.approvals.approve(visit.actor, id, form.read(Decision))
+    return visit.go(url("approvals", id))
+
+
+@router.post("/approvals/{id}/reject")
+def reject(visit: Visit, form: Form, id: str) -> Response:
+    visit.platform.approvals.reject(visit.actor, id, form.read(Decision))
+    return visit.go(url("approvals", id))
+
+
+@router.get("/operations/new")
+def new(
+    visit: Visit, action: Action | None = None, job: str = "", artifact: str = "", revision: Numbered = None
+) -> Response:
+    """With no action, it publishes a revision: the platform says whether that is a create or an overwrite."""
+    platform, actor = visit.platform, visit.actor
+    live = platform.jobs.get(actor, job) if job else None if action else _job_of(visit, artifact)
+    if live and not artifact:
+        artifact, revision = live.artifact, live.revision if action else None
+    subject = platform.artifacts.revision(actor, artifact, revision)
+    dialect = platform.sources.get(actor, subject.source).dialect
+    settings = live or Settings(timezone=platform.config().publishing.timezone)
+    names = sorted(parameter_names(subject.sql, dialect) - {"bizdate"})
+    return visit.render(
+        "operations/new.html",
+        action=action,
+        revision=subject,
+        live=live,
+        job=live.name if live else re.sub(r"\W+", "_", subject.name).strip("_"),
+        settings=settings,
+        parameters={name: settings.parameters.get(name, "") for name in names},
+        schedulers=[EMBEDDED, *platform.config().schedulers],
+    )
+
+
+@router.post("/operations/preview")
+def preview(visit: Visit, form: Form) -> Response:
+    planned = visit.platform.operations.plan(visit.actor, _request(form, action="preview", of=form["of"] or None))
+    return visit.render("operations/preview.html", planned=planned, dialect=dialect_of(visit, planned.terms.source))
+
+
+@router.post("/operations")
+def request(visit: Visit, form: Form) -> Response:
+    operation_id = visit.platform.operations.request(visit.actor, _request(form, of=None), form.key(visit.actor))
+    return visit.go(url("approvals", operation_id))
+
+
+def revision_if_visible(visit: SignedIn, artifact: str, number: int) -> Revision | None:
+    """Someone may see an operation and not its artifact, whose newest revision uses other tables."""
+    with contextlib.suppress(NotFound):
+        return visit.platform.artifacts.revision(visit.actor, artifact, number)
+    return None
+
+
+def _job_of(visit: SignedIn, artifact: str) -> JobSummary | None:
+    jobs = every(partial(visit.platform.jobs.page, visit.actor, False))
+    return next((job for job in jobs if job.artifact == artifact), None)
+
+
+def _request(form: Fields, **chosen: object) -> NewOperation:
+    """A blank field keeps the job's value, unless the form showed one there and the person took it out."""
+    cleared = {name: blank for name, blank in (("cron", ""), ("after", [])) if name in form.each("shown")}
+    given = {"cron": form["cron"].strip(), "after": form.listed("after")}
+    fields = {"after": None} | cleared | {name: value for name, value in given.items() if value}
+    parameters = {name: typed_value(text) for name, text in form.named("parameter.").items() if text}
+    return form.read(NewOperation, **fields, parameters=parameters, confirm=form.each("confirm"), **chosen)

@@ -1,0 +1,113 @@
+"""Sources, their tables and their documents."""
+
+import asyncio
+from functools import partial
+
+from fastapi import Response
+
+from counterfoil.interfaces.web.routing import page_router
+from counterfoil.interfaces.web.templating import url
+from counterfoil.interfaces.web.visit import Form, Numbered, Paged, SignedIn, Visit, every, split_list
+from counterfoil.platform import models
+from counterfoil.platform.catalog.documents import document_names
+from counterfoil.platform.catalog.models import DeclaredKeys, NewDocument, NewSource
+from counterfoil.sql.dialects import DIALECTS
+
+router = page_router("/sources")
+
+COMPLETIONS = 8
+
+
+class Named(models.Request):
+    name: models.Name
+
+
+@router.get("")
+def sources(visit: Visit) -> Response:
+    found = list(every(partial(visit.platform.sources.page, visit.actor)))
+    return visit.render("sources/list.html", sources=found, dialects=DIALECTS)
+
+
+@router.post("")
+def create(visit: Visit, form: Form) -> Response:
+    source = visit.platform.sources.create(visit.actor, form.read(NewSource), form.key(visit.actor))
+    return visit.go(url("sources", source.name, "import"))
+
+
+@router.get("/{source}")
+def tables(visit: Visit, source: str, paging: Paged, q: str = "") -> Response:
+    return _tab(visit, source, "tables", page=visit.platform.definitions.page(visit.actor, source, q, paging), q=q)
+
+
+@router.get("/{source}/table")
+def table(visit: Visit, source: str, name: str, version: Numbered = None) -> Response:
+    """The name is in the query because it may hold anything, even `..`, which a browser would take out of a path."""
+    current = visit.platform.definitions.get(visit.actor, source, name)
+    shown = visit.platform.definitions.get(visit.actor, source, name, version)
+    return _tab(visit, source, "table", table=shown, newest=current.version)
+
+
+@router.post("/{source}/keys")
+def declare_keys(visit: Visit, form: Form, source: str) -> Response:
+    unique = [key for line in form["unique_keys"].splitlines() if (key := split_list(line))]
+    keys = form.read(DeclaredKeys, primary_key=form.listed("primary_key"), unique_keys=unique)
+    version = visit.platform.definitions.declare_keys(visit.actor, source, form["table"], keys)
+    return visit.go(url("sources", source, "table", name=version.name))
+
+
+@router.get("/{source}/import")
+def importing(visit: Visit, source: str) -> Response:
+    configured = visit.platform.config().sources.get(source)
+    return _tab(visit, source, "import", is_connected=bool(configured and configured.url))
+
+
+@router.put("/{source}/ddl")
+async def import_dump(visit: Visit, source: str, file: str = "", replace: bool = False, encoding: str = "") -> Response:
+    definitions = visit.platform.definitions
+    await asyncio.to_thread(definitions.editable, visit.actor, source)
+    dump = await visit.request.body()
+    change = await asyncio.to_thread(
+        definitions.import_dump, visit.actor, source, dump, replace=replace, encoding=encoding.strip() or None
+    )
+    return visit.render("sources/imported.html", source=source, origin=file, change=change)
+
+
+@router.post("/{source}/refresh")
+def refresh(visit: Visit, _: Form, source: str) -> Response:
+    change = visit.platform.definitions.refresh(visit.actor, source)
+    return visit.render("sources/imported.html", source=source, origin=source, change=change)
+
+
+@router.get("/{source}/documents")
+def documents(visit: Visit, source: str, paging: Paged) -> Response:
+    return _tab(visit, source, "documents", page=visit.platform.documents.page(visit.actor, source, paging))
+
+
+@router.post("/{source}/documents")
+def put_document(visit: Visit, form: Form, source: str) -> Response:
+    request = form.read(NewDocument, tables=form.listed("tables"))
+    visit.platform.documents.put(visit.actor, source, form.read(Named).name, request)
+    return visit.go(url("sources", source, "documents"))
+
+
+@router.post("/{source}/documents/{name}/remove")
+def remove_document(visit: Visit, _: Form, source: str, name: str) -> Response:
+    visit.platform.documents.remove(visit.actor, source, name)
+    return visit.go(url("sources", source, "documents"))
+
+
+@router.get("/{source}/mentions")
+def mentions(visit: Visit, source: str, q: str = "") -> Response:
+    """What an `@` may be completed to: names that start with the text, then names that hold it."""
+    with visit.platform.store.read() as db:
+        granted = visit.platform.catalogs.granted(db, visit.actor, source)
+        named = [(name, "document", "") for name in document_names(db, visit.actor, source)]
+    named += [(version.name, version.definition.kind, version.definition.comment) for version in granted]
+    typed = q.casefold()
+    matches = [entry for entry in named if typed in entry[0].casefold() or typed in entry[2].casefold()]
+    matches.sort(key=lambda entry: not entry[0].rpartition(".")[2].casefold().startswith(typed))
+    return visit.render("sources/mentions.html", matches=matches[:COMPLETIONS])
+
+
+def _tab(visit: SignedIn, source: str, template: str, **context: object) -> Response:
+    return visit.render(f"sources/{template}.html", source=visit.platform.sources.get(visit.actor, source), **context)

@@ -1,0 +1,30 @@
+"""Text from models, documents and the platform, as markup that can neither run nor load anything."""
+
+import re
+
+from markdown_it import MarkdownIt
+from markupsafe import Markup, escape
+
+
+class _Markdown(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        return url.lower().startswith(("https://", "http://"))
+
+
+_MARKDOWN = _Markdown("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"]).disable("image")
+
+
+def markdown(text: str) -> Markup:
+    """Raw HTML stays text, and an image becomes a link."""
+    tokens = _MARKDOWN.parse(text)
+    for token in tokens:
+        token.attrs.pop("style", None)  # A table's alignment, which the content security policy would refuse.
+        for link in (child for child in token.children or () if child.type == "link_open"):
+            # The title shows where a link goes, whatever its text claims.
+            link.attrs.update(rel="noopener noreferrer nofollow", target="_blank", title=link.attrs["href"])
+    return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+
+
+def message(text: str) -> Markup:
+    """The platform's messages set names and commands in backticks."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(text)))

@@ -1,0 +1,44 @@
+"""What every page's route does: it answers a refusal in HTML, where the API would send a problem."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.routing import APIRoute
+
+from counterfoil.errors import CounterfoilError, Invalid, Unauthenticated
+from counterfoil.interfaces.web.browser import Browser
+from counterfoil.validation import explain
+
+
+def page_router(prefix: str = "") -> APIRouter:
+    return APIRouter(prefix=prefix, route_class=_PageRoute)
+
+
+def refusal_page(request: Request, error: CounterfoilError) -> Response:
+    browser: Browser = getattr(request.state, "visit", None) or Browser(request)
+    if browser.is_script:
+        return browser.render("parts/refusal.html", error.status, error=error)
+    if not isinstance(error, Unauthenticated):
+        return browser.render("refused.html", error.status, error=error)
+    destination = browser.here if request.method == "GET" and request.url.path != "/enter" else "/"
+    status = 200 if request.url.path == "/" else error.status
+    return browser.render("sign_in.html", status, error=None if error.code == "signed_out" else error, to=destination)
+
+
+class _PageRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handle_refusals(request: Request) -> Response:
+            try:
+                return await handle(request)
+            except RequestValidationError as error:
+                refusal: CounterfoilError = Invalid("invalid_request", explain(error.errors()[:10]))
+            except CounterfoilError as error:
+                refusal = error
+            return await asyncio.to_thread(refusal_page, request, refusal)
+
+        return handle_refusals

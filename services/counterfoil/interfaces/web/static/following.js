@@ -1,0 +1,71 @@
+// Follow the command that is running. The journal numbers its events, so replaying it misses and doubles nothing.
+
+import { enliven, fetchMarkup, fill } from "./page.js";
+
+const transcript = document.querySelector("[data-transcript]");
+const shelf = document.querySelector("[data-shelf]");
+let atEnd = true;
+let shelfDrawn = Promise.resolve();
+
+if (transcript) {
+  transcript.addEventListener("scroll", () => (atEnd = transcript.scrollHeight - transcript.scrollTop < transcript.clientHeight + 80));
+  transcript.addEventListener("grown", (event) => transcript.lastElementChild.contains(event.target) && keepUp());
+  // On a narrow window the page scrolls, and the transcript does not.
+  transcript.lastElementChild.scrollIntoView({ block: "center" });
+  keepUp();
+  followNext();
+}
+
+/** One at a time, as the conversation runs them: a browser has only a few connections to each server. */
+function followNext() {
+  const turn = transcript.querySelector("[data-follow][data-status=running]") ?? transcript.querySelector("[data-follow]");
+  if (turn) follow(turn);
+}
+
+function follow(turn) {
+  const [steps, streamed, reconnecting] = [".steps", ".streamed", ".reconnecting"].map((part) => turn.querySelector(part));
+  const events = new EventSource(`${turn.dataset.follow}/events`);
+  events.addEventListener("open", () => (reconnecting.hidden = true));
+  events.addEventListener("text", (event) => {
+    streamed.append(JSON.parse(event.data));
+    keepUp();
+  });
+  events.addEventListener("step", (event) => {
+    const step = JSON.parse(event.data);
+    streamed.replaceChildren();
+    steps.insertAdjacentHTML("beforeend", step.html);
+    if (step.type === "saved") drawShelf();
+    keepUp();
+  });
+  events.addEventListener("settled", () => {
+    events.close();
+    redraw(turn);
+  });
+  events.addEventListener("error", () => {
+    reconnecting.hidden = false;
+    // Streamed text is never replayed, so what is here would have a hole in it. The whole turn comes as a step.
+    streamed.replaceChildren();
+    // The browser resumes a dropped stream from its last id, but gives up on a refused one, as from a proxy.
+    if (events.readyState === EventSource.CLOSED) setTimeout(redraw, 2000, turn);
+  });
+}
+
+async function redraw(turn) {
+  const markup = await fetchMarkup(turn.dataset.follow).catch(() => null);
+  if (markup === null) return setTimeout(redraw, 2000, turn);
+  await drawShelf();
+  const fresh = document.createRange().createContextualFragment(markup).firstElementChild;
+  turn.replaceWith(fresh);
+  enliven(fresh);
+  keepUp();
+  followNext();
+}
+
+/** In turn, so that an older answer never replaces a newer one. */
+function drawShelf() {
+  return (shelfDrawn = shelfDrawn.then(async () => fill(shelf, await fetchMarkup(shelf.dataset.shelf))).catch(() => {}));
+}
+
+function keepUp() {
+  if (atEnd) transcript.scrollTop = transcript.scrollHeight;
+}

@@ -1,0 +1,68 @@
+// Forms are sent from here, so that a refusal appears inside the form and nothing typed is lost.
+
+import { FROM_SCRIPT, fill, on } from "./page.js";
+
+on("submit", "form[method=post]", async (form, event) => {
+  event.preventDefault();
+  if (form.ariaBusy || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
+  const refusal = refusalOf(form);
+  refusal.replaceChildren();
+  form.ariaBusy = true;
+  try {
+    const response = await send(form, event.submitter);
+    const destination = response.headers.get("Location");
+    if (destination) {
+      form.dispatchEvent(new Event("sent"));
+      return go(destination);
+    }
+    if (response.headers.get("Content-Type").includes("json")) say(refusal, (await response.json()).detail);
+    else fill(response.ok ? form.querySelector("[data-result]") : refusal, await response.text());
+  } catch {
+    say(refusal, document.body.dataset.unreachable);
+  }
+  form.ariaBusy = null;
+  refusal.scrollIntoView({ block: "nearest" });
+});
+
+function send(form, button) {
+  const fields = new FormData(form, button);
+  const url = button?.getAttribute("formaction") ?? form.getAttribute("action");
+  if (!("upload" in form.dataset)) return fetch(url, { method: "POST", headers: FROM_SCRIPT, body: new URLSearchParams(fields) });
+  // The file goes as its bytes, so that the server can refuse the sender before it reads any.
+  const [file, csrf] = [fields.get("file"), fields.get("csrf")];
+  fields.set("file", file.name);
+  fields.delete("csrf");
+  return fetch(`${url}?${new URLSearchParams(fields)}`, { method: "PUT", headers: { ...FROM_SCRIPT, "X-CSRF-Token": csrf }, body: file });
+}
+
+function go(destination) {
+  // With only a fragment to change, the browser would not ask the server again.
+  if (destination === location.pathname + location.search && location.hash) history.replaceState(null, "", destination);
+  location.assign(destination);
+}
+
+function refusalOf(form) {
+  if (!form.querySelector("[data-refusal]")) form.insertAdjacentHTML("beforeend", '<div data-refusal role="alert"></div>');
+  return form.querySelector("[data-refusal]");
+}
+
+function say(place, text) {
+  place.replaceChildren(Object.assign(document.createElement("p"), { className: "notice bad", textContent: text }));
+}
+
+on("change", "[data-submit]", (control) => control.form.requestSubmit());
+
+on("input", "form", (form, event) => {
+  form.dataset.changed = "";
+  // A preview is of the fields as they were.
+  if (!event.target.closest("[data-result]")) form.querySelector("[data-result][data-stale]")?.replaceChildren();
+});
+
+on("keydown", ".editor textarea", (box, event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) box.form.requestSubmit();
+});
+
+// A page that comes back from the browser's history would still be busy with the form that left it.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+document.querySelector("[data-press]")?.click();

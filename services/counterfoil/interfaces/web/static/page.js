@@ -1,0 +1,52 @@
+// What the other modules share. All markup that enters a page comes from the server, which has escaped it.
+
+export const FROM_SCRIPT = { "X-Requested-With": "fetch" };
+
+/** Handle an event on every element that matches, now or later. */
+export function on(type, selector, handle) {
+  const dispatch = (event) => {
+    const element = event.target.closest?.(selector);
+    if (element) handle(element, event);
+  };
+  document.addEventListener(type, dispatch, { capture: true });
+}
+
+/** A refusal comes as markup too, fit to stand where the content would. */
+export async function fetchMarkup(url, signal) {
+  const response = await fetch(url, { headers: FROM_SCRIPT, signal });
+  if (!response.headers.get("Content-Type")?.startsWith("text/html")) throw new Error(response.statusText);
+  return response.text();
+}
+
+export function fill(element, markup) {
+  element.innerHTML = markup;
+  enliven(element);
+}
+
+const short = new Intl.DateTimeFormat(document.documentElement.lang, {
+  year: "numeric", month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23",
+});
+
+/** Show times in the reader's own zone. */
+export function enliven(root) {
+  for (const time of root.querySelectorAll("time")) {
+    time.title = time.textContent;
+    time.textContent = short.format(new Date(time.dateTime));
+  }
+  for (const details of root.querySelectorAll("details[data-load][open]")) load(details);
+}
+
+async function load(details) {
+  const url = details.dataset.load;
+  if (!details.open || !url) return;
+  delete details.dataset.load;
+  try {
+    fill(details.lastElementChild, await fetchMarkup(url));
+    details.dispatchEvent(new Event("grown", { bubbles: true }));
+  } catch {
+    details.dataset.load = url;
+    details.lastElementChild.textContent = document.body.dataset.unreachable;
+  }
+}
+
+on("toggle", "details[data-load]", load);

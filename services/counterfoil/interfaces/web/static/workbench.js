@@ -1,0 +1,62 @@
+// The entry point. Pages are drawn by the server; these modules only add what a page cannot do alone.
+
+import "./composer.js";
+import "./forms.js";
+import "./following.js";
+import { enliven, fetchMarkup, fill, on } from "./page.js";
+
+enliven(document);
+
+on("click", "[data-copy]", async (button) => {
+  // Browsers offer the clipboard only over HTTPS and on localhost.
+  if (!navigator.clipboard) return void prompt(button.textContent, button.dataset.copy);
+  await navigator.clipboard.writeText(button.dataset.copy);
+  button.dataset.said = document.body.dataset.copied;
+  setTimeout(() => delete button.dataset.said, 1200);
+});
+
+on("click", "[data-menu]", (button) => (button.ariaExpanded = button.ariaExpanded !== "true"));
+
+addEventListener("keydown", (event) => {
+  const box = document.querySelector(".search input, .composer textarea");
+  if (event.key === "/" && box && !event.target.matches("input, textarea, select")) {
+    event.preventDefault();
+    box.focus();
+  }
+});
+
+// In a lineage picture, light a column's curves and the columns at their other ends.
+for (const type of ["pointerover", "focusin"]) {
+  on(type, ".picture", (picture, event) => {
+    const key = event.target.closest("[data-key]")?.dataset.key;
+    const keys = new Set([key]);
+    for (const curve of picture.querySelectorAll(".curve")) {
+      const { start, end } = curve.dataset;
+      if (curve.classList.toggle("lit", key === start || key === end)) keys.add(start).add(end);
+    }
+    for (const row of picture.querySelectorAll("[data-key]")) row.classList.toggle("lit", keys.has(row.dataset.key));
+  });
+}
+
+for (const editor of document.querySelectorAll("[data-editor]")) {
+  const [numbers, box] = editor.children;
+  const number = () => (numbers.textContent = box.value.split("\n").map((_, index) => index + 1).join("\n"));
+  number();
+  box.addEventListener("input", number);
+  box.addEventListener("scroll", () => (numbers.scrollTop = box.scrollTop));
+  addEventListener("beforeunload", (event) => box.value === box.defaultValue || box.form.ariaBusy || event.preventDefault());
+}
+
+// A page that shows unfinished work draws its live part again until the work ends.
+(async function poll() {
+  for (let live; (live = document.querySelector("[data-live='true']")); ) {
+    await new Promise((resolve) => setTimeout(resolve, 1000));
+    if (document.hidden || live.querySelector("[data-changed]") || !getSelection().isCollapsed) continue;
+    const markup = await fetchMarkup(location.href).catch(() => "");
+    const fresh = new DOMParser().parseFromString(markup, "text/html").querySelector("[data-live]");
+    if (fresh && fresh.innerHTML !== poll.drawn) {
+      live.dataset.live = fresh.dataset.live;
+      fill(live, (poll.drawn = fresh.innerHTML));
+    }
+  }
+})();

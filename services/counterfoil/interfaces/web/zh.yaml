@@ -1,0 +1,465 @@
+# Simplified Chinese, by the English text in the templates. A test holds the two lists equal.
+
+# Words that the platform's own values are shown as
+content: 内容
+structure: 结构
+logic: 逻辑
+engine: 引擎
+examples: 样例
+passed: 通过
+failed: 失败
+unchecked: 未检查
+error: 错误
+risk: 风险
+note: 提示
+queued: 排队中
+running: 运行中
+succeeded: 成功
+delivered: 已交付
+answered: 仅回答
+draft: 草稿
+saved: 已保存
+proposed: 待采纳
+awaiting confirmation: 待确认
+awaiting approval: 待审批
+unknown: 未知
+rejected: 已驳回
+expired: 已过期
+void: 已失效
+preview: 预览
+create: 创建
+overwrite: 覆盖
+run: 运行
+backfill: 补数
+start: 启动
+stop: 停止
+apply: 执行建表
+retire: 下线
+started: 已启动
+paused: 已暂停
+retired: 已下线
+drift: 漂移
+enabled: 已启用
+disabled: 已停用
+revoked: 已撤销
+viewer: 查看者
+author: 作者
+approver: 审批人
+admin: 管理员
+agent: 智能体
+query: 查询
+write: 写入
+ddl: DDL
+table: 表
+view: 视图
+document: 文档
+input: 输入
+target: 目标
+column: 字段
+join: 关联
+filter: 过滤
+grain: 粒度
+one to one: 一对一
+many to one: 多对一
+one to many: 一对多
+many to many: 多对多
+
+# Every page
+Skip to content: 跳到正文
+Menu: 菜单
+Workbench: 工作台
+New conversation: 新对话
+Conversations: 对话
+All conversations: 全部对话
+Artifacts: 产物
+Approvals: 审批
+Jobs: 作业
+Sources: 数据源
+Access: 权限
+Sign in: 登录
+Sign out: 退出
+Theme: 主题
+System theme: 跟随系统
+Light: 浅色
+Dark: 深色
+Copy: 复制
+Copied: 已复制
+Copy the hash: 复制哈希
+Next page: 下一页
+More options: 更多选项
+Name: 名称
+State: 状态
+Save: 保存
+Edit: 编辑
+Cancel: 取消
+Remove: 移除
+none: 无
+no rows: 没有行
+the first {n} of {total}: 前 {n} 行，共 {total} 行
+Nothing matches: 没有匹配的结果
+Not allowed: 没有权限
+Not found: 未找到
+That did not work: 操作未成功
+Back to the workbench: 返回工作台
+The server did not answer. Nothing that you typed is lost; try again.: 服务器没有响应。你输入的内容仍在，请重试。
+The workbench needs JavaScript; turn it on for this site.: 工作台需要 JavaScript，请为本站开启。
+"Warehouse SQL from a model: checked, versioned, and published behind approvals.": 由模型编写的数仓 SQL：有检查，有版本，审批后才发布。
+No token? Run `counterfoil open` where the server runs, for a link that signs you in, or ask an admin for one.: 没有令牌？在服务器上运行 `counterfoil open` 获取登录链接，或向管理员索取。
+
+# Conversations
+What SQL do you need?: 你需要什么 SQL？
+What should change?: 要修改什么？
+Say what should change: 说明要修改的地方
+Describe the SQL that you need. Type @ for a table or document.: 描述你需要的 SQL。输入 @ 可引用表或文档。
+Revising {name}, revision {n}: 正在修订 {name} 第 {n} 版
+Tables and documents: 表和文档
+Request: 请求
+Agent: 智能体
+Contract: 契约
+May answer: 可以只回答
+Must deliver: 必须交付
+Enter sends; Shift+Enter starts a new line: Enter 发送，Shift+Enter 换行
+Send: 发送
+Earlier commands: 更早的指令
+Begun: 开始于
+No conversations yet: 还没有对话
+Start one by describing the SQL that you need. Only you can see it.: 描述你需要的 SQL，即可开始对话。对话只有你自己可见。
+Nothing is saved yet: 还没有保存任何产物
+Ask for SQL, and it appears here as it is saved, with its checks.: 提出 SQL 需求后，保存的内容和检查结果会显示在这里。
+You can read, but not ask: 你可以查看，但不能发送指令
+Sending a command needs the author role. Ask an admin for it, or look at what others have made.: 发送指令需要作者角色。请向管理员申请，或先看看别人的产物。
+Browse artifacts: 浏览产物
+Checked: 有检查
+Against your own table definitions, with rows that show each double count.: 依据你自己的表定义检查，并用具体数据指出重复计算。
+Versioned: 有版本
+Delivered means saved, as a revision with a hash. A message alone never counts.: 交付即已保存为带哈希的版本，只写在消息里的不算。
+Approved: 有审批
+A job runs the very bytes that a person approved.: 作业运行的 SQL 与审批通过的逐字节一致。
+Another attempt: 再次尝试
+Read: 已读取
+Saved {name}, revision {n}: 已保存 {name} 第 {n} 版
+"{n} error|{n} errors": "{n} 个错误"
+"{n} risk|{n} risks": "{n} 个风险"
+Sent back: 已退回
+See the kept draft: 查看保留的草稿
+working: 处理中
+Reconnecting; the attempt goes on meanwhile.: 正在重新连接，本次尝试仍在进行。
+Steps: 步骤
+"{n} model call|{n} model calls": 调用模型 {n} 次
+"{n} attempts": 尝试 {n} 次
+The model left the risk {code} in place: 模型保留了风险 {code}
+A question for you: 需要你回答
+Your answer: 你的回答
+Answer: 回答
+Not delivered: 未交付
+Cancelled: 已取消
+Retry: 重试
+Retry with the latest settings: 用最新设置重试
+Takes the model settings, prompt, skills and contract as they are now: 使用当前的模型设置、提示词、技能和契约
+Nothing was delivered, and no check covers this text.: 没有交付任何内容，这段文字也未经检查。
+
+# Artifacts
+revision {n}: 第 {n} 版
+revision {n} of {total}: 第 {n} 版，共 {total} 版
+by {name}: 由 {name} 编写
+by an agent, for {name}: 由智能体为 {name} 编写
+draft, not delivered: 草稿，未交付
+This is an earlier revision.: 这是较早的版本。
+Go to revision {n}: 转到第 {n} 版
+SQL and checks: SQL 与检查
+Lineage: 血缘
+Examples: 样例
+Changes: 变更
+History: 历史
+Revision: 版本
+Author: 作者
+Saved: 保存于
+Kind: 类型
+Updated: 更新于
+Copy SQL: 复制 SQL
+Ask for a revision: 请求修订
+Accept definition: 采纳定义
+Every later check will trust this definition. Accept it?: 此后的所有检查都会信任这份定义。确定采纳吗？
+Apply…: 执行建表…
+Publish…: 发布…
+Search names, SQL and requests: 搜索名称、SQL 和请求
+Try fewer words, or the name of a table that it uses.: 试试更少的词，或它用到的表名。
+No artifacts yet: 还没有产物
+Ask for SQL in a conversation, or save your own to have it checked.: 在对话中提出 SQL 需求，或保存自己的 SQL 来接受检查。
+Save SQL by hand: 手写 SQL
+Check and save: 检查并保存
+Check and save as revision {n}: 检查并保存为第 {n} 版
+Your draft on revision {base}, kept because revision {n} came first: 你基于第 {base} 版的草稿；第 {n} 版先保存了，因此保留在此
+Checks: 检查
+Check again: 重新检查
+Checked against: 检查依据
+What was asked: 原始需求
+line {n}: 第 {n} 行
+"Try:": 建议：
+Rows that show it: 可复现的数据
+Keep as an example: 保留为样例
+Does not prove that the SQL is right.: 不能证明 SQL 正确。
+Does not prove that joins count once.: 不能证明关联没有重复计算。
+Does not prove that keys hold in the data.: 不能证明键在实际数据中唯一。
+Does not prove results or production speed.: 不能证明结果正确或线上性能。
+Does not cover data that no example has.: 不涵盖样例之外的数据。
+No lineage to show: 没有可显示的血缘
+This SQL moves no columns, or could not be read. See its checks for the cause.: 这段 SQL 不涉及字段流转，或无法解析。原因见检查结果。
+Where each column comes from: 各字段的来源
+Point at a column to follow it: 指向字段即可追踪
+result: 结果
+One row for each: 每行对应
+whole result: 整个结果
+Reads: 读取
+Writes: 写入
+Filters: 过滤条件
+Join: 关联
+Rows match: 对应关系
+Condition: 条件
+Column: 字段
+Expression: 表达式
+Comes from: 来源
+From revision: 从版本
+to revision: 到版本
+Compare: 比较
+This is the first revision: 这是第一个版本
+Edit it or ask for a revision, and the difference shows here, in the text and in the rows.: 编辑或请求修订后，文本和结果的差异会显示在这里。
+In the text: 文本差异
+The text is the same.: 文本相同。
+In the plan: 计划差异
+Before: 变更前
+After: 变更后
+In the rows: 结果差异
+On generated rows: 基于生成的数据
+"Revision {n} fails:": 第 {n} 版运行失败：
+"{table}, only in revision {n}": "{table}，仅第 {n} 版有"
+Both gave the same result on {n} set of rows.|Both gave the same results on {n} sets of rows.: 两个版本在 {n} 组数据上结果相同。
+No rows were compared.: 没有比较任何数据。
+given {table}: 给定 {table}
+expect {table}: 期望 {table}
+"Must hold:": 必须成立：
+This run must change nothing.: 本次运行不得改变任何数据。
+Run {n}: 第 {n} 次运行
+Accept: 采纳
+Later revisions will no longer be held to this example. Remove it?: 之后的版本将不再受这个样例约束。确定移除吗？
+No examples yet: 还没有样例
+Give a few rows and the result that you expect. They run on this revision and every later one.: 给出几行数据和期望的结果，它们会在当前及之后的每个版本上运行。
+Add examples: 添加样例
+A list of examples, each with `name`, `given` and `expect`. One that has the same name is replaced.: 样例列表，每项包含 `name`、`given` 和 `expect`。同名样例会被替换。
+Add and run: 添加并运行
+
+# Operations and approvals
+Waiting: 待处理
+Past: 已处理
+Operation: 操作
+Requested: 申请于
+Requested by: 申请人
+requested by {name}: 由 {name} 申请
+requested by an agent, for {name}: 由智能体为 {name} 申请
+an agent, for {name}: 智能体（代表 {name}）
+No operations yet: 还没有操作
+Nothing is waiting: 没有待处理的操作
+When someone asks to run, start or overwrite a job, it waits here for an approver. Publish an artifact to make a job.: 运行、启动或覆盖作业的申请会在这里等待审批。发布产物即可创建作业。
+Publish: 发布
+A new name creates a job, paused. An existing one is overwritten.: 新名称会创建一个暂停的作业；已有的作业会被覆盖。
+Cron, such as `0 2 * * *`. Leave it empty to run only when asked.: Cron 表达式，如 `0 2 * * *`。留空则仅按需运行。
+Time zone: 时区
+Yesterday, unless you choose a day.: 不选则为昨天。
+Time limit, in seconds: 超时时间（秒）
+Retries: 重试次数
+Wait between tries, in seconds: 重试间隔（秒）
+Preview: 预览
+A preview changes nothing.: 预览不会改变任何内容。
+What it does: 将执行的操作
+Settings changed: 设置变更
+Where: 位置
+"{source}, on the scheduler {scheduler}": "{source}，调度器 {scheduler}"
+Schedule: 调度周期
+Only when asked: 仅按需运行
+Next ticks: 下次触发
+Parameters: 参数
+Limits: 限制
+"{seconds:,} s a run, {n} retry|{seconds:,} s a run, {n} retries": 每次最长 {seconds:,} 秒，重试 {n} 次
+Changes to the live SQL: 与线上 SQL 的差异
+The SQL is the same as what is live.: SQL 与线上的相同。
+As the engine will get it: 引擎将收到的语句
+"{n} statement|{n} statements": "{n} 条语句"
+The stored SQL: 已保存的 SQL
+What the checks left open: 检查未能确定的事项
+Confirm: 确认
+Confirmed by: 确认人
+Confirmed by {name} on revision {n}: "{name} 已在第 {n} 版确认"
+Request approval to {action}: 申请{action}
+Create the job, paused: 创建作业（暂停）
+Nothing happens until it is approved.: 审批通过前不会执行。
+It runs nothing until a run or a start is approved.: 运行或启动获批之前，它不会执行任何 SQL。
+Open the job: 打开作业
+Decision: 审批决定
+Result: 结果
+An agent asked for this in your name. Only you can confirm what its checks left open.: 智能体以你的名义发起了此操作。检查未能确定的事项只能由你确认。
+You requested this. You can approve it only if nobody else can, and that is recorded.: 这是你发起的申请。只有在没有其他审批人时你才能批准，且会留下记录。
+Waiting for an approver. Send them this page's address.: 等待审批。可以把本页地址发给审批人。
+Waiting for {name} to confirm it.: 等待 {name} 确认。
+Comment: 备注
+Approve: 批准
+Reject: 驳回
+Withdraw: 撤回
+Approval: 审批
+Approved by: 批准人
+Rejected by: 驳回人
+the requester: 申请人本人
+Not needed: 无需审批
+Done, and read back from the scheduler.: 已完成，并已从调度器回读核实。
+Under way. This page follows it.: 正在执行，本页会自动更新。
+Run: 运行
+"{n:,} row|{n:,} rows": "{n:,} 行"
+Expires: 过期时间
+Digest: 摘要
+An approval covers this digest, once. It is void if the SQL, the settings, the findings or the live job change first.: 一次批准只对这个摘要生效一次。若 SQL、设置、检查发现或线上作业在此之前发生变化，批准即失效。
+
+# Jobs
+Job: 作业
+Current: 当前
+Retired: 已下线
+Scheduler: 调度器
+Owner: 负责人
+No jobs yet: 还没有作业
+A job is a revision on a scheduler. Open an artifact and choose Publish.: 作业是放到调度器上的一个版本。打开产物并选择“发布”即可创建。
+No retired jobs: 没有已下线的作业
+Retire a job from its page. Its runs and its counterfoil stay here.: 可在作业页面将其下线，运行记录和存根会保留在这里。
+Run…: 运行…
+Start…: 启动…
+Stop…: 停止…
+Overwrite…: 覆盖…
+Retire…: 下线…
+"Drift: {code}": 漂移：{code}
+No drift: 没有漂移
+Runs: 运行记录
+Began: 开始于
+Took: 耗时
+Rows: 行数
+Cause: 触发方式
+schedule: 定时
+request: 申请
+outside: 外部
+try {n}: 第 {n} 次
+"{seconds:,.1f} s": "{seconds:,.1f} 秒"
+No runs yet: 还没有运行记录
+Run it once to try it, or start it to follow its schedule. Either needs an approval.: 可以先运行一次试试，或启动它按周期运行。两者都需要审批。
+It runs at its next tick. To try it now, choose Run.: 它会在下次触发时运行。想现在试试，请选择“运行”。
+Settings: 设置
+Runs as: 运行身份
+Read back: 上次回读
+Read back now: 立即回读
+Counterfoil: 存根
+Who did what, newest first. The export adds the reports, definitions and receipts, and can be verified with no server.: 谁做了什么，最新的在前。导出文件还包含报告、表定义和回执，无需服务器即可验证。
+Export: 导出
+
+# Sources
+Source: 数据源
+Dialect: 方言
+Add a source: 添加数据源
+Add source: 添加
+Connections are set in `counterfoil.yaml` on the server, never here.: 连接信息只在服务器的 `counterfoil.yaml` 中配置。
+No sources yet: 还没有数据源
+SQL is checked against your warehouse's own tables. Add a source, then upload its DDL.: SQL 依据数仓自己的表来检查。请先添加数据源，再上传它的 DDL。
+You have no source yet: 你还没有可用的数据源
+Ask an admin to grant {name} the tables that you need.: 请管理员把你需要的表授权给 {name}。
+Tables: 表
+Table: 表
+Columns: 字段数
+Version: 版本
+version {n}: 版本 {n}
+Search tables, columns and comments: 搜索表、字段和注释
+Try a whole word from a table's name, its columns or its comments.: 试试表名、字段或注释中的完整词语。
+No tables yet: 还没有表
+Upload a schema dump, or any file of CREATE TABLE statements.: 上传表结构导出文件，或任何包含 CREATE TABLE 语句的文件。
+Ask an admin to upload this source's DDL, or to grant you its tables.: 请管理员上传此数据源的 DDL，或把其中的表授权给你。
+from a dump: 来自导出文件
+from the live catalog: 来自线上元数据
+accepted by a person: 经人工采纳
+applied to the warehouse: 已在数仓执行
+Artifacts that name it: 提到它的产物
+This is an earlier version.: 这是较早的版本。
+Go to version {n}: 转到版本 {n}
+Type: 类型
+key: 主键
+partition: 分区
+generated: 自动生成
+Keys: 键
+With no key, nobody can tell whether a join to this table counts rows twice. Declare one that holds in the data.: 没有键，就无法判断关联此表是否会重复计算。请声明一个在数据中确实唯一的键。
+Primary key: 主键
+Unique: 唯一键
+Unique keys: 唯一键
+Refers to: 引用
+Declare keys: 声明键
+Columns, with commas between them.: 字段之间用逗号分隔。
+One key on each line.: 每行一个键。
+Save keys: 保存键
+Upload DDL: 上传 DDL
+From a file: 从文件导入
+Schema dump: 表结构文件
+From `pg_dump`, `mysqldump`, `SHOW CREATE TABLE` or the like. Only definitions are kept; rows are skipped.: 来自 `pg_dump`、`mysqldump`、`SHOW CREATE TABLE` 等。只保留定义，数据行会被跳过。
+Also forget the tables that this file does not define: 同时移除此文件中没有的表定义
+Encoding: 编码
+Detected unless you name one, such as `gbk`.: 默认自动识别，也可指定，如 `gbk`。
+Upload: 上传
+From the warehouse: 从数仓读取
+Reads the live catalog through this source's connection.: 通过此数据源的连接读取线上元数据。
+Read the catalog: 读取元数据
+Read {name}: 已读取 {name}
+"{added} added, {updated} updated, {dropped} dropped, {unchanged} unchanged.": 新增 {added}，更新 {updated}，移除 {dropped}，未变 {unchanged}。
+Browse the tables: 浏览表
+It defines no table; check the file and the source's dialect.: 其中没有表定义，请检查文件和数据源的方言。
+"{n} other statement skipped|{n} other statements skipped": 跳过了其他 {n} 条语句
+Documents: 文档
+Add a document: 添加文档
+Text: 正文
+Optional. Only those who are granted all of these see it.: 可选。只有获得这些表全部授权的人才能看到。
+Save document: 保存文档
+Remove {name}?: 确定移除 {name} 吗？
+No documents yet: 还没有文档
+An admin can write down naming rules and metric definitions here. Mention one with `@`, and the agent reads it first.: 管理员可以在这里写下命名规范和指标口径。用 `@` 引用后，智能体会先阅读它。
+
+# Access
+Users: 用户
+User: 用户
+Role: 角色
+Role of {name}: "{name} 的角色"
+you: 你
+Add a user: 添加用户
+A new name makes a new user.: 填写新名称会创建新用户。
+Viewers read, authors also ask and save, approvers also approve, and admins hold every grant.: 查看者只读；作者还能发送指令和保存；审批人还能审批；管理员拥有全部授权。
+Enable: 启用
+Disable: 停用
+Disable {name}? Their tokens and jobs stop working.: 确定停用 {name} 吗？其令牌和作业都会停止工作。
+Tokens: 令牌
+Token: 令牌
+Issued: 签发于
+Issue a token: 签发令牌
+Issue token: 签发
+"For an agent: it can never approve, confirm or accept": 供智能体使用：不能审批、确认或采纳
+The token of {name}. It is shown only this once.: "{name} 的令牌，只显示这一次。"
+Revoke: 撤销
+Revoke this token? Every browser that signed in with it is signed out.: 确定撤销此令牌吗？用它登录的浏览器都会退出。
+Groups: 用户组
+Group: 用户组
+Members: 成员
+Members of {name}: "{name} 的成员"
+Users, with commas between them.: 用户之间用逗号分隔。
+No groups yet: 还没有用户组
+Put a team in a group, and grant its tables once.: 把团队放进用户组，只需授权一次。
+Add a group: 添加用户组
+Add group: 添加
+Grants: 授权
+User or group: 用户或用户组
+May read: 可读
+May write: 可写
+Tables, with commas between them. `*` stands for any text.: 表之间用逗号分隔，`*` 表示任意文本。
+Publishing needs this on each table that the SQL writes.: 发布需要对 SQL 写入的每张表都有此授权。
+No grants yet: 还没有授权
+Only admins see a source without one. Grant each user or group the tables that they need.: 没有授权时，只有管理员能看到数据源。请为用户或用户组授予所需的表。
+Add a grant: 添加授权
+Add grant: 添加
+Grant tables to {name}: 为 {name} 授权
+Revoke this grant? Jobs that depend on it stop running.: 确定撤销此授权吗？依赖它的作业会停止运行。
