@@ -242,3 +242,12 @@ SELECT * FROM orders_of(1)
 -- error: outside_access
 -- dialect: spark
 CREATE TEMPORARY VIEW v USING csv OPTIONS (path 'x')
+
+-- case: an index on a temporary table
+-- dialect: tsql
+SELECT id INTO #t FROM orders
+CREATE UNIQUE CLUSTERED INDEX by_id ON #t (id)
+
+-- case: a DELETE without FROM
+-- dialect: redshift
+DELETE orders WHERE id = 1

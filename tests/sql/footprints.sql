@@ -221,3 +221,24 @@ CALL refresh_everything()
 -- dialect: mysql
 -- incomplete: yes
 SELECT id FROM orders /*!50000 UNION SELECT id FROM salaries */
+
+-- case: a view over another system's table
+-- dialect: spark
+-- incomplete: yes
+CREATE TEMPORARY VIEW v USING jdbc OPTIONS (dbtable 'salaries'); SELECT * FROM v
+
+-- case: a table named in a URI
+-- dialect: oracle
+-- incomplete: yes
+SELECT DBURITYPE('/HR/SALARIES').getXML() FROM dual
+
+-- case: a T-SQL statement is not the alias of the one before it
+-- dialect: tsql
+-- incomplete: yes
+SELECT id FROM orders COMMIT
+
+-- case: T-SQL statements with no semicolon between them
+-- dialect: tsql
+-- reads: orders
+-- writes: refunds
+SELECT id FROM orders DELETE refunds

@@ -74,3 +74,23 @@ def test_sql_past_a_limit_is_refused(sql):
     with pytest.raises(Unparsable) as caught:
         parse_script(sql, "postgres")
     assert caught.value.code == "too_large"
+
+
+@pytest.mark.parametrize(
+    ("dialect", "separator", "statements"),
+    [
+        ("tsql", "\nGO\n", ["SELECT 1 AS go", "TRUNCATE TABLE t"]),
+        ("tsql", " ", ["WITH a AS (SELECT 1 x) INSERT t SELECT x FROM a UNION ALL SELECT 2", "SELECT 3", "DELETE t"]),
+        ("tsql", "\n", ["INSERT t VALUES (1)", "SELECT 1", "UPDATE t SET x = 1", "DROP TABLE IF EXISTS t"]),
+        ("tsql", "\n", ["DELETE t", "MERGE t USING s ON 1 = 1 WHEN MATCHED THEN UPDATE SET x = 1"]),
+        ("oracle", "\n/\n", ["DELETE t", "SELECT 4\n/\n2 FROM dual"]),
+    ],
+)
+def test_some_dialects_end_a_statement_without_a_semicolon(dialect, separator, statements):
+    script = parse_script(separator.join(statements) + separator, dialect)
+    assert [statement.text for statement in script.statements] == statements
+
+
+def test_a_compound_assignment_keeps_its_meaning():
+    [statement] = parse_script("UPDATE t SET a *= b + 1, c -= 2 WHERE d = 3", "tsql").statements
+    assert statement.tree.sql("tsql") == "UPDATE t SET a = a * (b + 1), c = c - (2) WHERE d = 3"

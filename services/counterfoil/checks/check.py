@@ -14,7 +14,7 @@ from counterfoil.checks.report import Report
 from counterfoil.checks.structure import structure_level
 from counterfoil.checks.syntax import unparsed_content
 from counterfoil.checks.verdicts import Outcome, unchecked
-from counterfoil.errors import Invalid
+from counterfoil.errors import CounterfoilError, Invalid
 from counterfoil.sql.binding.bind import bind
 from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.catalog import Catalog
@@ -144,7 +144,7 @@ def _or_else(work: Callable[[], T], fallback: T) -> T:
         return fallback
 
 
-def unreadable(error: Invalid) -> Checked:
+def unreadable(error: CounterfoilError) -> Checked:
     """The result for a file that never became text."""
     return _unread(Outcome([Finding(error.code, "error", "content", error.message)]))
 

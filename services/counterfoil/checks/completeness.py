@@ -24,6 +24,7 @@ OMISSION = re.compile(
     rf"({REMAINDER.pattern})[ ,，]*({LEFT_OUT})|(\w+ ){{0,4}}(omitted|elided|truncated) for brevity"
     rf"|(\d+ )?{PARTS} (omitted|elided)|(此处|以下|中间)?省略.{{0,12}}"
 )
+DELETE_WITHOUT_FROM = ("bigquery", "oracle", "redshift", "tsql")
 ENDS_A_LIST = {TokenType.R_PAREN, TokenType.FROM}
 NEVER_LAST = {
     *(TokenType.ALIAS, TokenType.AND, TokenType.OR, TokenType.ON, TokenType.JOIN, TokenType.WHERE, TokenType.HAVING),
@@ -66,7 +67,7 @@ def _stands_for_sql(comment: str, following: Token | None) -> bool:
 
 def _is_cut_off(statement: Statement, script: Script) -> bool:
     tree, last = statement.tree, statement.tokens[-1].token_type
-    if isinstance(tree, exp.Delete) and not tree.this and script.dialect not in ("bigquery", "oracle", "tsql"):
+    if isinstance(tree, exp.Delete) and not tree.this and script.dialect not in DELETE_WITHOUT_FROM:
         return True
     if isinstance(tree, exp.Insert):
         if not (tree.expression or tree.args.get("default") or tree.args.get("source")):

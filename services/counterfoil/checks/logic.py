@@ -15,6 +15,8 @@ def logic_level(bound: Bound, trace: Trace, obstacle: str | None) -> Outcome:
         unproved.append("part of the SQL could not be followed")
     proved = "by the declared keys no row is counted twice, and no known trap is present; the data may break those keys"
     findings = judgement.findings
+    if any(finding.code == "assumed_history" for finding in findings):
+        proved += ", and the periods of a history table are assumed never to overlap"
     if judgement.repeats and not obstacle:
         from counterfoil.checks.counterexamples import with_counterexamples
 

@@ -7,6 +7,7 @@ from sqlglot import exp
 from counterfoil.checks.new_tables import redefinitions
 from counterfoil.checks.verdicts import Outcome
 from counterfoil.sql.binding.model import Bound, Unsupported
+from counterfoil.sql.binding.vocabulary import RECORDED
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.footprint import Trace
 from counterfoil.sql.kinds import ADDITIONS
@@ -21,18 +22,26 @@ def structure_level(bound: Bound, trace: Trace) -> Outcome:
         findings += (_error(bound, use.node, "unknown_table", f'there is no table "{use.name}"') for use in unknown)
     unproved = []
     if names := ", ".join(_unaccepted(trace)):
-        unproved.append(f"target proposed: it was checked against a definition of {names} that nobody has accepted")
+        unproved.append(f"target proposed: nobody has accepted the definition of {names}, on which this SQL relies")
     unproved += (f"line {part.line}: {part.reason}" for part in unsupported(bound, trace))
     if not trace.footprint.complete:
         unproved.append("not every table that it uses can be told")
-    proved = "tables, columns, functions, types and grouping agree with the trusted definitions"
-    return Outcome(findings, unproved, proved)
+    return Outcome(findings, unproved, _proved(bound))
 
 
 def unsupported(bound: Bound, trace: Trace) -> list[Unsupported]:
     """What binding could not follow, less the indexes and comments that are checked here."""
     additions = {bound.script.locate(traced.statement.tree) for traced in trace.statements if traced.kind in ADDITIONS}
     return [part for part in bound.unsupported if (part.line, part.column) not in additions]
+
+
+def _proved(bound: Bound) -> str:
+    dialect = bound.script.dialect
+    proved = "tables, columns and grouping agree with the trusted definitions, and no known types clash"
+    calls = [call for statement in bound.statements for _, call in statement.calls.values()]
+    if dialect not in RECORDED:
+        return f"{proved}; functions are not checked in {dialect}"
+    return f"{proved}; functions {'that name no schema ' * any(call.qualified for call in calls)}exist in {dialect}"
 
 
 def _faults_in_additions(bound: Bound, trace: Trace) -> Iterator[Finding]:

@@ -20,3 +20,5 @@ Dialect = Literal[
     "tsql",
 ]
 DIALECTS: tuple[Dialect, ...] = get_args(Dialect)
+HAS_DUAL = frozenset({"doris", "mysql", "oracle", "snowflake", "starrocks"})
+"""These have a table of one row that no dump defines."""

@@ -13,7 +13,7 @@ from counterfoil.sql.comments import executed_comments
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.footprint_hazards import SUSPECTS, Hazard, hazards_of, unknown_table_hazard
 from counterfoil.sql.footprint_names import WRITERS, Path, folded, names_cte, table_path, targets
-from counterfoil.sql.kinds import DEFINITIONS, TEMPORARY_SCHEMAS, is_temporary, kind_of
+from counterfoil.sql.kinds import DEFINITIONS, is_temporary, kind_of, outside_temporary_schema
 from counterfoil.sql.script import Script, Statement
 from counterfoil.sql.tables import Table
 
@@ -24,6 +24,7 @@ OUTSIDE_ENGINE = re.compile(
     "|merge|mrg_myisam|distributed|dictionary|buffer|executable",
     re.IGNORECASE,
 )
+OUTSIDE_OPTIONS = frozenset({"connection", "dbtable", "external_location", "location", "path", "table", "uris", "url"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,8 +171,7 @@ class _Tracer:
             self.temporary.discard(key)
 
     def _key(self, path: Path) -> tuple[str, ...]:
-        key = tuple(folded(part, self.dialect) for part in path)
-        return key[1:] if len(key) == 2 and key[0] == TEMPORARY_SCHEMAS.get(self.dialect) else key
+        return outside_temporary_schema([folded(part, self.dialect) for part in path], self.dialect)
 
     def _target_hazards(self, writer: exp.Expr, written: list[exp.Expr]) -> Iterator[Hazard]:
         if writer.args.get("cascade") or writer.text("option").upper() == "CASCADE":
@@ -215,6 +215,7 @@ def _lies_outside(create: exp.Expr) -> bool:
     options = (item.name.lower() for item in create.find_all(exp.Property))
     return bool(
         create.find(exp.LocationProperty, exp.ExternalProperty)
+        or (create.text("kind") == "VIEW" and not create.expression)
         or (engine and OUTSIDE_ENGINE.fullmatch(engine.this.name))
-        or {"path", "url", "uris", "location", "external_location", "connection"}.intersection(options)
+        or not OUTSIDE_OPTIONS.isdisjoint(options)
     )

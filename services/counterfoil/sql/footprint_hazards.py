@@ -27,7 +27,7 @@ READS_OUTSIDE = _names(
     r"read_(csv|json|ndjson|parquet|text|blob|xlsx|avro|duckdb)\w* sniff_csv parquet_\w+ st_read\w* read_files",
     r"(delta|iceberg|sqlite|postgres|mysql|arrow|pandas)_(scan|query|attach)\w* getenv",
     r"pg_read_\w+ pg_ls_\w+ pg_stat_file lo_(import|get|open) loread load_file readfile fsdir zipfile bfilename",
-    r"openrowset openquery opendatasource external_query get_presigned_url httpuritype",
+    r"openrowset openquery opendatasource external_query get_presigned_url (http|x?db)uritype geturi",
 )
 HIDES_TABLES = _names(
     r"query_table json_execute_serialized_sql json_serialize_plan (query|table|cursor|schema|database)_to_xml\w*",

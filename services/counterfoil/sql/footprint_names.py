@@ -5,11 +5,10 @@ from collections.abc import Iterator
 import sqlglot
 from sqlglot import exp
 
-from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.dialects import HAS_DUAL, Dialect
 
 Path = tuple[exp.Identifier, ...]
 
-HAS_DUAL = frozenset({"doris", "mysql", "oracle", "snowflake", "starrocks"})
 RECURSES_UNASKED = frozenset({"oracle", "snowflake", "tsql"})
 WRITERS: tuple[type[exp.Expr], ...] = (
     exp.Insert,

@@ -1,5 +1,7 @@
 """What kind of statement a tree is, in the words that contracts use."""
 
+from collections.abc import Sequence
+
 from sqlglot import exp
 
 from counterfoil.sql.dialects import Dialect
@@ -46,3 +48,10 @@ def is_temporary(node: exp.Expr, table: exp.Table, dialect: Dialect) -> bool:
     kinds = {type(item) for item in properties.expressions} if properties else set()
     # The definition of a global temporary table outlives the connection, and others see it.
     return bool(node.args.get("temporary")) or (exp.TemporaryProperty in kinds and exp.GlobalProperty not in kinds)
+
+
+def outside_temporary_schema(path: Sequence[str], dialect: Dialect) -> tuple[str, ...]:
+    """`temp.a` as `a`, which is the same table if the script made one."""
+    schema = [part if dialect == "postgres" else part.lower() for part in path[:-1]]
+    is_inside = schema == [TEMPORARY_SCHEMAS.get(dialect)] or (dialect == "duckdb" and schema == ["temp", "main"])
+    return tuple(path[-1:] if is_inside else path)

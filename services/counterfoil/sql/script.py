@@ -16,6 +16,7 @@ from sqlglot.tokenizer_core import Token, TokenType
 
 from counterfoil.errors import Invalid
 from counterfoil.sql import limits
+from counterfoil.sql.batches import statements_among
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.parameters import PLACEHOLDER, Parameter, misplaced, render
 from counterfoil.sql.respelling import respelled
@@ -88,7 +89,7 @@ def split(sql: str, dialect: Dialect, values: Mapping[str, Parameter]) -> list[l
         for token in tokens:
             token.start, token.end = rendered.stored_offset(token.start), rendered.stored_offset(token.end, last=True)
     runs = groupby(tokens, lambda token: token.token_type == TokenType.SEMICOLON)
-    groups = [list(run) for is_separator, run in runs if not is_separator]
+    groups = [each for is_end, run in runs if not is_end for each in statements_among(sql, dialect, list(run))]
     limits.check_statements(groups)
     return groups
 

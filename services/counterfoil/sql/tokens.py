@@ -1,17 +1,23 @@
 """SQL text as tokens, each of which knows its place in the text."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 
 import sqlglot
 from sqlglot.errors import TokenError
-from sqlglot.tokenizer_core import Token
+from sqlglot.tokenizer_core import Token, TokenType
 from sqlglot.tokens import Tokenizer
 
 from counterfoil.errors import Invalid
 from counterfoil.sql.dialects import Dialect
 
 LINE_BREAK = re.compile(r"\r\n?|\n")
+MASKS = {
+    **{kind: "'s'" for kind in TokenType if kind.name.endswith("STRING")},
+    **dict.fromkeys((TokenType.NUMBER, TokenType.HEX_STRING, TokenType.BIT_STRING), "0"),
+    TokenType.IDENTIFIER: '"q"',
+}
 
 
 class Misread(Invalid):
@@ -33,6 +39,11 @@ def tokenize(sql: str, dialect: Dialect) -> list[Token]:
         read = tokenizer.tokens[-1].end + 1 if tokenizer.tokens else 0
         message = "a string, quoted name or comment that starts here is malformed or never closed"
         raise Misread("syntax", message, len(sql) - len(sql[read:].lstrip())) from None
+
+
+def words_of(tokens: Sequence[Token]) -> list[str]:
+    """The tokens in upper case, with 's' for a string, "q" for a quoted name and 0 for a number."""
+    return [MASKS.get(token.token_type) or token.text.upper() for token in tokens]
 
 
 @cache

@@ -335,3 +335,32 @@ CREATE TABLE t (m mood[]);
 -- gives: t(नाम)
 CREATE TABLE t (नाम text);
 CREATE TEMPORARY TABLE u LIKE elsewhere;
+
+-- case: a Beeline session, with its prompts and its centred heading
+-- dialect: hive
+-- gives: a(id); b(id)
+0: jdbc:hive2://warehouse:10000> show create table a;
++--------------------------------+
+|         createtab_stmt         |
++--------------------------------+
+| CREATE TABLE `a`(`id` bigint)  |
++--------------------------------+
+1 row selected (0.1 seconds)
+0: jdbc:hive2://warehouse:10000> show create table b;
++--------------------------------+
+|         createtab_stmt         |
++--------------------------------+
+| CREATE TABLE `b`(`id` bigint)  |
++--------------------------------+
+
+-- case: a hybrid table's index is no column, though a column may have its name
+-- dialect: snowflake
+-- gives: H(A, INDEX) key(A)
+create or replace hybrid table h (a int primary key, index number(9), index by_a (a));
+
+-- case: a view's column named by a string
+-- dialect: tsql
+-- gives: t(a); v(Net total)
+CREATE TABLE t (a int)
+GO
+CREATE VIEW v AS SELECT 'Net total' = a FROM t

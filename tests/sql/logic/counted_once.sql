@@ -341,3 +341,28 @@ MERGE INTO daily d USING (
 ) s ON s.pay_day = d.pay_day AND s.tier = d.tier
 WHEN MATCHED THEN UPDATE SET net = s.net
 WHEN NOT MATCHED THEN INSERT (pay_day, tier, net) VALUES (s.pay_day, s.tier, s.net)
+
+-- case: subtotals that share rows are added up only where they do not
+WITH kinds AS (
+  SELECT k.goods_id, o.currency, SUM(o.total) AS total
+  FROM orders o JOIN (SELECT DISTINCT order_id, goods_id FROM lines) k USING (order_id) GROUP BY 1, 2)
+SELECT goods_id, SUM(total) FROM kinds GROUP BY goods_id
+
+-- case: subtotals that share rows are averaged
+WITH kinds AS (
+  SELECT k.goods_id, o.currency, SUM(o.total) AS total
+  FROM orders o JOIN (SELECT DISTINCT order_id, goods_id FROM lines) k USING (order_id) GROUP BY 1, 2)
+SELECT AVG(total) FROM kinds
+
+-- case: a range that holds the moment
+-- dialect: postgres
+-- assumes: account_tiers
+SELECT SUM(o.total) FROM orders o
+JOIN account_tiers t ON t.account_id = o.account_id AND daterange(t.valid_from, t.valid_to) @> o.placed_on
+
+-- case: a zipper table's periods end the day before the next
+-- dialect: hive
+-- schema: lake
+-- assumes: user_history
+SELECT h.city, SUM(e.amount) FROM events e
+JOIN user_history h ON h.user_id = e.user_id AND e.dt BETWEEN h.start_dt AND h.end_dt WHERE e.dt = '2024-03-15' GROUP BY h.city

@@ -214,3 +214,10 @@ MERGE INTO orders o USING payments p ON p.order_id = o.order_id WHEN MATCHED THE
 -- dialect: hive
 -- schema: lake
 SELECT SUM(e.amount) FROM events e JOIN user_history h ON h.user_id = e.user_id WHERE e.dt = '${bizdate}'
+
+-- case: subtotals that share rows are added up
+-- says: can count a row of orders more than once
+WITH kinds AS (
+  SELECT k.goods_id, o.currency, SUM(o.total) AS total
+  FROM orders o JOIN (SELECT DISTINCT order_id, goods_id FROM lines) k USING (order_id) GROUP BY 1, 2)
+SELECT currency, SUM(total) FROM kinds GROUP BY currency

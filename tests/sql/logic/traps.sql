@@ -201,3 +201,21 @@ INSERT OVERWRITE TABLE totals PARTITION (dt) SELECT user_id, amount, dt FROM eve
 -- dialect: hive
 -- schema: lake
 INSERT OVERWRITE TABLE totals PARTITION (dt) SELECT user_id, amount, dt FROM events WHERE dt = '${bizdate}'
+
+-- case: an inner join that undoes an outer one
+-- risk: outer_join_undone
+-- suggests: make this an outer join too
+SELECT 1 FROM orders o LEFT JOIN lines l ON l.order_id = o.order_id JOIN goods g ON g.goods_id = l.goods_id
+
+-- case: an inner join inside the optional side
+SELECT 1 FROM orders o LEFT JOIN (lines l JOIN goods g ON g.goods_id = l.goods_id) ON l.order_id = o.order_id
+
+-- case: an inner join to the side that is kept
+SELECT 1 FROM orders o LEFT JOIN lines l ON l.order_id = o.order_id JOIN accounts a ON a.account_id = o.account_id
+
+-- case: a join that feeds several inserts links its tables in each
+-- dialect: hive
+-- schema: lake
+FROM events e JOIN users u ON u.user_id = e.user_id AND u.dt = e.dt AND e.dt = '1'
+INSERT OVERWRITE TABLE totals PARTITION (dt = '1') SELECT e.user_id, e.amount
+INSERT OVERWRITE TABLE totals PARTITION (dt = '2') SELECT u.user_id, e.amount

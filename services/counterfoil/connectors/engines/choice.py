@@ -54,7 +54,8 @@ def choose_engine(dialect: Dialect, url: str | None) -> Engine:
     if engine.embedded:
         return engine
     if not url:
-        raise Unplanned(f"no connection to {engine.name} was given")
+        stands_in = f", which plans {dialect} SQL here," if dialect != engine.dialects[0] else ""
+        raise Unplanned(f"no connection to {engine.name}{stands_in} was given")
     if url.partition("://")[0].partition("+")[0].lower() not in engine.schemes:
         raise Unplanned(f"the connection is not one to {engine.name}; its url must start with {engine.schemes[0]}://")
     return engine

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from counterfoil.errors import Invalid
+from counterfoil.errors import Invalid, TooLarge
+from counterfoil.interfaces.cli.ddl import load_dump, read_sql
 from counterfoil.interfaces.cli.diagnostics import describe, summarize
 from counterfoil.sql.dialects import Dialect
 
 if TYPE_CHECKING:
     from counterfoil.checks.check import Checked
     from counterfoil.checks.examples.model import Example
-    from counterfoil.sql.catalog import Catalog
 
 
 def check(
@@ -45,6 +45,7 @@ def check(
     Exits with 0 when no level fails, 1 when one does, and 2 when something could not be read.
     """
     from counterfoil.checks import check as checks
+    from counterfoil.sql.catalog import Catalog
 
     options = checks.Options(
         statements=checks.Options().statements | _kinds(allow or []),
@@ -54,12 +55,15 @@ def check(
         static=static,
         examples=_examples(examples, encoding) if examples else (),
     )
-    catalog = _catalog(ddl, dialect, encoding)
+    dump, faults = load_dump(ddl, dialect, encoding)
+    for place, reason in faults:
+        typer.echo(f"{place}: warning: {reason}", err=True)
+    catalog = Catalog.of(dialect, dump.tables)
     reports, status = [], 0
     for file in files:
         try:
-            sql = _read(file, encoding)
-        except Invalid as error:
+            sql = read_sql(file, encoding)
+        except (Invalid, TooLarge) as error:
             sql, checked, status = "", checks.unreadable(error), 2
         else:
             checked = checks.check(sql, catalog, options)
@@ -70,39 +74,10 @@ def check(
     raise typer.Exit(status or int(any(report.failed for report in reports)))
 
 
-def _catalog(dumps: list[Path], dialect: Dialect, encoding: str | None) -> "Catalog":
-    from counterfoil.sql.catalog import Catalog
-    from counterfoil.sql.ddl.reader import read_ddl
-    from counterfoil.sql.tokens import LINE_BREAK
-
-    texts = [_read(dump, encoding) for dump in dumps]
-    # As one text, so that a later file can alter the tables of an earlier one.
-    read = read_ddl("\n;\n".join(texts), dialect)
-    before = 0
-    for dump, text in zip(dumps, texts, strict=True):
-        lines = len(LINE_BREAK.findall(text + "\n")) + 1
-        for skipped in read.skipped:
-            if skipped.unreadable and before < skipped.line <= before + lines:
-                typer.echo(f"{dump}:{skipped.line - before}: warning: {skipped.reason}", err=True)
-        before += lines
-    return Catalog.of(dialect, read.tables)
-
-
 def _examples(paths: list[Path], encoding: str | None) -> list["Example"]:
     from counterfoil.checks.examples.files import load_examples
 
     return [example for path in paths for example in load_examples(path, encoding)]
-
-
-def _read(file: Path, encoding: str | None) -> str:
-    from counterfoil.text import decode
-
-    try:
-        return decode(file.read_bytes(), encoding)
-    except OSError as error:
-        raise Invalid("unreadable_file", f"cannot read {file}: {error.strerror}; check the path") from None
-    except Invalid as error:
-        raise Invalid(error.code, f"{file}: {error.message}") from None
 
 
 def _kinds(names: list[str]) -> frozenset[str]:

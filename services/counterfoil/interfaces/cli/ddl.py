@@ -1,6 +1,9 @@
 """`counterfoil ddl`."""
 
 import json
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import accumulate
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -18,26 +21,41 @@ def ddl(
     encoding: Annotated[str | None, typer.Option(help="The file's encoding, if it is detected wrongly.")] = None,
 ) -> None:
     """Show what a dump defines. Needs no server. Exits 1 if a table or view could not be read."""
-    dump = load_dump(file, dialect, encoding)
+    dump, faults = load_dump([file], dialect, encoding)
     typer.echo(_as_json(dump) if output == "json" else _as_text(dump, dialect))
-    unreadable = [skipped for skipped in dump.skipped if skipped.unreadable]
-    for skipped in unreadable:
-        typer.echo(f"{file}:{skipped.line}: error: {skipped.reason}", err=True)
-    if unreadable:
+    for place, reason in faults:
+        typer.echo(f"{place}: error: {reason}", err=True)
+    if faults:
         raise typer.Exit(1)
 
 
-def load_dump(file: Path, dialect: Dialect, encoding: str | None = None) -> Dump:
-    from counterfoil.sql.ddl.reader import read_ddl
+def load_dump(files: Sequence[Path], dialect: Dialect, encoding: str | None) -> tuple[Dump, list[tuple[str, str]]]:
+    """What the files define, and the `file:line` and reason of each definition that could not be read."""
+    from counterfoil.sql.ddl.reader import plain_text, read_ddl
+
+    texts = [plain_text(read_sql(file, encoding)) for file in files]
+    # As one text, so that a later file can alter the tables of an earlier one.
+    dump = read_ddl("\n;\n".join(texts), dialect)
+    starts = list(accumulate((text.count("\n") + 2 for text in texts[:-1]), initial=0))
+    faults = []
+    for skipped in dump.skipped:
+        if skipped.unreadable:
+            at = bisect_left(starts, skipped.line) - 1
+            faults.append((f"{files[at]}:{skipped.line - starts[at]}", skipped.reason))
+    return dump, faults
+
+
+def read_sql(file: Path, encoding: str | None) -> str:
     from counterfoil.text import decode
 
     try:
-        if file.stat().st_size > MAX_DUMP_SIZE:
-            raise TooLarge("dump_too_large", f"{file} is over {MAX_DUMP_SIZE >> 20} MB; export it without its data")
-        data = file.read_bytes()
+        if file.stat().st_size <= MAX_DUMP_SIZE:
+            return decode(file.read_bytes(), encoding)
     except OSError as error:
         raise Invalid("unreadable_file", f"cannot read {file}: {error.strerror}; check the path") from None
-    return read_ddl(decode(data, encoding), dialect)
+    except Invalid as error:
+        raise Invalid(error.code, f"{file}: {error.message}") from None
+    raise TooLarge("dump_too_large", f"{file} is over {MAX_DUMP_SIZE >> 20} MB; export it without its data")
 
 
 def _as_json(dump: Dump) -> str:

@@ -53,7 +53,7 @@ def _bind_statement(binder: Binder, tree: exp.Expr) -> Table | None:
             statement.root = _bind_source(binder, insert, ctes, None)
     elif isinstance(tree, exp.TruncateTable):
         statement.writes += [Write("truncate", tree, bind_target(binder, table)) for table in tree.expressions]
-    elif not isinstance(tree, _NAMELESS):
+    elif not isinstance(tree, _NAMELESS) and not (isinstance(tree, exp.Analyze) and not tree.expression):
         binder.give_up(tree, f"{statement.statement.text.split()[0].upper()} statements of this form are not checked")
     return None
 

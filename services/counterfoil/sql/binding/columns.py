@@ -15,6 +15,7 @@ _DATE_PARTS = frozenset(
     dayofyear dow doy weekday hour hours hh minute minutes mi second seconds ss millisecond ms microsecond
     nanosecond epoch date time datetime""".split()  # noqa: SIM905
 )
+_SPARK_STRUCTS = ("_metadata", "session_window", "window")
 _MADE_UP_NAME = re.compile(r"\W|^(_c(ol)?\d+|f\d+_)$")
 """What engines call an output that has no alias: its own text, or its number."""
 
@@ -164,11 +165,17 @@ def _is_ambiguous(binder: Binder, matches: list[Reference]) -> bool:
 
 def _may_hold_more(binder: Binder, node: exp.Column, relations: Sequence[Relation]) -> bool:
     for relation in relations:
-        if relation.open or ("" in relation.by_name and _MADE_UP_NAME.search(node.name)):
+        if relation.open or _may_be_made_up(binder, node.name, relation):
             if not binder.bound.unresolved:
                 binder.give_up(node, f"the columns of {relation.name or 'a relation in FROM'} are not known")
             return True
     return False
+
+
+def _may_be_made_up(binder: Binder, name: str, relation: Relation) -> bool:
+    if binder.dialect == "duckdb" and (numbered := re.fullmatch(r"(.*)_\d+", name)):
+        return len(relation.by_name.get(binder.traits.key(numbered[1]), ())) > 1  # The second `id` becomes `id_1`.
+    return "" in relation.by_name and bool(_MADE_UP_NAME.search(name))
 
 
 def _is_pseudo_column(binder: Binder, node: exp.Column) -> bool:
@@ -176,7 +183,7 @@ def _is_pseudo_column(binder: Binder, node: exp.Column) -> bool:
 
 
 def _unresolved(binder: Binder, node: exp.Column, view: View) -> Type:
-    if _is_pseudo_column(binder, node) or node.parts[0].name.lower() in ("_metadata", "session_window"):
+    if _is_pseudo_column(binder, node) or (binder.dialect == "spark" and node.parts[0].name.lower() in _SPARK_STRUCTS):
         return UNKNOWN
     if node.table:
         refuse_qualifier(binder, node, view)

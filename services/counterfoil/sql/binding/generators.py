@@ -9,6 +9,11 @@ from counterfoil.sql.binding.model import Field
 from counterfoil.sql.binding.types import INTEGER, UNKNOWN, Type
 
 _FLATTENED = ("SEQ", "KEY", "PATH", "INDEX", "VALUE", "THIS")
+_FIXED = {
+    ("clickhouse", "numbers"): ("number",),
+    ("snowflake", "split_to_table"): ("SEQ", "INDEX", "VALUE"),
+    ("tsql", "string_split"): ("value", "ordinal"),
+}
 
 
 def generated_fields(binder: Binder, node: exp.Expr, call: exp.Expr) -> tuple[Field, ...] | None:
@@ -25,6 +30,10 @@ def generated_fields(binder: Binder, node: exp.Expr, call: exp.Expr) -> tuple[Fi
         return tuple(Field(name) for name in _FLATTENED)
     if binder.dialect == "postgres" and isinstance(call, exp.Func):
         return _postgres_fields(binder.function_name(call), named, bool(node.args.get("ordinality")))
+    if isinstance(call, exp.OpenJSON):
+        return tuple(map(Field, [column.name for column in call.expressions] or ["key", "value", "type"]))
+    if isinstance(call, exp.Func) and (names := _FIXED.get((binder.dialect, binder.function_name(call)))):
+        return tuple(map(Field, names))
     return exploded_fields(binder, call)
 
 

@@ -40,7 +40,7 @@ def _outputs(binder: Binder, item: exp.Expr, view: View) -> Sequence[Field]:
     if isinstance(item, exp.Column) and isinstance(item.this, exp.Star):
         return _expand(binder, item.this, _qualified_star(binder, item, view), view)
     value = item.this if isinstance(item, exp.Alias | exp.Aliases) else item
-    if binder.dialect in ("duckdb", "clickhouse") and value.find(*_MANY_COLUMNS):
+    if _is_pattern(binder, value):
         return _unknown_columns(binder, item, view)
     found = binder.bound.types[id(item)] = bind_expression(binder, value, view)
     if isinstance(item, exp.Aliases):
@@ -49,6 +49,13 @@ def _outputs(binder: Binder, item: exp.Expr, view: View) -> Sequence[Field]:
         return exploded_fields(binder, value) or _unknown_columns(binder, item, view)
     name = binder.traits.spell(item.args["alias"]) if value is not item else _implicit_name(binder, value)
     return [Field(name, found, expression=value, source=_source(binder, value))]
+
+
+def _is_pattern(binder: Binder, value: exp.Expr) -> bool:
+    """Such as DuckDB's COLUMNS(...), or the regular expression with which Hive leaves columns out."""
+    if binder.dialect in ("hive", "spark"):
+        return isinstance(value, exp.Column) and value.name.endswith((".+", ".*"))
+    return binder.dialect in ("duckdb", "clickhouse") and value.find(*_MANY_COLUMNS) is not None
 
 
 def _source(binder: Binder, value: exp.Expr) -> Reference | None:

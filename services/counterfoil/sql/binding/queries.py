@@ -96,6 +96,9 @@ def _bind_select(binder: Binder, node: exp.Select, view: View) -> None:
     for keys in (distinct and distinct.args.get("on"), *map(args.get, ("order", "sort", "distribute", "cluster"))):
         for key_node in keys.expressions if keys else ():
             bind_sort_key(binder, key_node, late)
+    for limit in filter(None, map(args.get, ("limit", "offset"))):
+        if isinstance(count := limit.expression, exp.Expr) and not count.is_int and count.name.upper() != "ALL":
+            bind_expression(binder, count, view.at("other", []))
     if node.text("kind").upper() == "VALUE":
         view.scope.open = True  # BigQuery offers the value's members as columns.
 
@@ -107,7 +110,14 @@ def _joined(node: exp.Select) -> tuple[list[exp.Join], list[exp.Expr]]:
 def _shared_source(node: exp.Select) -> exp.Expr | None:
     """Hive's `FROM t INSERT ... SELECT ... INSERT ... SELECT ...` gives every SELECT the same FROM."""
     statement = node.parent and node.parent.parent
-    return statement.args.get("source") if isinstance(statement, exp.MultitableInserts) else None
+    if not isinstance(statement, exp.MultitableInserts):
+        return None
+    source: exp.Expr = statement.args["source"]
+    if node.parent is not statement.expressions[0]:
+        # A name is bound once, so each later SELECT needs names of its own.
+        source = source.copy()
+        source.parent = statement
+    return source
 
 
 def _bind_set_operation(binder: Binder, node: exp.SetOperation, view: View) -> None:

@@ -10,9 +10,12 @@ from counterfoil.sql.binding.expressions import QUERIES, bind_expression
 from counterfoil.sql.binding.generators import generated_fields
 from counterfoil.sql.binding.model import Field, Relation, Scope
 from counterfoil.sql.binding.types import INTEGER, declared_type
+from counterfoil.sql.dialects import HAS_DUAL
+from counterfoil.sql.kinds import outside_temporary_schema
 from counterfoil.sql.tables import Table
 
-_HAVE_DUAL = ("mysql", "oracle", "snowflake", "doris", "starrocks")
+_LOOSE_ARGUMENTS = ("bigquery", "clickhouse", "duckdb", "oracle", "sqlite", "trino")
+"""Here a table function's argument may name a table, a model, an option, or a column that is joined later."""
 
 
 def bind_relation(binder: Binder, node: exp.Expr, view: View) -> Relation:
@@ -62,7 +65,8 @@ def table_path(binder: Binder, node: exp.Table) -> list[str]:
 
 def find_table(binder: Binder, node: exp.Table) -> Table | None:
     path = table_path(binder, node)
-    table = binder.statement.catalog.find(path)
+    catalog = binder.statement.catalog
+    table = catalog.find(path) or catalog.find(outside_temporary_schema(path, binder.dialect))
     return table if table and binder.traits.key(table.name) == binder.traits.key(path[-1]) else None
 
 
@@ -100,7 +104,7 @@ def _named(binder: Binder, node: exp.Table, view: View) -> Relation:
     if first is node.this:
         if cte := view.ctes.get(binder.traits.key(name)):
             return _use_of_cte(binder, node, name, cte)
-        if name.lower() == "dual" and binder.dialect in _HAVE_DUAL and not find_table(binder, node):
+        if name.lower() == "dual" and binder.dialect in HAS_DUAL and not find_table(binder, node):
             return Relation(name, node, (Field("DUMMY"),) if binder.dialect == "oracle" else ())
     elif binder.dialect in ("bigquery", "redshift") and _is_nested_array(binder, first, view):
         return Relation(name, node, open=True)
@@ -143,9 +147,23 @@ def _generated(binder: Binder, node: exp.Expr, view: View) -> Relation:
     if not isinstance(call, exp.Func | exp.Dot):
         binder.give_up(node, f"{node.sql(binder.dialect)[:60]} is not a table or a query")
         return Relation("", node, open=True)
-    if isinstance(call, exp.Unnest | exp.Explode | exp.Inline | exp.GenerateSeries) or binder.dialect == "postgres":
-        for argument in call.expressions if isinstance(call, exp.Unnest) else [call]:
-            bind_expression(binder, argument, view)
+    for argument in _arguments(binder, call):
+        bind_expression(binder, argument, view)
     fields = generated_fields(binder, node, call)
     name = (call.name if isinstance(call, exp.Anonymous) else "").lower()
     return Relation(name, node, fields or (), open=fields is None)
+
+
+def _arguments(binder: Binder, call: exp.Expr) -> list[exp.Expr]:
+    """The parts of a table function's call that are expressions."""
+    if isinstance(call, exp.Unnest):
+        return call.expressions
+    if isinstance(call, exp.Explode | exp.Inline | exp.GenerateSeries) or binder.dialect == "postgres":
+        return [call]
+    if isinstance(call, exp.JSONTable | exp.OpenJSON):
+        return [call.this]
+    if isinstance(call, exp.Func) and binder.dialect not in _LOOSE_ARGUMENTS:
+        return list(call.iter_expressions())
+    if call.find(exp.Column):
+        binder.give_up(call, f"the arguments of {call.sql(binder.dialect)[:60]} are not checked")
+    return []

@@ -84,7 +84,7 @@ TRAITS: dict[Dialect, Traits] = {
         implicit_lateral=True,
         using_first=False,
         repeated_aliases=True,
-        pseudo_columns=_words(f"{_SESSION} rowid"),
+        pseudo_columns=_words(f"{_SESSION} rowid merge_action"),
     ),
     "hive": Traits(structs=True, pseudo_columns=_words(f"{_HIVE_COLUMNS} row__id")),
     "mysql": Traits(comma_binds_last=True, pseudo_columns=_MYSQL_COLUMNS),

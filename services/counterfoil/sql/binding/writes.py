@@ -27,9 +27,21 @@ def bind_write(binder: Binder, node: exp.Expr, ctes: Mapping[str, Cte], outer: V
         _bind_delete(binder, node, view)
     else:
         _bind_merge(binder, node, view)
-    if (returning := node.args.get("returning")) and binder.dialect != "tsql":
+    if (returning := node.args.get("returning")) and binder.dialect == "tsql":
+        _bind_output_clause(binder, returning, view)
+    elif returning:
         bind_outputs(binder, returning.expressions, view)
     return binder.close_scope(view.scope)
+
+
+def _bind_output_clause(binder: Binder, clause: exp.Expr, view: View) -> None:
+    """T-SQL's OUTPUT sees the target's rows as `inserted` and `deleted`."""
+    for write in [write for write in binder.statement.writes if write.scope is view.scope][:1]:
+        target = write.target
+        rows = [Relation(name, clause, target.fields, open=target.open) for name in ("inserted", "deleted")]
+        visible = view.at("other", [*view.relations, *map(binder.index, rows)])
+        for item in clause.expressions:
+            bind_expression(binder, item, visible)
 
 
 def _bind_update(binder: Binder, node: exp.Update, view: View) -> None:
@@ -46,8 +58,6 @@ def _bind_update(binder: Binder, node: exp.Update, view: View) -> None:
 def _bind_delete(binder: Binder, node: exp.Delete, view: View) -> None:
     named: list[exp.Expr] = node.args.get("tables") or []
     sources: list[exp.Expr] = node.args.get("using") or []
-    if named and named[0].name.upper() == "TOP":
-        named = []  # The parser takes T-SQL's row limit for a table.
     if named and node.this:
         bind_from(binder, node.this, view)
         targets = [_among(binder, table, view) or bind_target(binder, table) for table in named]
@@ -120,11 +130,24 @@ def _bind_when(binder: Binder, when: exp.When, target: Relation, view: View) -> 
     if condition := when.args.get("condition"):
         bind_expression(binder, condition, view)
     if isinstance(action, exp.Insert):
+        if isinstance(action.this, exp.Star):
+            _require_namesakes(binder, when, target, view)
         bind_merge_insert(binder, when, target, view)
     elif isinstance(action, exp.Update):
         items = action.expressions if isinstance(action.expressions, list) else []
+        if any(item.is_star for item in items):
+            _require_namesakes(binder, when, target, view)
         assignments = bind_assignments(binder, items, [target], view).get(target, ())
         _bind_filter(binder, action, view)
         binder.statement.writes.append(Write("update", when, target, view.scope, assignments=tuple(assignments)))
     elif action.name.upper() == "DELETE":
         binder.statement.writes.append(Write("delete", when, target, view.scope))
+
+
+def _require_namesakes(binder: Binder, when: exp.When, target: Relation, view: View) -> None:
+    """`UPDATE SET *` and `INSERT *` fill each column from the source's column of that name."""
+    sources = [relation for relation in view.scope.relations if relation is not target]
+    missing = [key for key in target.by_name if not any(key in source.by_name for source in sources)]
+    if missing:
+        # With schema evolution turned on, Delta Lake leaves such columns alone.
+        binder.give_up(when, f"the source of the MERGE is not known to have {', '.join(missing[:5])}, which * needs")

@@ -35,6 +35,8 @@ def at_constraint(cursor: Cursor) -> bool:
         return following in ("(", "NOT") or cursor.dialect == "clickhouse"
     if cursor.dialect == "clickhouse":
         return (word == "PROJECTION" and cursor.peek(2) in ("(", "NOT")) or (word == "INDEX" and _has_type(cursor))
+    if cursor.dialect == "snowflake" and word == "INDEX":
+        return cursor.peek(2) == "(" and not cursor.peek(3).isdigit()
     if cursor.dialect == "mysql" and word == "VECTOR":
         return following in ("KEY", "INDEX")
     return word in _INDEX_WORDS.get(cursor.dialect, ())

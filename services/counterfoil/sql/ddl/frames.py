@@ -6,8 +6,9 @@ _BORDER = re.compile(r"^\+-[-+]*+[ \t]*+$", re.M)
 _BOX = re.compile(r"^\+-[-+]*+[ \t]*+$|^\|(?:[^|\n]*+\|(?= CREATE ))?|(?<= )\|[ \t]*+$", re.M)
 _CHATTER = re.compile(
     r"^(?:\*{9,}+ \d++\. row \*++|[ \t]*+(?:Table|View|character_set_client|collation_connection): [^\n]*+"
-    r"|[ \t]*+Create (?:Table|View):|\d++ rows? (?:in set|selected)[^\n]*+|Time taken: [^\n]*+|createtab_stmt"
-    r"|Table\tCreate Table|(?:mysql|hive|spark-sql|MariaDB \[[^\]\n]*+\])> [^\n]*+)",
+    r"|[ \t]*+Create (?:Table|View):|\d++ rows? (?:in set|selected)[^\n]*+|Time taken: [^\n]*+"
+    r"|[ \t]*+createtab_stmt|\d++: jdbc:[^\n>]*+> [^\n]*+|INFO  : [^\n]*+"
+    r"|Table\tCreate Table|(?:mysql|(?:hive|spark-sql)(?: \(\w*+\))?|MariaDB \[[^\]\n]*+\])> [^\n]*+)",
     re.M,
 )
 _BATCH_ROW = re.compile(r"^(?:[^\s]++\t)?(CREATE TABLE [^\n\\]*+\\n[^\n]*+)", re.M)

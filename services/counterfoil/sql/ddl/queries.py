@@ -9,6 +9,7 @@ from sqlglot.errors import SqlglotError
 from counterfoil.sql.ddl.cursor import END, Cursor, Unreadable
 from counterfoil.sql.ddl.lexicon import fold
 from counterfoil.sql.ddl.schema import Schema
+from counterfoil.sql.respelling import respelled
 from counterfoil.sql.tables import Column
 
 MAX_COLUMNS = 20_000
@@ -22,7 +23,7 @@ def query_columns(query: str, schema: Schema, lenient: bool) -> list[Column]:
     dialect = Dialect.get_or_raise(schema.dialect)
     query = f"SELECT * FROM {query[6:]}" if query[:6].upper() == "TABLE " else query
     try:
-        (tree,) = dialect.parse(query)
+        (tree,) = dialect.parser().parse(respelled(dialect.tokenize(query), schema.dialect), query)
         return _Outputs(schema).of(tree, {})
     except (SqlglotError, RecursionError, ValueError, TypeError, AttributeError, IndexError):
         # On malformed input sqlglot raises more than its own errors.

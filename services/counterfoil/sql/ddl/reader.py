@@ -67,7 +67,7 @@ def read_definitions(text: str, dialect: Dialect) -> Dump:
     """Like `read_ddl`, where no tables at all is a fair answer."""
     if len(text) > MAX_DUMP_SIZE:
         raise TooLarge("dump_too_large", f"this dump is over {MAX_DUMP_SIZE >> 20} MB; export it without its data")
-    text = unframe(text.replace("\r\n", "\n").replace("\r", "\n"))
+    text = plain_text(text)
     schema = Schema(dialect)
     for is_data, statements in groupby(split_statements(text, dialect), _is_data):
         if is_data:
@@ -78,6 +78,11 @@ def read_definitions(text: str, dialect: Dialect) -> Dump:
     _settle_views(schema)
     tables = schema.finish()
     return Dump(tables, tuple(sorted(schema.skipped, key=lambda skipped: skipped.line)))
+
+
+def plain_text(dump: str) -> str:
+    """With one kind of line ending and without a client's boxes. Every line keeps its number."""
+    return unframe(dump.replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def _is_data(statement: Statement) -> bool:

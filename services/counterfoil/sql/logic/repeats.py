@@ -90,6 +90,8 @@ def _measured(block: Block, call: exp.Expr, group: Facts) -> tuple[Term, ...]:
     if isinstance(argument, exp.Distinct):
         return ()
     terms = terms_of(block, argument) if argument and not argument.is_star else ()
+    if not isinstance(call, exp.Sum):
+        terms = tuple(term for term in terms if not all(origin.shared for origin in term.origins))
     if isinstance(call, (exp.Count, *AVERAGES)) and terms:
         if block.value(argument).attribute & block.follows(group):
             # The average of a group's one value is that value, and to count it is to count the group's rows.

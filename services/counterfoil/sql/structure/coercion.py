@@ -23,6 +23,7 @@ _DAY = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?)(?!\d)")
 _COMPACT_DAY = re.compile(r"(\d\d|\d{4})(\d\d)(\d\d)")
 _NO_DATE = re.compile(r"\d{1,4}|\d{4}-\d\d?|.*%.*|\D*", re.S)
 _DATE_WORDS = re.compile(r"epoch|[+-]?infinity|now|today|tomorrow|yesterday", re.I)
+_DIGIT_FORMAT = re.compile(r"(%-?[YymdHMSj](strict)?|(?i:YYYY|MM|DD|HH24|MI|SS|Q))+")
 _TRUTHS = ("true", "false", "yes", "no", "on", "off", "1", "0")
 _UUID = re.compile(r"\{?([\da-f]{4}-?){8}\}?", re.I)
 
@@ -59,6 +60,12 @@ def _refuses(dialect: Dialect, meeting: Meeting, source: str, target: str, quote
     if dialect == "spark" and "boolean" in pair:
         return "date" in pair or (meeting == "merged" and "number" in pair)
     return pair == {"number", "date"} and dialect in ("spark", "snowflake", "oracle")
+
+
+def is_digits(text: exp.Expr) -> bool:
+    """Whether text is always a number, as a date written `20240315` is."""
+    form = text.args.get("format") if isinstance(text, exp.TimeToStr | exp.ToChar | exp.UnixToStr) else None
+    return form is not None and form.is_string and bool(_DIGIT_FORMAT.fullmatch(form.name))
 
 
 def is_misspelled(constant: exp.Expr, wanted: Type, dialect: Dialect) -> bool:

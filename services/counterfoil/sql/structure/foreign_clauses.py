@@ -37,6 +37,11 @@ def _limits_members(node: exp.Expr) -> object:
     return (query := node.args.get("query")) and query.unnest().args.get("limit")
 
 
+def _has_computed_limit(node: exp.Expr) -> object:
+    count = (limit := node.args.get("limit")) and limit.expression
+    return count and not (count.is_int or count.is_string or isinstance(count, exp.Placeholder | exp.Column))
+
+
 def _is_unparenthesised_branch(node: exp.Expr) -> object:
     return isinstance(node.parent, exp.SetOperation) and node.arg_key == "this" and _has("order", "limit")(node)
 
@@ -67,6 +72,9 @@ FOREIGN = (
     Foreign(exp.Select, "mysql sqlite spark", "empty select list", "name a column", lambda node: not node.expressions),
     Foreign(exp.Select, "mysql sqlite", "OFFSET without LIMIT", "add a LIMIT",
             lambda node: node.args.get("offset") and not node.args.get("limit")),
+    Foreign(exp.Select, "mysql", "expression in LIMIT", "write a whole number", _has_computed_limit),
+    Foreign(exp.Select, "postgres", "FOR UPDATE with DISTINCT or GROUP BY", "lock the rows in a subquery",
+            lambda node: node.args.get("locks") and _has("distinct", "group")(node)),
     Foreign(exp.Select, "spark sqlite hive", "FETCH FIRST", "use LIMIT",
             lambda node: isinstance(node.args.get("limit"), exp.Fetch)),
     Foreign(exp.Select, "postgres mysql sqlite duckdb", "ORDER BY or LIMIT before a set operation",

@@ -5,21 +5,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from sqlglot.tokenizer_core import TokenType
-
 from counterfoil.sql.binding.calls import words_before
 from counterfoil.sql.binding.model import Bound, BoundStatement
 from counterfoil.sql.structure.faults import Fault
 from counterfoil.sql.structure.grammar import grammar_faults
+from counterfoil.sql.tokens import words_of
 
 _STRICT = "postgres mysql sqlite spark"
-_MASKS = {TokenType.STRING: "'s'", TokenType.NATIONAL_STRING: "'s'", TokenType.IDENTIFIER: '"q"', TokenType.NUMBER: "0"}
 
 
 @dataclass(frozen=True, slots=True)
 class Spelling:
     pattern: str
-    """Over the tokens in upper case, one space apart, with 's' for a string, "q" for a quoted name, 0 for a number."""
+    """Over `words_of` the tokens, one space apart."""
     refused_by: str
     message: str
 
@@ -66,7 +64,7 @@ def foreign_spellings(bound: Bound, statement: BoundStatement) -> Iterator[Fault
     pattern, spellings = _spellings_of(dialect)
     if not spellings:
         return
-    words = [_MASKS.get(token.token_type) or token.text.upper() for token in tokens]
+    words = words_of(tokens)
     at, offset = 0, 0
     for match in pattern.finditer(f" {' '.join(words)} "):
         while offset < match.start():

@@ -14,6 +14,7 @@ from counterfoil.sql.structure.places import clause_of, fingerprint
 
 # MySQL refuses such a column and MariaDB picks any row's value. SQLite documents which row it picks.
 _TOLERANT: dict[str, Severity] = {"mysql": "risk", "sqlite": "note"}
+_DATE_CASTS = {exp.Cast, exp.Date}
 _AFTER_GROUPING = ("having", "qualify", "order", "distinct", "windows")
 
 
@@ -84,6 +85,8 @@ def _loose_columns(bound: Bound, scope: Scope, roots: list[exp.Expr]) -> Iterato
     columns = {key for key in scope.group_by if isinstance(key, Reference)}
     computed = [key.unnest() for key in scope.group_by if isinstance(key, exp.Expr)]
     shapes, prints = {type(key) for key in computed}, {fingerprint(bound, key) for key in computed}
+    if shapes & _DATE_CASTS:
+        shapes |= _DATE_CASTS
     skipped = {id(whole_call(aggregate)) for aggregate in scope.aggregates} | {id(key) for key in scope.group_by}
     pending = roots[::-1]
     while pending:
@@ -101,6 +104,8 @@ def _loose_columns(bound: Bound, scope: Scope, roots: list[exp.Expr]) -> Iterato
 def _may_aggregate(bound: Bound, node: exp.Expr) -> bool:
     """A function that we do not know may be an aggregate, and a time window is its own kind of key."""
     call = bare_call(node)
+    if isinstance(call, exp.Max | exp.Min) and call.expressions:
+        return bound.script.dialect in ("duckdb", "trino")  # The n greatest or least values.
     if not isinstance(call, exp.Anonymous | exp.CombinedAggFunc | exp.ParameterizedAgg) or is_aggregate(call):
         return False
     known = vocabulary(bound.script.dialect)

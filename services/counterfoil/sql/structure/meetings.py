@@ -8,7 +8,7 @@ from counterfoil.sql.binding.inference import alternatives
 from counterfoil.sql.binding.model import Bound, BoundStatement, Field, Scope, Write
 from counterfoil.sql.binding.queries import row_values
 from counterfoil.sql.binding.types import Type, declared_type
-from counterfoil.sql.structure.coercion import Meeting, is_misspelled, meet
+from counterfoil.sql.structure.coercion import Meeting, is_digits, is_misspelled, meet
 from counterfoil.sql.structure.faults import Fault
 from counterfoil.sql.structure.places import shown
 
@@ -99,6 +99,8 @@ def _judge(bound: Bound, meeting: Meeting, one: Typed, other: Typed) -> Iterator
         return
     dialect = bound.script.dialect
     outcome = meet(dialect, meeting, one[1], other[1])
+    if outcome == "converted" and (is_digits(one[0]) or is_digits(other[0])):
+        return
     if outcome != "fine":
         first, second = (f"{shown(bound, node)} ({found.kind})" for node, found in (one, other))
         if outcome == "refused":

@@ -7,7 +7,7 @@ from sqlglot import exp
 from counterfoil.sql.binding.model import Bound, BoundStatement
 from counterfoil.sql.binding.types import Type
 from counterfoil.sql.binding.vocabulary import vocabulary
-from counterfoil.sql.structure.coercion import is_misspelled
+from counterfoil.sql.structure.coercion import is_digits, is_misspelled
 from counterfoil.sql.structure.faults import Fault
 from counterfoil.sql.structure.places import shown
 
@@ -39,6 +39,18 @@ _POSTGRES_CASTS = {
     "boolean": {"decimal", "float", "date", "timestamp"},
 }
 """For each kind, those that it has no cast to."""
+_POSTGRES_OPERANDS: dict[type, tuple[str, ...]] = {
+    exp.Neg: ("integer", "decimal", "float", "interval", "time"),
+    exp.JSONExtract: ("json",),
+    exp.JSONExtractScalar: ("json",),
+    exp.JSONBExtract: ("json",),
+    exp.JSONBExtractScalar: ("json",),
+    exp.Bracket: ("array", "json"),
+    exp.Any: ("array",),
+    exp.All: ("array",),
+    exp.Is: ("boolean",),
+}
+"""The kinds that the first operand may have."""
 
 
 def postgres_operators(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
@@ -58,6 +70,8 @@ def postgres_operators(bound: Bound, statement: BoundStatement) -> Iterator[Faul
                     yield _no_operator(bound, node, *operands)
             elif isinstance(node, exp.Cast):
                 yield from _postgres_cast(bound, node)
+            elif type(node) in _POSTGRES_OPERANDS and id(node) not in statement.calls:
+                yield from _postgres_operand(bound, node)
 
 
 def numeric_operands(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
@@ -78,7 +92,7 @@ def numeric_operands(bound: Bound, statement: BoundStatement) -> Iterator[Fault]
                     yield Fault(
                         "type_mismatch", operand, f"{shown(bound, operand)} is {found.kind}, not a number; cast it"
                     )
-                elif found.kind == "text":
+                elif found.kind == "text" and not is_digits(operand):
                     message = f"{shown(bound, operand)} is text, which fails or misleads where it is no number; cast it"
                     yield Fault("implicit_cast", node, message, severity="risk")
 
@@ -125,6 +139,17 @@ def _is_plain_sum(types: list[Type], dialect: str) -> bool:
 def _no_operator(bound: Bound, node: exp.Expr, left: Type, right: Type) -> Fault:
     message = f"{shown(bound, node)} has no meaning for {left.kind} and {right.kind}; cast one side"
     return Fault("type_mismatch", node, message)
+
+
+def _postgres_operand(bound: Bound, node: exp.Expr) -> Iterator[Fault]:
+    if bound.scope_of(node.this.unnest()) or (
+        isinstance(node, exp.Is) and not isinstance(node.expression, exp.Boolean)
+    ):
+        return
+    found, wanted = bound.type_of(node.this), _POSTGRES_OPERANDS[type(node)]
+    if found.is_known and not found.literal and found.kind not in wanted:
+        message = f"{shown(bound, node.this)} is {found.kind}, where {' or '.join(wanted[:2])} is needed; cast it"
+        yield Fault("type_mismatch", node.this, message)
 
 
 def _postgres_cast(bound: Bound, node: exp.Cast) -> Iterator[Fault]:

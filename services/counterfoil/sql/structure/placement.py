@@ -57,8 +57,15 @@ def faulty_windows(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
                 yield Fault("faulty_window", window, f'there is no window "{window.alias}"; define it with WINDOW')
             elif isinstance(call, _NEED_ORDER.get(dialect, ())) and not window.alias and not window.args.get("order"):
                 yield Fault("faulty_window", window, f"{shown(bound, call)} needs ORDER BY in its OVER clause")
+            elif _runs_backwards(window.args.get("spec")):
+                yield Fault("faulty_window", window, "the frame starts after it ends; swap its two ends")
             elif isinstance(call.this, exp.Distinct) and _refuses_distinct(bound, call):
                 yield Fault("faulty_window", window, "a window function cannot take DISTINCT; group in a subquery")
+
+
+def _runs_backwards(frame: exp.Expr | None) -> bool:
+    ends = [f"{frame.text(key)} {frame.text(f'{key}_side')}".upper() for key in ("start", "end")] if frame else []
+    return ends[:1] == ["UNBOUNDED FOLLOWING"] or ends[1:] == ["UNBOUNDED PRECEDING"]
 
 
 def _refuses_distinct(bound: Bound, call: exp.Expr) -> bool:

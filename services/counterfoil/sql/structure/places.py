@@ -48,6 +48,9 @@ def _atoms(bound: Bound, value: exp.Expr | Reference | Field) -> Iterator[Hashab
             pending.append(reference)
             if isinstance(item, exp.Column) and item.name.casefold() != reference.field.name.casefold():
                 yield item.name.casefold()  # A struct's member.
+        elif isinstance(item, exp.Date) or (isinstance(item, exp.Cast) and item.is_type("date")):
+            yield "date"  # DATE(x) is a cast.
+            pending += item.this, item.args.get("zone")
         elif isinstance(item, exp.Column | exp.Identifier | exp.Var | exp.Anonymous):
             yield item.name.casefold()
             pending += item.expressions

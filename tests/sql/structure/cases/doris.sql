@@ -11,3 +11,12 @@ SELECT id, part FROM customers LATERAL VIEW EXPLODE_SPLIT(name, ',') t AS part
 -- case: an overwrite of named partitions
 -- outcome: valid
 INSERT OVERWRITE TABLE daily PARTITION (p202401) SELECT joined, tier, 0 FROM customers
+
+-- case: a labelled load with join hints
+-- outcome: valid
+INSERT INTO daily WITH LABEL nightly (pay_day, tier, revenue) SELECT paid_on, c.tier, p.amount
+FROM payments p JOIN [shuffle] orders o ON o.id = p.order_id JOIN [broadcast] customers c ON c.id = o.customer_id
+
+-- case: a DELETE from one partition
+-- outcome: valid
+DELETE FROM daily PARTITION p1 WHERE tier = 'gold'

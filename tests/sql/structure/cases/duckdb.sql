@@ -15,3 +15,12 @@ ON CONFLICT DO UPDATE SET revenue = revenue + excluded.revenue
 -- case: a key settles nothing
 -- outcome: error ungrouped_column
 SELECT id, name FROM customers GROUP BY id
+
+-- case: a temporary table by its full name
+-- outcome: valid
+CREATE TEMP TABLE a AS FROM orders;
+SELECT x.id FROM temp.a x, temp.main.a y
+
+-- case: the name that a repeated column gets
+-- outcome: unchecked
+SELECT id_1 FROM (SELECT * FROM orders o JOIN customers c ON c.id = o.customer_id)

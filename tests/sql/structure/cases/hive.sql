@@ -43,3 +43,15 @@ SELECT TRANSFORM(uid) USING 'cat' AS (a) FROM logs
 -- case: a CTE that feeds a multiple insert
 -- outcome: valid
 WITH s AS (SELECT uid, dt FROM logs) FROM s INSERT OVERWRITE TABLE visits PARTITION (dt) SELECT uid, 1, dt
+
+-- case: an unknown argument of a lateral view
+-- outcome: error unknown_column
+SELECT j.os FROM logs LATERAL VIEW JSON_TUPLE(lin, 'os') j AS os
+
+-- case: columns chosen by a regular expression
+-- outcome: unchecked
+SELECT `(dt|hr)?+.+` FROM logs
+
+-- case: a date written in digits is a number
+-- outcome: valid
+INSERT INTO visits PARTITION (dt = '1') SELECT uid, DATE_FORMAT(dt, 'yyyyMMdd') FROM logs

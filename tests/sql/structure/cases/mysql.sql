@@ -119,3 +119,15 @@ SELECT SUM(status) FROM orders
 -- case: a table in another case, which a Linux server refuses
 -- outcome: risk name_case
 SELECT id FROM Orders
+
+-- case: modifiers of writes
+-- outcome: valid
+UPDATE LOW_PRIORITY IGNORE orders SET status = 'old'
+
+-- case: a DELETE of an alias with a star
+-- outcome: valid
+DELETE o.* FROM orders o JOIN customers c ON c.id = o.customer_id
+
+-- case: a computed LIMIT
+-- outcome: error foreign_syntax
+SELECT id FROM orders LIMIT 1 + 1

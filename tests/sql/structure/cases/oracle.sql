@@ -20,3 +20,7 @@ SELECT LEVEL, id FROM orders START WITH customer_id IS NULL CONNECT BY PRIOR id 
 -- outcome: valid
 MERGE INTO daily d USING customers s ON (d.pay_day = s.joined) WHEN MATCHED THEN UPDATE SET d.revenue = 0 WHERE s.id > 0
 WHEN NOT MATCHED THEN INSERT (d.pay_day, d.tier, d.revenue) VALUES (s.joined, s.tier, 0)
+
+-- case: a TRUNCATE that keeps its storage
+-- outcome: valid
+TRUNCATE TABLE daily REUSE STORAGE

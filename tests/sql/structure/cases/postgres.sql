@@ -377,3 +377,41 @@ INSERT INTO events SELECT name, tier, NULL, NULL FROM customers
 -- case: text added to a number
 -- outcome: error bad_literal
 SELECT amount + ' EUR' FROM orders
+
+-- case: identity values that are given
+-- outcome: valid
+INSERT INTO orders OVERRIDING SYSTEM VALUE SELECT * FROM orders
+
+-- case: a temporary table that ends with the transaction
+-- outcome: valid
+CREATE TEMP TABLE t ON COMMIT DROP AS SELECT id FROM orders;
+ANALYZE t;
+SELECT id FROM pg_temp.t
+
+-- case: a column in LIMIT
+-- outcome: error unknown_column
+SELECT id FROM orders LIMIT id
+
+-- case: a JSON operator on text
+-- outcome: error type_mismatch
+SELECT status ->> 'a' FROM orders
+
+-- case: ANY over what is no array
+-- outcome: error type_mismatch
+SELECT id FROM orders WHERE 'a' = ANY (status)
+
+-- case: IS TRUE of a number
+-- outcome: error type_mismatch
+SELECT id FROM orders WHERE id IS TRUE
+
+-- case: a lock on merged rows
+-- outcome: error foreign_syntax
+SELECT DISTINCT status FROM orders FOR UPDATE
+
+-- case: a frame that starts at the end
+-- outcome: error faulty_window
+SELECT SUM(amount) OVER (ROWS BETWEEN UNBOUNDED FOLLOWING AND CURRENT ROW) FROM orders
+
+-- case: DATE() is the cast that is grouped by
+-- outcome: valid
+SELECT DATE(placed_at), COUNT(*) FROM orders GROUP BY placed_at::date

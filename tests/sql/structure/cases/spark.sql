@@ -117,3 +117,11 @@ SELECT gold FROM (SELECT tier, id FROM customers) PIVOT (COUNT(id) FOR tier IN (
 -- case: ANY is an aggregate
 -- outcome: valid
 SELECT status, ANY(amount > 0) FROM orders GROUP BY status
+
+-- case: a time window
+-- outcome: valid
+SELECT window.start, COUNT(*) FROM orders GROUP BY window(placed_at, '1 hour')
+
+-- case: a star in MERGE that the source cannot fill
+-- outcome: unchecked
+MERGE INTO orders t USING payments s ON t.id = s.payment_id WHEN MATCHED THEN UPDATE SET *

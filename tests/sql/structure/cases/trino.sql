@@ -14,3 +14,7 @@ FROM orders WHERE placed_at > DATE '2024-01-01' - INTERVAL '1' DAY AND DATE_DIFF
 -- case: a date compared with text
 -- outcome: error type_mismatch
 SELECT 1 FROM customers WHERE joined > '2024-01-01'
+
+-- case: the greatest few values
+-- outcome: valid
+SELECT status, MAX(amount, 3) FROM orders GROUP BY status

@@ -44,3 +44,46 @@ DELETE TOP (10) FROM orders WHERE id = 1
 -- case: a temporary table from a union
 -- outcome: valid
 SELECT id INTO #ids FROM orders UNION SELECT id FROM customers; SELECT id FROM #ids
+
+-- case: a compound assignment
+-- outcome: valid
+UPDATE o SET o.amount *= CASE WHEN id > 1 THEN 2 END + 1, customer_id += 1 FROM orders o WHERE id > 0
+
+-- case: a compound assignment of an unknown column
+-- outcome: error unknown_column
+UPDATE orders SET amount += amout
+
+-- case: writes of the first rows
+-- outcome: valid
+UPDATE TOP (10) orders SET status = 'old' WHERE id > 0;
+DELETE TOP (10) FROM orders WHERE id > 0
+
+-- case: a DELETE with two FROMs
+-- outcome: valid
+DELETE FROM orders FROM orders o JOIN customers c ON c.id = o.customer_id
+
+-- case: a hint before the inserted columns
+-- outcome: valid
+INSERT INTO daily WITH (TABLOCK) (pay_day, tier, revenue) SELECT paid_on, 'all', amount FROM payments
+
+-- case: a temporary table, dropped first if it is there
+-- outcome: valid
+IF OBJECT_ID('tempdb..#t') IS NOT NULL DROP TABLE #t
+SELECT id INTO #t FROM orders
+SELECT id FROM #t
+
+-- case: an output named by a string
+-- outcome: valid
+SELECT q.total FROM (SELECT 'total' = SUM(amount) FROM orders) q
+
+-- case: the parts of a string
+-- outcome: valid
+SELECT s.value FROM customers c CROSS APPLY STRING_SPLIT(c.name, ',') s
+
+-- case: an unknown argument of a table function
+-- outcome: error unknown_column
+SELECT 1 FROM customers c CROSS APPLY STRING_SPLIT(c.nam, ',') s
+
+-- case: an unknown column in OUTPUT
+-- outcome: error unknown_column
+DELETE FROM orders OUTPUT deleted.id, deleted.nope WHERE id = 1

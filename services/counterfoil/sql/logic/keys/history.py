@@ -18,6 +18,7 @@ START = re.compile(rf"{_PERIOD}(from|start|begin|since)({_TIME})?$|^((start|begi
 END = re.compile(rf"{_PERIOD}(to|end|until|thru|through)({_TIME})?$|^((end|to|expiry|expiration|exp){_TIME})$", re.I)
 CURRENT = re.compile(r"(^|_)(is_?)?(current|latest|curr|cur)(_?(flag|flg|ind|indicator|row|record|version))?$", re.I)
 _ACTIVE = re.compile(r"(is_?)?(active|valid)(_?(flag|flg|ind))?", re.I)
+_LAST_DAY = re.compile(r"(dw_)?end_?(date|dt|day)", re.I)
 _IDENTIFIER = re.compile(r"(.*?)_?(id|key|code|no|number|nk|bk)", re.I)
 _TRUE = frozenset({"true", "1", "y", "yes", "t", "current", "active"})
 
@@ -60,7 +61,13 @@ def _is_half_open(block: Block, start: _Bound, end: _Bound) -> bool:
         return False
     is_one_moment = block.value(start.moment).attribute == block.value(end.moment).attribute
     is_outside = start.relation not in block.relations_used(start.moment)
-    return is_one_moment and is_outside and (start.is_strict or end.is_strict)
+    return is_one_moment and is_outside and (start.is_strict or end.is_strict or _ends_the_day_before(block, end))
+
+
+def _ends_the_day_before(block: Block, end: _Bound) -> bool:
+    """The zipper tables of Hive warehouses hold a period's last day in `end_date`, and not the next one's first."""
+    is_daily = block.bound.type_of(end.column).kind in ("text", "date")
+    return block.bound.script.dialect in ("hive", "spark") and is_daily and bool(_LAST_DAY.fullmatch(end.column.name))
 
 
 def _bounds(block: Block, conditions: list[exp.Expr]) -> tuple[list[_Bound], list[_Bound]]:
@@ -84,8 +91,17 @@ def _orderings(condition: exp.Expr) -> Iterator[tuple[exp.Expr, exp.Expr, bool]]
     if isinstance(test := tests[0], exp.Between):
         yield bare(test.args["low"]), bare(test.this), False
         yield bare(test.this), bare(test.args["high"]), False
+    elif isinstance(test, exp.ArrayContainsAll) and _is_half_open_range(period := bare(test.this)):
+        yield bare(period.expressions[0]), bare(test.expression), False
+        yield bare(test.expression), bare(period.expressions[1]), True
     elif compared := ordering(test):
         yield compared
+
+
+def _is_half_open_range(node: exp.Expr) -> bool:
+    if not (isinstance(node, exp.Anonymous) and node.name.lower() in ("daterange", "tsrange", "tstzrange")):
+        return False
+    return len(node.expressions) > 1 and [ends.name for ends in node.expressions[2:]] in ([], ["[)"], ["(]"])
 
 
 def _edge(node: exp.Expr) -> tuple[exp.Column | None, bool]:

@@ -1,5 +1,7 @@
 """The shape of a SELECT, clause by clause in the order that they take effect."""
 
+from collections.abc import Iterator
+
 from sqlglot import exp
 
 from counterfoil.sql.binding.aggregates import bare_call, whole_call
@@ -100,7 +102,7 @@ def regrained(block: Block, values: list[Value], keys: Facts, stage: Facts) -> l
                 kept[present] = closure(stage | block.same_call | keys | present)
             if origin.identity & ~kept[present] and not origin.identity & block.row:
                 decided = closure(stage | origin.identity | when) & keys
-                moved[origin] = Origin(decided | present, origin.name)
+                moved[origin] = origin._replace(identity=decided | present)
         return moved.setdefault(origin, origin)
 
     return [
@@ -143,6 +145,8 @@ def _group(block: Block, name: str) -> None:
         value = Value(result, per_group, None, call)
         if isinstance(call, exp.Count):
             dependencies.define(0, not_null(result))
+        elif isinstance(call, exp.Sum) and keys and len(block.parts) > 1:
+            value = value._replace(terms=per_group + tuple(_in_several_groups(block, call)))
         elif isinstance(call, _ONE_OF_THE_VALUES) and isinstance(call.this, exp.Column):
             argument = block.value(call.this)
             fixed = fixed or dependencies.closure(stage | keys)
@@ -158,6 +162,18 @@ def _group(block: Block, name: str) -> None:
                     dependencies.add(block.grouped | not_null(argument.attribute), not_null(result))
         block.computed[id(call)] = block.computed[id(whole_call(call))] = value
     dependencies.add(block.grouped | block.same_call | keys, block.row)
+
+
+def _in_several_groups(block: Block, call: exp.Sum) -> Iterator[Term]:
+    """Revenue by tag counts an order once for each of its tags, which is right until the tags are added up."""
+    if isinstance(call.this, exp.Distinct) or any(part.columns or part.shape.opaque for part in block.parts):
+        return
+    closure, keys = block.dependencies.closure, block.group_keys
+    for term in terms_of(block, call.this):
+        known = [closure(block.filtered | block.same_call | term.when | origin.identity) for origin in term.origins]
+        # A row that repeats within a group is reported there.
+        if len(known) == 1 and keys & ~known[0] and closure(known[0] | keys) & block.row:
+            yield Term((Origin(known[0] & keys | not_null(block.row), term.origins[0].name, shared=True),))
 
 
 def _window(block: Block, window: exp.Window, name: str) -> None:

@@ -19,6 +19,8 @@ class Origin(NamedTuple):
 
     identity: Facts
     name: str
+    shared: bool = False
+    """It stands for rows that several subtotals hold, so only adding those up counts them twice."""
 
 
 class Term(NamedTuple):
@@ -47,7 +49,7 @@ class Value(NamedTuple):
     def renumbered(self, move: Renumber) -> "Value":
         terms = tuple(
             [
-                Term(tuple([Origin(move(origin.identity), origin.name) for origin in term.origins]), move(term.when))
+                Term(tuple([Origin(move(each.identity), *each[1:]) for each in term.origins]), move(term.when))
                 for term in self.terms
             ]
         )

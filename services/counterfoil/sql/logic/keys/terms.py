@@ -94,7 +94,7 @@ def _product(factors: list[tuple[Term, ...]]) -> tuple[Term, ...]:
 def mixed(operands: list[tuple[Term, ...]]) -> tuple[Term, ...]:
     """One term with every origin, for a value that does not split into addends."""
     every = [term for terms in operands for term in terms]
-    origins = tuple(dict.fromkeys(Origin(o.identity | term.when, o.name) for term in every for o in term.origins))
+    origins = tuple(dict.fromkeys(Origin(o.identity | term.when, *o[1:]) for term in every for o in term.origins))
     when = 0
     for terms in filter(None, operands):
         when |= reduce(and_, (term.when for term in terms))

@@ -28,7 +28,7 @@ def missing_partition_filter(derivation: Derivation) -> Iterator[Finding]:
                 partitions = [field.name for field in relation.fields if field.column and field.column.partition]
                 if relation.table and partitions and not _is_narrowed(bound, statement, scope, relation, partitions):
                     message = f"nothing filters {label(relation)} by {listed(partitions)}, so every partition is read"
-                    suggestion = f"add a condition on {partitions[0]}"
+                    suggestion = f"if only some are meant, add a condition on {partitions[0]}; if all are, keep it"
                     yield finding(bound, "missing_partition_filter", severity, relation.node, message, suggestion)
 
 

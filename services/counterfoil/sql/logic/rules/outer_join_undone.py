@@ -1,10 +1,10 @@
-"""A WHERE that rejects the very rows that an outer join keeps."""
+"""A WHERE or a later inner join that rejects the very rows that an outer join keeps."""
 
 from collections.abc import Iterator
 
 from sqlglot import exp
 
-from counterfoil.sql.binding.model import Bound, Reference, Relation
+from counterfoil.sql.binding.model import Bound, Reference, Relation, Scope
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.logic.keys.derive import Derivation
 from counterfoil.sql.logic.syntax import (
@@ -28,16 +28,24 @@ def outer_join_undone(derivation: Derivation) -> Iterator[Finding]:
         for condition in filters(scope):
             if tested := not_null_tested(condition):
                 optional -= relations_used(bound, scope, tested)
-        for condition in filters(scope):
+        for condition in (*_inner_conditions(scope), *filters(scope)):
             for relation in sorted(_required(bound, condition) & optional, key=scope.relations.index):
                 optional.remove(relation)
                 name = label(relation)
                 message = (
                     f"{quoted(bound, condition)} drops the rows with no match in {name}, which the outer join kept"
                 )
-                suggestion = "move the condition into ON to keep them, or write an inner join"
+                in_join = isinstance(condition.find_ancestor(exp.Join, exp.Where), exp.Join)
+                remedy = "make this an outer join too" if in_join else "move the condition into ON"
+                suggestion = f"{remedy} to keep them, or write an inner join"
                 joins = [each.join_node for each in scope.relations if each.join_node and each.join != "inner"]
                 yield finding(bound, "outer_join_undone", "risk", condition, message, suggestion, *joins)
+
+
+def _inner_conditions(scope: Scope) -> list[exp.Expr]:
+    """Those of the inner joins that are not themselves inside an outer join's optional side."""
+    inner = (relation for relation in scope.relations if relation.join == "inner" and relation.join_node)
+    return [part for relation in inner if not relation.optional for part in conjuncts(relation.condition)]
 
 
 def _is_plain(relation: Relation) -> bool:
