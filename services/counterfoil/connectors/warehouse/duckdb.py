@@ -27,9 +27,10 @@ _turns: dict[Path, Lock] = {}
 @contextmanager
 def connect(url: URL, seconds: float) -> Iterator[Session]:
     path, deadline = existing_file(url), time.monotonic() + seconds
-    with _turns.setdefault(path, Lock()), _open(path, deadline) as database:
+    with _turns.setdefault(path, Lock()), open_file(path, deadline) as database:
         database.execute("SET enable_progress_bar = false; SET lock_configuration = true; BEGIN")
         yield Session(
+            database,
             partial(_execute, database),
             database.commit,
             database.interrupt,
@@ -37,10 +38,10 @@ def connect(url: URL, seconds: float) -> Iterator[Session]:
         )
 
 
-def _open(path: Path, deadline: float) -> duckdb.DuckDBPyConnection:
+def open_file(path: Path, deadline: float, *, read_only: bool = False) -> duckdb.DuckDBPyConnection:
     while True:
         try:
-            return duckdb.connect(path, config=LOCKED_DOWN)
+            return duckdb.connect(path, read_only, config=LOCKED_DOWN)
         except duckdb.Error as error:
             if not any(phrase in str(error) for phrase in _IN_USE):
                 raise

@@ -36,6 +36,7 @@ def connect(url: sqlalchemy.URL, seconds: float) -> Iterator[Session]:
             cursor.execute("SET max_statement_time = %s", [seconds + 1])
         cursor.execute("START TRANSACTION")
         yield Session(
+            connection,
             partial(_execute, connection.cursor(SSCursor)),
             connection.commit,
             partial(_kill_query, engine, int(thread)),

@@ -25,6 +25,7 @@ def connect(url: URL, seconds: float) -> Iterator[Session]:
     with closing(connection):
         connection.execute(_SETTINGS, [str(min(math.ceil(seconds * 1000), 2**31 - 1))])
         yield Session(
+            connection,
             partial(_execute, connection),
             connection.commit,
             connection.cancel_safe,

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -27,6 +27,8 @@ WRITABLE: dict[Dialect, tuple[str, ...]] = {
 """The dialects that can be written, each with the schemes of its URLs."""
 GRACE_SECONDS = 10.0
 """How long a cancelled statement may take to stop."""
+Step = str | Callable[[Session], int]
+"""A statement, or work that stays inside the session's transaction and returns how many rows it wrote."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,13 +51,13 @@ class ScriptResult:
         return self.status == "failed" and not self.partial
 
 
-def run_script(url: str, dialect: Dialect, statements: Sequence[str], timeout: float) -> ScriptResult:
+def run_script(url: str, dialect: Dialect, statements: Sequence[Step], timeout: float) -> ScriptResult:
     """Sends each statement byte for byte, in one transaction where `has_transaction` says so. Never raises.
 
     `timeout` is in seconds, for the whole script. It blocks for at most that and `GRACE_SECONDS`.
     """
     try:
-        run = _Run(_address(url, dialect), dialect, statements, timeout, time.monotonic() + timeout)
+        run = _Run(address_of(url, dialect), dialect, statements, timeout, time.monotonic() + timeout)
     except ValueError as error:
         return ScriptResult("failed", error=f"{error}. Nothing was run")
     # A dead network can hold a driver for hours, so the waiting is done outside it.
@@ -68,7 +70,7 @@ def run_script(url: str, dialect: Dialect, statements: Sequence[str], timeout: f
     return run.abandon()
 
 
-def _address(url: str, dialect: Dialect) -> "URL":
+def address_of(url: str, dialect: Dialect, setting: str = "write_url") -> "URL":
     import sqlalchemy
 
     if dialect not in WRITABLE:
@@ -76,11 +78,11 @@ def _address(url: str, dialect: Dialect) -> "URL":
     try:
         address = sqlalchemy.make_url(url)
     except (sqlalchemy.exc.ArgumentError, ValueError):
-        raise ValueError("write_url is not a SQLAlchemy URL, such as postgresql://user@host/database") from None
+        raise ValueError(f"{setting} is not a SQLAlchemy URL, such as postgresql://user@host/database") from None
     if "@" in (address.host or ""):
-        raise ValueError("write_url has a second @; write one in a password as %40")
+        raise ValueError(f"{setting} has a second @; write one in a password as %40")
     if address.get_backend_name() not in WRITABLE[dialect]:
-        raise ValueError(f"the SQL was checked as {dialect}, so write_url must start with {WRITABLE[dialect][0]}://")
+        raise ValueError(f"the SQL was checked as {dialect}, so {setting} must start with {WRITABLE[dialect][0]}://")
     return address
 
 
@@ -88,7 +90,7 @@ def _address(url: str, dialect: Dialect) -> "URL":
 class _Run:
     url: "URL"
     dialect: Dialect
-    statements: Sequence[str]
+    statements: Sequence[Step]
     timeout: float
     deadline: float
     result: Future[ScriptResult] = field(default_factory=Future)
@@ -110,9 +112,9 @@ class _Run:
             result = self._failure(f"no driver is installed; run pip install 'counterfoil[{self.dialect}]'", "whole")
         except Exception as error:  # drivers share no base class
             if self._session is None:
-                result = self._failure(f"cannot connect: {self._describe(error)}; check write_url", "whole")
+                result = self._failure(f"cannot connect: {describe(error, self.url)}; check write_url", "whole")
             # A failure to close changes nothing that was already known.
-            result = result or self._failure(self._describe(error), "unknown")
+            result = result or self._failure(describe(error, self.url), "unknown")
         self.result.set_result(result)
 
     def keep_cancelling(self) -> None:
@@ -132,13 +134,13 @@ class _Run:
         try:
             for statement in self.statements:
                 self._advance()
-                self._rows.append(session.execute(statement))
+                self._rows.append(session.execute(statement) if isinstance(statement, str) else statement(session))
             self._advance()
             session.commit()
         except Exception as error:
             rollback = "unknown" if self._committing and not session.is_refusal(error) else session.roll_back()
             late = time.monotonic() >= self.deadline
-            cause = f"cancelled after its timeout of {self.timeout:g} s" if late else self._describe(error)
+            cause = f"cancelled after its timeout of {self.timeout:g} s" if late else describe(error, self.url)
             return self._failure(cause, rollback)
         return ScriptResult("succeeded", tuple(self._rows))
 
@@ -150,12 +152,12 @@ class _Run:
             self._sent += not self._committing
 
     def _failure(self, cause: str, rollback: Rollback) -> ScriptResult:
-        if self._sent:
+        if self._committing or (self._sent and isinstance(self.statements[self._sent - 1], str)):
             cause = f"{'commit' if self._committing else f'statement {self._sent}'}: {cause}"
         if rollback == "unknown":
             advice = "Its writes may or may not stand; look at the tables before running it again"
             return ScriptResult("unknown", error=f"{cause}. {advice}")
-        sent = enumerate(self.statements[: self._sent], 1)
+        sent = [(n, sql) for n, sql in enumerate(self.statements[: self._sent], 1) if isinstance(sql, str)]
         # A statement that commits does so for those before it, even if it then fails.
         kept = max((min(n, len(self._rows)) for n, sql in sent if commits_itself(self.dialect, sql)), default=0)
         if rollback == "partial":
@@ -165,13 +167,14 @@ class _Run:
             return ScriptResult("failed", error=f"{cause}. {effect}", partial=True)
         return ScriptResult("failed", error=f"{cause}. Nothing was committed")
 
-    def _describe(self, error: Exception) -> str:
-        """Only the first line, because later ones quote rows and SQL."""
-        error = getattr(error, "orig", None) or error
-        text = error.args[-1] if self.dialect == "mysql" and error.args else error
-        options = self.url.normalized_query.items()
-        hidden = [value for name, values in options if re.search("pass|secret|token", name) for value in values]
-        message = str(text)
-        for secret in sorted(filter(None, [self.url.password, *hidden]), key=len, reverse=True):
-            message = message.replace(secret, "***").replace(quote(secret, safe=""), "***")
-        return message.strip().partition("\n")[0][:500].rstrip(".") or type(error).__name__
+
+def describe(error: Exception, url: "URL") -> str:
+    """Only the first line, because later ones quote rows and SQL."""
+    error = getattr(error, "orig", None) or error
+    text = error.args[-1] if url.get_backend_name() in WRITABLE["mysql"] and error.args else error
+    options = url.normalized_query.items()
+    hidden = [value for name, values in options if re.search("pass|secret|token", name) for value in values]
+    message = str(text)
+    for secret in sorted(filter(None, [url.password, *hidden]), key=len, reverse=True):
+        message = message.replace(secret, "***").replace(quote(secret, safe=""), "***")
+    return message.strip().partition("\n")[0][:500].rstrip(".") or type(error).__name__

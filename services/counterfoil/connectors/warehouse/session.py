@@ -6,7 +6,7 @@ An engine is a module with `connect(url, seconds)`, a context manager that yield
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
     from sqlalchemy import URL
@@ -16,6 +16,8 @@ Rollback = Literal["whole", "partial", "unknown"]
 
 @dataclass(frozen=True, slots=True)
 class Session:
+    connection: Any
+    """The driver's own, for a step that sends more than statements."""
     execute: Callable[[str], int]
     """Sends exactly one statement, untouched, and returns how many rows it changed."""
     commit: Callable[[], object]

@@ -30,4 +30,4 @@ def connect(url: URL, seconds: float) -> Iterator[Session]:
 
         database.execute("BEGIN IMMEDIATE")
         database.set_authorizer(lambda action, *_: sqlite3.SQLITE_DENY if action in _DENIED else sqlite3.SQLITE_OK)
-        yield Session(execute, commit, database.interrupt, is_refusal=lambda _: database.in_transaction)
+        yield Session(database, execute, commit, database.interrupt, is_refusal=lambda _: database.in_transaction)
