@@ -10,7 +10,7 @@ import signal
 import sqlite3
 import sys
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from counterfoil.connectors.scratch.protocol import (
@@ -60,7 +60,7 @@ def _execute(database: Any, statements: list[str]) -> Result:
     import duckdb
 
     try:
-        for statement in database.extract_statements(";\n".join(statements)):
+        for statement in _parsed(";\n".join(statements)):
             database.execute(statement)
         return _fetched(database)
     except duckdb.OutOfMemoryException:
@@ -71,6 +71,12 @@ def _execute(database: Any, statements: list[str]) -> Result:
         message = str(error).partition("\n")[0].partition(" Error: ")[2].partition(". Use TRY")[0] or str(error)
         is_data = isinstance(error, duckdb.ConstraintException) or message.startswith(DATA_FAULTS)
         raise Failed("data" if is_data else "sql", message[:500]) from None
+
+
+@lru_cache(maxsize=16)
+def _parsed(sql: str) -> "list[duckdb.Statement]":
+    """Each trial of a rerun repeats the same few statements, and parsing them is a fifth of its cost."""
+    return _duckdb().extract_statements(sql)
 
 
 def _in_sqlite(database: sqlite3.Connection, statements: list[str]) -> Result:
