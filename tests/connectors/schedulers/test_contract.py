@@ -28,6 +28,8 @@ DAY = date(2024, 3, 15)
 class Team:
     """An author and an approver, with one job on the scheduler under test."""
 
+    counts_rows = True
+
     def __init__(self, service, scheduler, source, url):
         self.scheduler, self.source, self.url = scheduler, source, url
         self.job = f"日报-{uuid4().hex[:8]}.v1"
@@ -85,7 +87,7 @@ def test_the_demos_job_goes_from_create_to_rows_and_a_rerun_changes_nothing(team
     team.create((DEMO / "daily_order_summary.sql").read_text(), cron="0 2 * * *", timezone="Asia/Shanghai")
     assert team.state().paused and team.sql("SELECT * FROM daily_order_summary") == []
 
-    for changed in len(expected), 2 * len(expected):
+    for changed in (len(expected), 2 * len(expected)) if team.counts_rows else (None, None):
         run = team.do("run", bizdate=DAY).run
         assert (run.status, run.sha256, run.bizdate, run.rows) == ("succeeded", team.revision.sha256, DAY, changed)
         assert {
