@@ -116,9 +116,16 @@ class Platform:
         snapshots = Snapshots(config, library, {**arguments, "ask_user": Question, FINISH: Claim})
         self._models = ModelConnections(snapshots)
         self.runner = Runner(
-            store, signals, authenticator, catalogs, snapshots, self.tools, connect or self._models.connect
+            store,
+            signals,
+            authenticator,
+            catalogs,
+            snapshots,
+            self.tools,
+            connect or self._models.connect,
+            lambda: config().user_limits,
         )
-        self.commands = Commands(store, queues, signals, snapshots.freeze)
+        self.commands = Commands(store, queues, signals, snapshots.freeze, lambda: config().user_limits)
         self.following = Following(store, signals)
         commanding = Commanding(self.commands, self.following)
         self.toolbox = Toolbox(store, self.sources, library, checker, self.tools, commanding)

@@ -49,6 +49,8 @@ class Attempt(View):
     status: Status
     snapshot: str
     usage: Usage
+    model: str | None
+    """The one that answered last. Each turn in the journal names its own."""
     reason: str | None
 
 

@@ -101,5 +101,5 @@ def _saved_artifact(save: Row, delivered: list[str]) -> SavedArtifact:
 
 
 def _attempt(row: Row) -> Attempt:
-    usage = Usage(row.model_calls, row.input_tokens, row.output_tokens)
-    return Attempt(id=row.id, status=row.status, snapshot=row.snapshot, usage=usage, reason=row.reason)
+    usage = Usage(row.model_calls, row.input_tokens, row.output_tokens, row.cached_tokens, row.cost)
+    return Attempt(id=row.id, status=row.status, snapshot=row.snapshot, usage=usage, model=row.model, reason=row.reason)

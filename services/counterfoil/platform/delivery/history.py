@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 import sqlalchemy as sa
 
-from counterfoil.harness.recap import Past, recap
-from counterfoil.harness.transcript import Entry
+from counterfoil.harness.recap import Past
 from counterfoil.platform.artifacts.tables import artifacts
 from counterfoil.platform.conversations.models import ENDED, Operated
 from counterfoil.platform.conversations.tables import attempts, commands, events
@@ -74,7 +73,3 @@ def _past(command: Row, saves: list[Row], requested: list[Row], answers: list[Ro
         operations=[f"requested an operation, which now stands as {wording}" for wording in wordings],
         answers=[f'asked "{answer.data.question}" and was told "{answer.data.text}"' for answer in answers],
     )
-
-
-def history(db: Db, assignment: Assignment) -> list[Entry]:
-    return recap(earlier_commands(db, assignment), 12_000)
