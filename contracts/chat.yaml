@@ -10,5 +10,5 @@ settings:
   - hive.exec.max.dynamic.partitions.pernode
   - spark.sql.sources.partitionOverwriteMode
 never_acknowledge: [unwritten_columns]
-prefetch_tokens: 6000
-budget: {model_calls: 24, tokens: 600000, seconds: 1800, refused_claims: 4}
+prefetch_tokens: 8000
+budget: {model_calls: 24, tokens: 600000, seconds: 1800, cost: 20, context_tokens: 64000, refused_claims: 4}

@@ -148,6 +148,19 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("source", "spelling", name=op.f("pk_placeholder_meanings")),
     )
     op.create_table(
+        "spending",
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("model_calls", sa.Integer(), nullable=False),
+        sa.Column("input_tokens", sa.BigInteger(), nullable=False),
+        sa.Column("output_tokens", sa.BigInteger(), nullable=False),
+        sa.Column("cached_tokens", sa.BigInteger(), nullable=False),
+        sa.Column("cost", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["user"], ["users.name"], name=op.f("fk_spending_user")),
+        sa.PrimaryKeyConstraint("user", "day", "model", name=op.f("pk_spending")),
+    )
+    op.create_table(
         "table_versions",
         sa.Column("source", sa.Text(), nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
@@ -296,6 +309,7 @@ def upgrade() -> None:
         "attempts",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("command", sa.Text(), nullable=False),
+        sa.Column("user", sa.Text(), nullable=False),
         sa.Column("snapshot", sa.Text(), nullable=False),
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("outcome", sa.Text(), nullable=True),
@@ -304,15 +318,20 @@ def upgrade() -> None:
         sa.Column("delivered", sa.Text(), nullable=False),
         sa.Column("acknowledged", sa.Text(), nullable=False),
         sa.Column("warnings", sa.Text(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=True),
         sa.Column("model_calls", sa.Integer(), nullable=False),
         sa.Column("input_tokens", sa.BigInteger(), nullable=False),
         sa.Column("output_tokens", sa.BigInteger(), nullable=False),
+        sa.Column("cached_tokens", sa.BigInteger(), nullable=False),
+        sa.Column("cost", sa.Double(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(["command"], ["commands.id"], name=op.f("fk_attempts_command")),
         sa.ForeignKeyConstraint(["snapshot"], ["snapshots.sha256"], name=op.f("fk_attempts_snapshot")),
+        sa.ForeignKeyConstraint(["user"], ["users.name"], name=op.f("fk_attempts_user")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_attempts")),
     )
     op.create_index(op.f("ix_attempts_command"), "attempts", ["command"], unique=False)
+    op.create_index(op.f("ix_attempts_user_status"), "attempts", ["user", "status"], unique=False)
     op.create_table(
         "reports",
         sa.Column("id", sa.Text(), nullable=False),
@@ -321,6 +340,7 @@ def upgrade() -> None:
         sa.Column("report", sa.Text(), nullable=False),
         sa.Column("plan", sa.Text(), nullable=False),
         sa.Column("evidence", sa.Text(), nullable=False),
+        sa.Column("sha256", sa.Text(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
             ["artifact", "revision"],

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from counterfoil.harness.snapshot import Budget
-from counterfoil.harness.tools import FINISH
-from counterfoil.harness.transcript import Entry, Prompt, Result, Turn, Usage
+from counterfoil.harness.repetition import is_stuck, rounds
+from counterfoil.harness.snapshot import Snapshot
+from counterfoil.harness.transcript import Entry, Turn, Usage, refuses_a_claim
 
 
 class Exhausted(Exception):
@@ -16,27 +16,30 @@ class Exhausted(Exception):
 @dataclass(frozen=True)
 class Spent:
     usage: Usage
-    seconds: float
     refused_claims: int
+    stuck: bool
 
     @classmethod
     def of(cls, entries: Sequence[Entry]) -> Self:
-        turns = [entry for entry in entries if isinstance(entry, Turn)]
         return cls(
-            usage=sum((turn.usage for turn in turns), Usage()),
-            seconds=sum(turn.seconds for turn in turns),
-            refused_claims=sum(map(_refuses_a_claim, entries)),
+            usage=sum((entry.usage for entry in entries if isinstance(entry, Turn)), Usage()),
+            refused_claims=sum(map(refuses_a_claim, entries)),
+            stuck=is_stuck(rounds(entries)),
         )
 
-    def check(self, budget: Budget) -> None:
-        """Raise unless there is room for another model call."""
+    def check(self, snapshot: Snapshot, request_tokens: int) -> None:
+        """Raise unless there is room for a model call of this size. Only its reply can go beyond the budget."""
+        budget, usage = snapshot.budget, self.usage
         if self.refused_claims > budget.refused_claims:
             raise Exhausted(f"the model claimed to be done {self.refused_claims} times without the receipts for it")
-        if self.usage.model_calls >= budget.model_calls:
+        if self.stuck:
+            raise Exhausted("the model kept repeating the same calls, even after it was told so")
+        if usage.model_calls >= budget.model_calls:
             raise Exhausted(f"the budget of {budget.model_calls} model calls ended")
-        if self.usage.input_tokens + self.usage.output_tokens >= budget.tokens:
-            raise Exhausted(f"the budget of {budget.tokens:,} tokens ended")
-
-
-def _refuses_a_claim(entry: Entry) -> bool:
-    return isinstance(entry, Prompt) or (isinstance(entry, Result) and entry.tool == FINISH)
+        if usage.tokens + request_tokens > budget.tokens:
+            detail = f"{usage.tokens:,} are spent, and the next call needs about {request_tokens:,}"
+            raise Exhausted(f"the budget of {budget.tokens:,} tokens ended: {detail}")
+        price = snapshot.model.prices.cost(request_tokens) if snapshot.model else 0
+        if budget.cost is not None and usage.cost + price > budget.cost:
+            detail = f"{usage.cost:.4g} is spent, and the next call costs about {price:.4g}"
+            raise Exhausted(f"the cost budget of {budget.cost:g} ended: {detail}")

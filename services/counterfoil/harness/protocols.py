@@ -7,11 +7,16 @@ from typing import Any, Protocol
 from pydantic import BaseModel
 
 from counterfoil.harness.snapshot import Snapshot
-from counterfoil.harness.transcript import Call, Entry, Prompt, Result, Turn
+from counterfoil.harness.transcript import Call, Entry, Prompt, Result, Turn, Usage
 
 
 class ModelFailed(Exception):
     """The message names the cause and the next step, and holds no key or address."""
+
+    def __init__(self, message: str, spent: Usage | None = None) -> None:
+        """`spent` is for replies that began and did not finish."""
+        super().__init__(message)
+        self.spent = spent or Usage()
 
 
 class Model(Protocol):
@@ -19,8 +24,11 @@ class Model(Protocol):
 
 
 class Journal(Protocol):
-    async def record(self, entry: Turn | Result) -> None:
+    async def record(self, entry: Entry) -> None:
         """Make the entry durable."""
+
+    def admit_call(self) -> None:
+        """Raise if a limit outside the attempt's own budget forbids another model call."""
 
     def stream(self, text: str) -> None:
         """Show text as it arrives. Best effort: only the whole turn is recorded."""

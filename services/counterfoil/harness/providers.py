@@ -1,10 +1,13 @@
-"""The model providers, and where each is found."""
+"""The model providers: where each is found, and how it behaves."""
 
 import os
 from dataclasses import dataclass, field
 from typing import Literal
+from urllib.parse import urlsplit
 
-ProviderName = Literal["openai", "deepseek", "qwen", "ollama"]
+from counterfoil.harness.snapshot import Quirks
+
+ProviderName = Literal["openai", "anthropic", "deepseek", "qwen", "ollama", "vllm"]
 
 
 @dataclass(frozen=True)
@@ -12,17 +15,43 @@ class Provider:
     default_address: str
     key_variable: str | None
     address_variable: str | None = None
+    quirks: Quirks = field(default_factory=Quirks)
+    context_tokens: int = 128_000
+    stall_seconds: float = 120
 
     def address(self) -> str:
         return os.environ.get(self.address_variable or "") or self.default_address
 
 
 PROVIDERS: dict[ProviderName, Provider] = {
-    "openai": Provider("https://api.openai.com/v1", "OPENAI_API_KEY", "OPENAI_BASE_URL"),
-    "deepseek": Provider("https://api.deepseek.com", "DEEPSEEK_API_KEY"),
+    "openai": Provider(
+        "https://api.openai.com/v1",
+        "OPENAI_API_KEY",
+        "OPENAI_BASE_URL",
+        Quirks(writes_calls=False, takes_reasoning=False, max_completion_tokens=True),
+    ),
+    # Anthropic and Ollama hold a call's arguments back until they are whole, so a healthy stream pauses for longer.
+    "anthropic": Provider(
+        "https://api.anthropic.com",
+        "ANTHROPIC_API_KEY",
+        "ANTHROPIC_BASE_URL",
+        Quirks(writes_calls=False),
+        context_tokens=200_000,
+        stall_seconds=300,
+    ),
+    "deepseek": Provider("https://api.deepseek.com", "DEEPSEEK_API_KEY", quirks=Quirks(needs_reasoning=True)),
     "qwen": Provider("https://dashscope.aliyuncs.com/compatible-mode/v1", "DASHSCOPE_API_KEY"),
-    "ollama": Provider("http://127.0.0.1:11434/v1", None),
+    "ollama": Provider("http://127.0.0.1:11434/v1", None, context_tokens=32_768, stall_seconds=600),
+    "vllm": Provider("http://127.0.0.1:8000/v1", None, context_tokens=32_768),
 }
+
+
+def behaviour(name: ProviderName, address: str) -> Provider:
+    """`openai` also names the protocol, so its address decides whose server it is."""
+    if name != "openai":
+        return PROVIDERS[name]
+    hosted = {urlsplit(known.default_address).hostname: known for known in PROVIDERS.values() if known.key_variable}
+    return hosted.get(urlsplit(address).hostname) or Provider(address, None)
 
 
 @dataclass(frozen=True)
@@ -30,8 +59,10 @@ class Endpoint:
     provider: ProviderName
     address: str = field(repr=False)
     key: str = field(repr=False)
+    headers: tuple[tuple[str, str], ...] = field(default=(), repr=False)
 
     def redact(self, text: str) -> str:
-        for secret in filter(None, (self.key, self.address)):
+        secrets = self.key, *(value for _, value in self.headers), self.address, urlsplit(self.address).netloc
+        for secret in filter(None, secrets):
             text = text.replace(secret, "***")
         return text

@@ -1,6 +1,7 @@
 """Everything that shapes an attempt, frozen when its command is accepted."""
 
 import hashlib
+from functools import cached_property
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -8,6 +9,37 @@ from pydantic import BaseModel, ConfigDict, Field
 
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Quirks(Frozen):
+    """How one OpenAI-compatible server differs from another. The defaults suit one that we know nothing about."""
+
+    writes_calls: bool = True
+    """A call may arrive as text, when the server's parser misses it."""
+    takes_reasoning: bool = True
+    """Its own reasoning is sent back as `reasoning_content`."""
+    needs_reasoning: bool = False
+    """It answers 400 unless every assistant message has `reasoning_content`, even an empty one."""
+    reports_usage: bool = True
+    """It accepts `stream_options`."""
+    max_completion_tokens: bool = False
+    """It knows `max_tokens` only by this name."""
+
+
+class Prices(Frozen):
+    """Of a million tokens."""
+
+    input: float = Field(ge=0, allow_inf_nan=False)
+    output: float = Field(ge=0, allow_inf_nan=False)
+    cached_input: float | None = Field(None, ge=0, allow_inf_nan=False)
+    cache_write: float | None = Field(None, ge=0, allow_inf_nan=False)
+
+    def cost(self, read: int, written: int = 0, cached: int = 0, stored: int = 0) -> float:
+        """`cached` and `stored` are the parts of `read` that came from the provider's cache and went into it."""
+        cached_input = self.input if self.cached_input is None else self.cached_input
+        cache_write = self.input * 1.25 if self.cache_write is None else self.cache_write
+        fresh = max(read - cached - stored, 0)
+        return (fresh * self.input + cached * cached_input + stored * cache_write + written * self.output) / 1e6
 
 
 class ModelSettings(Frozen):
@@ -19,6 +51,23 @@ class ModelSettings(Frozen):
     """A hash of the address, which shows that it has changed without storing it."""
     temperature: float | None = None
     max_tokens: int | None = None
+    extra_body: str = "{}"
+    """JSON."""
+    context_tokens: int = 128_000
+    first_token_seconds: float = 900
+    stall_seconds: float = 120
+    retries: int | None = None
+    quirks: Quirks = Quirks()
+    prices: Prices = Prices(input=0, output=0)
+    fallback: "ModelSettings | None" = None
+
+    @property
+    def chain(self) -> tuple["ModelSettings", ...]:
+        return (self, *(self.fallback.chain if self.fallback else ()))
+
+    @property
+    def input_room(self) -> int:
+        return self.context_tokens - min(self.max_tokens or 8_000, self.context_tokens // 4)
 
     @staticmethod
     def fingerprint(address: str) -> str:
@@ -41,7 +90,11 @@ class Budget(Frozen):
     model_calls: int = Field(24, gt=0)
     tokens: int = Field(600_000, gt=0)
     seconds: float = Field(1_800, gt=0)
-    """Spent waiting for the model. Waiting for a person is free."""
+    """Spent on the model and the tools. Waiting for a person, or in the queue, is free."""
+    cost: float | None = Field(None, gt=0)
+    """At the prices in the model's entry."""
+    context_tokens: int = Field(64_000, ge=4_000)
+    """Beyond this, a request is compacted."""
     refused_claims: int = Field(4, ge=0)
 
 
@@ -60,3 +113,8 @@ class Snapshot(Frozen):
         return (
             f"{self.prompt}\n\n# Skills\nRead one with read_skill when it applies.{skills}" if skills else self.prompt
         )
+
+    @cached_property
+    def preamble(self) -> str:
+        """All that comes before the first message."""
+        return "".join([*(tool.model_dump_json() for tool in self.tools), self.instructions])

@@ -6,7 +6,9 @@ from pydantic import BaseModel
 
 from counterfoil.harness.snapshot import ToolSchema
 
+ASK_USER = "ask_user"
 FINISH = "finish"
+READ_RESULT = "read_result"
 
 
 def tool_schema(name: str, arguments: type[BaseModel]) -> ToolSchema:

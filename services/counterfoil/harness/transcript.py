@@ -1,7 +1,11 @@
 """What has been said in an attempt. The journal keeps these entries, and every model request is built from them."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
+
+from pydantic_core import from_json
+
+from counterfoil.harness.tools import FINISH
 
 
 @dataclass(frozen=True)
@@ -11,19 +15,42 @@ class Call:
     arguments: str
     """JSON, as the model wrote it."""
 
+    def parsed(self) -> dict[str, Any] | None:
+        """None if the arguments are malformed."""
+        try:
+            arguments = from_json(self.arguments, allow_inf_nan=False)
+        except ValueError:
+            return None
+        return arguments if isinstance(arguments, dict) else None
+
+    @property
+    def subject(self) -> str:
+        """What the call is about, for a person who watches."""
+        arguments = self.parsed() or {}
+        return " ".join(str(arguments[key]) for key in ("action", "job", "name", "query") if arguments.get(key))
+
 
 @dataclass(frozen=True)
 class Usage:
     model_calls: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
+    cached_tokens: int = 0
+    """The part of the input that the provider read from its cache."""
+    cost: float = 0
 
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(
             self.model_calls + other.model_calls,
             self.input_tokens + other.input_tokens,
             self.output_tokens + other.output_tokens,
+            self.cached_tokens + other.cached_tokens,
+            self.cost + other.cost,
         )
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
 
 
 @dataclass(frozen=True)
@@ -45,6 +72,16 @@ class Turn:
     truncated: bool = False
     reasoning: str = ""
     """Some providers refuse the next request unless this is sent back."""
+    signed: str = ""
+    """The reply in its provider's own form, if it holds signed reasoning that must go back unchanged."""
+    model: str = ""
+    """The one that answered."""
+    model_entry: str = ""
+    """Its name in the configuration."""
+    estimated: bool = False
+    """The server reported no usage."""
+    setbacks: tuple[str, ...] = ()
+    """Why each earlier try at this turn failed."""
     type: Literal["turn"] = "turn"
 
 
@@ -59,3 +96,8 @@ class Result:
 
 
 Entry = Prompt | Turn | Result
+
+
+def refuses_a_claim(entry: Entry) -> bool:
+    """Among an attempt's own entries."""
+    return isinstance(entry, Prompt) or (isinstance(entry, Result) and entry.tool == FINISH)

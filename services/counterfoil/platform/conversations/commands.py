@@ -5,8 +5,10 @@ from collections.abc import Callable
 import sqlalchemy as sa
 
 from counterfoil.errors import Conflict, Invalid
+from counterfoil.harness.tools import ASK_USER
 from counterfoil.harness.transcript import Result
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.artifacts.reading import visible_artifact
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.conversations.journal import JournalWriter
@@ -28,8 +30,11 @@ from counterfoil.platform.conversations.reading import (
     own_command,
     own_conversation,
     status_of,
+    was_delivered,
 )
+from counterfoil.platform.conversations.spending import admit
 from counterfoil.platform.conversations.tables import attempts, commands, conversations, snapshots
+from counterfoil.platform.conversations.user_limits import UserLimits
 from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.store.columns import new_id, sha256, upsert
 from counterfoil.platform.store.database import Db, Row, Store
@@ -45,12 +50,20 @@ _SNAPSHOT_EXISTS = sa.select(snapshots.c.sha256).where(snapshots.c.sha256 == sa.
 
 
 class Commands:
-    def __init__(self, store: Store, queues: Queues, signals: Signals, freeze: Callable[[str, str], str]) -> None:
+    def __init__(
+        self,
+        store: Store,
+        queues: Queues,
+        signals: Signals,
+        freeze: Callable[[str, str], str],
+        limits: Callable[[], UserLimits] = UserLimits,
+    ) -> None:
         """`freeze` gives today's snapshot of a contract and an agent, as JSON."""
         self._store = store
         self._queues = queues
         self._signals = signals
         self._freeze = freeze
+        self._limits = limits
 
     def submit(self, actor: Actor, request: NewCommand, key: IdempotencyKey | None = None) -> str:
         """The command, its snapshot and its queue entry are stored in one transaction. Returns its id."""
@@ -64,7 +77,7 @@ class Commands:
             command_id, attempt_id, conversation = new_id("cmd"), new_id("att"), _conversation(db, actor, request)
             asker = {"user": actor.name, "role": actor.role, "conversation": conversation}
             db.execute(commands.insert(), dict(request) | asker | {"id": command_id, "attempt": attempt_id})
-            self._queue_attempt(db, command_id, attempt_id, conversation, _store_snapshot(db, snapshot))
+            self._queue_attempt(db, actor.name, command_id, attempt_id, conversation, _store_snapshot(db, snapshot))
             return command_id
 
         with self._store.write() as db:
@@ -78,7 +91,7 @@ class Commands:
             if (status := status_of(db, command)) != "waiting":
                 raise Conflict("no_question", f"the command is {status}, and has no open question")
             asked = open_question(db, command)
-            result = Result(asked.call, "ask_user", f"The user answered: {answer.text}", from_person=True)
+            result = Result(asked.call, ASK_USER, f"The user answered: {answer.text}", from_person=True)
             self._journal(db, command).move_to("queued", Answered(question=asked.question, text=answer.text), result)
             self._queues.enqueue(db, ATTEMPTS, command.attempt, partition=command.conversation)
 
@@ -92,7 +105,7 @@ class Commands:
                 snapshot = db.execute(attempts.select().filter_by(id=command.attempt)).one().snapshot
             attempt_id = new_id("att")
             db.execute(commands.update().filter_by(id=command.id).values(attempt=attempt_id))
-            self._queue_attempt(db, command.id, attempt_id, command.conversation, snapshot)
+            self._queue_attempt(db, actor.name, command.id, attempt_id, command.conversation, snapshot)
             return attempt_id
 
         with self._store.write() as db:
@@ -124,10 +137,17 @@ class Commands:
         with self._store.read() as db:
             return page_rows(db, own, conversations.c.id, paging, Conversation.model_validate)
 
-    def _queue_attempt(self, db: Db, command_id: str, attempt_id: str, conversation: str, snapshot: str) -> None:
-        db.execute(
-            attempts.insert(), {"id": attempt_id, "command": command_id, "snapshot": snapshot, "status": "queued"}
-        )
+    def was_delivered(self, revision: Revision) -> bool:
+        """Whoever may see a revision may know this, although the conversation is private."""
+        with self._store.read() as db:
+            return was_delivered(db, revision.artifact, revision.revision)
+
+    def _queue_attempt(
+        self, db: Db, user: str, command_id: str, attempt_id: str, conversation: str, snapshot: str
+    ) -> None:
+        admit(db, user, self._limits().of(user))
+        row = {"id": attempt_id, "command": command_id, "user": user, "snapshot": snapshot, "status": "queued"}
+        db.execute(attempts.insert(), row)
         JournalWriter(db, self._signals, command_id, attempt_id).append(Queued(snapshot=snapshot))
         self._queues.enqueue(db, ATTEMPTS, attempt_id, partition=conversation)
 

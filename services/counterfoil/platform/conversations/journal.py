@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from counterfoil.harness.transcript import Turn
+from counterfoil.harness.transcript import Usage
 from counterfoil.platform.conversations.models import ACTIVE, Ended, Happening, Status
-from counterfoil.platform.conversations.tables import attempts, commands, events
+from counterfoil.platform.conversations.spending import charge, increments
+from counterfoil.platform.conversations.tables import USAGE, attempts, commands, events
 from counterfoil.platform.store.database import Db
 from counterfoil.platform.store.signals import Signals
 
@@ -20,11 +21,7 @@ _NUMBER = (
     .returning(commands.c.last_event)
 )
 _NEXT_EPOCH = commands.update().where(_THIS_COMMAND).values(epoch=commands.c.epoch + 1).returning(commands.c.epoch)
-_SPEND = _THIS_ATTEMPT.values(
-    model_calls=attempts.c.model_calls + 1,
-    input_tokens=attempts.c.input_tokens + sa.bindparam("read"),
-    output_tokens=attempts.c.output_tokens + sa.bindparam("written"),
-)
+_SPEND = _THIS_ATTEMPT.values({name: attempts.c[name] + sa.bindparam(f"more_{name}") for name in USAGE})
 _HAPPENINGS = (
     sa.select(events.c.data)
     .where(events.c.command == sa.bindparam("command"), events.c.attempt == sa.bindparam("attempt"))
@@ -49,10 +46,14 @@ class JournalWriter:
             for number, data in enumerate(happenings, last - len(happenings) + 1)
         ]
         self.db.execute(events.insert(), rows)
-        for usage in (data.usage for data in happenings if isinstance(data, Turn)):
-            spent = {"attempt_id": self.attempt, "read": usage.input_tokens, "written": usage.output_tokens}
-            self.db.execute(_SPEND, spent)
         self.signals.changed(self.db, self.command)
+
+    def spend(self, user: str, usage: Usage, model: str = "") -> None:
+        """Charge the attempt and its user. With no model, none gave a whole reply."""
+        self.db.execute(
+            _SPEND, {"attempt_id": self.attempt, **increments(usage), **({"model": model} if model else {})}
+        )
+        charge(self.db, user, model, usage)
 
     def move_to(self, status: Status, *happenings: Happening) -> int:
         """Change the attempt's status. Returns the new epoch: whichever worker held the old one is fenced out."""
@@ -65,6 +66,11 @@ class JournalWriter:
     def end(self, ended: Ended) -> None:
         self.update(outcome=ended.outcome, reason=ended.reason)
         self.move_to(ended.status, ended)
+
+    def warn(self, warnings: Collection[str]) -> None:
+        if warnings:
+            earlier = self.db.execute(sa.select(attempts.c.warnings).filter_by(id=self.attempt)).scalar_one()
+            self.update(warnings=[*earlier, *warnings])
 
     def update(self, **columns: object) -> None:
         self.db.execute(_THIS_ATTEMPT, {"attempt_id": self.attempt, **columns})

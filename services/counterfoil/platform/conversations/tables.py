@@ -3,6 +3,14 @@ import sqlalchemy as sa
 from counterfoil.platform.conversations.models import Acknowledgement, Happening, Reference
 from counterfoil.platform.store.columns import Json, created_at, metadata, required
 
+USAGE = {
+    "model_calls": sa.Integer,
+    "input_tokens": sa.BigInteger,
+    "output_tokens": sa.BigInteger,
+    "cached_tokens": sa.BigInteger,
+    "cost": sa.Double,
+}
+
 conversations = sa.Table(
     "conversations",
     metadata,
@@ -55,6 +63,7 @@ attempts = sa.Table(
     metadata,
     sa.Column("id", sa.Text, primary_key=True),
     required("command", sa.ForeignKey("commands.id"), index=True),
+    required("user", sa.ForeignKey("users.name")),
     required("snapshot", sa.ForeignKey("snapshots.sha256")),
     required("status", sa.Text),
     sa.Column("outcome", sa.Text),
@@ -63,12 +72,23 @@ attempts = sa.Table(
     required("delivered", Json(list[str]), default=list),
     required("acknowledged", Json(list[Acknowledgement]), default=list),
     required("warnings", Json(list[str]), default=list),
-    required("model_calls", sa.Integer, default=0),
-    required("input_tokens", sa.BigInteger, default=0),
-    required("output_tokens", sa.BigInteger, default=0),
+    sa.Column("model", sa.Text),
+    *(required(name, kind, default=0) for name, kind in USAGE.items()),
     created_at(),
+    sa.Index(None, "user", "status"),
 )
-"""`delivered` holds report ids, each of which is the evidence of one of the attempt's save receipts."""
+"""`delivered` holds report ids, each of which is the evidence of one of the attempt's save receipts.
+`model` is the one that answered last."""
+
+spending = sa.Table(
+    "spending",
+    metadata,
+    sa.Column("user", sa.ForeignKey("users.name"), primary_key=True),
+    sa.Column("day", sa.Date, primary_key=True),
+    sa.Column("model", sa.Text, primary_key=True),
+    *(required(name, kind, default=0) for name, kind in USAGE.items()),
+)
+"""Days are in UTC."""
 
 events = sa.Table(
     "events",

@@ -1,12 +1,14 @@
 """Connections to the configured models."""
 
-from functools import cached_property
+import asyncio
 from typing import TYPE_CHECKING
 
+from counterfoil.errors import Unavailable
+from counterfoil.harness.fallback import WithFallback
 from counterfoil.harness.protocols import Model
 from counterfoil.harness.providers import Endpoint
 from counterfoil.harness.snapshot import ModelSettings
-from counterfoil.platform.delivery.snapshots import Snapshots
+from counterfoil.platform.delivery.snapshots import USE_LATEST, Snapshots
 
 if TYPE_CHECKING:
     import httpx2
@@ -17,23 +19,40 @@ class ModelConnections:
 
     def __init__(self, snapshots: Snapshots) -> None:
         self._snapshots = snapshots
-        self._models: dict[tuple[Endpoint, ModelSettings], Model] = {}
+        self._chats: dict[tuple[Endpoint, ModelSettings], Model] = {}
+        self._connecting = asyncio.Lock()
+        self._http: httpx2.AsyncClient | None = None
 
     def connect(self, settings: ModelSettings | None) -> Model:
-        from counterfoil.harness.openai_chat import OpenAIChat
-
-        endpoint = self._snapshots.endpoint(settings)
-        assert settings is not None
-        if (endpoint, settings) not in self._models:
-            self._models[endpoint, settings] = OpenAIChat(endpoint, settings, self._http)
-        return self._models[endpoint, settings]
+        if settings is None:
+            how = "set COUNTERFOIL_MODEL=provider:model, or add it under `models` in counterfoil.yaml"
+            raise Unavailable("no_model", f"no model was configured; {how}, then {USE_LATEST}")
+        return WithFallback(settings, self._chat)
 
     async def aclose(self) -> None:
-        if self._models:
-            await self._http.aclose()
+        http, self._http, self._chats, self._connecting = self._http, None, {}, asyncio.Lock()
+        if http:
+            await http.aclose()
 
-    @cached_property
-    def _http(self) -> "httpx2.AsyncClient":
+    async def _chat(self, settings: ModelSettings) -> Model:
+        key = self._snapshots.endpoint(settings), settings
+        if key not in self._chats:
+            async with self._connecting:
+                # A client takes a second to import, which would stop every other attempt and request.
+                self._chats[key] = self._chats.get(key) or await asyncio.to_thread(self._new_chat, *key)
+        return self._chats[key]
+
+    def _new_chat(self, endpoint: Endpoint, settings: ModelSettings) -> Model:
+        import httpx2
         from openai import DefaultAioHttpClient
 
-        return DefaultAioHttpClient()
+        # A redirect could carry a key to another address. The users' limits bound the connections.
+        unbounded = httpx2.Limits(max_connections=100_000, keepalive_expiry=5)
+        self._http = self._http or DefaultAioHttpClient(follow_redirects=False, limits=unbounded)
+        if endpoint.provider == "anthropic":
+            from counterfoil.harness.anthropic_chat import AnthropicChat
+
+            return AnthropicChat(endpoint, settings, self._http)
+        from counterfoil.harness.openai_chat import OpenAIChat
+
+        return OpenAIChat(endpoint, settings, self._http)

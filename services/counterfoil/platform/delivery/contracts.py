@@ -12,10 +12,12 @@ from counterfoil.errors import Invalid
 from counterfoil.harness.skills import read_skill
 from counterfoil.harness.snapshot import Budget, Frozen, Skill
 from counterfoil.platform.conversations.models import Outcome
+from counterfoil.reloading import Reloading
 from counterfoil.sql.kinds import OPTIONAL_KINDS
 from counterfoil.validation import read_yaml
 
 T = TypeVar("T")
+PATTERNS = "contracts/*.y*ml", "contracts/agents/*.y*ml", "skills/*/SKILL.md"
 
 
 class Contract(Frozen):
@@ -26,7 +28,7 @@ class Contract(Frozen):
     statements: tuple[str, ...] = ()
     settings: tuple[str, ...] = ()
     never_acknowledge: tuple[str, ...] = ("unwritten_columns",)
-    prefetch_tokens: int = Field(6_000, ge=0)
+    prefetch_tokens: int = Field(8_000, ge=0)
     budget: Budget = Budget()
 
     @field_validator("statements")
@@ -62,26 +64,20 @@ class Shelf:
         return choose("agent", name, self.agents)
 
 
-class Library:
-    """The files are read again when one changes, so an edit reaches the next command without a restart."""
+class Library(Reloading[Shelf]):
+    """An edit reaches the next command without a restart."""
 
     def __init__(self, roots: Sequence[Path]) -> None:
+        super().__init__(lambda: [path for pattern in PATTERNS for path in self._find(pattern)], self._shelve)
         self._roots = roots
-        self._loaded: tuple[object, Shelf] | None = None
 
-    def __call__(self) -> Shelf:
-        contracts, agents, skills = map(
-            self._find, ("contracts/*.yaml", "contracts/agents/*.yaml", "skills/*/SKILL.md")
+    def _shelve(self) -> Shelf:
+        contracts, agents, skills = map(self._find, PATTERNS)
+        return Shelf(
+            _by_stem(contracts, lambda path: read_yaml(path, Contract)),
+            _by_stem(agents, lambda path: read_yaml(path, Agent)),
+            {skill.name: skill for skill in map(read_skill, skills)},
         )
-        state = [(path, path.stat().st_mtime_ns) for path in (*contracts, *agents, *skills)]
-        if self._loaded is None or self._loaded[0] != state:
-            shelf = Shelf(
-                _by_stem(contracts, lambda path: read_yaml(path, Contract)),
-                _by_stem(agents, lambda path: read_yaml(path, Agent)),
-                {skill.name: skill for skill in map(read_skill, skills)},
-            )
-            self._loaded = state, shelf
-        return self._loaded[1]
 
     def _find(self, pattern: str) -> list[Path]:
         return [path for root in self._roots for path in sorted(root.glob(pattern)) if not path.name.startswith(".")]

@@ -1,18 +1,22 @@
 """A worker's hold on an attempt. It commits only while it still has it."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from counterfoil.harness.transcript import Result, Turn
+from counterfoil.errors import TooMany
+from counterfoil.harness.budget import Exhausted
+from counterfoil.harness.transcript import Entry, Turn
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.access.authenticator import Authenticator
 from counterfoil.platform.access.roles import Role
 from counterfoil.platform.conversations.journal import JournalWriter
+from counterfoil.platform.conversations.spending import overspent
 from counterfoil.platform.conversations.tables import commands
+from counterfoil.platform.conversations.user_limits import UserLimits
 from counterfoil.platform.delivery.tools.tool import Assignment
 from counterfoil.platform.store.database import Db, Store
 from counterfoil.platform.store.signals import Signals
@@ -22,6 +26,18 @@ _EPOCH = sa.select(commands.c.epoch).where(commands.c.id == sa.bindparam("id")).
 
 class LeaseLost(Exception):
     """The attempt was cancelled, or another worker has taken it over."""
+
+
+@dataclass
+class Allowance:
+    """Whether the user may spend more. It is read in transactions that happen anyway: the start, and each turn."""
+
+    user: str
+    limits: Callable[[], UserLimits]
+    refusal: TooMany | None = None
+
+    def read(self, db: Db) -> None:
+        self.refusal = overspent(db, self.user, self.limits().of(self.user))
 
 
 @dataclass(frozen=True)
@@ -37,6 +53,7 @@ class Lease:
     role: Role
     source: str
     snapshot: str
+    allowance: Allowance
 
     @contextmanager
     def transaction(self) -> Iterator[JournalWriter]:
@@ -49,11 +66,18 @@ class Lease:
         """The requester's permissions now, held by an agent: a model can neither approve, confirm nor accept."""
         return self.authenticator.actor(db, self.user, self.role, agent=True)
 
-    def append(self, entry: Turn | Result) -> None:
+    def append(self, entry: Entry) -> None:
         with self.transaction() as journal:
             journal.append(entry)
+            if isinstance(entry, Turn):
+                journal.spend(self.user, entry.usage, entry.model)
+                self.allowance.read(journal.db)
 
-    async def record(self, entry: Turn | Result) -> None:
+    def admit_call(self) -> None:
+        if self.allowance.refusal:
+            raise Exhausted(self.allowance.refusal.message)
+
+    async def record(self, entry: Entry) -> None:
         await asyncio.to_thread(self.append, entry)
 
     def stream(self, text: str) -> None:

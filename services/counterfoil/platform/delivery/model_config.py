@@ -1,12 +1,17 @@
 """One entry under `models` in counterfoil.yaml."""
 
+import json
 import os
+import re
+from collections.abc import Mapping
+from typing import Annotated
+from urllib.parse import urlsplit
 
-from pydantic import Field
+from pydantic import Field, JsonValue, field_validator
 
-from counterfoil.errors import Invalid
-from counterfoil.harness.providers import PROVIDERS, Endpoint, ProviderName
-from counterfoil.harness.snapshot import ModelSettings
+from counterfoil.errors import Invalid, Unavailable
+from counterfoil.harness.providers import PROVIDERS, Endpoint, ProviderName, behaviour
+from counterfoil.harness.snapshot import ModelSettings, Prices, Quirks
 from counterfoil.platform.sections import Expanded, Secret, Section
 
 
@@ -15,21 +20,44 @@ class ModelConfig(Section):
     model: Expanded
     base_url: Expanded | None = None
     api_key: Secret | None = None
+    headers: dict[Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$")], Secret] = {}
+    fallback: str | None = None
     temperature: float | None = None
     max_tokens: int | None = Field(None, gt=0)
+    extra_body: dict[str, JsonValue] = {}
+    context_tokens: int | None = Field(None, ge=4_000)
+    first_token_seconds: float | None = Field(None, gt=0, le=86_400)
+    stall_seconds: float | None = Field(None, gt=0, le=86_400)
+    retries: int | None = Field(None, ge=0, le=100)
+    quirks: Quirks = Quirks()
+    prices: Prices | None = None
+
+    @field_validator("base_url")
+    @classmethod
+    def _web_address(cls, address: str | None) -> str | None:
+        if address and not re.fullmatch(r"https?://[^\s/]+\S*", address):
+            raise ValueError("it must begin with https:// or http://, and hold no space")
+        if address and urlsplit(address).port == 0:
+            raise ValueError("its port cannot be 0")
+        return address
 
     @property
     def address(self) -> str:
         return self.base_url or PROVIDERS[self.provider].address()
 
-    def settings(self, name: str) -> ModelSettings:
-        return ModelSettings(
-            name=name,
-            provider=self.provider,
-            model=self.model,
-            endpoint=ModelSettings.fingerprint(self.address),
-            temperature=self.temperature,
-            max_tokens=self.max_tokens,
+    def settings(self, name: str, fallback: ModelSettings | None = None) -> ModelSettings:
+        usual = behaviour(self.provider, self.address)
+        given = self.model_dump(include=set(ModelSettings.model_fields), exclude_none=True)
+        return ModelSettings.model_validate(
+            {"context_tokens": usual.context_tokens, "stall_seconds": usual.stall_seconds}
+            | given
+            | {
+                "name": name,
+                "endpoint": ModelSettings.fingerprint(self.address),
+                "extra_body": json.dumps(self.extra_body),
+                "quirks": usual.quirks.model_copy(update=self.quirks.model_dump(exclude_unset=True)),
+                "fallback": fallback,
+            }
         )
 
     def endpoint(self) -> Endpoint:
@@ -37,7 +65,19 @@ class ModelConfig(Section):
         variable = PROVIDERS[self.provider].key_variable
         usual = variable and self.address.rstrip("/") == PROVIDERS[self.provider].address().rstrip("/")
         key = self.api_key or Secret(f"${{{variable}}}" if usual else "")
-        return Endpoint(self.provider, self.address, key.reveal())
+        headers = tuple((name, _header_value(name, value)) for name, value in self.headers.items())
+        return Endpoint(self.provider, self.address, _header_value("api_key", key), headers)
+
+
+def frozen_settings(models: Mapping[str, ModelConfig], name: str, after: tuple[str, ...] = ()) -> ModelSettings:
+    """With its fallback, and that one's. Two models may name each other: the chain ends where it would repeat."""
+    fallback = models[name].fallback
+    if fallback is None or fallback in (*after, name):
+        return models[name].settings(name)
+    if fallback not in models:
+        where = f"models.{name}.fallback in counterfoil.yaml"
+        raise Unavailable("unknown_fallback", f'{where} names "{fallback}"; choose from {", ".join(sorted(models))}')
+    return models[name].settings(name, frozen_settings(models, fallback, (*after, name)))
 
 
 def model_from_environment() -> ModelConfig | None:
@@ -47,3 +87,11 @@ def model_from_environment() -> ModelConfig | None:
     if provider not in PROVIDERS or not model:
         raise Invalid("invalid_model", f"COUNTERFOIL_MODEL must be provider:model, with one of {', '.join(PROVIDERS)}")
     return ModelConfig.model_validate({"provider": provider, "model": model})
+
+
+def _header_value(name: str, secret: Secret) -> str:
+    """A key that was read from a file often ends in a newline."""
+    value = secret.reveal().strip()
+    if not (value.isascii() and value.isprintable()):
+        raise Unavailable("invalid_key", f"the model's {name} holds a character that no header can; copy it again")
+    return value

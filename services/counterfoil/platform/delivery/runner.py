@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import sqlalchemy as sa
@@ -9,24 +10,29 @@ import structlog
 
 from counterfoil.errors import CounterfoilError
 from counterfoil.harness.budget import Exhausted
+from counterfoil.harness.context import Opening
 from counterfoil.harness.loop import Loop
 from counterfoil.harness.protocols import Model, ModelFailed
 from counterfoil.harness.snapshot import ModelSettings
-from counterfoil.harness.transcript import Entry, Prompt, Result, Turn
+from counterfoil.harness.tools import ASK_USER
+from counterfoil.harness.transcript import Entry, Prompt, Result, Turn, Usage
 from counterfoil.platform.access.authenticator import Authenticator
 from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.conversations.journal import JournalWriter, happenings
 from counterfoil.platform.conversations.models import ACTIVE, Ended, Prefetched, Refused, Started
 from counterfoil.platform.conversations.reading import locked_command, status_of
+from counterfoil.platform.conversations.spending import has_free_place
 from counterfoil.platform.conversations.tables import attempts, commands
+from counterfoil.platform.conversations.user_limits import UserLimits
 from counterfoil.platform.delivery.calls import AskUser, JournalledTool, ReceiptGate, caller
 from counterfoil.platform.delivery.gate import Claim
-from counterfoil.platform.delivery.history import history
-from counterfoil.platform.delivery.lease import Lease, LeaseLost
+from counterfoil.platform.delivery.history import earlier_commands
+from counterfoil.platform.delivery.lease import Allowance, Lease, LeaseLost
 from counterfoil.platform.delivery.prefetch import Prefetch
 from counterfoil.platform.delivery.snapshots import CommandSnapshot, Snapshots
 from counterfoil.platform.delivery.tools.tool import Assignment, Tool
-from counterfoil.platform.store.database import Store
+from counterfoil.platform.delivery.waiting import NoPlace, WaitingLines
+from counterfoil.platform.store.database import Db, Store
 from counterfoil.platform.store.signals import Signals
 
 log = structlog.get_logger()
@@ -44,6 +50,7 @@ class Runner:
         snapshots: Snapshots,
         tools: Mapping[str, Tool[Any]],
         connect: Callable[[ModelSettings | None], Model],
+        limits: Callable[[], UserLimits] = UserLimits,
     ) -> None:
         self._store = store
         self._signals = signals
@@ -52,11 +59,19 @@ class Runner:
         self._snapshots = snapshots
         self._tools = tools
         self._connect = connect
+        self._limits = limits
+        self._lines = WaitingLines()
         self._running: dict[asyncio.Task[None], Lease] = {}
 
     async def run(self, attempt_id: str) -> None:
         """The first start, the start after an answer and recovery after a crash all take this one path."""
-        if (lease := await asyncio.to_thread(self._take, attempt_id)) is None:
+        try:
+            lease = await asyncio.to_thread(self._take, attempt_id, first_in_line=False)
+        except NoPlace as full:
+            lease = await self._lines.wait(
+                full.user, partial(asyncio.to_thread, self._take, attempt_id, first_in_line=True)
+            )
+        if lease is None:
             return
         with structlog.contextvars.bound_contextvars(command=lease.assignment.command, attempt=attempt_id):
             log.info("attempt_started", user=lease.user, source=lease.source)
@@ -64,6 +79,7 @@ class Runner:
                 task = group.create_task(self._run_or_fail(lease))
                 self._running[task] = lease
                 task.add_done_callback(self._running.pop)
+        self._lines.place_freed(lease.user)
 
     def drop_lost_attempts(self) -> None:
         """Stop waiting for the model on behalf of attempts that were cancelled or taken over."""
@@ -78,25 +94,36 @@ class Runner:
                 if (lease.assignment.command, lease.epoch) not in current:
                     task.get_loop().call_soon_threadsafe(task.cancel)
 
-    def _take(self, attempt_id: str) -> Lease | None:
+    def _take(self, attempt_id: str, *, first_in_line: bool) -> Lease | None:
         with self._store.write() as db:
             attempt = db.execute(_ATTEMPT, {"id": attempt_id}).one()
             command = locked_command(db, attempt.command)
-            if command.attempt != attempt_id or status_of(db, command) not in ACTIVE:
+            if command.attempt != attempt_id or (status := status_of(db, command)) not in ACTIVE:
                 return None
+            # One that is being recovered kept its place.
+            if status == "queued" and not self._may_start(db, command.user, first_in_line):
+                raise NoPlace(command.user)
+            allowance = Allowance(command.user, self._limits)
+            allowance.read(db)
             epoch = JournalWriter(db, self._signals, command.id, attempt_id).move_to("running", Started())
         assignment = Assignment(command.conversation, command.id, attempt_id, command.text, command.revise)
-        requester = command.user, command.role, command.source
-        return Lease(self._store, self._signals, self._authenticator, assignment, epoch, *requester, attempt.snapshot)
+        terms = command.user, command.role, command.source, attempt.snapshot
+        return Lease(self._store, self._signals, self._authenticator, assignment, epoch, *terms, allowance)
+
+    def _may_start(self, db: Db, user: str, first_in_line: bool) -> bool:
+        is_next = first_in_line or not self._lines.has_line(user)
+        return is_next and has_free_place(db, user, self._limits().of(user))
 
     async def _run_or_fail(self, lease: Lease) -> None:
         try:
             try:
                 await self._run_loop(lease)
-            except (CounterfoilError, ModelFailed, Exhausted) as error:
+            except ModelFailed as error:
+                await asyncio.to_thread(self._fail, lease, str(error), error.spent)
+            except (CounterfoilError, Exhausted) as error:
                 await asyncio.to_thread(self._fail, lease, str(error))
-            except LeaseLost:
-                raise
+            except (LeaseLost, sa.exc.OperationalError):
+                raise  # The worker takes the attempt again once the store is back.
             except Exception as error:
                 log.exception("attempt_crashed")
                 await asyncio.to_thread(self._fail, lease, f"internal error ({type(error).__name__}); see the log")
@@ -107,7 +134,7 @@ class Runner:
         snapshot, opening, recorded = await asyncio.to_thread(self._open, lease)
         tools = {name: JournalledTool(lease, snapshot, tool) for name, tool in self._tools.items()}
         gate = ReceiptGate(lease, snapshot, self._catalogs)
-        loop = Loop(snapshot, self._connect(snapshot.model), {**tools, "ask_user": AskUser(lease)}, gate, lease)
+        loop = Loop(snapshot, self._connect(snapshot.model), {**tools, ASK_USER: AskUser(lease)}, gate, lease)
         try:
             stop = await loop.run(opening, recorded)
         except Exhausted as exhausted:
@@ -115,16 +142,16 @@ class Runner:
             raise Exhausted(" ".join([f"{exhausted}.", *(["Still open:", *gaps] if gaps else [])])) from None
         log.info("attempt_stopped", by=type(stop).__name__.lower())
 
-    def _open(self, lease: Lease) -> tuple[CommandSnapshot, list[Entry], list[Entry]]:
+    def _open(self, lease: Lease) -> tuple[CommandSnapshot, Opening, list[Entry]]:
         assignment = lease.assignment
         with self._store.read() as db:
             snapshot = self._snapshots.thaw(db, lease.snapshot)
-            earlier = history(db, assignment)
+            past = earlier_commands(db, assignment)
             journal = happenings(db, assignment.command, assignment.attempt, ["prefetched", "prompt", "turn", "result"])
         prefetched = next((data for data in journal if isinstance(data, Prefetched)), None)
         evidence = prefetched or self._prefetch(lease, snapshot)
         recorded = [data for data in journal if isinstance(data, Prompt | Turn | Result)]
-        return snapshot, [*earlier, Prompt(evidence.text), Prompt(assignment.request)], recorded
+        return snapshot, Opening(past, evidence.text, evidence.notes, assignment.request), recorded
 
     def _prefetch(self, lease: Lease, snapshot: CommandSnapshot) -> Prefetched:
         with self._store.read() as db:
@@ -135,8 +162,7 @@ class Runner:
         with lease.transaction() as journal:
             prefetched = prefetch.commit(journal.db)
             journal.append(prefetched)
-            if prefetched.problems:
-                journal.update(warnings=prefetched.problems)
+            journal.warn(prefetched.problems)
         return prefetched
 
     def _open_gaps(self, lease: Lease, gate: ReceiptGate) -> list[str]:
@@ -147,7 +173,9 @@ class Runner:
                 return steps[-1].gaps
             return list(gate.ruling(journal.db, Claim(summary=""), ()).gaps)
 
-    def _fail(self, lease: Lease, reason: str) -> None:
+    def _fail(self, lease: Lease, reason: str, spent: Usage | None = None) -> None:
         with lease.transaction() as journal:
+            if spent and spent.tokens:
+                journal.spend(lease.user, spent)
             journal.end(Ended(status="failed", reason=reason))
         log.info("attempt_stopped", by="failure")

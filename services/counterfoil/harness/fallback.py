@@ -1,0 +1,77 @@
+"""A model that outlasts its provider's bad moments: retry with backoff, then the fallback that the snapshot froze."""
+
+import asyncio
+import random
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
+
+import structlog
+
+from counterfoil.errors import CounterfoilError
+from counterfoil.harness.faults import Fault, Remedy
+from counterfoil.harness.protocols import Model, ModelFailed
+from counterfoil.harness.snapshot import ModelSettings, Snapshot
+from counterfoil.harness.transcript import Entry, Turn, Usage
+
+RETRIES = 5
+RETRIES_BEFORE_FALLBACK = 2
+FIRST_PAUSE = 0.5
+LONGEST_PAUSE = 30
+LONGEST_RETRY_AFTER = 120
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class WithFallback:
+    settings: ModelSettings
+    connect: Callable[[ModelSettings], Awaitable[Model]]
+    """Called for each try, so that the address is checked and the key is today's."""
+
+    async def reply(self, snapshot: Snapshot, entries: Sequence[Entry], on_text: Callable[[str], None]) -> Turn:
+        order = self._order(entries)
+        setbacks: list[str] = []
+        reasons: list[str] = []
+        wasted = Usage()
+        for model in order:
+            usual = RETRIES if model is order[-1] else RETRIES_BEFORE_FALLBACK
+            retries = usual if model.retries is None else model.retries
+            for tried in range(retries + 1):
+                try:
+                    turn = await (await self.connect(model)).reply(snapshot, entries, on_text)
+                    return replace(turn, usage=turn.usage + wasted, setbacks=tuple(setbacks))
+                except CounterfoilError as error:
+                    raise ModelFailed(". Then ".join([*reasons, error.message]), wasted) from None
+                except Fault as fault:
+                    log.warning("model_call_failed", model=model.name, cause=str(fault), tries=tried + 1)
+                    setbacks.append(f"{model.name} {fault}")
+                    wasted += fault.spent
+                    if tried < retries and (pause := _pause(fault, tried)) is not None:
+                        await asyncio.sleep(pause)
+                        continue
+                    reasons.append(_reason(model, fault, tried + 1))
+                    if fault.remedy is Remedy.NONE:
+                        raise ModelFailed(". Then ".join(reasons), wasted) from None
+                    break
+        raise ModelFailed(". Then ".join(reasons), wasted)
+
+    def _order(self, entries: Sequence[Entry]) -> list[ModelSettings]:
+        """An attempt stays with the model that last answered it: its cache is warm, and the other may still be down."""
+        last = next((entry.model_entry for entry in reversed(entries) if isinstance(entry, Turn)), None)
+        return sorted(self.settings.chain, key=lambda model: model.name != last)
+
+
+def _pause(fault: Fault, tried: int) -> float | None:
+    """None if another try is of no use. The jitter keeps attempts that failed together from returning together."""
+    asked = fault.retry_after or 0
+    if fault.remedy is not Remedy.RETRY or asked > LONGEST_RETRY_AFTER:
+        return None
+    backoff = min(FIRST_PAUSE * 2.0**tried, LONGEST_PAUSE)
+    return max(asked, backoff / 2) + random.uniform(0, backoff / 2)
+
+
+def _reason(model: ModelSettings, fault: Fault, tries: int) -> str:
+    cause = f"the model {model.name} {fault}" + (f" on the last of {tries} tries" if tries > 1 else "")
+    if fault.retry_after and fault.retry_after > LONGEST_RETRY_AFTER:
+        return f"{cause}, and asked for a pause of {fault.retry_after:.0f} s; retry after that"
+    return f"{cause}; {fault.advice or 'check'} models.{model.name} in counterfoil.yaml, then retry"

@@ -1,0 +1,59 @@
+"""What each user has spent today, and how much of their work is under way."""
+
+import sqlalchemy as sa
+
+from counterfoil.errors import TooMany
+from counterfoil.harness.transcript import Usage
+from counterfoil.platform.access.tables import users
+from counterfoil.platform.conversations.tables import USAGE, attempts, spending
+from counterfoil.platform.conversations.user_limits import Limits
+from counterfoil.platform.store.columns import now, upsert
+from counterfoil.platform.store.database import Db
+
+SETTING = "in user_limits of counterfoil.yaml"
+
+_TODAY = sa.select(sa.func.sum(spending.c.input_tokens + spending.c.output_tokens), sa.func.sum(spending.c.cost)).where(
+    spending.c.user == sa.bindparam("user"), spending.c.day == sa.bindparam("day")
+)
+_COUNT = sa.select(sa.func.count()).where(
+    attempts.c.user == sa.bindparam("user"), attempts.c.status == sa.bindparam("status")
+)
+_LOCK_USER = sa.select(users.c.name).where(users.c.name == sa.bindparam("user")).with_for_update(key_share=True)
+_ROW = spending.update().where(*(spending.c[name] == sa.bindparam(f"its_{name}") for name in ("user", "day", "model")))
+_ADD = _ROW.values({name: spending.c[name] + sa.bindparam(f"more_{name}") for name in USAGE})
+
+
+def charge(db: Db, user: str, model: str, usage: Usage) -> None:
+    row = {"user": user, "day": now().date(), "model": model}
+    change = {f"its_{name}": value for name, value in row.items()} | increments(usage)
+    if not db.execute(_ADD, change).rowcount:
+        db.execute(upsert(db, spending).values(row).on_conflict_do_nothing())
+        db.execute(_ADD, change)
+
+
+def increments(usage: Usage) -> dict[str, float]:
+    return {f"more_{name}": value for name, value in vars(usage).items()}
+
+
+def overspent(db: Db, user: str, limits: Limits) -> TooMany | None:
+    tokens, cost = db.execute(_TODAY, {"user": user, "day": now().date()}).one()
+    for name, spent, most in ("daily_tokens", tokens, limits.daily_tokens), ("daily_cost", cost, limits.daily_cost):
+        if most is not None and (spent or 0) >= most:
+            step = f"retry after midnight UTC, or have {name} raised {SETTING}"
+            return TooMany("spending_limit", f"{user} has reached today's limit ({name}: {most:,}); {step}")
+    return None
+
+
+def admit(db: Db, user: str, limits: Limits) -> None:
+    """Raise unless the user may queue another attempt."""
+    if refusal := overspent(db, user, limits):
+        raise refusal
+    if db.scalar(_COUNT, {"user": user, "status": "queued"}) >= limits.queue_depth:
+        step = f"send this one when some have started, or have queue_depth raised {SETTING}"
+        raise TooMany("queue_full", f"{user} already has {limits.queue_depth:,} commands in the queue; {step}")
+
+
+def has_free_place(db: Db, user: str, limits: Limits) -> bool:
+    """The lock lasts for the transaction, so two workers cannot both give out the last place."""
+    db.execute(_LOCK_USER, {"user": user})
+    return bool(db.scalar(_COUNT, {"user": user, "status": "running"}) < limits.attempts_at_once)
