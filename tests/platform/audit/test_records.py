@@ -23,6 +23,9 @@ TAMPERING = {
     "UPDATE approvals SET digest = 'x' WHERE operation = '{operation}'": "approval is of other terms",
     "UPDATE approvals SET approver = '{author}' WHERE operation = '{operation}'": "the requester's own",
     "UPDATE confirmations SET \"user\" = 'admin' WHERE \"user\" = '{author}'": "without a confirmation of",
+    "UPDATE approvals SET approver = 'admin' WHERE operation = '{operation}'": "that this person gave it",
+    "UPDATE approvals SET decision = 'rejected' WHERE operation = '{operation}'": "that this person gave it",
+    "DELETE FROM receipts WHERE kind = 'confirmation'": "that this person gave it",
     "UPDATE runs SET status = 'failed' WHERE operation = '{operation}'": "no receipt has its status",
     "UPDATE runs SET operation = NULL WHERE operation = '{operation}'": "no operation allowed its SQL",
     "DELETE FROM runs WHERE operation = '{operation}'": "missing from runs",
@@ -43,7 +46,9 @@ def ran(shop):
     confirm = [*report.levels, *(risk.code for risk in report.risks)]
     shop.author.operations.request("create", job, artifact=artifact.id, confirm=confirm, wait=30)
     operation = shop.author.operations.request("run", job, bizdate="2024-03-01")
-    return shop.approver.operations.approve(operation.id, comment="Fine.", wait=30)
+    operation = shop.approver.operations.approve(operation.id, comment="Fine.", wait=30)
+    assert operation.status == "succeeded", operation.reason
+    return operation
 
 
 def resealed(record):
@@ -97,7 +102,8 @@ def test_any_changed_byte_is_found(shop, ran):
 def test_a_new_first_line_does_not_hide_a_change_or_a_gap(shop, ran):
     content = shop.author.records.run(ran.run.id)
     assert verify_record(resealed(json.loads(content)))[1] == []
-    for old, new in (b"SUM(amount)", b"MAX(amount)"), (b"2024-03-01", b"2024-03-02"), (b'"amount"', b'"amoumt"'):
+    approver = shop.approver.name.encode()
+    for old, new in (b"SUM(", b"MAX("), (b"2024-03-01", b"2024-03-02"), (b'"amount"', b'"a"'), (approver, b"admin"):
         assert verify_record(resealed(json.loads(content.replace(old, new))))[1], old
     for section in json.loads(content).keys() - {"sha256", "counterfoil"}:
         assert verify_record(resealed(json.loads(content) | {section: []}))[1], section

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import sqlalchemy as sa
 from pydantic_core import to_json
 
-from counterfoil.platform.artifacts.tables import drafts, revisions
+from counterfoil.platform.artifacts.tables import drafts, reports, revisions
 from counterfoil.platform.audit.models import Fault
 from counterfoil.platform.audit.scan import each, fault, keys, lacks, scan
 from counterfoil.platform.catalog.tables import documents, table_versions
@@ -53,6 +53,13 @@ def definitions_have_their_hashes(db: Db) -> Iterator[Fault]:
             yield fault(table_versions, row, f"its definition does not have the hash {row.sha256}")
 
 
+def reports_have_their_hashes(db: Db) -> Iterator[Fault]:
+    report, plan, evidence = (sa.type_coerce(part, sa.Text) for part in reports.c["report", "plan", "evidence"])
+    for row in scan(db, keys(reports).add_columns((report + plan + evidence).label("stored"), reports.c.sha256)):
+        if sha256(str(row.stored)) != row.sha256:
+            yield fault(reports, row, f"it does not have the hash {row.sha256}")
+
+
 def receipts_are_sealed(db: Db) -> Iterator[Fault]:
     for row in scan(db, receipts.select()):
         if not is_intact(row):
@@ -64,5 +71,6 @@ RULES = (
     references_hold,
     texts_have_their_hashes,
     definitions_have_their_hashes,
+    reports_have_their_hashes,
     receipts_are_sealed,
 )

@@ -12,6 +12,14 @@ from counterfoil.platform.publishing.tables import approvals, confirmations, job
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.database import Db, Row
 
+_SUBJECTS = {
+    "request_operation": operations.c.id,
+    "operation": operations.c.id,
+    "approval": approvals.c.operation,
+    "confirmation": confirmations.c.id,
+    "run": runs.c.id,
+}
+
 
 def operations_name_their_revisions(db: Db) -> Iterator[Fault]:
     report = reports.c.id == operations.c.report_id, *_same(reports, operations, "artifact", "revision")
@@ -36,10 +44,18 @@ def runs_were_allowed(db: Db) -> Iterator[Fault]:
     yield from each(db, runs, (runs.c.status == "succeeded") & ours & unallowed, "no operation allowed its SQL")
 
 
+def consents_have_receipts(db: Db) -> Iterator[Fault]:
+    decided = approvals.c.operation, approvals.c.approver, approvals.c.decision + " " + approvals.c.digest
+    confirmed = confirmations.c.id, confirmations.c.user, confirmations.c.fingerprint
+    for kind, table, stated in ("approval", approvals, decided), ("confirmation", confirmations, confirmed):
+        sealed = sa.tuple_(receipts.c.subject, receipts.c.user, receipts.c.evidence) == sa.tuple_(*stated)
+        yield from each(db, table, lacks(receipts.c.kind == kind, sealed), "no receipt says that this person gave it")
+
+
 def receipts_have_their_operations(db: Db) -> Iterator[Fault]:
-    for kinds, table in (("request_operation", "operation"), operations), (("run",), runs):
-        orphaned = receipts.c.kind.in_(kinds) & lacks(table.c.id == receipts.c.subject)
-        yield from each(db, receipts, orphaned, f"what it names is missing from {table.name}")
+    for kind, subject in _SUBJECTS.items():
+        orphaned = (receipts.c.kind == kind) & lacks(subject == receipts.c.subject)
+        yield from each(db, receipts, orphaned, f"what it names is missing from {subject.table.name}")
 
 
 def jobs_are_what_was_published(db: Db) -> Iterator[Fault]:
@@ -112,6 +128,7 @@ RULES = (
     operations_name_their_revisions,
     operations_were_allowed,
     runs_were_allowed,
+    consents_have_receipts,
     receipts_have_their_operations,
     jobs_are_what_was_published,
 )

@@ -91,10 +91,12 @@ class _Gathered:
             return False
         self.found[operations][operation.id,] = operation
         self._add(approvals, operation=operation.id)
-        self._add(receipts, subject=operation.id)
+        for kind in "request_operation", "approval", "operation":
+            self._add(receipts, subject=operation.id, kind=kind)
         for concern in operation.concerns:
             if concern.confirmation:
                 self._add(confirmations, id=concern.confirmation.id)
+                self._add(receipts, subject=concern.confirmation.id, kind="confirmation")
         self._add_attempt(operation.source, operation.attempt)
         self._add_report(operation.source, operation.report_id)
         for revision in self._add(revisions, artifact=operation.artifact, revision=operation.revision):

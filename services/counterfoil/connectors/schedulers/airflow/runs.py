@@ -21,9 +21,7 @@ class Runs:
         return None
 
     def recent(self, name: str) -> list[RemoteRun]:
-        """Which SQL a tick runs is known only from its task's result, so it is listed once it has ended."""
-        ticks = [run for run in self.of_dag(name) if run.state in ("success", "failed")]
-        runs = ticks + self.of_dag(name + ON_REQUEST)
+        runs = self.of_dag(name) + self.of_dag(name + ON_REQUEST)
         return [self._view(run) for run in sorted(runs, key=lambda run: run.run_after, reverse=True)]
 
     def of_dag(self, dag: str, **filters: str) -> list[DagRun]:
