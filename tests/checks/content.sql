@@ -251,3 +251,9 @@ CREATE UNIQUE CLUSTERED INDEX by_id ON #t (id)
 -- case: a DELETE without FROM
 -- dialect: redshift
 DELETE orders WHERE id = 1
+
+-- case: a switch that is not listed
+-- dialect: tsql
+-- error: setting_not_allowed
+SET NOCOUNT ON
+SELECT id FROM orders

@@ -242,3 +242,8 @@ SELECT id FROM orders COMMIT
 -- reads: orders
 -- writes: refunds
 SELECT id FROM orders DELETE refunds
+
+-- case: a lateral view's own function reads only its arguments
+-- dialect: hive
+-- reads: orders
+SELECT item FROM orders LATERAL VIEW explode_json_array(id) t AS item

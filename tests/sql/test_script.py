@@ -82,6 +82,7 @@ def test_sql_past_a_limit_is_refused(sql):
         ("tsql", "\nGO\n", ["SELECT 1 AS go", "TRUNCATE TABLE t"]),
         ("tsql", " ", ["WITH a AS (SELECT 1 x) INSERT t SELECT x FROM a UNION ALL SELECT 2", "SELECT 3", "DELETE t"]),
         ("tsql", "\n", ["INSERT t VALUES (1)", "SELECT 1", "UPDATE t SET x = 1", "DROP TABLE IF EXISTS t"]),
+        ("tsql", "\n", ["SET NOCOUNT ON", "INSERT t (SELECT 1)", "SELECT 2"]),
         ("tsql", "\n", ["DELETE t", "MERGE t USING s ON 1 = 1 WHEN MATCHED THEN UPDATE SET x = 1"]),
         ("oracle", "\n/\n", ["DELETE t", "SELECT 4\n/\n2 FROM dual"]),
     ],

@@ -16,7 +16,7 @@ ALWAYS_ALLOWED = ROW_CHANGES | {"query"}
 FIRST_WORDS = frozenset({"CREATE", "DELETE", "INSERT", "MERGE", "SELECT", "UPDATE", "WITH"})
 TRANSACTION_WORDS = frozenset({"BEGIN", "COMMIT", "END", "RELEASE", "ROLLBACK", "SAVEPOINT", "START"})
 CREATE_TABLE = re.compile(r"CREATE\s+(\w+\s+){0,4}?TABLE\b", re.IGNORECASE)
-SETTING = re.compile(r"SET\s+(?:(?:SESSION|LOCAL)\s+)?([\w.]+)\s*(?:=|\sTO\s)", re.IGNORECASE)
+SETTING = re.compile(r"SET\s+(?:(?:SESSION|LOCAL)\s+)?([\w.]+)\s*(?:=|\sTO\s|\s(?:ON|OFF)$)", re.IGNORECASE)
 
 
 def content_level(script: Script, trace: Trace, statements: frozenset[str], settings: frozenset[str]) -> Outcome:

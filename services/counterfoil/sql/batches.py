@@ -16,7 +16,7 @@ STARTERS = WRITES | frozenset(
     SHUTDOWN TRUNCATE USE WAITFOR WHILE""".split()  # noqa: SIM905
 )
 FOLLOWS_A_SLASH = WRITES | {"", "ALTER", "COMMENT", "COMMIT", "CREATE", "DROP", "SELECT", "TRUNCATE", "WITH"}
-CONTINUES_AFTER = frozenset({"ALL", "AS", "EXCEPT", "FOR", "INTERSECT", "ON", "THEN", "UNION", ".", "@", "#"})
+CONTINUES_AFTER = frozenset({"ALL", "AS", "EXCEPT", "FOR", "INTERSECT", "THEN", "UNION", ".", "@", "#"})
 
 
 def statements_among(sql: str, dialect: Dialect, tokens: list[Token]) -> Iterable[list[Token]]:
@@ -45,6 +45,8 @@ def _tsql_statements(sql: str, tokens: list[Token]) -> Iterator[list[Token]]:
         if depth == 0 and word == "GO" and _has_own_line(sql, tokens, at):
             yield tokens[start:at]
             start, awaited = at + 1, _awaited(words[at + 1])
+        elif depth == 1 and words[at - 1 : at + 1] == ["(", "SELECT"] and "VALUES" in awaited:
+            awaited = frozenset()  # The INSERT's query is in parentheses.
         elif depth or at == start:
             continue
         elif word in awaited:
@@ -64,7 +66,7 @@ def _awaited(word: str) -> frozenset[str]:
 
 def _continues(words: list[str], start: int, at: int) -> bool:
     before, word, after = words[at - 1 : at + 2]
-    if words[start] == "ALTER" and word in ("ALTER", "DROP", "SET") and after != "TABLE":
+    if words[start] == "ALTER" and (before == "ON" or (word in ("ALTER", "DROP", "SET") and after != "TABLE")):
         return True
     is_phrase = (before, word) == ("UPDATE", "SET") or (word, after) == ("MERGE", "JOIN")
     return before in CONTINUES_AFTER or is_phrase or (word == "IF" and words[start] == "DROP" and at == start + 2)

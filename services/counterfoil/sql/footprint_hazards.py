@@ -99,7 +99,9 @@ def hazards_of(node: exp.Expr, dialect: Dialect) -> Iterator[Hazard]:
         if not node.find_ancestor(exp.DefaultColumnConstraint):
             yield Hazard(*REFUSED[type(node)], node)
     elif isinstance(node, exp.Table | exp.TableFromRows | exp.Lateral):
-        yield from _source_hazards(node.this, dialect)
+        # A lateral view's function gets one row's values, as a scalar function does.
+        if not (dialect in ("hive", "spark") and node.args.get("view") and isinstance(node.this, exp.Anonymous)):
+            yield from _source_hazards(node.this, dialect)
     elif isinstance(node, exp.In):
         if dialect in ("clickhouse", "sqlite") and not isinstance(
             node.args.get("field"), exp.Column | exp.Array | exp.Struct

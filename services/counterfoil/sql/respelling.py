@@ -31,10 +31,13 @@ RESPELLINGS = (
     Respelling("mysql sqlite", r"^REPLACE", "INSERT OR REPLACE"),
     Respelling("postgres", r"(?<= )OVERRIDING SYSTEM VALUE", ""),
     Respelling("postgres", r"(?<= )ON COMMIT (?:DROP|PRESERVE ROWS)", ""),
-    Respelling("doris starrocks", r"(?<= )WITH LABEL (?!AS )\S+", ""),
+    Respelling("doris starrocks", r"^(INSERT (?:(?!SELECT |WITH )\S+ )+)WITH LABEL (?!AS |\( )\S+", "1"),
     Respelling("doris starrocks", r"(?<= )(JOIN) \[ (?:BROADCAST|SHUFFLE|BUCKET|COLOCATE|UNREORDER) \]", "1"),
     Respelling("doris starrocks", rf"^(DELETE FROM {NAME} PARTITION) ([^\s(]+)", "1 ( 2 )"),
+    Respelling("clickhouse", r"^(?!.* UNION )((?:SELECT|WITH) .* LIMIT 0 BY \S+(?: [,.] \S+){0,40}) (LIMIT 0)$",
+               "SELECT * FROM ( 1 ) 2"),
     Respelling("oracle", rf"^(TRUNCATE TABLE {NAME}) (?:REUSE|DROP(?: ALL)?) STORAGE", "1"),
+    Respelling("tsql", r"^(SET \w+) (ON|OFF)$", "1 = 2"),
     Respelling("tsql", r"^(UPDATE|DELETE) TOP \( (0) \) (?!PERCENT )(.+)", "1 3 LIMIT 2"),
     Respelling("tsql", rf"^(DELETE FROM {NAME}) (OUTPUT (?:(?!FROM )\S+ )+?)(WHERE .+)", "1 3 2"),
     Respelling("tsql", rf"^(DELETE) FROM ({NAME} FROM)", "1 2"),
@@ -143,7 +146,12 @@ def _without_storage(tokens: list[Token], words: list[str]) -> list[Token]:
 
 
 def _new(word: str, place: Token, dialect: Dialect) -> Token:
-    return Token(tokenize(word, dialect)[0].token_type, word, place.line, place.col, place.start, place.end)
+    return Token(_kind_of(word, dialect), word, place.line, place.col, place.start, place.end)
+
+
+@cache
+def _kind_of(word: str, dialect: Dialect) -> TokenType:
+    return tokenize(word, dialect)[0].token_type
 
 
 def _retyped(token: Token, kind: TokenType) -> Token:

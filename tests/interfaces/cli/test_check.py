@@ -73,3 +73,10 @@ def test_other_statements_can_be_allowed(run):
 def test_a_bad_option_is_refused_by_name(run, arguments):
     with pytest.raises(Invalid, match=arguments[1].rpartition("=")[2]):
         run(*arguments, "a.sql", a="SELECT 1")
+
+
+def test_each_dump_is_read_as_it_was_saved_and_a_fault_names_its_own_line(run):
+    boxed = "+---+\n| Table | Create Table |\n+---+\n| t | CREATE TABLE t (a INT) |\n+---+\r\nCREATE TABLE broken ("
+    result = run("--static", "--ddl", "more.sql", "a.sql", more=boxed, a="SELECT a FROM t")
+    assert result.exit_code == 0
+    assert result.stderr.startswith("more.sql:6: warning: ")

@@ -12,6 +12,7 @@ _FLATTENED = ("SEQ", "KEY", "PATH", "INDEX", "VALUE", "THIS")
 _FIXED = {
     ("clickhouse", "numbers"): ("number",),
     ("snowflake", "split_to_table"): ("SEQ", "INDEX", "VALUE"),
+    ("spark", "range"): ("id",),
     ("tsql", "string_split"): ("value", "ordinal"),
 }
 

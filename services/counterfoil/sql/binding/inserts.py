@@ -15,6 +15,9 @@ _SKIP_GENERATED = ("sqlite", "duckdb", "tsql", "clickhouse", "starrocks")
 
 
 def bind_insert(binder: Binder, node: exp.Insert, view: View) -> None:
+    if node.this is None:
+        binder.give_up(node, "the INSERT names no table")
+        return
     listed = isinstance(node.this, exp.Schema)
     table = node.this.this if listed else node.this
     names: list[exp.Expr] = node.this.expressions if listed else table.args["alias"].columns if table.alias else []

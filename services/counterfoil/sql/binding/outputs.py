@@ -14,6 +14,7 @@ from counterfoil.sql.binding.model import Field, Reference
 
 MAX_OUTPUTS = 10_000
 """More than engines allow. Stars over stars could otherwise double the columns at each step."""
+_TIME_WINDOWS = ("window", "session_window")
 _MANY_COLUMNS = (exp.Columns, exp.Apply)
 _GENERATORS = ("stack", "json_tuple", "parse_url_tuple", "inline_outer", "untuple")
 
@@ -94,6 +95,8 @@ def _implicit_name(binder: Binder, value: exp.Expr) -> str:
         return binder.traits.spell(value.expression)
     if binder.dialect in ("spark", "hive") and isinstance(value, exp.Cast) and isinstance(value.this, exp.Column):
         return value.this.name
+    if binder.dialect == "spark" and isinstance(value, exp.Anonymous) and value.name.lower() in _TIME_WINDOWS:
+        return value.name
     if binder.dialect == "mysql" and value.is_string:
         return value.name
     if binder.dialect not in ("postgres", "redshift"):

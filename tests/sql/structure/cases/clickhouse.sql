@@ -24,3 +24,7 @@ INSERT INTO hits SELECT * FROM hits
 -- case: names keep their case
 -- outcome: error unknown_column
 SELECT userid FROM hits
+
+-- case: a limit for each key, and one for all
+-- outcome: valid
+SELECT id, status FROM orders ORDER BY amount DESC LIMIT 2 BY status, customer_id LIMIT 100

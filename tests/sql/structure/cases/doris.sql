@@ -20,3 +20,7 @@ FROM payments p JOIN [shuffle] orders o ON o.id = p.order_id JOIN [broadcast] cu
 -- case: a DELETE from one partition
 -- outcome: valid
 DELETE FROM daily PARTITION p1 WHERE tier = 'gold'
+
+-- case: a CTE named label
+-- outcome: valid
+INSERT INTO daily WITH label (d) AS (SELECT paid_on FROM payments) SELECT d, 'all', 0 FROM label
