@@ -14,6 +14,7 @@ from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.plan import Plan
 from counterfoil.sql.script import parse_script
+from counterfoil.sql.sync.header import header_words
 
 __all__ = ["Changes", "compare"]
 
@@ -31,6 +32,8 @@ def compare(old_sql: str, new_sql: str, catalog: Catalog, options: Options) -> C
     known = catalog.extended(table for table in options.proposed if not catalog.find([*table.namespace, table.name]))
     before, after = (bind(parse_script(sql, catalog.dialect, options.parameters), known) for sql in (old_sql, new_sql))
     plan = tuple(_plan_changes(old.plan, new.plan, _ambiguous(before) | _ambiguous(after)))
+    if header_words(old_sql) != header_words(new_sql):
+        plan += (Change("target", "sync", header_words(old_sql), header_words(new_sql)),)
     if options.static:
         return Changes(diff, plan, unchecked=("no engine was asked for, so rows are not compared",))
     return replace(changed_rows(before, after, options.examples), diff=diff, plan=plan)

@@ -24,6 +24,7 @@ from counterfoil.sql.parameters import Parameter
 from counterfoil.sql.plan import Plan
 from counterfoil.sql.planner import derive_plan
 from counterfoil.sql.script import Script, parse_script
+from counterfoil.sql.sync.header import find_header
 from counterfoil.sql.tables import Table
 
 if TYPE_CHECKING:
@@ -49,6 +50,8 @@ class Options:
     examples: Sequence["Example"] = ()
     engine_url: str | None = field(default=None, repr=False)
     """The source's connection for reading, if it has one."""
+    targets: Callable[[str], Catalog] | None = None
+    """Finds the definitions of the source that a sync writes to."""
     static: bool = False
     """Start no engine."""
     engine_seconds: float = 10
@@ -114,7 +117,12 @@ def _check_script(script: Script, catalog: Catalog, options: Options) -> Checked
         {"content": content, "structure": structure, "logic": logic, "engine": engine, "examples": examples}
     )
     plan = _or_else(lambda: derive_plan(bound), Plan())
-    return Checked(traced.kind, report, plan, traced.footprint, created_tables(bound, traced), results)
+    checked = Checked(traced.kind, report, plan, traced.footprint, created_tables(bound, traced), results)
+    if find_header(script.sql):
+        from counterfoil.checks.sync.check import check_sync
+
+        return check_sync(checked, bound, options.targets)
+    return checked
 
 
 def _why_not_run(options: Options, content: Outcome, structure: Outcome, footprint: Footprint) -> str | None:

@@ -17,7 +17,7 @@ from counterfoil.sql.kinds import DEFINITIONS, is_temporary, kind_of, outside_te
 from counterfoil.sql.script import Script, Statement
 from counterfoil.sql.tables import Table
 
-Kind = Literal["query", "write", "ddl"]
+Kind = Literal["query", "write", "ddl", "sync"]
 Origin = Literal["trusted", "proposed", "created", "temporary", "unknown"]
 OUTSIDE_ENGINE = re.compile(
     "file|url|s3|hdfs|mysql|postgresql|sqlite|mongodb|kafka|[jo]dbc|federated|connect"

@@ -9,7 +9,7 @@ from counterfoil.platform.models import Name, Ordinal, Request, Storable, Text, 
 from counterfoil.sql.plan import Plan
 from counterfoil.sql.tables import Table
 
-Kind = Literal["query", "write", "ddl"]
+Kind = Literal["query", "write", "ddl", "sync"]
 Sql = Annotated[Text, Field(max_length=1_000_000)]
 
 
@@ -74,6 +74,7 @@ class Evidence(View):
 
     reads: tuple[str, ...] = ()
     writes: tuple[str, ...] = ()
+    """A sync's target is named `source::table`, here and in `table_versions`."""
     complete: bool = True
     """False when the SQL may touch other tables too. Such SQL cannot be published."""
     table_versions: dict[str, int] = {}

@@ -24,6 +24,7 @@ from counterfoil.platform.publishing.tables import approvals, confirmations, ope
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.columns import Json, Moment, metadata
 from counterfoil.platform.store.database import Db, Row
+from counterfoil.sql.sync.names import split_name
 
 SECTIONS = runs, operations, approvals, confirmations, revisions, reports, table_versions, attempts, snapshots, receipts
 _LOOKED_UP = {"id", "subject", "operation", "artifact"}
@@ -65,7 +66,7 @@ def nothing_is_left_out(db: Db) -> Iterator[Fault]:
     held = {tuple(row) for row in db.execute(sa.select(table_versions.c.key, table_versions.c.version))}
     for report in scan(db, reports.select()):
         for name, version in report.evidence.table_versions.items():
-            if (table_key(name), version) not in held:
+            if (table_key(split_name(name, "")[1]), version) not in held:
                 yield fault(reports, report, f"version {version} of {name} is missing")
 
 

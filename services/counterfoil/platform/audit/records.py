@@ -19,6 +19,7 @@ from counterfoil.platform.publishing.tables import approvals, confirmations, job
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db, Row, Store
+from counterfoil.sql.sync.names import split_name
 
 MAX_RUNS = 1_000
 
@@ -111,7 +112,11 @@ class _Gathered:
     def _add_report(self, source: str, report_id: str) -> None:
         for report in self._add(reports, id=report_id):
             for name, version in report.evidence.table_versions.items():
-                self._add(table_versions, source=source, key=table_key(name), version=version)
+                self._add_definition(source, name, version)
+
+    def _add_definition(self, own_source: str, name: str, version: int) -> None:
+        source, table = split_name(name, own_source)
+        self._add(table_versions, source=source, key=table_key(table), version=version)
 
     def _add_attempt(self, source: str, attempt_id: str | None) -> None:
         """A conversation is private, so only its snapshot and the granted tables that it read are told."""
@@ -123,7 +128,7 @@ class _Gathered:
         for read in self._db.execute(receipts.select().filter_by(attempt=attempt_id, kind="read_table")).all():
             if self._actor.granted(source)(read.subject):
                 self.found[receipts][read.id,] = read
-                self._add(table_versions, source=source, key=table_key(read.subject), version=read.version)
+                self._add_definition(source, read.subject, read.version)
 
     def _add(self, table: sa.Table, **equal: object) -> list[Row]:
         """Returns the rows that are new to the record."""

@@ -7,12 +7,14 @@ from functools import cached_property
 from counterfoil.errors import NotFound
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.catalog.models import Source, TableVersion
+from counterfoil.platform.catalog.names import table_key
 from counterfoil.platform.catalog.search import SearchIndex
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.catalog.tables import table_versions
 from counterfoil.platform.catalog.versions import table_version
 from counterfoil.platform.store.database import Db
 from counterfoil.sql.catalog import Catalog
+from counterfoil.sql.sync.names import split_name
 
 
 class TrustedTables:
@@ -41,7 +43,8 @@ class GrantedTables:
 
     def __init__(self, trusted: TrustedTables, actor: Actor) -> None:
         self._trusted = trusted
-        self._granted = actor.granted(trusted.source.name)
+        self._granted = actor.granted_within(trusted.source.name)
+        self.actor = actor
         self.source = trusted.source
         self.catalog = trusted.catalog.restricted(self._granted)
 
@@ -53,6 +56,13 @@ class GrantedTables:
             return self._trusted.versions[name]
         table = self.catalog.find([part.strip('`"[]') for part in name.split(".")])
         return self._trusted.versions[table.qualified_name] if table else None
+
+    def find_anywhere(self, db: Db, name: str) -> TableVersion | None:
+        """Of a name in evidence, which may be another source's table."""
+        source, table = split_name(name, self.source.name)
+        if table == name:
+            return self.find(name)
+        return current_version(db, source, table) if self.actor.granted_within(source)(table) else None
 
     def get(self, name: str) -> TableVersion:
         if version := self.find(name):
@@ -81,6 +91,12 @@ class GrantedTables:
     def neighbours(self, name: str) -> list[str]:
         """The tables that refer to this one, or that it refers to."""
         return [other for other in self._trusted.neighbours.get(name, ()) if self._granted(other)]
+
+
+def current_version(db: Db, source: str, name: str) -> TableVersion | None:
+    """Whoever is asking, by its qualified name."""
+    row = db.execute(table_versions.select().filter_by(source=source, key=table_key(name), current=True)).first()
+    return table_version(row) if row else None
 
 
 class Catalogs:

@@ -7,14 +7,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from counterfoil.connectors.schedulers.scheduler import CannotTell, JobDefinition, RemoteJob, SchedulerRefused
-from counterfoil.errors import Conflict, Unavailable
+from counterfoil.errors import Conflict, Invalid, Unavailable
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.checker import CheckedSql, Checker
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.config import Config
 from counterfoil.platform.publishing import review
 from counterfoil.platform.publishing.concerns import carried_over, concerns_of
-from counterfoil.platform.publishing.models import Concern, NewOperation, Review, Settings, Terms
+from counterfoil.platform.publishing.models import EMBEDDED, Concern, NewOperation, Review, Settings, Terms
 from counterfoil.platform.publishing.permissions import require_grants
 from counterfoil.platform.publishing.reading import unknown_job
 from counterfoil.platform.publishing.requests import (
@@ -77,6 +77,8 @@ class Planner:
         require_grants(actor, revision.source, reads, {*writes, *live_writes})
         if checked:
             _require_publishable(revision, checked)
+            if checked.kind == "sync" and subject.scheduler != EMBEDDED:
+                raise Invalid("unsupported", f"{subject.scheduler} cannot run a sync; publish it to {EMBEDDED}")
 
         remote, unreachable = self._read(subject, request.job)
         terms = _terms(request, subject, settings, checked, review.UNKNOWN if unreachable else _hash(remote))

@@ -17,6 +17,7 @@ from counterfoil.platform.store.columns import sha256
 from counterfoil.platform.store.database import Store
 from counterfoil.sql.ddl.render import create_statement
 from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.sync.names import full_name, split_name
 from counterfoil.sql.tables import Table
 
 MOST_MATCHES = 15
@@ -68,9 +69,13 @@ class EvidenceTools:
         return Reading(caller, text, Receipt("search", "tables", evidence=arguments.query))
 
     def _read_table(self, caller: Caller, arguments: ReadTable) -> Reading:
+        source, name = split_name(arguments.name, caller.source)
         with self._store.read() as db:
-            tables = self._catalogs.granted(db, caller.actor, caller.source)
-        return table_reading(caller, tables.get(arguments.name), tables.source.dialect)
+            tables = self._catalogs.granted(db, caller.actor, source)
+        version = tables.get(name)
+        if source != caller.source:
+            version = version.model_copy(update={"name": full_name(source, version.name)})
+        return table_reading(caller, version, tables.source.dialect)
 
     def _read_document(self, caller: Caller, arguments: ReadDocument) -> Reading:
         with self._store.read() as db:

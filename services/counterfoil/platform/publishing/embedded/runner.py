@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import structlog
 
 from counterfoil.connectors.schedulers.scheduler import JobDefinition, RemoteRun
+from counterfoil.connectors.sync.transfer import Transfer, run_sync
 from counterfoil.connectors.warehouse import run_script
 from counterfoil.errors import Conflict, CounterfoilError, Unavailable
 from counterfoil.platform.access.authenticator import Authenticator
@@ -20,6 +21,7 @@ from counterfoil.platform.publishing.tables import embedded_jobs, jobs, runs
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db, Row, Store
 from counterfoil.platform.store.worker import in_own_thread
+from counterfoil.platform.syncing.jobs import transfer_of
 
 RUNS = "runs"
 """The queue. Its partitions are jobs, so a job's runs never overlap."""
@@ -34,7 +36,8 @@ class _Try:
     operation: Row
     job: JobDefinition
     run: Row
-    url: str = field(repr=False)
+    target: str | Transfer = field(repr=False)
+    """The source's write_url or, for a sync, both its sides."""
 
 
 class JobRunner:
@@ -83,11 +86,12 @@ class JobRunner:
             if held is None or held.definition.fingerprint != job.fingerprint:
                 raise Conflict("job_drifted", f"{run.job} is no longer what was approved")
         source = self._config().sources.get(job.source)
-        if not (url := source.writing() if source else None):
+        transfer = transfer_of(db, self._config(), job, operation.review.writes)
+        if not (target := transfer or (source.writing() if source else None)):
             raise Unavailable("no_write_url", f"{job.source} has no write_url; add one to counterfoil.yaml")
         start = {"status": "running", "tries": run.tries + 1, "started_at": run.started_at or now()}
         started = runs.update().filter_by(id=run.id).values(operation=operation.id, sha256=job.sha256, **start)
-        return _Try(operation, job, db.execute(started.returning(runs)).one(), url)
+        return _Try(operation, job, db.execute(started.returning(runs)).one(), target)
 
 
 def _operation_of(db: Db, run: Row) -> Row:
@@ -107,7 +111,10 @@ def _perform(started: _Try) -> RemoteRun:
     except CounterfoilError as error:
         return RemoteRun(run.remote_id, "failed", error=f"nothing was run: {error}")
     log.info("run_started", run=run.id, job=run.job, tries=run.tries)
-    result = run_script(started.url, job.dialect, statements, job.timeout_seconds)
+    if isinstance(started.target, Transfer):
+        result = run_sync(started.target, statements[0], run.bizdate, job.timeout_seconds)
+    else:
+        result = run_script(started.target, job.dialect, statements, job.timeout_seconds)
     if result.nothing_committed and run.tries <= job.retries:
         return RemoteRun(run.remote_id, "queued", error=result.error)
     rows = result.rows_affected if result.status == "succeeded" else None
