@@ -1,0 +1,55 @@
+"""Whether the days that a sync's query reads are the days that its window replaces."""
+
+from collections.abc import Iterator
+from datetime import UTC, date, datetime, time
+
+from counterfoil.checks.sync.pairing import Pairing
+from counterfoil.sql.binding.bind import bind
+from counterfoil.sql.findings import Finding
+from counterfoil.sql.script import parse_script
+from counterfoil.sql.sync.definition import Window
+from counterfoil.sql.sync.spans import Span, span_of
+
+BIZDATES = (date(2024, 1, 17), date(2024, 7, 11))
+"""Two, so that no fixed date passes for the bizdate, and no fixed offset for a zone whose clocks change."""
+
+
+def window_findings(pairing: Pairing) -> Iterator[Finding]:
+    if (window := pairing.sync.window) is None:
+        return
+    column = pairing.column(window.column)
+    script = pairing.bound.script
+    for bizdate in BIZDATES:
+        bound = bind(
+            parse_script(script.sql, script.dialect, {**script.values, "bizdate": bizdate}), pairing.bound.catalog
+        )
+        root = bound.statements[0].root
+        read = span_of(bound, root, pairing.places[column.name]) if root else None
+        replaced = _replaced(pairing, window, bizdate)
+        if read is None:
+            cause = f'it cannot be told that the query gives just the window\'s days of "{column.name}"'
+            message = f"{cause}; filter the column that fills it with {_filter(window)}"
+            yield pairing.finding("window_unproved", "risk", "logic", message, "window")
+            return
+        # An upsert deletes nothing, so it may read less.
+        is_inside = replaced.start <= read.start and read.end <= replaced.end
+        if read != replaced and not (is_inside and pairing.sync.mode == "upsert"):
+            effect = "rows would be deleted and not written again" if is_inside else "rows would lie outside it"
+            cause = f"for the bizdate {bizdate} the window is {replaced}, and the query gives {read}"
+            message = f"{cause}, so {effect}; change `days`, or filter with {_filter(window)}"
+            yield pairing.finding("window_mismatch", "error", "logic", message, "window")
+            return
+
+
+def _replaced(pairing: Pairing, window: Window, bizdate: date) -> Span:
+    """As the query sees it, which reads instants in UTC."""
+    source = pairing.source(pairing.column(window.column))
+    zone = pairing.sync.zone if source and source.zoned else UTC
+    days = (datetime.combine(day, time(), zone).astimezone(UTC) for day in window.span(bizdate))
+    return Span(*(day.replace(tzinfo=None) for day in days))
+
+
+def _filter(window: Window) -> str:
+    first = f"-{window.days - 1}" if window.days > 1 else ""
+    spelling = "" if window.format == "%Y-%m-%d" else f":{window.format}"
+    return f">= '${{bizdate{first}{spelling}}}' AND < '${{bizdate+1{spelling}}}'"

@@ -1,0 +1,73 @@
+"""DuckDB."""
+
+import json
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from threading import Timer
+
+import duckdb
+from sqlalchemy import URL
+
+from counterfoil.connectors.sync.batches import Batch, as_columns, gathered
+from counterfoil.connectors.sync.sides import LiveColumn, Loader, Rows
+from counterfoil.connectors.warehouse.duckdb import open_file
+from counterfoil.connectors.warehouse.session import Session, existing_file
+from counterfoil.sql.sync.domains import Domain, domain_of
+
+
+@contextmanager
+def read(url: URL, query: str, seconds: float) -> Iterator[Rows]:
+    deadline = time.monotonic() + seconds
+    with open_file(existing_file(url), deadline, read_only=True) as database:
+        if len(database.extract_statements(query)) != 1:
+            raise ValueError("the query reads as several statements")
+        alarm = Timer(deadline - time.monotonic(), database.interrupt)
+        alarm.start()
+        try:
+            database.execute("SET SESSION TimeZone = 'UTC'; SET enable_progress_bar = false")
+            columns = _describe(database, f"(\n{query}\n)")
+            outputs = ", ".join(_spelled(f"#{place}", column.domain) for place, column in enumerate(columns, 1))
+            yield Rows(columns, gathered(database.execute(f"SELECT {outputs} FROM (\n{query}\n)").fetchmany))
+        finally:
+            alarm.cancel()
+
+
+def load(session: Session, table: str) -> Loader:
+    database: duckdb.DuckDBPyConnection = session.connection
+    return Loader(
+        _describe(database, table), partial(_append, database), lambda sql: int(database.execute(sql).fetchall()[0][0])
+    )
+
+
+def _describe(database: duckdb.DuckDBPyConnection, relation: str) -> list[LiveColumn]:
+    described = database.execute(f"DESCRIBE SELECT * FROM {relation}").fetchall()
+    return [LiveColumn(name, domain_of(kind, "duckdb")) for name, kind, *_ in described]
+
+
+def _spelled(output: str, domain: Domain) -> str:
+    if domain.kind == "binary":
+        return output
+    if domain.zoned:
+        return f"({output} AT TIME ZONE 'UTC')::VARCHAR"
+    return f"{output}{'::INTEGER' * (domain.kind == 'boolean')}::VARCHAR"
+
+
+def _append(
+    database: duckdb.DuckDBPyConnection, table: str, columns: Mapping[str, Domain], batches: Iterable[Batch]
+) -> int:
+    """A column goes in as one JSON array: the driver takes many times longer over a list, or a row at a time."""
+    values = ", ".join(_parsed("""unnest(from_json(?, '["VARCHAR"]'))""", domain) for domain in columns.values())
+    insert = f"INSERT INTO {table} ({', '.join(columns)}) SELECT {values}"
+    taken = 0
+    for batch in batches:
+        arrays = [json.dumps(column, ensure_ascii=False, default=bytes.hex) for column in as_columns(batch)]
+        taken += database.execute(insert, arrays).fetchall()[0][0]
+    return taken
+
+
+def _parsed(text: str, domain: Domain) -> str:
+    if domain.zoned:
+        return f"{text}::TIMESTAMP AT TIME ZONE 'UTC'"
+    return f"unhex({text})" if domain.kind == "binary" else text

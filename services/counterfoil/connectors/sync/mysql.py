@@ -1,0 +1,86 @@
+"""MySQL and MariaDB."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+
+from pymysql.cursors import Cursor
+from sqlalchemy import URL
+
+from counterfoil.connectors.sync.batches import Batch, as_columns
+from counterfoil.connectors.sync.mysql_results import describe, stream_lines
+from counterfoil.connectors.sync.sides import LiveColumn, Loader, Rows
+from counterfoil.connectors.warehouse.mysql import connect
+from counterfoil.connectors.warehouse.session import Session
+from counterfoil.sql.sync.domains import Domain, domain_of
+
+_READING = (
+    "SET time_zone = '+00:00', net_write_timeout = %s, group_concat_max_len = 4294967295, max_error_count = 65535"
+)
+_WRITING = """SET time_zone = '+00:00', sql_notes = 1, wait_timeout = 2147483,
+sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION'"""
+_CUT_SHORT = {1260, 1264, 1265, 1292, 1300, 1301, 1916, 1977}
+"""The warnings by which a query says that it cut, clamped or dropped a value."""
+
+
+@contextmanager
+def read(url: URL, query: str, seconds: float) -> Iterator[Rows]:
+    with connect(url, seconds) as session:
+        cursor: Cursor = session.connection.cursor()
+        cursor.execute("START TRANSACTION READ ONLY")
+        # The server would otherwise hang up on a reader that a slow target keeps waiting for a minute.
+        cursor.execute(_READING, [math.ceil(seconds)])
+        cursor.execute("SET sql_select_limit = 18446744073709551615")
+        cursor.execute(f"/*!50708 SET max_execution_time = {math.ceil(seconds * 1000)} */")
+        columns = describe(cursor, query)
+        yield Rows(columns, _batches(cursor, query, columns))
+
+
+def load(session: Session, table: str) -> Loader:
+    cursor: Cursor = session.connection.cursor()
+    cursor.execute(_WRITING)
+    cursor.execute(f"SHOW CREATE TABLE {table}")
+    if "\n) ENGINE=InnoDB" not in cursor.fetchall()[0][1]:
+        raise ValueError(f"{table} is no InnoDB table, so a failed run could not be undone; convert it to InnoDB")
+    cursor.execute(f"SHOW COLUMNS FROM {table}")
+    columns = [LiveColumn(name, domain_of(kind, "mysql"), null == "YES") for name, kind, null, *_ in cursor.fetchall()]
+    return Loader(columns, partial(_append, cursor), partial(_count, cursor))
+
+
+def _batches(cursor: Cursor, query: str, columns: list[LiveColumn]) -> Iterator[bytes]:
+    yield from stream_lines(cursor, query, columns)
+    cursor.execute("SHOW WARNINGS")
+    for level, code, _ in cursor.fetchall():
+        if level != "Note" and code in _CUT_SHORT:
+            raise ValueError(f"the query cut or dropped a value (warning {code}); run it and see SHOW WARNINGS")
+
+
+def _append(cursor: Cursor, table: str, columns: Mapping[str, Domain], batches: Iterable[Batch]) -> int:
+    insert, taken = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ", 0
+    for batch in batches:
+        literals = map(_literals, as_columns(batch), columns.values())
+        taken += cursor.execute(insert + ",".join(f"({','.join(row)})" for row in zip(*literals, strict=True)))
+        if cursor.warning_count:
+            cursor.execute("SHOW WARNINGS LIMIT 1")
+            raise ValueError(f"the target would have changed a value: {cursor.fetchall()[0][2]}")
+    return taken
+
+
+def _literals(cells: Iterable[str | bytes | None], domain: Domain) -> list[str]:
+    """An integer is written bare, because a BIT column would take the quoted one for its bytes."""
+    spell = _integer if domain.kind == "number" and domain.scale == 0 else _quoted
+    return ["NULL" if cell is None else spell(cell) if isinstance(cell, str) else f"x'{cell.hex()}'" for cell in cells]
+
+
+def _integer(text: str) -> str:
+    return str(int(text))
+
+
+def _quoted(text: str) -> str:
+    return "'" + text.replace("\\", "\\\\").replace("'", "''") + "'"
+
+
+def _count(cursor: Cursor, sql: str) -> int:
+    cursor.execute(sql)
+    return int(cursor.fetchall()[0][0])

@@ -1,0 +1,114 @@
+"""One sync, as a single step of a run: the target's transaction, timeout and account of the ending are the run's."""
+
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from datetime import date
+from importlib import import_module
+
+from counterfoil.connectors.sync.batches import Batch, as_columns, row_count
+from counterfoil.connectors.sync.conversion import Conversion
+from counterfoil.connectors.sync.sides import LiveColumn, Loader, Rows
+from counterfoil.connectors.sync.statements import STAGE, Upsert, window_condition
+from counterfoil.connectors.warehouse.script import ScriptResult, address_of, describe, run_script
+from counterfoil.connectors.warehouse.session import Session
+from counterfoil.sql.ddl.render import quote_name
+from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.sync.definition import Sync
+from counterfoil.sql.sync.mapping import find_name, map_columns
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    dialect: Dialect
+    url: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Transfer:
+    sync: Sync
+    source: Side
+    target: Side
+    table: tuple[str, ...]
+    """The target's namespace and name, from its trusted definition."""
+
+
+def run_sync(transfer: Transfer, query: str, bizdate: date, timeout: float) -> ScriptResult:
+    """Never raises. Until the one commit at its end, the target is as it was."""
+    copying = _Copying(transfer, query, bizdate, time.monotonic() + timeout)
+    return run_script(transfer.target.url, transfer.target.dialect, [copying.perform], timeout)
+
+
+@dataclass
+class _Copying:
+    transfer: Transfer
+    query: str
+    bizdate: date
+    deadline: float
+    _read: int = 0
+
+    def perform(self, session: Session) -> int:
+        sync, dialect = self.transfer.sync, self.transfer.target.dialect
+        table = ".".join(quote_name(part, dialect) for part in self.transfer.table)
+        loader: Loader = import_module(f"{__package__}.{dialect}").load(session, table)
+        columns = {column.name: column for column in loader.columns}
+        with ExitStack() as stack:
+            rows = self._open_source(stack)
+            places = map_columns(sync, [column.name for column in rows.columns], columns)
+            conversion = Conversion(rows.columns, [(place, columns[name]) for name, place in places.items()], sync.zone)
+            written = {quote_name(name, dialect): columns[name].domain for name in places}
+            key = [quote_name(find_name(name, columns, sync.into), dialect) for name in sync.key]
+            upsert = Upsert(dialect, table, list(written), key) if key else None
+            where = self._where(columns)
+            session.execute(upsert.create_stage if upsert else f"DELETE FROM {table}{where}")
+            filled = STAGE if upsert else table
+            taken = loader.append(filled, written, self._converted(rows.batches, conversion))
+        if taken != self._read:
+            raise ValueError(f"the target took {taken:,} of {self._read:,} rows; look for a trigger or a rule on it")
+        # The condition that deleted is the one that counts, so what a run writes is what its rerun replaces.
+        if where and (outside := taken - loader.count(f"SELECT COUNT(*) FROM {filled}{where}")):
+            raise ValueError(f"{abs(outside):,} of the rows lie outside the window; make the query's filter match it")
+        if upsert:
+            if faulty := loader.count(upsert.count_faulty_keys):
+                raise ValueError(f"{faulty:,} of the keys are repeated or NULL; make the query give one row for each")
+            for statement in upsert.merge:
+                session.execute(statement)
+        return taken
+
+    def _where(self, columns: Mapping[str, LiveColumn]) -> str:
+        sync = self.transfer.sync
+        if sync.window is None:
+            return ""
+        column = columns[find_name(sync.window.column, columns, sync.into)]
+        return f" WHERE {window_condition(column.name, column.domain, sync.window, self.bizdate, sync.zone)}"
+
+    def _open_source(self, stack: ExitStack) -> Rows:
+        source = self.transfer.source
+        with self._blaming_the_source():
+            url, seconds = address_of(source.url, source.dialect, "url"), max(self.deadline - time.monotonic(), 0.001)
+            engine = import_module(f"{__package__}.{source.dialect}")
+            rows: Rows = stack.enter_context(engine.read(url, self.query, seconds))
+        return rows
+
+    def _converted(self, batches: Iterator[Batch], conversion: Conversion) -> Iterator[Batch]:
+        while True:
+            with self._blaming_the_source():
+                batch = next(batches, None)
+            if time.monotonic() >= self.deadline:
+                raise TimeoutError
+            if batch is None:
+                return
+            yield batch if conversion.is_needless else conversion.apply(as_columns(batch), self._read)
+            self._read += row_count(batch)
+
+    @contextmanager
+    def _blaming_the_source(self) -> Iterator[None]:
+        source = self.transfer.source
+        try:
+            yield
+        except ImportError:
+            raise ValueError(f"no driver is installed; run pip install 'counterfoil[{source.dialect}]'") from None
+        except Exception as error:  # drivers share no base class
+            cause = describe(error, address_of(source.url, source.dialect, "url"))
+            raise ValueError(f"reading the source: {cause}") from None

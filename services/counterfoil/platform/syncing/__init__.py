@@ -1,0 +1,1 @@
+"""Syncs: the second source in a check, a preview and a run."""
