@@ -21,10 +21,6 @@ class Home:
         return self.path / "counterfoil.yaml"
 
     @property
-    def database(self) -> Path:
-        return self.path / "counterfoil.db"
-
-    @property
     def admin_token(self) -> Path:
         return self.path / "admin.token"
 

@@ -1,5 +1,6 @@
 """Pydantic's complaints as one sentence, and YAML files read into models."""
 
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,8 +20,14 @@ def explain(errors: Iterable[Mapping[str, Any]]) -> str:
 
 
 def _explain_one(error: Mapping[str, Any]) -> str:
+    if error["type"] == "json_invalid":
+        return f"Invalid JSON: {error['ctx']['error']}"
+    place = ".".join(map(str, error["loc"]))
+    # `key:value` and `key=value` are each one YAML key, which would then spell out its secret.
+    if run_on := re.search(r"[:=\s]", place):
+        return f"{place[: run_on.start()]}: write a colon and a space after the key"
     fault = "unknown key" if error["type"] == "extra_forbidden" else error["msg"].removeprefix("Value error, ")
-    return f"{'.'.join(map(str, error['loc']))}: {fault}" if error["loc"] else fault
+    return f"{place}: {fault}" if place else fault
 
 
 def validated(model: type[M], fields: Mapping[str, object]) -> M:

@@ -19,6 +19,14 @@ def test_an_unknown_key_is_named_and_its_value_is_not(tmp_path):
     assert "sk-secret" not in refusal.value.message
 
 
+@pytest.mark.parametrize("typo", ["api_key:sk-secret", "api_key=sk-secret", "api_key sk-secret"])
+def test_a_key_that_ran_into_its_secret_is_not_repeated(tmp_path, typo):
+    with pytest.raises(Invalid, match="api_key: write a colon") as refusal:
+        load(tmp_path, f"models: {{default: {{provider: openai, model: m, {typo}}}}}")
+
+    assert "sk-secret" not in refusal.value.message
+
+
 def test_broken_yaml_gives_its_line_and_no_secret(tmp_path):
     with pytest.raises(Invalid, match=r"counterfoil\.yaml:2") as refusal:
         load(tmp_path, "models:\n\tdefault: {api_key: sk-secret}")
@@ -65,5 +73,6 @@ def test_files_in_the_home_add_to_or_replace_the_bundled_ones(tmp_path):
     assert "dialects" in library().skills
 
     (tmp_path / "skills/naming/SKILL.md").write_text("no front matter")
+    assert library().skills["naming"].body == "Use dwd_."
     with pytest.raises(Invalid, match=r"naming/SKILL\.md"):
-        library()
+        Library([bundled.ROOT, tmp_path])()

@@ -11,6 +11,7 @@ from counterfoil.sql.spotting import statements_in
         "```sql\nINSERT INTO daily (day, ...",
         "Here you go: select day from orders",
         "Run SELECT day\nFROM orders\nWHERE amount > 1.5; and you are done.",
+        "Use select day from orders where amount > 3;",
         "Use `DELETE FROM daily`.",
         "可以用SELECT day FROM orders。",
     ],

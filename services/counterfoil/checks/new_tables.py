@@ -21,6 +21,12 @@ def created_tables(bound: Bound, trace: Trace) -> tuple[Table, ...]:
 
 
 def redefinitions(bound: Bound, trace: Trace) -> Iterator[Finding]:
+    for use in trace.uses:
+        if (use.action, use.origin) == ("create", "temporary") and (hidden := bound.catalog.find(use.path[-1:])):
+            message = (
+                f"this temporary table hides {hidden.qualified_name}, so nothing reaches that; choose another name"
+            )
+            yield Finding("table_redefined", "error", "structure", message, *bound.script.locate(use.node))
     for use, table in _definitions(bound, trace):
         from_query = not isinstance(use.node.parent, exp.Schema)
         if use.table and (difference := _difference(use.table, table, bound.script.dialect, from_query)):

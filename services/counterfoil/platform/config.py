@@ -1,7 +1,7 @@
 """The operator's `counterfoil.yaml`: the only place where connection URLs and keys live."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field, field_validator
 
@@ -10,7 +10,9 @@ from counterfoil.platform.conversations.user_limits import UserLimits
 from counterfoil.platform.delivery.model_config import ModelConfig, model_from_environment
 from counterfoil.platform.models import Name
 from counterfoil.platform.notifications.models import WebhookConfig
+from counterfoil.platform.publishing.hosted_config import DataArtsConfig, DolphinConfig
 from counterfoil.platform.sections import Expanded, Secret, Section
+from counterfoil.reloading import Reloading
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.findings import Level
 from counterfoil.validation import read_yaml
@@ -47,6 +49,9 @@ class AirflowConfig(Section):
         return airflow_scheduler(AirflowSettings(self.url, folder, *login, self.connections, self.wait_seconds))
 
 
+SchedulerConfig = Annotated[AirflowConfig | DolphinConfig | DataArtsConfig, Field(discriminator="kind")]
+
+
 class PublishingConfig(Section):
     approve_create: bool = False
     approval_hours: float = Field(72, gt=0, le=24 * 365)
@@ -63,13 +68,13 @@ class Config(Section):
     models: dict[Name, ModelConfig] = {}
     user_limits: UserLimits = UserLimits()
     sources: dict[Name, SourceConfig] = {}
-    schedulers: dict[Name, AirflowConfig] = {}
+    schedulers: dict[Name, SchedulerConfig] = {}
     publishing: PublishingConfig = PublishingConfig()
     notifications: dict[Name, WebhookConfig] = {}
 
     @field_validator("schedulers")
     @classmethod
-    def _not_embedded(cls, schedulers: dict[str, AirflowConfig]) -> dict[str, AirflowConfig]:
+    def _not_embedded(cls, schedulers: dict[str, SchedulerConfig]) -> dict[str, SchedulerConfig]:
         if "embedded" in schedulers:
             raise ValueError("embedded always exists; give this scheduler another name")
         return schedulers
@@ -78,19 +83,15 @@ class Config(Section):
         return self._database_url(self.database_url)
 
 
-class ConfigFile:
-    """Read again when it changes, so a rotated key or a mended URL needs no restart."""
+class ConfigFile(Reloading[Config]):
+    """A rotated key or a mended URL needs no restart."""
 
     def __init__(self, home: Home) -> None:
-        self._path = home.config
-        self._loaded: tuple[int | None, Config] | None = None
+        super().__init__(lambda: [home.config], lambda: _with_model_from_environment(_read(home.config)))
 
-    def __call__(self) -> Config:
-        changed = self._path.stat().st_mtime_ns if self._path.exists() else None
-        if self._loaded is None or self._loaded[0] != changed:
-            config = read_yaml(self._path, Config) if changed else Config.model_validate({}, context=self._path)
-            self._loaded = changed, _with_model_from_environment(config)
-        return self._loaded[1]
+
+def _read(path: Path) -> Config:
+    return read_yaml(path, Config) if path.exists() else Config.model_validate({}, context=path)
 
 
 def _with_model_from_environment(config: Config) -> Config:

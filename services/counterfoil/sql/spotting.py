@@ -40,7 +40,8 @@ def _reads_as_code(prose: str, opening: re.Match[str]) -> bool:
     """ "Select one from orders" and "you can select one from orders" both parse, and both are English."""
     keyword = opening[0].split()[0]
     before = prose[: opening.start()].rstrip(" \t")[-1:]
-    return keyword.isupper() or (keyword.islower() and not (before.isascii() and before.isalpha()))
+    is_terminated = prose[opening.start() :].partition("\n")[0].rstrip().endswith(";")
+    return keyword.isupper() or is_terminated or (keyword.islower() and not (before.isascii() and before.isalpha()))
 
 
 def _statement_at(prose: str, start: int, dialect: Dialect) -> str | None:

@@ -84,9 +84,15 @@ def test_only_admins_manage_access(shop):
         approver.access.revoke_token(next(shop.author.access.tokens()).id)
 
 
-def test_an_agent_cannot_mint_a_persons_token(shop):
+def test_an_admins_agent_cannot_change_who_approves(shop):
+    agent = shop.service.user("admin", agent=True).access
+
     with pytest.raises(Forbidden):
-        shop.service.user("admin", agent=True).access.issue_token("someone", "approver")
+        agent.issue_token("someone", "approver")
+    with pytest.raises(Forbidden):
+        agent.change_user(shop.author.name, enabled=False)
+    with pytest.raises(Forbidden):
+        agent.revoke_grant(next(agent.grants()).id)
 
 
 def test_a_grant_to_a_misspelt_name_is_refused(shop):

@@ -70,7 +70,7 @@ def test_an_old_revision_on_an_ungranted_table_stays_hidden(shop):
     assert shop.author.artifacts.revision(artifact).revision == 2
     with pytest.raises(NotFound):
         shop.author.artifacts.revision(artifact, 1)
-    with pytest.raises(NotFound):
+    with pytest.raises(Conflict, match=r"make the change to that$"):
         shop.author.artifacts.revise(artifact, 1, edits=[("salary FROM", "1 FROM")])
 
 
@@ -88,3 +88,24 @@ def test_search_takes_wildcards_as_text(shop):
 
     assert [item.name for item in shop.author.artifacts.search("收入 sum", source=shop.name)] == ["净收入"]
     assert list(shop.author.artifacts.search("%", source=shop.name)) == []
+
+
+@pytest.mark.parametrize("change", [{"edits": [("MAX", "MIN")]}, {"sql": QUERY.replace("SUM", "MAX")}])
+@pytest.mark.parametrize("base", [1, 3])
+def test_any_base_but_the_newest_is_a_conflict(shop, base, change):
+    artifact = shop.author.artifacts.create(shop.name, "totals", QUERY).artifact
+    shop.author.artifacts.revise(artifact, 1, edits=[("SUM", "MAX")])
+
+    with pytest.raises(Conflict):
+        shop.author.artifacts.revise(artifact, base, **change)
+
+
+def test_a_colleagues_report_tells_an_author_nothing_of_an_ungranted_table(shop):
+    artifact = shop.author.artifacts.create(shop.name, "probe", "SELECT * FROM salaries").artifact
+    shop.admin.artifacts.check(artifact)
+    shop.admin.artifacts.revise(artifact, 1, sql="SELECT s.* FROM salaries s")
+
+    seen = [shop.author.artifacts.revision(artifact, 1), shop.author.artifacts.check(artifact, 2)]
+
+    assert "employee" not in str(seen)
+    assert not shop.admin.artifacts.revision(artifact, 2).report.failed

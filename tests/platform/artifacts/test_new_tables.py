@@ -66,3 +66,18 @@ def test_a_create_never_shadows_a_trusted_table(shop):
     with pytest.raises(Conflict):
         shop.author.artifacts.accept(ddl, 1)
     assert len(shop.author.sources.table(shop.name, "new_totals").definition.columns) == 3
+
+
+def test_a_model_cannot_invent_its_input(shop):
+    assert shop.ask([BOTH[0], save("sum", "SELECT SUM(total) FROM new_totals"), finish()]).status == "failed"
+    assert shop.ask([*BOTH, save("sum", "SELECT SUM(total) FROM new_totals"), finish()]).status == "succeeded"
+
+
+def test_a_load_gets_a_new_report_when_only_its_proposal_is_revised(shop):
+    first = shop.ask([*BOTH, finish()])
+    renamed = save("totals_ddl", DDL.replace("total INTEGER", "cents INTEGER"))
+
+    second = shop.ask([renamed], [finish()], conversation=first.conversation)
+
+    assert "totals relies on this definition" in shop.heard(second)
+    assert structure(shop, first.artifacts[1].id).status == "failed"

@@ -206,3 +206,13 @@ def test_a_conversation_is_private_even_from_admins(shop):
 def test_an_unknown_contract_names_the_choices(shop):
     with pytest.raises(Invalid, match="choose from chat, sql"):
         shop.ask(DELIVER, contract="lenient")
+
+
+def test_an_open_stream_ends_with_its_token(shop):
+    waiting, second = shop.ask(ASK, DELIVER), shop.service.user("author", name=shop.author.name)
+
+    with second.http.stream("GET", f"/v1/commands/{waiting.id}/events") as stream:
+        shop.author.access.revoke_token(next(shop.author.access.tokens()).id)
+        shop.author.commands.answer(waiting.id, "a later secret", wait=60)
+
+        assert b"a later secret" not in stream.read()

@@ -80,6 +80,7 @@ def test_a_draft_that_is_not_claimed_is_not_delivered(shop):
         ("sql", ["Orders has four columns."], None),
         ("chat", ["Orders has four columns."], "answered"),
         ("chat", ["You can select amount from orders, or sum it."], "answered"),
+        ("chat", [" "], None),
         ("chat", [f"Run {QUERY}."], None),
         ("chat", [[finish(f"Use `{QUERY}`")]], None),
         ("chat", [f"```\n{QUERY}\n```", "That is all."], None),
@@ -127,7 +128,7 @@ def test_an_endless_loop_ends_with_the_budget_and_keeps_its_draft(shop):
 
 
 @pytest.mark.parametrize("constraint", ["", "NOT NULL"])
-@pytest.mark.parametrize("layout", ["two artifacts", "one script", "only the load", "positional load"])
+@pytest.mark.parametrize("layout", ["two artifacts", "one script", "only the load", "positional load", "temporary"])
 def test_a_model_cannot_vouch_for_a_target_that_it_shortened(shop, constraint, layout):
     names = [f"c{number}" for number in range(101)]
 
@@ -142,6 +143,7 @@ def test_a_model_cannot_vouch_for_a_target_that_it_shortened(shop, constraint, l
     saves = {
         "two artifacts": [save("wide_ddl", create(names[:100])), save("wide", load(names[:100]))],
         "one script": [save("wide", f"{create(names[:100])}; {load(names[:100])}")],
+        "temporary": [save("wide", f"{create(names[:100]).replace('TABLE', 'TEMP TABLE')}; {load(names[:100])}")],
         "only the load": [save("wide", load(names[:100]))],
         "positional load": [save("wide", load(names[:100], listed=False))],
     }[layout]

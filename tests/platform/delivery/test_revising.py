@@ -125,3 +125,23 @@ def test_earlier_work_is_found_read_and_then_revised(shop, totals):
 
     assert "you have not read it" in shop.heard(command)
     assert [(item.id, item.revision) for item in command.artifacts] == [(totals, 2)]
+
+
+def test_a_change_that_is_only_shown_is_sent_back(shop, totals):
+    assert shop.ask([edit("totals"), finish(f"Changed it:\n```sql\n{FILTERED}\n```")], revise=totals).status == "failed"
+
+
+def test_the_user_is_told_of_an_unchanged_delivery_and_of_other_sql_in_the_summary(shop, totals):
+    [unchanged] = shop.ask([edit("totals"), finish()], revise=totals).warnings
+    [other_sql] = shop.ask([ADD_FILTER, finish(f"`{THEIRS}`")], revise=totals).warnings
+
+    assert "totals is unchanged" in unchanged
+    assert "not what was saved" in other_sql
+
+
+def test_an_artifact_too_large_to_prefetch_is_still_revised_by_name(shop):
+    first = shop.ask([save("totals", f"{QUERY} -- {'padding ' * 5_000}"), finish()])
+
+    second = shop.ask([save("totals", FILTERED), finish()], conversation=first.conversation)
+
+    assert (second.outcome, second.artifacts[0].revision) == ("delivered", 2)

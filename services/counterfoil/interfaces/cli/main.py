@@ -1,5 +1,6 @@
 """The list of commands, and how a refusal ends the process."""
 
+import io
 import sys
 
 import typer
@@ -41,6 +42,8 @@ app.add_typer(access.grants, name="grant")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except CounterfoilError as error:

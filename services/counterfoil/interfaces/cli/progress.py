@@ -56,6 +56,8 @@ def show_ending(client: Client, command: Command, *, with_sql: bool = True) -> N
         show(card(revision, "delivered" if saved.delivered else "draft, not delivered", with_sql=with_sql))
     for operation in command.operations:
         show(operation_card(client.operations.get(operation.id, wait=OPERATION_SECONDS)))
+    for warning in command.warnings:
+        show(styled(f"Note: {warning}", "yellow"))
     for item in command.acknowledged:
         show(styled(f"The model acknowledged {item.code}: {item.reason}", "yellow"))
     if command.status == "succeeded":

@@ -59,4 +59,6 @@ def read_bytes(file: Path) -> bytes:
 def read_text(file: Path, encoding: str | None) -> str:
     from counterfoil.text import decode
 
-    return decode(read_bytes(file), encoding)
+    if not (text := decode(read_bytes(file), encoding)).strip():
+        raise Invalid("empty_file", f"{'standard input' if str(file) == '-' else file} is empty")
+    return text

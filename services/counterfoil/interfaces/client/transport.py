@@ -40,11 +40,11 @@ class Transport:
             )
         if not (token.isascii() and token.strip().isprintable()):
             raise Invalid("invalid_token", "the token holds characters that no token has; copy it again")
-        self._http = httpx2.Client(
-            base_url=self.url,
-            headers={"Authorization": f"Bearer {token.strip()}"},
-            timeout=httpx2.Timeout(None, connect=10),
-        )
+        headers = {"Authorization": f"Bearer {token.strip()}"}
+        try:
+            self._http = httpx2.Client(base_url=self.url, headers=headers, timeout=httpx2.Timeout(None, connect=10))
+        except httpx2.InvalidURL as error:
+            raise Invalid("invalid_url", f"{self.url} is not a URL ({error}); check COUNTERFOIL_URL") from None
 
     def call(
         self,

@@ -9,7 +9,7 @@ from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.access.changes import record_change
 from counterfoil.platform.access.models import IssuedToken, NewToken, Token, User, UserChange
 from counterfoil.platform.access.roles import ROLES
-from counterfoil.platform.access.tables import groups, tokens, users
+from counterfoil.platform.access.tables import access_changes, groups, tokens, users
 from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.store.columns import new_id, now, sha256
 from counterfoil.platform.store.database import Db, Store
@@ -17,6 +17,7 @@ from counterfoil.platform.store.paging import page_rows
 
 OPERATOR = "(operator)"
 """Whoever works on the store directly."""
+FIRST_START = "(first start)"
 
 
 class Accounts:
@@ -29,17 +30,15 @@ class Accounts:
         With no actor, the caller is the operator.
         """
         if actor:
-            actor.require("admin")
-            # Otherwise an agent could mint itself a token that approves.
-            actor.require_person("create a token")
+            actor.require_admin_in_person("create a token")
         with self._store.write() as db:
             return _issue(db, actor.name if actor else OPERATOR, request)
 
     def first_admin(self) -> IssuedToken | None:
         with self._store.write() as db:
-            if db.scalar(sa.select(users.c.name).where(users.c.name == "admin")):
+            if db.scalar(sa.select(access_changes.c.id).where(access_changes.c.made_by == FIRST_START)):
                 return None
-            return _issue(db, OPERATOR, NewToken(user="admin", role="admin"))
+            return _issue(db, FIRST_START, NewToken(user="admin", role="admin"))
 
     def tokens(self, actor: Actor, paging: Paging) -> Page[Token]:
         query = tokens.select() if actor.holds("admin") else tokens.select().where(tokens.c.user == actor.name)
@@ -61,7 +60,7 @@ class Accounts:
             return page_rows(db, users.select(), users.c.name, paging, User.model_validate, descending=False)
 
     def change_user(self, actor: Actor, name: str, change: UserChange) -> User:
-        actor.require("admin")
+        actor.require_admin_in_person("change a user")
         values = change.model_dump(exclude_none=True)
         with self._store.write() as db:
             record_change(db, actor.name, f"changed {name}: {values}")

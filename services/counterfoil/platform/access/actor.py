@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from counterfoil.errors import Forbidden
 from counterfoil.platform.access.policy import Action, Policy
 from counterfoil.platform.access.roles import Role
+from counterfoil.sql.sync.names import split_name
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,8 @@ class Actor:
     role: Role
     agent: bool
     policy: Policy = field(repr=False, compare=False)
+    token: str | None = field(default=None, repr=False, compare=False)
+    """The hash of the one that they came with."""
 
     def holds(self, role: Role) -> bool:
         return self.policy.includes(self.role, role)
@@ -22,7 +25,17 @@ class Actor:
         return bool(self.policy.patterns(self.name, self.role, source, "read"))
 
     def granted(self, source: str, action: Action = "read") -> Callable[[str], bool]:
-        """A test of qualified table names."""
+        """A test of qualified table names. The grants of another source decide on `that_source::table`."""
+        own = self.granted_within(source, action)
+
+        def test(name: str) -> bool:
+            home, table = split_name(name, source)
+            return own(name) if table == name else self.granted_within(home, action)(table)
+
+        return test
+
+    def granted_within(self, source: str, action: Action = "read") -> Callable[[str], bool]:
+        """A test of the names in one source's own catalog."""
         return self.policy.matcher(self.policy.patterns(self.name, self.role, source, action))
 
     def sees_all(self, source: str, tables: Iterable[str] | None) -> bool:
@@ -38,6 +51,10 @@ class Actor:
     def require_person(self, verb: str) -> None:
         if self.agent:
             raise Forbidden("person_required", f"an agent cannot {verb}; a person must do it with their own token")
+
+    def require_admin_in_person(self, verb: str) -> None:
+        self.require("admin")
+        self.require_person(verb)
 
     def require_write(self, source: str, tables: Iterable[str]) -> None:
         may_write = self.granted(source, "write")

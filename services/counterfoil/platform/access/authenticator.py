@@ -1,5 +1,7 @@
 """From a token, or from a name stored earlier, to an actor with today's permissions."""
 
+from dataclasses import replace
+
 import sqlalchemy as sa
 
 from counterfoil.errors import Forbidden, Unauthenticated
@@ -21,6 +23,11 @@ _BY_TOKEN = (
 )
 
 
+def is_revoked(db: Db, actor: Actor) -> bool:
+    """For a stream, which outlasts the moment when its token was checked."""
+    return actor.token is not None and db.execute(_BY_TOKEN, {"sha256": actor.token}).first() is None
+
+
 class Authenticator:
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -33,7 +40,7 @@ class Authenticator:
         """For a browser's session, which knows its token only by its hash."""
         with self._store.read() as db:
             if user := db.execute(_BY_TOKEN, {"sha256": digest}).first():
-                return self._actor(db, user, user.ceiling, user.agent)
+                return replace(self._actor(db, user, user.ceiling, user.agent), token=digest)
         raise Unauthenticated(
             "invalid_token", "the token is unknown or revoked; get one with `counterfoil token create`"
         )

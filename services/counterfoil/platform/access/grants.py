@@ -20,7 +20,7 @@ class Grants:
         self._store = store
 
     def add(self, actor: Actor, request: NewGrant, key: IdempotencyKey | None = None) -> Grant:
-        actor.require("admin")
+        actor.require_admin_in_person("change grants")
 
         def create() -> str:
             grant_id = new_id("grt")
@@ -35,7 +35,7 @@ class Grants:
             return Grant(id=once(db, key, create), **request.model_dump())
 
     def revoke(self, actor: Actor, grant_id: str) -> Grant:
-        actor.require("admin")
+        actor.require_admin_in_person("change grants")
         with self._store.write() as db:
             record_change(db, actor.name, f"revoked {grant_id}")
             if (grant := db.execute(grants.delete().where(grants.c.id == grant_id).returning(grants)).first()) is None:
@@ -48,7 +48,7 @@ class Grants:
             return page_rows(db, grants.select(), grants.c.id, paging, Grant.model_validate)
 
     def set_group(self, actor: Actor, name: str, request: Members) -> Group:
-        actor.require("admin")
+        actor.require_admin_in_person("change a group")
         members = sorted(set(request.members))
         with self._store.write() as db:
             record_change(db, actor.name, f"set group {name} to {members}")

@@ -3,9 +3,10 @@
 import sqlalchemy as sa
 
 from counterfoil.checks.changes import Changes, compare
-from counterfoil.errors import Conflict, Invalid
+from counterfoil.errors import Conflict, Invalid, NotFound
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.checker import Checker
+from counterfoil.platform.artifacts.dependents import recheck_dependents
 from counterfoil.platform.artifacts.examples import Examples
 from counterfoil.platform.artifacts.models import (
     Artifact,
@@ -19,6 +20,7 @@ from counterfoil.platform.artifacts.models import (
 from counterfoil.platform.artifacts.reading import (
     reported_revision,
     search_artifacts,
+    stored_revision,
     visible_artifact,
     visible_revision,
 )
@@ -55,7 +57,7 @@ class Artifacts:
     ) -> Revision:
         artifact = self.get(actor, artifact_id)
         actor.require("author")
-        sql = request.sql or edited(self.revision(actor, artifact_id, request.base), request.edits or [])
+        sql = request.sql or self._edited(actor, artifact, request)
         save = Save(actor, self._checker.check(actor, artifact.source, sql, artifact=artifact_id))
 
         def create() -> str:
@@ -64,14 +66,31 @@ class Artifacts:
 
         with self._store.write() as db:
             result = once(db, key, create)
-            if (draft := db.execute(drafts.select().where(drafts.c.id == result)).first()) is None:
-                return reported_revision(db, result)
-        raise Conflict("stale_base", describe_conflict(artifact.name, ConflictingDraft.model_validate(draft)))
+            draft = db.execute(drafts.select().where(drafts.c.id == result)).first()
+            revision = None if draft else reported_revision(db, result)
+        if revision is None:
+            raise Conflict("stale_base", describe_conflict(artifact.name, ConflictingDraft.model_validate(draft)))
+        recheck_dependents(self._store, self._checker, actor, revision)
+        return revision
+
+    def _edited(self, actor: Actor, artifact: Artifact, request: NewRevision) -> str:
+        """Edits that fit a stale base still make a draft worth keeping."""
+        try:
+            return edited(self.revision(actor, artifact.id, request.base), request.edits or [])
+        except (Invalid, NotFound):
+            if request.base == artifact.revision:
+                raise
+            message = f"the newest revision of {artifact.name} is {artifact.revision}, not {request.base}"
+            raise Conflict("stale_base", f"{message}; make the change to that") from None
 
     def recheck(self, actor: Actor, artifact_id: str, number: int | None = None) -> Revision:
         """A new report against today's definitions."""
         revision = self.revision(actor, artifact_id, number)
         actor.require("author")
+        with self._store.read() as db:
+            resolved = stored_revision(db, artifact_id, revision.revision).evidence.table_versions
+        if not actor.sees_all(revision.source, resolved):
+            return revision  # Their report would call those tables unknown, for everyone.
         checked = self._checker.check(actor, revision.source, revision.sql, artifact=artifact_id)
         with self._store.write() as db:
             return add_report(db, artifact_id, revision.revision, checked)
@@ -93,12 +112,13 @@ class Artifacts:
 
     def history(self, actor: Actor, artifact_id: str, paging: Paging) -> Page[RevisionSummary]:
         """Newest first."""
-        columns = [revisions.c[name] for name in RevisionSummary.model_fields]
-        query = sa.select(*columns).where(revisions.c.artifact == artifact_id).order_by(revisions.c.revision.desc())
+        query = sa.select(*revisions.c[*RevisionSummary.model_fields]).where(revisions.c.artifact == artifact_id)
+        if paging.after and paging.after.isdecimal():
+            query = query.where(revisions.c.revision < int(paging.after[:9]))
         with self._store.read() as db:
             visible_artifact(db, actor, artifact_id)
-            keyed = [(f"{row.revision:010}", RevisionSummary.model_validate(row)) for row in db.execute(query)]
-        return page_of((item for item in keyed if not paging.after or item[0] < paging.after), paging)
+            rows = db.execute(query.order_by(revisions.c.revision.desc()).limit(paging.limit + 1))
+            return page_of(((str(row.revision), RevisionSummary.model_validate(row)) for row in rows), paging)
 
     def drafts(self, actor: Actor, artifact_id: str, paging: Paging) -> Page[ConflictingDraft]:
         """The actor's own changes that met a conflict."""

@@ -8,14 +8,22 @@ from counterfoil.checks.report import Report
 from counterfoil.errors import Unavailable
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.models import Evidence, Kind, Proposal, Revision
-from counterfoil.platform.artifacts.reading import ARTIFACTS, accepted_examples, if_visible, stored_revision
+from counterfoil.platform.artifacts.reading import (
+    ARTIFACTS,
+    accepted_examples,
+    if_visible,
+    stored_revision,
+    waiting_revisions,
+)
 from counterfoil.platform.artifacts.tables import artifacts
 from counterfoil.platform.catalog.names import table_key
 from counterfoil.platform.catalog.trusted import Catalogs, GrantedTables
 from counterfoil.platform.config import Config
 from counterfoil.platform.store.database import Db, Store
+from counterfoil.platform.syncing.targets import TargetTables
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.plan import Plan
+from counterfoil.sql.sync.names import SEPARATOR
 from counterfoil.sql.tables import Table
 
 
@@ -57,16 +65,18 @@ class Checker:
         with self._store.read() as db:
             tables = self._catalogs.granted(db, actor, source)
             examples = accepted_examples(db, artifact) if artifact else {}
-        options = options or self.default_options()
+        targets = TargetTables(self._store, self._catalogs, actor, source)
+        options = replace(options or self.default_options(), targets=targets.catalog)
         options = replace(options, engine_url=self._engine_url(source), examples=tuple(examples.values()))
         checked = check(sql, tables.catalog, options)
         proposals: dict[Proposal, Table] = {}
         if checked.footprint.unknown:
             with self._store.read() as db:
                 proposals = _proposals(db, actor, tables, artifact, neighbours)
+                proposals = _only_loaded(db, source, proposals, checked.footprint.writes)
         if proposals:
             checked = check(sql, tables.catalog, replace(options, proposed=tuple(proposals.values())))
-        evidence = _evidence(checked, tables, proposals, examples)
+        evidence = _evidence(checked, tables, targets, proposals, examples)
         return CheckedSql(source, sql, checked.kind, checked.report, checked.plan, evidence)
 
     def setting(self, actor: Actor, revision: Revision) -> tuple[Catalog, Options]:
@@ -105,16 +115,33 @@ def _proposals(
     return dict(found.values())
 
 
+def _only_loaded(
+    db: Db, source: str, proposals: dict[Proposal, Table], writes: Collection[str]
+) -> dict[Proposal, Table]:
+    """A proposal is for a target. Otherwise a model could invent the input that it lacks."""
+    loads = [revision for revision in waiting_revisions(db, source) if revision.kind == "write"] if proposals else []
+    written = {*writes, *(name for load in loads for name in load.evidence.writes)}
+    targets = {name.rpartition(".")[2].casefold() for name in written}
+    return {proposal: table for proposal, table in proposals.items() if table.name.casefold() in targets}
+
+
 def _evidence(
-    checked: Checked, tables: GrantedTables, proposals: Collection[Proposal], examples: Collection[str]
+    checked: Checked,
+    tables: GrantedTables,
+    targets: TargetTables,
+    proposals: Collection[Proposal],
+    examples: Collection[str],
 ) -> Evidence:
     footprint = checked.footprint
-    trusted = (tables.find(name) for name in sorted((footprint.reads | footprint.writes) - footprint.unknown))
+    own = footprint.reads if checked.kind == "sync" else footprint.reads | footprint.writes
+    trusted = (tables.find(name) for name in sorted(own - footprint.unknown))
     return Evidence(
         reads=tuple(sorted(footprint.reads)),
         writes=tuple(sorted(footprint.writes)),
-        complete=footprint.complete,
-        table_versions={version.name: version.version for version in trusted if version},
+        # A table of its own with such a name would be judged by another source's grants.
+        complete=footprint.complete and not any(SEPARATOR in name for name in own),
+        table_versions={version.name: version.version for version in trusted if version}
+        | targets.versions(footprint.writes),
         proposals=tuple(proposal for proposal in proposals if proposal.table in footprint.proposed),
         creates=checked.creates,
         examples=tuple(examples),

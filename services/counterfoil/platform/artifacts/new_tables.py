@@ -8,9 +8,8 @@ from counterfoil.platform.access.authenticator import Authenticator
 from counterfoil.platform.artifacts.artifacts import Artifacts
 from counterfoil.platform.artifacts.checker import Checker
 from counterfoil.platform.artifacts.models import Revision
-from counterfoil.platform.artifacts.reading import stored_revision
+from counterfoil.platform.artifacts.reading import waiting_revisions
 from counterfoil.platform.artifacts.saving import add_report
-from counterfoil.platform.artifacts.tables import artifacts
 from counterfoil.platform.catalog.models import Origin
 from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.catalog.versions import Definition, lock_catalog, trust
@@ -60,8 +59,7 @@ class NewTables:
     def recheck_waiting(self, source: str) -> None:
         """Give a new report to each artifact that was checked against a table which has since become trusted."""
         with self._store.read() as db:
-            rows = db.execute(artifacts.select().where(artifacts.c.source == source, artifacts.c.awaits_tables)).all()
-            waiting = [stored_revision(db, row.id, row.revision) for row in rows]
+            waiting = waiting_revisions(db, source)
         for revision in waiting:
             # An author who has since lost access keeps the old report; publishing always checks afresh.
             with contextlib.suppress(Forbidden, NotFound):

@@ -3,6 +3,7 @@
 import sqlalchemy as sa
 
 from counterfoil.checks.examples.model import Example
+from counterfoil.checks.report import Report, Verdict
 from counterfoil.errors import NotFound
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.models import Artifact, Revision
@@ -10,6 +11,7 @@ from counterfoil.platform.artifacts.tables import artifacts, examples, reports, 
 from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.store.database import Db, Row
 from counterfoil.platform.store.paging import page_rows
+from counterfoil.sql.plan import Plan
 
 ARTIFACTS = sa.select(artifacts, revisions.c.kind, revisions.c.sha256).join_from(
     artifacts, revisions, (revisions.c.artifact == artifacts.c.id) & (revisions.c.revision == artifacts.c.revision)
@@ -21,11 +23,10 @@ _REPORTED = (
     .select_from(reports.join(revisions).join(artifacts))
 )
 _BY_REPORT = _REPORTED.where(reports.c.id == sa.bindparam("id"))
-_BY_NUMBER = (
-    _REPORTED.where(reports.c.artifact == sa.bindparam("id"), reports.c.revision == sa.bindparam("number"))
-    .order_by(reports.c.id.desc())
-    .limit(1)
-)
+_NEWEST_FIRST = _REPORTED.where(
+    reports.c.artifact == sa.bindparam("id"), reports.c.revision == sa.bindparam("number")
+).order_by(reports.c.id.desc())
+_BY_NUMBER = _NEWEST_FIRST.limit(1)
 _ACCEPTED = (
     sa.select(examples.c.id, examples.c.example)
     .where(examples.c.artifact == sa.bindparam("id"), examples.c.status == "accepted")
@@ -48,8 +49,27 @@ def visible_revision(db: Db, actor: Actor, artifact_id: str, number: int | None 
         if actor.name in (artifact.author, revision.author) or actor.sees_all(
             artifact.source, revision.evidence.tables
         ):
-            return revision
+            return _with_readable_report(db, actor, revision)
     raise NotFound("unknown_revision", f"{artifact.name} has no revision {number}; its newest is {artifact.revision}")
+
+
+def _with_readable_report(db: Db, actor: Actor, newest: Revision) -> Revision:
+    """A report and its plan tell of their tables' columns, which an author may not be granted."""
+    granted = actor.granted(newest.source)
+    if all(map(granted, newest.evidence.table_versions)):
+        return newest
+    for row in db.execute(_NEWEST_FIRST, {"id": newest.artifact, "number": newest.revision}).all():
+        if all(map(granted, row.evidence.table_versions)):
+            return Revision.model_validate(row)
+    withheld = Verdict("unchecked", "it uses tables that you are not granted")
+    report = Report(dict.fromkeys(newest.report.levels, withheld), ())
+    return newest.model_copy(update={"report": report, "plan": Plan()})
+
+
+def waiting_revisions(db: Db, source: str) -> list[Revision]:
+    """The newest revision of each artifact that proposes a table, or was checked against a proposal."""
+    rows = db.execute(artifacts.select().where(artifacts.c.source == source, artifacts.c.awaits_tables)).all()
+    return [stored_revision(db, row.id, row.revision) for row in rows]
 
 
 def stored_revision(db: Db, artifact_id: str, number: int) -> Revision:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import sqlalchemy as sa
+from pydantic_core import to_json
 
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.checker import CheckedSql
@@ -35,9 +36,9 @@ class Save:
         lock_artifact(db, artifact_id)
         newest = db.execute(ARTIFACTS.where(this)).one()
         number = newest.revision
+        if base != newest.revision:
+            return self._keep_draft(db, artifact_id, base, newest.revision)
         if newest.sha256 != sha256(self.checked.sql):
-            if base != newest.revision:
-                return self._keep_draft(db, artifact_id, base, newest.revision)
             number += 1
             self._add_revision(db, artifact_id, number)
         db.execute(artifacts.update().where(this).values(revision=number, updated_at=now(), **_summary(self.checked)))
@@ -88,7 +89,10 @@ def describe_conflict(name: str, draft: ConflictingDraft) -> str:
 def _insert_report(db: Db, artifact_id: str, number: int, checked: CheckedSql) -> Revision:
     report_id = new_id("rpt")
     result = {"report": checked.report, "plan": checked.plan, "evidence": checked.evidence}
-    db.execute(reports.insert(), {"id": report_id, "artifact": artifact_id, "revision": number, **result})
+    digest = sha256("".join(to_json(part).decode() for part in result.values()))
+    db.execute(
+        reports.insert(), {"id": report_id, "artifact": artifact_id, "revision": number, "sha256": digest, **result}
+    )
     return reported_revision(db, report_id)
 
 

@@ -46,6 +46,7 @@ reports = sa.Table(
     required("report", Json(Report)),
     required("plan", Json(Plan)),
     required("evidence", Json(Evidence)),
+    required("sha256", sa.Text),  # Of those three as stored, one after the other.
     created_at(),
     sa.ForeignKeyConstraint(["artifact", "revision"], ["revisions.artifact", "revisions.revision"]),
     sa.Index(None, "artifact", "revision", "id"),

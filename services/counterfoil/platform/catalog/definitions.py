@@ -117,8 +117,7 @@ class Definitions:
         """The source's dialect, if the actor may change its definitions."""
         with self._store.read() as db:
             dialect = visible_source(db, actor, source).dialect
-        actor.require("admin")
-        actor.require_person("change trusted definitions")
+        actor.require_admin_in_person("change trusted definitions")
         return dialect
 
     def _read_live(self, source: str) -> list[Definition]:

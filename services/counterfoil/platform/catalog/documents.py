@@ -39,8 +39,7 @@ class Documents:
         """Every user's model reads documents, so only an admin writes them."""
         with self._store.write() as db:
             granted = self._catalogs.granted(db, actor, source)
-            actor.require("admin")
-            actor.require_person("write a document")
+            actor.require_admin_in_person("write a document")
             lock_catalog(db, source)
             tables = sorted({granted.get(table).name for table in request.tables})
             same_name = (documents.c.source == source) & (documents.c.name == name)
@@ -58,7 +57,7 @@ class Documents:
         """Its versions stay in the store, because receipts name them."""
         with self._store.write() as db:
             document = visible_document(db, actor, source, name)
-            actor.require("admin")
+            actor.require_admin_in_person("remove a document")
             db.execute(documents.update().filter_by(source=source, name=name).values(current=False))
             return document
 

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 import sqlalchemy as sa
 
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.access.authenticator import is_revoked
 from counterfoil.platform.conversations.journal import status_topic
 from counterfoil.platform.conversations.models import ACTIVE, ENDED, Command, Event, StreamedText
 from counterfoil.platform.conversations.reading import command_view, own_command, status_of
@@ -58,6 +59,8 @@ class Following:
 
     def _read(self, actor: Actor, command_id: str, after: int) -> tuple[list[Event], bool]:
         with self._store.read() as db:
+            if is_revoked(db, actor):
+                return [], True
             command = own_command(db, actor, command_id)
             rows = db.execute(_AFTER, {"command": command_id, "after": after})
             return [Event.model_validate(row) for row in rows], status_of(db, command) in ENDED

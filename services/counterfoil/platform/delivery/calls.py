@@ -96,8 +96,8 @@ class ReceiptGate:
 
     def ruling(self, db: Db, claim: Claim, said: Sequence[Turn]) -> Ruling:
         tables = self.catalogs.granted(db, self.lease.actor(db), self.lease.source)
-        texts = dict.fromkeys([claim.summary, *(turn.text for turn in said)])
-        return rule(claim, gather_facts(db, self.lease.assignment, tables, texts), self.snapshot.contract)
+        facts = gather_facts(db, self.lease.assignment, tables, claim.summary, (turn.text for turn in said))
+        return rule(claim, facts, self.snapshot.contract)
 
     def _judge(self, call: Call | None, claim: Claim, said: Sequence[Turn]) -> Accepted | Result | Prompt:
         with self.lease.transaction() as journal:
@@ -113,5 +113,6 @@ class ReceiptGate:
                 delivered=[revision.report_id for revision in ruling.delivered],
                 acknowledged=[item for item in claim.acknowledge or () if item.code in codes],
             )
+            journal.warn(ruling.warnings)
             journal.end(Ended(status="succeeded", outcome=ruling.outcome))
         return Accepted()

@@ -23,7 +23,7 @@ _RECEIPTS = (
 )
 
 
-def gather_facts(db: Db, assignment: Assignment, tables: GrantedTables, said: Iterable[str]) -> Facts:
+def gather_facts(db: Db, assignment: Assignment, tables: GrantedTables, summary: str, said: Iterable[str]) -> Facts:
     found = db.execute(_RECEIPTS, {"attempt": assignment.attempt}).all()
     names = {artifact: name for name, artifact in named_artifacts(db, assignment.conversation).items()}
     last_writes = {receipt.subject: receipt for receipt in found if receipt.kind in ("save", "conflict")}
@@ -39,21 +39,29 @@ def gather_facts(db: Db, assignment: Assignment, tables: GrantedTables, said: It
             if cause := _what_changed(db, saves[name], tables):
                 outdated[name] = cause
     seen = {(receipt.subject, receipt.version) for receipt in found if receipt.kind in ("save", "read_artifact")}
-    shown = [statement for text in said for statement in statements_in(text, tables.source.dialect)]
+    showing = {
+        text for text in {summary, *said} if not _all_stored(db, list(statements_in(text, tables.source.dialect)), seen)
+    }
     return Facts(
         saves=saves,
         outdated=outdated,
+        unchanged=frozenset(name for name, saved in saves.items() if not _made_in(saved, assignment.attempt)),
         to_revise=names.get(assignment.revise.artifact, assignment.revise.artifact) if assignment.revise else None,
-        showed_unsaved_sql=bool(shown) and not _all_stored(db, shown, seen),
+        showed_unsaved_sql=bool(showing),
+        summary_shows_unsaved_sql=summary in showing,
         operated=any(receipt.kind == "request_operation" for receipt in found),
     )
+
+
+def _made_in(revision: Revision, attempt: str) -> bool:
+    return revision.provenance is not None and revision.provenance.attempt == attempt
 
 
 def _what_changed(db: Db, saved: Revision, tables: GrantedTables) -> str | None:
     if (newest := lock_artifact(db, saved.artifact)) != saved.revision:
         return f"conflict: someone else has since saved revision {newest}. Read it, and make your change to that"
     for name, version in saved.evidence.table_versions.items():
-        if (current := tables.find(name)) is None or current.version != version:
+        if (current := tables.find_anywhere(db, name)) is None or current.version != version:
             return f"the definition of {name} has changed since it was checked. Read the table, and save again"
     for proposal in saved.evidence.proposals:
         if tables.find(proposal.table) or lock_artifact(db, proposal.artifact) != proposal.revision:
@@ -66,5 +74,5 @@ def _what_changed(db: Db, saved: Revision, tables: GrantedTables) -> str | None:
 def _all_stored(db: Db, shown: list[str], seen: set[tuple[str, int]]) -> bool:
     """Quoting a revision in order to explain it is not showing unsaved SQL."""
     key = sa.tuple_(revisions.c.artifact, revisions.c.revision)
-    stored = db.scalars(sa.select(revisions.c.sql).where(key.in_(seen))).all()
+    stored = db.scalars(sa.select(revisions.c.sql).where(key.in_(seen))).all() if shown else ()
     return all(any(holds(sql, statement) for sql in stored) for statement in shown)

@@ -28,8 +28,12 @@ class Facts:
     """By name: its last save of each artifact, with that save's report."""
     outdated: Mapping[str, str]
     """By name: what has happened since that makes its work on an artifact stale."""
+    unchanged: frozenset[str]
+    """The names whose save added no revision."""
     to_revise: str | None
     showed_unsaved_sql: bool
+    """In any reply of the attempt."""
+    summary_shows_unsaved_sql: bool
     operated: bool
 
 
@@ -38,6 +42,7 @@ class Ruling:
     gaps: tuple[str, ...]
     outcome: Outcome
     delivered: tuple[Revision, ...]
+    warnings: tuple[str, ...]
 
 
 def rule(claim: Claim, facts: Facts, contract: Contract) -> Ruling:
@@ -45,7 +50,7 @@ def rule(claim: Claim, facts: Facts, contract: Contract) -> Ruling:
     names = list(dict.fromkeys([*facts.saves, *facts.outdated] if claim.artifacts is None else claim.artifacts))
     outcome: Outcome = "delivered" if names else "operated" if facts.operated else "answered"
     acknowledged = {item.code for item in claim.acknowledge or ()}
-    gaps = list(_unmet_obligations(names, outcome, facts, contract))
+    gaps = list(_unmet_obligations(claim, names, outcome, facts, contract))
     for name in names:
         if name in facts.outdated:
             gaps.append(f"{name}: {facts.outdated[name]}.")
@@ -54,17 +59,26 @@ def rule(claim: Claim, facts: Facts, contract: Contract) -> Ruling:
         else:
             gaps += _faults(name, facts.saves[name], acknowledged, contract)
             gaps += _undelivered_definitions(name, names, facts)
-    return Ruling(tuple(gaps), outcome, tuple(facts.saves[name] for name in names if name in facts.saves))
+    delivered = tuple(facts.saves[name] for name in names if name in facts.saves)
+    warnings = [f"{name} is unchanged: this attempt added no revision" for name in names if name in facts.unchanged]
+    warnings += ["the summary shows SQL that is not what was saved"] * facts.summary_shows_unsaved_sql
+    return Ruling(tuple(gaps), outcome, delivered, tuple(warnings))
 
 
-def _unmet_obligations(names: list[str], outcome: Outcome, facts: Facts, contract: Contract) -> Iterator[str]:
+def _unmet_obligations(
+    claim: Claim, names: list[str], outcome: Outcome, facts: Facts, contract: Contract
+) -> Iterator[str]:
     if facts.to_revise and facts.to_revise not in names:
         yield f"You were asked to revise {facts.to_revise}. Save the change under that name, and deliver it."
-    elif facts.showed_unsaved_sql and outcome != "delivered":
+    elif facts.showed_unsaved_sql and (
+        not names or (facts.summary_shows_unsaved_sql and facts.unchanged.issuperset(names))
+    ):
         yield "You showed SQL that was never saved. SQL in a message is no delivery: save it with save_sql."
     elif outcome not in contract.outcomes:
         step = "Name what you deliver in `artifacts`" if facts.saves else "Nothing is saved: call save_sql"
         yield f"This command must end as {' or '.join(contract.outcomes)}, not {outcome}. {step}."
+    elif outcome == "answered" and not claim.summary.strip():
+        yield "The reply was empty. Answer the request."
 
 
 def _faults(name: str, revision: Revision, acknowledged: set[str], contract: Contract) -> Iterator[str]:

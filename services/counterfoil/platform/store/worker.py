@@ -98,7 +98,7 @@ class Worker:
         async def workflow(*arguments: str) -> None:
             subject = arguments[-1]  # A schedule puts its tick first.
             # Our own tables hold the progress, so the handler runs outside DBOS's context and has no steps.
-            task = asyncio.create_task(handler(subject), context=contextvars.Context())
+            task = asyncio.create_task(_despite_outages(handler, subject), context=contextvars.Context())
             self._working.add(task)
             task.add_done_callback(self._working.discard)
             await task
@@ -129,3 +129,13 @@ class Worker:
             log.info("taking_over", workers=dead, pieces=len(DBOS.recover_workflows(dead)))
             with self._store.write() as db:
                 db.execute(workers.delete().where(workers.c.id.in_(dead), silent))
+
+
+async def _despite_outages(handler: Handler, subject: str) -> None:
+    """DBOS never repeats a workflow that raised, so a restart of the store would leave its work unfinished for good."""
+    while True:
+        try:
+            return await handler(subject)
+        except* sa.exc.OperationalError:
+            log.exception("store_unavailable", subject=subject)
+            await asyncio.sleep(HEARTBEAT_SECONDS)

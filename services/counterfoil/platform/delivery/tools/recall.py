@@ -9,8 +9,9 @@ from pydantic import Field
 from counterfoil.errors import Conflict, NotFound
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.artifacts.reading import ARTIFACTS, if_visible, search_artifacts, visible_revision
-from counterfoil.platform.artifacts.tables import artifacts
+from counterfoil.platform.artifacts.tables import artifacts, revisions
 from counterfoil.platform.conversations.names import give_name, named_artifacts
+from counterfoil.platform.conversations.tables import events
 from counterfoil.platform.delivery.tools.tool import Arguments, Caller, Reading, Reply, Tool
 from counterfoil.platform.delivery.tools.wording import describe_revision
 from counterfoil.platform.models import Ordinal, Paging
@@ -107,8 +108,16 @@ def find_artifact(db: Db, caller: Caller, name: str) -> str:
 
 
 def pinned_base(db: Db, caller: Caller, artifact_id: str) -> int | None:
-    """The newest revision that the caller has read or saved, in this attempt if there is one."""
+    """The newest revision that the caller has read or saved, in this attempt if there is one.
+
+    For a conversation's artifact that was too large or too old to prefetch, it is the one that the attempt began with.
+    """
     base: int | None = db.scalar(_seen(caller, artifact_id).with_only_columns(sa.func.max(receipts.c.version)))
+    if base is None and caller.assignment and artifact_id in known_names(db, caller).values():
+        of_attempt = {"command": caller.assignment.command, "attempt": caller.attempt, "type": "started"}
+        began = sa.select(sa.func.min(events.c.created_at)).filter_by(**of_attempt).scalar_subquery()
+        then = sa.select(sa.func.max(revisions.c.revision)).where(revisions.c.created_at <= began)
+        base = db.scalar(then.where(revisions.c.artifact == artifact_id))
     return base
 
 

@@ -10,6 +10,7 @@ from counterfoil.checks.examples.model import read_examples
 from counterfoil.errors import Conflict
 from counterfoil.platform.artifacts.artifacts import edited
 from counterfoil.platform.artifacts.checker import Checker
+from counterfoil.platform.artifacts.dependents import dependents, recheck_dependents
 from counterfoil.platform.artifacts.examples import add_examples
 from counterfoil.platform.artifacts.models import ConflictingDraft, Edit, Provenance, Revision, Sql
 from counterfoil.platform.artifacts.reading import visible_revision
@@ -23,7 +24,7 @@ from counterfoil.platform.delivery.tools.wording import describe_level, describe
 from counterfoil.platform.models import Text, Title
 from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.columns import is_id
-from counterfoil.platform.store.database import Db, Store
+from counterfoil.platform.store.database import Db, Store, after_commit
 
 
 class SaveSql(Arguments):
@@ -115,7 +116,9 @@ class WritingTools:
                 )
             elif not base:
                 give_name(db, assignment.conversation, name, saved.artifact)
-            return _saved(name, saved, unchanged=base is not None and base.revision == saved.revision)
+            if stale := dependents(db, caller.actor, saved):
+                after_commit(db, lambda: recheck_dependents(self._store, self._checker, caller.actor, saved))
+            return _saved(name, saved, stale, unchanged=base is not None and base.revision == saved.revision)
 
         return commit
 
@@ -131,7 +134,7 @@ def _provenance(db: Db, assignment: Assignment) -> Provenance:
     return Provenance(attempt=assignment.attempt, request=assignment.request, answers=answers(db, assignment.command))
 
 
-def _saved(name: str, revision: Revision, *, unchanged: bool) -> Reply:
+def _saved(name: str, revision: Revision, stale: list[Revision], *, unchanged: bool) -> Reply:
     report = revision.report
     errors = sum(finding.severity == "error" for finding in report.findings)
     if report.failed:
@@ -140,6 +143,7 @@ def _saved(name: str, revision: Revision, *, unchanged: bool) -> Reply:
         advice = "Fix each risk, or say why it is acceptable."
     else:
         advice = "It can be delivered."
+    advice += "".join(f" {item.name} relies on this definition: save it again to match." for item in stale)
     done = f"{name} is unchanged at" if unchanged else f"Saved {name} as"
     event = Saved(errors=errors, risks=len(report.risks), **revision.model_dump(include=set(Saved.model_fields)))
     return Reply(
