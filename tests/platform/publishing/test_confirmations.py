@@ -95,3 +95,9 @@ def test_an_agents_operation_waits_until_its_requester_confirms_in_person(desk, 
         desk.author.operations.confirm(asked.id, ["logic"])
     for _ in range(2):
         assert desk.author.operations.confirm(asked.id, ["fan_out"], wait=30).status == "succeeded"
+
+
+def test_a_confirmation_tells_a_placeholder_from_its_value(desk):
+    artifact = desk.create(f"{FANS_OUT} AND i.sku = ${{sku}}", parameters={"sku": "a"}, confirm=["fan_out"])
+    desk.revise(artifact, f"{FANS_OUT} AND i.sku = 'a'")
+    assert open_codes(desk, artifact) == ["fan_out"]

@@ -140,6 +140,17 @@ def test_only_a_try_that_certainly_wrote_nothing_is_retried(desk, monkeypatch, r
     assert (done.status, done.run.tries, done.run.error) == (status, len(results), results[-1].error)
 
 
+def test_a_run_whose_end_the_store_could_not_take_is_unknown_and_not_repeated(desk, monkeypatch):
+    def lose_the_store(*_):
+        calls.append(True)
+        raise sa.exc.OperationalError("COMMIT", None, Exception("the store is restarting"))
+
+    calls = []
+    monkeypatch.setattr(runner, "run_script", lose_the_store)
+    desk.create(retries=2)
+    assert (desk.approve(desk.request("run")).status, calls) == ("unknown", [True])
+
+
 def test_a_run_that_outlasts_its_timeout_fails(desk, shop):
     desk.create(timeout_seconds=1)
     with closing(sqlite3.connect(shop.warehouse)) as other:

@@ -156,3 +156,15 @@ def test_the_periodic_read_back_finds_edits_and_runs_and_tells_people(desk, outs
     assert [(run.status, run.operation) for run in job.runs] == [("succeeded", None), ("failed", start.id)]
     said = " ".join(heard.json()["text"] for heard in chat.heard)
     assert all(words in said for words in ("asks to start", "asks to run", "edited outside", "2024-03-01 failed"))
+
+
+def test_a_tick_that_is_first_seen_waiting_is_followed_to_its_end(desk, outside):
+    create(desk)
+    start = desk.do("start")
+    outside.runs["tick"] = RemoteRun("tick", "queued")
+    desk.author.jobs.read_back(desk.job)
+    outside.runs["tick"] = RemoteRun("tick", "succeeded", start.sha256, date(2024, 3, 1), now(), now())
+    eventually(lambda: desk.state().runs[0].ended_at)
+    assert [(run.status, run.sha256, run.operation) for run in desk.state().runs] == [
+        ("succeeded", start.sha256, start.id)
+    ]

@@ -1,6 +1,7 @@
 """What a person must confirm before a revision is published, and how long a confirmation lasts."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
 from pydantic_core import to_json
@@ -15,13 +16,19 @@ from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.columns import new_id, sha256
 from counterfoil.platform.store.database import Db
 from counterfoil.sql.dialects import Dialect
-from counterfoil.sql.script import parse_script
+from counterfoil.sql.parameters import PLACEHOLDER
+from counterfoil.sql.script import Script, parse_script
+from counterfoil.sql.sync.header import header_words
 
 
 def concerns_of(checked: CheckedSql, dialect: Dialect, exempt_levels: Collection[str]) -> tuple[Concern, ...]:
     """Of a report that has no failed level."""
-    whole = _words(checked.sql, dialect)
-    return (*_risks(checked, whole), *(level for level in _levels(checked, whole) if level.code not in exempt_levels))
+    script = parse_script(checked.sql, dialect)
+    whole = _words(script) + (header_words(checked.sql) or "")
+    return (
+        *_risks(checked, script, whole),
+        *(level for level in _levels(checked, whole) if level.code not in exempt_levels),
+    )
 
 
 def carried_over(db: Db, artifact: str, evidence: Evidence, concerns: Sequence[Concern]) -> tuple[Concern, ...]:
@@ -62,12 +69,14 @@ def confirm(
     return carried_over(db, terms.artifact, evidence, concerns)
 
 
-def _risks(checked: CheckedSql, whole: str) -> Iterator[Concern]:
-    seen: list[tuple[str, str]] = []
+def _risks(checked: CheckedSql, script: Script, whole: str) -> Iterator[Concern]:
+    seen = Counter[str]()
     for risk in checked.report.risks:
-        # The count keeps one confirmed risk from covering a copy of itself.
-        seen.append((risk.code, risk.concerns or whole))
-        fingerprint = _hash("risk", seen[-1], seen.count(seen[-1]))
+        # A risk was found with values in place, and cannot tell a placeholder from a literal of the same value.
+        before = [statement.text for statement in script.statements if statement.line <= risk.line]
+        subject = _hash(risk.code, risk.concerns or whole, PLACEHOLDER.findall(before[-1]) if before else [])
+        seen[subject] += 1  # One confirmed risk does not cover a copy of itself.
+        fingerprint = _hash("risk", subject, seen[subject])
         yield Concern(code=risk.code, kind="risk", message=f"line {risk.line}: {risk.message}", fingerprint=fingerprint)
 
 
@@ -79,10 +88,9 @@ def _levels(checked: CheckedSql, whole: str) -> Iterator[Concern]:
             yield Concern(code=level, kind="level", message=f"unchecked: {verdict.reason}", fingerprint=fingerprint)
 
 
-def _words(sql: str, dialect: Dialect) -> str:
+def _words(script: Script) -> str:
     """A hash of the SQL without its comments and layout."""
-    statements = parse_script(sql, dialect).statements
-    return _hash([[sql[token.start : token.end + 1] for token in statement.tokens] for statement in statements])
+    return _hash([[script.sql[token.start : token.end + 1] for token in each.tokens] for each in script.statements])
 
 
 def _definitions(evidence: Evidence) -> dict[str, str]:

@@ -4,6 +4,7 @@ After a crash it resumes at the first step that is not recorded as done. Each st
 """
 
 import structlog
+from sqlalchemy.exc import OperationalError
 
 from counterfoil.connectors.schedulers.scheduler import CannotTell, SchedulerRefused
 from counterfoil.errors import Conflict, CounterfoilError
@@ -48,6 +49,8 @@ class Executor:
             self._end(operation_id, "failed", str(error))
         except CannotTell as error:
             self._end(operation_id, "unknown", f"{error}. It may have taken effect; look at the scheduler")
+        except OperationalError:
+            raise  # The store is away. The worker calls again, as after a crash.
         except Exception as error:
             log.exception("operation_crashed", operation=operation_id)
             status: Status = "unknown" if self._read(operation_id).began_at else "failed"

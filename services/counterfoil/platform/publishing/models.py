@@ -181,6 +181,7 @@ class Run(View):
     bizdate: date | None
     tick: datetime | None
     tries: int
+    """Only the embedded scheduler counts them."""
     rows: int | None
     error: str | None
     created_at: datetime

@@ -1,22 +1,30 @@
 """Runs that an outside scheduler began by itself join the job's history."""
 
+from datetime import timedelta
+
 from counterfoil.connectors.schedulers.scheduler import RemoteRun
 from counterfoil.platform.publishing.ledger import Ledger
 from counterfoil.platform.publishing.tables import operations, runs
 from counterfoil.platform.store.columns import is_id, new_id, now
 from counterfoil.platform.store.database import Db, Row
 
+CLOCK_SKEW = timedelta(minutes=1)
+
 
 def record_outside_run(db: Db, ledger: Ledger, job: Row, seen: RemoteRun) -> None:
-    """Once recorded, an unfinished one is followed like a run that an operation asked for."""
+    """Which SQL it ran, and so who allowed it, may be known only once it has started."""
     identity = {"job": job.name, "scheduler": job.scheduler, "remote_id": seen.id}
-    if is_id("op", seen.id) or db.execute(runs.select().filter_by(**identity)).first():
+    known = db.execute(runs.select().filter_by(**identity).with_for_update(key_share=True)).first()
+    if is_id("op", seen.id) or (known and known.ended_at):
         return
-    if seen.started_at and seen.started_at < job.created_at:
+    if not known and seen.started_at and seen.started_at < job.created_at - CLOCK_SKEW:
         return  # It belongs to a job that had the name before.
-    run_id = new_id("run")
+    run_id = known.id if known else new_id("run")
     subject = {"operation": _allowed_by(db, job, seen), "sha256": seen.sha256, "bizdate": seen.bizdate}
-    db.execute(runs.insert(), {"id": run_id, "status": "queued", **identity, **subject})
+    if not known:
+        db.execute(runs.insert(), {"id": run_id, "status": "queued", **identity, **subject})
+    elif seen.sha256:
+        db.execute(runs.update().filter_by(id=run_id).values(subject))
     ledger.record_run(db, run_id, seen)
 
 

@@ -84,7 +84,11 @@ class Watch:
             seen = self._ask_about(run)
             if seen and seen.status != run.status:
                 with self._store.write() as db:
-                    self._ledger.record_run(db, run.id, seen)
+                    if run.remote_id == run.operation:
+                        self._ledger.record_run(db, run.id, seen)
+                    else:
+                        job = db.execute(jobs.select().filter_by(name=run.job)).one()
+                        record_outside_run(db, self._ledger, job, seen)
 
     def _read_back(self, job: Row) -> None:
         with self._store.read() as db:
@@ -128,7 +132,7 @@ class Watch:
             )
         if seen is None:
             return RemoteRun(run.remote_id, "unknown", error=f"{run.scheduler} has no record of this run")
-        if seen.status == "succeeded" and seen.sha256 != run.sha256:
+        if run.remote_id == run.operation and seen.status == "succeeded" and seen.sha256 != run.sha256:
             return replace(seen, status="unknown", error=f"{run.scheduler} does not show that the approved SQL ran")
         return seen
 

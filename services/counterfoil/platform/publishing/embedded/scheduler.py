@@ -22,6 +22,7 @@ from counterfoil.platform.publishing.schedule import ticks
 from counterfoil.platform.publishing.tables import embedded_jobs, runs
 from counterfoil.platform.store.columns import now, upsert
 from counterfoil.platform.store.database import Row, Store
+from counterfoil.platform.syncing.jobs import sync_notes
 from counterfoil.sql.script import parse_script
 
 RECENT = 50
@@ -37,7 +38,8 @@ class EmbeddedScheduler:
         if job.dialect not in WRITABLE:
             cause = f"the embedded scheduler cannot run {job.dialect}, only {', '.join(WRITABLE)}"
             raise Invalid("unsupported", f"{cause}; choose another scheduler")
-        notes = []
+        if notes := sync_notes(self._config(), job):
+            return notes
         if not ((source := self._config().sources.get(job.source)) and source.write_url):
             notes.append(f"{job.source} has no write_url in counterfoil.yaml. Runs fail until it has one.")
         if not has_transaction(job.dialect, [item.text for item in parse_script(job.sql, job.dialect).statements]):
@@ -63,12 +65,13 @@ class EmbeddedScheduler:
     def set_paused(self, name: str, paused: bool) -> None:
         if (held := self._held(name)) is None:
             raise SchedulerRefused(f"the embedded scheduler has no job {name}")
+        if paused:
+            self._ledger.queues.unschedule(TICKS, name)
         if held.paused != paused:
+            # Last, because it is what `read` shows: after a crash before it, all of this is done again.
             next_tick = None if paused else self._arm(held.definition)
             with self._store.write() as db:
                 db.execute(embedded_jobs.update().filter_by(name=name).values(paused=paused, next_tick=next_tick))
-        if paused:
-            self._ledger.queues.unschedule(TICKS, name)
 
     def remove(self, name: str) -> None:
         self._ledger.queues.unschedule(TICKS, name)
