@@ -45,7 +45,9 @@ class Context:
         """Raises `Exhausted` if what must be kept word for word does not fit the model's window."""
         pairs = list(self._whole_and_folded(entries))
         evidence = Pages(EVIDENCE, self.opening.evidence, self._page_tokens).beginning(EVIDENCE_PAGES)
-        cut = self._cut(pairs, self._limit - request_tokens(self.snapshot, self._head(evidence)))
+        head = request_tokens(self.snapshot, self._head(evidence))
+        # A request that alone fills the limit leaves room to work in, if the window has it.
+        cut = self._cut(pairs, min(max(self._limit - head, self._limit // 2), self._window - head))
         tail = [folded if index < cut else whole for index, (whole, folded) in enumerate(pairs)]
         for version in evidence, _reference(EVIDENCE, self.opening.evidence):
             shown = [*self._head(version), *tail]

@@ -38,7 +38,7 @@ def recap(past: Sequence[Past], room: int) -> list[Entry]:
         for item in past
     ]
     whole = _kept_from([tokens(request.text + reply.text) for request, reply in exchanges], room // 2)
-    older = [Prompt(_digest(past[:whole], room // 2)), Turn("Noted.")] if whole else []
+    older: list[Entry] = [Prompt(_digest(past[:whole], room // 2)), Turn("Noted.")] if whole else []
     return [*older, *(entry for exchange in exchanges[whole:] for entry in exchange)]
 
 

@@ -52,4 +52,4 @@ def _exchanges(entries: Sequence[Entry]) -> set[Hashable]:
     turn, *replies = entries
     assert isinstance(turn, Turn)
     asked = [(call.name, json.dumps(call.parsed() or call.arguments, sort_keys=True)) for call in turn.calls]
-    return set(zip(asked or [None], (reply.text for reply in replies), strict=False))
+    return set(zip(asked or [("", "")], (reply.text for reply in replies), strict=False))

@@ -107,7 +107,7 @@ class StreamedChat(ABC):
                     return
 
     def _turn(self, reply: Reply, position: int) -> Turn:
-        if reply.stop in (None, "error", "abort", "insufficient_system_resource"):
+        if reply.stop in (None, "error", "abort", "aborted", "insufficient_system_resource"):
             raise Fault("ended its reply before it was complete", Remedy.RETRY)
         if reply.stop in ("content_filter", "refusal"):
             raise Fault("declined the request", Remedy.NONE, "reword the request, or name another model in")

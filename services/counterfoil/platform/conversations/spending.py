@@ -48,7 +48,7 @@ def admit(db: Db, user: str, limits: Limits) -> None:
     """Raise unless the user may queue another attempt."""
     if refusal := overspent(db, user, limits):
         raise refusal
-    if db.scalar(_COUNT, {"user": user, "status": "queued"}) >= limits.queue_depth:
+    if _count(db, user, "queued") >= limits.queue_depth:
         step = f"send this one when some have started, or have queue_depth raised {SETTING}"
         raise TooMany("queue_full", f"{user} already has {limits.queue_depth:,} commands in the queue; {step}")
 
@@ -56,4 +56,8 @@ def admit(db: Db, user: str, limits: Limits) -> None:
 def has_free_place(db: Db, user: str, limits: Limits) -> bool:
     """The lock lasts for the transaction, so two workers cannot both give out the last place."""
     db.execute(_LOCK_USER, {"user": user})
-    return bool(db.scalar(_COUNT, {"user": user, "status": "running"}) < limits.attempts_at_once)
+    return _count(db, user, "running") < limits.attempts_at_once
+
+
+def _count(db: Db, user: str, status: str) -> int:
+    return db.execute(_COUNT, {"user": user, "status": status}).scalar_one()

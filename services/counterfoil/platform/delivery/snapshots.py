@@ -27,9 +27,8 @@ class Snapshots:
     def __init__(self, config: Callable[[], Config], library: Library, tools: Mapping[str, type[BaseModel]]) -> None:
         self._config = config
         self._library = library
-        self._schemas = {
-            name: tool_schema(name, arguments) for name, arguments in {**tools, READ_RESULT: ReadResult}.items()
-        }
+        self._schemas = {name: tool_schema(name, arguments) for name, arguments in tools.items()}
+        self._schemas[READ_RESULT] = tool_schema(READ_RESULT, ReadResult)
         self._content = lru_cache(maxsize=64)(self._build)
         self._thawed: dict[str, CommandSnapshot] = {}
 
