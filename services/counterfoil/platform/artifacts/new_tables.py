@@ -15,6 +15,7 @@ from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.catalog.versions import Definition, lock_catalog, trust
 from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.database import Db, Store
+from counterfoil.sql.sync.names import SEPARATOR
 
 
 class NewTables:
@@ -45,6 +46,8 @@ class NewTables:
     def trust(self, db: Db, actor: Actor, revision: Revision, origin: Origin) -> None:
         """Trust the tables that a freshly checked revision creates. Call `recheck_waiting` after the commit."""
         new = revision.evidence.creates
+        if any(SEPARATOR in table.qualified_name for table in new):
+            raise Conflict("reserved_name", f"{SEPARATOR} marks another source's table; leave it out of the name")
         actor.require_write(revision.source, [table.qualified_name for table in new])
         lock_catalog(db, revision.source)
         tables = self._catalogs.granted(db, actor, revision.source)

@@ -11,6 +11,7 @@ from counterfoil.errors import Conflict, NotFound
 from counterfoil.harness.tokens import tokens
 from counterfoil.platform.catalog.documents import document_names, visible_document
 from counterfoil.platform.catalog.models import TableVersion
+from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.catalog.trusted import GrantedTables
 from counterfoil.platform.conversations.models import Prefetched
 from counterfoil.platform.conversations.reading import answers
@@ -25,7 +26,7 @@ MOST_TABLES = 16
 MOST_NAMES_LISTED = 150
 LONG_READING = 12_000
 """Characters. A longer one goes last, so that it pushes nothing else onto a later page."""
-_MENTION = re.compile(r"(?<![A-Za-z0-9_@])@(\w[\w.-]{0,200})")
+_MENTION = re.compile(r"(?<![A-Za-z0-9_@])@(\w(?:[\w.-]|::){0,200})")
 
 
 @dataclass
@@ -83,8 +84,9 @@ class Prefetch:
 
     def _read_mention(self, db: Db, mention: str, documents: list[str]) -> None:
         for name in _possible_names(mention):
-            if version := self.tables.find(name):
-                return self._keep(table_reading(self.caller, version, self.tables.source.dialect))
+            if version := self.tables.find_anywhere(db, name):
+                source = visible_source(db, self.caller.actor, version.source)
+                return self._keep(table_reading(self.caller, version, source.dialect))
             if name in documents:
                 document = visible_document(db, self.caller.actor, self.caller.source, name)
                 return self._keep(document_reading(self.caller, document))
@@ -136,5 +138,5 @@ def _possible_names(mention: str) -> Iterator[str]:
     """Longest first. A full stop may follow a name, and so may Chinese text, with no space."""
     yield mention
     for end in range(len(mention) - 1, 0, -1):
-        if mention[end] in ".-" or not mention[end].isascii():
+        if mention[end] in ".-:" or not mention[end].isascii():
             yield mention[:end]

@@ -72,10 +72,7 @@ class EvidenceTools:
         source, name = split_name(arguments.name, caller.source)
         with self._store.read() as db:
             tables = self._catalogs.granted(db, caller.actor, source)
-        version = tables.get(name)
-        if source != caller.source:
-            version = version.model_copy(update={"name": full_name(source, version.name)})
-        return table_reading(caller, version, tables.source.dialect)
+        return table_reading(caller, tables.get(name), tables.source.dialect)
 
     def _read_document(self, caller: Caller, arguments: ReadDocument) -> Reading:
         with self._store.read() as db:
@@ -84,8 +81,11 @@ class EvidenceTools:
 
 
 def table_reading(caller: Caller, version: TableVersion, dialect: Dialect) -> Reading:
-    receipt = Receipt("read_table", version.name, version.version, version.sha256)
-    return Reading(caller, _definition(version.definition, dialect), receipt)
+    name, text = version.name, _definition(version.definition, dialect)
+    if version.source != caller.source:
+        name = full_name(version.source, name)
+        text = f"-- {name} is in another source ({dialect}). Only a sync can write to it.\n{text}"
+    return Reading(caller, text, Receipt("read_table", name, version.version, version.sha256))
 
 
 def document_reading(caller: Caller, document: Document) -> Reading:
