@@ -2,8 +2,8 @@
 
     python -m ops.benchmarks.context [tokenizer.json]
 
-The platform, store and checks are real; the model is scripted, over HTTP. With a tokenizer file (and the `tokenizers`
-package) the largest request of each is also counted exactly.
+The platform, store and checks are real; the model is scripted, over HTTP. With a tokenizer file (and `tokenizers`
+1.0 or later) the largest request of each is also counted exactly.
 """
 
 import asyncio
@@ -60,12 +60,12 @@ class Bench:
 
     def report(self, title: str, shared_of: slice) -> None:
         """`shared_of` picks the messages that the next request should begin with."""
-        texts = [json.dumps([request["tools"], request["messages"]], ensure_ascii=False) for request in self.requests]
+        texts = list(map(content, self.requests))
         largest = max(texts, key=len)
         starts = ((old["messages"][shared_of], new["messages"]) for old, new in pairwise(self.requests))
         kept = sum(new[: len(old)] == old for old, new in starts)
         print(
-            f"{title}: {len(texts)} calls; largest request {tokens(largest):,} tokens as JSON{exactly(largest)};"
+            f"{title}: {len(texts)} calls; largest request {tokens(largest):,} tokens{exactly(largest)};"
             f" prefix kept {kept} of {len(texts) - 1} times;"
             f" CPU a command: first {self.seconds[0]:.3f} s, median {statistics.median(self.seconds):.3f} s,"
             f" last {self.seconds[-1]:.3f} s"
@@ -96,12 +96,19 @@ async def measure(bench: Bench) -> None:
     bench.report("200 calls in one attempt", slice(None))
 
 
+def content(request: dict) -> str:
+    """What the model reads, without a chat template's framing."""
+    calls = (made["function"] for message in request["messages"] for made in message.get("tool_calls", ()))
+    said = (message["content"] for message in request["messages"])
+    return "\n".join([json.dumps(request["tools"]), *said, *(made["name"] + made["arguments"] for made in calls)])
+
+
 def exactly(text: str) -> str:
     if len(sys.argv) < 2:
         return ""
     from tokenizers import Tokenizer
 
-    return f" ({len(Tokenizer.from_file(sys.argv[1]).encode(text)):,} by the tokenizer)"
+    return f" ({len(Tokenizer.from_file(sys.argv[1]).compile().encode(text).ids):,} by the tokenizer)"
 
 
 async def main() -> None:

@@ -1,4 +1,4 @@
-"""Sizes in tokens, estimated without a tokenizer. They err on the high side."""
+"""Sizes in tokens, estimated without a tokenizer."""
 
 from collections.abc import Iterable
 

@@ -56,7 +56,7 @@ def _split(text: str, schemas: Mapping[str, Any]) -> tuple[str, list[Written]]:
 
 def _tagged(text: str, start: int, schemas: Mapping[str, Any]) -> tuple[str, list[Written]]:
     prose, calls = [text[:start]], []
-    while start < len(text):
+    for _ in range(MOST_OPENINGS):
         found, end = _run_of_calls(text, start, schemas)
         following = text.find("<tool_call>", end if found else start + 1)
         following = len(text) if following < 0 else following
@@ -65,8 +65,9 @@ def _tagged(text: str, start: int, schemas: Mapping[str, Any]) -> tuple[str, lis
             found, end = [(name[1] or name[2], text[start:following])], following
         calls += found
         prose.append(text[end:following])
-        start = following
-    return "".join(prose), calls
+        if (start := following) == len(text):
+            break
+    return "".join([*prose, text[start:]]), calls
 
 
 def _run_of_calls(text: str, start: int, schemas: Mapping[str, Any]) -> tuple[list[Written], int]:

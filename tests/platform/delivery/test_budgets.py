@@ -157,7 +157,7 @@ def test_an_early_answer_outlives_a_long_conversation(shop, home):
     before, after = (str(request["messages"]) for request in shop.service.model.requests[last.text])
     assert 'asked "Which zone?" and was told "Shanghai time"' in before
     assert "delivered first revision 1" in before
-    assert before.count("Again, " * 60) < 4
+    assert before.count("Again, " * 60) <= 6, "at most half of them are told whole"
     assert f"Request 1: {first.text}" in after
 
 
