@@ -19,6 +19,7 @@ from counterfoil.platform.delivery.tools.evidence import document_reading, table
 from counterfoil.platform.delivery.tools.recall import ArtifactReading, artifact_reading, find_artifact, known_names
 from counterfoil.platform.delivery.tools.tool import Assignment, Caller, Reading
 from counterfoil.platform.store.database import Db
+from counterfoil.sql.sync.names import split_name
 
 MOST_MENTIONS = 50
 MOST_MATCHES = 8
@@ -85,8 +86,8 @@ class Prefetch:
     def _read_mention(self, db: Db, mention: str, documents: list[str]) -> None:
         for name in _possible_names(mention):
             if version := self.tables.find_anywhere(db, name):
-                source = visible_source(db, self.caller.actor, version.source)
-                return self._keep(table_reading(self.caller, version, source.dialect))
+                source = visible_source(db, self.caller.actor, split_name(name, self.caller.source)[0])
+                return self._keep(table_reading(self.caller, version, source.dialect, source.name))
             if name in documents:
                 document = visible_document(db, self.caller.actor, self.caller.source, name)
                 return self._keep(document_reading(self.caller, document))

@@ -72,7 +72,7 @@ class EvidenceTools:
         source, name = split_name(arguments.name, caller.source)
         with self._store.read() as db:
             tables = self._catalogs.granted(db, caller.actor, source)
-        return table_reading(caller, tables.get(name), tables.source.dialect)
+        return table_reading(caller, tables.get(name), tables.source.dialect, source)
 
     def _read_document(self, caller: Caller, arguments: ReadDocument) -> Reading:
         with self._store.read() as db:
@@ -80,10 +80,10 @@ class EvidenceTools:
             return document_reading(caller, visible_document(db, caller.actor, caller.source, arguments.name))
 
 
-def table_reading(caller: Caller, version: TableVersion, dialect: Dialect) -> Reading:
+def table_reading(caller: Caller, version: TableVersion, dialect: Dialect, source: str | None = None) -> Reading:
     name, text = version.name, _definition(version.definition, dialect)
-    if version.source != caller.source:
-        name = full_name(version.source, name)
+    if source and source != caller.source:
+        name = full_name(source, name)
         text = f"-- {name} is in another source ({dialect}). Only a sync can write to it.\n{text}"
     return Reading(caller, text, Receipt("read_table", name, version.version, version.sha256))
 
