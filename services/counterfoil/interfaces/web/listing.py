@@ -1,4 +1,4 @@
-"""SQL and diffs as lines of markup. Colours come from the checks' own tokens, so a comment is what they took for one."""
+"""SQL and diffs as lines of markup. Colours come from the checks' tokens, so a comment is what they took for one."""
 
 import re
 from collections.abc import Iterator

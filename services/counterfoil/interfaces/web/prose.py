@@ -1,9 +1,10 @@
 """Text from models, documents and the platform, as markup that can neither run nor load anything."""
 
 import re
+from html import escape
 
 from markdown_it import MarkdownIt
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 
 class _Markdown(MarkdownIt):

@@ -50,6 +50,7 @@ agent: 智能体
 query: 查询
 write: 写入
 ddl: DDL
+sync: 同步
 table: 表
 view: 视图
 document: 文档

@@ -98,13 +98,14 @@ def remove_document(visit: Visit, _: Form, source: str, name: str) -> Response:
 
 @router.get("/{source}/mentions")
 def mentions(visit: Visit, source: str, q: str = "") -> Response:
-    """What an `@` may be completed to: names that start with the text, then names that hold it."""
+    """What an `@` may be completed to: names that start with the text, names that hold it, or else comments."""
     with visit.platform.store.read() as db:
         granted = visit.platform.catalogs.granted(db, visit.actor, source)
         named = [(name, "document", "") for name in document_names(db, visit.actor, source)]
     named += [(version.name, version.definition.kind, version.definition.comment) for version in granted]
     typed = q.casefold()
-    matches = [entry for entry in named if typed in entry[0].casefold() or typed in entry[2].casefold()]
+    matches = [entry for entry in named if typed in entry[0].casefold()]
+    matches = matches or [entry for entry in named if typed in entry[2].casefold()]
     matches.sort(key=lambda entry: not entry[0].rpartition(".")[2].casefold().startswith(typed))
     return visit.render("sources/mentions.html", matches=matches[:COMPLETIONS])
 

@@ -23,15 +23,15 @@ export function fill(element, markup) {
   enliven(element);
 }
 
-const short = new Intl.DateTimeFormat(document.documentElement.lang, {
-  year: "numeric", month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23",
-});
+const [plain, zoned] = [undefined, "short"].map((timeZoneName) => new Intl.DateTimeFormat(document.documentElement.lang, {
+  year: "numeric", month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23", timeZoneName,
+}));
 
 /** Show times in the reader's own zone. */
 export function enliven(root) {
   for (const time of root.querySelectorAll("time")) {
     time.title = time.textContent;
-    time.textContent = short.format(new Date(time.dateTime));
+    time.textContent = ("zoned" in time.dataset ? zoned : plain).format(new Date(time.dateTime));
   }
   for (const details of root.querySelectorAll("details[data-load][open]")) load(details);
 }

@@ -1,0 +1,130 @@
+import html
+import re
+
+import pytest
+
+from tests.scripted_model import call, finish, save
+from tests.service import FANS_OUT, LOAD, QUERY
+
+
+def text_of(response):
+    main = response.text.partition("<main")[2] or response.text
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", main)).split())
+
+
+@pytest.fixture
+def job(shop):
+    shop.load = shop.author.artifacts.create(
+        shop.name, "load", f"{LOAD.replace('SUM(amount)', 'SUM(amount) * ${rate}')}"
+    )
+    fields = {"artifact": shop.load.artifact, "confirm": list(shop.load.report.levels), "parameters": {"rate": 2}}
+    return shop.author.operations.request("create", f"{shop.name}_daily", cron="0 2 * * *", wait=30, **fields).job
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_every_link_leads_to_a_page(shop, job, visitor, language):
+    shop.ask([save("totals", FANS_OUT), finish(acknowledge=[{"code": "fan_out", "reason": "meant"}])])
+    run = shop.author.operations.request("run", job)
+    shop.admin.operations.approve(run.id, wait=30)
+    browser = visitor(shop.author)
+    browser.headers["Accept-Language"] = language
+    seen, waiting = set(), {"/"}
+    while waiting:
+        seen.add(path := waiting.pop())
+        response = browser.get(path)
+        assert response.status_code == 200, path
+        assert not re.search(r"<style|<script>| style=| on\w+=", response.text), path
+        waiting |= {html.unescape(link) for link in re.findall(r'(?:href|data-load)="(/[^"]*)"', response.text)} - seen
+    assert len(seen) > 30
+
+
+def test_what_a_user_may_not_see_is_not_found(shop, job, visitor):
+    command = shop.ask([save("totals", QUERY), finish()])
+    [operation] = shop.author.operations.list()
+    browser = visitor(shop.user(tables=["customers"], write=[]))
+    for path in (
+        f"/conversations/{command.conversation}",
+        f"/commands/{command.id}/events",
+        f"/commands/{command.id}/steps",
+        f"/artifacts/{shop.load.artifact}",
+        f"/approvals/{operation.id}",
+        f"/jobs/{job}",
+        f"/jobs/{job}/counterfoil.json",
+        f"/sources/{shop.name}/table?name=orders",
+    ):
+        assert browser.get(path).status_code == 404, path
+    assert re.findall(r'data-name="(\w+)"', browser.get(f"/sources/{shop.name}/mentions").text) == ["customers"]
+    assert browser.get("/access").status_code == 403
+
+
+def test_an_admin_sets_up_a_source_and_a_user_for_it(shop, visitor):
+    browser, source, user = visitor(shop.admin), f"{shop.name}_lake", f"{shop.name}_user"
+    browser.send_form("/sources", name=source, dialect="hive")
+    dump = "CREATE TABLE events (id BIGINT, day STRING) COMMENT '用户行为明细';".encode("gbk")
+    upload = browser.put(f"/sources/{source}/ddl?encoding=gbk", content=dump, headers={"X-CSRF-Token": browser.csrf()})
+    assert "1 added" in text_of(upload)
+    browser.send_form(f"/sources/{source}/keys", table="events", primary_key="id，DAY", unique_keys="id\n\n")
+    browser.send_form(f"/sources/{source}/documents", name="rules", text="Use **day**.", tables="events")
+    token = re.search(r"cf_[\w-]+", browser.send_form("/access/tokens", user=user, role="viewer").text)[0]
+    browser.send_form("/access/groups", name=f"{user}s", members=user)
+    browser.send_form("/access/grants", subject=f"{user}s", source=source, tables="ev*")
+
+    newcomer = visitor()
+    newcomer.send_form("/sign-in", token=token)
+    assert "用户行为明细" in text_of(newcomer.get(f"/sources/{source}?q=行为"))
+    assert "Primary key id day Unique id" in text_of(newcomer.get(f"/sources/{source}/table?name=events"))
+    assert "<strong>day</strong>" in newcomer.get(f"/sources/{source}/documents").text
+    assert user in text_of(browser.get("/access/grants"))
+    browser.send_form(f"/access/users/{user}", enabled="false")
+    assert newcomer.get("/sources").status_code == 401
+
+
+def test_a_form_that_is_sent_twice_makes_one_command(shop, visitor):
+    shop.service.model.plays("Only once", "Yes.")
+    browser = visitor(shop.author)
+    for _ in range(2):
+        browser.send_form("/commands", source=shop.name, text="Only once", contract="chat", nonce="same")
+    assert len(list(shop.author.commands.list())) == 1
+
+
+def test_editing_keeps_a_revisions_line_endings(shop, visitor):
+    saved = shop.author.artifacts.create(shop.name, "totals", "SELECT day\r\nFROM orders")
+    visitor(shop.author).send_form(f"/artifacts/{saved.artifact}/revisions", base=1, sql="SELECT amount\nFROM orders")
+    assert shop.author.artifacts.revision(saved.artifact).sql == "SELECT amount\r\nFROM orders"
+
+
+def test_a_counterexample_can_be_kept_as_an_example(shop, visitor):
+    saved = shop.author.artifacts.create(shop.name, "totals", FANS_OUT)
+    page = visitor(shop.author).send_form(f"/artifacts/{saved.artifact}/revisions/1/examples", code="fan_out", line=1)
+    assert "example_failed" in text_of(page) and "given orders" in text_of(page)
+
+
+def test_a_preview_changes_nothing_and_blank_fields_keep_the_jobs_values(shop, job, visitor):
+    fields = {"job": job, "artifact": shop.load.artifact, "cron": "", "timezone": "", "parameter.rate": "3"}
+    preview = text_of(visitor(shop.author).send_form("/operations/preview", **fields))
+    assert "${rate}: 2 → 3" in preview and "Schedule 0 2 * * * UTC" in preview
+    assert [operation.action for operation in shop.author.operations.list()] == ["create"]
+
+
+def test_the_requester_confirms_what_an_agent_asked_for(shop, visitor):
+    risk = {"code": "fan_out", "reason": "meant"}
+    publish = call("operate_job", action="create", job=f"{shop.name}_totals", artifact="totals")
+    command = shop.ask([save("totals", FANS_OUT), publish, finish(acknowledge=[risk])], contract="chat")
+    browser, path = visitor(shop.author), f"/approvals/{command.operations[0].id}"
+
+    codes = re.findall(r'name="confirm" value="(\w+)"', browser.get(path).text)
+    assert "fan_out" in codes
+    assert browser.send_form(f"{path}/confirm").status_code == 409
+    assert f"Confirmed by {shop.author.name}" in text_of(browser.send_form(f"{path}/confirm", confirm=codes))
+
+
+def test_language_and_theme_follow_the_browser_until_they_are_chosen(visitor):
+    browser = visitor()
+    browser.headers["Accept-Language"] = "fr, zh-CN;q=0.9, en;q=0.8"
+    assert '<html lang="zh-CN" data-theme="">' in browser.get("/").text
+    assert '<html lang="en" data-theme="dark">' in browser.send_form("/preferences", language="en", theme="dark").text
+
+
+def test_an_unknown_address_is_a_page_for_a_browser_and_a_problem_for_a_program(visitor):
+    assert "Not found" in text_of(visitor().get("/nowhere", headers={"Accept": "text/html"}))
+    assert visitor().get("/nowhere").json()["code"] == "unknown_route"
