@@ -49,7 +49,8 @@ def test_a_folder_as_teams_keep_it_is_imported_and_summarised(shop, folder, arti
         hive="SELECT amount FROM orders WHERE day = '${hivevar:dt}'",
         gbk=chinese.encode("gbk"),
         wide=chinese.encode("utf-16"),
-        a_load="SELECT id FROM new_ids",
+        a_load="-- saved on an old Mac\rDELETE FROM new_ids;\rINSERT INTO new_ids (id) SELECT order_id FROM orders",
+        a_before_its_input="SELECT id FROM new_ids",
         z_ddl="CREATE TABLE new_ids (id INTEGER PRIMARY KEY)",
         picture=b"\x89PNG\r\n\x1a\n" + bytes(range(256)),
         empty="",
@@ -58,11 +59,11 @@ def test_a_folder_as_teams_keep_it_is_imported_and_summarised(shop, folder, arti
 
     result = artifact("import", "--suggested")
 
-    assert result.returncode == 2 and "8/8" in result.stderr
+    assert result.returncode == 2 and "9/9" in result.stderr
     assert "+DELETE FROM daily WHERE day = '${bizdate}';" in result.stdout
     assert "depend:\n  dws/daily.sql:2: error (feeds 1 file)" in result.stdout
     assert "-p '${hivevar:dt}=MEANING'" in result.stdout
-    assert "11 files: 7 created, 1 unanswered, 3 refused. 1 with errors, 1 with only risks" in result.stdout
+    assert "12 files: 8 created, 1 unanswered, 3 refused. 1 with errors, 1 with only risks" in result.stdout
     assert stored(shop)["gbk"] == stored(shop)["wide"] == chinese
 
     again = statuses(artifact("import", "-p", "dt=bizdate", "--format", "json"))

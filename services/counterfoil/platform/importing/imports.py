@@ -1,7 +1,8 @@
 """Import scripts, and read them back for export. Repeating an import is harmless, so it needs no idempotency key."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import unified_diff
+from functools import partial
 
 import sqlalchemy as sa
 
@@ -32,7 +33,7 @@ _MATCHING = ("created", "revised", "unchanged")
 class _Prepared:
     file: ScriptFile
     outcome: ImportedFile
-    standing: Standing = Standing()
+    standing: Standing = field(default_factory=Standing)
     sql: str = ""
     """With its placeholders rewritten."""
 
@@ -94,15 +95,18 @@ class Imports:
         return _reported(outcome, revision)
 
     def _check(self, actor: Actor, tables: GrantedTables, prepared: _Prepared) -> CheckedSql | None:
-        """An unchanged script is checked again only if its tables have changed since its report."""
-        sql, artifact = prepared.sql, prepared.standing.artifact
-        if artifact and prepared.outcome.status == "unchanged":
-            with self._store.read() as db:
-                revision = stored_revision(db, artifact.id, artifact.revision)
-            if not _is_stale(revision.evidence, tables):
-                return None
-            sql = revision.sql
-        return self._checker.check(actor, tables.source.name, sql, artifact=prepared.outcome.artifact)
+        """An unchanged script gets a new report only if what is known of its tables has changed."""
+        check = partial(self._checker.check, actor, tables.source.name, artifact=prepared.outcome.artifact)
+        if not (artifact := prepared.standing.artifact) or prepared.outcome.status != "unchanged":
+            return check(prepared.sql)
+        with self._store.read() as db:
+            revision = stored_revision(db, artifact.id, artifact.revision)
+        if _is_stale(revision.evidence, tables):
+            return check(revision.sql)
+        if unknown := set(_unknown_tables(revision.evidence)):  # Another script may have proposed one since.
+            checked = check(revision.sql)
+            return checked if set(_unknown_tables(checked.evidence)) < unknown else None
+        return None
 
 
 def _prepare(db: Db, actor: Actor, tables: GrantedTables, meanings: Meanings, file: ScriptFile) -> _Prepared:
@@ -159,13 +163,15 @@ def _record(db: Db, prepared: _Prepared, standing: Standing, revision: Revision)
 
 def _reported(outcome: ImportedFile, revision: Revision) -> ImportedFile:
     evidence = revision.evidence
+    saved = {"artifact": revision.artifact, "revision": revision.revision, "report": revision.report}
+    tables = {"reads": evidence.reads, "writes": evidence.writes, "unknown_tables": _unknown_tables(evidence)}
+    return outcome.model_copy(update=saved | tables)
+
+
+def _unknown_tables(evidence: Evidence) -> tuple[str, ...]:
     known = {*evidence.table_versions, *(proposal.table for proposal in evidence.proposals)}
     known |= {table.qualified_name for table in evidence.creates}
-    saved = {"artifact": revision.artifact, "revision": revision.revision, "report": revision.report}
-    unknown = tuple(sorted({*evidence.reads, *evidence.writes} - known))
-    return outcome.model_copy(
-        update=saved | {"reads": evidence.reads, "writes": evidence.writes, "unknown_tables": unknown}
-    )
+    return tuple(sorted({*evidence.reads, *evidence.writes} - known))
 
 
 def _is_stale(evidence: Evidence, tables: GrantedTables) -> bool:

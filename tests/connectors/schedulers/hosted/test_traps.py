@@ -183,7 +183,7 @@ def test_what_it_cannot_do_is_refused_by_name(stand_in, definition, named):
 
 def test_nonsense_and_wrong_keys_never_read_as_a_missing_job(scheduler, stand_in):
     secret = {"token": "wrong-secret"} if stand_in.kind != "dataarts" else {"secret_key": "wrong-secret"}
-    with pytest.raises(CannotTell, match="token|keys") as refusal:
+    with pytest.raises(CannotTell, match=r"token|keys") as refusal:
         connect(stand_in, **secret).read("daily")
     assert "wrong-secret" not in str(refusal.value) and "Signature" not in str(refusal.value)
     for answer in (

@@ -79,7 +79,7 @@ def sealed_content(job: Job, script: Script | None) -> str:
 
 def job_body(job: Job, timezone: str) -> dict[str, Any]:
     """Its period starts now, or starting it would fire every tick since."""
-    body = job.model_dump(exclude_none=True) | {"directory": DIRECTORY}
+    body: dict[str, Any] = job.model_dump(exclude_none=True) | {"directory": DIRECTORY}
     for node in body["nodes"]:
         node["location"] = {"x": "0", "y": "0"}
     if job.schedule.cron:

@@ -52,6 +52,8 @@ class Folder:
         if not path.resolve().is_relative_to(self.path.resolve()):
             raise Invalid("unreadable_file", "it is a link to a file outside the folder; copy that file in")
         sql = decode(data, encoding) if (data := read_bytes(path)) else ""
+        if "\n" not in sql:  # Some engines would read all of such a file as its first comment.
+            sql = sql.replace("\r", "\n")
         named = match[1] if (match := _WITH_ID.fullmatch(name)) else None
         artifact, base = (exported.artifact, exported.revision) if exported else (named, None)
         try:

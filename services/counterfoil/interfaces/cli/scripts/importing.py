@@ -89,14 +89,25 @@ def _plan(source: str, files: Sequence[ScriptFile], meanings: Mapping[str, str])
     return [outcome for batch in _batches(files, MAX_FILES) for outcome in send(batch)]
 
 
-def _save(source: str, files: Sequence[ScriptFile], meanings: Mapping[str, str]) -> Iterator[ImportedFile]:
+def _save(source: str, files: Sequence[ScriptFile], meanings: Mapping[str, str]) -> list[ImportedFile]:
+    """A script that came before the one which makes its input is checked once more, so their order does not matter."""
+    outcomes = {outcome.name: outcome for outcome in _send("Importing", source, files, meanings)}
+    made = {table for outcome in outcomes.values() for table in outcome.writes if table not in outcome.unknown_tables}
+    if early := [file for file in files if made.intersection(outcomes[file.name].unknown_tables)]:
+        for again in _send("Checking again", source, early, meanings):
+            first = outcomes[again.name]
+            outcomes[again.name] = again.model_copy(update={"status": first.status, "diff": first.diff})
+    return list(outcomes.values())
+
+
+def _send(label: str, source: str, files: Sequence[ScriptFile], meanings: Mapping[str, str]) -> Iterator[ImportedFile]:
     """Scripts that define tables go first, and in order, so that the others are checked against what they propose."""
     send = partial(client().artifacts.import_scripts, source, meanings=meanings)
     defining = [file for file in files if _DEFINES.search(file.sql)]
     others = [file for file in files if not _DEFINES.search(file.sql)]
     bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True))
     with bar:
-        task = bar.add_task("Importing", total=len(files))
+        task = bar.add_task(label, total=len(files))
         for group, at_once in (defining, 1), (others, REQUESTS_AT_ONCE):
             with ThreadPoolExecutor(at_once) as pool:
                 for outcomes in pool.map(send, _batches(group, SAVED_AT_ONCE)):
