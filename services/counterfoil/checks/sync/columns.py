@@ -62,8 +62,8 @@ def _type(pairing: Pairing, column: Column) -> Iterator[Finding]:
         message = f"{pair}, so {lost} would fail a run; widen the column, or convert the value in the query"
         yield pairing.finding("lossy_type", "risk", "structure", message, column)
     elif source.spelled != "null" and loss(source, target):
-        message = f'the size of what fills "{column.name}" is not declared; a run fails at a value that does not fit'
-        yield pairing.finding("unsized_output", "note", "structure", message, column)
+        message = f'what fills "{column.name}" has no declared type; a run fails at a value that does not fit'
+        yield pairing.finding("untyped_output", "note", "structure", message, column)
 
 
 def _nulls(pairing: Pairing, column: Column) -> Iterator[Finding]:

@@ -18,8 +18,15 @@ from counterfoil.sql.sync.mapping import find_name
 from counterfoil.sql.tables import Column, Table
 
 _KINDS: dict[str, Kind] = {
-    **{"boolean": "boolean", "integer": "number", "decimal": "number", "float": "float", "text": "text"},
-    **{"binary": "binary", "date": "date", "time": "time", "timestamp": "timestamp"},
+    "boolean": "boolean",
+    "integer": "number",
+    "decimal": "number",
+    "float": "float",
+    "text": "text",
+    "binary": "binary",
+    "date": "date",
+    "time": "time",
+    "timestamp": "timestamp",
 }
 
 

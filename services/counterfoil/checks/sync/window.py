@@ -3,13 +3,18 @@
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time
 
+from sqlglot import exp
+
 from counterfoil.checks.sync.pairing import Pairing
 from counterfoil.sql.binding.bind import bind
 from counterfoil.sql.findings import Finding
+from counterfoil.sql.logic.syntax import bare
+from counterfoil.sql.parameters import PLACEHOLDER
 from counterfoil.sql.script import parse_script
 from counterfoil.sql.sync.definition import Window
 from counterfoil.sql.sync.spans import Span, span_of
 
+ISO = "%Y-%m-%d"
 BIZDATES = (date(2024, 1, 17), date(2024, 7, 11))
 """Two, so that no fixed date passes for the bizdate, and no fixed offset for a zone whose clocks change."""
 
@@ -19,6 +24,10 @@ def window_findings(pairing: Pairing) -> Iterator[Finding]:
         return
     column = pairing.column(window.column)
     script = pairing.bound.script
+    spelling = {"text": window.format, "number": "%Y%m%d"}.get(pairing.target(column).kind)
+    if spelling and (written := _spelling(pairing, pairing.places[column.name])) not in (None, spelling):
+        message = f'the window spells "{column.name}" as {spelling}, and the query as {written}; make the two agree'
+        yield pairing.finding("window_mismatch", "error", "logic", message, "window")
     for bizdate in BIZDATES:
         bound = bind(
             parse_script(script.sql, script.dialect, {**script.values, "bizdate": bizdate}), pairing.bound.catalog
@@ -41,6 +50,20 @@ def window_findings(pairing: Pairing) -> Iterator[Finding]:
             return
 
 
+def _spelling(pairing: Pairing, place: int) -> str | None:
+    """How an output spells its days. A stored day is taken to be spelled as the bizdate that it is compared with."""
+    output = pairing.query.outputs[place]
+    if output.type.kind == "date":
+        return ISO
+    if output.expression and isinstance(formatted := bare(output.expression), exp.TimeToStr):
+        return formatted.text("format")
+    statement = pairing.bound.script.statements[0].text
+    used = {found["format"] or ISO for found in PLACEHOLDER.finditer(statement) if found["name"] == "bizdate"}
+    value = pairing.shape.values[place]
+    is_stated = value.cell or isinstance(value.node, exp.Literal)
+    return used.pop() if is_stated and len(used) == 1 and output.type.kind == "text" else None
+
+
 def _replaced(pairing: Pairing, window: Window, bizdate: date) -> Span:
     """As the query sees it, which reads instants in UTC."""
     source = pairing.source(pairing.column(window.column))
@@ -51,5 +74,5 @@ def _replaced(pairing: Pairing, window: Window, bizdate: date) -> Span:
 
 def _filter(window: Window) -> str:
     first = f"-{window.days - 1}" if window.days > 1 else ""
-    spelling = "" if window.format == "%Y-%m-%d" else f":{window.format}"
+    spelling = "" if window.format == ISO else f":{window.format}"
     return f">= '${{bizdate{first}{spelling}}}' AND < '${{bizdate+1{spelling}}}'"

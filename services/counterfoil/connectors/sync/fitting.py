@@ -15,8 +15,9 @@ from counterfoil.sql.sync.losses import float_bits, loss
 Fit = Callable[[str | bytes], str | bytes]
 """Raises ValueError or ArithmeticError, with `Misfit` for a cause that may be shown."""
 
-_TRUTHS = {"1": "1", "true": "1", "t": "1", "0": "0", "false": "0", "f": "0"}
+_TRUTHS = {"true": "1", "t": "1", "false": "0", "f": "0"}
 _FRACTION = re.compile(r"(?<=:\d\d)[.,](\d+)")
+_MOMENT = re.compile(r"\d{4}-?\d\d-?\d\d($|[T ])")
 _NUMBER = re.compile(r"\s*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*", re.IGNORECASE | re.ASCII)
 
 
@@ -30,14 +31,15 @@ def fitting(source: Domain, target: Domain, zone: ZoneInfo) -> Fit | None:
         return lambda value: _short_enough(target, _bytes(source, value))
     if not (loss(source, target) or _is_respelled(source, target, zone)):
         return None
-    fit: Callable[[str], str] = {
+    fits: dict[str, Callable[[str], str]] = {
         "boolean": _truth,
         "number": partial(_number, target),
         "float": partial(_number, target),
         "date": partial(_moment, source, target, zone),
         "timestamp": partial(_moment, source, target, zone),
         "time": partial(_time, target),
-    }.get(target.kind) or partial(_text, source, target)
+    }
+    fit = fits.get(target.kind) or partial(_text, source, target)
     if source.kind in ("binary", "any"):
         return lambda value: fit(_bytes(source, value).decode())
     return lambda value: fit(str(value))
@@ -80,9 +82,9 @@ def _text(source: Domain, target: Domain, value: str) -> str:
 
 
 def _truth(value: str) -> str:
-    if (truth := _TRUTHS.get(value.lower())) is None and (truth := {0: "0", 1: "1"}.get(Decimal(value))) is None:  # type: ignore[call-overload]
+    if (number := Decimal(_TRUTHS.get(value.lower(), value))) not in (0, 1):
         raise Misfit("it is neither 0 nor 1")
-    return truth
+    return str(int(number))
 
 
 def _number(target: Domain, value: str) -> str:
@@ -126,6 +128,8 @@ def _moment(source: Domain, target: Domain, zone: ZoneInfo, value: str) -> str:
     if value.lstrip("-") == "infinity" and target.dialect in ("postgres", "duckdb"):
         return value
     whole, fraction = _split_fraction(target, value)
+    if not _MOMENT.match(whole):  # Python would find a date in the digits of some Unix times.
+        raise ValueError
     moment = datetime.fromisoformat(whole)
     if source.zoned:
         moment = moment.replace(tzinfo=UTC)

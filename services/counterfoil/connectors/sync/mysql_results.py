@@ -27,9 +27,17 @@ _BINARY_CHARSET, _FULL_PACKET = 63, 0xFFFFFF
 _LENGTH_BYTES = {0xFC: 3, 0xFD: 4}
 _TOO_WIDE = "a row has more than 16 MB, or than the server's max_allowed_packet; leave its widest column out"
 _TYPES = {
-    **{FIELD_TYPE.TINY: "tinyint", FIELD_TYPE.SHORT: "smallint", FIELD_TYPE.INT24: "mediumint", FIELD_TYPE.LONG: "int"},
-    **{FIELD_TYPE.LONGLONG: "bigint", FIELD_TYPE.YEAR: "smallint", FIELD_TYPE.FLOAT: "float"},
-    **{FIELD_TYPE.DOUBLE: "double", FIELD_TYPE.DATE: "date", FIELD_TYPE.JSON: "json", FIELD_TYPE.NULL: ""},
+    FIELD_TYPE.TINY: "tinyint",
+    FIELD_TYPE.SHORT: "smallint",
+    FIELD_TYPE.INT24: "mediumint",
+    FIELD_TYPE.LONG: "int",
+    FIELD_TYPE.LONGLONG: "bigint",
+    FIELD_TYPE.YEAR: "smallint",
+    FIELD_TYPE.FLOAT: "float",
+    FIELD_TYPE.DOUBLE: "double",
+    FIELD_TYPE.DATE: "date",
+    FIELD_TYPE.JSON: "json",
+    FIELD_TYPE.NULL: "",
 }
 _TIMES = {FIELD_TYPE.TIME: "time", FIELD_TYPE.DATETIME: "datetime", FIELD_TYPE.TIMESTAMP: "timestamp"}
 
@@ -41,9 +49,9 @@ def describe(cursor: Any, query: str) -> list[LiveColumn]:
 
 def stream_lines(cursor: Cursor, query: str, columns: list[LiveColumn]) -> Iterator[bytes]:
     connection: Any = cursor.connection
-    cells = f", x'{_CELL_END.hex()}', ".join(map(_cell, columns))
+    cells = ", ".join(map(_cell, columns))
     result = connection.cursor(SSCursor)
-    result.execute(f"SELECT CONCAT({cells}) FROM (\n{query}\n) AS q")
+    result.execute(f"SELECT CONCAT_WS(x'{_CELL_END.hex()}', {cells}) FROM (\n{query}\n) AS q")
     connection._result.unbuffered_active = False  # The rows are read here, so the driver must not wait for them.
     pending, ended = b"", False
     while not ended:
@@ -94,7 +102,7 @@ def _cell(column: LiveColumn) -> str:
         value = f"CONVERT({name} USING utf8mb4)"
     else:
         value = name
-    return f"IF({name} IS NULL, {null}, CAST({value} AS BINARY))"
+    return f"IFNULL(CAST({value} AS BINARY), {null})"
 
 
 def _type_of(field: Any) -> str:

@@ -11,8 +11,19 @@ Kind = Literal["boolean", "number", "float", "text", "binary", "date", "time", "
 """`nested` has parts that no check can see. `other` is read from text by its engine. `any` is an untyped value."""
 
 _INTEGER_BITS = {
-    **{"tinyint": 8, "smallint": 16, "int2": 16, "smallserial": 16, "mediumint": 24},
-    **{"int": 32, "integer": 32, "int4": 32, "serial": 32, "bigint": 64, "int8": 64, "bigserial": 64, "hugeint": 128},
+    "tinyint": 8,
+    "smallint": 16,
+    "int2": 16,
+    "smallserial": 16,
+    "mediumint": 24,
+    "int": 32,
+    "integer": 32,
+    "int4": 32,
+    "serial": 32,
+    "bigint": 64,
+    "int8": 64,
+    "bigserial": 64,
+    "hugeint": 128,
 }
 _NAMES: dict[Kind, str] = {
     "boolean": "bool(ean)?",

@@ -2,7 +2,8 @@
 
 import re
 
-_HEADER = re.compile(r"\ufeff?(?:\s|--[^\n]*\n)*/\*\s*sync\b:?(?P<body>.*?)\*/", re.DOTALL | re.IGNORECASE)
+_OTHER_COMMENTS = r"(?:\s|--[^\n]*|/\*(?!\s*sync\b).*?\*/)*+"
+_HEADER = re.compile(rf"\ufeff?{_OTHER_COMMENTS}/\*\s*sync\b:?(?P<body>.*?)\*/", re.DOTALL | re.IGNORECASE)
 _SETTING = re.compile(r"^[ \t]*(into|mode)[ \t]*[:：]", re.MULTILINE | re.IGNORECASE)
 
 
