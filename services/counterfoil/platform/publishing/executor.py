@@ -86,7 +86,12 @@ class Executor:
         approved: Terms = operation.terms
         if today.unreachable and approved.remote_hash != UNKNOWN:
             raise Ended("failed", today.unreachable)
-        changed = [name for name, value in today.terms if value != getattr(approved, name)]
+        if today.needs_approval and not operation.needs_approval:
+            raise Ended("void", "it has come to need an approval since it was requested; request it again")
+        if today.terms.goes_live and not approved.goes_live:
+            raise Ended("void", "the job was started after this was requested for a paused job; request it again")
+        # A job that was stopped meanwhile does less than was approved.
+        changed = [name for name, value in today.terms if name != "goes_live" and value != getattr(approved, name)]
         if approved.remote_hash == UNKNOWN and today.remote is None:
             changed = [name for name in changed if name != "remote_hash"]  # The worse case was approved.
         if changed:

@@ -111,6 +111,8 @@ class Terms(View):
     findings: tuple[str, ...]
     remote_hash: str | None
     """None when the scheduler has no such job, and `unknown` when it cannot tell."""
+    goes_live: bool = False
+    """An overwrite of a job that is started, so that ticks will run its SQL with no further approval."""
     steps: tuple[Step, ...]
 
     @property

@@ -82,6 +82,8 @@ class Planner:
 
         remote, unreachable = self._read(subject, request.job)
         terms = _terms(request, subject, settings, checked, review.UNKNOWN if unreachable else _hash(remote))
+        if action == "overwrite" and remote and not remote.paused:
+            terms = terms.model_copy(update={"goes_live": True})
         _require_state(subject, terms, remote)
         with self._store.read() as db:
             definition = definition_of(db, terms)

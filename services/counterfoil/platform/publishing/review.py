@@ -36,7 +36,7 @@ def notes(terms: Terms, remote: RemoteJob | None, revision: Revision) -> Iterato
         yield f"Counterfoil did not create {terms.job} on {terms.scheduler}. This acts on someone else's job."
     if remote and remote.origin == "edited":
         yield f"{terms.job} was edited by hand on {terms.scheduler}. No diff shows those edits."
-    if terms.action == "overwrite" and remote and not remote.paused:
+    if terms.goes_live:
         yield f"{terms.job} is started, so its next tick runs the new SQL."
     if terms.action == "start" and not terms.settings.cron:
         yield f"{terms.job} has no cron, so it runs only when asked."
