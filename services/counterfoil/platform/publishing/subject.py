@@ -46,6 +46,7 @@ def find_subject(db: Db, actor: Actor, request: NewOperation) -> Subject:
         return Subject(action, request.scheduler or EMBEDDED, _named_revision(db, actor, request), name_taken=taken)
     if job is None:
         if row and sees_job(actor, row):
+            actor.require_write(row.source, row.writes)
             raise Conflict("job_retired", f"the job {row.name} is retired; create it again")
         raise unknown_job(request.job)
     return _of_live_job(db, actor, request, action, job)
@@ -72,6 +73,7 @@ def _of_live_job(db: Db, actor: Actor, request: NewOperation, action: Action, jo
     if revision.source != job.source:
         raise Invalid("other_source", f"{job.name} runs on {job.source}; create another job for {revision.source}")
     if action not in PLACING and revision is not live:
+        actor.require_write(job.source, job.writes)
         cause = f"{job.name} holds {live.name} revision {live.revision}"
         raise Conflict("other_revision", f"{cause}; overwrite it first, or leave out `artifact` and `revision`")
     return Subject(action, job.scheduler, revision, job, live, name_taken=True)
