@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
 from pydantic_core import to_json
+from sqlglot import exp
 
 from counterfoil.errors import Conflict
 from counterfoil.platform.access.actor import Actor
@@ -17,7 +18,7 @@ from counterfoil.platform.store.columns import new_id, sha256
 from counterfoil.platform.store.database import Db
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.parameters import PLACEHOLDER
-from counterfoil.sql.script import Script, parse_script
+from counterfoil.sql.script import Script, Statement, parse_script, position
 from counterfoil.sql.sync.header import header_words
 
 
@@ -72,12 +73,20 @@ def confirm(
 def _risks(checked: CheckedSql, script: Script, whole: str) -> Iterator[Concern]:
     seen = Counter[str]()
     for risk in checked.report.risks:
-        # A risk was found with values in place, and cannot tell a placeholder from a literal of the same value.
-        before = [statement.text for statement in script.statements if statement.line <= risk.line]
-        subject = _hash(risk.code, risk.concerns or whole, PLACEHOLDER.findall(before[-1]) if before else [])
+        before = [each for each in script.statements if position(script.sql, each.start) <= (risk.line, risk.column)]
+        subject = _hash(risk.code, risk.concerns or whole, _setting(before[-1]) if before else None)
         seen[subject] += 1  # One confirmed risk does not cover a copy of itself.
         fingerprint = _hash("risk", subject, seen[subject])
         yield Concern(code=risk.code, kind="risk", message=f"line {risk.line}: {risk.message}", fingerprint=fingerprint)
+
+
+def _setting(statement: Statement) -> tuple[object, ...]:
+    """What a risk's own SQL does not tell: a filter that was harmless in a query may not be in a DELETE."""
+    tree = statement.tree
+    target = None if isinstance(tree, exp.Query) or not isinstance(tree.this, exp.Expr) else tree.this.find(exp.Table)
+    effect = (tree.key, [part.name.casefold() for part in target.parts]) if target else None
+    # A risk was found with values in place, and cannot tell a placeholder from a literal of the same value.
+    return effect, PLACEHOLDER.findall(statement.text)
 
 
 def _levels(checked: CheckedSql, whole: str) -> Iterator[Concern]:
