@@ -4,7 +4,6 @@ After a crash it resumes at the first step that is not recorded as done. Each st
 """
 
 import structlog
-from sqlalchemy.exc import OperationalError
 
 from counterfoil.connectors.schedulers.scheduler import CannotTell, SchedulerRefused
 from counterfoil.errors import Conflict, CounterfoilError
@@ -21,7 +20,7 @@ from counterfoil.platform.publishing.reading import stored_operation
 from counterfoil.platform.publishing.review import UNKNOWN
 from counterfoil.platform.publishing.tables import operations
 from counterfoil.platform.store.columns import now
-from counterfoil.platform.store.database import Row, Store
+from counterfoil.platform.store.database import OUTAGES, Row, Store
 
 _CHANGED = {"remote_hash": "the job on its scheduler", "sha256": "the SQL", "findings": "the report's findings"}
 
@@ -49,7 +48,7 @@ class Executor:
             self._end(operation_id, "failed", str(error))
         except CannotTell as error:
             self._end(operation_id, "unknown", f"{error}. It may have taken effect; look at the scheduler")
-        except OperationalError:
+        except OUTAGES:
             raise  # The store is away. The worker calls again, as after a crash.
         except Exception as error:
             log.exception("operation_crashed", operation=operation_id)

@@ -12,6 +12,8 @@ from counterfoil.platform.store.shared_commit import SharedCommit
 
 Db: TypeAlias = sa.Connection
 Row: TypeAlias = sa.Row[*tuple[Any, ...]]
+OUTAGES = sa.exc.OperationalError, sa.exc.TimeoutError
+"""The store is away, or every pooled connection to it is busy. Both pass."""
 
 
 class Store:

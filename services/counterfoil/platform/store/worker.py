@@ -12,7 +12,7 @@ import sqlalchemy as sa
 import structlog
 
 from counterfoil.platform.store.columns import Moment, metadata, new_id, now, required, upsert
-from counterfoil.platform.store.database import Store
+from counterfoil.platform.store.database import OUTAGES, Store
 from counterfoil.platform.store.queue import APPLICATION, APPLICATION_VERSION, Queues
 
 HEARTBEAT_SECONDS = 1.0
@@ -136,6 +136,6 @@ async def _despite_outages(handler: Handler, subject: str) -> None:
     while True:
         try:
             return await handler(subject)
-        except* sa.exc.OperationalError:
+        except* OUTAGES:
             log.exception("store_unavailable", subject=subject)
             await asyncio.sleep(HEARTBEAT_SECONDS)

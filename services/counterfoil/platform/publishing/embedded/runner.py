@@ -48,6 +48,8 @@ class JobRunner:
         self._config = config
         self._authenticator = authenticator
         self._ledger = ledger
+        self._unrecorded: dict[str, tuple[RemoteRun, int]] = {}
+        """How each try ended, with its job's retry delay, for as long as the store is away."""
 
     async def run(self, run_id: str) -> None:
         """It keeps the job's turn between tries, so that days stay in order."""
@@ -56,6 +58,8 @@ class JobRunner:
 
     def try_once(self, run_id: str) -> float | None:
         """Returns how long to wait before calling again, or None when the run has ended."""
+        if run_id in self._unrecorded:
+            return self._record(run_id)
         with self._store.write() as db:
             run = db.execute(runs.select().filter_by(id=run_id).with_for_update(key_share=True)).one()
             if run.status != "queued":
@@ -69,10 +73,15 @@ class JobRunner:
                 cause = f"{run.error}. It was not tried again" if run.tries else "nothing was run"
                 self._ledger.record_run(db, run_id, RemoteRun(run.remote_id, "failed", error=f"{cause}: {error}"))
                 return None
-        seen = _perform(started)
+        self._unrecorded[run_id] = _perform(started), started.job.retry_delay_seconds
+        return self._record(run_id)
+
+    def _record(self, run_id: str) -> float | None:
+        seen, retry_delay = self._unrecorded[run_id]
         with self._store.write() as db:
             self._ledger.record_run(db, run_id, seen)
-        return started.job.retry_delay_seconds if seen.status == "queued" else None
+        self._unrecorded.pop(run_id, None)
+        return retry_delay if seen.status == "queued" else None
 
     def _start(self, db: Db, run: Row) -> _Try:
         """Before every try: the approval, the requester's permissions, and the bytes."""
