@@ -74,6 +74,7 @@ _RULES = (
     nothing_is_left_out,
     integrity.texts_have_their_hashes,
     integrity.definitions_have_their_hashes,
+    integrity.reports_have_their_hashes,
     integrity.receipts_are_sealed,
     deliveries.saves_have_receipts,
     deliveries.receipts_have_their_subjects,
