@@ -3,17 +3,18 @@
 Where an engine can print its own DDL, that goes through the dump reader, so a source and its dump cannot disagree.
 """
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from importlib.resources import files
-from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING, Any
-from urllib.parse import quote
 
+from counterfoil.connectors.warehouse.script import describe
+from counterfoil.connectors.warehouse.session import existing_file
 from counterfoil.errors import CounterfoilError, Unavailable
 from counterfoil.sql.ddl.reader import read_definitions
 from counterfoil.sql.ddl.render import quote_path
@@ -79,13 +80,13 @@ def read_catalog(url: str, dialect: Dialect, timeout: float = TIMEOUT_SECONDS) -
     except (ImportError, sqlalchemy.exc.NoSuchModuleError):
         raise _unavailable(f"no driver for {address.drivername} is installed; install one, or import a dump") from None
     except Exception as error:  # drivers share no base class
-        raise _unavailable(f"{_without_secrets(error, address)}; check its url and permissions") from None
+        raise _unavailable(f"{describe(error, address)}; check its url and permissions") from None
 
 
 def _read_sqlite(address: "URL", dialect: Dialect, timeout: float) -> tuple[Table, ...]:
     import sqlite3
 
-    with closing(sqlite3.connect(f"{_existing_file(address).as_uri()}?mode=ro", uri=True, timeout=timeout)) as database:
+    with closing(sqlite3.connect(f"{existing_file(address).as_uri()}?mode=ro", uri=True, timeout=timeout)) as database:
         script = database.execute("SELECT sql FROM sqlite_master WHERE sql IS NOT NULL AND type != 'trigger'")
         tables, views = _defined([sql for (sql,) in script], "sqlite"), []
         for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'view'").fetchall():
@@ -98,10 +99,9 @@ def _read_sqlite(address: "URL", dialect: Dialect, timeout: float) -> tuple[Tabl
 
 
 def _read_duckdb(address: "URL", dialect: Dialect, timeout: float) -> tuple[Table, ...]:
-    import duckdb
+    from counterfoil.connectors.warehouse.duckdb import open_file
 
-    locked: dict[str, Any] = {"enable_external_access": False, "autoload_known_extensions": False, "threads": 1}
-    with duckdb.connect(_existing_file(address), read_only=True, config=locked) as database:
+    with open_file(existing_file(address), time.monotonic() + timeout, read_only=True) as database:
         tables = _defined([sql for (sql,) in database.execute(_DUCKDB_DDL).fetchall()], "duckdb")
         views = [
             Table(name, tuple(Column(*column) for column in columns), () if schema == "main" else (schema,), "view")
@@ -200,21 +200,6 @@ def _connect(address: "URL", **arguments: float) -> Iterator["Connection"]:
 def _rows(connection: "Connection", sql: str) -> Sequence[Sequence[Any]]:
     result = connection.exec_driver_sql(sql, execution_options={"no_parameters": True})
     return result.all() if result.returns_rows else []
-
-
-def _existing_file(address: "URL") -> Path:
-    path = Path((address.database or "").removeprefix("file:")).resolve()
-    if not path.is_file():
-        raise _unavailable(f"there is no database file at {path}; correct its url")
-    return path
-
-
-def _without_secrets(error: Exception, address: "URL") -> str:
-    text = str(getattr(error, "orig", None) or error)
-    options = [value for values in address.normalized_query.values() for value in values]
-    for secret in sorted(filter(None, [address.password, *options]), key=len, reverse=True):
-        text = text.replace(secret, "***").replace(quote(secret, safe=""), "***")
-    return text.strip().partition("\n")[0][:300] or type(error).__name__
 
 
 def _unavailable(cause: str) -> Unavailable:

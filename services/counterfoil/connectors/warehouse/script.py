@@ -172,8 +172,9 @@ def describe(error: Exception, url: "URL") -> str:
     """Only the first line, because later ones quote rows and SQL."""
     error = getattr(error, "orig", None) or error
     text = error.args[-1] if url.get_backend_name() in WRITABLE["mysql"] and error.args else error
-    options = url.normalized_query.items()
-    hidden = [value for name, values in options if re.search("pass|secret|token", name) for value in values]
+    # Any option may hold a secret, but hiding one as short as a timeout would garble the message.
+    options = [(name, value) for name, values in url.normalized_query.items() for value in values]
+    hidden = [value for name, value in options if len(value) >= 8 or re.search("(?i)pass|pwd|secret|token|key", name)]
     message = str(text)
     for secret in sorted(filter(None, [url.password, *hidden]), key=len, reverse=True):
         message = message.replace(secret, "***").replace(quote(secret, safe=""), "***")
