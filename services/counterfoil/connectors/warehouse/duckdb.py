@@ -28,6 +28,7 @@ _turns: dict[Path, Lock] = {}
 def connect(url: URL, seconds: float) -> Iterator[Session]:
     path, deadline = existing_file(url), time.monotonic() + seconds
     with _turns.setdefault(path, Lock()), open_file(path, deadline) as database:
+        database.execute("SET allowed_configs = ['memory_limit', 'threads']")  # A sync lowers them.
         database.execute("SET enable_progress_bar = false; SET lock_configuration = true; BEGIN")
         yield Session(
             database,
