@@ -4,7 +4,7 @@ from counterfoil.errors import Conflict, Forbidden
 from tests.platform.publishing.desk import LOG
 from tests.service import FANS_OUT, QUERY, SHOP
 
-ON_PROPOSED = "SELECT mark FROM new_log WHERE day = 'a'"
+ON_PROPOSED = "DELETE FROM new_log WHERE day = 'a'"
 
 
 def open_codes(desk, artifact):
