@@ -25,6 +25,8 @@ class SourceConfig(Section):
     dialect: Dialect
     url: Secret | None = None
     write_url: Secret | None = None
+    refresh_minutes: float | None = Field(None, gt=0, le=525_600)
+    """How often its catalog is read again through `url`. By default, only on request."""
 
     def reading(self) -> str | None:
         return self._database_url(self.url) if self.url else None

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 Cardinality = Literal["one_to_one", "many_to_one", "one_to_many", "many_to_many", "unknown"]
+Role = Literal["value", "join", "filter", "group", "order", "written"]
+"""What SQL uses a column for."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,6 +19,12 @@ def run_failed(*, source: str, job: str, run: str, bizdate: date | None, status:
     return Notice(event="run.failed", text=text, data=data)
 
 
+def jobs_drifted(*, source: str, jobs: list[str]) -> Notice:
+    cause = f"a changed definition affects {len(jobs)} jobs of {source}, such as {', '.join(jobs[:3])}"
+    text = f"Counterfoil: {cause}. See: counterfoil job drifted"
+    return Notice(event="job.changed", text=text, data={"source": source, "jobs": ",".join(jobs)})
+
+
 def job_changed(*, source: str, job: str, change: str) -> Notice:
     """`change` finishes the sentence, as in "was edited outside Counterfoil"."""
     text = f"Counterfoil: {job} {change}. See: counterfoil job show {job}"
