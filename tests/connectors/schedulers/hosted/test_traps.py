@@ -171,6 +171,7 @@ def test_only_the_newest_one_off_jobs_are_kept(scheduler, stand_in, monkeypatch)
         ("dataarts", job(timezone="Europe/Paris"), "whole hours"),
         ("dataarts", job(timeout_seconds=60), "5 to 7,200"),
         ("dataarts", job(source="other"), "no connection for other"),
+        ("dataarts", job(after=("other",)), "after"),
         ("dataarts", job(name="a@b"), "name"),
     ],
     indirect=["stand_in"],

@@ -39,6 +39,9 @@ class HostedScheduler:
         if not re.fullmatch(r"[A-Za-z0-9\u4e00-\u9fff_.-]{1,90}", job.name) or ONE_OFF in job.name:
             rule = f"holds at most 90 Latin or Chinese letters, digits, _, - and dots, and no {ONE_OFF}"
             raise Invalid("unsupported", f"on {title} a job's name {rule}; choose another")
+        if job.after:
+            advice = "give the job a later cron than those it follows, or use the embedded scheduler or Airflow"
+            raise Invalid("unsupported", f"`after` is not available on {title}; {advice}")
         notes = self._host.check(job)
         statements = self._statements(job, None)
         if job.cron:
