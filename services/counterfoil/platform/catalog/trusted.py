@@ -1,5 +1,6 @@
 """A source's current definitions, held in memory for as long as they are current."""
 
+import re
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from functools import cached_property
@@ -15,6 +16,9 @@ from counterfoil.platform.catalog.versions import table_version
 from counterfoil.platform.store.database import Db
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.sync.names import split_name
+
+_NAMED_AFTER_FROM = re.compile(r'\b(?:FROM|JOIN)[\s(]+([\w.`"\[\]]+)', re.IGNORECASE)
+"""Only a hint for prefetching, so it is not worth parsing every view."""
 
 
 class TrustedTables:
@@ -35,6 +39,9 @@ class TrustedTables:
                 if parent := self.catalog.find(key.table.split(".")):
                     found.setdefault(table.qualified_name, []).insert(0, parent.qualified_name)
                     found.setdefault(parent.qualified_name, []).append(table.qualified_name)
+            for name in dict.fromkeys(_NAMED_AFTER_FROM.findall(table.query or "")):
+                if base := self.catalog.find(_parts(name)):
+                    found.setdefault(table.qualified_name, []).append(base.qualified_name)
         return found
 
 
@@ -54,7 +61,7 @@ class GrantedTables:
     def find(self, name: str) -> TableVersion | None:
         if name in self._trusted.versions and self._granted(name):
             return self._trusted.versions[name]
-        table = self.catalog.find([part.strip('`"[]') for part in name.split(".")])
+        table = self.catalog.find(_parts(name))
         return self._trusted.versions[table.qualified_name] if table else None
 
     def find_anywhere(self, db: Db, name: str) -> TableVersion | None:
@@ -89,7 +96,7 @@ class GrantedTables:
                 yield self._trusted.versions[name]
 
     def neighbours(self, name: str) -> list[str]:
-        """The tables that refer to this one, or that it refers to."""
+        """The tables that refer to this one, that it refers to or, for a view, that it seems to read."""
         return [other for other in self._trusted.neighbours.get(name, ()) if self._granted(other)]
 
 
@@ -112,3 +119,7 @@ class Catalogs:
             current = table_versions.select().where(table_versions.c.source == source.name, table_versions.c.current)
             trusted = self._cached[source.name] = TrustedTables(source, map(table_version, db.execute(current)))
         return trusted
+
+
+def _parts(name: str) -> list[str]:
+    return [part.strip('`"[]') for part in name.split(".")]

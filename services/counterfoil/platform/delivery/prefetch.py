@@ -110,7 +110,7 @@ class Prefetch:
         best = [version.name for version in islice(matches, 3 if already_pointed else MOST_MATCHES)]
         names += best
         if not already_pointed:
-            links = Counter(other for name in best for other in self.tables.neighbours(name))
+            links = Counter(other for name in best for other in self.tables.neighbours(name) if other not in best)
             names += [name for name, _ in links.most_common(MOST_MATCHES // 2)]
             base_tables = (version.name for version in self.tables if version.definition.kind == "table")
             if len(everything := list(islice(base_tables, MOST_TABLES + 1))) <= MOST_TABLES:
