@@ -388,6 +388,11 @@ def upgrade() -> None:
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("reason", sa.Text(), nullable=True),
         sa.Column("steps_done", sa.Integer(), nullable=False),
+        sa.Column("runs_done", sa.Integer(), nullable=False),
+        sa.Column("runs_repeated", sa.Integer(), nullable=False),
+        sa.Column("waiting_for", sa.Text(), nullable=True),
+        sa.Column("waiting_since", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("cancelled_by", sa.Text(), nullable=True),
         sa.Column("read_back", sa.Text(), nullable=True),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
@@ -395,6 +400,7 @@ def upgrade() -> None:
         sa.Column("ended_at", sa.DateTime(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(["artifact"], ["artifacts.id"], name=op.f("fk_operations_artifact")),
         sa.ForeignKeyConstraint(["attempt"], ["attempts.id"], name=op.f("fk_operations_attempt")),
+        sa.ForeignKeyConstraint(["cancelled_by"], ["users.name"], name=op.f("fk_operations_cancelled_by")),
         sa.ForeignKeyConstraint(["command"], ["commands.id"], name=op.f("fk_operations_command")),
         sa.ForeignKeyConstraint(["report_id"], ["reports.id"], name=op.f("fk_operations_report_id")),
         sa.ForeignKeyConstraint(["requester"], ["users.name"], name=op.f("fk_operations_requester")),
@@ -476,6 +482,7 @@ def upgrade() -> None:
         sa.Column("sha256", sa.Text(), nullable=True),
         sa.Column("bizdate", sa.Date(), nullable=True),
         sa.Column("tick", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("waiting_for", sa.Text(), nullable=True),
         sa.Column("tries", sa.Integer(), nullable=False),
         sa.Column("rows", sa.BigInteger(), nullable=True),
         sa.Column("error", sa.Text(), nullable=True),
@@ -487,6 +494,8 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_runs")),
         sa.UniqueConstraint("job", "scheduler", "remote_id", name=op.f("uq_runs_job_scheduler_remote_id")),
     )
+    op.create_index(op.f("ix_runs_job_bizdate"), "runs", ["job", "bizdate"], unique=False)
     op.create_index(op.f("ix_runs_job_id"), "runs", ["job", "id"], unique=False)
     op.create_index(op.f("ix_runs_operation"), "runs", ["operation"], unique=False)
+    op.create_index(op.f("ix_runs_operation_remote_id"), "runs", ["operation", "remote_id"], unique=False)
     op.create_index(op.f("ix_runs_status"), "runs", ["status"], unique=False)

@@ -37,16 +37,18 @@ from counterfoil.platform.delivery.tools.writing import WritingTools
 from counterfoil.platform.importing.imports import Imports
 from counterfoil.platform.notifications.notifications import NOTIFICATIONS, Notifications
 from counterfoil.platform.publishing.approvals import Approvals
-from counterfoil.platform.publishing.embedded.runner import RUNS, JobRunner
+from counterfoil.platform.publishing.backfills import Backfills
+from counterfoil.platform.publishing.embedded.runner import JobRunner
 from counterfoil.platform.publishing.embedded.scheduler import EmbeddedScheduler
 from counterfoil.platform.publishing.embedded.ticker import TICKS, Ticker
 from counterfoil.platform.publishing.executor import Executor
 from counterfoil.platform.publishing.jobs import Jobs
-from counterfoil.platform.publishing.ledger import OPERATIONS, Ledger
+from counterfoil.platform.publishing.ledger import OPERATIONS, RUNS, Ledger
 from counterfoil.platform.publishing.operations import Operations
 from counterfoil.platform.publishing.performer import Performer
 from counterfoil.platform.publishing.planner import Planner
 from counterfoil.platform.publishing.schedulers import Schedulers
+from counterfoil.platform.publishing.waiting import Waiting
 from counterfoil.platform.publishing.watch import Watch
 from counterfoil.platform.store.database import Store
 from counterfoil.platform.store.migrations import migrate
@@ -99,6 +101,8 @@ class Platform:
         self.operations = Operations(store, config, authenticator, planner, ledger)
         self.approvals = Approvals(store, authenticator, ledger)
         self.executor = Executor(store, authenticator, planner, performer, ledger)
+        self.backfills = Backfills(store, self.executor, ledger)
+        self.waiting = Waiting(store, ledger)
         self.ticker = Ticker(store, ledger)
         self.job_runner = JobRunner(store, config, authenticator, ledger)
         self.watch = Watch(store, config, authenticator, schedulers, ledger)
@@ -148,6 +152,7 @@ class Platform:
             self.runner.drop_lost_attempts,
             self.approvals.expire,
             self.ticker.catch_up,
+            self.waiting.release,
             self.watch.follow_outside_runs,
             self.watch.pause_ungranted_jobs,
             self.watch.read_back_due_jobs,

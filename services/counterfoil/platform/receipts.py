@@ -21,6 +21,10 @@ ReceiptKind = Literal[
     "conflict",
     "accept",
     "request_operation",
+    "confirmation",
+    "approval",
+    "cancel",
+    "resume",
     "operation",
     "run",
 ]

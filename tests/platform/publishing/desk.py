@@ -65,9 +65,9 @@ class Desk:
             assert db.execute(table.update().filter_by(**where).values(values)).rowcount == 1
 
 
-def eventually(read, seconds=15):
+def eventually(read, seconds=15, pause=0.02):
     deadline = time.monotonic() + seconds
     while not (value := read()):
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
+        time.sleep(pause)
     return value

@@ -170,8 +170,12 @@ def test_a_repeated_request_under_one_key_is_one_operation(desk):
 def test_a_request_that_cannot_be_honoured_says_why(desk):
     artifact = desk.create(BY_CUSTOMER, parameters={"customer": 1})
     cases = [
-        ({"action": "backfill", "from": DAY, "to": "2024-03-05"}, "backfill is not available"),
-        ({"action": "overwrite", "after": ["other"]}, "`after` is not available"),
+        ({"action": "backfill", "from": DAY}, "needs `from` and `to`"),
+        ({"action": "backfill", "from": DAY, "to": "2024-02-01"}, "is before `from`"),
+        ({"action": "backfill", "from": DAY, "to": "2204-03-05"}, "at most 3,660 days"),
+        ({"action": "run", "from": DAY, "to": "2024-03-05"}, "go with the action backfill"),
+        ({"action": "run", "after": ["other"]}, "overwrite the job"),
+        ({"action": "start", "ignore_upstream": True}, "goes with run or backfill"),
         ({"action": "overwrite", "cron": "0 0 2 * * ?"}, "five fields"),
         ({"action": "overwrite", "cron": "R 2 * * *"}, "five fields"),
         ({"action": "overwrite", "cron": "0 0 31 2 *"}, "never comes"),

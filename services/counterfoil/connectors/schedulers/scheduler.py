@@ -45,6 +45,13 @@ class JobDefinition:
     retries: int = 0
     """Further tries of a run that certainly failed. One whose end was lost is never tried again."""
     retry_delay_seconds: int = 60
+    after: tuple[str, ...] = ()
+    """Jobs on the same scheduler. A tick waits until the newest run of each for its bizdate has succeeded.
+
+    A triggered run does not: the platform has done that waiting.
+    """
+    after_timeout_seconds: int = 86_400
+    """Then the tick fails, having run nothing."""
 
     @property
     def fingerprint(self) -> str:

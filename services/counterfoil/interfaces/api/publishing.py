@@ -15,6 +15,7 @@ from counterfoil.platform.publishing.models import (
     NewOperation,
     Operation,
     OperationSummary,
+    Resumption,
     Run,
     Status,
 )
@@ -64,6 +65,20 @@ async def approve(
 def reject(platform: Service, actor: Caller, id: str, request: Decision | None = None) -> Operation:
     platform.approvals.reject(actor, id, request or Decision())
     return platform.operations.get(actor, id)
+
+
+@router.post("/operations/{id}/cancel")
+async def cancel_operation(platform: Service, actor: Caller, id: str, wait: Wait = 0) -> Operation:
+    await asyncio.to_thread(platform.backfills.cancel, actor, id)
+    return await platform.operations.settled(actor, id, wait)
+
+
+@router.post("/operations/{id}/resume")
+async def resume(
+    platform: Service, actor: Caller, id: str, request: Resumption | None = None, wait: Wait = 0
+) -> Operation:
+    await asyncio.to_thread(platform.backfills.resume, actor, id, request or Resumption())
+    return await platform.operations.settled(actor, id, wait)
 
 
 @router.get("/jobs")

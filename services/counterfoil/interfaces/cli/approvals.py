@@ -1,6 +1,7 @@
 """`counterfoil approval`."""
 
 import sys
+import time
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -64,7 +65,7 @@ def approve(
 
         show(operation_card(pending, in_full=True), err=True)
         typer.confirm("Approve it?", abort=True, err=True)
-    report(client().operations.approve(operation, comment=comment, wait=wait), format_)
+    report(followed(client().operations.approve(operation, comment=comment), wait), format_)
 
 
 @app.command()
@@ -73,10 +74,28 @@ def reject(operation: OperationId, comment: Comment = None, format_: Format = "t
     _show(client().operations.reject(operation, comment=comment), format_)
 
 
-def report(operation: "Operation", format_: str) -> None:
+def followed(operation: "Operation", seconds: float) -> "Operation":
+    """As soon as it is not running, or when the time is up. A terminal shows how far it has come."""
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+
+    from counterfoil.interfaces.cli.operation_card import progress_of
+
+    deadline, console = time.monotonic() + seconds, Console(stderr=True)
+    columns = BarColumn(), TextColumn("{task.description}", markup=False), TimeRemainingColumn()
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("", total=operation.progress and operation.progress.total)
+        while operation.status == "running" and (left := deadline - time.monotonic()) > 0:
+            done = operation.progress.done if operation.progress else 0
+            bar.update(task, completed=done, description=progress_of(operation))
+            operation = client().operations.get(operation.id, wait=min(left, 1))
+    return operation
+
+
+def report(operation: "Operation", format_: str, wanted: str = "succeeded") -> None:
     """Exits with 1 if it ended without success, and with 3 if it is still running."""
     _show(operation, format_)
-    raise typer.Exit(EXIT_CODES.get(operation.status, 1))
+    raise typer.Exit(0 if operation.status == wanted else EXIT_CODES.get(operation.status, 1))
 
 
 def _show(operation: "Operation", format_: str, *, in_full: bool = False) -> None:

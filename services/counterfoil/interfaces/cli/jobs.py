@@ -1,16 +1,15 @@
 """`counterfoil job`."""
 
-import json
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from counterfoil.errors import Invalid
-from counterfoil.interfaces.cli.approvals import COLUMNS, WAIT_SECONDS, Wait, report
+from counterfoil.interfaces.cli.approvals import COLUMNS, WAIT_SECONDS, OperationId, Wait, followed, report
 from counterfoil.interfaces.cli.output import Format, Limit, grid, show_list, show_result
 from counterfoil.interfaces.cli.remote import ArtifactArgument, artifact_id, client, group
+from counterfoil.interfaces.parameters import typed_value
 
 if TYPE_CHECKING:
     from counterfoil.connectors.schedulers.scheduler import Value
@@ -32,10 +31,16 @@ Bizdate = Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Default
 Timeout = Annotated[int | None, typer.Option(help="Seconds for one try. Default: an hour.")]
 Retries = Annotated[int | None, typer.Option(help="Further tries of a failed run. Default: none.")]
 RetryDelay = Annotated[int | None, typer.Option(help="Seconds between tries. Default: 60.")]
+After = Annotated[
+    list[str] | None,
+    typer.Option(metavar="JOB", help='A job that must first succeed for the bizdate. May be repeated. "" for none.'),
+]
+AfterTimeout = Annotated[int | None, typer.Option(help="Seconds to wait for those jobs. Default: a day.")]
+IgnoreUpstream = Annotated[bool, typer.Option("--ignore-upstream", help="Do not wait for the jobs that it is after.")]
+Preview = Annotated[bool, typer.Option("--preview", help="Only show what would run.")]
 Confirm = Annotated[list[str] | None, typer.Option(help="A risk's code, or an unchecked level. May be repeated.")]
 
-RUN_COLUMNS = "id", "bizdate", "status", "rows", "tries", "started_at", "error"
-_TYPED = re.compile(r'true|false|-?(0|[1-9]\d*)(\.\d*[1-9])?|"[^"\\\x00-\x1f]*"', re.ASCII)
+RUN_COLUMNS = "id", "bizdate", "status", "rows", "tries", "started_at", "waiting_for", "error"
 
 
 def _placing(action: Literal["preview", "create", "overwrite"], help_: str) -> None:
@@ -47,6 +52,8 @@ def _placing(action: Literal["preview", "create", "overwrite"], help_: str) -> N
         cron: Cron = None,
         timezone: Timezone = None,
         scheduler: Scheduler = None,
+        after: After = None,
+        after_timeout: AfterTimeout = None,
         parameter: Parameters = None,
         timeout: Timeout = None,
         retries: Retries = None,
@@ -63,6 +70,8 @@ def _placing(action: Literal["preview", "create", "overwrite"], help_: str) -> N
             cron=cron,
             timezone=timezone,
             scheduler=scheduler,
+            after=[name for name in after if name] if after else None,
+            after_timeout_seconds=after_timeout,
             parameters=_values(parameter),
             timeout_seconds=timeout,
             retries=retries,
@@ -92,7 +101,8 @@ def run(
     job: JobName,
     bizdate: Bizdate = None,
     parameter: Parameters = None,
-    preview: Annotated[bool, typer.Option("--preview", help="Only show the statements that would run.")] = False,
+    ignore_upstream: IgnoreUpstream = False,
+    preview: Preview = False,
     confirm: Confirm = None,
     format_: Format = "text",
 ) -> None:
@@ -102,10 +112,63 @@ def run(
         job,
         of="run" if preview else None,
         bizdate=bizdate,
+        ignore_upstream=ignore_upstream,
         parameters=_values(parameter),
         confirm=confirm or (),
     )
     report(operation, format_)
+
+
+@app.command()
+def backfill(
+    job: JobName,
+    first: Annotated[str, typer.Option("--from", metavar="YYYY-MM-DD", help="The first bizdate.")],
+    to: Annotated[str, typer.Option(metavar="YYYY-MM-DD", help="The last bizdate, included.")],
+    downstream: Annotated[bool, typer.Option("--downstream", help="Also the jobs that wait for it.")] = False,
+    parameter: Parameters = None,
+    ignore_upstream: IgnoreUpstream = False,
+    preview: Preview = False,
+    confirm: Confirm = None,
+    format_: Format = "text",
+) -> None:
+    """Run a job for each day of a range, in order, under one approval. A paused job stays paused."""
+    operation = client().operations.request(
+        "preview" if preview else "backfill",
+        job,
+        of="backfill" if preview else None,
+        bizdate=first,
+        to=to,
+        downstream=downstream,
+        ignore_upstream=ignore_upstream,
+        parameters=_values(parameter),
+        confirm=confirm or (),
+    )
+    report(operation, format_)
+
+
+@app.command()
+def follow(operation: OperationId, wait: Wait = WAIT_SECONDS, format_: Format = "text") -> None:
+    """Show an operation's progress until it ends."""
+    report(followed(client().operations.get(operation), wait), format_)
+
+
+@app.command()
+def cancel(operation: OperationId, wait: Wait = WAIT_SECONDS, format_: Format = "text") -> None:
+    """End a backfill, or a run that still waits. A run that has begun goes on."""
+    report(client().operations.cancel(operation, wait=wait), format_, wanted="cancelled")
+
+
+@app.command()
+def resume(
+    operation: OperationId,
+    unknown: Annotated[
+        Literal["repeat", "skip"] | None, typer.Option(help="What to do about a run whose end was lost.")
+    ] = None,
+    wait: Wait = WAIT_SECONDS,
+    format_: Format = "text",
+) -> None:
+    """Go on with a backfill from the run that stopped it, under the same approval."""
+    report(followed(client().operations.resume(operation, unknown=unknown), wait), format_)
 
 
 @app.command()
@@ -171,10 +234,9 @@ def _facts(job: "Job") -> Iterator[tuple[str, str | None]]:
 
 
 def _values(pairs: list[str] | None) -> "dict[str, Value] | None":
-    """A number is one only if it would be written back the same, so 007 and 1.10 stay text."""
     values = {}
     for name, equals, text in (pair.partition("=") for pair in pairs or ()):
         if not equals:
             raise Invalid("invalid_parameter", f'"{name}" has no value; write --parameter {name}=VALUE')
-        values[name] = json.loads(text) if _TYPED.fullmatch(text) else text
+        values[name] = typed_value(text)
     return values or None

@@ -42,9 +42,25 @@ def facts(lines: Iterator[tuple[str, str | None]]) -> RenderableType:
 
 def settings_facts(settings: Settings) -> Iterator[tuple[str, str | None]]:
     yield "schedule", settings.cron and f"{settings.cron} in {settings.timezone}"
+    yield (
+        "after",
+        ", ".join(settings.after) and f"{', '.join(settings.after)}, for up to {settings.after_timeout_seconds} s",
+    )
     yield "parameters", "\n".join(f"{name} = {value!r}" for name, value in settings.parameters.items())
     retries = f"{settings.retries} retries, {settings.retry_delay_seconds} s apart" if settings.retries else "no retry"
     yield "limits", f"{settings.timeout_seconds} s, {retries}"
+
+
+def progress_of(operation: Operation) -> str:
+    parts = []
+    if at := operation.progress:
+        parts.append(f"{at.done:,} of {at.total:,} runs done")
+        parts += [f"now {at.job} for {at.bizdate}"] * (operation.status == "running")
+    if operation.waiting_for:
+        parts.append(f"waiting for {', '.join(operation.waiting_for)}")
+    if operation.cancelled_by and operation.status == "running":
+        parts.append("cancelled once this run has ended")
+    return ", ".join(parts)
 
 
 def _facts(operation: Operation) -> Iterator[tuple[str, str | None]]:
@@ -56,6 +72,7 @@ def _facts(operation: Operation) -> Iterator[tuple[str, str | None]]:
     yield "reads", ", ".join(review.reads)
     yield "writes", ", ".join(review.writes) and f"{', '.join(review.writes)} in {terms.source}"
     yield from settings_facts(terms.settings.model_copy(update={"parameters": terms.parameters}))
+    yield "upstream", "not waited for" * terms.ignore_upstream
     yield "changes", "\n".join(review.changes)
     yield "once started", ", ".join(f"{tick:%a %Y-%m-%d %H:%M}" for tick in review.next_runs)
     yield from (_concern(concern) for concern in operation.concerns)
@@ -64,7 +81,8 @@ def _facts(operation: Operation) -> Iterator[tuple[str, str | None]]:
         comment = f": {approval.comment}" if approval.comment else ""
         yield "approved", f"by {approval.approver}{', as the sole approver' * approval.own}{comment}"
     yield "expires", f"{operation.expires_at.astimezone():%Y-%m-%d %H:%M}" if operation.status in PENDING else None
-    yield "rows", f"{run.rows:,} affected" if run and run.rows is not None else None
+    yield "rows", f"{run.rows:,} affected" if run and run.rows is not None and not operation.progress else None
+    yield "progress", progress_of(operation)
     yield "result", operation.reason
 
 
@@ -76,11 +94,17 @@ def _concern(concern: Concern) -> tuple[str, str]:
 
 
 def _next_step(operation: Operation) -> str | None:
+    if operation.progress and operation.approval and not operation.cancelled_by:
+        resume = f"counterfoil job resume {operation.id}"
+        if operation.status == "failed":
+            return f"Mend the cause, then go on from that run: {resume}"
+        if operation.status == "unknown":
+            return f"Look at that run's tables, then: {resume} --unknown repeat (or skip)"
     codes = " ".join(dict.fromkeys(concern.code for concern in operation.concerns if not concern.confirmation))
     return {
         "awaiting_confirmation": f"Nothing is done yet. Confirm: counterfoil approval confirm {operation.id} {codes}",
         "awaiting_approval": f"Nothing is done yet. An approver can run: counterfoil approval approve {operation.id}",
-        "running": f"It is still running. Follow it with: counterfoil approval show {operation.id}",
+        "running": f"It is still running. Follow it with: counterfoil job follow {operation.id}",
     }.get(operation.status)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import Literal
 
 from counterfoil.connectors.schedulers.scheduler import Value
 from counterfoil.interfaces.client.transport import Transport, route
@@ -25,6 +26,11 @@ class OperationsClient:
         timezone: str | None = None,
         parameters: Mapping[str, Value | date] | None = None,
         bizdate: date | str | None = None,
+        to: date | str | None = None,
+        downstream: bool = False,
+        ignore_upstream: bool = False,
+        after: Sequence[str] | None = None,
+        after_timeout_seconds: int | None = None,
         timeout_seconds: int | None = None,
         retries: int | None = None,
         retry_delay_seconds: int | None = None,
@@ -33,11 +39,16 @@ class OperationsClient:
         wait: float = 0,
         idempotency_key: str | None = None,
     ) -> Operation:
-        """Raises `Conflict` when a check failed or is unconfirmed. An empty `cron` removes a job's schedule."""
+        """Raises `Conflict` when a check failed or is unconfirmed. An empty `cron` or `after` removes it.
+
+        A backfill runs from `bizdate` to `to`, both included.
+        """
         subject = {"action": action, "of": of, "job": job, "artifact": artifact, "revision": revision}
         placing = {"scheduler": scheduler, "cron": cron, "timezone": timezone, "parameters": parameters}
         tries = {"timeout_seconds": timeout_seconds, "retries": retries, "retry_delay_seconds": retry_delay_seconds}
-        body = {**subject, **placing, **tries, "from": bizdate, "confirm": [*confirm]}
+        chain = {"after": after, "after_timeout_seconds": after_timeout_seconds, "ignore_upstream": ignore_upstream}
+        days = {"from": bizdate, "to": to, "downstream": downstream}
+        body = {**subject, **placing, **tries, **chain, **days, "confirm": [*confirm]}
         return self._http.call(Operation, "POST", route("operations"), body, key=idempotency_key, wait=wait)
 
     def get(self, operation: str, *, wait: float = 0) -> Operation:
@@ -54,6 +65,15 @@ class OperationsClient:
 
     def reject(self, operation: str, *, comment: str | None = None) -> Operation:
         return self._http.call(Operation, "POST", route("operations", operation, "reject"), {"comment": comment})
+
+    def cancel(self, operation: str, *, wait: float = 0) -> Operation:
+        """A backfill starts no further run. One that has begun goes on."""
+        return self._http.call(Operation, "POST", route("operations", operation, "cancel"), wait=wait)
+
+    def resume(self, operation: str, *, unknown: Literal["repeat", "skip"] | None = None, wait: float = 0) -> Operation:
+        """A backfill goes on from the run that stopped it. If that run's end was lost, `unknown` must be given."""
+        body = {"unknown": unknown}
+        return self._http.call(Operation, "POST", route("operations", operation, "resume"), body, wait=wait)
 
     def list(self, *statuses: Status, job: str | None = None) -> Iterator[OperationSummary]:
         return self._http.pages(OperationSummary, route("operations"), job=job, status=statuses or None)

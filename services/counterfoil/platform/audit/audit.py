@@ -4,13 +4,18 @@ from collections.abc import Iterator
 
 import sqlalchemy as sa
 
-from counterfoil.platform.audit import deliveries, integrity, publications
+from counterfoil.platform.audit import backfills, deliveries, integrity, publications
 from counterfoil.platform.audit.models import Fault
 from counterfoil.platform.audit.scan import Rule
 from counterfoil.platform.store.columns import metadata
 from counterfoil.platform.store.database import Db
 
-RULES: tuple[Rule, ...] = (*integrity.RULES, *deliveries.RULES, *publications.RULES)
+RULES: tuple[Rule, ...] = (
+    *integrity.RULES,
+    *deliveries.RULES,
+    *publications.RULES,
+    backfills.backfills_left_no_day_out,
+)
 COUNTED = "revisions", "receipts", "attempts", "operations", "runs"
 
 

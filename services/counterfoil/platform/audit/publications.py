@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import sqlalchemy as sa
 
 from counterfoil.platform.artifacts.tables import reports, revisions
+from counterfoil.platform.audit.backfills import backfills_ran_only_what_was_approved
 from counterfoil.platform.audit.models import Fault
 from counterfoil.platform.audit.scan import each, fault, lacks, scan
 from counterfoil.platform.publishing.models import EMBEDDED, UNFINISHED_RUN
@@ -15,6 +16,8 @@ from counterfoil.platform.store.database import Db, Row
 _SUBJECTS = {
     "request_operation": operations.c.id,
     "operation": operations.c.id,
+    "cancel": operations.c.id,
+    "resume": operations.c.id,
     "approval": approvals.c.operation,
     "confirmation": confirmations.c.id,
     "run": runs.c.id,
@@ -40,7 +43,7 @@ def runs_were_allowed(db: Db) -> Iterator[Fault]:
     yield from each(db, runs, runs.c.status.not_in(UNFINISHED_RUN) & unsealed, "no receipt has its status and hash")
     ours = (runs.c.scheduler == EMBEDDED) | runs.c.operation.is_not(None)
     allowing = operations.c.id == runs.c.operation, operations.c.began_at.is_not(None)
-    unallowed = lacks(*allowing, *_same(operations, runs, "sha256"))
+    unallowed = lacks(*allowing, (operations.c.sha256 == runs.c.sha256) | (operations.c.action == "backfill"))
     yield from each(db, runs, (runs.c.status == "succeeded") & ours & unallowed, "no operation allowed its SQL")
 
 
@@ -128,6 +131,7 @@ RULES = (
     operations_name_their_revisions,
     operations_were_allowed,
     runs_were_allowed,
+    backfills_ran_only_what_was_approved,
     consents_have_receipts,
     receipts_have_their_operations,
     jobs_are_what_was_published,

@@ -33,7 +33,8 @@ class Records:
             job = visible_job(db, actor, name)
             _require_grants(actor, job.source, (*job.reads, *job.writes))
             rows = _Gathered(db, actor)
-            asked = operations.select().filter_by(job=name).where(operations.c.action != "preview")
+            ran_it = operations.c.id.in_(sa.select(runs.c.operation).filter_by(job=name))  # Also upstream backfills.
+            asked = operations.select().where((operations.c.job == name) | ran_it, operations.c.action != "preview")
             withheld = sum(not rows.add_operation(row) for row in db.execute(asked.order_by("id")).all())
             newest = db.execute(runs.select().filter_by(job=name).order_by(runs.c.id.desc()).limit(MAX_RUNS)).all()
             shown = [run for run in newest if run.operation is None or (run.operation,) in rows.found[operations]]
@@ -52,7 +53,7 @@ class Records:
             rows, withheld = _Gathered(db, actor), 0
             if operation:
                 _require_grants(actor, operation.source, operation.tables)
-                withheld = sum(not rows.add_operation(row) for row in (operation, *_publication(db, operation)))
+                withheld = sum(not rows.add_operation(row) for row in (operation, *_publication(db, operation, run)))
             rows.add_run(run)
             return rows.record(job=run.job, run=run_id, withheld_operations=withheld)
 
@@ -65,9 +66,9 @@ def _require_grants(actor: Actor, source: str, tables: tuple[str, ...]) -> None:
         )
 
 
-def _publication(db: Db, operation: Row) -> list[Row]:
+def _publication(db: Db, operation: Row, run: Row) -> list[Row]:
     """The create or overwrite that had put the job on its scheduler."""
-    placed = operations.select().filter_by(job=operation.job, sha256=operation.sha256, status="succeeded")
+    placed = operations.select().filter_by(job=run.job, sha256=run.sha256, status="succeeded")
     placed = placed.where(operations.c.action.in_(("create", "overwrite")), operations.c.id < operation.id)
     return list(db.execute(placed.order_by(operations.c.id.desc()).limit(1))) if operation.action != "overwrite" else []
 
@@ -92,7 +93,7 @@ class _Gathered:
             return False
         self.found[operations][operation.id,] = operation
         self._add(approvals, operation=operation.id)
-        for kind in "request_operation", "approval", "operation":
+        for kind in "request_operation", "approval", "cancel", "resume", "operation":
             self._add(receipts, subject=operation.id, kind=kind)
         for concern in operation.concerns:
             if concern.confirmation:

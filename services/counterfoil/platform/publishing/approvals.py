@@ -96,4 +96,4 @@ def _record(db: Db, actor: Actor, operation: Row, verdict: str, decision: Decisi
     what = {"operation": operation.id, "digest": operation.digest, "decision": verdict, "comment": decision.comment}
     db.execute(approvals.insert(), who | what)
     sealed = operation.id, operation.revision, operation.sha256, f"{verdict} {operation.digest}"
-    write_receipt(db, actor.name, None, Receipt("approval", *sealed))  # type: ignore[arg-type]
+    write_receipt(db, actor.name, None, Receipt("approval", *sealed))

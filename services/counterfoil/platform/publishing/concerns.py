@@ -66,7 +66,7 @@ def confirm(
         about = {"id": new_id("cnf"), "code": concern.code, "fingerprint": concern.fingerprint}
         db.execute(confirmations.insert(), {"user": person.name, **subject, **about})
         sealed = about["id"], terms.revision, terms.sha256, concern.fingerprint
-        write_receipt(db, person.name, None, Receipt("confirmation", *sealed))  # type: ignore[arg-type]
+        write_receipt(db, person.name, None, Receipt("confirmation", *sealed))
     return carried_over(db, terms.artifact, evidence, concerns)
 
 

@@ -11,9 +11,9 @@ from counterfoil.platform.access.authenticator import Authenticator
 from counterfoil.platform.publishing.approvals import use_approval
 from counterfoil.platform.publishing.concerns import require_confirmed
 from counterfoil.platform.publishing.job_changes import record_change
-from counterfoil.platform.publishing.ledger import Ledger
+from counterfoil.platform.publishing.ledger import Ended, Ledger
 from counterfoil.platform.publishing.models import ReadBack, Status, Terms
-from counterfoil.platform.publishing.performer import Ended, Performer
+from counterfoil.platform.publishing.performer import Performer
 from counterfoil.platform.publishing.permissions import requester_of
 from counterfoil.platform.publishing.planner import Planner
 from counterfoil.platform.publishing.reading import stored_operation
@@ -59,7 +59,7 @@ class Executor:
         if operation.status != "running":
             return False
         if operation.began_at is None:
-            self._require_same_terms(operation)
+            self.require_same_terms(operation)
             self._begin(operation.id)
             return True
         steps = operation.terms.steps
@@ -74,7 +74,7 @@ class Executor:
                     self._ledger.move(db, operation, "succeeded", read_back=read_back)
         return True
 
-    def _require_same_terms(self, operation: Row) -> None:
+    def require_same_terms(self, operation: Row) -> None:
         with self._store.read() as db:
             requester = requester_of(db, self._authenticator, operation)
         try:
@@ -93,6 +93,8 @@ class Executor:
         changed = [name for name, value in today.terms if name != "goes_live" and value != getattr(approved, name)]
         if approved.remote_hash == UNKNOWN and today.remote is None:
             changed = [name for name in changed if name != "remote_hash"]  # The worse case was approved.
+        if "downstream" in changed:
+            changed = ["downstream jobs"]
         if changed:
             what = _CHANGED.get(changed[0], f"its {changed[0]}")
             raise Ended("void", f"{what} changed after it was requested; request it again")

@@ -25,7 +25,7 @@ class Jobs:
     def get(self, actor: Actor, name: str) -> Job:
         with self._store.read() as db:
             job = visible_job(db, actor, name)
-            newest = _runs(db, actor, name, Paging(limit=RUNS_SHOWN)).items
+            newest = _runs(db, actor, job, Paging(limit=RUNS_SHOWN)).items
         coming = () if job.paused else next_runs(job.settings)
         return Job(**job._mapping, **dict(job.settings), next_runs=coming, runs=newest)
 
@@ -38,14 +38,17 @@ class Jobs:
 
     def runs(self, actor: Actor, name: str, paging: Paging) -> Page[Run]:
         with self._store.read() as db:
-            visible_job(db, actor, name)
-            return _runs(db, actor, name, paging)
+            return _runs(db, actor, visible_job(db, actor, name), paging)
 
 
-def _runs(db: Db, actor: Actor, job: str, paging: Paging) -> Page[Run]:
+def _runs(db: Db, actor: Actor, job: Row, paging: Paging) -> Page[Run]:
     """An earlier revision may have used other tables, and its errors may quote their rows."""
 
-    def view(run: Row) -> Run | None:
-        return Run.model_validate(run) if run.operation is None or sees_operation(actor, run) else None
+    is_granted = actor.sees_all(job.source, (*job.reads, *job.writes))
 
-    return page_rows(db, _RUNS.where(runs.c.job == job), runs.c.id, paging, view)
+    def view(run: Row) -> Run | None:
+        # A backfill's operation also has the tables of its other jobs.
+        is_todays_sql = is_granted and (run.source, run.sha256) == (job.source, job.sha256)
+        return Run.model_validate(run) if run.operation is None or is_todays_sql or sees_operation(actor, run) else None
+
+    return page_rows(db, _RUNS.where(runs.c.job == job.name), runs.c.id, paging, view)

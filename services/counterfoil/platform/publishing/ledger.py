@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import sqlalchemy as sa
 import structlog
 
 from counterfoil.connectors.schedulers.scheduler import RemoteRun
@@ -11,9 +12,10 @@ from counterfoil.platform.conversations.models import Operated
 from counterfoil.platform.notifications import notices
 from counterfoil.platform.notifications.models import Notice
 from counterfoil.platform.notifications.notifications import Notifications
-from counterfoil.platform.publishing.models import PENDING, UNFINISHED_RUN, ReadBack, Status
-from counterfoil.platform.publishing.reading import asked_run, stored_operation
+from counterfoil.platform.publishing.models import PENDING, UNFINISHED_RUN, ReadBack, Status, Terms
+from counterfoil.platform.publishing.reading import asked_run, progress_of, stored_operation
 from counterfoil.platform.publishing.tables import jobs, operations, runs
+from counterfoil.platform.publishing.turns import Turn, operation_id_in, was_asked
 from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.columns import new_id, now
 from counterfoil.platform.store.database import Db, Row
@@ -22,8 +24,20 @@ from counterfoil.platform.store.signals import Signals
 
 OPERATIONS = "operations"
 """The queue. Its partitions are jobs, so operations on one job take turns."""
+RUNS = "runs"
+"""The embedded scheduler's queue. Its partitions are jobs, so a job's runs never overlap."""
 
 log = structlog.get_logger()
+
+
+class Ended(Exception):
+    """The operation ends here, without success."""
+
+    def __init__(self, status: Status, reason: str, read_back: ReadBack | None = None) -> None:
+        super().__init__(reason)
+        self.status = status
+        self.reason = reason
+        self.read_back = read_back
 
 
 @dataclass(frozen=True)
@@ -36,8 +50,12 @@ class Ledger:
         self, db: Db, operation: Row, status: Status, reason: str | None = None, read_back: ReadBack | None = None
     ) -> None:
         ended_at = None if status in (*PENDING, "running") else now()
+        if reason and operation.began_at and (at := progress_of(operation)):
+            reason = f"stopped at {at.job} for {at.bizdate}, after {at.done:,} of {at.total:,} runs: {reason}"
         change = {"status": status, "reason": reason, "read_back": read_back, "ended_at": ended_at}
-        db.execute(operations.update().filter_by(id=operation.id).values(change))
+        db.execute(
+            operations.update().filter_by(id=operation.id).values(**change, waiting_for=None, waiting_since=None)
+        )
         if status == "running":
             self.resume(db, operation)
         if status == "awaiting_approval":
@@ -54,22 +72,24 @@ class Ledger:
         log.info("operation_moved", operation=operation.id, status=status)
 
     def resume(self, db: Db, operation: Row) -> None:
-        self.queues.enqueue(db, OPERATIONS, operation.id, partition=partition_of(operation))
+        self.queues.enqueue(db, OPERATIONS, operation.id, partition=partition_of(operation.terms))
 
     def void_outdated(self, db: Db, job: str, remote_hash: str | None) -> None:
         """Spare approvers the operations that could no longer run."""
-        waiting = operations.select().filter_by(job=job).where(operations.c.status.in_(PENDING))
+        is_idle = operations.c.status.in_(PENDING) | sa.and_(
+            operations.c.status == "running", operations.c.waiting_for.is_not(None)
+        )
+        waiting = operations.select().where(is_idle, (operations.c.job == job) | (operations.c.action == "backfill"))
         for operation in db.execute(waiting.order_by(operations.c.id).with_for_update(key_share=True)).all():
-            if operation.action != "apply" and operation.terms.remote_hash != remote_hash:
+            if (terms := operation.terms.of(job)) and terms.remote_hash != remote_hash:
                 self.move(db, operation, "void", f"{job} has changed since this was requested; request it again")
 
-    def open_run(self, db: Db, operation_id: str) -> Row:
-        """The one run of a `run` or an `apply`."""
-        operation = stored_operation(db, operation_id, lock=True)
-        terms = operation.terms
-        identity = {"id": new_id("run"), "operation": operation_id, "remote_id": operation_id, "status": "queued"}
-        subject = terms.model_dump(include={"job", "scheduler", "sha256", "bizdate"})
-        return asked_run(db, operation_id) or db.execute(runs.insert().returning(runs), identity | subject).one()
+    def open_run(self, db: Db, turn: Turn) -> Row:
+        """The one run of that turn."""
+        operation = stored_operation(db, operation_id_in(turn.id), lock=True)
+        identity = {"id": new_id("run"), "operation": operation.id, "remote_id": turn.id, "status": "queued"}
+        subject = turn.terms.model_dump(include={"job", "scheduler", "sha256"}) | {"bizdate": turn.bizdate}
+        return asked_run(db, turn.id) or db.execute(runs.insert().returning(runs), identity | subject).one()
 
     def record_run(self, db: Db, run_id: str, seen: RemoteRun) -> None:
         """An ended run never changes again."""
@@ -77,7 +97,7 @@ class Ledger:
         if run.status not in UNFINISHED_RUN:
             return
         ended = seen.status not in UNFINISHED_RUN
-        progress = {"status": seen.status, "rows": seen.rows, "error": _storable(seen.error)}
+        progress = {"status": seen.status, "rows": seen.rows, "error": _storable(seen.error), "waiting_for": None}
         times = {
             "started_at": seen.started_at or run.started_at,
             "ended_at": (seen.ended_at or now()) if ended else None,
@@ -88,7 +108,7 @@ class Ledger:
         job = db.execute(jobs.select().filter_by(name=run.job)).one() if run.job else None
         user = job.owner if job and not run.operation else stored_operation(db, run.operation).requester
         write_receipt(db, user, None, Receipt("run", run.id, None, run.sha256, run.status))
-        if run.remote_id == run.operation:
+        if was_asked(run):
             self.resume(db, stored_operation(db, run.operation))
         if job and run.status != "succeeded":
             which = {"source": job.source, "job": job.name, "run": run.id}
@@ -103,9 +123,9 @@ class Ledger:
             log.error("notice_lost", notice=notice.event, code=error.code)
 
 
-def partition_of(operation: Row) -> str:
+def partition_of(terms: Terms) -> str:
     """No job has a colon in its name."""
-    return str(operation.terms.job or f"apply:{operation.source}")
+    return terms.job or f"apply:{terms.source}"
 
 
 def remote_run(run: Row) -> RemoteRun:

@@ -19,6 +19,7 @@ Status = Literal[
     "succeeded",
     "failed",
     "unknown",
+    "cancelled",
     "rejected",
     "expired",
     "void",
@@ -52,9 +53,12 @@ class OperationFields(Request):
     cron: str | None = Field(None, max_length=200, description="Five fields. Empty removes the schedule.")
     timezone: str | None = Field(None, max_length=64, description="Of the cron, such as Asia/Shanghai.")
     parameters: Parameters | None = Field(None, description="A value for each ${name} in the SQL.")
-    from_: date | None = Field(None, alias="from", description="A run's bizdate. Default: yesterday.")
-    to: date | None = None
-    after: list[Name] | None = Field(None, max_length=200)
+    from_: date | None = Field(None, alias="from", description="A run's bizdate (default: yesterday), or the first.")
+    to: date | None = Field(None, description="A backfill's last bizdate, included.")
+    downstream: bool | None = Field(None, description="Also backfill the jobs that wait for this one.")
+    ignore_upstream: bool | None = Field(None, description="Run or backfill without waiting for the jobs in `after`.")
+    after: list[Name] | None = Field(None, max_length=200, description="Jobs that must first succeed for the bizdate.")
+    after_timeout_seconds: int | None = Field(None, ge=1, le=7 * 86_400)
     timeout_seconds: int | None = Field(None, ge=1, le=7 * 86_400)
     retries: int | None = Field(None, ge=0, le=10, description="Further tries of a failed run. Default: none.")
     retry_delay_seconds: int | None = Field(None, ge=0, le=86_400)
@@ -75,6 +79,11 @@ class Decision(Request):
     comment: Annotated[Text, Field(max_length=2_000)] | None = None
 
 
+class Resumption(Request):
+    unknown: Literal["repeat", "skip"] | None = None
+    """What to do about a run whose end was lost. It has no default: someone must look at the tables."""
+
+
 class Settings(View):
     """All of a job but its SQL."""
 
@@ -84,12 +93,14 @@ class Settings(View):
     timeout_seconds: int = 3_600
     retries: int = 0
     retry_delay_seconds: int = 60
+    after: tuple[str, ...] = ()
+    after_timeout_seconds: int = 86_400
 
 
 class Step(View):
     """The preview shows these, and the executor carries them out."""
 
-    kind: Literal["publish", "start", "pause", "remove", "trigger", "follow", "trust"]
+    kind: Literal["publish", "start", "pause", "remove", "trigger", "follow", "backfill", "trust"]
     description: str
 
 
@@ -114,6 +125,26 @@ class Terms(View):
     goes_live: bool = False
     """An overwrite of a job that is started, so that ticks will run its SQL with no further approval."""
     steps: tuple[Step, ...]
+    to: date | None = None
+    """A backfill's last bizdate. `bizdate` is its first."""
+    ignore_upstream: bool = False
+    downstream: tuple["Terms", ...] = ()
+    """Of the other jobs in a backfill, in the order in which they run."""
+
+    @property
+    def members(self) -> tuple["Terms", ...]:
+        return self, *self.downstream
+
+    @property
+    def day_count(self) -> int:
+        return (self.to - self.bizdate).days + 1 if self.to and self.bizdate else 1
+
+    @property
+    def run_count(self) -> int:
+        return self.day_count * len(self.members)
+
+    def of(self, job: str | None) -> "Terms | None":
+        return next((member for member in self.members if member.job == job), None)
 
     @property
     def digest(self) -> str:
@@ -133,6 +164,8 @@ class Review(View):
     """As the engine will get them. For a schedule, those of its next run."""
     next_runs: tuple[datetime, ...]
     notes: tuple[str, ...]
+    suggested_after: tuple[str, ...] = ()
+    """Jobs that write what this one reads, and that it does not wait for."""
 
 
 class Confirmation(View):
@@ -177,11 +210,13 @@ class Run(View):
     job: str | None
     scheduler: str
     operation: str | None
-    """The one that allowed it: a run or an apply or, for a tick, the job's start or a later overwrite."""
+    """The one that allowed it: a run, backfill or apply or, for a tick, the job's start or a later overwrite."""
     status: RunStatus
     sha256: str | None
     bizdate: date | None
     tick: datetime | None
+    waiting_for: tuple[str, ...] | None
+    """The upstream jobs that hold up a tick on the embedded scheduler. Empty if only an earlier tick does."""
     tries: int
     """Only the embedded scheduler counts them."""
     rows: int | None
@@ -189,6 +224,16 @@ class Run(View):
     created_at: datetime
     started_at: datetime | None
     ended_at: datetime | None
+
+
+class Progress(View):
+    """Of a backfill, in runs."""
+
+    done: int
+    total: int
+    job: str | None
+    bizdate: date
+    """With `job`, the run that is due or under way, or at which it ended."""
 
 
 class OperationSummary(View):
@@ -219,6 +264,11 @@ class Operation(OperationSummary):
     approval: Approval | None
     read_back: ReadBack | None
     run: Run | None
+    """Of a backfill, the newest."""
+    progress: Progress | None
+    waiting_for: tuple[str, ...] | None
+    """The upstream jobs that hold up its next run."""
+    cancelled_by: str | None
 
 
 class JobSummary(Settings):

@@ -16,6 +16,7 @@ from counterfoil.platform.publishing.approvals import expire_if_due
 from counterfoil.platform.publishing.concerns import confirm, require_confirmed, unconfirmed
 from counterfoil.platform.publishing.ledger import Ledger
 from counterfoil.platform.publishing.models import (
+    PENDING,
     NewConfirmation,
     NewOperation,
     Operation,
@@ -23,6 +24,7 @@ from counterfoil.platform.publishing.models import (
     ReadBack,
     Status,
 )
+from counterfoil.platform.publishing.neighbours import with_neighbours
 from counterfoil.platform.publishing.permissions import other_approvers, sees_operation
 from counterfoil.platform.publishing.planner import Planned, Planner
 from counterfoil.platform.publishing.reading import SUMMARIES, operation_view, stored_operation, visible_operation
@@ -79,7 +81,8 @@ class Operations:
         others = other_approvers(db, self._authenticator, actor.name, terms.source, planned.tables)
         row = {
             **terms.model_dump(include={"source", "artifact", "revision", "sha256"}),
-            **{name: getattr(planned, name) for name in ("request", "terms", "review", "tables", "needs_approval")},
+            **{name: getattr(planned, name) for name in ("request", "terms", "tables", "needs_approval")},
+            "review": planned.public_review,
             "id": new_id("op"),
             "action": planned.request.action,
             "job": planned.request.job,
@@ -126,7 +129,7 @@ class Operations:
 
     def get(self, actor: Actor, operation_id: str) -> Operation:
         with self._store.read() as db:
-            return operation_view(db, visible_operation(db, actor, operation_id))
+            return _view(db, actor, visible_operation(db, actor, operation_id))
 
     async def settled(self, actor: Actor, operation_id: str, seconds: float) -> Operation:
         """The operation as soon as it is not running, or when the time is up."""
@@ -134,7 +137,7 @@ class Operations:
         def read(impatient: bool) -> Operation | None:
             with self._store.read() as db:
                 operation = visible_operation(db, actor, operation_id)
-                return operation_view(db, operation) if impatient or operation.status != "running" else None
+                return _view(db, actor, operation) if impatient or operation.status != "running" else None
 
         return await self._ledger.signals.until(operation_id, read, seconds)
 
@@ -151,6 +154,14 @@ class Operations:
     def _is_repeat(self, key: IdempotencyKey | None) -> bool:
         with self._store.read() as db:
             return bool(key and db.execute(idempotency_keys.select().filter_by(owner=key.owner, key=key.key)).first())
+
+
+def _view(db: Db, actor: Actor, row: Row) -> Operation:
+    """Advice on other jobs is for what can still be decided, and for a create, which may need no decision."""
+    view = operation_view(db, row)
+    if row.status in PENDING or row.action in ("preview", "create"):
+        return view.model_copy(update={"review": with_neighbours(db, actor, row.terms, row.review)})
+    return view
 
 
 def _next(operation: Row) -> Status:

@@ -5,6 +5,7 @@ from datetime import timedelta
 from counterfoil.connectors.schedulers.scheduler import RemoteRun
 from counterfoil.platform.publishing.ledger import Ledger
 from counterfoil.platform.publishing.tables import operations, runs
+from counterfoil.platform.publishing.turns import operation_id_in
 from counterfoil.platform.store.columns import is_id, new_id, now
 from counterfoil.platform.store.database import Db, Row
 
@@ -15,7 +16,7 @@ def record_outside_run(db: Db, ledger: Ledger, job: Row, seen: RemoteRun) -> Non
     """Which SQL it ran, and so who allowed it, may be known only once it has started."""
     identity = {"job": job.name, "scheduler": job.scheduler, "remote_id": seen.id}
     known = db.execute(runs.select().filter_by(**identity).with_for_update(key_share=True)).first()
-    if is_id("op", seen.id) or (known and known.ended_at):
+    if is_id("op", operation_id_in(seen.id)) or (known and known.ended_at):
         return
     if not known and seen.started_at and seen.started_at < job.created_at - CLOCK_SKEW:
         return  # It belongs to a job that had the name before.

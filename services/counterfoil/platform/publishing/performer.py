@@ -2,15 +2,12 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 
 from counterfoil.connectors.catalogs import read_catalog
 from counterfoil.connectors.schedulers.scheduler import (
     CannotTell,
     JobDefinition,
     RemoteJob,
-    RemoteRun,
-    RunRequest,
     Scheduler,
     SchedulerRefused,
 )
@@ -20,10 +17,10 @@ from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.artifacts.new_tables import NewTables
 from counterfoil.platform.artifacts.reading import reported_revision
 from counterfoil.platform.config import Config
-from counterfoil.platform.publishing.ledger import Ledger, remote_run
-from counterfoil.platform.publishing.models import UNFINISHED_RUN, ReadBack, Status, Step
+from counterfoil.platform.publishing.asked_runs import AskedRuns
+from counterfoil.platform.publishing.ledger import Ended, Ledger
+from counterfoil.platform.publishing.models import ReadBack, Step
 from counterfoil.platform.publishing.permissions import requester_of
-from counterfoil.platform.publishing.reading import asked_run
 from counterfoil.platform.publishing.review import UNKNOWN
 from counterfoil.platform.publishing.schedulers import Schedulers
 from counterfoil.platform.publishing.statements import definition_of
@@ -31,16 +28,6 @@ from counterfoil.platform.store.database import Row, Store
 from counterfoil.sql.catalog import Catalog
 
 _MAY_DO_NOTHING = re.compile(r"\bEXISTS\b", re.IGNORECASE)
-
-
-class Ended(Exception):
-    """The operation ends here, without success."""
-
-    def __init__(self, status: Status, reason: str, read_back: ReadBack | None = None) -> None:
-        super().__init__(reason)
-        self.status = status
-        self.reason = reason
-        self.read_back = read_back
 
 
 class Performer:
@@ -58,19 +45,21 @@ class Performer:
         self._authenticator = authenticator
         self._schedulers = schedulers
         self._new_tables = new_tables
-        self._ledger = ledger
+        self._runs = AskedRuns(store, authenticator, schedulers, ledger)
 
     def perform(self, operation: Row, step: Step) -> ReadBack | None:
         """None while the step waits for a run."""
+        if step.kind == "trigger":
+            return self._runs.trigger(operation)
         if step.kind == "follow":
-            return self._follow(operation)
+            return self._runs.follow(operation)
+        if step.kind == "backfill":
+            return self._runs.backfill(operation)
         if step.kind == "trust":
             return self._trust(operation)
         scheduler = self._schedulers.get(operation.terms.scheduler)
         with self._store.read() as db:
             job = definition_of(db, operation.terms)
-        if step.kind == "trigger":
-            return self._trigger(operation, scheduler, job)
         return self._change(operation, step, scheduler, job)
 
     def _change(self, operation: Row, step: Step, scheduler: Scheduler, job: JobDefinition) -> ReadBack:
@@ -101,36 +90,8 @@ class Performer:
             raise Ended("unknown", reason, ReadBack(job=remote))
         return ReadBack(job=remote)
 
-    def _trigger(self, operation: Row, scheduler: Scheduler, job: JobDefinition) -> ReadBack:
-        """A trigger whose answer is lost is not sent again."""
-        terms = operation.terms
-        seen = RemoteRun(operation.id, "queued")
-        if scheduler.read_run(job.name, operation.id) is None:
-            self._require_permission(operation)
-            try:
-                scheduler.trigger(job, RunRequest(operation.id, terms.bizdate, terms.parameters))
-            except SchedulerRefused as error:
-                seen = RemoteRun(operation.id, "failed", error=str(error))
-            except CannotTell as error:
-                seen = _after_lost_trigger(scheduler, job.name, operation.id, error)
-        with self._store.write() as db:
-            run = self._ledger.open_run(db, operation.id)
-            if seen.status not in UNFINISHED_RUN:
-                self._ledger.record_run(db, run.id, seen)
-        return ReadBack()
-
-    def _follow(self, operation: Row) -> ReadBack | None:
-        with self._store.read() as db:
-            run = asked_run(db, operation.id)
-        if run is None or run.status in UNFINISHED_RUN:
-            return None
-        read_back = ReadBack(run=remote_run(run))
-        if run.status != "succeeded":
-            raise Ended(run.status, run.error or f"the run's status is {run.status}; see its scheduler", read_back)
-        return read_back
-
     def _trust(self, operation: Row) -> ReadBack | None:
-        read_back = self._follow(operation)
+        read_back = self._runs.follow(operation)
         with self._store.read() as db:
             revision = reported_revision(db, operation.report_id)
         try:
@@ -164,10 +125,3 @@ def _is_done(step: Step, job: JobDefinition, remote: RemoteJob | None) -> bool:
         return step.kind in ("pause", "remove")
     is_ours = remote.fingerprint == job.fingerprint
     return {"publish": is_ours, "start": is_ours and not remote.paused, "pause": remote.paused}.get(step.kind, False)
-
-
-def _after_lost_trigger(scheduler: Scheduler, job: str, run_id: str, error: CannotTell) -> RemoteRun:
-    with suppress(CannotTell, SchedulerRefused):
-        if scheduler.read_run(job, run_id):
-            return RemoteRun(run_id, "queued")
-    return RemoteRun(run_id, "unknown", error=f"{error}. The run may have started; look at the scheduler")

@@ -12,9 +12,11 @@ from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.checker import CheckedSql, Checker
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.config import Config
-from counterfoil.platform.publishing import review
+from counterfoil.platform.publishing import downstream, review
+from counterfoil.platform.publishing.chains import Chains
 from counterfoil.platform.publishing.concerns import carried_over, concerns_of
 from counterfoil.platform.publishing.models import EMBEDDED, Concern, NewOperation, Review, Settings, Terms
+from counterfoil.platform.publishing.neighbours import with_neighbours
 from counterfoil.platform.publishing.permissions import require_grants
 from counterfoil.platform.publishing.reading import unknown_job
 from counterfoil.platform.publishing.requests import (
@@ -22,6 +24,7 @@ from counterfoil.platform.publishing.requests import (
     PLACING,
     RUNNING,
     bizdate_for,
+    last_bizdate,
     match_parameters,
     parameters_for,
     refuse_unsupported,
@@ -32,6 +35,7 @@ from counterfoil.platform.publishing.schedulers import Schedulers
 from counterfoil.platform.publishing.statements import definition_of, statements_of
 from counterfoil.platform.publishing.steps import steps_for
 from counterfoil.platform.publishing.subject import Subject, find_subject
+from counterfoil.platform.publishing.waiting import upstream_notes
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Store
 from counterfoil.sql.parameters import parameter_names
@@ -52,6 +56,8 @@ class Planned:
     remote: RemoteJob | None
     unreachable: str | None
     """Why the scheduler could not be read."""
+    public_review: Review | None = None
+    """The one to store: it names none of the other jobs that the requester happens to see."""
 
 
 class Planner:
@@ -63,6 +69,22 @@ class Planner:
 
     def plan(self, actor: Actor, request: NewOperation) -> Planned:
         """Changes nothing. It checks the SQL and calls the scheduler, so no transaction may be open."""
+        planned = self._plan_one(actor, request)
+        terms = planned.terms
+        with self._store.read() as db:
+            chains = Chains(db, actor)
+            chains.require_sound(terms)
+            names = chains.downstream_in_order(str(terms.job)) if request.downstream else []
+        if names:
+            downstream.require_few_enough(terms.day_count, len(names) + 1)
+            alike = (NewOperation(action="backfill", job=name, from_=terms.bizdate, to=terms.to) for name in names)
+            planned = downstream.including(planned, [self._plan_one(actor, each) for each in alike])
+        with self._store.read() as db:
+            notes = (*planned.review.notes, *upstream_notes(db, planned.terms))
+            public = planned.review.model_copy(update={"notes": notes})
+            return replace(planned, review=with_neighbours(db, actor, planned.terms, public), public_review=public)
+
+    def _plan_one(self, actor: Actor, request: NewOperation) -> Planned:
         actor.require("author")
         refuse_unsupported(request)
         policy = self._config().publishing
@@ -149,7 +171,7 @@ def _require_state(subject: Subject, terms: Terms, remote: RemoteJob | None) -> 
         return
     if terms.action == "overwrite" and not (subject.job or remote):
         raise unknown_job(terms.job)
-    if terms.action in ("run", "start") and subject.job:
+    if terms.action in ("run", "backfill", "start") and subject.job:
         if remote is None:
             raise Conflict("job_drifted", f"{where} is gone; overwrite the job to put it back")
         if remote.fingerprint != subject.job.fingerprint:
@@ -161,6 +183,7 @@ def _terms(
 ) -> Terms:
     revision, findings = subject.revision, checked.report.findings if checked else ()
     bizdate = bizdate_for(subject.action, request, settings.timezone)
+    to = last_bizdate(subject.action, request)
     job = None if subject.action == "apply" else request.job
     return Terms(
         action=subject.action,
@@ -175,7 +198,9 @@ def _terms(
         parameters=parameters_for(request, settings),
         findings=tuple(sorted(f"{item.severity} {item.code} at {item.line}:{item.column}" for item in findings)),
         remote_hash=remote_hash,
-        steps=steps_for(subject.action, job, subject.scheduler, review.label(revision), bizdate),
+        steps=steps_for(subject.action, job, subject.scheduler, review.label(revision), bizdate, to),
+        to=to,
+        ignore_upstream=bool(request.ignore_upstream),
     )
 
 

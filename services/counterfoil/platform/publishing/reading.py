@@ -5,9 +5,10 @@ import sqlalchemy as sa
 from counterfoil.errors import NotFound
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.tables import reports
-from counterfoil.platform.publishing.models import Approval, Operation, OperationSummary, Run
+from counterfoil.platform.publishing.models import Approval, Operation, OperationSummary, Progress, Run
 from counterfoil.platform.publishing.permissions import sees_job, sees_operation
 from counterfoil.platform.publishing.tables import approvals, jobs, operations, runs
+from counterfoil.platform.publishing.turns import operation_id_in, turn_of
 from counterfoil.platform.store.database import Db, Row
 
 SUMMARIES = sa.select(*(operations.c[name] for name in OperationSummary.model_fields), operations.c.tables)
@@ -28,18 +29,26 @@ def visible_operation(db: Db, actor: Actor, operation_id: str, *, lock: bool = F
 
 def operation_view(db: Db, row: Row) -> Operation:
     approval = db.execute(approvals.select().filter_by(operation=row.id)).first()
-    run = asked_run(db, row.id)
+    newest = runs.select().filter_by(operation=row.id).order_by(runs.c.id.desc()).limit(1)
+    run = db.execute(newest).first() if row.terms.bizdate else None
     return Operation(
         **row._mapping,
         report=db.execute(sa.select(reports.c.report).filter_by(id=row.report_id)).scalar_one(),
         approval=Approval.model_validate(approval) if approval else None,
         run=Run.model_validate(run) if run else None,
+        progress=progress_of(row),
     )
 
 
-def asked_run(db: Db, operation_id: str) -> Row | None:
-    """A scheduler knows such a run by the id of the operation that asked for it."""
-    return db.execute(runs.select().filter_by(operation=operation_id, remote_id=operation_id)).first()
+def progress_of(operation: Row) -> Progress | None:
+    if operation.action != "backfill":
+        return None
+    turn = turn_of(operation)
+    return Progress(done=operation.runs_done, total=operation.terms.run_count, job=turn.terms.job, bizdate=turn.bizdate)
+
+
+def asked_run(db: Db, turn_id: str) -> Row | None:
+    return db.execute(runs.select().filter_by(operation=operation_id_in(turn_id), remote_id=turn_id)).first()
 
 
 def visible_job(db: Db, actor: Actor, name: str) -> Row:
@@ -55,7 +64,7 @@ def unknown_job(name: str | None) -> NotFound:
 
 def is_changing(db: Db, job: str) -> bool:
     """While an operation changes a job, its scheduler and the store may disagree without anything being wrong."""
-    changes = operations.c.action.not_in(["run", "apply"])
+    changes = operations.c.action.not_in(["run", "backfill", "apply"])
     return (
         db.scalar(sa.select(operations.c.id).filter_by(job=job, status="running").where(changes).limit(1)) is not None
     )

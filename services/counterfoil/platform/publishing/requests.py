@@ -10,16 +10,18 @@ from counterfoil.platform.publishing.models import Action, NewOperation, Setting
 from counterfoil.platform.store.columns import now
 
 PLACING: tuple[Action, ...] = ("create", "overwrite")
-RUNNING: tuple[Action, ...] = ("run", "apply")
+RUNNING: tuple[Action, ...] = ("run", "backfill", "apply")
 HALTING: tuple[Action, ...] = ("stop", "retire")
 """These need no passing report: a job that has gone wrong must be easy to stop."""
+MOST_DAYS = 3_660
 
 
 def refuse_unsupported(request: NewOperation) -> None:
-    if "backfill" in (request.action, request.of) or request.to not in (None, request.from_):
-        raise Invalid("unsupported", "backfill is not available; request one run for each day, with `from`")
-    if request.after:
-        raise Invalid("unsupported", "`after` is not available; give this job a later cron than those it follows")
+    action = request.of or request.action
+    if action != "backfill" and (request.downstream or request.to not in (None, request.from_)):
+        raise Invalid("invalid_request", "`to` and `downstream` go with the action backfill")
+    if action not in ("run", "backfill") and request.ignore_upstream:
+        raise Invalid("invalid_request", "`ignore_upstream` goes with run or backfill; to end waiting, empty `after`")
     if request.of == "preview" or (request.of and request.action != "preview"):
         raise Invalid("invalid_request", "`of` goes with the action preview, and names another action")
 
@@ -29,14 +31,16 @@ def settings_for(action: Action, request: NewOperation, base: Settings) -> Setti
     given = request.model_dump(include=set(Settings.model_fields) - {"parameters"}, exclude_none=True)
     if "cron" in given:
         given["cron"] = " ".join(given["cron"].split()) or None
+    if "after" in given:
+        given["after"] = tuple(sorted(set(given["after"])))
     if action in PLACING:
         given["parameters"] = parameters_for(request, base)
     elif action == "apply":
-        if given.get("cron"):
-            raise Invalid("invalid_request", "apply runs once; leave out `cron`")
+        if given.get("cron") or given.get("after"):
+            raise Invalid("invalid_request", "apply runs once; leave out `cron` and `after`")
     elif changed := [name for name, value in given.items() if value != getattr(base, name)]:
         raise Invalid("invalid_request", f"{action} cannot change a job's {changed[0]}; overwrite the job for that")
-    elif action != "run" and parameters_for(request, base) != base.parameters:
+    elif action not in RUNNING and parameters_for(request, base) != base.parameters:
         raise Invalid("invalid_request", f"{action} cannot change a job's parameters; overwrite the job for that")
     settings = base.model_copy(update=given)
     schedule.validate(settings.cron, settings.timezone)
@@ -62,6 +66,19 @@ def bizdate_for(action: Action, request: NewOperation, timezone: str) -> date | 
     if days:
         return days.pop()
     return schedule.bizdate_of(now(), timezone) if action in RUNNING else None
+
+
+def last_bizdate(action: Action, request: NewOperation) -> date | None:
+    if action != "backfill":
+        return None
+    if request.from_ is None or request.to is None:
+        raise Invalid("invalid_request", "backfill needs `from` and `to`: its first and last bizdates")
+    if request.to < request.from_:
+        raise Invalid("invalid_request", f"`to` ({request.to}) is before `from` ({request.from_}); swap them")
+    if (days := (request.to - request.from_).days + 1) > MOST_DAYS:
+        cause = f"a backfill covers at most {MOST_DAYS:,} days, and this has {days:,}"
+        raise Invalid("range_too_long", f"{cause}; check the years, or split it")
+    return request.to
 
 
 def match_parameters(request: NewOperation, values: Mapping[str, Value], placeholders: Collection[str]) -> None:

@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from counterfoil.connectors.schedulers.scheduler import RemoteJob
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.publishing.models import Settings, Terms
+from counterfoil.platform.publishing.requests import PLACING
+from counterfoil.platform.publishing.schedule import bizdate_of
+from counterfoil.platform.store.columns import now
 
 UNKNOWN = "unknown"
 """The remote hash when the scheduler cannot tell."""
@@ -40,10 +43,15 @@ def notes(terms: Terms, remote: RemoteJob | None, revision: Revision) -> Iterato
         yield f"{terms.job} is started, so its next tick runs the new SQL."
     if terms.action == "start" and not terms.settings.cron:
         yield f"{terms.job} has no cron, so it runs only when asked."
+    if terms.action in PLACING and terms.settings.after and not terms.settings.cron:
+        yield f"{terms.job} has no cron. `after` holds its runs back, and starts none."
+    if terms.to and terms.to > bizdate_of(now(), terms.settings.timezone):
+        yield f"{terms.to} has not ended in {terms.settings.timezone}, so its data may be incomplete."
     if revision.kind == "query":
         yield "This SQL writes no table, and a run discards its rows."
 
 
 def _flat(settings: Settings) -> dict[str, str]:
     plain = {name: "none" if value is None else str(value) for name, value in settings if name != "parameters"}
+    plain["after"] = ", ".join(settings.after) or "none"
     return plain | {f"${{{name}}}": repr(value) for name, value in settings.parameters.items()}

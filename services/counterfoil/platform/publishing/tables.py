@@ -34,6 +34,12 @@ operations = sa.Table(
     required("status", sa.Text, index=True),
     sa.Column("reason", sa.Text),
     required("steps_done", sa.Integer, default=0),
+    # How far a backfill has come, and how often it was resumed after a run. Their sum numbers its next run.
+    required("runs_done", sa.Integer, default=0),
+    required("runs_repeated", sa.Integer, default=0),
+    sa.Column("waiting_for", Json(tuple[str, ...])),
+    sa.Column("waiting_since", Moment),
+    sa.Column("cancelled_by", sa.ForeignKey("users.name")),
     sa.Column("read_back", Json(ReadBack)),
     created_at(),
     required("expires_at", Moment),
@@ -108,6 +114,7 @@ runs = sa.Table(
     sa.Column("sha256", sa.Text),
     sa.Column("bizdate", sa.Date),
     sa.Column("tick", Moment),
+    sa.Column("waiting_for", Json(tuple[str, ...])),
     required("tries", sa.Integer, default=0),
     sa.Column("rows", sa.BigInteger),
     sa.Column("error", sa.Text),
@@ -115,6 +122,8 @@ runs = sa.Table(
     sa.Column("started_at", Moment),
     sa.Column("ended_at", Moment),
     sa.UniqueConstraint("job", "scheduler", "remote_id"),
+    sa.Index(None, "operation", "remote_id"),
+    sa.Index(None, "job", "bizdate"),
     sa.Index(None, "job", "id"),
 )
 """An ended one has a `run` receipt, whose evidence is its status. An apply's has no job."""

@@ -22,6 +22,7 @@ from counterfoil.platform.publishing.permissions import requester_of
 from counterfoil.platform.publishing.reading import is_changing, stored_operation, visible_job
 from counterfoil.platform.publishing.schedulers import Schedulers
 from counterfoil.platform.publishing.tables import jobs, runs
+from counterfoil.platform.publishing.turns import was_asked
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db, Row, Store
 
@@ -84,7 +85,7 @@ class Watch:
             seen = self._ask_about(run)
             if seen and seen.status != run.status:
                 with self._store.write() as db:
-                    if run.remote_id == run.operation:
+                    if was_asked(run):
                         self._ledger.record_run(db, run.id, seen)
                     else:
                         job = db.execute(jobs.select().filter_by(name=run.job)).one()
@@ -126,13 +127,14 @@ class Watch:
             seen = self._schedulers.get(run.scheduler).read_run(run.job, run.remote_id)
         except _TROUBLE as error:
             tries = (run.settings.timeout_seconds + run.settings.retry_delay_seconds) * (run.settings.retries + 1)
-            is_overdue = now() > run.created_at + timedelta(seconds=tries) + SILENCE
+            waits = run.settings.after_timeout_seconds if run.settings.after and not was_asked(run) else 0
+            is_overdue = now() > run.created_at + timedelta(seconds=waits + tries) + SILENCE
             return (
                 RemoteRun(run.remote_id, "unknown", error=f"its end was never heard: {error}") if is_overdue else None
             )
         if seen is None:
             return RemoteRun(run.remote_id, "unknown", error=f"{run.scheduler} has no record of this run")
-        if run.remote_id == run.operation and seen.status == "succeeded" and seen.sha256 != run.sha256:
+        if was_asked(run) and seen.status == "succeeded" and seen.sha256 != run.sha256:
             return replace(seen, status="unknown", error=f"{run.scheduler} does not show that the approved SQL ran")
         return seen
 

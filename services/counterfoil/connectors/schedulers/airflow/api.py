@@ -58,6 +58,8 @@ class TaskResult(BaseModel):
     bizdate: date | None
     rows: int | None = Field(ge=0, lt=2**63)
     error: str | None
+    started_at: AwareDatetime | None = None
+    """Of the task that runs the SQL. The DAG run may have begun by waiting."""
 
 
 class XCom(BaseModel):

@@ -28,6 +28,8 @@ def generate(job: JobDefinition, connection: str, replacing: str | None = None) 
         "parameters": dict(sorted(job.parameters.items())),
         "connection": connection,
         "pool": slug(job.name),
+        "after": {name: slug(name) for name in job.after},
+        "after_timeout_seconds": job.after_timeout_seconds,
         "transactional": has_transaction(job.dialect, [statement.text for statement in script.statements]),
         "statements": statement_parts(script),
     }
@@ -56,7 +58,7 @@ def fingerprint_in(source: str) -> str | None:
 
 
 def slug(name: str) -> str:
-    """Of the job's file and pool: short, ASCII, and distinct even where case is not."""
+    """Of the job's file, pool and variable: short, ASCII, and distinct even where case is not."""
     plain = re.sub(r"\W", "_", name, flags=re.ASCII)[:60]
     return f"counterfoil_{plain}_{hashlib.sha256(name.encode()).hexdigest()[:8]}"
 

@@ -38,6 +38,7 @@ class Runs:
         if result is None:
             error = f"Airflow says {run.state}, but the task left no result; see its log, and look at the tables"
             return RemoteRun(run.dag_run_id, "unknown", None, None, *times, error=error)
+        times = result.started_at or run.start_date, run.end_date
         status: RunStatus = result.status
         approved = (run.conf or {}).get("sha256", result.sha256)
         if status == "succeeded" and (run.state, result.sha256, result.error) != ("success", approved, None):

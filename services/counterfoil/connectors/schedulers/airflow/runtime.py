@@ -4,14 +4,17 @@ import hashlib
 import re
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
 TASK = "run_sql"
+WAIT = "wait_for_upstream"
+POKE_SECONDS = 30
+DAYS_REMEMBERED = 100
 RESULT = "result"
 ON_REQUEST = "__run"
 SEAL_LINE = re.compile(r"^# Seal: ([0-9a-f]{64})\n", re.MULTILINE)
@@ -26,18 +29,33 @@ Result = dict[str, Any]
 
 def define(job: Job, sql: str, start: str, path: str) -> list[Any]:
     """A paused DAG runs nothing, and unpausing one may fire a tick. So runs on request have a DAG of their own."""
-    from airflow.sdk import DAG, BaseHook, CronTriggerTimetable, get_current_context, task  # type: ignore[import-not-found]
+    from airflow.sdk import DAG, BaseHook, CronTriggerTimetable, Variable, get_current_context, task  # type: ignore[import-not-found]
     from airflow.sdk.exceptions import AirflowFailException  # type: ignore[import-not-found]
 
     source = Path(path).read_text(encoding="utf-8")
 
+    def wait_for_upstream() -> bool:
+        """Once the time is up it lets `run_sql` refuse, which leaves a result that says why."""
+        run = get_current_context()["dag_run"]
+        tick = _tick_of(run)
+        return (
+            not tick
+            or tick < datetime.fromisoformat(start)
+            or _is_overdue(job, run)
+            or not awaited(job, tick, Variable)
+        )
+
     def run_sql() -> None:
-        context = get_current_context()
+        context, started_at = get_current_context(), datetime.now(UTC).isoformat()
         run = context["dag_run"]
-        tick = run.run_after if run.run_type == "scheduled" else None
-        hook = BaseHook.get_hook
-        result = perform(job, sql, source, tick, run.conf or {}, lambda: hook(job["connection"]).get_conn())
-        context["ti"].xcom_push(RESULT, result)
+        tick, conf, hook = _tick_of(run), run.conf or {}, BaseHook.get_hook
+        missing = awaited(job, tick, Variable) if tick and _is_overdue(job, run) else []
+        day = str(_bizdate_of(job, tick) if tick else conf.get("bizdate"))
+        remember(job, day, False, Variable)
+        result = perform(job, sql, source, tick, conf, lambda: hook(job["connection"]).get_conn(), missing)
+        context["ti"].xcom_push(RESULT, result | {"started_at": started_at})
+        if result["status"] == "succeeded":
+            remember(job, result["bizdate"], True, Variable)
         if result["error"]:
             raise AirflowFailException(result["error"])
 
@@ -56,9 +74,33 @@ def define(job: Job, sql: str, start: str, path: str) -> list[Any]:
             # The pool's one slot keeps the two DAGs from overlapping. Airflow would also retry a task whose worker
             # died, perhaps after its commit, so `perform` does the retrying.
             limit = (job["timeout_seconds"] + job["retry_delay_seconds"]) * (job["retries"] + 1) + 60
-            task(run_sql, task_id=TASK, pool=job["pool"], retries=0, execution_timeout=timedelta(seconds=limit))()
+            runs = task(
+                run_sql, task_id=TASK, pool=job["pool"], retries=0, execution_timeout=timedelta(seconds=limit)
+            )()
+            if cron and job["after"]:  # It holds no slot between pokes, and reads only, so it may be tried again.
+                poking = {"mode": "reschedule", "poke_interval": POKE_SECONDS, "retries": 3}
+                waits = task.sensor(
+                    wait_for_upstream, task_id=WAIT, timeout=2 * job["after_timeout_seconds"] + 86_400, **poking
+                )
+                waits().set_downstream(runs)
         dags.append(dag)
     return dags
+
+
+def awaited(job: Job, tick: datetime, variables: Any) -> list[str]:
+    """The upstream jobs whose newest run for the tick's bizdate is not a success."""
+    day = _bizdate_of(job, tick).isoformat()
+    return [name for name, key in job["after"].items() if day not in variables.get(key, default="").split()]
+
+
+def remember(job: Job, day: str, succeeded: bool, variables: Any) -> None:
+    """Airflow finds runs by their time, and a run on request may be for any day. So a variable lists the good days.
+
+    The job's pool lets one task at a time write it.
+    """
+    days = set(variables.get(job["pool"], default="").split())
+    if succeeded != (day in days):
+        variables.set(job["pool"], " ".join(sorted(days ^ {day})[-DAYS_REMEMBERED:]))
 
 
 def content_hash(source: str) -> str:
@@ -76,7 +118,13 @@ def stamp(source: str) -> str:
 
 
 def perform(
-    job: Job, sql: str, source: str, tick: datetime | None, conf: dict[str, Any], connect: Callable[[], Any]
+    job: Job,
+    sql: str,
+    source: str,
+    tick: datetime | None,
+    conf: dict[str, Any],
+    connect: Callable[[], Any],
+    missing: Sequence[str] = (),
 ) -> Result:
     """One run: a tick of the schedule, or else a request whose `conf` names the approved hash."""
     result: Result = {"status": "failed", "sha256": _sha256(sql), "bizdate": None, "rows": None}
@@ -88,10 +136,14 @@ def perform(
         if tick and tick < datetime.fromisoformat(START_LINE.findall(source)[0]):
             raise ValueError("this tick is from before the job was started")
         if tick:
-            bizdate, parameters = tick.astimezone(ZoneInfo(job["timezone"])).date() - timedelta(1), job["parameters"]
+            bizdate, parameters = _bizdate_of(job, tick), job["parameters"]
         else:
             bizdate, parameters = date.fromisoformat(conf["bizdate"]), conf["parameters"]
         result["bizdate"] = bizdate.isoformat()
+        if missing:
+            raise ValueError(
+                f"{', '.join(missing)} did not succeed for {bizdate} within {job['after_timeout_seconds']:,} s"
+            )
         statements = [fill(parts, sql, {**parameters, "bizdate": bizdate}) for parts in job["statements"]]
     except (ValueError, KeyError, TypeError) as error:
         cause = f"no value was given for {error}" if isinstance(error, KeyError) else error
@@ -115,6 +167,20 @@ def form_of(value: object) -> str:
     if isinstance(value, int | float):
         return "negative" if str(value).startswith("-") else "number"
     return "date" if isinstance(value, date) else "text" if str(value).isascii() else "unicode"
+
+
+def _tick_of(run: Any) -> datetime | None:
+    return run.run_after if run.run_type == "scheduled" else None
+
+
+def _bizdate_of(job: Job, tick: datetime) -> date:
+    return tick.astimezone(ZoneInfo(job["timezone"])).date() - timedelta(1)
+
+
+def _is_overdue(job: Job, run: Any) -> bool:
+    return bool(
+        datetime.now(UTC) >= (run.start_date or run.run_after) + timedelta(seconds=job["after_timeout_seconds"])
+    )
 
 
 def _literal(site: dict[str, Any], values: dict[str, Any]) -> str:

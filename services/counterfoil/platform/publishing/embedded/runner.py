@@ -14,17 +14,17 @@ from counterfoil.platform.access.authenticator import Authenticator
 from counterfoil.platform.config import Config
 from counterfoil.platform.publishing.approvals import was_allowed
 from counterfoil.platform.publishing.ledger import Ledger
+from counterfoil.platform.publishing.models import Terms
 from counterfoil.platform.publishing.permissions import requester_of
 from counterfoil.platform.publishing.reading import is_changing, stored_operation
 from counterfoil.platform.publishing.statements import definition_of, statements_of
 from counterfoil.platform.publishing.tables import embedded_jobs, jobs, runs
+from counterfoil.platform.publishing.waiting import gave_up, is_overdue, tick_waits_for
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db, Row, Store
 from counterfoil.platform.store.worker import in_own_thread
 from counterfoil.platform.syncing.jobs import transfer_of
 
-RUNS = "runs"
-"""The queue. Its partitions are jobs, so a job's runs never overlap."""
 LOST = "its worker stopped before the end was recorded. It is not run again: look at the warehouse, then request a run"
 CHANGE_SECONDS = 0.1
 
@@ -33,7 +33,7 @@ log = structlog.get_logger()
 
 @dataclass(frozen=True)
 class _Try:
-    operation: Row
+    terms: Terms
     job: JobDefinition
     run: Row
     target: str | Transfer = field(repr=False)
@@ -57,7 +57,7 @@ class JobRunner:
             await asyncio.sleep(seconds)
 
     def try_once(self, run_id: str) -> float | None:
-        """Returns how long to wait before calling again, or None when the run has ended."""
+        """Returns how long to wait before calling again, or None when the run has ended or waits for upstream jobs."""
         if run_id in self._unrecorded:
             return self._record(run_id)
         with self._store.write() as db:
@@ -68,6 +68,8 @@ class JobRunner:
             if run.job and is_changing(db, run.job):
                 return CHANGE_SECONDS
             try:
+                if run.tick and not run.tries and _waits(db, run):
+                    return None
                 started = self._start(db, run)
             except CounterfoilError as error:
                 cause = f"{run.error}. It was not tried again" if run.tries else "nothing was run"
@@ -89,18 +91,38 @@ class JobRunner:
         if not was_allowed(db, operation):
             raise Conflict("not_approved", "no approval covers this run")
         requester_of(db, self._authenticator, operation)
-        job = definition_of(db, operation.terms)
+        if operation.cancelled_by:
+            raise Conflict("cancelled", f"cancelled by {operation.cancelled_by}")
+        terms = operation.terms.of(run.job)
+        job, writes = definition_of(db, terms), operation.review.writes
         if run.job:
             held = db.execute(embedded_jobs.select().filter_by(name=run.job)).first()
             if held is None or held.definition.fingerprint != job.fingerprint:
                 raise Conflict("job_drifted", f"{run.job} is no longer what was approved")
+            writes = db.execute(jobs.select().filter_by(name=run.job)).one().writes
         source = self._config().sources.get(job.source)
-        transfer = transfer_of(db, self._config(), job, operation.review.writes)
+        transfer = transfer_of(db, self._config(), job, writes)
         if not (target := transfer or (source.writing() if source else None)):
             raise Unavailable("no_write_url", f"{job.source} has no write_url; add one to counterfoil.yaml")
-        start = {"status": "running", "tries": run.tries + 1, "started_at": run.started_at or now()}
+        start = {
+            "status": "running",
+            "tries": run.tries + 1,
+            "started_at": run.started_at or now(),
+            "waiting_for": None,
+        }
         started = runs.update().filter_by(id=run.id).values(operation=operation.id, sha256=job.sha256, **start)
-        return _Try(operation, job, db.execute(started.returning(runs)).one(), target)
+        return _Try(terms, job, db.execute(started.returning(runs)).one(), target)
+
+
+def _waits(db: Db, run: Row) -> bool:
+    """A tick that waits leaves the queue, and `Waiting` puts it back."""
+    job = db.execute(jobs.select().filter_by(name=run.job)).one()
+    if not job.started or (missing := tick_waits_for(db, job, run)) is None:
+        return False
+    if missing and is_overdue(run.created_at, job.settings):
+        raise Conflict("upstream_missing", gave_up(missing, run.bizdate, job.settings))
+    db.execute(runs.update().filter_by(id=run.id).values(waiting_for=missing))
+    return True
 
 
 def _operation_of(db: Db, run: Row) -> Row:
@@ -114,7 +136,7 @@ def _operation_of(db: Db, run: Row) -> Row:
 
 
 def _perform(started: _Try) -> RemoteRun:
-    terms, job, run = started.operation.terms, started.job, started.run
+    terms, job, run = started.terms, started.job, started.run
     try:
         statements = statements_of(job, terms.action, terms.parameters, run.bizdate)
     except CounterfoilError as error:

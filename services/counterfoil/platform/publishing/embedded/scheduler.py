@@ -13,13 +13,13 @@ from counterfoil.connectors.schedulers.scheduler import (
 from counterfoil.connectors.warehouse import WRITABLE, has_transaction
 from counterfoil.errors import Invalid
 from counterfoil.platform.config import Config
-from counterfoil.platform.publishing.embedded.runner import RUNS
 from counterfoil.platform.publishing.embedded.ticker import TICKS
-from counterfoil.platform.publishing.ledger import Ledger, partition_of, remote_run
+from counterfoil.platform.publishing.ledger import RUNS, Ledger, partition_of, remote_run
 from counterfoil.platform.publishing.models import EMBEDDED
 from counterfoil.platform.publishing.reading import asked_run, stored_operation
 from counterfoil.platform.publishing.schedule import ticks
 from counterfoil.platform.publishing.tables import embedded_jobs, runs
+from counterfoil.platform.publishing.turns import operation_id_in, turn_of
 from counterfoil.platform.store.columns import now, upsert
 from counterfoil.platform.store.database import Row, Store
 from counterfoil.platform.syncing.jobs import sync_notes
@@ -79,12 +79,12 @@ class EmbeddedScheduler:
             db.execute(embedded_jobs.delete().filter_by(name=name))
 
     def trigger(self, job: JobDefinition, request: RunRequest) -> None:
-        """The request's id is its operation's, from whose approved terms the runner takes the SQL and the values."""
+        """The request's id names its operation, from whose approved terms the runner takes the SQL and the values."""
         with self._store.write() as db:
-            operation = stored_operation(db, request.id, lock=True)
-            if asked_run(db, request.id) is None:
-                run = self._ledger.open_run(db, request.id)
-                self._ledger.queues.enqueue(db, RUNS, run.id, partition=partition_of(operation))
+            turn = turn_of(stored_operation(db, operation_id_in(request.id), lock=True))
+            if turn.id == request.id and asked_run(db, turn.id) is None:
+                run = self._ledger.open_run(db, turn)
+                self._ledger.queues.enqueue(db, RUNS, run.id, partition=partition_of(turn.terms))
 
     def read_run(self, name: str, run_id: str) -> RemoteRun | None:
         with self._store.read() as db:

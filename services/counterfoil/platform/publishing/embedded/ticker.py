@@ -9,8 +9,7 @@ from datetime import datetime, timedelta
 import sqlalchemy as sa
 
 from counterfoil.connectors.schedulers.scheduler import RemoteRun
-from counterfoil.platform.publishing.embedded.runner import RUNS
-from counterfoil.platform.publishing.ledger import Ledger
+from counterfoil.platform.publishing.ledger import RUNS, Ledger
 from counterfoil.platform.publishing.models import EMBEDDED
 from counterfoil.platform.publishing.schedule import bizdate_of, first_tick_of_each_day, ticks
 from counterfoil.platform.publishing.tables import embedded_jobs, jobs, runs
