@@ -19,6 +19,7 @@ from counterfoil.platform.artifacts.new_tables import NewTables
 from counterfoil.platform.audit.records import Records
 from counterfoil.platform.catalog.definitions import Definitions
 from counterfoil.platform.catalog.documents import Documents
+from counterfoil.platform.catalog.refreshes import Refreshes
 from counterfoil.platform.catalog.sources import Sources
 from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.config import ConfigFile
@@ -34,6 +35,9 @@ from counterfoil.platform.delivery.tools.evidence import EvidenceTools
 from counterfoil.platform.delivery.tools.operating import OperatingTools
 from counterfoil.platform.delivery.tools.recall import RecallTools
 from counterfoil.platform.delivery.tools.writing import WritingTools
+from counterfoil.platform.drift.impact import Impacts
+from counterfoil.platform.drift.mending import Mending
+from counterfoil.platform.drift.rechecks import Rechecks
 from counterfoil.platform.importing.imports import Imports
 from counterfoil.platform.notifications.notifications import NOTIFICATIONS, Notifications
 from counterfoil.platform.publishing.approvals import Approvals
@@ -84,16 +88,19 @@ class Platform:
         self.grants = Grants(store)
         self.sessions = Sessions(store, authenticator)
 
+        self.notifications = Notifications(store, queues, lambda: config().notifications)
         self.catalogs = catalogs = Catalogs()
+        self.rechecks = rechecks = Rechecks(store, catalogs, self.notifications)
         self.checker = checker = Checker(store, config, catalogs, lambda: library().contract("sql").check_options())
         self.artifacts = Artifacts(store, checker)
         self.imports = Imports(store, catalogs, checker)
-        self.new_tables = NewTables(store, authenticator, catalogs, checker, self.artifacts)
+        self.new_tables = NewTables(store, authenticator, catalogs, checker, self.artifacts, rechecks.recheck_due_jobs)
         self.sources = Sources(store)
         self.definitions = Definitions(store, config, catalogs, self.new_tables.recheck_waiting)
+        self.refreshes = Refreshes(store, config, self.definitions)
+        self.impacts = Impacts(store, catalogs)
         self.documents = Documents(store, catalogs)
 
-        self.notifications = Notifications(store, queues, lambda: config().notifications)
         ledger = Ledger(queues, signals, self.notifications)
         self.schedulers = schedulers = Schedulers(config, EmbeddedScheduler(store, config, ledger))
         planner = Planner(store, config, checker, schedulers)
@@ -130,6 +137,7 @@ class Platform:
             lambda: config().user_limits,
         )
         self.commands = Commands(store, queues, signals, snapshots.freeze, lambda: config().user_limits)
+        self.mending = Mending(store, catalogs, self.commands)
         self.following = Following(store, signals)
         commanding = Commanding(self.commands, self.following)
         self.toolbox = Toolbox(store, self.sources, library, checker, self.tools, commanding)
@@ -156,6 +164,8 @@ class Platform:
             self.watch.follow_outside_runs,
             self.watch.pause_ungranted_jobs,
             self.watch.read_back_due_jobs,
+            self.refreshes.refresh_due_sources,
+            self.rechecks.recheck_due_jobs,
         )
         worker = Worker(self.store, self.queues, handlers, chores)
         await asyncio.to_thread(self.definitions.read_new_sources)

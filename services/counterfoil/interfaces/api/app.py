@@ -7,7 +7,17 @@ from importlib.metadata import version
 from fastapi import FastAPI
 
 from counterfoil.bootstrap import Platform
-from counterfoil.interfaces.api import access, artifacts, catalog, commands, notifications, publishing, records, tools
+from counterfoil.interfaces.api import (
+    access,
+    artifacts,
+    catalog,
+    commands,
+    drift,
+    notifications,
+    publishing,
+    records,
+    tools,
+)
 from counterfoil.interfaces.api.limits import Limits
 from counterfoil.interfaces.api.problems import answer_with_problems
 from counterfoil.interfaces.mcp import http as mcp
@@ -17,6 +27,7 @@ ROUTERS = (
     commands.router,
     artifacts.router,
     publishing.router,
+    drift.router,
     records.router,
     catalog.router,
     access.router,

@@ -6,7 +6,17 @@ import sys
 import typer
 
 from counterfoil.errors import CounterfoilError
-from counterfoil.interfaces.cli import access, approvals, artifacts, commands, jobs, notifications, records, sources
+from counterfoil.interfaces.cli import (
+    access,
+    approvals,
+    artifacts,
+    commands,
+    drift,
+    jobs,
+    notifications,
+    records,
+    sources,
+)
 from counterfoil.interfaces.cli.audit import audit
 from counterfoil.interfaces.cli.check import check
 from counterfoil.interfaces.cli.ddl import ddl
@@ -27,6 +37,9 @@ app = typer.Typer(
 for command in commands.ask, check, ddl, audit, demo, serve, worker, mcp:
     app.command()(command)
 app.command("open")(open_workbench)
+sources.app.command()(drift.impact)
+jobs.app.command()(drift.drifted)
+jobs.app.command()(drift.mend)
 app.add_typer(sources.app, name="source")
 app.add_typer(sources.documents, name="document")
 app.add_typer(commands.app, name="command")

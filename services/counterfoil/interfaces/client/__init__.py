@@ -5,6 +5,7 @@ from typing import Self
 from counterfoil.interfaces.client.access import AccessClient
 from counterfoil.interfaces.client.artifacts import ArtifactsClient
 from counterfoil.interfaces.client.commands import CommandsClient
+from counterfoil.interfaces.client.drift import DriftClient
 from counterfoil.interfaces.client.notifications import NotificationsClient
 from counterfoil.interfaces.client.publishing import JobsClient, OperationsClient
 from counterfoil.interfaces.client.records import RecordsClient
@@ -25,6 +26,7 @@ class Client:
         self.artifacts = ArtifactsClient(transport)
         self.operations = OperationsClient(transport)
         self.jobs = JobsClient(transport)
+        self.drift = DriftClient(transport)
         self.records = RecordsClient(transport)
         self.tools = ToolsClient(transport)
         self.notifications = NotificationsClient(transport)

@@ -1,6 +1,7 @@
 """A proposed table becomes trusted when a person accepts its DDL, or has it applied to the warehouse."""
 
 import contextlib
+from collections.abc import Callable
 
 from counterfoil.errors import Conflict, Forbidden, NotFound
 from counterfoil.platform.access.actor import Actor
@@ -20,13 +21,20 @@ from counterfoil.sql.sync.names import SEPARATOR
 
 class NewTables:
     def __init__(
-        self, store: Store, authenticator: Authenticator, catalogs: Catalogs, checker: Checker, artifacts: Artifacts
+        self,
+        store: Store,
+        authenticator: Authenticator,
+        catalogs: Catalogs,
+        checker: Checker,
+        artifacts: Artifacts,
+        recheck_jobs: Callable[[], None],
     ) -> None:
         self._store = store
         self._authenticator = authenticator
         self._catalogs = catalogs
         self._checker = checker
         self._artifacts = artifacts
+        self._recheck_jobs = recheck_jobs
 
     def accept(self, actor: Actor, artifact_id: str, number: int) -> Revision:
         revision = self._artifacts.revision(actor, artifact_id, number)
@@ -60,7 +68,8 @@ class NewTables:
         write_receipt(db, actor.name, None, receipt)
 
     def recheck_waiting(self, source: str) -> None:
-        """Give a new report to each artifact that was checked against a table which has since become trusted."""
+        """Check jobs again, and give a new report to each artifact that awaited a table which is now trusted."""
+        self._recheck_jobs()
         with self._store.read() as db:
             waiting = waiting_revisions(db, source)
         for revision in waiting:

@@ -3,6 +3,7 @@
 import sqlalchemy as sa
 
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.drift.reading import with_table_drift
 from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.publishing.models import Job, JobSummary, Run
 from counterfoil.platform.publishing.permissions import sees_job, sees_operation
@@ -26,12 +27,15 @@ class Jobs:
         with self._store.read() as db:
             job = visible_job(db, actor, name)
             newest = _runs(db, actor, job, Paging(limit=RUNS_SHOWN)).items
+            fields = with_table_drift(db, actor, job)
         coming = () if job.paused else next_runs(job.settings)
-        return Job(**job._mapping, **dict(job.settings), next_runs=coming, runs=newest)
+        return Job(**fields, **dict(job.settings), next_runs=coming, runs=newest)
 
     def page(self, actor: Actor, retired: bool, paging: Paging) -> Page[JobSummary]:
         def view(job: Row) -> JobSummary | None:
-            return JobSummary(**job._mapping, **dict(job.settings)) if sees_job(actor, job) else None
+            if not sees_job(actor, job):
+                return None
+            return JobSummary(**with_table_drift(db, actor, job), **dict(job.settings))
 
         with self._store.read() as db:
             return page_rows(db, jobs.select().filter_by(retired=retired), jobs.c.name, paging, view, descending=False)
