@@ -54,6 +54,7 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("dialect", sa.Text(), nullable=False),
         sa.Column("catalog_revision", sa.Text(), nullable=False),
+        sa.Column("refreshed_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("name", name=op.f("pk_sources")),
     )
@@ -471,6 +472,19 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name", name=op.f("pk_jobs")),
     )
     op.create_index(op.f("ix_jobs_read_at"), "jobs", ["read_at"], unique=False)
+    op.create_table(
+        "rechecks",
+        sa.Column("job", sa.Text(), nullable=False),
+        sa.Column("operation", sa.Text(), nullable=False),
+        sa.Column("catalog_revision", sa.Text(), nullable=False),
+        sa.Column("target", sa.Text(), nullable=True),
+        sa.Column("target_revision", sa.Text(), nullable=True),
+        sa.Column("findings", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["job"], ["jobs.name"], name=op.f("fk_rechecks_job")),
+        sa.ForeignKeyConstraint(["operation"], ["operations.id"], name=op.f("fk_rechecks_operation")),
+        sa.ForeignKeyConstraint(["target"], ["sources.name"], name=op.f("fk_rechecks_target")),
+        sa.PrimaryKeyConstraint("job", name=op.f("pk_rechecks")),
+    )
     op.create_table(
         "runs",
         sa.Column("id", sa.Text(), nullable=False),

@@ -60,6 +60,20 @@ class Definitions:
         self.editable(actor, source)
         return self._trust(source, actor.name, self._read_live(source), ("live", "applied"))
 
+    def refresh_unattended(self, source: str) -> None:
+        """Nobody is watching, so a source that shows no tables is taken for a lost permission or a wrong database."""
+        with self._store.write() as db:
+            revision = lock_catalog(db, source)
+        if not (definitions := self._read_live(source)):
+            advice = f"if they are really gone, run `counterfoil source refresh {source}`"
+            raise Conflict("empty_source", f"{source} shows no tables, so its definitions were kept; {advice}")
+        with self._store.write() as db:
+            if lock_catalog(db, source) != revision:
+                return  # What was read may lack a table that has been applied since.
+            change = trust(db, source, OPERATOR, definitions, dropping=("live", "applied"))
+        if change.added or change.updated or change.dropped:
+            self._on_change(source)
+
     def read_new_sources(self) -> None:
         """A configured source that has a connection and has never had a definition starts from its live catalog."""
         for source in [name for name, config in self._config().sources.items() if config.url]:

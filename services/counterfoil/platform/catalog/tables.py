@@ -1,7 +1,7 @@
 import sqlalchemy as sa
 
 from counterfoil.platform.catalog.models import DeclaredKeys
-from counterfoil.platform.store.columns import Json, created_at, metadata, required
+from counterfoil.platform.store.columns import Json, Moment, created_at, metadata, required
 from counterfoil.sql.tables import Table
 
 sources = sa.Table(
@@ -10,6 +10,7 @@ sources = sa.Table(
     sa.Column("name", sa.Text, primary_key=True),
     required("dialect", sa.Text),
     required("catalog_revision", sa.Text),
+    sa.Column("refreshed_at", Moment),  # When a worker last claimed its scheduled refresh.
     created_at(),
 )
 

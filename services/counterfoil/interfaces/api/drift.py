@@ -1,0 +1,28 @@
+"""The impact of a change, and mending a job after one."""
+
+import asyncio
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from counterfoil.interfaces.api.dependencies import Caller, Key, Service, Wait
+from counterfoil.platform.conversations.models import Command
+from counterfoil.platform.drift.models import Impact
+
+router = APIRouter(tags=["drift"])
+
+
+@router.get("/sources/{name}/impact")
+def impact(
+    platform: Service,
+    actor: Caller,
+    name: str,
+    column: Annotated[str, Query(max_length=1_000, description="As `table.column`.")],
+) -> Impact:
+    return platform.impacts.of_column(actor, name, column)
+
+
+@router.post("/jobs/{name}/mend", status_code=201)
+async def mend(platform: Service, actor: Caller, name: str, key: Key, wait: Wait = 0) -> Command:
+    command_id = await asyncio.to_thread(platform.mending.request, actor, name, key)
+    return await platform.following.settled(actor, command_id, wait)

@@ -1,0 +1,1 @@
+"""What a changed definition does to jobs: found afterwards, or asked beforehand."""

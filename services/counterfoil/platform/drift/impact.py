@@ -1,0 +1,134 @@
+"""What breaks if a column changes: follow it through views and jobs, and through what reads their tables."""
+
+from collections import defaultdict, deque
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+
+from counterfoil.errors import Invalid, NotFound
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.catalog.names import table_key
+from counterfoil.platform.catalog.trusted import Catalogs, GrantedTables
+from counterfoil.platform.drift.history import History
+from counterfoil.platform.drift.models import Affected, Impact
+from counterfoil.platform.drift.published import published_jobs
+from counterfoil.platform.drift.readers import Reader, TableId, job_reader, view_reader
+from counterfoil.platform.store.database import Store
+from counterfoil.sql.flow import RESULT, Place, Use
+
+ROWS = "*"
+"""Stands for a column where the rows of a table are affected, and so all its columns."""
+
+
+class Impacts:
+    def __init__(self, store: Store, catalogs: Catalogs) -> None:
+        self._store = store
+        self._catalogs = catalogs
+
+    def of_column(self, actor: Actor, source: str, name: str) -> Impact:
+        with self._store.read() as db:
+            table, column = _find_column(self._catalogs.granted(db, actor, source), name)
+            history = History(db, self._catalogs)
+            readers = [job_reader(history, job) for job in published_jobs(db)]
+            for each in map(history.of, {source, *(home for reader in readers for home, _ in reader.tables)}):
+                readers += (view_reader(each, view) for view in each.trusted.catalog if view.query)
+        spread = _Spread((source, table_key(table)), column.casefold())
+        spread.through(readers)
+        items = [_as_seen(actor, item) for reader, item in spread.found.items() if reader.is_seen_by(actor)]
+        items.sort(key=lambda item: (item.distance, not item.breaks, item.name))
+        hidden = sum(reader.kind == "job" and not reader.is_seen_by(actor) for reader in spread.found)
+        return Impact(source=source, table=table, column=column, items=items, hidden_jobs=hidden)
+
+
+@dataclass
+class _Spread:
+    origin: TableId
+    column: str
+    found: dict[Reader, Affected] = field(default_factory=dict)
+    _reached: dict[TableId, set[str]] = field(default_factory=lambda: defaultdict(set))
+    _gone: dict[TableId, set[str]] = field(default_factory=lambda: defaultdict(set))
+    """The names that would no longer work. ROWS here means a whole view."""
+
+    def through(self, readers: list[Reader]) -> None:
+        by_table: dict[TableId, list[Reader]] = defaultdict(list)
+        for reader in readers:
+            for table in reader.tables:
+                by_table[table].append(reader)
+        self._reached[self.origin], self._gone[self.origin] = {self.column}, {self.column}
+        pending = deque([(self.origin, 1)])
+        while pending:  # A table comes again only when more of it is reached, so a cycle of jobs ends.
+            table, distance = pending.popleft()
+            for reader in by_table[table]:
+                if reader.may_use(table, self._reached[table]):
+                    pending += ((grown, distance + 1) for grown in self._visit(reader, distance))
+
+    def _visit(self, reader: Reader, distance: int) -> set[TableId]:
+        """Returns the tables of which more is reached now."""
+        flow = reader.flow
+        uses = [use for use in flow.uses if self._is_hit(reader, use)]
+        whole = [table for table in reader.reads if ROWS in self._reached[table]]
+        in_broken_view = any(ROWS in self._gone[table] for table in reader.reads)
+        if not (uses or whole or in_broken_view):
+            return set()
+        breaks = in_broken_view or any(use.named and self._is_in(self._gone, reader, use.place) for use in uses)
+        read = {use.place for use in uses if use.role != "written"}
+        steered = {table for table, places in flow.steers.items() if whole or read & places}
+        fed = [place for place, sources in flow.feeds.items() if read & sources and place.table not in steered]
+        affects = [*(Place(table, ROWS) for table in sorted(steered)), *fed]
+        self.found[reader] = Affected(
+            kind=reader.kind,
+            name=reader.name,
+            source=reader.source,
+            breaks=breaks,
+            distance=self.found[reader].distance if reader in self.found else distance,
+            through=sorted({".".join(use.place) for use in uses} or {f"{table}.{ROWS}" for _, table in whole}),
+            roles=sorted({use.role for use in uses}),
+            lines=sorted({reader.line_of(use) for use in uses if use.named}),
+            affects=[".".join(place) for place in affects if place.table != RESULT],
+        )
+        grown = {table for place in affects if (table := _add(self._reached, reader, place))}
+        if reader.kind == "view":
+            # A name that a star passes on changes in the view too.
+            passed = [place for place in flow.feeds if any(self._passes(reader, place, each) for each in uses)]
+            gone = [Place(reader.name, ROWS)] if breaks else passed
+            grown |= {table for place in gone if (table := _add(self._gone, reader, place))}
+        return grown
+
+    def _is_hit(self, reader: Reader, use: Use) -> bool:
+        table = reader.table_id(use.place.table)
+        if use.role == "written":
+            return (table, use.place.column.casefold()) == (self.origin, self.column)
+        return self._is_in(self._reached, reader, use.place)
+
+    def _passes(self, reader: Reader, output: Place, use: Use) -> bool:
+        is_same = output.column == use.place.column and use.place in reader.flow.feeds[output]
+        return is_same and self._is_in(self._gone, reader, use.place)
+
+    @staticmethod
+    def _is_in(columns: dict[TableId, set[str]], reader: Reader, place: Place) -> bool:
+        return not columns[reader.table_id(place.table)].isdisjoint((ROWS, place.column.casefold()))
+
+
+def _add(columns: dict[TableId, set[str]], reader: Reader, place: Place) -> TableId | None:
+    table, column = reader.table_id(place.table), place.column.casefold()
+    if place.table == RESULT or column in columns[table]:
+        return None
+    columns[table].add(column)
+    return table
+
+
+def _as_seen(actor: Actor, item: Affected) -> Affected:
+    """Someone may be granted a view, and not the tables behind it."""
+    granted = actor.granted(item.source)
+    return item.model_copy(update={"through": [name for name in item.through if granted(name.rpartition(".")[0])]})
+
+
+def _find_column(tables: GrantedTables, name: str) -> tuple[str, str]:
+    table, _, column = name.rpartition(".")
+    if not (table and column):
+        raise Invalid("invalid_column", f'"{name}" names no column; write TABLE.COLUMN, as in orders.amount')
+    version, column = tables.get(table), column.strip('`"[]')
+    names = [each.name for each in version.definition.columns]
+    if found := [column] * (column in names) or [each for each in names if each.casefold() == column.casefold()]:
+        return version.name, found[0]
+    advice = f'did you mean "{close[0]}"?' if (close := get_close_matches(column, names, 1)) else "check its definition"
+    raise NotFound("unknown_column", f'{version.name} has no column "{column}"; {advice}')

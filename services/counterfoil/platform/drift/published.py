@@ -1,0 +1,48 @@
+"""The jobs that are not retired, each with its SQL and the evidence that it was published on."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+import sqlalchemy as sa
+
+from counterfoil.platform.artifacts.models import Evidence
+from counterfoil.platform.artifacts.tables import reports, revisions
+from counterfoil.platform.publishing.models import Settings
+from counterfoil.platform.publishing.tables import jobs, operations
+from counterfoil.platform.store.database import Db
+from counterfoil.sql.sync.names import split_name
+
+_PUBLISHED = (
+    sa.select(jobs.c.name, jobs.c.source, jobs.c.operation, jobs.c.settings, revisions.c.kind, revisions.c.sql)
+    .add_columns(reports.c.evidence, reports.c.created_at)
+    .join_from(jobs, operations, operations.c.id == jobs.c.operation)
+    .join(reports, reports.c.id == operations.c.report_id)
+    .join(revisions, (revisions.c.artifact == jobs.c.artifact) & (revisions.c.revision == jobs.c.revision))
+    .where(~jobs.c.retired)
+    .order_by(jobs.c.name)
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Published:
+    name: str
+    source: str
+    operation: str
+    settings: Settings
+    kind: str
+    sql: str
+    evidence: Evidence
+    checked_at: datetime
+
+    @property
+    def tables(self) -> tuple[str, ...]:
+        return self.evidence.tables or ()
+
+    @property
+    def target(self) -> str | None:
+        """A sync's second source."""
+        return split_name(self.evidence.writes[0], self.source)[0] if self.kind == "sync" else None
+
+
+def published_jobs(db: Db, *conditions: sa.ColumnElement[bool]) -> list[Published]:
+    return [Published(*row) for row in db.execute(_PUBLISHED.where(*conditions))]

@@ -1,0 +1,33 @@
+"""A job's drift, as one actor may see it."""
+
+from dataclasses import replace
+from typing import Any
+
+import sqlalchemy as sa
+
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.drift.tables import rechecks
+from counterfoil.platform.store.database import Db, Row
+from counterfoil.sql.findings import Finding
+
+WITHHELD = "a definition that it relies on has changed, in a table that you are not granted"
+_FINDINGS = sa.select(rechecks.c.findings).where(
+    rechecks.c.job == sa.bindparam("job"), rechecks.c.operation == sa.bindparam("operation")
+)
+
+
+def with_table_drift(db: Db, actor: Actor, job: Row) -> dict[str, Any]:
+    """The job's fields, with what changed definitions did to it after what its scheduler said."""
+    return {**job._asdict(), "drift": (*job.drift, *table_drift(db, actor, job))}
+
+
+def table_drift(db: Db, actor: Actor, job: Row) -> tuple[Finding, ...]:
+    found = None if job.retired else db.scalar(_FINDINGS, {"job": job.name, "operation": job.operation})
+    # A job's author goes on seeing it after losing a grant.
+    if found and not actor.sees_all(job.source, (*job.reads, *job.writes)):
+        return tuple(dict.fromkeys(map(withheld, found)))
+    return found or ()
+
+
+def withheld(finding: Finding, message: str = WITHHELD) -> Finding:
+    return replace(finding, message=message, suggestion=None, concerns="")
