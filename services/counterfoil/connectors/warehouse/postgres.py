@@ -18,7 +18,9 @@ _ENDS_TRANSACTION = {"ABORT", "COMMIT", "END", "PREPARE", "ROLLBACK"}
 
 @contextmanager
 def connect(url: URL, seconds: float) -> Iterator[Session]:
-    address = url.set(drivername="postgresql").render_as_string(hide_password=False)
+    # SQLAlchemy writes a space in an option as +, which libpq takes for a plus.
+    server, mark, options = url.set(drivername="postgresql").render_as_string(hide_password=False).partition("?")
+    address = server + mark + options.replace("+", "%20")
     connection = psycopg.connect(
         address, connect_timeout=math.ceil(min(seconds, 30)), client_encoding="utf8", prepare_threshold=None
     )
