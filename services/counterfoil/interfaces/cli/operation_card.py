@@ -70,7 +70,8 @@ def _facts(operation: Operation) -> Iterator[tuple[str, str | None]]:
     yield "steps", "\n".join(step.description for step in terms.steps)
     yield "sha256", terms.sha256
     yield "reads", ", ".join(review.reads)
-    yield "writes", ", ".join(review.writes) and f"{', '.join(review.writes)} in {terms.source}"
+    where = f" in {terms.source}" * any("::" not in table for table in review.writes)
+    yield "writes", ", ".join(review.writes) + where
     yield from settings_facts(terms.settings.model_copy(update={"parameters": terms.parameters}))
     yield "upstream", "not waited for" * terms.ignore_upstream
     yield "changes", "\n".join(review.changes)
