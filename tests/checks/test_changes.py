@@ -62,3 +62,10 @@ def test_what_cannot_be_compared_is_said():
     untranslatable = changes(OLD.replace("SUM(amount)", "SUM(own_function(amount))"))
     assert (untranslatable.compared, bool(untranslatable.plan)) == (0, True)
     assert "no faithful translation" in untranslatable.unchecked[0]
+
+
+def test_a_change_to_one_arm_of_a_case_is_found_and_said_to_be_translated():
+    old = "SELECT order_id, CASE WHEN region = 'EU' THEN 1 WHEN region = 'US' THEN 2 ELSE 3 END AS zone FROM orders"
+    found = changes(old.replace("THEN 2", "THEN 4"), old)
+    assert found.rows[0].given["orders"][0]["region"] == "US"
+    assert found.translated

@@ -32,6 +32,11 @@ def test_the_explanation_gives_the_amount_and_what_the_sql_makes_of_it():
     assert f"total {total} " in shown.explanation and shown.explanation.endswith(f"twice and comes to {2 * total}")
 
 
+def test_rows_are_found_for_a_parameter_without_a_value_and_say_that_the_sql_was_translated():
+    shown = counterexample_of(bound_case(f"{SUM} WHERE o.total > ${{least}}", "postgres"))
+    assert shown.explanation.endswith("(translated to DuckDB)")
+
+
 def test_no_rows_are_attached_when_the_filters_let_none_through():
     assert counterexample_of(bound_case(f"{SUM} WHERE l.units > 5 AND l.units < 5")) is None
 

@@ -17,9 +17,11 @@ from counterfoil.sql.rows.generate import Rows, generate_rows
 from counterfoil.sql.rows.samples import with_samples
 from counterfoil.sql.rows.trials import trials
 from counterfoil.sql.translation.program import Program
+from counterfoil.sql.translation.semantics import is_translated
 from counterfoil.sql.translation.translate import translate
 
-MAX_GENERATED = 24
+MAX_TRIALS = 16
+MAX_DOUBLED = 8
 MAX_GENERATED_SHOWN = 3
 Left = dict[str, Result] | str
 """What a revision left, by table; or how it failed."""
@@ -48,7 +50,8 @@ def changed_rows(old: Bound, new: Bound, examples: Sequence[Example]) -> Changes
         unchecked.append(error.message)
     if not compared and not unchecked:
         unchecked.append("neither revision gives any rows from the generated ones; add an example")
-    return Changes("", rows=tuple(changes), compared=compared, unchecked=tuple(dict.fromkeys(unchecked)))
+    translated = bool(compared or changes) and is_translated(new.script.dialect)
+    return Changes("", (), tuple(changes), compared, tuple(dict.fromkeys(unchecked)), translated)
 
 
 def _comparisons(
@@ -60,16 +63,16 @@ def _comparisons(
     revisions = [(bound, translate(bound)) for bound in (with_samples(old), with_samples(new))]
     seen: list[Rows] = []
     for bound, _ in reversed(revisions):
-        for rows in islice(_generated(bound), MAX_GENERATED // 2):
+        for rows in _generated(bound):
             if rows and rows not in seen:
                 seen.append(rows)
                 yield None, rows, partial(_both, [partial(_run, *revision, rows) for revision in revisions])
 
 
 def _generated(bound: Bound) -> Iterator[Rows | None]:
-    yield from (trial.rows for trial in trials(bound))
-    for scope in (scope for statement in bound.statements for scope in statement.scopes):
-        yield from (generate_rows(bound, twice=relation) for relation in scope.relations if relation.table)
+    yield from (trial.rows for trial in islice(trials(bound), MAX_TRIALS))
+    tables = (r for statement in bound.statements for scope in statement.scopes for r in scope.relations if r.table)
+    yield from (generate_rows(bound, twice=relation) for relation in islice(tables, MAX_DOUBLED))
 
 
 def _both(runs: list[Callable[[], Left]]) -> list[Left]:

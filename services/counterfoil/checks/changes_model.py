@@ -40,3 +40,5 @@ class Changes:
     """On how many sets of rows both revisions ran and one of them gave rows. With none, empty `rows` means nothing."""
     unchecked: tuple[str, ...] = ()
     """Why a part is missing."""
+    translated: bool = False
+    """The rows come from the revisions' translations to DuckDB."""

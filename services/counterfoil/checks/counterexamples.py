@@ -11,21 +11,32 @@ from counterfoil.sql.binding.aggregates import whole_call, window_of
 from counterfoil.sql.binding.bind import bind
 from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.findings import Counterexample, Finding
-from counterfoil.sql.logic.judge import Judgement
+from counterfoil.sql.logic.judge import Judgement, judge_logic
 from counterfoil.sql.logic.probes import Probe, probe_for
 from counterfoil.sql.logic.repeats import Repeat
 from counterfoil.sql.logic.scenes import scenes
 from counterfoil.sql.logic.syntax import label
 from counterfoil.sql.logic.wording import quoted
 from counterfoil.sql.rows.generate import Rows
+from counterfoil.sql.rows.samples import with_samples
 from counterfoil.sql.script import parse_script
+from counterfoil.sql.translation.semantics import translation_note
 
 MAX_COUNTEREXAMPLES = 5
 
 
 def with_counterexamples(bound: Bound, judgement: Judgement) -> tuple[Finding, ...]:
     """The judgement's findings, each `fan_out` with rows that show it where such rows were found."""
-    shown = {finding: _show(bound, repeat) for finding, repeat in judgement.repeats[:MAX_COUNTEREXAMPLES]}
+    try:
+        sampled = with_samples(bound)
+    except Invalid:
+        return judgement.findings
+    # A repeat points into its own tree, so a script that was parsed again with values is judged again.
+    repeats = (judgement if sampled is bound else judge_logic(sampled)).repeats
+    if len(repeats) != len(judgement.repeats):
+        return judgement.findings
+    pairs = zip(judgement.repeats[:MAX_COUNTEREXAMPLES], repeats, strict=False)
+    shown = {finding: _show(sampled, repeat) for (finding, _), (_, repeat) in pairs}
     return tuple(replace(each, counterexample=shown[each]) if each in shown else each for each in judgement.findings)
 
 
@@ -50,15 +61,16 @@ def _observe(bound: Bound, repeat: Repeat, probe: Probe, rows: Rows) -> str | No
     group, values = row[:-width], row[-width:]
     if times < 2 or times <= _holders(probe, rows, values[0]):
         return None
+    how = translation_note(bound.script.dialect)
     described = ", ".join(f"{name} {_text(value)}" for name, value in zip(probe.shown, values, strict=True))
     cause = f"the row of {repeat.origin.name} with {described} is repeated by {label(repeat.culprit.relation)}"
     often = "twice" if times == 2 else f"{times} times"
     if probe.results is None:
-        return f"{cause}, so the {repeat.node.key.upper()} matches it {often}"
+        return f"{cause}, so the {repeat.node.key.upper()} matches it {often}{how}"
     run_on(bound, rows)  # the whole script must accept the rows too
     result = next((each[-1] for each in _run(bound, probe.results, rows) if each[:-1] == group), None)
     measure = quoted(bound, window_of(repeat.node) or whole_call(repeat.node))
-    return f"{cause}, so {measure} counts it {often} and comes to {_text(result)}"
+    return f"{cause}, so {measure} counts it {often} and comes to {_text(result)}{how}"
 
 
 def _holders(probe: Probe, rows: Rows, amount: object) -> int:

@@ -15,7 +15,7 @@ from counterfoil.sql.kinds import is_temporary
 from counterfoil.sql.rows.samples import with_samples
 from counterfoil.sql.rows.trials import Trial, trials
 from counterfoil.sql.translation.program import Program, Untranslatable
-from counterfoil.sql.translation.semantics import is_translated
+from counterfoil.sql.translation.semantics import translation_note
 from counterfoil.sql.translation.translate import translate
 
 TOTAL_SECONDS = 30
@@ -73,8 +73,7 @@ def _try(bound: Bound, program: Program) -> Outcome:
             else f"line {line} wrote no rows from generated ones"
         )
         return unchecked(f"a rerun is not proved safe: {cause}")
-    how = ", translated to DuckDB" if is_translated(bound.script.dialect) else ""
-    return Outcome(proved=f"a second run on generated rows changes nothing{how}")
+    return Outcome(proved=f"a second run on generated rows changes nothing{translation_note(bound.script.dialect)}")
 
 
 def _must_write(bound: Bound) -> list[int]:
@@ -123,8 +122,7 @@ def _fails(error: Failed, trial: Trial, bound: Bound) -> Finding:
 def _finding(fault: str, remedy: str, statement: BoundStatement, trial: Trial, bound: Bound) -> Finding:
     script = bound.script
     values = ", ".join(f"{name} = {value}" for name, value in script.values.items() if f"${{{name}" in script.sql)
-    how = " (translated to DuckDB)" if is_translated(script.dialect) else ""
-    explanation = f"on these rows{how}{f', with {values}' if values else ''}, {fault}"
+    explanation = f"on these rows{translation_note(script.dialect)}{f', with {values}' if values else ''}, {fault}"
     concerns = ";\n".join(each.tree.sql(script.dialect, comments=False, normalize=True) for each in script.statements)
     line, column = script.locate(statement.statement.tree)
     counterexample = Counterexample(trial.rows, explanation)

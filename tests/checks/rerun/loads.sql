@@ -313,3 +313,45 @@ SELECT region, SUM(total), NULL FROM (
 FROM orders o
 INSERT OVERWRITE TABLE copies SELECT o.order_id, o.amount, o.updated_at WHERE o.status = 'paid'
 INSERT OVERWRITE TABLE balances SELECT o.customer_id, SUM(o.amount) GROUP BY o.customer_id
+
+-- case: an upsert whose key is made NULL
+-- dialects: postgres
+-- safe: no
+INSERT INTO by_region SELECT sold, NULLIF(status, 'void'), SUM(amount) FROM orders GROUP BY 1, 2
+ON CONFLICT (sold, region) DO UPDATE SET total = excluded.total
+
+-- case: an increment that small amounts round away
+-- dialects: postgres
+-- safe: no
+INSERT INTO balances SELECT customer_id, FLOOR(SUM(amount) / 101) FROM orders GROUP BY 1
+ON CONFLICT (customer_id) DO UPDATE SET total = balances.total + excluded.total
+
+-- case: an increment in one arm of a CASE
+-- dialects: postgres
+-- safe: no
+MERGE INTO balances b USING customers c ON c.customer_id = b.customer_id
+WHEN MATCHED THEN UPDATE SET total = CASE c.name WHEN 'Bo' THEN 0 WHEN 'Ana' THEN b.total + 5 ELSE b.total END
+
+-- case: an increment by the count of a condition
+-- dialects: mysql
+-- safe: no
+INSERT INTO balances SELECT customer_id, SUM(status = 'void') FROM orders GROUP BY 1
+ON DUPLICATE KEY UPDATE total = total + VALUES(total)
+
+-- case: a joined delete names one status fewer than the insert
+-- dialects: postgres duckdb
+-- safe: no
+DELETE FROM copies USING orders WHERE orders.order_id = copies.order_id AND orders.status = 'paid';
+INSERT INTO copies SELECT order_id, amount, updated_at FROM orders WHERE status IN ('paid', 'void')
+
+-- case: a guard looks for another date than the one that is written
+-- dialects: postgres mysql
+-- safe: no
+INSERT INTO daily (sold, total) SELECT sold, amount FROM orders o
+WHERE status = 'void' AND NOT EXISTS (SELECT 1 FROM daily d WHERE d.sold = DATE(o.updated_at))
+
+-- case: a guard overlooks one region
+-- dialects: postgres mysql
+-- safe: no
+INSERT INTO daily (sold, region, total) SELECT sold, region, amount FROM orders o WHERE region IS NOT NULL
+AND NOT EXISTS (SELECT 1 FROM daily d WHERE d.sold = o.sold AND d.region = o.region AND d.region <> 'US')

@@ -63,6 +63,28 @@ def test_a_run_that_wrote_nothing_proves_nothing(sql, reason):
     assert reason in verdict.reason
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "SELECT id FROM hooks WHERE body ->> 'kind' = 'paid' AND (body ->> 'cents')::int > 500",
+        "SELECT id FROM hooks, unnest(tags) AS tag",
+        "SELECT id FROM (SELECT id, n - lag(n) OVER (PARTITION BY event ORDER BY id) AS up FROM hooks) h WHERE up > 0",
+    ],
+    ids=["members of JSON", "items of an array", "the row before"],
+)
+def test_generated_rows_reach_the_target_through(rows):
+    ddl = DDL + "CREATE TABLE hooks (id INT PRIMARY KEY, event INT, n INT, body JSONB, tags TEXT[]);"
+    assert [finding.code for finding in judged(f"INSERT INTO log (id) {rows}", ddl).findings] == ["not_rerunnable"]
+
+
+def test_an_outer_join_can_miss_a_parent_that_a_foreign_key_requires():
+    ddl = DDL + "CREATE TABLE hooks (event INT NOT NULL REFERENCES events);"
+    sql = """INSERT INTO log (id) SELECT e.id FROM hooks h LEFT JOIN events e ON e.id = h.event AND e.kind <> 'test'
+             WHERE NOT EXISTS (SELECT 1 FROM log WHERE log.id = e.id)"""
+    (finding,) = judged(sql, ddl).findings
+    assert [event["kind"] for event in finding.counterexample.rows["events"]] == ["test"]
+
+
 def test_a_risk_concerns_the_sql_and_not_its_layout():
     one, same, other = (
         judged(sql).findings[0].concerns

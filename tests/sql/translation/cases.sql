@@ -180,3 +180,11 @@ SELECT c.name, COUNT(*) FROM customers c JOIN orders o USING (customer_id) GROUP
 -- dialects: postgres
 -- table: copies
 INSERT INTO copies SELECT order_id, amount FROM orders
+
+-- case: WEEKDAY counts from Monday as 0
+-- dialects: mysql
+SELECT WEEKDAY(sold), 2 * WEEKDAY(updated_at), WEEKDAY('2024-03-17'), DATE_SUB(sold, INTERVAL WEEKDAY(sold) DAY) FROM orders
+
+-- case: INITCAP starts a word after anything but a letter or a digit
+-- dialects: postgres
+SELECT INITCAP(status), INITCAP(region), INITCAP('o''neil mc-DONALD 3rd_x'), INITCAP('') FROM orders

@@ -17,7 +17,7 @@ from counterfoil.errors import Invalid
 from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.findings import Finding
-from counterfoil.sql.translation.semantics import is_translated
+from counterfoil.sql.translation.semantics import is_translated, translation_note
 
 TOTAL_SECONDS = 120
 Fault = tuple[str, Difference | None]
@@ -55,7 +55,7 @@ def _judge(example: Example, player: Player) -> ExampleResult:
     def failure(code: str, cause: str) -> ExampleResult:
         run = max(number, 1) if example.runs else None
         place = f"{example.title}, run {run}" if run else example.title
-        how = " (translated to DuckDB)" if is_translated(dialect) and code == "example_failed" else ""
+        how = translation_note(dialect) if code == "example_failed" else ""
         return ExampleResult(example.name, "failed", f"{place}{how}: {cause}", code, run, _last_line(player.bound))
 
     try:

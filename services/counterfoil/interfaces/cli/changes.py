@@ -20,6 +20,8 @@ def describe_changes(changes: Changes) -> RenderableType:
     parts += [styled(line) for change in reversed(cases.values()) for line in _row_lines(change)]
     if changes.compared and not changes.rows:
         parts.append(f"Both give the same rows on {counted(changes.compared, 'set')} of rows.")
+    if changes.translated:
+        parts.append("Both revisions were translated to DuckDB.")
     return Group(*parts, *(styled(f"Not compared: {reason}", "yellow") for reason in changes.unchecked))
 
 

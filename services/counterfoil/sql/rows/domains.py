@@ -29,6 +29,8 @@ class Domain:
     ceiling: int = 2**63
     scale: int = 2
     choices: tuple[str, ...] = ()
+    plain_items: bool = False
+    """An array of text or numbers."""
 
     def fit(self, value: Scalar) -> Scalar:
         """The nearest value that the column can hold, or None when there is none."""
@@ -56,6 +58,8 @@ class Domain:
             options = (True,) if self.kind == "boolean" else (moment,)
         elif self.kind == "uuid":
             options = (f"00000000-0000-4000-8000-{serial:012}",)
+        elif self.plain_items:
+            options = (f"[{serial}]",)
         else:
             options = _CONSTANTS.get(self.kind, f"{name} {serial}"), str(serial), chr(ord("A") + serial % 26)
         return next((fitted for option in options if (fitted := self.fit(option)) is not None), None)
@@ -91,6 +95,9 @@ def domain_of(declared: str, dialect: Dialect) -> Domain:
     if kind == "decimal" and sizes:
         scale = sizes[1] if len(sizes) > 1 else 0
         return Domain(kind, ceiling=min(10 ** max(sizes[0] - scale, 0), 2**63), scale=min(scale, 6))
+    if kind == "array":
+        items = {written_type(item).kind for item in node.expressions if isinstance(item, exp.DataType)}
+        return Domain(kind, plain_items=bool(items & {"text", "integer", "decimal", "float"}))
     if kind == "date" and dialect == "oracle":
         return Domain("timestamp")
     return Domain("text" if kind == "unknown" else kind, length=sizes[0] if sizes and kind == "text" else None)

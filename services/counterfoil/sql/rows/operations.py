@@ -1,9 +1,11 @@
 """SQL's operators and common functions on single values, as far as choosing rows needs them."""
 
+import json
 import operator
 import re
 from calendar import monthrange
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Any
@@ -83,12 +85,35 @@ def like(value: object, pattern: str, flags: int = 0) -> bool:
     return bool(re.fullmatch(first + middle + (f".*{rest[-1]}" if rest else ""), as_text(value), flags))
 
 
+def member(document: object, *path: str) -> str | None:
+    found: object = _as_object(document)
+    for key in path:
+        found = found.get(key) if isinstance(found, dict) else None
+    return None if found is None else str(found)
+
+
+def with_member(document: object, path: Sequence[str], value: str) -> str:
+    root = holder = _as_object(document)
+    for key in path[:-1]:
+        holder[key] = holder[key] if isinstance(holder.get(key), dict) else {}
+        holder = holder[key]
+    holder[path[-1]] = value
+    return json.dumps(root)
+
+
 def sqlite_moment(value: object, *modifiers: str) -> datetime:
     when = moment(value)
     for modifier in modifiers:
         amount, _, unit = modifier.rpartition(" ")
         when = truncated(when, unit) if amount == "start of" else shifted(when, amount, unit) if amount else when
     return when
+
+
+def _as_object(document: object) -> dict[str, Any]:
+    with suppress(ValueError):
+        if isinstance(parsed := json.loads(str(document)), dict):
+            return parsed
+    return {}
 
 
 def _sqlite_date(value: object, *modifiers: str) -> str:
@@ -156,5 +181,6 @@ BY_NAME: dict[str, Callable[..., object]] = {
     "JULIANDAY": _sqlite_days,
     "ADDDATE": lambda value, days: plus(moment(value), days),
     "SUBDATE": lambda value, days: plus(moment(value), days, -1),
+    "WEEKDAY": lambda value: Decimal(moment(value).weekday()),
     "TRUNC": lambda value: midnight(moment(value)),
 }

@@ -27,6 +27,10 @@ AMOUNTS = (100, 30, 7, 250, 45, 12, 600, 85, 3, 140)
 """No two cancel out, so a fault in a sum or a difference shows."""
 CHECK_WEIGHT = 3
 COUNTS = (2, 3, 5, 7, 11)
+BEYOND_THE_SEQUENCE = 1_000
+"""On a real engine, rows that the script inserts are numbered from 1, whatever the table was given."""
+LARGE = (100_003, 101)
+"""Factors for amounts, so that they outlast rounding and a change of unit. The first that fits is taken."""
 NAMED_LIKE_A_DAY = re.compile(r"(^|_)(dt|ds|pt|day|date)$", re.IGNORECASE)
 NAMED_LIKE_A_MOMENT = re.compile(r"_(at|time|ts)$", re.IGNORECASE)
 
@@ -47,6 +51,9 @@ class Slot:
     """It prefers NULL wherever that is allowed."""
     cells: dict[str, Cell] = field(default_factory=dict)
 
+    def has(self, name: str) -> bool:
+        return any(column.name.casefold() == name.casefold() and not column.generated for column in self.table.columns)
+
     def cell(self, name: str) -> Cell:
         if (cell := self.cells.get(name.casefold())) is None:
             column = next(column for column in self.table.columns if column.name.casefold() == name.casefold())
@@ -66,6 +73,8 @@ class Puzzle:
     apart: list[tuple[Slot, Slot]] = field(default_factory=list)
     """Rows that must stay two. Any others become one when their keys agree."""
     serials: Counter[str] = field(default_factory=Counter)
+    varied: bool = False
+    """Amounts start large, and each date of a row on a day of its own."""
 
     def add(self, table: Table, day: datetime, *, sparse: bool = False) -> Slot:
         if len(self.slots) >= MAX_SLOTS:
@@ -143,14 +152,19 @@ class Puzzle:
         holds = next((each.holds for each in variable.cells if each.holds), None)
         self.serials[name] += 1
         number = serial = self.serials[name]
+        day = slot.day + timedelta(days=self.varied * len(self.serials))
         if not (cell.is_key or len(variable.cells) > 1 or name.lower().endswith(("id", "key"))):
             series = COUNTS if domain.kind == "integer" else AMOUNTS if domain.kind != "text" or holds else (serial,)
             number = series[self.serials[str(series)] % len(series)]
             self.serials[str(series)] += domain.kind in ("integer", "decimal", "float") or holds == "number"
+            if self.varied:
+                number = next((number * by for by in LARGE if number * by < domain.ceiling), number)
+        if cell.column.identity and len(variable.cells) == 1:
+            number += BEYOND_THE_SEQUENCE
         if domain.kind == "text" and not holds:
             holds = DAY if NAMED_LIKE_A_DAY.search(name) else MOMENT if NAMED_LIKE_A_MOMENT.search(name) else None
-        guess = Decimal(number) if holds == "number" else slot.day.strftime(holds) if holds else None
-        options = guess, domain.sample(name, serial, number, slot.day), str(serial)
+        guess = Decimal(number) if holds == "number" else day.strftime(holds) if holds else None
+        options = guess, domain.sample(name, serial, number, day), str(serial)
         variable.value = next((value for option in options if (value := fitted(variable, option)) is not None), None)
 
     def _give_parent(self, child: Slot, key: ForeignKey, mentioned: set[Cell]) -> None:
@@ -191,8 +205,7 @@ def row_of(slot: Slot) -> Row:
 def _in_check(slot: Slot, node: exp.Expr) -> Term | None:
     if not isinstance(node, exp.Column):
         return None
-    column = next((column for column in slot.table.columns if column.name.casefold() == node.name.casefold()), None)
-    return slot.cell(column.name) if column and not column.generated else OPAQUE
+    return slot.cell(node.name) if slot.has(node.name) else OPAQUE
 
 
 @lru_cache(maxsize=1024)

@@ -134,6 +134,10 @@ class Reader:
             domain = Domain(kind := written_type(target).kind, scale=0 if kind == "integer" else 6)
             term = hinted_as(self.read(operand), domain)
             return term if kind in ("text", "unknown") and isinstance(term, Cell) else Call("cast", domain.fit, (term,))
+        if isinstance(node, exp.JSONExtractScalar) and isinstance(node.expression, exp.JSONPath):
+            path = node.expression.expressions[1:]
+            if path and all(isinstance(step, exp.JSONPathKey) for step in path):
+                return Call("member", sql.member, (self.read(node.this), *(Constant(step.name) for step in path)))
         operands = tuple(self.read(operand) for operand in node.iter_expressions())
         if isinstance(node, exp.Add | exp.Sub | exp.Mul | exp.Div | exp.Mod | exp.Abs):
             shifts = isinstance(node.expression, exp.Interval)

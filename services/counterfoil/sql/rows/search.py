@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 
 from counterfoil.sql.rows.domains import Scalar, as_moment, as_number, as_text
-from counterfoil.sql.rows.operations import EPOCH, aligned
+from counterfoil.sql.rows.operations import EPOCH, aligned, with_member
 from counterfoil.sql.rows.terms import Call, Cell, Term, Variable, evaluate, parts, shortfall
 
 MAX_STEPS = 300_000
@@ -72,6 +72,7 @@ def _candidates(variable: Variable, condition: Term, today: datetime) -> list[Sc
 
 def _ideas(variable: Variable, condition: Term, today: datetime) -> Iterator[Scalar]:
     current, cell = variable.value, variable.cells[0]
+    yield from _documents(variable, condition, today)
     for part in parts(condition):
         value = evaluate(part)
         if isinstance(value, str | Decimal | datetime):
@@ -82,6 +83,16 @@ def _ideas(variable: Variable, condition: Term, today: datetime) -> Iterator[Sca
     yield from (cell.domain.sample(cell.column.name, serial, serial, today) for serial in (1, 2, 3))
     yield from cell.domain.choices
     yield from (True, False) if cell.domain.kind == "boolean" else (today, "0", "1")
+
+
+def _documents(variable: Variable, condition: Term, today: datetime) -> Iterator[str]:
+    """JSON with each member that the condition reads, set to each value that it mentions."""
+    for part in parts(condition):
+        if isinstance(part, Call) and part.name == "member" and part.arguments[0] in variable.cells:
+            path = [evaluate(key) for key in part.arguments[1:]]
+            mentioned = [v for v in map(evaluate, parts(condition)) if isinstance(v, str | Decimal | datetime)]
+            for value in (near for each in (*mentioned, today) if each not in path for near in _near(each, None)):
+                yield with_member(variable.value, path, as_text(value))
 
 
 def _near(value: str | Decimal | datetime, current: Scalar) -> Iterator[Scalar]:

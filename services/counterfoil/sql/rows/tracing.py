@@ -12,7 +12,7 @@ from counterfoil.sql.binding.model import Bound, Field, Reference, Relation, Sco
 from counterfoil.sql.rows.domains import domain_of
 from counterfoil.sql.rows.puzzle import Puzzle, Slot, TooIntricate
 from counterfoil.sql.rows.reading import Reader, compare, hinted_as
-from counterfoil.sql.rows.terms import NULL, OPAQUE, Constant, Term, all_of, is_known
+from counterfoil.sql.rows.terms import NULL, OPAQUE, Constant, Term, all_of, is_known, is_not_true
 from counterfoil.sql.translation.views import bound_view
 
 MAX_SCOPES = 1_000
@@ -31,11 +31,17 @@ class Tracer:
     """Which operand of each UNION the row comes from."""
     sparse: bool = False
     """Leave out what may be left out: values, the far side of outer joins, and rows already in a target."""
+    measures: bool = True
+    """The row must count in the first conditional aggregate of each query."""
     shared: Callable[[Path], Slot | None] = lambda _: None
     """An earlier trace's row, to use again in a place."""
     slots: dict[Path, Slot] = field(default_factory=dict)
     groups: dict[Path, list[Term]] = field(default_factory=dict)
     """The keys of each scope that groups its rows."""
+    partitions: dict[Path, list[Term]] = field(default_factory=dict)
+    """The keys of each window in which a row looks at its neighbour."""
+    values: list[Term] = field(default_factory=list)
+    """All that the row's queries and assignments compute."""
     branches: int = 1
     """The most operands that a UNION had."""
     position: int = 0
@@ -53,8 +59,11 @@ class Tracer:
         names = self.relations(scope, scope.relations, path, outer)
         for clause in ("where", "having", "qualify"):
             self.require(scope.node.args.get(clause), names, path)
-        for condition in _measured_when(scope):
-            self.puzzle.conditions += [] if self.sparse else [self.term(condition, names, path)]
+        if self.measures and not self.sparse:
+            self.puzzle.conditions += [self.term(condition, names, path) for condition in _measured_when(scope)]
+        for window in _neighbourly(scope):
+            keys = window.args.get("partition_by") or ()
+            self.partitions[*path, id(window)] = [self.term(key, names, path) for key in keys]
         if scope.group_by:
             self.groups[path] = [self.term(key, names, path) for key in scope.group_by]
         return [self.output(output, names, path) for output in scope.outputs]
@@ -64,6 +73,7 @@ class Tracer:
         names = ChainMap(own, dict(outer))
         for relation in relations:
             if self._is_absent(relation, scope):
+                self._miss_parent(relation, (*path, relation), names)
                 own[relation] = lambda _: NULL
                 continue
             own[relation] = self._relation(relation, (*path, relation), names)
@@ -100,7 +110,8 @@ class Tracer:
 
     def output(self, output: Field, names: Names, path: Path) -> Term:
         origin = output.expression or output.source
-        return self.term(origin, names, path) if origin else OPAQUE
+        self.values.append(value := self.term(origin, names, path) if origin else OPAQUE)
+        return value
 
     def term(self, node: exp.Expr | Reference, names: Names, path: Path) -> Term:
         if isinstance(node, Reference):
@@ -149,7 +160,9 @@ class Tracer:
         try:
             if relation.scope:
                 outputs = self.query(relation.scope, path, names)
-            elif table is None:
+            elif table is None:  # a function of the row, which gives nothing for NULL
+                read = (self.term(column, names, path) for column in relation.node.find_all(exp.Column))
+                self.puzzle.conditions += map(is_known, read)
                 outputs = []
             elif filling := self._filled_by(relation):
                 self.position, plan = filling
@@ -166,6 +179,17 @@ class Tracer:
             self.bound, self.position = bound, position
         terms = dict(zip(relation.fields, outputs, strict=False))
         return lambda wanted: terms.get(wanted, OPAQUE)
+
+    def _miss_parent(self, relation: Relation, path: Path, names: Names) -> None:
+        """A foreign key makes the joined row exist, so only the rest of the ON can keep it out."""
+        parents = {key.table for slot in self.slots.values() for key in slot.table.foreign_keys}
+        conjuncts = list(_conjuncts(relation.condition))
+        rest = [part for part in conjuncts if not _links_columns(part)]
+        if rest and relation.table and relation.table.qualified_name in parents:
+            names = {**names, relation: self._relation(relation, path, names)}
+            for link in filter(_links_columns, conjuncts):
+                self.require(link, names, path)
+            self.puzzle.conditions.append(is_not_true(all_of(*(self.term(part, names, path) for part in rest))))
 
     def _filled_by(self, relation: Relation) -> tuple[int, Write] | None:
         """The earlier statement that puts rows into a table, so that they need not be given."""
@@ -207,6 +231,16 @@ def _conjuncts(condition: exp.Expr | None) -> Iterator[exp.Expr]:
             pending.append(node.this)
         else:
             yield node
+
+
+def _links_columns(part: exp.Expr) -> bool:
+    return isinstance(part, exp.EQ) and all(isinstance(side, exp.Column) for side in (part.this, part.expression))
+
+
+def _neighbourly(scope: Scope) -> Iterator[exp.Window]:
+    for output in scope.outputs:
+        windows = output.expression.find_all(exp.Window) if output.expression else ()
+        yield from (window for window in windows if window.this.find(exp.Lag, exp.Lead))
 
 
 def _measured_when(scope: Scope) -> Iterator[exp.Expr]:

@@ -3,20 +3,23 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain, islice
 from typing import Literal
 
 from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound, Field
+from counterfoil.sql.rows.forks import forks, guard_forks, guards
 from counterfoil.sql.rows.generate import MAX_BRANCHES, Goal, Rows, goals, puzzle_for, trace, trace_branches, tracer_for
 from counterfoil.sql.rows.puzzle import Puzzle, TooIntricate
 from counterfoil.sql.rows.terms import NULL, OPAQUE, UNKNOWN, Term, all_of, evaluate, is_not_true
 from counterfoil.sql.rows.tracing import Columns, is_same_table
 
-Theme = Literal["plain", "uncovered", "nulls", "duplicates", "edges", "days", "groups"]
+Theme = Literal["plain", "uncovered", "nulls", "duplicates", "edges", "varied", "forks", "days", "groups"]
 FAR = 400
 NEARBY_DAYS = (1, -1, -2, -7, -30, -365)
 GROUP_SIZE = 12
+MAX_FORKS = 32
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +45,8 @@ def trials(bound: Bound, wants_more: Callable[[], bool] = lambda: False) -> Iter
     yield from distinct("uncovered", (puzzle for aim in aims for puzzle in _uncovered(bound, aim)))
     yield from distinct("duplicates", (puzzle for aim in aims for puzzle in _duplicates(bound, aim)))
     yield from distinct("edges", _spread(bound, aims, (-FAR, FAR)))
+    yield from distinct("varied", _spread(bound, aims, (0,), varied=True))
+    yield from distinct("forks", (puzzle for aim in aims for puzzle in _forked(bound, aim)))
     if wants_more():
         yield from distinct("days", _spread(bound, aims, NEARBY_DAYS))
     for aim in aims:
@@ -51,9 +56,12 @@ def trials(bound: Bound, wants_more: Callable[[], bool] = lambda: False) -> Iter
             yield from distinct("groups", _large_group(bound, aim))
 
 
-def _spread(bound: Bound, aims: list[Goal], days: tuple[int, ...], sparse: bool = False) -> Iterator[Puzzle]:
+def _spread(
+    bound: Bound, aims: list[Goal], days: tuple[int, ...], sparse: bool = False, varied: bool = False
+) -> Iterator[Puzzle]:
     """Dates start from these days, and move only as far as the filters make them."""
     puzzle = puzzle_for(bound)
+    puzzle.varied = varied
     # Rows to delete would only clutter a trial that has rows to insert.
     inserts = any(aim.plan and aim.plan.kind != "delete" for aim in aims)
     for aim in aims:
@@ -103,14 +111,37 @@ def _duplicates(bound: Bound, aim: Goal) -> Iterator[Puzzle]:
         yield puzzle
 
 
+def _forked(bound: Bound, aim: Goal) -> Iterator[Puzzle]:
+    """A row for each way through the goal's expressions, since a fault may lie on only one."""
+    left, branch, place, tests = MAX_FORKS, 0, 0, guards(bound.script)
+    while left:
+        tracer = tracer_for(puzzle := puzzle_for(bound), bound, aim, branch=branch)
+        tracer.measures = False
+        written, _ = trace(tracer, aim)
+        row: dict[str, Term] = {name.casefold(): term for name, term in written.items()}
+        for name, _ in tests:
+            if name not in row and (slot := next((each for each in puzzle.slots if each.has(name)), None)):
+                row[name] = slot.cell(name)
+        ways = chain(guard_forks(tests, row, puzzle.now), forks(tracer.values, puzzle.conditions))
+        if fork := next(islice(ways, place, None), None):
+            left, place = left - 1, place + 1
+            puzzle.conditions.append(fork)
+            if puzzle.solve(insist=False):
+                yield puzzle
+        elif branch + 1 < min(tracer.branches, MAX_BRANCHES):
+            branch, place = branch + 1, 0
+        else:
+            return
+
+
 def _large_group(bound: Bound, aim: Goal) -> Iterator[Puzzle]:
-    """For HAVING COUNT(*) > n."""
+    """For HAVING COUNT(*) > n, and for a filter on LAG or LEAD."""
     puzzle = puzzle_for(bound)
     trace(first := tracer_for(puzzle, bound, aim), aim)
-    for _ in range(GROUP_SIZE - 1 if first.groups else 0):
+    for _ in range(GROUP_SIZE - 1 if first.groups or first.partitions else 0):
         trace(other := tracer_for(puzzle, bound, aim), aim)
-        for path, keys in first.groups.items():
-            for left, right in zip(keys, other.groups[path], strict=True):
+        for path, keys in (first.groups | first.partitions).items():
+            for left, right in zip(keys, (other.groups | other.partitions)[path], strict=True):
                 puzzle.equate(left, right)
     puzzle.solve()
     yield puzzle

@@ -14,7 +14,7 @@ PORTABLE = frozenset(
     StddevPop StddevSamp VariancePop PercentileCont PercentileDisc ArrayAgg ArrayUniqueAgg
     RowNumber Rank DenseRank PercentRank CumeDist Ntile Lag Lead FirstValue LastValue NthValue
     Upper Lower Trim Length Substring Left Right Concat ConcatWs Replace Pad Repeat Reverse StrPosition SplitPart
-    StartsWith EndsWith MD5 RegexpLike RegexpILike RegexpReplace RegexpExtract RegexpSplit StringToArray
+    StartsWith EndsWith Initcap MD5 RegexpLike RegexpILike RegexpReplace RegexpExtract RegexpSplit StringToArray
     Array ArraySize ArrayContains Explode Unnest GenerateSeries ExplodingGenerateSeries JSONExtractScalar
     Date Timestamp TsOrDsToDate TsOrDsToTimestamp TimeStrToTime DateStrToDate StrToDate StrToTime TimeToStr
     DateAdd DateSub TsOrDsAdd TimestampAdd TimestampSub DatetimeAdd DatetimeSub AddMonths DateDiff TimestampDiff
@@ -29,10 +29,12 @@ ONLY_IN: dict[str, tuple[Dialect, ...]] = {
     "RegexpExtract": ("hive", "spark"),
     "RegexpLike": ("hive", "spark", "postgres", "mysql"),
     "JSONExtractScalar": ("hive", "spark", "postgres"),
+    "Initcap": ("postgres",),
     "ArraySize": ("spark", "hive"),
 }
 BY_NAME = {
     ("PMOD", 2): "(($1 % NULLIF($2, 0)) + $2) % NULLIF($2, 0)",
+    ("WEEKDAY", 1): "(ISODOW(CAST($1 AS DATE)) - 1)",
     ("ADDDATE", 2): "CAST($1 AS TIMESTAMP) + TO_DAYS($2)",
     ("SUBDATE", 2): "CAST($1 AS TIMESTAMP) - TO_DAYS($2)",
     ("UNIX_TIMESTAMP", 1): "CAST(EPOCH(CAST($1 AS TIMESTAMP)) AS BIGINT)",

@@ -50,3 +50,8 @@ SEMANTICS: dict[Dialect, Semantics] = {
 
 def is_translated(dialect: Dialect) -> bool:
     return dialect not in ("sqlite", "duckdb")
+
+
+def translation_note(dialect: Dialect) -> str:
+    """To follow any claim that rests on a run in the scratch database."""
+    return " (translated to DuckDB)" if is_translated(dialect) else ""

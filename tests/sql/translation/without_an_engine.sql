@@ -1,4 +1,5 @@
--- Engines that cannot run in these tests. `gives` is the one row that the engine's manual describes.
+-- Engines that cannot run in these tests. Each `gives` is model-written from memory, and was confirmed by neither the
+-- engine nor its manual. So these cases guard against change, and do not prove a translation faithful.
 
 -- case: T-SQL truncates, joins text with +, and ignores trailing spaces in LEN
 -- dialect: tsql

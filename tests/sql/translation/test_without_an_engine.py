@@ -9,8 +9,8 @@ from tests.real_engines import bound, catalog, sample_rows
 from tests.titled import titled_cases
 
 
-@pytest.mark.parametrize(("sql", "fields"), list(titled_cases(Path(__file__).with_name("by_the_manual.sql"))))
-def test_a_translation_follows_the_manual_or_is_refused(sql, fields):
+@pytest.mark.parametrize(("sql", "fields"), list(titled_cases(Path(__file__).with_name("without_an_engine.sql"))))
+def test_a_translation_gives_the_expected_row_or_is_refused(sql, fields):
     dialect = fields["dialect"]
     rows = {catalog(dialect).find(["customers"]).name: sample_rows(dialect)["customers"]}
     if "refused" in fields:
