@@ -54,11 +54,13 @@ def trace_flow(bound: Bound) -> Flow:
             steering |= flow.steers[name]
         for write in statement.writes:
             if table := write.target.table:
-                flow.steers.setdefault(table.qualified_name, set()).update(steering)
+                name = table.qualified_name
                 if _is_temporary(bound, write):
-                    temporary.add(table.qualified_name)
-                if table.qualified_name not in temporary:
-                    _follow_write(flow, lineage, write, table.qualified_name)
+                    temporary.add(name)
+                if write.kind != "update" or name in temporary:
+                    flow.steers.setdefault(name, set()).update(steering)
+                if name not in temporary:
+                    _follow_write(flow, lineage, write, name, steering)
         if (root := statement.root) and not statement.writes:
             flow.steers[RESULT] = steering
             for number, (output, sources) in enumerate(zip(root.outputs, lineage.outputs[root], strict=True), 1):
@@ -111,13 +113,15 @@ def _compares_whole_rows(query: exp.Expr) -> bool:
     return bool(distinct) or isinstance(query, exp.Except | exp.Intersect)
 
 
-def _follow_write(flow: Flow, lineage: Lineage, write: Write, table: str) -> None:
+def _follow_write(flow: Flow, lineage: Lineage, write: Write, table: str, steering: set[Place]) -> None:
     insert = write.node.args["then"] if isinstance(write.node, exp.When) else write.node
     named = write.kind == "update" or isinstance(insert.this, exp.Schema | exp.Tuple | exp.Paren)
     for assignment in write.assignments:
         place = Place(table, assignment.column.name)
         flow.uses.append(Use(place, "written", assignment.node, named or assignment.column.partition))
         flow.feeds.setdefault(place, set()).update(_places(written_sources(lineage, assignment.value, write.source)))
+        if write.kind == "update":  # Its conditions decide values, and leave the rows as they are.
+            flow.feeds[place] |= steering
 
 
 def _is_temporary(bound: Bound, write: Write) -> bool:

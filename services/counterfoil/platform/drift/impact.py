@@ -45,6 +45,7 @@ class _Spread:
     column: str
     found: dict[Reader, Affected] = field(default_factory=dict)
     _reached: dict[TableId, set[str]] = field(default_factory=lambda: defaultdict(set))
+    _distances: dict[TableId, int] = field(default_factory=dict)
     _gone: dict[TableId, set[str]] = field(default_factory=lambda: defaultdict(set))
     """The names that would no longer work. ROWS here means a whole view."""
 
@@ -54,32 +55,36 @@ class _Spread:
             for table in reader.tables:
                 by_table[table].append(reader)
         self._reached[self.origin], self._gone[self.origin] = {self.column}, {self.column}
-        pending = deque([(self.origin, 1)])
+        self._distances[self.origin], pending = 0, deque([self.origin])
         while pending:  # A table comes again only when more of it is reached, so a cycle of jobs ends.
-            table, distance = pending.popleft()
+            table = pending.popleft()
             for reader in by_table[table]:
-                if reader.may_use(table, self._reached[table]):
-                    pending += ((grown, distance + 1) for grown in self._visit(reader, distance))
+                if reader.may_use(table, self._reached[table] | self._gone[table]):
+                    pending += self._visit(reader)
 
-    def _visit(self, reader: Reader, distance: int) -> set[TableId]:
+    def _visit(self, reader: Reader) -> list[TableId]:
         """Returns the tables of which more is reached now."""
         flow = reader.flow
         uses = [use for use in flow.uses if self._is_hit(reader, use)]
-        whole = [table for table in reader.reads if ROWS in self._reached[table]]
+        whole = [table for table in reader.reads if ROWS in self._reached[table] | self._gone[table]]
+        if not (uses or whole):
+            return []
+        distance = 1 + min(
+            self._distances[table] for table in {*whole, *(reader.table_id(u.place.table) for u in uses)}
+        )
         in_broken_view = any(ROWS in self._gone[table] for table in reader.reads)
-        if not (uses or whole or in_broken_view):
-            return set()
         breaks = in_broken_view or any(use.named and self._is_in(self._gone, reader, use.place) for use in uses)
         read = {use.place for use in uses if use.role != "written"}
-        steered = {table for table, places in flow.steers.items() if whole or read & places}
-        fed = [place for place, sources in flow.feeds.items() if read & sources and place.table not in steered]
-        affects = [*(Place(table, ROWS) for table in sorted(steered)), *fed]
+        loses_rows = any(ROWS in self._reached[table] for table in whole)
+        steered = {table for table, places in flow.steers.items() if loses_rows or read & places}
+        fed = [place for place, sources in flow.feeds.items() if loses_rows or read & sources]
+        affects = [*(Place(table, ROWS) for table in sorted(steered)), *(p for p in fed if p.table not in steered)]
         self.found[reader] = Affected(
             kind=reader.kind,
             name=reader.name,
             source=reader.source,
             breaks=breaks,
-            distance=self.found[reader].distance if reader in self.found else distance,
+            distance=distance,
             through=sorted({".".join(use.place) for use in uses} or {f"{table}.{ROWS}" for _, table in whole}),
             roles=sorted({use.role for use in uses}),
             lines=sorted({reader.line_of(use) for use in uses if use.named}),
@@ -91,7 +96,9 @@ class _Spread:
             passed = [place for place in flow.feeds if any(self._passes(reader, place, each) for each in uses)]
             gone = [Place(reader.name, ROWS)] if breaks else passed
             grown |= {table for place in gone if (table := _add(self._gone, reader, place))}
-        return grown
+        for table in grown:
+            self._distances.setdefault(table, distance)
+        return sorted(grown)
 
     def _is_hit(self, reader: Reader, use: Use) -> bool:
         table = reader.table_id(use.place.table)

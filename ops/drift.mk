@@ -1,0 +1,3 @@
+.PHONY: benchmark-drift
+benchmark-drift: $(VENV)
+	$(BIN)/python ops/benchmarks/drift.py
