@@ -4,6 +4,7 @@ import pytest
 
 from counterfoil.checks.changes import compare
 from counterfoil.checks.check import Options, check
+from counterfoil.checks.examples.model import read_examples
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.ddl.reader import read_ddl
 from tests.titled import titled_cases
@@ -70,6 +71,7 @@ def test_the_plan_follows_each_column_into_the_other_source():
     [
         "\ufeff" + SYNC,
         SYNC.replace("\n", "\r\n"),
+        SYNC.replace("\n", "\r"),
         SYNC.replace("\n", "\n    "),
         SYNC.replace("  note", "\tnote"),
         SYNC.replace(": ", ":\xa0"),
@@ -92,3 +94,10 @@ def test_a_target_whose_definition_is_not_given_never_passes():
 def test_a_change_to_the_header_alone_is_a_change():
     (change,) = compare(SYNC, SYNC.replace("dw::orders", "dw::other"), CATALOG, Options(static=True)).plan
     assert change.part == "target" and "dw::other" in change.new
+
+
+def test_examples_test_the_querys_rows():
+    case = "- {name: one, given: {orders: [{order_id: 1, buyer: a}]}, expect: [{order_id: 1, buyer: %s}]}"
+    for buyer, status in ("a", "passed"), ("b", "failed"):
+        options = Options(targets=OPTIONS.targets, examples=read_examples(case % buyer, "yaml"))
+        assert check(SYNC, CATALOG, options).report.levels["examples"].status == status

@@ -144,3 +144,9 @@ def test_a_missing_connection_is_told_in_the_preview_and_fails_the_run(mart):
     assert f"{mart.name} has no write_url" in created.review.notes[1]
     assert f"{mart.name} has no write_url" in mart.approve(mart.request("run", bizdate=DAY)).reason
     assert mart.rows() == []
+
+
+def test_a_backfill_syncs_each_day_into_its_own_window(mart):
+    mart.create(mart.sync)
+    mart.do("backfill", bizdate=DAY, to="2024-03-03")
+    assert mart.rows() == [(1, DAY, 10), (2, DAY, 20), (3, "2024-03-02", 5)]

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from threading import Timer
@@ -14,7 +14,12 @@ from counterfoil.connectors.sync.batches import Batch, as_columns, gathered
 from counterfoil.connectors.sync.sides import LiveColumn, Loader, Rows
 from counterfoil.connectors.warehouse.duckdb import open_file
 from counterfoil.connectors.warehouse.session import Session, existing_file
+from counterfoil.sql.ddl.render import quote_path
 from counterfoil.sql.sync.domains import Domain, domain_of
+
+_SPILLING = "SET memory_limit = '256MB'; SET threads = 2"
+"""By default DuckDB keeps all that it reads or writes, up to most of the machine's memory."""
+_INDEXES = "SELECT SUM(index_count) FROM duckdb_tables() WHERE lower(table_name) = lower(?)"
 
 
 @contextmanager
@@ -27,6 +32,7 @@ def read(url: URL, query: str, seconds: float) -> Iterator[Rows]:
         alarm.start()
         try:
             database.execute("SET SESSION TimeZone = 'UTC'; SET enable_progress_bar = false")
+            database.execute(_SPILLING)
             columns = _describe(database, f"(\n{query}\n)")
             outputs = ", ".join(_spelled(f"#{place}", column.domain) for place, column in enumerate(columns, 1))
             yield Rows(columns, gathered(database.execute(f"SELECT {outputs} FROM (\n{query}\n)").fetchmany))
@@ -34,8 +40,11 @@ def read(url: URL, query: str, seconds: float) -> Iterator[Rows]:
             alarm.cancel()
 
 
-def load(session: Session, table: str) -> Loader:
+def load(session: Session, path: Sequence[str]) -> Loader:
     database: duckdb.DuckDBPyConnection = session.connection
+    table = quote_path(path, "duckdb")
+    if database.execute(_INDEXES, [path[-1]]).fetchall() == [(0,)]:  # An index cannot spill, and would fail the run.
+        database.execute(_SPILLING)
     return Loader(
         _describe(database, table), partial(_append, database), lambda sql: int(database.execute(sql).fetchall()[0][0])
     )

@@ -1,7 +1,7 @@
 """MySQL and MariaDB."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 
@@ -13,6 +13,7 @@ from counterfoil.connectors.sync.mysql_results import describe, stream_lines
 from counterfoil.connectors.sync.sides import LiveColumn, Loader, Rows
 from counterfoil.connectors.warehouse.mysql import connect
 from counterfoil.connectors.warehouse.session import Session
+from counterfoil.sql.ddl.render import quote_path
 from counterfoil.sql.sync.domains import Domain, domain_of
 
 _READING = (
@@ -37,8 +38,9 @@ def read(url: URL, query: str, seconds: float) -> Iterator[Rows]:
         yield Rows(columns, _batches(cursor, query, columns))
 
 
-def load(session: Session, table: str) -> Loader:
+def load(session: Session, path: Sequence[str]) -> Loader:
     cursor: Cursor = session.connection.cursor()
+    table = quote_path(path, "mysql")
     cursor.execute(_WRITING)
     cursor.execute(f"SHOW CREATE TABLE {table}")
     if "\n) ENGINE=InnoDB" not in cursor.fetchall()[0][1]:

@@ -1,7 +1,7 @@
 """PostgreSQL, through COPY in both directions."""
 
 import selectors
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 
@@ -12,6 +12,7 @@ from counterfoil.connectors.sync.batches import BATCH_BYTES, Batch, as_lines
 from counterfoil.connectors.sync.sides import LiveColumn, Loader, Rows
 from counterfoil.connectors.warehouse.postgres import connect
 from counterfoil.connectors.warehouse.session import Session
+from counterfoil.sql.ddl.render import quote_path
 from counterfoil.sql.sync.domains import Domain, domain_of
 
 _SPELLING = """SET LOCAL TimeZone = 'UTC'; SET LOCAL DateStyle = 'ISO, YMD'; SET LOCAL IntervalStyle = 'postgres';
@@ -31,8 +32,9 @@ def read(url: URL, query: str, seconds: float) -> Iterator[Rows]:
             yield Rows(columns, _batches(copy))
 
 
-def load(session: Session, table: str) -> Loader:
+def load(session: Session, path: Sequence[str]) -> Loader:
     connection: psycopg.Connection = session.connection
+    table = quote_path(path, "postgres")
     connection.execute(_SPELLING)
     # Readers go on, and a second writer waits: its DELETE would not see this one's rows, and both sets would stay.
     connection.execute(f"LOCK TABLE {table} IN SHARE ROW EXCLUSIVE MODE".encode())

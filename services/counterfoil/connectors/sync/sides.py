@@ -1,7 +1,7 @@
 """What a sync asks of an engine.
 
 An engine is a module with `read(url, query, seconds)`, a context manager that yields `Rows` from a read-only
-connection, and `load(session, table)`, which returns a `Loader` that works inside the session's transaction.
+connection, and `load(session, path)`, which returns a `Loader` that works inside the session's transaction.
 Both work in UTC.
 """
 

@@ -12,6 +12,7 @@ from counterfoil.connectors.engines.sqlite import DENIED
 from counterfoil.connectors.sync.batches import Batch, Cell, as_columns, gathered
 from counterfoil.connectors.sync.sides import LiveColumn, Loader, Rows
 from counterfoil.connectors.warehouse.session import Session, existing_file
+from counterfoil.sql.ddl.render import quote_path
 from counterfoil.sql.sync.domains import Domain, domain_of
 
 
@@ -27,12 +28,13 @@ def read(url: URL, query: str, seconds: float) -> Iterator[Rows]:
         yield Rows(columns, gathered(cursor.fetchmany))
 
 
-def load(session: Session, table: str) -> Loader:
+def load(session: Session, path: Sequence[str]) -> Loader:
     database: sqlite3.Connection = session.connection
+    table = quote_path(path, "sqlite")
     database.execute(f"SELECT 1 FROM {table} LIMIT 0")
     # Describing takes a PRAGMA, which a run's authorizer denies. Every statement from here on is ours.
     database.set_authorizer(None)
-    described = database.execute(f"PRAGMA table_info({table.removeprefix('main.')})")
+    described = database.execute("SELECT * FROM pragma_table_info(?)", [path[-1]])
     columns = [
         LiveColumn(name, domain_of(kind, "sqlite"), not (must or key)) for _, name, kind, must, _, key in described
     ]

@@ -13,7 +13,7 @@ from counterfoil.connectors.sync.sides import LiveColumn, Loader, Rows
 from counterfoil.connectors.sync.statements import STAGE, Upsert, window_condition
 from counterfoil.connectors.warehouse.script import ScriptResult, address_of, describe, run_script
 from counterfoil.connectors.warehouse.session import Session
-from counterfoil.sql.ddl.render import quote_name
+from counterfoil.sql.ddl.render import quote_name, quote_path
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.sync.definition import Sync
 from counterfoil.sql.sync.mapping import find_name, map_columns
@@ -50,8 +50,8 @@ class _Copying:
 
     def perform(self, session: Session) -> int:
         sync, dialect = self.transfer.sync, self.transfer.target.dialect
-        table = ".".join(quote_name(part, dialect) for part in self.transfer.table)
-        loader: Loader = import_module(f"{__package__}.{dialect}").load(session, table)
+        table = quote_path(self.transfer.table, dialect)
+        loader: Loader = import_module(f"{__package__}.{dialect}").load(session, self.transfer.table)
         columns = {column.name: column for column in loader.columns}
         with ExitStack() as stack:
             rows = self._open_source(stack)

@@ -97,7 +97,7 @@ def read_header(sql: str) -> Header | None:
     if (found := find_header(sql)) is None:
         return None
     first = position(sql, found.start("body"))[0]
-    body = dedent(found["body"].replace("\r\n", "\n").replace("\xa0", " ").expandtabs(2))
+    body = dedent(re.sub(r"\r\n?", "\n", found["body"]).replace("\xa0", " ").expandtabs(2))
     if len(body) > MAX_HEADER:
         raise _faulty(f"it has over {MAX_HEADER:,} characters; name the outputs as the target does instead", first)
     try:
@@ -136,5 +136,5 @@ def _plain(node: yaml.Node, first: int, seen: set[int]) -> object:
 
 
 def _faulty(cause: str, line: int) -> Unparsable:
-    cause = re.sub(r"unknown key", f"unknown key (the settings are {', '.join(Sync.model_fields)})", cause, count=1)
+    cause = cause.replace("unknown key", f"unknown key (the settings are {', '.join(Sync.model_fields)})", 1)
     return Unparsable(f"the sync header: {cause}", line, 1, "invalid_sync")

@@ -2,9 +2,9 @@
 
 import re
 
-_OTHER_COMMENTS = r"(?:\s|--[^\n]*|/\*(?!\s*sync\b).*?\*/)*+"
+_OTHER_COMMENTS = r"(?:\s|--[^\r\n]*|/\*(?!\s*sync\b).*?\*/)*+"
 _HEADER = re.compile(rf"\ufeff?{_OTHER_COMMENTS}/\*\s*sync\b:?(?P<body>.*?)\*/", re.DOTALL | re.IGNORECASE)
-_SETTING = re.compile(r"^[ \t]*(into|mode)[ \t]*[:：]", re.MULTILINE | re.IGNORECASE)
+_SETTING = re.compile(r"(^|[\r\n])[ \t\xa0]*(into|mode)[ \t]*[:：]", re.IGNORECASE)
 
 
 def find_header(sql: str) -> re.Match[str] | None:
