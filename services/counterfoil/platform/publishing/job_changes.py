@@ -43,6 +43,7 @@ def _place(db: Db, operation: Row, remote: RemoteJob, allowed_by: dict[str, str]
     placed = {
         **terms.model_dump(include={"scheduler", "source", "artifact", "revision", "sha256"}),
         **allowed_by,
+        "report_id": operation.report_id,
         "settings": terms.settings,
         "fingerprint": remote.fingerprint,
         "reads": evidence.reads,

@@ -85,6 +85,7 @@ jobs = sa.Table(
     required("artifact", sa.ForeignKey("artifacts.id")),
     required("revision", sa.Integer),
     required("sha256", sa.Text),
+    required("report_id", sa.ForeignKey("reports.id")),  # The one that it was published on.
     required("settings", Json(Settings)),
     required("fingerprint", sa.Text),
     required("reads", Json(tuple[str, ...])),
