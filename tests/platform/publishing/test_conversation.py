@@ -34,6 +34,17 @@ def test_the_result_returns_to_the_journal_and_to_the_models_history(desk, shop)
     assert f"run of {desk.job} (revision 1): succeeded" in shop.heard(later)
 
 
+def test_a_model_chains_two_jobs_and_asks_for_their_backfill_in_one_reply(desk, shop):
+    artifact, below = desk.save(QUERY), f"below_{desk.job}"
+    turn = [
+        operate("create", desk.job, artifact=artifact),
+        operate("create", below, artifact=artifact, after=[desk.job]),
+        operate("backfill", desk.job, downstream=True, to="2024-03-02", **{"from": DAY}),
+    ]
+    backfill = shop.ask(turn, [finish()], contract="chat").operations[-1]
+    assert (backfill.status, desk.approve(backfill).progress.done) == ("awaiting_approval", 4)
+
+
 def test_a_model_cannot_confirm_and_its_acknowledgement_is_no_confirmation(desk, shop):
     acknowledged = finish(acknowledge=[{"code": "fan_out", "reason": "Intended."}])
     tries = [operate("create", desk.job, artifact="t", confirm=["fan_out"]), operate("create", desk.job, artifact="t")]

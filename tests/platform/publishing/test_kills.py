@@ -8,7 +8,7 @@ import pytest
 
 from counterfoil.home import Home
 from counterfoil.platform.audit.audit import audit
-from counterfoil.platform.publishing.models import Decision
+from counterfoil.platform.publishing.models import Decision, Resumption
 from tests.platform.publishing import victim
 from tests.platform.publishing.by_hand import ByHand
 from tests.platform.publishing.desk import APPENDS
@@ -82,6 +82,23 @@ def test_no_kill_repeats_a_run_or_reports_one_that_did_not_happen(site):
         killed, operation = site.survive(site.approved("run", job="job", from_=day), point)
         written = len(site.rows(f"SELECT * FROM new_log WHERE day = '{day}'"))
         assert (operation.status, written) in (("succeeded", 1), ("unknown", 0), ("unknown", 1))
+        return killed, operation
+
+    site.prepare("job", "create")
+    assert at_each_point(kill) == {"succeeded", "unknown"}
+
+
+@pytest.mark.heavy
+def test_no_kill_repeats_or_skips_a_day_of_a_backfill(site):
+    def kill(point):
+        days = [f"{2000 + point}-01-01", f"{2000 + point}-01-02"]
+        written = f"SELECT day FROM new_log WHERE day LIKE '{2000 + point}%' ORDER BY rowid"
+        killed, operation = site.survive(site.approved("backfill", job="job", from_=days[0], to=days[1]), point)
+        if operation.status == "unknown":
+            choice = "skip" if (str(operation.progress.bizdate),) in site.rows(written) else "repeat"
+            site.platform.backfills.resume(site.actor("admin"), operation.id, Resumption(unknown=choice))
+            assert site.survive(operation.id, None)[1].status == "succeeded"
+        assert site.rows(written) == [(day,) for day in days]
         return killed, operation
 
     site.prepare("job", "create")

@@ -12,7 +12,7 @@ from counterfoil.platform.publishing.turns import place_of
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.database import Db
 
-_BACKFILLS = sa.select(operations.c["id", "terms", "status", "runs_done"]).where(operations.c.action == "backfill")
+_BACKFILLS = sa.select(*operations.c["id", "terms", "status", "runs_done"]).where(operations.c.action == "backfill")
 
 
 def backfills_ran_only_what_was_approved(db: Db) -> Iterator[Fault]:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from counterfoil.connectors.schedulers.scheduler import CannotTell, RemoteRun, RunRequest, Scheduler, SchedulerRefused
 from counterfoil.platform.access.authenticator import Authenticator
 from counterfoil.platform.publishing.ledger import Ended, Ledger, remote_run
-from counterfoil.platform.publishing.models import UNFINISHED_RUN, ReadBack
+from counterfoil.platform.publishing.models import UNFINISHED_RUN, ReadBack, Status
 from counterfoil.platform.publishing.permissions import requester_of
 from counterfoil.platform.publishing.reading import asked_run, stored_operation
 from counterfoil.platform.publishing.schedulers import Schedulers
@@ -73,7 +73,7 @@ class AskedRuns:
             return None
         read_back = ReadBack(run=remote_run(run))
         if run.status != "succeeded":
-            status = "cancelled" if canceller and run.status == "failed" else run.status
+            status: Status = "cancelled" if canceller and run.status == "failed" else run.status
             raise Ended(status, run.error or f"the run's status is {run.status}; see its scheduler", read_back)
         return read_back
 

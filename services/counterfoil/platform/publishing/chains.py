@@ -21,8 +21,8 @@ from counterfoil.platform.publishing.tables import jobs, operations
 from counterfoil.platform.store.database import Db, Row
 
 HIDDEN = "(a job that you cannot see)"
-_JOBS = sa.select(jobs.c["name", "scheduler", "source", "author", "reads", "writes", "settings", "paused", "retired"])
-_OPEN = sa.select(operations.c["job", "status", "terms"]).where(
+_JOBS = sa.select(*jobs.c["name", "scheduler", "source", "author", "reads", "writes", "settings", "paused", "retired"])
+_OPEN = sa.select(*operations.c["job", "status", "terms"]).where(
     operations.c.status.in_((*PENDING, "running")), operations.c.action.in_((*PLACING, "retire"))
 )
 

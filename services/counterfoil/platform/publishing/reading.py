@@ -62,6 +62,11 @@ def unknown_job(name: str | None) -> NotFound:
     return NotFound("unknown_job", f'there is no job "{name}"; create it, or see `counterfoil job list`')
 
 
+def jobs_being_placed(db: Db, requester: str) -> list[str]:
+    placing = sa.select(operations.c.job).filter_by(requester=requester, status="running")
+    return list(db.scalars(placing.where(operations.c.action.in_(["create", "overwrite"]))))
+
+
 def is_changing(db: Db, job: str) -> bool:
     """While an operation changes a job, its scheduler and the store may disagree without anything being wrong."""
     changes = operations.c.action.not_in(["run", "backfill", "apply"])

@@ -80,7 +80,7 @@ def upstream_notes(db: Db, terms: Terms) -> Iterator[str]:
 def _newest_statuses(db: Db, names: Collection[str], first: date, last: date) -> dict[tuple[str, date], str]:
     begun = runs.c.job.in_(names), runs.c.bizdate.between(first, last), runs.c.waiting_for.is_(None)
     by_age = sa.func.coalesce(runs.c.started_at, runs.c.created_at)
-    found = db.execute(sa.select(runs.c["job", "bizdate", "status"]).where(*begun).order_by(by_age))
+    found = db.execute(sa.select(*runs.c["job", "bizdate", "status"]).where(*begun).order_by(by_age))
     return {(run.job, run.bizdate): run.status for run in found}
 
 

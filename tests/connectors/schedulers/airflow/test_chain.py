@@ -43,6 +43,11 @@ def test_a_tick_waits_for_its_upstream_and_a_backfill_runs_both_in_order(team, a
 
     assert below.do("overwrite", after_timeout_seconds=3_600).reason is None
     eventually(has_waited, 400, pause=3)
+    assert below.do("stop").reason is None
+    assert "as by a stop while it waited" in " ".join(run.error for run in ended("failed"))
+
+    assert below.do("start").reason is None
+    eventually(has_waited, 400, pause=3)
     assert (copied(), ticks()[-1]["state"]) == ([], "running")
     assert team.do("run", bizdate=refused.bizdate).reason is None
     assert eventually(lambda: ended("succeeded"), 400, pause=3)[0].operation

@@ -161,6 +161,7 @@ def test_only_the_newest_one_off_jobs_are_kept(scheduler, stand_in, monkeypatch)
         ("dolphin", job("INSERT INTO t VALUES (${a})", parameters={"a": "${system.datetime}"}), "would rewrite"),
         ("dolphin", job("DELETE FROM t WHERE note::jsonb ? 'a'"), "driver"),
         ("dolphin", job("DELETE FROM t RETURNING note"), "returns rows"),
+        ("dolphin", job(after=("other",)), "`after` is not available on DolphinScheduler"),
         ("dolphin", job(dialect="sqlite"), "no datasource for sqlite"),
         ("dolphin", job(retries=1, retry_delay_seconds=90), "whole minutes"),
         ("dolphin", job(timezone="Asia/Shanghai"), "own time zone"),

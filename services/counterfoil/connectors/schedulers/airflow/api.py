@@ -52,6 +52,11 @@ class DagRuns(BaseModel):
     dag_runs: list[DagRun]
 
 
+class TaskInstance(BaseModel):
+    dag_run_id: str
+    try_number: int
+
+
 class TaskResult(BaseModel):
     status: Literal["succeeded", "failed", "unknown"]
     sha256: str = Field(pattern="^[0-9a-f]{64}$")

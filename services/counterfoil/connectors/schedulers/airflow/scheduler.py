@@ -102,6 +102,9 @@ class AirflowScheduler:
             # Unpausing fires the last missed tick, despite catchup=False, unless it lies before the start date.
             self._place(name, dag_file.starting_now(source))
         self._pause(name, paused)
+        if paused:
+            with suppress(SchedulerRefused):  # The pause stands, and a tick that is left refuses to run after a start.
+                self._runs.drop_waiting_ticks(name)
 
     def remove(self, name: str) -> None:
         """The DAGs stay in Airflow's database, paused and without a file, so their logs can still be read."""

@@ -13,7 +13,7 @@ from counterfoil.platform.models import Title
 from counterfoil.platform.publishing.concerns import unconfirmed
 from counterfoil.platform.publishing.models import NewOperation, OperationFields, Review
 from counterfoil.platform.publishing.operations import Operations
-from counterfoil.platform.publishing.reading import is_changing
+from counterfoil.platform.publishing.reading import is_changing, jobs_being_placed
 from counterfoil.platform.store.database import Db, Row, Store
 
 PATIENCE_SECONDS = 60
@@ -37,7 +37,9 @@ class OperatingTools:
         return [Tool("operate_job", OperateJob, self._operate)]
 
     def _operate(self, caller: Caller, arguments: OperateJob) -> Effect:
-        for job in filter(None, [arguments.job, *(arguments.after or ())]):
+        with self._store.read() as db:
+            creating = jobs_being_placed(db, caller.actor.name) if arguments.downstream else []
+        for job in filter(None, [arguments.job, *(arguments.after or ()), *creating]):
             self._let_change_finish(job)
         with self._store.read() as db:
             artifact = find_artifact(db, caller, arguments.artifact) if arguments.artifact else None
