@@ -451,6 +451,7 @@ def upgrade() -> None:
         sa.Column("artifact", sa.Text(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("sha256", sa.Text(), nullable=False),
+        sa.Column("report_id", sa.Text(), nullable=False),
         sa.Column("settings", sa.Text(), nullable=False),
         sa.Column("fingerprint", sa.Text(), nullable=False),
         sa.Column("reads", sa.Text(), nullable=False),
@@ -468,6 +469,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["author"], ["users.name"], name=op.f("fk_jobs_author")),
         sa.ForeignKeyConstraint(["operation"], ["operations.id"], name=op.f("fk_jobs_operation")),
         sa.ForeignKeyConstraint(["owner"], ["users.name"], name=op.f("fk_jobs_owner")),
+        sa.ForeignKeyConstraint(["report_id"], ["reports.id"], name=op.f("fk_jobs_report_id")),
         sa.ForeignKeyConstraint(["source"], ["sources.name"], name=op.f("fk_jobs_source")),
         sa.PrimaryKeyConstraint("name", name=op.f("pk_jobs")),
     )
@@ -475,13 +477,13 @@ def upgrade() -> None:
     op.create_table(
         "rechecks",
         sa.Column("job", sa.Text(), nullable=False),
-        sa.Column("operation", sa.Text(), nullable=False),
+        sa.Column("report_id", sa.Text(), nullable=False),
         sa.Column("catalog_revision", sa.Text(), nullable=False),
         sa.Column("target", sa.Text(), nullable=True),
         sa.Column("target_revision", sa.Text(), nullable=True),
         sa.Column("findings", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["job"], ["jobs.name"], name=op.f("fk_rechecks_job")),
-        sa.ForeignKeyConstraint(["operation"], ["operations.id"], name=op.f("fk_rechecks_operation")),
+        sa.ForeignKeyConstraint(["report_id"], ["reports.id"], name=op.f("fk_rechecks_report_id")),
         sa.ForeignKeyConstraint(["target"], ["sources.name"], name=op.f("fk_rechecks_target")),
         sa.PrimaryKeyConstraint("job", name=op.f("pk_rechecks")),
     )

@@ -89,8 +89,8 @@ def publish(platform: Platform, admin: Actor, scripts: dict[str, str]) -> None:
         operation, job = (db.execute(table.select()).one()._asdict() for table in (operations, jobs))
         for name, each in checked.items():
             saved, operation_id = Save(admin, each).as_new_artifact(db, name), new_id("op")
-            same = {"artifact": saved.artifact, "sha256": saved.sha256}
-            db.execute(operations.insert(), operation | same | {"id": operation_id, "report_id": saved.report_id})
+            same = {"artifact": saved.artifact, "sha256": saved.sha256, "report_id": saved.report_id}
+            db.execute(operations.insert(), operation | same | {"id": operation_id})
             own = {"name": name, "operation": operation_id, "writes": saved.evidence.writes}
             db.execute(jobs.insert(), job | same | own)
 

@@ -52,9 +52,10 @@ class Judge:
 
         script = parse_script(job.sql, now.dialect, job.settings.parameters)
         new = bind(script, now)
-        findings = _static_findings(job, setting, new, "new")
+        # No job is published with an error, so each is new. A name that is gone needs no rule to find it.
+        findings = new.unresolved or _static_findings(job, setting, new, "new")
         if errors := [finding for finding in findings if finding.severity == "error"]:
-            return errors  # No job is published with one.
+            return errors
         old = bind(script, then)
         known = _static_findings(job, setting, old, "old")
         places = {_identity(finding, setting) for finding in known}
@@ -74,7 +75,7 @@ def _may_be_affected(job: Published, setting: Setting) -> bool:
         return True
     for key, change in setting.changes.items():
         name = key.rpartition(".")[2]
-        if name.casefold() in setting.source.shared_names:
+        if setting.source.has_new_namesake(key, job.checked_at):
             return True
         if change.old is change.new or change.old == change.new:
             continue

@@ -1,7 +1,8 @@
 """The definitions that a job was published on, beside today's. One instance serves one read of the store."""
 
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 
 from counterfoil.platform.artifacts.reading import stored_revision
@@ -33,10 +34,16 @@ class SourceHistory:
         return {table_key(name): version for name, version in self.trusted.versions.items()}
 
     @cached_property
-    def shared_names(self) -> set[str]:
-        """Those that several schemas have, so that SQL which leaves the schema out may have changed its meaning."""
-        counts = Counter(table.name.casefold() for table in self.trusted.catalog)
-        return {name for name, count in counts.items() if count > 1}
+    def _namesakes(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for key, version in self.current.items():
+            found[version.definition.name.casefold()].append(key)
+        return found
+
+    def has_new_namesake(self, key: str, since: datetime) -> bool:
+        """SQL that leaves the schema out may then have changed its meaning."""
+        others = (other for other in self._namesakes.get(key.rpartition(".")[2].casefold(), ()) if other != key)
+        return any(self.versions(other)[-1].created_at > since for other in others)
 
     def since(self, key: str, number: int) -> Change:
         """Version 0 stands for the time before the table was trusted."""

@@ -8,15 +8,14 @@ import sqlalchemy as sa
 from counterfoil.platform.artifacts.models import Evidence
 from counterfoil.platform.artifacts.tables import reports, revisions
 from counterfoil.platform.publishing.models import Settings
-from counterfoil.platform.publishing.tables import jobs, operations
+from counterfoil.platform.publishing.tables import jobs
 from counterfoil.platform.store.database import Db
 from counterfoil.sql.sync.names import split_name
 
 _PUBLISHED = (
-    sa.select(jobs.c.name, jobs.c.source, jobs.c.operation, jobs.c.settings, revisions.c.kind, revisions.c.sql)
+    sa.select(jobs.c.name, jobs.c.source, jobs.c.report_id, jobs.c.settings, revisions.c.kind, revisions.c.sql)
     .add_columns(reports.c.evidence, reports.c.created_at)
-    .join_from(jobs, operations, operations.c.id == jobs.c.operation)
-    .join(reports, reports.c.id == operations.c.report_id)
+    .join_from(jobs, reports, reports.c.id == jobs.c.report_id)
     .join(revisions, (revisions.c.artifact == jobs.c.artifact) & (revisions.c.revision == jobs.c.revision))
     .where(~jobs.c.retired)
     .order_by(jobs.c.name)
@@ -27,7 +26,7 @@ _PUBLISHED = (
 class Published:
     name: str
     source: str
-    operation: str
+    report_id: str
     settings: Settings
     kind: str
     sql: str

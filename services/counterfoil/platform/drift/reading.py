@@ -12,7 +12,7 @@ from counterfoil.sql.findings import Finding
 
 WITHHELD = "a definition that it relies on has changed, in a table that you are not granted"
 _FINDINGS = sa.select(rechecks.c.findings).where(
-    rechecks.c.job == sa.bindparam("job"), rechecks.c.operation == sa.bindparam("operation")
+    rechecks.c.job == sa.bindparam("job"), rechecks.c.report_id == sa.bindparam("report_id")
 )
 
 
@@ -22,7 +22,7 @@ def with_table_drift(db: Db, actor: Actor, job: Row) -> dict[str, Any]:
 
 
 def table_drift(db: Db, actor: Actor, job: Row) -> tuple[Finding, ...]:
-    found = None if job.retired else db.scalar(_FINDINGS, {"job": job.name, "operation": job.operation})
+    found = None if job.retired else db.scalar(_FINDINGS, {"job": job.name, "report_id": job.report_id})
     # A job's author goes on seeing it after losing a grant.
     if found and not actor.sees_all(job.source, (*job.reads, *job.writes)):
         return tuple(dict.fromkeys(map(withheld, found)))

@@ -31,13 +31,13 @@ _IS_DUE = ~(
     sa.select(rechecks.c.job)
     .join(_own, _own.c.catalog_revision == rechecks.c.catalog_revision)
     .outerjoin(_target, _target.c.name == rechecks.c.target)
-    .where(rechecks.c.job == jobs.c.name, rechecks.c.operation == jobs.c.operation, _own.c.name == jobs.c.source)
+    .where(rechecks.c.job == jobs.c.name, rechecks.c.report_id == jobs.c.report_id, _own.c.name == jobs.c.source)
     .where(rechecks.c.target_revision.is_not_distinct_from(_target.c.catalog_revision))
     .exists()
 )
 _STANDING = (
-    sa.select(jobs.c.name, jobs.c.operation, rechecks.c.findings)
-    .outerjoin_from(jobs, rechecks, (rechecks.c.job == jobs.c.name) & (rechecks.c.operation == jobs.c.operation))
+    sa.select(jobs.c.name, jobs.c.report_id, rechecks.c.findings)
+    .outerjoin_from(jobs, rechecks, (rechecks.c.job == jobs.c.name) & (rechecks.c.report_id == jobs.c.report_id))
     .where(~jobs.c.retired)
 )
 
@@ -92,17 +92,17 @@ def _record(
     db: Db, found: Sequence[tuple[Published, tuple[Finding, ...]]], revisions: Mapping[str, str]
 ) -> list[Published]:
     """Returns the jobs that have a finding which they did not have before."""
-    standing = {(row.name, row.operation): row.findings or () for row in db.execute(_STANDING)}
-    found = [(job, findings) for job, findings in found if (job.name, job.operation) in standing]
+    standing = {(row.name, row.report_id): row.findings or () for row in db.execute(_STANDING)}
+    found = [(job, findings) for job, findings in found if (job.name, job.report_id) in standing]
     rows = [
-        {"job": job.name, "operation": job.operation, "catalog_revision": revisions[job.source], "findings": findings}
+        {"job": job.name, "report_id": job.report_id, "catalog_revision": revisions[job.source], "findings": findings}
         | {"target": job.target, "target_revision": job.target and revisions[job.target]}
         for job, findings in found
     ]
     if rows:
         insert = upsert(db, rechecks)
         db.execute(insert.on_conflict_do_update(index_elements=["job"], set_=dict(insert.excluded)), rows)
-    return [job for job, findings in found if _places(findings) - _places(standing[job.name, job.operation])]
+    return [job for job, findings in found if _places(findings) - _places(standing[job.name, job.report_id])]
 
 
 def _places(findings: Sequence[Finding]) -> set[tuple[object, ...]]:

@@ -93,7 +93,7 @@ def _wording(bound: Bound, view: Table, renamed: Mapping[str, str]) -> tuple[str
 
 
 def _errors(bound: Bound) -> set[str]:
-    return {finding.message for finding in structure_findings(bound) if finding.severity == "error"}
+    return {finding.message.partition(";")[0] for finding in structure_findings(bound) if finding.severity == "error"}
 
 
 def _outputs(bound: Bound) -> list[str]:
