@@ -67,13 +67,18 @@ class Script:
         return position(self.sql, min(starts, default=0))
 
 
-def parse_script(sql: str, dialect: Dialect, parameters: Mapping[str, Parameter] | None = None) -> Script:
-    """Raises `Unparsable`, also for a misplaced placeholder or a script past the limits."""
+def parse_script(
+    sql: str, dialect: Dialect, parameters: Mapping[str, Parameter] | None = None, *, vetted: bool = False
+) -> Script:
+    """Raises `Unparsable`, also for a misplaced placeholder or a script past the limits.
+
+    SQL that has passed the checks is `vetted`, which spares the second parse that finds a parameter used as a name.
+    """
     values = {"bizdate": SAMPLE_BIZDATE, **(parameters or {})}
     try:
         groups = split(sql, dialect, values)
         statements = tuple(_statement(sql, dialect, tokens) for tokens in groups)
-        if "${" in sql:
+        if "${" in sql and not vetted:
             _refuse_parameters_as_names(sql, dialect)
     except Misread as error:
         raise Unparsable(error.message, *position(sql, error.offset), error.code) from None
