@@ -5,6 +5,7 @@ python -m ops.benchmarks.open_pages
 
 import statistics
 import tempfile
+import time
 from pathlib import Path
 
 from counterfoil.bootstrap import Platform
@@ -18,11 +19,8 @@ from tests.scripted_model import ScriptedModel, finish, save
 from tests.service import configure, model_entry
 
 OPENINGS = 7
-PAINTED = """() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(() => {
-    const [navigation] = performance.getEntriesByType("navigation");
-    resolve([performance.now() / 1000, (navigation.responseEnd - navigation.requestStart) / 1000]);
-})))"""
-"""From the start of the navigation to the first frame after `load`, and the server's part of that."""
+PAINTED = """new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now() / 1000))))"""
+"""From the start of the navigation to the first frame after `load`."""
 
 
 def main() -> None:
@@ -62,19 +60,27 @@ def large_pages(admin: Client, model: ScriptedModel) -> dict[str, tuple[str, str
 
 
 def measure(url: str, link: str, pages: dict[str, tuple[str, str, int]]) -> None:
-    print(f"{'page':26}{'first':>8}{'median':>8}{'server':>8}")
+    print(f"{'page':26}{'first':>8}{'median':>8}{'CPU':>8}")
     with chromium() as browser:
         page = browser.new_page(viewport={"width": 1360, "height": 860})
         page.goto(link)
+        devtools = browser.new_browser_cdp_session()
+
+        def cpu_seconds() -> float:
+            """Of the server and all of Chromium. Unlike the clock, this hardly depends on what else is running."""
+            processes = devtools.send("SystemInfo.getProcessInfo")["processInfo"]
+            return time.process_time() + sum(process["cpuTime"] for process in processes)
+
         for title, (path, selector, count) in pages.items():
             times = []
             for _ in range(OPENINGS):
                 page.goto(f"{url}/jobs")
+                before = cpu_seconds()
                 page.goto(url + path)
-                times.append(page.evaluate(PAINTED))
+                times.append((page.evaluate(PAINTED), cpu_seconds() - before))
                 assert page.locator(selector).count() == count, title
-            whole, server = map(statistics.median, zip(*times, strict=True))
-            print(f"{title:26}{times[0][0]:7.2f}s{whole:7.2f}s{server:7.2f}s")
+            whole, cpu = map(statistics.median, zip(*times, strict=True))
+            print(f"{title:26}{times[0][0]:7.2f}s{whole:7.2f}s{cpu:7.2f}s")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 import html
 import re
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -128,3 +130,52 @@ def test_language_and_theme_follow_the_browser_until_they_are_chosen(visitor):
 def test_an_unknown_address_is_a_page_for_a_browser_and_a_problem_for_a_program(visitor):
     assert "Not found" in text_of(visitor().get("/nowhere", headers={"Accept": "text/html"}))
     assert visitor().get("/nowhere").json()["code"] == "unknown_route"
+
+
+def follower(shop, after, name, sql, user=None):
+    user = user or shop.author
+    saved = user.artifacts.create(shop.name, name, sql)
+    fields = {"artifact": saved.artifact, "confirm": list(saved.report.levels), "after": after}
+    return user.operations.request("create", f"{shop.name}_{name}", wait=30, **fields).job
+
+
+def test_a_chain_is_drawn_without_the_jobs_that_the_user_may_not_see(shop, job, visitor):
+    second = follower(shop, [job], "second", "SELECT total FROM daily")
+    third = follower(shop, [job, second], "third", "SELECT day FROM daily")
+    secret = follower(shop, [second], "secret", "SELECT salary FROM salaries", shop.admin)
+    page = visitor(shop.author).get(f"/jobs/{second}/chain")
+
+    links = set(re.findall(r'data-start="(\w+)" data-end="(\w+)"', page.text))
+    assert links == {(job, second), (job, third), (second, third)}
+    assert secret not in page.text and "1 more job" in text_of(page)
+
+
+def test_a_backfill_shows_how_far_it_came_and_can_be_resumed(shop, job, visitor):
+    def change_warehouse(sql):
+        with closing(sqlite3.connect(shop.warehouse)) as warehouse:
+            warehouse.executescript(sql)
+
+    browser = visitor(shop.author)
+    fields = {"action": "backfill", "job": job, "from": "2024-03-01", "to": "2024-03-03"}
+    path = browser.send_form("/operations", **fields).url.path
+    operation_id = path.rpartition("/")[2]
+    stop = "SELECT RAISE(ABORT, 'day is closed')"
+    change_warehouse(f"CREATE TRIGGER closed BEFORE INSERT ON daily WHEN NEW.day = '2024-03-02' BEGIN {stop}; END")
+    shop.admin.operations.approve(operation_id, wait=60)
+    assert f"1 of 3 runs done · {job} 2024-03-02" in text_of(browser.get(path))
+    assert "day is closed" in text_of(browser.get(f"/jobs/{job}"))
+
+    change_warehouse("DROP TRIGGER closed")
+    browser.send_form(f"{path}/resume")
+    shop.author.operations.get(operation_id, wait=60)
+    assert "3 of 3 runs done" in text_of(browser.get(path))
+
+
+def test_a_drifted_job_says_why_and_leads_to_a_conversation_that_mends_it(shop, job, visitor):
+    shop.admin.sources.import_dump(shop.name, b"CREATE TABLE daily (day DATE PRIMARY KEY, revenue INTEGER)")
+    browser = visitor(shop.author)
+    page = text_of(browser.get(f"/jobs/{job}"))
+    assert "unknown_column" in page and "Ask the agent to mend it" in page
+    assert f"Mend the job {job}" in text_of(browser.send_form(f"/jobs/{job}/mend"))
+    [command] = shop.author.commands.list()
+    shop.author.commands.cancel(command.id)

@@ -1,6 +1,8 @@
 """Add the workbench to the application."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
@@ -21,7 +23,7 @@ def mount(app: FastAPI) -> None:
     for page in PAGES:
         app.include_router(page.router, include_in_schema=False)
     app.mount("/static", _Assets(directory=Path(__file__).with_name("static")))
-    problem = app.exception_handlers[HTTPException]
+    problem: Callable[..., Any] = app.exception_handlers[HTTPException]
 
     @app.exception_handler(404)
     async def nowhere(request: Request, error: HTTPException) -> Response:

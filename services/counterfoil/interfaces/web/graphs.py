@@ -1,7 +1,9 @@
 """Where the boxes and curves of a picture go. Templates draw them as SVG."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from graphlib import TopologicalSorter
 from unicodedata import east_asian_width
 
 from counterfoil.sql.plan import Plan
@@ -9,6 +11,7 @@ from counterfoil.sql.plan import Plan
 ROW, HEAD, GAP, SPAN = 24, 32, 14, 170
 CELL, PADDING, WIDEST = 7.3, 28, 44
 """A character's width in the pictures' fixed-width font, a box's margins, and the most characters in a label."""
+JOB_WIDTH, JOB_HEIGHT, JOB_GAP, JOB_SPAN = 224, 54, 24, 56
 MOST_CURVES = 2_000
 
 
@@ -77,6 +80,31 @@ def lineage(plan: Plan) -> Picture | None:
         for source in output.sources
     ]
     return Picture([*left, *right], curves)
+
+
+def chain(after: Mapping[str, Sequence[str]]) -> Picture:
+    """Each job stands one column to the right of the last that it waits for."""
+    waits = {job: [other for other in others if other in after] for job, others in after.items()}
+    columns: dict[str, int] = {}
+    filled: Counter[int] = Counter()
+    boxes: dict[str, Box] = {}
+    width = max(_width(after), JOB_WIDTH)
+    for job in TopologicalSorter(waits).static_order():
+        column = columns[job] = max((columns[other] + 1 for other in waits[job]), default=0)
+        x, y = 1 + column * (width + JOB_SPAN), JOB_GAP + filled[column] * (JOB_HEIGHT + JOB_GAP)
+        boxes[job] = Box(job, _label(job), x, y, width, JOB_HEIGHT)
+        filled[column] += 1
+    return Picture([*boxes.values()], [_link(boxes[other], boxes[job]) for job in waits for other in waits[job]])
+
+
+def _link(first: Box, then: Box) -> Curve:
+    """One that skips a column runs along the gap above its row, where no box hides it."""
+    start, end = (first.x + first.width, first.y + JOB_HEIGHT // 2), (then.x, then.y + JOB_HEIGHT // 2)
+    if end[0] - start[0] == JOB_SPAN:
+        return Curve(first.name, then.name, _curve(start, end))
+    lane = then.y - JOB_GAP // 2
+    path = f"{_curve(start, (start[0] + JOB_SPAN, lane))}H{end[0] - JOB_SPAN}{_curve((end[0] - JOB_SPAN, lane), end)}"
+    return Curve(first.name, then.name, path)
 
 
 def _stack(tables: Tables, x: int) -> list[Box]:

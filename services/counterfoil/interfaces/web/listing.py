@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from html import escape
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import Literal
 
 from markupsafe import Markup
@@ -28,14 +29,8 @@ class DiffLine:
 
 def listing(sql: str, dialect: Dialect | None) -> list[Markup]:
     """One item for each line, numbered as findings number them."""
-    lines: list[list[str]] = [[]]
-    for style, text in _pieces(sql.rstrip(), dialect):
-        for number, part in enumerate(LINE_BREAK.split(text)):
-            if number:
-                lines.append([])
-            shown = _reveal(part)
-            lines[-1].append(f'<span class="{style}">{shown}</span>' if style and part.strip() else shown)
-    return [Markup("".join(parts)) for parts in lines]
+    coloured = cache(_coloured)  # Most pieces are the same few words.
+    return [Markup(line) for line in "".join(starmap(coloured, _pieces(sql.rstrip(), dialect))).split("\n")]
 
 
 def diff_lines(unified: str) -> Iterator[DiffLine]:
@@ -59,6 +54,11 @@ def diff_lines(unified: str) -> Iterator[DiffLine]:
 def revealed(text: str) -> Markup:
     """Characters that hide or reorder text are spelled out, so that a reviewer reads what the engine reads."""
     return Markup(_reveal(text))
+
+
+def _coloured(style: str, text: str) -> str:
+    parts = map(_reveal, LINE_BREAK.split(text))
+    return "\n".join(f'<span class="{style}">{part}</span>' if style and part.strip() else part for part in parts)
 
 
 def _reveal(text: str) -> str:
@@ -85,7 +85,7 @@ def _pieces(sql: str, dialect: Dialect | None) -> Iterator[tuple[str, str]]:
 
 def _style(token: Token, text: str, *, is_called: bool) -> str:
     kind = token.token_type.name
-    if PLACEHOLDER.search(text):
+    if "${" in text and PLACEHOLDER.search(text):
         return "parameter"
     if kind.endswith("STRING") or kind == "NUMBER":
         return "literal"

@@ -23,6 +23,7 @@ proposed: 待采纳
 awaiting confirmation: 待确认
 awaiting approval: 待审批
 unknown: 未知
+cancelled: 已取消
 rejected: 已驳回
 expired: 已过期
 void: 已失效
@@ -236,6 +237,7 @@ On generated rows: 基于生成的数据
 "{table}, only in revision {n}": "{table}，仅第 {n} 版有"
 Both gave the same result on {n} set of rows.|Both gave the same results on {n} sets of rows.: 两个版本在 {n} 组数据上结果相同。
 No rows were compared.: 没有比较任何数据。
+Both revisions were translated to DuckDB.: 两个版本均已转换为 DuckDB 后运行。
 given {table}: 给定 {table}
 expect {table}: 期望 {table}
 "Must hold:": 必须成立：
@@ -333,7 +335,8 @@ Start…: 启动…
 Stop…: 停止…
 Overwrite…: 覆盖…
 Retire…: 下线…
-"Drift: {code}": 漂移：{code}
+Something has changed since this job was published: 此作业发布后出现了漂移
+Ask the agent to mend it: 让智能体修复
 No drift: 没有漂移
 Runs: 运行记录
 Began: 开始于
@@ -355,6 +358,29 @@ Read back now: 立即回读
 Counterfoil: 存根
 Who did what, newest first. The export adds the reports, definitions and receipts, and can be verified with no server.: 谁做了什么，最新的在前。导出文件还包含报告、表定义和回执，无需服务器即可验证。
 Export: 导出
+Backfill…: 补数…
+First bizdate: 起始业务日期
+Last bizdate: 结束业务日期
+Also backfill the jobs that wait for this one: 同时为下游作业补数
+Then, each day: 每天随后运行
+"{n:,} run|{n:,} runs": 共 {n:,} 次运行
+"{done:,} of {total:,} runs done": 已完成 {done:,} 次，共 {total:,} 次
+A run that has begun goes on, and no other starts. Cancel?: 已开始的运行会继续，其余的不再启动。确定取消吗？
+Cancelled by: 取消人
+Resume: 继续
+Repeat that run, and resume: 重跑该次并继续
+Skip that run, and resume: 跳过该次并继续
+Chain: 依赖链
+Waits for: 等待上游
+Does not wait for: 不等待上游
+Do not wait for {jobs}: 不等待 {jobs}
+Jobs that must first succeed for the same bizdate, with commas between them.: 同一业务日期须先成功的作业，用逗号分隔。
+Longest wait for jobs, in seconds: 等待上游的时限（秒）
+Each job waits for those on its left: 每个作业等待其左侧的作业
+With its newest run: 附最近一次运行
+"{n} more job in this chain uses tables that you are not granted.|{n} more jobs in this chain use tables that you are not granted.": 链上还有 {n} 个作业用到了你未获授权的表。
+This job stands alone: 此作业没有上下游
+To make it wait for other jobs, choose Overwrite and name them under Waits for.: 要让它等待其他作业，请选择“覆盖”，并在“等待上游”中填写。
 
 # Sources
 Source: 数据源

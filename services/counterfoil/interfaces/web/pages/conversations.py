@@ -27,6 +27,7 @@ OPEN_CARDS = 2
 @router.get("/")
 def start(visit: Visit, source: str = "", text: str = "", revise: str = "", revision: Numbered = None) -> Response:
     sources = list(every(partial(visit.platform.sources.page, visit.actor)))
+    source = source or next((latest.source for latest in visit.recent_conversations().items), "")
     composer = _composer(visit, revise, revision)
     return visit.render("conversations/start.html", sources=sources, source=source, text=text, **composer)
 
@@ -55,7 +56,7 @@ def shelf(visit: Visit, id: str) -> Response:
 def submit(visit: Visit, form: Form) -> Response:
     revise = {"artifact": form["artifact"], "revision": form["revision"]} if form["artifact"] else None
     request = form.read(NewCommand, revise=revise)
-    return _back_to(visit, visit.platform.commands.submit(visit.actor, request, form.key(visit.actor)))
+    return back_to(visit, visit.platform.commands.submit(visit.actor, request, form.key(visit.actor)))
 
 
 @router.get("/commands/{id}")
@@ -99,22 +100,22 @@ def follow(visit: Visit, id: str, last_event_id: Annotated[int, Header(ge=0, lt=
 @router.post("/commands/{id}/answer")
 def answer(visit: Visit, form: Form, id: str) -> Response:
     visit.platform.commands.answer(visit.actor, id, form.read(NewAnswer))
-    return _back_to(visit, id)
+    return back_to(visit, id)
 
 
 @router.post("/commands/{id}/retry")
 def retry(visit: Visit, form: Form, id: str) -> Response:
     visit.platform.commands.retry(visit.actor, id, form.read(Retry), form.key(visit.actor))
-    return _back_to(visit, id)
+    return back_to(visit, id)
 
 
 @router.post("/commands/{id}/cancel")
 def cancel(visit: Visit, _: Form, id: str) -> Response:
     visit.platform.commands.cancel(visit.actor, id)
-    return _back_to(visit, id)
+    return back_to(visit, id)
 
 
-def _back_to(visit: SignedIn, command_id: str) -> Response:
+def back_to(visit: SignedIn, command_id: str) -> Response:
     return visit.go(url("conversations", visit.platform.commands.get(visit.actor, command_id).conversation))
 
 

@@ -1,13 +1,16 @@
-"""Jobs: their state, their runs and their counterfoil."""
+"""Jobs: their state, their runs, their chain and their counterfoil."""
 
 from fastapi import Response
 
+from counterfoil.interfaces.web import graphs
 from counterfoil.interfaces.web.browser import HEADERS
+from counterfoil.interfaces.web.pages.conversations import back_to
 from counterfoil.interfaces.web.pages.operations import revision_if_visible
 from counterfoil.interfaces.web.routing import page_router
 from counterfoil.interfaces.web.templating import url
 from counterfoil.interfaces.web.visit import Form, Paged, SignedIn, Visit
 from counterfoil.platform.models import Paging
+from counterfoil.platform.publishing.chains import Chains
 from counterfoil.platform.publishing.models import PENDING
 
 router = page_router("/jobs")
@@ -23,8 +26,23 @@ def jobs(visit: Visit, paging: Paged, retired: bool = False) -> Response:
 @router.get("/{name}")
 def job(visit: Visit, name: str, paging: Paged) -> Response:
     runs = visit.platform.jobs.runs(visit.actor, name, paging)
-    unsettled = visit.platform.operations.page(visit.actor, name, [*PENDING, "running"], Paging()).items
-    return _tab(visit, name, "job", runs=runs, unsettled=unsettled)
+    operations = visit.platform.operations
+    unsettled = operations.page(visit.actor, name, [*PENDING, "running"], Paging(limit=OPERATIONS_SHOWN)).items
+    return _tab(visit, name, "job", runs=runs, unsettled=[operations.get(visit.actor, item.id) for item in unsettled])
+
+
+@router.get("/{name}/chain")
+def chain(visit: Visit, name: str) -> Response:
+    """The jobs that this one waits for, and those that wait for it, as far as the user may see them."""
+    jobs, actor = visit.platform.jobs, visit.actor
+    after = jobs.get(actor, name).after
+    with visit.platform.store.read() as db:
+        chains = Chains(db, actor)
+        names = {name} | chains.upstream(after) | chains.downstream(name)
+        seen = sorted(filter(chains.sees, names))
+    members = {member: jobs.get(actor, member) for member in seen}
+    picture = graphs.chain({member: job.after for member, job in members.items()})
+    return _tab(visit, name, "chain", picture=picture, members=members, hidden=len(names) - len(seen))
 
 
 @router.get("/{name}/counterfoil")
@@ -46,6 +64,11 @@ def export(visit: Visit, name: str) -> Response:
 def read_back(visit: Visit, _: Form, name: str) -> Response:
     visit.platform.watch.read_back(visit.actor, name)
     return visit.go(url("jobs", name))
+
+
+@router.post("/{name}/mend")
+def mend(visit: Visit, form: Form, name: str) -> Response:
+    return back_to(visit, visit.platform.mending.request(visit.actor, name, form.key(visit.actor)))
 
 
 def _tab(visit: SignedIn, name: str, template: str, **context: object) -> Response:

@@ -22,6 +22,7 @@ from counterfoil.platform.publishing.models import (
     JobSummary,
     NewConfirmation,
     NewOperation,
+    Resumption,
     Settings,
     Status,
 )
@@ -61,6 +62,18 @@ def approve(visit: Visit, form: Form, id: str) -> Response:
 @router.post("/approvals/{id}/reject")
 def reject(visit: Visit, form: Form, id: str) -> Response:
     visit.platform.approvals.reject(visit.actor, id, form.read(Decision))
+    return visit.go(url("approvals", id))
+
+
+@router.post("/approvals/{id}/cancel")
+def cancel(visit: Visit, _: Form, id: str) -> Response:
+    visit.platform.backfills.cancel(visit.actor, id)
+    return visit.go(url("approvals", id))
+
+
+@router.post("/approvals/{id}/resume")
+def resume(visit: Visit, form: Form, id: str) -> Response:
+    visit.platform.backfills.resume(visit.actor, id, form.read(Resumption))
     return visit.go(url("approvals", id))
 
 
@@ -115,8 +128,7 @@ def _job_of(visit: SignedIn, artifact: str) -> JobSummary | None:
 
 def _request(form: Fields, **chosen: object) -> NewOperation:
     """A blank field keeps the job's value, unless the form showed one there and the person took it out."""
-    cleared = {name: blank for name, blank in (("cron", ""), ("after", [])) if name in form.each("shown")}
     given = {"cron": form["cron"].strip(), "after": form.listed("after")}
-    fields = {"after": None} | cleared | {name: value for name, value in given.items() if value}
+    fields = {name: value if value or name in form.each("shown") else None for name, value in given.items()}
     parameters = {name: typed_value(text) for name, text in form.named("parameter.").items() if text}
     return form.read(NewOperation, **fields, parameters=parameters, confirm=form.each("confirm"), **chosen)

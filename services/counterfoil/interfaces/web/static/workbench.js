@@ -49,14 +49,15 @@ for (const editor of document.querySelectorAll("[data-editor]")) {
 
 // A page that shows unfinished work draws its live part again until the work ends.
 (async function poll() {
-  for (let live; (live = document.querySelector("[data-live='true']")); ) {
+  for (let live, drawn; (live = document.querySelector("[data-live='true']")); ) {
     await new Promise((resolve) => setTimeout(resolve, 1000));
     if (document.hidden || live.querySelector("[data-changed]") || !getSelection().isCollapsed) continue;
     const markup = await fetchMarkup(location.href).catch(() => "");
     const fresh = new DOMParser().parseFromString(markup, "text/html").querySelector("[data-live]");
-    if (fresh && fresh.innerHTML !== poll.drawn) {
+    if (fresh && fresh.textContent !== drawn) {
+      drawn = fresh.textContent;
       live.dataset.live = fresh.dataset.live;
-      fill(live, (poll.drawn = fresh.innerHTML));
+      fill(live, fresh.innerHTML);
     }
   }
 })();
