@@ -14,7 +14,7 @@ from counterfoil.sql.rows.generate import Rows, generate_rows, goals, puzzle_for
 from counterfoil.sql.rows.puzzle import TooIntricate
 from counterfoil.sql.rows.reading import compare
 from counterfoil.sql.rows.terms import OPAQUE, parts
-from counterfoil.sql.rows.tracing import Tracer
+from counterfoil.sql.rows.tracing import Path, Tracer
 
 
 def scenes(bound: Bound, repeat: Repeat) -> Iterator[Rows]:
@@ -35,7 +35,7 @@ def _sharing_only(
         for goal in reversed(list(goals(bound))):
             puzzle = puzzle_for(bound)
             trace(first := tracer_for(puzzle, bound, goal), goal)
-            shared = {path: slot for path, slot in first.slots.items() if origin in path}
+            shared = {path: slot for path, slot in first.slots.items() if _is_shared(path, origin, repeat)}
             if not shared or branch >= first.branches:
                 continue
             others = [tracer_for(puzzle, bound, goal, branch=branch) for _ in range(1 + with_another)]
@@ -47,6 +47,11 @@ def _sharing_only(
             puzzle.solve()
             return puzzle.rows()
     return None
+
+
+def _is_shared(path: Path, origin: Relation | None, repeat: Repeat) -> bool:
+    """When the repeated row lies inside a subtotal, it is among those that the culprit is joined to."""
+    return origin in path if origin else repeat.culprit.relation not in path
 
 
 def _in_one_group(repeat: Repeat, first: Tracer, other: Tracer) -> None:
