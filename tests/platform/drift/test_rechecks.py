@@ -166,3 +166,26 @@ def test_a_worker_finds_the_drift_of_an_import_that_ended_at_its_commit(floor, s
         trust(db, shop.name, "admin", [Definition(table, "dump") for table in read_ddl(RENAMED, "sqlite").tables])
     assert eventually(floor.codes) == {"sums": ["unknown_column"]}
     assert len(told()) == 1
+
+
+def test_a_start_hides_no_changed_type_and_an_overwrite_accepts_it(floor):
+    floor.publish(sums=LOAD)
+    desk = floor.desk("sums")
+    desk.do("overwrite", cron="0 3 1 1 *")
+    floor.define(SHOP.replace("amount INTEGER", "amount REAL"))
+    desk.do("start")
+    assert floor.codes() == {"sums": ["type_changed"]}
+    desk.do("overwrite")
+    desk.platform.rechecks.recheck_due_jobs()
+    assert floor.codes() == {}
+
+
+def test_a_load_of_a_proposed_table_drifts_only_if_that_is_trusted_differently(floor, shop):
+    shop.admin.artifacts.create(shop.name, "ddl", COPY)
+    floor.publish(copies="DELETE FROM new_copy; INSERT INTO new_copy (id, amount) SELECT order_id, amount FROM orders")
+    floor.define(SHOP.replace("amount INTEGER", "amount INTEGER, note TEXT"))
+    assert floor.codes() == {}
+    floor.define(COPY)
+    assert floor.codes() == {}
+    floor.define(COPY.replace("amount", "total"))
+    assert floor.codes() == {"copies": ["unknown_column"]}

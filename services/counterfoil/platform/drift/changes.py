@@ -47,12 +47,21 @@ class Change:
         return [key for key in (self.old.keys if self.old else ()) if set(self._today(key)) not in kept]
 
     @cached_property
+    def is_reshaped(self) -> bool:
+        """Whether a star or a position may now mean other columns."""
+        old, new = (
+            table and [(c.name, c.generated, c.identity, c.partition) for c in table.columns]
+            for table in (self.old, self.new)
+        )
+        return old != new
+
+    @cached_property
     def touched(self) -> frozenset[str] | None:
         """The folded names of the columns that differ. None if more differs than columns."""
         old, new = self.old, self.new
         if not (old and new) or (old.kind, old.query, old.namespace) != (new.kind, new.query, new.namespace):
             return None
-        if self.lost_keys or len(old.keys) != len(new.keys):
+        if self.lost_keys or len(old.keys) != len(new.keys) or self._is_reordered():
             return None
         differing = (pair for pair in self.pairs if _without_comment(pair[0]) != _without_comment(pair[1]))
         return frozenset(column.name.casefold() for pair in differing for column in pair if column)
@@ -71,11 +80,14 @@ class Change:
         yield from (f'"{name}" was {old} and is now {new}' for name, (old, new) in self.retyped.items())
         yield from (f'"{name}" is now NOT NULL' for name in sorted(self.required))
         yield from (f"({', '.join(key)}) is no longer a key" for key in self.lost_keys)
-        order = [new.name for old, new in self.pairs if old and new]
-        if order != [column.name for column in self.new.columns if column.name in order]:
+        if self._is_reordered():
             yield "its columns are in another order"
         if self.old.query != self.new.query:
             yield "its query changed"
+
+    def _is_reordered(self) -> bool:
+        kept = dict.fromkeys(new.name for old, new in self.pairs if old and new)
+        return list(kept) != [column.name for column in (self.new.columns if self.new else ()) if column.name in kept]
 
     def _today(self, names: tuple[str, ...]) -> Iterator[str]:
         return (self.renamed.get(name, name) for name in names)

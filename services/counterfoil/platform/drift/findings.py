@@ -50,18 +50,17 @@ class Judge:
             return [Finding("view_broken", "error", "structure", f"the view {key} {cause}") for key in broken]
         now = now.extended([*setting.proposed, *(state.view for state in views.values())])
 
-        script = parse_script(job.sql, now.dialect, job.settings.parameters)
+        script = parse_script(job.sql, now.dialect, job.settings.parameters, vetted=True)
         new = bind(script, now)
         # No job is published with an error, so each is new. A name that is gone needs no rule to find it.
         findings = new.unresolved or _static_findings(job, setting, new, "new")
         if errors := [finding for finding in findings if finding.severity == "error"]:
             return errors
-        old = bind(script, then)
-        known = _static_findings(job, setting, old, "old")
-        places = {_identity(finding, setting) for finding in known}
+        if findings:
+            known = {_identity(each, setting) for each in _static_findings(job, setting, bind(script, then), "old")}
+            findings = [finding for finding in findings if _identity(finding, setting) not in known]
         changes = setting.own | {key: _as_it_stands(setting.own[key], views[key]) for key in setting.own.keys() & views}
-        fresh = (finding for finding in findings if _identity(finding, setting) not in places)
-        return [*fresh, *altered_results(old, new, changes, views)]
+        return [*findings, *altered_results(new, then, changes, views)]
 
     def _view_states(self, setting: Setting, then: Catalog, now: Catalog) -> dict[str, ViewState]:
         identity = tuple(setting.changes.values())

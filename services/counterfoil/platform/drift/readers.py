@@ -77,7 +77,7 @@ class Reader:
 
     @cached_property
     def _bound(self) -> Bound:
-        return bind(parse_script(self.sql, self.catalog.dialect, self.parameters), self.catalog)
+        return bind(parse_script(self.sql, self.catalog.dialect, self.parameters, vetted=True), self.catalog)
 
 
 def job_reader(history: History, job: Published) -> Reader:

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Mapping
 from counterfoil.platform.catalog.names import table_key
 from counterfoil.platform.drift.changes import Change
 from counterfoil.platform.drift.views import ViewState
+from counterfoil.sql.binding.bind import bind
 from counterfoil.sql.binding.model import Bound
+from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.findings import Finding, Severity
 from counterfoil.sql.flow import RESULT, Flow, Place, Use, trace_flow
 from counterfoil.sql.sync.domains import domain_of
@@ -15,7 +17,7 @@ REVIEW = "check its results, then overwrite the job to accept this"
 
 
 def altered_results(
-    old: Bound, new: Bound, changes: Mapping[str, Change], views: Mapping[str, ViewState]
+    new: Bound, then: Catalog, changes: Mapping[str, Change], views: Mapping[str, ViewState]
 ) -> Iterator[Finding]:
     flow = trace_flow(new)
     first_uses = {(use.place, use.role == "written"): use for use in reversed(flow.uses)}
@@ -28,7 +30,8 @@ def altered_results(
             yield _risk("view_changed", f"the view {key} may now give other rows")
         for lost in change.lost_keys if key in map(table_key, flow.steers) else ():
             yield _risk("key_lost", f"({', '.join(lost)}) is no longer a key of {key}, so a rerun may repeat rows")
-    yield from _rerouted(trace_flow(old), flow, changes)
+    if any(change.is_reshaped for change in changes.values()):
+        yield from _rerouted(trace_flow(bind(new.script, then)), flow, changes)
 
 
 def _of_column(use: Use, change: Change, view: ViewState | None) -> Iterator[tuple[str, Severity, str]]:
