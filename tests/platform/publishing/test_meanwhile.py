@@ -4,7 +4,11 @@ import pytest
 import sqlalchemy as sa
 
 from counterfoil.errors import Conflict, Forbidden
+from counterfoil.home import Home
+from counterfoil.platform.access.models import UserChange
 from counterfoil.platform.publishing.ledger import Ledger
+from counterfoil.platform.publishing.models import Decision
+from tests.platform.publishing.by_hand import ByHand
 from tests.platform.publishing.desk import ANYTHING, APPENDS, DAY
 
 FANS_OUT = "SELECT SUM(o.amount) FROM orders o JOIN items i ON i.order_id = o.order_id"
@@ -67,3 +71,17 @@ def test_a_run_keeps_its_end_and_its_rows_through_an_outage_of_the_store(desk, m
 
     monkeypatch.setattr(Ledger, step, fails_once)
     assert (desk.do("run", bizdate=DAY).run.rows, failures) == (1, [])
+
+
+def test_an_approval_does_not_outlast_its_approvers_role(tmp_path):
+    site = ByHand(Home(tmp_path))
+    site.add_user("approver", "approver")
+    site.grant("approver")
+    ddl = site.save("CREATE TABLE new_notes (id INTEGER)").artifact
+    operation = site.request(site.actor("admin"), "apply", artifact=ddl)
+    site.platform.approvals.approve(site.actor("approver"), operation.id, Decision())
+
+    site.platform.accounts.change_user(site.actor("admin"), "approver", UserChange(role="author"))
+    site.platform.executor.execute(operation.id)
+
+    assert site.operation(operation.id).status == "void"

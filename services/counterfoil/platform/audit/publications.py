@@ -43,7 +43,8 @@ def runs_were_allowed(db: Db) -> Iterator[Fault]:
     yield from each(db, runs, runs.c.status.not_in(UNFINISHED_RUN) & unsealed, "no receipt has its status and hash")
     ours = (runs.c.scheduler == EMBEDDED) | runs.c.operation.is_not(None)
     allowing = operations.c.id == runs.c.operation, operations.c.began_at.is_not(None)
-    unallowed = lacks(*allowing, (operations.c.sha256 == runs.c.sha256) | (operations.c.action == "backfill"))
+    this_sql = (operations.c.sha256 == runs.c.sha256) & (runs.c.job.is_(None) | (operations.c.job == runs.c.job))
+    unallowed = lacks(*allowing, operations.c.needs_approval, this_sql | (operations.c.action == "backfill"))
     yield from each(db, runs, (runs.c.status == "succeeded") & ours & unallowed, "no operation allowed its SQL")
 
 

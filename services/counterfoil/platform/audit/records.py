@@ -37,7 +37,12 @@ class Records:
             asked = operations.select().where((operations.c.job == name) | ran_it, operations.c.action != "preview")
             withheld = sum(not rows.add_operation(row) for row in db.execute(asked.order_by("id")).all())
             newest = db.execute(runs.select().filter_by(job=name).order_by(runs.c.id.desc()).limit(MAX_RUNS)).all()
-            shown = [run for run in newest if run.operation is None or (run.operation,) in rows.found[operations]]
+            visible = {None, *(operation.sha256 for operation in rows.found[operations].values())}
+            shown = [
+                run
+                for run in newest
+                if ((run.operation,) in rows.found[operations] if run.operation else run.sha256 in visible)
+            ]
             for run in shown:
                 rows.add_run(run)
             total = db.execute(sa.select(sa.func.count()).where(runs.c.job == name)).scalar_one()

@@ -14,7 +14,7 @@ from counterfoil.platform.publishing.job_changes import record_change
 from counterfoil.platform.publishing.ledger import Ended, Ledger
 from counterfoil.platform.publishing.models import ReadBack, Status, Terms
 from counterfoil.platform.publishing.performer import Performer
-from counterfoil.platform.publishing.permissions import requester_of
+from counterfoil.platform.publishing.permissions import approver_still_may, requester_of
 from counterfoil.platform.publishing.planner import Planner
 from counterfoil.platform.publishing.reading import stored_operation
 from counterfoil.platform.publishing.review import UNKNOWN
@@ -108,6 +108,8 @@ class Executor:
                 raise Ended("expired", "no worker took it up before it expired; request it again")
             if operation.needs_approval and not use_approval(db, operation):
                 raise Ended("void", "it has no unused approval of these terms; request it again")
+            if operation.needs_approval and not approver_still_may(db, self._authenticator, operation):
+                raise Ended("void", "whoever approved it may no longer do so; request it again")
             db.execute(operations.update().filter_by(id=operation_id).values(began_at=now()))
 
     def _end(self, operation_id: str, status: Status, reason: str, read_back: ReadBack | None = None) -> None:

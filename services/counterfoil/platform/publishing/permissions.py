@@ -5,6 +5,7 @@ from collections.abc import Collection
 from counterfoil.errors import Forbidden
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.access.authenticator import Authenticator
+from counterfoil.platform.publishing.tables import approvals
 from counterfoil.platform.store.database import Db, Row
 
 
@@ -24,6 +25,15 @@ def requester_of(db: Db, authenticator: Authenticator, operation: Row) -> Actor:
     actor = authenticator.actor(db, operation.requester, operation.role, agent=operation.by_agent)
     require_grants(actor, operation.source, operation.review.reads, operation.review.writes)
     return actor
+
+
+def approver_still_may(db: Db, authenticator: Authenticator, operation: Row) -> bool:
+    name = db.execute(approvals.select().filter_by(operation=operation.id)).one().approver
+    try:
+        approver = authenticator.actor(db, name)
+    except Forbidden:
+        return False
+    return approver.holds("approver") and sees_operation(approver, operation)
 
 
 def sees_operation(actor: Actor, operation: Row) -> bool:

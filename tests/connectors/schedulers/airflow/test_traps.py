@@ -80,6 +80,20 @@ def test_neither_running_starting_nor_rescheduling_fires_a_past_tick(it):
     assert it.airflow.call("GET", f"dags/{it.name}/dagRuns")["dag_runs"] == [] and len(it.sql()) == 1
 
 
+def test_unpausing_in_airflow_schedules_nothing_before_a_start_or_after_a_stop(it):
+    def next_tick_once_unpaused():
+        it.airflow.call("PATCH", f"dags/{it.name}", {"is_paused": False})
+        return it.airflow.call("GET", f"dags/{it.name}")["next_dagrun_run_after"]
+
+    it.publish(cron="0 0 1 1 *")
+    it.publish(cron="0 0 2 1 *")
+    assert next_tick_once_unpaused().startswith("2999")
+    it.scheduler.set_paused(it.name, False)
+    assert next_tick_once_unpaused() < "2999"
+    it.scheduler.set_paused(it.name, True)
+    assert next_tick_once_unpaused().startswith("2999")
+
+
 def test_the_task_refuses_another_hash_and_a_hand_edited_file(it):
     it.publish()
     assert "approved hash" in it.ended(it.trigger(replace(it.job, sha256="0" * 64))).error

@@ -91,13 +91,14 @@ class AirflowScheduler:
         self._api.change("POST", "pools", body=pool)
         if dag and before is None:  # Airflow would keep the state of an earlier DAG of this name.
             self._pause(job.name, True)
-        self._place(job.name, source)
+        self._place(job.name, dag_file.dormant(source) if before is None or dag_file.is_dormant(before) else source)
 
     def set_paused(self, name: str, paused: bool) -> None:
         if not (dag := self._own_dag(name)):
             raise SchedulerRefused(f"Airflow has no DAG {name}; publish the job again")
-        if dag.is_paused and not paused:
-            if not is_sealed(source := self._written(name) or ""):
+        source = self._written(name) or ""
+        if not paused and (dag.is_paused or dag_file.is_dormant(source)):
+            if not is_sealed(source):
                 raise SchedulerRefused(f"the DAG file of {name} was edited or removed; overwrite the job first")
             # Unpausing fires the last missed tick, despite catchup=False, unless it lies before the start date.
             self._place(name, dag_file.starting_now(source))
@@ -105,6 +106,9 @@ class AirflowScheduler:
         if paused:
             with suppress(SchedulerRefused):  # The pause stands, and a tick that is left refuses to run after a start.
                 self._runs.drop_waiting_ticks(name)
+            if is_sealed(source) and not dag_file.is_dormant(source):
+                with suppress(SchedulerRefused, CannotTell):
+                    self._place(name, dag_file.dormant(source))
 
     def remove(self, name: str) -> None:
         """The DAGs stay in Airflow's database, paused and without a file, so their logs can still be read."""
