@@ -96,7 +96,7 @@ def _role(node: exp.Expr) -> Role:
     """That of the nearest clause around it, so what a subquery in WHERE selects is used to filter."""
     while node.parent:
         if (role := _CLAUSES.get(node.arg_key)) and not isinstance(node.parent, exp.Window | exp.Func):
-            return role
+            return "group" if isinstance(node.parent, exp.Distinct) else role
         node = node.parent
     return "value"
 
