@@ -54,6 +54,8 @@ class Options:
     """Finds the definitions of the source that a sync writes to."""
     static: bool = False
     """Start no engine."""
+    thorough: bool = True
+    """Otherwise a rerun is tried on one set of rows. That finds the usual faults, and never passes."""
     engine_seconds: float = 10
     """How long an engine may take."""
 
@@ -96,7 +98,7 @@ def _check_script(script: Script, catalog: Catalog, options: Options) -> Checked
     if structure.errors:
         logic = unchecked("it is judged once structure has no errors")
     else:
-        logic = _or_else(lambda: logic_level(bound, traced, obstacle), unchecked(BEYOND_THE_CHECKS))
+        logic = _or_else(lambda: logic_level(bound, traced, obstacle, options.thorough), unchecked(BEYOND_THE_CHECKS))
 
     if options.static:
         engine = unchecked("no engine was asked for")

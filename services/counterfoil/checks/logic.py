@@ -7,7 +7,7 @@ from counterfoil.sql.footprint import Trace
 from counterfoil.sql.logic.judge import judge_logic
 
 
-def logic_level(bound: Bound, trace: Trace, obstacle: str | None) -> Outcome:
+def logic_level(bound: Bound, trace: Trace, obstacle: str | None, thorough: bool) -> Outcome:
     """`obstacle` is why the SQL may not run on a scratch database. What runs it is loaded only when it may."""
     judgement = judge_logic(bound)
     unproved = list(judgement.missing_keys)
@@ -27,6 +27,6 @@ def logic_level(bound: Bound, trace: Trace, obstacle: str | None) -> Outcome:
         return Outcome(findings, [*unproved, f"a rerun was not tried: {obstacle}"])
     from counterfoil.checks.rerun import rerun_safety
 
-    rerun = rerun_safety(bound)
+    rerun = rerun_safety(bound, thorough=thorough)
     proved = "; ".join(filter(None, (rerun.proved, proved)))
     return Outcome([*findings, *rerun.findings], [*unproved, *rerun.unproved], proved)

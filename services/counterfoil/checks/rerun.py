@@ -29,19 +29,19 @@ REMEDIES = {
 }
 
 
-def rerun_safety(bound: Bound) -> Outcome:
+def rerun_safety(bound: Bound, *, thorough: bool = True) -> Outcome:
     """To be joined to the `logic` level. Empty for a script that writes no lasting table."""
     if not _must_write(bound):
         return Outcome()
     try:
         bound = with_samples(bound)
         program = translate(bound)
-        return _try(bound, program) if program.targets else Outcome()
+        return _try(bound, program, thorough) if program.targets else Outcome()
     except Invalid as error:
         return unchecked(f"a rerun could not be tried: {error.message}")
 
 
-def _try(bound: Bound, program: Program) -> Outcome:
+def _try(bound: Bound, program: Program, thorough: bool) -> Outcome:
     idle = _must_write(bound)
     obstacle, deadline = None, time.monotonic() + TOTAL_SECONDS
     for trial in trials(bound, wants_more=lambda: bool(idle)):
@@ -65,6 +65,8 @@ def _try(bound: Bound, program: Program) -> Outcome:
                 return Outcome([_fails(error, trial, bound)])
         if effect:
             return Outcome([_changes(effect, trial, bound)])
+        if not thorough:
+            return unchecked("a rerun changes nothing on one set of rows; check it again to try the rest")
     if idle:
         line = bound.statements[idle[0]].statement.line
         cause = (

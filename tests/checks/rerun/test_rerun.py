@@ -16,8 +16,17 @@ CREATE VIEW unlogged AS SELECT id FROM events WHERE id NOT IN (SELECT id FROM lo
 """
 
 
-def judged(sql, ddl=DDL, dialect="postgres"):
-    return rerun_safety(bind(parse_script(sql, dialect), Catalog.of(dialect, read_ddl(ddl, dialect).tables)))
+def judged(sql, ddl=DDL, dialect="postgres", **options):
+    return rerun_safety(bind(parse_script(sql, dialect), Catalog.of(dialect, read_ddl(ddl, dialect).tables)), **options)
+
+
+def test_a_quick_trial_finds_a_plain_append_and_never_passes():
+    append = "INSERT INTO log (id) SELECT id FROM events"
+
+    unsafe, safe = (judged(sql, thorough=False) for sql in (append, f"DELETE FROM log; {append}"))
+
+    assert [finding.code for finding in unsafe.findings] == ["not_rerunnable"]
+    assert (safe.verdict.status, list(safe.findings)) == ("unchecked", [])
 
 
 @pytest.mark.parametrize(

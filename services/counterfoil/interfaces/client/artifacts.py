@@ -46,9 +46,10 @@ class ArtifactsClient:
         meanings: Mapping[str, str] | None = None,
         *,
         dry_run: bool = False,
+        thorough: bool = True,
     ) -> list[ImportedFile]:
         """What became of each file, in their order. `meanings` says what other tools' placeholders stand for."""
-        body = {"source": source, "files": files, "meanings": meanings, "dry_run": dry_run}
+        body = {"source": source, "files": files, "meanings": meanings, "dry_run": dry_run, "thorough": thorough}
         return self._http.call(Page[ImportedFile], "POST", route("artifacts", "import"), body).items
 
     def export_scripts(self, source: str) -> Iterator[ExportedScript]:

@@ -1,11 +1,12 @@
 """Import scripts, and read them back for export. Repeating an import is harmless, so it needs no idempotency key."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import unified_diff
 from functools import partial
 
 import sqlalchemy as sa
 
+from counterfoil.checks.check import Options
 from counterfoil.errors import Conflict, Invalid
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.checker import CheckedSql, Checker
@@ -55,7 +56,8 @@ class Imports:
             return [each.outcome for each in prepared]
         with self._store.write() as db:
             meanings.remember(db, [found for each in prepared for found in each.outcome.placeholders])
-        return [self._import(actor, tables, each) for each in prepared]
+        options = replace(self._checker.default_options(), thorough=request.thorough)
+        return [self._import(actor, tables, each, options) for each in prepared]
 
     def export(self, actor: Actor, source: str, paging: Paging) -> Page[ExportedScript]:
         """The newest revision of each script that the actor may see."""
@@ -72,11 +74,11 @@ class Imports:
             visible_source(db, actor, source)
             return page_rows(db, scripts, artifacts.c.id, paging, script)
 
-    def _import(self, actor: Actor, tables: GrantedTables, prepared: _Prepared) -> ImportedFile:
+    def _import(self, actor: Actor, tables: GrantedTables, prepared: _Prepared, options: Options) -> ImportedFile:
         outcome, source = prepared.outcome, tables.source.name
         if outcome.status not in _MATCHING or not prepared.standing.is_visible:
             return outcome
-        checked = self._check(actor, tables, prepared)
+        checked = self._check(actor, tables, prepared, options)
         with self._store.write() as db:
             lock_catalog(db, source)  # Two imports of one new file must make one artifact.
             if outcome.artifact:
@@ -94,9 +96,11 @@ class Imports:
             _record(db, prepared, standing, revision)
         return _reported(outcome, revision)
 
-    def _check(self, actor: Actor, tables: GrantedTables, prepared: _Prepared) -> CheckedSql | None:
+    def _check(self, actor: Actor, tables: GrantedTables, prepared: _Prepared, options: Options) -> CheckedSql | None:
         """An unchanged script gets a new report only if what is known of its tables has changed."""
-        check = partial(self._checker.check, actor, tables.source.name, artifact=prepared.outcome.artifact)
+        check = partial(
+            self._checker.check, actor, tables.source.name, artifact=prepared.outcome.artifact, options=options
+        )
         if not (artifact := prepared.standing.artifact) or prepared.outcome.status != "unchanged":
             return check(prepared.sql)
         with self._store.read() as db:

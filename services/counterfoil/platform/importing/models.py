@@ -29,6 +29,8 @@ class NewImport(Request):
     """By a placeholder's spelling or its variable's name. Those that are used are remembered."""
     dry_run: bool = False
     """Say what would happen, and neither check nor save."""
+    thorough: bool = True
+    """Otherwise a rerun is tried on one set of rows, which is several times faster."""
 
 
 class FoundPlaceholder(View):

@@ -21,6 +21,8 @@ from counterfoil.interfaces.cli.scripts.summary import summarize
 from counterfoil.platform.importing.models import MAX_FILES, ImportedFile, ScriptFile
 
 SAVED_AT_ONCE = 10
+MOST_THOROUGH = 200
+"""In a larger import each rerun is tried on one set of rows. Publishing tries them all."""
 REQUESTS_AT_ONCE = 3
 """While one script runs on a scratch database, the server reads the next."""
 BATCH_CHARACTERS = 1_000_000
@@ -102,7 +104,7 @@ def _save(source: str, files: Sequence[ScriptFile], meanings: Mapping[str, str])
 
 def _send(label: str, source: str, files: Sequence[ScriptFile], meanings: Mapping[str, str]) -> Iterator[ImportedFile]:
     """Scripts that define tables go first, and in order, so that the others are checked against what they propose."""
-    send = partial(client().artifacts.import_scripts, source, meanings=meanings)
+    send = partial(client().artifacts.import_scripts, source, meanings=meanings, thorough=len(files) <= MOST_THOROUGH)
     defining = [file for file in files if _DEFINES.search(file.sql)]
     others = [file for file in files if not _DEFINES.search(file.sql)]
     bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True))
