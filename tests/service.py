@@ -44,14 +44,14 @@ _numbers = itertools.count(1)
 
 def configure(home, section, name, value):
     """Change one entry of counterfoil.yaml, which a running server reads again."""
-    config = yaml.safe_load(home.config.read_text()) if home.config.exists() else {}
+    config = yaml.load(home.config.read_text(), yaml.CSafeLoader) if home.config.exists() else {}
     if name is None:
         config[section] = value
     else:
         config.setdefault(section, {})[name] = value
     home.create()
     draft = home.path / "draft.yaml"
-    draft.write_text(yaml.safe_dump(config))
+    draft.write_text(yaml.dump(config, Dumper=yaml.CSafeDumper))
     draft.replace(home.config)
 
 

@@ -43,7 +43,7 @@ def read_yaml(path: Path, model: type[M]) -> M:
 
 def parse_yaml(text: str, model: type[M], path: Path) -> M:
     try:
-        return model.model_validate(yaml.safe_load(text) or {}, context=path)
+        return model.model_validate(yaml.load(text, yaml.CSafeLoader) or {}, context=path)
     except ValidationError as error:
         raise Invalid("invalid_file", f"{path}: {explain(error.errors())}") from None
     except yaml.MarkedYAMLError as error:
