@@ -60,7 +60,7 @@ def large_pages(admin: Client, model: ScriptedModel) -> dict[str, tuple[str, str
 
 
 def measure(url: str, link: str, pages: dict[str, tuple[str, str, int]]) -> None:
-    print(f"{'page':26}{'first':>8}{'median':>8}{'CPU':>8}")
+    print(f"{'page':26}{'first':>8}{'its CPU':>8}{'median':>8}{'its CPU':>8}")
     with chromium() as browser:
         page = browser.new_page(viewport={"width": 1360, "height": 860})
         page.goto(link)
@@ -79,8 +79,8 @@ def measure(url: str, link: str, pages: dict[str, tuple[str, str, int]]) -> None
                 page.goto(url + path)
                 times.append((page.evaluate(PAINTED), cpu_seconds() - before))
                 assert page.locator(selector).count() == count, title
-            whole, cpu = map(statistics.median, zip(*times, strict=True))
-            print(f"{title:26}{times[0][0]:7.2f}s{whole:7.2f}s{cpu:7.2f}s")
+            medians = map(statistics.median, zip(*times, strict=True))
+            print(f"{title:26}" + "".join(f"{seconds:7.2f}s" for seconds in (*times[0], *medians)))
 
 
 if __name__ == "__main__":

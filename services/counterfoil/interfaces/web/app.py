@@ -1,16 +1,13 @@
 """Add the workbench to the application."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
-from starlette.staticfiles import StaticFiles
-from starlette.types import Scope
 
 from counterfoil.errors import NotFound
-from counterfoil.interfaces.web import links
+from counterfoil.interfaces.web import assets, links
 from counterfoil.interfaces.web.pages import access, artifacts, conversations, jobs, operations, sign_in, sources
 from counterfoil.interfaces.web.routing import refusal_page
 
@@ -22,7 +19,7 @@ def mount(app: FastAPI) -> None:
     app.include_router(links.router, prefix="/v1")
     for page in PAGES:
         app.include_router(page.router, include_in_schema=False)
-    app.mount("/static", _Assets(directory=Path(__file__).with_name("static")))
+    app.mount(assets.ADDRESS, assets.Assets())
     problem: Callable[..., Any] = app.exception_handlers[HTTPException]
 
     @app.exception_handler(404)
@@ -30,12 +27,4 @@ def mount(app: FastAPI) -> None:
         if "text/html" in request.headers.get("accept", "") and not request.url.path.startswith("/v1/"):
             return refusal_page(request, NotFound("unknown_route", "there is no page at this address"))
         response: Response = await problem(request, error)
-        return response
-
-
-class _Assets(StaticFiles):
-    async def get_response(self, path: str, scope: Scope) -> Response:
-        """Browsers must ask each time, or yesterday's script would meet today's pages after an upgrade."""
-        response = await super().get_response(path, scope)
-        response.headers.update({"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"})
         return response

@@ -6,6 +6,7 @@ from urllib.parse import quote, urlencode
 
 import jinja2
 
+from counterfoil.interfaces.web import assets
 from counterfoil.interfaces.web.language import Language, translator
 from counterfoil.interfaces.web.listing import diff_lines, listing, revealed
 from counterfoil.interfaces.web.prose import markdown, message
@@ -31,7 +32,7 @@ def environment(language: Language) -> jinja2.Environment:
         word=lambda name: translate(name.replace("_", " ")),
         columns=lambda rows: list(dict.fromkeys(name for row in rows for name in row)),
     )
-    templates.globals.update(_=translate, url=url, nonce=secrets.token_hex)
+    templates.globals.update(_=translate, url=url, nonce=secrets.token_hex, static=assets.ADDRESS)
     templates.globals["ui"] = templates.get_template("parts/ui.html").module
     return templates
 
