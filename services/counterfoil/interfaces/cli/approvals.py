@@ -84,7 +84,7 @@ def followed(operation: "Operation", seconds: float) -> "Operation":
     deadline, console = time.monotonic() + seconds, Console(stderr=True)
     columns = BarColumn(), TextColumn("{task.description}", markup=False), TimeRemainingColumn()
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("", total=operation.progress and operation.progress.total)
+        task = bar.add_task("", total=operation.progress.total if operation.progress else None)
         while operation.status == "running" and (left := deadline - time.monotonic()) > 0:
             done = operation.progress.done if operation.progress else 0
             bar.update(task, completed=done, description=progress_of(operation))
