@@ -169,5 +169,6 @@ class Platform:
         )
         worker = Worker(self.store, self.queues, handlers, chores)
         await asyncio.to_thread(self.definitions.read_new_sources)
+        await asyncio.to_thread(self.definitions.load)
         async with contextlib.aclosing(self._models), worker.running():
             yield

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from counterfoil.checks.changes_model import Changes
 from counterfoil.checks.examples.model import Example
@@ -86,6 +87,8 @@ class ArtifactsClient:
 
     def add_examples(self, artifact: str, examples: Sequence[Example] | str) -> ExamplesChange:
         """Give examples, or the text of a YAML file. Each replaces the one of its name."""
+        if not isinstance(examples, str):  # Colleagues read the messages that name a file, so its folder stays here.
+            examples = [example.model_copy(update={"file": PurePath(example.file).name}) for example in examples]
         body = {"yaml" if isinstance(examples, str) else "examples": examples}
         return self._http.call(ExamplesChange, "POST", route("artifacts", artifact, "examples"), body)
 

@@ -15,12 +15,13 @@ from counterfoil.platform.catalog.models import (
     DeclaredKeys,
     Origin,
     SkippedStatement,
+    Source,
     TableSummary,
     TableVersion,
 )
 from counterfoil.platform.catalog.names import table_key
 from counterfoil.platform.catalog.sources import visible_source
-from counterfoil.platform.catalog.tables import table_versions
+from counterfoil.platform.catalog.tables import sources, table_versions
 from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.catalog.versions import Definition, lock_catalog, table_version, trust
 from counterfoil.platform.config import Config
@@ -90,6 +91,14 @@ class Definitions:
                 if not _ever_defined(db, source):
                     trust(db, source, OPERATOR, definitions)
 
+    def load(self, *names: str) -> None:
+        """Bring these sources' definitions, or every source's, into memory, so that no reader waits for that."""
+        with self._store.read() as db:
+            for row in db.execute(
+                sources.select().where(sources.c.name.in_(names)) if names else sources.select()
+            ).all():
+                self._catalogs.trusted(db, Source.model_validate(row))
+
     def declare_keys(self, actor: Actor, source: str, name: str, keys: DeclaredKeys) -> TableVersion:
         """Keys are evidence for every check of this table, so they take a person with `write` on it."""
         version = self.get(actor, source, name)
@@ -147,6 +156,7 @@ class Definitions:
             change = trust(db, source, author, definitions, dropping=dropping)
         if change.added or change.updated or change.dropped:
             self._on_change(source)
+            self.load(source)
         return change
 
 
