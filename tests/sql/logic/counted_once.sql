@@ -366,3 +366,7 @@ JOIN account_tiers t ON t.account_id = o.account_id AND daterange(t.valid_from, 
 -- assumes: user_history
 SELECT h.city, SUM(e.amount) FROM events e
 JOIN user_history h ON h.user_id = e.user_id AND e.dt BETWEEN h.start_dt AND h.end_dt WHERE e.dt = '2024-03-15' GROUP BY h.city
+
+-- case: a spine of whole days, cast to dates
+SELECT SUM(o.total) FROM GENERATE_SERIES(DATE '2024-01-01', DATE '2024-02-01', INTERVAL 1 DAY) d(day)
+LEFT JOIN orders o ON o.placed_on = CAST(d.day AS DATE)

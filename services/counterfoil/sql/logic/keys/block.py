@@ -1,5 +1,6 @@
 """One query block's relations, and the attribute of each expression in it."""
 
+import re
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -162,6 +163,8 @@ class Block:
     def _keeps_distinct(self, node: exp.Expr) -> bool:
         if isinstance(node, exp.Cast):
             before, after = self.bound.type_of(node.this).kind, self.bound.type_of(node).kind
+            if after == "date" and _is_a_day_each(self.bound.reference(node.this)):
+                return True
             return after == "text" or (before in ("integer", "date", "uuid") and after != "boolean")
         is_shift = isinstance(node, _SHIFTS) and isinstance(node.expression, (exp.Literal, exp.Interval))
         # The last four days of January all fall on one day a month later.
@@ -227,6 +230,16 @@ class Block:
             if inputs and (inner := self.undisguised(root)) is not root:
                 self.dependencies.define(result, self.value(inner).attribute)
         return self._values[key]
+
+
+def _is_a_day_each(reference: Reference | None) -> bool:
+    """PostgreSQL's date spine: a series of timestamps that are at least a day apart."""
+    relation = reference.relation if reference else None
+    series = relation.node.find(exp.GenerateSeries) if relation and not (relation.table or relation.scope) else None
+    step = series.args.get("step") if series else None
+    return (
+        step is not None and re.search(r"'[1-9]\d*'? ?(day|week|month|year)s?\b(?! ?-)", step.sql(), re.I) is not None
+    )
 
 
 def _is_months(unit: exp.Var) -> bool:
