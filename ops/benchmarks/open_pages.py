@@ -12,6 +12,7 @@ from counterfoil.bootstrap import Platform
 from counterfoil.home import Home
 from counterfoil.interfaces.api.server import Server
 from counterfoil.interfaces.client import Client
+from counterfoil.interfaces.web.pages.conversations import NEWEST_TURNS
 from counterfoil.platform.logs import configure_logs
 from ops.benchmarks.read_ddl import schema
 from tests.chromium import chromium
@@ -53,7 +54,7 @@ def large_pages(admin: Client, model: ScriptedModel) -> dict[str, tuple[str, str
         ).conversation
     return {
         "2,000-line revision": (f"/artifacts/{revision.artifact}", ".line", 2_000),
-        "200-turn conversation": (f"/conversations/{conversation}", ".turn .stub.delivered", 200),
+        "200-turn conversation": (f"/conversations/{conversation}", ".turn .stub.delivered", NEWEST_TURNS),
         "10,000-table source": ("/sources/large", "tbody tr", 50),
         "a search of that source": ("/sources/large?q=t9999", "tbody tr", 1),
     }
