@@ -44,7 +44,10 @@ class Upsert:
     @property
     def count_faulty_keys(self) -> str:
         nulls = "".join(f" OR {name} IS NULL" for name in self.key)
-        faulty = f"SELECT 1 AS one FROM {STAGE} GROUP BY {', '.join(self.key)} HAVING COUNT(*) > 1{nulls}"
+        key, staged = ", ".join(self.key), STAGE
+        if self.dialect == "sqlite":  # Its stage has lost the target's collations. A union takes its first part's.
+            staged = f"(SELECT {key} FROM {self.table} WHERE FALSE UNION ALL SELECT {key} FROM {STAGE})"
+        faulty = f"SELECT 1 AS one FROM {staged} GROUP BY {key} HAVING COUNT(*) > 1{nulls}"
         return f"SELECT COUNT(*) FROM ({faulty}) AS faulty"
 
     @property
