@@ -13,7 +13,7 @@ from counterfoil.platform.publishing.tables import jobs, operations, runs
 from counterfoil.platform.store.database import Db, Row, Store
 from counterfoil.platform.store.paging import page_rows
 
-RUNS_SHOWN = 20
+RUNS_SHOWN = 100
 _RUNS = sa.select(runs, operations.c.requester, operations.c.source, operations.c.tables).outerjoin_from(
     runs, operations, runs.c.operation == operations.c.id
 )
