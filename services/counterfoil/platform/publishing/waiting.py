@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from counterfoil.platform.publishing.ledger import RUNS, Ledger
 from counterfoil.platform.publishing.models import Settings, Terms
+from counterfoil.platform.publishing.schedule import bizdate_of
 from counterfoil.platform.publishing.tables import jobs, operations, runs
 from counterfoil.platform.publishing.turns import turn_of
 from counterfoil.platform.store.columns import now
@@ -36,17 +37,17 @@ class Waiting:
                     self._ledger.resume(db, operation)
 
 
-def awaited(db: Db, after: Collection[str], bizdate: date) -> tuple[str, ...]:
+def awaited(db: Db, after: Collection[str], bizdate: date, *, whole_day: bool = False) -> tuple[str, ...]:
     """Those whose newest run for the day is not a success. An old success does not count during or after a rerun."""
     if not after:
         return ()
-    newest = _newest_statuses(db, after, bizdate, bizdate)
-    return tuple(job for job in after if newest.get((job, bizdate)) != "succeeded")
+    newest = _newest_runs(db, after, bizdate, bizdate)
+    return tuple(job for job in after if not _releases(newest.get((job, bizdate)), whole_day=whole_day))
 
 
 def tick_waits_for(db: Db, job: Row, run: Row) -> tuple[str, ...] | None:
     """None if it need not wait. Empty if it waits only behind an earlier tick, so that days stay in order."""
-    if missing := awaited(db, job.settings.after, run.bizdate):
+    if missing := awaited(db, job.settings.after, run.bizdate, whole_day=True):
         return missing
     return () if db.execute(_WAITING_TICKS.where(runs.c.job == job.name, runs.c.id < run.id)).first() else None
 
@@ -65,9 +66,9 @@ def upstream_notes(db: Db, terms: Terms) -> Iterator[str]:
     if not (after and terms.bizdate):
         return
     days = [terms.bizdate + timedelta(number) for number in range(terms.day_count)]
-    newest = _newest_statuses(db, after, days[0], days[-1])
+    newest = _newest_runs(db, after, days[0], days[-1])
     for job in after:
-        if lacking := [day for day in days if newest.get((job, day)) != "succeeded"]:
+        if lacking := [day for day in days if not _releases(newest.get((job, day)))]:
             more = f" and {len(lacking) - 1:,} more of these days" * (len(lacking) > 1)
             then = (
                 "This runs regardless"
@@ -77,11 +78,18 @@ def upstream_notes(db: Db, terms: Terms) -> Iterator[str]:
             yield f"{job} has not succeeded for {lacking[0]}{more}. {then}."
 
 
-def _newest_statuses(db: Db, names: Collection[str], first: date, last: date) -> dict[tuple[str, date], str]:
+def _newest_runs(db: Db, names: Collection[str], first: date, last: date) -> dict[tuple[str, date], Row]:
     begun = runs.c.job.in_(names), runs.c.bizdate.between(first, last), runs.c.waiting_for.is_(None)
-    by_age = sa.func.coalesce(runs.c.started_at, runs.c.created_at)
-    found = db.execute(sa.select(*runs.c["job", "bizdate", "status"]).where(*begun).order_by(by_age))
-    return {(run.job, run.bizdate): run.status for run in found}
+    began_at = sa.func.coalesce(runs.c.started_at, runs.c.created_at).label("began_at")
+    found = sa.select(*runs.c["job", "bizdate", "status", "tick"], began_at, jobs.c.settings).join_from(runs, jobs)
+    return {(run.job, run.bizdate): run for run in db.execute(found.where(*begun).order_by(began_at))}
+
+
+def _releases(run: Row | None, *, whole_day: bool = False) -> bool:
+    """A run that someone asked for before its bizdate had ended saw only a part of that day."""
+    if run is None or run.status != "succeeded":
+        return False
+    return bool(not whole_day or run.tick or bizdate_of(run.began_at, run.settings.timezone) >= run.bizdate)
 
 
 def _tick_has_news(db: Db, run: Row) -> bool:
