@@ -52,6 +52,20 @@ def test_deliver_revise_and_refresh_leaves_one_artifact(shop, window):
     expect(page.locator("del")).to_have_text(QUERY)
 
 
+def test_a_long_conversation_opens_at_its_newest_turns_and_loses_none(shop, window, monkeypatch):
+    monkeypatch.setattr("counterfoil.interfaces.web.pages.conversations.NEWEST_TURNS", 1)
+    first = shop.ask([save("totals", QUERY), finish()])
+    waiting = shop.ask([call("ask_user", question="Which day?")], conversation=first.conversation)
+    last = shop.ask("Nothing more.", conversation=first.conversation, contract="chat")
+    page = window(shop.author, f"/conversations/{first.conversation}")
+
+    expect(page.locator(".request")).to_have_text([waiting.text, last.text])
+    expect(page).to_have_title(f"{first.text} · Counterfoil")
+    expect(page.locator(".card.delivered")).to_contain_text("totals")
+    page.get_by_text("Earlier commands").click()
+    expect(page.locator(".request")).to_have_text([first.text, waiting.text, last.text])
+
+
 def test_a_failed_check_shows_its_gap_and_the_kept_draft_can_be_mended(shop, window):
     page = window(shop.author)
     send(page, shop, "Sum with a slip", [save("totals", "SELECT day,\n SUM(amout) FROM orders GROUP BY day"), finish()])

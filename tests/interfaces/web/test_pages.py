@@ -46,6 +46,8 @@ def test_what_a_user_may_not_see_is_not_found(shop, job, visitor):
     browser = visitor(shop.user(tables=["customers"], write=[]))
     for path in (
         f"/conversations/{command.conversation}",
+        f"/conversations/{command.conversation}/turns",
+        f"/conversations/{command.conversation}/artifacts",
         f"/commands/{command.id}/events",
         f"/commands/{command.id}/steps",
         f"/artifacts/{shop.load.artifact}",

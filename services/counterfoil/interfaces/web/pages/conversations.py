@@ -15,12 +15,14 @@ from counterfoil.interfaces.web.cards import card_of
 from counterfoil.interfaces.web.routing import page_router
 from counterfoil.interfaces.web.templating import url
 from counterfoil.interfaces.web.visit import Form, Numbered, Paged, SignedIn, Visit, every
-from counterfoil.platform.conversations.models import Asked, Command, Event, NewAnswer, NewCommand, Retry
+from counterfoil.platform.conversations.models import Asked, Event, NewAnswer, NewCommand, Retry
+from counterfoil.platform.conversations.outline import Outline, outline_of
 from counterfoil.platform.models import Paging
 
 router = page_router()
 
-TURNS_SHOWN = 200
+NEWEST_TURNS = 20
+MOST_TURNS = 500
 OPEN_CARDS = 2
 
 
@@ -38,18 +40,24 @@ def conversations(visit: Visit, paging: Paged) -> Response:
 
 
 @router.get("/conversations/{id}")
-def conversation(visit: Visit, id: str, paging: Paged, revise: str = "", revision: Numbered = None) -> Response:
-    page = visit.platform.commands.page(visit.actor, id, Paging(after=paging.after, limit=TURNS_SHOWN))
-    if not page.items:
-        return visit.go(url("conversations", id))
+def conversation(visit: Visit, id: str, revise: str = "", revision: Numbered = None) -> Response:
+    """Only the newest turns are drawn at first, reaching back to any that still runs or waits for an answer."""
+    outline = _outline(visit, id)
+    shown = min(max(NEWEST_TURNS, outline.open_turns), MOST_TURNS)
+    page = visit.platform.commands.page(visit.actor, id, Paging(limit=shown))
     composer = _composer(visit, revise, revision)
-    return visit.render("conversations/conversation.html", page=page, **_shelf(visit, page.items), **composer)
+    return visit.render("conversations/conversation.html", page=page, **_shelf(visit, outline), **composer)
+
+
+@router.get("/conversations/{id}/turns")
+def earlier_turns(visit: Visit, id: str, paging: Paged) -> Response:
+    page = visit.platform.commands.page(visit.actor, id, paging)
+    return visit.render("conversations/transcript.html", page=page, conversation=id, is_newest=False)
 
 
 @router.get("/conversations/{id}/artifacts")
 def shelf(visit: Visit, id: str) -> Response:
-    commands = visit.platform.commands.page(visit.actor, id, Paging(limit=TURNS_SHOWN)).items
-    return visit.render("conversations/shelf.html", conversation=id, **_shelf(visit, commands))
+    return visit.render("conversations/shelf.html", **_shelf(visit, _outline(visit, id)))
 
 
 @router.post("/commands")
@@ -124,13 +132,15 @@ def _composer(visit: SignedIn, artifact_id: str, number: int | None) -> dict[str
     return {"library": visit.platform.library(), "revising": revising}
 
 
-def _shelf(visit: SignedIn, newest_first: list[Command]) -> dict[str, object]:
+def _outline(visit: SignedIn, conversation_id: str) -> Outline:
+    with visit.platform.store.read() as db:
+        return outline_of(db, visit.actor, conversation_id)
+
+
+def _shelf(visit: SignedIn, outline: Outline) -> dict[str, object]:
     """Each artifact once, however often it was revised. The page asks for the older cards as they are opened."""
-    names: dict[str, str] = {}
-    for command in newest_first:
-        names |= {saved.id: saved.name for saved in reversed(command.artifacts) if saved.id not in names}
     cards = {}
-    for artifact_id in list(names)[:OPEN_CARDS]:
+    for artifact_id in list(outline.artifacts)[:OPEN_CARDS]:
         with contextlib.suppress(NotFound):  # Someone has since revised it onto tables that this user is not granted.
             cards[artifact_id] = card_of(visit, artifact_id)
-    return {"names": names, "cards": cards}
+    return {"conversation": outline.id, "outline": outline, "cards": cards}

@@ -9,7 +9,11 @@ let shelfDrawn = Promise.resolve();
 
 if (transcript) {
   transcript.addEventListener("scroll", () => (atEnd = transcript.scrollHeight - transcript.scrollTop < transcript.clientHeight + 80));
-  transcript.addEventListener("grown", (event) => transcript.lastElementChild.contains(event.target) && keepUp());
+  transcript.addEventListener("grown", ({ target }) => {
+    // Earlier turns come in above the one that was being read, which stays in view.
+    if (target.matches(".earlier")) target.nextElementSibling.scrollIntoView({ block: "center" });
+    else if (transcript.lastElementChild.contains(target)) keepUp();
+  });
   // On a narrow window the page scrolls, and the transcript does not.
   transcript.lastElementChild.scrollIntoView({ block: "center" });
   keepUp();
