@@ -1,5 +1,6 @@
 """The application, and the list of its routes."""
 
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -42,6 +43,8 @@ def create_app(platform: Platform) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         async with platform.working():
+            # What is loaded by now stays. Each full collection would walk it again, and stall every request meanwhile.
+            gc.freeze()
             yield
 
     # The interactive pages would load scripts from the internet; /openapi.json stays.
