@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from counterfoil import bundled
 from tests.scripted_model import call, finish, save
 from tests.service import FANS_OUT, LOAD, QUERY
 
@@ -89,6 +90,16 @@ def test_a_form_that_is_sent_twice_makes_one_command(shop, visitor):
     for _ in range(2):
         browser.send_form("/commands", source=shop.name, text="Only once", contract="chat", nonce="same")
     assert len(list(shop.author.commands.list())) == 1
+
+
+def test_a_conversation_goes_on_with_the_agent_that_was_chosen(shop, visitor):
+    agent = shop.service.platform.home.path / "contracts/agents/analyst.yaml"
+    agent.parent.mkdir(parents=True, exist_ok=True)
+    agent.write_bytes((bundled.ROOT / "contracts/agents/sql.yaml").read_bytes())
+    command = shop.ask("Yes.", contract="chat", agent="analyst")
+    page = visitor(shop.author).get(f"/conversations/{command.conversation}")
+    agent.unlink()
+    assert '<option value="analyst" selected>' in page.text
 
 
 def test_editing_keeps_a_revisions_line_endings(shop, visitor):

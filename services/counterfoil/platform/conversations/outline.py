@@ -13,6 +13,7 @@ from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.database import Db
 
 _OF_IT = commands.c.conversation == sa.bindparam("id")
+_LAST_AGENT = sa.select(commands.c.agent).where(_OF_IT).order_by(commands.c.id.desc()).limit(1)
 _SAVED = (
     sa.select(artifacts.c.id, artifacts.c.name)
     .select_from(commands.join(attempts).join(receipts).join(artifacts, artifacts.c.id == receipts.c.subject))
@@ -34,6 +35,8 @@ class Outline:
     id: str
     title: str
     source: str
+    agent: str
+    """That of the newest command."""
     artifacts: dict[str, str]
     """Names by id, with the last one saved first."""
     open_turns: int
@@ -43,5 +46,6 @@ class Outline:
 def outline_of(db: Db, actor: Actor, conversation_id: str) -> Outline:
     conversation = own_conversation(db, actor, conversation_id)
     saved = {row.id: row.name for row in db.execute(_SAVED, {"id": conversation.id})}
+    agent = db.execute(_LAST_AGENT, {"id": conversation.id}).scalar_one()
     open_turns = db.execute(_SINCE_UNFINISHED, {"id": conversation.id}).scalar_one()
-    return Outline(conversation.id, conversation.title, conversation.source, saved, open_turns)
+    return Outline(conversation.id, conversation.title, conversation.source, agent, saved, open_turns)
