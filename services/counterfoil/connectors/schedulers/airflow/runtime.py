@@ -54,7 +54,8 @@ def define(job: Job, sql: str, start: str, path: str) -> list[Any]:
         remember(job, day, False, Variable)
         result = perform(job, sql, source, tick, conf, lambda: hook(job["connection"]).get_conn(), missing)
         context["ti"].xcom_push(RESULT, result | {"started_at": started_at})
-        if result["status"] == "succeeded":
+        # A run that began before its bizdate had ended saw only a part of that day.
+        if result["status"] == "succeeded" and day <= str(_bizdate_of(job, datetime.fromisoformat(started_at))):
             remember(job, result["bizdate"], True, Variable)
         if result["error"]:
             raise AirflowFailException(result["error"])
