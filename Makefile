@@ -8,7 +8,7 @@ demo: $(VENV)
 	$(BIN)/counterfoil demo
 
 test: lint
-	$(BIN)/pytest -n 2 --dist worksteal
+	$(BIN)/pytest -n 3 --dist worksteal --durations 10
 
 lint: $(VENV)
 	$(BIN)/ruff check .

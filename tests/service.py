@@ -130,6 +130,8 @@ def service(tmp_path_factory, request):
 
 @pytest.fixture
 def shop(service, tmp_path):
+    from counterfoil.platform.access.tables import users
+
     name, warehouse = f"shop{next(_numbers)}", tmp_path / "shop.db"
     with closing(sqlite3.connect(warehouse)) as connection:
         connection.executescript(SHOP + ROWS)
@@ -140,6 +142,6 @@ def shop(service, tmp_path):
     shop.admin.sources.import_dump(name, SHOP.encode())
     shop.author = shop.user()
     yield shop
-    for user in shop.admin.access.users():
-        if user.enabled and user.name != "admin":
-            shop.admin.access.change_user(user.name, enabled=False)
+    # The next test has no approver but its own.
+    with service.platform.store.write() as db:
+        db.execute(users.update().where(users.c.enabled, users.c.name != "admin").values(enabled=False))

@@ -40,7 +40,9 @@ class Policy:
         for grant in grants:
             rules |= {(grant.subject, grant.source, pattern, "read") for pattern in grant.tables}
             rules |= {(grant.subject, grant.source, pattern, "write") for pattern in grant.write}
-        self._enforcer.add_policies([list(rule) for rule in rules])
+        # `add_policies` looks each rule up among all the others, which is quadratic.
+        self._enforcer.get_model()["p"]["p"].policy.extend(map(list, rules))
+        self._permissions = cache(self._enforcer.get_implicit_permissions_for_user)
         self.includes = cache(self._includes)
         self.patterns = cache(self._patterns)
         self.matcher = cache(self._matcher)
@@ -53,7 +55,7 @@ class Policy:
         return frozenset(
             pattern
             for subject in (user, _role(role))
-            for _, granted, pattern, allowed in self._enforcer.get_implicit_permissions_for_user(subject)
+            for _, granted, pattern, allowed in self._permissions(subject)
             if granted in (source, "*") and allowed in (action, "write")
         )
 
