@@ -1,4 +1,4 @@
 # Time the workbench's largest pages in Chromium.
-.PHONY: bench-workbench
-bench-workbench: $(VENV)
+.PHONY: benchmark-workbench
+benchmark-workbench: $(VENV)
 	$(BIN)/python -m ops.benchmarks.open_pages

@@ -79,6 +79,7 @@ class ScriptedModel:
     def serving(self):
         server = _Server(("127.0.0.1", 0), _Handler)
         server.model = self
+        server.handle_error = lambda *_: None  # A cancelled attempt hangs up midway.
         self.anthropic_url = f"http://127.0.0.1:{server.server_port}"
         self.url = f"{self.anthropic_url}/v1"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()

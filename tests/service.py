@@ -109,14 +109,22 @@ class Shop:
             return warehouse.execute(sql).fetchall()
 
 
+@pytest.fixture(scope="session", autouse=True)
+def log_file(tmp_path_factory):
+    """The server's threads go on logging between tests, which must not reach the output that a test captures."""
+    from counterfoil.platform.logs import configure_logs
+
+    path = tmp_path_factory.mktemp("logs") / "service.log"
+    configure_logs(path.open("w", encoding="utf-8"))
+    return path
+
+
 @pytest.fixture(scope="session")
 def service(tmp_path_factory, request):
     from counterfoil.bootstrap import Platform
     from counterfoil.home import Home
     from counterfoil.interfaces.api.server import Server
-    from counterfoil.platform.logs import configure_logs
 
-    configure_logs()
     home = Home(tmp_path_factory.mktemp("home"))
     with ScriptedModel().serving() as model, ExitStack() as stack:
         configure(home, "models", "default", model_entry(model))

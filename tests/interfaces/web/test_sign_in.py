@@ -22,8 +22,8 @@ def test_the_link_that_open_prints_signs_in_once(service, visitor):
     first, second = visitor(), visitor()
 
     assert user.token not in link.output
-    assert user.name in first.get(link.output.strip()).text
-    assert "has been used" in second.get(link.output.strip()).text
+    assert user.name in first.get(link.stdout.strip()).text
+    assert "has been used" in second.get(link.stdout.strip()).text
     assert not is_signed_in(second)
 
 

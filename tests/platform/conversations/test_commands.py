@@ -168,11 +168,11 @@ def test_a_missing_key_names_its_variable_and_the_command_is_kept(shop, change_m
 
 
 @pytest.mark.parametrize("status", [400, 401])
-def test_a_key_that_the_endpoint_echoes_is_never_stored_or_logged(shop, capsys, status):
+def test_a_key_that_the_endpoint_echoes_is_never_stored_or_logged(shop, log_file, status):
     command = shop.ask(status)
 
     assert command.status == "failed"
-    logged = capsys.readouterr().err
+    logged = "".join(line for line in log_file.read_text().splitlines() if command.id in line)
     stored = b"".join(path.read_bytes() for path in shop.service.platform.home.path.glob("counterfoil.db*"))
     assert f'"attempt": "{command.attempts[0].id}"' in logged
     for secret in MODEL_KEY, shop.author.token, shop.service.model.url, str(shop.warehouse):

@@ -19,7 +19,6 @@ from counterfoil.platform.access.models import NewToken
 from counterfoil.platform.artifacts.models import NewRevision
 from counterfoil.platform.catalog.models import NewSource
 from counterfoil.platform.conversations.models import NewCommand, Reference, Retry
-from counterfoil.platform.logs import configure_logs
 from counterfoil.platform.models import Paging
 from tests.service import FANS_OUT, SHOP
 
@@ -163,7 +162,6 @@ def judge(world, command, results):
 
 @pytest.mark.parametrize("batch", range(BATCHES))
 def test_no_attempt_succeeds_without_its_receipts_and_every_draft_survives(tmp_path, batch):
-    configure_logs()
     world, endings = World(tmp_path), Counter()
 
     async def play_all():

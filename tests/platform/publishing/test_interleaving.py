@@ -15,7 +15,6 @@ from counterfoil.errors import CounterfoilError
 from counterfoil.home import Home
 from counterfoil.platform.artifacts.models import NewRevision
 from counterfoil.platform.audit.audit import audit
-from counterfoil.platform.logs import configure_logs
 from counterfoil.platform.publishing.models import Decision, NewConfirmation
 from counterfoil.platform.publishing.tables import embedded_jobs, operations
 from counterfoil.platform.store.columns import now
@@ -209,7 +208,6 @@ class World(ByHand):
 
 @pytest.mark.parametrize(("steps", "least"), [(300, 1), pytest.param(10_000, 20, marks=pytest.mark.heavy)])
 def test_nothing_runs_without_its_approval_and_no_approval_is_used_twice(tmp_path, steps, least):
-    configure_logs()
     world = World(Home(tmp_path), seed=5)
     for _ in range(steps):
         world.step()
