@@ -54,6 +54,7 @@ from counterfoil.platform.publishing.planner import Planner
 from counterfoil.platform.publishing.schedulers import Schedulers
 from counterfoil.platform.publishing.waiting import Waiting
 from counterfoil.platform.publishing.watch import Watch
+from counterfoil.platform.results import tables  # noqa: F401
 from counterfoil.platform.store.database import Store
 from counterfoil.platform.store.migrations import migrate
 from counterfoil.platform.store.queue import Queues

@@ -27,6 +27,10 @@ class SourceConfig(Section):
     write_url: Secret | None = None
     refresh_minutes: float | None = Field(None, gt=0, le=525_600)
     """How often its catalog is read again through `url`. By default, only on request."""
+    rows_to_models: bool = False
+    """Whether its rows may reach a model, an agent's token or MCP."""
+    query_seconds: float = Field(30, gt=0, le=3_600)
+    query_rows: int = Field(10_000, ge=1, le=1_000_000)
 
     def reading(self) -> str | None:
         return self._database_url(self.url) if self.url else None
@@ -80,6 +84,9 @@ class Config(Section):
         if "embedded" in schedulers:
             raise ValueError("embedded always exists; give this scheduler another name")
         return schedulers
+
+    def rows_to_models(self, source: str) -> bool:
+        return source in self.sources and self.sources[source].rows_to_models
 
     def store_url(self) -> str:
         return self._database_url(self.database_url)

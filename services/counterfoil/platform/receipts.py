@@ -16,6 +16,8 @@ ReceiptKind = Literal[
     "read_document",
     "read_skill",
     "read_artifact",
+    "query",
+    "derive",
     "check",
     "save",
     "conflict",
