@@ -134,6 +134,8 @@ def upgrade() -> None:
         sa.Column("source", sa.Text(), nullable=False),
         sa.Column("tables", sa.Text(), nullable=False),
         sa.Column("write", sa.Text(), nullable=False),
+        sa.Column("mask", sa.Text(), nullable=False),
+        sa.Column("rows", sa.Text(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(["source"], ["sources.name"], name=op.f("fk_grants_source")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_grants")),
@@ -429,6 +431,27 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_receipts_attempt"), "receipts", ["attempt"], unique=False)
     op.create_index(op.f("ix_receipts_subject_version"), "receipts", ["subject", "version"], unique=False)
+    op.create_table(
+        "results",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.Column("attempt", sa.Text(), nullable=True),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("row_count", sa.Integer(), nullable=False),
+        sa.Column("truncated", sa.Boolean(), nullable=False),
+        sa.Column("sha256", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("origin", sa.Text(), nullable=False),
+        sa.Column("reach", sa.Text(), nullable=False),
+        sa.Column("rows", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["attempt"], ["attempts.id"], name=op.f("fk_results_attempt")),
+        sa.ForeignKeyConstraint(["source"], ["sources.name"], name=op.f("fk_results_source")),
+        sa.ForeignKeyConstraint(["user"], ["users.name"], name=op.f("fk_results_user")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_results")),
+    )
+    op.create_index(op.f("ix_results_attempt"), "results", ["attempt"], unique=False)
+    op.create_index(op.f("ix_results_user_id"), "results", ["user", "id"], unique=False)
     op.create_table(
         "approvals",
         sa.Column("operation", sa.Text(), nullable=False),

@@ -1,11 +1,12 @@
 """Someone acting, with their permissions as they stood when they were looked up."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from counterfoil.errors import Forbidden
 from counterfoil.platform.access.policy import Action, Policy
 from counterfoil.platform.access.roles import Role
+from counterfoil.sql.protection import ANY_TABLE, Protection, Reach
 from counterfoil.sql.sync.names import split_name
 
 
@@ -43,6 +44,19 @@ class Actor:
         if tables is None:
             return "*" in self.policy.patterns(self.name, self.role, source, "read")
         return self.sees(source) and all(map(self.granted(source), tables))
+
+    def protections(self, source: str) -> Mapping[str, Protection]:
+        """Their masks and row filters, by the key of each table that has any. Admins have none."""
+        return {} if self.holds("admin") else self.policy.protections(self.name, source)
+
+    def may_see(self, source: str, reach: Reach) -> bool:
+        """Whether they could have read the same data themselves."""
+        return self.sees_all(source, reach.tables) and all(
+            reach.protections[key].hides_all_that(own)
+            for table, own in self.protections(source).items()
+            for key in (table, ANY_TABLE)
+            if key in reach.protections
+        )
 
     def require(self, role: Role) -> None:
         if not self.holds(role):

@@ -1,9 +1,11 @@
+from collections.abc import Iterator
 from datetime import datetime
 
 from pydantic import Field
 
 from counterfoil.platform.access.roles import Role
 from counterfoil.platform.models import Name, Request, Title, View
+from counterfoil.sql.protection import Mask, Protection
 
 
 class User(View):
@@ -72,3 +74,12 @@ class Grant(View):
     source: str
     tables: list[str]
     write: list[str]
+    mask: dict[str, Mask] = {}
+    rows: dict[str, str] = {}
+
+    def protections(self) -> Iterator[tuple[str, Protection]]:
+        for name, mask in self.mask.items():
+            table, _, column = name.rpartition(".")
+            yield table, Protection({column.lower(): mask})
+        for table, predicate in self.rows.items():
+            yield table, Protection(filters=(predicate,))

@@ -1,7 +1,7 @@
 """Roles, groups and table grants as one Casbin policy."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from itertools import pairwise
 from typing import Literal
@@ -11,6 +11,7 @@ import casbin
 from counterfoil.platform.access.models import Grant, Group
 from counterfoil.platform.access.roles import ROLES, Role
 from counterfoil.platform.catalog.names import table_key
+from counterfoil.sql.protection import Protection
 
 Action = Literal["read", "write"]
 
@@ -37,7 +38,9 @@ class Policy:
         memberships = [[member, group.name] for group in groups for member in group.members]
         self._enforcer.add_grouping_policies(inheritance + memberships)
         rules = {(_role(role), "*", "*", role) for role in ROLES} | {(_role("admin"), "*", "*", "write")}
+        self._protecting: list[Grant] = []
         for grant in grants:
+            self._protecting += [grant] if grant.mask or grant.rows else []
             rules |= {(grant.subject, grant.source, pattern, "read") for pattern in grant.tables}
             rules |= {(grant.subject, grant.source, pattern, "write") for pattern in grant.write}
         # `add_policies` looks each rule up among all the others, which is quadratic.
@@ -46,6 +49,7 @@ class Policy:
         self.includes = cache(self._includes)
         self.patterns = cache(self._patterns)
         self.matcher = cache(self._matcher)
+        self.protections = cache(self._protections)
 
     def _includes(self, role: Role, needed: Role) -> bool:
         return bool(self._enforcer.enforce(_role(role), "*", "*", needed))
@@ -58,6 +62,16 @@ class Policy:
             for _, granted, pattern, allowed in self._permissions(subject)
             if granted in (source, "*") and allowed in (action, "write")
         )
+
+    def _protections(self, user: str, source: str) -> Mapping[str, Protection]:
+        """No grant lifts another's mask or filter, so that a broad grant to a group cannot undo one unnoticed."""
+        subjects = {user, *self._enforcer.get_implicit_roles_for_user(user)}
+        found: dict[str, Protection] = {}
+        for grant in self._protecting:
+            if grant.source == source and grant.subject in subjects:
+                for table, protection in grant.protections():
+                    found[table_key(table)] = protection.with_grant(found.get(table_key(table), Protection()))
+        return found
 
     def _matcher(self, patterns: frozenset[str]) -> Callable[[str], bool]:
         """One expression for all the patterns: `enforce` takes milliseconds, and a source has thousands of tables."""

@@ -38,6 +38,8 @@ grants = sa.Table(
     required("source", sa.ForeignKey("sources.name")),
     required("tables", Json(list[str])),
     required("write", Json(list[str])),
+    required("mask", Json(dict[str, str]), default=dict),
+    required("rows", Json(dict[str, str]), default=dict),
     created_at(),
 )
 

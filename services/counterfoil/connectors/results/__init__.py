@@ -1,0 +1,1 @@
+"""Rows that were read: their exact form, a workspace to compute on them, and exports."""

@@ -1,0 +1,1 @@
+"""Stored results: immutable rows, with where they came from and who may see them."""

@@ -1,0 +1,49 @@
+"""Finding stored results. One is visible to whoever may, today, see all the data behind it."""
+
+import sqlalchemy as sa
+from pydantic import TypeAdapter
+
+from counterfoil.connectors.results.rows import Rows
+from counterfoil.errors import NotFound
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.conversations.tables import attempts, commands
+from counterfoil.platform.delivery.tools.tool import Caller
+from counterfoil.platform.results.models import Origin, StoredResult
+from counterfoil.platform.results.tables import results
+from counterfoil.platform.store.columns import is_id
+from counterfoil.platform.store.database import Db
+from counterfoil.sql.protection import Reach
+
+ORIGIN, REACH, ROWS = TypeAdapter[Origin](Origin), TypeAdapter(Reach), TypeAdapter(Rows)
+
+
+def visible_result(db: Db, actor: Actor, result_id: str) -> StoredResult:
+    row = db.execute(results.select().where(results.c.id == result_id)).first() if is_id("res", result_id) else None
+    if row is None or not actor.may_see(row.source, reach := REACH.validate_json(row.reach)):
+        raise NotFound("unknown_result", f"there is no result {result_id} that you may see; run its query again")
+    content = {"origin": ORIGIN.validate_json(row.origin), "reach": reach, "rows": ROWS.validate_json(row.rows)}
+    return StoredResult.model_construct(**(row._asdict() | content))
+
+
+def find_result(db: Db, caller: Caller, name: str) -> StoredResult:
+    """By a name that the conversation gave, or by id."""
+    known = named_results(db, caller)
+    if name not in known and not is_id("res", name):
+        hint = f"the latest are {', '.join(list(known)[-20:])}" if known else "make one with run_query"
+        raise NotFound("unknown_result", f'there is no result "{name}"; {hint}')
+    result = visible_result(db, caller.actor, known.get(name, name))
+    if result.source != caller.source:
+        raise NotFound("unknown_result", f"{name} is a result of {result.source}, not of {caller.source}")
+    return result
+
+
+def named_results(db: Db, caller: Caller) -> dict[str, str]:
+    """The newest id for each name: in the conversation or, outside one, among the caller's own results."""
+    query = sa.select(results.c.name, sa.func.max(results.c.id).label("id")).group_by(results.c.name)
+    if caller.assignment:
+        query = query.join(attempts, attempts.c.id == results.c.attempt)
+        query = query.join(commands, commands.c.id == attempts.c.command)
+        query = query.where(commands.c.conversation == caller.assignment.conversation)
+    else:
+        query = query.where(results.c.user == caller.actor.name, results.c.attempt.is_(None))
+    return {row.name: row.id for row in db.execute(query.where(results.c.source == caller.source).order_by("id"))}
