@@ -21,6 +21,11 @@ class Home:
         return self.path / "counterfoil.yaml"
 
     @property
+    def files(self) -> Path:
+        """Uploaded tables. Machines that share a store share this folder too."""
+        return self.path / "files"
+
+    @property
     def admin_token(self) -> Path:
         return self.path / "admin.token"
 
