@@ -1,5 +1,7 @@
 """Refusals. Each has a stable code, and a message that names the cause and the next step."""
 
+import math
+
 
 class CounterfoilError(Exception):
     status = 500
@@ -40,6 +42,11 @@ class TooMany(CounterfoilError):
     """A limit that time will lift."""
 
     status = 429
+
+    def __init__(self, code: str, message: str, retry_after: float = 1) -> None:
+        super().__init__(code, message)
+        self.retry_after = math.ceil(retry_after)
+        """Whole seconds until another try may succeed."""
 
 
 class Unavailable(CounterfoilError):

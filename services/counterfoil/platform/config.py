@@ -73,6 +73,8 @@ class Config(Section):
     database_url: Secret = Secret("sqlite:///counterfoil.db")
     models: dict[Name, ModelConfig] = {}
     user_limits: UserLimits = UserLimits()
+    shutdown_seconds: float = Field(60, ge=0, le=86_400)
+    """How long a process that is told to stop waits for the job runs and operations that it has begun."""
     sources: dict[Name, SourceConfig] = {}
     schedulers: dict[Name, SchedulerConfig] = {}
     publishing: PublishingConfig = PublishingConfig()

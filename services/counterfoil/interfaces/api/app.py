@@ -14,10 +14,12 @@ from counterfoil.interfaces.api import (
     catalog,
     commands,
     drift,
+    monitoring,
     notifications,
     publishing,
     records,
     tools,
+    usage,
 )
 from counterfoil.interfaces.api.limits import Limits
 from counterfoil.interfaces.api.problems import answer_with_problems
@@ -34,11 +36,24 @@ ROUTERS = (
     access.router,
     tools.router,
     notifications.router,
+    usage.router,
 )
 
 
 def create_app(platform: Platform) -> FastAPI:
     """It runs a worker for as long as it serves."""
+    app = create_worker_app(platform)
+    app.add_middleware(Limits)
+    app.add_middleware(monitoring.Measured)
+    for router in ROUTERS:
+        app.include_router(router, prefix="/v1")
+    app.include_router(mcp.router)
+    mount(app)
+    return app
+
+
+def create_worker_app(platform: Platform) -> FastAPI:
+    """The worker, with /health and /metrics."""
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -50,16 +65,6 @@ def create_app(platform: Platform) -> FastAPI:
     # The interactive pages would load scripts from the internet; /openapi.json stays.
     app = FastAPI(title="Counterfoil", version=version("counterfoil"), lifespan=lifespan, docs_url=None, redoc_url=None)
     app.state.platform = platform
-    app.add_middleware(Limits)
     answer_with_problems(app)
-    for router in ROUTERS:
-        app.include_router(router, prefix="/v1")
-
-    @app.get("/health")
-    def health() -> dict[str, str]:
-        with platform.store.read():
-            return {"status": "ready"}
-
-    app.include_router(mcp.router)
-    mount(app)
+    app.include_router(monitoring.router)
     return app

@@ -25,7 +25,9 @@ _Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto
 def _actor(platform: Service, bearer: _Bearer) -> Actor:
     if bearer is None:
         raise Unauthenticated("token_required", "send `Authorization: Bearer TOKEN`; see `counterfoil token create`")
-    return platform.authenticator.authenticate(bearer.credentials)
+    actor = platform.authenticator.authenticate(bearer.credentials)
+    platform.rates.admit(actor.name)
+    return actor
 
 
 Caller = Annotated[Actor, Depends(_actor)]

@@ -10,7 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from counterfoil.errors import CounterfoilError
+from counterfoil.errors import CounterfoilError, TooMany
 from counterfoil.validation import explain
 
 HTTP_CODES = {404: "unknown_route", 405: "method_not_allowed", 413: "too_large"}
@@ -25,10 +25,14 @@ def problem(status: int, code: str, detail: str, headers: Mapping[str, str] | No
     return JSONResponse(body, status, headers, media_type="application/problem+json")
 
 
+def retry_advice(error: CounterfoilError) -> dict[str, str]:
+    return {"Retry-After": str(error.retry_after)} if isinstance(error, TooMany) else {}
+
+
 def answer_with_problems(app: FastAPI) -> None:
     @app.exception_handler(CounterfoilError)
     async def refusal(_: Request, error: CounterfoilError) -> JSONResponse:
-        return problem(error.status, error.code, error.message)
+        return problem(error.status, error.code, error.message, retry_advice(error))
 
     @app.exception_handler(RequestValidationError)
     async def invalid_request(_: Request, error: RequestValidationError) -> JSONResponse:

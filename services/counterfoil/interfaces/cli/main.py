@@ -18,12 +18,14 @@ from counterfoil.interfaces.cli import (
     sources,
 )
 from counterfoil.interfaces.cli.audit import audit
+from counterfoil.interfaces.cli.backups import backup, move, restore
 from counterfoil.interfaces.cli.check import check
 from counterfoil.interfaces.cli.ddl import ddl
 from counterfoil.interfaces.cli.demo import demo
 from counterfoil.interfaces.cli.mcp import mcp
 from counterfoil.interfaces.cli.output import harmless
 from counterfoil.interfaces.cli.serve import serve, worker
+from counterfoil.interfaces.cli.usage import usage
 from counterfoil.interfaces.cli.workbench import open_workbench
 
 app = typer.Typer(
@@ -35,6 +37,8 @@ app = typer.Typer(
 )
 
 for command in commands.ask, check, ddl, audit, demo, serve, worker, mcp:
+    app.command()(command)
+for command in usage, backup, restore, move:
     app.command()(command)
 app.command("open")(open_workbench)
 sources.app.command()(drift.impact)

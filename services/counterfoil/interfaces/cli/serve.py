@@ -13,28 +13,46 @@ if TYPE_CHECKING:
 def serve(host: str = "127.0.0.1", port: Annotated[int, typer.Option(min=0, max=65535)] = DEFAULT_PORT) -> None:
     """Run the API and a worker. The first start creates an admin, whose token the local command line uses."""
     from counterfoil.interfaces.api.server import Server
+    from counterfoil.platform.telemetry.traces import exporting_traces
 
     platform = _platform()
     server = Server(platform, host, port)
     typer.echo(f"Counterfoil is at {server.url}, with its state in {platform.home.path}", err=True)
     typer.echo("Run `counterfoil open` for a link that signs you in to the workbench", err=True)
-    server.run()
+    with exporting_traces():
+        server.run()
 
 
-def worker() -> None:
-    """Run a worker alone."""
+def worker(
+    host: str = "127.0.0.1",
+    port: Annotated[int | None, typer.Option(min=0, max=65535, help="Answer /health and /metrics on it.")] = None,
+) -> None:
+    """Run a worker alone. Without --port it listens on nothing."""
+    import asyncio
+
+    from counterfoil.platform.telemetry.traces import exporting_traces
+
+    platform = _platform()
+    with exporting_traces():
+        if port is None:
+            return asyncio.run(_work(platform))
+        from counterfoil.interfaces.api.server import Server
+
+        server = Server(platform, host, port, api=False)
+        typer.echo(f"The worker's metrics are at {server.url}/metrics, and its state in {platform.home.path}", err=True)
+        return server.run()
+
+
+async def _work(platform: "Platform") -> None:
     import asyncio
     import signal
 
-    async def work(platform: "Platform") -> None:
-        stop = asyncio.Event()
-        for number in signal.SIGINT, signal.SIGTERM:
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        async with platform.working():
-            typer.echo(f"The worker is ready, with its state in {platform.home.path}", err=True)
-            await stop.wait()
-
-    asyncio.run(work(_platform()))
+    stop = asyncio.Event()
+    for number in signal.SIGINT, signal.SIGTERM:
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    async with platform.working():
+        typer.echo(f"The worker is ready, with its state in {platform.home.path}", err=True)
+        await stop.wait()
 
 
 def _platform() -> "Platform":

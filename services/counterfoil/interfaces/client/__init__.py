@@ -12,6 +12,7 @@ from counterfoil.interfaces.client.records import RecordsClient
 from counterfoil.interfaces.client.sources import SourcesClient
 from counterfoil.interfaces.client.tools import ToolsClient
 from counterfoil.interfaces.client.transport import Transport
+from counterfoil.interfaces.client.usage import UsageClient
 
 
 class Client:
@@ -28,6 +29,7 @@ class Client:
         self.jobs = JobsClient(transport)
         self.drift = DriftClient(transport)
         self.records = RecordsClient(transport)
+        self.usage = UsageClient(transport)
         self.tools = ToolsClient(transport)
         self.notifications = NotificationsClient(transport)
 

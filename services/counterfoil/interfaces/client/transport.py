@@ -11,7 +11,7 @@ import httpx2
 from pydantic import BaseModel, TypeAdapter
 from pydantic_core import to_json
 
-from counterfoil.errors import CounterfoilError, Invalid, Unauthenticated, Unavailable
+from counterfoil.errors import CounterfoilError, Invalid, TooMany, Unauthenticated, Unavailable
 from counterfoil.home import DEFAULT_PORT, Home
 
 T = TypeVar("T")
@@ -93,6 +93,8 @@ class Transport:
         if response.headers.get("content-type") != "application/problem+json":
             return Unavailable("unreachable", f"{self.url} answered {response.status_code}; check COUNTERFOIL_URL")
         problem = response.json()
+        if response.status_code == TooMany.status:
+            return TooMany(problem["code"], problem["detail"], int(response.headers.get("retry-after", 1)))
         return _REFUSALS.get(response.status_code, CounterfoilError)(problem["code"], problem["detail"])
 
 

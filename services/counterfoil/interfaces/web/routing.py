@@ -9,6 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 
 from counterfoil.errors import CounterfoilError, Invalid, Unauthenticated
+from counterfoil.interfaces.api.problems import retry_advice
 from counterfoil.interfaces.web.browser import Browser
 from counterfoil.validation import explain
 
@@ -39,6 +40,8 @@ class _PageRoute(APIRoute):
                 refusal: CounterfoilError = Invalid("invalid_request", explain(error.errors()[:10]))
             except CounterfoilError as error:
                 refusal = error
-            return await asyncio.to_thread(refusal_page, request, refusal)
+            page = await asyncio.to_thread(refusal_page, request, refusal)
+            page.headers.update(retry_advice(refusal))
+            return page
 
         return handle_refusals

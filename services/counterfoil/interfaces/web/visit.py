@@ -84,6 +84,7 @@ def every(page: Callable[[Paging], Page[T]]) -> Iterator[T]:
 
 def _visit(request: Request, platform: Service) -> SignedIn:
     visit = request.state.visit = SignedIn(request, platform)
+    platform.rates.admit(visit.actor.name)
     if request.method == "PUT":
         visit.require_own_page(request.headers.get("x-csrf-token", ""))
     return visit

@@ -470,6 +470,21 @@ The token of {name}. It is shown only this once.: "{name} 的令牌，只显示�
 Revoke: 撤销
 Revoke this token? Every browser that signed in with it is signed out.: 确定撤销此令牌吗？用它登录的浏览器都会退出。
 Groups: 用户组
+Usage: 用量
+Today: 今天
+7 days: 7 天
+30 days: 30 天
+365 days: 365 天
+Model: 模型
+Model calls: 模型调用次数
+Input tokens: 输入 token
+Cached tokens: 缓存 token
+Output tokens: 输出 token
+Cost: 费用
+Failed attempts: 失败的尝试
+From {since} to {until}, in UTC.: 从 {since} 到 {until}（UTC）。
+Nothing was used: 还没有用量
+Tokens, cost and failed attempts appear here once a command has run.: 命令运行后，这里会显示 token、费用和失败的尝试。
 Group: 用户组
 Members: 成员
 Members of {name}: "{name} 的成员"

@@ -40,7 +40,8 @@ def overspent(db: Db, user: str, limits: Limits) -> TooMany | None:
     for name, spent, most in ("daily_tokens", tokens, limits.daily_tokens), ("daily_cost", cost, limits.daily_cost):
         if most is not None and (spent or 0) >= most:
             step = f"retry after midnight UTC, or have {name} raised {SETTING}"
-            return TooMany("spending_limit", f"{user} has reached today's limit ({name}: {most:,}); {step}")
+            message = f"{user} has reached today's limit ({name}: {most:,}); {step}"
+            return TooMany("spending_limit", message, 86_400 - now().timestamp() % 86_400)
     return None
 
 

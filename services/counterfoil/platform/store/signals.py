@@ -44,6 +44,11 @@ class Signals:
     def __init__(self) -> None:
         self._listeners: dict[str, frozenset[Listener]] = {}
         self._lock = threading.Lock()
+        self._is_ending = False
+
+    def end_waits(self) -> None:
+        """The process is stopping, so `until` gives what it has at its next poll."""
+        self._is_ending = True
 
     def changed(self, db: Db, topic: str) -> None:
         after_commit(db, lambda: self.send(topic, None))
@@ -70,6 +75,6 @@ class Signals:
         loop = asyncio.get_running_loop()
         deadline = loop.time() + seconds
         with self.listen(topic) as listener:
-            while (value := await asyncio.to_thread(read, loop.time() >= deadline)) is None:
+            while (value := await asyncio.to_thread(read, self._is_ending or loop.time() >= deadline)) is None:
                 await listener.wait(min(deadline - loop.time(), POLL_SECONDS))
         return value

@@ -3,8 +3,9 @@
 import asyncio
 import contextlib
 import contextvars
+import threading
 from collections.abc import AsyncIterator, Callable, Coroutine, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
 from datetime import UTC, datetime, timedelta
 from typing import Any, TypeVar, TypeVarTuple
 
@@ -28,15 +29,28 @@ Arguments = TypeVarTuple("Arguments")
 log = structlog.get_logger()
 
 workers = sa.Table("workers", metadata, sa.Column("id", sa.Text, primary_key=True), required("seen_at", Moment))
+_blocking: set[asyncio.Future[Any]] = set()
 
 
 async def in_own_thread(work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
     """For work that may block for long. In the shared pool, a few such calls would stop requests and the heartbeat."""
-    thread = ThreadPoolExecutor(1)
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        if outcome.set_running_or_notify_cancel():
+            try:
+                outcome.set_result(work(*arguments))
+            except BaseException as error:
+                outcome.set_exception(error)
+
+    # A daemon, so that work which outlasts a shutdown ends with the process and not behind its successor's back.
+    threading.Thread(target=run, daemon=True).start()
+    awaited = asyncio.wrap_future(outcome)
+    _blocking.add(awaited)
     try:
-        return await asyncio.get_running_loop().run_in_executor(thread, work, *arguments)
+        return await awaited
     finally:
-        thread.shutdown(wait=False)
+        _blocking.discard(awaited)
 
 
 class Worker:
@@ -47,18 +61,22 @@ class Worker:
         self._store = store
         self._queues = queues
         self._handlers = handlers
-        self._chores = (self._beat, self._take_over, *chores)
+        self._chores = (self._take_over, *chores)
         self._id = new_id("wrk")
         self._working: set[asyncio.Task[Any]] = set()
 
     @contextlib.asynccontextmanager
-    async def running(self) -> AsyncIterator[None]:
-        """Work runs on the caller's event loop. Whatever is unfinished at the end passes to the next worker."""
+    async def running(self, grace: Callable[[], float] = lambda: 0) -> AsyncIterator[None]:
+        """Work runs on the caller's event loop. Whatever is unfinished at the end passes to the next worker.
+
+        A job run cannot be passed on, so what is in its own thread first has `grace` seconds to end.
+        """
         from dbos import DBOS
 
         await asyncio.to_thread(self._register)
         DBOS.launch()
         self._queues.wake = DBOS.wake_queue
+        heartbeat = asyncio.create_task(self._repeat(self._beat))
         chores = [asyncio.create_task(self._repeat(chore)) for chore in self._chores]
         try:
             yield
@@ -68,9 +86,10 @@ class Worker:
                 chore.cancel()
             await asyncio.gather(*chores, return_exceptions=True)
             await asyncio.to_thread(DBOS.destroy, destroy_registry=True)
-            for task in self._working:
+            await _drain(grace())
+            for task in heartbeat, *self._working:
                 task.cancel()
-            await asyncio.gather(*self._working, return_exceptions=True)
+            await asyncio.gather(heartbeat, *self._working, return_exceptions=True)
             self._beat(datetime.fromtimestamp(0, UTC))
 
     def _register(self) -> None:
@@ -129,6 +148,14 @@ class Worker:
             log.info("taking_over", workers=dead, pieces=len(DBOS.recover_workflows(dead)))
             with self._store.write() as db:
                 db.execute(workers.delete().where(workers.c.id.in_(dead), silent))
+
+
+async def _drain(seconds: float) -> None:
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            while unfinished := [each for each in _blocking if not each.done()]:
+                log.info("draining", pieces=len(unfinished))
+                await asyncio.wait(unfinished)
 
 
 async def _despite_outages(handler: Handler, subject: str) -> None:
