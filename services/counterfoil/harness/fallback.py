@@ -41,7 +41,9 @@ class WithFallback:
                     turn = await (await self.connect(model)).reply(snapshot, entries, on_text)
                     return replace(turn, usage=turn.usage + wasted, setbacks=tuple(setbacks))
                 except CounterfoilError as error:
-                    raise ModelFailed(". Then ".join([*reasons, error.message]), wasted) from None
+                    raise ModelFailed(
+                        ". Then ".join([*reasons, error.message]), wasted, error.code, model.model
+                    ) from None
                 except Fault as fault:
                     log.warning("model_call_failed", model=model.name, cause=str(fault), tries=tried + 1)
                     setbacks.append(f"{model.name} {fault}")
@@ -50,10 +52,11 @@ class WithFallback:
                         await asyncio.sleep(pause)
                         continue
                     reasons.append(_reason(model, fault, tried + 1))
+                    failed = ModelFailed(". Then ".join(reasons), wasted, fault.code, model.model)
                     if fault.remedy is Remedy.NONE:
-                        raise ModelFailed(". Then ".join(reasons), wasted) from None
+                        raise failed from None
                     break
-        raise ModelFailed(". Then ".join(reasons), wasted)
+        raise failed
 
     def _order(self, entries: Sequence[Entry]) -> list[ModelSettings]:
         """An attempt stays with the model that last answered it: its cache is warm, and the other may still be down."""

@@ -22,8 +22,10 @@ class Remedy(Enum):
 
 
 class Fault(ModelFailed):
-    def __init__(self, cause: str, remedy: Remedy, advice: str = "", retry_after: float | None = None) -> None:
-        super().__init__(cause)
+    def __init__(
+        self, cause: str, remedy: Remedy, advice: str = "", retry_after: float | None = None, code: str = ""
+    ) -> None:
+        super().__init__(cause, code=code or ("model_unavailable" if remedy is Remedy.RETRY else "model_refused"))
         self.remedy = remedy
         self.advice = advice
         self.retry_after = retry_after
@@ -33,13 +35,15 @@ def refusal(status: int, said: str, headers: Mapping[str, str], *, has_key: bool
     """`said` is the server's message, with no secret left in it."""
     cause = f"answered {status} ({' '.join(said.split())[:300]})"
     if status == 401:
-        return Fault("refused its key" if has_key else "needs a key", Remedy.NONE, "set api_key of")
+        return Fault("refused its key" if has_key else "needs a key", Remedy.NONE, "set api_key of", code="model_key")
     if status == 403:
         return Fault(cause, Remedy.NONE, "check that the key may use this model, and api_key of")
     if status == 402 or _NO_CREDIT.search(said):
-        return Fault(cause, Remedy.FALL_BACK, "add credit to the account of")
+        return Fault(cause, Remedy.FALL_BACK, "add credit to the account of", code="model_credit")
     if status in (408, 409, 429) or status >= 500:
-        return Fault(cause, Remedy.RETRY, retry_after=_retry_after(headers))
+        return Fault(
+            cause, Remedy.RETRY, retry_after=_retry_after(headers), code="model_rate_limited" if status == 429 else ""
+        )
     if status == 413 or _OVERFLOW.search(said):
         return Fault(cause, Remedy.NONE, "state the model's real context_tokens in")
     if status < 400:

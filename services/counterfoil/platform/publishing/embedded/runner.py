@@ -24,6 +24,7 @@ from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db, Row, Store
 from counterfoil.platform.store.worker import in_own_thread
 from counterfoil.platform.syncing.jobs import transfer_of
+from counterfoil.platform.telemetry import measures
 
 LOST = "its worker stopped before the end was recorded. It is not run again: look at the warehouse, then request a run"
 CHANGE_SECONDS = 0.1
@@ -75,7 +76,13 @@ class JobRunner:
                 cause = f"{run.error}. It was not tried again" if run.tries else "nothing was run"
                 self._ledger.record_run(db, run_id, RemoteRun(run.remote_id, "failed", error=f"{cause}: {error}"))
                 return None
-        self._unrecorded[run_id] = _perform(started), started.job.retry_delay_seconds
+        with measures.job_run(run=run_id, job=run.job or "") as seen:
+            ended = _perform(started)
+            seen.outcome, seen.failed = (
+                "retried" if ended.status == "queued" else ended.status,
+                ended.status != "succeeded",
+            )
+        self._unrecorded[run_id] = ended, started.job.retry_delay_seconds
         return self._record(run_id)
 
     def _record(self, run_id: str) -> float | None:
