@@ -1,0 +1,1 @@
+"""Which segments account for the change of a sum or a rate between two periods."""

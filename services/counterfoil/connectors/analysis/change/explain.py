@@ -1,0 +1,161 @@
+"""Judge the change, rank its dimensions, and lay all of it out as one table."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import astuple, dataclass
+
+from counterfoil.connectors.analysis.analysis import ALPHA, Analysis, Record, left_out, ratio
+from counterfoil.connectors.analysis.change.noise import Evidence, Noise, Pair, Tally
+from counterfoil.connectors.analysis.change.periods import Change, Periods
+from counterfoil.connectors.analysis.change.segments import Segment, of_rates, of_sums, rate_figures, sum_figures
+from counterfoil.connectors.analysis.table import Table
+from counterfoil.errors import Invalid
+
+MOST_SEGMENTS = 5_000
+SEGMENTS_LISTED = 8
+OTHERS = "(others)"
+WITHIN_NOISE, UNKNOWN = "within noise", "noise unknown"
+
+
+@dataclass(frozen=True)
+class Dimension:
+    columns: tuple[str, ...]
+    tallies: Mapping[str, Pair]
+    segments: Sequence[Segment]
+    rivals: int
+    """How many dimensions were searched. With its segments, that many chances of a false alarm are allowed for."""
+
+    @property
+    def name(self) -> str:
+        return " × ".join(self.columns)
+
+    def adjusted(self, evidence: Evidence | None) -> float | None:
+        tests = len(self.segments) * (2 if "mix_effect" in self.segments[0].figures else 1) * self.rivals
+        return min(1.0, evidence.p_value * tests) if evidence else None
+
+    def is_real(self, evidence: Evidence | None) -> bool:
+        return (p_value := self.adjusted(evidence)) is not None and p_value < ALPHA
+
+    @property
+    def evidence(self) -> Evidence | None:
+        tested = [each for segment in self.segments for each in (segment.apart, segment.mix) if each]
+        return max(tested, key=lambda each: each.strength, default=None)
+
+    @property
+    def strength(self) -> tuple[float, ...]:
+        unevenness = sum(segment.unevenness for segment in self.segments) / max(len(self.segments) - 1, 1)
+        if evidence := self.evidence:
+            return self.is_real(evidence), -evidence.p_value * len(self.segments), evidence.score, unevenness
+        return -1, 0, 0, unevenness
+
+
+def explain(table: Table, change: Change) -> Analysis:
+    names = list(dict.fromkeys(map(table.name, change.dimensions)))
+    if table.name(change.period) in names:
+        raise Invalid("invalid_dimension", f"{change.period} is the period; leave it out of `dimensions`")
+    periods = Periods(table, change)
+    noise = periods.noise
+
+    def split(*columns: str) -> Dimension:
+        tallies = periods.tallies(columns)
+        if len(columns) == 1 and len(tallies) > MOST_SEGMENTS:
+            raise Invalid("too_many_groups", f"{columns[0]} has over {MOST_SEGMENTS:,} values; put them in buckets")
+        return Dimension(columns, tallies, list((of_rates if change.per else of_sums)(tallies, noise)), len(names))
+
+    ranked = sorted(map(split, names), key=lambda dimension: dimension.strength, reverse=True)
+    # A cause in one cell, such as one plan in one region, shows in both dimensions and better still in their cross.
+    if len(ranked) > 1 and ranked[1].is_real(ranked[1].evidence):
+        cross = split(*ranked[0].columns, *ranked[1].columns)
+        ranked = [cross, *ranked] if cross.strength > ranked[0].strength else ranked
+
+    (whole,) = split().segments
+    total = {"level": "total", "rank": None, "dimension": None, "segment": None}
+    verdict = _moved(whole, whole.own is not None and whole.own.p_value < ALPHA)
+    records: list[Record] = [{**total, "verdict": verdict, "p_value": whole.own and whole.own.p_value, **whole.figures}]
+    records += [_dimension(dimension, rank) for rank, dimension in enumerate(ranked, 1)]
+    records += [record for rank, dimension in enumerate(ranked, 1) for record in _segments(dimension, rank, noise)]
+    if verdict != WITHIN_NOISE:  # A share of what may be nothing would only mislead.
+        overall = whole.figures["change"]
+        records = [
+            {**each, "share_of_change": ratio(each.get("contribution", 0), overall)}
+            if each["level"] == "segment"
+            else each
+            for each in records
+        ]
+    notes = [*_notes(change, noise), *left_out(periods.left_out)]
+    return Analysis.of(_status(verdict, ranked), notes, records)
+
+
+def _status(verdict: str, ranked: Sequence[Dimension]) -> str:
+    first = ranked[0]
+    if verdict == UNKNOWN:
+        return f"{UNKNOWN}: the parts are exact, but whether the change is more than chance cannot be told"
+    if first.is_real(first.evidence):
+        if verdict == WITHIN_NOISE:
+            return f"{WITHIN_NOISE} overall, but segments of {first.name} moved apart"
+        return f"{verdict} beyond noise; best explained by {first.name}"
+    if verdict == WITHIN_NOISE:
+        return f"{WITHIN_NOISE}: chance alone could give this change, so name no cause"
+    return f"{verdict} beyond noise, but none of these dimensions explains it"
+
+
+def _dimension(dimension: Dimension, rank: int) -> Record:
+    segments = dimension.segments
+    causes = ["uneven"] if any(dimension.is_real(segment.apart) for segment in segments) else []
+    causes += ["mix shifted"] if any(dimension.is_real(segment.mix) for segment in segments) else []
+    verdict = ", ".join(causes) or ("does not explain" if dimension.evidence else UNKNOWN)
+    effects = [name for name in ("rate_effect", "mix_effect") if name in segments[0].figures]
+    record = {"level": "dimension", "rank": rank, "dimension": dimension.name, "verdict": verdict}
+    sums = {name: sum(segment.figures[name] for segment in segments) for name in effects}
+    return {**record, "p_value": dimension.adjusted(dimension.evidence), **sums}
+
+
+def _segments(dimension: Dimension, rank: int, noise: Noise) -> Iterator[Record]:
+    """Those with a real change come first, however small, and then the largest."""
+    record = {"level": "segment", "rank": rank, "dimension": dimension.name}
+    ordered = sorted(
+        dimension.segments,
+        key=lambda each: (not any(map(dimension.is_real, (each.own, each.mix))), -abs(each.figures["contribution"])),
+    )
+    listed = ordered if len(ordered) <= SEGMENTS_LISTED + 1 else ordered[:SEGMENTS_LISTED]
+    for segment in listed:
+        verdict = _moved(segment, dimension.is_real(segment.own))
+        if dimension.is_real(segment.mix):
+            share = "share rose" if segment.figures["share_after"] > segment.figures["share_before"] else "share fell"
+            verdict = f"{verdict}, {share}" if dimension.is_real(segment.own) else share
+        p_values = [p_value for p_value in map(dimension.adjusted, (segment.own, segment.mix)) if p_value is not None]
+        judged = {"segment": segment.label, "verdict": verdict, "p_value": min(p_values, default=None)}
+        yield {**record, **judged, **segment.figures}
+    if rest := ordered[len(listed) :]:
+        yield {**record, "segment": OTHERS, **_together(rest, dimension, noise)}
+
+
+def _together(segments: Sequence[Segment], dimension: Dimension, noise: Noise) -> Record:
+    sides = zip(*(dimension.tallies[segment.label] for segment in segments), strict=True)
+    before, after = (Tally(*map(sum, zip(*map(astuple, side), strict=True))) for side in sides)
+    if "mix_effect" not in segments[0].figures:
+        return sum_figures((before, after))
+    effects = {name: sum(segment.figures[name] for segment in segments) for name in ("rate_effect", "mix_effect")}
+    return {**rate_figures((before, after), noise.whole), **effects}
+
+
+def _moved(segment: Segment, is_real: bool) -> str:
+    if is_real:
+        return "rose" if segment.figures["change"] > 0 else "fell"
+    return WITHIN_NOISE if segment.own else UNKNOWN
+
+
+def _notes(change: Change, noise: Noise) -> Iterator[str]:
+    yield "Rows: the total, the dimensions by rank, then their segments, whose contributions add up to the change."
+    if change.per:
+        yield "contribution = rate_effect (its own rate moved) + mix_effect (its share of the denominator moved)."
+    if noise.units == "dates":
+        yield "Noise was measured from date to date within each period."
+    elif noise.units == "rows":
+        yield "Noise was measured from row to row, taking each row as one independent record."
+    elif noise.counts:
+        yield "Noise is that of independent cases. A date column, with a row a day, would show any greater swings."
+    else:
+        yield "To judge noise in amounts, keep a date column with a row a day and segment, or give one row a record."
+    if not change.per and len(set(noise.dates)) > 1:
+        yield "The periods have {} and {} dates, which alone moves a sum.".format(*noise.dates)
+    yield "p-values below the total allow for every segment searched. This shows where the change is, not why."

@@ -1,0 +1,66 @@
+"""Missing values, duplicates, outliers and gaps in dates."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from counterfoil.connectors.analysis.analysis import Analysis, Record
+from counterfoil.connectors.analysis.calendar import on_calendar, shown
+from counterfoil.connectors.analysis.table import NUMBERS, Table
+
+FENCE = 3
+"""In interquartile ranges. The usual 1.5 flags a part of every skewed column, and most amounts are skewed."""
+
+
+def quality(table: Table, key: Sequence[str] = ()) -> Analysis:
+    records = [_duplicates(table, "duplicate_rows", list(table.types))]
+    records += [_duplicates(table, "duplicate_keys", key)] if key else []
+    records += [record for name in table.types for record in _of_column(table, name)]
+    records.sort(key=lambda record: not record["found"])
+    notes = [
+        "One row a check, those that found something first. Blank text and NaN count as missing.",
+        f"Outliers lie over {FENCE} interquartile ranges beyond the quartiles; they may well be true values.",
+    ]
+    return Analysis.of("problems found" if records[0]["found"] else "no problems found", notes, records)
+
+
+def _duplicates(table: Table, check: str, names: Sequence[str]) -> Record:
+    columns = ", ".join(map(table.column, names))
+    (distinct,) = table.one(f"SELECT count(*) FROM (SELECT DISTINCT {columns} FROM data)")
+    return _record(check, ", ".join(names) if check == "duplicate_keys" else None, table.size - distinct, table.size)
+
+
+def _of_column(table: Table, name: str) -> Iterator[Record]:
+    (missing,) = table.one(f"SELECT count(*) FROM data WHERE coalesce(trim({table.label(name)}), '') = ''")
+    yield _record("missing", name, missing, table.size)
+    if missing < table.size and table.kind(name) in NUMBERS:
+        yield from _outliers(table, name, table.size - missing)
+    elif table.is_time(name):
+        yield _gaps(table, name)
+
+
+def _outliers(table: Table, name: str, present: int) -> Iterator[Record]:
+    number = table.number(name)
+    ((lower, middle, upper),) = table.one(f"SELECT quantile_cont({number}, [0.25, 0.5, 0.75]) FROM data")
+    if lower < upper:  # Otherwise it is a flag, or mostly one value, and every other value would count.
+        low, high = lower - FENCE * (upper - lower), upper + FENCE * (upper - lower)
+        outside = f"FROM data WHERE {number} NOT BETWEEN ? AND ?"
+        found, worst = table.one(f"SELECT count(*), arg_max({number}, abs({number} - ?)) {outside}", middle, low, high)
+        detail = f"outside {low:.10g} to {high:.10g}; the farthest is {worst:.10g}" if found else None
+        yield _record("outliers", name, found, present, detail)
+
+
+def _gaps(table: Table, name: str) -> Record:
+    time = table.time(name)
+    times = [at for (at,) in table.fetch(f"SELECT DISTINCT {time} FROM data WHERE {time} IS NOT NULL ORDER BY 1")]
+    step, places = on_calendar(times)
+    gaps = [(later - place - 1, index) for index, (place, later) in enumerate(pairwise(places)) if later > place + 1]
+    detail = None
+    if gaps:
+        length, index = max(gaps)
+        between = f"between {shown(times[index])} and {shown(times[index + 1])}"
+        detail = f"{step}s without a row; the longest gap is {length}, {between}"
+    return _record("date_gaps", name, sum(length for length, _ in gaps), places[-1] + 1, detail)
+
+
+def _record(check: str, column: str | None, found: int, among: int, detail: str | None = None) -> Record:
+    return {"check": check, "column": column, "found": found, "among": among, "share": found / among, "detail": detail}

@@ -1,0 +1,1 @@
+"""Python that nobody has reviewed, run under bubblewrap."""

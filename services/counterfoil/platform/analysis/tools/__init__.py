@@ -1,0 +1,1 @@
+"""Tools that derive one stored result from others."""

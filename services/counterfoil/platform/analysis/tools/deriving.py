@@ -1,0 +1,42 @@
+"""What these tools share: whole results in, a derived result out, and values to a model only where they are allowed."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from counterfoil.connectors.results.rows import Rows
+from counterfoil.errors import Invalid
+from counterfoil.platform.config import Config
+from counterfoil.platform.delivery.tools.tool import Caller, Effect, Reply
+from counterfoil.platform.results.models import Derived, StoredResult
+from counterfoil.platform.results.reading import find_result
+from counterfoil.platform.results.saving import save_result
+from counterfoil.platform.results.wording import describe
+from counterfoil.platform.store.database import Db, Store
+
+
+@dataclass(frozen=True)
+class Deriving:
+    store: Store
+    config: Callable[[], Config]
+
+    def whole(self, caller: Caller, name: str) -> StoredResult:
+        caller.actor.require("author")
+        with self.store.read() as db:
+            result = find_result(db, caller, name)
+        if result.rows.truncated:
+            raise Invalid(
+                "truncated_result",
+                f"{name} was cut off at the row limit, so anything computed from it would be wrong; "
+                "aggregate or filter in the query until all of its rows fit",
+            )
+        return result
+
+    def shows_rows(self, caller: Caller) -> bool:
+        return self.config().rows_to_models(caller.source)
+
+    def storing(self, caller: Caller, name: str, rows: Rows, origin: Derived, preface: Sequence[str]) -> Effect:
+        def store(db: Db) -> Reply:
+            result = save_result(db, caller.actor, caller.attempt, caller.source, name, rows, origin)
+            return Reply("\n".join([*preface, describe(result, self.shows_rows(caller))]))
+
+        return store
