@@ -7,6 +7,7 @@ from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.access.authenticator import Authenticator
 from counterfoil.platform.publishing.tables import approvals
 from counterfoil.platform.store.database import Db, Row
+from counterfoil.platform.toolsets.scopes import toolset_scope
 
 
 def require_grants(actor: Actor, source: str, reads: Collection[str], writes: Collection[str]) -> None:
@@ -37,7 +38,11 @@ def approver_still_may(db: Db, authenticator: Authenticator, operation: Row) -> 
 
 
 def sees_operation(actor: Actor, operation: Row) -> bool:
-    return actor.name == operation.requester or actor.sees_all(operation.source, operation.tables)
+    return actor.name == operation.requester or actor.sees_all(scope_of(operation), operation.tables)
+
+
+def scope_of(operation: Row) -> str:
+    return str(operation.source or toolset_scope(operation.toolset))
 
 
 def sees_job(actor: Actor, job: Row) -> bool:
