@@ -1,0 +1,1 @@
+"""Tools of outside services: OpenAPI documents, plug-in manifests and MCP servers."""

@@ -1,0 +1,105 @@
+"""What every kind of toolset offers."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+from urllib.parse import quote, quote_plus
+
+Json = dict[str, Any]
+HIDDEN = "[secret]"
+_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
+
+
+class NotSent(Exception):
+    """Nothing was changed. The message names the cause, and holds no credential."""
+
+
+class Lost(Exception):
+    """The call may have arrived, and its result did not."""
+
+
+@dataclass(frozen=True)
+class RemoteTool:
+    name: str
+    """As its toolset knows it."""
+    summary: str
+    description: str
+    parameters: Json
+    read_only: bool
+    route: str = ""
+    """Such as `POST /tickets/{id}`."""
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    name: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Listing:
+    tools: tuple[RemoteTool, ...]
+    left_out: tuple[LeftOut, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    failed: bool = False
+    status: str = ""
+    """Such as `HTTP 201`. It holds none of the service's own words."""
+
+
+class Toolset(Protocol):
+    """One that has been read. Each method raises `NotSent` or `Lost`, and nothing else."""
+
+    @property
+    def listing(self) -> Listing: ...
+
+    def target(self, tool: RemoteTool, arguments: Json) -> str:
+        """Where the call would go, for the person who approves it."""
+
+    async def call(self, tool: RemoteTool, arguments: Json) -> Answer: ...
+
+
+@dataclass(frozen=True)
+class Access:
+    """How one toolset is spoken to."""
+
+    timeout_seconds: float = 30
+    max_bytes: int = 1_000_000
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    query: Mapping[str, str] = field(default_factory=dict, repr=False)
+    secrets: tuple[str, ...] = field(default=(), repr=False)
+
+    def scrubbed(self, text: str) -> str:
+        """Services repeat credentials, in errors above all."""
+        for secret in sorted(_spellings(self.secrets), key=len, reverse=True):
+            text = text.replace(secret, HIDDEN)
+        return storable(text)
+
+    def shown(self, text: str) -> str:
+        data = self.scrubbed(text).encode()
+        note = f"\n[Cut off at {self.max_bytes:,} bytes. Ask for less.]" * (len(data) > self.max_bytes)
+        return data[: self.max_bytes].decode(errors="ignore") + note
+
+
+def storable(text: str) -> str:
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+def _spellings(secrets: Iterable[str]) -> set[str]:
+    return {
+        spelling
+        for secret in secrets
+        for spelling in (
+            secret,
+            json.dumps(secret)[1:-1],
+            secret.replace("/", r"\/"),
+            quote(secret),
+            quote_plus(secret),
+        )
+    }
