@@ -1,17 +1,21 @@
 """A person's consent to one exact operation."""
 
+from collections.abc import Collection
+from datetime import timedelta
+
 import sqlalchemy as sa
 
 from counterfoil.errors import Conflict, Forbidden
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.access.authenticator import Authenticator
-from counterfoil.platform.publishing.ledger import Ledger
+from counterfoil.platform.config import Config
+from counterfoil.platform.publishing.ledger import Ended, Ledger
 from counterfoil.platform.publishing.models import PENDING, Decision
-from counterfoil.platform.publishing.permissions import other_approvers
-from counterfoil.platform.publishing.reading import stored_operation, visible_operation
+from counterfoil.platform.publishing.permissions import approver_still_may, other_approvers, scope_of
+from counterfoil.platform.publishing.reading import lock_waiting_command, stored_operation, visible_operation
 from counterfoil.platform.publishing.tables import approvals, operations
 from counterfoil.platform.receipts import Receipt, write_receipt
-from counterfoil.platform.store.columns import now
+from counterfoil.platform.store.columns import new_id, now
 from counterfoil.platform.store.database import Db, Row, Store
 
 
@@ -24,6 +28,7 @@ class Approvals:
     def approve(self, actor: Actor, operation_id: str, decision: Decision) -> None:
         """One that has expired or become void is left as it is, and says so."""
         with self._store.write() as db:
+            lock_waiting_command(db, operation_id)
             operation = visible_operation(db, actor, operation_id, lock=True)
             actor.require("approver")
             actor.require_person("approve")
@@ -39,6 +44,7 @@ class Approvals:
     def reject(self, actor: Actor, operation_id: str, decision: Decision) -> None:
         """A requester may also withdraw their own."""
         with self._store.write() as db:
+            lock_waiting_command(db, operation_id)
             operation = visible_operation(db, actor, operation_id, lock=True)
             is_own = actor.name == operation.requester
             actor.require("author" if is_own else "approver")
@@ -55,11 +61,13 @@ class Approvals:
             found = db.scalars(due).all()
         for operation_id in found:
             with self._store.write() as db:
+                lock_waiting_command(db, operation_id)
                 expire_if_due(db, self._ledger, stored_operation(db, operation_id, lock=True))
 
     def _require_sole_approver(self, db: Db, operation: Row) -> None:
         """Those who could see it at the request count too, or disabling them would be a way round."""
-        if others := other_approvers(db, self._authenticator, operation.requester, operation.source, operation.tables):
+        scope = scope_of(operation)
+        if others := other_approvers(db, self._authenticator, operation.requester, scope, operation.tables):
             raise Forbidden("own_operation", f"you cannot approve your own operation; ask {' or '.join(others[:5])}")
         if operation.had_other_approver:
             raise Forbidden("own_operation", "someone else could approve this when you requested it, so you cannot")
@@ -68,6 +76,33 @@ class Approvals:
         if operation.status not in (*PENDING, "expired", "void"):
             raise Conflict("not_pending", f"this operation is {operation.status}; to repeat it, request it again")
         return operation.status not in PENDING or expire_if_due(db, self._ledger, operation)
+
+
+def opening_columns(
+    db: Db, authenticator: Authenticator, config: Config, actor: Actor, scope: str, tables: Collection[str]
+) -> dict[str, object]:
+    """What every new operation states: who asks, whether anyone else could approve it, and until when."""
+    return {
+        "id": new_id("op"),
+        "tables": tables,
+        "requester": actor.name,
+        "role": actor.role,
+        "by_agent": actor.agent,
+        "had_other_approver": bool(other_approvers(db, authenticator, actor.name, scope, tables)),
+        "status": "awaiting_confirmation",
+        "expires_at": now() + timedelta(hours=config.publishing.approval_hours),
+    }
+
+
+def begin(db: Db, authenticator: Authenticator, operation: Row) -> None:
+    """Use up its approval and record it as started, before anything is done. The caller holds its lock."""
+    if operation.expires_at <= now():
+        raise Ended("expired", "no worker took it up before it expired; request it again")
+    if operation.needs_approval and not use_approval(db, operation):
+        raise Ended("void", "it has no unused approval of these terms; request it again")
+    if operation.needs_approval and not approver_still_may(db, authenticator, operation):
+        raise Ended("void", "whoever approved it may no longer do so; request it again")
+    db.execute(operations.update().filter_by(id=operation.id).values(began_at=now()))
 
 
 def expire_if_due(db: Db, ledger: Ledger, operation: Row) -> bool:

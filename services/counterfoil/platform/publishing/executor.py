@@ -8,18 +8,17 @@ import structlog
 from counterfoil.connectors.schedulers.scheduler import CannotTell, SchedulerRefused
 from counterfoil.errors import Conflict, CounterfoilError
 from counterfoil.platform.access.authenticator import Authenticator
-from counterfoil.platform.publishing.approvals import use_approval
+from counterfoil.platform.publishing.approvals import begin
 from counterfoil.platform.publishing.concerns import require_confirmed
 from counterfoil.platform.publishing.job_changes import record_change
 from counterfoil.platform.publishing.ledger import Ended, Ledger
 from counterfoil.platform.publishing.models import ReadBack, Status, Terms
 from counterfoil.platform.publishing.performer import Performer
-from counterfoil.platform.publishing.permissions import approver_still_may, requester_of
+from counterfoil.platform.publishing.permissions import requester_of
 from counterfoil.platform.publishing.planner import Planner
 from counterfoil.platform.publishing.reading import stored_operation
 from counterfoil.platform.publishing.review import UNKNOWN
 from counterfoil.platform.publishing.tables import operations
-from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import OUTAGES, Row, Store
 
 _CHANGED = {"remote_hash": "the job on its scheduler", "sha256": "the SQL", "findings": "the report's findings"}
@@ -102,15 +101,8 @@ class Executor:
     def _begin(self, operation_id: str) -> None:
         with self._store.write() as db:
             operation = stored_operation(db, operation_id, lock=True)
-            if operation.status != "running" or operation.began_at:
-                return
-            if operation.expires_at <= now():
-                raise Ended("expired", "no worker took it up before it expired; request it again")
-            if operation.needs_approval and not use_approval(db, operation):
-                raise Ended("void", "it has no unused approval of these terms; request it again")
-            if operation.needs_approval and not approver_still_may(db, self._authenticator, operation):
-                raise Ended("void", "whoever approved it may no longer do so; request it again")
-            db.execute(operations.update().filter_by(id=operation_id).values(began_at=now()))
+            if operation.status == "running" and not operation.began_at:
+                begin(db, self._authenticator, operation)
 
     def _end(self, operation_id: str, status: Status, reason: str, read_back: ReadBack | None = None) -> None:
         with self._store.write() as db:

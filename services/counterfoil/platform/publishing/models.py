@@ -4,7 +4,7 @@ from datetime import date, datetime
 from math import isfinite
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, ConfigDict, Field
+from pydantic import AfterValidator, ConfigDict, Field, JsonValue
 
 from counterfoil.checks.report import Report
 from counterfoil.connectors.schedulers.scheduler import RemoteJob, RemoteRun, RunStatus, Value
@@ -104,8 +104,37 @@ class Step(View):
     description: str
 
 
-class Terms(View):
+class Covered(View):
     """Exactly what an approval covers."""
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(json.dumps(self.model_dump(mode="json"), sort_keys=True).encode()).hexdigest()
+
+
+class CallTerms(Covered):
+    """Of a call that may change something outside."""
+
+    action: Literal["call"] = "call"
+    toolset: str
+    """Its grant decides who may request, see and approve the call."""
+    tool: str
+    description: str
+    target: str
+    """Such as `POST /tickets at https://tickets.example.com`."""
+    arguments: dict[str, JsonValue]
+    definition: str
+    """A hash of the tool's schema."""
+
+    @property
+    def shown_arguments(self) -> str:
+        """Characters that would not be seen, or would reorder the text, are spelt out."""
+        text = json.dumps(self.arguments, indent=2, ensure_ascii=False)
+        return "".join(char if char.isprintable() or char == "\n" else json.dumps(char)[1:-1] for char in text)
+
+
+class Terms(Covered):
+    """Of an operation on a job."""
 
     action: Action
     """Never `preview`: a preview has the terms of what it shows."""
@@ -145,10 +174,6 @@ class Terms(View):
 
     def of(self, job: str | None) -> "Terms | None":
         return next((member for member in self.members if member.job == job), None)
-
-    @property
-    def digest(self) -> str:
-        return hashlib.sha256(json.dumps(self.model_dump(mode="json"), sort_keys=True).encode()).hexdigest()
 
 
 class Review(View):
@@ -237,15 +262,19 @@ class Progress(View):
 
 
 class OperationSummary(View):
+    """A call has a toolset and a tool. Any other has a source and a revision."""
+
     id: str
-    action: Action
+    action: Action | Literal["call"]
     job: str | None
     status: Status
     reason: str | None
-    source: str
-    artifact: str
-    revision: int
-    sha256: str
+    source: str | None
+    artifact: str | None
+    revision: int | None
+    sha256: str | None
+    toolset: str | None
+    tool: str | None
     requester: str
     by_agent: bool
     created_at: datetime
@@ -253,7 +282,24 @@ class OperationSummary(View):
     ended_at: datetime | None
 
 
+class CallOperation(OperationSummary):
+    """What the call returned is only in its conversation, which is private."""
+
+    action: Literal["call"]
+    digest: str
+    terms: CallTerms
+    needs_approval: bool
+    approval: Approval | None
+    doubts: tuple[str, ...]
+    """The command's earlier calls of this tool whose outcome is unknown."""
+
+
 class Operation(OperationSummary):
+    action: Action
+    source: str
+    artifact: str
+    revision: int
+    sha256: str
     digest: str
     terms: Terms
     review: Review
@@ -269,6 +315,9 @@ class Operation(OperationSummary):
     waiting_for: tuple[str, ...] | None
     """The upstream jobs that hold up its next run."""
     cancelled_by: str | None
+
+
+AnyOperation = Operation | CallOperation
 
 
 class JobSummary(Settings):

@@ -1,7 +1,6 @@
 """Request an operation, confirm what it needs, and follow it."""
 
 from collections.abc import Callable
-from datetime import timedelta
 
 import sqlalchemy as sa
 
@@ -12,11 +11,12 @@ from counterfoil.platform.artifacts.reading import reported_revision
 from counterfoil.platform.artifacts.saving import add_report
 from counterfoil.platform.config import Config
 from counterfoil.platform.models import Page, Paging
-from counterfoil.platform.publishing.approvals import expire_if_due
+from counterfoil.platform.publishing.approvals import expire_if_due, opening_columns
 from counterfoil.platform.publishing.concerns import confirm, require_confirmed, unconfirmed
 from counterfoil.platform.publishing.ledger import Ledger
 from counterfoil.platform.publishing.models import (
     PENDING,
+    AnyOperation,
     NewConfirmation,
     NewOperation,
     Operation,
@@ -25,12 +25,11 @@ from counterfoil.platform.publishing.models import (
     Status,
 )
 from counterfoil.platform.publishing.neighbours import with_neighbours
-from counterfoil.platform.publishing.permissions import other_approvers, sees_operation
+from counterfoil.platform.publishing.permissions import sees_operation
 from counterfoil.platform.publishing.planner import Planned, Planner
 from counterfoil.platform.publishing.reading import SUMMARIES, operation_view, stored_operation, visible_operation
 from counterfoil.platform.publishing.tables import operations
 from counterfoil.platform.receipts import Receipt, write_receipt
-from counterfoil.platform.store.columns import new_id, now
 from counterfoil.platform.store.database import Db, Row, Store
 from counterfoil.platform.store.idempotency import IdempotencyKey, idempotency_keys, once
 from counterfoil.platform.store.paging import page_rows
@@ -78,25 +77,18 @@ class Operations:
             revision = add_report(db, terms.artifact, terms.revision, planned.checked)
         if not (actor.agent or is_preview):
             concerns = confirm(db, actor, terms, revision.evidence, concerns)
-        others = other_approvers(db, self._authenticator, actor.name, terms.source, planned.tables)
         row = {
+            **opening_columns(db, self._authenticator, self._config(), actor, terms.source, planned.tables),
             **terms.model_dump(include={"source", "artifact", "revision", "sha256"}),
-            **{name: getattr(planned, name) for name in ("request", "terms", "tables", "needs_approval")},
+            **{name: getattr(planned, name) for name in ("request", "terms", "needs_approval")},
             "review": planned.public_review,
-            "id": new_id("op"),
             "action": planned.request.action,
             "job": planned.request.job,
             "report_id": revision.report_id,
             "digest": terms.digest,
             "concerns": concerns,
-            "requester": actor.name,
-            "role": actor.role,
-            "by_agent": actor.agent,
             "command": command,
             "attempt": attempt,
-            "had_other_approver": bool(others),
-            "status": "awaiting_confirmation",
-            "expires_at": now() + timedelta(hours=self._config().publishing.approval_hours),
         }
         operation = db.execute(operations.insert().returning(operations), row).one()
         receipt = Receipt("request_operation", operation.id, terms.revision, terms.sha256, terms.digest)
@@ -127,14 +119,14 @@ class Operations:
             db.execute(operations.update().filter_by(id=operation_id).values(concerns=concerns))
             self._ledger.move(db, operation, _next(operation))
 
-    def get(self, actor: Actor, operation_id: str) -> Operation:
+    def get(self, actor: Actor, operation_id: str) -> AnyOperation:
         with self._store.read() as db:
             return _view(db, actor, visible_operation(db, actor, operation_id))
 
-    async def settled(self, actor: Actor, operation_id: str, seconds: float) -> Operation:
+    async def settled(self, actor: Actor, operation_id: str, seconds: float) -> AnyOperation:
         """The operation as soon as it is not running, or when the time is up."""
 
-        def read(impatient: bool) -> Operation | None:
+        def read(impatient: bool) -> AnyOperation | None:
             with self._store.read() as db:
                 operation = visible_operation(db, actor, operation_id)
                 return _view(db, actor, operation) if impatient or operation.status != "running" else None
@@ -156,10 +148,10 @@ class Operations:
             return bool(key and db.execute(idempotency_keys.select().filter_by(owner=key.owner, key=key.key)).first())
 
 
-def _view(db: Db, actor: Actor, row: Row) -> Operation:
+def _view(db: Db, actor: Actor, row: Row) -> AnyOperation:
     """Advice on other jobs is for what can still be decided, and for a create, which may need no decision."""
     view = operation_view(db, row)
-    if row.status in PENDING or row.action in ("preview", "create"):
+    if isinstance(view, Operation) and (row.status in PENDING or row.action in ("preview", "create")):
         return view.model_copy(update={"review": with_neighbours(db, actor, row.terms, row.review)})
     return view
 

@@ -5,7 +5,16 @@ import sqlalchemy as sa
 from counterfoil.errors import NotFound
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.tables import reports
-from counterfoil.platform.publishing.models import Approval, Operation, OperationSummary, Progress, Run
+from counterfoil.platform.conversations.tables import commands
+from counterfoil.platform.publishing.models import (
+    AnyOperation,
+    Approval,
+    CallOperation,
+    Operation,
+    OperationSummary,
+    Progress,
+    Run,
+)
 from counterfoil.platform.publishing.permissions import sees_job, sees_operation
 from counterfoil.platform.publishing.tables import approvals, jobs, operations, runs
 from counterfoil.platform.publishing.turns import operation_id_in, turn_of
@@ -14,10 +23,19 @@ from counterfoil.platform.store.database import Db, Row
 SUMMARIES = sa.select(*(operations.c[name] for name in OperationSummary.model_fields), operations.c.tables)
 _OPERATION = operations.select().where(operations.c.id == sa.bindparam("id"))
 _LOCKED = _OPERATION.with_for_update(key_share=True)
+_CALLER = sa.select(operations.c.command).where(operations.c.id == sa.bindparam("id"), operations.c.action == "call")
+_LOCKED_CALLER = (
+    sa.select(commands.c.id).where(commands.c.id == _CALLER.scalar_subquery()).with_for_update(key_share=True)
+)
 
 
 def stored_operation(db: Db, operation_id: str, *, lock: bool = False) -> Row:
     return db.execute(_LOCKED if lock else _OPERATION, {"id": operation_id}).one()
+
+
+def lock_waiting_command(db: Db, operation_id: str) -> None:
+    """A call's command is locked before the call, in the order that its worker and a cancel take them."""
+    db.execute(_LOCKED_CALLER, {"id": operation_id})
 
 
 def visible_operation(db: Db, actor: Actor, operation_id: str, *, lock: bool = False) -> Row:
@@ -27,14 +45,20 @@ def visible_operation(db: Db, actor: Actor, operation_id: str, *, lock: bool = F
     raise NotFound("unknown_operation", f"there is no operation {operation_id}; see `counterfoil approval list`")
 
 
-def operation_view(db: Db, row: Row) -> Operation:
-    approval = db.execute(approvals.select().filter_by(operation=row.id)).first()
+def operation_view(db: Db, row: Row) -> AnyOperation:
+    decided = db.execute(approvals.select().filter_by(operation=row.id)).first()
+    approval = Approval.model_validate(decided) if decided else None
+    if row.action == "call":
+        lost = sa.select(operations.c.id).filter_by(command=row.command, tool=row.tool, status="unknown")
+        return CallOperation(
+            **row._mapping, approval=approval, doubts=tuple(db.scalars(lost.where(operations.c.id < row.id)))
+        )
     newest = runs.select().filter_by(operation=row.id).order_by(runs.c.id.desc()).limit(1)
     run = db.execute(newest).first() if row.terms.bizdate else None
     return Operation(
         **row._mapping,
         report=db.execute(sa.select(reports.c.report).filter_by(id=row.report_id)).scalar_one(),
-        approval=Approval.model_validate(approval) if approval else None,
+        approval=approval,
         run=Run.model_validate(run) if run else None,
         progress=progress_of(row),
     )

@@ -1,7 +1,7 @@
 import sqlalchemy as sa
 
 from counterfoil.connectors.schedulers.scheduler import JobDefinition
-from counterfoil.platform.publishing.models import Concern, NewOperation, ReadBack, Review, Settings, Terms
+from counterfoil.platform.publishing.models import CallTerms, Concern, NewOperation, ReadBack, Review, Settings, Terms
 from counterfoil.platform.store.columns import Json, Moment, created_at, metadata, required
 from counterfoil.sql.findings import Finding
 
@@ -11,11 +11,15 @@ operations = sa.Table(
     sa.Column("id", sa.Text, primary_key=True),
     required("action", sa.Text),
     sa.Column("job", sa.Text),
-    required("source", sa.ForeignKey("sources.name")),
-    required("artifact", sa.ForeignKey("artifacts.id")),
-    required("revision", sa.Integer),
-    required("sha256", sa.Text),
-    required("report_id", sa.ForeignKey("reports.id")),
+    sa.Column("source", sa.ForeignKey("sources.name")),
+    sa.Column("artifact", sa.ForeignKey("artifacts.id")),
+    sa.Column("revision", sa.Integer),
+    sa.Column("sha256", sa.Text),
+    sa.Column("report_id", sa.ForeignKey("reports.id")),
+    # A call has these instead of a source, a revision, a request and a review.
+    sa.Column("toolset", sa.Text),
+    sa.Column("tool", sa.Text),
+    sa.Column("answer", sa.Text),
     # Those of the revision and, for an overwrite, of the one that it replaces. They decide who sees it.
     required("tables", Json(tuple[str, ...])),
     required("requester", sa.ForeignKey("users.name")),
@@ -24,11 +28,11 @@ operations = sa.Table(
     sa.Column("command", sa.ForeignKey("commands.id"), index=True),
     sa.Column("attempt", sa.ForeignKey("attempts.id")),
     # With its defaults filled in, so that planning it again gives the same terms unless something has changed.
-    required("request", Json(NewOperation)),
-    required("terms", Json(Terms)),
+    sa.Column("request", Json(NewOperation)),
+    required("terms", Json(Terms | CallTerms)),
     required("digest", sa.Text),
-    required("review", Json(Review)),
-    required("concerns", Json(tuple[Concern, ...])),
+    sa.Column("review", Json(Review)),
+    required("concerns", Json(tuple[Concern, ...]), default=()),
     required("needs_approval", sa.Boolean),
     required("had_other_approver", sa.Boolean),
     required("status", sa.Text, index=True),
@@ -47,7 +51,7 @@ operations = sa.Table(
     sa.Column("ended_at", Moment),
     sa.Index(None, "job", "id"),
 )
-"""A succeeded one has an `operation` receipt, whose evidence is its `read_back`."""
+"""A succeeded one has an `operation` receipt, whose evidence is its `read_back`. A call's has its answer's hash."""
 
 confirmations = sa.Table(
     "confirmations",
