@@ -1,0 +1,1 @@
+"""Read CSV, Excel, JSON and Parquet files, as people save them, into Parquet."""

@@ -1,0 +1,1 @@
+"""Uploaded files, as tables of a DuckDB source."""
