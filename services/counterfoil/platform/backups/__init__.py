@@ -1,0 +1,1 @@
+"""Back a home up, restore it, and move its store to PostgreSQL."""

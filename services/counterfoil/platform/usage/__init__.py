@@ -1,0 +1,1 @@
+"""What each user spent on each model, and why their attempts failed."""
