@@ -12,6 +12,7 @@ from counterfoil.platform.models import Name
 from counterfoil.platform.notifications.models import WebhookConfig
 from counterfoil.platform.publishing.hosted_config import DataArtsConfig, DolphinConfig
 from counterfoil.platform.sections import Expanded, Secret, Section
+from counterfoil.platform.toolsets.config import ToolsetConfig, ToolsetName
 from counterfoil.reloading import Reloading
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.findings import Level
@@ -79,6 +80,9 @@ class Config(Section):
     schedulers: dict[Name, SchedulerConfig] = {}
     publishing: PublishingConfig = PublishingConfig()
     notifications: dict[Name, WebhookConfig] = {}
+    toolsets: dict[ToolsetName, ToolsetConfig] = {}
+    tool_embeddings: str | None = None
+    """A folder, or a name on the Hugging Face Hub. With it, tools are also selected by meaning."""
 
     @field_validator("schedulers")
     @classmethod
