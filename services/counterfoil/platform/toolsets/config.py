@@ -1,0 +1,112 @@
+"""One entry under `toolsets` in counterfoil.yaml."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Self
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from pydantic import AfterValidator, Field, model_validator
+
+from counterfoil.connectors.toolsets.toolset import Access, NotSent
+from counterfoil.platform.sections import Secret, Section, expand
+
+if TYPE_CHECKING:
+    from counterfoil.connectors.toolsets.toolset import Toolset
+
+OWN = "counterfoil"
+"""The toolset of Counterfoil's own tools."""
+SHORTEST_SECRET = 6
+_NO_SECRET = re.compile(r"accept.*|content-type|user-agent|(.*[-_])?(version|level|lang|tz|path|dir|home)", re.I)
+_SECRET_FLAG = re.compile(r"--?[\w-]*(?:key|token|secret|password)[= ](\S+)", re.I)
+_ONLY_FOR = {"url": ("openapi", "plugin"), "read_only": ("mcp",), "env": ("mcp",)}
+
+
+def _toolset_name(name: str) -> str:
+    if name == OWN or len(name) > 24 or not re.fullmatch(r"[A-Za-z](?:[_-]?[A-Za-z0-9])*", name):
+        raise ValueError(f"begins each tool's name: use up to 24 letters and digits, with single _ or -, and not {OWN}")
+    return name
+
+
+ToolsetName = Annotated[str, AfterValidator(_toolset_name)]
+
+
+class ToolsetConfig(Section):
+    openapi: Secret | None = None
+    plugin: Secret | None = None
+    """Each is a URL or a file: of the document, or of an `ai-plugin.json`."""
+    mcp: Secret | Annotated[tuple[Secret, ...], Field(min_length=1)] | None = None
+    """A URL, or a program with its arguments."""
+    url: Secret | None = None
+    """Where calls go. By default, to the origin of the document."""
+    description: str = Field("", max_length=500)
+    headers: dict[str, Secret] = {}
+    query: dict[str, Secret] = {}
+    env: dict[str, Secret] = {}
+    read_only: tuple[str, ...] = ()
+    timeout_seconds: float = Field(30, gt=0, le=3_600)
+    max_bytes: int = Field(200_000, ge=1_000, le=10_000_000)
+    refresh_seconds: float = Field(300, ge=0)
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if sum(place is not None for place in (self.openapi, self.plugin, self.mcp)) != 1:
+            raise ValueError("give exactly one of openapi, plugin and mcp")
+        for key, kinds in _ONLY_FOR.items():
+            if getattr(self, key) and self.kind not in kinds:
+                raise ValueError(f"{key} is only for {' and '.join(kinds)}")
+        if (self.headers or self.query) if isinstance(self.mcp, tuple) else self.env:
+            raise ValueError("a program takes its credentials from env, and a URL from headers or query")
+        return self
+
+    @property
+    def kind(self) -> str:
+        return "openapi" if self.openapi is not None else "plugin" if self.plugin is not None else "mcp"
+
+    async def read(self) -> "Toolset":
+        access = self._access()
+        if self.mcp is None:
+            from counterfoil.connectors.toolsets.openapi import read_openapi, read_plugin
+
+            read = read_openapi if self.kind == "openapi" else read_plugin
+            return await read(self._location(), self.url.reveal() if self.url else None, access)
+        from counterfoil.connectors.toolsets.mcp import McpToolset, Program
+
+        if isinstance(self.mcp, tuple):
+            program = Program(tuple(part.reveal() for part in self.mcp), _revealed(self.env), self._folder)
+            return await McpToolset(program, self.read_only, access).read()
+        if "://" not in (url := self.mcp.reveal()):
+            raise NotSent("`mcp` is not a URL; write a program as a list, such as [python, server.py]")
+        return await McpToolset(url, self.read_only, access).read()
+
+    def _location(self) -> str | Path:
+        place = (self.openapi or self.plugin or Secret("")).reveal()
+        return place if "://" in place else self._folder / Path(place).expanduser()
+
+    def _access(self) -> Access:
+        headers = _revealed(self.headers)
+        if odd := [name for name, value in headers.items() if not f"{name}{value}".isascii() or "\n" in value]:
+            raise NotSent(f"its header {odd[0]} holds a character that no header may; copy the value again")
+        secrets = tuple({secret for secret in self._secrets() if len(secret) >= SHORTEST_SECRET})
+        return Access(self.timeout_seconds, self.max_bytes, headers, _revealed(self.query), secrets)
+
+    def _secrets(self) -> Iterator[str]:
+        """Whatever must not come back in an answer: each value, and the parts of it that can stand alone."""
+        places = [*filter(None, [self.openapi, self.plugin, self.url])]
+        places += self.mcp if isinstance(self.mcp, tuple) else filter(None, [self.mcp])
+        named = (*self.headers.items(), *self.query.items(), *self.env.items())
+        values = [value for name, value in named if not _NO_SECRET.fullmatch(name)]
+        yield from _SECRET_FLAG.findall(" ".join(place.reveal() for place in places))
+        for value in values:
+            yield from (text := value.reveal().strip(), text.rpartition(" ")[2])
+        for value in *values, *places:
+            variables = map(expand, re.findall(r"\$\{\w+\}", value.get_secret_value()))
+            yield from (text for text in variables if "://" not in text and not text.startswith("/"))
+            if "://" in (text := value.reveal()):
+                parts = urlsplit(text)
+                yield unquote(parts.password or "")
+                yield from (given for name, given in parse_qsl(parts.query) if not _NO_SECRET.fullmatch(name))
+
+
+def _revealed(values: dict[str, Secret]) -> dict[str, str]:
+    return {name: value.reveal().strip() for name, value in values.items()}
