@@ -141,14 +141,14 @@ def _function_hazard(call: exp.Expr, dialect: Dialect) -> Hazard | None:
     name = _name(call)
     if isinstance(call.parent, exp.Dot) and call.arg_key == "expression" and PACKAGE.match(call.parent.this.name):
         return Hazard("side_effect", f"{name}() {EFFECT}", call)
-    fault = _fault_of(name, dialect if isinstance(call, exp.Anonymous) else None)
+    fault = fault_of(name, dialect if isinstance(call, exp.Anonymous) else None)
     if fault is None or (name == "nextval" and call.find_ancestor(exp.DefaultColumnConstraint)):
         return None
     return Hazard(fault[0], f"{name}() {fault[1]}", call)
 
 
 @lru_cache(maxsize=2048)
-def _fault_of(name: str, dialect: Dialect | None) -> tuple[str, str] | None:
+def fault_of(name: str, dialect: Dialect | None) -> tuple[str, str] | None:
     if HAS_EFFECTS.fullmatch(name):
         return "side_effect", EFFECT
     if READS_OUTSIDE.fullmatch(name):

@@ -77,7 +77,7 @@ def parse_script(
     values = {"bizdate": SAMPLE_BIZDATE, **(parameters or {})}
     try:
         groups = split(sql, dialect, values)
-        statements = tuple(_statement(sql, dialect, tokens) for tokens in groups)
+        statements = tuple(parse_statement(sql, dialect, tokens) for tokens in groups)
         if "${" in sql and not vetted:
             _refuse_parameters_as_names(sql, dialect)
     except Misread as error:
@@ -111,7 +111,7 @@ def _line_starts(sql: str) -> list[int]:
     return [int(sql.startswith("\ufeff")), *(match.end() for match in LINE_BREAK.finditer(sql))]
 
 
-def _statement(sql: str, dialect: Dialect, tokens: list[Token]) -> Statement:
+def parse_statement(sql: str, dialect: Dialect, tokens: list[Token]) -> Statement:
     start = tokens[0].start
     tree = _parse(sql, dialect, tokens)
     limits.check_tree(tree, tokens)
