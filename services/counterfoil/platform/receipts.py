@@ -18,6 +18,7 @@ ReceiptKind = Literal[
     "read_artifact",
     "query",
     "derive",
+    "run_code",
     "check",
     "save",
     "conflict",
