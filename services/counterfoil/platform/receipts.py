@@ -17,6 +17,7 @@ ReceiptKind = Literal[
     "read_skill",
     "read_artifact",
     "query",
+    "failed_query",
     "derive",
     "run_code",
     "check",

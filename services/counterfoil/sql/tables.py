@@ -44,6 +44,8 @@ class Table:
     """A view's SELECT."""
     checks: tuple[str, ...] = ()
     """The conditions of its CHECK constraints, each in brackets. A column of a PostgreSQL enum adds one."""
+    inherits: tuple[str, ...] = ()
+    """The tables that show its rows too, nearest first: those that it inherits from or is a partition of."""
 
     @property
     def qualified_name(self) -> str:

@@ -12,7 +12,8 @@ from sqlalchemy import URL
 
 from counterfoil.connectors.warehouse.session import Session, existing_file
 
-LOCKED_DOWN: dict[str, str | bool | int | float | list[str]] = {
+Settings = dict[str, str | bool | int | float | list[str]]
+LOCKED_DOWN: Settings = {
     "enable_external_access": False,
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
@@ -39,10 +40,20 @@ def connect(url: URL, seconds: float) -> Iterator[Session]:
         )
 
 
-def open_file(path: Path, deadline: float, *, read_only: bool = False) -> duckdb.DuckDBPyConnection:
+def let_writer_pass(path: Path, seconds: float) -> bool:
+    """Called before a read, so that reads which overlap cannot keep a run waiting for ever."""
+    turn = _turns.setdefault(path, Lock())
+    if is_free := turn.acquire(timeout=seconds):
+        turn.release()
+    return is_free
+
+
+def open_file(
+    path: Path, deadline: float, *, read_only: bool = False, config: Settings = LOCKED_DOWN
+) -> duckdb.DuckDBPyConnection:
     while True:
         try:
-            return duckdb.connect(path, read_only, config=LOCKED_DOWN)
+            return duckdb.connect(path, read_only, config=config)
         except duckdb.Error as error:
             if not any(phrase in str(error) for phrase in _IN_USE):
                 raise

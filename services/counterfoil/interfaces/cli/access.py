@@ -6,6 +6,7 @@ import typer
 
 from counterfoil.interfaces.cli.output import Format, Limit, show_list, show_result
 from counterfoil.interfaces.cli.remote import client, group
+from counterfoil.interfaces.named_values import named_values
 from counterfoil.platform.access.roles import Role
 
 tokens = group("Create and revoke tokens.")
@@ -89,17 +90,20 @@ def add(
     source: str,
     tables: Annotated[list[str], typer.Argument(help="Names or patterns, such as 'ods_*' or 'sales.*'.")],
     write: Annotated[list[str] | None, typer.Option(metavar="PATTERN", help="Tables that they may publish to.")] = None,
+    mask: Annotated[list[str] | None, typer.Option(metavar="TABLE.COLUMN=hash|redact")] = None,
+    rows: Annotated[list[str] | None, typer.Option(metavar="TABLE=CONDITION", help="The rows that they see.")] = None,
     format_: Format = "text",
 ) -> None:
     """Grant tables."""
-    grant = client().access.grant(subject, source, tables, write=write or ())
+    masks, filters = named_values(mask or (), "--mask"), named_values(rows or (), "--rows")
+    grant = client().access.grant(subject, source, tables, write=write or (), mask=masks, rows=filters)
     show_result(grant, format_, f"Granted as {grant.id}.")
 
 
 @grants.command("list")
 def list_grants(limit: Limit = 200, format_: Format = "text") -> None:
     """List grants."""
-    columns = "id", "subject", "source", "tables", "write"
+    columns = "id", "subject", "source", "tables", "write", "mask", "rows"
     show_list(client().access.grants(), columns, format_, limit, "None. Try `counterfoil grant add`.")
 
 

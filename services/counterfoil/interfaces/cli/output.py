@@ -76,6 +76,8 @@ def grid(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> "Renderabl
 def _cell(value: object) -> str:
     if isinstance(value, datetime):
         return f"{value.astimezone():%Y-%m-%d %H:%M}"
+    if isinstance(value, dict):
+        return ", ".join(f"{name}={item}" for name, item in value.items())
     if isinstance(value, list | tuple):
         return ", ".join(map(str, value))
     return "" if value is None else " ".join(str(value).split())[:200]

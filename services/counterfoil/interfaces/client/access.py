@@ -1,6 +1,6 @@
 """Users, tokens, groups and grants."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from counterfoil.interfaces.client.transport import Transport, route
@@ -40,8 +40,17 @@ class AccessClient:
     def set_group(self, name: str, members: Sequence[str]) -> Group:
         return self._http.call(Group, "PUT", route("groups", name), {"members": members})
 
-    def grant(self, subject: str, source: str, tables: Sequence[str], *, write: Sequence[str] = ()) -> Grant:
-        body = {"subject": subject, "source": source, "tables": tables, "write": write}
+    def grant(
+        self,
+        subject: str,
+        source: str,
+        tables: Sequence[str],
+        *,
+        write: Sequence[str] = (),
+        mask: Mapping[str, str] | None = None,
+        rows: Mapping[str, str] | None = None,
+    ) -> Grant:
+        body = {"subject": subject, "source": source, "tables": tables, "write": write, "mask": mask, "rows": rows}
         return self._http.call(Grant, "POST", route("grants"), body)
 
     def grants(self) -> Iterator[Grant]:

@@ -5,6 +5,8 @@ from collections.abc import Collection
 from counterfoil.errors import Forbidden
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.access.authenticator import Authenticator
+from counterfoil.platform.access.protections import require_unprotected
+from counterfoil.platform.publishing.requests import HALTING
 from counterfoil.platform.publishing.tables import approvals
 from counterfoil.platform.store.database import Db, Row
 from counterfoil.platform.toolsets.scopes import toolset_scope
@@ -25,6 +27,8 @@ def requester_of(db: Db, authenticator: Authenticator, operation: Row) -> Actor:
     """With today's permissions, which must still cover the operation."""
     actor = authenticator.actor(db, operation.requester, operation.role, agent=operation.by_agent)
     require_grants(actor, operation.source, operation.review.reads, operation.review.writes)
+    if operation.terms.action not in HALTING:
+        require_unprotected(db, actor, operation.source, (*operation.review.reads, *operation.review.writes))
     return actor
 
 

@@ -25,7 +25,7 @@ from counterfoil.platform.toolbox.commanding import Commanding, FollowCommand, S
 from counterfoil.platform.toolbox.models import ToolDescription, ToolResult
 from counterfoil.validation import validated
 
-READING = "search_tables", "read_table", "read_document", "search_artifacts", "read_artifact", "read_skill"
+READING = "search_tables", "read_table", "read_document", "search_artifacts", "read_artifact", "read_skill", "run_query"
 CHANGING = "save_sql", "edit_sql", "propose_examples", "operate_job"
 SOURCE: JsonValue = {"type": "string", "description": "From list_sources. Not needed if there is only one."}
 

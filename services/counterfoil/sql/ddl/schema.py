@@ -131,9 +131,16 @@ class Schema:
         self.skipped += self._dropped.values()
         self.skipped += [Skipped(draft.line, f"{draft.label} is temporary") for draft in self if draft.temporary]
         self.database, self.search_path = (), [()]
-        return tuple(self._table(draft) for draft in self if not draft.temporary)
+        parents: dict[Draft, list[Draft]] = {}
+        for draft in self:
+            for heir in draft.heirs:
+                parents.setdefault(heir, []).append(draft)
+        return tuple(self._table(draft, parents) for draft in self if not draft.temporary)
 
-    def _table(self, draft: Draft) -> Table:
+    def _table(self, draft: Draft, parents: dict[Draft, list[Draft]]) -> Table:
+        line = [draft]
+        for each in line:
+            line += [parent for parent in parents.get(each, ()) if parent not in line]
         primary = next(iter(draft.key_columns("primary")), ())
         return Table(
             name=draft.path[-1],
@@ -146,6 +153,7 @@ class Schema:
             comment=draft.comment,
             query=draft.query,
             checks=tuple(dict.fromkeys(self._checks(draft))),
+            inherits=tuple(ancestor.label for ancestor in line[1:]),
         )
 
     def _checks(self, draft: Draft) -> Iterator[str]:
