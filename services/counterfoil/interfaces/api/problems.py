@@ -42,6 +42,8 @@ def answer_with_problems(app: FastAPI) -> None:
 
     @app.exception_handler(HTTPException)
     async def http_error(_: Request, error: HTTPException) -> JSONResponse:
+        if isinstance(error.__cause__, RecursionError):
+            return problem(422, "invalid_request", "the JSON nests hundreds of levels deep, which no route takes")
         return problem(error.status_code, HTTP_CODES.get(error.status_code, "bad_request"), error.detail, error.headers)
 
     @app.exception_handler(sa.exc.OperationalError)
