@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar, get_args
 from counterfoil.checks.content import content_level
 from counterfoil.checks.engine import engine_level
 from counterfoil.checks.examples.outcomes import ExampleResult
-from counterfoil.checks.logic import logic_level
+from counterfoil.checks.logic import logic_level, with_misnamed_metrics
 from counterfoil.checks.new_tables import created_tables
 from counterfoil.checks.report import Report
 from counterfoil.checks.structure import structure_level
@@ -20,6 +20,7 @@ from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.findings import Finding, Level
 from counterfoil.sql.footprint import Footprint, Kind, trace
+from counterfoil.sql.metrics.model import Registry
 from counterfoil.sql.parameters import Parameter
 from counterfoil.sql.plan import Plan
 from counterfoil.sql.planner import derive_plan
@@ -48,6 +49,8 @@ class Options:
     """Tables that nobody has accepted yet. SQL that uses one is checked against it, but cannot pass `structure`."""
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
     examples: Sequence["Example"] = ()
+    metrics: Registry | None = None
+    """A column that bears the name of one of these must compute it."""
     engine_url: str | None = field(default=None, repr=False)
     """The source's connection for reading, if it has one."""
     targets: Callable[[str], Catalog] | None = None
@@ -99,6 +102,7 @@ def _check_script(script: Script, catalog: Catalog, options: Options) -> Checked
         logic = unchecked("it is judged once structure has no errors")
     else:
         logic = _or_else(lambda: logic_level(bound, traced, obstacle, options.thorough), unchecked(BEYOND_THE_CHECKS))
+        logic = _or_else(lambda: with_misnamed_metrics(logic, bound, options.metrics), unchecked(BEYOND_THE_CHECKS))
 
     if options.static:
         engine = unchecked("no engine was asked for")

@@ -1,10 +1,13 @@
 """The `logic` level: the rules' findings, what a rerun does, and what missing keys leave unproved."""
 
+from dataclasses import replace
+
 from counterfoil.checks.structure import unsupported
 from counterfoil.checks.verdicts import Outcome
 from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.footprint import Trace
 from counterfoil.sql.logic.judge import judge_logic
+from counterfoil.sql.metrics.model import Registry
 
 
 def logic_level(bound: Bound, trace: Trace, obstacle: str | None, thorough: bool) -> Outcome:
@@ -30,3 +33,11 @@ def logic_level(bound: Bound, trace: Trace, obstacle: str | None, thorough: bool
     rerun = rerun_safety(bound, thorough=thorough)
     proved = "; ".join(filter(None, (rerun.proved, proved)))
     return Outcome([*findings, *rerun.findings], [*unproved, *rerun.unproved], proved)
+
+
+def with_misnamed_metrics(logic: Outcome, bound: Bound, registry: Registry | None) -> Outcome:
+    if registry is None:
+        return logic
+    from counterfoil.sql.metrics.misnamed import misnamed_metrics
+
+    return replace(logic, findings=[*logic.findings, *misnamed_metrics(bound, registry)])
