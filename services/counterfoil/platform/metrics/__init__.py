@@ -1,0 +1,1 @@
+"""The metric registry: what each number means, kept once for people and agents."""

@@ -1,0 +1,1 @@
+"""Registered metrics: compile a request for them, and tell what a query computes."""

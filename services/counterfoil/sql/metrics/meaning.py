@@ -1,0 +1,70 @@
+"""What each column of a query measures, in a form that two queries can be compared by.
+
+Aliases, CTEs, the order of operands, rounding, casts and guards against NULL or zero make no difference. Nor do
+conditions that only choose a period or some of the groups.
+"""
+
+from dataclasses import dataclass, field
+
+from sqlglot import exp
+
+from counterfoil.errors import Invalid
+from counterfoil.sql.binding.bind import bind
+from counterfoil.sql.binding.model import Bound, Scope
+from counterfoil.sql.catalog import Catalog
+from counterfoil.sql.metrics.algebra import Measure, Polynomial, Unfollowed
+from counterfoil.sql.metrics.tracing import Tracer
+from counterfoil.sql.script import parse_script
+
+
+@dataclass(frozen=True, slots=True)
+class Meaning:
+    """Equal for two columns that measure the same thing."""
+
+    text: str
+    """Such as `SUM(orders.amount) FILTER (WHERE orders.status = 'paid') / COUNT(orders.*)`."""
+    formula: str = field(compare=False)
+    """The text without its filters."""
+    shape: str = field(compare=False)
+    """The formula with a `?` for each measure."""
+    measures: tuple[Measure, ...] = field(compare=False)
+
+    @property
+    def filters(self) -> tuple[str, ...]:
+        return tuple(sorted({condition.text for measure in self.measures for condition in measure.filters}))
+
+
+@dataclass(frozen=True, slots=True)
+class Output:
+    name: str
+    meaning: Meaning | None
+    """None for a column that aggregates nothing, or does so in a way that cannot be followed, as a window does."""
+    node: exp.Expr
+
+
+def column_meanings(sql: str, catalog: Catalog) -> dict[str, Meaning]:
+    """By name, the columns of a query that measure something. Empty for SQL that does not parse."""
+    try:
+        bound = bind(parse_script(sql, catalog.dialect), catalog)
+    except Invalid:
+        return {}
+    root = bound.statements[-1].root if bound.statements else None
+    outputs = (output_of(bound, root, position) for position in range(len(root.outputs))) if root else ()
+    return {output.name: output.meaning for output in outputs if output.meaning}
+
+
+def output_of(bound: Bound, scope: Scope, position: int) -> Output:
+    output = scope.outputs[position]
+    try:
+        meaning = _meaning(Tracer(bound).output(scope, position))
+    except (Unfollowed, RecursionError):
+        meaning = None
+    return Output(output.name, meaning, output.expression or scope.node)
+
+
+def _meaning(value: Polynomial) -> Meaning | None:
+    measures = value.measures
+    if not measures or len(measures) < len(list(value.factors())):
+        return None
+    formula = value.written(lambda factor: factor.call if isinstance(factor, Measure) else factor.text)
+    return Meaning(value.written(), formula, value.written(lambda _: "?"), tuple(measures))

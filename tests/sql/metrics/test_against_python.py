@@ -1,0 +1,79 @@
+"""Set METRIC_SCHEMAS to try more schemas on each engine."""
+
+import os
+import sqlite3
+from collections import Counter
+from contextlib import closing
+from datetime import date
+from random import Random
+
+import duckdb
+import pytest
+import sqlalchemy as sa
+
+from counterfoil.checks.check import Options, check
+from counterfoil.errors import Invalid
+from counterfoil.sql.catalog import Catalog
+from counterfoil.sql.ddl.reader import read_ddl
+from counterfoil.sql.literals import literal
+from counterfoil.sql.metrics.compiler import compile_metrics
+from counterfoil.sql.metrics.model import Registry
+from tests.sql.metrics.random_stars import Refused, Star
+
+SCHEMAS = int(os.environ.get("METRIC_SCHEMAS", "6"))
+REQUESTS = 15
+
+
+def connect(dialect, request):
+    if dialect in ("postgres", "mysql"):
+        url = request.getfixturevalue("postgres_url" if dialect == "postgres" else "mariadb_url")
+        return sa.create_engine(url, poolclass=sa.NullPool).raw_connection()
+    return sqlite3.connect(":memory:") if dialect == "sqlite" else duckdb.connect(config={"threads": 1})
+
+
+def load(cursor, star, dialect):
+    """The engine is not told of the references, so that a row may break one."""
+    timestamp = "DATETIME" if dialect == "mysql" else "TIMESTAMP"
+    for statement in star.ddl(timestamp, with_references=False):
+        cursor.execute(statement)
+    for table, rows in star.rows.items():
+        values = [", ".join("NULL" if it is None else literal(it, dialect) for it in row.values()) for row in rows]
+        if values:
+            cursor.execute(f"INSERT INTO {table} VALUES ({'), ('.join(values)})")
+    return Catalog.of(dialect, read_ddl(";\n".join(star.ddl(timestamp, with_references=True)), dialect).tables)
+
+
+@pytest.mark.parametrize("dialect", ["sqlite", "duckdb", "postgres", "mysql"])
+def test_compiled_metrics_agree_with_python_and_pass_the_checks(dialect, request):
+    seen = Counter()
+    with closing(connect(dialect, request)) as connection:
+        cursor = connection.cursor()
+        for seed in range(SCHEMAS):
+            star = Star(Random(f"{dialect}{seed}"), f"s{seed}")
+            catalog, registry = load(cursor, star, dialect), Registry(star.definitions.values())
+            for _ in range(REQUESTS):
+                seen.update(compare(cursor, star, star.request(), registry, catalog))
+    print(dialect, dict(seen))
+    assert min(seen[case] for case in ("several facts", "null dimension", "refused")) > 0
+    assert seen["agreed"] > SCHEMAS * REQUESTS / 2
+
+
+def compare(cursor, star, selection, registry, catalog):
+    try:
+        expected = star.answer(selection)
+    except Refused:
+        with pytest.raises(Invalid) as refusal:
+            compile_metrics(selection, registry, catalog)
+        assert refusal.value.code in ("no_path", "ambiguous_path")
+        return ["refused"]
+    sql, width = compile_metrics(selection, registry, catalog).sql, len(selection.by)
+    cursor.execute(sql)
+    rows = cursor.fetchall()
+    found = {tuple(str(it) if isinstance(it, date) else it for it in row[:width]): row[width:] for row in rows}
+    assert [column[0] for column in cursor.description] == [*selection.by, *selection.metrics]
+    assert (len(rows), found.keys()) == (len(expected), expected.keys()), sql
+    for key, values in found.items():
+        assert [it if it is None else float(it) for it in values] == pytest.approx(expected[key], rel=1e-9), sql
+    report = check(sql, catalog, Options(static=True, metrics=registry)).report
+    assert [report.levels[level].status for level in ("content", "structure", "logic")] == ["passed"] * 3, (report, sql)
+    return ["agreed", *["several facts"] * ("UNION" in sql), *["null dimension"] * any(None in key for key in found)]
