@@ -27,6 +27,8 @@ ReceiptKind = Literal[
     "save",
     "conflict",
     "accept",
+    "upload",
+    "remove_upload",
     "request_operation",
     "confirmation",
     "approval",

@@ -4,10 +4,12 @@ from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from counterfoil.connectors.files.models import MAX_FILE_SIZE
 from counterfoil.interfaces.api.problems import problem
 from counterfoil.sql.ddl.dump import MAX_DUMP_SIZE
 
 MAX_BODY = 8 * 2**20
+UPLOADS = {"ddl": MAX_DUMP_SIZE, "files": MAX_FILE_SIZE}
 
 
 class Limits:
@@ -17,7 +19,7 @@ class Limits:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        limit = MAX_DUMP_SIZE if _is_upload(scope) else MAX_BODY
+        limit = UPLOADS.get(_uploaded(scope), MAX_BODY)
         too_large = f"the body is larger than {limit // 2**20} MiB; send it in parts"
         if int(Headers(scope=scope).get("content-length", 0)) > limit:
             return await problem(413, "too_large", too_large)(scope, receive, send)
@@ -37,7 +39,7 @@ class Limits:
         return await self._app(scope, counted, send)
 
 
-def _is_upload(scope: Scope) -> bool:
+def _uploaded(scope: Scope) -> str:
     """An upload's route reads the body itself, and only once the caller is known to be allowed."""
     parts: list[str] = scope["path"].removeprefix("/v1").split("/")
-    return bool(scope["method"] == "PUT") and parts[1:2] == ["sources"] and parts[3:] == ["ddl"]
+    return "".join(parts[3:4]) if scope["method"] == "PUT" and parts[1:2] == ["sources"] else ""

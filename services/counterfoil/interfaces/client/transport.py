@@ -95,7 +95,11 @@ class Transport:
         problem = response.json()
         if response.status_code == TooMany.status:
             return TooMany(problem["code"], problem["detail"], int(response.headers.get("retry-after", 1)))
-        return _REFUSALS.get(response.status_code, CounterfoilError)(problem["code"], problem["detail"])
+        return refusal(problem)
+
+
+def refusal(problem: Fields) -> CounterfoilError:
+    return _REFUSALS.get(problem["status"], CounterfoilError)(problem["code"], problem["detail"])
 
 
 def _given(fields: Fields) -> dict[str, Any]:

@@ -32,6 +32,8 @@ from counterfoil.sql.ddl.reader import read_ddl
 from counterfoil.sql.dialects import Dialect
 from counterfoil.text import decode
 
+_NOT_FROM_FILES = tuple(origin for origin in get_args(Origin) if origin != "file")
+
 log = structlog.get_logger()
 
 
@@ -53,7 +55,7 @@ class Definitions:
             message = f"line {lost.line}: {lost.reason}. Replacing would drop that table; mend it, or do not replace"
             raise Invalid("unreadable_table", message)
         definitions = [Definition(table, "dump") for table in dump.tables]
-        change = self._trust(source, actor.name, definitions, get_args(Origin) if replace else ())
+        change = self._trust(source, actor.name, definitions, _NOT_FROM_FILES if replace else ())
         return change.model_copy(update={"skipped": [SkippedStatement.model_validate(item) for item in dump.skipped]})
 
     def refresh(self, actor: Actor, source: str) -> CatalogChange:

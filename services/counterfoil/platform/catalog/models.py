@@ -6,7 +6,7 @@ from counterfoil.platform.models import Name, Request, Text, Title, View
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.tables import Table
 
-Origin = Literal["dump", "live", "accepted", "applied"]
+Origin = Literal["dump", "live", "accepted", "applied", "file"]
 
 
 class NewSource(Request):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import sqlalchemy as sa
 from pydantic_core import to_json
 
+from counterfoil.errors import Conflict
 from counterfoil.platform.catalog.models import CatalogChange, DeclaredKeys, Origin, TableVersion
 from counterfoil.platform.catalog.names import table_key
 from counterfoil.platform.catalog.tables import sources, table_versions
@@ -36,6 +37,8 @@ def trust(
     changed = [key for key in given if key not in current or current[key].sha256 != versions[key]["sha256"]]
     updated = [key for key in changed if key in current]
     dropped = [key for key, row in current.items() if key not in given and row.origin in dropping]
+    if uploaded := [key for key in updated if current[key].origin == "file" != given[key].origin]:
+        raise Conflict("table_exists", f"{uploaded[0]} is the table of an uploaded file; remove that file first")
 
     if outdated := [{"outdated": key} for key in updated + dropped]:
         retire = table_versions.update().where(of_source, table_versions.c.key == sa.bindparam("outdated"))
@@ -47,6 +50,14 @@ def trust(
         db.execute(sources.update().where(sources.c.name == source).values(catalog_revision=new_id("cat")))
     added = [key for key in changed if key not in current]
     return CatalogChange(added=added, updated=updated, dropped=dropped, unchanged=len(given) - len(changed))
+
+
+def forget(db: Db, source: str, names: Sequence[str]) -> None:
+    """Drop these tables. The caller holds the catalog's lock."""
+    if names:
+        named = table_versions.c.source == source, table_versions.c.key.in_([table_key(name) for name in names])
+        db.execute(table_versions.update().where(*named).values(current=False))
+        db.execute(sources.update().where(sources.c.name == source).values(catalog_revision=new_id("cat")))
 
 
 def lock_catalog(db: Db, source: str) -> str:
