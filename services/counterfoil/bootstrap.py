@@ -12,7 +12,11 @@ from counterfoil.home import Home
 from counterfoil.platform.access.accounts import Accounts
 from counterfoil.platform.access.authenticator import Authenticator
 from counterfoil.platform.access.grants import Grants
+from counterfoil.platform.access.rates import Rates
 from counterfoil.platform.access.sessions import Sessions
+from counterfoil.platform.analysis.tools.deriving import Deriving
+from counterfoil.platform.analysis.tools.python import PythonTools
+from counterfoil.platform.analysis.tools.statistics import AnalysisTools
 from counterfoil.platform.artifacts.artifacts import Artifacts
 from counterfoil.platform.artifacts.checker import Checker
 from counterfoil.platform.artifacts.new_tables import NewTables
@@ -29,6 +33,7 @@ from counterfoil.platform.delivery.calls import Question
 from counterfoil.platform.delivery.connections import ModelConnections
 from counterfoil.platform.delivery.contracts import Library
 from counterfoil.platform.delivery.gate import Claim
+from counterfoil.platform.delivery.host import Equipment
 from counterfoil.platform.delivery.runner import Runner
 from counterfoil.platform.delivery.snapshots import Snapshots
 from counterfoil.platform.delivery.tools.evidence import EvidenceTools
@@ -54,7 +59,8 @@ from counterfoil.platform.publishing.planner import Planner
 from counterfoil.platform.publishing.schedulers import Schedulers
 from counterfoil.platform.publishing.waiting import Waiting
 from counterfoil.platform.publishing.watch import Watch
-from counterfoil.platform.results import tables  # noqa: F401
+from counterfoil.platform.querying.queries import Queries
+from counterfoil.platform.querying.tools import QueryTools
 from counterfoil.platform.store.database import Store
 from counterfoil.platform.store.migrations import migrate
 from counterfoil.platform.store.queue import Queues
@@ -62,6 +68,7 @@ from counterfoil.platform.store.signals import Signals
 from counterfoil.platform.store.worker import Handler, Worker, in_own_thread
 from counterfoil.platform.toolbox.commanding import Commanding
 from counterfoil.platform.toolbox.toolbox import Toolbox
+from counterfoil.platform.usage.reports import UsageReports
 
 
 def open_store(home: Home, config: ConfigFile | None = None) -> Store:
@@ -85,6 +92,7 @@ class Platform:
         self.library = library = Library([bundled.ROOT, home.path])
 
         self.authenticator = authenticator = Authenticator(store)
+        self.rates = Rates(lambda: config().user_limits)
         self.accounts = Accounts(store)
         self.grants = Grants(store)
         self.sessions = Sessions(store, authenticator)
@@ -101,6 +109,7 @@ class Platform:
         self.refreshes = Refreshes(store, config, self.definitions)
         self.impacts = Impacts(store, catalogs)
         self.documents = Documents(store, catalogs)
+        self.queries = Queries(store, home, config, catalogs)
 
         ledger = Ledger(queues, signals, self.notifications)
         self.schedulers = schedulers = Schedulers(config, EmbeddedScheduler(store, config, ledger))
@@ -116,10 +125,16 @@ class Platform:
         self.watch = Watch(store, config, authenticator, schedulers, ledger)
         self.jobs = Jobs(store)
         self.records = Records(store)
+        self.usage = UsageReports(store)
 
+        deriving = Deriving(store, config)
+        python = PythonTools(deriving)
         toolsets = (
+            AnalysisTools(deriving),
+            python,
             EvidenceTools(store, catalogs),
             RecallTools(store),
+            QueryTools(self.queries, config),
             WritingTools(store, checker),
             OperatingTools(store, self.operations),
         )
@@ -127,16 +142,8 @@ class Platform:
         arguments = {name: tool.arguments for name, tool in self.tools.items()}
         snapshots = Snapshots(config, library, {**arguments, "ask_user": Question, FINISH: Claim})
         self._models = ModelConnections(snapshots)
-        self.runner = Runner(
-            store,
-            signals,
-            authenticator,
-            catalogs,
-            snapshots,
-            self.tools,
-            connect or self._models.connect,
-            lambda: config().user_limits,
-        )
+        equipment = Equipment(catalogs, connect or self._models.connect, self.tools, suppliers=())
+        self.runner = Runner(store, signals, authenticator, snapshots, equipment, lambda: config().user_limits)
         self.commands = Commands(store, queues, signals, snapshots.freeze, lambda: config().user_limits)
         self.mending = Mending(store, catalogs, self.commands)
         self.following = Following(store, signals)
@@ -145,7 +152,7 @@ class Platform:
 
         queues.prepare()
         self.sources.declare(config().sources)
-        snapshots.freeze("sql", "sql")  # A broken contract or skill stops the start, not the first command.
+        snapshots.of("sql", "sql")  # A broken contract or skill stops the start, not the first command.
 
     @contextlib.asynccontextmanager
     async def working(self) -> AsyncIterator[None]:
@@ -171,5 +178,5 @@ class Platform:
         worker = Worker(self.store, self.queues, handlers, chores)
         await asyncio.to_thread(self.definitions.read_new_sources)
         await asyncio.to_thread(self.definitions.load)
-        async with contextlib.aclosing(self._models), worker.running():
+        async with contextlib.aclosing(self._models), worker.running(lambda: self.config().shutdown_seconds):
             yield

@@ -1,16 +1,20 @@
 """What an attempt has spent, derived from its entries."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 from counterfoil.harness.repetition import is_stuck, rounds
-from counterfoil.harness.snapshot import Snapshot
+from counterfoil.harness.snapshot import Budget, Snapshot
 from counterfoil.harness.transcript import Entry, Turn, Usage, refuses_a_claim
 
 
 class Exhausted(Exception):
     """The message says which limit was reached."""
+
+    def __init__(self, message: str, code: str = "budget") -> None:
+        super().__init__(message)
+        self.code = code
 
 
 @dataclass(frozen=True)
@@ -31,9 +35,12 @@ class Spent:
         """Raise unless there is room for a model call of this size. Only its reply can go beyond the budget."""
         budget, usage = snapshot.budget, self.usage
         if self.refused_claims > budget.refused_claims:
-            raise Exhausted(f"the model claimed to be done {self.refused_claims} times without the receipts for it")
+            raise Exhausted(
+                f"the model claimed to be done {self.refused_claims} times without the receipts for it",
+                "unproven_claims",
+            )
         if self.stuck:
-            raise Exhausted("the model kept repeating the same calls, even after it was told so")
+            raise Exhausted("the model kept repeating the same calls, even after it was told so", "repetition")
         if usage.model_calls >= budget.model_calls:
             raise Exhausted(f"the budget of {budget.model_calls} model calls ended")
         if usage.tokens + request_tokens > budget.tokens:
@@ -43,3 +50,17 @@ class Spent:
         if budget.cost is not None and usage.cost + price > budget.cost:
             detail = f"{usage.cost:.4g} is spent, and the next call costs about {price:.4g}"
             raise Exhausted(f"the cost budget of {budget.cost:g} ended: {detail}")
+
+
+def check_together(budget: Budget, steps: Iterable[Sequence[Entry]]) -> None:
+    """Raise if the steps of a team have spent its budget. Only the calls in flight can go beyond it."""
+    turns = [entry for entries in steps for entry in entries if isinstance(entry, Turn)]
+    usage = sum((turn.usage for turn in turns), Usage())
+    for spent, limit, unit in (
+        (usage.model_calls, budget.model_calls, "model calls"),
+        (usage.tokens, budget.tokens, "tokens"),
+        (sum(turn.seconds for turn in turns), budget.seconds, "seconds"),
+        (usage.cost, budget.cost, "in cost"),
+    ):
+        if limit is not None and spent >= limit:
+            raise Exhausted(f"the team's budget of {limit:,.10g} {unit} ended")

@@ -4,8 +4,8 @@ Entries only ever join the end until the request outgrows its limit. Then the ol
 one step, so the provider's cache is lost once in many calls. No model writes a summary, and nothing is gone for good.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 
@@ -34,6 +34,10 @@ class Opening:
     notes: str
     """Obligations, and answers from earlier attempts. Like the request, they are never shortened."""
     request: str
+    task: str = ""
+    """In a team: what colleagues found, and this step's part of the request."""
+    readable: Mapping[str, str] = field(default_factory=dict)
+    """Colleagues' results, by the id under which the model can read them."""
 
 
 @dataclass(frozen=True)
@@ -55,19 +59,21 @@ class Context:
                 return shown
         raise Exhausted(
             f"what must be kept word for word takes about {size:,} tokens, and the model has room for {self._window:,};"
-            " shorten the request, start a new conversation, or raise the model's context_tokens"
+            " shorten the request, start a new conversation, or raise the model's context_tokens",
+            "context_full",
         )
 
     def read(self, wanted: ReadResult, entries: Sequence[Entry]) -> str:
         results = (entry.text for entry in entries if isinstance(entry, Result))
         texts = {f"r{number}": text for number, text in enumerate(results, 1)} | {EVIDENCE: self.opening.evidence}
-        text = in_full(self.opening.past) if wanted.id == HISTORY else texts.get(wanted.id)
+        text = in_full(self.opening.past) if wanted.id == HISTORY else {**self.opening.readable, **texts}.get(wanted.id)
         if text is None:
             raise NotFound("unknown_result", "nothing has that id; use the one in the note")
         return Pages(wanted.id, text, self._page_tokens).read(wanted)
 
     def _head(self, evidence: str) -> list[Entry]:
-        return [*self._history, Prompt(f"{evidence}\n\n{self.opening.notes}".strip()), Prompt(self.opening.request)]
+        texts = f"{evidence}\n\n{self.opening.notes}".strip(), self.opening.request, self.opening.task
+        return [*self._history, *map(Prompt, filter(None, texts))]
 
     def _whole_and_folded(self, entries: Sequence[Entry]) -> Iterator[tuple[Entry, Entry]]:
         played, numbers, before = rounds(entries), count(1), 0
@@ -123,10 +129,13 @@ class Context:
         return self._limit // 8
 
 
+def headline(text: str) -> str:
+    """A result's first line says what was read or saved, and at which revision."""
+    return text.partition("\n")[0][: 2 * LONGEST_KEPT]
+
+
 def _reference(name: str, text: str) -> str:
-    """The first line says what was read or saved, and at which revision."""
-    headline = text.partition("\n")[0][: 2 * LONGEST_KEPT]
-    return min(text, f'{headline}\n[The rest was left out to save room: {READ_RESULT} "{name}".]', key=len)
+    return min(text, f'{headline(text)}\n[The rest was left out to save room: {READ_RESULT} "{name}".]', key=len)
 
 
 def _folded_turn(turn: Turn) -> Turn:

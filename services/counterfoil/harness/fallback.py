@@ -27,6 +27,8 @@ class WithFallback:
     settings: ModelSettings
     connect: Callable[[ModelSettings], Awaitable[Model]]
     """Called for each try, so that the address is checked and the key is today's."""
+    place: str = "models.{} in counterfoil.yaml"
+    """Where a person mends the settings of a model of this name."""
 
     async def reply(self, snapshot: Snapshot, entries: Sequence[Entry], on_text: Callable[[str], None]) -> Turn:
         order = self._order(entries)
@@ -51,7 +53,7 @@ class WithFallback:
                     if tried < retries and (pause := _pause(fault, tried)) is not None:
                         await asyncio.sleep(pause)
                         continue
-                    reasons.append(_reason(model, fault, tried + 1))
+                    reasons.append(_reason(model, fault, tried + 1, self.place.format(model.name)))
                     failed = ModelFailed(". Then ".join(reasons), wasted, fault.code, model.model)
                     if fault.remedy is Remedy.NONE:
                         raise failed from None
@@ -73,8 +75,8 @@ def _pause(fault: Fault, tried: int) -> float | None:
     return max(asked, backoff / 2) + random.uniform(0, backoff / 2)
 
 
-def _reason(model: ModelSettings, fault: Fault, tries: int) -> str:
+def _reason(model: ModelSettings, fault: Fault, tries: int, place: str) -> str:
     cause = f"the model {model.name} {fault}" + (f" on the last of {tries} tries" if tries > 1 else "")
     if fault.retry_after and fault.retry_after > LONGEST_RETRY_AFTER:
         return f"{cause}, and asked for a pause of {fault.retry_after:.0f} s; retry after that"
-    return f"{cause}; {fault.advice or 'check'} models.{model.name} in counterfoil.yaml, then retry"
+    return f"{cause}; {fault.advice or 'check'} {place}, then retry"

@@ -29,9 +29,9 @@ class Loop:
     gate: Gate
     journal: Journal
 
-    async def run(self, opening: Opening, recorded: Sequence[Entry]) -> Accepted | Parked:
-        """`recorded` is what this attempt has done so far. Raises `Exhausted` when the budget ends first."""
-        context, entries = Context(self.snapshot, opening), list(recorded)
+    async def run(self, opening: Opening, entries: list[Entry]) -> Accepted | Parked:
+        """Goes on from `entries`, and adds to them. Raises `Exhausted` when the budget ends first."""
+        context = Context(self.snapshot, opening)
         used = sum(entry.seconds for entry in entries if isinstance(entry, Turn))
         deadline = time.monotonic() + self.snapshot.budget.seconds - used
         while True:

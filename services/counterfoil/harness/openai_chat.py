@@ -42,7 +42,7 @@ class OpenAIChat(StreamedChat):
             "temperature": settings.temperature,
             "max_completion_tokens" if quirks.max_completion_tokens else "max_tokens": settings.max_tokens,
             "messages": [{"role": "system", "content": snapshot.instructions}, *map(self._message, entries)],
-            "tools": [{"type": "function", "function": tool.model_dump()} for tool in snapshot.tools],
+            "tools": [{"type": "function", "function": tool.model_dump(exclude={"origin"})} for tool in snapshot.tools],
             "stream": True,
             "stream_options": {"include_usage": True} if quirks.reports_usage else None,
         }

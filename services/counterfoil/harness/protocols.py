@@ -13,10 +13,12 @@ from counterfoil.harness.transcript import Call, Entry, Prompt, Result, Turn, Us
 class ModelFailed(Exception):
     """The message names the cause and the next step, and holds no key or address."""
 
-    def __init__(self, message: str, spent: Usage | None = None) -> None:
-        """`spent` is for replies that began and did not finish."""
+    def __init__(self, message: str, spent: Usage | None = None, code: str = "model_failed", model: str = "") -> None:
+        """`spent` is for replies that began and did not finish. `model` is the last that was tried."""
         super().__init__(message)
         self.spent = spent or Usage()
+        self.code = code
+        self.model = model
 
 
 class Model(Protocol):
@@ -57,5 +59,7 @@ class Gate(Protocol):
     def arguments(self) -> type[BaseModel]:
         """Those of `finish`."""
 
-    async def judge(self, call: Call | None, arguments: Any, said: Sequence[Turn]) -> Accepted | Result | Prompt:
+    async def judge(
+        self, call: Call | None, arguments: Any, said: Sequence[Turn]
+    ) -> Accepted | Parked | Result | Prompt:
         """End the attempt, or record and return its gaps. With no call, the claim is a reply that called no tool."""

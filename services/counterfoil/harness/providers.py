@@ -22,6 +22,15 @@ class Provider:
     def address(self) -> str:
         return os.environ.get(self.address_variable or "") or self.default_address
 
+    def key_variable_for(self, address: str) -> str | None:
+        """The provider's usual key goes only to the provider's own address."""
+        return self.key_variable if address.rstrip("/") == self.address().rstrip("/") else None
+
+    @property
+    def settings(self) -> dict[str, object]:
+        """Its defaults for `ModelSettings`."""
+        return {"quirks": self.quirks, "context_tokens": self.context_tokens, "stall_seconds": self.stall_seconds}
+
 
 PROVIDERS: dict[ProviderName, Provider] = {
     "openai": Provider(

@@ -6,6 +6,8 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from counterfoil.harness.params import Param
+
 
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -75,15 +77,26 @@ class ModelSettings(Frozen):
 
 
 class Skill(Frozen):
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
     name: str
     description: str
     body: str
+    params: dict[str, Param] = {}
+    files: dict[str, bytes] = {}
+    """The rest of its folder, by relative path."""
+
+    @property
+    def runs(self) -> bool:
+        return "run.py" in self.files
 
 
 class ToolSchema(Frozen):
     name: str
     description: str
     parameters: dict[str, Any]
+    origin: str = ""
+    """What supplies a tool that is not built in, such as a skill or a toolset. The model never sees it."""
 
 
 class Budget(Frozen):
@@ -97,8 +110,19 @@ class Budget(Frozen):
     """Beyond this, a request is compacted."""
     refused_claims: int = Field(4, ge=0)
 
+    def narrowed(self, by: "Budget") -> "Budget":
+        """With each limit that `by` states, where that is lower."""
+        stated = by.model_dump(exclude_unset=True, exclude_none=True)
+        own = self.model_dump(exclude_none=True)
+        return Budget(**own | {name: min(limit, own.get(name, limit)) for name, limit in stated.items()})
+
 
 class Snapshot(Frozen):
+    """One agent."""
+
+    name: str = ""
+    description: str = ""
+    """For whoever gives it work."""
     model: ModelSettings | None
     """None when no model was configured. The command is stored all the same, and its attempt says what to do."""
     prompt: str
@@ -117,4 +141,4 @@ class Snapshot(Frozen):
     @cached_property
     def preamble(self) -> str:
         """All that comes before the first message."""
-        return "".join([*(tool.model_dump_json() for tool in self.tools), self.instructions])
+        return "".join([*(tool.model_dump_json(exclude={"origin"}) for tool in self.tools), self.instructions])

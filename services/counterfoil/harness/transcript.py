@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic_core import from_json
 
-from counterfoil.harness.tools import FINISH
+from counterfoil.harness.tools import ASK_USER, FINISH
 
 
 @dataclass(frozen=True)
@@ -94,8 +94,17 @@ class Result:
     from_person: bool = False
     type: Literal["result"] = "result"
 
+    @classmethod
+    def of_answer(cls, call: str, answer: str) -> "Result":
+        return cls(call, ASK_USER, f"The user answered: {answer}", from_person=True)
+
 
 Entry = Prompt | Turn | Result
+
+
+def refusal(claim: Call | None, text: str) -> Result | Prompt:
+    """With no call, the claim was a reply that called no tool."""
+    return Result(claim.id, claim.name, text, failed=True) if claim else Prompt(text)
 
 
 def refuses_a_claim(entry: Entry) -> bool:

@@ -23,8 +23,13 @@ def ask(
     revise: Annotated[str | None, typer.Option(metavar="ARTIFACT", help="Change this artifact, by id or name.")] = None,
     conversation: Annotated[str | None, typer.Option(metavar="ID", help="Continue this conversation.")] = None,
     continue_: Annotated[bool, typer.Option("--continue", "-c", help="Continue your last conversation.")] = False,
-    contract: Annotated[str, typer.Option(help="`sql` must deliver; `chat` may also answer or operate a job.")] = "sql",
-    agent: str = "sql",
+    contract: Annotated[
+        str | None, typer.Option(help="For the SQL agent: `sql` must deliver; `chat` may also answer or operate a job.")
+    ] = None,
+    agent: Annotated[str, typer.Option(help="sql, analyst, plugins, web, or one of your own.")] = "sql",
+    checkpoint: Annotated[
+        list[str] | None, typer.Option(metavar="plan|result", help="Have a team wait for your approval of this.")
+    ] = None,
     format_: Format = "text",
 ) -> None:
     """Request SQL, and follow the work to its result.
@@ -42,6 +47,7 @@ def ask(
         conversation=conversation,
         contract=contract,
         agent=agent,
+        checkpoints=checkpoint,
         revise=artifact.id if artifact else None,
     )
     _follow(command.id, format_)

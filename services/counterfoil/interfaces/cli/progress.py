@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from counterfoil.harness.teams.handoff import Handoff
 from counterfoil.harness.transcript import Result, Turn
 from counterfoil.interfaces.cli.card import card
 from counterfoil.interfaces.cli.operation_card import operation_card
@@ -39,7 +40,7 @@ def follow(
             show(styled(item.data.text, "dim"), err=err)
         streamed = False
         for line, style in _lines(item.data):
-            show(styled(line, style), err=err)
+            show(styled(f"[{item.step}] {line}" if item.step else line, style), err=err)
         if isinstance(item.data, Asked) and client.commands.get(command_id).last_event == item.id:
             if answer is None:
                 break
@@ -88,6 +89,8 @@ def _lines(happening: Happening) -> list[tuple[str, str]]:
                 happening.errors or happening.risks
             )
             return [(f"✓ saved {happening.name} revision {happening.revision}{findings}", "")]
+        case Handoff():
+            return [(f"{'✗' if happening.failed else '✓'} {happening.summary}", "yellow" if happening.failed else "")]
         case Operated():
             return [(f"→ {happening.wording}", "")]
         case Refused():

@@ -1,7 +1,7 @@
 """Send commands and follow them."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import httpx2
@@ -25,6 +25,7 @@ class CommandsClient:
         conversation: str | None = None,
         contract: str | None = None,
         agent: str | None = None,
+        checkpoints: Sequence[str] | None = None,
         revise: str | None = None,
         revision: int | None = None,
         wait: float = 0,
@@ -32,8 +33,9 @@ class CommandsClient:
     ) -> Command:
         """`revise` is an artifact's id. With `revision`, the command is refused unless that is still its newest."""
         body = {"source": source, "text": text, "conversation": conversation, "contract": contract, "agent": agent}
-        reference = {"revise": {"artifact": revise, "revision": revision}} if revise else {}
-        return self._http.call(Command, "POST", route("commands"), body | reference, key=idempotency_key, wait=wait)
+        reference = {"artifact": revise, "revision": revision} if revise else None
+        more = {"revise": reference, "checkpoints": checkpoints}
+        return self._http.call(Command, "POST", route("commands"), body | more, key=idempotency_key, wait=wait)
 
     def get(self, command: str, *, wait: float = 0) -> Command:
         return self._http.call(Command, "GET", route("commands", command), wait=wait)

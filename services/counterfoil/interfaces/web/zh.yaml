@@ -157,6 +157,8 @@ Not delivered: 未交付
 Cancelled: 已取消
 Retry: 重试
 Retry with the latest settings: 用最新设置重试
+Approve the plan: 先批准计划
+Approve the result: 先批准结果
 Takes the model settings, prompt, skills and contract as they are now: 使用当前的模型设置、提示词、技能和契约
 Nothing was delivered, and no check covers this text.: 没有交付任何内容，这段文字也未经检查。
 

@@ -1,17 +1,17 @@
 """Accept commands, and let their user answer, retry and cancel them."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import sqlalchemy as sa
 
 from counterfoil.errors import Conflict, Invalid
-from counterfoil.harness.tools import ASK_USER
 from counterfoil.harness.transcript import Result
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.artifacts.reading import visible_artifact
 from counterfoil.platform.catalog.sources import visible_source
-from counterfoil.platform.conversations.journal import JournalWriter
+from counterfoil.platform.conversations.journal import JournalWriter, parked_journal
 from counterfoil.platform.conversations.models import (
     ENDED,
     Answered,
@@ -37,16 +37,26 @@ from counterfoil.platform.conversations.tables import attempts, commands, conver
 from counterfoil.platform.conversations.user_limits import UserLimits
 from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.store.columns import new_id, sha256, upsert
-from counterfoil.platform.store.database import Db, Row, Store
+from counterfoil.platform.store.database import Db, Store
 from counterfoil.platform.store.idempotency import IdempotencyKey, once
 from counterfoil.platform.store.paging import page_rows
 from counterfoil.platform.store.queue import Queues
 from counterfoil.platform.store.signals import Signals
+from counterfoil.platform.telemetry.traces import traceparent
 
 ATTEMPTS = "attempts"
 """The queue. Its partitions are conversations, so each runs one attempt at a time."""
 
 _SNAPSHOT_EXISTS = sa.select(snapshots.c.sha256).where(snapshots.c.sha256 == sa.bindparam("sha256"))
+
+
+@dataclass(frozen=True)
+class Freeze:
+    """What a request would run under today."""
+
+    contract: str
+    snapshot: str
+    """JSON."""
 
 
 class Commands:
@@ -55,10 +65,9 @@ class Commands:
         store: Store,
         queues: Queues,
         signals: Signals,
-        freeze: Callable[[str, str], str],
+        freeze: Callable[[Actor, NewCommand], Freeze],
         limits: Callable[[], UserLimits] = UserLimits,
     ) -> None:
-        """`freeze` gives today's snapshot of a contract and an agent, as JSON."""
         self._store = store
         self._queues = queues
         self._signals = signals
@@ -68,7 +77,7 @@ class Commands:
     def submit(self, actor: Actor, request: NewCommand, key: IdempotencyKey | None = None) -> str:
         """The command, its snapshot and its queue entry are stored in one transaction. Returns its id."""
         actor.require("author")
-        snapshot = self._freeze(request.contract, request.agent)
+        frozen = self._freeze(actor, request)
 
         def create() -> str:
             visible_source(db, actor, request.source)
@@ -76,8 +85,10 @@ class Commands:
                 _check_reference(db, actor, request.source, request.revise)
             command_id, attempt_id, conversation = new_id("cmd"), new_id("att"), _conversation(db, actor, request)
             asker = {"user": actor.name, "role": actor.role, "conversation": conversation}
-            db.execute(commands.insert(), dict(request) | asker | {"id": command_id, "attempt": attempt_id})
-            self._queue_attempt(db, actor.name, command_id, attempt_id, conversation, _store_snapshot(db, snapshot))
+            settled = {"id": command_id, "attempt": attempt_id, "contract": frozen.contract}
+            db.execute(commands.insert(), dict(request) | asker | settled)
+            snapshot = _store_snapshot(db, frozen.snapshot)
+            self._queue_attempt(db, actor.name, command_id, attempt_id, conversation, snapshot)
             return command_id
 
         with self._store.write() as db:
@@ -91,16 +102,19 @@ class Commands:
             if (status := status_of(db, command)) != "waiting":
                 raise Conflict("no_question", f"the command is {status}, and has no open question")
             asked = open_question(db, command)
-            result = Result(asked.call, ASK_USER, f"The user answered: {answer.text}", from_person=True)
-            self._journal(db, command).move_to("queued", Answered(question=asked.question, text=answer.text), result)
+            if asked.checkpoint:
+                actor.require_person("answer at a checkpoint")
+            result = Result.of_answer(asked.call, answer.text)
+            journal = parked_journal(db, self._signals, command.id, command.attempt)
+            journal.move_to("queued", Answered(question=asked.question, text=answer.text), result)
             self._queues.enqueue(db, ATTEMPTS, command.attempt, partition=command.conversation)
 
     def retry(self, actor: Actor, command_id: str, retry: Retry, key: IdempotencyKey | None = None) -> None:
         def create() -> str:
             if (status := status_of(db, command)) not in ("failed", "cancelled"):
                 raise Conflict("not_retryable", f"the command is {status}; only a failed or cancelled one is retried")
-            if retry.latest:
-                snapshot = _store_snapshot(db, self._freeze(command.contract, command.agent))
+            if latest:
+                snapshot = _store_snapshot(db, latest.snapshot)
             else:
                 snapshot = db.execute(attempts.select().filter_by(id=command.attempt)).one().snapshot
             attempt_id = new_id("att")
@@ -108,9 +122,12 @@ class Commands:
             self._queue_attempt(db, actor.name, command.id, attempt_id, command.conversation, snapshot)
             return attempt_id
 
+        with self._store.read() as db:
+            command = own_command(db, actor, command_id)
+        actor.require("author")
+        latest = self._freeze(actor, NewCommand.model_validate(command, from_attributes=True)) if retry.latest else None
         with self._store.write() as db:
             command = own_command(db, actor, command_id, lock=True)
-            actor.require("author")
             once(db, key, create)
 
     def cancel(self, actor: Actor, command_id: str) -> None:
@@ -118,7 +135,8 @@ class Commands:
         with self._store.write() as db:
             command = own_command(db, actor, command_id, lock=True)
             if status_of(db, command) not in ENDED:
-                self._journal(db, command).end(Ended(status="cancelled", reason=f"cancelled by {actor.name}"))
+                journal = JournalWriter(db, self._signals, command.id, command.attempt)
+                journal.end(Ended(status="cancelled", reason=f"cancelled by {actor.name}"))
 
     def get(self, actor: Actor, command_id: str) -> Command:
         with self._store.read() as db:
@@ -147,12 +165,9 @@ class Commands:
     ) -> None:
         admit(db, user, self._limits().of(user))
         row = {"id": attempt_id, "command": command_id, "user": user, "snapshot": snapshot, "status": "queued"}
-        db.execute(attempts.insert(), row)
+        db.execute(attempts.insert(), row | {"trace": traceparent()})
         JournalWriter(db, self._signals, command_id, attempt_id).append(Queued(snapshot=snapshot))
         self._queues.enqueue(db, ATTEMPTS, attempt_id, partition=conversation)
-
-    def _journal(self, db: Db, command: Row) -> JournalWriter:
-        return JournalWriter(db, self._signals, command.id, command.attempt)
 
 
 def _conversation(db: Db, actor: Actor, request: NewCommand) -> str:

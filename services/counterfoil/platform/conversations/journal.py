@@ -23,7 +23,7 @@ _NUMBER = (
 _NEXT_EPOCH = commands.update().where(_THIS_COMMAND).values(epoch=commands.c.epoch + 1).returning(commands.c.epoch)
 _SPEND = _THIS_ATTEMPT.values({name: attempts.c[name] + sa.bindparam(f"more_{name}") for name in USAGE})
 _HAPPENINGS = (
-    sa.select(events.c.data)
+    sa.select(events.c.data, events.c.step)
     .where(events.c.command == sa.bindparam("command"), events.c.attempt == sa.bindparam("attempt"))
     .where(events.c.type.in_(sa.bindparam("types", expanding=True)))
     .order_by(events.c.id)
@@ -38,11 +38,13 @@ class JournalWriter:
     signals: Signals
     command: str
     attempt: str
+    step: str = ""
 
     def append(self, *happenings: Happening) -> None:
         last = self.db.execute(_NUMBER, {"command_id": self.command, "count": len(happenings)}).scalar_one()
+        place = {"command": self.command, "attempt": self.attempt, "step": self.step}
         rows = [
-            {"command": self.command, "id": number, "attempt": self.attempt, "type": data.type, "data": data}
+            place | {"id": number, "type": data.type, "data": data}
             for number, data in enumerate(happenings, last - len(happenings) + 1)
         ]
         self.db.execute(events.insert(), rows)
@@ -57,7 +59,7 @@ class JournalWriter:
 
     def move_to(self, status: Status, *happenings: Happening) -> int:
         """Change the attempt's status. Returns the new epoch: whichever worker held the old one is fenced out."""
-        self.update(status=status)
+        self.update(status=status, step=self.step)
         self.append(*happenings)
         if status not in ACTIVE:
             self.signals.changed(self.db, status_topic(self.command))
@@ -70,7 +72,7 @@ class JournalWriter:
     def warn(self, warnings: Collection[str]) -> None:
         if warnings:
             earlier = self.db.execute(sa.select(attempts.c.warnings).filter_by(id=self.attempt)).scalar_one()
-            self.update(warnings=[*earlier, *warnings])
+            self.update(warnings=list(dict.fromkeys([*earlier, *warnings])))
 
     def update(self, **columns: object) -> None:
         self.db.execute(_THIS_ATTEMPT, {"attempt_id": self.attempt, **columns})
@@ -83,3 +85,14 @@ def status_topic(command_id: str) -> str:
 
 def happenings(db: Db, command: str, attempt: str, types: Collection[str]) -> list[Happening]:
     return list(db.scalars(_HAPPENINGS, {"command": command, "attempt": attempt, "types": list(types)}))
+
+
+def by_step(db: Db, command: str, attempt: str, types: Collection[str]) -> list[tuple[Happening, str]]:
+    rows = db.execute(_HAPPENINGS, {"command": command, "attempt": attempt, "types": list(types)})
+    return [(row.data, row.step) for row in rows]
+
+
+def parked_journal(db: Db, signals: Signals, command: str, attempt: str) -> JournalWriter:
+    """For the result that a parked attempt waits for, which belongs to the step that parked it."""
+    step = db.execute(sa.select(attempts.c.step).filter_by(id=attempt)).scalar_one()
+    return JournalWriter(db, signals, command, attempt, step)

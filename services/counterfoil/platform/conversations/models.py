@@ -3,6 +3,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from counterfoil.harness.teams.handoff import Handoff
+from counterfoil.harness.teams.layout import Checkpoint
 from counterfoil.harness.transcript import Prompt, Result, Turn, Usage
 from counterfoil.platform.models import Name, Ordinal, Request, Text, View
 from counterfoil.platform.publishing.models import Action
@@ -25,8 +27,11 @@ class NewCommand(Request):
     source: Name
     text: Words
     conversation: Name | None = None
-    contract: Name = "sql"
+    contract: Name | None = None
+    """By default the agent's own, which is `sql` for the SQL agent."""
     agent: Name = "sql"
+    checkpoints: tuple[Checkpoint, ...] = Field((), max_length=2)
+    """Where a team waits for your approval."""
     revise: Reference | None = None
 
 
@@ -86,6 +91,7 @@ class Command(View):
     conversation: str
     source: str
     text: str
+    agent: str
     contract: str
     status: Status
     outcome: Outcome | None
@@ -153,6 +159,8 @@ class Asked(View):
     call: str
     question: str
     options: list[str]
+    checkpoint: bool = False
+    """It asks for an approval, which only a person can give."""
 
 
 class Answered(View):
@@ -182,6 +190,7 @@ Happening = Annotated[
     | Turn
     | Result
     | Prompt
+    | Handoff
     | Saved
     | Conflicted
     | Operated
@@ -196,6 +205,8 @@ Happening = Annotated[
 class Event(View):
     id: int
     attempt: str
+    step: str
+    """In a team, the step that it belongs to."""
     created_at: datetime
     data: Happening
 

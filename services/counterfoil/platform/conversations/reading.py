@@ -14,7 +14,7 @@ from counterfoil.platform.publishing.tables import operations
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.database import Db, Row
 
-_OF_THE_COMMAND = "id", "conversation", "source", "text", "contract", "last_event", "created_at"
+_OF_THE_COMMAND = "id", "conversation", "source", "text", "agent", "contract", "last_event", "created_at"
 _OF_ITS_LAST_ATTEMPT = "status", "outcome", "reason", "summary", "acknowledged", "warnings"
 
 _COMMAND = commands.select().where(commands.c.id == sa.bindparam("id"))

@@ -1,5 +1,6 @@
 import sqlalchemy as sa
 
+from counterfoil.harness.teams.layout import Checkpoint
 from counterfoil.platform.conversations.models import Acknowledgement, Happening, Reference
 from counterfoil.platform.store.columns import Json, created_at, metadata, required
 
@@ -49,6 +50,7 @@ commands = sa.Table(
     required("contract", sa.Text),
     required("agent", sa.Text),
     sa.Column("revise", Json(Reference)),
+    required("checkpoints", Json(tuple[Checkpoint, ...])),
     required("attempt", sa.Text),
     # Rises whenever the command changes hands. A worker commits only while it is the one that the worker took.
     required("epoch", sa.Integer, default=0),
@@ -72,13 +74,15 @@ attempts = sa.Table(
     required("delivered", Json(list[str]), default=list),
     required("acknowledged", Json(list[Acknowledgement]), default=list),
     required("warnings", Json(list[str]), default=list),
+    required("step", sa.Text, default=""),
     sa.Column("model", sa.Text),
+    sa.Column("trace", sa.Text),  # The W3C traceparent of the request that queued it, if traces are on.
     *(required(name, kind, default=0) for name, kind in USAGE.items()),
     created_at(),
     sa.Index(None, "user", "status"),
 )
 """`delivered` holds report ids, each of which is the evidence of one of the attempt's save receipts.
-`model` is the one that answered last."""
+`step` is the step of a team that last parked it, and `model` the one that answered last."""
 
 spending = sa.Table(
     "spending",
@@ -96,6 +100,7 @@ events = sa.Table(
     sa.Column("command", sa.ForeignKey("commands.id"), primary_key=True),
     sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
     required("attempt", sa.ForeignKey("attempts.id")),
+    required("step", sa.Text),
     required("type", sa.Text),
     required("data", Json(Happening)),
     created_at(),

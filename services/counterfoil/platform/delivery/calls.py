@@ -10,13 +10,15 @@ from pydantic import Field
 
 from counterfoil.errors import CounterfoilError
 from counterfoil.harness.protocols import Accepted, Parked
-from counterfoil.harness.transcript import Call, Prompt, Result, Turn
+from counterfoil.harness.snapshot import Skill, Snapshot
+from counterfoil.harness.transcript import Call, Prompt, Result, Turn, refusal
 from counterfoil.platform.catalog.trusted import Catalogs
+from counterfoil.platform.conversations.journal import JournalWriter
 from counterfoil.platform.conversations.models import Asked, Ended, Refused
+from counterfoil.platform.delivery.contracts import Contract
 from counterfoil.platform.delivery.facts import gather_facts
 from counterfoil.platform.delivery.gate import Claim, Ruling, rule
 from counterfoil.platform.delivery.lease import Lease
-from counterfoil.platform.delivery.snapshots import CommandSnapshot
 from counterfoil.platform.delivery.tools.tool import Arguments, Caller, Tool
 from counterfoil.platform.models import Text
 from counterfoil.platform.store.database import Db
@@ -24,14 +26,15 @@ from counterfoil.platform.store.database import Db
 log = structlog.get_logger()
 
 
-def caller(db: Db, lease: Lease, snapshot: CommandSnapshot) -> Caller:
-    return Caller(lease.actor(db), lease.source, snapshot.contract.check_options(), snapshot.skills, lease.assignment)
+def caller(db: Db, lease: Lease, contract: Contract, skills: tuple[Skill, ...] = ()) -> Caller:
+    return Caller(lease.actor(db), lease.source, contract.check_options(), skills, lease.assignment)
 
 
 @dataclass(frozen=True)
 class JournalledTool:
     lease: Lease
-    snapshot: CommandSnapshot
+    contract: Contract
+    agent: Snapshot
     tool: Tool[Any]
 
     @property
@@ -45,7 +48,7 @@ class JournalledTool:
 
     def _run(self, call: Call, arguments: Arguments) -> Result:
         with self.lease.store.read() as db:
-            today = caller(db, self.lease, self.snapshot)
+            today = caller(db, self.lease, self.contract, self.agent.skills)
         try:
             effect = self.tool.prepare(today, arguments)
             with self.lease.transaction() as journal:
@@ -85,7 +88,7 @@ class AskUser:
 @dataclass(frozen=True)
 class ReceiptGate:
     lease: Lease
-    snapshot: CommandSnapshot
+    contract: Contract
     catalogs: Catalogs
     arguments = Claim
 
@@ -94,19 +97,19 @@ class ReceiptGate:
     ) -> Accepted | Result | Prompt:
         return await asyncio.to_thread(self._judge, call, arguments or Claim(summary=said[-1].text), said)
 
+    async def rehearse(self, call: Call | None, arguments: Claim | None, said: Sequence[Turn]) -> str | Result | Prompt:
+        return await asyncio.to_thread(self._rehearse, call, arguments or Claim(summary=said[-1].text), said)
+
     def ruling(self, db: Db, claim: Claim, said: Sequence[Turn]) -> Ruling:
         tables = self.catalogs.granted(db, self.lease.actor(db), self.lease.source)
         facts = gather_facts(db, self.lease.assignment, tables, claim.summary, (turn.text for turn in said))
-        return rule(claim, facts, self.snapshot.contract)
+        return rule(claim, facts, self.contract)
 
     def _judge(self, call: Call | None, claim: Claim, said: Sequence[Turn]) -> Accepted | Result | Prompt:
         with self.lease.transaction() as journal:
             ruling = self.ruling(journal.db, claim, said)
             if ruling.gaps:
-                text = "\n- ".join(["The platform did not accept this as done:", *ruling.gaps])
-                entry = Result(call.id, call.name, text, failed=True) if call else Prompt(text)
-                journal.append(Refused(gaps=list(ruling.gaps)), entry)
-                return entry
+                return _refuse(journal, call, ruling)
             codes = {risk.code for revision in ruling.delivered for risk in revision.report.risks}
             journal.update(
                 summary=claim.summary,
@@ -116,3 +119,16 @@ class ReceiptGate:
             journal.warn(ruling.warnings)
             journal.end(Ended(status="succeeded", outcome=ruling.outcome))
         return Accepted()
+
+    def _rehearse(self, call: Call | None, claim: Claim, said: Sequence[Turn]) -> str | Result | Prompt:
+        with self.lease.transaction() as journal:
+            ruling = self.ruling(journal.db, claim, said)
+            if ruling.gaps:
+                return _refuse(journal, call, ruling)
+            return "\n\n".join([claim.summary, *(revision.sql for revision in ruling.delivered)])
+
+
+def _refuse(journal: JournalWriter, call: Call | None, ruling: Ruling) -> Result | Prompt:
+    entry = refusal(call, "\n- ".join(["The platform did not accept this as done:", *ruling.gaps]))
+    journal.append(Refused(gaps=list(ruling.gaps)), entry)
+    return entry

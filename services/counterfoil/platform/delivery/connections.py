@@ -4,6 +4,7 @@ import asyncio
 from typing import TYPE_CHECKING
 
 from counterfoil.errors import Unavailable
+from counterfoil.harness.chats import connection_pool, open_chat
 from counterfoil.harness.fallback import WithFallback
 from counterfoil.harness.protocols import Model
 from counterfoil.harness.providers import Endpoint
@@ -43,16 +44,5 @@ class ModelConnections:
         return self._chats[key]
 
     def _new_chat(self, endpoint: Endpoint, settings: ModelSettings) -> Model:
-        import httpx2
-        from openai import DefaultAioHttpClient
-
-        # A redirect could carry a key to another address. The users' limits bound the connections.
-        unbounded = httpx2.Limits(max_connections=100_000, keepalive_expiry=5)
-        self._http = self._http or DefaultAioHttpClient(follow_redirects=False, limits=unbounded)
-        if endpoint.provider == "anthropic":
-            from counterfoil.harness.anthropic_chat import AnthropicChat
-
-            return AnthropicChat(endpoint, settings, self._http)
-        from counterfoil.harness.openai_chat import OpenAIChat
-
-        return OpenAIChat(endpoint, settings, self._http)
+        self._http = self._http or connection_pool()
+        return open_chat(endpoint, settings, self._http)

@@ -3,21 +3,22 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, Self, TypeVar
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from counterfoil.checks.check import Options
 from counterfoil.errors import Invalid
 from counterfoil.harness.skills import read_skill
 from counterfoil.harness.snapshot import Budget, Frozen, Skill
+from counterfoil.harness.teams.layout import Layout
 from counterfoil.platform.conversations.models import Outcome
 from counterfoil.reloading import Reloading
 from counterfoil.sql.kinds import OPTIONAL_KINDS
 from counterfoil.validation import read_yaml
 
 T = TypeVar("T")
-PATTERNS = "contracts/*.y*ml", "contracts/agents/*.y*ml", "skills/*/SKILL.md"
+PATTERNS = "contracts/*.y*ml", "contracts/agents/*.y*ml", "contracts/teams/*.y*ml", "skills/*/SKILL.md"
 
 
 class Contract(Frozen):
@@ -25,6 +26,8 @@ class Contract(Frozen):
 
     description: str
     outcomes: tuple[Outcome, ...] = Field(min_length=1)
+    deliverable: Literal["sql", "report"] = "sql"
+    """With `report`, every figure in a summary or a plain answer must cite a stored result too."""
     statements: tuple[str, ...] = ()
     settings: tuple[str, ...] = ()
     never_acknowledge: tuple[str, ...] = ("unwritten_columns",)
@@ -42,25 +45,59 @@ class Contract(Frozen):
         return Options(statements=frozenset(self.statements), settings=frozenset(self.settings))
 
 
-class Agent(Frozen):
+class Offer(Frozen):
+    """What a user can send a command to."""
+
     description: str
+    contracts: tuple[str, ...] = ()
+    """Those that it may work under, the first by default. With none named: any, and `sql` by default."""
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        """What a user may choose with it: a contract, and each checkpoint by its name."""
+        return () if self.contracts else ("contract",)
+
+    def contract(self, wanted: str | None) -> str:
+        if wanted and self.contracts and wanted not in self.contracts:
+            raise Invalid("unknown_contract", f"this agent works under {' or '.join(self.contracts)}, not {wanted}")
+        return wanted or next(iter(self.contracts), "sql")
+
+
+class Agent(Offer):
     model: str = "default"
     prompt: str
     tools: tuple[str, ...]
     skills: tuple[str, ...] | None = None
     """All of them, unless some are named."""
+    budget: Budget = Budget()
+    """Each limit that is stated here lowers the contract's."""
+
+
+class Team(Offer, Layout):
+    agents: dict[str, Agent] = {}
+    """Its own. It may also name any in `contracts/agents`."""
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return (*super().options, "result", *(["plan"] if any(stage.plans for stage in self.stages) else []))
+
+    @model_validator(mode="after")
+    def _uses_its_agents(self) -> Self:
+        if idle := set(self.agents) - self.names:
+            raise ValueError(f"the agent {min(idle)} has no place; name it in a stage, or as the critic")
+        return self
 
 
 @dataclass(frozen=True, eq=False)
 class Shelf:
     contracts: Mapping[str, Contract]
-    agents: Mapping[str, Agent]
+    agents: Mapping[str, Agent | Team]
     skills: Mapping[str, Skill]
 
     def contract(self, name: str) -> Contract:
         return choose("contract", name, self.contracts)
 
-    def agent(self, name: str) -> Agent:
+    def agent(self, name: str) -> Agent | Team:
         return choose("agent", name, self.agents)
 
 
@@ -72,10 +109,13 @@ class Library(Reloading[Shelf]):
         self._roots = roots
 
     def _shelve(self) -> Shelf:
-        contracts, agents, skills = map(self._find, PATTERNS)
+        contracts, agents, teams, skills = map(self._find, PATTERNS)
         return Shelf(
             _by_stem(contracts, lambda path: read_yaml(path, Contract)),
-            _by_stem(agents, lambda path: read_yaml(path, Agent)),
+            {
+                **_by_stem(agents, lambda path: read_yaml(path, Agent)),
+                **_by_stem(teams, lambda path: read_yaml(path, Team)),
+            },
             {skill.name: skill for skill in map(read_skill, skills)},
         )
 

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import sqlalchemy as sa
 
@@ -54,13 +54,19 @@ class Lease:
     source: str
     snapshot: str
     allowance: Allowance
+    trace: str | None = None
 
     @contextmanager
     def transaction(self) -> Iterator[JournalWriter]:
         with self.store.write() as db:
             if db.scalar(_EPOCH, {"id": self.assignment.command}) != self.epoch:
                 raise LeaseLost
-            yield JournalWriter(db, self.signals, self.assignment.command, self.assignment.attempt)
+            work = self.assignment
+            yield JournalWriter(db, self.signals, work.command, work.attempt, work.step)
+
+    def at(self, step: str) -> "Lease":
+        """The same hold, for one step of a team."""
+        return replace(self, assignment=replace(self.assignment, step=step))
 
     def actor(self, db: Db) -> Actor:
         """The requester's permissions now, held by an agent: a model can neither approve, confirm nor accept."""
@@ -75,7 +81,7 @@ class Lease:
 
     def admit_call(self) -> None:
         if self.allowance.refusal:
-            raise Exhausted(self.allowance.refusal.message)
+            raise Exhausted(self.allowance.refusal.message, self.allowance.refusal.code)
 
     async def record(self, entry: Entry) -> None:
         await asyncio.to_thread(self.append, entry)

@@ -49,7 +49,7 @@ class ModelConfig(Section):
         usual = behaviour(self.provider, self.address)
         given = self.model_dump(include=set(ModelSettings.model_fields), exclude_none=True)
         return ModelSettings.model_validate(
-            {"context_tokens": usual.context_tokens, "stall_seconds": usual.stall_seconds}
+            usual.settings
             | given
             | {
                 "name": name,
@@ -61,10 +61,8 @@ class ModelConfig(Section):
         )
 
     def endpoint(self) -> Endpoint:
-        """The provider's usual key goes only to the provider's own address."""
-        variable = PROVIDERS[self.provider].key_variable
-        usual = variable and self.address.rstrip("/") == PROVIDERS[self.provider].address().rstrip("/")
-        key = self.api_key or Secret(f"${{{variable}}}" if usual else "")
+        variable = PROVIDERS[self.provider].key_variable_for(self.address)
+        key = self.api_key or Secret(f"${{{variable}}}" if variable else "")
         headers = tuple((name, _header_value(name, value)) for name, value in self.headers.items())
         return Endpoint(self.provider, self.address, _header_value("api_key", key), headers)
 

@@ -1,9 +1,8 @@
 """Run one attempt: take it, prefetch, loop until the gate, a question or the budget stops it."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import sqlalchemy as sa
 import structlog
@@ -11,33 +10,31 @@ import structlog
 from counterfoil.errors import CounterfoilError
 from counterfoil.harness.budget import Exhausted
 from counterfoil.harness.context import Opening
-from counterfoil.harness.loop import Loop
-from counterfoil.harness.protocols import Model, ModelFailed
-from counterfoil.harness.snapshot import ModelSettings
-from counterfoil.harness.tools import ASK_USER
-from counterfoil.harness.transcript import Entry, Prompt, Result, Turn, Usage
+from counterfoil.harness.protocols import Accepted, ModelFailed
 from counterfoil.platform.access.authenticator import Authenticator
-from counterfoil.platform.catalog.trusted import Catalogs
-from counterfoil.platform.conversations.journal import JournalWriter, happenings
-from counterfoil.platform.conversations.models import ACTIVE, Ended, Prefetched, Refused, Started
+from counterfoil.platform.conversations.journal import JournalWriter, by_step, happenings
+from counterfoil.platform.conversations.models import ACTIVE, Ended, Happening, Prefetched, Refused, Started
 from counterfoil.platform.conversations.reading import locked_command, status_of
 from counterfoil.platform.conversations.spending import has_free_place
 from counterfoil.platform.conversations.tables import attempts, commands
 from counterfoil.platform.conversations.user_limits import UserLimits
-from counterfoil.platform.delivery.calls import AskUser, JournalledTool, ReceiptGate, caller
+from counterfoil.platform.delivery.calls import ReceiptGate, caller
 from counterfoil.platform.delivery.gate import Claim
 from counterfoil.platform.delivery.history import earlier_commands
+from counterfoil.platform.delivery.host import REPLAYED, AttemptHost, Equipment
 from counterfoil.platform.delivery.lease import Allowance, Lease, LeaseLost
 from counterfoil.platform.delivery.prefetch import Prefetch
 from counterfoil.platform.delivery.snapshots import CommandSnapshot, Snapshots
-from counterfoil.platform.delivery.tools.tool import Assignment, Tool
+from counterfoil.platform.delivery.tools.tool import Assignment
 from counterfoil.platform.delivery.waiting import NoPlace, WaitingLines
 from counterfoil.platform.store.database import Db, Store
 from counterfoil.platform.store.signals import Signals
+from counterfoil.platform.telemetry import measures
+from counterfoil.platform.usage.failures import record_failure
 
 log = structlog.get_logger()
 
-_ATTEMPT = sa.select(attempts.c.command, attempts.c.snapshot).where(attempts.c.id == sa.bindparam("id"))
+_ATTEMPT = sa.select(*attempts.c["command", "snapshot", "trace"]).where(attempts.c.id == sa.bindparam("id"))
 
 
 class Runner:
@@ -46,19 +43,15 @@ class Runner:
         store: Store,
         signals: Signals,
         authenticator: Authenticator,
-        catalogs: Catalogs,
         snapshots: Snapshots,
-        tools: Mapping[str, Tool[Any]],
-        connect: Callable[[ModelSettings | None], Model],
+        equipment: Equipment,
         limits: Callable[[], UserLimits] = UserLimits,
     ) -> None:
         self._store = store
         self._signals = signals
         self._authenticator = authenticator
-        self._catalogs = catalogs
         self._snapshots = snapshots
-        self._tools = tools
-        self._connect = connect
+        self._equipment = equipment
         self._limits = limits
         self._lines = WaitingLines()
         self._running: dict[asyncio.Task[None], Lease] = {}
@@ -106,57 +99,61 @@ class Runner:
             allowance = Allowance(command.user, self._limits)
             allowance.read(db)
             epoch = JournalWriter(db, self._signals, command.id, attempt_id).move_to("running", Started())
-        assignment = Assignment(command.conversation, command.id, attempt_id, command.text, command.revise)
+        asked = command.text, command.revise, command.checkpoints
+        assignment = Assignment(command.conversation, command.id, attempt_id, *asked)
         terms = command.user, command.role, command.source, attempt.snapshot
-        return Lease(self._store, self._signals, self._authenticator, assignment, epoch, *terms, allowance)
+        return Lease(
+            self._store, self._signals, self._authenticator, assignment, epoch, *terms, allowance, trace=attempt.trace
+        )
 
     def _may_start(self, db: Db, user: str, first_in_line: bool) -> bool:
         is_next = first_in_line or not self._lines.has_line(user)
         return is_next and has_free_place(db, user, self._limits().of(user))
 
     async def _run_or_fail(self, lease: Lease) -> None:
-        try:
+        with measures.attempt(lease.trace, command=lease.assignment.command, attempt=lease.assignment.attempt) as seen:
             try:
-                await self._run_loop(lease)
-            except ModelFailed as error:
-                await asyncio.to_thread(self._fail, lease, str(error), error.spent)
-            except (CounterfoilError, Exhausted) as error:
-                await asyncio.to_thread(self._fail, lease, str(error))
-            except (LeaseLost, sa.exc.OperationalError):
-                raise  # The worker takes the attempt again once the store is back.
-            except Exception as error:
-                log.exception("attempt_crashed")
-                await asyncio.to_thread(self._fail, lease, f"internal error ({type(error).__name__}); see the log")
-        except LeaseLost:
-            log.info("attempt_lost")
+                try:
+                    seen.outcome = await self._run_loop(lease)
+                except (ModelFailed, CounterfoilError, Exhausted) as error:
+                    seen.fail(await asyncio.to_thread(self._fail, lease, error))
+                except (LeaseLost, sa.exc.OperationalError):
+                    raise  # The worker takes the attempt again once the store is back.
+                except Exception as error:
+                    log.exception("attempt_crashed")
+                    crash = CounterfoilError("internal_error", f"internal error ({type(error).__name__}); see the log")
+                    seen.fail(await asyncio.to_thread(self._fail, lease, crash))
+            except LeaseLost:
+                seen.outcome = "interrupted"
+                log.info("attempt_lost")
 
-    async def _run_loop(self, lease: Lease) -> None:
+    async def _run_loop(self, lease: Lease) -> str:
         snapshot, opening, recorded = await asyncio.to_thread(self._open, lease)
-        tools = {name: JournalledTool(lease, snapshot, tool) for name, tool in self._tools.items()}
-        gate = ReceiptGate(lease, snapshot, self._catalogs)
-        loop = Loop(snapshot, self._connect(snapshot.model), {**tools, ASK_USER: AskUser(lease)}, gate, lease)
+        host = AttemptHost(lease, snapshot.contract, self._equipment, recorded)
         try:
-            stop = await loop.run(opening, recorded)
+            stop = await host.run(snapshot.crew, opening)
         except Exhausted as exhausted:
-            gaps = await asyncio.to_thread(self._open_gaps, lease, gate)
-            raise Exhausted(" ".join([f"{exhausted}.", *(["Still open:", *gaps] if gaps else [])])) from None
+            gaps = await asyncio.to_thread(self._open_gaps, lease, host.gate(lease))
+            raise Exhausted(
+                " ".join([f"{exhausted}.", *(["Still open:", *gaps] if gaps else [])]), exhausted.code
+            ) from None
         log.info("attempt_stopped", by=type(stop).__name__.lower())
+        return "succeeded" if isinstance(stop, Accepted) else "parked"
 
-    def _open(self, lease: Lease) -> tuple[CommandSnapshot, Opening, list[Entry]]:
+    def _open(self, lease: Lease) -> tuple[CommandSnapshot, Opening, list[tuple[Happening, str]]]:
         assignment = lease.assignment
         with self._store.read() as db:
             snapshot = self._snapshots.thaw(db, lease.snapshot)
             past = earlier_commands(db, assignment)
-            journal = happenings(db, assignment.command, assignment.attempt, ["prefetched", "prompt", "turn", "result"])
-        prefetched = next((data for data in journal if isinstance(data, Prefetched)), None)
+            recorded = by_step(db, assignment.command, assignment.attempt, ["prefetched", *REPLAYED])
+        prefetched = next((data for data, _ in recorded if isinstance(data, Prefetched)), None)
         evidence = prefetched or self._prefetch(lease, snapshot)
-        recorded = [data for data in journal if isinstance(data, Prompt | Turn | Result)]
         return snapshot, Opening(past, evidence.text, evidence.notes, assignment.request), recorded
 
     def _prefetch(self, lease: Lease, snapshot: CommandSnapshot) -> Prefetched:
         with self._store.read() as db:
-            today = caller(db, lease, snapshot)
-            tables = self._catalogs.granted(db, today.actor, lease.source)
+            today = caller(db, lease, snapshot.contract)
+            tables = self._equipment.catalogs.granted(db, today.actor, lease.source)
             prefetch = Prefetch(today, lease.assignment, tables, snapshot.contract.prefetch_tokens)
             prefetch.read(db)
         with lease.transaction() as journal:
@@ -173,9 +170,13 @@ class Runner:
                 return steps[-1].gaps
             return list(gate.ruling(journal.db, Claim(summary=""), ()).gaps)
 
-    def _fail(self, lease: Lease, reason: str, spent: Usage | None = None) -> None:
+    def _fail(self, lease: Lease, error: ModelFailed | CounterfoilError | Exhausted) -> str:
+        """Returns the reason's code."""
+        spent, model = (error.spent, error.model) if isinstance(error, ModelFailed) else (None, "")
         with lease.transaction() as journal:
             if spent and spent.tokens:
                 journal.spend(lease.user, spent)
-            journal.end(Ended(status="failed", reason=reason))
-        log.info("attempt_stopped", by="failure")
+            journal.end(Ended(status="failed", reason=str(error)))
+            record_failure(journal.db, journal.attempt, error.code, model)
+        log.info("attempt_stopped", by="failure", reason=error.code)
+        return error.code

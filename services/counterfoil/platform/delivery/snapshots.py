@@ -5,22 +5,31 @@ from functools import lru_cache
 
 from pydantic import BaseModel
 
-from counterfoil.errors import Conflict
+from counterfoil.errors import Conflict, Invalid
 from counterfoil.harness.pages import ReadResult
 from counterfoil.harness.providers import Endpoint
-from counterfoil.harness.snapshot import ModelSettings, Snapshot
+from counterfoil.harness.snapshot import Frozen, ModelSettings, Skill, Snapshot, ToolSchema
+from counterfoil.harness.teams.roster import TEAM_TOOLS, Roster, roster_of
 from counterfoil.harness.tools import FINISH, READ_RESULT, tool_schema
+from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.config import Config
+from counterfoil.platform.conversations.commands import Freeze
+from counterfoil.platform.conversations.models import NewCommand
 from counterfoil.platform.conversations.tables import snapshots
-from counterfoil.platform.delivery.contracts import Contract, Library, Shelf, choose
+from counterfoil.platform.delivery.contracts import Agent, Contract, Library, Shelf, Team, choose
 from counterfoil.platform.delivery.model_config import frozen_settings
 from counterfoil.platform.store.database import Db
 
 USE_LATEST = "retry with the latest snapshot (`counterfoil command retry --latest`)"
 
 
-class CommandSnapshot(Snapshot):
+class CommandSnapshot(Frozen):
     contract: Contract
+    crew: Snapshot | Roster
+    """One agent, or a team."""
+
+    def agents(self) -> list[Snapshot]:
+        return [self.crew] if isinstance(self.crew, Snapshot) else list(self.crew.members())
 
 
 class Snapshots:
@@ -32,17 +41,26 @@ class Snapshots:
         self._content = lru_cache(maxsize=64)(self._build)
         self._thawed: dict[str, CommandSnapshot] = {}
 
-    def freeze(self, contract: str, agent: str) -> str:
-        shelf = self._library()
-        name, models = shelf.agent(agent).model, self._config().models
-        return self._content(shelf, contract, agent, frozen_settings(models, name) if name in models else None)
+    def freeze(self, actor: Actor, request: NewCommand) -> Freeze:
+        offer = self._library().agent(request.agent)
+        if missing := set(request.checkpoints) - set(offer.options):
+            raise Invalid("no_checkpoint", f"{request.agent} has no checkpoint for a {min(missing)}; leave it out")
+        contract = offer.contract(request.contract)
+        return Freeze(contract, self.of(contract, request.agent))
+
+    def of(self, contract: str, agent: str) -> str:
+        shelf, models = self._library(), self._config().models
+        wanted = {member.model for member in _members(shelf, agent).values()}
+        settings = tuple(frozen_settings(models, name) for name in sorted(wanted) if name in models)
+        return self._content(shelf, contract, agent, settings)
 
     def thaw(self, db: Db, sha256: str) -> CommandSnapshot:
         if sha256 not in self._thawed:
             content = db.execute(snapshots.select().filter_by(sha256=sha256)).one().content
             snapshot = CommandSnapshot.model_validate_json(content)
-            if changed := [tool.name for tool in snapshot.tools if self._schemas.get(tool.name) != tool]:
-                raise Conflict("snapshot_outdated", f"the tool {changed[0]} has changed since; {USE_LATEST}")
+            for tool in (tool for agent in snapshot.agents() for tool in agent.tools if not tool.origin):
+                if tool != self._schemas.get(tool.name) and tool not in TEAM_TOOLS:
+                    raise Conflict("snapshot_outdated", f"the tool {tool.name} has changed since; {USE_LATEST}")
             self._thawed[sha256] = snapshot
         return self._thawed[sha256]
 
@@ -53,16 +71,35 @@ class Snapshots:
             raise Conflict("snapshot_outdated", f"the endpoint of the model {settings.name} has changed; {USE_LATEST}")
         return model.endpoint()
 
-    def _build(self, shelf: Shelf, contract_name: str, agent_name: str, model: ModelSettings | None) -> str:
-        contract, agent = shelf.contract(contract_name), shelf.agent(agent_name)
-        skills = sorted(shelf.skills) if agent.skills is None else agent.skills
-        return CommandSnapshot(
-            model=model,
-            prompt=f"{agent.prompt.strip()}\n\n# Contract\n{contract.description.strip()}",
-            skills=tuple(choose("skill", name, shelf.skills) for name in skills),
-            tools=tuple(
-                choose("tool", name, self._schemas) for name in dict.fromkeys((*agent.tools, READ_RESULT, FINISH))
-            ),
-            budget=contract.budget,
-            contract=contract,
-        ).model_dump_json()
+    def _build(self, shelf: Shelf, contract_name: str, name: str, models: tuple[ModelSettings, ...]) -> str:
+        contract, offer = shelf.contract(contract_name), shelf.agent(name)
+        answerable = offer.stages[-1].agent if isinstance(offer, Team) else name
+        members = {}
+        for each, agent in _members(shelf, name).items():
+            duty = f"\n\n# Contract\n{contract.description.strip()}" if each == answerable else ""
+            members[each] = Snapshot(
+                name=each,
+                description=agent.description,
+                model=next((model for model in models if model.name == agent.model), None),
+                prompt=agent.prompt.strip() + duty,
+                skills=self._skills(shelf, agent),
+                tools=self._tools(shelf, agent),
+                budget=contract.budget.narrowed(agent.budget),
+            )
+        crew = roster_of(offer, members, contract.budget) if isinstance(offer, Team) else members[name]
+        return CommandSnapshot(contract=contract, crew=crew).model_dump_json()
+
+    def _skills(self, shelf: Shelf, agent: Agent) -> tuple[Skill, ...]:
+        names = sorted(shelf.skills) if agent.skills is None else agent.skills
+        return tuple(choose("skill", name, shelf.skills) for name in names)
+
+    def _tools(self, shelf: Shelf, agent: Agent) -> tuple[ToolSchema, ...]:
+        return tuple(choose("tool", name, self._schemas) for name in dict.fromkeys((*agent.tools, READ_RESULT, FINISH)))
+
+
+def _members(shelf: Shelf, name: str) -> dict[str, Agent]:
+    offer = shelf.agent(name)
+    if isinstance(offer, Agent):
+        return {name: offer}
+    agents = {each: agent for each, agent in shelf.agents.items() if isinstance(agent, Agent)} | offer.agents
+    return {each: choose("agent", each, agents) for each in sorted(offer.names)}

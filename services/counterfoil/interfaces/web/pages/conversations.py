@@ -5,12 +5,13 @@ import contextlib
 import json
 from collections.abc import AsyncIterator
 from functools import partial
-from typing import Annotated
+from typing import Annotated, get_args
 
 from fastapi import Header, Response
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from counterfoil.errors import NotFound
+from counterfoil.harness.teams.layout import Checkpoint
 from counterfoil.interfaces.web.cards import card_of
 from counterfoil.interfaces.web.routing import page_router
 from counterfoil.interfaces.web.templating import url
@@ -63,7 +64,7 @@ def shelf(visit: Visit, id: str) -> Response:
 @router.post("/commands")
 def submit(visit: Visit, form: Form) -> Response:
     revise = {"artifact": form["artifact"], "revision": form["revision"]} if form["artifact"] else None
-    request = form.read(NewCommand, revise=revise)
+    request = form.read(NewCommand, revise=revise, checkpoints=[name for name in get_args(Checkpoint) if form[name]])
     return back_to(visit, visit.platform.commands.submit(visit.actor, request, form.key(visit.actor)))
 
 

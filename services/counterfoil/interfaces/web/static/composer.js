@@ -16,6 +16,8 @@ if (form) {
     sessionStorage.setItem(draft, box.value);
     suggest();
   });
+  showOptions();
+  form.elements.agent.addEventListener("change", showOptions);
   box.addEventListener("keydown", press);
   box.addEventListener("blur", close);
   list.addEventListener("pointerdown", (event) => {
@@ -23,6 +25,14 @@ if (form) {
     const option = event.target.closest("[data-name]");
     if (option) choose(option);
   });
+}
+
+// A disabled field is not sent, so the agent's own default holds.
+function showOptions() {
+  const offered = form.elements.agent.selectedOptions[0].dataset.options.split(" ");
+  for (const label of form.querySelectorAll("[data-option]")) {
+    label.hidden = label.control.disabled = !offered.includes(label.dataset.option);
+  }
 }
 
 function press(event) {

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, model_validator
 
 from counterfoil.checks.check import Options
 from counterfoil.harness.snapshot import Skill
+from counterfoil.harness.teams.layout import Checkpoint
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.conversations.models import Happening, Reference
 from counterfoil.platform.receipts import Receipt, write_receipt
@@ -36,6 +37,9 @@ class Assignment:
     attempt: str
     request: str
     revise: Reference | None
+    checkpoints: tuple[Checkpoint, ...] = ()
+    step: str = ""
+    """In a team."""
 
 
 @dataclass(frozen=True)

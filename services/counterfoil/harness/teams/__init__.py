@@ -1,0 +1,1 @@
+"""Several agents on the one loop: a pipeline, a supervisor with workers, or a planned graph."""

@@ -1,0 +1,38 @@
+"""What a team needs from whoever runs it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from counterfoil.harness.protocols import Gate, Journal, Model, Parked, Tool
+from counterfoil.harness.snapshot import Snapshot
+from counterfoil.harness.teams.handoff import Handoff
+from counterfoil.harness.transcript import Call, Prompt, Result, Turn
+
+
+class RehearsingGate(Gate, Protocol):
+    async def rehearse(self, call: Call | None, arguments: Any, said: Sequence[Turn]) -> str | Result | Prompt:
+        """As `judge`, but in place of ending the attempt, return the work as a reviewer should see it."""
+
+
+@dataclass(frozen=True)
+class Seat:
+    """All that one step works with."""
+
+    model: Model
+    tools: Mapping[str, Tool]
+    journal: Journal
+    gate: RehearsingGate
+
+
+class Host(Protocol):
+    def seat(self, step: str, agent: Snapshot) -> Seat: ...
+
+    async def hand_over(self, step: str, handoff: Handoff) -> None:
+        """Make it durable. The step never runs again."""
+
+    async def ask_approval(self, checkpoint: str, question: str) -> str | Parked:
+        """A person's answer, which stays the same however often this checkpoint is asked."""
+
+    async def warn(self, warning: str) -> None:
+        """Show it with the result, once however often it is given."""

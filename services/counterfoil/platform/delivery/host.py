@@ -1,0 +1,97 @@
+"""Seat an agent, or each step of a team, in one attempt: with its model, the requester's tools and the gate."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from counterfoil.harness import protocols
+from counterfoil.harness.context import Opening
+from counterfoil.harness.loop import Loop
+from counterfoil.harness.protocols import Accepted, Model, Parked
+from counterfoil.harness.snapshot import ModelSettings, Snapshot
+from counterfoil.harness.teams.gates import APPROVE
+from counterfoil.harness.teams.handoff import Handoff
+from counterfoil.harness.teams.host import Seat
+from counterfoil.harness.teams.roster import Roster
+from counterfoil.harness.teams.steps import Steps
+from counterfoil.harness.teams.teamwork import run_team
+from counterfoil.harness.tools import ASK_USER
+from counterfoil.harness.transcript import Entry, Prompt, Result, Turn
+from counterfoil.platform.catalog.trusted import Catalogs
+from counterfoil.platform.conversations.journal import JournalWriter
+from counterfoil.platform.conversations.models import Answered, Asked, Happening
+from counterfoil.platform.delivery.calls import AskUser, JournalledTool, ReceiptGate
+from counterfoil.platform.delivery.contracts import Contract
+from counterfoil.platform.delivery.lease import Lease
+from counterfoil.platform.delivery.tools.tool import Tool
+from counterfoil.platform.telemetry.calls import MeasuredModel, MeasuredTool
+
+REPLAYED = "prompt", "turn", "result", "handoff", "answered"
+"""The events from which an attempt goes on."""
+
+Supplier = Callable[[Lease, Contract, Snapshot], Mapping[str, protocols.Tool]]
+"""Gives an agent the tools that are not built in: those whose frozen schema has an `origin`."""
+
+
+@dataclass(frozen=True)
+class Equipment:
+    catalogs: Catalogs
+    connect: Callable[[ModelSettings | None], Model]
+    tools: Mapping[str, Tool[Any]]
+    suppliers: Sequence[Supplier]
+
+
+@dataclass(frozen=True)
+class AttemptHost:
+    lease: Lease
+    contract: Contract
+    equipment: Equipment
+    recorded: Sequence[tuple[Happening, str]]
+
+    async def run(self, crew: Snapshot | Roster, opening: Opening) -> Accepted | Parked:
+        entries: dict[str, list[Entry]] = defaultdict(list)
+        for data, step in self.recorded:
+            if isinstance(data, Prompt | Turn | Result):
+                entries[step].append(data)
+        if isinstance(crew, Roster):
+            handoffs = {step: data for data, step in self.recorded if isinstance(data, Handoff)}
+            steps = Steps(self, crew.budget, opening, entries, handoffs)
+            return await run_team(crew, steps, self.lease.assignment.checkpoints)
+        seat = self.seat("", crew)
+        return await Loop(crew, seat.model, seat.tools, seat.gate, seat.journal).run(opening, entries[""])
+
+    def seat(self, step: str, agent: Snapshot) -> Seat:
+        lease, built_in = self.lease.at(step), self.equipment.tools
+        tools: dict[str, protocols.Tool] = {ASK_USER: AskUser(lease)}
+        for name in (tool.name for tool in agent.tools if tool.name in built_in):
+            tools[name] = JournalledTool(lease, self.contract, agent, built_in[name])
+        for supply in self.equipment.suppliers:
+            tools.update(supply(lease, self.contract, agent))
+        measured = {name: MeasuredTool(tool) for name, tool in tools.items()}
+        return Seat(MeasuredModel(self.equipment.connect(agent.model)), measured, lease, self.gate(lease))
+
+    def gate(self, lease: Lease) -> ReceiptGate:
+        return ReceiptGate(lease, self.contract, self.equipment.catalogs)
+
+    async def hand_over(self, step: str, handoff: Handoff) -> None:
+        await self._write(step, lambda journal: journal.append(handoff))
+
+    async def ask_approval(self, checkpoint: str, question: str) -> str | Parked:
+        for data, step in self.recorded:
+            if step == checkpoint and isinstance(data, Answered):
+                return data.text
+        asked = Asked(call="", question=question, options=[APPROVE], checkpoint=True)
+        await self._write(checkpoint, lambda journal: journal.move_to("waiting", asked))
+        return Parked()
+
+    async def warn(self, warning: str) -> None:
+        await self._write("", lambda journal: journal.warn([warning]))
+
+    async def _write(self, step: str, write: Callable[[JournalWriter], object]) -> None:
+        def commit() -> None:
+            with self.lease.at(step).transaction() as journal:
+                write(journal)
+
+        await asyncio.to_thread(commit)
