@@ -88,5 +88,5 @@ def _account(restored: "Restored") -> Iterator[str]:
         if names:
             more = f", and {len(names) - 20:,} more (see --format json)" if len(names) > 20 else ""
             yield f"{title}: {', '.join(names[:20])}{more}"
-    yield "No tick since then is run. Tokens and grants are as they were then; revoke again any that were revoked since."
+    yield "No tick since then is run. Tokens and grants are as they were then: revoke again what was revoked since."
     yield "Next, run `counterfoil audit`."

@@ -5,6 +5,7 @@ import shutil
 import time
 from contextlib import closing
 from pathlib import Path
+from urllib.parse import unquote
 
 import sqlalchemy as sa
 import yaml
@@ -42,8 +43,8 @@ def move_store(home: Home, store: Store, url: str) -> Moved:
     config = home.config.resolve()
     draft = config.with_name(f"{config.name}.moving")
     try:
-        _draft_config(config, draft, url)
-        # The write lock keeps a server that starts meanwhile from accepting what would be left behind.
+        _draft_config(config, draft, url, sa.make_url(address).password)
+        # Under the write lock, the tables and the queue are read as of one moment.
         with closing(Store(address)) as new, store.write() as source:
             require_filled(source)
             _require_stopped(source)
@@ -82,12 +83,13 @@ def _copy(source: Db, old: Queues, new: Store) -> tuple[int, int]:
     return rows, len(unfinished)
 
 
-def _draft_config(config: Path, draft: Path, url: str) -> None:
+def _draft_config(config: Path, draft: Path, url: str, password: str | None) -> None:
+    """It keeps its mode, unless it now holds a password."""
     draft.touch(mode=0o600)
     draft.write_text(
         with_database_url(decode(config.read_bytes()) if config.exists() else "", url), "utf-8", newline=""
     )
-    if config.exists() and not sa.make_url(url).password:
+    if config.exists() and not (password and password in unquote(url)):
         shutil.copymode(config, draft)
 
 

@@ -34,7 +34,7 @@ class Backlog(Collector):
 
 def _by_status(db: Db, table: sa.Table, statuses: Sequence[str], *where: sa.ColumnElement[bool]) -> GaugeMetricFamily:
     counted = sa.select(table.c.status, sa.func.count()).where(table.c.status.in_(statuses), *where)
-    counts = {status: count for status, count in db.execute(counted.group_by(table.c.status))}
+    counts = dict(db.execute(counted.group_by(table.c.status)).all())
     gauge = GaugeMetricFamily(f"counterfoil_unfinished_{table.name}", f"Unfinished {table.name}.", labels=["status"])
     for status in statuses:
         gauge.add_metric([status], counts.get(status, 0))
