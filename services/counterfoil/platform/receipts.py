@@ -23,6 +23,7 @@ ReceiptKind = Literal[
     "failed_query",
     "derive",
     "run_code",
+    "call",
     "check",
     "save",
     "conflict",

@@ -19,6 +19,7 @@ from counterfoil.interfaces.api import (
     publishing,
     records,
     tools,
+    toolsets,
     usage,
 )
 from counterfoil.interfaces.api.limits import Limits
@@ -35,6 +36,7 @@ ROUTERS = (
     catalog.router,
     access.router,
     tools.router,
+    toolsets.router,
     notifications.router,
     usage.router,
 )

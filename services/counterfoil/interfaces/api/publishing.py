@@ -8,12 +8,12 @@ from fastapi import APIRouter, Query
 from counterfoil.interfaces.api.dependencies import Caller, Key, Paged, Service, Wait
 from counterfoil.platform.models import Page
 from counterfoil.platform.publishing.models import (
+    AnyOperation,
     Decision,
     Job,
     JobSummary,
     NewConfirmation,
     NewOperation,
-    Operation,
     OperationSummary,
     Resumption,
     Run,
@@ -24,7 +24,7 @@ router = APIRouter(tags=["publishing"])
 
 
 @router.post("/operations", status_code=201)
-async def operate(platform: Service, actor: Caller, request: NewOperation, key: Key, wait: Wait = 0) -> Operation:
+async def operate(platform: Service, actor: Caller, request: NewOperation, key: Key, wait: Wait = 0) -> AnyOperation:
     operation_id = await asyncio.to_thread(platform.operations.request, actor, request, key)
     return await platform.operations.settled(actor, operation_id, wait)
 
@@ -41,14 +41,14 @@ def list_operations(
 
 
 @router.get("/operations/{id}")
-async def get_operation(platform: Service, actor: Caller, id: str, wait: Wait = 0) -> Operation:
+async def get_operation(platform: Service, actor: Caller, id: str, wait: Wait = 0) -> AnyOperation:
     return await platform.operations.settled(actor, id, wait)
 
 
 @router.post("/operations/{id}/confirm")
 async def confirm(
     platform: Service, actor: Caller, id: str, request: NewConfirmation | None = None, wait: Wait = 0
-) -> Operation:
+) -> AnyOperation:
     await asyncio.to_thread(platform.operations.confirm, actor, id, request or NewConfirmation())
     return await platform.operations.settled(actor, id, wait)
 
@@ -56,19 +56,19 @@ async def confirm(
 @router.post("/operations/{id}/approve")
 async def approve(
     platform: Service, actor: Caller, id: str, request: Decision | None = None, wait: Wait = 0
-) -> Operation:
+) -> AnyOperation:
     await asyncio.to_thread(platform.approvals.approve, actor, id, request or Decision())
     return await platform.operations.settled(actor, id, wait)
 
 
 @router.post("/operations/{id}/reject")
-def reject(platform: Service, actor: Caller, id: str, request: Decision | None = None) -> Operation:
+def reject(platform: Service, actor: Caller, id: str, request: Decision | None = None) -> AnyOperation:
     platform.approvals.reject(actor, id, request or Decision())
     return platform.operations.get(actor, id)
 
 
 @router.post("/operations/{id}/cancel")
-async def cancel_operation(platform: Service, actor: Caller, id: str, wait: Wait = 0) -> Operation:
+async def cancel_operation(platform: Service, actor: Caller, id: str, wait: Wait = 0) -> AnyOperation:
     await asyncio.to_thread(platform.backfills.cancel, actor, id)
     return await platform.operations.settled(actor, id, wait)
 
@@ -76,7 +76,7 @@ async def cancel_operation(platform: Service, actor: Caller, id: str, wait: Wait
 @router.post("/operations/{id}/resume")
 async def resume(
     platform: Service, actor: Caller, id: str, request: Resumption | None = None, wait: Wait = 0
-) -> Operation:
+) -> AnyOperation:
     await asyncio.to_thread(platform.backfills.resume, actor, id, request or Resumption())
     return await platform.operations.settled(actor, id, wait)
 

@@ -13,8 +13,12 @@ router = APIRouter(prefix="/tools", tags=["tools"])
 
 
 @router.get("")
-def list_tools(platform: Service, _: Caller) -> Page[ToolDescription]:
-    return Page(items=platform.toolbox.descriptions)
+def list_tools(
+    platform: Service, actor: Caller, toolset: str | None = None, q: str | None = None
+) -> Page[ToolDescription]:
+    """Counterfoil's own, and those of the caller's toolsets. With `q`, those that such a request is offered."""
+    own = [tool for tool in platform.toolbox.descriptions if not q and toolset in (None, tool.toolset)]
+    return Page(items=own + platform.toolsets.descriptions(actor, toolset, q))
 
 
 @router.post("/{name}")

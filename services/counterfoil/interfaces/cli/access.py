@@ -103,7 +103,7 @@ def add(
 @grants.command("list")
 def list_grants(limit: Limit = 200, format_: Format = "text") -> None:
     """List grants."""
-    columns = "id", "subject", "source", "tables", "write", "mask", "rows"
+    columns = "id", "subject", "toolset", "source", "tables", "write", "mask", "rows"
     show_list(client().access.grants(), columns, format_, limit, "None. Try `counterfoil grant add`.")
 
 

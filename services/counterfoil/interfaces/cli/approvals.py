@@ -10,7 +10,7 @@ from counterfoil.interfaces.cli.output import Format, Limit, show, show_list, sh
 from counterfoil.interfaces.cli.remote import client, group
 
 if TYPE_CHECKING:
-    from counterfoil.platform.publishing.models import Operation
+    from counterfoil.platform.publishing.models import AnyOperation
 
 app = group("Review, confirm, approve and reject operations.")
 
@@ -18,7 +18,7 @@ OperationId = Annotated[str, typer.Argument(metavar="OPERATION", help="Its id.")
 Comment = Annotated[str | None, typer.Option(help="Kept with your decision.")]
 Wait = Annotated[float, typer.Option(min=0, max=3_600, help="The most seconds to wait for the result.")]
 WAIT_SECONDS = 600
-COLUMNS = "id", "action", "job", "revision", "requester", "status", "created_at"
+COLUMNS = "id", "action", "job", "tool", "revision", "requester", "status", "created_at"
 EXIT_CODES = {"succeeded": 0, "awaiting_confirmation": 0, "awaiting_approval": 0, "running": 3}
 
 
@@ -74,31 +74,35 @@ def reject(operation: OperationId, comment: Comment = None, format_: Format = "t
     _show(client().operations.reject(operation, comment=comment), format_)
 
 
-def followed(operation: "Operation", seconds: float) -> "Operation":
+def followed(operation: "AnyOperation", seconds: float) -> "AnyOperation":
     """As soon as it is not running, or when the time is up. A terminal shows how far it has come."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
     from counterfoil.interfaces.cli.operation_card import progress_of
 
+    if operation.action == "call":
+        return client().operations.get(operation.id, wait=min(seconds, WAIT_SECONDS))
     deadline, console = time.monotonic() + seconds, Console(stderr=True)
     columns = BarColumn(), TextColumn("{task.description}", markup=False), TimeRemainingColumn()
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("", total=operation.progress.total if operation.progress else None)
-        while operation.status == "running" and (left := deadline - time.monotonic()) > 0:
+        while (
+            operation.action != "call" and operation.status == "running" and (left := deadline - time.monotonic()) > 0
+        ):
             done = operation.progress.done if operation.progress else 0
             bar.update(task, completed=done, description=progress_of(operation))
             operation = client().operations.get(operation.id, wait=min(left, 1))
     return operation
 
 
-def report(operation: "Operation", format_: str, wanted: str = "succeeded") -> None:
+def report(operation: "AnyOperation", format_: str, wanted: str = "succeeded") -> None:
     """Exits with 1 if it ended without success, and with 3 if it is still running."""
     _show(operation, format_)
     raise typer.Exit(0 if operation.status == wanted else EXIT_CODES.get(operation.status, 1))
 
 
-def _show(operation: "Operation", format_: str, *, in_full: bool = False) -> None:
+def _show(operation: "AnyOperation", format_: str, *, in_full: bool = False) -> None:
     from counterfoil.interfaces.cli.operation_card import operation_card
 
     show_result(operation, format_, operation_card(operation, in_full=in_full))

@@ -16,6 +16,7 @@ from counterfoil.interfaces.cli import (
     notifications,
     records,
     sources,
+    toolsets,
 )
 from counterfoil.interfaces.cli.audit import audit
 from counterfoil.interfaces.cli.backups import backup, move, restore
@@ -50,6 +51,7 @@ app.add_typer(commands.app, name="command")
 app.add_typer(artifacts.app, name="artifact")
 app.add_typer(jobs.app, name="job")
 app.add_typer(approvals.app, name="approval")
+app.add_typer(toolsets.app, name="toolset")
 app.add_typer(records.app, name="record")
 app.add_typer(notifications.app, name="notification")
 app.add_typer(access.tokens, name="token")

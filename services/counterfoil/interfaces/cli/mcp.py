@@ -12,7 +12,8 @@ def mcp() -> None:
     from counterfoil.interfaces.mcp.server import create_server
 
     tools = client().tools
-    server = create_server(list(tools.list()), lambda name, arguments: asyncio.to_thread(tools.call, name, arguments))
+    own = list(tools.list(toolset="counterfoil"))
+    server = create_server(own, lambda name, arguments: asyncio.to_thread(tools.call, name, arguments))
 
     async def serve() -> None:
         async with stdio_server() as (incoming, outgoing):

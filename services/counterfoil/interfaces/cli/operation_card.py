@@ -9,14 +9,14 @@ from rich.table import Table
 
 from counterfoil.interfaces.cli.card import report_lines
 from counterfoil.interfaces.cli.output import harmless, styled
-from counterfoil.platform.publishing.models import PENDING, Concern, Operation, Settings
+from counterfoil.platform.publishing.models import PENDING, AnyOperation, CallOperation, Concern, Operation, Settings
 
 COLOURS = {"succeeded": "green", "running": "dim"} | dict.fromkeys(PENDING, "yellow")
 
 
-def operation_card(operation: Operation, *, in_full: bool = False) -> RenderableType:
+def operation_card(operation: AnyOperation, *, in_full: bool = False) -> RenderableType:
     parts: list[RenderableType] = [facts(_facts(operation))]
-    if in_full or operation.action == "preview":
+    if isinstance(operation, Operation) and (in_full or operation.action == "preview"):
         parts += ["", report_lines(operation.report)]
         if operation.review.diff and operation.terms.action == "overwrite":
             parts += ["", _code(operation.review.diff, "diff")]
@@ -24,7 +24,7 @@ def operation_card(operation: Operation, *, in_full: bool = False) -> Renderable
             parts += ["", _code("\n".join(f"{text};" for text in operation.review.statements), "sql")]
     if step := _next_step(operation):
         parts += ["", styled(step, "bold")]
-    subject = " ".join(filter(None, [operation.action, operation.job]))
+    subject = " ".join(filter(None, [operation.action, operation.job or operation.tool]))
     title = styled(f"{subject} · {operation.status.replace('_', ' ')}", "bold")
     return Panel(Group(*parts), title=title, title_align="left", border_style=COLOURS.get(operation.status, "red"))
 
@@ -63,10 +63,27 @@ def progress_of(operation: Operation) -> str:
     return ", ".join(parts)
 
 
-def _facts(operation: Operation) -> Iterator[tuple[str, str | None]]:
-    terms, review, approval, run = operation.terms, operation.review, operation.approval, operation.run
+def _facts(operation: AnyOperation) -> Iterator[tuple[str, str | None]]:
     yield "id", operation.id
     yield "requester", operation.requester + ", through an agent" * operation.by_agent
+    yield from _job_facts(operation) if isinstance(operation, Operation) else _call_facts(operation)
+    if (approval := operation.approval) and approval.decision == "approved":
+        comment = f": {approval.comment}" if approval.comment else ""
+        yield "approved", f"by {approval.approver}{', as the sole approver' * approval.own}{comment}"
+    yield "expires", f"{operation.expires_at.astimezone():%Y-%m-%d %H:%M}" if operation.status in PENDING else None
+    yield "result", operation.reason
+
+
+def _call_facts(operation: CallOperation) -> Iterator[tuple[str, str | None]]:
+    yield "does", operation.terms.description
+    yield "where", operation.terms.target
+    yield "arguments", operation.terms.shown_arguments
+    for earlier in operation.doubts:
+        yield "note", f"An earlier call of this tool, {earlier}, may have taken effect. Look at the service first."
+
+
+def _job_facts(operation: Operation) -> Iterator[tuple[str, str | None]]:
+    terms, review, run = operation.terms, operation.review, operation.run
     yield "steps", "\n".join(step.description for step in terms.steps)
     yield "sha256", terms.sha256
     yield "reads", ", ".join(review.reads)
@@ -78,13 +95,8 @@ def _facts(operation: Operation) -> Iterator[tuple[str, str | None]]:
     yield "once started", ", ".join(f"{tick:%a %Y-%m-%d %H:%M}" for tick in review.next_runs)
     yield from (_concern(concern) for concern in operation.concerns)
     yield from (("note", note) for note in review.notes)
-    if approval and approval.decision == "approved":
-        comment = f": {approval.comment}" if approval.comment else ""
-        yield "approved", f"by {approval.approver}{', as the sole approver' * approval.own}{comment}"
-    yield "expires", f"{operation.expires_at.astimezone():%Y-%m-%d %H:%M}" if operation.status in PENDING else None
     yield "rows", f"{run.rows:,} affected" if run and run.rows is not None and not operation.progress else None
     yield "progress", progress_of(operation)
-    yield "result", operation.reason
 
 
 def _concern(concern: Concern) -> tuple[str, str]:
@@ -94,14 +106,15 @@ def _concern(concern: Concern) -> tuple[str, str]:
     return "to confirm", text
 
 
-def _next_step(operation: Operation) -> str | None:
-    if operation.progress and operation.approval and not operation.cancelled_by:
+def _next_step(operation: AnyOperation) -> str | None:
+    if isinstance(operation, Operation) and operation.progress and operation.approval and not operation.cancelled_by:
         resume = f"counterfoil job resume {operation.id}"
         if operation.status == "failed":
             return f"Mend the cause, then go on from that run: {resume}"
         if operation.status == "unknown":
             return f"Look at that run's tables, then: {resume} --unknown repeat (or skip)"
-    codes = " ".join(dict.fromkeys(concern.code for concern in operation.concerns if not concern.confirmation))
+    concerns = operation.concerns if isinstance(operation, Operation) else ()
+    codes = " ".join(dict.fromkeys(concern.code for concern in concerns if not concern.confirmation))
     return {
         "awaiting_confirmation": f"Nothing is done yet. Confirm: counterfoil approval confirm {operation.id} {codes}",
         "awaiting_approval": f"Nothing is done yet. An approver can run: counterfoil approval approve {operation.id}",

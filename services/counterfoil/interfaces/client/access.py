@@ -53,6 +53,9 @@ class AccessClient:
         body = {"subject": subject, "source": source, "tables": tables, "write": write, "mask": mask, "rows": rows}
         return self._http.call(Grant, "POST", route("grants"), body)
 
+    def grant_toolset(self, subject: str, toolset: str) -> Grant:
+        return self._http.call(Grant, "POST", route("grants"), {"subject": subject, "toolset": toolset})
+
     def grants(self) -> Iterator[Grant]:
         return self._http.pages(Grant, route("grants"))
 

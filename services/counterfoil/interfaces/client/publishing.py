@@ -3,11 +3,22 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Literal
+from typing import Literal, cast
 
 from counterfoil.connectors.schedulers.scheduler import Value
 from counterfoil.interfaces.client.transport import Transport, route
-from counterfoil.platform.publishing.models import Action, Job, JobSummary, Operation, OperationSummary, Run, Status
+from counterfoil.platform.publishing.models import (
+    Action,
+    AnyOperation,
+    Job,
+    JobSummary,
+    Operation,
+    OperationSummary,
+    Run,
+    Status,
+)
+
+_EITHER = cast("type[AnyOperation]", AnyOperation)
 
 
 @dataclass(frozen=True)
@@ -51,20 +62,20 @@ class OperationsClient:
         body = {**subject, **placing, **tries, **chain, **days, "confirm": [*confirm]}
         return self._http.call(Operation, "POST", route("operations"), body, key=idempotency_key, wait=wait)
 
-    def get(self, operation: str, *, wait: float = 0) -> Operation:
+    def get(self, operation: str, *, wait: float = 0) -> AnyOperation:
         """`wait` returns as soon as it is not running."""
-        return self._http.call(Operation, "GET", route("operations", operation), wait=wait)
+        return self._http.call(_EITHER, "GET", route("operations", operation), wait=wait)
 
-    def confirm(self, operation: str, codes: Sequence[str], *, wait: float = 0) -> Operation:
+    def confirm(self, operation: str, codes: Sequence[str], *, wait: float = 0) -> AnyOperation:
         body = {"confirm": [*codes]}
-        return self._http.call(Operation, "POST", route("operations", operation, "confirm"), body, wait=wait)
+        return self._http.call(_EITHER, "POST", route("operations", operation, "confirm"), body, wait=wait)
 
-    def approve(self, operation: str, *, comment: str | None = None, wait: float = 0) -> Operation:
+    def approve(self, operation: str, *, comment: str | None = None, wait: float = 0) -> AnyOperation:
         body = {"comment": comment}
-        return self._http.call(Operation, "POST", route("operations", operation, "approve"), body, wait=wait)
+        return self._http.call(_EITHER, "POST", route("operations", operation, "approve"), body, wait=wait)
 
-    def reject(self, operation: str, *, comment: str | None = None) -> Operation:
-        return self._http.call(Operation, "POST", route("operations", operation, "reject"), {"comment": comment})
+    def reject(self, operation: str, *, comment: str | None = None) -> AnyOperation:
+        return self._http.call(_EITHER, "POST", route("operations", operation, "reject"), {"comment": comment})
 
     def cancel(self, operation: str, *, wait: float = 0) -> Operation:
         """A backfill starts no further run. One that has begun goes on."""

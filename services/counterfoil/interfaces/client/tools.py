@@ -7,14 +7,19 @@ from pydantic import JsonValue
 
 from counterfoil.interfaces.client.transport import Transport, route
 from counterfoil.platform.toolbox.models import ToolDescription, ToolResult
+from counterfoil.platform.toolsets.models import ToolsetSummary
 
 
 @dataclass(frozen=True)
 class ToolsClient:
     _http: Transport
 
-    def list(self) -> Iterator[ToolDescription]:
-        return self._http.pages(ToolDescription, route("tools"))
+    def toolsets(self) -> Iterator[ToolsetSummary]:
+        return self._http.pages(ToolsetSummary, route("toolsets"))
+
+    def list(self, *, toolset: str | None = None, query: str | None = None) -> Iterator[ToolDescription]:
+        """With a query, those that the plugins agent would be offered for it. `call` takes only Counterfoil's own."""
+        return self._http.pages(ToolDescription, route("tools"), toolset=toolset, q=query)
 
     def call(self, name: str, arguments: Mapping[str, JsonValue]) -> ToolResult:
         return self._http.call(ToolResult, "POST", route("tools", name), arguments)

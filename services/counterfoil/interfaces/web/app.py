@@ -8,10 +8,20 @@ from starlette.exceptions import HTTPException
 
 from counterfoil.errors import NotFound
 from counterfoil.interfaces.web import assets, links
-from counterfoil.interfaces.web.pages import access, artifacts, conversations, jobs, operations, sign_in, sources, usage
+from counterfoil.interfaces.web.pages import (
+    access,
+    artifacts,
+    conversations,
+    jobs,
+    operations,
+    sign_in,
+    sources,
+    tools,
+    usage,
+)
 from counterfoil.interfaces.web.routing import refusal_page
 
-PAGES = sign_in, usage, conversations, artifacts, operations, jobs, sources, access
+PAGES = sign_in, tools, usage, conversations, artifacts, operations, jobs, sources, access
 
 
 def mount(app: FastAPI) -> None:

@@ -504,6 +504,26 @@ Publishing needs this on each table that the SQL writes.: 发布需要对 SQL �
 No grants yet: 还没有授权
 Only admins see a source without one. Grant each user or group the tables that they need.: 没有授权时，只有管理员能看到数据源。请为用户或用户组授予所需的表。
 Add a grant: 添加授权
+Grant a toolset: 授权工具集
+Who may use it: 可使用的用户或用户组
+Grant it: 授权
+the toolset {name}: 工具集 {name}
+Toolsets: 工具集
+Toolset: 工具集
+Tool: 工具
+call: 调用
+needs approval: 需要审批
+What should a tool do?: 需要工具做什么？
+You have no toolset yet: 你还没有可用的工具集
+The operator adds toolsets to counterfoil.yaml, and an admin grants them.: 运维人员在 counterfoil.yaml 中添加工具集，再由管理员授权。
+"{n:,} tool|{n:,} tools": "{n:,} 个工具"
+"{n:,} left out": "{n:,} 个未收录"
+A search finds {n:,} more.: 另有 {n:,} 个，可通过搜索找到。
+Pin in a new request: 在新请求中指定
+The exact arguments: 确切的参数
+A model wrote these, perhaps after reading text from outside. Judge them by themselves.: 这些参数由模型写出，它可能读过外部文本。请只根据参数本身判断。
+An earlier call of this tool, for the same request, may have taken effect. Look at the service before you approve another.: 同一请求先前对此工具的调用可能已经生效。批准之前，请先到该服务中核实。
+An approval covers these arguments, once. It is void if the tool or its address changes first.: 批准只对这些参数生效一次。工具或其地址若先发生变化，批准即失效。
 Add grant: 添加
 Grant tables to {name}: 为 {name} 授权
 Revoke this grant? Jobs that depend on it stop running.: 确定撤销此授权吗？依赖它的作业会停止运行。

@@ -13,6 +13,7 @@ from counterfoil.platform.publishing.tables import approvals, confirmations, job
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.database import Db, Row
 
+_ON_JOBS = operations.c.action != "call"
 _SUBJECTS = {
     "request_operation": operations.c.id,
     "operation": operations.c.id,
@@ -26,13 +27,13 @@ _SUBJECTS = {
 
 def operations_name_their_revisions(db: Db) -> Iterator[Fault]:
     report = reports.c.id == operations.c.report_id, *_same(reports, operations, "artifact", "revision")
-    yield from each(db, operations, _lacks_revision(operations), "no revision has its hash")
-    yield from each(db, operations, lacks(*report), "its report is not one of its revision")
+    yield from each(db, operations, _ON_JOBS & _lacks_revision(operations), "no revision has its hash")
+    yield from each(db, operations, _ON_JOBS & lacks(*report), "its report is not one of its revision")
 
 
 def operations_were_allowed(db: Db) -> Iterator[Fault]:
-    for operation in scan(db, operations.select()):
-        for rule in _request, _consent, _confirmations, _result:
+    for operation in scan(db, operations.select().where(_ON_JOBS)):
+        for rule in _request, consent_gaps, _confirmations, _result:
             yield from (fault(operations, operation, gap) for gap in rule(db, operation))
 
 
@@ -76,11 +77,11 @@ def _request(db: Db, operation: Row) -> Iterator[str]:
     for name in "source", "artifact", "revision", "sha256", *(["action"] * (operation.action != "preview")):
         if operation._mapping[name] != getattr(terms, name):
             yield f"its {name} is not that of its terms"
-    if not _has_receipt(db, "request_operation", operation.id, operation.requester, operation.digest):
+    if not has_receipt(db, "request_operation", operation.id, operation.requester, operation.digest):
         yield "no receipt has its requester and its digest"
 
 
-def _consent(db: Db, operation: Row) -> Iterator[str]:
+def consent_gaps(db: Db, operation: Row) -> Iterator[str]:
     approval = db.execute(approvals.select().filter_by(operation=operation.id)).first()
     is_used = approval is not None and approval.decision == "approved" and approval.used_at is not None
     if operation.began_at and (operation.needs_approval or operation.terms.action != "create") and not is_used:
@@ -105,7 +106,7 @@ def _confirmations(db: Db, operation: Row) -> Iterator[str]:
 
 def _result(db: Db, operation: Row) -> Iterator[str]:
     read_back = operation.read_back
-    if read_back and not _has_receipt(db, "operation", operation.id, operation.requester, read_back.model_dump_json()):
+    if read_back and not has_receipt(db, "operation", operation.id, operation.requester, read_back.model_dump_json()):
         yield "no receipt holds its read-back"
     if operation.status == "succeeded":
         carried_out = operation.began_at and operation.steps_done == len(operation.terms.steps)
@@ -115,7 +116,7 @@ def _result(db: Db, operation: Row) -> Iterator[str]:
             yield f"it is marked as succeeded, but its run is {read_back.run.status}"
 
 
-def _has_receipt(db: Db, kind: str, subject: str, user: str, evidence: str) -> bool:
+def has_receipt(db: Db, kind: str, subject: str, user: str, evidence: str) -> bool:
     found = sa.select(receipts.c.id).filter_by(kind=kind, subject=subject, user=user, evidence=evidence)
     return db.execute(found).first() is not None
 

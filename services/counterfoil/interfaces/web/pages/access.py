@@ -57,7 +57,9 @@ def set_group(visit: Visit, form: Form) -> Response:
 def grants(visit: Visit, paging: Paged, subject: str = "") -> Response:
     page = visit.platform.grants.page(visit.actor, paging)
     sources = list(every(partial(visit.platform.sources.page, visit.actor)))
-    return visit.render("access/grants.html", page=page, sources=sources, subject=subject)
+    return visit.render(
+        "access/grants.html", page=page, sources=sources, toolsets=visit.platform.grants.toolsets(), subject=subject
+    )
 
 
 @router.post("/grants")

@@ -49,7 +49,8 @@ def chain(visit: Visit, name: str) -> Response:
 def counterfoil(visit: Visit, name: str, paging: Paged) -> Response:
     page = visit.platform.operations.page(visit.actor, name, [], Paging(after=paging.after, limit=OPERATIONS_SHOWN))
     done = [visit.platform.operations.get(visit.actor, item.id) for item in page.items if item.action != "preview"]
-    revisions = {key: revision_if_visible(visit, *key) for key in {(item.artifact, item.revision) for item in done}}
+    keys = {(item.artifact, item.revision) for item in done if item.action != "call"}
+    revisions = {key: revision_if_visible(visit, *key) for key in keys}
     return _tab(visit, name, "counterfoil", page=page, operations=done, revisions=revisions)
 
 

@@ -42,6 +42,8 @@ def inbox(visit: Visit, paging: Paged, past: bool = False) -> Response:
 @router.get("/approvals/{id}")
 def operation(visit: Visit, id: str) -> Response:
     found = visit.platform.operations.get(visit.actor, id)
+    if found.action == "call":
+        return visit.render("operations/call.html", operation=found)
     revision = revision_if_visible(visit, found.artifact, found.revision)
     dialect = dialect_of(visit, found.source)
     return visit.render("operations/operation.html", operation=found, revision=revision, dialect=dialect)
