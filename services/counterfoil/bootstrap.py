@@ -68,6 +68,7 @@ from counterfoil.platform.store.signals import Signals
 from counterfoil.platform.store.worker import Handler, Worker, in_own_thread
 from counterfoil.platform.toolbox.commanding import Commanding
 from counterfoil.platform.toolbox.toolbox import Toolbox
+from counterfoil.platform.toolsets.toolsets import Toolsets
 from counterfoil.platform.usage.reports import UsageReports
 
 
@@ -94,7 +95,8 @@ class Platform:
         self.authenticator = authenticator = Authenticator(store)
         self.rates = Rates(lambda: config().user_limits)
         self.accounts = Accounts(store)
-        self.grants = Grants(store)
+        self.toolsets = Toolsets(config, home.path)
+        self.grants = Grants(store, lambda: config().toolsets)
         self.sessions = Sessions(store, authenticator)
 
         self.notifications = Notifications(store, queues, lambda: config().notifications)
@@ -176,6 +178,7 @@ class Platform:
             self.rechecks.recheck_due_jobs,
         )
         worker = Worker(self.store, self.queues, handlers, chores)
+        self.toolsets.begin_reading()
         await asyncio.to_thread(self.definitions.read_new_sources)
         await asyncio.to_thread(self.definitions.load)
         async with contextlib.aclosing(self._models), worker.running(lambda: self.config().shutdown_seconds):
