@@ -8,7 +8,7 @@ from counterfoil.connectors.toolsets.toolset import RemoteTool
 Intent = Literal["read", "create", "change", "delete"]
 
 _VERBS: dict[Intent, str] = {
-    "read": "get|list|show|find|search|look|read|fetch|retrieve|check|tell|see|view|download|display|count|"
+    "read": "get(?! rid)|list|show|find|search|look|read|fetch|retrieve|check|tell|see|view|download|display|count|"
     "what|which|who|whose|when|where|why|how|is|are|was|were|did|does|do|has|have|查|列出|哪|什么|多少|是否",
     "create": "create|add|new|make|open|file|start|begin|send|post|submit|upload|register|invite|set up|"
     "创建|新建|添加|发送",

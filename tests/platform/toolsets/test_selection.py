@@ -1,0 +1,70 @@
+import pytest
+from pydantic import ValidationError
+
+from counterfoil.connectors.toolsets.mcp import McpToolset
+from counterfoil.connectors.toolsets.toolset import Access, Listing, RemoteTool
+from counterfoil.platform.config import Config
+from counterfoil.platform.toolsets.selection import best
+from counterfoil.platform.toolsets.stock import stocked
+
+TOOLS = {
+    "GET /invoices": "List invoices",
+    "POST /invoices": "Create an invoice",
+    "PATCH /invoices/{id}": "Update an invoice",
+    "DELETE /invoices/{id}": "Delete an invoice",
+    "GET /invoices/{id}/reminders": "List the reminders of an invoice",
+    "GET /stock": "查询库存数量",
+}
+
+
+def stock_of(tools):
+    return stocked("books", "", McpToolset("", (), Access(), Listing(tuple(tools))))
+
+
+def tool(name, summary="", route=""):
+    return RemoteTool(name, summary, "", {"properties": {}}, route.startswith("GET"), route)
+
+
+@pytest.mark.parametrize(
+    ("request_", "route"),
+    [
+        ("Which invoices do we have?", "GET /invoices"),
+        ("Could you make a new invoice for Globex?", "POST /invoices"),
+        ("Correct the date on invoice 12", "PATCH /invoices/{id}"),
+        ("Get rid of invoice 12", "DELETE /invoices/{id}"),
+        ("Were they reminded of invoice 12?", "GET /invoices/{id}/reminders"),
+        ("库存还有多少", "GET /stock"),
+        ("noise " * 30_000 + ". Remove the invoice", "DELETE /invoices/{id}"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_the_best_tool_has_the_requests_object_and_its_kind_of_action(request_, route):
+    stock = stock_of(tool(f"op{number}", summary, route) for number, (route, summary) in enumerate(TOOLS.items()))
+    assert stock.tools[best(request_, [stock.index], 1, {})[0]].route == route
+
+
+def test_closeness_in_meaning_decides_when_no_word_matches():
+    stock = stock_of([tool("refund"), tool("payout")])
+    assert best("money back", [stock.index], 1, {"books__refund": 0.1, "books__payout": 0.5}) == ["books__payout"]
+
+
+def test_every_tool_has_a_name_of_its_own_that_providers_accept():
+    names = stock_of(map(tool, ["a.b", "a/b", "x" * 99, "x" * 100, "查询", "删除", "plain"])).tools
+    assert (len(names), max(map(len, names)), all(map(str.isascii, names))) == (7, 64, True)
+    assert "books__plain" in names
+
+
+@pytest.mark.parametrize(
+    ("name", "entry", "complaint"),
+    [
+        ("a", {}, "exactly one"),
+        ("a", {"openapi": "x", "mcp": "y"}, "exactly one"),
+        ("a", {"openapi": "x", "read_only": ["*"]}, "only for mcp"),
+        ("a", {"mcp": ["server"], "headers": {"A": "b"}}, "from env"),
+        ("a__b", {"openapi": "x"}, "single _"),
+        ("counterfoil", {"openapi": "x"}, "not counterfoil"),
+    ],
+)
+def test_an_entry_that_could_not_work_is_refused(name, entry, complaint):
+    with pytest.raises(ValidationError, match=complaint):
+        Config.model_validate({"toolsets": {name: entry}})
