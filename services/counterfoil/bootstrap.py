@@ -43,6 +43,8 @@ from counterfoil.platform.delivery.tools.writing import WritingTools
 from counterfoil.platform.drift.impact import Impacts
 from counterfoil.platform.drift.mending import Mending
 from counterfoil.platform.drift.rechecks import Rechecks
+from counterfoil.platform.files.files import Files
+from counterfoil.platform.files.loading import Loader
 from counterfoil.platform.importing.imports import Imports
 from counterfoil.platform.notifications.notifications import NOTIFICATIONS, Notifications
 from counterfoil.platform.publishing.approvals import Approvals
@@ -112,6 +114,8 @@ class Platform:
         self.impacts = Impacts(store, catalogs)
         self.documents = Documents(store, catalogs)
         self.queries = Queries(store, home, config, catalogs)
+        self.loader = Loader(store, home, authenticator, self.new_tables.recheck_waiting)
+        self.files = Files(store, home, self.queries, self.new_tables.recheck_waiting)
 
         ledger = Ledger(queues, signals, self.notifications)
         self.schedulers = schedulers = Schedulers(config, EmbeddedScheduler(store, config, ledger))
@@ -176,6 +180,7 @@ class Platform:
             self.watch.read_back_due_jobs,
             self.refreshes.refresh_due_sources,
             self.rechecks.recheck_due_jobs,
+            self.files.sweep_when_due,
         )
         worker = Worker(self.store, self.queues, handlers, chores)
         self.toolsets.begin_reading()

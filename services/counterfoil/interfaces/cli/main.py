@@ -12,6 +12,7 @@ from counterfoil.interfaces.cli import (
     artifacts,
     commands,
     drift,
+    files,
     jobs,
     notifications,
     records,
@@ -47,6 +48,7 @@ jobs.app.command()(drift.drifted)
 jobs.app.command()(drift.mend)
 app.add_typer(sources.app, name="source")
 app.add_typer(sources.documents, name="document")
+app.add_typer(files.app, name="file")
 app.add_typer(commands.app, name="command")
 app.add_typer(artifacts.app, name="artifact")
 app.add_typer(jobs.app, name="job")

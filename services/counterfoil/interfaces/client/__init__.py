@@ -6,6 +6,7 @@ from counterfoil.interfaces.client.access import AccessClient
 from counterfoil.interfaces.client.artifacts import ArtifactsClient
 from counterfoil.interfaces.client.commands import CommandsClient
 from counterfoil.interfaces.client.drift import DriftClient
+from counterfoil.interfaces.client.files import FilesClient
 from counterfoil.interfaces.client.notifications import NotificationsClient
 from counterfoil.interfaces.client.publishing import JobsClient, OperationsClient
 from counterfoil.interfaces.client.records import RecordsClient
@@ -23,6 +24,7 @@ class Client:
         self._transport = transport = Transport(url, token)
         self.access = AccessClient(transport)
         self.sources = SourcesClient(transport)
+        self.files = FilesClient(transport)
         self.commands = CommandsClient(transport)
         self.artifacts = ArtifactsClient(transport)
         self.operations = OperationsClient(transport)

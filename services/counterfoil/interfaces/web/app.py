@@ -12,6 +12,7 @@ from counterfoil.interfaces.web.pages import (
     access,
     artifacts,
     conversations,
+    files,
     jobs,
     operations,
     sign_in,
@@ -21,7 +22,7 @@ from counterfoil.interfaces.web.pages import (
 )
 from counterfoil.interfaces.web.routing import refusal_page
 
-PAGES = sign_in, tools, usage, conversations, artifacts, operations, jobs, sources, access
+PAGES = sign_in, tools, usage, conversations, artifacts, operations, jobs, sources, files, access
 
 
 def mount(app: FastAPI) -> None:

@@ -447,6 +447,38 @@ Text: 正文
 Optional. Only those who are granted all of these see it.: 可选。只有获得这些表全部授权的人才能看到。
 Save document: 保存文档
 Remove {name}?: 确定移除 {name} 吗？
+Files: 文件
+File: 文件
+Uploaded: 上传记录
+Format: 格式
+Sheet: 工作表
+Delimiter: 分隔符
+Header row: 表头行
+Footer rows: 表尾行数
+'{n} row|{n} rows': '{n} 行'
+Nothing is loaded yet: 尚未导入
+Uploading replaces {names}.: 上传后将替换 {names}。
+Uploading drops {names}.: 上传后将删除 {names}。
+Remove {name}: 移除 {name}
+As the file shows: 按文件内容判断
+No files yet: 还没有文件
+An author with a write grant can upload CSV, Excel, JSON or Parquet. Each file, or each sheet, becomes a table.: 有写授权的作者可以上传 CSV、Excel、JSON 或 Parquet。每个文件或工作表成为一张表。
+It replaces any file with the same name.: 同名文件会被替换。
+'`table`: by default, the file''s name.': '`table`：默认取文件名。'
+'`sheet`: read only this one.': '`sheet`：只读取这个工作表。'
+'`header`: 0 if there is none.': '`header`：没有表头时填 0。'
+'`footer`: last rows that are not data.': '`footer`：末尾不是数据的行数。'
+Decimal mark: 小数点符号
+Order of dates: 日期顺序
+Values that mean NULL: 表示 NULL 的值
+'`nulls`: such as `N/A`.': '`nulls`：例如 `N/A`。'
+Columns to keep as text: 保留为文本的列
+'`text`: their names, or `*`.': '`text`：列名，或 `*`。'
+'`delimiter`: one character, or `tab`.': '`delimiter`：一个字符，或 `tab`。'
+Quoting: 引号规则
+Pad short rows with NULLs: 用 NULL 补齐缺列的行
+Replace a table that came from another file: 替换来自其他文件的表
+from a file: 来自文件
 No documents yet: 还没有文档
 An admin can write down naming rules and metric definitions here. Mention one with `@`, and the agent reads it first.: 管理员可以在这里写下命名规范和指标口径。用 `@` 引用后，智能体会先阅读它。
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import sqlalchemy as sa
 
-from counterfoil.platform.audit import backfills, calls, deliveries, integrity, publications
+from counterfoil.platform.audit import backfills, calls, deliveries, integrity, publications, uploads
 from counterfoil.platform.audit.models import Fault
 from counterfoil.platform.audit.scan import Rule
 from counterfoil.platform.store.columns import metadata
@@ -14,6 +14,7 @@ RULES: tuple[Rule, ...] = (
     *integrity.RULES,
     *deliveries.RULES,
     *publications.RULES,
+    *uploads.RULES,
     calls.calls_were_allowed,
     backfills.backfills_left_no_day_out,
 )
