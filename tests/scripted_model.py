@@ -50,7 +50,7 @@ def tries(*turns):
 class ScriptedModel:
     """A turn is a list of calls, a text, an HTTP status, a `Refusal`, a `Raw`, or a function that returns one.
 
-    The last turn repeats.
+    The last turn repeats. For a team, give one dict of lists of turns: a step plays the first whose key it was told.
     """
 
     def __init__(self):
@@ -68,6 +68,9 @@ class ScriptedModel:
         start, request = max((i, text) for i, text in said if text in self.scripts)
         self.requests[request].append(body)
         turns = self.scripts[request]
+        if isinstance(turns[0], dict):
+            briefing = "\n".join(text for m in messages if m["role"] in ("system", "user") for text in _texts(m))
+            turns = next(part for cue, part in turns[0].items() if cue in briefing)
         turn = turns[min(sum(m["role"] == "assistant" for m in messages[start:]), len(turns) - 1)]
         return turn() if callable(turn) else turn
 
