@@ -63,6 +63,9 @@ from counterfoil.platform.publishing.waiting import Waiting
 from counterfoil.platform.publishing.watch import Watch
 from counterfoil.platform.querying.queries import Queries
 from counterfoil.platform.querying.tools import QueryTools
+from counterfoil.platform.reports.citing import Citer
+from counterfoil.platform.reports.reports import Reports
+from counterfoil.platform.reports.tools import ReportTools
 from counterfoil.platform.store.database import Store
 from counterfoil.platform.store.migrations import migrate
 from counterfoil.platform.store.queue import Queues
@@ -105,7 +108,9 @@ class Platform:
         self.catalogs = catalogs = Catalogs()
         self.rechecks = rechecks = Rechecks(store, catalogs, self.notifications)
         self.checker = checker = Checker(store, config, catalogs, lambda: library().contract("sql").check_options())
-        self.artifacts = Artifacts(store, checker)
+        citer = Citer(catalogs)
+        self.artifacts = Artifacts(store, checker, citer)
+        self.reports = Reports(store, citer)
         self.imports = Imports(store, catalogs, checker)
         self.new_tables = NewTables(store, authenticator, catalogs, checker, self.artifacts, rechecks.recheck_due_jobs)
         self.sources = Sources(store)
@@ -139,7 +144,8 @@ class Platform:
             AnalysisTools(deriving),
             python,
             EvidenceTools(store, catalogs),
-            RecallTools(store),
+            RecallTools(store, config),
+            ReportTools(store, config, citer),
             QueryTools(self.queries, config),
             WritingTools(store, checker),
             OperatingTools(store, self.operations),

@@ -24,7 +24,7 @@ QUALIFIED = re.compile(r"'[^']*'|\b[^\W\d]\w*\.(\w+)")
 
 def compare(old_sql: str, new_sql: str, catalog: Catalog, options: Options) -> Changes:
     """Never raises for faulty SQL: what could not be compared is named in `unchecked`."""
-    diff = _diff(old_sql, new_sql)
+    diff = text_diff(old_sql, new_sql)
     old, new = (check(sql, catalog, replace(options, static=True)) for sql in (old_sql, new_sql))
     for label, checked in (("old", old), ("new", new)):
         if not checked.footprint.complete or checked.report.levels["content"].status == "failed":
@@ -39,7 +39,7 @@ def compare(old_sql: str, new_sql: str, catalog: Catalog, options: Options) -> C
     return replace(changed_rows(before, after, options.examples), diff=diff, plan=plan)
 
 
-def _diff(old: str, new: str) -> str:
+def text_diff(old: str, new: str) -> str:
     lines = unified_diff(old.splitlines(keepends=True), new.splitlines(keepends=True), "old", "new")
     return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
 

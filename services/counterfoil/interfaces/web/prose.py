@@ -6,10 +6,13 @@ from html import escape
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+_RESULT = re.compile(r"/results/res_[0-9a-f]{24}(\?[\w=&]+)?(#[\w-]+)?")
+"""Where a figure in an answer links to."""
+
 
 class _Markdown(MarkdownIt):
     def validateLink(self, url: str) -> bool:
-        return url.lower().startswith(("https://", "http://"))
+        return url.lower().startswith(("https://", "http://")) or _RESULT.fullmatch(url) is not None
 
 
 _MARKDOWN = _Markdown("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"]).disable("image")

@@ -107,5 +107,8 @@ def add_examples(
 
 
 def _require_editable(db: Db, actor: Actor, artifact_id: str) -> None:
-    visible_source(db, actor, visible_artifact(db, actor, artifact_id).source)
+    artifact = visible_artifact(db, actor, artifact_id)
+    visible_source(db, actor, artifact.source)
     actor.require("author")
+    if artifact.kind == "report":
+        raise Conflict("other_kind", f"{artifact.name} is a report, which no example can test; name SQL instead")

@@ -1,4 +1,7 @@
-"""Read artifacts back. One is visible to its author, and to anyone granted all its tables."""
+"""Read artifacts back. One is visible to its author, and to anyone granted all its tables.
+
+A report holds data, so it has a stricter rule of its own.
+"""
 
 import sqlalchemy as sa
 
@@ -9,6 +12,7 @@ from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.models import Artifact, Revision
 from counterfoil.platform.artifacts.tables import artifacts, examples, reports, revisions
 from counterfoil.platform.models import Page, Paging
+from counterfoil.platform.reports.sharing import may_read
 from counterfoil.platform.store.database import Db, Row
 from counterfoil.platform.store.paging import page_rows
 from counterfoil.sql.plan import Plan
@@ -36,8 +40,8 @@ _ACCEPTED = (
 
 def visible_artifact(db: Db, actor: Actor, artifact_id: str) -> Artifact:
     row = db.execute(_ARTIFACT, {"id": artifact_id}).first()
-    if row and (artifact := if_visible(actor, row)):
-        return artifact
+    if row and (actor.name == row.author or if_readable(db, actor, row)):
+        return Artifact.model_validate(row)
     raise NotFound("unknown_artifact", f"there is no artifact {artifact_id}; search with `counterfoil artifact list`")
 
 
@@ -46,6 +50,12 @@ def visible_revision(db: Db, actor: Actor, artifact_id: str, number: int | None 
     artifact = visible_artifact(db, actor, artifact_id)
     if (number := number or artifact.revision) <= artifact.revision:
         revision = stored_revision(db, artifact_id, number)
+        if revision.kind == "report":
+            if may_read(db, actor, artifact, revision):
+                return revision
+            raise NotFound(
+                "unknown_revision", f"revision {number} of {artifact.name} is not yours to see; ask an admin"
+            )
         if actor.name in (artifact.author, revision.author) or actor.sees_all(
             artifact.source, revision.evidence.tables
         ):
@@ -91,9 +101,18 @@ def search_artifacts(db: Db, actor: Actor, query: str, source: str | None, pagin
     texts = artifacts.c.name, revisions.c.sql, sa.type_coerce(revisions.c.provenance, sa.Text)
     for word in query.split()[:20]:
         matching = matching.where(sa.or_(*(text.icontains(word, autoescape=True) for text in texts)))
-    return page_rows(db, matching, artifacts.c.id, paging, lambda row: if_visible(actor, row))
+    return page_rows(db, matching, artifacts.c.id, paging, lambda row: if_readable(db, actor, row))
+
+
+def if_readable(db: Db, actor: Actor, row: Row) -> Artifact | None:
+    """An artifact of any kind, if the actor may read its newest revision."""
+    if row.kind != "report":
+        return if_visible(actor, row)
+    artifact = Artifact.model_validate(row)
+    return artifact if may_read(db, actor, artifact, stored_revision(db, row.id, row.revision)) else None
 
 
 def if_visible(actor: Actor, row: Row) -> Artifact | None:
-    visible = actor.name == row.author or actor.sees_all(row.source, row.tables)
+    """For what deals only in SQL: never a report."""
+    visible = row.kind != "report" and (actor.name == row.author or actor.sees_all(row.source, row.tables))
     return Artifact.model_validate(row) if visible else None

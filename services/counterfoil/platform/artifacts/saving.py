@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 from pydantic_core import to_json
 
+from counterfoil.errors import Conflict
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.checker import CheckedSql
 from counterfoil.platform.artifacts.models import ConflictingDraft, Provenance, Revision
@@ -35,6 +36,9 @@ class Save:
         this = artifacts.c.id == artifact_id
         lock_artifact(db, artifact_id)
         newest = db.execute(ARTIFACTS.where(this)).one()
+        if (newest.kind == "report") != (self.checked.kind == "report"):
+            what = "a report" if newest.kind == "report" else "SQL"
+            raise Conflict("other_kind", f"{newest.name} is {what}, and must stay so; save this under another name")
         number = newest.revision
         if base != newest.revision:
             return self._keep_draft(db, artifact_id, base, newest.revision)

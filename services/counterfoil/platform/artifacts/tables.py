@@ -15,6 +15,7 @@ artifacts = sa.Table(
     required("author", sa.ForeignKey("users.name")),
     required("revision", sa.Integer),
     required("updated_at", Moment),
+    required("held", sa.Boolean, default=False),
     # These three follow the newest revision's newest report, so that finding an artifact reads no report.
     sa.Column("tables", Json(tuple[str, ...])),
     required("proposes", sa.Boolean),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import sqlalchemy as sa
 
-from counterfoil.platform.audit import backfills, calls, deliveries, integrity, publications, uploads
+from counterfoil.platform.audit import backfills, calls, citations, deliveries, integrity, publications, uploads
 from counterfoil.platform.audit.models import Fault
 from counterfoil.platform.audit.scan import Rule
 from counterfoil.platform.store.columns import metadata
@@ -16,6 +16,7 @@ RULES: tuple[Rule, ...] = (
     *publications.RULES,
     *uploads.RULES,
     calls.calls_were_allowed,
+    citations.reports_have_their_results,
     backfills.backfills_left_no_day_out,
 )
 COUNTED = "revisions", "receipts", "attempts", "operations", "runs"

@@ -25,6 +25,11 @@ class Subject:
     """The job's revision."""
     name_taken: bool = False
 
+    def __post_init__(self) -> None:
+        if self.revision.kind == "report":
+            advice = "export it with `counterfoil report export`"
+            raise Conflict("other_kind", f"{self.revision.name} is a report, which cannot run as a job; {advice}")
+
 
 def find_subject(db: Db, actor: Actor, request: NewOperation) -> Subject:
     row = db.execute(jobs.select().filter_by(name=request.job)).first() if request.job else None

@@ -26,7 +26,7 @@ from counterfoil.platform.toolbox.models import ToolDescription, ToolResult
 from counterfoil.validation import validated
 
 READING = "search_tables", "read_table", "read_document", "search_artifacts", "read_artifact", "read_skill", "run_query"
-CHANGING = "save_sql", "edit_sql", "propose_examples", "operate_job"
+CHANGING = "save_sql", "edit_sql", "propose_examples", "make_chart", "save_report", "edit_report", "operate_job"
 SOURCE: JsonValue = {"type": "string", "description": "From list_sources. Not needed if there is only one."}
 
 

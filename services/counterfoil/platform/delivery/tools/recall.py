@@ -1,5 +1,6 @@
 """Tools that find and read earlier work. Reading an artifact pins the base of the caller's next change to it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,25 +9,28 @@ from pydantic import Field
 
 from counterfoil.errors import Conflict, NotFound
 from counterfoil.platform.artifacts.models import Revision
-from counterfoil.platform.artifacts.reading import ARTIFACTS, if_visible, search_artifacts, visible_revision
+from counterfoil.platform.artifacts.reading import ARTIFACTS, if_readable, search_artifacts, visible_revision
 from counterfoil.platform.artifacts.tables import artifacts, revisions
+from counterfoil.platform.config import Config
 from counterfoil.platform.conversations.names import give_name, named_artifacts
 from counterfoil.platform.conversations.tables import events
 from counterfoil.platform.delivery.tools.tool import Arguments, Caller, Reading, Reply, Tool
 from counterfoil.platform.delivery.tools.wording import describe_revision
 from counterfoil.platform.models import Ordinal, Paging
 from counterfoil.platform.receipts import Receipt, receipts
+from counterfoil.platform.reports.reading import open_report
+from counterfoil.platform.reports.wording import describe_text
 from counterfoil.platform.store.database import Db, Store
 
 
 class SearchArtifacts(Arguments):
-    """Find SQL that was saved earlier, by anyone, by words in its name, text or request."""
+    """Find SQL or a report that was saved earlier, by anyone, by words in its name, text or request."""
 
     query: str = Field(max_length=1_000, description="Every word must match. Empty lists the newest.")
 
 
 class ReadArtifact(Arguments):
-    """Read saved SQL and its report. Your next save under its name then revises it."""
+    """Read saved SQL, or a saved report, with its checks. Your next save under its name then revises it."""
 
     name: str = Field(description="Its name or id.")
     revision: Ordinal | None = Field(None, description="Default: the newest.")
@@ -45,8 +49,9 @@ class ArtifactReading(Reading):
 
 
 class RecallTools:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, config: Callable[[], Config]) -> None:
         self._store = store
+        self._config = config
 
     def tools(self) -> list[Tool[Any]]:
         return [
@@ -64,20 +69,30 @@ class RecallTools:
         return Reading(caller, text, Receipt("search", "artifacts", evidence=arguments.query))
 
     def _read(self, caller: Caller, arguments: ReadArtifact) -> Reading:
+        shows_rows = self._config().rows_to_models(caller.source)
         with self._store.read() as db:
-            return artifact_reading(db, caller, find_artifact(db, caller, arguments.name), arguments.revision)
+            artifact_id = find_artifact(db, caller, arguments.name)
+            return artifact_reading(db, caller, artifact_id, arguments.revision, shows_rows=shows_rows)
 
 
 def artifact_reading(
-    db: Db, caller: Caller, artifact_id: str, number: int | None = None, *, take_name: bool = False
+    db: Db,
+    caller: Caller,
+    artifact_id: str,
+    number: int | None = None,
+    *,
+    take_name: bool = False,
+    shows_rows: bool = False,
 ) -> ArtifactReading:
+    """`shows_rows` says whether a report is also shown with its figures filled in."""
     revision = visible_revision(db, caller.actor, artifact_id, number)
     # An artifact whose name the conversation uses for another one goes by its id.
     name = (
         revision.name if take_name or known_names(db, caller).get(revision.name) in (None, artifact_id) else artifact_id
     )
     is_todays = caller.assignment and revision.provenance and revision.provenance.request == caller.assignment.request
-    text = describe_revision(revision, name, with_request=not is_todays)
+    prose = describe_text(open_report(db, caller.actor, revision), shows_rows) if revision.kind == "report" else None
+    text = describe_revision(revision, name, with_request=not is_todays, text=prose)
     receipt = Receipt("read_artifact", artifact_id, revision.revision, revision.sha256)
     return ArtifactReading(caller, text, receipt, revision, take_name)
 
@@ -98,7 +113,7 @@ def find_artifact(db: Db, caller: Caller, name: str) -> str:
         return known
     in_source = ARTIFACTS.where(artifacts.c.source == caller.source)
     rows = db.execute(in_source.where((artifacts.c.name == name) | (artifacts.c.id == name)).order_by(artifacts.c.id))
-    found = [artifact for row in rows if (artifact := if_visible(caller.actor, row))]
+    found = [artifact for row in rows if (artifact := if_readable(db, caller.actor, row))]
     if not found:
         raise NotFound("unknown_artifact", f'there is no artifact "{name}"; use search_artifacts, or save_sql')
     if len(found) > 1:

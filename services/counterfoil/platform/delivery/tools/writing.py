@@ -1,5 +1,6 @@
 """Tools that save SQL. A faulty draft is saved too, and the reply is its report."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -19,7 +20,7 @@ from counterfoil.platform.conversations.models import Conflicted, Saved
 from counterfoil.platform.conversations.names import give_name
 from counterfoil.platform.conversations.reading import answers
 from counterfoil.platform.delivery.tools.recall import find_artifact, known_names, pinned_base
-from counterfoil.platform.delivery.tools.tool import Arguments, Assignment, Caller, Effect, Reply, Tool
+from counterfoil.platform.delivery.tools.tool import Arguments, Caller, Effect, Reply, Tool
 from counterfoil.platform.delivery.tools.wording import describe_level, describe_report
 from counterfoil.platform.models import Text, Title
 from counterfoil.platform.receipts import Receipt, write_receipt
@@ -70,18 +71,20 @@ class WritingTools:
     def _save_sql(self, caller: Caller, arguments: SaveSql) -> Effect:
         with self._store.read() as db:
             exists = arguments.name in known_names(db, caller) or is_id("art", arguments.name)
-            base = _base(db, caller, arguments.name) if exists else None
+            base = base_of(db, caller, arguments.name) if exists else None
         return self._save(caller, arguments.name, arguments.sql, base)
 
     def _edit_sql(self, caller: Caller, arguments: EditSql) -> Effect:
         with self._store.read() as db:
-            base = _base(db, caller, arguments.name)
+            base = base_of(db, caller, arguments.name)
         return self._save(caller, arguments.name, edited(base, arguments.edits), base)
 
     def _propose_examples(self, caller: Caller, arguments: ProposeExamples) -> Effect:
         caller.actor.require("author")
         with self._store.read() as db:
-            revision = _base(db, caller, arguments.name)
+            revision = base_of(db, caller, arguments.name)
+        if revision.kind == "report":
+            raise Conflict("other_kind", f"{arguments.name} is a report, which no example can test; name SQL instead")
         examples = read_examples(arguments.yaml, "yaml")
         catalog, options = self._checker.setting(caller.actor, revision)
         trial = describe_level(check(revision.sql, catalog, replace(options, examples=examples)).report, "examples")
@@ -94,43 +97,62 @@ class WritingTools:
 
     def _save(self, caller: Caller, name: str, sql: str, base: Revision | None) -> Effect:
         caller.actor.require("author")
-        assignment = caller.assignment
         with self._store.read() as db:
             neighbours = list(known_names(db, caller).values())
-            provenance = _provenance(db, assignment) if assignment else None
+            provenance = provenance_of(db, caller)
         artifact = base.artifact if base else None
         checked = self._checker.check(
             caller.actor, caller.source, sql, artifact=artifact, options=caller.options, neighbours=neighbours
         )
-        save = Save(caller.actor, checked, provenance)
 
-        def commit(db: Db) -> Reply:
-            saved = save.as_revision(db, base.artifact, base.revision) if base else save.as_new_artifact(db, name)
-            if isinstance(saved, ConflictingDraft):
-                message = describe_conflict(name, saved)
-                conflict = Conflicted(artifact=saved.artifact, draft=saved.id, message=message)
-                return Reply(f"Conflict: {message}.", failed=True, happenings=(conflict,))
-            if not assignment:
-                write_receipt(
-                    db, caller.actor.name, None, Receipt("read_artifact", saved.artifact, saved.revision, saved.sha256)
-                )
-            elif not base:
-                give_name(db, assignment.conversation, name, saved.artifact)
+        def follow_up(db: Db, saved: Revision) -> list[Revision]:
             if stale := dependents(db, caller.actor, saved):
                 after_commit(db, lambda: recheck_dependents(self._store, self._checker, caller.actor, saved))
-            return _saved(name, saved, stale, unchanged=base is not None and base.revision == saved.revision)
+            return stale
 
-        return commit
+        return saving(caller, Save(caller.actor, checked, provenance), name, base, follow_up)
 
 
-def _base(db: Db, caller: Caller, name: str) -> Revision:
+def saving(
+    caller: Caller,
+    save: Save,
+    name: str,
+    base: Revision | None,
+    follow_up: Callable[[Db, Revision], list[Revision]] = lambda *_: [],
+    afterword: str = "",
+) -> Effect:
+    """`follow_up` gives the artifacts that the save has made stale."""
+
+    def commit(db: Db) -> Reply:
+        saved = save.as_revision(db, base.artifact, base.revision) if base else save.as_new_artifact(db, name)
+        if isinstance(saved, ConflictingDraft):
+            message = describe_conflict(name, saved)
+            conflict = Conflicted(artifact=saved.artifact, draft=saved.id, message=message)
+            return Reply(f"Conflict: {message}.", failed=True, happenings=(conflict,))
+        if not caller.assignment:
+            write_receipt(
+                db, caller.actor.name, None, Receipt("read_artifact", saved.artifact, saved.revision, saved.sha256)
+            )
+        elif not base:
+            give_name(db, caller.assignment.conversation, name, saved.artifact)
+        reply = _saved(
+            name, saved, follow_up(db, saved), unchanged=base is not None and base.revision == saved.revision
+        )
+        return replace(reply, text=f"{reply.text}\n{afterword}") if afterword else reply
+
+    return commit
+
+
+def base_of(db: Db, caller: Caller, name: str) -> Revision:
     artifact_id = find_artifact(db, caller, name)
     if (number := pinned_base(db, caller, artifact_id)) is None:
         raise Conflict("unread_base", f"{name} exists, and you have not read it; call read_artifact first")
     return visible_revision(db, caller.actor, artifact_id, number)
 
 
-def _provenance(db: Db, assignment: Assignment) -> Provenance:
+def provenance_of(db: Db, caller: Caller) -> Provenance | None:
+    if (assignment := caller.assignment) is None:
+        return None
     return Provenance(attempt=assignment.attempt, request=assignment.request, answers=answers(db, assignment.command))
 
 
