@@ -91,6 +91,7 @@ def upgrade() -> None:
         sa.Column("author", sa.Text(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("updated_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("held", sa.Boolean(), nullable=False),
         sa.Column("tables", sa.Text(), nullable=True),
         sa.Column("proposes", sa.Boolean(), nullable=False),
         sa.Column("awaits_tables", sa.Boolean(), nullable=False),
@@ -147,6 +148,20 @@ def upgrade() -> None:
         sa.Column("key", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["source"], ["sources.name"], name=op.f("fk_mask_keys_source")),
         sa.PrimaryKeyConstraint("source", name=op.f("pk_mask_keys")),
+    )
+    op.create_table(
+        "metric_definitions",
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("current", sa.Boolean(), nullable=False),
+        sa.Column("definition", sa.Text(), nullable=False),
+        sa.Column("sha256", sa.Text(), nullable=False),
+        sa.Column("tables", sa.Text(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["source"], ["sources.name"], name=op.f("fk_metric_definitions_source")),
+        sa.PrimaryKeyConstraint("source", "name", "version", name=op.f("pk_metric_definitions")),
     )
     op.create_table(
         "placeholder_meanings",

@@ -2,10 +2,10 @@
 
 import sqlalchemy as sa
 
-from counterfoil.checks.changes import Changes, compare
+from counterfoil.checks.changes import Changes, compare, text_diff
 from counterfoil.errors import Conflict, Invalid, NotFound
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.artifacts.checker import Checker
+from counterfoil.platform.artifacts.checker import CheckedSql, Checker
 from counterfoil.platform.artifacts.dependents import recheck_dependents
 from counterfoil.platform.artifacts.examples import Examples
 from counterfoil.platform.artifacts.models import (
@@ -27,6 +27,7 @@ from counterfoil.platform.artifacts.reading import (
 from counterfoil.platform.artifacts.saving import Save, add_report, describe_conflict
 from counterfoil.platform.artifacts.tables import drafts, revisions
 from counterfoil.platform.models import Page, Paging
+from counterfoil.platform.reports.citing import Citer
 from counterfoil.platform.store.database import Store
 from counterfoil.platform.store.idempotency import IdempotencyKey, once
 from counterfoil.platform.store.paging import page_of, page_rows
@@ -34,16 +35,18 @@ from counterfoil.sql.edits import apply_edits
 
 
 def edited(base: Revision, edits: list[Edit]) -> str:
-    sql = apply_edits(base.sql, [(edit.old, edit.new) for edit in edits])
+    noun = "report" if base.kind == "report" else "SQL"
+    sql = apply_edits(base.sql, [(edit.old, edit.new) for edit in edits], noun)
     if not sql.strip():
-        raise Invalid("edit_failed", "these edits would leave no SQL, so none was applied")
+        raise Invalid("edit_failed", f"these edits would leave no {noun}, so none was applied")
     return sql
 
 
 class Artifacts:
-    def __init__(self, store: Store, checker: Checker) -> None:
+    def __init__(self, store: Store, checker: Checker, citer: Citer) -> None:
         self._store = store
         self._checker = checker
+        self._citer = citer
         self.examples = Examples(store, checker, self.recheck)
 
     def create(self, actor: Actor, request: NewArtifact, key: IdempotencyKey | None = None) -> Revision:
@@ -58,7 +61,7 @@ class Artifacts:
         artifact = self.get(actor, artifact_id)
         actor.require("author")
         sql = request.sql or self._edited(actor, artifact, request)
-        save = Save(actor, self._checker.check(actor, artifact.source, sql, artifact=artifact_id))
+        save = Save(actor, self._check(actor, artifact, sql, min(request.base, artifact.revision)))
 
         def create() -> str:
             saved = save.as_revision(db, artifact_id, request.base)
@@ -72,6 +75,12 @@ class Artifacts:
             raise Conflict("stale_base", describe_conflict(artifact.name, ConflictingDraft.model_validate(draft)))
         recheck_dependents(self._store, self._checker, actor, revision)
         return revision
+
+    def _check(self, actor: Actor, artifact: Artifact, text: str, base: int) -> CheckedSql:
+        if artifact.kind != "report":
+            return self._checker.check(actor, artifact.source, text, artifact=artifact.id)
+        with self._store.read() as db:
+            return self._citer.recite(db, actor, visible_revision(db, actor, artifact.id, base), text)
 
     def _edited(self, actor: Actor, artifact: Artifact, request: NewRevision) -> str:
         """Edits that fit a stale base still make a draft worth keeping."""
@@ -91,7 +100,7 @@ class Artifacts:
             resolved = stored_revision(db, artifact_id, revision.revision).evidence.table_versions
         if not actor.sees_all(revision.source, resolved):
             return revision  # Their report would call those tables unknown, for everyone.
-        checked = self._checker.check(actor, revision.source, revision.sql, artifact=artifact_id)
+        checked = self._check(actor, self.get(actor, artifact_id), revision.sql, revision.revision)
         with self._store.write() as db:
             return add_report(db, artifact_id, revision.revision, checked)
 
@@ -100,7 +109,10 @@ class Artifacts:
         new = self.revision(actor, artifact_id, number)
         if (since := since or number - 1) == 0:
             raise Invalid("first_revision", f"revision 1 of {new.name} has none before it; name one to compare with")
-        return compare(self.revision(actor, artifact_id, since).sql, new.sql, *self._checker.setting(actor, new))
+        old = self.revision(actor, artifact_id, since)
+        if new.kind == "report":
+            return Changes(text_diff(old.sql, new.sql))
+        return compare(old.sql, new.sql, *self._checker.setting(actor, new))
 
     def get(self, actor: Actor, artifact_id: str) -> Artifact:
         with self._store.read() as db:

@@ -9,7 +9,7 @@ from counterfoil.platform.models import Name, Ordinal, Request, Storable, Text, 
 from counterfoil.sql.plan import Plan
 from counterfoil.sql.tables import Table
 
-Kind = Literal["query", "write", "ddl", "sync"]
+Kind = Literal["query", "write", "ddl", "sync", "report"]
 Sql = Annotated[Text, Field(max_length=1_000_000)]
 
 
@@ -20,7 +20,7 @@ class NewArtifact(Request):
 
 
 class Edit(Request):
-    old: Storable = Field(description="Text that occurs exactly once in the SQL, copied exactly.")
+    old: Storable = Field(description="Text that occurs exactly once, copied exactly.")
     new: Storable = Field(description="What replaces it.")
 
 
@@ -46,6 +46,8 @@ class Artifact(View):
     """The newest."""
     sha256: str
     updated_at: datetime
+    held: bool = False
+    """A report that only its author sees."""
 
 
 class Answer(View):
@@ -82,6 +84,8 @@ class Evidence(View):
     creates: tuple[Table, ...] = ()
     """The tables that it defines and that were not trusted yet."""
     examples: tuple[str, ...] = ()
+    results: tuple[str, ...] = ()
+    """The ids of the stored results that a report cites."""
 
     @property
     def tables(self) -> tuple[str, ...] | None:
@@ -97,6 +101,7 @@ class Revision(View):
     name: str
     kind: Kind
     sql: str
+    """For the kind `report`, its Markdown."""
     sha256: str
     author: str
     created_at: datetime

@@ -1,0 +1,1 @@
+"""Charts: a small description, compiled to Vega-Lite and drawn offline."""

@@ -1,0 +1,34 @@
+"""An analyst's plain answer is held to the same rule as a report."""
+
+from dataclasses import dataclass
+
+from counterfoil.errors import TooLarge
+from counterfoil.platform.catalog.trusted import Catalogs
+from counterfoil.platform.delivery.tools.tool import Caller
+from counterfoil.platform.reports.cells import result_address
+from counterfoil.platform.reports.citing import Citer, known_pins, said_by_user
+from counterfoil.platform.reports.markdown import as_markdown
+from counterfoil.platform.store.database import Db
+
+MOST_GAPS = 12
+
+
+@dataclass(frozen=True)
+class CheckedAnswer:
+    gaps: tuple[str, ...]
+    """They quote no value of any result, so any model may read them."""
+    text: str
+    """With each figure filled in, as a Markdown link to its result. It holds values of the rows."""
+
+
+def check_answer(db: Db, caller: Caller, text: str, catalogs: Catalogs | None = None) -> CheckedAnswer:
+    """Given the platform's `catalogs`, it need not read the source's definitions again."""
+    citer = Citer(catalogs or Catalogs())
+    try:
+        cited = citer.cite(db, caller.actor, caller.source, text, known_pins(db, caller), said_by_user(db, caller))
+    except TooLarge as error:
+        return CheckedAnswer((f"The answer is too large: {error.message}.",), text)
+    findings = cited.checked.report.findings
+    gaps = [f"In the answer, {finding.message}." for finding in findings[:MOST_GAPS]]
+    gaps += [f"The answer has {len(findings) - MOST_GAPS} more such faults."] * (len(findings) > MOST_GAPS)
+    return CheckedAnswer(tuple(gaps), as_markdown(cited.document, cited.checked.fillings, result_address))

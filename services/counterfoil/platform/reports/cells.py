@@ -1,0 +1,122 @@
+"""A cited result, and the cell that a reference means. No message quotes a value, since models may read them."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from decimal import Decimal, InvalidOperation
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Any
+
+from counterfoil.errors import Invalid
+from counterfoil.platform.reports.syntax import Cell, Key
+from counterfoil.platform.results.models import StoredResult
+
+_MIDNIGHT = re.compile(r"(\d{4}-\d\d-\d\d)[t ]00:00:00(\.0+)?(z|[+-][\d:]+)?")
+
+
+@dataclass(frozen=True)
+class Place:
+    """What a figure was taken from. Rows and columns count from 0, and None means all of them."""
+
+    result: str
+    column: int | None = None
+    row: int | None = None
+
+
+@dataclass
+class Sheet:
+    name: str
+    """As the text calls it."""
+    stored: StoredResult
+    _indexes: dict[int, dict[object, list[int]]] = field(default_factory=dict)
+
+    @cached_property
+    def values(self) -> list[tuple[Any, ...]]:
+        return self.stored.rows.values()
+
+    def column(self, name: str) -> int:
+        columns = self.stored.rows.columns
+        found = [index for index, each in enumerate(columns) if each == name]
+        found = found or [index for index, each in enumerate(columns) if each.casefold() == name.casefold()]
+        if len(found) > 1:
+            raise _unknown(f'{self.name} has several columns "{name}"; give each its own name in the query')
+        if not found:
+            close = get_close_matches(name, columns, 1)
+            hint = f'did you mean "{close[0]}"?' if close else f"it has {', '.join(columns[:30])}"
+            raise _unknown(f'{self.name} has no column "{name}"; {hint}')
+        return found[0]
+
+    def place(self, cell: Cell) -> tuple[int, int]:
+        """Its column and row."""
+        column, count = self.column(cell.column), len(self.values)
+        if isinstance(cell.row, int):
+            if cell.row < 0:
+                self.require_whole("its last row")
+            if abs(cell.row) > count:
+                raise _unknown(f"{self.name} has {count:,} rows, so there is no such row")
+            return column, cell.row - 1 if cell.row > 0 else count + cell.row
+        rows = set.intersection(*map(self._matching, cell.row)) if cell.row else range(count)
+        if len(rows) == 1:
+            return column, min(rows)
+        example = f"[{self.stored.rows.columns[0]}=value]"
+        if not rows:
+            raise _unknown(f"no row of {self.name} matches; copy the key from the result, as in {example}")
+        raise _unknown(f"{len(rows):,} rows of {self.name} match; pick one, as in {example}, [a=x, b=y] or [first]")
+
+    def require_whole(self, what: str) -> None:
+        if self.stored.rows.truncated:
+            advice = "compute it in a query that aggregates, and cite that"
+            raise Invalid("truncated_total", f"{self.name} was cut at a row limit, so {what} is not known; {advice}")
+
+    def _matching(self, key: Key) -> set[int]:
+        if key.column is None and re.fullmatch(r"[-#]?\d{1,3}", key.value):
+            raise _unknown(f"[{key.value}] could be a position or a value; write [#1] for the first row, or [column=1]")
+        columns = range(len(self.stored.rows.columns)) if key.column is None else [self.column(key.column)]
+        wanted: list[object] = [_spelled(key.value)]
+        if key.column is not None or re.fullmatch(r"\d{4}", key.value):
+            wanted.append(_read_number(key.value))
+        # A month stands for its first day, which is how queries label it.
+        wanted += [f"{key.value}-01"] if re.fullmatch(r"\d{4}-\d\d", key.value) else []
+        return {row for column in columns for value in wanted for row in self._index(column).get(value, ())}
+
+    def _index(self, column: int) -> dict[object, list[int]]:
+        if column not in self._indexes:
+            index = self._indexes[column] = defaultdict(list)
+            for position, row in enumerate(self.values):
+                number = as_number(row[column])
+                index[_spelled(row[column]) if number is None else number].append(position)
+        return self._indexes[column]
+
+
+def result_address(place: Place) -> str:
+    """In the workbench."""
+    if place.row is None or place.column is None:
+        return f"/results/{place.result}"
+    return f"/results/{place.result}?row={place.row + 1}&column={place.column + 1}#cell"
+
+
+def as_number(value: Any) -> Decimal | None:
+    if isinstance(value, bool) or not isinstance(value, int | float | Decimal):
+        return None
+    return number if (number := Decimal(str(value))).is_finite() else None
+
+
+def _read_number(text: str) -> Decimal | None:
+    try:
+        return as_number(Decimal(text))
+    except InvalidOperation:
+        return None
+
+
+def _spelled(value: Any) -> str:
+    text = value.isoformat() if isinstance(value, date | datetime) else "null" if value is None else str(value)
+    text = text.strip().casefold()
+    if midnight := _MIDNIGHT.fullmatch(text):
+        return midnight[1]
+    return re.sub(r"^(\d{4}-\d\d-\d\d)t", r"\1 ", text)
+
+
+def _unknown(message: str) -> Invalid:
+    return Invalid("unknown_cell", message)

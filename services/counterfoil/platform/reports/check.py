@@ -1,0 +1,110 @@
+"""Check a report, or an analyst's answer: that each figure has a source, and that the sources can bear it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from counterfoil.checks.report import Report
+from counterfoil.checks.verdicts import Outcome
+from counterfoil.errors import Invalid
+from counterfoil.platform.reports.cells import Place, Sheet, as_number
+from counterfoil.platform.reports.document import Document
+from counterfoil.platform.reports.filling import FilledChart, FilledFigure, FilledTable, Filling, fill
+from counterfoil.platform.reports.origins import Origins
+from counterfoil.platform.reports.prose import figure_faults, prose_faults
+from counterfoil.platform.reports.spotting import plain
+from counterfoil.platform.reports.syntax import Cell, Figure, Table, leaves
+from counterfoil.platform.reports.vouching import Vouchers
+from counterfoil.sql.findings import Finding, Level
+
+MOST_FINDINGS = 100
+PROVED: dict[Level, str] = {
+    "content": "every figure is a reference to a stored result",
+    "structure": "every cited cell exists, and no total comes from a result that was cut short",
+    "logic": "no cited cell is a typed-in constant, and no metric has two definitions",
+}
+_LEVELS: dict[str, Level] = {"malformed_reference": "content", "unknown_format": "content", "typed_constant": "logic"}
+
+
+@dataclass(frozen=True)
+class Checked:
+    report: Report
+    fillings: Mapping[str, Filling | Invalid]
+
+
+def check(
+    document: Document,
+    sheets: Mapping[str, Sheet | Invalid],
+    origins: Origins,
+    requests: Sequence[str],
+    conflicts: Iterable[tuple[str, str]] = (),
+) -> Checked:
+    """`requests` is what the user said. Each conflict is a result's id, and what is wrong with its definitions."""
+    fillings = fill(document, sheets)
+    cited = {sheet.stored.id: sheet for sheet in sheets.values() if isinstance(sheet, Sheet)}
+    vouchers = Vouchers(origins, cited, requests, _keys(document, fillings))
+    findings = list(islice(prose_faults(document, vouchers), MOST_FINDINGS))
+    lines: dict[str, int] = {}
+    for mark, filling in fillings.items():
+        slot = document.slots[mark]
+        faults = [filling] if isinstance(filling, Invalid) else _typed_cells(filling, cited, origins, vouchers)
+        for fault in islice(faults, 1):
+            message = f"{{{{ {slot.text[:200]} }}}}: {fault.message}"
+            findings.append(Finding(fault.code, "error", _LEVELS.get(fault.code, "structure"), message, slot.line))
+        if isinstance(filling, FilledChart):
+            for text in filling.chart.texts:
+                findings += figure_faults(plain(text), slot.line, vouchers, "the chart's label ")
+        elif isinstance(filling, FilledTable) and isinstance(slot.reference, Table):
+            findings += _heading_faults(slot.reference, filling, slot.line, vouchers)
+        for place in () if isinstance(filling, Invalid) else filling.places:
+            lines.setdefault(place.result, slot.line)
+    findings += [Finding("two_definitions", "error", "logic", text, lines.get(at, 1)) for at, text in conflicts]
+    findings = sorted(dict.fromkeys(findings), key=lambda finding: finding.line)
+    by_level = {level: [item for item in findings if item.level == level][:MOST_FINDINGS] for level in PROVED}
+    levels = {level: Outcome(by_level[level], proved=proved).verdict for level, proved in PROVED.items()}
+    return Checked(Report(levels, tuple(item for found in by_level.values() for item in found)), fillings)
+
+
+def _keys(document: Document, fillings: Mapping[str, Filling | Invalid]) -> Iterator[str]:
+    for mark, slot in document.slots.items():
+        if isinstance(slot.reference, Figure) and isinstance(fillings[mark], FilledFigure):
+            rows = (leaf.row for leaf in leaves(slot.reference.expression) if isinstance(leaf, Cell))
+            yield from (key.value for row in rows if isinstance(row, tuple) for key in row)
+
+
+def _heading_faults(table: Table, filled: FilledTable, line: int, vouchers: Vouchers) -> Iterator[Finding]:
+    written = [column.heading for column in table.columns if column.heading]
+    aliases = [name for name in filled.stored.rows.columns if name.replace("_", " ") in filled.headings]
+    for heading in *written, *filter(vouchers.are_found_in_typed, aliases):
+        # A heading that is a bare whole number is a pivot's key, such as a week.
+        if not heading.isdecimal():
+            yield from figure_faults(plain(heading), line, vouchers, "the heading ")
+
+
+def _typed_cells(
+    filling: Filling, sheets: Mapping[str, Sheet], origins: Origins, vouchers: Vouchers
+) -> Iterator[Invalid]:
+    for place in filling.places:
+        sheet = sheets[place.result]
+        if place.column is None:
+            what, is_typed = sheet.name, sheet.stored.tables == ()
+        else:
+            what = f"{sheet.name}.{sheet.stored.rows.columns[place.column]}"
+            constants = origins.constants[place.result][place.column]
+            rows = sheet.values if place.row is None else [sheet.values[place.row]]
+            cells = [row[place.column] for row in rows] if constants.always or constants.values else []
+            is_typed = not _are_keys(cells, filling, place) and any(
+                vouchers.are_found_in_typed(cell) if isinstance(cell, str) else as_number(cell) is not None
+                for cell in filter(constants.holds, cells)
+            )
+        if is_typed:
+            advice = "compute it from the tables. A number that the user gave can stand in the text as it is"
+            yield Invalid("typed_constant", f"{what} holds a constant that was typed into the SQL or code; {advice}")
+
+
+def _are_keys(cells: Sequence[object], filling: Filling, place: Place) -> bool:
+    """Whole numbers that only tell the rows apart, such as the weeks of a generated series, are no findings."""
+    if isinstance(filling, FilledFigure) or not all(isinstance(cell, int) for cell in cells) or len(set(cells)) < 2:
+        return False
+    keys = len(filling.places) - len(filling.chart.y) if isinstance(filling, FilledChart) else 1
+    return len(filling.places) > 1 and place in filling.places[:keys]

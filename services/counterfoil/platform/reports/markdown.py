@@ -1,0 +1,57 @@
+"""A filled-in report as Markdown. What comes from the data is escaped, so it stays text."""
+
+import re
+from collections.abc import Callable, Mapping
+
+from counterfoil.errors import Invalid
+from counterfoil.platform.reports.cells import Place
+from counterfoil.platform.reports.document import MARK, Document
+from counterfoil.platform.reports.filling import FilledChart, FilledFigure, FilledTable, Filling
+from counterfoil.platform.reports.phrases import phrase, table_note
+
+Address = Callable[[Place], str]
+
+
+def as_markdown(
+    document: Document,
+    fillings: Mapping[str, Filling | Invalid],
+    address: Address | None = None,
+    picture: Callable[[FilledChart], str] | None = None,
+) -> str:
+    """Without `address`, nothing is linked. Without `picture`, a chart is shown as its data."""
+
+    def linked(text: str, place: Place) -> str:
+        return f"[{escaped(text)}]({address(place)})" if address else escaped(text)
+
+    def table(filled: FilledTable) -> str:
+        rule = ["--:" if numeric else "---" for numeric in filled.numeric]
+        rows = [map(escaped, filled.headings), rule, *(map(escaped, row) for row in filled.rows)]
+        return (
+            "\n".join(f"| {' | '.join(row)} |" for row in rows) + f"\n\n{credit(filled)}{table_note(filled, chinese)}"
+        )
+
+    def credit(filled: FilledTable) -> str:
+        return phrase("Source: ", chinese) + linked(filled.stored.name, Place(filled.stored.id))
+
+    def filled_in(found: re.Match[str]) -> str:
+        match filling := fillings[found[0]]:
+            case FilledFigure():
+                # After "!", a link would be an image.
+                guard = "&#8203;" if address and found.string[: found.start()].endswith("!") else ""
+                return guard + linked(filling.text, filling.places[0])
+            case FilledTable():
+                return f"\n\n{table(filling)}\n\n"
+            case FilledChart() if picture:
+                return f"\n\n![{escaped(filling.chart.title)}]{picture(filling)}\n\n{credit(filling.table)}\n\n"
+            case FilledChart():
+                title = f"{phrase('Chart: ', chinese)}{escaped(filling.chart.title)}"
+                return f"\n\n**{title}**\n\n{table(filling.table)}\n\n"
+        return f"{{{{ {escaped(document.slots[found[0]].text)} }}}}"
+
+    chinese = document.chinese
+    return re.sub(r"\n{3,}", "\n\n", MARK.sub(filled_in, document.marked)).strip()
+
+
+def escaped(text: str) -> str:
+    # An underscore inside a word means nothing to Markdown, and names are full of them.
+    return re.sub(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(text.split()))

@@ -1,0 +1,110 @@
+"""What stands behind the cited results: their inputs, their queries, and which of their cells were only typed in."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any
+
+from sqlglot import exp
+
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.reports.cells import as_number
+from counterfoil.platform.reports.python_constants import constants_in
+from counterfoil.platform.results.models import Derived, Queried, StoredResult
+from counterfoil.platform.results.reading import visible_result
+from counterfoil.platform.store.database import Db
+from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.script import Unparsable, parse_script
+from counterfoil.sql.typed_in import typed_columns
+
+
+@dataclass(frozen=True)
+class Constants:
+    """Of one column."""
+
+    always: bool
+    values: frozenset[Decimal | str] = frozenset()
+    """Numbers are without their sign."""
+
+    def holds(self, value: Any) -> bool:
+        if self.always:
+            return True
+        # 0 and 1 stand in for what is missing, and for flags, far more often than for a finding.
+        if (number := as_number(value)) is not None:
+            return abs(number) in self.values and abs(number) not in (0, 1)
+        return isinstance(value, str) and value in self.values
+
+
+def with_inputs(db: Db, actor: Actor, cited: Iterable[StoredResult]) -> dict[str, StoredResult]:
+    """By id, oldest first, so that each comes after its inputs."""
+    found = {result.id: result for result in cited}
+    waiting = list(found.values())
+    while waiting:
+        origin = waiting.pop().origin
+        for result_id in origin.inputs if isinstance(origin, Derived) else ():
+            if result_id not in found:
+                found[result_id] = visible_result(db, actor, result_id)
+                waiting.append(found[result_id])
+    return dict(sorted(found.items()))
+
+
+@dataclass
+class Origins:
+    results: dict[str, StoredResult]
+    """As `with_inputs` gives them."""
+    dialect: Dialect
+    trees: dict[str, exp.Expr] = field(init=False, default_factory=dict)
+    constants: dict[str, list[Constants]] = field(init=False, default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for result in self.results.values():
+            origin = result.origin
+            found = self._queried(result, origin) if isinstance(origin, Queried) else self._derived(result, origin)
+            self.constants[result.id] = found
+
+    def _queried(self, result: StoredResult, origin: Queried) -> list[Constants]:
+        try:
+            tree = self.trees[result.id] = parse_script(origin.sql, self.dialect).statements[-1].tree
+        except Unparsable:
+            return [Constants(always=False)] * len(result.rows.columns)
+        return [
+            Constants(typed.always, frozenset(value for text in typed.literals for value in _readings(text)))
+            for typed in typed_columns(tree, result.rows.columns)
+        ]
+
+    def _derived(self, result: StoredResult, origin: Derived) -> list[Constants]:
+        """A constant stays one when a tool hands it on, and what is computed from nothing else is one too."""
+        named = set(_strings(origin.arguments))
+        values = constants_in(code) if isinstance(code := origin.arguments.get("code"), str) else set()
+        columns = [
+            (name, constants, source.rows.types[index] in ("integer", "decimal", "float"))
+            for source in map(self.results.__getitem__, origin.inputs)
+            for index, (name, constants) in enumerate(zip(source.rows.columns, self.constants[source.id], strict=True))
+        ]
+        measures = [constants for name, constants, is_number in columns if is_number and name in named]
+        baseless = all(each.always for _, each, _ in columns) or (bool(measures) and all(m.always for m in measures))
+        made_up = values.union(*(constants.values for _, constants, _ in columns if constants.always))
+        same_name = {name: constants for name, constants, _ in columns}
+        return [
+            Constants(kept.always, kept.values | values)
+            if (kept := same_name.get(name))
+            else Constants(baseless, frozenset(made_up))
+            for name in result.rows.columns
+        ]
+
+
+def _readings(literal: str) -> Iterator[Decimal | str]:
+    yield literal
+    try:
+        if (number := as_number(Decimal(literal))) is not None:
+            yield abs(number)
+    except ArithmeticError:
+        return
+
+
+def _strings(arguments: object) -> Iterator[str]:
+    if isinstance(arguments, str):
+        yield arguments
+    elif isinstance(arguments, dict | list | tuple):
+        for item in arguments.values() if isinstance(arguments, dict) else arguments:
+            yield from _strings(item)

@@ -1,0 +1,86 @@
+"""Faults of the text itself: figures that cite nothing, and what a report cannot hold."""
+
+import re
+from collections.abc import Iterator
+
+from counterfoil.errors import Invalid
+from counterfoil.platform.reports.document import MARK, Document, Passage
+from counterfoil.platform.reports.spotting import SCALING, plain
+from counterfoil.platform.reports.syntax import EXAMPLE, Figure
+from counterfoil.platform.reports.vouching import Vouchers
+from counterfoil.sql.findings import Finding
+
+_ADDRESS = re.compile(r"(?i)https?://(?!.*%F3%B[0-9A-F])")
+"""On the web, and with no reference in it, which would send a figure to that site."""
+_HEADING_NUMBER = re.compile(r"^\d(\.\d){0,2} (?=[A-Z\u4e00-\u9fff])")
+_ATTACHED = re.compile(rf"({MARK.pattern})(\s?%|\s?个百分点|{SCALING.pattern}|(?={MARK.pattern}))", re.IGNORECASE)
+
+
+def prose_faults(document: Document, vouchers: Vouchers) -> Iterator[Finding]:
+    for passage in document.passages:
+        yield from _markup_faults(document, passage)
+        text = plain(passage.text)
+        text = _HEADING_NUMBER.sub("", text) if passage.is_heading else text
+        yield from figure_faults(text, passage.line, vouchers)
+        yield from _unit_faults(document, text)
+    if not all(map(_ADDRESS.match, document.link_definitions)):
+        yield _error("unsupported_markup", "a link's address must start with https:// and hold no reference", 1)
+    seen = {mark for passage in document.passages for mark in MARK.findall(passage.text)}
+    for slot in (slot for mark, slot in document.slots.items() if mark not in seen):
+        yield _error("misplaced_reference", f"{{{{ {slot.text} }}}} stands where no reader sees it; move it", slot.line)
+
+
+def figure_faults(text: str, line: int, vouchers: Vouchers, where: str = "") -> Iterator[Finding]:
+    for figure in vouchers.unsourced(text):
+        around = text[max(0, figure.start - 24) : figure.start + len(figure.text) + 24]
+        around = " ".join(MARK.sub("{{…}}", around).split())
+        if where:
+            advice = "leave figures out of it, and cite them in the text"
+        elif figure.value is None:
+            advice = "cite the ratio, as in {{ r.x[last] / r.x[first] | round:1 }} times, or say it without a quantity"
+        else:
+            advice = f"cite its cell, as in {EXAMPLE}, or leave it out"
+        message = f'the figure "{figure.text}" in {where}"{around}" has no source; {advice}'
+        yield _error("unsourced_figure", message, line + text.count("\n", 0, figure.start))
+
+
+def _markup_faults(document: Document, passage: Passage) -> Iterator[Finding]:
+    if "{{" in passage.text:
+        yield _error("malformed_reference", f"a reference is not closed; write it like {EXAMPLE}", passage.line)
+    in_link = False
+    for token in passage.token.children or [passage.token]:
+        in_link = token.type == "link_open" or (in_link and token.type != "link_close")
+        if token.type in ("html_block", "html_inline", "image"):
+            advice = "use plain Markdown, `backticks` around a tag that is meant as text, and {{ chart name }}"
+            yield _error("unsupported_markup", f"HTML and images are not shown; {advice}", passage.line)
+        elif token.type == "link_open" and not _ADDRESS.match(str(token.attrs["href"])):
+            advice = "figures are linked to their results for you"
+            yield _error("unsupported_markup", f"a link's address must start with https://; {advice}", passage.line)
+        for slot in map(document.slots.__getitem__, MARK.findall(token.content)):
+            if in_link or token.type != "text":
+                message = f"{{{{ {slot.text} }}}} stands in code or in a link; take it out"
+                yield _error("misplaced_reference", message, slot.line)
+            elif not isinstance(slot.reference, Figure | Invalid) and not passage.holds_only_embeds(document):
+                message = f"{{{{ {slot.text} }}}} needs a paragraph of its own, outside any list, quote or table"
+                yield _error("misplaced_reference", message, slot.line)
+
+
+def _unit_faults(document: Document, text: str) -> Iterator[Finding]:
+    """A unit typed after a reference changes the quantity: 0.42 and "%" make a figure that no cell holds."""
+    for found in _ATTACHED.finditer(text):
+        slot, unit = document.slots[found[1]], found[2].strip()
+        if not isinstance(slot.reference, Figure):
+            continue
+        is_formatted = any(name in ("percent", "points", "compact") for name, _ in slot.reference.formats)
+        if unit in ("%", "个百分点") and not is_formatted and re.search("(?i)pct|percent|pp|百分", slot.text):
+            continue
+        advice = (
+            "`| percent` writes a ratio with its %, `| points` a difference of ratios, and `| compact` a large number"
+        )
+        advice += ". For a column that already holds percentages, give it a name with pct"
+        message = f'"{unit or "another reference"}" after {{{{ {slot.text} }}}} changes its value; {advice}'
+        yield _error("typed_unit", message, slot.line)
+
+
+def _error(code: str, message: str, line: int) -> Finding:
+    return Finding(code, "error", "content", message, line)

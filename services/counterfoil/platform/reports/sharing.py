@@ -1,0 +1,34 @@
+"""Who may read a report: those who may see all the data behind it, unless it is held for its author."""
+
+import sqlalchemy as sa
+
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.artifacts.models import Artifact, Revision
+from counterfoil.platform.artifacts.tables import artifacts
+from counterfoil.platform.results.reading import REACH
+from counterfoil.platform.results.tables import results
+from counterfoil.platform.store.database import Db
+
+
+def may_read(db: Db, actor: Actor, artifact: Artifact, revision: Revision) -> bool:
+    """Even its author must still be granted the data, since reading it fills the figures in afresh."""
+    if artifact.held and actor.name != artifact.author:
+        return False
+    if actor.name != revision.author:
+        # A figure without a source could have been copied from any table.
+        is_sourced = revision.report.levels["content"].status == "passed"
+        if not (is_sourced and actor.sees_all(artifact.source, revision.evidence.tables)):
+            return False
+    # The rule of `visible_result`, without reading the rows: a search asks this of every hit.
+    reaches = db.scalars(sa.select(results.c.reach).where(results.c.id.in_(revision.evidence.results))).all()
+    return all(actor.may_see(artifact.source, REACH.validate_json(reach)) for reach in reaches)
+
+
+def hold(db: Db, artifact: str) -> None:
+    """`artifact` is a report's id. All its revisions are held, the later ones too."""
+    db.execute(artifacts.update().where(artifacts.c.id == artifact).values(held=True))
+
+
+def release(db: Db, artifact: str) -> None:
+    """It is seen again by those who may see its data."""
+    db.execute(artifacts.update().where(artifacts.c.id == artifact).values(held=False))

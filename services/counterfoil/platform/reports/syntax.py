@@ -1,0 +1,211 @@
+"""What may stand between `{{` and `}}`. The grammar has no numeric literal, so no figure can be typed in."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NoReturn
+
+from counterfoil.errors import Invalid
+
+MOST_CHARACTERS = 1_500
+MOST_CELLS = 12
+AGGREGATES = "sum", "avg", "min", "max"
+EXAMPLE = "{{ result.column[key=value] | percent }}"
+_NAME = r'[^\W\d]\w*|"[^"]+"|`[^`]+`'
+_KEY = re.compile(rf"""\s*(?:({_NAME})\s*==?\s*)?("[^"]*"|'[^']*'|[^,\]"']+)\s*""")
+
+
+@dataclass(frozen=True)
+class Key:
+    column: str | None
+    """None for a label, which any column of text or dates may hold."""
+    value: str
+
+
+@dataclass(frozen=True)
+class Cell:
+    result: str
+    column: str
+    row: int | tuple[Key, ...] = ()
+    """A position counts from 1, or from the end if negative. Without keys, the result must have one row."""
+
+
+@dataclass(frozen=True)
+class Aggregate:
+    function: str
+    result: str
+    column: str | None
+
+
+@dataclass(frozen=True)
+class Operation:
+    operator: Literal["+", "-", "*", "/", "change", "abs", "negate"]
+    operands: tuple["Expression", ...]
+
+
+Expression = Cell | Aggregate | Operation
+Formats = tuple[tuple[str, int | None], ...]
+"""Names, each with its number of decimals."""
+
+
+@dataclass(frozen=True)
+class Figure:
+    expression: Expression
+    formats: Formats
+
+
+@dataclass(frozen=True)
+class TableColumn:
+    name: str
+    heading: str | None = None
+    formats: Formats = ()
+
+
+@dataclass(frozen=True)
+class Table:
+    result: str
+    columns: tuple[TableColumn, ...]
+    top: int | None
+
+
+@dataclass(frozen=True)
+class Picture:
+    result: str
+
+
+Reference = Figure | Table | Picture
+
+
+def parse_reference(text: str) -> Reference:
+    if len(text) > MOST_CHARACTERS:
+        raise Invalid("malformed_reference", f"it is longer than {MOST_CHARACTERS:,} characters; compute it in a query")
+    # Inside a Markdown table, a careful writer escapes the bar.
+    return _Parser(text.replace("\\|", "|")).reference()
+
+
+def leaves(expression: Expression) -> Iterator[Cell | Aggregate]:
+    if isinstance(expression, Operation):
+        for operand in expression.operands:
+            yield from leaves(operand)
+    else:
+        yield expression
+
+
+def names_in(reference: Reference) -> list[str]:
+    """Of the results that it cites."""
+    cited = leaves(reference.expression) if isinstance(reference, Figure) else [reference]
+    return list(dict.fromkeys(item.result for item in cited))
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._at = 0
+        self._operands = 0
+
+    def reference(self) -> Reference:
+        found: Reference
+        if self._take(r"chart(\s*:|\s)"):
+            found = Picture(self._name("the chart's name"))
+        elif self._take(r"table(\s*:|\s)"):
+            found = self._table()
+        else:
+            found = Figure(self._sum(), self._formats())
+        if self._text[self._at :].strip():
+            self._fail("the end")
+        return found
+
+    def _table(self) -> Table:
+        result = self._name("the result's name")
+        top = self._take(r"top\s+([1-9]\d{0,5})")
+        columns: list[TableColumn] = []
+        while self._take("," if columns else ":"):
+            name, formats = self._name("a column"), self._formats()
+            heading = self._name("a heading in double quotes") if self._take(r"(?i:as)\b") else None
+            columns.append(TableColumn(name, heading, formats + self._formats()))
+        return Table(result, tuple(columns), int(top[1]) if top else None)
+
+    def _sum(self) -> Expression:
+        found = self._product()
+        while sign := self._take("[-−+]"):
+            found = Operation("+" if sign[0] == "+" else "-", (found, self._product()))
+        return found
+
+    def _product(self) -> Expression:
+        found = self._operand()
+        while sign := self._take("[*/]"):
+            found = Operation("*" if sign[0] == "*" else "/", (found, self._operand()))
+        return found
+
+    def _operand(self) -> Expression:
+        self._operands += 1
+        if self._operands > 2 * MOST_CELLS:
+            raise Invalid("malformed_reference", "it has too many parts; compute it in a query, and cite that cell")
+        if self._take(r"[\d.]"):
+            advice = "use `| percent` to scale a ratio, and change(old, new) for a relative change"
+            raise Invalid("typed_constant", f"a reference holds only cells, never a number; {advice}")
+        if self._take("-"):
+            return Operation("negate", (self._operand(),))
+        if call := self._take(r"(\w*)\s*\("):
+            found = self._call(call[1].lower())
+            self._expect(r"\)", "`)`")
+            return found
+        result = self._name("a result's name")
+        row = self._row()
+        self._expect(r"\.", "`.column`")
+        return Cell(result, self._name("a column"), row or self._row())
+
+    def _call(self, function: str) -> Expression:
+        if not function:
+            return self._sum()
+        if function == "abs":
+            return Operation("abs", (self._sum(),))
+        if function == "change":
+            old = self._sum()
+            self._expect(",", "`, new`, as in change(old, new)")
+            return Operation("change", (old, self._sum()))
+        if function == "count":
+            return Aggregate(function, self._name("a result's name"), None)
+        if function not in AGGREGATES:
+            known = f"change, abs, count, {', '.join(AGGREGATES)}"
+            raise Invalid("malformed_reference", f"there is no function {function}; there are {known}")
+        result = self._name("a result's name")
+        self._expect(r"\.", "`.column`")
+        return Aggregate(function, result, self._name("a column"))
+
+    def _row(self) -> int | tuple[Key, ...]:
+        if place := self._take(r"\[\s*(?:#(-?[1-9]\d{0,8})|(first)|last)\s*\]"):
+            return int(place[1]) if place[1] else 1 if place[2] else -1
+        keys: list[Key] = []
+        while self._take("," if keys else r"\["):
+            key = self._expect(_KEY.pattern, "a row, such as [region=north], [first], [last] or [#2]")
+            value = key[2].strip()
+            keys.append(Key(key[1] and key[1].strip('"`'), value[1:-1] if value[:1] in ("'", '"') else value))
+        if keys:
+            self._expect(r"\]", "`]`")
+        return tuple(keys)
+
+    def _formats(self) -> Formats:
+        formats = []
+        while self._take(r"\|"):
+            given = self._expect(r"([a-z]+)(?:\s*:\s*(\d)|\s*\(\s*(\d)\s*\))?", "a format, such as percent or round:2")
+            decimals = given[2] or given[3]
+            formats.append((given[1], int(decimals) if decimals else None))
+        return tuple(formats)
+
+    def _name(self, expected: str) -> str:
+        return self._expect(_NAME, expected)[0].strip('"`')
+
+    def _expect(self, pattern: str, expected: str) -> re.Match[str]:
+        return self._take(pattern) or self._fail(expected)
+
+    def _take(self, pattern: str) -> re.Match[str] | None:
+        start = len(self._text) - len(self._text[self._at :].lstrip())
+        if found := re.compile(pattern).match(self._text, start):
+            self._at = found.end()
+        return found
+
+    def _fail(self, expected: str) -> NoReturn:
+        rest = self._text[self._at :].strip()
+        where = f'at "{rest[:20]}"' if rest else "at its end"
+        raise Invalid("malformed_reference", f"expected {expected} {where}; write it like {EXAMPLE}")

@@ -1,0 +1,158 @@
+"""What a query's author typed in: values that it returns without reading them, and the numbers in its conditions."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from sqlglot import exp
+from sqlglot.optimizer.scope import Scope, build_scope
+from sqlglot.optimizer.simplify import simplify
+
+_PERCENTAGE = re.compile(r"(?i)pct|percent")
+
+
+@dataclass(frozen=True)
+class Typed:
+    """Of one output column."""
+
+    always: bool
+    """None of its values is read from a table."""
+    literals: frozenset[str] = frozenset()
+    """Those that it can return as they stand, such as the branches of a CASE or a UNION."""
+
+
+READ = Typed(always=False)
+
+
+def typed_columns(tree: exp.Expr, columns: Sequence[str]) -> list[Typed]:
+    if (scope := build_scope(tree)) is None:
+        return [Typed(always=tree.find(exp.Table) is None)] * len(columns)
+    tracer = _Tracer()
+    return [tracer.output(scope, name.casefold(), index) for index, name in enumerate(columns)]
+
+
+def condition_numbers(tree: exp.Expr) -> Iterator[Decimal]:
+    """Those that a column is compared with, the spans and the limits. A percentage is given as its ratio too."""
+    for node in tree.find_all(exp.Predicate, exp.Interval, exp.Limit):
+        names = [column.name for column in node.find_all(exp.Column)]
+        if isinstance(node, exp.Predicate) and not names and not node.find(exp.AggFunc):
+            continue
+        for literal in node.walk(prune=lambda part: isinstance(part, exp.Query)):
+            if isinstance(literal, exp.Literal) and (
+                found := re.fullmatch(r"[-+]?(\d{1,30}(?:\.\d{1,30})?)(?: [A-Za-z]+)?", literal.name)
+            ):
+                yield Decimal(found[1])
+                if any(map(_PERCENTAGE.search, names)):
+                    yield Decimal(found[1]) / 100
+
+
+@dataclass
+class _Tracer:
+    _outputs: dict[tuple[int, str, int | None], Typed] = field(default_factory=dict)
+
+    def output(self, scope: Scope, name: str, position: int | None = None) -> Typed:
+        key = id(scope.expression), name, position
+        if key not in self._outputs:
+            self._outputs[key] = Typed(always=True)  # What a recursive query adds to itself.
+            self._outputs[key] = self._output(scope, name, position)
+        return self._outputs[key]
+
+    def _output(self, scope: Scope, name: str, position: int | None) -> Typed:
+        query = scope.expression.unnest()
+        if not isinstance(query, exp.Query):
+            return Typed(always=query.find(exp.Column, exp.Table) is None)
+        names = _names(scope)
+        if position is None or query.is_star:
+            position = names.index(name) if name in names else None
+        if isinstance(query, exp.SetOperation):
+            return _either(self.output(branch, name, position) for branch in scope.union_scopes)
+        if position is None or position >= len(query.selects):
+            return self._column(scope, "", name)
+        return self._value(scope, query.selects[position].unalias())
+
+    def _value(self, scope: Scope, node: exp.Expr) -> Typed:
+        if isinstance(node, exp.Literal):
+            return Typed(True, frozenset({node.name}))
+        if isinstance(node, exp.Column):
+            return self._column(scope, node.table, node.name.casefold())
+        if isinstance(node, exp.Subquery):
+            inner = [each for each in scope.subquery_scopes if each.expression is node.unnest()]
+            return self.output(inner[0], "", 0) if inner else READ
+        if choices := _choices(node):
+            return _either(self._value(scope, choice) for choice in choices)
+        if isinstance(node, exp.Count | exp.Sum | exp.Avg | exp.Window | exp.Star) and _counts_rows(scope, node):
+            return READ
+        if _cancels(node) or all(self._value(scope, part).always for part in node.iter_expressions()):
+            folded = simplify(node.copy()) if isinstance(node, exp.Binary) and not node.find(exp.Column) else node
+            return Typed(True, frozenset(literal.name for literal in folded.find_all(exp.Literal)))
+        return READ
+
+    def _column(self, scope: Scope, table: str, name: str) -> Typed:
+        sources = [
+            source for alias, (_, source) in scope.selected_sources.items() if table.lower() in ("", alias.lower())
+        ]
+        derived = [source for source in sources if isinstance(source, Scope)]
+        if having := [source for source in derived if name in _names(source)]:
+            return self.output(having[0], name)
+        if any(map(_is_table, sources)):
+            return READ
+        if starred := [source for source in derived if "*" in _names(source)]:
+            return _either(self.output(source, name) for source in starred)
+        return Typed(always=not _reads_tables(scope.parent if scope.is_subquery and scope.parent else scope))
+
+
+def _names(scope: Scope) -> list[str]:
+    query = scope.expression.unnest()
+    own = [select.output_name for select in query.selects] if isinstance(query, exp.Query) else []
+    return [name.casefold() for name in scope.outer_columns or own]
+
+
+def _either(branches: Iterable[Typed]) -> Typed:
+    found = list(branches)
+    return Typed(all(each.always for each in found), frozenset().union(*(each.literals for each in found)))
+
+
+def _choices(node: exp.Expr) -> list[exp.Expr]:
+    """The expressions of which this one returns one, more or less as it is."""
+    if isinstance(node, exp.Case):
+        found = [*(branch.args["true"] for branch in node.args["ifs"]), node.args.get("default")]
+    elif isinstance(node, exp.If):
+        found = [node.args["true"], node.args.get("false")]
+    elif isinstance(node, exp.Coalesce | exp.Greatest | exp.Least):
+        found = [node.this, *node.expressions]
+    elif isinstance(node, exp.Paren | exp.Cast | exp.Neg | exp.Round | exp.Max | exp.Min | exp.AnyValue):
+        found = [node.this]
+    else:
+        found = []
+    return [choice for choice in found if choice is not None]
+
+
+def _counts_rows(scope: Scope, node: exp.Expr) -> bool:
+    """SUM(1) counts them, but AVG(42) does not."""
+    is_fixed = isinstance(node, exp.Avg) and not node.find(exp.Column)
+    return not is_fixed and _reads_tables(scope)
+
+
+def _cancels(node: exp.Expr) -> bool:
+    if isinstance(node, exp.Mul):
+        return any(side.is_number and side.to_py() == 0 for side in (node.left.unnest(), node.right.unnest()))
+    return isinstance(node, exp.Sub | exp.Div) and node.left.unnest() == node.right.unnest()
+
+
+def _is_table(source: object) -> bool:
+    return isinstance(source, exp.Table) and isinstance(source.this, exp.Identifier) and source.name.lower() != "dual"
+
+
+def _reads_tables(scope: Scope) -> bool:
+    waiting, seen = [scope], {id(scope.expression)}
+    while waiting:
+        current = waiting.pop()
+        sources = [source for _, source in current.selected_sources.values()]
+        for source in *sources, *current.union_scopes, *current.subquery_scopes:
+            if _is_table(source):
+                return True
+            if isinstance(source, Scope) and id(source.expression) not in seen:
+                seen.add(id(source.expression))
+                waiting.append(source)
+    return False
