@@ -31,7 +31,8 @@ class Manifest(View):
 def files_in(folder: Path) -> Iterator[Path]:
     """Relative to it. Linked folders are followed, as the service follows them."""
     for name in FOLDERS:
-        for parent, _, names in os.walk(folder / name, followlinks=True):
+        for parent, inner, names in os.walk(folder / name, followlinks=True):
+            inner[:] = (each for each in inner if not (name == "files" and each.startswith("incoming-")))
             paths = (Path(parent, name) for name in sorted(names))
             yield from (path.relative_to(folder) for path in paths if path.is_file())
 
