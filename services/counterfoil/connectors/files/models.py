@@ -52,7 +52,7 @@ class FileColumn(_Report):
 
 
 class Reading(_Report):
-    """How a file was read. It quotes no value, so it is safe to show to someone from whom values are masked."""
+    """How a file was read. It quotes no value."""
 
     format: Format
     sheet: str | None = None

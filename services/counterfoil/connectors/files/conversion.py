@@ -1,0 +1,159 @@
+"""Write cells as typed Parquet.
+
+Types are chosen from the first rows, and every value is checked against its type as it is written. A file that keeps
+to its start is therefore read once. In any other, the values that do not fit are surveyed and the types chosen again.
+"""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+import duckdb
+
+from counterfoil.connectors.files.cells import Cells, counted, identifier, literal, shown
+from counterfoil.connectors.files.column_types import Doubt, Typing, as_text
+from counterfoil.connectors.files.inference import MIXED, infer
+from counterfoil.connectors.files.layout import column_names
+from counterfoil.connectors.files.models import SAMPLE_ROWS, FileColumn, Reading, ReadOptions, ReadTable
+from counterfoil.connectors.files.spellings import survey, trimmed
+from counterfoil.errors import Invalid
+
+SAMPLE_CELLS = 20_000
+_MISFIT = "a value does not fit its type"
+_TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|[合总總] *[计計])[:：]?", re.IGNORECASE)
+_REMARK = re.compile(r"[*#(]|.*[:：]")
+Typings = Mapping[int, Typing | Doubt]
+
+
+class Converter:
+    def __init__(self, folder: Path, announce: Callable[[str], None] = lambda _: None) -> None:
+        """It works in `folder`, and announces each pass over the rows."""
+        self.folder = folder
+        self._announce = announce
+        self._written = 0
+        self.db = duckdb.connect(config={"threads": min(os.cpu_count() or 1, 4), "autoinstall_known_extensions": False})
+        self.db.execute(f"SET memory_limit = '640MB'; SET temp_directory = {literal(folder / 'spill')}")
+        self.db.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = true; SET enable_progress_bar_print = false")
+
+    def convert(self, cells: Cells, options: ReadOptions) -> ReadTable:
+        names, path = column_names(cells.titles), self.next_parquet()
+        rows = _without_nulls(cells, options.nulls)
+        text = dict.fromkeys(_named_as_text(names, options.text, cells.reading), Typing())
+        seen = survey(self.db, f"FROM {rows} LIMIT {max(SAMPLE_CELLS // len(names), 100)}")
+        rounds: Counter[int] = Counter()
+        while True:
+            typings = infer({index: seen[index] for index in seen if index not in text}, cells, options) | text
+            doubts = {index: typing for index, typing in sorted(typings.items()) if isinstance(typing, Doubt)}
+            if not doubts and (empty := self._write(rows, cells, names, typings, path)) is not None:
+                break
+            for index, doubt in doubts.items():
+                if rounds[index]:
+                    raise Invalid(doubt.code, f"the column {shown(names[index])} {doubt.message}, or name it in `text`")
+            self._announce("choosing types")
+            for index, misfits in survey(self.db, _misfits(rows, len(names), typings)).items():
+                seen[index] += misfits
+                rounds[index] += 1
+                if rounds[index] > 2:  # Such as 1e999, which is spelled like a number and is none.
+                    text[index] = as_text("no other type holds all of its values")
+        notes = [f"left out {counted(empty, 'empty row')}"] if empty else []
+        notes = [*cells.reading.notes, *notes, *_column_notes(cells.titles, names, typings)]
+        table = self.described(path, cells.reading.model_copy(update={"notes": notes}))
+        if options.footer is None and cells.reading.format != "json" and table.rows > 1:
+            self._refuse_footer(path, table, is_mixed=typings.get(0) == MIXED)
+        return table
+
+    def described(self, path: Path, reading: Reading) -> ReadTable:
+        source = f"read_parquet({literal(path)}, hive_partitioning = false)"
+        described = self.db.execute(f"DESCRIBE FROM {source}").fetchall()
+        columns = [FileColumn(name=name, type=type_) for name, type_, *_ in described]
+        [(rows,)] = self.db.execute(f"SELECT count(*) FROM {source}").fetchall()
+        sample = self.db.execute(f"SELECT left(COLUMNS(*)::VARCHAR, 200) FROM (FROM {source} LIMIT {SAMPLE_ROWS})")
+        return ReadTable(
+            parquet=path.name, columns=columns, rows=rows, sample=list(map(list, sample.fetchall())), reading=reading
+        )
+
+    def next_parquet(self) -> Path:
+        self._written += 1
+        return self.folder / f"{self._written}.parquet"
+
+    def _write(self, rows: str, cells: Cells, names: Sequence[str], typings: Typings, path: Path) -> int | None:
+        """How many rows were left out for being empty, or None if a value did not fit."""
+        self._announce(f"reading {cells.reading.sheet or 'rows'}")
+        misfit = f"error('{_MISFIT}')"
+        values, checks = [], []
+        for index, name in enumerate(names):
+            column, typing = f"c{index}", typings.get(index)
+            if isinstance(typing, Typing):
+                values.append(f"{typing.checked(column, misfit)} AS {identifier(name)}")
+                continue
+            checks.append(f"WHEN {trimmed(column)} IS NOT NULL THEN {misfit}")
+            if cells.titles[index].strip():
+                values.append(f"{column} AS {identifier(name)}")
+        if cells.reading.format != "json":
+            first = ", ".join(f"c{index}" for index in range(len(names)))
+            # Any visible character sorts after the space, so only a row that starts with none is looked at whole.
+            checks.append(f"WHEN coalesce({first}) >= '!' THEN true")
+            checks.append(f"WHEN {trimmed(f'concat({first})')} IS NULL THEN nextval('empty') < 0")
+        if not values:
+            raise Invalid("empty_file", "no column has a name or a value; check the export")
+        query = f"SELECT {', '.join(values)} FROM {rows} WHERE CASE {' '.join(checks)} ELSE true END"
+        group = max(2_048, min(122_880, 2_000_000 // len(names)))
+        layout = f"FORMAT parquet, ROW_GROUP_SIZE {group}, DICTIONARY_SIZE_LIMIT 2048, WRITE_BLOOM_FILTER false"
+        self.db.execute("CREATE OR REPLACE SEQUENCE empty")
+        try:
+            self.db.execute(f"COPY ({query}) TO {literal(path)} ({layout})")
+        except duckdb.InvalidInputException as error:
+            if str(error).endswith(f"Error: {_MISFIT}"):
+                return None
+            raise
+        [(following,)] = self.db.execute("SELECT nextval('empty')").fetchall()
+        return int(following) - 1
+
+    def _refuse_footer(self, path: Path, table: ReadTable, *, is_mixed: bool) -> None:
+        """A total that passed for a row would double every sum."""
+        last = f"FROM read_parquet({literal(path)}, hive_partitioning = false) OFFSET {max(table.rows - 3, 1)}"
+        for row in self.db.execute(f"SELECT COLUMNS(*)::VARCHAR FROM ({last})").fetchall():
+            first, *others = [value.strip() for value in row if value and value.strip()] or [""]
+            is_alone = not others and row[0] and len(row) > 1
+            is_remark = is_alone and (_REMARK.match(first) or (is_mixed and " " in first))
+            if is_remark or _TOTAL.fullmatch(first):
+                advice = "set `footer` to the number of last rows that are not data, or to 0 to keep them all"
+                raise Invalid("ambiguous_footer", f"a row at the end starts with {shown(first)}; {advice}")
+
+
+def _without_nulls(cells: Cells, nulls: Sequence[str]) -> str:
+    if not nulls:
+        return cells.scan()
+    listed = ", ".join(map(literal, nulls))
+    return f"(SELECT CASE WHEN trim(COLUMNS(*)) IN ({listed}) THEN NULL ELSE COLUMNS(*) END FROM {cells.scan()})"
+
+
+def _named_as_text(names: Sequence[str], text: Sequence[str], reading: Reading) -> list[int]:
+    """In a workbook, a name may be meant for another sheet."""
+    folded = [name.casefold() for name in names]
+    wanted = {name.casefold() for name in text}
+    if reading.format != "excel" and (unknown := sorted(wanted - {"*", *folded})):
+        raise Invalid("unknown_column", f"`text` names {shown(unknown[0])}; the columns are {', '.join(names[:50])}")
+    return [index for index, name in enumerate(folded) if name in wanted or "*" in wanted]
+
+
+def _misfits(rows: str, width: int, typings: Typings) -> str:
+    """A query of the values that the types so far do not cover."""
+
+    def uncovered(column: str, typing: Typing | Doubt | None) -> str:
+        if not isinstance(typing, Typing):
+            return column
+        return f"if({typing.converted(column)} IS NULL, {column}, NULL)" if typing.branches else "NULL::VARCHAR"
+
+    columns = (f"{uncovered(f'c{index}', typings.get(index))} AS c{index}" for index in range(width))
+    return f"SELECT {', '.join(columns)} FROM {rows}"
+
+
+def _column_notes(titles: Sequence[str], names: Sequence[str], typings: Typings) -> Iterator[str]:
+    for index, (title, name) in enumerate(zip(titles, names, strict=True)):
+        if title.strip() and name != " ".join(title.split()):
+            yield f"column {index + 1} is renamed {shown(name)}"
+        if isinstance(typing := typings.get(index), Typing) and typing.note:
+            yield f"{shown(name)} {typing.note}"

@@ -1,0 +1,47 @@
+"""The text of a file that may be too large to hold."""
+
+import codecs
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from counterfoil.errors import Invalid
+from counterfoil.text import detect_encoding
+
+_BLOCK = 2**18
+
+
+def encoding_of(path: Path, named: str | None) -> str:
+    name = named or detect_encoding(_telling_bytes(path))
+    try:
+        "".encode(name)
+    except (LookupError, ValueError):
+        raise Invalid("unknown_encoding", f'"{name}" is not an encoding; try utf-8, gbk, utf-16 or cp1252') from None
+    name = codecs.lookup(name).name
+    return "utf-8" if name in ("ascii", "utf-8-sig") else name
+
+
+@contextmanager
+def opened(path: Path, encoding: str) -> Iterator[TextIO]:
+    """Past any byte-order mark, with line ends as they are."""
+    try:
+        with path.open(encoding=encoding, newline="") as file:
+            if file.read(1) != "\ufeff":
+                file.seek(0)
+            yield file
+    except UnicodeError:
+        message = f"not all of the file is {encoding}; set `encoding`, or save it again as UTF-8"
+        raise Invalid("unreadable_text", message) from None
+
+
+def _telling_bytes(path: Path) -> bytes:
+    """The first lines that are not plain ASCII, which may come a million rows in."""
+    with path.open("rb") as file:
+        block = file.read(_BLOCK)
+        if b"\0" in block:
+            return block
+        block += file.readline(_BLOCK)
+        while block.isascii() and (following := file.read(_BLOCK)):
+            block = following + file.readline(_BLOCK)
+    return b"".join(line for line in block.splitlines(keepends=True) if not line.isascii()) or block[:1024]

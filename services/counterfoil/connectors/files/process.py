@@ -1,0 +1,49 @@
+"""Read a file in a process of its own.
+
+calamine lays a sheet out in full, so one stray cell far from the rest can ask for more memory than there is, and a
+failed allocation ends the process. That must not be the server.
+"""
+
+import json
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from pydantic_core import to_json
+
+from counterfoil.connectors.files.models import Progress, ReadOptions, ReadTable
+from counterfoil.errors import Invalid, TooLarge
+
+MAX_SECONDS = 1_800
+_TURNS = threading.Semaphore(2)
+
+
+def read_apart(
+    path: Path, filename: str, options: ReadOptions, folder: Path, report: Callable[[Progress], object]
+) -> list[ReadTable]:
+    """The tables' Parquet files are left in `folder`. If `report` raises, the reading stops."""
+    request = to_json({"path": path, "filename": filename, "options": options, "folder": folder})
+    command = sys.executable, "-P", "-m", "counterfoil.connectors.files.worker"
+    with _TURNS, subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        assert process.stdin and process.stdout
+        deadline = time.monotonic() + MAX_SECONDS
+        try:
+            process.stdin.write(request + b"\n")
+            process.stdin.close()
+            for line in process.stdout:
+                match json.loads(line):
+                    case {"tables": tables}:
+                        return [ReadTable.model_validate(table) for table in tables]
+                    case {"refusal": [status, code, message]}:
+                        raise (TooLarge if status == TooLarge.status else Invalid)(code, message)
+                    case {"progress": progress}:
+                        report(Progress.model_validate(progress))
+                if time.monotonic() > deadline:
+                    raise TooLarge("too_slow", f"it was not read in {MAX_SECONDS // 60} minutes; split it")
+        finally:
+            process.kill()
+    causes = "it is damaged, or needs too much memory, as a sheet with a stray cell far from the rest does"
+    raise Invalid("unreadable_file", f"the reader stopped: {causes}; save the table as CSV, or see the server's log")

@@ -1,0 +1,73 @@
+"""Excel and OpenDocument workbooks, a table for each sheet that holds anything."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from itertools import chain, islice
+from pathlib import Path
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+
+from counterfoil.connectors.files import layout
+from counterfoil.connectors.files.cells import Cells, data_rows, write_rows
+from counterfoil.connectors.files.conversion import Converter
+from counterfoil.connectors.files.models import MAX_SHEETS, Reading, ReadOptions, ReadTable
+from counterfoil.errors import Invalid, TooLarge
+
+
+def read_workbook(path: Path, options: ReadOptions, converter: Converter) -> list[ReadTable]:
+    tables = []
+    for sheet, notes in _sheets(path, options.sheet):
+        try:
+            tables.append(converter.convert(_cells(sheet, notes, options, converter.folder / "cells"), options))
+        except Invalid as error:
+            message = f'sheet "{sheet.name}": {error.message}. To read one sheet by itself, set `sheet`'
+            raise Invalid(error.code, error.message if options.sheet else message) from None
+    if not tables:
+        raise Invalid("empty_file", "no sheet holds a value; if it has only formulas, open it and save it again")
+    return tables
+
+
+def _sheets(path: Path, only: str | None) -> Iterator[tuple[CalamineSheet, list[str]]]:
+    try:
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+            chosen = [sheet for sheet in sheets if only in (None, sheet.name)]
+            if only and not chosen:
+                names = ", ".join(f'"{sheet.name}"' for sheet in sheets)
+                raise Invalid("unknown_sheet", f'there is no sheet "{only}"; it has {names}')
+            if len(chosen) > MAX_SHEETS:
+                raise TooLarge("too_many_sheets", f"it has more than {MAX_SHEETS} sheets; choose one with `sheet`")
+            for about in chosen:
+                if (sheet := book.get_sheet_by_name(about.name, load_merged_cells=True)).start:
+                    yield sheet, [] if about.visible == SheetVisibleEnum.Visible else ["the sheet is hidden"]
+    except CalamineError as error:
+        advice = "unpack it if it is an archive, remove any password, or save it again"
+        raise Invalid("unreadable_workbook", f"this cannot be read as a workbook ({error}); {advice}") from None
+
+
+def _cells(sheet: CalamineSheet, notes: list[str], options: ReadOptions, path: Path) -> Cells:
+    mark = "," if options.decimal == "comma" else "."
+    rows = ([_text(cell, mark) for cell in row] for row in sheet.iter_rows(preserve_errors=True))
+    head = list(islice(rows, layout.HEAD_ROWS))
+    header = layout.header_row(head, options.header)
+    titles = layout.titles(head, header, notes)
+    if any(last_row >= header for _, (last_row, _) in sheet.merged_cell_ranges or ()):
+        notes.append("a merged cell's value is in its first row and column, and the rest of it is NULL")
+    body = data_rows(enumerate(chain(head[header:], rows), header + 1), options.footer or 0, notes)
+    write_rows(path, (row for _, row in body))
+    return Cells(path, titles, Reading(format="excel", sheet=sheet.name, header=header, notes=notes))
+
+
+def _text(cell: object, mark: str) -> str:
+    """Spelled so that it is read back as the same value. Text that looks like a number or a date is read as one too."""
+    match cell:
+        case float():
+            return str(int(cell)) if cell.is_integer() and abs(cell) < 1e18 else repr(cell).replace(".", mark)
+        case bool():
+            return str(cell).upper()
+        case CellError():
+            return cell.value
+        case timedelta():
+            hours, rest = divmod(abs(cell), timedelta(hours=1))
+            return f"{'-' * (cell.days < 0)}{hours}{str(rest)[1:]}"
+    return str(cell)

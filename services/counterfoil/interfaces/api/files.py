@@ -1,0 +1,98 @@
+"""Files, as tables of a DuckDB source."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Callable
+from contextlib import ExitStack
+from functools import partial
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import StreamingResponse
+from pydantic_core import to_json
+
+from counterfoil.bootstrap import Platform
+from counterfoil.connectors.files.models import Progress
+from counterfoil.errors import CounterfoilError, Invalid
+from counterfoil.interfaces.api.catalog import BYTES
+from counterfoil.interfaces.api.dependencies import Caller, Paged, Service
+from counterfoil.interfaces.api.problems import problem
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.files.folder import scratch
+from counterfoil.platform.files.loading import Report
+from counterfoil.platform.files.models import PROGRESS, LoadedFile, LoadOptions, RemovedFile, UploadedTable
+from counterfoil.platform.models import Page
+from counterfoil.platform.store.worker import in_own_thread
+
+router = APIRouter(prefix="/sources/{name}/files", tags=["files"])
+
+Load = Callable[[Report], LoadedFile]
+
+
+@router.put("/{filename}", openapi_extra=BYTES, response_model=LoadedFile)
+async def upload_file(
+    platform: Service,
+    actor: Caller,
+    name: str,
+    filename: str,
+    request: Request,
+    options: Annotated[LoadOptions, Query()],
+) -> LoadedFile | Response:
+    """With `Accept: application/x-ndjson`, lines of `progress` come first, and then a `result` or a `problem`."""
+    load = await receive_file(platform, actor, name, filename, request, options)
+    if request.headers.get("accept") != PROGRESS:
+        return await finish(load)
+    loop, progress = asyncio.get_running_loop(), asyncio.Queue[Progress | None]()
+    loading = asyncio.create_task(finish(load, partial(loop.call_soon_threadsafe, progress.put_nowait)))
+    loading.add_done_callback(lambda _: progress.put_nowait(None))
+    return StreamingResponse(_lines(progress, loading), media_type=PROGRESS)
+
+
+@router.get("")
+def list_files(platform: Service, actor: Caller, name: str, paging: Paged) -> Page[UploadedTable]:
+    return platform.files.page(actor, name, paging)
+
+
+@router.get("/{filename}")
+def preview_file(platform: Service, actor: Caller, name: str, filename: str) -> Page[UploadedTable]:
+    return Page(items=platform.files.preview(actor, name, filename))
+
+
+@router.delete("/{filename}")
+def remove_file(platform: Service, actor: Caller, name: str, filename: str) -> RemovedFile:
+    return platform.files.remove(actor, name, filename)
+
+
+async def receive_file(
+    platform: Platform, actor: Actor, source: str, filename: str, request: Request, options: LoadOptions
+) -> Load:
+    """Stream an admitted caller's body to disk. What is returned loads it, and then deletes it."""
+    await asyncio.to_thread(platform.loader.admit, actor, source, filename, options)
+    if request.headers.get("content-type", "").startswith("multipart/"):
+        raise Invalid("invalid_request", "send the file's own bytes, not a form: `curl -T FILE`")
+    with ExitStack() as stack:
+        path = stack.enter_context(scratch(platform.home)) / "body"
+        with path.open("wb") as file:
+            async for chunk in request.stream():
+                await asyncio.to_thread(file.write, chunk)
+        cleanup = stack.pop_all()
+
+    def load(report: Report) -> LoadedFile:
+        with cleanup:
+            return platform.loader.load(actor, source, filename, path, options, report)
+
+    return load
+
+
+async def finish(load: Load, report: Report = lambda _: None) -> LoadedFile:
+    """It may wait its turn for minutes, which no thread of the shared pool should."""
+    return await in_own_thread(load, report)
+
+
+async def _lines(progress: asyncio.Queue[Progress | None], loading: asyncio.Task[LoadedFile]) -> AsyncIterator[bytes]:
+    while step := await progress.get():
+        yield to_json({"progress": step}) + b"\n"
+    try:
+        yield to_json({"result": loading.result()}) + b"\n"
+    except CounterfoilError as error:
+        yield to_json({"problem": json.loads(bytes(problem(error.status, error.code, error.message).body))}) + b"\n"

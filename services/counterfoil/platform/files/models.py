@@ -1,0 +1,49 @@
+from datetime import datetime
+
+from pydantic import Field
+
+from counterfoil.connectors.files.models import FileColumn, Reading, ReadOptions
+from counterfoil.platform.models import View
+
+PROGRESS = "application/x-ndjson"
+"""Accept this to be sent lines of progress while a file is read."""
+
+
+class LoadOptions(ReadOptions):
+    table: str | None = Field(None, pattern=r"^\w{1,120}$")
+    """By default, the file's name."""
+    replace: bool = False
+    """Take over a table that came from a file with another name."""
+    dry_run: bool = False
+
+
+class FileTable(View):
+    name: str
+    filename: str
+    rows: int | None
+    """None for someone who has a mask or row filter on it."""
+    columns: list[FileColumn]
+    reading: Reading
+    sample: list[list[str | None]] | None = None
+    """The first rows, as text. Never for an agent, and not in a list."""
+
+
+class UploadedTable(FileTable):
+    sha256: str
+    """Of its Parquet file."""
+    author: str
+    created_at: datetime
+
+
+class LoadedFile(View):
+    filename: str
+    dry_run: bool = False
+    tables: list[FileTable]
+    replaced: list[str]
+    dropped: list[str]
+    """Tables that the file gave before, and no longer does."""
+
+
+class RemovedFile(View):
+    filename: str
+    dropped: list[str]

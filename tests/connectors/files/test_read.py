@@ -1,0 +1,114 @@
+import shutil
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from pathlib import Path
+
+import openpyxl
+import pytest
+import yaml
+
+from counterfoil.connectors.files import conversion
+from counterfoil.connectors.files.models import ReadOptions
+from counterfoil.connectors.files.read import read_file
+from counterfoil.errors import CounterfoilError
+
+CASES = yaml.load(Path(__file__).with_name("cases.yaml").read_text(encoding="utf-8"), yaml.CSafeLoader)
+
+
+@pytest.fixture(scope="module")
+def converter(tmp_path_factory):
+    return conversion.Converter(tmp_path_factory.mktemp("work"))
+
+
+@pytest.fixture
+def read(converter, tmp_path):
+    def read(content, name="a.csv", **options):
+        shutil.rmtree(converter.folder)
+        converter.folder.mkdir()
+        path = tmp_path / "it's [1]*.gz"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_file(path, name, ReadOptions(**options), converter)
+
+    return read
+
+
+def shape(table):
+    return [[f"{column.name} {column.type}" for column in table.columns], *table.sample]
+
+
+@pytest.mark.parametrize("case", CASES.values(), ids=CASES)
+def test_a_file_is_read_as_it_was_meant_or_refused_with_the_cause(read, case):
+    arguments = case["file"].encode(case.get("saved_as", "utf-8")), case.get("name", "a.csv")
+    if "refused" in case:
+        with pytest.raises(CounterfoilError) as refusal:
+            read(*arguments, **case.get("options", {}))
+        code, *words = case["refused"]
+        assert refusal.value.code == code
+        assert [word for word in words if word not in refusal.value.message] == [], refusal.value.message
+    else:
+        [table] = read(*arguments, **case.get("options", {}))
+        assert shape(table) == case["table"]
+        assert table.rows == len(case["table"]) - 1
+        assert case.get("note", "") in "; ".join(table.reading.notes)
+
+
+def test_a_value_far_below_the_first_rows_still_decides_its_column(read, converter, monkeypatch):
+    monkeypatch.setattr(conversion, "SAMPLE_CELLS", 1)
+    columns = {
+        "zeros": ("1", "007", "1", "007"),
+        "scale": ("1.5", "1.255", Decimal("1.5"), Decimal("1.255")),
+        "whole": ("1", "2.5", Decimal(1), Decimal("2.5")),
+        "wide": ("1.5", "123456789012345678.5", Decimal("1.5"), Decimal("123456789012345678.5")),
+        "timed": ("2024-01-01", "2024-01-01 10:00", datetime(2024, 1, 1), datetime(2024, 1, 1, 10)),
+        "order": ("01/02/2024", "13/02/2024", date(2024, 2, 1), date(2024, 2, 13)),
+        "late": ("", "5", None, 5),
+        "": ("", "x", None, "x"),
+    }
+    early, late, first, last = zip(*columns.values(), strict=True)
+    [table] = read("\n".join(map(",".join, [columns, *[early] * 300, late])))
+    assert converter.db.read_parquet(str(converter.folder / table.parquet)).fetchall() == [first] * 300 + [last]
+
+
+def test_an_encoding_is_told_by_the_first_text_that_shows_it(read, converter):
+    [table] = read(("id,city\n" + "1,Paris\n" * 50_000 + "2,北京市朝阳区建国门外大街\n").encode("gbk"))
+    rows = converter.db.read_parquet(str(converter.folder / table.parquet))
+    assert rows.filter("id = 2").fetchall() == [(2, "北京市朝阳区建国门外大街")]
+
+
+def test_each_sheet_that_holds_anything_is_a_table(read, tmp_path):
+    book = openpyxl.Workbook()
+    for row in (
+        ["Orders in March"],
+        [],
+        ["id", "zip", "price", "day", "ratio", "took"],
+        [1, "00123", 1.234, date(2024, 3, 1), 0.5, timedelta(hours=30)],
+        [],
+        [2, "45000", 20, "2024/3/2", "#DIV/0!", None],
+    ):
+        book.active.append(row)
+    book.create_sheet("empty")
+    plan = book.create_sheet("plan")
+    for row in [None, "region", 2023, 2024], [None, "north", True, 2.5]:
+        plan.append(row)
+    book.save(tmp_path / "a.xlsx")
+    orders, plan = read(content := (tmp_path / "a.xlsx").read_bytes(), "a.xlsx")
+    assert shape(orders) == [
+        ["id BIGINT", "zip VARCHAR", "price DECIMAL(18,3)", "day DATE", "ratio VARCHAR", "took VARCHAR"],
+        ["1", "00123", "1.234", "2024-03-01", "0.5", "30:00:00"],
+        ["2", "45000", "20.000", "2024-03-02", "#DIV/0!", None],
+    ]
+    assert shape(plan) == [["region VARCHAR", "2023 BOOLEAN", "2024 DECIMAL(18,1)"], ["north", "true", "2.5"]]
+    assert read(content, "a.xlsx", sheet="Sheet", decimal="comma")[0].sample == orders.sample
+    for broken, options, words in (content, {"sheet": "x"}, '"plan"'), (content[:-200], {}, "save it again"):
+        with pytest.raises(CounterfoilError, match=words):
+            read(broken, "a.xlsx", **options)
+
+
+def test_parquet_is_kept_byte_for_byte_unless_it_is_damaged(read, converter, tmp_path):
+    converter.db.sql("SELECT '007' AS id, [1.5] AS parts").write_parquet(str(tmp_path / "a.parquet"))
+    [table] = read(content := (tmp_path / "a.parquet").read_bytes(), "misnamed.csv")
+    assert shape(table) == [["id VARCHAR", "parts DECIMAL(2,1)[]"], ["007", "[1.5]"]]
+    assert (converter.folder / table.parquet).read_bytes() == content
+    for damaged in content[:-9], content[:4] + b"\xff" * 20 + content[24:]:
+        with pytest.raises(CounterfoilError, match="not a whole Parquet file"):
+            read(damaged)
