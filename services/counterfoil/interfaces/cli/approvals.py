@@ -2,7 +2,7 @@
 
 import sys
 import time
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
@@ -10,7 +10,7 @@ from counterfoil.interfaces.cli.output import Format, Limit, show, show_list, sh
 from counterfoil.interfaces.cli.remote import client, group
 
 if TYPE_CHECKING:
-    from counterfoil.platform.publishing.models import AnyOperation
+    from counterfoil.platform.publishing.models import AnyOperation, Operation
 
 app = group("Review, confirm, approve and reject operations.")
 
@@ -87,12 +87,10 @@ def followed(operation: "AnyOperation", seconds: float) -> "AnyOperation":
     columns = BarColumn(), TextColumn("{task.description}", markup=False), TimeRemainingColumn()
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("", total=operation.progress.total if operation.progress else None)
-        while (
-            operation.action != "call" and operation.status == "running" and (left := deadline - time.monotonic()) > 0
-        ):
+        while operation.status == "running" and (left := deadline - time.monotonic()) > 0:
             done = operation.progress.done if operation.progress else 0
             bar.update(task, completed=done, description=progress_of(operation))
-            operation = client().operations.get(operation.id, wait=min(left, 1))
+            operation = cast("Operation", client().operations.get(operation.id, wait=min(left, 1)))
     return operation
 
 

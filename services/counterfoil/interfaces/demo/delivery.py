@@ -117,7 +117,9 @@ class Delivery:
         show("\n".join(f"  · {step.description}" for step in operation.terms.steps))
         if operation.status == "awaiting_approval":
             show(f"  awaiting approval; the approver approves digest {operation.digest[:12]}")
-            operation = self._approver.operations.approve(operation.id, wait=120)
+            approved = self._approver.operations.approve(operation.id, wait=120)
+            assert approved.action != "call"
+            operation = approved
         if operation.status != "succeeded":
             raise Conflict("demo_stopped", f"the demo cannot go on: {action} is {operation.status}: {operation.reason}")
         show(styled("  ✓ succeeded, as read back from the scheduler", "green"))
