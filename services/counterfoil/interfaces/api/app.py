@@ -19,6 +19,7 @@ from counterfoil.interfaces.api import (
     notifications,
     publishing,
     records,
+    reports,
     tools,
     toolsets,
     usage,
@@ -31,6 +32,7 @@ from counterfoil.interfaces.web.app import mount
 ROUTERS = (
     commands.router,
     artifacts.router,
+    reports.router,
     publishing.router,
     drift.router,
     files.router,

@@ -67,7 +67,7 @@ def save(
 ) -> None:
     """Save a file as a new artifact. Exits with 1 if a check fails; it is saved all the same."""
     revision = client().artifacts.create(chosen_source(source), name or file.stem, read_text(file, encoding))
-    _show_checked(revision, format_)
+    show_checked(revision, format_)
 
 
 @app.command()
@@ -84,13 +84,13 @@ def revise(
     if len(old or []) != len(new or []):
         raise Invalid("invalid_request", "give one --new for each --old")
     text, edits = read_text(file, encoding) if file else None, list(zip(old or [], new or [], strict=True))
-    _show_checked(client().artifacts.revise(artifact_id(artifact), base, sql=text, edits=edits), format_)
+    show_checked(client().artifacts.revise(artifact_id(artifact), base, sql=text, edits=edits), format_)
 
 
 @app.command()
 def check(artifact: ArtifactArgument, revision: Number = None, format_: Format = "text") -> None:
     """Check a revision again, against today's definitions."""
-    _show_checked(client().artifacts.check(artifact_id(artifact), revision), format_)
+    show_checked(client().artifacts.check(artifact_id(artifact), revision), format_)
 
 
 @app.command()
@@ -137,6 +137,6 @@ def _show(revision: "Revision", format_: str, *, state: str = "", with_sql: bool
     show_result(revision, format_, card(revision, state, with_sql=with_sql))
 
 
-def _show_checked(revision: "Revision", format_: str) -> None:
+def show_checked(revision: "Revision", format_: str) -> None:
     _show(revision, format_)
     raise typer.Exit(int(revision.report.failed))

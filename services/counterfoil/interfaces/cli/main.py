@@ -16,6 +16,7 @@ from counterfoil.interfaces.cli import (
     jobs,
     notifications,
     records,
+    reports,
     sources,
     toolsets,
 )
@@ -51,6 +52,7 @@ app.add_typer(sources.documents, name="document")
 app.add_typer(files.app, name="file")
 app.add_typer(commands.app, name="command")
 app.add_typer(artifacts.app, name="artifact")
+app.add_typer(reports.app, name="report")
 app.add_typer(jobs.app, name="job")
 app.add_typer(approvals.app, name="approval")
 app.add_typer(toolsets.app, name="toolset")

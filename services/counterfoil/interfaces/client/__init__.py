@@ -10,6 +10,7 @@ from counterfoil.interfaces.client.files import FilesClient
 from counterfoil.interfaces.client.notifications import NotificationsClient
 from counterfoil.interfaces.client.publishing import JobsClient, OperationsClient
 from counterfoil.interfaces.client.records import RecordsClient
+from counterfoil.interfaces.client.reports import ReportsClient
 from counterfoil.interfaces.client.sources import SourcesClient
 from counterfoil.interfaces.client.tools import ToolsClient
 from counterfoil.interfaces.client.transport import Transport
@@ -27,6 +28,7 @@ class Client:
         self.files = FilesClient(transport)
         self.commands = CommandsClient(transport)
         self.artifacts = ArtifactsClient(transport)
+        self.reports = ReportsClient(transport)
         self.operations = OperationsClient(transport)
         self.jobs = JobsClient(transport)
         self.drift = DriftClient(transport)

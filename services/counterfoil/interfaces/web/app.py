@@ -15,6 +15,7 @@ from counterfoil.interfaces.web.pages import (
     files,
     jobs,
     operations,
+    reports,
     sign_in,
     sources,
     tools,
@@ -22,7 +23,7 @@ from counterfoil.interfaces.web.pages import (
 )
 from counterfoil.interfaces.web.routing import refusal_page
 
-PAGES = sign_in, tools, usage, conversations, artifacts, operations, jobs, sources, files, access
+PAGES = sign_in, tools, usage, conversations, artifacts, reports, operations, jobs, sources, files, access
 
 
 def mount(app: FastAPI) -> None:

@@ -2,8 +2,13 @@
 
 from dataclasses import dataclass
 
+from markupsafe import Markup
+
 from counterfoil.interfaces.web.visit import SignedIn
 from counterfoil.platform.artifacts.models import Artifact, Revision
+from counterfoil.platform.reports.cells import result_address
+from counterfoil.platform.reports.html import as_html
+from counterfoil.platform.reports.reading import OpenReport
 from counterfoil.sql.dialects import Dialect
 
 
@@ -13,6 +18,11 @@ class Card:
     revision: Revision
     dialect: Dialect | None
     delivered: bool
+    report: OpenReport | None = None
+
+    @property
+    def report_html(self) -> Markup:
+        return Markup(as_html(self.report.document, self.report.fillings, result_address) if self.report else "")
 
     @property
     def is_newest(self) -> bool:
@@ -30,7 +40,11 @@ def card_of(visit: SignedIn, artifact_id: str, number: int | None = None) -> Car
     artifacts = visit.platform.artifacts
     revision = artifacts.revision(visit.actor, artifact_id, number)
     delivered = visit.platform.commands.was_delivered(revision)
-    return Card(artifacts.get(visit.actor, artifact_id), revision, dialect_of(visit, revision.source), delivered)
+    artifact = artifacts.get(visit.actor, artifact_id)
+    if revision.kind == "report":
+        report = visit.platform.reports.open(visit.actor, artifact_id, revision.revision)
+        return Card(artifact, revision, None, delivered, report)
+    return Card(artifact, revision, dialect_of(visit, revision.source), delivered)
 
 
 def dialect_of(visit: SignedIn, source: str) -> Dialect | None:

@@ -181,6 +181,16 @@ Saved: 保存于
 Kind: 类型
 Updated: 更新于
 Copy SQL: 复制 SQL
+report: 报告
+Report: 报告
+Share: 分享
+Keep to myself: 仅自己可见
+Only you see this report: 此报告仅你可见
+Once it is shared, anyone who may see its data can read it.: 分享后，有权查看其数据的人都能阅读。
+The results behind it: 依据的结果
+Does not prove that the words around a figure are true of it.: 不证明数字前后的文字与它相符。
+Does not prove that the queries answer the question.: 不证明查询回答了问题。
+Does not prove a cause.: 不证明因果关系。
 Ask for a revision: 请求修订
 Accept definition: 采纳定义
 Every later check will trust this definition. Accept it?: 此后的所有检查都会信任这份定义。确定采纳吗？

@@ -34,7 +34,8 @@ def create(visit: Visit, form: Form) -> Response:
 
 @router.get("/{id}")
 def artifact(visit: Visit, id: str, revision: Numbered = None) -> Response:
-    return visit.render("artifacts/sql.html", card=card_of(visit, id, revision))
+    card = card_of(visit, id, revision)
+    return visit.render("reports/report.html" if card.report else "artifacts/sql.html", card=card)
 
 
 @router.get("/{id}/card")
@@ -50,8 +51,8 @@ def plan(visit: Visit, id: str, revision: Numbered = None) -> Response:
 
 @router.get("/{id}/examples")
 def examples(visit: Visit, id: str, paging: Paged, revision: Numbered = None) -> Response:
-    page = visit.platform.artifacts.examples.page(visit.actor, id, paging)
-    return visit.render("artifacts/examples.html", card=card_of(visit, id, revision), page=page)
+    page, card = visit.platform.artifacts.examples.page(visit.actor, id, paging), card_of(visit, id, revision)
+    return _show(visit, card.revision) if card.report else visit.render("artifacts/examples.html", card=card, page=page)
 
 
 @router.get("/{id}/changes")
