@@ -11,6 +11,7 @@ from pydantic import JsonValue
 from counterfoil.errors import CounterfoilError, Invalid, NotFound
 from counterfoil.harness.tools import tool_schema
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.analysis.tools.statistics import ANALYSES
 from counterfoil.platform.artifacts.checker import Checker
 from counterfoil.platform.artifacts.models import Sql
 from counterfoil.platform.catalog.sources import Sources
@@ -27,6 +28,7 @@ from counterfoil.validation import validated
 
 READING = "search_tables", "read_table", "read_document", "search_artifacts", "read_artifact", "read_skill", "run_query"
 CHANGING = "save_sql", "edit_sql", "propose_examples", "make_chart", "save_report", "edit_report", "operate_job"
+ANALYSING = *ANALYSES, "run_python"
 SOURCE: JsonValue = {"type": "string", "description": "From list_sources. Not needed if there is only one."}
 
 
@@ -55,7 +57,7 @@ class Toolbox:
         self._library = library
         self._checker = checker
         self._commanding = commanding
-        self._tools = {name: tools[name] for name in (*READING, *CHANGING)}
+        self._tools = {name: tools[name] for name in (*READING, *ANALYSING, *CHANGING)}
         self._tools["check_sql"] = Tool("check_sql", CheckSql, self._check_sql)
         self._arguments: dict[str, type[Arguments]] = {
             "list_sources": ListSources,
@@ -124,6 +126,6 @@ def _describe(name: str, arguments: type[Arguments]) -> ToolDescription:
         name=name,
         description=schema.description,
         parameters=schema.parameters | {"properties": schema.parameters["properties"] | source},
-        read_only=name in (*READING, "list_sources", "check_sql"),
+        read_only=name in (*READING, *ANALYSING, "list_sources", "check_sql"),
         needs_approval=name == "operate_job",
     )
