@@ -6,7 +6,9 @@ from typing import Any
 from pydantic import Field
 
 from counterfoil.connectors.charts.chart import Chart
+from counterfoil.errors import Conflict
 from counterfoil.platform.artifacts.models import Edit, Revision
+from counterfoil.platform.artifacts.reading import visible_artifact
 from counterfoil.platform.artifacts.saving import Save
 from counterfoil.platform.config import Config
 from counterfoil.platform.delivery.tools.recall import known_names
@@ -19,6 +21,7 @@ from counterfoil.platform.reports.filling import CHART_TOOL
 from counterfoil.platform.reports.models import Markdown
 from counterfoil.platform.reports.pins import Pin, split_pins
 from counterfoil.platform.reports.reading import require_report
+from counterfoil.platform.reports.sharing import hold
 from counterfoil.platform.reports.wording import describe_filled
 from counterfoil.platform.results.models import ResultName
 from counterfoil.platform.store.columns import is_id
@@ -100,7 +103,22 @@ class ReportTools:
             cited = self._citer.cite(db, caller.actor, caller.source, body, pins, requests)
             save = Save(caller.actor, cited.as_revision(), provenance_of(db, caller))
         filled = describe_filled(cited.document, cited.checked.fillings, self._config().rows_to_models(caller.source))
-        return saving(caller, save, name, base, afterword="" if cited.checked.report.failed else filled)
+        return saving(
+            caller, save, name, base, _until_approved(caller), afterword="" if cited.checked.report.failed else filled
+        )
+
+
+def _until_approved(caller: Caller) -> Callable[[Db, Revision], list[Revision]]:
+    """With a checkpoint before the result, the report is held from its first save. The gate releases it."""
+
+    def follow_up(db: Db, saved: Revision) -> list[Revision]:
+        if caller.assignment and "result" in caller.assignment.checkpoints:
+            if visible_artifact(db, caller.actor, saved.artifact).author != caller.actor.name:
+                raise Conflict("not_yours", "another's report cannot be held for approval; save it under a new name")
+            hold(db, saved.artifact)
+        return []
+
+    return follow_up
 
 
 def _newest(*sets: dict[str, Pin]) -> dict[str, Pin]:

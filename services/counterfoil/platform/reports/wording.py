@@ -16,11 +16,15 @@ MOST_SQL = 1_500
 
 
 def describe_text(report: OpenReport, shows_rows: bool) -> str:
-    names = {result.id: name for name, result in report.cited.items()}
-    sources = [_describe_source(names.get(result.id, result.name), result) for result in report.results.values()]
     filled = [describe_filled(report.document, report.fillings, shows_rows)] if shows_rows else []
     text = f"<report>\n{split_pins(report.revision.sql)[0]}\n</report>"
-    return "\n".join([text, *filled, *(["The results behind it:"] if sources else []), *sources])
+    return "\n".join([text, *filled, *describe_sources(report)])
+
+
+def describe_sources(report: OpenReport) -> list[str]:
+    names = {result.id: name for name, result in report.cited.items()}
+    sources = [_describe_source(names.get(result.id, result.name), result) for result in report.results.values()]
+    return ["The results behind it:", *sources] if sources else []
 
 
 def describe_filled(document: Document, fillings: Mapping[str, Filling | Invalid], shows_rows: bool) -> str:
