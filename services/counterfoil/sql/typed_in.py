@@ -66,7 +66,7 @@ class _Tracer:
         if position is None or query.is_star:
             position = names.index(name) if name in names else None
         if isinstance(query, exp.SetOperation):
-            return _either(self.output(branch, name, position) for branch in scope.union_scopes)
+            return _either(self.output(branch, name, position) for branch in scope.set_operation_scopes)
         if position is None or position >= len(query.selects):
             return self._column(scope, "", name)
         return self._value(scope, query.selects[position].unalias())
@@ -149,7 +149,7 @@ def _reads_tables(scope: Scope) -> bool:
     while waiting:
         current = waiting.pop()
         sources = [source for _, source in current.selected_sources.values()]
-        for source in *sources, *current.union_scopes, *current.subquery_scopes:
+        for source in *sources, *current.set_operation_scopes, *current.subquery_scopes:
             if _is_table(source):
                 return True
             if isinstance(source, Scope) and id(source.expression) not in seen:

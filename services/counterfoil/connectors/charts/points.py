@@ -30,7 +30,7 @@ def points_of(chart: Chart, rows: Rows) -> list[Point]:
     values = rows.values()
     column = {name: [row[rows.columns.index(name)] for row in values] for name in chart.columns}
     xs = _positions(chart, column[chart.x])
-    points = []
+    points: list[Point] = []
     for name, legend in zip(chart.y, chart.y_names or map(plain_words, chart.y), strict=True):
         series = labels_of(column[chart.series]) if chart.series else [legend] * len(xs)
         points += map(Point, xs, _numbers(name, column[name]), series)

@@ -9,6 +9,7 @@ from html import escape
 from pathlib import Path
 
 from counterfoil.connectors.charts.drawing import draw
+from counterfoil.platform.querying.results import Export
 from counterfoil.platform.reports.cells import Place
 from counterfoil.platform.reports.document import MARK
 from counterfoil.platform.reports.filling import FilledChart
@@ -22,13 +23,6 @@ from counterfoil.platform.results.models import Queried, StoredResult
 STYLE = Path(__file__).with_name("report.css")
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _PREFACE = "Every figure is filled in from one of these stored results."
-
-
-@dataclass(frozen=True)
-class Export:
-    filename: str
-    media_type: str
-    text: str
 
 
 @dataclass(frozen=True)
@@ -52,8 +46,8 @@ def export(report: OpenReport, format_: ExportFormat) -> Export:
     entries = dict(_appendix(report))
     stem = re.sub(r"[^\w.-]+", "_", report.revision.name).strip(".")
     if format_ == "html":
-        return Export(f"{stem}.html", "text/html", _html(report, entries))
-    return Export(f"{stem}.md", "text/markdown", _markdown(report, entries))
+        return Export(filename=f"{stem}.html", media_type="text/html", content=_html(report, entries).encode())
+    return Export(filename=f"{stem}.md", media_type="text/markdown", content=_markdown(report, entries).encode())
 
 
 def _html(report: OpenReport, entries: dict[str, _Entry]) -> str:

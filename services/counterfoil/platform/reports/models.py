@@ -55,5 +55,7 @@ class FilledReport(View):
     revision: Revision
     markdown: str
     """Filled in, with each figure linked to its result in the workbench."""
+    text: str
+    """The same, without the links."""
     figures: list[CitedFigure]
     sources: list[Source]

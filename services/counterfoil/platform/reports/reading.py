@@ -34,9 +34,9 @@ class OpenReport:
             for mark, slot in self.document.slots.items()
             if isinstance(filling := self.fillings[mark], FilledFigure)
         ]
-        markdown = as_markdown(self.document, self.fillings, result_address)
+        markdown, text = (as_markdown(self.document, self.fillings, address) for address in (result_address, None))
         sources = list(map(source_of, self.results.values()))
-        return FilledReport(revision=self.revision, markdown=markdown, figures=figures, sources=sources)
+        return FilledReport(revision=self.revision, markdown=markdown, text=text, figures=figures, sources=sources)
 
 
 def open_report(db: Db, actor: Actor, revision: Revision) -> OpenReport:

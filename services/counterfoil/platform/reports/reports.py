@@ -5,9 +5,10 @@ from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.models import Artifact, Revision
 from counterfoil.platform.artifacts.reading import reported_revision, visible_artifact, visible_revision
 from counterfoil.platform.artifacts.saving import Save
+from counterfoil.platform.querying.results import Export
 from counterfoil.platform.reports.charts import draw_chart
 from counterfoil.platform.reports.citing import Citer, known_pins, outside_attempts
-from counterfoil.platform.reports.exports import Export, export
+from counterfoil.platform.reports.exports import export
 from counterfoil.platform.reports.models import ExportFormat, NewChart, NewReport, Source
 from counterfoil.platform.reports.pins import Pin, split_pins
 from counterfoil.platform.reports.reading import OpenReport, open_report, require_report, source_of
