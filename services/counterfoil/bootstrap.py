@@ -46,6 +46,11 @@ from counterfoil.platform.drift.rechecks import Rechecks
 from counterfoil.platform.files.files import Files
 from counterfoil.platform.files.loading import Loader
 from counterfoil.platform.importing.imports import Imports
+from counterfoil.platform.memory.memories import Memories
+from counterfoil.platform.memory.tools import MemoryTools
+from counterfoil.platform.metrics.delivery import MetricCommands
+from counterfoil.platform.metrics.metrics import Metrics
+from counterfoil.platform.metrics.tools import MetricTools
 from counterfoil.platform.notifications.notifications import NOTIFICATIONS, Notifications
 from counterfoil.platform.publishing.approvals import Approvals
 from counterfoil.platform.publishing.backfills import Backfills
@@ -117,6 +122,8 @@ class Platform:
         self.definitions = Definitions(store, config, catalogs, self.new_tables.recheck_waiting)
         self.refreshes = Refreshes(store, config, self.definitions)
         self.impacts = Impacts(store, catalogs)
+        self.metrics = Metrics(store, catalogs)
+        self.memories = Memories(store, catalogs)
         self.documents = Documents(store, catalogs)
         self.queries = Queries(store, home, config, catalogs)
         self.loader = Loader(store, home, authenticator, self.new_tables.recheck_waiting)
@@ -147,6 +154,8 @@ class Platform:
             RecallTools(store, config),
             ReportTools(store, config, citer),
             QueryTools(self.queries, config),
+            MetricTools(store, self.metrics),
+            MemoryTools(store, catalogs),
             WritingTools(store, checker),
             OperatingTools(store, self.operations),
         )
@@ -157,6 +166,7 @@ class Platform:
         equipment = Equipment(catalogs, connect or self._models.connect, self.tools, suppliers=())
         self.runner = Runner(store, signals, authenticator, snapshots, equipment, lambda: config().user_limits)
         self.commands = Commands(store, queues, signals, snapshots.freeze, lambda: config().user_limits)
+        self.metric_commands = MetricCommands(self.metrics, self.commands)
         self.mending = Mending(store, catalogs, self.commands)
         self.following = Following(store, signals)
         commanding = Commanding(self.commands, self.following)

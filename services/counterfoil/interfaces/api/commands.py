@@ -16,7 +16,8 @@ router = APIRouter(tags=["commands"])
 
 @router.post("/commands", status_code=201)
 async def submit(platform: Service, actor: Caller, request: NewCommand, key: Key, wait: Wait = 0) -> Command:
-    command_id = await asyncio.to_thread(platform.commands.submit, actor, request, key)
+    taker = platform.metric_commands if request.metrics else platform.commands
+    command_id = await asyncio.to_thread(taker.submit, actor, request, key)
     return await platform.following.settled(actor, command_id, wait)
 
 

@@ -14,6 +14,8 @@ from counterfoil.interfaces.cli import (
     drift,
     files,
     jobs,
+    memory,
+    metrics,
     notifications,
     records,
     reports,
@@ -49,6 +51,8 @@ jobs.app.command()(drift.drifted)
 jobs.app.command()(drift.mend)
 app.add_typer(sources.app, name="source")
 app.add_typer(sources.documents, name="document")
+app.add_typer(metrics.app, name="metric")
+app.add_typer(memory.app, name="memory")
 app.add_typer(files.app, name="file")
 app.add_typer(commands.app, name="command")
 app.add_typer(artifacts.app, name="artifact")

@@ -57,6 +57,8 @@ def show_ending(client: Client, command: Command, *, with_sql: bool = True) -> N
         show(card(revision, "delivered" if saved.delivered else "draft, not delivered", with_sql=with_sql))
     for operation in command.operations:
         show(operation_card(client.operations.get(operation.id, wait=OPERATION_SECONDS)))
+    for memory in command.proposed_memories:
+        show(styled(f"Proposed memory: {memory.text}\nAccept with: counterfoil memory accept {memory.id}", "cyan"))
     for warning in command.warnings:
         show(styled(f"Note: {warning}", "yellow"))
     for item in command.acknowledged:

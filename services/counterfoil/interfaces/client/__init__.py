@@ -7,6 +7,8 @@ from counterfoil.interfaces.client.artifacts import ArtifactsClient
 from counterfoil.interfaces.client.commands import CommandsClient
 from counterfoil.interfaces.client.drift import DriftClient
 from counterfoil.interfaces.client.files import FilesClient
+from counterfoil.interfaces.client.memory import MemoriesClient
+from counterfoil.interfaces.client.metrics import MetricsClient
 from counterfoil.interfaces.client.notifications import NotificationsClient
 from counterfoil.interfaces.client.publishing import JobsClient, OperationsClient
 from counterfoil.interfaces.client.records import RecordsClient
@@ -26,6 +28,8 @@ class Client:
         self.access = AccessClient(transport)
         self.sources = SourcesClient(transport)
         self.files = FilesClient(transport)
+        self.metrics = MetricsClient(transport)
+        self.memories = MemoriesClient(transport)
         self.commands = CommandsClient(transport)
         self.artifacts = ArtifactsClient(transport)
         self.reports = ReportsClient(transport)

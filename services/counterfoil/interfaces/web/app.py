@@ -14,6 +14,8 @@ from counterfoil.interfaces.web.pages import (
     conversations,
     files,
     jobs,
+    memory,
+    metrics,
     operations,
     reports,
     sign_in,
@@ -23,7 +25,21 @@ from counterfoil.interfaces.web.pages import (
 )
 from counterfoil.interfaces.web.routing import refusal_page
 
-PAGES = sign_in, tools, usage, conversations, artifacts, reports, operations, jobs, sources, files, access
+PAGES = (
+    sign_in,
+    tools,
+    usage,
+    conversations,
+    artifacts,
+    reports,
+    operations,
+    jobs,
+    sources,
+    metrics,
+    memory,
+    files,
+    access,
+)
 
 
 def mount(app: FastAPI) -> None:

@@ -455,6 +455,42 @@ Documents: 文档
 Add a document: 添加文档
 Text: 正文
 Optional. Only those who are granted all of these see it.: 可选。只有获得这些表全部授权的人才能看到。
+Metrics: 指标
+Metric: 指标
+Dimension: 维度
+Memory: 业务记忆
+Each entry adds a definition, or a new version of one.: 每一项会新增一个定义，或为已有定义生成新版本。
+Split by: 分组维度
+One on each line, such as `city = north` or `time >= 2024-03-01`.: 每行一个，例如 `city = north` 或 `time >= 2024-03-01`。
+Time grain: 时间粒度
+By day: 按日
+By week: 按周
+By month: 按月
+By quarter: 按季度
+By year: 按年
+Join path: 关联路径
+Only if you are told that there are several.: 仅在提示存在多条路径时填写。
+Show the SQL: 查看 SQL
+Check and deliver: 检查并交付
+Search the definitions: 搜索定义
+Also called: 又称
+No metrics yet: 还没有指标
+An admin defines each metric once. Everyone then gets the same SQL for it, and a column that misuses its name is flagged.: 每个指标由管理员定义一次。此后所有人得到同样的 SQL，冒用指标名称的列会被标出。
+Add definitions: 添加定义
+Waits for a person: 等待确认
+In use: 使用中
+No longer used: 已停用
+The question that it settles: 它所回答的问题
+Save memory: 保存记忆
+Show the current ones: 查看当前的记忆
+Show the retired ones: 查看已停用的记忆
+Search the memory: 搜索业务记忆
+Remember this: 记住
+Do not use this: 不使用
+No memories here: 这里还没有记忆
+When you answer the agent, it may propose a fact to remember. Once a person accepts it, that question is not asked again.: 你回答智能体之后，它可以提议记住一条事实。经人确认后，同一个问题不会再问。
+Add a memory: 添加记忆
+Remember this for everyone who may read these tables?: 要为所有能读取这些表的人记住这一条吗？
 Save document: 保存文档
 Remove {name}?: 确定移除 {name} 吗？
 Files: 文件

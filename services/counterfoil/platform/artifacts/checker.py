@@ -19,6 +19,7 @@ from counterfoil.platform.artifacts.tables import artifacts
 from counterfoil.platform.catalog.names import table_key
 from counterfoil.platform.catalog.trusted import Catalogs, GrantedTables
 from counterfoil.platform.config import Config
+from counterfoil.platform.metrics.reading import visible_registry
 from counterfoil.platform.store.database import Db, Store
 from counterfoil.platform.syncing.targets import TargetTables
 from counterfoil.sql.catalog import Catalog
@@ -65,8 +66,9 @@ class Checker:
         with self._store.read() as db:
             tables = self._catalogs.granted(db, actor, source)
             examples = accepted_examples(db, artifact) if artifact else {}
+            metrics = visible_registry(db, actor, source)
         targets = TargetTables(self._store, self._catalogs, actor, source)
-        options = replace(options or self.default_options(), targets=targets.catalog)
+        options = replace(options or self.default_options(), targets=targets.catalog, metrics=metrics)
         options = replace(options, engine_url=self._engine_url(source), examples=tuple(examples.values()))
         checked = check(sql, tables.catalog, options)
         proposals: dict[Proposal, Table] = {}

@@ -4,7 +4,16 @@ from collections.abc import Iterator
 
 import sqlalchemy as sa
 
-from counterfoil.platform.audit import backfills, calls, citations, deliveries, integrity, publications, uploads
+from counterfoil.platform.audit import (
+    backfills,
+    calls,
+    citations,
+    deliveries,
+    integrity,
+    meanings,
+    publications,
+    uploads,
+)
 from counterfoil.platform.audit.models import Fault
 from counterfoil.platform.audit.scan import Rule
 from counterfoil.platform.store.columns import metadata
@@ -13,6 +22,7 @@ from counterfoil.platform.store.database import Db
 RULES: tuple[Rule, ...] = (
     *integrity.RULES,
     *deliveries.RULES,
+    *meanings.RULES,
     *publications.RULES,
     *uploads.RULES,
     calls.calls_were_allowed,

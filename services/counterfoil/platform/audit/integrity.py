@@ -11,11 +11,12 @@ from counterfoil.platform.audit.scan import each, fault, keys, lacks, scan
 from counterfoil.platform.catalog.tables import documents, table_versions
 from counterfoil.platform.catalog.versions import with_keys
 from counterfoil.platform.conversations.tables import snapshots
+from counterfoil.platform.metrics.tables import metric_definitions
 from counterfoil.platform.receipts import is_intact, receipts
 from counterfoil.platform.store.columns import Json, metadata, sha256
 from counterfoil.platform.store.database import Db
 
-HASHED_TEXTS = revisions.c.sql, drafts.c.sql, snapshots.c.content, documents.c.text
+HASHED_TEXTS = revisions.c.sql, drafts.c.sql, snapshots.c.content, documents.c.text, metric_definitions.c.definition
 
 
 def values_can_be_read(db: Db) -> Iterator[Fault]:

@@ -86,7 +86,8 @@ class Commands:
             command_id, attempt_id, conversation = new_id("cmd"), new_id("att"), _conversation(db, actor, request)
             asker = {"user": actor.name, "role": actor.role, "conversation": conversation}
             settled = {"id": command_id, "attempt": attempt_id, "contract": frozen.contract}
-            db.execute(commands.insert(), dict(request) | asker | settled)
+            for_metrics = {"metric_command": request if request.metrics else None}
+            db.execute(commands.insert(), dict(request) | asker | settled | for_metrics)
             snapshot = _store_snapshot(db, frozen.snapshot)
             self._queue_attempt(db, actor.name, command_id, attempt_id, conversation, snapshot)
             return command_id

@@ -1,11 +1,13 @@
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from counterfoil.harness.teams.handoff import Handoff
 from counterfoil.harness.teams.layout import Checkpoint
 from counterfoil.harness.transcript import Prompt, Result, Turn, Usage
+from counterfoil.platform.memory.models import Memory
+from counterfoil.platform.metrics.models import MetricQuery
 from counterfoil.platform.models import Name, Ordinal, Request, Text, View
 from counterfoil.platform.publishing.models import Action
 from counterfoil.platform.publishing.models import Status as OperationStatus
@@ -23,9 +25,20 @@ class Reference(Request):
     """The revision that the person saw. If it is no longer the newest, the command is refused."""
 
 
-class NewCommand(Request):
+class Acknowledgement(Request):
+    code: str = Field(description="The risk's code.")
+    reason: Text = Field(description="Why it is acceptable here. A person will read this.")
+
+
+class MetricCommand(MetricQuery):
+    acknowledge: list[Acknowledgement] = Field([], max_length=20)
+
+
+class NewCommand(MetricCommand):
+    """A request in words, for a model, or one for registered metrics, which needs none."""
+
     source: Name
-    text: Words
+    text: Words = ""
     conversation: Name | None = None
     contract: Name | None = None
     """By default the agent's own, which is `sql` for the SQL agent."""
@@ -33,6 +46,16 @@ class NewCommand(Request):
     checkpoints: tuple[Checkpoint, ...] = Field((), max_length=2)
     """Where a team waits for your approval."""
     revise: Reference | None = None
+
+    @model_validator(mode="after")
+    def _words_or_metrics(self) -> Self:
+        if not (self.text or self.metrics):
+            raise ValueError("text: give the request in words, or name registered `metrics`")
+        if self.metrics and (self.text or self.agent != "sql"):
+            raise ValueError("no model reads a request for metrics; leave out `text` and `agent`, or else `metrics`")
+        if self.text and (stray := [name for name in MetricCommand.model_fields if getattr(self, name)]):
+            raise ValueError(f"{stray[0]}: this goes with `metrics`; with `text`, say it in words")
+        return self
 
 
 class NewAnswer(Request):
@@ -42,11 +65,6 @@ class NewAnswer(Request):
 class Retry(Request):
     latest: bool = False
     """Take today's model settings, prompt, skills and contract instead of the command's snapshot."""
-
-
-class Acknowledgement(Request):
-    code: str = Field(description="The risk's code.")
-    reason: Text = Field(description="Why it is acceptable here. A person will read this.")
 
 
 class Attempt(View):
@@ -105,6 +123,8 @@ class Command(View):
     """Such as an `@name` that nothing has."""
     artifacts: list[SavedArtifact]
     operations: list[Operated]
+    proposed_memories: list[Memory]
+    """Those that still wait for a person."""
     attempts: list[Attempt]
     last_event: int
     created_at: datetime

@@ -10,6 +10,7 @@ from counterfoil.platform.artifacts.tables import artifacts
 from counterfoil.platform.conversations.journal import happenings
 from counterfoil.platform.conversations.models import Answered, Asked, Attempt, Command, Operated, SavedArtifact
 from counterfoil.platform.conversations.tables import attempts, commands, conversations, events
+from counterfoil.platform.memory.reading import waiting_proposals
 from counterfoil.platform.publishing.tables import operations
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.database import Db, Row
@@ -90,6 +91,7 @@ def command_view(db: Db, command: Row) -> Command:
         options=asked.options if asked else [],
         artifacts=[_saved_artifact(save, last.delivered) for save in newest_saves.values()],
         operations=[Operated.model_validate(row) for row in db.execute(_OPERATIONS, {"id": command.id})],
+        proposed_memories=waiting_proposals(db, command.id),
         attempts=[_attempt(attempt) for attempt in tried],
     )
 

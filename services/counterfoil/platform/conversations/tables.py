@@ -1,7 +1,7 @@
 import sqlalchemy as sa
 
 from counterfoil.harness.teams.layout import Checkpoint
-from counterfoil.platform.conversations.models import Acknowledgement, Happening, Reference
+from counterfoil.platform.conversations.models import Acknowledgement, Happening, MetricCommand, Reference
 from counterfoil.platform.store.columns import Json, created_at, metadata, required
 
 USAGE = {
@@ -49,6 +49,7 @@ commands = sa.Table(
     required("text", sa.Text),
     required("contract", sa.Text),
     required("agent", sa.Text),
+    sa.Column("metric_command", Json(MetricCommand)),
     sa.Column("revise", Json(Reference)),
     required("checkpoints", Json(tuple[Checkpoint, ...])),
     required("attempt", sa.Text),

@@ -27,6 +27,7 @@ from counterfoil.platform.delivery.prefetch import Prefetch
 from counterfoil.platform.delivery.snapshots import CommandSnapshot, Snapshots
 from counterfoil.platform.delivery.tools.tool import Assignment
 from counterfoil.platform.delivery.waiting import NoPlace, WaitingLines
+from counterfoil.platform.metrics.delivery import deliver_metrics
 from counterfoil.platform.store.database import Db, Store
 from counterfoil.platform.store.signals import Signals
 from counterfoil.platform.telemetry import measures
@@ -99,7 +100,7 @@ class Runner:
             allowance = Allowance(command.user, self._limits)
             allowance.read(db)
             epoch = JournalWriter(db, self._signals, command.id, attempt_id).move_to("running", Started())
-        asked = command.text, command.revise, command.checkpoints
+        asked = command.text, command.revise, command.checkpoints, command.metric_command
         assignment = Assignment(command.conversation, command.id, attempt_id, *asked)
         terms = command.user, command.role, command.source, attempt.snapshot
         return Lease(
@@ -128,6 +129,9 @@ class Runner:
                 log.info("attempt_lost")
 
     async def _run_loop(self, lease: Lease) -> str:
+        if request := lease.assignment.metric_command:
+            await asyncio.to_thread(deliver_metrics, lease, request, self._snapshots, self._equipment)
+            return "succeeded"
         snapshot, opening, recorded = await asyncio.to_thread(self._open, lease)
         host = AttemptHost(lease, snapshot.contract, self._equipment, recorded)
         try:

@@ -2,14 +2,21 @@
 
 from collections.abc import Callable, Iterable
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import sqlalchemy as sa
 
 from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.store.database import Db, Row
 
+
+class Versioned(Protocol):
+    @property
+    def version(self) -> int: ...
+
+
 T = TypeVar("T")
+V = TypeVar("V", bound=Versioned)
 
 
 def page_of(items: Iterable[tuple[str, T]], paging: Paging) -> Page[T]:
@@ -17,6 +24,11 @@ def page_of(items: Iterable[tuple[str, T]], paging: Paging) -> Page[T]:
     found = list(islice(items, paging.limit + 1))
     shown = found[: paging.limit]
     return Page(items=[item for _, item in shown], next=shown[-1][0] if len(found) > len(shown) else None)
+
+
+def page_of_versions(newest_first: Iterable[V], paging: Paging) -> Page[V]:
+    keyed = ((f"{item.version:010}", item) for item in newest_first)
+    return page_of(((key, item) for key, item in keyed if not paging.after or key < paging.after), paging)
 
 
 def page_rows(

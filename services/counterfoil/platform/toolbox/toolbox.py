@@ -27,7 +27,17 @@ from counterfoil.platform.toolbox.models import ToolDescription, ToolResult
 from counterfoil.validation import validated
 
 READING = "search_tables", "read_table", "read_document", "search_artifacts", "read_artifact", "read_skill", "run_query"
-CHANGING = "save_sql", "edit_sql", "propose_examples", "make_chart", "save_report", "edit_report", "operate_job"
+MEANINGS = "search_metrics", "compile_metrics", "search_memory"
+CHANGING = (
+    "save_sql",
+    "edit_sql",
+    "propose_examples",
+    "propose_memory",
+    "make_chart",
+    "save_report",
+    "edit_report",
+    "operate_job",
+)
 ANALYSING = *ANALYSES, "run_python"
 SOURCE: JsonValue = {"type": "string", "description": "From list_sources. Not needed if there is only one."}
 
@@ -57,7 +67,7 @@ class Toolbox:
         self._library = library
         self._checker = checker
         self._commanding = commanding
-        self._tools = {name: tools[name] for name in (*READING, *ANALYSING, *CHANGING)}
+        self._tools = {name: tools[name] for name in (*READING, *MEANINGS, *ANALYSING, *CHANGING)}
         self._tools["check_sql"] = Tool("check_sql", CheckSql, self._check_sql)
         self._arguments: dict[str, type[Arguments]] = {
             "list_sources": ListSources,
@@ -126,6 +136,6 @@ def _describe(name: str, arguments: type[Arguments]) -> ToolDescription:
         name=name,
         description=schema.description,
         parameters=schema.parameters | {"properties": schema.parameters["properties"] | source},
-        read_only=name in (*READING, *ANALYSING, "list_sources", "check_sql"),
+        read_only=name in (*READING, *MEANINGS, *ANALYSING, "list_sources", "check_sql"),
         needs_approval=name == "operate_job",
     )

@@ -10,7 +10,7 @@ from counterfoil.checks.check import Options
 from counterfoil.harness.snapshot import Skill
 from counterfoil.harness.teams.layout import Checkpoint
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.conversations.models import Happening, Reference
+from counterfoil.platform.conversations.models import Happening, MetricCommand, Reference
 from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.database import Db
 
@@ -38,6 +38,7 @@ class Assignment:
     request: str
     revise: Reference | None
     checkpoints: tuple[Checkpoint, ...] = ()
+    metric_command: MetricCommand | None = None
     step: str = ""
     """In a team."""
 
