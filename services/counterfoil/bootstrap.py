@@ -67,6 +67,7 @@ from counterfoil.platform.publishing.schedulers import Schedulers
 from counterfoil.platform.publishing.waiting import Waiting
 from counterfoil.platform.publishing.watch import Watch
 from counterfoil.platform.querying.queries import Queries
+from counterfoil.platform.querying.results import Results
 from counterfoil.platform.querying.tools import QueryTools
 from counterfoil.platform.reports.citing import Citer
 from counterfoil.platform.reports.reports import Reports
@@ -126,6 +127,7 @@ class Platform:
         self.memories = Memories(store, catalogs)
         self.documents = Documents(store, catalogs)
         self.queries = Queries(store, home, config, catalogs)
+        self.results = Results(store, config)
         self.loader = Loader(store, home, authenticator, self.new_tables.recheck_waiting)
         self.files = Files(store, home, self.queries, self.new_tables.recheck_waiting)
 

@@ -34,5 +34,8 @@ WITH relation AS (
     SELECT 6, name, format('COMMENT ON TABLE %s IS %L', name, obj_description(oid, 'pg_class'))
     FROM relation
     WHERE obj_description(oid, 'pg_class') IS NOT NULL
+    UNION ALL
+    SELECT 7, heir.name, format('ALTER TABLE %s INHERIT %s', heir.name, parent.name)
+    FROM pg_inherits JOIN relation heir ON heir.oid = inhrelid JOIN relation parent ON parent.oid = inhparent
 )
 SELECT sql FROM statement ORDER BY step, name COLLATE "C"

@@ -17,6 +17,7 @@ from counterfoil.interfaces.cli import (
     memory,
     metrics,
     notifications,
+    querying,
     records,
     reports,
     sources,
@@ -41,7 +42,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-for command in commands.ask, check, ddl, audit, demo, serve, worker, mcp:
+for command in commands.ask, querying.query, check, ddl, audit, demo, serve, worker, mcp:
     app.command()(command)
 for command in usage, backup, restore, move:
     app.command()(command)
@@ -60,6 +61,7 @@ app.add_typer(reports.app, name="report")
 app.add_typer(jobs.app, name="job")
 app.add_typer(approvals.app, name="approval")
 app.add_typer(toolsets.app, name="toolset")
+app.add_typer(querying.app, name="result")
 app.add_typer(records.app, name="record")
 app.add_typer(notifications.app, name="notification")
 app.add_typer(access.tokens, name="token")

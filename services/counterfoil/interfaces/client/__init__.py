@@ -11,6 +11,7 @@ from counterfoil.interfaces.client.memory import MemoriesClient
 from counterfoil.interfaces.client.metrics import MetricsClient
 from counterfoil.interfaces.client.notifications import NotificationsClient
 from counterfoil.interfaces.client.publishing import JobsClient, OperationsClient
+from counterfoil.interfaces.client.querying import QueriesClient
 from counterfoil.interfaces.client.records import RecordsClient
 from counterfoil.interfaces.client.reports import ReportsClient
 from counterfoil.interfaces.client.sources import SourcesClient
@@ -36,6 +37,7 @@ class Client:
         self.operations = OperationsClient(transport)
         self.jobs = JobsClient(transport)
         self.drift = DriftClient(transport)
+        self.queries = QueriesClient(transport)
         self.records = RecordsClient(transport)
         self.usage = UsageClient(transport)
         self.tools = ToolsClient(transport)

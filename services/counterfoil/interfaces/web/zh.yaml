@@ -354,6 +354,24 @@ Runs: 运行记录
 Began: 开始于
 Took: 耗时
 Rows: 行数
+Query: 查询
+Run query: 运行查询
+One SELECT. It only reads, under your grants, masks and row filters.: 一条 SELECT 语句。只读，并受你的授权、脱敏和行过滤限制。
+Your results: 你的结果
+When: 时间
+Incomplete: 不完整
+"Export {format}": 导出 {format}
+Run by: 运行者
+Masked: 已脱敏
+Row filters: 行过滤
+The row limit was reached, so there are more rows than these. Aggregate or filter in the query.: 已达到行数上限，实际行数更多。请在查询中聚合或过滤。
+Change and run again: 修改并重新运行
+Computed by: 计算工具
+From results: 来源结果
+Masks: 脱敏
+Hidden: 隐藏内容
+"One `table.column=hash` or `table.column=redact` on each line.": 每行一条 `table.column=hash` 或 `table.column=redact`。
+"One `table=condition` on each line. Only rows that meet it are read.": 每行一条 `table=条件`。只读取满足条件的行。
 Cause: 触发方式
 schedule: 定时
 request: 申请

@@ -15,6 +15,7 @@ from counterfoil.platform.audit import (
     uploads,
 )
 from counterfoil.platform.audit.models import Fault
+from counterfoil.platform.audit.results import results_match_their_receipts
 from counterfoil.platform.audit.scan import Rule
 from counterfoil.platform.store.columns import metadata
 from counterfoil.platform.store.database import Db
@@ -28,6 +29,7 @@ RULES: tuple[Rule, ...] = (
     calls.calls_were_allowed,
     citations.reports_have_their_results,
     backfills.backfills_left_no_day_out,
+    results_match_their_receipts,
 )
 COUNTED = "revisions", "receipts", "attempts", "operations", "runs"
 

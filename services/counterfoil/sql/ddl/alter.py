@@ -62,6 +62,7 @@ class _Alteration:
             "COMMENT": self._comment,
             "SET": self._set,
             "ATTACH": self._attach,
+            "INHERIT": self._inherit,
         }
         # These write one verb for a list: ADD a int, b int.
         if cursor.word in actions or cursor.dialect not in ("tsql", "snowflake", "spark"):
@@ -280,6 +281,10 @@ class _Alteration:
         partition.add_keys(
             [key for key in self.draft.unique_keys() if key.columns not in partition.key_columns(key.kind)]
         )
+        return True
+
+    def _inherit(self) -> bool:
+        self.schema.subject(self.cursor.path()).heirs.append(self.draft)
         return True
 
     def _place(self, name: str) -> None:

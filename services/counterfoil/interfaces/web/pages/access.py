@@ -4,6 +4,7 @@ from functools import partial
 
 from fastapi import Response
 
+from counterfoil.interfaces.named_values import named_values
 from counterfoil.interfaces.web.pages.sources import Named
 from counterfoil.interfaces.web.routing import page_router
 from counterfoil.interfaces.web.visit import Form, Paged, Visit, every
@@ -64,7 +65,8 @@ def grants(visit: Visit, paging: Paged, subject: str = "") -> Response:
 
 @router.post("/grants")
 def add_grant(visit: Visit, form: Form) -> Response:
-    request = form.read(NewGrant, tables=form.listed("tables"), write=form.listed("write"))
+    hidden = {name: named_values(form[name].splitlines(), name) for name in ("mask", "rows")}
+    request = form.read(NewGrant, tables=form.listed("tables"), write=form.listed("write"), **hidden)
     visit.platform.grants.add(visit.actor, request, form.key(visit.actor))
     return visit.go("/access/grants")
 
