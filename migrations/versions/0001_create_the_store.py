@@ -252,6 +252,7 @@ def upgrade() -> None:
         sa.Column("text", sa.Text(), nullable=False),
         sa.Column("contract", sa.Text(), nullable=False),
         sa.Column("agent", sa.Text(), nullable=False),
+        sa.Column("metric_command", sa.Text(), nullable=True),
         sa.Column("revise", sa.Text(), nullable=True),
         sa.Column("checkpoints", sa.Text(), nullable=False),
         sa.Column("attempt", sa.Text(), nullable=False),
@@ -380,6 +381,30 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_attempts_command"), "attempts", ["command"], unique=False)
     op.create_index(op.f("ix_attempts_user_status"), "attempts", ["user", "status"], unique=False)
+    op.create_table(
+        "memories",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("current", sa.Boolean(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("question", sa.Text(), nullable=False),
+        sa.Column("tables", sa.Text(), nullable=False),
+        sa.Column("sha256", sa.Text(), nullable=False),
+        sa.Column("shared", sa.Boolean(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.Column("changed_by", sa.Text(), nullable=False),
+        sa.Column("command", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["author"], ["users.name"], name=op.f("fk_memories_author")),
+        sa.ForeignKeyConstraint(["changed_by"], ["users.name"], name=op.f("fk_memories_changed_by")),
+        sa.ForeignKeyConstraint(["command"], ["commands.id"], name=op.f("fk_memories_command")),
+        sa.ForeignKeyConstraint(["source"], ["sources.name"], name=op.f("fk_memories_source")),
+        sa.PrimaryKeyConstraint("id", "version", name=op.f("pk_memories")),
+    )
+    op.create_index(op.f("ix_memories_command"), "memories", ["command"], unique=False)
+    op.create_index(op.f("ix_memories_source"), "memories", ["source"], unique=False)
     op.create_table(
         "reports",
         sa.Column("id", sa.Text(), nullable=False),

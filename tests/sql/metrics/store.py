@@ -42,5 +42,8 @@ REGISTRY = Registry(DEFINITIONS)
 
 
 def catalog_in(dialect):
-    """Some dialects have no syntax for keys, so all read the same dump."""
-    return Catalog.of(dialect, read_ddl(DDL.upper() if dialect in ("oracle", "snowflake") else DDL, "duckdb").tables)
+    """Some dialects have no syntax for keys, so they read DuckDB's."""
+    tables = read_ddl(DDL.upper() if dialect in ("oracle", "snowflake") else DDL, "duckdb").tables
+    if dialect == "tsql":
+        tables = read_ddl(DDL.replace("TIMESTAMP", "DATETIME2").replace("BOOLEAN", "BIT"), "tsql").tables
+    return Catalog.of(dialect, tables)

@@ -73,7 +73,7 @@ def compare(cursor, star, selection, registry, catalog):
     assert [column[0] for column in cursor.description] == [*selection.by, *selection.metrics]
     assert (len(rows), found.keys()) == (len(expected), expected.keys()), sql
     for key, values in found.items():
-        assert [it if it is None else float(it) for it in values] == pytest.approx(expected[key], rel=1e-9), sql
+        assert [it if it is None else float(it) for it in values] == pytest.approx(expected[key], abs=1e-9), sql
     report = check(sql, catalog, Options(static=True, metrics=registry)).report
     assert [report.levels[level].status for level in ("content", "structure", "logic")] == ["passed"] * 3, (report, sql)
     return ["agreed", *["several facts"] * ("UNION" in sql), *["null dimension"] * any(None in key for key in found)]

@@ -84,7 +84,7 @@ def test_a_request_with_no_one_meaning_is_refused_with_its_cause(options, cause)
         (("dimension", "city", "customer"), 'did you mean "customers"'),
         (("metric", "amount", "orders"), "inside an aggregate"),
         (("metric", "SUM(amount)", ""), "give the `table`"),
-        (("metric", "SUM(status)", "orders"), "(?i)sum"),
+        (("metric", "SUM(status)", "orders"), "(SUM|sum)"),
         (("metric", "SUM(orders.amount)", "items"), "more than once"),
         (("metric", "SUM(items.qty)", "orders"), "no declared key leads"),
         (("metric", "COUNT(*)", "orders", "regions.label = 'x'"), "in several ways"),

@@ -61,6 +61,11 @@ class Registered(View):
     problem: str | None = None
     """In a list: why it no longer holds against the trusted tables."""
 
+    @property
+    def sql(self) -> str:
+        clauses = {"": self.definition.expr, " from ": self.definition.table, " where ": self.definition.filter}
+        return "".join(lead + text for lead, text in clauses.items() if text)
+
 
 class RegistryChange(View):
     added: list[str] = []
@@ -73,6 +78,7 @@ class RegistryChange(View):
 class CompiledMetrics(View):
     sql: str
     columns: list[str]
+    tables: list[str]
     definitions: list[Registered]
 
 

@@ -43,7 +43,9 @@ def compile_query(db: Db, actor: Actor, source: str, catalog: Catalog, query: Me
     registry = Registry(_definition(row.definition) for row in rows.values())
     compiled = compile_metrics(query.selection, registry, catalog)
     used = [registered(rows[definition.name]) for definition in compiled.used]
-    return CompiledMetrics(sql=compiled.sql, columns=list(compiled.columns), definitions=used)
+    return CompiledMetrics(
+        sql=compiled.sql, columns=list(compiled.columns), tables=sorted(compiled.tables), definitions=used
+    )
 
 
 def metric_receipt(read: Registered) -> Receipt:

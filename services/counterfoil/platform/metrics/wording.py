@@ -10,9 +10,7 @@ def describe_metric(registered: Registered) -> str:
     """One line, for a metric, a dimension or a join."""
     definition = registered.definition
     clauses = {
-        " = ": definition.expr,
-        " from ": definition.table,
-        " where ": definition.filter,
+        " = ": registered.sql,
         "; dated by ": definition.time,
         "; via ": ", ".join(definition.via),
         "; also called ": ", ".join(definition.synonyms),

@@ -68,8 +68,6 @@ class _Compiler:
         self._refuse_unknown_links({link.name.casefold() for link in links})
         lines = self._alone(blocks[0], formulas) if len(blocks) == 1 else self._stacked(blocks, formulas)
         lines += [f"ORDER BY {', '.join(map(self._quoted, self._by))}"] * bool(self._by)
-        # Otherwise ClickHouse fills a row that has no match with '' and 0.
-        lines += ["SETTINGS join_use_nulls = 1"] * (self._catalog.dialect == "clickhouse" and bool(links))
         joins = filter(None, (self._registry.find("join", link.name) for link in links))
         tables = {block.fact.table.qualified_name for block in blocks} | {link.end for link in links}
         used = tuple(dict.fromkeys([*self._formulas.used, *joins]))

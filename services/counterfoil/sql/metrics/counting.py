@@ -36,7 +36,7 @@ def counted_values(bound: Bound, scope: Scope, column: Reference, distinct: bool
             each.name == name and not each.nullable for each in table.columns
         )
         rows = counted_rows(bound, scope)
-        return (rows if is_filled else f"{table.qualified_name}.{name}"), frozenset({rows, rows_of(table)})
+        return (rows if is_filled else f"{table.qualified_name}.{name}"), frozenset({rows})
     partners = filter(None, (stored(other) for own, other in equated(bound, scope) if own == column))
     also = {_distinct(*partner) for partner in partners}
     for key in table.foreign_keys:

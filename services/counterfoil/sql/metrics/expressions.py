@@ -58,13 +58,14 @@ def resolved(definition: Definition, text: str, catalog: Catalog) -> exp.Expr:
     return tree
 
 
-def written(tree: exp.Expr, dialect: Dialect, alias: Callable[[str], str]) -> str:
-    """`alias` gives the name by which the query knows a table."""
+def written(tree: exp.Expr, dialect: Dialect, place: Callable[[exp.Column], tuple[str, str]]) -> str:
+    """`place` gives the alias and the name by which the query knows a column."""
 
     def qualified(node: exp.Expr) -> exp.Expr:
         if not isinstance(node, exp.Column):
             return node
-        return exp.Column(this=exp.Var(this=quote_name(node.name, dialect)), table=exp.Var(this=alias(node.table)))
+        alias, name = (exp.Var(this=quote_name(part, dialect)) for part in place(node))
+        return exp.Column(this=name, table=alias)
 
     return tree.transform(qualified).sql(dialect, comments=False)
 
@@ -79,14 +80,19 @@ def bracketed(tree: exp.Expr) -> exp.Expr:
 def _parse(text: str, dialect: Dialect) -> exp.Expr:
     if "${" in text:
         raise Invalid("syntax", "a definition takes no ${parameter}; filter by a dimension when you ask for it")
-    statements = parse_script(f"SELECT {text}", dialect).statements
+    advice = "write one expression, with no alias, clause or statement after it"
+    try:
+        # Without brackets, T-SQL would read `status = 'paid'` as an alias.
+        statements = parse_script(f"SELECT ({text}\n)", dialect).statements
+    except Invalid as error:
+        raise Invalid(error.code, f"{error.message}; {advice}") from None
     select = statements[0].tree
-    clauses = [key for key, value in select.args.items() if value]
-    if len(statements) > 1 or clauses != ["expressions"] or len(select.expressions) > 1:
-        raise Invalid("syntax", "write one expression, with no clause or statement after it")
-    tree: exp.Expr = select.expressions[0]
+    is_alone = [key for key, value in select.args.items() if value] == ["expressions"] and len(statements) == 1
+    if not is_alone or [type(each) for each in select.expressions] != [exp.Paren]:
+        raise Invalid("syntax", advice)
+    tree: exp.Expr = select.expressions[0].this
     if isinstance(tree, exp.Alias) or tree.is_star:
-        raise Invalid("syntax", "write one expression, with no alias")
+        raise Invalid("syntax", advice)
     if tree.find(exp.Query, exp.Window, exp.Placeholder, exp.Parameter):
         raise Invalid("syntax", "a subquery, window or variable cannot be regrouped; put it in a view, and use that")
     return tree

@@ -10,7 +10,7 @@ from counterfoil.sql.binding.aggregates import is_aggregate
 from counterfoil.sql.binding.bind import bind
 from counterfoil.sql.binding.types import Kind
 from counterfoil.sql.catalog import Catalog
-from counterfoil.sql.ddl.render import quote_name, quote_path
+from counterfoil.sql.ddl.render import quote_path
 from counterfoil.sql.logic.syntax import conjuncts, strict_columns
 from counterfoil.sql.metrics.expressions import bracketed, fault, home_table, resolved, written
 from counterfoil.sql.metrics.filters import TIMES, condition, keeps_null
@@ -29,6 +29,8 @@ class Fact:
     via: frozenset[str]
     """The request's."""
     _aliases: dict[Path, str] = field(default_factory=dict)
+    _on: dict[Path, str] = field(default_factory=dict)
+    _nullable: dict[Path, dict[str, str]] = field(default_factory=dict)
     _matched: set[Path] = field(default_factory=set)
     _conditions: list[str] = field(default_factory=list)
 
@@ -42,7 +44,7 @@ class Fact:
 
     @property
     def paths(self) -> list[Path]:
-        return [path for path in self._aliases if path]
+        return list(self._on)
 
     def own(self, tree: exp.Expr) -> str:
         """Part of the metric's definition. A request cannot change the paths that it takes."""
@@ -66,11 +68,8 @@ class Fact:
 
     def clauses(self) -> list[str]:
         """FROM, the joins and WHERE."""
-        dialect, lines = self.catalog.dialect, [f"FROM {self._relation(())}"]
-        for path in self.paths:
-            near, far = self._alias(path[:-1]), self._alias(path)
-            pairs = ((quote_name(own, dialect), quote_name(theirs, dialect)) for own, theirs in path[-1].pairs)
-            tests = " AND ".join(f"{far}.{theirs} = {near}.{own}" for own, theirs in pairs)
+        lines = [f"FROM {self._relation(())}"]
+        for path, tests in self._on.items():
             lines.append(f"{'' if path in self._matched else 'LEFT '}JOIN {self._relation(path)} ON {tests}")
         return lines + [f"{'  AND' if number else 'WHERE'} {test}" for number, test in enumerate(self._conditions)]
 
@@ -78,7 +77,7 @@ class Fact:
         via = _folded(self.metric.via)
         if not (paths := self.links.paths(self.table.qualified_name, table, via)):
             raise fault(self.metric, self._no_path(table))
-        subject = f"the metric {self.metric.name} reaches {table}"
+        subject = f"the metric {self.metric.name}: it reaches {table}"
         return only_path(narrowed(paths, via), subject, "give one of these as `via` in its definition")
 
     def _path_to(self, dimension: Definition) -> Path:
@@ -100,26 +99,41 @@ class Fact:
         return f"no declared key leads from a row of {self.table.name} to one row of {end}; {step}"
 
     def _written(self, tree: exp.Expr, path_to: Callable[[str], Path]) -> str:
-        return written(tree, self.catalog.dialect, lambda table: self._alias(path_to(table)))
+        return written(tree, self.catalog.dialect, lambda column: self._place(path_to(column.table), column.name))
 
-    def _alias(self, path: Path) -> str:
+    def _place(self, path: Path, column: str) -> tuple[str, str]:
+        self._join(path)
+        if path and self.catalog.dialect == "clickhouse":
+            # Its outer join fills a column with '' or 0, unless the column's type allows NULL.
+            column = self._nullable.setdefault(path, {}).setdefault(column, f"{column}_or_null")
+        return self._aliases[path], column
+
+    def _join(self, path: Path) -> None:
         if path not in self._aliases:
-            self._alias(path[:-1])
-            self._aliases[path] = unused(self.links.table(path[-1].end).name, self._aliases.values())
-        return quote_name(self._aliases[path], self.catalog.dialect)
+            near = [self._place(path[:-1], own) for own, _ in path[-1].pairs]
+            alias = self._aliases[path] = unused(self.links.table(path[-1].end).name, self._aliases.values())
+            pairs = zip(((alias, theirs) for _, theirs in path[-1].pairs), near, strict=True)
+            self._on[path] = " AND ".join(f"{self._quoted(*far)} = {self._quoted(*own)}" for far, own in pairs)
 
     def _relation(self, path: Path) -> str:
         table = self.links.table(path[-1].end) if path else self.table
-        name, alias = quote_path((*table.namespace, table.name), self.catalog.dialect), self._alias(path)
+        name, alias = self._quoted(*table.namespace, table.name), self._quoted(self._aliases[path])
+        if columns := self._nullable.get(path):
+            keys = [self._quoted(theirs) for _, theirs in path[-1].pairs]
+            values = [f"toNullable({self._quoted(old)}) AS {self._quoted(new)}" for old, new in columns.items()]
+            name = f"(SELECT {', '.join(keys + values)} FROM {name})"
         return name if name == alias else f"{name} {'' if self.catalog.dialect == 'oracle' else 'AS '}{alias}"
+
+    def _quoted(self, *path: str) -> str:
+        return quote_path(path, self.catalog.dialect)
 
     def _require(self, paths: Iterable[Path]) -> None:
         self._matched.update(path[: end + 1] for path in paths for end in range(len(path)))
 
     def _stored_kind(self, dimension: Definition) -> Kind:
         dialect, table = self.catalog.dialect, home_table(dimension, self.catalog)
-        sql = written(_dimension_tree(dimension, self.catalog), dialect, lambda _: "t")
-        query = f"SELECT {sql} FROM {quote_path((*table.namespace, table.name), dialect)} t"
+        sql = written(_dimension_tree(dimension, self.catalog), dialect, lambda column: (table.name, column.name))
+        query = f"SELECT {sql} FROM {self._quoted(*table.namespace, table.name)} {self._quoted(table.name)}"
         root = bind(parse_script(query, dialect), self.catalog).statements[0].root
         kind = root.outputs[0].type.kind if root else "unknown"
         return "timestamp" if (kind, dialect) == ("date", "oracle") else kind

@@ -1,0 +1,111 @@
+"""`counterfoil metric`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from counterfoil.interfaces.cli.commands import follow
+from counterfoil.interfaces.cli.output import Format, Limit, show_list, show_result
+from counterfoil.interfaces.cli.remote import Encoding, SourceOption, chosen_source, client, group, read_bytes
+from counterfoil.interfaces.filters import typed_filter
+from counterfoil.sql.metrics.model import Grain
+
+if TYPE_CHECKING:
+    from counterfoil.interfaces.client.metrics import Slicing
+    from counterfoil.platform.metrics.models import RegistryChange
+
+app = group("Registered metrics and dimensions, and SQL for them with no model.")
+
+Names = Annotated[list[str] | None, typer.Option(metavar="NAME,...", help="May be repeated.")]
+Where = Annotated[list[str] | None, typer.Option(metavar="FILTER", help='As in "city = north". May be repeated.')]
+
+
+@app.command()
+def put(
+    file: Path,
+    source: SourceOption = None,
+    replace: Annotated[bool, typer.Option("--replace", help="Also drop the definitions that the file lacks.")] = False,
+    encoding: Encoding = None,
+    format_: Format = "text",
+) -> None:
+    """Add or update the definitions in a YAML file."""
+    data = read_bytes(file)
+    _show_change(client().metrics.put(chosen_source(source), data, replace=replace, encoding=encoding), format_)
+
+
+@app.command("list")
+def list_metrics(
+    words: Annotated[str | None, typer.Argument()] = None,
+    source: SourceOption = None,
+    limit: Limit = 200,
+    format_: Format = "text",
+) -> None:
+    """List the metrics, dimensions and joins, or search them."""
+    found, columns = client().metrics.list(chosen_source(source), words), ("name", "kind", "version", "sql", "problem")
+    show_list(found, columns, format_, limit, "None. An admin adds them with `counterfoil metric put`.")
+
+
+@app.command()
+def history(name: str, source: SourceOption = None, limit: Limit = 20, format_: Format = "text") -> None:
+    """List the versions of a definition, newest first."""
+    columns = "version", "author", "created_at", "sql"
+    show_list(client().metrics.history(chosen_source(source), name), columns, format_, limit, "None.")
+
+
+@app.command()
+def export(source: SourceOption = None) -> None:
+    """Print the registry as the YAML that `put` reads."""
+    print(client().metrics.export(chosen_source(source)), end="")
+
+
+@app.command()
+def remove(name: str, source: SourceOption = None, format_: Format = "text") -> None:
+    """Drop a definition that no other one needs."""
+    _show_change(client().metrics.remove(chosen_source(source), name), format_)
+
+
+@app.command()
+def sql(
+    metrics: list[str],
+    by: Names = None,
+    where: Where = None,
+    grain: Grain | None = None,
+    via: Names = None,
+    source: SourceOption = None,
+    format_: Format = "text",
+) -> None:
+    """Print the SQL for metrics, and save nothing."""
+    compiled = client().metrics.compile(chosen_source(source), _split(metrics), **_slicing(by, where, grain, via))
+    show_result(compiled, format_, compiled.sql.rstrip())
+
+
+@app.command()
+def deliver(
+    metrics: list[str],
+    by: Names = None,
+    where: Where = None,
+    grain: Grain | None = None,
+    via: Names = None,
+    acknowledge: Annotated[list[str] | None, typer.Option(metavar="CODE=REASON", help="Accept a risk.")] = None,
+    source: SourceOption = None,
+    format_: Format = "text",
+) -> None:
+    """Compile metrics, then check and save the SQL as any command does."""
+    risks = {code: reason for code, _, reason in (each.partition("=") for each in acknowledge or ())}
+    slicing = _slicing(by, where, grain, via)
+    follow(client().metrics.deliver(chosen_source(source), _split(metrics), acknowledge=risks, **slicing).id, format_)
+
+
+def _slicing(by: list[str] | None, where: list[str] | None, grain: Grain | None, via: list[str] | None) -> "Slicing":
+    return {"by": _split(by), "filters": [*map(typed_filter, where or ())], "grain": grain, "via": _split(via)}
+
+
+def _split(lists: list[str] | None) -> list[str]:
+    return [name.strip() for names in lists or () for name in names.split(",") if name.strip()]
+
+
+def _show_change(change: "RegistryChange", format_: str) -> None:
+    counts = f"{len(change.added)} added, {len(change.updated)} updated, {len(change.dropped)} dropped"
+    lines = [*change.warnings, *(f"dropped {name}" for name in change.dropped)]
+    show_result(change, format_, "\n".join([*lines, f"Definitions: {counts}, {change.unchanged} unchanged."]))

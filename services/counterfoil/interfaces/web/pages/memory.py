@@ -1,0 +1,43 @@
+"""A source's business memory."""
+
+from fastapi import Response
+
+from counterfoil.interfaces.web.routing import page_router
+from counterfoil.interfaces.web.templating import url
+from counterfoil.interfaces.web.visit import Fields, Form, Paged, SignedIn, Visit
+from counterfoil.platform.memory.models import Decision, Memory, MemoryEdit, NewMemory, Status
+
+router = page_router()
+
+
+@router.get("/sources/{source}/memory")
+def memories(visit: Visit, source: str, paging: Paged, status: Status | None = None, q: str = "") -> Response:
+    page, found = visit.platform.memories.page(visit.actor, source, status, q, paging), visit.platform.sources
+    return visit.render("sources/memory.html", source=found.get(visit.actor, source), page=page, status=status, q=q)
+
+
+@router.post("/sources/{source}/memory")
+def add(visit: Visit, form: Form, source: str) -> Response:
+    request = form.read(NewMemory, tables=form.listed("tables"))
+    return _back(visit, form, visit.platform.memories.add(visit.actor, source, request, form.key(visit.actor)))
+
+
+@router.post("/memories/{memory}")
+def edit(visit: Visit, form: Form, memory: str) -> Response:
+    request = form.read(MemoryEdit, question=form["question"], tables=form.listed("tables"))
+    return _back(visit, form, visit.platform.memories.edit(visit.actor, memory, request))
+
+
+@router.post("/memories/{memory}/accept")
+def accept(visit: Visit, form: Form, memory: str) -> Response:
+    return _back(visit, form, visit.platform.memories.accept(visit.actor, memory, form.read(Decision)))
+
+
+@router.post("/memories/{memory}/retire")
+def retire(visit: Visit, form: Form, memory: str) -> Response:
+    return _back(visit, form, visit.platform.memories.retire(visit.actor, memory, form.read(Decision)))
+
+
+def _back(visit: SignedIn, form: Fields, memory: Memory) -> Response:
+    conversation = form["conversation"]
+    return visit.go(url("conversations", conversation) if conversation else url("sources", memory.source, "memory"))

@@ -1,0 +1,62 @@
+"""A source's metric registry, and requests for its metrics."""
+
+from fastapi import Response
+
+from counterfoil.interfaces.filters import typed_filter
+from counterfoil.interfaces.web.routing import page_router
+from counterfoil.interfaces.web.templating import url
+from counterfoil.interfaces.web.visit import Fields, Form, Paged, Visit
+from counterfoil.platform.conversations.models import NewCommand
+from counterfoil.platform.metrics.files import write_definitions
+from counterfoil.platform.metrics.models import MetricQuery
+from counterfoil.platform.metrics.reading import visible_registry
+from counterfoil.sql.metrics.model import OWN_TIME
+from counterfoil.validation import validated
+
+router = page_router("/sources/{source}/metrics")
+
+
+@router.get("")
+def metrics(visit: Visit, source: str, paging: Paged, q: str = "") -> Response:
+    platform, actor = visit.platform, visit.actor
+    page = platform.metrics.page(actor, source, q, paging)
+    with platform.store.read() as db:
+        registry = sorted(visible_registry(db, actor, source), key=lambda each: each.name)
+    names = {kind: [each.name for each in registry if each.kind == kind] for kind in ("metric", "dimension")}
+    if any(each.time for each in registry):
+        names["dimension"] = list(dict.fromkeys([OWN_TIME, *names["dimension"]]))
+    context = {"page": page, "q": q, "names": names, "as_yaml": write_definitions}
+    return visit.render("sources/metrics.html", source=platform.sources.get(actor, source), **context)
+
+
+@router.post("")
+def put(visit: Visit, form: Form, source: str) -> Response:
+    visit.platform.metrics.put(visit.actor, source, form["yaml"].encode(), encoding="utf-8")
+    return visit.go(url("sources", source, "metrics"))
+
+
+@router.post("/{name}/remove")
+def remove(visit: Visit, _: Form, source: str, name: str) -> Response:
+    visit.platform.metrics.remove(visit.actor, source, name)
+    return visit.go(url("sources", source, "metrics"))
+
+
+@router.post("/compile")
+def compile_metrics(visit: Visit, form: Form, source: str) -> Response:
+    compiled = visit.platform.metrics.compile(visit.actor, source, _query(form))
+    dialect = visit.platform.sources.get(visit.actor, source).dialect
+    return visit.render("sources/compiled.html", compiled=compiled, dialect=dialect)
+
+
+@router.post("/deliver")
+def deliver(visit: Visit, form: Form, source: str) -> Response:
+    request = validated(NewCommand, {"source": source, **dict(_query(form))})
+    command = visit.platform.metric_commands.submit(visit.actor, request, form.key(visit.actor))
+    return visit.go(url("conversations", visit.platform.commands.get(visit.actor, command).conversation))
+
+
+def _query(form: Fields) -> MetricQuery:
+    filters = [typed_filter(line) for line in form["filters"].splitlines() if line.strip()]
+    return form.read(
+        MetricQuery, metrics=form.each("metrics"), by=form.each("by"), filters=filters, via=form.listed("via")
+    )

@@ -1,0 +1,168 @@
+"""Register definitions, list them, and compile a request for them."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+from pydantic_core import to_json
+
+from counterfoil.errors import Conflict, Invalid, NotFound, TooLarge
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.catalog.sources import visible_source
+from counterfoil.platform.catalog.trusted import Catalogs, GrantedTables
+from counterfoil.platform.catalog.versions import lock_catalog
+from counterfoil.platform.metrics.files import MOST_DEFINITIONS, read_definitions, write_definitions
+from counterfoil.platform.metrics.models import CompiledMetrics, MetricQuery, Registered, RegistryChange
+from counterfoil.platform.metrics.reading import compile_query, registered, registry_of, visible_metrics
+from counterfoil.platform.metrics.tables import metric_definitions
+from counterfoil.platform.metrics.wording import relevant_metrics
+from counterfoil.platform.models import Page, Paging
+from counterfoil.platform.store.columns import sha256
+from counterfoil.platform.store.database import Db, Store
+from counterfoil.platform.store.paging import page_of, page_of_versions
+from counterfoil.sql.catalog import Catalog
+from counterfoil.sql.metrics.model import Definition, Registry
+from counterfoil.sql.metrics.verifying import Verified, refuse_shared_names, verify
+
+MOST_FAULTS = 10
+
+
+@dataclass(frozen=True)
+class _Standing:
+    tables: GrantedTables
+    definitions: dict[str, Registered]
+
+
+class Metrics:
+    def __init__(self, store: Store, catalogs: Catalogs) -> None:
+        self._store = store
+        self._catalogs = catalogs
+
+    def put(
+        self, actor: Actor, source: str, data: bytes, *, replace: bool = False, encoding: str | None = None
+    ) -> RegistryChange:
+        """Add or update what the file defines, all or nothing. With `replace`, drop the rest."""
+        standing = self._editable(actor, source)
+        lines = read_definitions(data, encoding)
+        if not lines:
+            raise Invalid("invalid_file", "the file defines nothing; write entries under `metrics:` or `dimensions:`")
+        given = {(each.kind, each.name) for each in lines}
+        kept = [each.definition for each in standing.definitions.values() if (each.kind, each.name) not in given]
+        return self._change(standing, [*([] if replace else kept), *lines], lines)
+
+    def remove(self, actor: Actor, source: str, name: str) -> RegistryChange:
+        """Its versions stay in the store, because receipts name them."""
+        standing = self._editable(actor, source)
+        if name not in standing.definitions:
+            raise _unknown(source, name)
+        return self._change(standing, [it.definition for it in standing.definitions.values() if it.name != name], {})
+
+    def page(self, actor: Actor, source: str, words: str | None, paging: Paging) -> Page[Registered]:
+        """By name or, with `words`, one page of the best matches."""
+        with self._store.read() as db:
+            catalog = self._catalogs.granted(db, actor, source).catalog
+            visible = visible_metrics(db, actor, source)
+        if words:
+            page = Page(items=relevant_metrics(visible, words)[: paging.limit])
+        else:
+            page = page_of(((each.name, each) for each in visible if each.name > (paging.after or "")), paging)
+        registry = registry_of(visible)
+        items = [it.model_copy(update={"problem": _problem(it.definition, registry, catalog)}) for it in page.items]
+        return Page(items=items, next=page.next)
+
+    def history(self, actor: Actor, source: str, name: str, paging: Paging) -> Page[Registered]:
+        """Newest first."""
+        versions = metric_definitions.select().filter_by(source=source, name=name)
+        with self._store.read() as db:
+            visible_source(db, actor, source)
+            rows = db.execute(versions.order_by(metric_definitions.c.version.desc())).all()
+        if found := [registered(row) for row in rows if actor.sees_all(source, row.tables)]:
+            return page_of_versions(found, paging)
+        raise _unknown(source, name)
+
+    def export(self, actor: Actor, source: str) -> str:
+        with self._store.read() as db:
+            visible_source(db, actor, source)
+            return write_definitions([each.definition for each in visible_metrics(db, actor, source)])
+
+    def compile(self, actor: Actor, source: str, query: MetricQuery) -> CompiledMetrics:
+        with self._store.read() as db:
+            return compile_query(db, actor, source, self._catalogs.granted(db, actor, source).catalog, query)
+
+    def _editable(self, actor: Actor, source: str) -> _Standing:
+        """A definition judges everyone's SQL, so only an admin writes one."""
+        with self._store.read() as db:
+            tables = self._catalogs.granted(db, actor, source)
+            actor.require_admin_in_person("change the metric registry")
+            return _Standing(tables, _current(db, actor, source))
+
+    def _change(self, standing: _Standing, wanted: list[Definition], lines: Mapping[Definition, int]) -> RegistryChange:
+        actor, source, before = standing.tables.actor, standing.tables.source, standing.definitions
+        verified = _verified(standing, wanted, lines)
+        changed = [it for it in wanted if it.name not in before or before[it.name].definition != it]
+        dropped = sorted(before.keys() - {each.name for each in wanted})
+        with self._store.write() as db:
+            if lock_catalog(db, source.name) != source.catalog_revision or _current(db, actor, source.name) != before:
+                raise Conflict("changed_meanwhile", "the tables or the registry changed meanwhile; send it again")
+            for name in (*dropped, *(each.name for each in changed)):
+                db.execute(metric_definitions.update().filter_by(source=source.name, name=name).values(current=False))
+            for definition, result in verified.items():
+                if definition in changed:
+                    _add_version(db, actor, source.name, definition, result.tables)
+                elif before[definition.name].tables != sorted(result.tables):
+                    this = metric_definitions.update().filter_by(source=source.name, name=definition.name, current=True)
+                    db.execute(this.values(tables=sorted(result.tables)))
+        return RegistryChange(
+            added=[each.name for each in changed if each.name not in before],
+            updated=[each.name for each in changed if each.name in before],
+            dropped=dropped,
+            unchanged=len(wanted) - len(changed),
+            warnings=[risk for each in lines for risk in verified[each].risks],
+        )
+
+
+def _verified(
+    standing: _Standing, wanted: list[Definition], lines: Mapping[Definition, int]
+) -> dict[Definition, Verified]:
+    """One that the change leaves alone must go on holding, unless the tables had already changed under it."""
+    if len(wanted) > MOST_DEFINITIONS:
+        raise TooLarge("too_large", f"a source holds at most {MOST_DEFINITIONS:,} definitions; remove some")
+    refuse_shared_names(wanted)
+    catalog, earlier, registry = standing.tables.catalog, registry_of(standing.definitions.values()), Registry(wanted)
+    verified, faults = {}, []
+    for definition in wanted:
+        try:
+            verified[definition] = verify(definition, registry, catalog)
+        except Invalid as error:
+            if definition in lines:
+                faults.append(f"line {lines[definition]}: {error.message}")
+            elif not _problem(definition, earlier, catalog):
+                faults.append(f"this would break {error.message}")
+        if len(faults) == MOST_FAULTS:
+            break
+    if faults:
+        raise Invalid("invalid_definition", "\n".join(faults))
+    return verified
+
+
+def _problem(definition: Definition, registry: Registry, catalog: Catalog) -> str | None:
+    try:
+        verify(definition, registry, catalog)
+    except Invalid as error:
+        return error.message
+    return None
+
+
+def _current(db: Db, actor: Actor, source: str) -> dict[str, Registered]:
+    return {each.name: each for each in visible_metrics(db, actor, source)}
+
+
+def _add_version(db: Db, actor: Actor, source: str, definition: Definition, tables: Collection[str]) -> None:
+    identity, text = {"source": source, "name": definition.name}, to_json(definition).decode()
+    last = db.scalar(sa.select(sa.func.max(metric_definitions.c.version)).filter_by(**identity)) or 0
+    content = {"definition": text, "sha256": sha256(text), "tables": sorted(tables), "author": actor.name}
+    db.execute(metric_definitions.insert(), {**identity, **content, "version": last + 1, "current": True})
+
+
+def _unknown(source: str, name: str) -> NotFound:
+    return NotFound("unknown_metric", f'{source} has no definition "{name}"; see `counterfoil metric list`')
