@@ -2,7 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import Literal
+
+from counterfoil.sql.catalog import DEFAULT_SCHEMAS
 
 Mask = Literal["hash", "redact"]
 _STRENGTH: dict[Mask | None, int] = {None: 0, "hash": 1, "redact": 2}
@@ -38,6 +41,15 @@ class Protection:
 
 
 ANY_TABLE = "*"
+
+
+def protection_of(table: str, protections: Mapping[str, Protection]) -> Protection:
+    """Of a qualified name, among those that grants set. A name without a schema covers that name in every schema."""
+    parts = table.lower().split(".")
+    names = {".".join(parts[start:]) for start in range(len(parts))}
+    if len(parts) == 1:
+        names |= {f"{schema}.{parts[0]}" for schema in DEFAULT_SCHEMAS}
+    return reduce(Protection.with_grant, (protections[name] for name in names & protections.keys()), Protection())
 
 
 @dataclass(frozen=True)

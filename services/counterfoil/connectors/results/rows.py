@@ -10,6 +10,8 @@ from typing import Any, Literal
 from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 
+MAX_MEGABYTES = 64
+
 ColumnType = Literal[
     "boolean",
     "integer",
@@ -89,7 +91,7 @@ def _column_type(values: Sequence[Any]) -> ColumnType:
 def _type(value: Any) -> ColumnType:
     if isinstance(value, datetime):
         return "timestamptz" if value.tzinfo else "timestamp"
-    return _TYPES.get(type(value), "text")
+    return "text" if isinstance(value, time) and value.tzinfo else _TYPES.get(type(value), "text")
 
 
 def _encode_column(kind: ColumnType, values: Sequence[Any]) -> Sequence[Any]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from counterfoil.errors import Forbidden
 from counterfoil.platform.access.policy import Action, Policy
 from counterfoil.platform.access.roles import Role
-from counterfoil.sql.protection import ANY_TABLE, Protection, Reach
+from counterfoil.sql.protection import ANY_TABLE, Protection, Reach, protection_of
 from counterfoil.sql.sync.names import split_name
 
 
@@ -46,17 +46,15 @@ class Actor:
         return self.sees(source) and all(map(self.granted(source), tables))
 
     def protections(self, source: str) -> Mapping[str, Protection]:
-        """Their masks and row filters, by the key of each table that has any. Admins have none."""
+        """Their masks and row filters, by the table names that grants give, in lower case. Admins have none."""
         return {} if self.holds("admin") else self.policy.protections(self.name, source)
 
     def may_see(self, source: str, reach: Reach) -> bool:
         """Whether they could have read the same data themselves."""
-        return self.sees_all(source, reach.tables) and all(
-            reach.protections[key].hides_all_that(own)
-            for table, own in self.protections(source).items()
-            for key in (table, ANY_TABLE)
-            if key in reach.protections
-        )
+        own = self.protections(source)
+        if not self.sees_all(source, reach.tables) or (own and ANY_TABLE in reach.protections):
+            return False
+        return all(applied.hides_all_that(protection_of(table, own)) for table, applied in reach.protections.items())
 
     def require(self, role: Role) -> None:
         if not self.holds(role):

@@ -1,11 +1,14 @@
 """Groups, and the tables that users and groups are granted."""
 
+from collections.abc import Callable, Collection
+
 import sqlalchemy as sa
 
 from counterfoil.errors import Conflict, Invalid, NotFound
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.access.changes import record_change
 from counterfoil.platform.access.models import Grant, Group, Members, NewGrant
+from counterfoil.platform.access.protections import require_fitting
 from counterfoil.platform.access.tables import grants, groups, users
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.models import Page, Paging
@@ -16,8 +19,9 @@ from counterfoil.platform.store.paging import page_rows
 
 
 class Grants:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, toolsets: Callable[[], Collection[str]] = tuple) -> None:
         self._store = store
+        self.toolsets = toolsets
 
     def add(self, actor: Actor, request: NewGrant, key: IdempotencyKey | None = None) -> Grant:
         actor.require_admin_in_person("change grants")
@@ -25,7 +29,13 @@ class Grants:
         def create() -> str:
             grant_id = new_id("grt")
             record_change(db, actor.name, f"added {grant_id}: {request.model_dump_json()}")
-            visible_source(db, actor, request.source)
+            if request.source:
+                source = visible_source(db, actor, request.source)
+                require_fitting(db, source, Grant(id=grant_id, **request.model_dump()))
+            elif request.toolset not in self.toolsets():
+                raise Invalid(
+                    "unknown_toolset", f"there is no toolset {request.toolset}; see `counterfoil toolset list`"
+                )
             if not (_exists(db, users, request.subject) or _exists(db, groups, request.subject)):
                 raise Invalid("unknown_subject", f"there is no user or group {request.subject}; create it first")
             db.execute(grants.insert().values(id=grant_id, **request.model_dump()))

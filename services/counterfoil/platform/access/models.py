@@ -1,10 +1,11 @@
 from collections.abc import Iterator
 from datetime import datetime
+from typing import Annotated, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from counterfoil.platform.access.roles import Role
-from counterfoil.platform.models import Name, Request, Title, View
+from counterfoil.platform.models import Name, Request, Text, Title, View
 from counterfoil.sql.protection import Mask, Protection
 
 
@@ -62,16 +63,29 @@ class Group(View):
 
 class NewGrant(Request):
     subject: Name
-    source: Name
-    tables: list[Title] = Field(max_length=10_000)
+    toolset: Name | None = None
+    source: Name | None = None
+    tables: list[Title] = Field([], max_length=10_000)
     """Names, in which `*` stands for any text."""
     write: list[Title] = Field([], max_length=10_000)
+    mask: dict[Title, Mask] = Field({}, max_length=10_000)
+    """By `table.column`."""
+    rows: dict[Title, Annotated[Text, Field(max_length=100_000)]] = Field({}, max_length=10_000)
+    """For each table, the condition that a row must meet to be read."""
+
+    @model_validator(mode="after")
+    def _of_one_thing(self) -> Self:
+        of_tables = self.source and "tables" in self.model_fields_set
+        if any((self.source, self.tables, self.write, self.mask, self.rows)) if self.toolset else not of_tables:
+            raise ValueError("give either a source and its tables, or only a toolset")
+        return self
 
 
 class Grant(View):
     id: str
     subject: str
-    source: str
+    toolset: str | None = None
+    source: str | None
     tables: list[str]
     write: list[str]
     mask: dict[str, Mask] = {}

@@ -11,6 +11,7 @@ import casbin
 from counterfoil.platform.access.models import Grant, Group
 from counterfoil.platform.access.roles import ROLES, Role
 from counterfoil.platform.catalog.names import table_key
+from counterfoil.platform.toolsets.scopes import toolset_scope
 from counterfoil.sql.protection import Protection
 
 Action = Literal["read", "write"]
@@ -41,8 +42,9 @@ class Policy:
         self._protecting: list[Grant] = []
         for grant in grants:
             self._protecting += [grant] if grant.mask or grant.rows else []
-            rules |= {(grant.subject, grant.source, pattern, "read") for pattern in grant.tables}
-            rules |= {(grant.subject, grant.source, pattern, "write") for pattern in grant.write}
+            scope = grant.source or toolset_scope(str(grant.toolset))
+            rules |= {(grant.subject, scope, pattern, "read") for pattern in (["*"] if grant.toolset else grant.tables)}
+            rules |= {(grant.subject, scope, pattern, "write") for pattern in grant.write}
         # `add_policies` looks each rule up among all the others, which is quadratic.
         self._enforcer.get_model()["p"]["p"].policy.extend(map(list, rules))
         self._permissions = cache(self._enforcer.get_implicit_permissions_for_user)
@@ -70,7 +72,7 @@ class Policy:
         for grant in self._protecting:
             if grant.source == source and grant.subject in subjects:
                 for table, protection in grant.protections():
-                    found[table_key(table)] = protection.with_grant(found.get(table_key(table), Protection()))
+                    found[table.lower()] = protection.with_grant(found.get(table.lower(), Protection()))
         return found
 
     def _matcher(self, patterns: frozenset[str]) -> Callable[[str], bool]:

@@ -5,7 +5,7 @@ from functools import reduce
 
 from pydantic_core import to_json
 
-from counterfoil.connectors.results.rows import Rows
+from counterfoil.connectors.results.rows import MAX_MEGABYTES, Rows
 from counterfoil.errors import Invalid, TooLarge
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.receipts import Receipt, ReceiptKind, write_receipt
@@ -15,8 +15,6 @@ from counterfoil.platform.results.tables import results
 from counterfoil.platform.store.columns import new_id, now, sha256
 from counterfoil.platform.store.database import Db
 from counterfoil.sql.protection import Reach
-
-MAX_MEGABYTES = 64
 
 
 def save_result(

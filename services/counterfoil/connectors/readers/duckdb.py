@@ -1,0 +1,85 @@
+"""DuckDB. It runs in the child process, which opens the file only for as long as one query takes."""
+
+import time
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from counterfoil.connectors.readers.request import Failed, Request, collected, refuse_functions
+from counterfoil.connectors.results.duck import quoted
+from counterfoil.connectors.results.rows import Rows
+from counterfoil.connectors.warehouse.duckdb import LOCKED_DOWN, open_file
+
+# Files are shut out once the few that may be read have been named.
+_OPENING = LOCKED_DOWN | {"enable_external_access": True, "memory_limit": "2GB", "temp_directory": ""}
+_LOCK = "SET enable_external_access = false; SET enable_progress_bar = false; SET lock_configuration = true"
+_MACROS = "SELECT DISTINCT lower(function_name) FROM duckdb_functions() WHERE NOT internal"
+_ROUNDED_BY_PYTHON = {"TIMESTAMP_NS", "TIME_NS", "INTERVAL"}
+
+_macros: dict[Path, tuple[object, frozenset[str]]] = {}
+
+
+def read(path: Path | None, request: Request) -> Rows:
+    try:
+        database = _open(path, request)
+    except (duckdb.Error, TimeoutError) as error:
+        raise Failed("connection", str(error)) from None
+    with database:
+        refuse_functions((name,) for name in sorted(_macros_of(path, database)) if name in request.calls)
+        try:
+            statements = database.extract_statements(request.sql)
+            if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
+                raise Failed("sql", "it is not one plain SELECT; give a PIVOT its values with IN (...)")
+            names, types, *_ = zip(
+                *database.execute(f"DESCRIBE {request.sql}").fetchall(), strict=True
+            )  # Reads no row.
+        except duckdb.Error as error:
+            raise Failed("sql", str(error)) from None
+        try:
+            return collected(names, _rows(database, request.sql, types), request.max_rows)
+        except duckdb.OutOfMemoryException:
+            raise Failed("size", "it ran out of memory") from None
+        except duckdb.Error as error:
+            raise Failed("data", str(error)) from None
+
+
+def _open(path: Path | None, request: Request) -> duckdb.DuckDBPyConnection:
+    deadline = time.monotonic() + request.seconds * 0.9
+    database = open_file(path, deadline, read_only=True, config=_OPENING) if path else duckdb.connect(config=_OPENING)
+    try:
+        files = {name: _literal(str(file)) for name, file in request.files.items()}
+        database.execute(f"SET allowed_paths = [{', '.join(files.values())}]; {_LOCK}")
+        for name, file in files.items():
+            select = f"SELECT * FROM read_parquet({file}, hive_partitioning = false)"
+            database.execute(f"CREATE TEMPORARY VIEW {quoted(name)} AS {select}")
+        database.execute(f"SET VARIABLE counterfoil_key = {_literal(request.key)}; BEGIN TRANSACTION READ ONLY")
+    except duckdb.Error:
+        database.close()
+        raise
+    return database
+
+
+def _macros_of(path: Path | None, database: duckdb.DuckDBPyConnection) -> frozenset[str]:
+    """Listing them takes longer than most queries, so it is done once for each state of the file and its log."""
+    if path is None:
+        return frozenset()
+    stats = [file.stat() for file in (path, path.with_name(f"{path.name}.wal")) if file.exists()]
+    state = [(stat.st_ino, stat.st_size, stat.st_ctime_ns) for stat in stats]
+    if path not in _macros or _macros[path][0] != state:
+        _macros[path] = state, frozenset(name for (name,) in database.execute(_MACROS).fetchall())
+    return _macros[path][1]
+
+
+def _rows(database: duckdb.DuckDBPyConnection, sql: str, types: Sequence[str]) -> Iterator[tuple[Any, ...]]:
+    casts = ["::VARCHAR" if kind in _ROUNDED_BY_PYTHON else "" for kind in types]
+    if any(casts):
+        sql = f"SELECT {', '.join(f'#{number}{cast}' for number, cast in enumerate(casts, 1))} FROM ({sql})"
+    return chain.from_iterable(iter(partial(database.execute(sql).fetchmany, 1024), []))
+
+
+def _literal(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"

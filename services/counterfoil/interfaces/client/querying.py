@@ -1,0 +1,26 @@
+"""Read-only queries, and their stored results."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from counterfoil.interfaces.client.transport import Transport, route
+from counterfoil.platform.querying.models import ExportFormat, Result, ResultSummary
+
+
+@dataclass(frozen=True)
+class QueriesClient:
+    _http: Transport
+
+    def run(self, source: str, sql: str, *, name: str | None = None) -> Result:
+        return self._http.call(Result, "POST", route("sources", source, "query"), {"sql": sql, "name": name})
+
+    def results(self, source: str | None = None) -> Iterator[ResultSummary]:
+        """Your own, newest first."""
+        return self._http.pages(ResultSummary, route("results"), source=source)
+
+    def result(self, result_id: str) -> Result:
+        return self._http.call(Result, "GET", route("results", result_id))
+
+    def export(self, result_id: str, format_: ExportFormat = "csv") -> bytes:
+        with self._http.open("GET", route("results", result_id, "export"), params={"format": format_}) as response:
+            return response.read()

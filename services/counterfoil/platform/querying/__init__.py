@@ -1,0 +1,1 @@
+"""The one read-only query path, for people and agents alike."""

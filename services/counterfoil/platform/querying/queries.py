@@ -1,0 +1,125 @@
+"""Guard a query, run it, and keep its rows."""
+
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from threading import Lock
+
+import sqlalchemy as sa
+
+from counterfoil.connectors.readers.reading import FailedOnRows, read_rows
+from counterfoil.connectors.readers.request import Request
+from counterfoil.connectors.results.rows import Rows
+from counterfoil.errors import CounterfoilError, Forbidden, Invalid, TooMany, Unavailable
+from counterfoil.home import Home
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.catalog.sources import visible_source
+from counterfoil.platform.catalog.trusted import Catalogs
+from counterfoil.platform.config import Config, SourceConfig
+from counterfoil.platform.files.reading import uploaded_tables
+from counterfoil.platform.querying.models import NewQuery, Result
+from counterfoil.platform.querying.tables import mask_keys
+from counterfoil.platform.receipts import Receipt, write_receipt
+from counterfoil.platform.results.models import Queried
+from counterfoil.platform.results.saving import save_result
+from counterfoil.platform.results.wording import describe_failure
+from counterfoil.platform.store.columns import sha256, upsert
+from counterfoil.platform.store.database import Store
+from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.guard.guard import Guarded, guard
+from counterfoil.sql.guard.text import DIALECTS
+
+MAX_AT_ONCE = 8
+"""For one user in one process, so that nobody holds all of its threads."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Pass both to `save_result`, which writes the query's receipt."""
+
+    rows: Rows
+    origin: Queried
+
+
+class Queries:
+    def __init__(self, store: Store, home: Home, config: Callable[[], Config], catalogs: Catalogs) -> None:
+        self._store = store
+        self._home = home
+        self._config = config
+        self._catalogs = catalogs
+        self._running: list[str] = []
+        self._lock = Lock()
+
+    def query(self, actor: Actor, source: str, request: NewQuery) -> Result:
+        """For a caller who gets the rows."""
+        with self._store.read() as db:
+            visible_source(db, actor, source)
+        require_rows(actor, source, self._config())
+        answer = self.run(actor, source, request.sql)
+        with self._store.write() as db:
+            stored = save_result(db, actor, None, source, request.name, answer.rows, answer.origin)
+        return Result.of(stored)
+
+    def run(self, actor: Actor, source: str, sql: str, attempt: str | None = None) -> Answer:
+        """No transaction may be open. To an agent, or in an attempt, errors quote rows only if the source allows."""
+        with self._store.read() as db:
+            trusted = self._catalogs.trusted(db, visible_source(db, actor, source))
+        dialect = trusted.source.dialect
+        settings = self._settings(source, dialect)
+        try:
+            guarded = guard(sql, trusted.catalog, actor.granted_within(source), actor.protections(source))
+            with self._turn(actor):
+                rows = read_rows(dialect, self._request(source, settings, guarded))
+        except CounterfoilError as error:
+            with self._store.write() as db:
+                write_receipt(db, actor.name, attempt, Receipt("failed_query", source, None, sha256(sql), sql))
+            if not isinstance(error, FailedOnRows):
+                raise
+            may_quote = settings.rows_to_models or not (actor.agent or attempt)
+            raise Invalid(error.code, describe_failure(error.message, may_quote)) from None
+        return Answer(rows, Queried(sql, guarded.reach))
+
+    def _settings(self, source: str, dialect: Dialect) -> SourceConfig:
+        if dialect not in DIALECTS:
+            message = f"queries can be guarded on {', '.join(DIALECTS)}, and {source} is {dialect}"
+            raise Invalid("unsupported", f"{message}; run this one in the warehouse's own client")
+        settings = self._config().sources.get(source) or SourceConfig(dialect=dialect)
+        if settings.url is None and dialect != "duckdb":
+            raise Unavailable("no_connection", f"{source} has no connection; give it a url in counterfoil.yaml")
+        return settings
+
+    def _request(self, source: str, settings: SourceConfig, guarded: Guarded) -> Request:
+        reached = guarded.reach.protections
+        with self._store.read() as db:
+            files = uploaded_tables(db, source, self._home, only=reached) if settings.dialect == "duckdb" else {}
+        key = self._key(source) if any("hash" in each.masks.values() for each in reached.values()) else ""
+        seconds, rows = settings.query_seconds, settings.query_rows
+        return Request(guarded.sql, seconds, rows, settings.reading(), guarded.calls, key, files)
+
+    def _key(self, source: str) -> str:
+        stored = sa.select(mask_keys.c.key).where(mask_keys.c.source == source)
+        with self._store.read() as db:
+            if key := db.scalar(stored):
+                return str(key)
+        with self._store.write() as db:
+            db.execute(upsert(db, mask_keys).values(source=source, key=secrets.token_hex(32)).on_conflict_do_nothing())
+            return str(db.scalar(stored))
+
+    @contextmanager
+    def _turn(self, actor: Actor) -> Iterator[None]:
+        with self._lock:
+            if self._running.count(actor.name) >= MAX_AT_ONCE:
+                raise TooMany("too_many_queries", f"you have {MAX_AT_ONCE} queries running; wait for one to end")
+            self._running.append(actor.name)
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._running.remove(actor.name)
+
+
+def require_rows(actor: Actor, source: str, config: Config) -> None:
+    if actor.agent and not config.rows_to_models(source):
+        advice = "use a person's token, or have rows_to_models set for it in counterfoil.yaml"
+        raise Forbidden("rows_withheld", f"the rows of {source} may not go to an agent; {advice}")

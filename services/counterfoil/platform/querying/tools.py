@@ -1,0 +1,42 @@
+"""The query path as an agent's tool."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pydantic import Field
+
+from counterfoil.platform.config import Config
+from counterfoil.platform.delivery.tools.tool import Arguments, Caller, Effect, Reply, Tool
+from counterfoil.platform.models import Text
+from counterfoil.platform.querying.queries import Queries
+from counterfoil.platform.results.models import ResultName
+from counterfoil.platform.results.saving import save_result
+from counterfoil.platform.results.wording import describe
+from counterfoil.platform.store.database import Db
+
+
+class RunQuery(Arguments):
+    """Run one read-only SELECT on the source, and store its rows under a name. Rows past the limit are cut off, so
+    aggregate in SQL."""
+
+    name: ResultName = Field(description="Short, such as revenue_by_month. Using it again replaces that result.")
+    sql: Text = Field(max_length=500_000, description="In the source's dialect.")
+
+
+class QueryTools:
+    def __init__(self, queries: Queries, config: Callable[[], Config]) -> None:
+        self._queries = queries
+        self._config = config
+
+    def tools(self) -> list[Tool[Any]]:
+        return [Tool("run_query", RunQuery, self._run)]
+
+    def _run(self, caller: Caller, arguments: RunQuery) -> Effect:
+        actor, source = caller.actor, caller.source
+        answer = self._queries.run(actor, source, arguments.sql, caller.attempt)
+
+        def save(db: Db) -> Reply:
+            result = save_result(db, actor, caller.attempt, source, arguments.name, answer.rows, answer.origin)
+            return Reply(describe(result, self._config().rows_to_models(source)))
+
+        return save

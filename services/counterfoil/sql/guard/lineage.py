@@ -1,0 +1,72 @@
+"""The tables whose rows a name can show: its own, those beneath a view, and those that it is a part of."""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from sqlglot import exp
+from sqlglot.tokenizer_core import TokenType
+
+from counterfoil.sql.binding.vocabulary import vocabulary
+from counterfoil.sql.catalog import Catalog
+from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.guard.query import Mention, Query, read_query, start_of
+from counterfoil.sql.protection import ANY_TABLE, Protection, protection_of
+from counterfoil.sql.tables import Table
+from counterfoil.sql.tokens import Misread
+
+_SYNTAX = frozenset({"against", "coalesce", "greatest", "grouping", "least", "materialized", "nullif", "trim"})
+"""Written like calls."""
+
+
+def tables_behind(tables: Iterable[Table], catalog: Catalog) -> set[str]:
+    """Their names too. It holds `ANY_TABLE` if a view's tables cannot all be told."""
+    found: set[str] = set()
+    waiting = list(tables)
+    while waiting:
+        table = waiting.pop()
+        if table.qualified_name in found:
+            continue
+        found |= {table.qualified_name, *table.inherits}
+        if table.kind == "view":
+            query = view_query(table, catalog.dialect)
+            beneath = (
+                [table_in_view(each, table, catalog) for each in query.mentions if not each.is_cte] if query else []
+            )
+            waiting += filter(None, beneath)
+            if not query or not all(beneath):
+                found.add(ANY_TABLE)
+    return found
+
+
+def protected_behind(table: Table, catalog: Catalog, protections: Mapping[str, Protection]) -> list[str]:
+    behind = tables_behind([table], catalog) if protections else ()
+    return sorted(name for name in behind if name == ANY_TABLE or protection_of(name, protections))
+
+
+def table_in_view(mention: Mention, view: Table, catalog: Catalog) -> Table | None:
+    path = [part.name for part in mention.path]
+    looks_beside = len(path) == 1 and catalog.dialect != "postgres"
+    return (looks_beside and catalog.find([*view.namespace, *path])) or catalog.find(path)
+
+
+@lru_cache(maxsize=1024)
+def view_query(view: Table, dialect: Dialect) -> Query | None:
+    """None if it is not known, cannot be read, or calls a function that could read tables of its own."""
+    try:
+        query = read_query(view.query or "", dialect)
+    except Misread:
+        return None
+    return None if _calls_added_function(query, dialect) else query
+
+
+def _calls_added_function(query: Query, dialect: Dialect) -> bool:
+    known = vocabulary(dialect)
+    aliases = {start_of(alias) for alias in query.tree.find_all(exp.TableAlias)}
+    for before, name, after in zip(query.tokens, query.tokens[1:], query.tokens[2:], strict=False):
+        is_name = name.token_type in (TokenType.VAR, TokenType.IDENTIFIER) and name.start not in aliases
+        if is_name and after.token_type == TokenType.L_PAREN:
+            word = name.text.lower()
+            is_built_in = known is not None and (word in known.functions or word in known.reserved or word in _SYNTAX)
+            if not is_built_in or before.token_type == TokenType.DOT:
+                return True
+    return False
