@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import contextvars
 import threading
-from collections.abc import AsyncIterator, Callable, Coroutine, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from datetime import UTC, datetime, timedelta
 from typing import Any, TypeVar, TypeVarTuple
@@ -29,7 +29,7 @@ Arguments = TypeVarTuple("Arguments")
 log = structlog.get_logger()
 
 workers = sa.Table("workers", metadata, sa.Column("id", sa.Text, primary_key=True), required("seen_at", Moment))
-_blocking: set[asyncio.Future[Any]] = set()
+_blocking: set[asyncio.Future[None]] = set()
 
 
 async def in_own_thread(work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
@@ -45,12 +45,20 @@ async def in_own_thread(work: Callable[[*Arguments], T], *arguments: *Arguments)
 
     # A daemon, so that work which outlasts a shutdown ends with the process and not behind its successor's back.
     threading.Thread(target=run, daemon=True).start()
-    awaited = asyncio.wrap_future(outcome)
-    _blocking.add(awaited)
+    with delaying_shutdown():
+        return await asyncio.wrap_future(outcome)
+
+
+@contextlib.contextmanager
+def delaying_shutdown() -> Iterator[None]:
+    """For work that the next worker could not continue."""
+    ended: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+    _blocking.add(ended)
     try:
-        return await awaited
+        yield
     finally:
-        _blocking.discard(awaited)
+        _blocking.remove(ended)
+        ended.set_result(None)
 
 
 class Worker:
@@ -69,7 +77,7 @@ class Worker:
     async def running(self, grace: Callable[[], float] = lambda: 0) -> AsyncIterator[None]:
         """Work runs on the caller's event loop. Whatever is unfinished at the end passes to the next worker.
 
-        A job run cannot be passed on, so what is in its own thread first has `grace` seconds to end.
+        A job run cannot be passed on, so what is `delaying_shutdown` first has `grace` seconds to end.
         """
         from dbos import DBOS
 
@@ -153,7 +161,7 @@ class Worker:
 async def _drain(seconds: float) -> None:
     with contextlib.suppress(TimeoutError):
         async with asyncio.timeout(seconds):
-            while unfinished := [each for each in _blocking if not each.done()]:
+            while unfinished := list(_blocking):
                 log.info("draining", pieces=len(unfinished))
                 await asyncio.wait(unfinished)
 
