@@ -14,6 +14,7 @@ import typer
 from counterfoil.errors import Invalid, TooLarge
 from counterfoil.interfaces.cli.ddl import load_dump, read_sql
 from counterfoil.interfaces.cli.diagnostics import describe, summarize
+from counterfoil.interfaces.cli.metrics import read_registry
 from counterfoil.sql.dialects import Dialect
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ def check(
         list[str] | None, typer.Option(metavar="KIND", help="Also allow a kind of statement, such as drop_table.")
     ] = None,
     allow_setting: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Allow SET of this name.")] = None,
+    metrics: Annotated[Path | None, typer.Option(help="A metric registry's YAML, to judge columns by.")] = None,
     encoding: Annotated[str | None, typer.Option(help="The files' encoding, if it is not detected.")] = None,
     format_: Annotated[Literal["text", "json"], typer.Option("--format")] = "text",
 ) -> None:
@@ -47,18 +49,19 @@ def check(
     from counterfoil.checks import check as checks
     from counterfoil.sql.catalog import Catalog
 
-    options = checks.Options(
-        statements=checks.Options().statements | _kinds(allow or []),
-        settings=frozenset(allow_setting or ()),
-        parameters=dict(map(_parameter, param or ())),
-        engine_url=engine_url,
-        static=static,
-        examples=_examples(examples, encoding) if examples else (),
-    )
     dump, faults = load_dump(ddl, dialect, encoding)
     for place, reason in faults:
         typer.echo(f"{place}: warning: {reason}", err=True)
     catalog = Catalog.of(dialect, dump.tables)
+    options = checks.Options(
+        statements=checks.Options().statements | _kinds(allow or []),
+        settings=frozenset(allow_setting or ()),
+        parameters=dict(map(_parameter, param or ())),
+        metrics=read_registry(metrics, catalog, encoding) if metrics else None,
+        engine_url=engine_url,
+        static=static,
+        examples=_examples(examples, encoding) if examples else (),
+    )
     reports, status = [], 0
     for file in files:
         try:
