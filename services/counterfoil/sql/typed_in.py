@@ -81,12 +81,16 @@ class _Tracer:
             return self.output(inner[0], "", 0) if inner else READ
         if choices := _choices(node):
             return _either(self._value(scope, choice) for choice in choices)
-        if isinstance(node, exp.Count | exp.Sum | exp.Avg | exp.Window | exp.Star) and _counts_rows(scope, node):
-            return READ
-        if _cancels(node) or all(self._value(scope, part).always for part in node.iter_expressions()):
-            folded = simplify(node.copy()) if isinstance(node, exp.Binary) and not node.find(exp.Column) else node
-            return Typed(True, frozenset(literal.name for literal in folded.find_all(exp.Literal)))
-        return READ
+        if isinstance(node, exp.Window) and node.this.find(exp.Column, exp.Literal):
+            return self._value(scope, node.this)
+        if isinstance(node, exp.Count | exp.Sum | exp.Window | exp.Star) and _reads_tables(scope):
+            return READ  # SUM(1) counts rows.
+        parts = _either(self._value(scope, part) for part in node.iter_expressions())
+        if isinstance(node, exp.AggFunc) and len(parts.literals) > 1 and _reads_tables(scope):
+            return READ  # The mean of a flag is a rate, unlike AVG(42).
+        if isinstance(node, exp.Binary) and not node.find(exp.Column, exp.AggFunc) and parts.always:
+            return Typed(True, frozenset(literal.name for literal in simplify(node.copy()).find_all(exp.Literal)))
+        return Typed(True, parts.literals) if parts.always or _cancels(node) else READ
 
     def _column(self, scope: Scope, table: str, name: str) -> Typed:
         sources = [
@@ -126,12 +130,6 @@ def _choices(node: exp.Expr) -> list[exp.Expr]:
     else:
         found = []
     return [choice for choice in found if choice is not None]
-
-
-def _counts_rows(scope: Scope, node: exp.Expr) -> bool:
-    """SUM(1) counts them, but AVG(42) does not."""
-    is_fixed = isinstance(node, exp.Avg) and not node.find(exp.Column)
-    return not is_fixed and _reads_tables(scope)
 
 
 def _cancels(node: exp.Expr) -> bool:

@@ -19,6 +19,7 @@ _SCALE = r"(?:\s?(?:hundred|thousand|million|billion|trillion|mn|bn)\b|[kmb](?![
 _TIMES = r"(?:[x×](?![a-z])|\s?times\b|-?fold\b|\s?倍|成(?![本交功员为长熟果])|折)"
 _MONEY = r"(?:\s?(?:dollars?|euros?|pounds?|yuan|cents?|usd|eur|gbp|cny|rmb)\b|\s?[美欧日港]?元)"
 _UNIT = rf"(?:{_PERCENT}|{_SCALE}|{_TIMES}|{_MONEY})"
+_FRACTION = r"(?:thirds?|quarters?(?= of\b)|fifths?|sixths?|eighths?|tenths?)"
 _BARE = rf"(?!\d|[.,]\d|{_UNIT})"
 _PARTS_OF_THE_TEXT = (
     r"reasons?|causes?|hypothes[ie]s|explanations?|findings?|steps?|things?|questions?|caveats?|checks?|ways?|factors?|"
@@ -60,14 +61,14 @@ _NO_FIGURES = re.compile(
             r"(?:p(?:[- ]value|\s?值)?\s?[<>≤≥]=?|(?:α|alpha)\s?=|显著性水平为?)\s?0?\.(?:0?0?1|05)(?!\d)",
             r"0\.0[15] (?:significance|level|threshold)|(?:0\.0[15]|[15]\s?%)\s?的?(?:显著性)?水平",
             # Counting the text's own parts, or pointing back at things.
-            rf"(?:the|these|those|other|both|first|last) {SMALL}\b(?!{_UNIT}| (?:in|out of) (?:\d|{WORDS})|-)",
+            rf"(?:the|these|those|other|both|first|last) {SMALL}\b(?!{_UNIT}| (?:in|out of) (?:\d|{WORDS})|-| {_FRACTION})",
             rf"{SMALL}(?:[- ][a-z]+)?[- ](?:{_PARTS_OF_THE_TEXT})\b(?<!(?:two|ree) quarters)(?<!one-quarter)",
             rf"{SMALL} (?:quarters(?! of)|points(?=:| to note))|double[- ](?:count|check|charg|bill)\w*|non-?zero",
             rf"[这那][两二三四五六七八九]|[两二三四五六七八九][个点条项种类大张]?(?:主要|可能的?|关键)?(?:{_HAN_PARTS})",
             r"双\s?(?:十[一二]|1[12])|十分(?!之|钟)|千万(?=[不别要])|万一|一一|[一二三四五]+线|[一二三]级|零售|二次|三方|五一|十一(?=假|黄|期)",
-            r"一成不变|四舍五入|独一无二|百分[比点位]|[二三四]分位|二者|两者|两[期组端侧]|两两|一两|(?:统|唯|单|同|之)一",
+            r"一成不变|四舍五入|独一无二|[二三四]分位|二者|两者|两[期组端侧]|两两|一两|(?:[统唯单同]|(?<!分)之)一",
         )
-    ).join((r"(?:(?<![a-z\d.,$€£¥])|(?![a-z\d]))(?:", ")")),
+    ).join((r"(?:(?<![a-z\d$€£¥.])(?<!\d,)|(?![a-z\d]))(?:", ")")),
     re.IGNORECASE,
 )
 _CURRENCY = r"(?:[$€£¥]\s?|(?:usd|eur|gbp|cny|rmb)\s?|[x×](?=\d))"
@@ -76,13 +77,12 @@ _NAME = re.compile(
     r"|(?<![\w.,])\d(?-i:[AC-JLN-WYZ][A-Z]*)\b",
     re.IGNORECASE | re.ASCII,
 )
-_FRACTION = r"(?:thirds?|quarters?(?= of\b)|fifths?|sixths?|eighths?|tenths?)"
 _FIGURE = re.compile(
     rf"(?P<currency>{_CURRENCY})?(?P<digits>\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?(?!\d)|\d*\.\d+|\d+)(?P<unit>{_UNIT})?"
     rf"|(?P<multiple>\b(?:(?:doubl|tripl|trebl|quadrupl|quintupl|halv)(?:ed|ing)|(?:double|triple|quadruple)s?|halve|"
     rf"twice|thrice|half|(?:an?|{SMALL})[- ]{_FRACTION}(?![- ](?:party|quarter|time|reason|cause|factor))|"
     rf"(?:{WORDS})-?fold|{SMALL} (?:in|out of) (?:every )?(?:{WORDS})|dozens?|hundreds|thousands|millions|billions)\b"
-    rf"|翻了?[{HAN}]?[番倍]|[减过大近]半|[一]半|半数|腰斩|[加双成数]倍|[{HAN}]+分之[{HAN}点]+(?<!百分之.)(?<!百分之..)(?<!百分之...))"
+    rf"|翻了?[{HAN}]?[番倍]|[减过大近一]半|半数|腰斩|[加双成数]倍|(?!百分之)[{HAN}]+分之[{HAN}点]+)"
     rf"|\b(?P<words>(?:{WORDS})(?:(?:[- ]|(?<=hundred) and | point )(?:{WORDS}))*)\b(?P<word_unit>-?{_UNIT})?"
     rf"|(?P<han_percent>百分之)?(?P<han>[{HAN}]+(?:点[{HAN}]+)?)(?P<han_unit>{_UNIT}|[多余]?[个名位人家笔单次件台天周年条款])?",
     re.IGNORECASE,

@@ -1,0 +1,228 @@
+import re
+from datetime import date
+from decimal import Decimal
+
+import pytest
+
+from counterfoil.connectors.results.rows import Rows
+from counterfoil.errors import Invalid, TooLarge
+from counterfoil.platform.reports.cells import Sheet, result_address
+from counterfoil.platform.reports.check import check
+from counterfoil.platform.reports.document import Document
+from counterfoil.platform.reports.html import as_html
+from counterfoil.platform.reports.markdown import as_markdown
+from counterfoil.platform.reports.origins import Origins
+from counterfoil.platform.reports.pins import Pin, split_pins, with_pins
+from counterfoil.platform.results.models import Derived, Queried, StoredResult
+from counterfoil.sql.protection import Reach
+
+HOSTILE = "<img src=x> | [a](https://a.invalid) *b*"
+
+
+def stored(name, origin, columns, *rows, truncated=False):
+    origin = Queried(origin) if isinstance(origin, str) else origin
+    rows = Rows.of(columns.split(), rows, truncated)
+    return StoredResult.model_construct(id=name, name=name, origin=origin, rows=rows, reach=Reach(("t",), {}))
+
+
+def python(code, source="months"):
+    return Derived("run_python", {"code": code}, (source,))
+
+
+def chart(title, y="rate", source="months"):
+    return Derived("make_chart", {"kind": "line", "title": title, "x": "month", "y": [y]}, (source,))
+
+
+RESULTS = [
+    stored(
+        "months",
+        "SELECT month, AVG(kept) AS rate, SUM(amount) AS revenue FROM t WHERE age > 45 AND cut >= 0.15 GROUP BY 1",
+        "month rate revenue",
+        (date(2024, 6, 1), 0.48, Decimal("1200000.50")),
+        (date(2024, 7, 1), 0.4215, Decimal("900000.00")),
+        (date(2024, 8, 1), None, Decimal("0")),
+    ),
+    stored(
+        "stores",
+        "SELECT store_id, offer, COUNT(*) AS orders FROM t GROUP BY 1, 2",
+        "store_id offer orders",
+        (17, "10% off", 1500),
+        (18, HOSTILE, 500),
+    ),
+    stored("cut", "SELECT id, amount FROM t", "id amount", (1, 5), (2, 7), truncated=True),
+    stored("cut_sum", Derived("group_result", {}, ("cut",)), "total", (12,), truncated=True),
+    stored(
+        "typed",
+        "SELECT 42 AS n, 'fell 12%' AS note, 'Q3' AS q, COUNT(*) AS c FROM t",
+        "n note q c",
+        (42, "fell 12%", "Q3", 42),
+    ),
+    stored("washed", Derived("group_result", {"measures": [{"column": "n"}]}, ("typed",)), "sum_n", (84,)),
+    stored("ages", "SELECT CASE WHEN age < 25 THEN '0-24' ELSE '25+' END AS band FROM t", "band", ("0-24",), ("25+",)),
+    stored("coded", python("x = 6 * 7\nresult = pd.DataFrame({'a': [x], 'b': [len(months.head(3))]})"), "a b", (42, 3)),
+    stored(
+        "weeks",
+        "SELECT w, COUNT(t.id) AS n FROM range(2) r(w) LEFT JOIN t ON t.week = w GROUP BY 1",
+        "w n",
+        (0, 4),
+        (1, 3),
+    ),
+    stored("boast", chart("Retention fell 12%"), "month rate", (date(2024, 6, 1), 0.48)),
+    stored("留存", "SELECT 渠道, SUM(x) AS 收入 FROM t GROUP BY 1", "渠道 收入", ("华东", 123_456_789)),
+]
+
+
+def checked(text, request=""):
+    results = {result.id: result for result in RESULTS}
+    document = Document(text)
+    missing = Invalid("unknown_result", "there is no such result")
+    sheets = {name: Sheet(name, results[name]) if name in results else missing for name in document.names}
+    return document, check(document, sheets, Origins(results, "duckdb"), [request])
+
+
+def faults(text, request=""):
+    return [finding.code for finding in checked(text, request)[1].report.findings]
+
+
+@pytest.mark.parametrize(
+    ("text", "filled"),
+    [
+        ("{{ months.rate[month=2024-07-01] | percent }}", "42.2%"),
+        (
+            "{{months[2024-06].RATE}} {{ months.rate[#2] | round:3 }} {{ months.month[last] | month }}",
+            "0.48 0.422 Aug 2024",
+        ),
+        ("{{ months.rate[#2] - months.rate[first] | points }}", "−5.9 pp"),
+        ("{{ change(months.revenue[first], months.revenue[#2]) | percent:0 | abs }}", "25%"),
+        ("{{ (months.rate[first] - months.rate[#2]) / months.rate[#2] | percent | signed }}", "+13.9%"),
+        ("{{ stores.orders['10% off'] / sum(stores.orders) | percent }} of {{ count(stores) }}", "75.0% of 2"),
+        ("{{ sum(months.revenue) }} {{ max(months.revenue) | compact }}", "2,100,000.50 1.20M"),
+        (
+            "{{ stores.store_id[orders=1500] }} {{ cut.amount[id=2] }} {{ typed.q }} {{ typed.c }} {{ coded.b }}",
+            "17 7 Q3 42 3",
+        ),
+        ("收入为{{ 留存.收入[华东] | compact }}元", "收入为1.23亿元"),
+        ("| a |\n|---|\n| {{ months.rate[first] | percent }} |", "| a |\n|---|\n| 48.0% |"),
+    ],
+)
+def test_the_platform_fills_each_figure_in(text, filled):
+    document, result = checked(text)
+    assert result.report.findings == ()
+    assert as_markdown(document, result.fillings) == filled
+
+
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [
+        ("unsourced_figure", "It fell by 12%."),
+        ("unsourced_figure", "It fell by tw**el**ve, `as`"),
+        ("unsourced_figure", "It fell by &#52;&#50;."),
+        ("unsourced_figure", "```\n42\n```"),
+        ("unsourced_figure", "{{ stores.orders[first] }}000"),
+        ("unsourced_figure", "{{ months.rate[first] }} is 45% of it"),
+        ("unsourced_figure", "It fell 12% of {{ typed.c }}"),
+        ("unsourced_figure", "{{ stores.orders[first] }} fell 10%"),
+        ("unsourced_figure", "{{ chart boast }}"),
+        ("unsourced_figure", '{{ table stores: orders as "Up 9%" }}'),
+        ("typed_unit", "{{ months.rate[first] }}%"),
+        ("typed_unit", "{{ stores.orders[first] }}k"),
+        ("malformed_reference", "{{ months }}"),
+        ("malformed_reference", "{{ months.rate"),
+        ("unknown_format", "{{ months.rate[first] | double }}"),
+        ("unknown_result", "{{ nothing.rate }}"),
+        ("unknown_cell", "{{ months.rat[first] }}"),
+        ("unknown_cell", "{{ months.rate }}"),
+        ("unknown_cell", "{{ months.rate[#9] }}"),
+        ("unknown_cell", "{{ stores.orders[17] }}"),
+        ("unknown_cell", "{{ months.rate[month=2024-01] }}"),
+        ("empty_cell", "{{ months.rate[last] }}"),
+        ("undefined_figure", "{{ months.revenue[first] / months.revenue[last] }}"),
+        ("not_a_chart", "{{ chart months }}"),
+        ("truncated_total", "{{ sum(cut.amount) }}"),
+        ("truncated_total", "{{ count(cut) }}"),
+        ("truncated_total", "{{ cut.amount[last] }}"),
+        ("truncated_total", "{{ cut_sum.total }}"),
+        ("typed_constant", "{{ months.rate[first] * 100 }}"),
+        ("typed_constant", "{{ months.rate[first] / months.rate[2024-06] }}"),
+        ("typed_constant", "{{ typed.c + sum(typed.c) }}"),
+        ("typed_constant", "{{ typed.n }}"),
+        ("typed_constant", "{{ typed.note }}"),
+        ("typed_constant", "{{ table typed }}"),
+        ("typed_constant", "{{ washed.sum_n }}"),
+        ("typed_constant", "{{ coded.a }}"),
+        ("misplaced_reference", "See {{ table stores }}"),
+        ("misplaced_reference", "`{{ typed.c }}`"),
+        ("unsupported_markup", "![a](https://a.invalid/a.png)"),
+        ("unsupported_markup", "A <script>a</script>"),
+        ("unsupported_markup", "[a](javascript:a)"),
+    ],
+)
+def test_a_fault_is_an_error(code, text):
+    assert faults(text) == [code]
+    assert checked(text)[1].report.failed
+
+
+def test_a_figure_cannot_leave_in_a_links_address():
+    assert "misplaced_reference" in faults("[a](https://a.invalid/{{ typed.c }})")
+    assert "misplaced_reference" in faults("[a]\n\n[a]: https://a.invalid/{{ typed.c }}")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Those over 45 with a cut of 15% kept {{ months.rate[first] }} of their 2024 level",
+        "The 10% off offer at store 17 brought {{ stores.orders[first] }}",
+        "Ages 0-24 and 25+\n\n{{ table ages }}",
+        "{{ table weeks }}",
+        "## 2.1 Findings",
+    ],
+)
+def test_filters_labels_and_keys_need_no_reference(text):
+    assert faults(text) == []
+
+
+def test_the_users_own_numbers_pass_only_as_they_gave_them():
+    request = "Did it fall by 20%, or below 1,500, on 2024-07-31?"
+    assert faults("It fell by less than twenty percent, and not below 1500.", request) == []
+    assert faults("20 left, 1,500% came, 31 stayed.", request) == ["unsourced_figure"] * 3
+
+
+def test_a_finding_names_the_figure_its_line_and_how_to_cite():
+    [finding] = checked("# Title\n\n{{ table months:\n rate }}\n\nFirst line,\nthen 12% left.")[1].report.findings
+    assert finding.line == 7
+    assert '"12%"' in finding.message and "{{ result.column[key=value] | percent }}" in finding.message
+
+
+def test_a_table_lines_its_numbers_up_and_says_what_it_leaves_out():
+    document, result = checked(
+        '{{ table months top 2: month | month, rate as "Kept" | percent, revenue }}\n{{ table cut }}'
+    )
+    text = as_markdown(document, result.fillings)
+    assert "| month | Kept | revenue |\n| --- | --: | --: |\n| Jun 2024 | 48.0% | 1,200,000.50 |" in text
+    assert "| 900,000.00 |" in text and "first 2 of 3 rows" in text and "cut at a row limit" in text
+
+
+def test_text_from_the_data_stays_text():
+    from markdown_it import MarkdownIt
+
+    document, result = checked("Wow!{{ stores.offer[last] }}\n\n{{ table stores }}")
+    markdown = MarkdownIt("commonmark").enable("table").render(as_markdown(document, result.fillings, result_address))
+    for page in markdown, as_html(document, result.fillings, result_address):
+        assert page.count("&lt;img src=x&gt; | [a](https://a.invalid) *b*") == 2
+        assert not re.search('<img|<em|href="https', page)
+
+
+def test_a_failed_draft_is_shown_without_its_markup():
+    document, result = checked('<script>a</script> ![a](https://a.invalid) [b](javascript:a) {{ "><i> }}')
+    assert not re.search('<script|<img|<i>|href="javascript', as_html(document, result.fillings, result_address))
+
+
+def test_pins_are_read_back_and_text_after_them_is_kept():
+    pins = {"a": Pin("res_" + "0" * 24, "f" * 64)}
+    assert split_pins(with_pins("Text", pins) + "More") == ("Text\n\nMore", pins)
+    assert split_pins("Text <!-- results are 42% -->") == ("Text <!-- results are 42% -->", {})
+
+
+def test_a_text_past_the_limits_is_refused():
+    with pytest.raises(TooLarge):
+        Document("{{ a.b }} " * 2_001)
