@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Callable
 from counterfoil import bundled
 from counterfoil.harness.protocols import Model
 from counterfoil.harness.snapshot import ModelSettings
-from counterfoil.harness.tools import FINISH
+from counterfoil.harness.tools import FINISH, SEARCH_TOOLS
 from counterfoil.home import Home
 from counterfoil.platform.access.accounts import Accounts
 from counterfoil.platform.access.authenticator import Authenticator
@@ -54,6 +54,7 @@ from counterfoil.platform.metrics.tools import MetricTools
 from counterfoil.platform.notifications.notifications import NOTIFICATIONS, Notifications
 from counterfoil.platform.publishing.approvals import Approvals
 from counterfoil.platform.publishing.backfills import Backfills
+from counterfoil.platform.publishing.effects import Effects
 from counterfoil.platform.publishing.embedded.runner import JobRunner
 from counterfoil.platform.publishing.embedded.scheduler import EmbeddedScheduler
 from counterfoil.platform.publishing.embedded.ticker import TICKS, Ticker
@@ -79,6 +80,7 @@ from counterfoil.platform.store.signals import Signals
 from counterfoil.platform.store.worker import Handler, Worker, in_own_thread
 from counterfoil.platform.toolbox.commanding import Commanding
 from counterfoil.platform.toolbox.toolbox import Toolbox
+from counterfoil.platform.toolsets.calling import SearchTools, ToolsetTools
 from counterfoil.platform.toolsets.toolsets import Toolsets
 from counterfoil.platform.usage.reports import UsageReports
 
@@ -137,6 +139,7 @@ class Platform:
         performer = Performer(store, config, authenticator, schedulers, self.new_tables, ledger)
         self.operations = Operations(store, config, authenticator, planner, ledger)
         self.approvals = Approvals(store, authenticator, ledger)
+        self.effects = effects = Effects(config, authenticator, ledger)
         self.executor = Executor(store, authenticator, planner, performer, ledger)
         self.backfills = Backfills(store, self.executor, ledger)
         self.waiting = Waiting(store, ledger)
@@ -163,11 +166,23 @@ class Platform:
         )
         self.tools = {tool.name: tool for toolset in toolsets for tool in toolset.tools()}
         arguments = {name: tool.arguments for name, tool in self.tools.items()}
-        snapshots = Snapshots(config, library, {**arguments, "ask_user": Question, FINISH: Claim})
+        snapshots = Snapshots(
+            config,
+            library,
+            {**arguments, "ask_user": Question, FINISH: Claim, SEARCH_TOOLS: SearchTools},
+            self.toolsets.offer,
+        )
         self._models = ModelConnections(snapshots)
-        equipment = Equipment(catalogs, connect or self._models.connect, self.tools, suppliers=())
-        self.runner = Runner(store, signals, authenticator, snapshots, equipment, lambda: config().user_limits)
-        self.commands = Commands(store, queues, signals, snapshots.freeze, lambda: config().user_limits)
+        equipment = Equipment(
+            catalogs,
+            connect or self._models.connect,
+            self.tools,
+            suppliers=(ToolsetTools(self.toolsets, effects).supply,),
+        )
+        self.runner = Runner(
+            store, signals, authenticator, snapshots, equipment, lambda: config().user_limits, effects.close
+        )
+        self.commands = Commands(store, queues, signals, snapshots.freeze, lambda: config().user_limits, effects.close)
         self.metric_commands = MetricCommands(self.metrics, self.commands)
         self.mending = Mending(store, catalogs, self.commands)
         self.following = Following(store, signals)

@@ -31,6 +31,9 @@ class Loop:
 
     async def run(self, opening: Opening, entries: list[Entry]) -> Accepted | Parked:
         """Goes on from `entries`, and adds to them. Raises `Exhausted` when the budget ends first."""
+        offers = (tool for entry in entries if isinstance(entry, Result) for tool in entry.offers)
+        if new := [tool for tool in offers if tool not in self.snapshot.tools]:
+            return await replace(self, snapshot=self.snapshot.with_tools(new)).run(opening, entries)
         context = Context(self.snapshot, opening)
         used = sum(entry.seconds for entry in entries if isinstance(entry, Turn))
         deadline = time.monotonic() + self.snapshot.budget.seconds - used
@@ -39,6 +42,8 @@ class Loop:
             if isinstance(step, Accepted | Parked):
                 return step
             entries.append(step)
+            if isinstance(step, Result) and step.offers:
+                return await self.run(opening, entries)
 
     async def _step(self, context: Context, entries: Sequence[Entry], deadline: float) -> Entry | Accepted | Parked:
         turns = [entry for entry in entries if isinstance(entry, Turn)]
@@ -72,7 +77,7 @@ class Loop:
 
     async def _run_call(self, call: Call, context: Context, entries: Sequence[Entry]) -> Entry | Accepted | Parked:
         own: dict[str, type[BaseModel]] = {FINISH: self.gate.arguments, READ_RESULT: ReadResult}
-        schema = own.get(call.name) or self.tools[call.name].arguments
+        schema = own.get(call.name) or self._tool(call.name).arguments
         try:
             arguments = schema.model_validate_json(call.arguments or "{}")
         except ValidationError as error:
@@ -80,11 +85,17 @@ class Loop:
         if call.name == FINISH:
             return await self.gate.judge(call, arguments, [entry for entry in entries if isinstance(entry, Turn)])
         if not isinstance(arguments, ReadResult):
-            return await self.tools[call.name].run(call, arguments)
+            return await self._tool(call.name).run(call, arguments)
         try:
             return await self._recorded(Result(call.id, call.name, context.read(arguments, entries)))
         except NotFound as error:
             return await self._refuse(call, error.message)
+
+    def _tool(self, name: str) -> Tool:
+        """One that is not known by its name is run by the tool that stands for its origin."""
+        return (
+            self.tools.get(name) or self.tools[next(tool.origin for tool in self.snapshot.tools if tool.name == name)]
+        )
 
     def _obstacle(self, call: Call, turn: Turn, earlier: Sequence[Result]) -> str | None:
         offered = [tool.name for tool in self.snapshot.tools]

@@ -1,6 +1,7 @@
 """Everything that shapes an attempt, frozen when its command is accepted."""
 
 import hashlib
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -137,6 +138,10 @@ class Snapshot(Frozen):
         return (
             f"{self.prompt}\n\n# Skills\nRead one with read_skill when it applies.{skills}" if skills else self.prompt
         )
+
+    def with_tools(self, more: Sequence[ToolSchema]) -> "Snapshot":
+        fields = {name: getattr(self, name) for name in Snapshot.model_fields}
+        return Snapshot.model_validate(fields | {"tools": (*self.tools, *more)})
 
     @cached_property
     def preamble(self) -> str:

@@ -9,6 +9,7 @@ from counterfoil.harness.snapshot import ToolSchema
 ASK_USER = "ask_user"
 FINISH = "finish"
 READ_RESULT = "read_result"
+SEARCH_TOOLS = "search_tools"
 
 
 def tool_schema(name: str, arguments: type[BaseModel]) -> ToolSchema:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from pydantic_core import from_json
 
+from counterfoil.harness.snapshot import ToolSchema
 from counterfoil.harness.tools import ASK_USER, FINISH
 
 
@@ -92,6 +93,8 @@ class Result:
     text: str
     failed: bool = False
     from_person: bool = False
+    offers: tuple[ToolSchema, ...] = ()
+    """Tools that the model may call from here on. The journal freezes them, as the snapshot froze the others."""
     type: Literal["result"] = "result"
 
     @classmethod

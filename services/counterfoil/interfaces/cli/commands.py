@@ -1,11 +1,13 @@
 """`counterfoil ask` and `counterfoil command`."""
 
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from counterfoil.errors import Invalid, NotFound
 from counterfoil.interfaces.cli.output import Format, Limit, show, show_list
 from counterfoil.interfaces.cli.remote import SourceOption, artifact_id, chosen_source, client, group, read_text
 
@@ -30,24 +32,33 @@ def ask(
     checkpoint: Annotated[
         list[str] | None, typer.Option(metavar="plan|result", help="Have a team wait for your approval of this.")
     ] = None,
+    tool: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Pin a tool, or a toolset, for the plugins agent.")
+    ] = None,
     format_: Format = "text",
 ) -> None:
     """Request SQL, and follow the work to its result.
 
-    Exits with 0 when it succeeds, 1 when it fails, 2 when it is refused, and 3 when it waits for an answer.
+    Exits with 0 when it succeeds, 1 when it fails, 2 when it is refused, and 3 when it waits for a person.
     """
     if continue_ and (last := next(client().commands.list(), None)):
         conversation, source = last.conversation, last.source
     elif conversation and (last := next(client().commands.list(conversation), None)):
         source = source or last.source
     artifact = client().artifacts.get(artifact_id(revise)) if revise else None
+    source = source or (artifact.source if artifact else None)
+    with suppress(
+        *([] if agent == "sql" else [Invalid, NotFound])
+    ):  # Another agent may need none, which the server knows.
+        source = source if conversation and agent != "sql" else chosen_source(source)
     command = client().commands.submit(
-        chosen_source(source or (artifact.source if artifact else None)),
+        source,
         read_text(Path(text), None) if text == "-" else text,
         conversation=conversation,
         contract=contract,
         agent=agent,
         checkpoints=checkpoint,
+        tools=tool,
         revise=artifact.id if artifact else None,
     )
     _follow(command.id, format_)

@@ -11,6 +11,7 @@ from counterfoil.interfaces.client import Client
 from counterfoil.platform.conversations.models import (
     Answered,
     Asked,
+    Awaited,
     Command,
     Conflicted,
     Happening,
@@ -41,6 +42,8 @@ def follow(
         streamed = False
         for line, style in _lines(item.data):
             show(styled(f"[{item.step}] {line}" if item.step else line, style), err=err)
+        if isinstance(item.data, Awaited) and client.commands.get(command_id).waiting_for == item.data.operation:
+            break
         if isinstance(item.data, Asked) and client.commands.get(command_id).last_event == item.id:
             if answer is None:
                 break
@@ -66,6 +69,8 @@ def show_ending(client: Client, command: Command, *, with_sql: bool = True) -> N
     if command.status == "succeeded":
         note = ": nothing was saved or done" if command.outcome == "answered" else ""
         show(styled(f"{str(command.outcome).capitalize()}{note}.", "bold green"))
+    elif command.waiting_for:
+        show(styled(f"Waiting for an approver. It then goes on: counterfoil command follow {command.id}", "yellow"))
     elif command.status == "waiting":
         show(
             styled(f"Waiting: {command.question}\nAnswer with: counterfoil command answer {command.id} TEXT", "yellow")

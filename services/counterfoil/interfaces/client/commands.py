@@ -19,13 +19,14 @@ class CommandsClient:
 
     def submit(
         self,
-        source: str,
+        source: str | None,
         text: str,
         *,
         conversation: str | None = None,
         contract: str | None = None,
         agent: str | None = None,
         checkpoints: Sequence[str] | None = None,
+        tools: Sequence[str] | None = None,
         revise: str | None = None,
         revision: int | None = None,
         wait: float = 0,
@@ -34,7 +35,7 @@ class CommandsClient:
         """`revise` is an artifact's id. With `revision`, the command is refused unless that is still its newest."""
         body = {"source": source, "text": text, "conversation": conversation, "contract": contract, "agent": agent}
         reference = {"artifact": revise, "revision": revision} if revise else None
-        more = {"revise": reference, "checkpoints": checkpoints}
+        more = {"revise": reference, "checkpoints": checkpoints, "tools": tools}
         return self._http.call(Command, "POST", route("commands"), body | more, key=idempotency_key, wait=wait)
 
     def get(self, command: str, *, wait: float = 0) -> Command:

@@ -606,6 +606,10 @@ Grant it: 授权
 the toolset {name}: 工具集 {name}
 Toolsets: 工具集
 Toolset: 工具集
+Pinned tools: 指定的工具
+A call waits for approval: 有一次调用等待审批
+Nothing is sent until an approver agrees. The request then goes on by itself.: 审批人同意之前不会发出。同意之后，请求会自动继续。
+See the call: 查看调用
 Tool: 工具
 call: 调用
 needs approval: 需要审批

@@ -15,6 +15,7 @@ from counterfoil.platform.conversations.journal import JournalWriter, parked_jou
 from counterfoil.platform.conversations.models import (
     ENDED,
     Answered,
+    Awaited,
     Command,
     Conversation,
     Ended,
@@ -26,10 +27,10 @@ from counterfoil.platform.conversations.models import (
 )
 from counterfoil.platform.conversations.reading import (
     command_view,
-    open_question,
     own_command,
     own_conversation,
     status_of,
+    waited_for,
     was_delivered,
 )
 from counterfoil.platform.conversations.spending import admit
@@ -67,12 +68,14 @@ class Commands:
         signals: Signals,
         freeze: Callable[[Actor, NewCommand], Freeze],
         limits: Callable[[], UserLimits] = UserLimits,
+        close_calls: Callable[[Db, str], None] = lambda db, command: None,
     ) -> None:
         self._store = store
         self._queues = queues
         self._signals = signals
         self._freeze = freeze
         self._limits = limits
+        self._close_calls = close_calls
 
     def submit(self, actor: Actor, request: NewCommand, key: IdempotencyKey | None = None) -> str:
         """The command, its snapshot and its queue entry are stored in one transaction. Returns its id."""
@@ -80,7 +83,8 @@ class Commands:
         frozen = self._freeze(actor, request)
 
         def create() -> str:
-            visible_source(db, actor, request.source)
+            if request.source:
+                visible_source(db, actor, request.source)
             if request.revise:
                 _check_reference(db, actor, request.source, request.revise)
             command_id, attempt_id, conversation = new_id("cmd"), new_id("att"), _conversation(db, actor, request)
@@ -100,9 +104,10 @@ class Commands:
         with self._store.write() as db:
             command = own_command(db, actor, command_id, lock=True)
             actor.require("author")
-            if (status := status_of(db, command)) != "waiting":
-                raise Conflict("no_question", f"the command is {status}, and has no open question")
-            asked = open_question(db, command)
+            if (asked := waited_for(db, command)) is None:
+                raise Conflict("no_question", f"the command is {status_of(db, command)}, and has no open question")
+            if isinstance(asked, Awaited):
+                raise Conflict("no_question", f"the command waits for the approval of {asked.operation}, not an answer")
             if asked.checkpoint:
                 actor.require_person("answer at a checkpoint")
             result = Result.of_answer(asked.call, answer.text)
@@ -136,6 +141,7 @@ class Commands:
         with self._store.write() as db:
             command = own_command(db, actor, command_id, lock=True)
             if status_of(db, command) not in ENDED:
+                self._close_calls(db, command.id)
                 journal = JournalWriter(db, self._signals, command.id, command.attempt)
                 journal.end(Ended(status="cancelled", reason=f"cancelled by {actor.name}"))
 
@@ -177,12 +183,14 @@ def _conversation(db: Db, actor: Actor, request: NewCommand) -> str:
         row = {"id": conversation_id, "user": actor.name, "source": request.source, "title": title}
         db.execute(conversations.insert(), row)
         return conversation_id
-    if (source := own_conversation(db, actor, request.conversation).source) != request.source:
-        raise Invalid("other_source", f"this conversation is about {source}; start another for {request.source}")
+    source = own_conversation(db, actor, request.conversation).source
+    if request.source not in (source, None):
+        message = f"this conversation is about {source or 'no source'}; start another for {request.source}"
+        raise Invalid("other_source", message)
     return request.conversation
 
 
-def _check_reference(db: Db, actor: Actor, source: str, reference: Reference) -> None:
+def _check_reference(db: Db, actor: Actor, source: str | None, reference: Reference) -> None:
     artifact = visible_artifact(db, actor, reference.artifact)
     if artifact.source != source:
         raise Invalid("other_source", f"{artifact.name} belongs to {artifact.source}; send the command there")

@@ -37,7 +37,8 @@ class MetricCommand(MetricQuery):
 class NewCommand(MetricCommand):
     """A request in words, for a model, or one for registered metrics, which needs none."""
 
-    source: Name
+    source: Name | None = None
+    """Needed unless the contract delivers nothing, as that of the plugins agent."""
     text: Words = ""
     conversation: Name | None = None
     contract: Name | None = None
@@ -45,12 +46,16 @@ class NewCommand(MetricCommand):
     agent: Name = "sql"
     checkpoints: tuple[Checkpoint, ...] = Field((), max_length=2)
     """Where a team waits for your approval."""
+    tools: tuple[Name, ...] = Field((), max_length=40)
+    """Those that the agent is sure to be offered. A toolset's name narrows the choice of the others to it."""
     revise: Reference | None = None
 
     @model_validator(mode="after")
     def _words_or_metrics(self) -> Self:
         if not (self.text or self.metrics):
             raise ValueError("text: give the request in words, or name registered `metrics`")
+        if self.metrics and not self.source:
+            raise ValueError("source: name the one that has these metrics")
         if self.metrics and (self.text or self.agent != "sql"):
             raise ValueError("no model reads a request for metrics; leave out `text` and `agent`, or else `metrics`")
         if self.text and (stray := [name for name in MetricCommand.model_fields if getattr(self, name)]):
@@ -90,24 +95,24 @@ class Operated(View):
 
     type: Literal["operated"] = "operated"
     id: str
-    action: Action
+    action: Action | Literal["call"]
     job: str | None
-    revision: int
+    tool: str | None = None
+    revision: int | None
     status: OperationStatus
     reason: str | None
 
     @property
     def wording(self) -> str:
-        subject = f"{self.action} of {self.job}" if self.job else self.action
-        return f"{subject} (revision {self.revision}): {self.status.replace('_', ' ')}" + (
-            f", {self.reason}" if self.reason else ""
-        )
+        subject = " of ".join(filter(None, [self.action, self.job or self.tool]))
+        revision = f" (revision {self.revision})" if self.revision else ""
+        return f"{subject}{revision}: {self.status.replace('_', ' ')}" + (f", {self.reason}" if self.reason else "")
 
 
 class Command(View):
     id: str
     conversation: str
-    source: str
+    source: str | None
     text: str
     agent: str
     contract: str
@@ -116,6 +121,8 @@ class Command(View):
     reason: str | None
     question: str | None
     options: list[str]
+    waiting_for: str | None
+    """The operation whose approval it waits for, if it does not wait for an answer."""
     summary: str | None
     """The model's commentary. What was saved or done is in the other fields, which come from receipts."""
     acknowledged: list[Acknowledgement]
@@ -132,7 +139,7 @@ class Command(View):
 
 class Conversation(View):
     id: str
-    source: str
+    source: str | None
     title: str
     created_at: datetime
 
@@ -183,6 +190,15 @@ class Asked(View):
     """It asks for an approval, which only a person can give."""
 
 
+class Awaited(View):
+    """A call waits for its approval."""
+
+    type: Literal["awaited"] = "awaited"
+    call: str
+    operation: str
+    tool: str
+
+
 class Answered(View):
     type: Literal["answered"] = "answered"
     question: str
@@ -215,6 +231,7 @@ Happening = Annotated[
     | Conflicted
     | Operated
     | Asked
+    | Awaited
     | Answered
     | Refused
     | Ended,

@@ -34,7 +34,7 @@ _SINCE_UNFINISHED = sa.select(sa.func.count()).where(_OF_IT, commands.c.id >= _O
 class Outline:
     id: str
     title: str
-    source: str
+    source: str | None
     agent: str
     """That of the newest command."""
     artifacts: dict[str, str]

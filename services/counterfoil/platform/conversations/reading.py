@@ -8,7 +8,15 @@ from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.models import Answer
 from counterfoil.platform.artifacts.tables import artifacts
 from counterfoil.platform.conversations.journal import happenings
-from counterfoil.platform.conversations.models import Answered, Asked, Attempt, Command, Operated, SavedArtifact
+from counterfoil.platform.conversations.models import (
+    Answered,
+    Asked,
+    Attempt,
+    Awaited,
+    Command,
+    Operated,
+    SavedArtifact,
+)
 from counterfoil.platform.conversations.tables import attempts, commands, conversations, events
 from counterfoil.platform.memory.reading import waiting_proposals
 from counterfoil.platform.publishing.tables import operations
@@ -61,8 +69,11 @@ def status_of(db: Db, command: Row) -> str:
     return str(db.scalar(_STATUS, {"id": command.attempt}))
 
 
-def open_question(db: Db, command: Row) -> Asked:
-    return [data for data in happenings(db, command.id, command.attempt, ["asked"]) if isinstance(data, Asked)][-1]
+def waited_for(db: Db, command: Row) -> Asked | Awaited | None:
+    waits = (
+        happenings(db, command.id, command.attempt, ["asked", "awaited"]) if status_of(db, command) == "waiting" else ()
+    )
+    return next((data for data in reversed(waits) if isinstance(data, Asked | Awaited)), None)
 
 
 def answers(db: Db, command_id: str, *, before: str | None = None) -> tuple[Answer, ...]:
@@ -82,13 +93,15 @@ def was_delivered(db: Db, artifact: str, revision: int) -> bool:
 def command_view(db: Db, command: Row) -> Command:
     tried = db.execute(_ATTEMPTS, {"id": command.id}).all()
     last = next(attempt for attempt in tried if attempt.id == command.attempt)
-    asked = open_question(db, command) if last.status == "waiting" else None
+    wait = waited_for(db, command) if last.status == "waiting" else None
+    asked = wait if isinstance(wait, Asked) else None
     newest_saves = {save.subject: save for save in db.execute(_SAVES, {"id": command.id})}
     return Command(
         **{name: command._mapping[name] for name in _OF_THE_COMMAND},
         **{name: last._mapping[name] for name in _OF_ITS_LAST_ATTEMPT},
         question=asked.question if asked else None,
         options=asked.options if asked else [],
+        waiting_for=wait.operation if isinstance(wait, Awaited) else None,
         artifacts=[_saved_artifact(save, last.delivered) for save in newest_saves.values()],
         operations=[Operated.model_validate(row) for row in db.execute(_OPERATIONS, {"id": command.id})],
         proposed_memories=waiting_proposals(db, command.id),

@@ -12,6 +12,7 @@ from counterfoil.errors import Invalid
 from counterfoil.harness.skills import read_skill
 from counterfoil.harness.snapshot import Budget, Frozen, Skill
 from counterfoil.harness.teams.layout import Layout
+from counterfoil.harness.tools import SEARCH_TOOLS
 from counterfoil.platform.conversations.models import Outcome
 from counterfoil.reloading import Reloading
 from counterfoil.sql.kinds import OPTIONAL_KINDS
@@ -26,8 +27,9 @@ class Contract(Frozen):
 
     description: str
     outcomes: tuple[Outcome, ...] = Field(min_length=1)
-    deliverable: Literal["sql", "report"] = "sql"
-    """With `report`, every figure in a summary or a plain answer must cite a stored result too."""
+    deliverable: Literal["sql", "report", "nothing"] = "sql"
+    """With `report`, every figure in a summary or a plain answer must cite a stored result too. With `nothing`, a
+    command needs no source, and none of its tables are read ahead."""
     statements: tuple[str, ...] = ()
     settings: tuple[str, ...] = ()
     never_acknowledge: tuple[str, ...] = ("unwritten_columns",)
@@ -71,6 +73,10 @@ class Agent(Offer):
     """All of them, unless some are named."""
     budget: Budget = Budget()
     """Each limit that is stated here lowers the contract's."""
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return (*super().options, *(["tools"] if SEARCH_TOOLS in self.tools else []))
 
 
 class Team(Offer, Layout):

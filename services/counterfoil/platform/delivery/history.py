@@ -1,5 +1,6 @@
 """Earlier commands of a conversation: finished, and told from receipts."""
 
+import json
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -8,6 +9,7 @@ import sqlalchemy as sa
 from counterfoil.harness.recap import Past
 from counterfoil.platform.artifacts.tables import artifacts
 from counterfoil.platform.conversations.models import ENDED, Operated
+from counterfoil.platform.conversations.reading import answers as answers_given
 from counterfoil.platform.conversations.tables import attempts, commands, events
 from counterfoil.platform.delivery.tools.tool import Assignment
 from counterfoil.platform.publishing.tables import operations
@@ -50,6 +52,16 @@ def earlier_commands(db: Db, assignment: Assignment) -> list[Past]:
         _by_command(db.execute(query, scope).all()) for query in (_SAVES, _OPERATIONS, _ANSWERS)
     )
     return [_past(command, saves[command.id], requested[command.id], answers[command.id]) for command in earlier]
+
+
+def earlier_attempts(db: Db, assignment: Assignment) -> list[str]:
+    """What a retry must not ask or do again."""
+    told = answers_given(db, assignment.command, before=assignment.attempt)
+    sent = operations.select().filter_by(command=assignment.command, action="call").order_by(operations.c.id)
+    return [f"The user has already answered: {answer.question} -> {answer.text}" for answer in told] + [
+        f"An earlier attempt already sent {call.tool} ({call.status}): {json.dumps(call.terms.arguments)[:1_000]}"
+        for call in db.execute(sent.where(operations.c.status.in_(("succeeded", "unknown"))))
+    ]
 
 
 def _by_command(rows: Sequence[Row]) -> dict[str, list[Row]]:

@@ -51,7 +51,7 @@ class Lease:
     epoch: int
     user: str
     role: Role
-    source: str
+    source: str | None
     snapshot: str
     allowance: Allowance
     trace: str | None = None

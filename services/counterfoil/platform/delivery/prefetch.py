@@ -14,7 +14,7 @@ from counterfoil.platform.catalog.models import TableVersion
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.catalog.trusted import GrantedTables
 from counterfoil.platform.conversations.models import Prefetched
-from counterfoil.platform.conversations.reading import answers
+from counterfoil.platform.delivery.history import earlier_attempts
 from counterfoil.platform.delivery.tools.evidence import document_reading, table_reading
 from counterfoil.platform.delivery.tools.recall import ArtifactReading, artifact_reading, find_artifact, known_names
 from counterfoil.platform.delivery.tools.tool import Assignment, Caller, Reading
@@ -73,8 +73,7 @@ class Prefetch:
         if not documents:
             self._lists.append("The source has no documents.")
         self._list_unread("Other tables", "read_table", ((version.name, version.name) for version in self.tables))
-        for answer in answers(db, self.assignment.command, before=self.assignment.attempt):
-            self._notes.append(f"The user has already answered: {answer.question} -> {answer.text}")
+        self._notes += earlier_attempts(db, self.assignment)
 
     def commit(self, db: Db) -> Prefetched:
         """Leave a receipt for each read, as the model's own call would."""

@@ -20,7 +20,7 @@ from counterfoil.platform.conversations.tables import attempts, commands
 from counterfoil.platform.conversations.user_limits import UserLimits
 from counterfoil.platform.delivery.calls import ReceiptGate, caller
 from counterfoil.platform.delivery.gate import Claim
-from counterfoil.platform.delivery.history import earlier_commands
+from counterfoil.platform.delivery.history import earlier_attempts, earlier_commands
 from counterfoil.platform.delivery.host import REPLAYED, AttemptHost, Equipment
 from counterfoil.platform.delivery.lease import Allowance, Lease, LeaseLost
 from counterfoil.platform.delivery.prefetch import Prefetch
@@ -47,6 +47,7 @@ class Runner:
         snapshots: Snapshots,
         equipment: Equipment,
         limits: Callable[[], UserLimits] = UserLimits,
+        close_calls: Callable[[Db, str], None] = lambda db, command: None,
     ) -> None:
         self._store = store
         self._signals = signals
@@ -54,6 +55,7 @@ class Runner:
         self._snapshots = snapshots
         self._equipment = equipment
         self._limits = limits
+        self._close_calls = close_calls
         self._lines = WaitingLines()
         self._running: dict[asyncio.Task[None], Lease] = {}
 
@@ -155,9 +157,14 @@ class Runner:
         return snapshot, Opening(past, evidence.text, evidence.notes, assignment.request), recorded
 
     def _prefetch(self, lease: Lease, snapshot: CommandSnapshot) -> Prefetched:
+        if snapshot.contract.deliverable == "nothing":
+            with lease.transaction() as journal:
+                notes = "\n\n".join(earlier_attempts(journal.db, lease.assignment))
+                journal.append(prefetched := Prefetched(read=[], problems=[], text="", notes=notes))
+            return prefetched
         with self._store.read() as db:
             today = caller(db, lease, snapshot.contract)
-            tables = self._equipment.catalogs.granted(db, today.actor, lease.source)
+            tables = self._equipment.catalogs.granted(db, today.actor, today.source)
             prefetch = Prefetch(today, lease.assignment, tables, snapshot.contract.prefetch_tokens)
             prefetch.read(db)
         with lease.transaction() as journal:
@@ -180,6 +187,7 @@ class Runner:
         with lease.transaction() as journal:
             if spent and spent.tokens:
                 journal.spend(lease.user, spent)
+            self._close_calls(journal.db, journal.command)
             journal.end(Ended(status="failed", reason=str(error)))
             record_failure(journal.db, journal.attempt, error.code, model)
         log.info("attempt_stopped", by="failure", reason=error.code)

@@ -48,8 +48,8 @@ def _save(lease: Lease, request: MetricCommand, contract: Contract, equipment: E
     name = _artifact_name(request)
     with lease.store.read() as db:
         today = caller(db, lease, contract)
-        tables = equipment.catalogs.granted(db, today.actor, lease.source)
-        compiled = compile_query(db, today.actor, lease.source, tables.catalog, request)
+        tables = equipment.catalogs.granted(db, today.actor, today.source)
+        compiled = compile_query(db, today.actor, today.source, tables.catalog, request)
         revise = lease.assignment.revise
         base = artifact_reading(db, today, revise.artifact, revise.revision, take_name=True) if revise else None
     if base:

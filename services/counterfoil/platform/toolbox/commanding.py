@@ -53,6 +53,8 @@ class Commanding:
         if command.question:
             lines.append(f"It asks: {command.question} {' / '.join(command.options)}")
             lines.append("Ask the user, and pass their answer to follow_command.")
+        if command.waiting_for:
+            lines.append(f"It waits for a person to approve {command.waiting_for}. Tell the user.")
         if command.status in ACTIVE:
             lines.append("Call follow_command to wait for it.")
         lines += filter(None, [*command.warnings, command.reason, command.summary])

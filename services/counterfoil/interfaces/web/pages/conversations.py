@@ -16,9 +16,10 @@ from counterfoil.interfaces.web.cards import card_of
 from counterfoil.interfaces.web.routing import page_router
 from counterfoil.interfaces.web.templating import url
 from counterfoil.interfaces.web.visit import Form, Numbered, Paged, SignedIn, Visit, every
-from counterfoil.platform.conversations.models import Asked, Event, NewAnswer, NewCommand, Retry
+from counterfoil.platform.conversations.models import Asked, Awaited, Event, NewAnswer, NewCommand, Retry
 from counterfoil.platform.conversations.outline import Outline, outline_of
 from counterfoil.platform.models import Paging
+from counterfoil.platform.toolsets.scopes import toolset_scope
 
 router = page_router()
 
@@ -28,11 +29,16 @@ OPEN_CARDS = 2
 
 
 @router.get("/")
-def start(visit: Visit, source: str = "", text: str = "", revise: str = "", revision: Numbered = None) -> Response:
+def start(
+    visit: Visit, source: str = "", text: str = "", tools: str = "", revise: str = "", revision: Numbered = None
+) -> Response:
     sources = list(every(partial(visit.platform.sources.page, visit.actor)))
-    source = source or next((latest.source for latest in visit.recent_conversations().items), "")
+    source = source or next((latest.source for latest in visit.recent_conversations().items if latest.source), "")
     composer = _composer(visit, revise, revision)
-    return visit.render("conversations/start.html", sources=sources, source=source, text=text, **composer)
+    toolsets = [name for name in visit.platform.config().toolsets if visit.actor.sees(toolset_scope(name))]
+    composer |= {"tools": tools, "agent": "plugins"} if tools or (toolsets and not sources) else {}
+    given = {"sources": sources, "toolsets": toolsets, "source": source, "text": text}
+    return visit.render("conversations/start.html", **given, **composer)
 
 
 @router.get("/conversations")
@@ -64,7 +70,12 @@ def shelf(visit: Visit, id: str) -> Response:
 @router.post("/commands")
 def submit(visit: Visit, form: Form) -> Response:
     revise = {"artifact": form["artifact"], "revision": form["revision"]} if form["artifact"] else None
-    request = form.read(NewCommand, revise=revise, checkpoints=[name for name in get_args(Checkpoint) if form[name]])
+    request = form.read(
+        NewCommand,
+        revise=revise,
+        tools=form.listed("tools"),
+        checkpoints=[name for name in get_args(Checkpoint) if form[name]],
+    )
     return back_to(visit, visit.platform.commands.submit(visit.actor, request, form.key(visit.actor)))
 
 
@@ -99,7 +110,7 @@ def follow(visit: Visit, id: str, last_event_id: Annotated[int, Header(ge=0, lt=
                 continue
             step = {"type": item.data.type, "html": visit.html("conversations/steps.html", events=[item])}
             yield ServerSentEvent(json.dumps(step), event="step", id=str(item.id))
-            if isinstance(item.data, Asked) and (await asyncio.to_thread(command)).status == "waiting":
+            if isinstance(item.data, Asked | Awaited) and (await asyncio.to_thread(command)).status == "waiting":
                 break
         yield ServerSentEvent("{}", event="settled")
 
