@@ -45,9 +45,8 @@ class Param(BaseModel):
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
-        of_each = self.items if self.type == "array" else self.type
-        if self.enum and {type(choice) for choice in self.enum} != {_TYPES.get(of_each)}:
-            raise ValueError(f"enum must list strings or integers, as the type says; this is {of_each}")
+        if self.enum and {type(choice) for choice in self.enum} != {_TYPES.get(self._of_each)}:
+            raise ValueError(f"enum must list strings or integers, as the type says; this is {self._of_each}")
         if self.default is not None:
             try:
                 TypeAdapter(self.annotation).validate_python(self.default)
@@ -57,10 +56,12 @@ class Param(BaseModel):
 
     @property
     def annotation(self) -> Any:
-        one: Any = (
-            Literal[self.enum] if self.enum else _TYPES.get(self.items if self.type == "array" else self.type, str)
-        )
+        one: Any = Literal[self.enum] if self.enum else _TYPES.get(self._of_each, str)
         return list[one] if self.type == "array" else one
+
+    @property
+    def _of_each(self) -> str:
+        return self.items if self.type == "array" else self.type
 
     @property
     def is_required(self) -> bool:

@@ -38,5 +38,7 @@ def left_out(count: int) -> list[str]:
 def _plain(value: Any) -> Any:
     value = value.item() if type(value).__module__ == "numpy" else value
     if isinstance(value, float):
-        return float(f"{value:.15g}") + 0.0 if math.isfinite(value) else None
+        # The last digits are rounding noise, but a large sum of money needs them for its cents.
+        digits = 12 if abs(value) < 1e6 else 15
+        return float(f"{value:.{digits}g}") + 0.0 if math.isfinite(value) else None
     return value

@@ -14,6 +14,7 @@ from counterfoil.errors import Invalid
 
 Sample = NDArray[np.float64]
 MOST_GROUPS = 200
+MOST_CASES = 1e12
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ def _rates(table: Table, question: Question) -> _Tested:
     fits = f"bool_and({hits} BETWEEN 0 AND {cases} AND {hits} % 1 = 0 AND {cases} % 1 = 0)"
     groups = _groups(table, question, f"sum({hits}), sum({cases}), count(*), {fits}", f"{hits} + {cases}")
     labels, kept, totals, rows, fitting = zip(*groups, strict=True)
-    if not all(fitting) or not all(totals):
+    if not all(fitting) or not all(0 < total <= MOST_CASES for total in totals):
         needs = "`value` must be 0 or 1, or a count out of the count in `other`, and each group needs a case"
         raise Invalid("not_counts", f"for a test of rates, {needs}")
     counts = np.array([kept, np.subtract(totals, kept)], dtype=np.int64).T
@@ -110,7 +111,7 @@ def _independence(table: Table, question: Question) -> _Tested:
     places = {label: place for place, label in enumerate({label for _, labels, _ in groups for label in labels})}
     if len(places) > MOST_GROUPS:
         raise Invalid("too_many_groups", f"{question.value} has over {MOST_GROUPS} values; put them in buckets")
-    if any(weight < 0 or weight % 1 for _, _, weights in groups for weight in weights):
+    if any(not 0 <= weight <= MOST_CASES or weight % 1 for _, _, weights in groups for weight in weights):
         raise Invalid("not_counts", f"{question.other} must count the cases of each row")
     counts = np.array(
         [np.bincount([places[label] for label in labels], weights, len(places)) for _, labels, weights in groups],

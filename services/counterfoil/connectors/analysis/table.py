@@ -21,6 +21,8 @@ def opened(rows: Rows) -> Iterator["Table"]:
     try:
         with workspace({"data": rows}) as database:
             yield Table(database, rows)
+    except ArithmeticError:
+        raise Invalid("not_computable", "its numbers are too large or too far apart; rescale or filter them") from None
     except duckdb.Error as error:
         # DuckDB's own message can quote a value.
         raise Invalid("not_computable", f"DuckDB cannot compute this ({type(error).__name__}); check types") from None
@@ -30,7 +32,7 @@ class Table:
     def __init__(self, database: duckdb.DuckDBPyConnection, rows: Rows) -> None:
         self._database = database
         self.size = len(rows.rows)
-        self.types = dict(zip((row[0] for row in self.fetch("DESCRIBE data")), rows.types, strict=True))
+        self.types: dict[str, str] = dict(zip((row[0] for row in self.fetch("DESCRIBE data")), rows.types, strict=True))
 
     def fetch(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
         return self._database.execute(sql, parameters).fetchall()

@@ -68,19 +68,15 @@ def explain(table: Table, change: Change) -> Analysis:
         ranked = [cross, *ranked] if cross.strength > ranked[0].strength else ranked
 
     (whole,) = split().segments
-    total = {"level": "total", "rank": None, "dimension": None, "segment": None}
     verdict = _moved(whole, whole.own is not None and whole.own.p_value < ALPHA)
-    records: list[Record] = [{**total, "verdict": verdict, "p_value": whole.own and whole.own.p_value, **whole.figures}]
-    records += [_dimension(dimension, rank) for rank, dimension in enumerate(ranked, 1)]
-    records += [record for rank, dimension in enumerate(ranked, 1) for record in _segments(dimension, rank, noise)]
-    if verdict != WITHIN_NOISE:  # A share of what may be nothing would only mislead.
-        overall = whole.figures["change"]
-        records = [
-            {**each, "share_of_change": ratio(each.get("contribution", 0), overall)}
-            if each["level"] == "segment"
-            else each
-            for each in records
-        ]
+    # A share of what may be nothing would only mislead.
+    overall = 0 if verdict == WITHIN_NOISE else whole.figures["change"]
+    records = [_total(whole, verdict), *(_dimension(dimension, rank) for rank, dimension in enumerate(ranked, 1))]
+    records += [
+        {**record, "share_of_change": ratio(record["contribution"], overall)}
+        for rank, dimension in enumerate(ranked, 1)
+        for record in _segments(dimension, rank, noise)
+    ]
     notes = [*_notes(change, noise), *left_out(periods.left_out)]
     return Analysis.of(_status(verdict, ranked), notes, records)
 
@@ -96,6 +92,14 @@ def _status(verdict: str, ranked: Sequence[Dimension]) -> str:
     if verdict == WITHIN_NOISE:
         return f"{WITHIN_NOISE}: chance alone could give this change, so name no cause"
     return f"{verdict} beyond noise, but none of these dimensions explains it"
+
+
+def _total(whole: Segment, verdict: str) -> Record:
+    """Without mix and rate effects, which exist only for a dimension."""
+    names = "before", "after", "change", "relative_change", "per_before", "per_after"
+    record = {"level": "total", "rank": None, "dimension": None, "segment": None, "verdict": verdict}
+    figures = {name: whole.figures[name] for name in names if name in whole.figures}
+    return {**record, "p_value": whole.own and whole.own.p_value, **figures}
 
 
 def _dimension(dimension: Dimension, rank: int) -> Record:
@@ -122,6 +126,8 @@ def _segments(dimension: Dimension, rank: int, noise: Noise) -> Iterator[Record]
         if dimension.is_real(segment.mix):
             share = "share rose" if segment.figures["share_after"] > segment.figures["share_before"] else "share fell"
             verdict = f"{verdict}, {share}" if dimension.is_real(segment.own) else share
+        elif dimension.is_real(segment.own) and not dimension.is_real(segment.apart):
+            verdict = f"{verdict}, like the rest"
         p_values = [p_value for p_value in map(dimension.adjusted, (segment.own, segment.mix)) if p_value is not None]
         judged = {"segment": segment.label, "verdict": verdict, "p_value": min(p_values, default=None)}
         yield {**record, **judged, **segment.figures}

@@ -1,0 +1,1 @@
+"""Skills that run: as tools of an attempt, and on their own to be tested."""
