@@ -62,7 +62,7 @@ class Runnable(ABC):
             models = {name: await stack.enter_async_context(agent.model.connected()) for name, agent in agents.items()}
             host = MemoryHost(models, {name: agent.tools for name, agent in agents.items()}, done, ask, on_text)
             steps = Steps(host, team.budget, Opening((), "", "", request), {}, {})
-            await run_team(roster, steps)
+            await run_team(roster, steps, roster.checkpoints)
         turns = (entry for entries in steps.entries.values() for entry in entries if isinstance(entry, Turn))
         usage = sum((turn.usage for turn in turns), Usage())
         return Run(host.summary, tuple(host.receipts), usage, tuple(host.warnings), steps.entries)

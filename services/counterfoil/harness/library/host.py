@@ -12,7 +12,7 @@ from counterfoil.harness.library.records import Ask, Claim, Gaps, Receipt, Rule
 from counterfoil.harness.protocols import Accepted, Model, Tool
 from counterfoil.harness.snapshot import Frozen, Snapshot
 from counterfoil.harness.teams.handoff import Handoff
-from counterfoil.harness.teams.host import Seat
+from counterfoil.harness.teams.host import Seat, Work
 from counterfoil.harness.tools import ASK_USER
 from counterfoil.harness.transcript import Call, Entry, Prompt, Result, Turn, refusal
 
@@ -50,20 +50,20 @@ class MemoryHost:
     async def judge(
         self, call: Call | None, arguments: Summary | None, said: Sequence[Turn]
     ) -> Accepted | Result | Prompt:
-        if not isinstance(work := await self.rehearse(call, arguments, said), str):
+        if not isinstance(work := await self.rehearse(call, arguments, said), Work):
             return work
-        self.summary = work
+        self.summary = work.text
         return Accepted()
 
     async def rehearse(
         self, call: Call | None, arguments: Summary | None, said: Sequence[Turn]
-    ) -> str | Result | Prompt:
+    ) -> Work | Result | Prompt:
         summary = arguments.summary if arguments else said[-1].text
         found: Gaps = await invoke(self.done, Claim(summary, tuple(self.receipts))) if self.done else None
         if isinstance(found, bool):
             raise TypeError("`done` must return what is still to do, or nothing, rather than True or False")
         gaps = [gap for gap in ([found] if isinstance(found, str) else found or ()) if gap]
-        return refusal(call, "\n- ".join(["This is not done yet:", *gaps])) if gaps else summary
+        return refusal(call, "\n- ".join(["This is not done yet:", *gaps])) if gaps else Work(summary)
 
     async def answer(self, question: str) -> str:
         assert self.ask, "no agent is offered ask_user without it, and a checkpoint is refused"

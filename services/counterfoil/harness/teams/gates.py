@@ -11,7 +11,7 @@ from counterfoil.harness.protocols import Accepted, Parked
 from counterfoil.harness.snapshot import Snapshot
 from counterfoil.harness.teams.claims import Findings, Plan, Verdict
 from counterfoil.harness.teams.handoff import Handoff
-from counterfoil.harness.teams.host import Seat
+from counterfoil.harness.teams.host import Seat, Work
 from counterfoil.harness.teams.roster import Post, Roster
 from counterfoil.harness.teams.steps import Step, Steps
 from counterfoil.harness.transcript import Call, Prompt, Result, Turn, refusal
@@ -96,7 +96,7 @@ class LastGate(_StepGate):
         objections: Sequence[str] = ()
         if self.roster.critic or self.needs_approval:
             work = await self.seat.gate.rehearse(call, arguments, said)
-            if not isinstance(work, str):
+            if not isinstance(work, Work):
                 return work
             verdict = await self._review(self.roster.critic, work, len(said)) if self.roster.critic else None
             if isinstance(verdict, Parked):
@@ -105,17 +105,18 @@ class LastGate(_StepGate):
             if objections and sum(bool(each.objections) for each in self._verdicts()) <= self.roster.send_backs:
                 return await self._send_back(call, "\n- ".join(["The critic sent this back:", *objections]))
             standing = "\n- ".join(["\n\nThe critic still objects:", *objections]) if objections else ""
-            if self.needs_approval and (held := await self._checkpoint(call, said, f"{work}{standing}")):
+            if self.needs_approval and (held := await self._checkpoint(call, said, f"{work.text}{standing}")):
                 return held
         for objection in objections:
             await self.steps.host.warn(f"the critic still objects: {objection}")
         return await self.seat.gate.judge(call, arguments, said)
 
-    async def _review(self, critic: Snapshot, work: str, claim: int) -> Verdict | Parked:
+    async def _review(self, critic: Snapshot, work: Work, claim: int) -> Verdict | Parked:
         name = f"{self.step.name}/review.{claim}"
         earlier = [objection for verdict in self._verdicts() for objection in verdict.objections]
         history = "\n- ".join(["\n\nIt was sent back before, for this:", *earlier]) if earlier else ""
-        step = Step(name, critic, f"Review this work, which answers it.{history}\n\n{work}", self.finished())
+        task = f"Review this work, which answers it.{history}\n\n{work.text}\n\n{work.basis}"
+        step = Step(name, critic, task.strip(), self.finished())
         if isinstance(stop := await self.steps.run(step, partial(VerdictGate, self.steps, step)), Parked):
             return stop
         return Verdict.model_validate_json(self.steps.handoffs[name].claim)

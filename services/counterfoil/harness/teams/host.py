@@ -10,9 +10,18 @@ from counterfoil.harness.teams.handoff import Handoff
 from counterfoil.harness.transcript import Call, Prompt, Result, Turn
 
 
+@dataclass(frozen=True)
+class Work:
+    """What a claim would deliver."""
+
+    text: str
+    basis: str = ""
+    """What it rests on, for the critic."""
+
+
 class RehearsingGate(Gate, Protocol):
-    async def rehearse(self, call: Call | None, arguments: Any, said: Sequence[Turn]) -> str | Result | Prompt:
-        """As `judge`, but in place of ending the attempt, return the work as a reviewer should see it."""
+    async def rehearse(self, call: Call | None, arguments: Any, said: Sequence[Turn]) -> Work | Result | Prompt:
+        """As `judge`, but in place of ending the attempt, return the work."""
 
 
 @dataclass(frozen=True)

@@ -17,18 +17,18 @@ from counterfoil.harness.teams.steps import Step, Steps
 from counterfoil.harness.transcript import Call, Result
 
 
-async def run_team(roster: Roster, steps: Steps, checkpoints: Collection[Checkpoint] = ()) -> Accepted | Parked:
-    """`checkpoints` add to the team's own. Raises `Exhausted` when the team's or a stage's budget ends first."""
-    wanted, finished = {*roster.checkpoints, *checkpoints}, list[str]()
+async def run_team(roster: Roster, steps: Steps, checkpoints: Collection[Checkpoint]) -> Accepted | Parked:
+    """Raises `Exhausted` when the team's or a stage's budget ends first."""
+    finished: list[str] = []
     for post in roster.posts:
         step = Step(post.member.name, post.member, after=tuple(finished))
         supervisor = Supervisor(steps, step, post)
         gate: Callable[[Seat], Gate] = partial(FindingsGate, steps, step)
         if post is roster.posts[-1]:
-            approval = "result" in wanted
+            approval = "result" in checkpoints
             gate = partial(LastGate, steps, step, roster=roster, needs_approval=approval, finished=supervisor.known)
         elif post.plans:
-            gate = partial(PlanGate, steps, step, post=post, needs_approval="plan" in wanted)
+            gate = partial(PlanGate, steps, step, post=post, needs_approval="plan" in checkpoints)
         stop = await steps.run(step, gate, {DELEGATE: supervisor})
         if isinstance(stop, Parked) or post is roster.posts[-1]:
             break

@@ -8,26 +8,36 @@ from typing import Any
 import structlog
 from pydantic import Field
 
-from counterfoil.errors import CounterfoilError
+from counterfoil.errors import CounterfoilError, Invalid
 from counterfoil.harness.protocols import Accepted, Parked
 from counterfoil.harness.snapshot import Skill, Snapshot
+from counterfoil.harness.teams.host import Work
 from counterfoil.harness.transcript import Call, Prompt, Result, Turn, refusal
 from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.conversations.journal import JournalWriter
 from counterfoil.platform.conversations.models import Asked, Ended, Refused
 from counterfoil.platform.delivery.contracts import Contract
-from counterfoil.platform.delivery.facts import gather_facts
+from counterfoil.platform.delivery.facts import facts_without_artifacts, gather_facts, with_figures
 from counterfoil.platform.delivery.gate import Claim, Ruling, rule
 from counterfoil.platform.delivery.lease import Lease
+from counterfoil.platform.delivery.rehearsal import work_of
 from counterfoil.platform.delivery.tools.tool import Arguments, Caller, Tool
+from counterfoil.platform.memory.settled import settled_answer
 from counterfoil.platform.models import Text
+from counterfoil.platform.reports.sharing import release
 from counterfoil.platform.store.database import Db
 
 log = structlog.get_logger()
 
 
 def caller(db: Db, lease: Lease, contract: Contract, skills: tuple[Skill, ...] = ()) -> Caller:
-    return Caller(lease.actor(db), lease.source, contract.check_options(), skills, lease.assignment)
+    return Caller(lease.actor(db), _source(lease), contract.check_options(), skills, lease.assignment)
+
+
+def _source(lease: Lease) -> str:
+    if lease.source is None:
+        raise Invalid("no_source", "the agent used a tool that needs a source; send the request again with one")
+    return lease.source
 
 
 @dataclass(frozen=True)
@@ -67,6 +77,7 @@ class Question(Arguments):
 
     question: Text = Field(max_length=10_000)
     options: list[Text] | None = Field(None, max_length=20, description="Answers to pick from, your advice first.")
+    insist: bool = Field(False, description="Only if what you were shown as settled does not answer it.")
 
 
 @dataclass(frozen=True)
@@ -74,15 +85,19 @@ class AskUser:
     lease: Lease
     arguments = Question
 
-    async def run(self, call: Call, arguments: Question) -> Parked:
-        await asyncio.to_thread(
-            self._park, Asked(call=call.id, question=arguments.question, options=arguments.options or [])
-        )
-        return Parked()
+    async def run(self, call: Call, arguments: Question) -> Result | Parked:
+        return await asyncio.to_thread(self._ask, call, arguments)
 
-    def _park(self, asked: Asked) -> None:
-        with self.lease.transaction() as journal:
-            journal.move_to("waiting", asked)
+    def _ask(self, call: Call, arguments: Question) -> Result | Parked:
+        lease, question = self.lease, arguments.question
+        with lease.transaction() as journal:
+            asker = (lease.actor(journal.db), lease.source, journal.attempt) if lease.source else None
+            if asker and (answer := settled_answer(journal.db, *asker, question, insist=arguments.insist)):
+                result = Result(call.id, call.name, answer, from_person=True)
+                journal.append(result)
+                return result
+            journal.move_to("waiting", Asked(call=call.id, question=question, options=arguments.options or []))
+        return Parked()
 
 
 @dataclass(frozen=True)
@@ -95,37 +110,46 @@ class ReceiptGate:
     async def judge(
         self, call: Call | None, arguments: Claim | None, said: Sequence[Turn]
     ) -> Accepted | Result | Prompt:
-        return await asyncio.to_thread(self._judge, call, arguments or Claim(summary=said[-1].text), said)
+        return await asyncio.to_thread(self.decide, call, arguments or Claim(summary=said[-1].text), said)
 
-    async def rehearse(self, call: Call | None, arguments: Claim | None, said: Sequence[Turn]) -> str | Result | Prompt:
+    async def rehearse(
+        self, call: Call | None, arguments: Claim | None, said: Sequence[Turn]
+    ) -> Work | Result | Prompt:
         return await asyncio.to_thread(self._rehearse, call, arguments or Claim(summary=said[-1].text), said)
 
     def ruling(self, db: Db, claim: Claim, said: Sequence[Turn]) -> Ruling:
-        tables = self.catalogs.granted(db, self.lease.actor(db), self.lease.source)
+        if self.contract.deliverable == "nothing":
+            return rule(claim, facts_without_artifacts(db, self.lease.assignment, claim.summary), self.contract)
+        tables = self.catalogs.granted(db, self.lease.actor(db), _source(self.lease))
         facts = gather_facts(db, self.lease.assignment, tables, claim.summary, (turn.text for turn in said))
+        if self.contract.deliverable == "report":
+            facts = with_figures(db, caller(db, self.lease, self.contract), facts)
         return rule(claim, facts, self.contract)
 
-    def _judge(self, call: Call | None, claim: Claim, said: Sequence[Turn]) -> Accepted | Result | Prompt:
+    def decide(self, call: Call | None, claim: Claim, said: Sequence[Turn]) -> Accepted | Result | Prompt:
         with self.lease.transaction() as journal:
             ruling = self.ruling(journal.db, claim, said)
             if ruling.gaps:
                 return _refuse(journal, call, ruling)
             codes = {risk.code for revision in ruling.delivered for risk in revision.report.risks}
             journal.update(
-                summary=claim.summary,
+                summary=ruling.summary,
                 delivered=[revision.report_id for revision in ruling.delivered],
                 acknowledged=[item for item in claim.acknowledge or () if item.code in codes],
             )
+            if "result" in self.lease.assignment.checkpoints:
+                for revision in ruling.delivered:
+                    release(journal.db, revision.artifact)
             journal.warn(ruling.warnings)
             journal.end(Ended(status="succeeded", outcome=ruling.outcome))
         return Accepted()
 
-    def _rehearse(self, call: Call | None, claim: Claim, said: Sequence[Turn]) -> str | Result | Prompt:
+    def _rehearse(self, call: Call | None, claim: Claim, said: Sequence[Turn]) -> Work | Result | Prompt:
         with self.lease.transaction() as journal:
             ruling = self.ruling(journal.db, claim, said)
             if ruling.gaps:
                 return _refuse(journal, call, ruling)
-            return "\n\n".join([claim.summary, *(revision.sql for revision in ruling.delivered)])
+            return work_of(journal.db, self.lease.actor(journal.db), ruling.summary, ruling.delivered)
 
 
 def _refuse(journal: JournalWriter, call: Call | None, ruling: Ruling) -> Result | Prompt:

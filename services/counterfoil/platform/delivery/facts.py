@@ -1,6 +1,7 @@
 """Gather what the gate needs, from receipts."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import sqlalchemy as sa
 
@@ -11,8 +12,9 @@ from counterfoil.platform.artifacts.tables import drafts, revisions
 from counterfoil.platform.catalog.trusted import GrantedTables
 from counterfoil.platform.conversations.names import named_artifacts
 from counterfoil.platform.delivery.gate import Facts
-from counterfoil.platform.delivery.tools.tool import Assignment
+from counterfoil.platform.delivery.tools.tool import Assignment, Caller
 from counterfoil.platform.receipts import receipts
+from counterfoil.platform.reports.answers import check_answer
 from counterfoil.platform.store.database import Db
 from counterfoil.sql.spotting import holds, statements_in
 
@@ -50,6 +52,23 @@ def gather_facts(db: Db, assignment: Assignment, tables: GrantedTables, summary:
         showed_unsaved_sql=bool(showing),
         summary_shows_unsaved_sql=summary in showing,
         operated=any(receipt.kind == "request_operation" for receipt in found),
+        summary=summary,
+    )
+
+
+def with_figures(db: Db, caller: Caller, facts: Facts) -> Facts:
+    """For a contract whose deliverable is a report. Its agents save no SQL, so they may quote some."""
+    answer = check_answer(db, caller, facts.summary)
+    return replace(
+        facts, summary=answer.text, unsourced=answer.gaps, showed_unsaved_sql=False, summary_shows_unsaved_sql=False
+    )
+
+
+def facts_without_artifacts(db: Db, assignment: Assignment, summary: str) -> Facts:
+    """For a contract that delivers nothing. SQL in its replies is only text, such as a ticket's."""
+    found = db.execute(_RECEIPTS, {"attempt": assignment.attempt}).all()
+    return Facts(
+        {}, {}, frozenset(), None, False, False, any(row.kind == "request_operation" for row in found), summary
     )
 
 

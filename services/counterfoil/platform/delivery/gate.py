@@ -35,12 +35,17 @@ class Facts:
     """In any reply of the attempt."""
     summary_shows_unsaved_sql: bool
     operated: bool
+    summary: str
+    """As the user will see it: under a contract for reports, with its figures filled in."""
+    unsourced: tuple[str, ...] = ()
+    """What is wrong with those figures."""
 
 
 @dataclass(frozen=True)
 class Ruling:
     gaps: tuple[str, ...]
     outcome: Outcome
+    summary: str
     delivered: tuple[Revision, ...]
     warnings: tuple[str, ...]
 
@@ -50,7 +55,7 @@ def rule(claim: Claim, facts: Facts, contract: Contract) -> Ruling:
     names = list(dict.fromkeys([*facts.saves, *facts.outdated] if claim.artifacts is None else claim.artifacts))
     outcome: Outcome = "delivered" if names else "operated" if facts.operated else "answered"
     acknowledged = {item.code for item in claim.acknowledge or ()}
-    gaps = list(_unmet_obligations(claim, names, outcome, facts, contract))
+    gaps = [*_unmet_obligations(claim, names, outcome, facts, contract), *facts.unsourced]
     for name in names:
         if name in facts.outdated:
             gaps.append(f"{name}: {facts.outdated[name]}.")
@@ -62,7 +67,7 @@ def rule(claim: Claim, facts: Facts, contract: Contract) -> Ruling:
     delivered = tuple(facts.saves[name] for name in names if name in facts.saves)
     warnings = [f"{name} is unchanged: this attempt added no revision" for name in names if name in facts.unchanged]
     warnings += ["the summary shows SQL that is not what was saved"] * facts.summary_shows_unsaved_sql
-    return Ruling(tuple(gaps), outcome, delivered, tuple(warnings))
+    return Ruling(tuple(gaps), outcome, facts.summary, delivered, tuple(warnings))
 
 
 def _unmet_obligations(
@@ -75,7 +80,11 @@ def _unmet_obligations(
     ):
         yield "You showed SQL that was never saved. SQL in a message is no delivery: save it with save_sql."
     elif outcome not in contract.outcomes:
-        step = "Name what you deliver in `artifacts`" if facts.saves else "Nothing is saved: call save_sql"
+        step = (
+            "Name what you deliver in `artifacts`"
+            if facts.saves
+            else f"Nothing is saved: call save_{contract.deliverable}"
+        )
         yield f"This command must end as {' or '.join(contract.outcomes)}, not {outcome}. {step}."
     elif outcome == "answered" and not claim.summary.strip():
         yield "The reply was empty. Answer the request."

@@ -3,7 +3,7 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from counterfoil.harness import protocols
@@ -57,8 +57,10 @@ class AttemptHost:
                 entries[step].append(data)
         if isinstance(crew, Roster):
             handoffs = {step: data for data, step in self.recorded if isinstance(data, Handoff)}
-            steps = Steps(self, crew.budget, opening, entries, handoffs)
-            return await run_team(crew, steps, self.lease.assignment.checkpoints)
+            checkpoints = (*crew.checkpoints, *self.lease.assignment.checkpoints)
+            lease = replace(self.lease, assignment=replace(self.lease.assignment, checkpoints=checkpoints))
+            steps = Steps(replace(self, lease=lease), crew.budget, opening, entries, handoffs)
+            return await run_team(crew, steps, checkpoints)
         seat = self.seat("", crew)
         return await Loop(crew, seat.model, seat.tools, seat.gate, seat.journal).run(opening, entries[""])
 
@@ -69,7 +71,7 @@ class AttemptHost:
             tools[name] = JournalledTool(lease, self.contract, agent, built_in[name])
         for supply in self.equipment.suppliers:
             tools.update(supply(lease, self.contract, agent))
-        measured = {name: MeasuredTool(tool) for name, tool in tools.items()}
+        measured = {name: MeasuredTool(tool, name) for name, tool in tools.items()}
         return Seat(MeasuredModel(self.equipment.connect(agent.model)), measured, lease, self.gate(lease))
 
     def gate(self, lease: Lease) -> ReceiptGate:

@@ -1,16 +1,16 @@
 """Freeze what an attempt will run under, and make sure later that it still can."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import lru_cache
 
 from pydantic import BaseModel
 
-from counterfoil.errors import Conflict, Invalid
+from counterfoil.errors import Conflict, Forbidden, Invalid
 from counterfoil.harness.pages import ReadResult
 from counterfoil.harness.providers import Endpoint
 from counterfoil.harness.snapshot import Frozen, ModelSettings, Skill, Snapshot, ToolSchema
 from counterfoil.harness.teams.roster import TEAM_TOOLS, Roster, roster_of
-from counterfoil.harness.tools import FINISH, READ_RESULT, tool_schema
+from counterfoil.harness.tools import FINISH, READ_RESULT, SEARCH_TOOLS, tool_schema
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.config import Config
 from counterfoil.platform.conversations.commands import Freeze
@@ -23,6 +23,13 @@ from counterfoil.platform.store.database import Db
 USE_LATEST = "retry with the latest snapshot (`counterfoil command retry --latest`)"
 
 
+MOST_THAWED = 256
+"""Commands share few snapshots, except those whose tools were selected for their request."""
+
+Selection = tuple[Sequence[ToolSchema], str]
+"""The tools of toolsets that fit a request, and a word on each toolset."""
+
+
 class CommandSnapshot(Frozen):
     contract: Contract
     crew: Snapshot | Roster
@@ -33,7 +40,14 @@ class CommandSnapshot(Frozen):
 
 
 class Snapshots:
-    def __init__(self, config: Callable[[], Config], library: Library, tools: Mapping[str, type[BaseModel]]) -> None:
+    def __init__(
+        self,
+        config: Callable[[], Config],
+        library: Library,
+        tools: Mapping[str, type[BaseModel]],
+        select: Callable[[Actor, str, Collection[str]], Selection] = lambda *_: ((), ""),
+    ) -> None:
+        self._select = select
         self._config = config
         self._library = library
         self._schemas = {name: tool_schema(name, arguments) for name, arguments in tools.items()}
@@ -46,23 +60,33 @@ class Snapshots:
         if missing := set(request.checkpoints) - set(offer.options):
             raise Invalid("no_checkpoint", f"{request.agent} has no checkpoint for a {min(missing)}; leave it out")
         contract = offer.contract(request.contract)
-        return Freeze(contract, self.of(contract, request.agent))
+        deliverable = self._library().contract(contract).deliverable
+        if not request.source and deliverable != "nothing":
+            raise Invalid("invalid_request", f"source: {request.agent} needs one; see `counterfoil source list`")
+        if request.source and deliverable == "report" and not self._config().rows_to_models(request.source):
+            how = f"the operator can set sources.{request.source}.rows_to_models in counterfoil.yaml"
+            raise Forbidden("rows_withheld", f"an analysis shows rows to the model, which is not allowed here; {how}")
+        selects = any(SEARCH_TOOLS in agent.tools for agent in _members(self._library(), request.agent).values())
+        if request.tools and not selects:
+            raise Invalid("no_toolsets", f"{request.agent} uses no toolsets; pin tools for the plugins agent")
+        selection = self._select(actor, request.text, request.tools) if selects else None
+        return Freeze(contract, self.of(contract, request.agent, selection))
 
-    def of(self, contract: str, agent: str) -> str:
+    def of(self, contract: str, agent: str, selection: Selection | None = None) -> str:
         shelf, models = self._library(), self._config().models
         wanted = {member.model for member in _members(shelf, agent).values()}
         settings = tuple(frozen_settings(models, name) for name in sorted(wanted) if name in models)
-        return self._content(shelf, contract, agent, settings)
+        return (self._build if selection else self._content)(shelf, contract, agent, settings, selection)
 
     def thaw(self, db: Db, sha256: str) -> CommandSnapshot:
-        if sha256 not in self._thawed:
+        if (snapshot := self._thawed.get(sha256)) is None:
             content = db.execute(snapshots.select().filter_by(sha256=sha256)).one().content
             snapshot = CommandSnapshot.model_validate_json(content)
             for tool in (tool for agent in snapshot.agents() for tool in agent.tools if not tool.origin):
                 if tool != self._schemas.get(tool.name) and tool not in TEAM_TOOLS:
                     raise Conflict("snapshot_outdated", f"the tool {tool.name} has changed since; {USE_LATEST}")
-            self._thawed[sha256] = snapshot
-        return self._thawed[sha256]
+            self._thawed = (self._thawed if len(self._thawed) < MOST_THAWED else {}) | {sha256: snapshot}
+        return snapshot
 
     def endpoint(self, settings: ModelSettings) -> Endpoint:
         """Today's key, and only for the address that the snapshot froze."""
@@ -71,7 +95,14 @@ class Snapshots:
             raise Conflict("snapshot_outdated", f"the endpoint of the model {settings.name} has changed; {USE_LATEST}")
         return model.endpoint()
 
-    def _build(self, shelf: Shelf, contract_name: str, name: str, models: tuple[ModelSettings, ...]) -> str:
+    def _build(
+        self,
+        shelf: Shelf,
+        contract_name: str,
+        name: str,
+        models: tuple[ModelSettings, ...],
+        selection: Selection | None,
+    ) -> str:
         contract, offer = shelf.contract(contract_name), shelf.agent(name)
         answerable = offer.stages[-1].agent if isinstance(offer, Team) else name
         members = {}
@@ -86,6 +117,9 @@ class Snapshots:
                 tools=self._tools(shelf, agent),
                 budget=contract.budget.narrowed(agent.budget),
             )
+            if selection and SEARCH_TOOLS in agent.tools:
+                prompt = f"{members[each].prompt}\n\n# Toolsets\n{selection[1]}"
+                members[each] = members[each].model_copy(update={"prompt": prompt}).with_tools(selection[0])
         crew = roster_of(offer, members, contract.budget) if isinstance(offer, Team) else members[name]
         return CommandSnapshot(contract=contract, crew=crew).model_dump_json()
 
