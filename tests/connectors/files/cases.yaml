@@ -28,6 +28,9 @@ semicolons come with decimal commas:
 thousands are separated in many ways:
   file: "a;b\n1,234.5;1 000\n12,34,567;7\n1'000.25;−3\n"
   table: [["a DECIMAL(18,2)", b BIGINT], ["1234.50", "1000"], ["1234567.00", "7"], ["1000.25", "-3"]]
+accountants' negatives and full-width digits are numbers, and labels are not:
+  file: "label,n\n(1),(7.50)\n(2),3.25-\n(3),１２\n"
+  table: [[label VARCHAR, "n DECIMAL(18,2)"], [(1), "-7.50"], [(2), "-3.25"], [(3), "12.00"]]
 a dot before three digits is in doubt between semicolons:
   file: "name;amount\nAnn;1.234\n"
   refused: [ambiguous_number, '"amount" holds "1.234"', "`decimal`"]

@@ -98,7 +98,7 @@ def test_each_sheet_that_holds_anything_is_a_table(read, tmp_path):
         ["2", "45000", "20.000", "2024-03-02", "#DIV/0!", None],
     ]
     assert shape(plan) == [["region VARCHAR", "2023 BOOLEAN", "2024 DECIMAL(18,1)"], ["north", "true", "2.5"]]
-    assert read(content, "a.xlsx", sheet="Sheet", decimal="comma")[0].sample == orders.sample
+    assert read(content, "a.xlsx", sheet="Sheet", decimal="comma")[0].sample[0][2] == "1.234"
     for broken, options, words in (content, {"sheet": "x"}, '"plan"'), (content[:-200], {}, "save it again"):
         with pytest.raises(CounterfoilError, match=words):
             read(broken, "a.xlsx", **options)

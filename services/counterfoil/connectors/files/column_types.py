@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from counterfoil.connectors.files.spellings import matches, trimmed
+from counterfoil.connectors.files.spellings import is_filled, matches
 
 Branch = tuple[str, Callable[[str], str]]
 """A pattern, and the SQL that converts a value that matches it."""
@@ -16,15 +16,18 @@ class Typing:
     """The commonest first."""
     note: str | None = None
     """Follows the column's name."""
+    tidied: Callable[[str], str] | None = None
 
     def checked(self, column: str, otherwise: str) -> str:
         if not self.branches:
             return column
-        return f"coalesce({self.converted(column)}, if({trimmed(column)} IS NULL, NULL, {otherwise}))"
+        return f"coalesce({self.converted(column)}, CASE WHEN {is_filled(column)} THEN {otherwise} END)"
 
     def converted(self, column: str) -> str:
         """NULL for a value that does not fit. Most values match the first pattern as they are, and cost only that."""
-        tried = [(column, self.branches[0]), *((trimmed(column), branch) for branch in self.branches)]
+        tried = [(column, branch) for branch in self.branches]
+        if self.tidied:
+            tried[1:] = [(self.tidied(column), branch) for branch in self.branches]
         cases = " ".join(f"WHEN {matches(value, pattern)} THEN {convert(value)}" for value, (pattern, convert) in tried)
         return f"CASE {cases} END"
 

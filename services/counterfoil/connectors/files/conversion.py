@@ -4,7 +4,6 @@ Types are chosen from the first rows, and every value is checked against its typ
 to its start is therefore read once. In any other, the values that do not fit are surveyed and the types chosen again.
 """
 
-import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -17,10 +16,10 @@ from counterfoil.connectors.files.column_types import Doubt, Typing, as_text
 from counterfoil.connectors.files.inference import MIXED, infer
 from counterfoil.connectors.files.layout import column_names
 from counterfoil.connectors.files.models import SAMPLE_ROWS, FileColumn, Reading, ReadOptions, ReadTable
-from counterfoil.connectors.files.spellings import survey, trimmed
+from counterfoil.connectors.files.spellings import is_filled, survey
 from counterfoil.errors import Invalid
 
-SAMPLE_CELLS = 20_000
+SAMPLE_CELLS = 10_000
 _MISFIT = "a value does not fit its type"
 _TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|[合总總] *[计計])[:：]?", re.IGNORECASE)
 _REMARK = re.compile(r"[*#(]|.*[:：]")
@@ -33,15 +32,18 @@ class Converter:
         self.folder = folder
         self._announce = announce
         self._written = 0
-        self.db = duckdb.connect(config={"threads": min(os.cpu_count() or 1, 4), "autoinstall_known_extensions": False})
+        self.db = duckdb.connect(config={"autoinstall_known_extensions": False})
+        self.db.execute("SET threads = least(current_setting('threads'), 4)")  # Each holds a row group in memory.
         self.db.execute(f"SET memory_limit = '640MB'; SET temp_directory = {literal(folder / 'spill')}")
+        # It would hoist what only an odd value needs out of its CASE, and compute it for every value.
+        self.db.execute("SET disabled_optimizers = 'common_subexpressions'")
         self.db.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = true; SET enable_progress_bar_print = false")
 
     def convert(self, cells: Cells, options: ReadOptions) -> ReadTable:
         names, path = column_names(cells.titles), self.next_parquet()
         rows = _without_nulls(cells, options.nulls)
         text = dict.fromkeys(_named_as_text(names, options.text, cells.reading), Typing())
-        seen = survey(self.db, f"FROM {rows} LIMIT {max(SAMPLE_CELLS // len(names), 100)}")
+        seen = survey(self.db, f"FROM {rows} LIMIT {max(SAMPLE_CELLS // len(names), 20)}")
         rounds: Counter[int] = Counter()
         while True:
             typings = infer({index: seen[index] for index in seen if index not in text}, cells, options) | text
@@ -55,7 +57,7 @@ class Converter:
             for index, misfits in survey(self.db, _misfits(rows, len(names), typings)).items():
                 seen[index] += misfits
                 rounds[index] += 1
-                if rounds[index] > 2:  # Such as 1e999, which is spelled like a number and is none.
+                if rounds[index] > 3:  # Such as 1e999, which is spelled like a number and is none.
                     text[index] = as_text("no other type holds all of its values")
         notes = [f"left out {counted(empty, 'empty row')}"] if empty else []
         notes = [*cells.reading.notes, *notes, *_column_notes(cells.titles, names, typings)]
@@ -65,7 +67,7 @@ class Converter:
         return table
 
     def described(self, path: Path, reading: Reading) -> ReadTable:
-        source = f"read_parquet({literal(path)}, hive_partitioning = false)"
+        source = _parquet(path)
         described = self.db.execute(f"DESCRIBE FROM {source}").fetchall()
         columns = [FileColumn(name=name, type=type_) for name, type_, *_ in described]
         [(rows,)] = self.db.execute(f"SELECT count(*) FROM {source}").fetchall()
@@ -88,14 +90,14 @@ class Converter:
             if isinstance(typing, Typing):
                 values.append(f"{typing.checked(column, misfit)} AS {identifier(name)}")
                 continue
-            checks.append(f"WHEN {trimmed(column)} IS NOT NULL THEN {misfit}")
+            checks.append(f"WHEN {is_filled(column)} THEN {misfit}")
             if cells.titles[index].strip():
                 values.append(f"{column} AS {identifier(name)}")
         if cells.reading.format != "json":
             first = ", ".join(f"c{index}" for index in range(len(names)))
             # Any visible character sorts after the space, so only a row that starts with none is looked at whole.
             checks.append(f"WHEN coalesce({first}) >= '!' THEN true")
-            checks.append(f"WHEN {trimmed(f'concat({first})')} IS NULL THEN nextval('empty') < 0")
+            checks.append(f"WHEN NOT {is_filled(f'concat({first})')} THEN nextval('empty') < 0")
         if not values:
             raise Invalid("empty_file", "no column has a name or a value; check the export")
         query = f"SELECT {', '.join(values)} FROM {rows} WHERE CASE {' '.join(checks)} ELSE true END"
@@ -113,7 +115,7 @@ class Converter:
 
     def _refuse_footer(self, path: Path, table: ReadTable, *, is_mixed: bool) -> None:
         """A total that passed for a row would double every sum."""
-        last = f"FROM read_parquet({literal(path)}, hive_partitioning = false) OFFSET {max(table.rows - 3, 1)}"
+        last = f"FROM {_parquet(path)} LIMIT 3 OFFSET {max(table.rows - 3, 1)}"
         for row in self.db.execute(f"SELECT COLUMNS(*)::VARCHAR FROM ({last})").fetchall():
             first, *others = [value.strip() for value in row if value and value.strip()] or [""]
             is_alone = not others and row[0] and len(row) > 1
@@ -121,6 +123,10 @@ class Converter:
             if is_remark or _TOTAL.fullmatch(first):
                 advice = "set `footer` to the number of last rows that are not data, or to 0 to keep them all"
                 raise Invalid("ambiguous_footer", f"a row at the end starts with {shown(first)}; {advice}")
+
+
+def _parquet(path: Path) -> str:
+    return f"read_parquet({literal(path)}, hive_partitioning = false)"
 
 
 def _without_nulls(cells: Cells, nulls: Sequence[str]) -> str:

@@ -1,6 +1,7 @@
 """Choose each column's type from the spellings that it holds. Whatever no type would keep whole stays text."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from counterfoil.connectors.files.cells import Cells
@@ -8,7 +9,7 @@ from counterfoil.connectors.files.column_types import Doubt, Typing, as_text, ca
 from counterfoil.connectors.files.dates import possible_orders, type_dates
 from counterfoil.connectors.files.models import ReadOptions
 from counterfoil.connectors.files.numbers import proven_marks, type_numbers
-from counterfoil.connectors.files.spellings import DATES, ISO, NUMBERS, OTHERS, Seen
+from counterfoil.connectors.files.spellings import DATES, ISO, NUMBERS, OTHERS, Seen, narrowed, sign_first
 
 T = TypeVar("T")
 MIXED = as_text("it mixes kinds of value; if one such as N/A means that there is none, name it in `nulls`")
@@ -27,7 +28,7 @@ def infer(columns: Mapping[int, Sequence[Seen]], cells: Cells, options: ReadOpti
         if index in dates:
             return type_dates(seen, options.dates, order)
         if index in cells.strings:
-            return Typing()
+            return as_text("some of its numbers are in quotes") if own <= NUMBERS.keys() else _text(own)
         if index not in numbers:
             return _other(own)
         if cells.reading.format == "csv":
@@ -37,7 +38,13 @@ def infer(columns: Mapping[int, Sequence[Seen]], cells: Cells, options: ReadOpti
         # A sheet's real numbers are spelled by us, and say nothing of how its text was typed.
         return type_numbers(seen, options.decimal or ("point" if "dot_then_three" in own else None), None, None)
 
-    return {index: typing(index) for index in spellings}
+    return {index: _tidying(typing(index), columns[index]) for index in spellings}
+
+
+def _tidying(typing: Typing | Doubt, seen: Sequence[Seen]) -> Typing | Doubt:
+    if isinstance(typing, Typing) and typing.branches and any(item.untidy for item in seen):
+        return replace(typing, tidied=sign_first if any(item.accounting for item in seen) else narrowed)
+    return typing
 
 
 def _other(spellings: set[str]) -> Typing:
@@ -47,7 +54,11 @@ def _other(spellings: set[str]) -> Typing:
     if "padded" in spellings and spellings <= {"padded", "integer"}:
         return as_text("it has leading zeros")
     if "unit" in spellings and spellings <= {"unit", *NUMBERS}:
-        return as_text("its numbers have a unit, brackets or a sign at the end")
+        return as_text("its numbers have a unit")
+    return _text(spellings)
+
+
+def _text(spellings: set[str]) -> Typing:
     return MIXED if len(spellings - {"padded", "unit"}) > 1 else Typing()
 
 

@@ -1,11 +1,21 @@
 """Columns of numbers: which sign is the decimal mark, and which type keeps every digit."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from counterfoil.connectors.files.cells import literal, shown
 from counterfoil.connectors.files.column_types import Branch, Doubt, Typing, as_text, cast_to
 from counterfoil.connectors.files.models import Mark
-from counterfoil.connectors.files.spellings import NUMBERS, SCIENTIFIC, SIGN, SPACES, WHOLE, Seen, fits_double, grouped
+from counterfoil.connectors.files.spellings import (
+    NUMBERS,
+    SCIENTIFIC,
+    SIGN,
+    SPACES,
+    WHOLE,
+    Seen,
+    fits_double,
+    grouped,
+)
 
 _PROVES: dict[str, Mark] = {"point": "point", "commas": "point", "comma": "comma", "scientific_comma": "comma"}
 _IN_DOUBT = "dot_then_three", "comma_then_three", "dots"
@@ -36,7 +46,13 @@ def type_numbers(seen: Sequence[Seen], given: Mark | None, of_file: Mark | None,
         return Doubt("ambiguous_number", f"{cause}; set `decimal` to point or comma")
     if mark == "point" and "dots" in spellings:
         return as_text("its groups of digits may be codes")
-    return _typed(seen, mark, noted=mark == "comma" or bool(doubtful and not proven))
+    typing = _typed(seen, mark, noted=mark == "comma" or bool(doubtful and not proven))
+    if not (typing.branches and any(item.accounting for item in seen)):
+        return typing
+    if spellings == {"integer"}:
+        return as_text("(1) or 1- may be a label as well as a negative number")
+    notes = typing.note, "has negative numbers in brackets, or with the sign last"
+    return replace(typing, note=" and ".join(filter(None, notes)))
 
 
 def _typed(seen: Sequence[Seen], mark: Mark, *, noted: bool) -> Typing:
@@ -78,7 +94,12 @@ def _doubles(mark: Mark) -> list[Branch]:
         number = f"TRY_CAST({_bare(value, mark)} AS DOUBLE)"
         return f"CASE WHEN isfinite({number}) THEN {number} END"
 
-    return [(_any_number(mark, rf"(?:{sign}\d+)"), exact), (SCIENTIFIC.replace("MARK", sign), finite)]
+    def as_printed(value: str) -> str:
+        number = f"TRY_CAST({value} AS DOUBLE)"
+        return f"CASE WHEN length({value}) < 16 OR {number}::VARCHAR = {value} THEN {number} ELSE {exact(value)} END"
+
+    common: list[Branch] = [(rf"-?{WHOLE}[.]\d+", as_printed)] if mark == "point" else []
+    return [*common, (_any_number(mark, rf"(?:{sign}\d+)"), exact), (SCIENTIFIC.replace("MARK", sign), finite)]
 
 
 def _any_number(mark: Mark, fraction: str) -> str:

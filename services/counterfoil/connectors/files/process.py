@@ -1,6 +1,6 @@
 """Read a file in a process of its own.
 
-calamine lays a sheet out in full, so one stray cell far from the rest can ask for more memory than there is, and a
+calamine lays a sheet out in full, so one stray cell far from the rest can ask for gigabytes of memory, and a
 failed allocation ends the process. That must not be the server.
 """
 
@@ -25,7 +25,8 @@ def read_apart(
     path: Path, filename: str, options: ReadOptions, folder: Path, report: Callable[[Progress], object]
 ) -> list[ReadTable]:
     """The tables' Parquet files are left in `folder`. If `report` raises, the reading stops."""
-    request = to_json({"path": path, "filename": filename, "options": options, "folder": folder})
+    given = options.model_dump(include=set(ReadOptions.model_fields))
+    request = to_json({"path": path, "filename": filename, "options": given, "folder": folder})
     command = sys.executable, "-P", "-m", "counterfoil.connectors.files.worker"
     with _TURNS, subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         assert process.stdin and process.stdout

@@ -62,7 +62,7 @@ def _unwrapped(values: Iterator[object], chosen: str | None, notes: list[str]) -
         raise Invalid("ambiguous_records", f"it has arrays of records under {choices}; choose one with `sheet`")
     others = [shown(other) for other in wrapper if other != key]
     notes.append(f"read the array under {shown(key)}" + (f", and left out {', '.join(others[:20])}" if others else ""))
-    return iter(wrapper[key])
+    return chain(wrapper[key])
 
 
 def _stage(records: Iterator[object], path: Path) -> tuple[list[str], frozenset[int]]:

@@ -9,6 +9,7 @@ import duckdb
 from counterfoil.connectors.files.cells import literal
 from counterfoil.connectors.files.models import Order
 
+_BLANKS = " \t\u00a0\u3000"
 SIGN = "[-+−]?"
 WHOLE = r"(?:0|[1-9]\d*)"
 SPACES = " '’\u00a0\u202f\u2009"
@@ -77,7 +78,7 @@ OTHERS = {
     "boolean": "(?i:true|false)",
     "time": r"(?:[01]?\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,6})?",
     "padded": r"0\d+",
-    "unit": r"[-(]?[$€£¥￥] ?-?\d[\d., ]*\)?|-?\d[\d., ]*[\x{a0}]?[%$€£元-]|\(\d[\d., ]*\)",
+    "unit": r"[-(]?[$€£¥￥] ?-?\d[\d., ]*\)?|-?\d[\d., ]*[\x{a0}]?[%$€£元]",
 }
 PATTERNS = NUMBERS | ISO | {name: date.pattern + CLOCK for name, date in DATES.items()} | OTHERS
 
@@ -96,6 +97,9 @@ class Seen:
     orders: int
     """A bit for each of ORDERS in which all are real dates."""
     order_matters: bool
+    untidy: bool
+    accounting: bool
+    """Some are negative as (5) or 5-."""
 
 
 def survey(db: duckdb.DuckDBPyConnection, query: str) -> dict[int, list[Seen]]:
@@ -105,15 +109,19 @@ def survey(db: duckdb.DuckDBPyConnection, query: str) -> dict[int, list[Seen]]:
     valid = " + ".join(f"({order} IS NOT NULL)::INT * {1 << bit}" for bit, order in enumerate(ORDERS))
     seen = defaultdict(list)
     for name, *facts in db.execute(rf"""
-        WITH cells AS (SELECT name, {trimmed("value")} AS v FROM ({query}) UNPIVOT (value FOR name IN (COLUMNS(*)))),
-        spelled AS (SELECT *, CASE {spelling} ELSE 'text' END AS spelling FROM cells WHERE v IS NOT NULL),
+        WITH cells AS (
+            SELECT name, value, {narrowed("value")} AS written, {sign_first("value")} AS v
+            FROM ({query}) UNPIVOT (value FOR name IN (COLUMNS(*)))
+        ),
+        spelled AS (SELECT *, CASE {spelling} ELSE 'text' END AS spelling FROM cells WHERE v <> ''),
         measured AS (
             SELECT *, {moments}, coalesce(dmy <> mdy OR dmy <> ymd OR mdy <> ymd, false) AS differs,
                 length(regexp_extract(v, '[.,](\d+)$', 1)) AS fraction
             FROM spelled
         )
         SELECT name, spelling, arg_max(v, differs), max(length(regexp_replace(v, '\D+', '', 'g')) - fraction),
-            max(fraction), bool_and({fits_double("v")}), bool_or(contains(v, ':')), bit_and({valid}), bool_or(differs)
+            max(fraction), bool_and({fits_double("v")}), bool_or(contains(v, ':')), bit_and({valid}), bool_or(differs),
+            bool_or(v <> value), bool_or(v <> written)
         FROM measured GROUP BY ALL ORDER BY count(*) DESC, spelling
     """).fetchall():
         seen[int(name[1:])].append(Seen(*facts))
@@ -136,8 +144,19 @@ def matches(value: str, pattern: str) -> str:
     return f"regexp_full_match({value}, {literal(pattern)})"
 
 
-def trimmed(value: str) -> str:
-    return f"nullif(trim({value}, ' \t\u00a0\u3000'), '')"
+def is_filled(value: str) -> str:
+    return f"(trim({value}, '{_BLANKS}') <> '')"
+
+
+def narrowed(value: str) -> str:
+    """Trimmed, and without the full-width digits of an East Asian keyboard."""
+    narrow = "0123456789.,-+/:"
+    wide = "".join(chr(ord(char) + 0xFEE0) for char in narrow)
+    return f"translate(trim({value}, '{_BLANKS}'), '{wide}', '{narrow}')"
+
+
+def sign_first(value: str) -> str:
+    return rf"regexp_replace({narrowed(value)}, '^\((\d[\d.,]*)\)$|^(\d[\d.,]*)-$', '-\1\2')"
 
 
 def _moment(order: Order) -> str:

@@ -5,7 +5,15 @@ from datetime import timedelta
 from itertools import chain, islice
 from pathlib import Path
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from counterfoil.connectors.files import layout
 from counterfoil.connectors.files.cells import Cells, data_rows, write_rows
@@ -38,11 +46,20 @@ def _sheets(path: Path, only: str | None) -> Iterator[tuple[CalamineSheet, list[
             if len(chosen) > MAX_SHEETS:
                 raise TooLarge("too_many_sheets", f"it has more than {MAX_SHEETS} sheets; choose one with `sheet`")
             for about in chosen:
-                if (sheet := book.get_sheet_by_name(about.name, load_merged_cells=True)).start:
+                if (sheet := _sheet(book, about.name)).start:
                     yield sheet, [] if about.visible == SheetVisibleEnum.Visible else ["the sheet is hidden"]
     except CalamineError as error:
         advice = "unpack it if it is an archive, remove any password, or save it again"
+        if "Cell limit" in str(error):
+            advice = "delete any stray cell far from the table, or save it as CSV"
         raise Invalid("unreadable_workbook", f"this cannot be read as a workbook ({error}); {advice}") from None
+
+
+def _sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:
+        return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
 def _cells(sheet: CalamineSheet, notes: list[str], options: ReadOptions, path: Path) -> Cells:

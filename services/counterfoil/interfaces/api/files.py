@@ -4,7 +4,6 @@ import asyncio
 import json
 from collections.abc import AsyncIterator, Callable
 from contextlib import ExitStack
-from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
@@ -43,7 +42,7 @@ async def upload_file(
     if request.headers.get("accept") != PROGRESS:
         return await finish(load)
     loop, progress = asyncio.get_running_loop(), asyncio.Queue[Progress | None]()
-    loading = asyncio.create_task(finish(load, partial(loop.call_soon_threadsafe, progress.put_nowait)))
+    loading = asyncio.create_task(finish(load, lambda step: loop.call_soon_threadsafe(progress.put_nowait, step)))
     loading.add_done_callback(lambda _: progress.put_nowait(None))
     return StreamingResponse(_lines(progress, loading), media_type=PROGRESS)
 
@@ -73,8 +72,14 @@ async def receive_file(
     with ExitStack() as stack:
         path = stack.enter_context(scratch(platform.home)) / "body"
         with path.open("wb") as file:
+            held: list[bytes] = []
             async for chunk in request.stream():
-                await asyncio.to_thread(file.write, chunk)
+                held.append(chunk)
+                # The folder may be on a network, and a thread for each chunk would cost more than the writing.
+                if len(held) == _CHUNKS_A_WRITE:
+                    await asyncio.to_thread(file.writelines, held)
+                    held.clear()
+            await asyncio.to_thread(file.writelines, held)
         cleanup = stack.pop_all()
 
     def load(report: Report) -> LoadedFile:
