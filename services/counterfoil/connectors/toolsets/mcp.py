@@ -97,7 +97,7 @@ class McpToolset:
 
     def _tool(self, tool: types.Tool) -> RemoteTool:
         schema = json.loads(self.access.scrubbed(json.dumps(tool.input_schema)))
-        parameters = {"properties": {}} | compact(schema, schema) | {"type": "object"}
+        parameters: Json = {"properties": {}} | compact(schema, schema) | {"type": "object"}
         parameters.pop("anyOf", None)  # Providers refuse a choice at the top.
         title, description = (prose(self.access.scrubbed(text or ""), 2_000) for text in (tool.title, tool.description))
         read_only = any(fnmatchcase(tool.name, pattern) for pattern in self.read_only)

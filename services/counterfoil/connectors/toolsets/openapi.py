@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -145,10 +144,16 @@ def _read(path: Path) -> bytes:
 
 
 def _parsed(data: bytes, access: Access) -> Json:
-    document = None
-    with suppress(Invalid, ValueError, RecursionError, yaml.YAMLError):
+    try:
         text = access.scrubbed(decode(data))
         document = json.loads(text) if text.lstrip().startswith("{") else yaml.load(text, yaml.CSafeLoader)
+    except json.JSONDecodeError as error:
+        raise NotSent(f"its document is not valid JSON: {error.msg}, on line {error.lineno}") from None
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise NotSent(f"its document is neither JSON nor valid YAML: {error.problem}, on line {line}") from None
+    except (Invalid, ValueError, RecursionError, yaml.YAMLError):
+        document = None
     if not isinstance(document, dict):
-        raise NotSent("its document is neither a JSON nor a YAML object; check the address, and the file's syntax")
+        raise NotSent("its document is empty, or is neither a JSON nor a YAML object; check its address")
     return document

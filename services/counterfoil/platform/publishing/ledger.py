@@ -7,12 +7,15 @@ import structlog
 
 from counterfoil.connectors.schedulers.scheduler import RemoteRun
 from counterfoil.errors import CounterfoilError
+from counterfoil.platform.conversations.commands import ATTEMPTS
 from counterfoil.platform.conversations.journal import JournalWriter
-from counterfoil.platform.conversations.models import Operated
+from counterfoil.platform.conversations.models import Awaited, Operated
+from counterfoil.platform.conversations.reading import locked_command, waited_for
 from counterfoil.platform.notifications import notices
 from counterfoil.platform.notifications.models import Notice
 from counterfoil.platform.notifications.notifications import Notifications
 from counterfoil.platform.publishing.models import PENDING, UNFINISHED_RUN, ReadBack, Status, Terms
+from counterfoil.platform.publishing.permissions import scope_of
 from counterfoil.platform.publishing.reading import asked_run, progress_of, stored_operation
 from counterfoil.platform.publishing.tables import jobs, operations, runs
 from counterfoil.platform.publishing.turns import Turn, operation_id_in, was_asked
@@ -56,18 +59,18 @@ class Ledger:
         db.execute(
             operations.update().filter_by(id=operation.id).values(**change, waiting_for=None, waiting_since=None)
         )
-        if status == "running":
+        if status == "running" and operation.action != "call":
             self.resume(db, operation)
         if status == "awaiting_approval":
             asked = {"operation": operation.id, "action": operation.action, "requester": operation.requester}
-            self.notify(db, notices.approval_pending(source=operation.source, job=_title(operation), **asked))
+            self.notify(db, notices.approval_pending(source=scope_of(operation), job=_title(operation), **asked))
         if read_back:
             evidence = read_back.model_dump_json()
             receipt = Receipt("operation", operation.id, operation.revision, operation.sha256, evidence)
             write_receipt(db, operation.requester, None, receipt)
         if operation.command:
             result = Operated.model_validate({**operation._mapping, **change})
-            JournalWriter(db, self.signals, operation.command, operation.attempt).append(result)
+            self._tell(JournalWriter(db, self.signals, operation.command, operation.attempt), result)
         self.signals.changed(db, operation.id)
         log.info("operation_moved", operation=operation.id, status=status)
 
@@ -115,6 +118,16 @@ class Ledger:
             self.notify(db, notices.run_failed(**which, bizdate=run.bizdate, status=run.status))
         log.info("run_ended", run=run.id, job=run.job, status=run.status)
 
+    def _tell(self, journal: JournalWriter, result: Operated) -> None:
+        """A decision on a call also queues the attempt that waits for it, which is what sends the call."""
+        if result.action == "call" and result.status in ("running", "rejected", "expired"):
+            command = locked_command(journal.db, journal.command)
+            if isinstance(wait := waited_for(journal.db, command), Awaited) and wait.operation == result.id:
+                journal.move_to("queued", result)
+                self.queues.enqueue(journal.db, ATTEMPTS, command.attempt, partition=command.conversation)
+                return
+        journal.append(result)
+
     def notify(self, db: Db, notice: Notice) -> None:
         """A counterfoil.yaml that is being edited must not keep a run's end from being recorded."""
         try:
@@ -135,7 +148,7 @@ def remote_run(run: Row) -> RemoteRun:
 
 
 def _title(operation: Row) -> str:
-    return str(operation.terms.job or f"a definition to {operation.source}")
+    return str(operation.tool or operation.terms.job or f"a definition to {operation.source}")
 
 
 def _storable(error: str | None) -> str | None:

@@ -1,6 +1,7 @@
 """One entry under `toolsets` in counterfoil.yaml."""
 
 import re
+from base64 import b64encode
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Self
@@ -104,7 +105,8 @@ class ToolsetConfig(Section):
             yield from (text for text in variables if "://" not in text and not text.startswith("/"))
             if "://" in (text := value.reveal()):
                 parts = urlsplit(text)
-                yield unquote(parts.password or "")
+                if login := unquote(parts.netloc.rpartition("@")[0]):
+                    yield from (login.rpartition(":")[2], b64encode(login.encode()).decode())
                 yield from (given for name, given in parse_qsl(parts.query) if not _NO_SECRET.fullmatch(name))
 
 
