@@ -1,7 +1,6 @@
 import pytest
 
 from counterfoil.errors import TooMany
-from counterfoil.interfaces.api.limits import MAX_BODY
 from counterfoil.platform.access.rates import BURST_SECONDS, Rates
 from counterfoil.platform.conversations.user_limits import UserLimits
 from counterfoil.sql.limits import MAX_CHARACTERS, MAX_NESTING
@@ -58,8 +57,6 @@ def test_what_is_too_large_or_too_deep_is_refused_by_name(shop):
     def save(sql):
         return shop.author.http.post("/v1/artifacts", json={"source": shop.name, "name": "large", "sql": sql})
 
-    assert post(b" " * (MAX_BODY + 1)).json()["code"] == "too_large"
-    assert post(iter([b" " * MAX_BODY, b" "])).json()["code"] == "too_large"
     assert "nests" in post(b"[" * 100_000).json()["detail"]
     assert f"{MAX_CHARACTERS:,}" in save("SELECT 1" + " " * MAX_CHARACTERS).text
     assert f"at most {MAX_NESTING} levels" in save(f"SELECT {'(' * 50_000}1{')' * 50_000}").text

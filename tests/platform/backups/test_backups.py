@@ -63,7 +63,8 @@ def taken(request, tmp_path_factory):
     site.platform.executor.execute(site.stopped)
     site.begun, site.unused, site.pending = site.done("run"), site.approved("run"), site.asked("run")
     site.queued = site.command("Sum")
-    for name, content in ("files/a.parquet", "PAR1"), ("skills/notes/ours.txt", "口径"), ("admin.token", SECRET):
+    kept = {"files/a.parquet": "PAR1", "skills/notes/ours.txt": "口径"}
+    for name, content in (kept | {"admin.token": SECRET, "files/incoming-1/b.parquet": SECRET}).items():
         (home.path / name).parent.mkdir(parents=True, exist_ok=True)
         (home.path / name).write_text(content)
     counterfoil(home, "backup", site.file)

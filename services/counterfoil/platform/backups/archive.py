@@ -5,6 +5,7 @@ import shutil
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
@@ -12,11 +13,12 @@ from typing import Literal
 from pydantic import ValidationError
 
 from counterfoil.errors import Invalid
+from counterfoil.home import Home
 from counterfoil.platform.models import View
 
 MANIFEST = "manifest.json"
 STORE = "store.db"
-FOLDERS = "files", "contracts", "skills"
+FOLDERS = "contracts", "skills"
 """Named one by one, so that counterfoil.yaml, tokens and whatever else lies in a home stay out."""
 
 
@@ -29,7 +31,8 @@ class Manifest(View):
 
 
 def files_in(folder: Path) -> Iterator[Path]:
-    """Relative to it. Linked folders are followed, as the service follows them."""
+    """Relative to it. Uploads in progress are left out, and linked folders are followed as the service follows them."""
+    yield from (path.relative_to(folder) for path in sorted(Home(folder).files.glob("*.parquet")))
     for name in FOLDERS:
         for parent, inner, names in os.walk(folder / name, followlinks=True):
             inner[:] = (each for each in inner if not (name == "files" and each.startswith("incoming-")))
@@ -44,7 +47,8 @@ def write_archive(path: Path, manifest: Manifest, store: Path, home: Path, files
             archive.writestr(MANIFEST, manifest.model_dump_json(indent=2))
             archive.write(store, STORE)
             for file in files:
-                archive.write(home / file, file, zipfile.ZIP_STORED if file.suffix == ".parquet" else None)
+                with suppress(FileNotFoundError):  # An upload that was replaced an hour ago has just been swept.
+                    archive.write(home / file, file, zipfile.ZIP_STORED if file.suffix == ".parquet" else None)
         output.flush()
         os.fsync(output.fileno())
 

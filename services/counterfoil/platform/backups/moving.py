@@ -15,6 +15,7 @@ from counterfoil.home import Home
 from counterfoil.platform.backups.copying import copy_tables, require_empty, require_filled
 from counterfoil.platform.config import Config
 from counterfoil.platform.models import View
+from counterfoil.platform.sections import expand
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db, Store
 from counterfoil.platform.store.migrations import migrate
@@ -37,9 +38,9 @@ def move_store(home: Home, store: Store, url: str) -> Moved:
         raise Conflict(
             "already_moved", "this home's store is on PostgreSQL; to move it again, back it up and restore it"
         )
+    if not expand(url).startswith(("postgresql://", "postgresql+")):
+        raise Invalid("invalid_store", "give the new store as postgresql://USER:PASSWORD@HOST/DATABASE")
     address = Config.model_validate({"database_url": url}).store_url()
-    if sa.make_url(address).get_backend_name() != "postgresql":
-        raise Invalid("invalid_store", "give a postgresql:// URL")
     config = home.config.resolve()
     draft = config.with_name(f"{config.name}.moving")
     try:

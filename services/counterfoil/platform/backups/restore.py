@@ -55,5 +55,5 @@ def _place_files(unpacked: Path, home: Home) -> None:
     """A contract or skill that the operator has already put in the new home stays."""
     for file in list(files_in(unpacked)):
         if not (place := home.path / file).exists():
-            place.parent.mkdir(parents=True, exist_ok=True)
+            place.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             move(unpacked / file, place)

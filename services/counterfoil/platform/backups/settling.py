@@ -4,6 +4,8 @@ The service went on after the backup was taken, so any of it may since have been
 keeps it from being done again. This says so where its users will look.
 """
 
+import sqlalchemy as sa
+
 from counterfoil.connectors.schedulers.scheduler import RemoteRun
 from counterfoil.platform.conversations.journal import JournalWriter
 from counterfoil.platform.conversations.models import ACTIVE, Ended
@@ -20,6 +22,7 @@ from counterfoil.platform.store.signals import Signals
 from counterfoil.platform.usage.failures import record_failure
 
 RESTORED = "the store was restored from a backup that was taken before this ended"
+_UNFINISHED = operations.c.status.in_([*PENDING, "running"])
 
 
 class Settled(View):
@@ -36,16 +39,16 @@ def settle(db: Db, ledger: Ledger, *, keep_started: bool) -> Settled:
     if keep_started:
         _skip_past_ticks(db)
     return Settled(
+        commands=_end_attempts(db, ledger.signals),
         operations=_end_operations(db, ledger),
         runs=_end_runs(db, ledger),
-        commands=_end_attempts(db, ledger.signals),
         notifications=_end_notifications(db),
         paused_jobs=[] if keep_started else _pause_jobs(db),
     )
 
 
 def _end_operations(db: Db, ledger: Ledger) -> list[str]:
-    unfinished = db.execute(operations.select().where(operations.c.status.in_([*PENDING, "running"]))).all()
+    unfinished = db.execute(operations.select().where(_UNFINISHED)).all()
     for operation in unfinished:
         reason = f"{RESTORED}. It may have been carried out since; look before you request it again"
         ledger.move(db, operation, "unknown" if operation.status == "running" else "void", reason)
@@ -66,7 +69,9 @@ def _end_runs(db: Db, ledger: Ledger) -> list[str]:
 
 def _end_attempts(db: Db, signals: Signals) -> list[str]:
     """One that waits for an answer is left: it goes on only if its user says so."""
-    unfinished = db.execute(attempts.select().where(attempts.c.status.in_(ACTIVE))).all()
+    calling = sa.select(operations.c.attempt).where(_UNFINISHED, operations.c.action == "call")
+    awaits_call = (attempts.c.status == "waiting") & attempts.c.id.in_(calling)
+    unfinished = db.execute(attempts.select().where(attempts.c.status.in_(ACTIVE) | awaits_call)).all()
     for attempt in unfinished:
         ended = Ended(status="failed", reason=f"{RESTORED}; retry it if it is still needed")
         JournalWriter(db, signals, attempt.command, attempt.id).end(ended)

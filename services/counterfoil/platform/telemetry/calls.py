@@ -32,13 +32,15 @@ class MeasuredModel:
 @dataclass(frozen=True)
 class MeasuredTool:
     tool: Tool
+    label: str
+    """Its name or, for a tool of a toolset, its origin: any user reads metrics, and a toolset needs a grant."""
 
     @property
     def arguments(self) -> type[BaseModel]:
         return self.tool.arguments
 
     async def run(self, call: Call, arguments: Any) -> Result | Parked:
-        with measures.tool_call(tool=call.name) as seen:
+        with measures.tool_call(tool=self.label, name=call.name) as seen:
             result = await self.tool.run(call, arguments)
             if isinstance(result, Parked):
                 seen.outcome = "parked"
