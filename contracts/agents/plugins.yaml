@@ -2,6 +2,7 @@ description: Gets things done in the outside services that the operator has conn
 contracts: [plugins]
 model: default
 skills: []
+run_skills: true
 tools:
   - search_tools
   - ask_user

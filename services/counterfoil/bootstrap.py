@@ -73,6 +73,7 @@ from counterfoil.platform.querying.tools import QueryTools
 from counterfoil.platform.reports.citing import Citer
 from counterfoil.platform.reports.reports import Reports
 from counterfoil.platform.reports.tools import ReportTools
+from counterfoil.platform.skills.tools import SkillTools
 from counterfoil.platform.store.database import Store
 from counterfoil.platform.store.migrations import migrate
 from counterfoil.platform.store.queue import Queues
@@ -177,7 +178,10 @@ class Platform:
             catalogs,
             connect or self._models.connect,
             self.tools,
-            suppliers=(ToolsetTools(self.toolsets, effects).supply,),
+            suppliers=(
+                SkillTools(deriving, python).supply,
+                ToolsetTools(self.toolsets, effects).supply,
+            ),
         )
         self.runner = Runner(
             store, signals, authenticator, snapshots, equipment, lambda: config().user_limits, effects.close

@@ -20,6 +20,7 @@ from counterfoil.interfaces.cli import (
     querying,
     records,
     reports,
+    skills,
     sources,
     toolsets,
 )
@@ -63,6 +64,7 @@ app.add_typer(approvals.app, name="approval")
 app.add_typer(toolsets.app, name="toolset")
 app.add_typer(querying.app, name="result")
 app.add_typer(records.app, name="record")
+app.add_typer(skills.app, name="skill")
 app.add_typer(notifications.app, name="notification")
 app.add_typer(access.tokens, name="token")
 app.add_typer(access.users, name="user")

@@ -14,6 +14,7 @@ from counterfoil.interfaces.client.publishing import JobsClient, OperationsClien
 from counterfoil.interfaces.client.querying import QueriesClient
 from counterfoil.interfaces.client.records import RecordsClient
 from counterfoil.interfaces.client.reports import ReportsClient
+from counterfoil.interfaces.client.skills import SkillsClient
 from counterfoil.interfaces.client.sources import SourcesClient
 from counterfoil.interfaces.client.tools import ToolsClient
 from counterfoil.interfaces.client.transport import Transport
@@ -41,6 +42,7 @@ class Client:
         self.records = RecordsClient(transport)
         self.usage = UsageClient(transport)
         self.tools = ToolsClient(transport)
+        self.skills = SkillsClient(transport)
         self.notifications = NotificationsClient(transport)
 
     def close(self) -> None:

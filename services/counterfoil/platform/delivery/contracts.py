@@ -9,7 +9,7 @@ from pydantic import Field, field_validator, model_validator
 
 from counterfoil.checks.check import Options
 from counterfoil.errors import Invalid
-from counterfoil.harness.skills import read_skill
+from counterfoil.harness.skills import read_skill, skill_files, skill_folders
 from counterfoil.harness.snapshot import Budget, Frozen, Skill
 from counterfoil.harness.teams.layout import Layout
 from counterfoil.harness.tools import SEARCH_TOOLS
@@ -19,7 +19,7 @@ from counterfoil.sql.kinds import OPTIONAL_KINDS
 from counterfoil.validation import read_yaml
 
 T = TypeVar("T")
-PATTERNS = "contracts/*.y*ml", "contracts/agents/*.y*ml", "contracts/teams/*.y*ml", "skills/*/SKILL.md"
+PATTERNS = "contracts/*.y*ml", "contracts/agents/*.y*ml", "contracts/teams/*.y*ml"
 
 
 class Contract(Frozen):
@@ -70,7 +70,9 @@ class Agent(Offer):
     prompt: str
     tools: tuple[str, ...]
     skills: tuple[str, ...] | None = None
-    """All of them, unless some are named."""
+    """All that do not run, unless some are named. One that runs is also a tool."""
+    run_skills: bool = False
+    """It also gets every skill that runs."""
     budget: Budget = Budget()
     """Each limit that is stated here lowers the contract's."""
 
@@ -111,22 +113,26 @@ class Library(Reloading[Shelf]):
     """An edit reaches the next command without a restart."""
 
     def __init__(self, roots: Sequence[Path]) -> None:
-        super().__init__(lambda: [path for pattern in PATTERNS for path in self._find(pattern)], self._shelve)
-        self._roots = roots
+        super().__init__(self._watched, self._shelve)
+        self.roots = roots
+
+    def _watched(self) -> list[Path]:
+        of_skills = [path for root in self.roots for path in skill_files(root / "skills")]
+        return [*(path for pattern in PATTERNS for path in self._find(pattern)), *of_skills]
 
     def _shelve(self) -> Shelf:
-        contracts, agents, teams, skills = map(self._find, PATTERNS)
+        contracts, agents, teams = map(self._find, PATTERNS)
         return Shelf(
             _by_stem(contracts, lambda path: read_yaml(path, Contract)),
             {
                 **_by_stem(agents, lambda path: read_yaml(path, Agent)),
                 **_by_stem(teams, lambda path: read_yaml(path, Team)),
             },
-            {skill.name: skill for skill in map(read_skill, skills)},
+            {name: read_skill(folder) for name, folder in skill_folders(self.roots).items()},
         )
 
     def _find(self, pattern: str) -> list[Path]:
-        return [path for root in self._roots for path in sorted(root.glob(pattern)) if not path.name.startswith(".")]
+        return [path for root in self.roots for path in sorted(root.glob(pattern)) if not path.name.startswith(".")]
 
 
 def choose(what: str, name: str, choices: Mapping[str, T]) -> T:

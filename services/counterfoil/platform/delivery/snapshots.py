@@ -18,6 +18,7 @@ from counterfoil.platform.conversations.models import NewCommand
 from counterfoil.platform.conversations.tables import snapshots
 from counterfoil.platform.delivery.contracts import Agent, Contract, Library, Shelf, Team, choose
 from counterfoil.platform.delivery.model_config import frozen_settings
+from counterfoil.platform.skills.calling import skill_schema
 from counterfoil.platform.store.database import Db
 
 USE_LATEST = "retry with the latest snapshot (`counterfoil command retry --latest`)"
@@ -124,11 +125,14 @@ class Snapshots:
         return CommandSnapshot(contract=contract, crew=crew).model_dump_json()
 
     def _skills(self, shelf: Shelf, agent: Agent) -> tuple[Skill, ...]:
-        names = sorted(shelf.skills) if agent.skills is None else agent.skills
+        running = sorted(name for name, skill in shelf.skills.items() if skill.runs)
+        named = sorted(shelf.skills.keys() - running) if agent.skills is None else agent.skills
+        names = dict.fromkeys((*named, *(running if agent.run_skills else ())))
         return tuple(choose("skill", name, shelf.skills) for name in names)
 
     def _tools(self, shelf: Shelf, agent: Agent) -> tuple[ToolSchema, ...]:
-        return tuple(choose("tool", name, self._schemas) for name in dict.fromkeys((*agent.tools, READ_RESULT, FINISH)))
+        built_in = (choose("tool", name, self._schemas) for name in dict.fromkeys((*agent.tools, READ_RESULT, FINISH)))
+        return (*built_in, *(skill_schema(skill) for skill in self._skills(shelf, agent) if skill.runs))
 
 
 def _members(shelf: Shelf, name: str) -> dict[str, Agent]:

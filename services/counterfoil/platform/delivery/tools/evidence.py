@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import Field
 
+from counterfoil.harness.skills import DOCUMENTS
 from counterfoil.platform.catalog.documents import visible_document
 from counterfoil.platform.catalog.models import Document, TableVersion
 from counterfoil.platform.catalog.sources import visible_source
@@ -19,6 +20,7 @@ from counterfoil.sql.ddl.render import create_statement
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.sync.names import full_name, split_name
 from counterfoil.sql.tables import Table
+from counterfoil.text import decode
 
 MOST_MATCHES = 15
 MOST_COLUMNS_LISTED = 25
@@ -94,8 +96,12 @@ def document_reading(caller: Caller, document: Document) -> Reading:
 
 
 def _read_skill(caller: Caller, arguments: ReadSkill) -> Reading:
-    skill = choose("skill", arguments.name, {skill.name: skill for skill in caller.skills})
-    return Reading(caller, skill.body, Receipt("read_skill", skill.name, sha256=sha256(skill.body)))
+    name, _, path = arguments.name.partition("/")
+    skill = choose("skill", name, {skill.name: skill for skill in caller.skills})
+    documents = {f"{name}/{file}": data for file, data in skill.files.items() if file.endswith(DOCUMENTS)}
+    more = f"\n\nIts files, which read_skill also reads: {', '.join(documents)}" if documents else ""
+    text = decode(choose("file", arguments.name, documents)) if path else skill.body + more
+    return Reading(caller, text, Receipt("read_skill", arguments.name, sha256=sha256(text)))
 
 
 @lru_cache(maxsize=2_000)
