@@ -23,7 +23,7 @@ from counterfoil.errors import CounterfoilError
 from counterfoil.interfaces.client import Client
 
 MOST_TIMES, MOST_BYTES = 1.5, 10**9
-ROWS_A_MEGABYTE = 8_700
+ROWS_A_MEGABYTE = 9_050
 ORDERS = """
 SELECT i AS order_id, hash(i) % 1000003 AS customer_id, DATE '2020-01-01' + (hash(i, 1) % 1500)::INT AS day,
     TIMESTAMP '2020-01-01' + to_seconds((hash(i, 2) % 99999999)::BIGINT) AS paid_at,

@@ -25,6 +25,7 @@ from counterfoil.platform.store.worker import in_own_thread
 
 router = APIRouter(prefix="/sources/{name}/files", tags=["files"])
 
+_CHUNKS_A_WRITE = 32
 Load = Callable[[Report], LoadedFile]
 
 
