@@ -16,8 +16,10 @@ router = APIRouter(tags=["commands"])
 
 @router.post("/commands", status_code=201)
 async def submit(platform: Service, actor: Caller, request: NewCommand, key: Key, wait: Wait = 0) -> Command:
-    taker = platform.metric_commands if request.metrics else platform.commands
-    command_id = await asyncio.to_thread(taker.submit, actor, request, key)
+    if request.metrics:
+        command_id = await asyncio.to_thread(platform.metric_commands.submit, actor, request, key)
+    else:
+        command_id = await platform.commands.accept(actor, request, key)
     return await platform.following.settled(actor, command_id, wait)
 
 

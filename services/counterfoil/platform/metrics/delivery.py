@@ -38,7 +38,8 @@ def deliver_metrics(lease: Lease, request: MetricCommand, snapshots: Snapshots, 
     with lease.store.read() as db:
         contract = snapshots.thaw(db, lease.snapshot).contract
     claim = Claim(summary=_save(lease, request, contract, equipment), acknowledge=request.acknowledge)
-    verdict = ReceiptGate(lease, contract, equipment.catalogs).decide(None, claim, ())
+    with lease.transaction() as journal:
+        verdict = ReceiptGate(lease, contract, equipment.catalogs).decide(None, claim, (), journal)
     if not isinstance(verdict, Accepted):
         raise Conflict("not_delivered", verdict.text)
 
