@@ -5,6 +5,7 @@ skills: []
 run_skills: true
 tools:
   - search_tools
+  - read_skill
   - ask_user
   - finish
 prompt: |
