@@ -18,7 +18,7 @@ OperationId = Annotated[str, typer.Argument(metavar="OPERATION", help="Its id.")
 Comment = Annotated[str | None, typer.Option(help="Kept with your decision.")]
 Wait = Annotated[float, typer.Option(min=0, max=3_600, help="The most seconds to wait for the result.")]
 WAIT_SECONDS = 600
-COLUMNS = "id", "action", "job", "tool", "revision", "requester", "status", "created_at"
+COLUMNS = "id", "action", "subject", "revision", "requester", "status", "created_at"
 EXIT_CODES = {"succeeded": 0, "awaiting_confirmation": 0, "awaiting_approval": 0, "running": 3}
 
 

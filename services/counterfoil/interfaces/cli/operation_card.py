@@ -24,7 +24,7 @@ def operation_card(operation: AnyOperation, *, in_full: bool = False) -> Rendera
             parts += ["", _code("\n".join(f"{text};" for text in operation.review.statements), "sql")]
     if step := _next_step(operation):
         parts += ["", styled(step, "bold")]
-    subject = " ".join(filter(None, [operation.action, operation.job or operation.tool]))
+    subject = " ".join(filter(None, [operation.action, operation.subject]))
     title = styled(f"{subject} · {operation.status.replace('_', ' ')}", "bold")
     return Panel(Group(*parts), title=title, title_align="left", border_style=COLOURS.get(operation.status, "red"))
 

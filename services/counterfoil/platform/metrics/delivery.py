@@ -30,7 +30,7 @@ class MetricCommands:
     def submit(self, actor: Actor, request: NewCommand, key: IdempotencyKey | None = None) -> str:
         """A request that cannot be compiled is refused at once, and leaves no command."""
         actor.require("author")
-        self.metrics.compile(actor, request.source, request)
+        self.metrics.compile(actor, str(request.source), request)
         return self.commands.submit(actor, request.model_copy(update={"text": request.wording}), key)
 
 
