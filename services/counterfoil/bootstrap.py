@@ -167,7 +167,7 @@ class Platform:
         )
         self.tools = {tool.name: tool for toolset in toolsets for tool in toolset.tools()}
         arguments = {name: tool.arguments for name, tool in self.tools.items()}
-        snapshots = Snapshots(
+        self.snapshots = snapshots = Snapshots(
             config,
             library,
             {**arguments, "ask_user": Question, FINISH: Claim, SEARCH_TOOLS: SearchTools},

@@ -49,11 +49,15 @@ class AirflowConfig(Section):
     connections: dict[Name, str] = {}
     wait_seconds: float = Field(420, gt=0)
 
+    @property
+    def folder(self) -> Path:
+        return self._folder / Path(self.dags_folder).expanduser()
+
     def connect(self) -> "Scheduler":
         from counterfoil.connectors.schedulers.airflow.scheduler import AirflowSettings, airflow_scheduler
 
-        folder, login = self._folder / Path(self.dags_folder).expanduser(), (self.username, self.password.reveal())
-        return airflow_scheduler(AirflowSettings(self.url, folder, *login, self.connections, self.wait_seconds))
+        login = self.username, self.password.reveal()
+        return airflow_scheduler(AirflowSettings(self.url, self.folder, *login, self.connections, self.wait_seconds))
 
 
 SchedulerConfig = Annotated[AirflowConfig | DolphinConfig | DataArtsConfig, Field(discriminator="kind")]

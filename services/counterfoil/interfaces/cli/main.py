@@ -32,6 +32,7 @@ from counterfoil.interfaces.cli.demo import demo
 from counterfoil.interfaces.cli.mcp import mcp
 from counterfoil.interfaces.cli.output import harmless
 from counterfoil.interfaces.cli.serve import serve, worker
+from counterfoil.interfaces.cli.setup import doctor, init
 from counterfoil.interfaces.cli.usage import usage
 from counterfoil.interfaces.cli.workbench import open_workbench
 
@@ -45,7 +46,7 @@ app = typer.Typer(
 
 for command in commands.ask, querying.query, check, ddl, audit, demo, serve, worker, mcp:
     app.command()(command)
-for command in usage, backup, restore, move:
+for command in init, doctor, usage, backup, restore, move:
     app.command()(command)
 app.command("open")(open_workbench)
 sources.app.command()(drift.impact)
