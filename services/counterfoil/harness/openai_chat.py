@@ -7,9 +7,10 @@ from typing import Any
 
 import httpx2
 import openai
+from pydantic_core import to_json
 
 from counterfoil.harness.providers import Endpoint
-from counterfoil.harness.snapshot import ModelSettings, Snapshot
+from counterfoil.harness.snapshot import ModelSettings, Snapshot, ToolSchema
 from counterfoil.harness.streaming import TIMEOUT, Json, PartialCall, Reply, StreamedChat
 from counterfoil.harness.transcript import Call, Entry, Prompt, Result, Turn
 
@@ -25,10 +26,10 @@ class OpenAIChat(StreamedChat):
         )
 
     async def _send(self, request: Json) -> openai.AsyncStream[object]:
-        # `post` with plain JSON: the typed `create` spends milliseconds on each call converting types.
+        # `post` with bytes: the typed `create` spends milliseconds on each call converting and encoding.
         return await self._client.post(
             "/chat/completions",
-            body=request,
+            content=to_json(request),
             options={"headers": dict(self._endpoint.headers)},
             cast_to=object,
             stream=True,
@@ -42,7 +43,7 @@ class OpenAIChat(StreamedChat):
             "temperature": settings.temperature,
             "max_completion_tokens" if quirks.max_completion_tokens else "max_tokens": settings.max_tokens,
             "messages": [{"role": "system", "content": snapshot.instructions}, *map(self._message, entries)],
-            "tools": [{"type": "function", "function": tool.model_dump(exclude={"origin"})} for tool in snapshot.tools],
+            "tools": list(map(_tool, snapshot.tools)),
             "stream": True,
             "stream_options": {"include_usage": True} if quirks.reports_usage else None,
         }
@@ -70,6 +71,11 @@ class _Client(openai.AsyncOpenAI):
     def default_headers(self) -> dict[str, str | openai.Omit]:
         """Without those from OPENAI_CUSTOM_HEADERS, OPENAI_ORG_ID and the like, which it would send to any address."""
         return {"Accept": "application/json", "Content-Type": "application/json", "User-Agent": self.user_agent}
+
+
+def _tool(tool: ToolSchema) -> Json:
+    function = {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
+    return {"type": "function", "function": function}
 
 
 def _call(call: Call) -> Json:

@@ -13,8 +13,8 @@ from counterfoil.platform.access.tables import access_changes, grants, groups, t
 from counterfoil.platform.store.columns import sha256
 from counterfoil.platform.store.database import Db, Row, Store
 
-_REVISION = sa.select(access_changes.c.id).order_by(access_changes.c.number.desc()).limit(1).scalar_subquery()
-_USERS = sa.select(users.c.name, users.c.role, _REVISION.label("revision")).where(users.c.enabled)
+ACCESS_REVISION = sa.select(access_changes.c.id).order_by(access_changes.c.number.desc()).limit(1).scalar_subquery()
+_USERS = sa.select(users.c.name, users.c.role, ACCESS_REVISION.label("revision")).where(users.c.enabled)
 _BY_NAME = _USERS.where(users.c.name == sa.bindparam("name"))
 _BY_TOKEN = (
     _USERS.add_columns(tokens.c.role.label("ceiling"), tokens.c.agent)

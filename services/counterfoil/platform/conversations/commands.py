@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import sqlalchemy as sa
 
@@ -79,10 +80,20 @@ class Commands:
 
     def submit(self, actor: Actor, request: NewCommand, key: IdempotencyKey | None = None) -> str:
         """The command, its snapshot and its queue entry are stored in one transaction. Returns its id."""
+        create = self._creation(actor, request)
+        with self._store.write() as db:
+            return once(db, key, partial(create, db))
+
+    async def accept(self, actor: Actor, request: NewCommand, key: IdempotencyKey | None = None) -> str:
+        """`submit`, for the event loop."""
+        create = await self._store.in_turn(self._creation, actor, request)
+        return await self._store.commit(lambda db: once(db, key, partial(create, db)))
+
+    def _creation(self, actor: Actor, request: NewCommand) -> Callable[[Db], str]:
         actor.require("author")
         frozen = self._freeze(actor, request)
 
-        def create() -> str:
+        def create(db: Db) -> str:
             if request.source:
                 visible_source(db, actor, request.source)
             if request.revise:
@@ -96,8 +107,7 @@ class Commands:
             self._queue_attempt(db, actor.name, command_id, attempt_id, conversation, snapshot)
             return command_id
 
-        with self._store.write() as db:
-            return once(db, key, create)
+        return create
 
     def answer(self, actor: Actor, command_id: str, answer: NewAnswer) -> None:
         """The same attempt continues, under the same snapshot."""

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.access.authenticator import is_revoked
 from counterfoil.platform.conversations.journal import status_topic
+from counterfoil.platform.conversations.lookout import Lookout
 from counterfoil.platform.conversations.models import ACTIVE, ENDED, Command, Event, StreamedText
 from counterfoil.platform.conversations.reading import command_view, own_command, status_of
 from counterfoil.platform.conversations.tables import events
@@ -15,6 +16,8 @@ from counterfoil.platform.store.database import Store
 from counterfoil.platform.store.signals import Signals
 
 BATCH = 500
+POLL_SECONDS = 60
+"""Only a safeguard: signals tell of this process's changes, and the lookout of other processes'."""
 _AFTER = (
     events.select()
     .where(events.c.command == sa.bindparam("command"), events.c.id > sa.bindparam("after"))
@@ -27,6 +30,7 @@ class Following:
     def __init__(self, store: Store, signals: Signals) -> None:
         self._store = store
         self._signals = signals
+        self._lookout = Lookout(store, signals)
 
     async def settled(self, actor: Actor, command_id: str, seconds: float) -> Command:
         """The command as soon as it is neither queued nor running, or when the time is up."""
@@ -36,11 +40,12 @@ class Following:
                 command = own_command(db, actor, command_id)
                 return command_view(db, command) if impatient or status_of(db, command) not in ACTIVE else None
 
-        return await self._signals.until(status_topic(command_id), read, seconds)
+        with self._lookout.watching(command_id):
+            return await self._signals.until(status_topic(command_id), read, seconds, POLL_SECONDS)
 
     async def events(self, actor: Actor, command_id: str, after: int) -> AsyncIterator[Event | StreamedText]:
         """Each event once, in order, until the command has ended."""
-        with self._signals.listen(command_id) as listener:
+        with self._signals.listen(command_id) as listener, self._lookout.watching(command_id):
             changed = True
             while True:
                 if changed:
@@ -52,7 +57,7 @@ class Following:
                         continue
                     if ended:
                         return
-                text, changed = await listener.wait()
+                text, changed = await listener.wait(POLL_SECONDS)
                 # Text that raced with a commit is dropped: it might belong before or after the new events.
                 if text and not changed:
                     yield StreamedText(text=text)

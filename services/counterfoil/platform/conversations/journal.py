@@ -1,6 +1,6 @@
 """A command's journal: numbered events that serve replay, recovery and audit."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import sqlalchemy as sa
@@ -17,10 +17,10 @@ _THIS_ATTEMPT = attempts.update().where(attempts.c.id == sa.bindparam("attempt_i
 _NUMBER = (
     commands.update()
     .where(_THIS_COMMAND)
-    .values(last_event=commands.c.last_event + sa.bindparam("count"))
-    .returning(commands.c.last_event)
+    .values(last_event=commands.c.last_event + sa.bindparam("count"), epoch=commands.c.epoch + sa.bindparam("epochs"))
+    .returning(commands.c.last_event, commands.c.epoch)
 )
-_NEXT_EPOCH = commands.update().where(_THIS_COMMAND).values(epoch=commands.c.epoch + 1).returning(commands.c.epoch)
+_INSERT = events.insert()
 _SPEND = _THIS_ATTEMPT.values({name: attempts.c[name] + sa.bindparam(f"more_{name}") for name in USAGE})
 _HAPPENINGS = (
     sa.select(events.c.data, events.c.step)
@@ -41,14 +41,7 @@ class JournalWriter:
     step: str = ""
 
     def append(self, *happenings: Happening) -> None:
-        last = self.db.execute(_NUMBER, {"command_id": self.command, "count": len(happenings)}).scalar_one()
-        place = {"command": self.command, "attempt": self.attempt, "step": self.step}
-        rows = [
-            place | {"id": number, "type": data.type, "data": data}
-            for number, data in enumerate(happenings, last - len(happenings) + 1)
-        ]
-        self.db.execute(events.insert(), rows)
-        self.signals.changed(self.db, self.command)
+        self._append(happenings, epochs=0)
 
     def spend(self, user: str, usage: Usage, model: str = "") -> None:
         """Charge the attempt and its user. With no model, none gave a whole reply."""
@@ -57,17 +50,15 @@ class JournalWriter:
         )
         charge(self.db, user, model, usage)
 
-    def move_to(self, status: Status, *happenings: Happening) -> int:
+    def move_to(self, status: Status, *happenings: Happening, **columns: object) -> int:
         """Change the attempt's status. Returns the new epoch: whichever worker held the old one is fenced out."""
-        self.update(status=status, step=self.step)
-        self.append(*happenings)
+        self.update(status=status, step=self.step, **columns)
         if status not in ACTIVE:
             self.signals.changed(self.db, status_topic(self.command))
-        return int(self.db.execute(_NEXT_EPOCH, {"command_id": self.command}).scalar_one())
+        return self._append(happenings, epochs=1)
 
-    def end(self, ended: Ended) -> None:
-        self.update(outcome=ended.outcome, reason=ended.reason)
-        self.move_to(ended.status, ended)
+    def end(self, ended: Ended, **columns: object) -> None:
+        self.move_to(ended.status, ended, outcome=ended.outcome, reason=ended.reason, **columns)
 
     def warn(self, warnings: Collection[str]) -> None:
         if warnings:
@@ -76,6 +67,18 @@ class JournalWriter:
 
     def update(self, **columns: object) -> None:
         self.db.execute(_THIS_ATTEMPT, {"attempt_id": self.attempt, **columns})
+
+    def _append(self, happenings: Sequence[Happening], epochs: int) -> int:
+        raised = {"command_id": self.command, "count": len(happenings), "epochs": epochs}
+        last, epoch = self.db.execute(_NUMBER, raised).one()
+        place = {"command": self.command, "attempt": self.attempt, "step": self.step}
+        rows = [
+            place | {"id": number, "type": data.type, "data": data}
+            for number, data in enumerate(happenings, last - len(happenings) + 1)
+        ]
+        self.db.execute(_INSERT, rows)
+        self.signals.changed(self.db, self.command)
+        return int(epoch)
 
 
 def status_topic(command_id: str) -> str:

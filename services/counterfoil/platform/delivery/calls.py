@@ -1,8 +1,8 @@
 """The loop's tools and gate for one attempt. Each call's effect, receipt and result commit together, once."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import structlog
@@ -21,7 +21,7 @@ from counterfoil.platform.delivery.facts import facts_without_artifacts, gather_
 from counterfoil.platform.delivery.gate import Claim, Ruling, rule
 from counterfoil.platform.delivery.lease import Lease
 from counterfoil.platform.delivery.rehearsal import work_of
-from counterfoil.platform.delivery.tools.tool import Arguments, Caller, Tool
+from counterfoil.platform.delivery.tools.tool import Arguments, Caller, Effect, Reply, Tool
 from counterfoil.platform.memory.settled import settled_answer
 from counterfoil.platform.models import Text
 from counterfoil.platform.reports.sharing import release
@@ -52,23 +52,33 @@ class JournalledTool:
         return self.tool.arguments
 
     async def run(self, call: Call, arguments: Arguments) -> Result:
-        result = await asyncio.to_thread(self._run, call, arguments)
+        def write(journal: JournalWriter) -> Result:
+            reply = effect(journal.db)
+            result = Result(call.id, call.name, reply.text, reply.failed)
+            journal.append(*reply.happenings, result)
+            return result
+
+        effect = await self.lease.store.in_turn(self._prepare, call, arguments)
+        try:
+            result = await self.lease.commit(write)
+        except CounterfoilError as error:
+            result = Result(call.id, call.name, _failure(call, error), failed=True)
+            await self.lease.record(result)
         log.info("tool_called", tool=call.name, failed=result.failed)
         return result
 
-    def _run(self, call: Call, arguments: Arguments) -> Result:
+    def _prepare(self, call: Call, arguments: Arguments) -> Effect:
         with self.lease.store.read() as db:
             today = caller(db, self.lease, self.contract, self.agent.skills)
         try:
-            effect = self.tool.prepare(today, arguments)
-            with self.lease.transaction() as journal:
-                reply = effect(journal.db)
-                result = Result(call.id, call.name, reply.text, reply.failed)
-                journal.append(*reply.happenings, result)
+            return self.tool.prepare(today, arguments)
         except CounterfoilError as error:
-            result = Result(call.id, call.name, f"{call.name} failed: {error.message}", failed=True)
-            self.lease.append(result)
-        return result
+            reply = Reply(_failure(call, error), failed=True)
+            return lambda _: reply
+
+
+def _failure(call: Call, error: CounterfoilError) -> str:
+    return f"{call.name} failed: {error.message}"
 
 
 class Question(Arguments):
@@ -86,17 +96,16 @@ class AskUser:
     arguments = Question
 
     async def run(self, call: Call, arguments: Question) -> Result | Parked:
-        return await asyncio.to_thread(self._ask, call, arguments)
+        return await self.lease.commit(partial(self._ask, call, arguments))
 
-    def _ask(self, call: Call, arguments: Question) -> Result | Parked:
+    def _ask(self, call: Call, arguments: Question, journal: JournalWriter) -> Result | Parked:
         lease, question = self.lease, arguments.question
-        with lease.transaction() as journal:
-            asker = (lease.actor(journal.db), lease.source, journal.attempt) if lease.source else None
-            if asker and (answer := settled_answer(journal.db, *asker, question, insist=arguments.insist)):
-                result = Result(call.id, call.name, answer, from_person=True)
-                journal.append(result)
-                return result
-            journal.move_to("waiting", Asked(call=call.id, question=question, options=arguments.options or []))
+        asker = (lease.actor(journal.db), lease.source, journal.attempt) if lease.source else None
+        if asker and (answer := settled_answer(journal.db, *asker, question, insist=arguments.insist)):
+            result = Result(call.id, call.name, answer, from_person=True)
+            journal.append(result)
+            return result
+        journal.move_to("waiting", Asked(call=call.id, question=question, options=arguments.options or []))
         return Parked()
 
 
@@ -110,12 +119,12 @@ class ReceiptGate:
     async def judge(
         self, call: Call | None, arguments: Claim | None, said: Sequence[Turn]
     ) -> Accepted | Result | Prompt:
-        return await asyncio.to_thread(self.decide, call, arguments or Claim(summary=said[-1].text), said)
+        return await self.lease.commit(partial(self.decide, call, arguments or Claim(summary=said[-1].text), said))
 
     async def rehearse(
         self, call: Call | None, arguments: Claim | None, said: Sequence[Turn]
     ) -> Work | Result | Prompt:
-        return await asyncio.to_thread(self._rehearse, call, arguments or Claim(summary=said[-1].text), said)
+        return await self.lease.commit(partial(self._rehearse, call, arguments or Claim(summary=said[-1].text), said))
 
     def ruling(self, db: Db, claim: Claim, said: Sequence[Turn]) -> Ruling:
         if self.contract.deliverable == "nothing":
@@ -126,30 +135,32 @@ class ReceiptGate:
             facts = with_figures(db, caller(db, self.lease, self.contract), facts)
         return rule(claim, facts, self.contract)
 
-    def decide(self, call: Call | None, claim: Claim, said: Sequence[Turn]) -> Accepted | Result | Prompt:
-        with self.lease.transaction() as journal:
-            ruling = self.ruling(journal.db, claim, said)
-            if ruling.gaps:
-                return _refuse(journal, call, ruling)
-            codes = {risk.code for revision in ruling.delivered for risk in revision.report.risks}
-            journal.update(
-                summary=ruling.summary,
-                delivered=[revision.report_id for revision in ruling.delivered],
-                acknowledged=[item for item in claim.acknowledge or () if item.code in codes],
-            )
-            if "result" in self.lease.assignment.checkpoints:
-                for revision in ruling.delivered:
-                    release(journal.db, revision.artifact)
-            journal.warn(ruling.warnings)
-            journal.end(Ended(status="succeeded", outcome=ruling.outcome))
+    def decide(
+        self, call: Call | None, claim: Claim, said: Sequence[Turn], journal: JournalWriter
+    ) -> Accepted | Result | Prompt:
+        ruling = self.ruling(journal.db, claim, said)
+        if ruling.gaps:
+            return _refuse(journal, call, ruling)
+        if "result" in self.lease.assignment.checkpoints:
+            for revision in ruling.delivered:
+                release(journal.db, revision.artifact)
+        codes = {risk.code for revision in ruling.delivered for risk in revision.report.risks}
+        journal.warn(ruling.warnings)
+        journal.end(
+            Ended(status="succeeded", outcome=ruling.outcome),
+            summary=ruling.summary,
+            delivered=[revision.report_id for revision in ruling.delivered],
+            acknowledged=[item for item in claim.acknowledge or () if item.code in codes],
+        )
         return Accepted()
 
-    def _rehearse(self, call: Call | None, claim: Claim, said: Sequence[Turn]) -> Work | Result | Prompt:
-        with self.lease.transaction() as journal:
-            ruling = self.ruling(journal.db, claim, said)
-            if ruling.gaps:
-                return _refuse(journal, call, ruling)
-            return work_of(journal.db, self.lease.actor(journal.db), ruling.summary, ruling.delivered)
+    def _rehearse(
+        self, call: Call | None, claim: Claim, said: Sequence[Turn], journal: JournalWriter
+    ) -> Work | Result | Prompt:
+        ruling = self.ruling(journal.db, claim, said)
+        if ruling.gaps:
+            return _refuse(journal, call, ruling)
+        return work_of(journal.db, self.lease.actor(journal.db), ruling.summary, ruling.delivered)
 
 
 def _refuse(journal: JournalWriter, call: Call | None, ruling: Ruling) -> Result | Prompt:

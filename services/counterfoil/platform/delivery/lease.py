@@ -1,9 +1,9 @@
 """A worker's hold on an attempt. It commits only while it still has it."""
 
-import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import sqlalchemy as sa
 
@@ -20,6 +20,8 @@ from counterfoil.platform.conversations.user_limits import UserLimits
 from counterfoil.platform.delivery.tools.tool import Assignment
 from counterfoil.platform.store.database import Db, Store
 from counterfoil.platform.store.signals import Signals
+
+T = TypeVar("T")
 
 _EPOCH = sa.select(commands.c.epoch).where(commands.c.id == sa.bindparam("id")).with_for_update(key_share=True)
 
@@ -59,10 +61,11 @@ class Lease:
     @contextmanager
     def transaction(self) -> Iterator[JournalWriter]:
         with self.store.write() as db:
-            if db.scalar(_EPOCH, {"id": self.assignment.command}) != self.epoch:
-                raise LeaseLost
-            work = self.assignment
-            yield JournalWriter(db, self.signals, work.command, work.attempt, work.step)
+            yield self._journal(db)
+
+    async def commit(self, write: Callable[[JournalWriter], T]) -> T:
+        """`transaction`, for the event loop."""
+        return await self.store.commit(lambda db: write(self._journal(db)))
 
     def at(self, step: str) -> "Lease":
         """The same hold, for one step of a team."""
@@ -72,19 +75,24 @@ class Lease:
         """The requester's permissions now, held by an agent: a model can neither approve, confirm nor accept."""
         return self.authenticator.actor(db, self.user, self.role, agent=True)
 
-    def append(self, entry: Entry) -> None:
-        with self.transaction() as journal:
-            journal.append(entry)
-            if isinstance(entry, Turn):
-                journal.spend(self.user, entry.usage, entry.model)
-                self.allowance.read(journal.db)
-
     def admit_call(self) -> None:
         if self.allowance.refusal:
             raise Exhausted(self.allowance.refusal.message, self.allowance.refusal.code)
 
     async def record(self, entry: Entry) -> None:
-        await asyncio.to_thread(self.append, entry)
+        def write(journal: JournalWriter) -> None:
+            journal.append(entry)
+            if isinstance(entry, Turn):
+                journal.spend(self.user, entry.usage, entry.model)
+                self.allowance.read(journal.db)
+
+        await self.commit(write)
 
     def stream(self, text: str) -> None:
         self.signals.send(self.assignment.command, text)
+
+    def _journal(self, db: Db) -> JournalWriter:
+        work = self.assignment
+        if db.scalar(_EPOCH, {"id": work.command}) != self.epoch:
+            raise LeaseLost
+        return JournalWriter(db, self.signals, work.command, work.attempt, work.step)

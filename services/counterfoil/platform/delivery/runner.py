@@ -9,22 +9,20 @@ import structlog
 
 from counterfoil.errors import CounterfoilError
 from counterfoil.harness.budget import Exhausted
-from counterfoil.harness.context import Opening
 from counterfoil.harness.protocols import Accepted, ModelFailed
 from counterfoil.platform.access.authenticator import Authenticator
-from counterfoil.platform.conversations.journal import JournalWriter, by_step, happenings
-from counterfoil.platform.conversations.models import ACTIVE, Ended, Happening, Prefetched, Refused, Started
+from counterfoil.platform.conversations.journal import JournalWriter, happenings
+from counterfoil.platform.conversations.models import ACTIVE, Ended, Refused, Started
 from counterfoil.platform.conversations.reading import locked_command, status_of
 from counterfoil.platform.conversations.spending import has_free_place
 from counterfoil.platform.conversations.tables import attempts, commands
 from counterfoil.platform.conversations.user_limits import UserLimits
-from counterfoil.platform.delivery.calls import ReceiptGate, caller
+from counterfoil.platform.delivery.calls import ReceiptGate
 from counterfoil.platform.delivery.gate import Claim
-from counterfoil.platform.delivery.history import earlier_attempts, earlier_commands
-from counterfoil.platform.delivery.host import REPLAYED, AttemptHost, Equipment
+from counterfoil.platform.delivery.host import AttemptHost, Equipment
 from counterfoil.platform.delivery.lease import Allowance, Lease, LeaseLost
-from counterfoil.platform.delivery.prefetch import Prefetch
-from counterfoil.platform.delivery.snapshots import CommandSnapshot, Snapshots
+from counterfoil.platform.delivery.opening import open_attempt
+from counterfoil.platform.delivery.snapshots import Snapshots
 from counterfoil.platform.delivery.tools.tool import Assignment
 from counterfoil.platform.delivery.waiting import NoPlace, WaitingLines
 from counterfoil.platform.metrics.delivery import deliver_metrics
@@ -61,12 +59,11 @@ class Runner:
 
     async def run(self, attempt_id: str) -> None:
         """The first start, the start after an answer and recovery after a crash all take this one path."""
+        take = partial(self._take, attempt_id)
         try:
-            lease = await asyncio.to_thread(self._take, attempt_id, first_in_line=False)
+            lease = await self._store.commit(partial(take, first_in_line=False))
         except NoPlace as full:
-            lease = await self._lines.wait(
-                full.user, partial(asyncio.to_thread, self._take, attempt_id, first_in_line=True)
-            )
+            lease = await self._lines.wait(full.user, partial(self._store.commit, partial(take, first_in_line=True)))
         if lease is None:
             return
         with structlog.contextvars.bound_contextvars(command=lease.assignment.command, attempt=attempt_id):
@@ -90,18 +87,17 @@ class Runner:
                 if (lease.assignment.command, lease.epoch) not in current:
                     task.get_loop().call_soon_threadsafe(task.cancel)
 
-    def _take(self, attempt_id: str, *, first_in_line: bool) -> Lease | None:
-        with self._store.write() as db:
-            attempt = db.execute(_ATTEMPT, {"id": attempt_id}).one()
-            command = locked_command(db, attempt.command)
-            if command.attempt != attempt_id or (status := status_of(db, command)) not in ACTIVE:
-                return None
-            # One that is being recovered kept its place.
-            if status == "queued" and not self._may_start(db, command.user, first_in_line):
-                raise NoPlace(command.user)
-            allowance = Allowance(command.user, self._limits)
-            allowance.read(db)
-            epoch = JournalWriter(db, self._signals, command.id, attempt_id).move_to("running", Started())
+    def _take(self, attempt_id: str, db: Db, *, first_in_line: bool) -> Lease | None:
+        attempt = db.execute(_ATTEMPT, {"id": attempt_id}).one()
+        command = locked_command(db, attempt.command)
+        if command.attempt != attempt_id or (status := status_of(db, command)) not in ACTIVE:
+            return None
+        # One that is being recovered kept its place.
+        if status == "queued" and not self._may_start(db, command.user, first_in_line):
+            raise NoPlace(command.user)
+        allowance = Allowance(command.user, self._limits)
+        allowance.read(db)
+        epoch = JournalWriter(db, self._signals, command.id, attempt_id).move_to("running", Started())
         asked = command.text, command.revise, command.checkpoints, command.metric_command
         assignment = Assignment(command.conversation, command.id, attempt_id, *asked)
         terms = command.user, command.role, command.source, attempt.snapshot
@@ -134,10 +130,10 @@ class Runner:
         if request := lease.assignment.metric_command:
             await asyncio.to_thread(deliver_metrics, lease, request, self._snapshots, self._equipment)
             return "succeeded"
-        snapshot, opening, recorded = await asyncio.to_thread(self._open, lease)
-        host = AttemptHost(lease, snapshot.contract, self._equipment, recorded)
+        start = await open_attempt(lease, self._snapshots, self._equipment.catalogs)
+        host = AttemptHost(lease, start.snapshot.contract, self._equipment, start.recorded)
         try:
-            stop = await host.run(snapshot.crew, opening)
+            stop = await host.run(start.snapshot.crew, start.opening)
         except Exhausted as exhausted:
             gaps = await asyncio.to_thread(self._open_gaps, lease, host.gate(lease))
             raise Exhausted(
@@ -145,33 +141,6 @@ class Runner:
             ) from None
         log.info("attempt_stopped", by=type(stop).__name__.lower())
         return "succeeded" if isinstance(stop, Accepted) else "parked"
-
-    def _open(self, lease: Lease) -> tuple[CommandSnapshot, Opening, list[tuple[Happening, str]]]:
-        assignment = lease.assignment
-        with self._store.read() as db:
-            snapshot = self._snapshots.thaw(db, lease.snapshot)
-            past = earlier_commands(db, assignment)
-            recorded = by_step(db, assignment.command, assignment.attempt, ["prefetched", *REPLAYED])
-        prefetched = next((data for data, _ in recorded if isinstance(data, Prefetched)), None)
-        evidence = prefetched or self._prefetch(lease, snapshot)
-        return snapshot, Opening(past, evidence.text, evidence.notes, assignment.request), recorded
-
-    def _prefetch(self, lease: Lease, snapshot: CommandSnapshot) -> Prefetched:
-        if snapshot.contract.deliverable == "nothing":
-            with lease.transaction() as journal:
-                notes = "\n\n".join(earlier_attempts(journal.db, lease.assignment))
-                journal.append(prefetched := Prefetched(read=[], problems=[], text="", notes=notes))
-            return prefetched
-        with self._store.read() as db:
-            today = caller(db, lease, snapshot.contract)
-            tables = self._equipment.catalogs.granted(db, today.actor, today.source)
-            prefetch = Prefetch(today, lease.assignment, tables, snapshot.contract.prefetch_tokens)
-            prefetch.read(db)
-        with lease.transaction() as journal:
-            prefetched = prefetch.commit(journal.db)
-            journal.append(prefetched)
-            journal.warn(prefetched.problems)
-        return prefetched
 
     def _open_gaps(self, lease: Lease, gate: ReceiptGate) -> list[str]:
         """Those of the last claim if the model did nothing after it, or else those of claiming all that was saved."""

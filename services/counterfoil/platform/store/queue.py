@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from counterfoil.platform.store.columns import new_id
-from counterfoil.platform.store.database import Db, Store, after_commit
+from counterfoil.platform.store.database import Db, Store, announce
 
 if TYPE_CHECKING:
     from dbos import DBOSClient
@@ -54,7 +54,7 @@ class Queues:
         if delay_seconds:
             options["delay_seconds"] = delay_seconds
         self.client.enqueue_in_transaction(db, options, subject)
-        after_commit(db, lambda: self.wake(queue))
+        announce(db, lambda: self.wake(queue))
 
     def schedule(self, queue: str, subject: str, cron: str, timezone: str) -> None:
         """Queue the subject, in a partition of its own, at each tick. Call this outside any transaction."""

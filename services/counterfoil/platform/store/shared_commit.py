@@ -1,13 +1,24 @@
 """Concurrent SQLite transactions share one commit, and so one wait for the disk."""
 
+import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
+from typing import TypeVar
 
 import sqlalchemy as sa
 
 MOST_IN_ONE_COMMIT = 32
+T = TypeVar("T")
+
+
+def control(db: sa.Connection, statement: str) -> None:
+    """Straight to the driver: SQLAlchemy would spend ten times as long on such a statement as SQLite does."""
+    try:
+        db.connection.cursor().execute(statement)
+    except sqlite3.Error as error:
+        raise sa.exc.OperationalError(statement, None, error) from error
 
 
 class SharedCommit:
@@ -22,24 +33,50 @@ class SharedCommit:
 
     @contextmanager
     def transaction(self) -> Iterator[sa.Connection]:
+        with self._in_turn():
+            committed = self._committed
+            with self._savepoint():
+                yield self._db
+        committed.result()
+
+    def each(self, works: Sequence[Callable[[sa.Connection], T]]) -> list[Future[T]]:
+        """A transaction for each, in one turn. Every outcome is settled by the time that this returns."""
+        outcomes: list[Future[T]] = [Future() for _ in works]
+        written: list[tuple[Future[T], T, Future[None]]] = []
+        with self._in_turn():
+            for work, outcome in zip(works, outcomes, strict=True):
+                committed = self._committed
+                try:
+                    with self._savepoint():
+                        value = work(self._db)
+                except Exception as error:
+                    outcome.set_exception(error)
+                else:
+                    written.append((outcome, value, committed))
+        for outcome, value, committed in written:
+            if failure := committed.exception():
+                outcome.set_exception(failure)
+            else:
+                outcome.set_result(value)
+        return outcomes
+
+    def close(self) -> None:
+        with self._turn:
+            self._db.close()
+
+    @contextmanager
+    def _in_turn(self) -> Iterator[None]:
         writer = threading.get_ident()
         if writer in self._in_line:
             raise RuntimeError("write transactions cannot be nested")
         self._in_line.add(writer)
         with self._turn:
-            committed = self._committed
             try:
-                with self._savepoint():
-                    yield self._db
+                yield
             finally:
                 self._in_line.remove(writer)
                 if self._members and (not self._in_line or self._members >= MOST_IN_ONE_COMMIT):
                     self._commit()
-        committed.result()
-
-    def close(self) -> None:
-        with self._turn:
-            self._db.close()
 
     @contextmanager
     def _savepoint(self) -> Iterator[None]:
@@ -47,9 +84,9 @@ class SharedCommit:
             self._db.exec_driver_sql("BEGIN IMMEDIATE")
         self._members += 1
         try:
-            self._db.exec_driver_sql("SAVEPOINT member")
+            control(self._db, "SAVEPOINT member")
             yield
-            self._db.exec_driver_sql("RELEASE member")
+            control(self._db, "RELEASE member")
         except BaseException as error:
             try:
                 self._db.exec_driver_sql("ROLLBACK TO member")

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-from counterfoil.platform.store.database import Db, after_commit
+from counterfoil.platform.store.database import Db, announce
 
 POLL_SECONDS = 0.5
 T = TypeVar("T")
@@ -47,11 +47,15 @@ class Signals:
         self._is_ending = False
 
     def end_waits(self) -> None:
-        """The process is stopping, so `until` gives what it has at its next poll."""
+        """The process is stopping, so `until` gives what it has."""
         self._is_ending = True
+        with self._lock:
+            topics = list(self._listeners)
+        for topic in topics:
+            self.send(topic, None)
 
     def changed(self, db: Db, topic: str) -> None:
-        after_commit(db, lambda: self.send(topic, None))
+        announce(db, lambda: self.send(topic, None))
 
     def send(self, topic: str, text: str | None) -> None:
         for listener in self._listeners.get(topic, ()):
@@ -70,11 +74,13 @@ class Signals:
                 if not self._listeners[topic]:
                     del self._listeners[topic]
 
-    async def until(self, topic: str, read: Callable[[bool], T | None], seconds: float) -> T:
+    async def until(
+        self, topic: str, read: Callable[[bool], T | None], seconds: float, poll: float = POLL_SECONDS
+    ) -> T:
         """Call `read` in a thread at each change until it gives a value. It is told when the time is up and it must."""
         loop = asyncio.get_running_loop()
         deadline = loop.time() + seconds
         with self.listen(topic) as listener:
             while (value := await asyncio.to_thread(read, self._is_ending or loop.time() >= deadline)) is None:
-                await listener.wait(min(deadline - loop.time(), POLL_SECONDS))
+                await listener.wait(min(deadline - loop.time(), poll))
         return value

@@ -1,0 +1,68 @@
+"""What an attempt starts from, or goes on from: its snapshot, its conversation, its journal and its evidence."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from counterfoil.harness.context import Opening
+from counterfoil.harness.recap import Past
+from counterfoil.platform.catalog.trusted import Catalogs
+from counterfoil.platform.conversations.journal import JournalWriter, by_step
+from counterfoil.platform.conversations.models import Happening, Prefetched
+from counterfoil.platform.delivery.calls import caller
+from counterfoil.platform.delivery.contracts import Contract
+from counterfoil.platform.delivery.history import earlier_attempts, earlier_commands
+from counterfoil.platform.delivery.host import REPLAYED
+from counterfoil.platform.delivery.lease import Lease
+from counterfoil.platform.delivery.prefetch import Prefetch
+from counterfoil.platform.delivery.snapshots import CommandSnapshot, Snapshots
+from counterfoil.platform.store.database import Db
+
+Recorded = list[tuple[Happening, str]]
+Unrecorded = Callable[[Db], Prefetched]
+"""Evidence that has been read, and has no receipts yet."""
+
+
+@dataclass(frozen=True)
+class Start:
+    snapshot: CommandSnapshot
+    opening: Opening
+    recorded: Recorded
+
+
+async def open_attempt(lease: Lease, snapshots: Snapshots, catalogs: Catalogs) -> Start:
+    snapshot, past, recorded, evidence = await lease.store.in_turn(_read, lease, snapshots, catalogs)
+    if not isinstance(evidence, Prefetched):
+        evidence = await lease.commit(partial(_record, evidence))
+    return Start(snapshot, Opening(past, evidence.text, evidence.notes, lease.assignment.request), recorded)
+
+
+def _read(
+    lease: Lease, snapshots: Snapshots, catalogs: Catalogs
+) -> tuple[CommandSnapshot, list[Past], Recorded, Prefetched | Unrecorded]:
+    assignment = lease.assignment
+    with lease.store.read() as db:
+        snapshot = snapshots.thaw(db, lease.snapshot)
+        past = earlier_commands(db, assignment)
+        recorded = by_step(db, assignment.command, assignment.attempt, ["prefetched", *REPLAYED])
+        prefetched = next((data for data, _ in recorded if isinstance(data, Prefetched)), None)
+        return snapshot, past, recorded, prefetched or _prefetch(db, lease, snapshot.contract, catalogs)
+
+
+def _prefetch(db: Db, lease: Lease, contract: Contract, catalogs: Catalogs) -> Unrecorded:
+    if contract.deliverable == "nothing":
+        notes = "\n\n".join(earlier_attempts(db, lease.assignment))
+        return lambda _: Prefetched(read=[], problems=[], text="", notes=notes)
+    today = caller(db, lease, contract)
+    prefetch = Prefetch(
+        today, lease.assignment, catalogs.granted(db, today.actor, today.source), contract.prefetch_tokens
+    )
+    prefetch.read(db)
+    return prefetch.commit
+
+
+def _record(evidence: Unrecorded, journal: JournalWriter) -> Prefetched:
+    prefetched = evidence(journal.db)
+    journal.append(prefetched)
+    journal.warn(prefetched.problems)
+    return prefetched
