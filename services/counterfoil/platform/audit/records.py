@@ -65,7 +65,7 @@ class Records:
 
 def _require_grants(actor: Actor, source: str, tables: tuple[str, ...]) -> None:
     """An author goes on seeing their own work without a grant, but a record holds the tables' definitions too."""
-    if not actor.sees_all(source, tables):
+    if not actor.sees_whole(source, tables):
         raise Forbidden(
             "read_grant_required", f"a counterfoil needs a grant on all of {', '.join(tables)}; ask an admin"
         )
@@ -94,7 +94,7 @@ class _Gathered:
         self._add(receipts, subject=run.id, kind="run")
 
     def add_operation(self, operation: Row) -> bool:
-        if not self._actor.sees_all(operation.source, operation.tables):
+        if not self._actor.sees_whole(operation.source, operation.tables):
             return False
         self.found[operations][operation.id,] = operation
         self._add(approvals, operation=operation.id)

@@ -48,7 +48,7 @@ class Jobs:
 def _runs(db: Db, actor: Actor, job: Row, paging: Paging) -> Page[Run]:
     """An earlier revision may have used other tables, and its errors may quote their rows."""
 
-    is_granted = actor.sees_all(job.source, (*job.reads, *job.writes))
+    is_granted = actor.sees_whole(job.source, (*job.reads, *job.writes))
 
     def view(run: Row) -> Run | None:
         # A backfill's operation also has the tables of its other jobs.

@@ -42,7 +42,7 @@ def approver_still_may(db: Db, authenticator: Authenticator, operation: Row) -> 
 
 
 def sees_operation(actor: Actor, operation: Row) -> bool:
-    return actor.name == operation.requester or actor.sees_all(scope_of(operation), operation.tables)
+    return actor.name == operation.requester or actor.sees_whole(scope_of(operation), operation.tables)
 
 
 def scope_of(operation: Row) -> str:
@@ -50,7 +50,7 @@ def scope_of(operation: Row) -> str:
 
 
 def sees_job(actor: Actor, job: Row) -> bool:
-    return actor.name == job.author or actor.sees_all(job.source, (*job.reads, *job.writes))
+    return actor.name == job.author or actor.sees_whole(job.source, (*job.reads, *job.writes))
 
 
 def other_approvers(
@@ -59,5 +59,5 @@ def other_approvers(
     return sorted(
         person.name
         for person in authenticator.people(db)
-        if person.name != requester and person.holds("approver") and person.sees_all(source, tables)
+        if person.name != requester and person.holds("approver") and person.sees_whole(source, tables)
     )
