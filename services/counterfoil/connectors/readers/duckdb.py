@@ -1,7 +1,9 @@
 """DuckDB. It runs in the child process, which opens the file only for as long as one query takes."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from datetime import date, datetime
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -18,7 +20,13 @@ from counterfoil.connectors.warehouse.duckdb import LOCKED_DOWN, open_file
 _OPENING = LOCKED_DOWN | {"enable_external_access": True, "memory_limit": "2GB", "temp_directory": ""}
 _LOCK = "SET enable_external_access = false; SET enable_progress_bar = false; SET lock_configuration = true"
 _MACROS = "SELECT DISTINCT lower(function_name) FROM duckdb_functions() WHERE NOT internal"
-_ROUNDED_BY_PYTHON = {"TIMESTAMP_NS", "TIME_NS", "INTERVAL"}
+_FROM_TEXT: dict[str, Callable[[str], object]] = {
+    "DATE": date.fromisoformat,
+    "TIMESTAMP": datetime.fromisoformat,
+    "TIMESTAMP WITH TIME ZONE": datetime.fromisoformat,
+    **dict.fromkeys(("TIMESTAMP_NS", "TIME_NS", "INTERVAL"), str),
+}
+"""The driver would round nanoseconds, make a month 30 days and infinity a date. What Python lacks stays text."""
 
 _macros: dict[Path, tuple[object, frozenset[str]]] = {}
 
@@ -74,11 +82,16 @@ def _macros_of(path: Path | None, database: duckdb.DuckDBPyConnection) -> frozen
     return _macros[path][1]
 
 
-def _rows(database: duckdb.DuckDBPyConnection, sql: str, types: Sequence[str]) -> Iterator[tuple[Any, ...]]:
-    casts = ["::VARCHAR" if kind in _ROUNDED_BY_PYTHON else "" for kind in types]
-    if any(casts):
-        sql = f"SELECT {', '.join(f'#{number}{cast}' for number, cast in enumerate(casts, 1))} FROM ({sql})"
-    return chain.from_iterable(iter(partial(database.execute(sql).fetchmany, 1024), []))
+def _rows(database: duckdb.DuckDBPyConnection, sql: str, types: Sequence[str]) -> Iterator[Sequence[Any]]:
+    inexact = {index: _FROM_TEXT[kind] for index, kind in enumerate(types) if kind in _FROM_TEXT}
+    if inexact:
+        columns = (f"#{index + 1}{'::VARCHAR' if index in inexact else ''}" for index in range(len(types)))
+        sql = f"SELECT {', '.join(columns)} FROM ({sql})"
+    for row in map(list, chain.from_iterable(iter(partial(database.execute(sql).fetchmany, 1024), []))):
+        for index, parse in inexact.items():
+            with suppress(ValueError):
+                row[index] = row[index] and parse(row[index])
+        yield row
 
 
 def _literal(text: str) -> str:

@@ -1,6 +1,6 @@
 """Someone acting, with their permissions as they stood when they were looked up."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from counterfoil.errors import Forbidden
@@ -48,6 +48,12 @@ class Actor:
     def protections(self, source: str) -> Mapping[str, Protection]:
         """Their masks and row filters, by the table names that grants give, in lower case. Admins have none."""
         return {} if self.holds("admin") else self.policy.protections(self.name, source)
+
+    def sees_whole(self, source: str, tables: Collection[str] | None) -> bool:
+        """With no mask or filter on any of them. A run's error or row count tells of every row."""
+        places = (split_name(name, source) for name in tables or ())
+        is_hidden = any(protection_of(table, own) for home, table in places if (own := self.protections(home)))
+        return not is_hidden and self.sees_all(source, tables)
 
     def may_see(self, source: str, reach: Reach) -> bool:
         """Whether they could have read the same data themselves."""

@@ -111,6 +111,8 @@ class _Rewriter:
     def _select(self, table: Table, depth: int) -> str | None:
         """What stands for a table that has anything to hide."""
         if not (hidden := protected_behind(table, self.catalog, self.protections)):
+            if self.protections and table.kind == "view":
+                self._view(table, depth)  # For its calls: someone may have added a function under a built-in's name.
             return None
         source = quote_path((*table.namespace, table.name), self.dialect)
         if table.kind == "view" and hidden != [table.qualified_name]:

@@ -39,6 +39,7 @@ def spelled(sql: str, tokens: Sequence[Token], dialect: Dialect, replaced: Mappi
         gap = _LINE_FEED_OR_BLANK.sub(" ", sql[end : token.start])
         end = token.end + 1
         if not word:
+            parts += [" "] if gap else []
             continue
         if parts and parts[-1][-1] == word[0] == "'":
             gap = " "  # Across a line break, PostgreSQL goes on with the first string's rules of escaping.

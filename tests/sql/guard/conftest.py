@@ -1,0 +1,109 @@
+"""On each engine, two warehouses that differ only in what is hidden from the reader."""
+
+import sqlite3
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cache
+
+import duckdb
+import pytest
+import sqlalchemy
+
+from counterfoil.connectors.catalogs import read_catalog
+from counterfoil.connectors.readers.reading import read_rows
+from counterfoil.connectors.readers.request import Request
+from counterfoil.sql.catalog import Catalog
+from counterfoil.sql.guard.guard import guard
+from counterfoil.sql.protection import Protection
+from tests import servers
+
+KEY = "5ec2e7" * 10
+PROTECTIONS = {"people": Protection({"email": "hash", "salary": "redact"}, ("region = 'north'",))}
+TABLES = "people", "notes", "secrets"
+SCRIPT = """
+CREATE TABLE people (
+  id INTEGER PRIMARY KEY, name VARCHAR(40), region VARCHAR(10), email VARCHAR(40), salary INTEGER,
+  twice INTEGER GENERATED ALWAYS AS (salary * 2) {stored}
+);
+CREATE INDEX by_name ON people (name);
+CREATE TABLE notes (id INTEGER PRIMARY KEY, body VARCHAR(40));
+CREATE TABLE secrets (word VARCHAR(40));
+CREATE VIEW staff (number, label, address, pay) AS SELECT id, name, email, salary FROM people;
+CREATE VIEW payroll AS SELECT SUM(pay) AS total, COUNT(*) AS heads FROM staff;
+CREATE VIEW secret_view AS SELECT word FROM secrets;
+INSERT INTO notes VALUES (1, 'one'), (2, 'two'), (3, 'three');
+INSERT INTO people (id, name, region, email, salary) VALUES
+  (1, '1', 'north', 'hidden-ann', {ann}), (2, '2', 'north', 'hidden-bob', {bob}) {others};
+INSERT INTO secrets VALUES ('{word}')
+"""
+WORLDS = (
+    {"ann": 7001, "bob": 7002, "word": "hidden-word", "others": ", (3, 'hidden-cy', 'south', 'hidden-cy', 7003)"},
+    {"ann": 9, "bob": 8, "word": "one", "others": ""},
+)
+EXTRAS = {
+    "sqlite": [],
+    "duckdb": [
+        "CREATE MACRO peek() AS (SELECT max(word) FROM secrets)",
+        "CREATE MACRO levenshtein(x) AS (SELECT max(salary) FROM people)",
+        "CREATE MACRO flatten() AS TABLE FROM secrets",
+        "CREATE VIEW peeking AS SELECT levenshtein(1) AS pay",
+        "CREATE SEQUENCE counter",
+    ],
+    "postgres": [
+        "CREATE FUNCTION peek() RETURNS text IMMUTABLE LANGUAGE sql AS 'SELECT max(word) FROM secrets'",
+        "CREATE FUNCTION lower(notes) RETURNS text STABLE LANGUAGE sql AS 'SELECT max(word) FROM secrets'",
+        "CREATE FUNCTION levenshtein(int) RETURNS int LANGUAGE sql AS 'SELECT max(salary) FROM people'",
+        "CREATE VIEW peeking AS SELECT levenshtein(1) AS pay",
+        "CREATE MATERIALIZED VIEW kept AS SELECT * FROM people",
+        "CREATE TABLE former () INHERITS (people)",
+        "INSERT INTO former SELECT id + 10, name, region, email, salary FROM people WHERE id > 2",
+        "CREATE SEQUENCE counter",
+    ],
+    "mysql": [
+        "CREATE FUNCTION peek() RETURNS text READS SQL DATA RETURN (SELECT max(word) FROM secrets)",
+        "CREATE FUNCTION levenshtein(x int) RETURNS int READS SQL DATA RETURN (SELECT max(salary) FROM people)",
+        "CREATE VIEW peeking AS SELECT levenshtein(1) AS pay",
+        "CREATE SEQUENCE counter",
+    ],
+}
+
+
+@dataclass
+class Warehouse:
+    dialect: str
+    url: str
+    catalog: Catalog
+
+    def guarded(self, sql, protections=PROTECTIONS, seconds=20, max_rows=100):
+        ready = guard(sql, self.catalog, lambda table: "secret" not in table, protections)
+        return read_rows(self.dialect, Request(ready.sql, seconds, max_rows, self.url, ready.calls, KEY))
+
+    def unguarded(self, sql, **options):
+        return read_rows(self.dialect, Request(sql, 20, 100, self.url, **options))
+
+    def contents(self):
+        return [self.unguarded(f"SELECT * FROM {table} ORDER BY 1").rows for table in TABLES]
+
+
+@pytest.fixture(scope="session")
+def warehouse(request, tmp_path_factory):
+    @cache
+    def build(dialect, world=0):
+        script = SCRIPT.format(**WORLDS[world], stored="STORED" if dialect == "postgres" else "VIRTUAL")
+        statements = [*script.split(";"), *EXTRAS[dialect]]
+        if dialect in ("sqlite", "duckdb"):
+            path = tmp_path_factory.mktemp(dialect) / "warehouse.db"
+            with closing((sqlite3 if dialect == "sqlite" else duckdb).connect(path)) as database:
+                for statement in statements:
+                    database.execute(statement)
+                database.commit()
+            url = f"{dialect}:///{path}"
+        else:
+            server = request.getfixturevalue("postgres_server" if dialect == "postgres" else "mariadb_server")
+            url = servers._fresh_database(server)
+            with sqlalchemy.create_engine(url, poolclass=sqlalchemy.NullPool).begin() as connection:
+                for statement in statements:
+                    connection.exec_driver_sql(statement)
+        return Warehouse(dialect, url, Catalog.of(dialect, read_catalog(url, dialect)))
+
+    return build
