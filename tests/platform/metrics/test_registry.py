@@ -65,12 +65,14 @@ def test_the_gate_holds_a_compiled_risk_until_a_person_acknowledges_it(shop):
 
 def test_definitions_are_versioned_checked_and_changed_all_or_nothing(shop):
     metrics = shop.admin.metrics
-    assert metrics.put(shop.name, metrics.export(shop.name).encode("gbk"), replace=True).unchanged == 8
+    assert metrics.put(shop.name, metrics.export(shop.name).encode("utf-16"), replace=True).unchanged == 8
+    with pytest.raises(Invalid, match="to tell its encoding"):
+        metrics.put(shop.name, REGISTRY.encode("gbk"))
     assert metrics.put(shop.name, REGISTRY.replace("> 5", "> 6").encode()).updated == ["revenue"]
     assert [each.definition.filter for each in metrics.history(shop.name, "revenue")] == ["amount > 6", "amount > 5"]
 
     for text, cause in {
-        "metrics:\n  fine: {table: orders, expr: MAX(day)}\n  bad: {table: orders, expr: SUM(amout)}": "line 3: .*amount",
+        "metrics:\n  ok: {table: orders, expr: MAX(day)}\n  bad: {table: orders, expr: SUM(amout)}": "line 3: .*amount",
         "metrics: {a: {table: orders, expr: ROUND(SUM(amount), 2)}}": "put it in quotes",
         "metrics: {a: {table: orders, exp: COUNT(*)}}": "exp: unknown key",
         "dimensions: {Sales: {table: orders, expr: day}}": "already names the metric revenue",

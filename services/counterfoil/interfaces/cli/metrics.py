@@ -9,11 +9,12 @@ from counterfoil.interfaces.cli.commands import follow
 from counterfoil.interfaces.cli.output import Format, Limit, show_list, show_result
 from counterfoil.interfaces.cli.remote import Encoding, SourceOption, chosen_source, client, group, read_bytes
 from counterfoil.interfaces.filters import typed_filter
-from counterfoil.sql.metrics.model import Grain
+from counterfoil.sql.metrics.model import Grain, Registry
 
 if TYPE_CHECKING:
     from counterfoil.interfaces.client.metrics import Slicing
     from counterfoil.platform.metrics.models import RegistryChange
+    from counterfoil.sql.catalog import Catalog
 
 app = group("Registered metrics and dimensions, and SQL for them with no model.")
 
@@ -95,6 +96,18 @@ def deliver(
     risks = {code: reason for code, _, reason in (each.partition("=") for each in acknowledge or ())}
     slicing = _slicing(by, where, grain, via)
     follow(client().metrics.deliver(chosen_source(source), _split(metrics), acknowledge=risks, **slicing).id, format_)
+
+
+def read_registry(file: Path, catalog: "Catalog", encoding: str | None) -> Registry:
+    """For `counterfoil check`, which has no server. A definition that does not hold would silently judge nothing."""
+    from counterfoil.platform.metrics.files import read_definitions
+    from counterfoil.sql.metrics.verifying import refuse_shared_names, verify
+
+    registry = Registry(read_definitions(read_bytes(file), encoding))
+    refuse_shared_names(registry)
+    for definition in registry:
+        verify(definition, registry, catalog)
+    return registry
 
 
 def _slicing(by: list[str] | None, where: list[str] | None, grain: Grain | None, via: list[str] | None) -> "Slicing":

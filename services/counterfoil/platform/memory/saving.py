@@ -33,7 +33,8 @@ def add_memory(
             raise Conflict("memory_exists", f"{same.id} already says this, and is {same.status}")
     content = dict(request) | {"tables": stored_names(tables, request.tables)}
     origin = {"id": new_id("mem"), "source": source, "author": actor.name, "command": command}
-    blank = Memory.model_construct(**content, **origin, version=0)
+    unsaved = {"version": 0, "status": "proposed", "sha256": "", "changed_by": actor.name, "created_at": now()}
+    blank = Memory.model_validate(content | origin | unsaved)
     return add_version(db, actor, blank, "proposed" if actor.agent else "accepted", attempt)
 
 

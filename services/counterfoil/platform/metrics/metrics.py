@@ -63,7 +63,7 @@ class Metrics:
             catalog = self._catalogs.granted(db, actor, source).catalog
             visible = visible_metrics(db, actor, source)
         if words:
-            page = Page(items=relevant_metrics(visible, words)[: paging.limit])
+            page = Page[Registered](items=relevant_metrics(visible, words)[: paging.limit])
         else:
             page = page_of(((each.name, each) for each in visible if each.name > (paging.after or "")), paging)
         registry = registry_of(visible)

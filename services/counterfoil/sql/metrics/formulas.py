@@ -13,9 +13,7 @@ from counterfoil.sql.metrics.expressions import bracketed, fault, parsed, resolv
 from counterfoil.sql.metrics.model import Definition, Registry
 
 MOST_PARTS = 500
-_FRACTIONS: dict[Dialect, str] = {"postgres": "1.0", "sqlite": "1.0"} | dict.fromkeys(
-    ("mysql", "redshift", "trino", "tsql"), "1e0"
-)
+_FRACTIONS = {"postgres": "1.0", "sqlite": "1.0", "mysql": "1e0", "redshift": "1e0", "trino": "1e0", "tsql": "1e0"}
 """A factor that keeps a quotient's digits. These engines drop them all from whole numbers, or keep only a few."""
 
 

@@ -1,6 +1,6 @@
 """Follow an output through subqueries and CTEs, down to aggregates over stored columns."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -17,7 +17,13 @@ from counterfoil.sql.metrics.counting import counted_rows, counted_values
 
 MOST_STEPS = 20_000
 MOST_CHARACTERS = 10_000
-_ARITHMETIC = {exp.Add: add, exp.Sub: sub, exp.Mul: mul, exp.Div: truediv, exp.SafeDivide: truediv}
+_ARITHMETIC: dict[type, Callable[[Polynomial, Polynomial], Polynomial]] = {
+    exp.Add: add,
+    exp.Sub: sub,
+    exp.Mul: mul,
+    exp.Div: truediv,
+    exp.SafeDivide: truediv,
+}
 _ONE = Polynomial.of()
 
 
@@ -56,8 +62,7 @@ class Tracer:
         if isinstance(node, exp.Neg):
             return Polynomial() - self._value(scope, node.this)
         if operation := _ARITHMETIC.get(type(node)):
-            result: Polynomial = operation(self._value(scope, node.this), self._value(scope, node.expression))
-            return result
+            return operation(self._value(scope, node.this), self._value(scope, node.expression))
         if is_aggregate(bare_call(node)):
             return self._aggregate(scope, node)
         if isinstance(node, exp.Subquery) and (inner := self._bound.scope_of(node)):

@@ -1,0 +1,58 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from counterfoil.interfaces.cli import remote
+from counterfoil.interfaces.cli.main import app
+from counterfoil.interfaces.filters import typed_filter
+from tests.service import SHOP
+
+REGISTRY = "metrics: {revenue: {table: orders, expr: SUM(amount)}}\ndimensions: {day: {table: orders, expr: day}}"
+
+
+def counterfoil(*arguments, **environment):
+    remote.client.cache_clear()
+    result = CliRunner().invoke(app, list(map(str, arguments)), env=environment, catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+def test_metrics_and_memory_from_the_command_line(shop, tmp_path):
+    server = {
+        "COUNTERFOIL_URL": shop.service.url,
+        "COUNTERFOIL_TOKEN": shop.admin.token,
+        "COUNTERFOIL_SOURCE": shop.name,
+    }
+    (file := tmp_path / "metrics.yaml").write_text(REGISTRY)
+
+    assert "2 added" in counterfoil("metric", "put", file, **server)
+    assert "SUM(amount) from orders" in counterfoil("metric", "list", **server)
+    sql = counterfoil("metric", "sql", "revenue", "--by", "day", "--where", "day > 2024-03-01", **server)
+    assert shop.rows(sql) == [("2024-03-02", 5)]
+    assert "Delivered." in counterfoil("metric", "deliver", "revenue", **server)
+    memory = json.loads(counterfoil("memory", "add", "Amounts are in cents.", "--format", "json", **server))["id"]
+    assert "version 2" in counterfoil("memory", "edit", memory, "--table", "orders", **server)
+    assert "Amounts are in cents." in counterfoil("memory", "list", **server)
+
+
+def test_files_are_checked_against_a_registry_with_no_server(tmp_path):
+    ddl, registry, sql = (tmp_path / name for name in ("shop.sql", "metrics.yaml", "query.sql"))
+    for file, text in (ddl, SHOP), (registry, REGISTRY), (sql, "SELECT MAX(amount) AS revenue FROM orders"):
+        file.write_text(text)
+
+    assert "metric_mismatch" in counterfoil("check", "--ddl", ddl, "--dialect", "sqlite", "--metrics", registry, sql)
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("day>=2024-03-01", ("day", ">=", "2024-03-01")),
+        ("city <> 'Lost in space'", ("city", "!=", "Lost in space")),
+        ("city = St John's, north", ("city", "=", "St John's, north")),
+        ("home city NOT IN ('a, b', 'c', null)", ("home city", "not in", ["a, b", "c", None])),
+        ("city in north, 'south'", ("city", "in", ["north", "south"])),
+    ],
+)
+def test_a_filter_is_read_as_people_type_it(text, read):
+    assert tuple(typed_filter(text).values()) == read
