@@ -119,7 +119,7 @@ class Platform:
         self.checker = checker = Checker(store, config, catalogs, lambda: library().contract("sql").check_options())
         citer = Citer(catalogs)
         self.artifacts = Artifacts(store, checker, citer)
-        self.reports = Reports(store, citer)
+        self.reports = Reports(store, citer, config)
         self.imports = Imports(store, catalogs, checker)
         self.new_tables = NewTables(store, authenticator, catalogs, checker, self.artifacts, rechecks.recheck_due_jobs)
         self.sources = Sources(store)
