@@ -3,6 +3,7 @@ from datetime import date
 from decimal import Decimal
 
 import pytest
+from markdown_it import MarkdownIt
 
 from counterfoil.connectors.results.rows import Rows
 from counterfoil.errors import Invalid, TooLarge
@@ -67,6 +68,8 @@ RESULTS = [
         (0, 4),
         (1, 3),
     ),
+    stored("flags", "SELECT CASE WHEN a THEN 1 ELSE 0 END AS kept FROM t", "kept", (1,), (0,)),
+    stored("tested", Derived("test_hypothesis", {"value": "kept"}, ("flags",)), "kept p", (0.5, 0.0002)),
     stored("boast", chart("Retention fell 12%"), "month rate", (date(2024, 6, 1), 0.48)),
     stored("留存", "SELECT 渠道, SUM(x) AS 收入 FROM t GROUP BY 1", "渠道 收入", ("华东", 123_456_789)),
 ]
@@ -101,6 +104,7 @@ def faults(text, request=""):
             "{{ stores.store_id[orders=1500] }} {{ cut.amount[id=2] }} {{ typed.q }} {{ typed.c }} {{ coded.b }}",
             "17 7 Q3 42 3",
         ),
+        ("{{ tested.kept | percent }} {{ tested.p | p }} {{ stores.orders[“10% off”] }}", r"50.0% \< 0.001 1,500"),
         ("收入为{{ 留存.收入[华东] | compact }}元", "收入为1.23亿元"),
         ("| a |\n|---|\n| {{ months.rate[first] | percent }} |", "| a |\n|---|\n| 48.0% |"),
     ],
@@ -126,6 +130,7 @@ def test_the_platform_fills_each_figure_in(text, filled):
         ("unsourced_figure", '{{ table stores: orders as "Up 9%" }}'),
         ("typed_unit", "{{ months.rate[first] }}%"),
         ("typed_unit", "{{ stores.orders[first] }}k"),
+        ("typed_unit", "{{ months.rate[first] | points }} percentage points"),
         ("malformed_reference", "{{ months }}"),
         ("malformed_reference", "{{ months.rate"),
         ("unknown_format", "{{ months.rate[first] | double }}"),
@@ -203,13 +208,16 @@ def test_a_table_lines_its_numbers_up_and_says_what_it_leaves_out():
 
 
 def test_text_from_the_data_stays_text():
-    from markdown_it import MarkdownIt
-
     document, result = checked("Wow!{{ stores.offer[last] }}\n\n{{ table stores }}")
     markdown = MarkdownIt("commonmark").enable("table").render(as_markdown(document, result.fillings, result_address))
     for page in markdown, as_html(document, result.fillings, result_address):
         assert page.count("&lt;img src=x&gt; | [a](https://a.invalid) *b*") == 2
         assert not re.search('<img|<em|href="https', page)
+
+
+def test_a_linked_figure_stays_bold_between_chinese_letters():
+    document, result = checked("降至**{{ typed.c }}**左右")
+    assert "<strong>" in MarkdownIt().render(as_markdown(document, result.fillings, result_address))
 
 
 def test_a_failed_draft_is_shown_without_its_markup():

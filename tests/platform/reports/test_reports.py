@@ -126,6 +126,8 @@ def test_figures_reach_no_model_that_may_not_see_rows(shop, report):
     saved = tool(shop.author, shop, "edit_report", name="orders", edits=[]).text
     assert "{{ days.total[2024-03-01] }}" in read and "Passed: content" in saved
     assert "brought 30" not in read + saved
+    agent = shop.service.user("author", name=shop.author.name, agent=True)
+    assert {agent.http.get(f"/v1/reports/{report.artifact}{rest}").status_code for rest in ("", "/export")} == {403}
     refused = tool(shop.author, shop, "make_chart", name="c", result="days", **TREND | {"title": "Down 83%"})
     assert refused.failed and "83%" in refused.text
 

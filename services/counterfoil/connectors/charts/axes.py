@@ -29,19 +29,17 @@ class Numbers:
     """How the values of one axis are written."""
 
     values: list[float]
-    percent: bool
+    scale: str | None
     chinese: bool
 
     def axis(self) -> Spec:
         divisor, suffix = self._unit()
-        if self.percent:
-            return {"format": ".4~%", "tickCount": 5}
-        label = f"datum.value ? format(datum.value / {divisor}, ',.12~r') + '{suffix}' : '0'"
-        whole = {"tickMinStep": 1} if all(value.is_integer() for value in self.values) else {}
+        label = f"datum.value ? format(datum.value / {divisor}, ',.10~r') + '{suffix}' : '0'"
+        whole = {"tickMinStep": 1} if not self.scale and all(value.is_integer() for value in self.values) else {}
         return {"labelExpr": label, "tickCount": 5, **whole}
 
     def label(self, value: float, *, brief: bool = False) -> str:
-        divisor, suffix = (0.01, "%") if self.percent else self._unit()
+        divisor, suffix = self._unit()
         largest = max(map(abs, self.values)) / divisor
         decimals = max(0, 2 - brief - math.floor(math.log10(largest))) if largest else 0
         if divisor == 1 and all(each.is_integer() for each in self.values):
@@ -50,7 +48,9 @@ class Numbers:
             return f"{value:,.0f}".replace("-", "−")
         return f"{value / divisor:z,.{decimals}f}{suffix}".replace("-", "−")
 
-    def _unit(self) -> tuple[int, str]:
+    def _unit(self) -> tuple[float, str]:
+        if self.scale:
+            return 0.01, "%" if self.scale == "percent" else "个百分点" if self.chinese else " pp"
         largest = max(map(abs, self.values))
         units = ((10**8, "亿"), (10**4, "万")) if self.chinese else ((10**9, "B"), (10**6, "M"), (10**3, "k"))
         return next((unit for unit in units if largest >= max(unit[0], 10**5)), (1, ""))
@@ -60,7 +60,10 @@ def time_axis(moments: Iterable[datetime]) -> Spec:
     """Ticks stand at points of the data, so that none names a day that the data lacks."""
     ordered = sorted(set(moments))
     pattern = time_pattern(ordered)
-    most = 12 if len(pattern) < 7 else 7 if len(pattern) < 9 else 5
+    most = {"%Y": 12, "%Y-%m": 10, "%Y Q%q": 9, "%Y-%m-%d": 7}.get(pattern, 4)
+    firsts = [moment for moment in ordered if moment.day == 1 and moment.time() == ordered[0].time()]
+    if len(pattern) > 7 and len(firsts) > 3 and len(ordered) > 20 * len(firsts):
+        ordered, pattern, most = firsts, "%Y-%m", 10
     ticks = [milliseconds(moment) for moment in ordered[:: math.ceil(len(ordered) / most)]]
     axis = {"format": pattern, "values": ticks, "grid": False, "labelFlush": False, "labelOverlap": "greedy"}
     return {"type": "temporal", "scale": {"type": "utc", "padding": 14}, "axis": axis}

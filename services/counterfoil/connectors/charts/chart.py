@@ -18,6 +18,7 @@ class Chart(BaseModel):
     y: list[str] = Field(min_length=1, max_length=8, description="Numeric columns in one unit. Usually one.")
     series: str | None = Field(None, description="A column whose values each get a colour.")
     percent: bool = Field(False, description="The values are ratios: show 0.25 as 25%.")
+    points: bool = Field(False, description="The values are differences of ratios: show 0.25 as 25 pp.")
     x_title: Label | None = None
     y_title: Label | None = Field(None, description="The measure and its unit.")
     y_names: list[Label] | None = Field(None, description="For the legend, one for each of several y.")
@@ -26,6 +27,10 @@ class Chart(BaseModel):
     @classmethod
     def _one_or_many(cls, given: object) -> object:
         return [given] if isinstance(given, str) else given
+
+    @property
+    def scale(self) -> Literal["points", "percent"] | None:
+        return "points" if self.points else "percent" if self.percent else None
 
     @property
     def columns(self) -> list[str]:

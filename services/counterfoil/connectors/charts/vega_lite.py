@@ -1,7 +1,7 @@
 """Compile a chart to Vega-Lite. Columns and labels enter only as data, never as field names or expressions."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
@@ -69,6 +69,8 @@ class _Drawing:
         bars: Spec = {"mark": {"type": "bar"}, "encoding": {"color": self._colour()}}
         encoding[group]["scale"] |= {"paddingInner": 0.3, "paddingOuter": 0.2 + max(0, 5 - len(order) * abreast) / 3}
         if stacked:
+            totals = [sum(abs(point.y or 0) for point in self.points if point.x == label) for label in order]
+            encoding[value]["axis"] = replace(self.numbers, values=totals).axis()
             bars["encoding"]["order"] = {"field": "rank", "type": "quantitative"}
         else:
             encoding[value]["stack"] = None
@@ -80,6 +82,7 @@ class _Drawing:
         widest = max(text_width(self.numbers.label(number)) for number in self.numbers.values)
         if not stacked and (not natural or widest * len(order) * abreast < WIDTH * 0.85):
             layers += self._bar_labels(upright=bool(natural))
+            encoding[value]["axis"]["grid"] = False
             encoding[value]["scale"] = {"domain": _with_room(self.numbers.values), "nice": False}
         height = HEIGHT if natural else max(90, len(order) * (12 + 17 * abreast))
         return {"layer": layers, "encoding": encoding, "height": height, "width": WIDTH if natural else WIDTH - 60}
@@ -132,14 +135,14 @@ class _Drawing:
 
     @cached_property
     def numbers(self) -> Numbers:
-        return Numbers([point.y for point in self.points if point.y is not None], self.chart.percent, self.chinese)
+        return Numbers([point.y for point in self.points if point.y is not None], self.chart.scale, self.chinese)
 
     def _x(self) -> Spec:
         places = [point.x for point in self.points]
         if moments := [place for place in places if isinstance(place, datetime)]:
             return {"field": "x", "title": self._title(self.chart.x_title), **time_axis(moments)}
         if numbers := [place for place in places if isinstance(place, float)]:
-            axis = Numbers(numbers, percent=False, chinese=self.chinese).axis() | {"tickCount": 8}
+            axis = Numbers(numbers, scale=None, chinese=self.chinese).axis() | {"tickCount": 8}
             if all(number.is_integer() and 1900 <= number <= 2100 for number in numbers):
                 axis = {"format": "d", "tickMinStep": 1}
             return {
@@ -170,7 +173,9 @@ class _Drawing:
         return {"field": "y", "type": "quantitative", "title": title, "scale": scale, "axis": self.numbers.axis()}
 
     def _colour(self) -> Spec:
-        scale = {"domain": self.series, "range": COLOURS[: len(self.series)]}
+        # By name and not by rank, so that a series keeps its colour from one chart to the next.
+        steady = natural_order(self.series) or (sorted(self.series) if self.chart.series else self.series)
+        scale = {"domain": self.series, "range": [COLOURS[steady.index(name)] for name in self.series]}
         columns = max(1, WIDTH // (min(200, max(map(text_width, self.series))) + 30))
         is_plain = len(self.series) == 1 and not self.chart.series
         legend = None if is_plain else {"title": None, "columns": columns}

@@ -64,6 +64,7 @@ def chart(
     y: Annotated[list[str], typer.Option(help="A numeric column. May be repeated.")],
     series: Annotated[str | None, typer.Option(help="A column whose values each get a colour.")] = None,
     percent: Annotated[bool, typer.Option("--percent", help="Show 0.25 as 25%.")] = False,
+    points: Annotated[bool, typer.Option("--points", help="Show 0.25 as 25 pp.")] = False,
     x_title: str | None = None,
     y_title: str | None = None,
     source: SourceOption = None,
@@ -73,8 +74,8 @@ def chart(
     from counterfoil.connectors.charts.chart import Chart
     from counterfoil.validation import validated
 
-    labels = {"title": title, "x_title": x_title, "y_title": y_title}
-    description = validated(Chart, {"kind": kind, "x": x, "y": y, "series": series, "percent": percent, **labels})
+    labels = {"title": title, "percent": percent, "points": points, "x_title": x_title, "y_title": y_title}
+    description = validated(Chart, {"kind": kind, "x": x, "y": y, "series": series, **labels})
     made = client().reports.make_chart(chosen_source(source), name, result, description)
     show_result(made, format_, f"Drew {made.name} ({made.id}). Show it in a report with {{{{ chart {made.name} }}}}.")
 

@@ -109,7 +109,7 @@ def _markdown(report: OpenReport, entries: dict[str, _Entry]) -> str:
 
 def _appendix(report: OpenReport) -> Iterator[tuple[str, _Entry]]:
     chinese = report.document.chinese
-    for index, result in enumerate(report.results.values(), 1):
+    for index, result in enumerate(report.sources, 1):
         origin = result.origin
         if isinstance(origin, Queried):
             how = phrase("queried {at}", chinese, at=f"{result.created_at:%Y-%m-%d %H:%M} UTC")

@@ -41,6 +41,11 @@ class FilledChart:
     """Its data, for where a picture cannot be shown."""
     places: tuple[Place, ...]
 
+    @property
+    def drawn_from(self) -> Place:
+        origin = self.stored.origin
+        return Place(origin.inputs[0] if isinstance(origin, Derived) else self.stored.id)
+
 
 Filling = FilledFigure | FilledTable | FilledChart
 
@@ -83,7 +88,7 @@ def _filled(reference: Reference, sheets: Mapping[str, Sheet], chinese: bool) ->
 def _chart(sheet: Sheet, chinese: bool) -> FilledChart:
     if (chart := chart_in(sheet.stored)) is None:
         raise Invalid("not_a_chart", f"{sheet.name} is no chart; make one from it with {CHART_TOOL}, and name that")
-    formats: Formats = (("percent", None),) if chart.percent else ()
+    formats: Formats = ((chart.scale, None),) if chart.scale else ()
     columns = tuple(TableColumn(name, None, formats if name in chart.y else ()) for name in chart.columns)
     table = _table(Table(sheet.name, columns, None), sheet, chinese)
     return FilledChart(sheet.stored, chart, table, table.places)

@@ -63,19 +63,21 @@ class _Page:
                 link = escape(self.address(filling.places[0]))
                 return f'<a class="figure" href="{link}" title="{written}">{escape(filling.text)}</a>'
             case FilledTable():
-                return f'<figure><div class="scrolls">{_table(filling)}</div>{self._caption(filling, True)}</figure>'
+                return f'<figure><div class="scrolls">{_table(filling)}</div>{self._caption(filling)}</figure>'
             case FilledChart():
                 svg, title = draw(filling.chart, filling.stored.rows), escape(filling.chart.title)
                 picture = f'<div class="chart" role="img" aria-label="{title}">{svg}</div>'
-                return f"<figure>{picture}{self._caption(filling.table, False)}</figure>"
+                data = self._link(phrase("Data and query", self.document.chinese), filling.drawn_from)
+                return f"<figure>{picture}<figcaption>{data}</figcaption></figure>"
             case Invalid():
                 return f'<mark title="{escape(filling.message)}">{{{{ {written} }}}}</mark>'
 
-    def _caption(self, table: FilledTable, with_note: bool) -> str:
-        chinese, stored = self.document.chinese, table.stored
-        link = f'<a href="{escape(self.address(Place(stored.id)))}">{escape(stored.name)}</a>'
-        note = table_note(table, chinese) if with_note else ""
-        return f"<figcaption>{phrase('Source: ', chinese)}{link}{note}</figcaption>"
+    def _caption(self, table: FilledTable) -> str:
+        chinese, link = self.document.chinese, self._link(table.stored.name, Place(table.stored.id))
+        return f"<figcaption>{phrase('Source: ', chinese)}{link}{table_note(table, chinese)}</figcaption>"
+
+    def _link(self, text: str, place: Place) -> str:
+        return f'<a href="{escape(self.address(place))}">{escape(text)}</a>'
 
 
 def _table(table: FilledTable) -> str:

@@ -36,13 +36,13 @@ def as_markdown(
     def filled_in(found: re.Match[str]) -> str:
         match filling := fillings[found[0]]:
             case FilledFigure():
-                # After "!", a link would be an image.
-                guard = "&#8203;" if address and found.string[: found.start()].endswith("!") else ""
-                return guard + linked(filling.text, filling.places[0])
+                link = linked(filling.text, filling.places[0])
+                return _set_apart(link, found) if address else link
             case FilledTable():
                 return f"\n\n{table(filling)}\n\n"
             case FilledChart() if picture:
-                return f"\n\n![{escaped(filling.chart.title)}]{picture(filling)}\n\n{credit(filling.table)}\n\n"
+                data = linked(phrase("Data and query", chinese), filling.drawn_from)
+                return f"\n\n![{escaped(filling.chart.title)}]{picture(filling)}\n\n{data}\n\n"
             case FilledChart():
                 title = f"{phrase('Chart: ', chinese)}{escaped(filling.chart.title)}"
                 return f"\n\n**{title}**\n\n{table(filling.table)}\n\n"
@@ -50,6 +50,13 @@ def as_markdown(
 
     chinese = document.chinese
     return re.sub(r"\n{3,}", "\n\n", MARK.sub(filled_in, document.marked)).strip()
+
+
+def _set_apart(link: str, found: re.Match[str]) -> str:
+    """After "!" a link would be an image. Between a letter and a bracket, as in Chinese, `**` would not mean bold."""
+    before = re.search(r"(!|\w\*+)$", found.string[max(0, found.start() - 4) : found.start()])
+    after = re.match(r"\*+\w", found.string[found.end() : found.end() + 4])
+    return "\u200b" * bool(before) + link + "\u200b" * bool(after)
 
 
 def escaped(text: str) -> str:

@@ -1,8 +1,10 @@
 """What stands behind the cited results: their inputs, their queries, and which of their cells were only typed in."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
 from sqlglot import exp
@@ -26,8 +28,14 @@ class Constants:
     values: frozenset[Decimal | str] = frozenset()
     """Numbers are without their sign."""
 
+    @property
+    def is_flag(self) -> bool:
+        """Its sums and means count rows."""
+        numbers = {value for value in self.values if isinstance(value, Decimal)}
+        return bool(numbers) and numbers <= {0, 1}
+
     def holds(self, value: Any) -> bool:
-        if self.always:
+        if self.always and not (self.is_flag and self.values >= {0, 1}):
             return True
         # 0 and 1 stand in for what is missing, and for flags, far more often than for a finding.
         if (number := as_number(value)) is not None:
@@ -56,6 +64,14 @@ class Origins:
     trees: dict[str, exp.Expr] = field(init=False, default_factory=dict)
     constants: dict[str, list[Constants]] = field(init=False, default_factory=dict)
 
+    @cached_property
+    def may_hold_percentages(self) -> bool:
+        """Whether anything behind them multiplies by 100."""
+        products = (node for tree in self.trees.values() for node in tree.find_all(exp.Mul))
+        origins = (result.origin for result in self.results.values())
+        texts = [str(origin.arguments.get("code", "")) for origin in origins if isinstance(origin, Derived)]
+        return any(re.search(r"\b100\b", text) for text in (*texts, *(product.sql() for product in products)))
+
     def __post_init__(self) -> None:
         for result in self.results.values():
             origin = result.origin
@@ -77,12 +93,16 @@ class Origins:
         named = set(_strings(origin.arguments))
         values = constants_in(code) if isinstance(code := origin.arguments.get("code"), str) else set()
         columns = [
-            (name, constants, source.rows.types[index] in ("integer", "decimal", "float"))
+            (
+                name,
+                Constants(always=False) if constants.is_flag else constants,
+                source.rows.types[index] in ("integer", "decimal", "float"),
+            )
             for source in map(self.results.__getitem__, origin.inputs)
             for index, (name, constants) in enumerate(zip(source.rows.columns, self.constants[source.id], strict=True))
         ]
         measures = [constants for name, constants, is_number in columns if is_number and name in named]
-        baseless = all(each.always for _, each, _ in columns) or (bool(measures) and all(m.always for m in measures))
+        baseless = result.tables == () or (bool(measures) and all(m.always for m in measures))
         made_up = values.union(*(constants.values for _, constants, _ in columns if constants.always))
         same_name = {name: constants for name, constants, _ in columns}
         return [

@@ -5,6 +5,7 @@ from counterfoil.platform.reports.filling import FilledTable
 _CHINESE = {
     "Source: ": "来源：",
     "Chart: ": "图：",
+    "Data and query": "数据与查询",
     "Sources": "数据来源",
     "Source {number}": "来源 {number}",
     " · first {shown:,} of {count:,} rows": " · 共 {count:,} 行，显示前 {shown:,} 行",

@@ -13,7 +13,9 @@ from counterfoil.sql.findings import Finding
 _ADDRESS = re.compile(r"(?i)https?://(?!.*%F3%B[0-9A-F])")
 """On the web, and with no reference in it, which would send a figure to that site."""
 _HEADING_NUMBER = re.compile(r"^\d(\.\d){0,2} (?=[A-Z\u4e00-\u9fff])")
-_ATTACHED = re.compile(rf"({MARK.pattern})(\s?%|\s?个百分点|{SCALING.pattern}|(?={MARK.pattern}))", re.IGNORECASE)
+_PERCENT = r"(?P<percent>\s?(?:%|个百分点|percent(?:age points?)?\b|pp\b))"
+_ATTACHED = re.compile(rf"({MARK.pattern})({_PERCENT}|{SCALING.pattern}|(?={MARK.pattern}))", re.IGNORECASE)
+_PERCENTAGES = re.compile(r"(?i)pct|percent|_pp\b|百分")
 
 
 def prose_faults(document: Document, vouchers: Vouchers) -> Iterator[Finding]:
@@ -22,7 +24,7 @@ def prose_faults(document: Document, vouchers: Vouchers) -> Iterator[Finding]:
         text = plain(passage.text)
         text = _HEADING_NUMBER.sub("", text) if passage.is_heading else text
         yield from figure_faults(text, passage.line, vouchers)
-        yield from _unit_faults(document, text)
+        yield from _unit_faults(document, text, vouchers)
     if not all(map(_ADDRESS.match, document.link_definitions)):
         yield _error("unsupported_markup", "a link's address must start with https:// and hold no reference", 1)
     seen = {mark for passage in document.passages for mark in MARK.findall(passage.text)}
@@ -65,21 +67,22 @@ def _markup_faults(document: Document, passage: Passage) -> Iterator[Finding]:
                 yield _error("misplaced_reference", message, slot.line)
 
 
-def _unit_faults(document: Document, text: str) -> Iterator[Finding]:
+def _unit_faults(document: Document, text: str, vouchers: Vouchers) -> Iterator[Finding]:
     """A unit typed after a reference changes the quantity: 0.42 and "%" make a figure that no cell holds."""
     for found in _ATTACHED.finditer(text):
-        slot, unit = document.slots[found[1]], found[2].strip()
+        slot, unit = document.slots[found[1]], found[2].strip() or "another reference"
         if not isinstance(slot.reference, Figure):
             continue
-        is_formatted = any(name in ("percent", "points", "compact") for name, _ in slot.reference.formats)
-        if unit in ("%", "个百分点") and not is_formatted and re.search("(?i)pct|percent|pp|百分", slot.text):
+        if formats := [name for name, _ in slot.reference.formats if name in ("percent", "points", "compact")]:
+            advice = f"`| {formats[0]}` writes the unit itself, so take it out"
+        elif found["percent"] and (vouchers.origins.may_hold_percentages or _PERCENTAGES.search(slot.text)):
             continue
-        advice = (
-            "`| percent` writes a ratio with its %, `| points` a difference of ratios, and `| compact` a large number"
-        )
-        advice += ". For a column that already holds percentages, give it a name with pct"
-        message = f'"{unit or "another reference"}" after {{{{ {slot.text} }}}} changes its value; {advice}'
-        yield _error("typed_unit", message, slot.line)
+        else:
+            advice = (
+                "use `| percent` for a ratio, `| points` for a difference of ratios, `| compact` for a large number"
+            )
+            advice += ", or a name with pct for a column that already holds percentages"
+        yield _error("typed_unit", f'"{unit}" after {{{{ {slot.text} }}}} changes its value; {advice}', slot.line)
 
 
 def _error(code: str, message: str, line: int) -> Finding:

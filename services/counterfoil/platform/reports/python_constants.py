@@ -23,10 +23,18 @@ def constants_in(code: str) -> set[Decimal | str]:
         for node in ast.walk(tree):
             if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
                 names[node.targets[0].id] = _constant(node.value, names)
-        values = (_constant(data, names) for node in ast.walk(tree) for data in _data_in(node))
+        steering = {argument for node in ast.walk(tree) for argument in _steering(node)}
+        values = (_constant(data, names) for node in ast.walk(tree) if node not in steering for data in _data_in(node))
         return {each if isinstance(each, str) else abs(Decimal(str(each))) for each in values if each is not None}
     except (SyntaxError, ValueError, RecursionError):
         return set()  # Such code gave no result.
+
+
+def _steering(node: ast.AST) -> list[ast.expr]:
+    match node:
+        case ast.Call(func=ast.Attribute(attr="isin" | "cut" | "qcut" | "quantile" | "percentile" | "describe")):
+            return [*node.args, *(keyword.value for keyword in node.keywords)]
+    return []
 
 
 def _data_in(node: ast.AST) -> Iterator[ast.expr]:

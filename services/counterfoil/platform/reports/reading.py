@@ -9,7 +9,7 @@ from counterfoil.platform.artifacts.models import Artifact, Revision
 from counterfoil.platform.reports.cells import Place, Sheet, result_address
 from counterfoil.platform.reports.citing import sheets_of
 from counterfoil.platform.reports.document import Document
-from counterfoil.platform.reports.filling import FilledFigure, Filling, fill
+from counterfoil.platform.reports.filling import FilledChart, FilledFigure, FilledTable, Filling, chart_in, fill
 from counterfoil.platform.reports.markdown import as_markdown
 from counterfoil.platform.reports.models import CitedCell, CitedFigure, FilledReport, Source
 from counterfoil.platform.reports.origins import with_inputs
@@ -27,6 +27,14 @@ class OpenReport:
     """By the names in the text."""
     results: Mapping[str, StoredResult]
     """By id: those and their inputs, oldest first."""
+
+    @property
+    def sources(self) -> list[StoredResult]:
+        """Without the charts, which add no data, unless a figure or a table cites one."""
+        citing = (filling for filling in self.fillings.values() if isinstance(filling, FilledFigure | FilledTable))
+        needed = {place.result for filling in citing for place in filling.places}
+        needed |= {filling.drawn_from.result for filling in self.fillings.values() if isinstance(filling, FilledChart)}
+        return [result for result in self.results.values() if result.id in needed or not chart_in(result)]
 
     def filled(self) -> FilledReport:
         figures = [

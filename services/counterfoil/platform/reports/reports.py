@@ -1,10 +1,14 @@
 """What a person, or another agent, does with reports directly. Revising and searching are those of any artifact."""
 
+from collections.abc import Callable
+
 from counterfoil.errors import Conflict, Forbidden
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.models import Artifact, Revision
 from counterfoil.platform.artifacts.reading import reported_revision, visible_artifact, visible_revision
 from counterfoil.platform.artifacts.saving import Save
+from counterfoil.platform.config import Config
+from counterfoil.platform.querying.queries import require_rows
 from counterfoil.platform.querying.results import Export
 from counterfoil.platform.reports.charts import draw_chart
 from counterfoil.platform.reports.citing import Citer, known_pins, outside_attempts
@@ -19,8 +23,9 @@ from counterfoil.platform.store.idempotency import IdempotencyKey, once
 
 
 class Reports:
-    def __init__(self, store: Store, citer: Citer) -> None:
+    def __init__(self, store: Store, citer: Citer, config: Callable[[], Config]) -> None:
         self._store = store
+        self._config = config
         self._citer = citer
 
     def create(self, actor: Actor, request: NewReport, key: IdempotencyKey | None = None) -> Revision:
@@ -41,7 +46,9 @@ class Reports:
 
     def open(self, actor: Actor, artifact_id: str, number: int | None = None) -> OpenReport:
         with self._store.read() as db:
-            return open_report(db, actor, visible_revision(db, actor, artifact_id, number))
+            revision = visible_revision(db, actor, artifact_id, number)
+            require_rows(actor, revision.source, self._config())
+            return open_report(db, actor, revision)
 
     def export(self, actor: Actor, artifact_id: str, number: int | None, format_: ExportFormat) -> Export:
         report = self.open(actor, artifact_id, number)

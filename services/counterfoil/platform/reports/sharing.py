@@ -15,8 +15,8 @@ def may_read(db: Db, actor: Actor, artifact: Artifact, revision: Revision) -> bo
     if artifact.held and actor.name != artifact.author:
         return False
     if actor.name != revision.author:
-        # A figure without a source could have been copied from any table.
-        is_sourced = revision.report.levels["content"].status == "passed"
+        # A draft's figures that have no source could have been copied from any table.
+        is_sourced = not any(finding.level != "logic" for finding in revision.report.findings)
         if not (is_sourced and actor.sees_all(artifact.source, revision.evidence.tables)):
             return False
     # The rule of `visible_result`, without reading the rows: a search asks this of every hit.

@@ -16,7 +16,7 @@ _SPAN = r"(?:hour|day|week|month|quarter|year)"
 _HAN_SPAN = r"(?:小时|天|日|周|星期|月|季度|年)"
 _PERCENT = r"\s?(?:%|‰|per\s?cent(?:age points?)?\b|pct\b|pp\b|p\.p\.|pts?\b|points?\b|bps\b|个?百分点|个点)"
 _SCALE = r"(?:\s?(?:hundred|thousand|million|billion|trillion|mn|bn)\b|[kmb](?![a-z])|\s?[百千万亿]+)"
-_TIMES = r"(?:[x×](?![a-z])|\s?times\b|-?fold\b|\s?倍|成(?![本交功员为长熟果])|折)"
+_TIMES = r"(?:[x×](?![a-z])|\s?times\b|-?fold\b|\s?倍|成(?![本交功员为长熟果因分绩])|折)"
 _MONEY = r"(?:\s?(?:dollars?|euros?|pounds?|yuan|cents?|usd|eur|gbp|cny|rmb)\b|\s?[美欧日港]?元)"
 _UNIT = rf"(?:{_PERCENT}|{_SCALE}|{_TIMES}|{_MONEY})"
 _FRACTION = r"(?:thirds?|quarters?(?= of\b)|fifths?|sixths?|eighths?|tenths?)"
@@ -27,7 +27,10 @@ _PARTS_OF_THE_TEXT = (
     r"recommendations?|actions?|options?|assumptions?|limitations?|periods?|quarters|groups?|halves|sides?|sided|"
     r"tailed|samples?|proportions?|columns?"
 )
-_HAN_PARTS = "原因|因素|假设|方面|建议|结论|发现|问题|步骤|维度|指标|口径|定义|解释|可能|时期|时段|期间|季度|部分|措施|图|表|组|检验"
+_HAN_PARTS = (
+    "原因|因素|假设|方面|建议|结论|发现|问题|步骤|维度|指标|口径|定义|解释|可能|"
+    "时期|时段|期间|季度|部分|措施|图|表|组|检验"
+)
 
 _NO_FIGURES = re.compile(
     "|".join(
@@ -44,28 +47,34 @@ _NO_FIGURES = re.compile(
             rf"(?:{_YEAR}|[二一][〇零九][〇零一二三四五六七八九]{{2}})\s?(?:财?年)|{_HAN_DAY}\s?月份?(?:\s?{_HAN_DAY}"
             rf"(?:\s?[日号]?\s?[-–至到]\s?{_HAN_DAY})?\s?[日号])?|{_HAN_DAY}\s?[、至到和与-]\s?{_HAN_DAY}\s?(?:月|季度)",
             rf"{_HAN_DAY}\s?号|[1-4一二三四]\s?季度|(?:周|星期)[一二三四五六](?![十百千万成倍])|[上下]半[年月]",
-            r"(?:first|second|latter|last|other|each|either)[- ]half\b|half[- ](?:year|hour)|(?:first|last) quarter",
+            r"(?:first|second|latter|last|other|each|either)[- ]half\b|half[- ](?:year|month|hour)",
+            rf"(?:q[1-4]|h[12]|fy|{_MONTH})['’-]\d\d{_BARE}|{_YEAR}/\d\d{_BARE}",
             # Numbering, ranks and versions.
-            rf"(?m:^)\s*\(?\d\d?(?:[.)、:](?!\d)|(?<=\d)\))|\(\d\)|[{HAN}]{{1,2}}、|\([{HAN}]\)|[一二三四五]是",
-            rf"\d+(?:st|nd|rd|th)\b|第\s?[\d{HAN}]+|#\d+{_BARE}|\d+(?:\.\d+){{2,}}",
-            rf"(?:figure|fig\.|table|chart|step|section|appendix|hypothesis|finding|phase|tier|level|revision|rank|"
+            rf"(?m:^) {{0,3}}\(?\d\d?(?:[.)、:](?!\d)|(?<=\d)\))|\(\d\)|[{HAN}]{{1,2}}、|\([{HAN}]\)|[一二三四五]是",
+            rf"\d+(?:st|nd|rd|th)\b|第\s?[\d{HAN}]{{1,6}}|#\d+{_BARE}|\d+(?:\.\d+){{2,}}",
+            rf"(?:option|figure|fig\.|table|chart|step|section|appendix|hypothesis|finding|phase|tier|level|revision|rank|"
             rf"version|release|no\.|top|bottom|day|week|month|quarter)[- ](?:\d\d?(?:\.\d\d?)?|{SMALL}){_BARE}\b",
+            rf"versions? \d+\.\d+(?:(?:,| and| or| to) \d+\.\d+){{1,5}}{_BARE}",
             rf"(?:图|表|步骤|假设|版本|附录|前)\s?(?:\d\d?(?:\.\d\d?)?|[一二三四五六七八九十]){_BARE}(?![{HAN}])",
             # Spans that set the question, and the conventions of statistics.
             rf"(?:last|past|first|next|previous|prior|trailing|rolling|preceding|following) (?:\d+|{SMALL})"
             rf"(?: full| complete| calendar)?[- ]{_SPAN}s?\b",
-            rf"(?:\d+|{SMALL})[- ]{_SPAN} (?:retention|window|period|moving|rolling|active|repeat|churn|look-?back)",
-            rf"(?:近|过去|未来|最后|[前后上])的?\s?[\d{HAN}]+\s?个?{_HAN_SPAN}",
-            rf"[\d{HAN}]+\s?[日天周]内?(?:留存|复购|移动|滑动|均线|活跃|窗口)",
+            rf"(?:\d+|{SMALL})[- ]{_SPAN} (?:retention|window|period|moving|rolling|active|repeat|churn|trend)",
+            rf"(?:近|过去|未来|最后|[前后上])的?\s?[\d{HAN}]{{1,6}}\s?个?{_HAN_SPAN}",
+            rf"[\d{HAN}]{{1,6}}\s?[日天周]内?(?:留存|复购|移动|滑动|均线|活跃|窗口)",
             r"9[059]\s?%\s?的?(?:confidence|ci\b|interval|置信)|(?:1|5|10)\s?% (?:significance|level)",
             r"(?:p(?:[- ]value|\s?值)?\s?[<>≤≥]=?|(?:α|alpha)\s?=|显著性水平为?)\s?0?\.(?:0?0?1|05)(?!\d)",
+            r"(?:above|below|under|threshold of) 0\.05(?![\d%])",
             r"0\.0[15] (?:significance|level|threshold)|(?:0\.0[15]|[15]\s?%)\s?的?(?:显著性)?水平",
             # Counting the text's own parts, or pointing back at things.
-            rf"(?:the|these|those|other|both|first|last) {SMALL}\b(?!{_UNIT}| (?:in|out of) (?:\d|{WORDS})|-| {_FRACTION})",
+            rf"(?:the|these|those|other|all|first|last) {SMALL}\b"
+            rf"(?!{_UNIT}| (?:in|out of) (?:\d|{WORDS})|-| {_FRACTION})",
             rf"{SMALL}(?:[- ][a-z]+)?[- ](?:{_PARTS_OF_THE_TEXT})\b(?<!(?:two|ree) quarters)(?<!one-quarter)",
             rf"{SMALL} (?:quarters(?! of)|points(?=:| to note))|double[- ](?:count|check|charg|bill)\w*|non-?zero",
-            rf"[这那][两二三四五六七八九]|[两二三四五六七八九][个点条项种类大张]?(?:主要|可能的?|关键)?(?:{_HAN_PARTS})",
-            r"双\s?(?:十[一二]|1[12])|十分(?!之|钟)|千万(?=[不别要])|万一|一一|[一二三四五]+线|[一二三]级|零售|二次|三方|五一|十一(?=假|黄|期)",
+            rf"(?:[这那]|其[余他]|所有|全部)[两二三四五六七八九](?![{HAN}]|{_UNIT})",
+            rf"[两二三四五六七八九][个点条项种类大张]?(?:主要|可能的?|关键)?(?:{_HAN_PARTS})",
+            r"双\s?(?:十[一二]|1[12])|十分(?!之|钟)|千万(?=[不别要])|万一|一一|[一二三四五]{1,3}线|"
+            r"[一二三]级|零售|二次|三方|五一|十一(?=假|黄|期)",
             r"一成不变|四舍五入|独一无二|[二三四]分位|二者|两者|两[期组端侧]|两两|一两|(?:[统唯单同]|(?<!分)之)一",
         )
     ).join((r"(?:(?<![a-z\d$€£¥.])(?<!\d,)|(?![a-z\d]))(?:", ")")),
@@ -82,7 +91,7 @@ _FIGURE = re.compile(
     rf"|(?P<multiple>\b(?:(?:doubl|tripl|trebl|quadrupl|quintupl|halv)(?:ed|ing)|(?:double|triple|quadruple)s?|halve|"
     rf"twice|thrice|half|(?:an?|{SMALL})[- ]{_FRACTION}(?![- ](?:party|quarter|time|reason|cause|factor))|"
     rf"(?:{WORDS})-?fold|{SMALL} (?:in|out of) (?:every )?(?:{WORDS})|dozens?|hundreds|thousands|millions|billions)\b"
-    rf"|翻了?[{HAN}]?[番倍]|[减过大近一]半|半数|腰斩|[加双成数]倍|(?!百分之)[{HAN}]+分之[{HAN}点]+)"
+    rf"|翻了?[{HAN}]?[番倍]|[减过大近一]半|半数|腰斩|[加双成数]倍|(?!百分之)[{HAN}]{{1,6}}分之[{HAN}点]+)"
     rf"|\b(?P<words>(?:{WORDS})(?:(?:[- ]|(?<=hundred) and | point )(?:{WORDS}))*)\b(?P<word_unit>-?{_UNIT})?"
     rf"|(?P<han_percent>百分之)?(?P<han>[{HAN}]+(?:点[{HAN}]+)?)(?P<han_unit>{_UNIT}|[多余]?[个名位人家笔单次件台天周年条款])?",
     re.IGNORECASE,

@@ -12,7 +12,7 @@ MOST_CELLS = 12
 AGGREGATES = "sum", "avg", "min", "max"
 EXAMPLE = "{{ result.column[key=value] | percent }}"
 _NAME = r'[^\W\d]\w*|"[^"]+"|`[^`]+`'
-_KEY = re.compile(rf"""\s*(?:({_NAME})\s*==?\s*)?("[^"]*"|'[^']*'|[^,\]"']+)\s*""")
+_KEY = re.compile(rf"""\s*(?:({_NAME})\s*==?\s*)?("[^"]*"|'[^']*'|[^,\]"]+)\s*""")
 
 
 @dataclass(frozen=True)
@@ -79,8 +79,8 @@ Reference = Figure | Table | Picture
 def parse_reference(text: str) -> Reference:
     if len(text) > MOST_CHARACTERS:
         raise Invalid("malformed_reference", f"it is longer than {MOST_CHARACTERS:,} characters; compute it in a query")
-    # Inside a Markdown table, a careful writer escapes the bar.
-    return _Parser(text.replace("\\|", "|")).reference()
+    # Inside a Markdown table, a careful writer escapes the bar. Word processors curl the quotes.
+    return _Parser(re.sub("[“”]", '"', text.replace("\\|", "|"))).reference()
 
 
 def leaves(expression: Expression) -> Iterator[Cell | Aggregate]:
@@ -180,7 +180,9 @@ class _Parser:
         while self._take("," if keys else r"\["):
             key = self._expect(_KEY.pattern, "a row, such as [region=north], [first], [last] or [#2]")
             value = key[2].strip()
-            keys.append(Key(key[1] and key[1].strip('"`'), value[1:-1] if value[:1] in ("'", '"') else value))
+            keys.append(
+                Key(key[1] and key[1].strip('"`'), value[1:-1] if value[:1] == value[-1:] in ("'", '"') else value)
+            )
         if keys:
             self._expect(r"\]", "`]`")
         return tuple(keys)

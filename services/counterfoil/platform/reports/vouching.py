@@ -1,4 +1,4 @@
-"""The numbers in prose that need no reference: what the user said, what the queries filter by, and the data's labels."""
+"""The numbers that need no reference: what the user said, what the queries filter by, and the data's labels."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -18,7 +18,7 @@ _WORD_BEFORE = re.compile(r"([a-z]{3,}|[\u4e00-\u9fff]{2})[ #]?$")
 class Vouchers:
     def __init__(self, origins: Origins, cited: Iterable[str], requests: Iterable[str], keys: Iterable[str]) -> None:
         """`cited` are result ids, and `keys` the values by which references picked their rows."""
-        self._origins = origins
+        self.origins = origins
         self._cited = [origins.results[result_id] for result_id in cited]
         self._request = plain("\n".join(requests))
         self._asked = list(spot_figures(self._request))
@@ -66,7 +66,7 @@ class Vouchers:
 
     @cached_property
     def _years(self) -> set[int]:
-        texts = [self._request, str(date.today()), *(tree.sql() for tree in self._origins.trees.values())]
+        texts = [self._request, str(date.today()), *(tree.sql() for tree in self.origins.trees.values())]
         for result in self._cited:
             for index, (name, kind) in enumerate(zip(result.rows.columns, result.rows.types, strict=True)):
                 if kind in ("text", "date", "timestamp", "timestamptz") or re.search("(?i)year|年", name):
@@ -85,7 +85,7 @@ class Vouchers:
     def _texts(self) -> Iterator[str]:
         for result in self._cited:
             yield from (name for name in result.rows.columns if not self.are_found_in_typed(name))
-            for index, constants in enumerate(self._origins.constants[result.id]):
+            for index, constants in enumerate(self.origins.constants[result.id]):
                 cells = {row[index] for row in result.rows.rows} if result.rows.types[index] == "text" else ()
                 for text in (cell for cell in cells if cell and len(cell) <= LONGEST_LABEL):
                     if not (constants.holds(text) and self.are_found_in_typed(text)):
