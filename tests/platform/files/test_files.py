@@ -149,7 +149,7 @@ def test_a_prepared_file_is_loaded_only_with_its_callers_transaction(lake, servi
 
 def test_the_command_line_previews_with_progress_and_loads_nothing(lake, tmp_path, monkeypatch):
     path = tmp_path / "people.csv"
-    path.write_bytes(PEOPLE + b"\n" * 9 * 2**20)
+    path.write_bytes(PEOPLE + (b"009;" + b"x" * 2**15 + b";1\n") * 300)  # Above the limit of other routes.
     monkeypatch.setattr(command_line, "client", lambda: lake.author)
     result = CliRunner().invoke(command_line.app, ["upload", lake.name, str(path), "--dry-run"])
     assert "sending: 100%" in result.stderr

@@ -11,12 +11,13 @@ from pathlib import Path
 
 import duckdb
 
-from counterfoil.connectors.files.cells import Cells, counted, identifier, literal, shown
+from counterfoil.connectors.files.cells import Cells, counted, literal, shown
 from counterfoil.connectors.files.column_types import Doubt, Typing, as_text
 from counterfoil.connectors.files.inference import MIXED, infer
 from counterfoil.connectors.files.layout import column_names
 from counterfoil.connectors.files.models import SAMPLE_ROWS, FileColumn, Reading, ReadOptions, ReadTable
 from counterfoil.connectors.files.spellings import is_filled, survey
+from counterfoil.connectors.results.duck import quoted
 from counterfoil.errors import Invalid
 
 SAMPLE_CELLS = 10_000
@@ -88,11 +89,11 @@ class Converter:
         for index, name in enumerate(names):
             column, typing = f"c{index}", typings.get(index)
             if isinstance(typing, Typing):
-                values.append(f"{typing.checked(column, misfit)} AS {identifier(name)}")
+                values.append(f"{typing.checked(column, misfit)} AS {quoted(name)}")
                 continue
             checks.append(f"WHEN {is_filled(column)} THEN {misfit}")
             if cells.titles[index].strip():
-                values.append(f"{column} AS {identifier(name)}")
+                values.append(f"{column} AS {quoted(name)}")
         if cells.reading.format != "json":
             first = ", ".join(f"c{index}" for index in range(len(names)))
             # Any visible character sorts after the space, so only a row that starts with none is looked at whole.

@@ -6,7 +6,6 @@ from collections.abc import Callable
 
 import sqlalchemy as sa
 
-from counterfoil.connectors.files.cells import identifier
 from counterfoil.connectors.files.models import SAMPLE_ROWS
 from counterfoil.errors import NotFound
 from counterfoil.home import Home
@@ -79,9 +78,8 @@ class Files:
         folder.sweep(self._home, retired)
 
     def _sample(self, actor: Actor, source: str, table: str) -> list[list[str | None]]:
-        found = self._queries.query(
-            actor, source, NewQuery(sql=f"SELECT * FROM {identifier(table)} LIMIT {SAMPLE_ROWS}")
-        )
+        # An uploaded table's name is all letters, digits and _.
+        found = self._queries.query(actor, source, NewQuery(sql=f'SELECT * FROM "{table}" LIMIT {SAMPLE_ROWS}'))
         return [[None if cell is None else _text(cell) for cell in row] for row in found.rows]
 
 
