@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import threading
 from collections.abc import AsyncIterator, Callable
 
 from counterfoil import bundled
@@ -195,7 +196,7 @@ class Platform:
 
         queues.prepare()
         self.sources.declare(config().sources)
-        snapshots.of("sql", "sql")  # A broken contract or skill stops the start, not the first command.
+        snapshots.of(library(), "sql", "sql")  # A broken contract or skill stops the start, not the first command.
 
     @contextlib.asynccontextmanager
     async def working(self) -> AsyncIterator[None]:
@@ -222,6 +223,6 @@ class Platform:
         worker = Worker(self.store, self.queues, handlers, chores)
         self.toolsets.begin_reading()
         await asyncio.to_thread(self.definitions.read_new_sources)
-        await asyncio.to_thread(self.definitions.load)
+        threading.Thread(target=self.definitions.load, daemon=True).start()
         async with contextlib.aclosing(self._models), worker.running(lambda: self.config().shutdown_seconds):
             yield

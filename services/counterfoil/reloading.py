@@ -22,7 +22,7 @@ class Reloading(Generic[T]):
         self._loaded: tuple[object, T] | None = None
 
     def __call__(self) -> T:
-        state = [(path, path.stat().st_mtime_ns) for path in self._files() if path.exists()]
+        state = [(path, _modified(path)) for path in self._files()]
         if self._loaded is None:
             self._loaded = state, self._read()
         elif self._loaded[0] != state:
@@ -32,3 +32,10 @@ class Reloading(Generic[T]):
                 log.error("change_ignored", reason=error.message)
                 self._loaded = state, self._loaded[1]
         return self._loaded[1]
+
+
+def _modified(path: Path) -> int | None:
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:
+        return None

@@ -1,6 +1,6 @@
 """The platform's record of each read, write and operation, committed in the same transaction as its effect."""
 
-from dataclasses import astuple, dataclass, fields
+from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Literal
 
@@ -54,6 +54,7 @@ receipts = sa.Table(
     required("seal", sa.Text),
     sa.Index(None, "subject", "version"),
 )
+_INSERT = receipts.insert()
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def write_receipt(db: Db, user: str, attempt: str | None, receipt: Receipt) -> N
     receipt_id, at = new_id("rcp"), now()
     seal = _seal(receipt_id, user, attempt, at, receipt)
     row = {"id": receipt_id, "user": user, "attempt": attempt, "created_at": at, "seal": seal}
-    db.execute(receipts.insert(), row | vars(receipt))
+    db.execute(_INSERT, row | vars(receipt))
 
 
 def is_intact(row: Row) -> bool:
@@ -80,4 +81,4 @@ def is_intact(row: Row) -> bool:
 
 
 def _seal(receipt_id: str, user: str, attempt: str | None, at: datetime, receipt: Receipt) -> str:
-    return sha256(to_json([receipt_id, user, attempt, at, *astuple(receipt)]).decode())
+    return sha256(to_json([receipt_id, user, attempt, at, *vars(receipt).values()]).decode())

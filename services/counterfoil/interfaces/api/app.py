@@ -74,6 +74,7 @@ def create_worker_app(platform: Platform) -> FastAPI:
         async with platform.working():
             # What is loaded by now stays. Each full collection would walk it again, and stall every request meanwhile.
             gc.freeze()
+            gc.set_threshold(20_000)  # At the usual 700, attempts in flight are walked again and again.
             yield
 
     # The interactive pages would load scripts from the internet; /openapi.json stays.

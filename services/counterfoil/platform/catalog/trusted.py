@@ -1,6 +1,7 @@
 """A source's current definitions, held in memory for as long as they are current."""
 
 import re
+import threading
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from functools import cached_property
@@ -109,15 +110,18 @@ def current_version(db: Db, source: str, name: str) -> TableVersion | None:
 class Catalogs:
     def __init__(self) -> None:
         self._cached: dict[str, TrustedTables] = {}
+        self._loading: dict[str, threading.Lock] = {}
 
     def granted(self, db: Db, actor: Actor, source: str) -> GrantedTables:
         return GrantedTables(self.trusted(db, visible_source(db, actor, source)), actor)
 
     def trusted(self, db: Db, source: Source) -> TrustedTables:
-        trusted = self._cached.get(source.name)
-        if trusted is None or trusted.source != source:
-            current = table_versions.select().where(table_versions.c.source == source.name, table_versions.c.current)
-            trusted = self._cached[source.name] = TrustedTables(source, map(table_version, db.execute(current)))
+        """Those who need a source while it is being loaded wait for that, and do not load it again."""
+        with self._loading.setdefault(source.name, threading.Lock()):
+            trusted = self._cached.get(source.name)
+            if trusted is None or trusted.source != source:
+                current = table_versions.select().filter_by(source=source.name).where(table_versions.c.current)
+                trusted = self._cached[source.name] = TrustedTables(source, map(table_version, db.execute(current)))
         return trusted
 
 

@@ -21,10 +21,9 @@ def named_artifacts(db: Db, conversation: str) -> dict[str, str]:
 
 
 def give_name(db: Db, conversation: str, name: str, artifact_id: str, *, take_over: bool = False) -> None:
-    insert = upsert(db, artifact_names).values(conversation=conversation, name=name, artifact=artifact_id)
+    insert = upsert(db, artifact_names)
     if take_over:
-        db.execute(
-            insert.on_conflict_do_update(index_elements=["conversation", "name"], set_={"artifact": artifact_id})
-        )
+        insert = insert.on_conflict_do_update(index_elements=["conversation", "name"], set_={"artifact": artifact_id})
     else:
-        db.execute(insert.on_conflict_do_nothing())
+        insert = insert.on_conflict_do_nothing()
+    db.execute(insert, {"conversation": conversation, "name": name, "artifact": artifact_id})

@@ -35,6 +35,12 @@ _OPERATIONS = (
     .where(_EARLIER)
     .order_by(operations.c.id)
 )
+_SENT = (
+    operations.select()
+    .where(operations.c.command == sa.bindparam("command"), operations.c.action == "call")
+    .where((operations.c.status == "succeeded") | (operations.c.status == "unknown"))
+    .order_by(operations.c.id)
+)
 _ANSWERS = (
     sa.select(events.c.command, events.c.data)
     .join_from(commands, events)
@@ -57,10 +63,9 @@ def earlier_commands(db: Db, assignment: Assignment) -> list[Past]:
 def earlier_attempts(db: Db, assignment: Assignment) -> list[str]:
     """What a retry must not ask or do again."""
     told = answers_given(db, assignment.command, before=assignment.attempt)
-    sent = operations.select().filter_by(command=assignment.command, action="call").order_by(operations.c.id)
     return [f"The user has already answered: {answer.question} -> {answer.text}" for answer in told] + [
         f"An earlier attempt already sent {call.tool} ({call.status}): {json.dumps(call.terms.arguments)[:1_000]}"
-        for call in db.execute(sent.where(operations.c.status.in_(("succeeded", "unknown"))))
+        for call in db.execute(_SENT, {"command": assignment.command})
     ]
 
 

@@ -57,24 +57,25 @@ class Snapshots:
         self._thawed: dict[str, CommandSnapshot] = {}
 
     def freeze(self, actor: Actor, request: NewCommand) -> Freeze:
-        offer = self._library().agent(request.agent)
+        shelf = self._library()
+        offer = shelf.agent(request.agent)
         if missing := set(request.checkpoints) - set(offer.options):
             raise Invalid("no_checkpoint", f"{request.agent} has no checkpoint for a {min(missing)}; leave it out")
         contract = offer.contract(request.contract)
-        deliverable = self._library().contract(contract).deliverable
+        deliverable = shelf.contract(contract).deliverable
         if not request.source and deliverable != "nothing":
             raise Invalid("invalid_request", f"source: {request.agent} needs one; see `counterfoil source list`")
         if request.source and deliverable == "report" and not self._config().rows_to_models(request.source):
             how = f"the operator can set sources.{request.source}.rows_to_models in counterfoil.yaml"
             raise Forbidden("rows_withheld", f"an analysis shows rows to the model, which is not allowed here; {how}")
-        selects = any(SEARCH_TOOLS in agent.tools for agent in _members(self._library(), request.agent).values())
+        selects = any(SEARCH_TOOLS in agent.tools for agent in _members(shelf, request.agent).values())
         if request.tools and not selects:
             raise Invalid("no_toolsets", f"{request.agent} uses no toolsets; pin tools for the plugins agent")
         selection = self._select(actor, request.text, request.tools) if selects else None
-        return Freeze(contract, self.of(contract, request.agent, selection))
+        return Freeze(contract, self.of(shelf, contract, request.agent, selection))
 
-    def of(self, contract: str, agent: str, selection: Selection | None = None) -> str:
-        shelf, models = self._library(), self._config().models
+    def of(self, shelf: Shelf, contract: str, agent: str, selection: Selection | None = None) -> str:
+        models = self._config().models
         wanted = {member.model for member in _members(shelf, agent).values()}
         settings = tuple(frozen_settings(models, name) for name in sorted(wanted) if name in models)
         return (self._build if selection else self._content)(shelf, contract, agent, settings, selection)
