@@ -63,7 +63,7 @@ def taken(request, tmp_path_factory):
     site.platform.executor.execute(site.stopped)
     site.begun, site.unused, site.pending = site.done("run"), site.approved("run"), site.asked("run")
     site.queued = site.command("Sum")
-    kept = {"files/a.parquet": "PAR1", "skills/notes/ours.txt": "口径"}
+    kept = {"files/a.parquet": "PAR1", "contracts/notes/ours.txt": "口径"}
     for name, content in (kept | {"admin.token": SECRET, "files/incoming-1/b.parquet": SECRET}).items():
         (home.path / name).parent.mkdir(parents=True, exist_ok=True)
         (home.path / name).write_text(content)
@@ -86,7 +86,7 @@ def test_a_restored_home_has_its_revisions_tokens_and_files_and_a_clean_audit(ta
 
     assert restored.artifacts.revision(admin, taken.load, 1) == taken.platform.artifacts.revision(admin, taken.load, 1)
     assert (restored.home.files / "a.parquet").read_text() == "PAR1"
-    assert (restored.home.path / "skills/notes/ours.txt").read_text() == "口径"
+    assert (restored.home.path / "contracts/notes/ours.txt").read_text() == "口径"
     assert counterfoil(restored.home, "audit").startswith("No faults in 1 revisions")
 
 
