@@ -62,3 +62,16 @@ def test_the_demo_replaces_only_a_folder_that_it_made(tmp_path):
 
     assert "did not make it" in run(tmp_path, "demo", "--once").stderr
     assert (tmp_path / "demo/notes.txt").exists()
+
+
+def test_the_analysis_finds_the_planted_cause_and_writes_a_report_with_the_right_figures(tmp_path):
+    result = run(tmp_path, "demo", "--scenario", "analysis", "--once")
+
+    assert result.returncode == 0, result.stderr
+    assert "sent back" in result.stdout
+    with duckdb.connect(tmp_path / "demo/warehouse.duckdb", read_only=True) as warehouse:
+        late = warehouse.execute("SELECT renewed FROM renewals WHERE due_on >= '2024-07-01'").fetchall()
+    page = (tmp_path / "demo/report.html").read_text("utf-8")
+    for expected in "direct debit", "2024-08-05", f">{sum(renewed for (renewed,) in late) / len(late):.1%}<", "<svg":
+        assert expected in page
+    assert run(tmp_path / "demo", "audit").returncode == 0

@@ -6,10 +6,10 @@ import typer
 
 
 def demo(
-    scenario: Literal["delivery"] = "delivery",
+    scenario: Literal["delivery", "analysis"] = "delivery",
     once: Annotated[bool, typer.Option("--once", help="Stop at the end instead of serving on.")] = False,
 ) -> None:
-    """Play the worked example in a fresh home, which is kept."""
-    from counterfoil.interfaces.demo.delivery import play
+    """Play a worked example in a fresh home, which is kept."""
+    from counterfoil.interfaces.demo import analysis, delivery
 
-    play(keep_serving=not once)
+    (analysis if scenario == "analysis" else delivery).play(keep_serving=not once)

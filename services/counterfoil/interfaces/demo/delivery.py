@@ -1,14 +1,10 @@
 """The story: request a load, revise it, publish it behind approvals, and compare its rows with an independent sum."""
 
-import shlex
-import threading
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import duckdb
 from pydantic import BaseModel
-from rich.rule import Rule
 
 from counterfoil import bundled
 from counterfoil.checks.examples.files import load_examples
@@ -19,7 +15,7 @@ from counterfoil.interfaces.cli.card import report_lines
 from counterfoil.interfaces.cli.changes import describe_changes
 from counterfoil.interfaces.cli.output import grid, show, styled
 from counterfoil.interfaces.demo.recorded import Exchange, RecordedModel
-from counterfoil.interfaces.demo.stage import SOURCE, WAREHOUSE, Stage, fresh_home, staged
+from counterfoil.interfaces.demo.stage import SOURCE, WAREHOUSE, Stage, fresh_home, scene, staged
 from counterfoil.interfaces.demo.warehouse import Warehouse
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.conversations.models import Command
@@ -41,36 +37,24 @@ def play(*, keep_serving: bool) -> None:
     home = fresh_home(Home.from_environment())
     warehouse = Warehouse(last_day=datetime.now(UTC).date() - timedelta(days=1))
     warehouse.write(home.path / WAREHOUSE, (FOLDER / "warehouse.sql").read_text("utf-8"))
-    with staged(home, RecordedModel([story.build, story.revise], FOLDER)) as stage:
-        delivery = Delivery(stage, story, warehouse)
-        delivery.play()
-        show(f"\nAll of this is kept in {home.path}")
-        if keep_serving:
-            show(f"For the command line: export COUNTERFOIL_HOME={shlex.quote(str(home.path))}")
-            show("The server runs until Ctrl-C. This link signs you in to the workbench, once:\n")
-            show(f"  {delivery.author.access.sign_in_link()}")
-            with suppress(KeyboardInterrupt):
-                threading.Event().wait()
+    with staged(home, RecordedModel([story.build, story.revise], FOLDER), keep_serving=keep_serving) as stage:
+        Delivery(stage, story, warehouse).play()
 
 
 class Delivery:
     def __init__(self, stage: Stage, story: Story, warehouse: Warehouse) -> None:
         self._stage, self._story, self._warehouse = stage, story, warehouse
-        self.author, self._approver = stage.user("author"), stage.user("approver")
+        self.author, self._approver = stage.author, stage.user("approver")
         with stage.user("admin") as admin:
             admin.access.grant("author", SOURCE, ["*"], write=[TABLE])
             admin.access.grant("approver", SOURCE, ["*"])
 
     def play(self) -> None:
-        _scene("A generated warehouse")
+        scene("A generated warehouse")
         show(self._warehouse.describe())
-        if self._stage.model:
-            show(f"The model is {self._stage.model}.")
-        else:
-            note = "No model is configured, so its replies are recorded. The loop, checks, gate and scheduler are real."
-            show(styled(note, "yellow"))
+        self._stage.introduce_model()
 
-        _scene("The request")
+        scene("The request")
         built = self._ask(self._story.build.request)
         delivered = [self.author.artifacts.revision(item.id) for item in built.artifacts if item.delivered]
         ddl = next((revision for revision in delivered if revision.evidence.creates), None)
@@ -78,22 +62,22 @@ class Delivery:
         if not (ddl and load):
             raise Conflict("demo_stopped", "the model did not deliver both a table and its load; run the demo again")
 
-        _scene("A person adds four business cases")
+        scene("A person adds four business cases")
         change = self.author.artifacts.add_examples(load.artifact, load_examples(FOLDER / "examples.yaml"))
         show("\n".join(f"· {example.name}" for example in change.examples) + "\n")
         show(report_lines(change.revision.report))
 
-        _scene("A revision by reference")
+        scene("A revision by reference")
         self._ask(self._story.revise.request, conversation=built.conversation, revise=load.artifact)
         show(describe_changes(self.author.artifacts.changes(load.artifact, since=load.revision)))
 
-        _scene("Publishing")
+        scene("Publishing")
         self._operate("apply", self.author.artifacts.revision(ddl.artifact))
         self._operate("create", self.author.artifacts.revision(load.artifact), job=TABLE, cron="0 2 * * *")
         first = self._run()
         second = self._run()
 
-        _scene("The loaded rows")
+        scene("The loaded rows")
         self._show_rows(first, second)
 
     def _ask(self, request: str, **options: Any) -> Command:
@@ -140,8 +124,3 @@ class Delivery:
         if second != first:
             raise Conflict("demo_differs", "the second run changed the rows")
         show(styled("✓ The second run left them unchanged.", "green"))
-
-
-def _scene(title: str) -> None:
-    show("")
-    show(Rule(title, align="left", style="dim"))

@@ -14,30 +14,34 @@ from counterfoil.harness.transcript import Call, Entry, Prompt, Turn, Usage
 class RecordedReply(BaseModel):
     text: str = ""
     calls: list[dict[str, dict[str, JsonValue]]] = []
-    """Each is `{tool: arguments}`. An argument `sql` names a file beside the recording."""
+    """Each is `{tool: arguments}`. An argument that ends in .sql or .md names a file beside the recording."""
 
 
 class Exchange(BaseModel):
+    agent: str = "sql"
     request: str
+    """Or, for a worker, its task."""
     replies: list[RecordedReply]
 
 
 class RecordedModel:
     def __init__(self, exchanges: Sequence[Exchange], folder: Path) -> None:
-        self._replies = {exchange.request: exchange.replies for exchange in exchanges}
+        self._exchanges = exchanges
         self._folder = folder
 
     async def reply(self, snapshot: Snapshot, entries: Sequence[Entry], on_text: Callable[[str], None]) -> Turn:
-        played = 0
+        played, own = 0, [exchange for exchange in self._exchanges if exchange.agent == snapshot.name]
         for entry in reversed(entries):
-            if isinstance(entry, Prompt) and (replies := self._replies.get(entry.text, [])[played:]):
-                return self._turn(replies[0], len(entries))
+            for exchange in own:
+                if isinstance(entry, Prompt) and entry.text.endswith(exchange.request) and exchange.replies[played:]:
+                    return self._turn(exchange.replies[played], len(entries))
             played += isinstance(entry, Turn)
         raise ModelFailed("the demo has no recorded reply to this; set COUNTERFOIL_MODEL and start it again")
 
     def _turn(self, reply: RecordedReply, position: int) -> Turn:
         calls: list[Call] = []
         for tool, arguments in (item for call in reply.calls for item in call.items()):
-            sql = {"sql": (self._folder / str(arguments["sql"])).read_text("utf-8")} if "sql" in arguments else {}
-            calls.append(Call(f"call_{position}_{len(calls)}", tool, json.dumps(arguments | sql)))
+            files = {name: str(value) for name, value in arguments.items() if str(value).endswith((".sql", ".md"))}
+            texts = {name: (self._folder / file).read_text("utf-8") for name, file in files.items()}
+            calls.append(Call(f"call_{position}_{len(calls)}", tool, json.dumps(arguments | texts)))
         return Turn(reply.text, tuple(calls), Usage(model_calls=1))

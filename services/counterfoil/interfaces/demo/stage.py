@@ -1,17 +1,22 @@
 """A fresh home with a server on it, for the demo to play in."""
 
+import shlex
 import shutil
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 import yaml
+from rich.rule import Rule
 
 from counterfoil.bootstrap import Platform
 from counterfoil.errors import Conflict
 from counterfoil.harness.protocols import Model
 from counterfoil.home import Home
 from counterfoil.interfaces.api.server import Server
+from counterfoil.interfaces.cli.output import show, styled
 from counterfoil.interfaces.client import Client
 from counterfoil.platform.access.models import NewToken
 from counterfoil.platform.access.roles import Role
@@ -31,9 +36,17 @@ class Stage:
     model: str | None
     """The configured one's name. None when the replies are recorded."""
 
+    @cached_property
+    def author(self) -> Client:
+        return self.user("author")
+
     def user(self, role: Role) -> Client:
         """One who is named after their role."""
         return Client(self.url, self.platform.accounts.issue_token(None, NewToken(user=role, role=role)).token)
+
+    def introduce_model(self) -> None:
+        recorded = "No model is configured, so its replies are recorded. Everything that they pass through is real."
+        show(f"The model is {self.model}." if self.model else styled(recorded, "yellow"))
 
 
 def fresh_home(own: Home) -> Home:
@@ -48,13 +61,14 @@ def fresh_home(own: Home) -> Home:
     home.create()
     (home.path / MARKER).write_text("The next `counterfoil demo` replaces this folder.\n")
     url = f"duckdb:///{WAREHOUSE}"
-    config = {"models": models or {}, "sources": {SOURCE: {"dialect": "duckdb", "url": url, "write_url": url}}}
+    source = {"dialect": "duckdb", "url": url, "write_url": url, "rows_to_models": True}
+    config = {"models": models or {}, "sources": {SOURCE: source}}
     home.config.write_text(yaml.safe_dump(config))
     return home
 
 
 @contextmanager
-def staged(home: Home, understudy: Model) -> Iterator[Stage]:
+def staged(home: Home, understudy: Model, *, keep_serving: bool) -> Iterator[Stage]:
     """The understudy replies only if no model is configured."""
     configured = ConfigFile(home)().models.get("default")
     with (home.path / "server.log").open("w", encoding="utf-8") as log:
@@ -62,4 +76,22 @@ def staged(home: Home, understudy: Model) -> Iterator[Stage]:
         platform = Platform(home, None if configured else lambda _: understudy)
         server = Server(platform)
         with server.in_background():
-            yield Stage(platform, server.url, configured.model if configured else None)
+            stage = Stage(platform, server.url, configured.model if configured else None)
+            with stage.author:
+                yield stage
+                show(f"\nAll of this is kept in {home.path}")
+                if keep_serving:
+                    _serve_on(stage)
+
+
+def scene(title: str) -> None:
+    show("")
+    show(Rule(title, align="left", style="dim"))
+
+
+def _serve_on(stage: Stage) -> None:
+    show(f"For the command line: export COUNTERFOIL_HOME={shlex.quote(str(stage.platform.home.path))}")
+    show("The server runs until Ctrl-C. This link signs you in to the workbench, once:\n")
+    show(f"  {stage.author.access.sign_in_link()}")
+    with suppress(KeyboardInterrupt):
+        threading.Event().wait()
