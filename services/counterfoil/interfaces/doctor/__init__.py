@@ -1,0 +1,1 @@
+"""Test an installation, part by part, and say how to mend each failure."""

@@ -1,0 +1,55 @@
+"""Run every probe side by side. One that fails stops no other, unless nothing can be tested without it."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Literal
+
+from pydantic import BaseModel
+
+from counterfoil.connectors.schedulers.scheduler import CannotTell, SchedulerRefused
+from counterfoil.connectors.toolsets.toolset import Lost, NotSent
+from counterfoil.errors import CounterfoilError
+from counterfoil.harness.protocols import ModelFailed
+from counterfoil.home import Home
+from counterfoil.interfaces.doctor import probes
+from counterfoil.platform.config import ConfigFile
+
+_FAILURES = CounterfoilError, ModelFailed, SchedulerRefused, CannotTell, NotSent, Lost, OSError
+
+
+class Diagnosis(BaseModel):
+    part: str
+    status: Literal["ok", "warning", "failed"]
+    message: str
+
+
+def examine(home: Home) -> list[Diagnosis]:
+    first = _diagnose("configuration", partial(probes.configuration, home))
+    if first.status == "failed":
+        return [first]
+    config = ConfigFile(home)()
+    parts: dict[str, Callable[[], str]] = {"store": partial(probes.store, home), "agents": partial(probes.agents, home)}
+    for name in dict.fromkeys(["default", *config.models]):
+        parts[f"models.{name}"] = partial(_in_own_loop, probes.model, config, name)
+    parts |= {f"sources.{name}": partial(probes.source, source) for name, source in config.sources.items()}
+    parts |= {f"schedulers.{name}": partial(probes.scheduler, config, name) for name in config.schedulers}
+    parts |= {f"toolsets.{name}": partial(_in_own_loop, probes.toolset, each) for name, each in config.toolsets.items()}
+    parts |= {"sandbox": probes.sandbox, "analysis": probes.analysis}
+    with ThreadPoolExecutor(8) as pool:
+        return [first, *pool.map(_diagnose, parts, parts.values())]
+
+
+def _diagnose(part: str, probe: Callable[[], str]) -> Diagnosis:
+    try:
+        return Diagnosis(part=part, status="ok", message=probe())
+    except probes.Lacking as lack:
+        return Diagnosis(part=part, status="warning", message=str(lack))
+    except _FAILURES as failure:
+        advice = "" if "; " in str(failure) else f"; check {part} in counterfoil.yaml"
+        return Diagnosis(part=part, status="failed", message=f"{failure}{advice}")
+
+
+def _in_own_loop(probe: Callable[..., Coroutine[None, None, str]], *arguments: object) -> str:
+    return asyncio.run(probe(*arguments))

@@ -1,0 +1,133 @@
+"""Each tries one part for real, and says what it found. None changes a warehouse or a scheduler."""
+
+import asyncio
+import os
+import re
+import stat
+import time
+from importlib.util import find_spec
+
+import sqlalchemy as sa
+
+from counterfoil.bootstrap import Platform, open_store
+from counterfoil.connectors.catalogs import read_catalog
+from counterfoil.connectors.sandbox.python import unavailable_reason
+from counterfoil.errors import Invalid, Unavailable
+from counterfoil.harness.chats import connection_pool, open_chat
+from counterfoil.harness.fallback import WithFallback
+from counterfoil.harness.protocols import Model
+from counterfoil.harness.snapshot import Budget, ModelSettings, Snapshot
+from counterfoil.harness.teams.claims import Findings
+from counterfoil.harness.tools import FINISH, tool_schema
+from counterfoil.harness.transcript import Prompt
+from counterfoil.home import Home
+from counterfoil.platform.config import AirflowConfig, Config, ConfigFile, SourceConfig
+from counterfoil.platform.delivery.model_config import frozen_settings
+from counterfoil.platform.toolsets.config import ToolsetConfig
+
+MODEL_SECONDS = 90
+_WRITTEN_SECRET = re.compile(r"^[^#\n]*(\b(api_key|password|token|secret): *[\"']?\w|://[^\s/:]+:[^\s$@]+@)", re.M)
+
+
+class Lacking(Exception):
+    """Something is off or unwise, and the rest works."""
+
+
+def configuration(home: Home) -> str:
+    ConfigFile(home)()
+    if not home.config.exists():
+        return f"there is no {home.config}, so the defaults hold; `counterfoil init` writes one"
+    is_open = home.config.stat().st_mode & stat.S_IROTH and home.path.stat().st_mode & stat.S_IXOTH
+    if is_open and _WRITTEN_SECRET.search(home.config.read_text("utf-8", "ignore")):
+        raise Lacking(f"every user can read the secrets in {home.config}; run chmod 600 on it, or use ${{NAME}}")
+    return str(home.config)
+
+
+def store(home: Home) -> str:
+    try:
+        with open_store(home).write() as db:
+            return f"{db.dialect.name}, migrated and writable"
+    except sa.exc.DBAPIError as error:
+        raise Unavailable("store", f"{str(error.orig).splitlines()[0]}; check database_url") from None
+
+
+def agents(home: Home) -> str:
+    """Each is frozen as for a command, which finds any unknown contract, skill, tool or model."""
+    platform = Platform(home)
+    offers = platform.library().agents
+    for name, offer in offers.items():
+        try:
+            platform.snapshots.of(offer.contract(None), name)
+        except Invalid as error:
+            raise Invalid(error.code, f"{name}: {error.message}") from None
+    return ", ".join(offers)
+
+
+async def model(config: Config, name: str) -> str:
+    """One small call, which shows that the key works and that the model can call a tool."""
+    if name not in config.models:
+        raise Unavailable("no_model", "there is none; set COUNTERFOIL_MODEL=provider:model, or add it under `models`")
+    settings = frozen_settings(config.models, name).model_copy(update={"fallback": None, "retries": 0})
+    tools = (tool_schema(FINISH, Findings),)
+    agent = Snapshot(
+        model=settings, prompt="This is a test of the connection.", skills=(), tools=tools, budget=Budget()
+    )
+    async with connection_pool() as pool:
+        chat = open_chat(config.models[name].endpoint(), settings, pool)
+
+        async def connect(_: ModelSettings) -> Model:
+            return chat
+
+        started, asked = time.monotonic(), [Prompt('Call finish with the summary "ready".')]
+        try:
+            turn = await asyncio.wait_for(WithFallback(settings, connect).reply(agent, asked, _unheard), MODEL_SECONDS)
+        except TimeoutError:
+            raise Unavailable("slow_model", f"no reply came in {MODEL_SECONDS} s; check its server") from None
+    if not turn.calls:
+        raise Lacking(f"{settings.model} replied, but called no tool; choose a model, or a server setting, that can")
+    return f"{settings.model} called a tool in {time.monotonic() - started:.1f} s"
+
+
+def source(config: SourceConfig) -> str:
+    if writing := config.writing():
+        try:
+            read_catalog(writing, config.dialect)
+        except Unavailable as error:
+            raise Unavailable(error.code, f"write_url: {error.message}") from None
+    if not (reading := config.reading()):
+        return "no url, so it has only imported DDL and uploaded files"
+    if not (tables := read_catalog(reading, config.dialect)):
+        raise Lacking("it connects, but sees no table; check the database's name, and the account's privileges")
+    return f"tables: {len(tables):,}" + ("; write_url connects" if writing else "")
+
+
+def scheduler(config: Config, name: str) -> str:
+    settings = config.schedulers[name]
+    if isinstance(settings, AirflowConfig) and not os.access(folder := settings.folder, os.W_OK):
+        raise Unavailable("dags_folder", f"{folder} is no folder that this user can write to; mend dags_folder")
+    settings.connect().read("counterfoil_doctor")
+    return f"{settings.kind} answers"
+
+
+async def toolset(config: ToolsetConfig) -> str:
+    listing = (await config.read()).listing
+    found = f"tools: {len(listing.tools):,}"
+    if listing.left_out:
+        raise Lacking(f"{found}, and {len(listing.left_out):,} left out; `counterfoil toolset show` says why")
+    return found
+
+
+def sandbox() -> str:
+    if reason := unavailable_reason():
+        raise Lacking(f"run_python and skills' scripts are off: {reason}")
+    return "Python runs in it"
+
+
+def analysis() -> str:
+    if missing := [name for name in ("scipy", "vl_convert") if not find_spec(name)]:
+        raise Lacking(f'statistics and charts need {" and ".join(missing)}; run `pip install "counterfoil[analysis]"`')
+    return "statistics and charts are installed"
+
+
+def _unheard(text: str) -> None:
+    pass
