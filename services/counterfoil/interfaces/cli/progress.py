@@ -1,12 +1,15 @@
 """Follow a command in the terminal. Progress goes to standard error, and the result to standard output."""
 
+import re
 from collections.abc import Callable
+from operator import itemgetter
 
 from counterfoil.harness.teams.handoff import Handoff
 from counterfoil.harness.transcript import Result, Turn
 from counterfoil.interfaces.cli.card import card
 from counterfoil.interfaces.cli.operation_card import operation_card
 from counterfoil.interfaces.cli.output import show, styled
+from counterfoil.interfaces.cli.reports import described
 from counterfoil.interfaces.client import Client
 from counterfoil.platform.conversations.models import (
     Answered,
@@ -23,6 +26,8 @@ from counterfoil.platform.conversations.models import (
 )
 
 OPERATION_SECONDS = 60
+_FIGURE = re.compile(r"\[([^\]]*)\]\(/results/[^)]*\)")
+"""In an answer, with a link that only the workbench can follow."""
 
 
 def follow(
@@ -54,10 +59,13 @@ def follow(
 def show_ending(client: Client, command: Command, *, with_sql: bool = True) -> None:
     """What was saved comes from the store, never from the model's message."""
     if command.summary:
-        show(f"\n{command.summary}\n")
+        show(f"\n{_FIGURE.sub(itemgetter(1), command.summary)}\n")
     for saved in command.artifacts:
         revision = client.artifacts.revision(saved.id, saved.revision)
-        show(card(revision, "delivered" if saved.delivered else "draft, not delivered", with_sql=with_sql))
+        if revision.kind == "report" and saved.delivered:
+            show(described(client.reports.get(saved.id, saved.revision)))
+        else:
+            show(card(revision, "delivered" if saved.delivered else "draft, not delivered", with_sql=with_sql))
     for operation in command.operations:
         show(operation_card(client.operations.get(operation.id, wait=OPERATION_SECONDS)))
     for memory in command.proposed_memories:

@@ -160,6 +160,7 @@ Retry with the latest settings: 用最新设置重试
 Approve the plan: 先批准计划
 Approve the result: 先批准结果
 Takes the model settings, prompt, skills and contract as they are now: 使用当前的模型设置、提示词、技能和契约
+Each linked figure comes from a stored result. No check covers the words around it.: 带链接的数字均来自已保存的结果，其余文字未经检查。
 Nothing was delivered, and no check covers this text.: 没有交付任何内容，这段文字也未经检查。
 
 # Artifacts
