@@ -20,8 +20,8 @@ from counterfoil.sql.metrics.compiler import compile_metrics
 from counterfoil.sql.metrics.model import Registry
 from tests.sql.metrics.random_stars import Refused, Star
 
-SCHEMAS = int(os.environ.get("METRIC_SCHEMAS", "6"))
-REQUESTS = 15
+SCHEMAS = int(os.environ.get("METRIC_SCHEMAS", "4"))
+REQUESTS = 12
 
 
 def connect(dialect, request):

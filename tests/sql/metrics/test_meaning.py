@@ -37,6 +37,12 @@ def test_periods_and_groups_are_no_part_of_a_meaning_and_other_filters_are():
     )
 
 
+def test_two_periods_of_one_measure_do_not_cancel():
+    this, last = (f"SUM(amount) FILTER (WHERE paid_at {sign} '2024-01-01')" for sign in (">=", "<"))
+
+    assert len(column_meanings(f"SELECT {this} - {last} AS t FROM orders", CATALOG)["t"].measures) == 2
+
+
 def test_ctes_that_double_at_each_step_are_given_up_on():
     steps = ", ".join(f"s{n + 1} AS (SELECT GREATEST(x, x) AS x FROM s{n})" for n in range(60))
 

@@ -1,10 +1,11 @@
 """The definitions that an actor may see: those whose tables are all granted."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import sqlalchemy as sa
 from pydantic import TypeAdapter
+from pydantic_core import from_json
 
 from counterfoil.errors import Invalid
 from counterfoil.platform.access.actor import Actor
@@ -19,16 +20,25 @@ from counterfoil.sql.metrics.model import Definition, Registry
 _CURRENT = metric_definitions.select().where(
     metric_definitions.c.source == sa.bindparam("source"), metric_definitions.c.current
 )
+_NAMED = _CURRENT.where(metric_definitions.c.name.in_(sa.bindparam("names", expanding=True)))
+_TEXTS = _CURRENT.with_only_columns(
+    metric_definitions.c.definition, sa.type_coerce(metric_definitions.c.tables, sa.Text)
+)
 _definition = lru_cache(maxsize=20_000)(TypeAdapter(Definition).validate_json)
 
 
 def visible_metrics(db: Db, actor: Actor, source: str) -> list[Registered]:
     """Metrics, dimensions and joins, by name."""
-    return sorted(map(registered, _visible_rows(db, actor, source)), key=lambda each: each.name)
+    granted = cache(actor.granted_within(source))
+    rows = (row for row in db.execute(_CURRENT, {"source": source}) if all(map(granted, row.tables)))
+    return sorted(map(registered, rows), key=lambda each: each.name)
 
 
 def visible_registry(db: Db, actor: Actor, source: str) -> Registry:
-    return Registry(_definition(row.definition) for row in _visible_rows(db, actor, source))
+    """Every save reads this, so it decodes nothing that it has seen before."""
+    granted = actor.granted_within(source)
+    is_visible = cache(lambda tables: all(map(granted, from_json(tables))))
+    return _registry(tuple(text for text, tables in db.execute(_TEXTS, {"source": source}).all() if is_visible(tables)))
 
 
 def registry_of(definitions: Iterable[Registered]) -> Registry:
@@ -39,10 +49,9 @@ def compile_query(db: Db, actor: Actor, source: str, catalog: Catalog, query: Me
     """`catalog` is the actor's own, so no path leads through an ungranted table."""
     if not query.metrics:
         raise Invalid("invalid_request", "metrics: name at least one")
-    rows = {row.name: row for row in _visible_rows(db, actor, source)}
-    registry = Registry(_definition(row.definition) for row in rows.values())
-    compiled = compile_metrics(query.selection, registry, catalog)
-    used = [registered(rows[definition.name]) for definition in compiled.used]
+    compiled = compile_metrics(query.selection, visible_registry(db, actor, source), catalog)
+    rows = db.execute(_NAMED, {"source": source, "names": [definition.name for definition in compiled.used]})
+    used = sorted(map(registered, rows), key=lambda each: each.name)
     return CompiledMetrics(
         sql=compiled.sql, columns=list(compiled.columns), tables=sorted(compiled.tables), definitions=used
     )
@@ -57,6 +66,6 @@ def registered(row: Row) -> Registered:
     return Registered.model_validate({**row._mapping, "kind": definition.kind, "definition": definition})
 
 
-def _visible_rows(db: Db, actor: Actor, source: str) -> list[Row]:
-    granted = actor.granted_within(source)
-    return [row for row in db.execute(_CURRENT, {"source": source}) if all(map(granted, row.tables))]
+@lru_cache(maxsize=32)
+def _registry(texts: tuple[str, ...]) -> Registry:
+    return Registry(map(_definition, texts))

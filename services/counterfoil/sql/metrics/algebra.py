@@ -40,7 +40,7 @@ class Measure:
     argument: str
     filters: frozenset[Condition] = frozenset()
     """Those that say what is measured."""
-    slices: frozenset[Condition] = field(default=frozenset(), compare=False)
+    slices: frozenset[Condition] = frozenset()
     """Those that only choose a period, or some of the groups."""
     inside: frozenset[Condition] = field(default=frozenset(), compare=False)
     """The filters that are written inside the aggregate, and so narrow no other column."""
@@ -80,12 +80,12 @@ class Polynomial:
     def sum(terms: Iterable[Term]) -> "Polynomial":
         totals: dict[tuple[Factor, ...], Fraction] = {}
         for factors, weight in terms:
-            key = tuple(sorted(factors, key=lambda factor: (isinstance(factor, Reciprocal), factor.text)))
+            key = tuple(sorted(factors, key=_order))
             totals[key] = totals.get(key, 0) + weight
             if len(totals) > MOST_TERMS or len(key) > MOST_TERMS:
                 raise Unfollowed
         kept = (term for term in totals.items() if term[1])
-        return Polynomial(tuple(sorted(kept, key=lambda term: (-term[1], [factor.text for factor in term[0]]))))
+        return Polynomial(tuple(sorted(kept, key=lambda term: (-term[1], list(map(_order, term[0]))))))
 
     @staticmethod
     def of(*factors: Factor, weight: Fraction | int = 1) -> "Polynomial":
@@ -139,3 +139,7 @@ class Polynomial:
             parts.append(("- " if weight < 0 else "+ ") + " / ".join([" * ".join(above), *below]))
         text = " ".join(parts).removeprefix("+ ") or "0"
         return f"({text})" if bracketed and sum(len(factors) or 1 for factors, _ in self.terms) > 1 else text
+
+
+def _order(factor: Factor) -> tuple[bool, str, str]:
+    return isinstance(factor, Reciprocal), factor.call if isinstance(factor, Measure) else "", factor.text

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from sqlglot import exp
 
@@ -11,12 +12,14 @@ from counterfoil.sql.binding.bind import bind
 from counterfoil.sql.binding.types import Kind
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.ddl.render import quote_path
+from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.logic.syntax import conjuncts, strict_columns
 from counterfoil.sql.metrics.expressions import bracketed, fault, home_table, resolved, written
 from counterfoil.sql.metrics.filters import TIMES, condition, keeps_null
 from counterfoil.sql.metrics.model import Definition, Filter
 from counterfoil.sql.metrics.paths import Links, Path, narrowed, only_path
 from counterfoil.sql.script import parse_script
+from counterfoil.sql.tables import Table
 
 
 @dataclass
@@ -131,12 +134,21 @@ class Fact:
         self._matched.update(path[: end + 1] for path in paths for end in range(len(path)))
 
     def _stored_kind(self, dimension: Definition) -> Kind:
-        dialect, table = self.catalog.dialect, home_table(dimension, self.catalog)
-        sql = written(_dimension_tree(dimension, self.catalog), dialect, lambda column: (table.name, column.name))
-        query = f"SELECT {sql} FROM {self._quoted(*table.namespace, table.name)} {self._quoted(table.name)}"
-        root = bind(parse_script(query, dialect), self.catalog).statements[0].root
-        kind = root.outputs[0].type.kind if root else "unknown"
-        return "timestamp" if (kind, dialect) == ("date", "oracle") else kind
+        return _inferred_kind(dimension, home_table(dimension, self.catalog), self.catalog.dialect)
+
+
+@lru_cache(maxsize=1_024)
+def _inferred_kind(dimension: Definition, table: Table, dialect: Dialect) -> Kind:
+    catalog, name = Catalog.of(dialect, [table]), quote_path((*table.namespace, table.name), dialect)
+    sql = written(_dimension_tree(dimension, catalog), dialect, lambda column: ("T", column.name))
+    root = (
+        bind(parse_script(f"SELECT {sql} FROM {name} {quote_path(['T'], dialect)}", dialect), catalog)
+        .statements[0]
+        .root
+    )
+    kind = root.outputs[0].type.kind if root else "unknown"
+    # Oracle's DATE has a time of day, and SQLite's holds whatever text it was given.
+    return "timestamp" if kind == "date" and dialect in ("oracle", "sqlite") else kind
 
 
 def unused(name: str, taken: Collection[str]) -> str:

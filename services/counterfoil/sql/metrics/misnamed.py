@@ -4,10 +4,12 @@ Whatever cannot be followed is let pass, and so is a narrower set of rows: reven
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from counterfoil.errors import Invalid
 from counterfoil.sql.binding.model import Bound, Scope
 from counterfoil.sql.catalog import Catalog
+from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.logic.wording import finding, row_sources
 from counterfoil.sql.metrics.algebra import Measure
@@ -15,6 +17,7 @@ from counterfoil.sql.metrics.compiler import compile_metrics
 from counterfoil.sql.metrics.conditions import may_follow
 from counterfoil.sql.metrics.meaning import Meaning, column_meanings, output_of
 from counterfoil.sql.metrics.model import Definition, Registry, Selection, name_key
+from counterfoil.sql.tables import Table
 
 
 def misnamed_metrics(bound: Bound, registry: Registry) -> Iterator[Finding]:
@@ -33,10 +36,16 @@ def misnamed_metrics(bound: Bound, registry: Registry) -> Iterator[Finding]:
 
 def metric_meaning(metric: Definition, registry: Registry, catalog: Catalog) -> Meaning | None:
     try:
-        sql = compile_metrics(Selection((metric.name,)), registry, catalog).sql
+        compiled = compile_metrics(Selection((metric.name,)), registry, catalog)
     except Invalid:
         return None
-    return next(iter(column_meanings(sql, catalog).values()), None)
+    tables = frozenset(filter(None, (catalog.find(name.split(".")) for name in compiled.tables)))
+    return _only_meaning(compiled.sql, catalog.dialect, tables)
+
+
+@lru_cache(maxsize=1_024)
+def _only_meaning(sql: str, dialect: Dialect, tables: frozenset[Table]) -> Meaning | None:
+    return next(iter(column_meanings(sql, Catalog.of(dialect, tables)).values()), None)
 
 
 def difference(computed: Meaning, registered: Meaning) -> str | None:
@@ -44,12 +53,20 @@ def difference(computed: Meaning, registered: Meaning) -> str | None:
     pairs = list(zip(computed.measures, registered.measures, strict=False))
     if computed.shape != registered.shape or not all(_measures_alike(*pair) for pair in pairs):
         return f"it computes {computed.formula}, and the metric is {registered.formula}"
-    for own, theirs in pairs:
-        wanted = theirs.filters | theirs.slices
-        if missing := sorted(test.text for test in wanted if not may_follow(test, own.filters | own.slices)):
-            return f"the metric counts only the rows where {' AND '.join(missing)}"
-        if added := sorted(test.text for test in own.inside if not may_follow(test, wanted)):
-            return f"it counts only the rows where {' AND '.join(added)}, and the metric has no such filter"
+    for theirs in registered.measures:
+        # Measures that differ only in their filters come in no fixed order.
+        causes = [_other_rows(own, theirs) for own in computed.measures if _measures_alike(own, theirs)]
+        if all(causes):
+            return causes[0]
+    return None
+
+
+def _other_rows(own: Measure, theirs: Measure) -> str | None:
+    wanted = theirs.filters | theirs.slices
+    if missing := sorted(test.text for test in wanted if not may_follow(test, own.filters | own.slices)):
+        return f"the metric counts only the rows where {' AND '.join(missing)}"
+    if added := sorted(test.text for test in own.inside if not may_follow(test, wanted)):
+        return f"it counts only the rows where {' AND '.join(added)}, and the metric has no such filter"
     return None
 
 

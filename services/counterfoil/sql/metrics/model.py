@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import Literal
 
 from counterfoil.errors import Invalid
@@ -85,6 +86,7 @@ class Registry:
         raise Invalid(f"unknown_{kind}", f'there is no {kind} "{name}"; {advice}')
 
 
+@lru_cache(maxsize=50_000)
 def name_key(name: str) -> str:
     """`Net revenue`, `netRevenue` and `net_revenue` are one name."""
     return re.sub(r"[\s_-]+", "", name).casefold()
