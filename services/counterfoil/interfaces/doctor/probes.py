@@ -57,7 +57,7 @@ def agents(home: Home) -> str:
     offers = platform.library().agents
     for name, offer in offers.items():
         try:
-            platform.snapshots.of(offer.contract(None), name)
+            platform.snapshots.of(platform.library(), offer.contract(None), name)
         except Invalid as error:
             raise Invalid(error.code, f"{name}: {error.message}") from None
     return ", ".join(offers)
