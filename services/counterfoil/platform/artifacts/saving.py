@@ -15,6 +15,9 @@ from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.columns import new_id, now, sha256
 from counterfoil.platform.store.database import Db
 
+_NEW_ARTIFACT = artifacts.insert()
+_NEW_REVISION = revisions.insert()
+_NEW_REPORT = reports.insert()
 _NEWEST = sa.select(artifacts.c.revision).where(artifacts.c.id == sa.bindparam("id")).with_for_update(key_share=True)
 
 
@@ -27,7 +30,7 @@ class Save:
     def as_new_artifact(self, db: Db, name: str) -> Revision:
         artifact_id = new_id("art")
         identity = {"id": artifact_id, "source": self.checked.source, "name": name, "author": self.author.name}
-        db.execute(artifacts.insert(), identity | {"revision": 1, "updated_at": now()} | _summary(self.checked))
+        db.execute(_NEW_ARTIFACT, identity | {"revision": 1, "updated_at": now()} | _summary(self.checked))
         self._add_revision(db, artifact_id, 1)
         return self._report(db, artifact_id, 1)
 
@@ -51,7 +54,7 @@ class Save:
     def _add_revision(self, db: Db, artifact_id: str, number: int) -> None:
         content = {"kind": self.checked.kind, "sql": self.checked.sql, "sha256": sha256(self.checked.sql)}
         origin = {"author": self.author.name, "provenance": self.provenance}
-        db.execute(revisions.insert(), {"artifact": artifact_id, "revision": number, **content, **origin})
+        db.execute(_NEW_REVISION, {"artifact": artifact_id, "revision": number, **content, **origin})
 
     def _report(self, db: Db, artifact_id: str, number: int) -> Revision:
         revision = _insert_report(db, artifact_id, number, self.checked)
@@ -94,9 +97,7 @@ def _insert_report(db: Db, artifact_id: str, number: int, checked: CheckedSql) -
     report_id = new_id("rpt")
     result = {"report": checked.report, "plan": checked.plan, "evidence": checked.evidence}
     digest = sha256("".join(to_json(part).decode() for part in result.values()))
-    db.execute(
-        reports.insert(), {"id": report_id, "artifact": artifact_id, "revision": number, "sha256": digest, **result}
-    )
+    db.execute(_NEW_REPORT, {"id": report_id, "artifact": artifact_id, "revision": number, "sha256": digest, **result})
     return reported_revision(db, report_id)
 
 

@@ -49,6 +49,9 @@ from counterfoil.platform.telemetry.traces import traceparent
 ATTEMPTS = "attempts"
 """The queue. Its partitions are conversations, so each runs one attempt at a time."""
 
+_NEW_CONVERSATION = conversations.insert()
+_NEW_COMMAND = commands.insert()
+_NEW_ATTEMPT = attempts.insert()
 _SNAPSHOT_EXISTS = sa.select(snapshots.c.sha256).where(snapshots.c.sha256 == sa.bindparam("sha256"))
 
 
@@ -102,7 +105,7 @@ class Commands:
             asker = {"user": actor.name, "role": actor.role, "conversation": conversation}
             settled = {"id": command_id, "attempt": attempt_id, "contract": frozen.contract}
             for_metrics = {"metric_command": request if request.metrics else None}
-            db.execute(commands.insert(), dict(request) | asker | settled | for_metrics)
+            db.execute(_NEW_COMMAND, dict(request) | asker | settled | for_metrics)
             snapshot = _store_snapshot(db, frozen.snapshot)
             self._queue_attempt(db, actor.name, command_id, attempt_id, conversation, snapshot)
             return command_id
@@ -182,7 +185,7 @@ class Commands:
     ) -> None:
         admit(db, user, self._limits().of(user))
         row = {"id": attempt_id, "command": command_id, "user": user, "snapshot": snapshot, "status": "queued"}
-        db.execute(attempts.insert(), row | {"trace": traceparent()})
+        db.execute(_NEW_ATTEMPT, row | {"trace": traceparent()})
         JournalWriter(db, self._signals, command_id, attempt_id).append(Queued(snapshot=snapshot))
         self._queues.enqueue(db, ATTEMPTS, attempt_id, partition=conversation)
 
@@ -191,7 +194,7 @@ def _conversation(db: Db, actor: Actor, request: NewCommand) -> str:
     if request.conversation is None:
         conversation_id, title = new_id("cnv"), " ".join(request.text.split())[:120]
         row = {"id": conversation_id, "user": actor.name, "source": request.source, "title": title}
-        db.execute(conversations.insert(), row)
+        db.execute(_NEW_CONVERSATION, row)
         return conversation_id
     source = own_conversation(db, actor, request.conversation).source
     if request.source not in (source, None):

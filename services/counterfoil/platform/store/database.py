@@ -70,6 +70,11 @@ class Store:
         turns, _ = self._lines()
         return await turns.run(lambda: work(*arguments))
 
+    async def caught_up(self) -> None:
+        """Wait for what is now in line to have started."""
+        turns, _ = self._lines()
+        await turns.caught_up()
+
     async def _commit(self, work: Callable[[Db], T]) -> T:
         sequel = _Sequel()
 

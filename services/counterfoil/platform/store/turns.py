@@ -31,3 +31,7 @@ class Turns:
             loop = asyncio.get_running_loop()
             turn.callback(loop.call_later(LONGEST_TURN, turn.close).cancel)
             return await loop.run_in_executor(self._threads, contextvars.copy_context().run, work)
+
+    async def caught_up(self) -> None:
+        async with self._free:
+            pass

@@ -7,6 +7,7 @@ import threading
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from typing import Any, TypeVar, TypeVarTuple
 
 import sqlalchemy as sa
@@ -18,7 +19,8 @@ from counterfoil.platform.store.queue import APPLICATION, APPLICATION_VERSION, Q
 
 HEARTBEAT_SECONDS = 1.0
 PRESUMED_DEAD_AFTER = timedelta(seconds=8)
-POLL_SECONDS = 0.25
+POLL_SECONDS = {"sqlite": 1.0, "postgresql": 0.25}
+"""For work that another process queued, which is the exception on SQLite. A process's own work wakes it."""
 
 Handler = Callable[[str], Coroutine[Any, Any, None]]
 """Does one piece of work. It is called again after a crash, and may briefly run twice, so it fences its own writes."""
@@ -72,6 +74,7 @@ class Worker:
         self._chores = (self._take_over, *chores)
         self._id = new_id("wrk")
         self._working: set[asyncio.Task[Any]] = set()
+        self._waking: dict[str, asyncio.Task[None]] = {}
 
     @contextlib.asynccontextmanager
     async def running(self, grace: Callable[[], float] = lambda: 0) -> AsyncIterator[None]:
@@ -83,14 +86,15 @@ class Worker:
 
         await asyncio.to_thread(self._register)
         DBOS.launch()
-        self._queues.wake = DBOS.wake_queue
+        loop = asyncio.get_running_loop()
+        self._queues.wake = partial(loop.call_soon_threadsafe, self._wake, context=contextvars.Context())
         heartbeat = asyncio.create_task(self._repeat(self._beat))
         chores = [asyncio.create_task(self._repeat(chore)) for chore in self._chores]
         try:
             yield
         finally:
             self._queues.wake = lambda _: None
-            for chore in chores:
+            for chore in *chores, *self._waking.values():
                 chore.cancel()
             await asyncio.gather(*chores, return_exceptions=True)
             await asyncio.to_thread(DBOS.destroy, destroy_registry=True)
@@ -117,13 +121,17 @@ class Worker:
                 "scheduler_polling_interval_sec": 1.0,
             }
         )
+        poll = POLL_SECONDS[self._store.engine.dialect.name]
         for name, handler in self._handlers.items():
-            self._queues.client.register_queue(name, partition_concurrency=1, polling_interval_sec=POLL_SECONDS)
-            DBOS.workflow(name=name)(self._workflow(handler))
+            self._queues.client.register_queue(name, partition_concurrency=1, polling_interval_sec=poll)
+            DBOS.workflow(name=name)(self._workflow(name, handler))
 
-    def _workflow(self, handler: Handler) -> Callable[..., Coroutine[Any, Any, None]]:
+    def _workflow(self, queue: str, handler: Handler) -> Callable[..., Coroutine[Any, Any, None]]:
         async def workflow(*arguments: str) -> None:
             subject = arguments[-1]  # A schedule puts its tick first.
+            if whole := asyncio.current_task():
+                # Once DBOS has recorded the end, the next in this partition may start.
+                whole.add_done_callback(lambda _: self._queues.wake(queue))
             # Our own tables hold the progress, so the handler runs outside DBOS's context and has no steps.
             task = asyncio.create_task(_despite_outages(handler, subject), context=contextvars.Context())
             self._working.add(task)
@@ -131,6 +139,19 @@ class Worker:
             await task
 
         return workflow
+
+    def _wake(self, queue: str) -> None:
+        """Behind the work in line here, so a busy process polls once for many, and others may get there first."""
+        from dbos import DBOS, error
+
+        async def wake() -> None:
+            await self._store.caught_up()
+            del self._waking[queue]
+            with contextlib.suppress(error.DBOSException):  # It has just been shut down.
+                DBOS.wake_queue(queue)
+
+        if queue not in self._waking:
+            self._waking[queue] = asyncio.create_task(wake())
 
     async def _repeat(self, chore: Callable[[], None]) -> None:
         while True:
@@ -154,6 +175,8 @@ class Worker:
             dead = list(db.scalars(sa.select(workers.c.id).where(silent)))
         if dead:
             log.info("taking_over", workers=dead, pieces=len(DBOS.recover_workflows(dead)))
+            for queue in self._handlers:
+                self._queues.wake(queue)
             with self._store.write() as db:
                 db.execute(workers.delete().where(workers.c.id.in_(dead), silent))
 
