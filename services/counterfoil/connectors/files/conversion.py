@@ -35,7 +35,7 @@ class Converter:
         self._written = 0
         self.db = duckdb.connect(config={"autoinstall_known_extensions": False})
         self.db.execute("SET threads = least(current_setting('threads'), 4)")  # Each holds a row group in memory.
-        self.db.execute(f"SET memory_limit = '640MB'; SET temp_directory = {literal(folder / 'spill')}")
+        self.db.execute(f"SET memory_limit = '512MB'; SET temp_directory = {literal(folder / 'spill')}")
         # It would hoist what only an odd value needs out of its CASE, and compute it for every value.
         self.db.execute("SET disabled_optimizers = 'common_subexpressions'")
         self.db.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = true; SET enable_progress_bar_print = false")
