@@ -108,7 +108,7 @@ def notebook(path):
         path.write_text(text)
         if text == "die":
             os._exit(1)
-        time.sleep(3 * (text == "slow"))
+        time.sleep(6 * (text == "slow"))
         return "Added."
 
     @server.tool()

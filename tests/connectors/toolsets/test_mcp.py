@@ -28,7 +28,7 @@ def test_over_http_only_the_operator_marks_a_tool_read_only(tmp_path):
         assert asyncio.run(toolset.call(tools["read_notes"], {})).text == "milk"
 
         with pytest.raises(Lost, match="did not answer"):
-            asyncio.run(replace(toolset, access=Access(timeout_seconds=1.5)).call(tools["add_note"], {"text": "slow"}))
+            asyncio.run(replace(toolset, access=Access(timeout_seconds=4)).call(tools["add_note"], {"text": "slow"}))
 
 
 def test_a_program_gets_only_its_own_credentials_and_its_death_loses_the_call(tmp_path, monkeypatch):

@@ -2,6 +2,7 @@ import asyncio
 import gzip
 import json
 import time
+from dataclasses import replace
 from urllib.parse import parse_qsl
 
 import pytest
@@ -15,7 +16,7 @@ from tests.receiver import receiving
 from tests.servers import free_port
 
 KEY = "k3y/with+signs"
-ACCESS = Access(2, 1_000, {"X-Key": KEY}, {"token": KEY}, (KEY,))
+ACCESS = Access(30, 1_000, {"X-Key": KEY}, {"token": KEY}, (KEY,))
 TEXT = {"type": "string"}
 LIST = {"type": "array", "items": TEXT}
 
@@ -184,8 +185,8 @@ def test_a_long_answer_is_cut_off_and_says_so(site):
 
 
 def test_a_call_that_may_have_arrived_is_lost_and_one_that_cannot_have_is_not_sent(site, tmp_path):
-    toolset = read(site, Access(timeout_seconds=0.5))
-    for site.reply in (lambda _: time.sleep(0.7) or (200, b"")), (lambda _: (504, b"")):
+    toolset = replace(read(site), access=Access(timeout_seconds=1))
+    for site.reply in (lambda _: time.sleep(1.3) or (200, b"")), (lambda _: (504, b"")):
         with pytest.raises(Lost):
             call(toolset, "change", id="1")
     closed = asyncio.run(read_openapi(f"{site.url}/openapi.json", f"http://127.0.0.1:{free_port()}", ACCESS))

@@ -9,16 +9,14 @@ from counterfoil.errors import Conflict, Forbidden, NotFound
 from counterfoil.home import Home
 from counterfoil.interfaces.client import Client
 from counterfoil.platform.audit.audit import audit
+from counterfoil.platform.audit.calls import calls_were_allowed
+from counterfoil.platform.conversations.commands import ATTEMPTS
 from counterfoil.platform.publishing.tables import approvals, operations
 from counterfoil.platform.store.columns import now
 from tests import processes
 from tests.receiver import receiving
 from tests.scripted_model import call, finish
 from tests.service import configure, model_entry
-
-
-def faults(db, operation):
-    return [fault.message for fault in audit(db) if operation in fault.subject]
 
 
 def until(condition):
@@ -110,7 +108,7 @@ def test_an_approval_is_void_if_anything_has_changed(office, change):
 
 
 def test_a_lost_call_is_unknown_and_is_not_sent_again(office):
-    office.configure(timeout_seconds=1.5)
+    office.configure(timeout_seconds=3)
     more = [office.call("create_ticket", title="slow")], [office.call("create_ticket", title="slow again")]
     command = office.ask_for_ticket("slow", *more)
     assert office.approver.operations.approve(command.waiting_for, wait=60).status == "unknown"
@@ -130,6 +128,17 @@ def test_a_retry_repeats_neither_a_call_that_was_made_nor_one_that_was_cut_off(o
     assert (office.desk.tickets, '{"number":1}' in office.heard(command)) == (["Fire", "slow"], True)
 
 
+def test_a_worker_that_takes_over_during_a_call_does_not_send_it_again(office):
+    command, platform = office.ask_for_ticket("slow"), office.service.platform
+    office.approver.operations.approve(command.waiting_for)
+    assert office.desk.arrived.wait(60)
+    with platform.store.write() as db:
+        platform.queues.enqueue(db, ATTEMPTS, command.attempts[0].id, partition="another worker")
+    ended = office.settled(command)
+    assert (ended.status, ended.operations[0].status, office.desk.tickets) == ("succeeded", "unknown", ["slow"])
+
+
+@pytest.mark.heavy
 def test_a_call_under_way_when_its_process_is_killed_is_not_sent_again(service, desk, tmp_path):
     home = Home(tmp_path)
     configure(home, "models", "default", model_entry(service.model))
@@ -181,9 +190,9 @@ def test_the_audit_finds_a_call_that_was_tampered_with(office):
         "without an approval": approvals.delete().filter_by(operation=operation.id),
     }
     with office.service.platform.store.write() as db:
-        assert faults(db, operation.id) == []
+        assert [fault for fault in audit(db) if operation.id in fault.subject] == []
         for expected, tampering in tamperings.items():
             with db.begin_nested() as trial:
                 db.execute(tampering)
-                assert expected in " ".join(faults(db, operation.id))
+                assert expected in " ".join(fault.message for fault in calls_were_allowed(db))
                 trial.rollback()

@@ -31,7 +31,7 @@ def test_on_the_command_line(office, request_text):
     asked = counterfoil(user, "ask", request_text, "--agent", "plugins", "--tool", tool, exits=3)
     command = next(user.commands.list())
     assert f"counterfoil approval approve {command.waiting_for}" in asked
-    assert tool in counterfoil(office.approver, "approval", "list")
+    assert command.waiting_for in counterfoil(office.approver, "approval", "list")
     assert r"<b>Fire</b> \u202e\u001b[2J" in counterfoil(office.approver, "approval", "show", command.waiting_for)
     assert "HTTP 201" in counterfoil(office.approver, "approval", "approve", command.waiting_for)
     assert "Reported." in counterfoil(user, "command", "follow", command.id)

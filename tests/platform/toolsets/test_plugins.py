@@ -60,10 +60,10 @@ def test_a_grant_is_looked_up_at_each_call(office):
     assert ("is granted no toolset" in heard, "printer" in heard) == (True, False)
 
 
-@pytest.mark.parametrize("arguments", [{}, {"title": 7}, {"title": "a", "admin": True}, {"title": "a" * 300_000}])
-def test_nobody_is_asked_to_approve_invalid_arguments(office, arguments):
-    command = office.ask([office.call("create_ticket", **arguments)], "Done.")
-    assert (command.operations, "create_ticket failed" in office.heard(command)) == ([], True)
+def test_nobody_is_asked_to_approve_invalid_arguments(office):
+    invalid = {}, {"title": 7}, {"title": "a", "admin": True}, {"title": "a" * 200_001}
+    command = office.ask([office.call("create_ticket", **arguments) for arguments in invalid], "Done.")
+    assert (command.operations, office.heard(command).count("create_ticket failed")) == ([], len(invalid))
 
 
 def test_a_toolset_that_is_down_stops_nothing_else(office):

@@ -1,11 +1,17 @@
+import json
+import time
+
 import pytest
 from pydantic import ValidationError
 
 from counterfoil.connectors.toolsets.mcp import McpToolset
 from counterfoil.connectors.toolsets.toolset import Access, Listing, RemoteTool
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.access.policy import Policy
 from counterfoil.platform.config import Config
 from counterfoil.platform.toolsets.selection import best
 from counterfoil.platform.toolsets.stock import stocked
+from counterfoil.platform.toolsets.toolsets import Toolsets
 
 TOOLS = {
     "GET /invoices": "List invoices",
@@ -68,3 +74,17 @@ def test_every_tool_has_a_name_of_its_own_that_providers_accept():
 def test_an_entry_that_could_not_work_is_refused(name, entry, complaint):
     with pytest.raises(ValidationError, match=complaint):
         Config.model_validate({"toolsets": {name: entry}})
+
+
+@pytest.mark.heavy
+def test_with_embeddings_a_request_finds_a_tool_that_shares_no_word_with_it(tmp_path):
+    paths = {f"/{thing}": {"get": {"operationId": thing}} for thing in ("weather", "refunds", "recipes")}
+    (tmp_path / "api.json").write_text(json.dumps({"openapi": "3.1.0", "paths": paths}))
+    entries = {"api": {"openapi": str(tmp_path / "api.json")}}
+    config = Config.model_validate({"toolsets": entries, "tool_embeddings": "Xenova/all-MiniLM-L6-v2"})
+    toolsets, admin = Toolsets(lambda: config, tmp_path), Actor("admin", "admin", False, Policy((), ()))
+    while (summary := toolsets.summaries(admin)[0]).selected_by == "words":
+        assert (summary.notes[1:], summary.fault) == ((), None)
+        time.sleep(0.1)
+    offered, _ = toolsets.offer(admin, "Who got their money back?")
+    assert offered[0].name == "api__refunds"

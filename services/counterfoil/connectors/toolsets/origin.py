@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import httpx2
@@ -16,6 +17,9 @@ _NEVER_CONNECTED = httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError
 
 # At INFO it logs each URL, and a query may hold a key.
 logging.getLogger("httpx2").setLevel(logging.WARNING)
+
+_trust = cache(httpx2.create_ssl_context)
+"""Loading the certificates costs more than most calls do."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +84,7 @@ def confined(url: httpx2.URL, access: Access, connect_seconds: float, limit: int
     return httpx2.AsyncClient(
         headers={"Accept-Encoding": "identity", "User-Agent": "counterfoil"},
         timeout=httpx2.Timeout(None, connect=connect_seconds),
+        verify=_trust(),
         event_hooks={"request": [admit], "response": [bound]},
     )
 

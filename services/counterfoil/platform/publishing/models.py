@@ -281,6 +281,10 @@ class OperationSummary(View):
     expires_at: datetime
     ended_at: datetime | None
 
+    @property
+    def subject(self) -> str | None:
+        return self.job or self.tool
+
 
 class CallOperation(OperationSummary):
     """What the call returned is only in its conversation, which is private."""
