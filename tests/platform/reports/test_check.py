@@ -159,6 +159,7 @@ def test_the_platform_fills_each_figure_in(text, filled):
         ("misplaced_reference", "`{{ typed.c }}`"),
         ("unsupported_markup", "![a](https://a.invalid/a.png)"),
         ("unsupported_markup", "A <script>a</script>"),
+        ("unsupported_markup", "Text\n\n```\nnever closed"),
         ("unsupported_markup", "[a](javascript:a)"),
     ],
 )

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from counterfoil.errors import Invalid
-from counterfoil.platform.reports.cells import Place, Sheet, as_number
+from counterfoil.platform.reports.cells import Place, Sheet, as_number, required_number
 from counterfoil.platform.reports.syntax import Aggregate, Cell, Expression, Operation
 
 _BINARY = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
@@ -41,7 +41,7 @@ def _aggregate(aggregate: Aggregate, sheet: Sheet) -> Value:
     if aggregate.column is None:
         return Value(len(sheet.values), (Place(sheet.stored.id),))
     column = sheet.column(aggregate.column)
-    numbers = {row: _number(cells[column]) for row, cells in enumerate(sheet.values) if cells[column] is not None}
+    numbers = sheet.numbers(column)
     if not numbers:
         raise Invalid("empty_cell", f"{aggregate.column} has no values; say so in words")
     if aggregate.function in ("min", "max") or len(numbers) == 1:
@@ -52,7 +52,7 @@ def _aggregate(aggregate: Aggregate, sheet: Sheet) -> Value:
 
 
 def _operate(operation: Operation, operands: list[Value]) -> Value:
-    numbers = [_number(operand.value) for operand in operands]
+    numbers = [required_number(operand.value) for operand in operands]
     if len(operands) == 1:
         value = abs(numbers[0]) if operation.operator == "abs" else -numbers[0]
         return Value(value, operands[0].places, operands[0].is_sum)
@@ -76,9 +76,3 @@ def _refuse_repeats(operation: Operation, left: Value, right: Value) -> None:
     if ours & theirs and not is_ratio:
         advice = "use each cell once, or once on each side of a division"
         raise Invalid("typed_constant", f"it uses one cell twice, which can make a constant; {advice}")
-
-
-def _number(value: Any) -> Decimal:
-    if (number := as_number(value)) is None:
-        raise Invalid("undefined_figure", "it computes with a cell that is not a number; cast it in the query")
-    return number

@@ -30,6 +30,7 @@ class Sheet:
     name: str
     """As the text calls it."""
     stored: StoredResult
+    _numbers: dict[int, dict[int, Decimal]] = field(default_factory=dict)
     _indexes: dict[int, dict[object, list[int]]] = field(default_factory=dict)
 
     @cached_property
@@ -64,6 +65,13 @@ class Sheet:
         if not rows:
             raise _unknown(f"no row of {self.name} matches; copy the key from the result, as in {example}")
         raise _unknown(f"{len(rows):,} rows of {self.name} match; pick one, as in {example}, [a=x, b=y] or [first]")
+
+    def numbers(self, column: int) -> dict[int, Decimal]:
+        """By row, without the empty cells."""
+        if column not in self._numbers:
+            cells = enumerate(row[column] for row in self.values)
+            self._numbers[column] = {row: required_number(cell) for row, cell in cells if cell is not None}
+        return self._numbers[column]
 
     def require_whole(self, what: str) -> None:
         if self.stored.rows.truncated:
@@ -101,6 +109,12 @@ def as_number(value: Any) -> Decimal | None:
     if isinstance(value, bool) or not isinstance(value, int | float | Decimal):
         return None
     return number if (number := Decimal(str(value))).is_finite() else None
+
+
+def required_number(value: Any) -> Decimal:
+    if (number := as_number(value)) is None:
+        raise Invalid("undefined_figure", "it computes with a cell that is not a number; cast it in the query")
+    return number
 
 
 def _read_number(text: str) -> Decimal | None:

@@ -91,8 +91,9 @@ def _typed_cells(
         else:
             what = f"{sheet.name}.{sheet.stored.rows.columns[place.column]}"
             constants = origins.constants[place.result][place.column]
-            rows = sheet.values if place.row is None else [sheet.values[place.row]]
-            cells = [row[place.column] for row in rows] if constants.always or constants.values else []
+            shown = len(filling.rows) if isinstance(filling, FilledTable) else None
+            rows = sheet.values[:shown] if place.row is None else [sheet.values[place.row]]
+            cells = [row[place.column] for row in rows] if constants.always or constants.values - {0, "0"} else []
             is_typed = not _are_keys(cells, filling, place) and any(
                 vouchers.are_found_in_typed(cell) if isinstance(cell, str) else as_number(cell) is not None
                 for cell in filter(constants.holds, cells)

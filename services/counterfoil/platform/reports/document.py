@@ -76,7 +76,10 @@ class Document:
         self._hidden_lines = [(lines[index], parts[index].count("\n")) for index in range(1, len(parts), 2)]
         self._hidden_lines = [item for item in self._hidden_lines if item[1]]
         self._environment: dict[str, dict[str, dict[str, str]]] = {}
-        self._tokens = _MARKDOWN.parse(self.marked, self._environment)
+        *self._tokens, last = _MARKDOWN.parse(f"{self.marked}\n\n---", self._environment)
+        self.is_closed = last.type == "hr"
+        """False if a block of code or HTML would swallow what is put after it."""
+        self._tokens += [] if self.is_closed else [last]
         self.chinese = is_chinese(self.marked)
         if len(self.names) > MOST_RESULTS:
             raise TooLarge("too_large", f"a report can cite {MOST_RESULTS} results; split it")

@@ -90,9 +90,10 @@ def _markdown(report: OpenReport, entries: dict[str, _Entry]) -> str:
         return f"#{entries[place.result].anchor}"
 
     def picture(filled: FilledChart) -> str:
-        """Its bytes go to the end, where they are in no reader's way."""
-        pictures[filled.stored.id] = b64encode(draw(filled.chart, filled.stored.rows).encode()).decode()
-        return f"[{filled.stored.id}]"
+        """Its bytes go to the end, where they are in no reader's way, under a label that the text cannot hold."""
+        label = f"chart-{len(pictures) + 1}-{report.revision.sha256[:24]}"
+        pictures[label] = b64encode(draw(filled.chart, filled.stored.rows).encode()).decode()
+        return f"[{label}]"
 
     parts = [as_markdown(report.document, report.fillings, address, picture)]
     parts += [f"## {phrase('Sources', chinese)}", phrase(_PREFACE, chinese)]

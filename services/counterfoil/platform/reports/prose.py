@@ -25,6 +25,10 @@ def prose_faults(document: Document, vouchers: Vouchers) -> Iterator[Finding]:
         text = _HEADING_NUMBER.sub("", text) if passage.is_heading else text
         yield from figure_faults(text, passage.line, vouchers)
         yield from _unit_faults(document, text, vouchers)
+    if not document.is_closed:
+        yield _error(
+            "unsupported_markup", "a block of code or HTML is not closed; close it", document.passages[-1].line
+        )
     if not all(map(_ADDRESS.match, document.link_definitions)):
         yield _error("unsupported_markup", "a link's address must start with https:// and hold no reference", 1)
     seen = {mark for passage in document.passages for mark in MARK.findall(passage.text)}

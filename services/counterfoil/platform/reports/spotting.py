@@ -112,6 +112,8 @@ class Spotted:
 
 def plain(text: str) -> str:
     """Full-width digits, fractions and invisible characters must not hide a figure."""
+    if text.isascii():
+        return text
     visible = "".join(char for char in text if unicodedata.category(char) != "Cf")
     # A superscript is a power or a footnote, and a circled digit numbers a list.
     return unicodedata.normalize("NFKC", re.sub("[²³¹①-⑳]", " ", visible))

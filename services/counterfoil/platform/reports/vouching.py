@@ -56,9 +56,10 @@ class Vouchers:
 
     def _is_in_label(self, figure: Spotted, text: str) -> bool:
         end = figure.start + len(figure.text)
-        for label in self._labels.get(figure.value, ()):
-            around = text.find(label, max(0, end - len(label)), figure.start + len(label))
-            if around >= 0:
+        written = text[figure.start : end]
+        for label, is_typed in self._labels.items():
+            covers = written in label and text.find(label, max(0, end - len(label)), figure.start + len(label)) >= 0
+            if covers and not (is_typed and self.are_found_in_typed(label)):
                 return True
         # "Store 17", where a column `store_id` has a 17.
         word = _WORD_BEFORE.search(text, max(0, figure.start - 40), figure.start)
@@ -74,22 +75,15 @@ class Vouchers:
         return {int(year) + step for year in set(_YEARS.findall(" ".join(texts))) for step in (-1, 0, 1)}
 
     @cached_property
-    def _labels(self) -> dict[Decimal | None, set[str]]:
-        """By each figure that they hold."""
-        found: dict[Decimal | None, set[str]] = {}
-        for label in set(self._texts()):
-            for figure in spot_figures(plain(label)):
-                found.setdefault(figure.value, set()).add(plain(label).lower())
-        return found
-
-    def _texts(self) -> Iterator[str]:
+    def _labels(self) -> dict[str, bool]:
+        """In lower case, each with whether it was typed into a query, as a column's name always is."""
+        found = {plain(name).lower(): True for result in self._cited for name in result.rows.columns}
         for result in self._cited:
-            yield from (name for name in result.rows.columns if not self.are_found_in_typed(name))
             for index, constants in enumerate(self.origins.constants[result.id]):
                 cells = {row[index] for row in result.rows.rows} if result.rows.types[index] == "text" else ()
-                for text in (cell for cell in cells if cell and len(cell) <= LONGEST_LABEL):
-                    if not (constants.holds(text) and self.are_found_in_typed(text)):
-                        yield text
+                texts = (cell for cell in cells if cell and len(cell) <= LONGEST_LABEL)
+                found |= {plain(text).lower(): constants.holds(text) for text in texts}
+        return found
 
     @cached_property
     def _identifiers(self) -> dict[str, set[int]]:
