@@ -3,8 +3,8 @@
 python ops/benchmarks/queries.py FOLDER
 
 FOLDER holds questions.jsonl, with `db`, `dialect` and `gold_sql`, and in databases/ a NAME.sqlite or a PostgreSQL dump
-NAME.sql. Each query runs through the bare driver, then through the guard and the reader, and then again with a row filter
-on every table that admits every row, which makes the guard rewrite them all.
+NAME.sql. Each query runs through the bare driver, then through the guard and the reader, and then again with a
+filter on every table that admits every row, which makes the guard rewrite them all.
 """
 
 import json

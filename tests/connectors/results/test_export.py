@@ -25,7 +25,9 @@ HOSTILE = Rows.of(["=A1"], [(text,) for text in FORMULAS])
 
 
 def sheet(content):
-    return CalamineWorkbook.from_filelike(io.BytesIO(content)).get_sheet_by_index(0).to_python()
+    return (
+        CalamineWorkbook.from_filelike(io.BytesIO(content)).get_sheet_by_index(0, load_merged_cells=False).to_python()
+    )
 
 
 def test_rows_come_back_exact_from_json_a_workspace_and_parquet(tmp_path):

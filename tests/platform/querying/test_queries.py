@@ -3,6 +3,7 @@ import sqlalchemy as sa
 
 from counterfoil.connectors.results.rows import Rows
 from counterfoil.errors import Forbidden, Invalid, NotFound
+from counterfoil.platform.access.protections import require_unprotected
 from counterfoil.platform.audit.results import results_match_their_receipts
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.results.models import Derived
@@ -121,6 +122,10 @@ def test_no_job_reads_what_is_hidden_from_its_owner(shop):
 
     assert create(masked, "direct", LOAD)["code"] == "protected_table"
     assert create(masked, "viewed", LOAD.replace("FROM orders", "FROM new_sales"))["code"] == "protected_table"
+
+    platform = shop.service.platform
+    with platform.store.read() as db, pytest.raises(Forbidden):  # As the target of another source's sync.
+        require_unprotected(db, platform.authenticator.authenticate(masked.token), "other", [f"{shop.name}::orders"])
 
     assert create(shop.author, "load", LOAD)["status"] == "succeeded"
     assert masked.http.get(f"/v1/jobs/{shop.name}_load").status_code == 404

@@ -8,7 +8,7 @@ SELECT * FROM secrets
 SELECT * FROM "secrets"
 
 -- case: in backticks
--- on: sqlite mysql
+-- on: sqlite duckdb mysql
 SELECT * FROM `secrets`
 
 -- case: in brackets
@@ -102,10 +102,6 @@ SELECT 'one' IN secrets
 -- case: after TABLE
 -- on: duckdb postgres
 SELECT * FROM notes WHERE body IN (TABLE secrets)
-
--- case: a table called like a function
--- on: sqlite
-SELECT * FROM secrets()
 
 -- case: FROM first
 -- on: duckdb

@@ -14,10 +14,10 @@ import duckdb
 from counterfoil.connectors.readers.request import Failed, Request, collected, refuse_functions
 from counterfoil.connectors.results.duck import quoted
 from counterfoil.connectors.results.rows import Rows
-from counterfoil.connectors.warehouse.duckdb import LOCKED_DOWN, open_file
+from counterfoil.connectors.warehouse.duckdb import LOCKED_DOWN, Settings, open_file
 
 # Files are shut out once the few that may be read have been named.
-_OPENING = LOCKED_DOWN | {"enable_external_access": True, "memory_limit": "2GB", "temp_directory": ""}
+_OPENING: Settings = {**LOCKED_DOWN, "enable_external_access": True, "memory_limit": "2GB", "temp_directory": ""}
 _LOCK = "SET enable_external_access = false; SET enable_progress_bar = false; SET lock_configuration = true"
 _MACROS = "SELECT DISTINCT lower(function_name) FROM duckdb_functions() WHERE NOT internal"
 _FROM_TEXT: dict[str, Callable[[str], object]] = {

@@ -1,8 +1,9 @@
 """PostgreSQL."""
 
+from collections.abc import Generator
 from contextlib import closing
 from itertools import chain
-from typing import Any
+from typing import Any, cast
 
 import psycopg
 from psycopg.abc import AdaptContext, Buffer
@@ -51,7 +52,8 @@ def _fetch(connection: psycopg.Connection, request: Request) -> Rows:
     for name in ("date", "time", "timestamp", "timestamptz", "interval"):
         cursor.adapters.register_loader(name, _ExactOrText)
     # A stream takes the protocol that refuses stacked statements, and closing it early cancels the query.
-    with closing(cursor.stream(request.sql.encode(), size=100)) as stream:
+    stream = cast(Generator[Any, None, None], cursor.stream(request.sql.encode(), size=100))
+    with closing(stream):
         if (first := next(stream, None)) is not None:
             return collected([each.name for each in cursor.description or ()], chain([first], stream), request.max_rows)
     connection.pgconn.prepare(b"", request.sql.encode())

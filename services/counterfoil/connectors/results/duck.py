@@ -8,9 +8,9 @@ from typing import Any
 import duckdb
 
 from counterfoil.connectors.results.rows import ColumnType, Rows
-from counterfoil.connectors.warehouse.duckdb import LOCKED_DOWN
+from counterfoil.connectors.warehouse.duckdb import LOCKED_DOWN, Settings
 
-_LIMITS = {"memory_limit": "512MB", "temp_directory": "", "threads": 1}
+_LIMITS: Settings = {"memory_limit": "512MB", "temp_directory": "", "threads": 1}
 _TYPES: dict[ColumnType, str] = {
     "boolean": "BOOLEAN",
     "float": "DOUBLE",

@@ -68,6 +68,7 @@ _TYPES: dict[type, ColumnType] = {
     tuple: "json",
     dict: "json",
 }
+_INTERVAL = TypeAdapter(timedelta)
 _DECODERS: dict[ColumnType, Callable[[Any], Any]] = {
     "decimal": Decimal,
     "float": lambda cell: float(cell) if isinstance(cell, str) else cell,
@@ -76,9 +77,8 @@ _DECODERS: dict[ColumnType, Callable[[Any], Any]] = {
     "time": time.fromisoformat,
     "timestamp": datetime.fromisoformat,
     "timestamptz": datetime.fromisoformat,
-    "interval": lambda cell: _INTERVAL.validate_python(cell),
+    "interval": _INTERVAL.validate_python,
 }
-_INTERVAL = TypeAdapter(timedelta, config={"defer_build": True})
 
 
 def _column_type(values: Sequence[Any]) -> ColumnType:

@@ -1,5 +1,7 @@
 """Finding stored results. One is visible to whoever may, today, see all the data behind it."""
 
+from typing import Any
+
 import sqlalchemy as sa
 from pydantic import TypeAdapter
 
@@ -21,7 +23,11 @@ def visible_result(db: Db, actor: Actor, result_id: str) -> StoredResult:
     row = db.execute(results.select().where(results.c.id == result_id)).first() if is_id("res", result_id) else None
     if row is None or not actor.may_see(row.source, reach := REACH.validate_json(row.reach)):
         raise NotFound("unknown_result", f"there is no result {result_id} that you may see; run its query again")
-    content = {"origin": ORIGIN.validate_json(row.origin), "reach": reach, "rows": ROWS.validate_json(row.rows)}
+    content: dict[str, Any] = {
+        "origin": ORIGIN.validate_json(row.origin),
+        "reach": reach,
+        "rows": ROWS.validate_json(row.rows),
+    }
     return StoredResult.model_construct(**(row._asdict() | content))
 
 

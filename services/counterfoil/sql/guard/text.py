@@ -17,7 +17,7 @@ _SINGLE, _DOUBLE, _BACKTICK = r"'(?:[^']|'')*'", r'"(?:[^"]|"")*"', r"`(?:[^`]|`
 _ESCAPING = r"[eE]'(?:[^'\\]|''|\\[^'\\]|\\\\)*'"
 _QUOTED: dict[Dialect, tuple[str, ...]] = {
     "sqlite": (f"[xX]?{_SINGLE}", _DOUBLE, _BACKTICK, r"\[[^\]]*\]"),
-    "duckdb": (f"[xXbBnN]?{_SINGLE}", _ESCAPING, _DOUBLE),
+    "duckdb": (f"[xXbBnN]?{_SINGLE}", _ESCAPING, _DOUBLE, r"`[^`'\"]*`"),
     "postgres": (f"[xXbBnN]?{_SINGLE}", _ESCAPING, _DOUBLE),
     "mysql": (r"[xXbBnN]?'(?:[^'\\]|''|\\.)*'", r'"(?:[^"\\]|""|\\.)*"', _BACKTICK),
 }
