@@ -60,6 +60,14 @@ def test_a_grant_is_looked_up_at_each_call(office):
     assert ("is granted no toolset" in heard, "printer" in heard) == (True, False)
 
 
+def test_a_tool_that_has_changed_since_it_was_frozen_is_refused(office, monkeypatch):
+    command = office.ask([call("ask_user", question="Which?")], [office.call("read_ticket", number=7)], "Done.")
+    monkeypatch.setitem(office.desk.app.openapi()["paths"]["/tickets/{number}"]["get"], "description", "Now closes it.")
+    office.configure(refresh_seconds=0)
+    office.author.commands.answer(command.id, "7", wait=60)
+    assert ("has changed since" in office.heard(command), "printer" in office.heard(command)) == (True, False)
+
+
 def test_nobody_is_asked_to_approve_invalid_arguments(office):
     invalid = {}, {"title": 7}, {"title": "a", "admin": True}, {"title": "a" * 200_001}
     command = office.ask([office.call("create_ticket", **arguments) for arguments in invalid], "Done.")

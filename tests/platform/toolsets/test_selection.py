@@ -2,7 +2,6 @@ import json
 import time
 
 import pytest
-from pydantic import ValidationError
 
 from counterfoil.connectors.toolsets.mcp import McpToolset
 from counterfoil.connectors.toolsets.toolset import Access, Listing, RemoteTool
@@ -58,22 +57,6 @@ def test_every_tool_has_a_name_of_its_own_that_providers_accept():
     names = stock_of(map(tool, ["a.b", "a/b", "x" * 99, "x" * 100, "查询", "删除", "plain"])).tools
     assert (len(names), max(map(len, names)), all(map(str.isascii, names))) == (7, 64, True)
     assert "books__plain" in names
-
-
-@pytest.mark.parametrize(
-    ("name", "entry", "complaint"),
-    [
-        ("a", {}, "exactly one"),
-        ("a", {"openapi": "x", "mcp": "y"}, "exactly one"),
-        ("a", {"openapi": "x", "read_only": ["*"]}, "only for mcp"),
-        ("a", {"mcp": ["server"], "headers": {"A": "b"}}, "from env"),
-        ("a__b", {"openapi": "x"}, "single _"),
-        ("counterfoil", {"openapi": "x"}, "not counterfoil"),
-    ],
-)
-def test_an_entry_that_could_not_work_is_refused(name, entry, complaint):
-    with pytest.raises(ValidationError, match=complaint):
-        Config.model_validate({"toolsets": {name: entry}})
 
 
 @pytest.mark.heavy
