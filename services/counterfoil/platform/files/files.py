@@ -94,7 +94,7 @@ def _visible(db: Db, actor: Actor, source: str, filename: str) -> list[Row]:
 
 def _view(actor: Actor, row: Row) -> UploadedTable:
     table = UploadedTable.model_validate(row)
-    if row.name not in actor.protections(row.source):
+    if actor.sees_whole(row.source, [row.name]):
         return table
     # Counts, and notes such as that a column has leading zeros, speak of what is hidden from them.
     return table.model_copy(update={"rows": None, "reading": table.reading.model_copy(update={"notes": []})})

@@ -12,6 +12,7 @@ from counterfoil.errors import Conflict, Invalid, TooLarge
 from counterfoil.home import Home
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.access.authenticator import Authenticator
+from counterfoil.platform.access.protections import require_unprotected
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.catalog.tables import table_versions
 from counterfoil.platform.catalog.versions import Definition, lock_catalog, trust
@@ -134,6 +135,7 @@ def _displaced(
 ) -> list[Row]:
     """The uploads that these tables take the place of, if the actor may have them do so."""
     actor.require_write(source, names)
+    require_unprotected(db, actor, source, names)
     defined = table_versions.select().filter_by(source=source, current=True).where(table_versions.c.origin != "file")
     if taken := db.execute(defined.where(sa.func.lower(table_versions.c.key).in_(list(names)))).first():
         raise Conflict("table_exists", f"{source} has a table {taken.key} that is not from a file; set `table`")
