@@ -132,7 +132,7 @@ class ReceiptGate:
         tables = self.catalogs.granted(db, self.lease.actor(db), _source(self.lease))
         facts = gather_facts(db, self.lease.assignment, tables, claim.summary, (turn.text for turn in said))
         if self.contract.deliverable == "report":
-            facts = with_figures(db, caller(db, self.lease, self.contract), facts)
+            facts = with_figures(db, caller(db, self.lease, self.contract), facts, self.catalogs)
         return rule(claim, facts, self.contract)
 
     def decide(

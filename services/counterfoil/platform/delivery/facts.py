@@ -9,7 +9,7 @@ from counterfoil.platform.artifacts.models import ConflictingDraft, Revision
 from counterfoil.platform.artifacts.reading import accepted_examples, reported_revision
 from counterfoil.platform.artifacts.saving import describe_conflict, lock_artifact
 from counterfoil.platform.artifacts.tables import drafts, revisions
-from counterfoil.platform.catalog.trusted import GrantedTables
+from counterfoil.platform.catalog.trusted import Catalogs, GrantedTables
 from counterfoil.platform.conversations.names import named_artifacts
 from counterfoil.platform.delivery.gate import Facts
 from counterfoil.platform.delivery.tools.tool import Assignment, Caller
@@ -56,9 +56,9 @@ def gather_facts(db: Db, assignment: Assignment, tables: GrantedTables, summary:
     )
 
 
-def with_figures(db: Db, caller: Caller, facts: Facts) -> Facts:
+def with_figures(db: Db, caller: Caller, facts: Facts, catalogs: Catalogs) -> Facts:
     """For a contract whose deliverable is a report. Its agents save no SQL, so they may quote some."""
-    answer = check_answer(db, caller, facts.summary)
+    answer = check_answer(db, caller, facts.summary, catalogs)
     return replace(
         facts, summary=answer.text, unsourced=answer.gaps, showed_unsaved_sql=False, summary_shows_unsaved_sql=False
     )

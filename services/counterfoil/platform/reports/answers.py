@@ -21,9 +21,8 @@ class CheckedAnswer:
     """With each figure filled in, as a Markdown link to its result. It holds values of the rows."""
 
 
-def check_answer(db: Db, caller: Caller, text: str, catalogs: Catalogs | None = None) -> CheckedAnswer:
-    """Given the platform's `catalogs`, it need not read the source's definitions again."""
-    citer = Citer(catalogs or Catalogs())
+def check_answer(db: Db, caller: Caller, text: str, catalogs: Catalogs) -> CheckedAnswer:
+    citer = Citer(catalogs)
     try:
         cited = citer.cite(db, caller.actor, caller.source, text, known_pins(db, caller), said_by_user(db, caller))
     except TooLarge as error:
