@@ -8,6 +8,7 @@ from counterfoil.connectors.charts.chart import Chart
 from counterfoil.errors import Conflict, Forbidden, NotFound
 from counterfoil.platform.audit.audit import audit
 from counterfoil.platform.audit.citations import reports_have_their_results
+from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.reports.answers import check_answer
 from counterfoil.platform.reports.citing import outside_attempts
 from counterfoil.platform.results.tables import results
@@ -141,7 +142,7 @@ def test_an_answer_is_held_to_the_same_rule(shop):
     with platform.store.read() as db:
         caller = outside_attempts(platform.authenticator.actor(db, shop.author.name), shop.name)
         good, invented, mixed = (
-            check_answer(db, caller, text)
+            check_answer(db, caller, text, Catalogs())
             for text in ("It was {{ days.total[last] }}.", "It was 5.", "{{ mean.total }}")
         )
     assert (good.gaps, good.text) == ((), f"It was [5](/results/{days.id}?row=2&column=2#cell).")

@@ -28,7 +28,9 @@ def ask(
     contract: Annotated[
         str | None, typer.Option(help="For the SQL agent: `sql` must deliver; `chat` may also answer or operate a job.")
     ] = None,
-    agent: Annotated[str, typer.Option(help="sql, analyst, plugins, web, or one of your own.")] = "sql",
+    agent: Annotated[
+        str | None, typer.Option(help="sql, analyst, plugins, web, or your own. Default: the conversation's, or sql.")
+    ] = None,
     checkpoint: Annotated[
         list[str] | None, typer.Option(metavar="plan|result", help="Have a team wait for your approval of this.")
     ] = None,
@@ -37,20 +39,20 @@ def ask(
     ] = None,
     format_: Format = "text",
 ) -> None:
-    """Request SQL, and follow the work to its result.
+    """Request SQL or an analysis, and follow the work to its result.
 
     Exits with 0 when it succeeds, 1 when it fails, 2 when it is refused, and 3 when it waits for a person.
     """
-    if continue_ and (last := next(client().commands.list(), None)):
-        conversation, source = last.conversation, last.source
-    elif conversation and (last := next(client().commands.list(conversation), None)):
-        source = source or last.source
     artifact = client().artifacts.get(artifact_id(revise)) if revise else None
-    source = source or (artifact.source if artifact else None)
-    with suppress(
-        *([] if agent == "sql" else [Invalid, NotFound])
-    ):  # Another agent may need none, which the server knows.
-        source = source if conversation and agent != "sql" else chosen_source(source)
+    if artifact:
+        source, agent = source or artifact.source, agent or ("analyst" if artifact.kind == "report" else "sql")
+    if (continue_ or conversation) and (last := next(client().commands.list(conversation), None)):
+        conversation, source, agent = last.conversation, last.source, agent or last.agent
+    elif agent in (None, "sql"):
+        source = chosen_source(source)
+    else:
+        with suppress(Invalid, NotFound):  # This agent may need none, which the server knows.
+            source = chosen_source(source)
     command = client().commands.submit(
         source,
         read_text(Path(text), None) if text == "-" else text,
