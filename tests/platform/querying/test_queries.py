@@ -135,3 +135,16 @@ def test_no_job_reads_what_is_hidden_from_its_owner(shop):
     ended = shop.admin.http.get(f"/v1/operations/{run['id']}?wait=30")
     assert ended.json()["status"] in ("failed", "void")
     assert "masks or row filters hide part of orders" in ended.text
+
+
+def test_an_uploaded_table_is_masked_and_takes_no_guesses(shop):
+    source, user = f"{shop.name}_files", shop.author
+    address = f"/v1/sources/{source}/files/cards.csv"
+    shop.admin.sources.create(source, "duckdb")
+    shop.admin.http.put(address, content=b"code,amount\n007,1.50\n008,2.25\n").raise_for_status()
+    hidden = {"mask": {"cards.code": "hash"}, "rows": {"cards": "amount > 2"}}
+    shop.admin.access.grant(user.name, source, [], write=["*"], **hidden)
+
+    [[code, amount]] = user.queries.run(source, "SELECT * FROM cards").rows
+    assert (len(code), amount) == (64, "2.25")
+    assert user.http.put(address, content=b"code,amount\n008,9.00\n").json()["code"] == "protected_table"

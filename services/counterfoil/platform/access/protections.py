@@ -39,12 +39,12 @@ def require_fitting(db: Db, source: Source, grant: Grant) -> None:
 
 
 def require_unprotected(db: Db, actor: Actor, source: str, tables: Iterable[str]) -> None:
-    """A job runs its stored bytes, so it would read, copy or change what is hidden from its owner."""
+    """A job's stored bytes apply no mask. And whoever writes guesses into a table learns their hashes."""
     for name in sorted(tables):
         home, table = split_name(name, source)
         if (protections := actor.protections(home)) and (found := find_source(db, home)):
             catalog = _catalogs.trusted(db, found).catalog
             definition = catalog.find(table.split("."))
             if protection_of(table, protections) or (definition and protected_behind(definition, catalog, protections)):
-                cause = f"masks or row filters hide part of {name} from {actor.name}, and a job would not apply them"
-                raise Forbidden("protected_table", f"{cause}; ask someone who may see all of it to publish this")
+                cause = f"masks or row filters hide part of {name} from {actor.name}, and this would get round them"
+                raise Forbidden("protected_table", f"{cause}; ask someone who may see all of it to do it")
