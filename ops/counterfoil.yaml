@@ -35,6 +35,11 @@
 #   timezone: UTC                          # of a job that names none
 #   approval_hours: 72
 
+## The only sites that the web agent's browser may reach. Grant it with `counterfoil toolset grant NAME web`.
+# web:
+#   origins: ["https://stats.example.com"]
+#   chromium: /usr/bin/chromium            # by default, the one on PATH
+
 ## Tools for the plugins agent, from an OpenAPI document or an MCP server. Grant them with `counterfoil toolset grant`.
 # toolsets:
 #   tickets: {openapi: "http://127.0.0.1:9000/openapi.json"}

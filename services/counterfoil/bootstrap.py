@@ -22,6 +22,9 @@ from counterfoil.platform.artifacts.artifacts import Artifacts
 from counterfoil.platform.artifacts.checker import Checker
 from counterfoil.platform.artifacts.new_tables import NewTables
 from counterfoil.platform.audit.records import Records
+from counterfoil.platform.browsing.arguments import TOOLS as BROWSER_TOOLS
+from counterfoil.platform.browsing.browsing import Browsing
+from counterfoil.platform.browsing.records import BrowsingRecords
 from counterfoil.platform.catalog.definitions import Definitions
 from counterfoil.platform.catalog.documents import Documents
 from counterfoil.platform.catalog.refreshes import Refreshes
@@ -83,6 +86,7 @@ from counterfoil.platform.store.worker import Handler, Worker, in_own_thread
 from counterfoil.platform.toolbox.commanding import Commanding
 from counterfoil.platform.toolbox.toolbox import Toolbox
 from counterfoil.platform.toolsets.calling import SearchTools, ToolsetTools
+from counterfoil.platform.toolsets.scopes import WEB
 from counterfoil.platform.toolsets.toolsets import Toolsets
 from counterfoil.platform.usage.reports import UsageReports
 
@@ -111,7 +115,7 @@ class Platform:
         self.rates = Rates(lambda: config().user_limits)
         self.accounts = Accounts(store)
         self.toolsets = Toolsets(config, home.path)
-        self.grants = Grants(store, lambda: config().toolsets)
+        self.grants = Grants(store, lambda: [*config().toolsets, *([WEB] if config().web.origins else [])])
         self.sessions = Sessions(store, authenticator)
 
         self.notifications = Notifications(store, queues, lambda: config().notifications)
@@ -152,6 +156,8 @@ class Platform:
         self.records = Records(store)
         self.usage = UsageReports(store)
 
+        browsing = Browsing(home, config, effects, self.loader)
+        self.browsing_records = BrowsingRecords(store, config)
         deriving = Deriving(store, config)
         python = PythonTools(deriving)
         toolsets = (
@@ -171,8 +177,9 @@ class Platform:
         self.snapshots = snapshots = Snapshots(
             config,
             library,
-            {**arguments, "ask_user": Question, FINISH: Claim, SEARCH_TOOLS: SearchTools},
+            {**arguments, **BROWSER_TOOLS, "ask_user": Question, FINISH: Claim, SEARCH_TOOLS: SearchTools},
             self.toolsets.offer,
+            browsing.admit,
         )
         self._models = ModelConnections(snapshots)
         equipment = Equipment(
@@ -182,6 +189,7 @@ class Platform:
             suppliers=(
                 SkillTools(deriving, python).supply,
                 ToolsetTools(self.toolsets, effects).supply,
+                browsing.supply,
             ),
         )
         self.runner = Runner(
@@ -219,6 +227,7 @@ class Platform:
             self.refreshes.refresh_due_sources,
             self.rechecks.recheck_due_jobs,
             self.files.sweep_when_due,
+            self.browsing_records.sweep_when_due,
         )
         worker = Worker(self.store, self.queues, handlers, chores)
         self.toolsets.begin_reading()

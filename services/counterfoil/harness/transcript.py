@@ -28,7 +28,7 @@ class Call:
     def subject(self) -> str:
         """What the call is about, for a person who watches."""
         arguments = self.parsed() or {}
-        return " ".join(str(arguments[key]) for key in ("action", "job", "name", "query") if arguments.get(key))
+        return " ".join(str(arguments[key]) for key in ("action", "job", "name", "query", "url") if arguments.get(key))
 
 
 @dataclass(frozen=True)

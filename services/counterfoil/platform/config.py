@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from pydantic import Field, field_validator
 
 from counterfoil.home import Home
+from counterfoil.platform.browsing.config import WebConfig
 from counterfoil.platform.conversations.user_limits import UserLimits
 from counterfoil.platform.delivery.model_config import ModelConfig, model_from_environment
 from counterfoil.platform.models import Name
@@ -85,6 +86,7 @@ class Config(Section):
     publishing: PublishingConfig = PublishingConfig()
     notifications: dict[Name, WebhookConfig] = {}
     toolsets: dict[ToolsetName, ToolsetConfig] = {}
+    web: WebConfig = WebConfig()
     tool_embeddings: str | None = None
     """A folder, or a name on the Hugging Face Hub. With it, tools are also selected by meaning."""
 

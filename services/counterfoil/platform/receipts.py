@@ -24,6 +24,7 @@ ReceiptKind = Literal[
     "derive",
     "run_code",
     "call",
+    "browse",
     "check",
     "save",
     "conflict",

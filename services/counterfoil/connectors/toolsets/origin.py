@@ -13,12 +13,12 @@ from counterfoil.connectors.toolsets.toolset import Access, Lost, NotSent
 
 MAX_REDIRECTS = 5
 CONNECT_SECONDS = 10
-_NEVER_CONNECTED = httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError, httpx2.LocalProtocolError
+NEVER_CONNECTED = httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError, httpx2.LocalProtocolError
 
 # At INFO it logs each URL, and a query may hold a key.
 logging.getLogger("httpx2").setLevel(logging.WARNING)
 
-_trust = cache(httpx2.create_ssl_context)
+trust = cache(httpx2.create_ssl_context)
 """Loading the certificates costs more than most calls do."""
 
 
@@ -59,7 +59,7 @@ async def exchange(method: str, url: httpx2.URL, access: Access, limit: int, **c
                 request = onward
                 await response.aclose()
             return Reply(response, b"" if response.is_closed else await _beginning(response, limit))
-    except _NEVER_CONNECTED as error:
+    except NEVER_CONNECTED as error:
         raise NotSent(f"{origin_of(url)} could not be reached ({type(error).__name__})") from None
     except TimeoutError:
         raise Lost(f"{origin_of(url)} did not answer within {access.timeout_seconds:g} seconds") from None
@@ -84,7 +84,7 @@ def confined(url: httpx2.URL, access: Access, connect_seconds: float, limit: int
     return httpx2.AsyncClient(
         headers={"Accept-Encoding": "identity", "User-Agent": "counterfoil"},
         timeout=httpx2.Timeout(None, connect=connect_seconds),
-        verify=_trust(),
+        verify=trust(),
         event_hooks={"request": [admit], "response": [bound]},
     )
 

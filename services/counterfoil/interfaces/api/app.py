@@ -11,6 +11,7 @@ from counterfoil.bootstrap import Platform
 from counterfoil.interfaces.api import (
     access,
     artifacts,
+    browsing,
     catalog,
     commands,
     drift,
@@ -35,6 +36,7 @@ from counterfoil.interfaces.web.app import mount
 
 ROUTERS = (
     commands.router,
+    browsing.router,
     artifacts.router,
     reports.router,
     publishing.router,

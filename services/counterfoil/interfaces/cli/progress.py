@@ -15,6 +15,7 @@ from counterfoil.platform.conversations.models import (
     Answered,
     Asked,
     Awaited,
+    Browsed,
     Command,
     Conflicted,
     Happening,
@@ -104,6 +105,8 @@ def _lines(happening: Happening) -> list[tuple[str, str]]:
                 happening.errors or happening.risks
             )
             return [(f"✓ saved {happening.name} revision {happening.revision}{findings}", "")]
+        case Browsed():
+            return [(f"  {line}", "dim") for line in (f"{happening.title} {happening.url}".strip(), *happening.notes)]
         case Handoff():
             return [(f"{'✗' if happening.failed else '✓'} {happening.summary}", "yellow" if happening.failed else "")]
         case Operated():

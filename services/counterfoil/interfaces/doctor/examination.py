@@ -36,6 +36,7 @@ def examine(home: Home) -> list[Diagnosis]:
     parts |= {f"sources.{name}": partial(probes.source, source) for name, source in config.sources.items()}
     parts |= {f"schedulers.{name}": partial(probes.scheduler, config, name) for name in config.schedulers}
     parts |= {f"toolsets.{name}": partial(_in_own_loop, probes.toolset, each) for name, each in config.toolsets.items()}
+    parts["web"] = partial(_in_own_loop, probes.web, config)
     parts |= {"sandbox": probes.sandbox, "analysis": probes.analysis}
     with ThreadPoolExecutor(8) as pool:
         return [first, *pool.map(_diagnose, parts, parts.values())]

@@ -10,6 +10,7 @@ from importlib.util import find_spec
 import sqlalchemy as sa
 
 from counterfoil.bootstrap import Platform, open_store
+from counterfoil.connectors.browser.launch import chromium
 from counterfoil.connectors.catalogs import read_catalog
 from counterfoil.connectors.sandbox.python import unavailable_reason
 from counterfoil.errors import Invalid, Unavailable
@@ -21,6 +22,7 @@ from counterfoil.harness.teams.claims import Findings
 from counterfoil.harness.tools import FINISH, tool_schema
 from counterfoil.harness.transcript import Prompt
 from counterfoil.home import Home
+from counterfoil.platform.browsing.access import browser_settings
 from counterfoil.platform.config import AirflowConfig, Config, ConfigFile, SourceConfig
 from counterfoil.platform.delivery.model_config import frozen_settings
 from counterfoil.platform.toolsets.config import ToolsetConfig
@@ -115,6 +117,14 @@ async def toolset(config: ToolsetConfig) -> str:
     if listing.left_out:
         raise Lacking(f"{found}, and {len(listing.left_out):,} left out; `counterfoil toolset show` says why")
     return found
+
+
+async def web(config: Config) -> str:
+    """Starts the browser, and requests nothing of any site."""
+    if not config.web.origins:
+        return "off, as web.origins lists no site"
+    async with chromium(browser_settings(lambda: config)) as browser:
+        return f"Chromium {browser.version} starts, and may reach {', '.join(config.web.origins)}"
 
 
 def sandbox() -> str:

@@ -11,6 +11,7 @@ from counterfoil.interfaces.web import assets, links
 from counterfoil.interfaces.web.pages import (
     access,
     artifacts,
+    browsing,
     conversations,
     files,
     jobs,
@@ -31,6 +32,7 @@ PAGES = (
     tools,
     usage,
     conversations,
+    browsing,
     artifacts,
     reports,
     operations,

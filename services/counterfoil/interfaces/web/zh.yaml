@@ -94,6 +94,7 @@ State: 状态
 Save: 保存
 Edit: 编辑
 Cancel: 取消
+Screenshot of the page: 页面截图
 Remove: 移除
 none: 无
 no rows: 没有行

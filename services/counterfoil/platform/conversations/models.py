@@ -199,6 +199,17 @@ class Awaited(View):
     tool: str
 
 
+class Browsed(View):
+    """A step in the browser. The site chose the title, and parts of the address and the notes."""
+
+    type: Literal["browsed"] = "browsed"
+    tool: str
+    url: str
+    title: str
+    notes: tuple[str, ...]
+    screenshot: str | None
+
+
 class Answered(View):
     type: Literal["answered"] = "answered"
     question: str
@@ -232,6 +243,7 @@ Happening = Annotated[
     | Operated
     | Asked
     | Awaited
+    | Browsed
     | Answered
     | Refused
     | Ended,

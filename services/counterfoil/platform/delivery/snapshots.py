@@ -47,8 +47,11 @@ class Snapshots:
         library: Library,
         tools: Mapping[str, type[BaseModel]],
         select: Callable[[Actor, str, Collection[str]], Selection] = lambda *_: ((), ""),
+        admit: Callable[[Actor, Collection[str]], None] = lambda *_: None,
     ) -> None:
+        """`admit` refuses a user who cannot use an agent with tools of these names."""
         self._select = select
+        self._admit = admit
         self._config = config
         self._library = library
         self._schemas = {name: tool_schema(name, arguments) for name, arguments in tools.items()}
@@ -61,6 +64,8 @@ class Snapshots:
         offer = shelf.agent(request.agent)
         if missing := set(request.checkpoints) - set(offer.options):
             raise Invalid("no_checkpoint", f"{request.agent} has no checkpoint for a {min(missing)}; leave it out")
+        tools = {tool for agent in _members(shelf, request.agent).values() for tool in agent.tools}
+        self._admit(actor, tools)
         contract = offer.contract(request.contract)
         deliverable = shelf.contract(contract).deliverable
         if not request.source and deliverable != "nothing":
@@ -68,7 +73,7 @@ class Snapshots:
         if request.source and deliverable == "report" and not self._config().rows_to_models(request.source):
             how = f"the operator can set sources.{request.source}.rows_to_models in counterfoil.yaml"
             raise Forbidden("rows_withheld", f"an analysis shows rows to the model, which is not allowed here; {how}")
-        selects = any(SEARCH_TOOLS in agent.tools for agent in _members(shelf, request.agent).values())
+        selects = SEARCH_TOOLS in tools
         if request.tools and not selects:
             raise Invalid("no_toolsets", f"{request.agent} uses no toolsets; pin tools for the plugins agent")
         selection = self._select(actor, request.text, request.tools) if selects else None

@@ -11,6 +11,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from counterfoil.connectors.toolsets.toolset import Access, NotSent
 from counterfoil.platform.sections import Secret, Section, expand
+from counterfoil.platform.toolsets.scopes import WEB
 
 if TYPE_CHECKING:
     from counterfoil.connectors.toolsets.toolset import Toolset
@@ -24,8 +25,9 @@ _ONLY_FOR = {"url": ("openapi", "plugin"), "read_only": ("mcp",), "env": ("mcp",
 
 
 def _toolset_name(name: str) -> str:
-    if name == OWN or len(name) > 24 or not re.fullmatch(r"[A-Za-z](?:[_-]?[A-Za-z0-9])*", name):
-        raise ValueError(f"begins each tool's name: use up to 24 letters and digits, with single _ or -, and not {OWN}")
+    if name in (OWN, WEB) or len(name) > 24 or not re.fullmatch(r"[A-Za-z](?:[_-]?[A-Za-z0-9])*", name):
+        rule = "use up to 24 letters and digits, with single _ or -"
+        raise ValueError(f"begins each tool's name: {rule}, and not {OWN} or {WEB}")
     return name
 
 
