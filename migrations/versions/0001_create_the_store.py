@@ -425,6 +425,25 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_reports_artifact_revision_id"), "reports", ["artifact", "revision", "id"], unique=False)
     op.create_table(
+        "screenshots",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("command", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("jpeg", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["command"], ["commands.id"], name=op.f("fk_screenshots_command")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_screenshots")),
+    )
+    op.create_index(op.f("ix_screenshots_command"), "screenshots", ["command"], unique=False)
+    op.create_index(op.f("ix_screenshots_created_at"), "screenshots", ["created_at"], unique=False)
+    op.create_table(
+        "browser_states",
+        sa.Column("attempt", sa.Text(), nullable=False),
+        sa.Column("step", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["attempt"], ["attempts.id"], name=op.f("fk_browser_states_attempt")),
+        sa.PrimaryKeyConstraint("attempt", "step", name=op.f("pk_browser_states")),
+    )
+    op.create_table(
         "events",
         sa.Column("command", sa.Text(), nullable=False),
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),

@@ -1,0 +1,92 @@
+"""A page as text, as a picture and as tables. All of it is the site's word, and only data."""
+
+import csv
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import zip_longest
+from pathlib import Path
+
+from playwright.async_api import Error, Frame, Page
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from counterfoil.connectors.browser.moves import READY_MS, shown_frames
+from counterfoil.connectors.toolsets.toolset import storable
+from counterfoil.errors import Invalid
+
+MAX_TEXT = 2_000_000
+MAX_SCREENSHOT = 150_000
+_TABLES = Path(__file__).with_name("tables.js").read_text("utf-8")
+
+
+class PageTable(BaseModel):
+    caption: str
+    head: list[list[str]]
+    body: list[list[str]]
+    rows: int
+    hidden: int
+    footer: int
+    merged: bool
+
+    @property
+    def columns(self) -> list[str]:
+        """Several rows of headings become one."""
+        return [" ".join(dict.fromkeys(filter(None, parts))) for parts in zip_longest(*self.head)]
+
+    @property
+    def notes(self) -> list[str]:
+        notes = [f"hidden rows left out: {self.hidden}"] * bool(self.hidden)
+        notes += [f"footer rows left out: {self.footer}"] * bool(self.footer)
+        merging = "a cell that spans rows is repeated in each, and one that spans columns stands in the first"
+        return notes + [merging] * self.merged
+
+    def write_csv(self, path: Path) -> None:
+        rows = [self.columns, *self.body] if self.head else self.body
+        width = max(map(len, rows), default=0)
+        with path.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows(row + [""] * (width - len(row)) for row in rows)
+
+
+_FOUND = TypeAdapter(list[PageTable])
+
+
+async def text_of(page: Page) -> str:
+    parts = list(_listing([table for _, _, table in await _outlines(page)]))
+    for frame in shown_frames(page):
+        with suppress(Error):  # It was removed meanwhile.
+            if text := await frame.locator(":root").aria_snapshot(timeout=READY_MS * 3):
+                parts.append(f"In the frame {frame.url[:200]}:\n{text}" if frame.parent_frame else text)
+    return storable("\n".join(parts)[:MAX_TEXT])
+
+
+async def table_of(page: Page, number: int) -> PageTable:
+    outlines = await _outlines(page)
+    if number > len(outlines):
+        raise Invalid("unknown_table", f"the page has no table {number}, as it has {len(outlines)}; read it again")
+    frame, index, _ = outlines[number - 1]
+    try:
+        return _FOUND.validate_json(await frame.evaluate(_TABLES, index))[0]
+    except (ValidationError, IndexError):
+        raise Invalid("unreadable_table", "the page's scripts kept the table from being read") from None
+
+
+async def screenshot_of(page: Page) -> bytes | None:
+    """A JPEG of the window. A step does not fail for want of one."""
+    with suppress(Error):
+        for quality in 60, 20, 5:
+            if len(picture := await page.screenshot(type="jpeg", quality=quality, timeout=READY_MS)) <= MAX_SCREENSHOT:
+                return picture
+    return None
+
+
+async def _outlines(page: Page) -> list[tuple[Frame, int, PageTable]]:
+    found: list[tuple[Frame, int, PageTable]] = []
+    for frame in shown_frames(page):
+        with suppress(Error, ValidationError):
+            tables = _FOUND.validate_json(await frame.evaluate(_TABLES, None))
+            found += [(frame, index, table) for index, table in enumerate(tables)]
+    return found
+
+
+def _listing(tables: list[PageTable]) -> Iterator[str]:
+    for number, table in enumerate(tables, 1):
+        yield f"Table {number} ({table.rows:,} rows): {table.caption[:80]} [{', '.join(table.columns)[:200]}]"

@@ -1,0 +1,1 @@
+"""The web agent: its steps, their approvals and their screenshots."""

@@ -1,0 +1,26 @@
+"""Who may browse, and whether anyone can."""
+
+from collections.abc import Callable
+
+from counterfoil.connectors.browser.models import Settings
+from counterfoil.errors import Forbidden, Unavailable
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.config import Config
+from counterfoil.platform.toolsets.scopes import WEB, toolset_scope
+
+
+def require_grant(actor: Actor) -> None:
+    actor.require("author")
+    if not actor.sees(toolset_scope(WEB)):
+        how = f"an admin can run `counterfoil toolset grant {actor.name} {WEB}`"
+        raise Forbidden("toolset_grant_required", f"{actor.name} has no grant of the browser; {how}")
+
+
+def browser_settings(config: Callable[[], Config]) -> Settings:
+    web = config().web
+    if not web.origins:
+        raise Unavailable(
+            "no_origins", "the web agent may reach no site; list some under web.origins in counterfoil.yaml"
+        )
+    limits = web.timeout_seconds, web.max_download_bytes
+    return Settings(lambda: config().web.origins, web.chromium, web.sandbox, *limits)

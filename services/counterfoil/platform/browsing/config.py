@@ -1,0 +1,33 @@
+"""The section `web` of counterfoil.yaml."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from counterfoil.connectors.files.models import MAX_FILE_SIZE
+from counterfoil.connectors.toolsets.toolset import NotSent
+from counterfoil.platform.sections import Expanded, Section
+
+
+def _origin(text: str) -> str:
+    from counterfoil.connectors.toolsets.origin import address, origin_of
+
+    try:
+        url = address(text)
+    except NotSent:
+        raise ValueError("write an origin with its scheme, such as https://stats.example.com") from None
+    if "*" in text or url.userinfo or url.raw_path != b"/":
+        raise ValueError("an origin is listed whole: give a scheme, a host and a port, with no path, login or *")
+    return origin_of(url)
+
+
+class WebConfig(Section):
+    origins: tuple[Annotated[Expanded, AfterValidator(_origin)], ...] = ()
+    """All that the browser may reach."""
+    chromium: Expanded | None = None
+    """By default, the one on PATH."""
+    sandbox: bool = True
+    timeout_seconds: float = Field(120, gt=0, le=3_000)
+    """For one step, with its download."""
+    max_download_bytes: int = Field(2**30, ge=1_000, le=MAX_FILE_SIZE)
+    screenshot_days: float = Field(30, gt=0, le=36_500)

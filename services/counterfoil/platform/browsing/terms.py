@@ -1,0 +1,47 @@
+"""A held request, as the person who approves it sees it."""
+
+from base64 import b64encode
+from email.message import Message
+from urllib.parse import parse_qsl
+
+from pydantic import JsonValue
+
+from counterfoil.connectors.browser.models import Held, Request
+from counterfoil.platform.publishing.models import CallTerms
+from counterfoil.platform.toolsets.scopes import WEB
+
+TOOL = "web_request"
+_ROUTINE = "accept", "origin", "referer", "user-agent", "sec-", "upgrade-insecure-requests", "cache-control"
+_CREDENTIALS = "cookie", "authorization"
+
+
+def terms_of(held: Held) -> CallTerms:
+    """The arguments say what it does. The definition covers every byte of it, cookies included."""
+    request = held.request
+    sender = "a form" if request.navigates else "a script"
+    return CallTerms(
+        toolset=WEB,
+        tool=TOOL,
+        description=f"A request from {sender} of the page {held.moves[0].target.partition('?')[0][:300]}",
+        target=f"{request.method} {request.url}",
+        arguments=_arguments(request),
+        definition=request.sha256,
+    )
+
+
+def _arguments(request: Request) -> dict[str, JsonValue]:
+    body, kind = request.body, Message()
+    headers = {name: value for name, value in request.headers.items() if not name.startswith(_ROUTINE + _CREDENTIALS)}
+    kind["content-type"] = headers.get("content-type", "")
+    if (boundary := kind.get_boundary() or "").startswith("----WebKitFormBoundary"):
+        # It differs each time, which must not make the same form pass for another.
+        body, headers["content-type"] = body.replace(boundary.encode(), b"boundary"), kind.get_content_type()
+    shown: dict[str, JsonValue] = {"headers": dict(headers)}
+    try:
+        text = body.decode()
+    except UnicodeDecodeError:
+        return {"body_base64": b64encode(body).decode(), **shown}
+    if kind.get_content_type() == "application/x-www-form-urlencoded":
+        fields = parse_qsl(text, keep_blank_values=True)
+        return {"fields": [f"{name} = {value}" for name, value in fields], "body": text, **shown}
+    return {"body": text, **shown}
