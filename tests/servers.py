@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 import time
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from uuid import uuid4
 
@@ -27,15 +28,21 @@ def mariadb_url(mariadb_server):
 
 @pytest.fixture(scope="session")
 def postgres_server():
+    with postgres_cluster(free_port(), "-F") as (url, serving), serving():
+        yield url
+
+
+@contextmanager
+def postgres_cluster(port, *options):
+    """Its URL, and a function that serves it for the length of a block. The block ends as a crash would."""
     initdb = program("initdb", *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))
-    port = free_port()
     url = f"postgresql+psycopg://postgres@127.0.0.1:{port}/postgres"
     with _data_folder() as (folder, user):
         setup = [initdb, "-D", folder / "data", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"]
         subprocess.run(setup, user=user, cwd=folder, check=True, capture_output=True)
-        serve = [initdb.with_name("postgres"), "-D", folder / "data", "-h", "127.0.0.1", "-p", port, "-k", "", "-F"]
-        with running(serve, folder, lambda: _execute(url, "SELECT 1"), user=user, stop=signal.SIGQUIT):
-            yield url
+        serve = [initdb.with_name("postgres"), "-D", folder / "data", "-h", "127.0.0.1", "-p", port, "-k", ""]
+        ready = partial(_execute, url, "SELECT 1")
+        yield url, partial(running, [*serve, *options], folder, ready, user=user, stop=signal.SIGQUIT)
 
 
 @pytest.fixture(scope="session")
@@ -65,6 +72,15 @@ def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
+
+
+@contextmanager
+def reserved_port():
+    """For a server that comes and goes: nobody else is given its port meanwhile."""
+    with socket.socket() as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        yield holder.getsockname()[1]
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from counterfoil.platform.conversations.models import ACTIVE, Ended, Happening, 
 from counterfoil.platform.conversations.spending import charge, increments
 from counterfoil.platform.conversations.tables import USAGE, attempts, commands, events
 from counterfoil.platform.store.database import Db
+from counterfoil.platform.store.fault_points import fault_points_around_commit
 from counterfoil.platform.store.signals import Signals
 
 _THIS_COMMAND = commands.c.id == sa.bindparam("command_id")
@@ -77,6 +78,7 @@ class JournalWriter:
             for number, data in enumerate(happenings, last - len(happenings) + 1)
         ]
         self.db.execute(_INSERT, rows)
+        fault_points_around_commit(self.db, happenings[0].type)
         self.signals.changed(self.db, self.command)
         return int(epoch)
 
