@@ -50,6 +50,11 @@ class CommandsClient:
     def cancel(self, command: str) -> Command:
         return self._http.call(Command, "POST", route("commands", command, "cancel"))
 
+    def screenshot(self, screenshot: str) -> bytes:
+        """A JPEG, by the id in a `browsed` event."""
+        with self._http.open("GET", route("screenshots", screenshot)) as response:
+            return response.read()
+
     def list(self, conversation: str | None = None) -> Iterator[Command]:
         return self._http.pages(Command, route("commands"), conversation=conversation)
 
