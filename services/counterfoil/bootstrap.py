@@ -30,7 +30,7 @@ from counterfoil.platform.catalog.documents import Documents
 from counterfoil.platform.catalog.refreshes import Refreshes
 from counterfoil.platform.catalog.sources import Sources
 from counterfoil.platform.catalog.trusted import Catalogs
-from counterfoil.platform.config import ConfigFile
+from counterfoil.platform.config import Config, ConfigFile
 from counterfoil.platform.conversations.commands import ATTEMPTS, Commands
 from counterfoil.platform.conversations.following import Following
 from counterfoil.platform.delivery.calls import Question
@@ -91,7 +91,7 @@ from counterfoil.platform.toolsets.toolsets import Toolsets
 from counterfoil.platform.usage.reports import UsageReports
 
 
-def open_store(home: Home, config: ConfigFile | None = None) -> Store:
+def open_store(home: Home, config: Callable[[], Config] | None = None) -> Store:
     """Created and migrated on first use."""
     home.create()
     store = Store((config or ConfigFile(home))().store_url())
@@ -102,14 +102,21 @@ def open_store(home: Home, config: ConfigFile | None = None) -> Store:
 class Platform:
     """Everything that an interface may call."""
 
-    def __init__(self, home: Home, connect: Callable[[ModelSettings | None], Model] | None = None) -> None:
+    def __init__(
+        self,
+        home: Home,
+        connect: Callable[[ModelSettings | None], Model] | None = None,
+        *,
+        config: Callable[[], Config] | None = None,
+        library: Library | None = None,
+    ) -> None:
         """`connect` supplies the model in place of the configured endpoint, as for the demo's recorded replies."""
         self.home = home
-        self.config = config = ConfigFile(home)
+        self.config = config = config or ConfigFile(home)
         self.store = store = open_store(home, config)
         self.queues = queues = Queues(store)
         self.signals = signals = Signals()
-        self.library = library = Library([bundled.ROOT, home.path])
+        self.library = library = library or Library([bundled.ROOT, home.path])
 
         self.authenticator = authenticator = Authenticator(store)
         self.rates = Rates(lambda: config().user_limits)
@@ -182,9 +189,10 @@ class Platform:
             browsing.admit,
         )
         self._models = ModelConnections(snapshots)
+        self.connect = connect or self._models.connect
         equipment = Equipment(
             catalogs,
-            connect or self._models.connect,
+            self.connect,
             self.tools,
             suppliers=(
                 SkillTools(deriving, python).supply,

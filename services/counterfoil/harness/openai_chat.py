@@ -43,7 +43,7 @@ class OpenAIChat(StreamedChat):
             "temperature": settings.temperature,
             "max_completion_tokens" if quirks.max_completion_tokens else "max_tokens": settings.max_tokens,
             "messages": [{"role": "system", "content": snapshot.instructions}, *map(self._message, entries)],
-            "tools": list(map(_tool, snapshot.tools)),
+            "tools": list(map(_tool, snapshot.tools)) or None,  # An empty list is refused.
             "stream": True,
             "stream_options": {"include_usage": True} if quirks.reports_usage else None,
         }
