@@ -1,0 +1,1 @@
+"""Put a question set to the model, and score what it delivers."""

@@ -1,0 +1,165 @@
+"""One run: ask each question that is not yet scored, score it, and record it."""
+
+import asyncio
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+from counterfoil.bootstrap import Platform
+from counterfoil.connectors.results.rows import Rows
+from counterfoil.errors import CounterfoilError, Unavailable
+from counterfoil.home import Home
+from counterfoil.interfaces.evaluation.asking import Asked, Baseline, ThroughLoop
+from counterfoil.interfaces.evaluation.bench import open_bench
+from counterfoil.interfaces.evaluation.databases import Database, find_databases
+from counterfoil.interfaces.evaluation.folder import Run, open_run
+from counterfoil.interfaces.evaluation.models import SCORED, Answer, Outcome, Summary
+from counterfoil.interfaces.evaluation.questions import Question
+from counterfoil.interfaces.evaluation.scoring import Score, score
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.access.models import NewToken
+from counterfoil.platform.config import ConfigFile
+from counterfoil.platform.delivery.contracts import choose
+from counterfoil.platform.logs import configure_logs
+from counterfoil.platform.querying.queries import MAX_AT_ONCE
+from counterfoil.platform.store.columns import sha256
+
+if TYPE_CHECKING:
+    from counterfoil.interfaces.evaluation.scratch import Scratch
+
+MOST_FAILURES = 10
+"""In a row. Then the key or the provider is at fault, and the rest wait for a resume."""
+Progress = Callable[[Outcome, int], None]
+"""Is given each new outcome, and how many of the questions have one."""
+
+
+@dataclass(frozen=True)
+class Options:
+    out: Path
+    agent: str | None
+    """None for the baseline."""
+    model: str | None
+    postgres: str | None
+    parallel: int
+
+
+def evaluate(own: Home, folder: Path, questions: Sequence[Question], options: Options, progress: Progress) -> Summary:
+    config = ConfigFile(own)()
+    if options.model:
+        choose("model", options.model, config.models)
+    databases = find_databases(folder, questions, config.sources, options.postgres)
+    with ExitStack() as stack:
+        scratch = None
+        if options.postgres and any(database.dump for database in databases.values()):
+            scratch = _borrow(stack, options.postgres)
+        home = Home(Path(stack.enter_context(TemporaryDirectory(prefix="counterfoil-eval-"))))
+        platform = open_bench(home, own, config, databases, options.model)
+        token = platform.accounts.issue_token(None, NewToken(user="eval", role="admin")).token
+        actor = platform.authenticator.authenticate(token)
+        asker = (
+            ThroughLoop(platform, actor, options.agent)
+            if options.agent
+            else Baseline(platform, actor, options.model or "default")
+        )
+        run = stack.enter_context(open_run(options.out, asker.setup))
+        configure_logs(stack.enter_context((options.out / "log.jsonl").open("a", encoding="utf-8")))
+        stack.callback(configure_logs)
+        places = asyncio.Semaphore(options.parallel)
+        asyncio.run(_Sitting(platform, actor, asker, databases, scratch, run, progress, places).take(questions))
+        return Summary.of([run.outcomes[question.id] for question in questions], run.setup, str(run.path))
+
+
+def _borrow(stack: ExitStack, url: str) -> "Scratch":
+    try:
+        from counterfoil.interfaces.evaluation.scratch import borrowed
+    except ImportError:
+        raise Unavailable("no_driver", "--postgres needs its driver; install counterfoil[postgres]") from None
+    return stack.enter_context(borrowed(url))
+
+
+@dataclass
+class _Sitting:
+    platform: Platform
+    actor: Actor
+    asker: ThroughLoop | Baseline
+    databases: Mapping[str, Database]
+    scratch: "Scratch | None"
+    run: Run
+    progress: Progress
+    places: asyncio.Semaphore
+    _scoring: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(MAX_AT_ONCE))
+    _done: int = 0
+    _failures: int = 0
+
+    async def take(self, questions: Sequence[Question]) -> None:
+        due: dict[str, list[Question]] = {}
+        for question in questions:
+            earlier = self.run.outcomes.get(question.id)
+            if earlier and earlier.verdict in SCORED and earlier.digest == self._digest(question):
+                self._done += 1
+            else:
+                due.setdefault(question.db, []).append(question)
+        dumps = {name: each for name, each in due.items() if self.databases[name].dump}
+        async with self.platform.working():
+            # The scratch database holds one dump at a time. The other databases are all open at once.
+            lanes = [dumps, *({name: each} for name, each in due.items() if name not in dumps)]
+            await asyncio.gather(*map(self._take_in_turn, lanes))
+
+    async def _take_in_turn(self, lane: Mapping[str, list[Question]]) -> None:
+        for name, questions in lane.items():
+            if obstacle := await asyncio.to_thread(self._open, name):
+                for question in questions:
+                    self._record(question, Asked(Answer()), obstacle)
+            else:
+                await asyncio.gather(*map(self._take_one, questions))
+
+    def _open(self, name: str) -> Score | None:
+        try:
+            if dump := self.databases[name].dump:
+                if self.scratch is None:
+                    return Score("skipped", "it needs PostgreSQL; name an empty database with --postgres URL")
+                self.scratch.load(dump)
+            self.platform.definitions.refresh(self.actor, name)
+        except CounterfoilError as error:
+            return Score("failed", error.message)
+        return None
+
+    async def _take_one(self, question: Question) -> None:
+        asked = Asked(Answer())
+        try:
+            async with self.places:
+                asked = await self._ask(question)
+            result = Score("failed", asked.answer.reason) if asked.failed else await self._score(question, asked.answer)
+        except CounterfoilError as error:
+            result = Score("failed", error.message)
+        self._record(question, asked, result)
+
+    async def _ask(self, question: Question) -> Asked:
+        if self._failures >= MOST_FAILURES:
+            return Asked(Answer(reason=f"not asked, after {MOST_FAILURES} failures in a row"), failed=True)
+        started = time.monotonic()
+        asked = await self.asker.ask(question.db, question.request)
+        asked.answer.seconds = round(time.monotonic() - started, 3)
+        self._failures = self._failures + 1 if asked.failed else 0
+        return asked
+
+    async def _score(self, question: Question, answer: Answer) -> Score:
+        def rows(sql: str) -> Rows:
+            return self.platform.queries.run(self.actor, question.db, sql).rows
+
+        async with self._scoring:
+            return await asyncio.to_thread(score, question, answer, self.databases[question.db].source.dialect, rows)
+
+    def _record(self, question: Question, asked: Asked, result: Score) -> None:
+        about = {"id": question.id, "db": question.db, "question": question.request, "digest": self._digest(question)}
+        outcome = Outcome.model_validate(dict(asked.answer) | about | result._asdict())
+        self.run.record(outcome, asked.journal)
+        self._done += 1
+        self.progress(outcome, self._done)
+
+    def _digest(self, question: Question) -> str:
+        return sha256(question.model_dump_json() + self.databases[question.db].sha256)

@@ -1,0 +1,64 @@
+"""Read a question set, and choose from it."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from counterfoil.errors import Invalid, NotFound
+from counterfoil.platform.models import Name, Text
+from counterfoil.sql.dialects import Dialect
+from counterfoil.text import decode
+from counterfoil.validation import explain
+
+
+class Question(BaseModel):
+    """Other keys are the set's own labels, and are left alone."""
+
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+    id: Text
+    db: Name
+    dialect: Dialect | None = None
+    """By default, that of its database."""
+    question: Text = Field(max_length=100_000)
+    evidence: str | None = Field(None, max_length=50_000)
+    gold_sql: Text
+    gold_alternatives: tuple[Text, ...] | None = None
+
+    @property
+    def request(self) -> str:
+        """All of it that a model may see."""
+        return "\n\n".join(filter(None, [self.question, self.evidence]))
+
+
+def read_questions(folder: Path) -> list[Question]:
+    path = folder / "questions.jsonl"
+    if not path.is_file():
+        raise NotFound("no_questions", f"there is no {path}; name the folder that holds questions.jsonl")
+    questions: dict[str, Question] = {}
+    # Not str.splitlines, which also breaks at characters that a JSON string may hold.
+    for number, line in enumerate(decode(path.read_bytes()).encode().splitlines(), 1):
+        if not line.strip():
+            continue
+        try:
+            question = Question.model_validate_json(line)
+        except ValidationError as error:
+            fault = f"{explain(error.errors())}. Write each question as one JSON object on one line"
+            raise Invalid("invalid_file", f"{path}:{number}: {fault}") from None
+        if question.id in questions:
+            raise Invalid("invalid_file", f'{path}:{number}: the id "{question.id}" is taken; give each its own')
+        questions[question.id] = question
+    if not questions:
+        raise Invalid("no_questions", f"{path} is empty; write one question on each line")
+    return list(questions.values())
+
+
+def choose(questions: Sequence[Question], *, count: int | None, skip: int, seed: int | None) -> list[Question]:
+    """A seed shuffles by a hash of each id, so its order is the same on any machine and however the file is sorted."""
+    if seed is not None:
+        questions = sorted(questions, key=lambda each: hashlib.sha256(f"{seed}:{each.id}".encode()).digest())
+    if skip >= len(questions):
+        raise Invalid("no_questions", f"the set has {len(questions)} questions, so --skip {skip} leaves none; lower it")
+    return list(questions[skip:][:count])
