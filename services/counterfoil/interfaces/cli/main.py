@@ -29,6 +29,7 @@ from counterfoil.interfaces.cli.backups import backup, move, restore
 from counterfoil.interfaces.cli.check import check
 from counterfoil.interfaces.cli.ddl import ddl
 from counterfoil.interfaces.cli.demo import demo
+from counterfoil.interfaces.cli.eval import evaluate
 from counterfoil.interfaces.cli.mcp import mcp
 from counterfoil.interfaces.cli.output import harmless
 from counterfoil.interfaces.cli.serve import serve, worker
@@ -48,6 +49,7 @@ for command in commands.ask, querying.query, check, ddl, audit, demo, serve, wor
     app.command()(command)
 for command in init, doctor, usage, backup, restore, move:
     app.command()(command)
+app.command("eval")(evaluate)
 app.command("open")(open_workbench)
 sources.app.command()(drift.impact)
 jobs.app.command()(drift.drifted)
