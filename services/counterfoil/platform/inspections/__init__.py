@@ -1,0 +1,1 @@
+"""Schedules that check metrics, or have a report written again."""

@@ -1,0 +1,48 @@
+"""Who sees an inspection, and how much of its runs."""
+
+import sqlalchemy as sa
+
+from counterfoil.errors import NotFound
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.config import Config
+from counterfoil.platform.conversations.tables import commands
+from counterfoil.platform.inspections.models import Inspection, Run
+from counterfoil.platform.inspections.tables import inspection_runs, inspections
+from counterfoil.platform.results.reading import REACH
+from counterfoil.platform.results.tables import results
+from counterfoil.platform.store.database import Db, Row
+
+RUNS = sa.select(inspection_runs, results.c.reach, commands.c.conversation).select_from(
+    inspection_runs.outerjoin(results).outerjoin(commands, commands.c.id == inspection_runs.c.command)
+)
+
+
+def visible_inspection(db: Db, actor: Actor, name: str, *, lock: bool = False) -> Row:
+    query = inspections.select().filter_by(name=name)
+    row = db.execute(query.with_for_update() if lock else query).first()
+    if row is None or not may_see(actor, row):
+        raise NotFound("unknown_inspection", f'there is no inspection "{name}"; see `counterfoil inspection list`')
+    return row
+
+
+def may_see(actor: Actor, inspection: Row) -> bool:
+    """A recurring report's tables are not known, so it takes a grant of all."""
+    return actor.name == inspection.owner or actor.sees_all(inspection.source, inspection.tables)
+
+
+def inspection_view(db: Db, inspection: Row, runs: list[Run]) -> Inspection:
+    statuses = sa.select(inspection_runs.c.status).filter_by(inspection=inspection.name)
+    status = db.scalar(statuses.order_by(inspection_runs.c.id.desc()).limit(1))
+    return Inspection(**inspection._mapping, paused=inspection.next_tick is None, status=status, runs=runs)
+
+
+def run_view(actor: Actor, inspection: Row, run: Row, config: Config) -> Run:
+    """Findings are rows of the result. A reason may quote any row, or the owner's private conversation."""
+    may_have_rows = not actor.agent or config.rows_to_models(inspection.source)
+    hidden: dict[str, object] = {}
+    if run.reach and not (may_have_rows and actor.may_see(inspection.source, REACH.validate_json(run.reach))):
+        hidden |= {"findings": [], "counts": {}, "result": None}
+    is_trusted = not (inspection.report or run.command) and actor.sees_whole(inspection.source, inspection.tables)
+    if run.reason and not (may_have_rows and (actor.name == inspection.owner or is_trusted)):
+        hidden["reason"] = None
+    return Run.model_validate({**run._mapping, **hidden, "withheld": bool(hidden)})

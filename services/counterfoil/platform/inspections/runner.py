@@ -1,0 +1,143 @@
+"""Carry out a run. Its result, findings, notices and command commit together, and only while it is still queued."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+
+import structlog
+
+from counterfoil.errors import CounterfoilError
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.access.authenticator import Authenticator
+from counterfoil.platform.conversations.commands import Commands
+from counterfoil.platform.inspections import alerts
+from counterfoil.platform.inspections.judging import judge, status_of
+from counterfoil.platform.inspections.models import Finding
+from counterfoil.platform.inspections.notices import notice
+from counterfoil.platform.inspections.periods import due_periods, metric_query
+from counterfoil.platform.inspections.requests import analysis_request, report_request
+from counterfoil.platform.inspections.tables import inspection_runs, inspections
+from counterfoil.platform.inspections.ticker import change, change_run, locked
+from counterfoil.platform.metrics.metrics import Metrics
+from counterfoil.platform.notifications.notifications import Notifications
+from counterfoil.platform.querying.queries import Queries
+from counterfoil.platform.results.saving import save_result
+from counterfoil.platform.store.columns import now
+from counterfoil.platform.store.database import OUTAGES, Db, Row, Store
+
+MOST_FINDINGS = 200
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class InspectionRunner:
+    store: Store
+    authenticator: Authenticator
+    metrics: Metrics
+    queries: Queries
+    commands: Commands
+    notifications: Notifications
+
+    def run(self, run: str, moment: datetime | None = None) -> None:
+        moment = moment or now()
+        with self.store.read() as db:
+            inspection = _awaiting(db, run)
+        if inspection is None:
+            return
+        try:
+            with self.store.read() as db:
+                owner = self.authenticator.actor(db, inspection.owner, inspection.role)
+            owner.require("author")
+            (self._check if inspection.check else self._report)(inspection, run, owner, moment)
+        except OUTAGES:
+            raise
+        except CounterfoilError as error:
+            self._fail(inspection, run, error.message, moment)
+        except Exception:
+            log.exception("inspection_crashed", run=run)
+            self._fail(inspection, run, f"an internal error; the service's log has it under {run}", moment)
+
+    def _check(self, inspection: Row, run: str, owner: Actor, moment: datetime) -> None:
+        check, source = inspection.check, inspection.source
+        periods = due_periods(check, inspection.timezone, moment, inspection.judged_through)
+        compiled = self.metrics.compile(owner, source, metric_query(check, periods))
+        answer = self.queries.run(owner, source, compiled.sql)
+
+        def keep_result(db: Db) -> None:
+            result = save_result(db, owner, None, source, "inspection", answer.rows, answer.origin)
+            change_run(db, run, result=result.id, definitions={it.name: it.version for it in compiled.definitions})
+
+        try:
+            findings = judge(check, periods, answer.rows)
+        except CounterfoilError as error:
+            self._fail(inspection, run, error.message, moment, keep_result)
+            return
+
+        def conclude(db: Db) -> None:
+            keep_result(db)
+            self._record(db, inspection, run, findings, moment)
+            change(db, inspection.name, judged_through=max(periods, default=None), tables=compiled.tables)
+
+        if check.analyse and (anomalies := alerts.news(inspection.alerts, findings)):
+            self._conclude_with_analysis(inspection, run, owner, anomalies, conclude)
+        else:
+            self._commit(inspection, run, conclude)
+
+    def _conclude_with_analysis(
+        self, inspection: Row, run: str, owner: Actor, anomalies: list[Finding], conclude: Callable[[Db], None]
+    ) -> None:
+        """The anomaly is announced even if the analyst cannot be asked."""
+        try:
+            request = analysis_request(inspection.source, inspection.name, inspection.check, anomalies)
+            send = self.commands.creation(owner, request)
+            self._commit(
+                inspection, run, conclude, lambda db: change_run(db, run, command=send(db), following="running")
+            )
+        except CounterfoilError as error:
+            reason = f"no analysis was started: {error.message}"
+            self._commit(inspection, run, conclude, lambda db: change_run(db, run, reason=reason))
+
+    def _record(self, db: Db, inspection: Row, run: str, findings: list[Finding], moment: datetime) -> None:
+        is_news = bool(alerts.news(inspection.alerts, findings))
+        still_open = alerts.updated(inspection.alerts, findings, moment)
+        found = {"findings": findings[:MOST_FINDINGS], "counts": dict(Counter(each.verdict for each in findings))}
+        change_run(db, run, status=status_of(findings), announced=is_news, **found)
+        is_calm = inspection.failed_at and moment - inspection.failed_at >= alerts.CALM
+        change(db, inspection.name, alerts=still_open, failed_at=None if is_calm else inspection.failed_at)
+        if is_news:
+            self.notifications.notify(db, notice("inspection.anomaly", inspection, run))
+        elif inspection.alerts and not still_open:
+            self.notifications.notify(db, notice("inspection.cleared", inspection, run))
+
+    def _report(self, inspection: Row, run: str, owner: Actor, moment: datetime) -> None:
+        request = report_request(inspection.source, inspection.report, inspection.artifact, inspection.timezone, moment)
+        send = self.commands.creation(owner, request)
+        self._commit(
+            inspection, run, lambda db: change_run(db, run, status="running", command=send(db), following="running")
+        )
+
+    def _fail(self, inspection: Row, run: str, reason: str, moment: datetime, *more: Callable[[Db], None]) -> None:
+        def fail(db: Db) -> None:
+            change_run(db, run, status="failed", reason=reason)
+            change(db, inspection.name, failed_at=moment)
+            if inspection.report:
+                self.notifications.notify(db, notice("report.failed", inspection, run))
+            elif not inspection.failed_at:
+                self.notifications.notify(db, notice("inspection.failed", inspection, run))
+
+        self._commit(inspection, run, *more, fail)
+
+    def _commit(self, inspection: Row, run: str, *steps: Callable[[Db], None]) -> None:
+        """An inspection has one active run, so its alerts are still as this one read them."""
+        with self.store.write() as db:
+            if locked(db, inspection.name) and _awaiting(db, run):
+                for step in steps:
+                    step(db)
+
+
+def _awaiting(db: Db, run: str) -> Row | None:
+    """The run's inspection, unless it was removed or another worker has ended the run."""
+    queued = inspection_runs.c.id == run, inspection_runs.c.status == "queued"
+    return db.execute(inspections.select().join_from(inspections, inspection_runs).where(*queued)).first()

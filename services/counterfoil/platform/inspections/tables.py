@@ -1,0 +1,51 @@
+from datetime import datetime
+
+import sqlalchemy as sa
+
+from counterfoil.platform.inspections.models import Check, Finding, Verdict
+from counterfoil.platform.store.columns import Json, Moment, created_at, metadata, required
+
+inspections = sa.Table(
+    "inspections",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    required("source", sa.ForeignKey("sources.name")),
+    required("owner", sa.ForeignKey("users.name")),
+    required("role", sa.Text),
+    required("cron", sa.Text),
+    required("timezone", sa.Text),
+    sa.Column("check", Json(Check)),
+    sa.Column("report", sa.Text),
+    sa.Column("tables", Json(list[str])),
+    sa.Column("artifact", sa.ForeignKey("artifacts.id")),
+    sa.Column("next_tick", Moment, index=True),
+    sa.Column("judged_through", sa.Date),
+    required("alerts", Json(dict[str, dict[Verdict, datetime]]), default=dict),
+    sa.Column("failed_at", Moment),
+    created_at(),
+)
+"""`role` is that of the token which made it. One with no `next_tick` is paused.
+`alerts` and `failed_at` are what has been announced and still holds, with when it was last seen."""
+
+inspection_runs = sa.Table(
+    "inspection_runs",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    required("inspection", sa.ForeignKey("inspections.name")),
+    sa.Column("tick", Moment),
+    required("status", sa.Text),
+    sa.Column("reason", sa.Text),
+    required("findings", Json(list[Finding]), default=list),
+    required("counts", Json(dict[Verdict, int]), default=dict),
+    required("definitions", Json(dict[str, int]), default=dict),
+    sa.Column("result", sa.ForeignKey("results.id")),
+    required("announced", sa.Boolean, default=False),
+    sa.Column("command", sa.ForeignKey("commands.id")),
+    sa.Column("following", sa.Text, index=True),
+    sa.Column("artifact", sa.ForeignKey("artifacts.id")),
+    sa.Column("revision", sa.Integer),
+    created_at(),
+    sa.Index(None, "inspection", "id"),
+    sa.Index(None, "inspection", "status"),
+)
+"""`following` is `running` or `waiting`, as the command was last seen, until its end has been told."""
