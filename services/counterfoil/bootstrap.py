@@ -50,6 +50,10 @@ from counterfoil.platform.drift.rechecks import Rechecks
 from counterfoil.platform.files.files import Files
 from counterfoil.platform.files.loading import Loader
 from counterfoil.platform.importing.imports import Imports
+from counterfoil.platform.inspections.following import AnalystFollower
+from counterfoil.platform.inspections.inspections import Inspections
+from counterfoil.platform.inspections.runner import InspectionRunner
+from counterfoil.platform.inspections.ticker import INSPECTIONS, InspectionTicker
 from counterfoil.platform.memory.memories import Memories
 from counterfoil.platform.memory.tools import MemoryTools
 from counterfoil.platform.metrics.delivery import MetricCommands
@@ -210,6 +214,13 @@ class Platform:
         commanding = Commanding(self.commands, self.following)
         self.toolbox = Toolbox(store, self.sources, library, checker, self.tools, commanding)
 
+        self.inspections = Inspections(store, queues, config, self.metrics, self.commands)
+        self.inspection_ticker = InspectionTicker(store, queues)
+        self.inspection_runner = InspectionRunner(
+            store, authenticator, self.metrics, self.queries, self.commands, self.notifications
+        )
+        self.analyst_follower = AnalystFollower(store, self.notifications)
+
         queues.prepare()
         self.sources.declare(config().sources)
         snapshots.of(library(), "sql", "sql")  # A broken contract or skill stops the start, not the first command.
@@ -223,6 +234,7 @@ class Platform:
             TICKS: lambda job: asyncio.to_thread(self.ticker.tick, job),
             NOTIFICATIONS: self.notifications.deliver,
             RUNS: self.job_runner.run,
+            INSPECTIONS: lambda run: in_own_thread(self.inspection_runner.run, run),
         }
         chores = (
             self.runner.drop_lost_attempts,
@@ -235,6 +247,8 @@ class Platform:
             self.refreshes.refresh_due_sources,
             self.rechecks.recheck_due_jobs,
             self.files.sweep_when_due,
+            self.inspection_ticker.queue_due_runs,
+            self.analyst_follower.follow_analyses,
             self.browsing_records.sweep_when_due,
         )
         worker = Worker(self.store, self.queues, handlers, chores)

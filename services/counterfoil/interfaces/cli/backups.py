@@ -30,7 +30,9 @@ def restore(
     file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="What `counterfoil backup` wrote.")],
     keep_started: Annotated[
         bool,
-        typer.Option("--keep-started", help="Let started jobs go on from their next tick. Stop the old home first."),
+        typer.Option(
+            "--keep-started", help="Let jobs and inspections go on from their next tick. Stop the old home first."
+        ),
     ] = False,
     format_: Format = "text",
 ) -> None:
@@ -84,6 +86,7 @@ def _account(restored: "Restored") -> Iterator[str]:
         ("Runs that may have written their tables", settled.runs),
         ("Notifications that are not sent again", settled.notifications),
         ("Jobs that are paused until they are started again", settled.paused_jobs),
+        ("Inspections that are paused until they are resumed", settled.paused_inspections),
     ):
         if names:
             more = f", and {len(names) - 20:,} more (see --format json)" if len(names) > 20 else ""

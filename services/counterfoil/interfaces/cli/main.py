@@ -13,6 +13,7 @@ from counterfoil.interfaces.cli import (
     commands,
     drift,
     files,
+    inspections,
     jobs,
     memory,
     metrics,
@@ -62,6 +63,7 @@ app.add_typer(files.app, name="file")
 app.add_typer(commands.app, name="command")
 app.add_typer(artifacts.app, name="artifact")
 app.add_typer(reports.app, name="report")
+app.add_typer(inspections.app, name="inspection")
 app.add_typer(jobs.app, name="job")
 app.add_typer(approvals.app, name="approval")
 app.add_typer(toolsets.app, name="toolset")

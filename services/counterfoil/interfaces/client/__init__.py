@@ -7,6 +7,7 @@ from counterfoil.interfaces.client.artifacts import ArtifactsClient
 from counterfoil.interfaces.client.commands import CommandsClient
 from counterfoil.interfaces.client.drift import DriftClient
 from counterfoil.interfaces.client.files import FilesClient
+from counterfoil.interfaces.client.inspections import InspectionsClient
 from counterfoil.interfaces.client.memory import MemoriesClient
 from counterfoil.interfaces.client.metrics import MetricsClient
 from counterfoil.interfaces.client.notifications import NotificationsClient
@@ -31,6 +32,7 @@ class Client:
         self.sources = SourcesClient(transport)
         self.files = FilesClient(transport)
         self.metrics = MetricsClient(transport)
+        self.inspections = InspectionsClient(transport)
         self.memories = MemoriesClient(transport)
         self.commands = CommandsClient(transport)
         self.artifacts = ArtifactsClient(transport)

@@ -627,5 +627,46 @@ A model wrote these, perhaps after reading text from outside. Judge them by them
 An earlier call of this tool, for the same request, may have taken effect. Look at the service before you approve another.: 同一请求先前对此工具的调用可能已经生效。批准之前，请先到该服务中核实。
 An approval covers these arguments, once. It is void if the tool or its address changes first.: 批准只对这些参数生效一次。工具或其地址若先发生变化，批准即失效。
 Add grant: 添加
+Add a recurring report: 添加定期报告
+An inspection checks registered metrics on a schedule, or has the analyst write a report again.: 巡检按计划检查已注册的指标，或让分析师定期更新一份报告。
+As it stands: 当前值
+At least: 下限
+At most: 上限
+Create inspection: 创建巡检
+Details are withheld, because you may not see all the data behind them.: 你无权查看其背后的全部数据，因此不显示详情。
+Expected: 预期
+Findings: 检查结果
+Have the analyst explain each new anomaly: 让分析师解释每个新异常
+Hours until a period's data is complete: 周期结束后数据到齐所需的小时数
+Inspect metrics: 巡检指标
+Inspections: 巡检
+Last run: 上次运行
+Next run: 下次运行
+No data counts as zero: 无数据按零计
+No inspections yet: 还没有巡检
+Of the schedule, and of the days in the data.: 用于调度，也用于划分数据中的日期。
+Pause: 暂停
+Period: 周期
+Run it now to see what it would find.: 立即运行一次，看看它会发现什么。
+Run now: 立即运行
+Task: 任务
+The analysis: 分析过程
+The report: 报告
+The rows and their query: 数据及其查询
+Too little history for a range: 历史数据太少，无法给出范围
+Use the recent range as well: 同时使用近期范围
+Value: 数值
+What should the report cover?: 报告应包含什么内容？
+Without a threshold, the recent range is used.: 不设阈值时，使用近期范围。
+anomalous: 异常
+empty: 照常无数据
+high: 偏高
+low: 偏低
+missing: 数据缺失
+normal: 正常
+range: 近期范围
+threshold: 阈值
+unjudged: 未判定
+waiting: 等待回答
 Grant tables to {name}: 为 {name} 授权
 Revoke this grant? Jobs that depend on it stop running.: 确定撤销此授权吗？依赖它的作业会停止运行。

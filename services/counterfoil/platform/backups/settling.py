@@ -10,6 +10,7 @@ from counterfoil.connectors.schedulers.scheduler import RemoteRun
 from counterfoil.platform.conversations.journal import JournalWriter
 from counterfoil.platform.conversations.models import ACTIVE, Ended
 from counterfoil.platform.conversations.tables import attempts
+from counterfoil.platform.inspections.restoring import settle_inspections
 from counterfoil.platform.models import View
 from counterfoil.platform.notifications.tables import notifications
 from counterfoil.platform.publishing.ledger import Ledger
@@ -26,13 +27,14 @@ _UNFINISHED = operations.c.status.in_([*PENDING, "running"])
 
 
 class Settled(View):
-    """Ids, and the names of jobs."""
+    """Ids, and the names of jobs and inspections."""
 
     commands: list[str]
     operations: list[str]
     runs: list[str]
     notifications: list[str]
     paused_jobs: list[str]
+    paused_inspections: list[str]
 
 
 def settle(db: Db, ledger: Ledger, *, keep_started: bool) -> Settled:
@@ -44,6 +46,7 @@ def settle(db: Db, ledger: Ledger, *, keep_started: bool) -> Settled:
         runs=_end_runs(db, ledger),
         notifications=_end_notifications(db),
         paused_jobs=[] if keep_started else _pause_jobs(db),
+        paused_inspections=settle_inspections(db, RESTORED, keep_started=keep_started),
     )
 
 

@@ -83,16 +83,17 @@ class Commands:
 
     def submit(self, actor: Actor, request: NewCommand, key: IdempotencyKey | None = None) -> str:
         """The command, its snapshot and its queue entry are stored in one transaction. Returns its id."""
-        create = self._creation(actor, request)
+        create = self.creation(actor, request)
         with self._store.write() as db:
             return once(db, key, partial(create, db))
 
     async def accept(self, actor: Actor, request: NewCommand, key: IdempotencyKey | None = None) -> str:
         """`submit`, for the event loop."""
-        create = await self._store.in_turn(self._creation, actor, request)
+        create = await self._store.in_turn(self.creation, actor, request)
         return await self._store.commit(lambda db: once(db, key, partial(create, db)))
 
-    def _creation(self, actor: Actor, request: NewCommand) -> Callable[[Db], str]:
+    def creation(self, actor: Actor, request: NewCommand) -> Callable[[Db], str]:
+        """What stores the command in a transaction of the caller's, which must roll back if it raises."""
         actor.require("author")
         frozen = self._freeze(actor, request)
 

@@ -6,7 +6,18 @@ from pydantic import SecretStr, model_validator
 from counterfoil.connectors.webhooks import WebhookFormat
 from counterfoil.platform.models import Request, View
 
-NoticeEvent = Literal["approval.pending", "run.failed", "job.changed", "test"]
+NoticeEvent = Literal[
+    "approval.pending",
+    "run.failed",
+    "job.changed",
+    "inspection.anomaly",
+    "inspection.cleared",
+    "inspection.failed",
+    "report.delivered",
+    "report.waiting",
+    "report.failed",
+    "test",
+]
 
 
 class WebhookConfig(Request):
