@@ -329,6 +329,29 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_imported_files_artifact"), "imported_files", ["artifact"], unique=False)
     op.create_table(
+        "inspections",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
+        sa.Column("cron", sa.Text(), nullable=False),
+        sa.Column("timezone", sa.Text(), nullable=False),
+        sa.Column("check", sa.Text(), nullable=True),
+        sa.Column("report", sa.Text(), nullable=True),
+        sa.Column("tables", sa.Text(), nullable=True),
+        sa.Column("artifact", sa.Text(), nullable=True),
+        sa.Column("next_tick", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("judged_through", sa.Date(), nullable=True),
+        sa.Column("alerts", sa.Text(), nullable=False),
+        sa.Column("failed_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["artifact"], ["artifacts.id"], name=op.f("fk_inspections_artifact")),
+        sa.ForeignKeyConstraint(["owner"], ["users.name"], name=op.f("fk_inspections_owner")),
+        sa.ForeignKeyConstraint(["source"], ["sources.name"], name=op.f("fk_inspections_source")),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_inspections")),
+    )
+    op.create_index(op.f("ix_inspections_next_tick"), "inspections", ["next_tick"], unique=False)
+    op.create_table(
         "revisions",
         sa.Column("artifact", sa.Text(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
@@ -571,6 +594,34 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["approver"], ["users.name"], name=op.f("fk_approvals_approver")),
         sa.ForeignKeyConstraint(["operation"], ["operations.id"], name=op.f("fk_approvals_operation")),
         sa.PrimaryKeyConstraint("operation", name=op.f("pk_approvals")),
+    )
+    op.create_table(
+        "inspection_runs",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("inspection", sa.Text(), nullable=False),
+        sa.Column("tick", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=True),
+        sa.Column("findings", sa.Text(), nullable=False),
+        sa.Column("counts", sa.Text(), nullable=False),
+        sa.Column("definitions", sa.Text(), nullable=False),
+        sa.Column("result", sa.Text(), nullable=True),
+        sa.Column("announced", sa.Boolean(), nullable=False),
+        sa.Column("command", sa.Text(), nullable=True),
+        sa.Column("following", sa.Text(), nullable=True),
+        sa.Column("artifact", sa.Text(), nullable=True),
+        sa.Column("revision", sa.Integer(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["artifact"], ["artifacts.id"], name=op.f("fk_inspection_runs_artifact")),
+        sa.ForeignKeyConstraint(["command"], ["commands.id"], name=op.f("fk_inspection_runs_command")),
+        sa.ForeignKeyConstraint(["inspection"], ["inspections.name"], name=op.f("fk_inspection_runs_inspection")),
+        sa.ForeignKeyConstraint(["result"], ["results.id"], name=op.f("fk_inspection_runs_result")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_inspection_runs")),
+    )
+    op.create_index(op.f("ix_inspection_runs_following"), "inspection_runs", ["following"], unique=False)
+    op.create_index(op.f("ix_inspection_runs_inspection_id"), "inspection_runs", ["inspection", "id"], unique=False)
+    op.create_index(
+        op.f("ix_inspection_runs_inspection_status"), "inspection_runs", ["inspection", "status"], unique=False
     )
     op.create_table(
         "jobs",
