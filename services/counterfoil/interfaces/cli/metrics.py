@@ -57,7 +57,7 @@ def history(name: str, source: SourceOption = None, limit: Limit = 20, format_: 
 @app.command()
 def export(source: SourceOption = None) -> None:
     """Print the registry as the YAML that `put` reads."""
-    print(client().metrics.export(chosen_source(source)), end="")
+    typer.echo(client().metrics.export(chosen_source(source)).encode(), nl=False)
 
 
 @app.command()
@@ -77,7 +77,7 @@ def sql(
     format_: Format = "text",
 ) -> None:
     """Print the SQL for metrics, and save nothing."""
-    compiled = client().metrics.compile(chosen_source(source), _split(metrics), **_slicing(by, where, grain, via))
+    compiled = client().metrics.compile(chosen_source(source), split_names(metrics), **_slicing(by, where, grain, via))
     show_result(compiled, format_, compiled.sql.rstrip())
 
 
@@ -95,7 +95,9 @@ def deliver(
     """Compile metrics, then check and save the SQL as any command does."""
     risks = {code: reason for code, _, reason in (each.partition("=") for each in acknowledge or ())}
     slicing = _slicing(by, where, grain, via)
-    follow(client().metrics.deliver(chosen_source(source), _split(metrics), acknowledge=risks, **slicing).id, format_)
+    follow(
+        client().metrics.deliver(chosen_source(source), split_names(metrics), acknowledge=risks, **slicing).id, format_
+    )
 
 
 def read_registry(file: Path, catalog: "Catalog", encoding: str | None) -> Registry:
@@ -111,10 +113,15 @@ def read_registry(file: Path, catalog: "Catalog", encoding: str | None) -> Regis
 
 
 def _slicing(by: list[str] | None, where: list[str] | None, grain: Grain | None, via: list[str] | None) -> "Slicing":
-    return {"by": _split(by), "filters": [*map(typed_filter, where or ())], "grain": grain, "via": _split(via)}
+    return {
+        "by": split_names(by),
+        "filters": [*map(typed_filter, where or ())],
+        "grain": grain,
+        "via": split_names(via),
+    }
 
 
-def _split(lists: list[str] | None) -> list[str]:
+def split_names(lists: list[str] | None) -> list[str]:
     return [name.strip() for names in lists or () for name in names.split(",") if name.strip()]
 
 
