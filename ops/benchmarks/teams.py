@@ -95,11 +95,18 @@ def tokens_in(home: Home) -> None:
             steps = Steps(None, roster.budget, Opening((), read.text, read.notes, attempt.text), {}, {})
             for entry, step in by_step(db, attempt.command, attempt.id, ["turn", "result", "prompt"]):
                 steps.entries.setdefault(step, []).append(entry)
-            shared = shared_tokens(roster, steps)
+            shared = round(shared_tokens(roster, steps) * reported_share(roster, steps))
             print(
                 f"{attempt.text[:50]!r}: {attempt.model_calls} calls; input tokens {attempt.input_tokens:,} separate,"
                 f" {shared:,} shared: {1 - attempt.input_tokens / shared:.0%} saved"
             )
+
+
+def reported_share(roster: Roster, steps: Steps) -> float:
+    """Our estimate errs high. The first request was both estimated and counted, which puts the two on one scale."""
+    first = roster.posts[0].member
+    estimate = request_tokens(first, Context(first, steps.opening).shown([]))
+    return steps.entries[first.name][0].usage.input_tokens / estimate
 
 
 def shared_tokens(roster: Roster, steps: Steps) -> int:
