@@ -247,6 +247,7 @@ class Platform:
             self.refreshes.refresh_due_sources,
             self.rechecks.recheck_due_jobs,
             self.files.sweep_when_due,
+            self.results.prune_when_due,
             self.inspection_ticker.queue_due_runs,
             self.analyst_follower.follow_analyses,
             self.browsing_records.sweep_when_due,

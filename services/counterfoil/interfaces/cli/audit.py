@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -35,10 +36,12 @@ def _audit_store(format_: str) -> None:
     from counterfoil.bootstrap import open_store
     from counterfoil.home import Home
     from counterfoil.platform.audit.audit import audit, counts
+    from counterfoil.platform.audit.uploads import uploads_have_their_hashes
 
-    with open_store(Home.from_environment()).read() as db:
+    home = Home.from_environment()
+    with open_store(home).read() as db:
         checked = ", ".join(f"{count:,} {name}" for name, count in counts(db).items())
-        _report(audit(db), checked, format_)
+        _report(chain(audit(db), uploads_have_their_hashes(db, home)), checked, format_)
 
 
 def _audit_file(content: bytes, expected: str | None, format_: str) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from counterfoil.errors import Conflict, Forbidden, NotFound
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.access.authenticator import Authenticator
+from counterfoil.platform.access.protections import require_unprotected
 from counterfoil.platform.artifacts.artifacts import Artifacts
 from counterfoil.platform.artifacts.checker import Checker
 from counterfoil.platform.artifacts.models import Revision
@@ -16,6 +17,7 @@ from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.catalog.versions import Definition, lock_catalog, trust
 from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.database import Db, Store
+from counterfoil.sql.footprint_hazards import SYSTEM_TABLE
 from counterfoil.sql.sync.names import SEPARATOR
 
 
@@ -56,7 +58,12 @@ class NewTables:
         new = revision.evidence.creates
         if any(SEPARATOR in table.qualified_name for table in new):
             raise Conflict("reserved_name", f"{SEPARATOR} marks another source's table; leave it out of the name")
-        actor.require_write(revision.source, [table.qualified_name for table in new])
+        names = [table.qualified_name for table in new]
+        actor.require_write(revision.source, names)
+        if system := next(filter(SYSTEM_TABLE.fullmatch, names), None):
+            advice = "choose another name or, if the table is yours, have an admin import it"
+            raise Conflict("reserved_name", f"{system} is named like a system catalog; {advice}")
+        require_unprotected(actor, revision.source, writes=names)
         lock_catalog(db, revision.source)
         tables = self._catalogs.granted(db, actor, revision.source)
         for table in new:

@@ -59,6 +59,8 @@ class Records:
             if operation:
                 _require_grants(actor, operation.source, operation.tables)
                 withheld = sum(not rows.add_operation(row) for row in (operation, *_publication(db, operation, run)))
+            elif job:
+                _require_grants(actor, job.source, (*job.reads, *job.writes))
             rows.add_run(run)
             return rows.record(job=run.job, run=run_id, withheld_operations=withheld)
 

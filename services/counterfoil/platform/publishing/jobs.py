@@ -54,9 +54,8 @@ def _runs(db: Db, actor: Actor, job: Row, paging: Paging) -> Page[Run]:
         # A backfill's operation also has the tables of its other jobs.
         is_todays_sql = is_granted and (run.source, run.sha256) == (job.source, job.sha256)
         if run.operation is None:  # An outside scheduler ran it unasked.
-            return Run.model_validate(run).model_copy(
-                update={} if run.sha256 in (None, job.sha256) else {"error": None}
-            )
+            may_quote = is_granted and run.sha256 in (None, job.sha256)
+            return Run.model_validate(run).model_copy(update={} if may_quote else {"error": None})
         return Run.model_validate(run) if is_todays_sql or sees_operation(actor, run) else None
 
     return page_rows(db, _RUNS.where(runs.c.job == job.name), runs.c.id, paging, view)

@@ -5,7 +5,8 @@ from collections.abc import Collection
 from counterfoil.errors import Forbidden
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.access.authenticator import Authenticator
-from counterfoil.platform.access.protections import require_unprotected
+from counterfoil.platform.access.protections import require_built_in_calls, require_unprotected
+from counterfoil.platform.artifacts.reading import stored_revision
 from counterfoil.platform.publishing.requests import HALTING
 from counterfoil.platform.publishing.tables import approvals
 from counterfoil.platform.store.database import Db, Row
@@ -28,7 +29,10 @@ def requester_of(db: Db, authenticator: Authenticator, operation: Row) -> Actor:
     actor = authenticator.actor(db, operation.requester, operation.role, agent=operation.by_agent)
     require_grants(actor, operation.source, operation.review.reads, operation.review.writes)
     if operation.terms.action not in HALTING:
-        require_unprotected(db, actor, operation.source, (*operation.review.reads, *operation.review.writes))
+        require_unprotected(actor, operation.source, operation.review.reads, operation.review.writes)
+        for terms in operation.terms.members if actor.shields else ():
+            sql = stored_revision(db, terms.artifact, terms.revision).sql
+            require_built_in_calls(actor, terms.source, sql, terms.parameters)
     return actor
 
 

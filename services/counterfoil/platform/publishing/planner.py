@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from counterfoil.connectors.schedulers.scheduler import CannotTell, JobDefinition, RemoteJob, SchedulerRefused
 from counterfoil.errors import Conflict, Invalid, Unavailable
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.access.protections import require_unprotected
+from counterfoil.platform.access.protections import require_built_in_calls, require_unprotected
 from counterfoil.platform.artifacts.checker import CheckedSql, Checker
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.config import Config
@@ -99,9 +99,9 @@ class Planner:
         # Whoever replaces a job must also be allowed to write what it writes now.
         require_grants(actor, revision.source, reads, {*writes, *live_writes})
         if checked:
-            with self._store.read() as db:
-                require_unprotected(db, actor, revision.source, (*reads, *writes))
+            require_unprotected(actor, revision.source, reads, writes)
             _require_publishable(revision, checked)
+            require_built_in_calls(actor, revision.source, revision.sql, parameters_for(request, settings))
             if checked.kind == "sync" and subject.scheduler != EMBEDDED:
                 raise Invalid("unsupported", f"{subject.scheduler} cannot run a sync; publish it to {EMBEDDED}")
 
