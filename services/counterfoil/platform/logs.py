@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from contextlib import suppress
 from typing import TextIO
 
 import structlog
@@ -18,5 +19,14 @@ def configure_logs(file: TextIO | None = None) -> None:
             structlog.processors.JSONRenderer(),
         ],
         wrapper_class=structlog.make_filtering_bound_logger(logging.INFO),
-        logger_factory=lambda *_: structlog.WriteLogger(file or sys.stderr),
+        logger_factory=lambda *_: _Lines(file or sys.stderr),
     )
+
+
+class _Lines(structlog.WriteLogger):
+    def msg(self, message: str) -> None:
+        """A log on a full disk must not stop the work that it describes."""
+        with suppress(OSError):
+            super().msg(message)
+
+    info = warning = error = critical = msg

@@ -6,7 +6,7 @@ from counterfoil.errors import CounterfoilError
 from counterfoil.home import Home
 from counterfoil.platform.backups.moving import move_store, with_database_url
 from counterfoil.platform.store.columns import metadata, now
-from counterfoil.platform.store.worker import workers
+from counterfoil.platform.store.heartbeat import workers
 from tests.platform.backups.site import Site, faults
 
 URL = "postgresql://counterfoil:${PASSWORD}@db/counterfoil"

@@ -1,7 +1,6 @@
 """A real worker process is killed at each step of an operation, and another takes over."""
 
 import itertools
-import multiprocessing
 import signal
 
 import pytest
@@ -9,12 +8,10 @@ import pytest
 from counterfoil.home import Home
 from counterfoil.platform.audit.audit import audit
 from counterfoil.platform.publishing.models import Decision, Resumption
+from tests.forks import processes
 from tests.platform.publishing import victim
 from tests.platform.publishing.by_hand import ByHand
 from tests.platform.publishing.desk import APPENDS
-
-processes = multiprocessing.get_context("forkserver")
-processes.set_forkserver_preload(["counterfoil.bootstrap", "dbos"])
 
 
 class Site(ByHand):

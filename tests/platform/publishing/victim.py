@@ -13,12 +13,12 @@ from counterfoil.bootstrap import Platform
 from counterfoil.connectors.warehouse import sqlite
 from counterfoil.home import Home
 from counterfoil.platform.publishing.reading import stored_operation
-from counterfoil.platform.store import worker
+from counterfoil.platform.store import heartbeat
 
 
 def work(path, operation_id, fatal):
     """`fatal` is the number of a point, or its name. With None, it works until the operation has ended."""
-    worker.PRESUMED_DEAD_AFTER = timedelta(0)  # One process lives at a time.
+    heartbeat.PRESUMED_DEAD_AFTER = timedelta(0)  # One process lives at a time.
     platform = Platform(Home(path))
     _plant_points(platform, fatal)
     asyncio.run(_until_ended(platform, operation_id))

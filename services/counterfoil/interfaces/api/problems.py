@@ -11,6 +11,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from counterfoil.errors import CounterfoilError, TooMany
+from counterfoil.platform.store.outages import refusal_for
 from counterfoil.validation import explain
 
 HTTP_CODES = {404: "unknown_route", 405: "method_not_allowed", 413: "too_large"}
@@ -47,9 +48,11 @@ def answer_with_problems(app: FastAPI) -> None:
         return problem(error.status_code, HTTP_CODES.get(error.status_code, "bad_request"), error.detail, error.headers)
 
     @app.exception_handler(sa.exc.OperationalError)
-    async def store_unavailable(_: Request, error: sa.exc.OperationalError) -> JSONResponse:
-        log.error("store_unavailable", cause=str(error.orig))
-        return problem(503, "store_unavailable", "the store is unreachable or full; try again", {"Retry-After": "1"})
+    @app.exception_handler(sa.exc.TimeoutError)
+    async def store_unavailable(_: Request, outage: Exception) -> JSONResponse:
+        log.error("store_unavailable", cause=str(getattr(outage, "orig", outage)))
+        error = refusal_for(outage)
+        return problem(error.status, error.code, error.message, {"Retry-After": "1"})
 
     @app.exception_handler(Exception)
     async def fault(_: Request, error: Exception) -> JSONResponse:

@@ -18,9 +18,9 @@ from counterfoil.platform.models import View
 from counterfoil.platform.sections import expand
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db, Store
+from counterfoil.platform.store.heartbeat import PRESUMED_DEAD_AFTER, workers
 from counterfoil.platform.store.migrations import migrate
 from counterfoil.platform.store.queue import Queues
-from counterfoil.platform.store.worker import PRESUMED_DEAD_AFTER, workers
 from counterfoil.text import decode
 
 EMPTY_DATABASE = "create an empty database, and name that"

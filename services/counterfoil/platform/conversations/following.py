@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from contextlib import suppress
 
 import sqlalchemy as sa
 
@@ -12,7 +13,7 @@ from counterfoil.platform.conversations.lookout import Lookout
 from counterfoil.platform.conversations.models import ACTIVE, ENDED, Command, Event, StreamedText
 from counterfoil.platform.conversations.reading import command_view, own_command, status_of
 from counterfoil.platform.conversations.tables import events
-from counterfoil.platform.store.database import Store
+from counterfoil.platform.store.database import OUTAGES, Store
 from counterfoil.platform.store.signals import Signals
 
 BATCH = 500
@@ -36,9 +37,12 @@ class Following:
         """The command as soon as it is neither queued nor running, or when the time is up."""
 
         def read(impatient: bool) -> Command | None:
-            with self._store.read() as db:
+            # The wait outlasts an outage. Told to try again, its caller would send an accepted command twice.
+            with suppress(*() if impatient else OUTAGES), self._store.read() as db:
                 command = own_command(db, actor, command_id)
-                return command_view(db, command) if impatient or status_of(db, command) not in ACTIVE else None
+                if impatient or status_of(db, command) not in ACTIVE:
+                    return command_view(db, command)
+            return None
 
         with self._lookout.watching(command_id):
             return await self._signals.until(status_topic(command_id), read, seconds, POLL_SECONDS)

@@ -26,10 +26,13 @@ from counterfoil.platform.delivery.snapshots import Snapshots
 from counterfoil.platform.delivery.tools.tool import Assignment
 from counterfoil.platform.delivery.waiting import NoPlace, WaitingLines
 from counterfoil.platform.metrics.delivery import deliver_metrics
-from counterfoil.platform.store.database import Db, Store
+from counterfoil.platform.store.claims import was_taken_over
+from counterfoil.platform.store.database import OUTAGES, Db, Store
 from counterfoil.platform.store.signals import Signals
 from counterfoil.platform.telemetry import measures
 from counterfoil.platform.usage.failures import record_failure
+
+MOST_STARTS = 50
 
 log = structlog.get_logger()
 
@@ -92,6 +95,8 @@ class Runner:
         command = locked_command(db, attempt.command)
         if command.attempt != attempt_id or (status := status_of(db, command)) not in ACTIVE:
             return None
+        if status == "running" and (was_taken_over(db) or self._gave_up(db, command.id, attempt_id)):
+            return None
         # One that is being recovered kept its place.
         if status == "queued" and not self._may_start(db, command.user, first_in_line):
             raise NoPlace(command.user)
@@ -105,6 +110,21 @@ class Runner:
             self._store, self._signals, self._authenticator, assignment, epoch, *terms, allowance, trace=attempt.trace
         )
 
+    def _gave_up(self, db: Db, command: str, attempt: str) -> bool:
+        """It may be what kills its workers. DBOS would drop it after 100 starts, and leave it running for good."""
+        if len(happenings(db, command, attempt, ["started"])) < MOST_STARTS:
+            return False
+        reason = (
+            f"it was interrupted again after {MOST_STARTS} starts; see the log for what stops its workers, then retry"
+        )
+        self._end_as_failed(JournalWriter(db, self._signals, command, attempt), "interruptions", reason)
+        return True
+
+    def _end_as_failed(self, journal: JournalWriter, code: str, reason: str, model: str = "") -> None:
+        self._close_calls(journal.db, journal.command)
+        journal.end(Ended(status="failed", reason=reason))
+        record_failure(journal.db, journal.attempt, code, model)
+
     def _may_start(self, db: Db, user: str, first_in_line: bool) -> bool:
         is_next = first_in_line or not self._lines.has_line(user)
         return is_next and has_free_place(db, user, self._limits().of(user))
@@ -116,7 +136,7 @@ class Runner:
                     seen.outcome = await self._run_loop(lease)
                 except (ModelFailed, CounterfoilError, Exhausted) as error:
                     seen.fail(await asyncio.to_thread(self._fail, lease, error))
-                except (LeaseLost, sa.exc.OperationalError):
+                except (LeaseLost, *OUTAGES):
                     raise  # The worker takes the attempt again once the store is back.
                 except Exception as error:
                     log.exception("attempt_crashed")
@@ -156,8 +176,6 @@ class Runner:
         with lease.transaction() as journal:
             if spent and spent.tokens:
                 journal.spend(lease.user, spent)
-            self._close_calls(journal.db, journal.command)
-            journal.end(Ended(status="failed", reason=str(error)))
-            record_failure(journal.db, journal.attempt, error.code, model)
+            self._end_as_failed(journal, error.code, str(error), model)
         log.info("attempt_stopped", by="failure", reason=error.code)
         return error.code

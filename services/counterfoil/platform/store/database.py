@@ -1,6 +1,7 @@
 """Transactions, on SQLite or PostgreSQL."""
 
 import asyncio
+import secrets
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -33,8 +34,10 @@ class _Sequel:
 
 
 class Store:
-    def __init__(self, url: str) -> None:
-        self.engine = _engine(sa.make_url(url))
+    def __init__(self, url: str | sa.URL, name: str | None = None) -> None:
+        self.name = name or f"counterfoil_{secrets.token_hex(8)}"
+        """That of this process's worker, and of its connections to PostgreSQL."""
+        self.engine = _engine(sa.make_url(url), self.name)
         self._shared = SharedCommit(self.engine) if self.engine.dialect.name == "sqlite" else None
         self._by_loop = WeakKeyDictionary[asyncio.AbstractEventLoop, tuple[Turns, Batches | None]]()
 
@@ -116,9 +119,9 @@ def announce(db: Db, callback: Callable[[], None]) -> None:
     db.info["sequel"].announcements.append(callback)
 
 
-def _engine(url: sa.URL) -> sa.Engine:
+def _engine(url: sa.URL, name: str) -> sa.Engine:
     if url.get_backend_name() == "postgresql":
-        url = url.set(drivername="postgresql+psycopg")
+        url = url.set(drivername="postgresql+psycopg").update_query_dict({"application_name": name})
         return sa.create_engine(url, pool_size=10, max_overflow=20, pool_pre_ping=True, hide_parameters=True)
     if url.get_backend_name() != "sqlite":
         raise Invalid("invalid_store", "database_url must be a sqlite:/// or postgresql:// URL")

@@ -13,7 +13,7 @@ from counterfoil.platform.publishing.models import PENDING, UNFINISHED_RUN
 from counterfoil.platform.publishing.tables import operations, runs
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db, Store
-from counterfoil.platform.store.worker import PRESUMED_DEAD_AFTER, workers
+from counterfoil.platform.store.heartbeat import PRESUMED_DEAD_AFTER, workers
 
 _ANY_USER = attempts.c.user.in_(sa.select(users.c.name))
 """True of every attempt. It lets the index on user and status skip those that have ended."""
