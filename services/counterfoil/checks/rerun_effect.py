@@ -6,13 +6,14 @@ from datetime import timedelta
 from sqlglot import exp
 
 from counterfoil.checks.examples.matching import between
-from counterfoil.checks.examples.outcomes import Difference, counted
+from counterfoil.checks.examples.outcomes import Difference
 from counterfoil.connectors.scratch.database import Scratch
 from counterfoil.connectors.scratch.protocol import Result
 from counterfoil.sql.binding.model import Bound, Field
 from counterfoil.sql.tables import Table
 from counterfoil.sql.translation.program import Program
 from counterfoil.sql.translation.translate import translate
+from counterfoil.wording import counted
 
 LATER = timedelta(minutes=1)
 RANDOM_DEFAULTS = ("uuid", "rand", "newid", "newsequentialid", "sys_guid")

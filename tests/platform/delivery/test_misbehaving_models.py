@@ -160,7 +160,7 @@ def judge(world, command, results):
         assert model.acknowledged or FANS_OUT not in revisions[-1]
 
 
-@pytest.mark.parametrize("batch", range(BATCHES))
+@pytest.mark.parametrize("batch", [0, *(pytest.param(n, marks=pytest.mark.heavy) for n in range(1, BATCHES))])
 def test_no_attempt_succeeds_without_its_receipts_and_every_draft_survives(tmp_path, batch):
     world, endings = World(tmp_path), Counter()
 

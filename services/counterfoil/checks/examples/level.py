@@ -8,7 +8,7 @@ from counterfoil.checks.examples.assertions import why_false
 from counterfoil.checks.examples.given import Malformed, nearest, table_named
 from counterfoil.checks.examples.matching import NoSuchColumn, against_expected, as_rows
 from counterfoil.checks.examples.model import RESULT, Example, Run
-from counterfoil.checks.examples.outcomes import MAX_SHOWN, Difference, ExampleResult, counted, shown
+from counterfoil.checks.examples.outcomes import MAX_SHOWN, Difference, ExampleResult, shown
 from counterfoil.checks.examples.playing import Player, Stage
 from counterfoil.checks.rerun_effect import effect_of_running
 from counterfoil.checks.verdicts import Outcome, unchecked
@@ -18,6 +18,7 @@ from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.translation.semantics import is_translated, translation_note
+from counterfoil.wording import counted
 
 TOTAL_SECONDS = 120
 Fault = tuple[str, Difference | None]

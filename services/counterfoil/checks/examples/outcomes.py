@@ -52,10 +52,6 @@ def shown(rows: Sequence[Row], count: int) -> str:
     return ", ".join(listed) + (f" and {count - MAX_SHOWN:,} more" if count > MAX_SHOWN else "")
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def _cell(value: Value) -> str:
     if not isinstance(value, str):
         return "null" if value is None else str(value).lower()

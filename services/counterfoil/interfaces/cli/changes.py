@@ -6,8 +6,9 @@ from rich.console import Group, RenderableType
 from rich.syntax import Syntax
 
 from counterfoil.checks.changes_model import Changes, RowChange
-from counterfoil.checks.examples.outcomes import counted, shown
+from counterfoil.checks.examples.outcomes import shown
 from counterfoil.interfaces.cli.output import grid, harmless, styled
+from counterfoil.wording import counted
 
 
 def describe_changes(changes: Changes) -> RenderableType:

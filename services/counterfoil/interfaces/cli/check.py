@@ -1,7 +1,6 @@
 """`counterfoil check`."""
 
 import json
-import re
 from contextlib import suppress
 from dataclasses import asdict
 from datetime import date
@@ -15,6 +14,7 @@ from counterfoil.errors import Invalid, TooLarge
 from counterfoil.interfaces.cli.ddl import load_dump, read_sql
 from counterfoil.interfaces.cli.diagnostics import describe, summarize
 from counterfoil.interfaces.cli.metrics import read_registry
+from counterfoil.interfaces.parameters import typed_value
 from counterfoil.sql.dialects import Dialect
 
 if TYPE_CHECKING:
@@ -97,15 +97,12 @@ def _parameter(assignment: str) -> tuple[str, str | int | float | bool | date]:
         raise Invalid(
             "invalid_parameter", f'--param "{assignment}" is not NAME=VALUE; write, say, --param region=north'
         )
-    if re.fullmatch(r"\d{4}-\d\d-\d\d", text):
-        with suppress(ValueError):
-            return name, date.fromisoformat(text)
-    if name == "bizdate":
-        raise Invalid("invalid_parameter", f'bizdate must be a date, and "{text}" is not; write it as YYYY-MM-DD')
+    if name != "bizdate":
+        return name, typed_value(text)
     with suppress(ValueError):
-        if isinstance(value := json.loads(text, parse_constant=str), str | int | float):
-            return name, value
-    return name, text
+        if (day := date.fromisoformat(text)).isoformat() == text:
+            return name, day
+    raise Invalid("invalid_parameter", f'bizdate must be a date, and "{text}" is not; write it as YYYY-MM-DD')
 
 
 def _json_line(file: Path, checked: "Checked") -> str:

@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 from unicodedata import east_asian_width
 
 from counterfoil.checks.report import Report
+from counterfoil.interfaces.cli.output import harmless
 from counterfoil.sql.findings import Finding
+from counterfoil.wording import counted
 
 CONTEXT = 80
 """How many characters of a long line to show on each side of the caret."""
@@ -28,10 +30,10 @@ def summarize(reports: Sequence[Report]) -> str:
         if verdict.status == "unchecked" and not (verdict.only_risks or report.failed)
     )
     lines = [
-        f"{reason} ({_counted(count, 'file')})" if len(reports) > 1 else reason for reason, count in unproved.items()
+        f"{reason} ({counted(count, 'file')})" if len(reports) > 1 else reason for reason, count in unproved.items()
     ]
-    counts = f"{_counted(severities['error'], 'error')}, {_counted(severities['risk'], 'risk')}"
-    return "\n".join(map(_printable, [*lines, f"{_counted(len(reports), 'file')} checked: {counts}"]))
+    counts = f"{counted(severities['error'], 'error')}, {counted(severities['risk'], 'risk')}"
+    return "\n".join(map(_printable, [*lines, f"{counted(len(reports), 'file')} checked: {counts}"]))
 
 
 def _finding(file: str, lines: list[str], finding: Finding) -> Iterator[str]:
@@ -48,9 +50,5 @@ def _finding(file: str, lines: list[str], finding: Finding) -> Iterator[str]:
 
 
 def _printable(text: str) -> str:
-    """SQL may hold control characters, which a terminal would obey."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    """On one line, and as wide as it was, so that the caret stays in its place."""
+    return harmless(re.sub(r"[\t\r\n]", " ", text))
