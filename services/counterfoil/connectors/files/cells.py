@@ -60,10 +60,6 @@ def data_rows(rows: Iterable[tuple[int, list[str]]], footer: int, notes: list[st
         notes.append(f"left out {counted(len(held), 'row')} of footer, from row {held[0][0]}")
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def shown(value: str) -> str:
     return '"' + (value if len(value) <= 40 else value[:39] + "…") + '"'
 

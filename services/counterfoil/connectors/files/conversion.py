@@ -11,7 +11,7 @@ from pathlib import Path
 
 import duckdb
 
-from counterfoil.connectors.files.cells import Cells, counted, literal, shown
+from counterfoil.connectors.files.cells import Cells, literal, shown
 from counterfoil.connectors.files.column_types import Doubt, Typing, as_text
 from counterfoil.connectors.files.inference import MIXED, infer
 from counterfoil.connectors.files.layout import column_names
@@ -19,6 +19,7 @@ from counterfoil.connectors.files.models import SAMPLE_ROWS, FileColumn, Reading
 from counterfoil.connectors.files.spellings import is_filled, survey
 from counterfoil.connectors.results.duck import quoted
 from counterfoil.errors import Invalid
+from counterfoil.wording import counted
 
 SAMPLE_CELLS = 10_000
 _MISFIT = "a value does not fit its type"

@@ -12,11 +12,12 @@ from pathlib import Path
 import duckdb
 
 from counterfoil.connectors.files import layout
-from counterfoil.connectors.files.cells import Cells, counted, data_rows, write_rows
+from counterfoil.connectors.files.cells import Cells, data_rows, write_rows
 from counterfoil.connectors.files.conversion import Converter
 from counterfoil.connectors.files.encoding import encoding_of, opened
 from counterfoil.connectors.files.models import MAX_ROW_SIZE, Quoting, Reading, ReadOptions, ReadTable
 from counterfoil.errors import Invalid
+from counterfoil.wording import counted
 
 DELIMITERS = "\t;|,"
 """The comma comes last, because it also turns up in numbers and names."""

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
-from counterfoil.connectors.files.cells import counted, shown
+from counterfoil.connectors.files.cells import shown
 from counterfoil.connectors.files.models import MAX_COLUMNS
 from counterfoil.errors import Invalid, TooLarge
+from counterfoil.wording import counted
 
 HEAD_ROWS = 1_100
 Rows = Sequence[Sequence[str]]
