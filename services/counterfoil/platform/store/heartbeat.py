@@ -1,0 +1,70 @@
+"""Each worker says that it lives, and puts the work of those that fell silent back in the queue."""
+
+import time
+from datetime import UTC, datetime, timedelta
+
+import sqlalchemy as sa
+import structlog
+
+from counterfoil.platform.store.claims import holders
+from counterfoil.platform.store.columns import Moment, metadata, now, required, upsert
+from counterfoil.platform.store.database import Store
+from counterfoil.platform.store.fault_points import fault_point
+
+PRESUMED_DEAD_AFTER = timedelta(seconds=8)
+LAPSE_SECONDS = 5
+"""After such a gap in its own heartbeat, a worker gives the others time: what silenced it may have silenced them."""
+
+_END_TRANSACTIONS = sa.text(
+    "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
+    " WHERE application_name = ANY(:dead) AND xact_start IS NOT NULL AND usename = current_user"
+)
+
+log = structlog.get_logger()
+
+workers = sa.Table("workers", metadata, sa.Column("id", sa.Text, primary_key=True), required("seen_at", Moment))
+
+
+class Heartbeat:
+    def __init__(self, store: Store) -> None:
+        self.worker = store.name
+        self._on_postgresql = store.engine.dialect.name == "postgresql"
+        # Connections of its own, as all the usual ones may be waiting for a lock that a dead worker holds.
+        self._store = Store(store.engine.url, store.name) if self._on_postgresql else store
+        self._last_beat = self._judges_from = time.monotonic()
+
+    def beat(self) -> None:
+        self._record(now())
+        if (moment := time.monotonic()) - self._last_beat > LAPSE_SECONDS:
+            self._judges_from = moment + PRESUMED_DEAD_AFTER.total_seconds()
+        self._last_beat = moment
+
+    def leave(self) -> None:
+        """The others then take over at once."""
+        self._record(datetime.fromtimestamp(0, UTC))
+        if self._on_postgresql:
+            self._store.close()
+
+    def take_over(self) -> bool:
+        """Whether there was a dead worker. Whatever a fault leaves undone here is found again by the next call."""
+        from dbos import DBOS
+
+        silent = workers.c.seen_at < now() - PRESUMED_DEAD_AFTER
+        with self._store.read() as db:
+            is_silent = dict(db.execute(sa.select(workers.c.id, silent)).tuples().all())
+            dead = [name for name in {*is_silent, *holders(db)} - {self.worker} if is_silent.get(name, True)]
+            if not dead or not self._judges_from <= time.monotonic() <= self._last_beat + LAPSE_SECONDS:
+                return False
+            if self._on_postgresql:
+                # A frozen process, or a machine that lost power, would keep its locks for hours.
+                db.execute(_END_TRANSACTIONS, {"dead": dead})
+        log.info("taking_over", workers=dead, pieces=len(DBOS.recover_workflows(dead)))
+        fault_point("taking over")
+        with self._store.write() as db:
+            db.execute(workers.delete().where(workers.c.id.in_(dead), silent))
+        return True
+
+    def _record(self, seen_at: datetime) -> None:
+        with self._store.write() as db:
+            row = upsert(db, workers).values(id=self.worker, seen_at=seen_at)
+            db.execute(row.on_conflict_do_update(index_elements=["id"], set_={"seen_at": seen_at}))
