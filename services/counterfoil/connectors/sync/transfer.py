@@ -11,7 +11,7 @@ from counterfoil.connectors.sync.batches import Batch, as_columns, row_count
 from counterfoil.connectors.sync.conversion import Conversion
 from counterfoil.connectors.sync.sides import LiveColumn, Loader, Rows
 from counterfoil.connectors.sync.statements import STAGE, Upsert, window_condition
-from counterfoil.connectors.warehouse.script import ScriptResult, address_of, describe, run_script
+from counterfoil.connectors.warehouse.script import Fence, ScriptResult, address_of, describe, run_script
 from counterfoil.connectors.warehouse.session import Session
 from counterfoil.sql.ddl.render import quote_name, quote_path
 from counterfoil.sql.dialects import Dialect
@@ -34,10 +34,12 @@ class Transfer:
     """The target's namespace and name, from its trusted definition."""
 
 
-def run_sync(transfer: Transfer, query: str, bizdate: date, timeout: float) -> ScriptResult:
+def run_sync(
+    transfer: Transfer, query: str, bizdate: date, timeout: float, fence: Fence = lambda: None
+) -> ScriptResult:
     """Never raises. Until the one commit at its end, the target is as it was."""
     copying = _Copying(transfer, query, bizdate, time.monotonic() + timeout)
-    return run_script(transfer.target.url, transfer.target.dialect, [copying.perform], timeout)
+    return run_script(transfer.target.url, transfer.target.dialect, [copying.perform], timeout, fence)
 
 
 @dataclass

@@ -29,6 +29,8 @@ GRACE_SECONDS = 10.0
 """How long a cancelled statement may take to stop."""
 Step = str | Callable[[Session], int]
 """A statement, or work that stays inside the session's transaction and returns how many rows it wrote."""
+Fence = Callable[[], None]
+"""Called before each statement and before the commit. If it raises, the script is rolled back."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,13 +53,15 @@ class ScriptResult:
         return self.status == "failed" and not self.partial
 
 
-def run_script(url: str, dialect: Dialect, statements: Sequence[Step], timeout: float) -> ScriptResult:
+def run_script(
+    url: str, dialect: Dialect, statements: Sequence[Step], timeout: float, fence: Fence = lambda: None
+) -> ScriptResult:
     """Sends each statement byte for byte, in one transaction where `has_transaction` says so. Never raises.
 
     `timeout` is in seconds, for the whole script. It blocks for at most that and `GRACE_SECONDS`.
     """
     try:
-        run = _Run(address_of(url, dialect), dialect, statements, timeout, time.monotonic() + timeout)
+        run = _Run(address_of(url, dialect), dialect, statements, timeout, time.monotonic() + timeout, fence)
     except ValueError as error:
         return ScriptResult("failed", error=f"{error}. Nothing was run")
     # A dead network can hold a driver for hours, so the waiting is done outside it.
@@ -93,6 +97,7 @@ class _Run:
     statements: Sequence[Step]
     timeout: float
     deadline: float
+    fence: Fence
     result: Future[ScriptResult] = field(default_factory=Future)
     _session: Session | None = None
     _sent: int = 0
@@ -145,6 +150,7 @@ class _Run:
         return ScriptResult("succeeded", tuple(self._rows))
 
     def _advance(self) -> None:
+        self.fence()
         with self._lock:
             if time.monotonic() >= self.deadline:
                 raise TimeoutError
