@@ -29,6 +29,7 @@ OPERATIONS = "operations"
 """The queue. Its partitions are jobs, so operations on one job take turns."""
 RUNS = "runs"
 """The embedded scheduler's queue. Its partitions are jobs, so a job's runs never overlap."""
+LOST = "its worker stopped before the end was recorded. It is not run again: look at the warehouse, then request a run"
 
 log = structlog.get_logger()
 
@@ -117,6 +118,12 @@ class Ledger:
             which = {"source": job.source, "job": job.name, "run": run.id}
             self.notify(db, notices.run_failed(**which, bizdate=run.bizdate, status=run.status))
         log.info("run_ended", run=run.id, job=run.job, status=run.status)
+
+    def record_late_end(self, db: Db, run_id: str, seen: RemoteRun) -> None:
+        """From a worker that was only thought dead. The run stays `unknown`, as people may have acted on that."""
+        end = seen.error or f"it committed, and changed {seen.rows:,} rows. Do not run it again"
+        lost = runs.update().filter_by(id=run_id, status="unknown", error=LOST)
+        db.execute(lost.values(error=_storable(f"its worker was thought dead, and reported later: {end}")))
 
     def _tell(self, journal: JournalWriter, result: Operated) -> None:
         """A decision on a call also queues the attempt that waits for it, which is what sends the call."""

@@ -1,33 +1,39 @@
 """One run. It is recorded as started before it connects, so a run whose end is lost is never repeated."""
 
 import asyncio
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
+import sqlalchemy as sa
 import structlog
 
 from counterfoil.connectors.schedulers.scheduler import JobDefinition, RemoteRun
 from counterfoil.connectors.sync.transfer import Transfer, run_sync
 from counterfoil.connectors.warehouse import run_script
+from counterfoil.connectors.warehouse.script import Fence
 from counterfoil.errors import Conflict, CounterfoilError, Unavailable
 from counterfoil.platform.access.authenticator import Authenticator
 from counterfoil.platform.config import Config
 from counterfoil.platform.publishing.approvals import was_allowed
-from counterfoil.platform.publishing.ledger import Ledger
+from counterfoil.platform.publishing.ledger import LOST, Ledger
 from counterfoil.platform.publishing.models import Terms
 from counterfoil.platform.publishing.permissions import requester_of
 from counterfoil.platform.publishing.reading import is_changing, stored_operation
 from counterfoil.platform.publishing.statements import definition_of, statements_of
 from counterfoil.platform.publishing.tables import embedded_jobs, jobs, runs
 from counterfoil.platform.publishing.waiting import gave_up, is_overdue, tick_waits_for
+from counterfoil.platform.store.claims import was_taken_over
 from counterfoil.platform.store.columns import now
-from counterfoil.platform.store.database import Db, Row, Store
+from counterfoil.platform.store.database import OUTAGES, Db, Row, Store
 from counterfoil.platform.store.worker import in_own_thread
 from counterfoil.platform.syncing.jobs import transfer_of
 from counterfoil.platform.telemetry import measures
 
-LOST = "its worker stopped before the end was recorded. It is not run again: look at the warehouse, then request a run"
 CHANGE_SECONDS = 0.1
+OUTAGE_SECONDS = 0.5
 
 log = structlog.get_logger()
 
@@ -63,6 +69,8 @@ class JobRunner:
             return self._record(run_id)
         with self._store.write() as db:
             run = db.execute(runs.select().filter_by(id=run_id).with_for_update(key_share=True)).one()
+            if was_taken_over(db):
+                return None
             if run.status != "queued":
                 self._ledger.record_run(db, run_id, RemoteRun(run.remote_id, "unknown", error=LOST))
                 return None
@@ -77,7 +85,7 @@ class JobRunner:
                 self._ledger.record_run(db, run_id, RemoteRun(run.remote_id, "failed", error=f"{cause}: {error}"))
                 return None
         with measures.job_run(run=run_id, job=run.job or "") as seen:
-            ended = _perform(started)
+            ended = _perform(started, partial(self._fence, run_id, time.monotonic() + started.job.timeout_seconds))
             seen.outcome, seen.failed = (
                 "retried" if ended.status == "queued" else ended.status,
                 ended.status != "succeeded",
@@ -85,10 +93,21 @@ class JobRunner:
         self._unrecorded[run_id] = ended, started.job.retry_delay_seconds
         return self._record(run_id)
 
+    def _fence(self, run_id: str, deadline: float) -> None:
+        """Once the run is given up as lost, the job's next may begin. While the store is away nobody can tell."""
+        while time.monotonic() < deadline:
+            with suppress(*OUTAGES), self._store.read() as db:
+                if db.scalar(sa.select(runs.c.status).filter_by(id=run_id)) == "running":
+                    return
+                raise Conflict("run_given_up", "stopped, because the run had been given up as lost")
+            time.sleep(OUTAGE_SECONDS)
+        raise TimeoutError
+
     def _record(self, run_id: str) -> float | None:
         seen, retry_delay = self._unrecorded[run_id]
         with self._store.write() as db:
             self._ledger.record_run(db, run_id, seen)
+            self._ledger.record_late_end(db, run_id, seen)
         self._unrecorded.pop(run_id, None)
         return retry_delay if seen.status == "queued" else None
 
@@ -142,7 +161,7 @@ def _operation_of(db: Db, run: Row) -> Row:
     return stored_operation(db, job.operation)
 
 
-def _perform(started: _Try) -> RemoteRun:
+def _perform(started: _Try, fence: Fence) -> RemoteRun:
     terms, job, run = started.terms, started.job, started.run
     try:
         statements = statements_of(job, terms.action, terms.parameters, run.bizdate)
@@ -150,9 +169,9 @@ def _perform(started: _Try) -> RemoteRun:
         return RemoteRun(run.remote_id, "failed", error=f"nothing was run: {error}")
     log.info("run_started", run=run.id, job=run.job, tries=run.tries)
     if isinstance(started.target, Transfer):
-        result = run_sync(started.target, statements[0], run.bizdate, job.timeout_seconds)
+        result = run_sync(started.target, statements[0], run.bizdate, job.timeout_seconds, fence)
     else:
-        result = run_script(started.target, job.dialect, statements, job.timeout_seconds)
+        result = run_script(started.target, job.dialect, statements, job.timeout_seconds, fence)
     if result.nothing_committed and run.tries <= job.retries:
         return RemoteRun(run.remote_id, "queued", error=result.error)
     rows = result.rows_affected if result.status == "succeeded" else None
