@@ -94,6 +94,13 @@ def test_each_tick_checks_the_owners_grants_and_another_can_take_the_job_over(st
     assert ended_runs(started, 2)[1].status == "succeeded"
 
 
+def test_a_tick_runs_nothing_once_its_owner_is_masked(started, shop):
+    shop.admin.access.grant(started.author.name, shop.name, [], mask={"new_log.mark": "hash"})
+    fall_behind(started)
+    (run,) = ended_runs(started, 1)
+    assert ("hide part of new_log" in run.error, shop.rows("SELECT * FROM new_log")) == (True, [])
+
+
 def test_a_job_that_is_unpaused_without_an_approval_runs_nothing(started, shop):
     started.do("stop")
     started.alter(embedded_jobs, {"name": started.job}, paused=False, next_tick=midnight())

@@ -131,10 +131,14 @@ def test_a_trigger_that_goes_wrong_is_sent_once(desk, outside, error, status):
     assert (done.status, done.run.status, sent) == (status, status, [True])
 
 
-def test_losing_a_grant_pauses_the_job_there(desk, outside):
+@pytest.mark.parametrize("masked", [False, True])
+def test_losing_a_grant_or_gaining_a_mask_pauses_the_job_there(desk, outside, masked):
     create(desk)
     desk.do("start")
-    desk.revoke(desk.author)
+    if masked:
+        desk.shop.admin.access.grant(desk.author.name, desk.shop.name, [], mask={"orders.amount": "hash"})
+    else:
+        desk.revoke(desk.author)
     eventually(lambda: desk.state().paused)
     assert (outside.job.paused, drift(desk.state())) == (True, ["grant_lost"])
 

@@ -113,6 +113,15 @@ def test_a_run_needs_the_write_grant_when_it_starts(shop, mart):
     assert mart.rows() == []
 
 
+def test_a_mask_on_either_side_bars_a_sync(shop, mart):
+    mart.create(mart.sync)
+    for source, column in (shop.name, "orders.amount"), (mart.name, "sales.revenue"):
+        grant = shop.admin.access.grant(mart.author.name, source, [], mask={column: "redact"})
+        with pytest.raises(Forbidden, match="masks or row filters hide part of"):
+            mart.request("run", bizdate=DAY)
+        shop.admin.access.revoke_grant(grant.id)
+
+
 def test_a_table_cannot_borrow_another_sources_grants_by_its_name(shop, mart):
     artifact = mart.save(f'CREATE TABLE "{mart.name}::sales" (id INTEGER PRIMARY KEY)')
     with pytest.raises(Conflict, match="cannot be told which tables"):
