@@ -1,47 +1,63 @@
 """1,000 attempts in flight against a slow model, in one process, each with a client that waits for it.
 
-python -m ops.benchmarks.service.in_flight [SECONDS_A_REPLY]
+    python -m ops.benchmarks.service.in_flight
+
+The commands are sent at once. The model holds every reply until all have reached it and reads have been timed, and
+then gives them all together.
 """
 
 import asyncio
 import statistics
-import sys
 import time
+from collections.abc import Awaitable
+from dataclasses import dataclass
 
-from ops.benchmarks.service.processes import Server, counterfoil, load, milliseconds, scripted_model
+from ops.benchmarks.service.processes import Server, counterfoil, cpu_seconds, load, milliseconds, scripted_model
 
 ATTEMPTS = 1_000
+HOLD_SECONDS = 10
 
 
-async def main(seconds_a_reply: float) -> None:
-    async with scripted_model(seconds_a_reply) as model, counterfoil(model) as server:
-        started, command = time.perf_counter(), await server.submit(calls=1)
-        deliveries = asyncio.gather(*(server.deliver(calls=1) for _ in range(ATTEMPTS - 1)))
-        reads: dict[str, list[float]] = {"starting or ending": [], "all in flight": []}
-        most_memory = most_threads = 0
-        while not deliveries.done():
-            are_all_open = (await model.send("GET", "/health"))["open"] == ATTEMPTS
-            reads["all in flight" if are_all_open else "starting or ending"] += await read(server, command["id"])
-            most_memory = max(most_memory, server.process.memory_info().rss)
-            most_threads = max(most_threads, server.process.num_threads())
+async def main() -> None:
+    async with scripted_model() as model, counterfoil(model) as server:
+        reader = Reader(server, (await server.deliver(calls=1))["id"])
+        await reader.during("Idle", asyncio.sleep(3))
+        await model.send("PUT", "/hold")
+        deliveries = asyncio.gather(*(server.deliver(calls=1) for _ in range(ATTEMPTS)))
+        await reader.during("Starting", all_held(model, deliveries))
+        await reader.during("In flight", asyncio.sleep(HOLD_SECONDS))
+        await model.send("DELETE", "/hold")
+        await reader.during("Ending", deliveries)
+    print(f"{len(await deliveries):,} delivered, in at most {reader.most_memory / 2**20:.0f} MiB; {load()}")
+
+
+async def all_held(model: Server, deliveries: asyncio.Future) -> None:
+    while (await model.send("GET", "/health"))["held"] < ATTEMPTS:
+        if (await asyncio.wait([deliveries], timeout=0.2))[0]:
+            await deliveries  # Only a failure ends it this early.
+
+
+@dataclass
+class Reader:
+    server: Server
+    command: str
+    most_memory: int = 0
+
+    async def during(self, phase: str, work: Awaitable[object]) -> None:
+        task, times, process = asyncio.ensure_future(work), [], self.server.process
+        started, before = time.perf_counter(), cpu_seconds(process)
+        while not task.done():
+            for path in f"/v1/commands/{self.command}", "/v1/artifacts":
+                times.append(await milliseconds(self.server.send("GET", path)))
+            self.most_memory = max(self.most_memory, process.memory_info().rss)
             await asyncio.sleep(0.1)
-        ended = [*await deliveries, await server.send("GET", f"/v1/commands/{command['id']}?wait=60")]
-        at_once, seconds = (await model.send("GET", "/health"))["most_open"], time.perf_counter() - started
-    print(
-        f"{sum(each['outcome'] == 'delivered' for each in ended):,} delivered in {seconds:.0f} s;"
-        f" {at_once:,} model calls at once; at most {most_memory / 2**20:.0f} MiB and {most_threads} threads; {load()}"
-    )
-    for phase, times in reads.items():
-        if len(times) > 1:
-            print(
-                f"Reads, {phase}: median {statistics.median(times):.0f} ms,"
-                f" 95th percentile {statistics.quantiles(times, n=20)[-1]:.0f} ms, longest {max(times):.0f} ms"
-            )
-
-
-async def read(server: Server, command: str) -> list[float]:
-    return [await milliseconds(server.send("GET", path)) for path in (f"/v1/commands/{command}", "/v1/artifacts")]
+        await task
+        print(
+            f"{phase}: {time.perf_counter() - started:.1f} s, {cpu_seconds(process) - before:.1f} s of CPU;"
+            f" reads: median {statistics.median(times):.0f} ms, longest {max(times):.0f} ms",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":
-    asyncio.run(main(float(sys.argv[1]) if sys.argv[1:] else 30))
+    asyncio.run(main())

@@ -76,10 +76,10 @@ def load() -> str:
 
 
 @asynccontextmanager
-async def scripted_model(seconds_a_reply: float = 0) -> AsyncIterator[Server]:
+async def scripted_model() -> AsyncIterator[Server]:
     port = free_port()
     with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "ops.benchmarks.service.endpoint", port, seconds_a_reply]
+        command = [sys.executable, "-m", "ops.benchmarks.service.endpoint", port]
         async with _serving(command, port, Path(folder)) as server:
             yield server
 

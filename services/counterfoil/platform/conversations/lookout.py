@@ -17,6 +17,8 @@ from counterfoil.platform.store.database import Store
 from counterfoil.platform.store.signals import Signals
 
 PAUSE_SECONDS = 0.2
+PAUSE_A_COMMAND = 0.001
+"""Watching many takes no larger a share of the time than watching a few."""
 IDS_A_QUERY = 10_000
 
 _MARKS = (
@@ -68,13 +70,13 @@ class Lookout:
                     self._signals.send(status_topic(command_id), None)
 
     def _next_round(self) -> list[str]:
-        time.sleep(PAUSE_SECONDS)
+        time.sleep(max(PAUSE_SECONDS, PAUSE_A_COMMAND * len(self._watched)))
         with self._lock:
             self._is_on_duty = bool(self._watched)
             return list(self._watched)
 
     def _marks(self, ids: list[str]) -> dict[str, _Mark]:
-        """None while the store is away. Each waiter then reads it, and tells its own caller of the fault."""
+        """Empty while the store is away. Each waiter then reads it, and tells its own caller of the fault."""
         parts = (ids[start : start + IDS_A_QUERY] for start in range(0, len(ids), IDS_A_QUERY))
         try:
             with self._store.read() as db:

@@ -44,6 +44,7 @@ _OPERATIONS = (
 _ANSWERS = (
     sa.select(events.c.data)
     .where(events.c.command == sa.bindparam("id"), events.c.type == "answered")
+    .where(events.c.attempt != sa.bindparam("before"))
     .order_by(events.c.id)
 )
 
@@ -78,8 +79,7 @@ def waited_for(db: Db, command: Row) -> Asked | Awaited | None:
 
 def answers(db: Db, command_id: str, *, before: str | None = None) -> tuple[Answer, ...]:
     """Those given in any attempt, or only in the attempts before one."""
-    query = _ANSWERS.where(events.c.attempt != before) if before else _ANSWERS
-    given: list[Answered] = list(db.scalars(query, {"id": command_id}))
+    given: list[Answered] = list(db.scalars(_ANSWERS, {"id": command_id, "before": before or ""}))
     return tuple(map(Answer.model_validate, given))
 
 

@@ -6,7 +6,6 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, TypeVar
 
 import sqlalchemy as sa
@@ -34,7 +33,8 @@ class Batches:
 
     async def commit(self, work: Callable[[sa.Connection], T]) -> T:
         outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._waiting.append(_Write(partial(contextvars.copy_context().run, work), outcome))
+        context = contextvars.copy_context()
+        self._waiting.append(_Write(lambda db: context.run(work, db), outcome))
         if self._writer is None or self._writer.done():
             self._writer = asyncio.create_task(self._write_all(), context=contextvars.Context())
         return await outcome

@@ -20,7 +20,7 @@ class Queues:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self.wake: Callable[[str], object] = lambda _: None
+        self.wake: Callable[[str], None] = lambda _: None
         """Set while this process has a worker, which then need not wait for its next poll."""
 
     def prepare(self) -> None:

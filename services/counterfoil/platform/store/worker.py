@@ -6,19 +6,18 @@ import contextvars
 import threading
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Mapping, Sequence
 from concurrent.futures import Future
-from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import Any, TypeVar, TypeVarTuple
 
-import sqlalchemy as sa
 import structlog
 
-from counterfoil.platform.store.columns import Moment, metadata, new_id, now, required, upsert
+from counterfoil.platform.store.claims import Claim
 from counterfoil.platform.store.database import OUTAGES, Store
+from counterfoil.platform.store.fault_points import fault_point
+from counterfoil.platform.store.heartbeat import Heartbeat
 from counterfoil.platform.store.queue import APPLICATION, APPLICATION_VERSION, Queues
 
 HEARTBEAT_SECONDS = 1.0
-PRESUMED_DEAD_AFTER = timedelta(seconds=8)
 POLL_SECONDS = {"sqlite": 1.0, "postgresql": 0.25}
 """For work that another process queued, which is the exception on SQLite. A process's own work wakes it."""
 
@@ -30,7 +29,6 @@ Arguments = TypeVarTuple("Arguments")
 
 log = structlog.get_logger()
 
-workers = sa.Table("workers", metadata, sa.Column("id", sa.Text, primary_key=True), required("seen_at", Moment))
 _blocking: set[asyncio.Future[None]] = set()
 
 
@@ -46,7 +44,7 @@ async def in_own_thread(work: Callable[[*Arguments], T], *arguments: *Arguments)
                 outcome.set_exception(error)
 
     # A daemon, so that work which outlasts a shutdown ends with the process and not behind its successor's back.
-    threading.Thread(target=run, daemon=True).start()
+    threading.Thread(target=contextvars.copy_context().run, args=(run,), daemon=True).start()
     with delaying_shutdown():
         return await asyncio.wrap_future(outcome)
 
@@ -71,9 +69,11 @@ class Worker:
         self._store = store
         self._queues = queues
         self._handlers = handlers
-        self._chores = (self._take_over, *chores)
-        self._id = new_id("wrk")
+        self._chores = (self._take_over, self._requeue_unrecorded, *chores)
+        self._heartbeat = Heartbeat(store)
+        self._unrecorded: set[str] = set()
         self._working: set[asyncio.Task[Any]] = set()
+        self._is_stopping = False
         self._waking: dict[str, asyncio.Task[None]] = {}
 
     @contextlib.asynccontextmanager
@@ -86,13 +86,13 @@ class Worker:
 
         await asyncio.to_thread(self._register)
         DBOS.launch()
-        loop = asyncio.get_running_loop()
-        self._queues.wake = partial(loop.call_soon_threadsafe, self._wake, context=contextvars.Context())
-        heartbeat = asyncio.create_task(self._repeat(self._beat))
+        self._queues.wake = partial(self._wake_from_any_thread, asyncio.get_running_loop())
+        heartbeat = asyncio.create_task(self._repeat(self._heartbeat.beat))
         chores = [asyncio.create_task(self._repeat(chore)) for chore in self._chores]
         try:
             yield
         finally:
+            self._is_stopping = True
             self._queues.wake = lambda _: None
             for chore in *chores, *self._waking.values():
                 chore.cancel()
@@ -102,17 +102,17 @@ class Worker:
             for task in heartbeat, *self._working:
                 task.cancel()
             await asyncio.gather(heartbeat, *self._working, return_exceptions=True)
-            self._beat(datetime.fromtimestamp(0, UTC))
+            self._heartbeat.leave()
 
     def _register(self) -> None:
         from dbos import DBOS, DBOSPortableJSONSerializer
 
-        self._beat()
+        self._heartbeat.beat()
         DBOS(
             config={
                 "name": APPLICATION,
                 "application_version": APPLICATION_VERSION,
-                "executor_id": self._id,
+                "executor_id": self._heartbeat.worker,
                 "system_database_url": self._store.engine.url.render_as_string(hide_password=False),
                 "system_database_engine": self._store.engine,
                 "serializer": DBOSPortableJSONSerializer(),
@@ -129,16 +129,30 @@ class Worker:
     def _workflow(self, queue: str, handler: Handler) -> Callable[..., Coroutine[Any, Any, None]]:
         async def workflow(*arguments: str) -> None:
             subject = arguments[-1]  # A schedule puts its tick first.
+            fault_point("work taken")
+            claim = Claim.current()
             if whole := asyncio.current_task():
-                # Once DBOS has recorded the end, the next in this partition may start.
-                whole.add_done_callback(lambda _: self._queues.wake(queue))
+                whole.add_done_callback(partial(self._ended, queue, claim))
             # Our own tables hold the progress, so the handler runs outside DBOS's context and has no steps.
-            task = asyncio.create_task(_despite_outages(handler, subject), context=contextvars.Context())
+            task = asyncio.create_task(_despite_outages(handler, subject), context=claim.context())
             self._working.add(task)
             task.add_done_callback(self._working.discard)
             await task
+            fault_point("work done")
+            if self._is_stopping:
+                # DBOS is gone, and cannot record the end. The next worker finds that nothing is left to do.
+                raise asyncio.CancelledError
 
         return workflow
+
+    def _ended(self, queue: str, claim: Claim, workflow: asyncio.Task[Any]) -> None:
+        """Once DBOS has recorded the end, the next in this partition may start."""
+        if not workflow.cancelled() and isinstance(workflow.exception(), OUTAGES):
+            self._unrecorded.add(claim.work)
+        self._queues.wake(queue)
+
+    def _wake_from_any_thread(self, loop: asyncio.AbstractEventLoop, queue: str) -> None:
+        loop.call_soon_threadsafe(self._wake, queue)
 
     def _wake(self, queue: str) -> None:
         """Behind the work in line here, so a busy process polls once for many, and others may get there first."""
@@ -161,24 +175,16 @@ class Worker:
                 log.exception("chore_failed", chore=chore.__name__)
             await asyncio.sleep(HEARTBEAT_SECONDS)
 
-    def _beat(self, at: datetime | None = None) -> None:
-        seen = {"seen_at": at or now()}
-        with self._store.write() as db:
-            row = upsert(db, workers).values(id=self._id, **seen)
-            db.execute(row.on_conflict_do_update(index_elements=["id"], set_=seen))
-
     def _take_over(self) -> None:
-        from dbos import DBOS
-
-        silent = (workers.c.seen_at < now() - PRESUMED_DEAD_AFTER) & (workers.c.id != self._id)
-        with self._store.read() as db:
-            dead = list(db.scalars(sa.select(workers.c.id).where(silent)))
-        if dead:
-            log.info("taking_over", workers=dead, pieces=len(DBOS.recover_workflows(dead)))
+        if self._heartbeat.take_over():
             for queue in self._handlers:
                 self._queues.wake(queue)
-            with self._store.write() as db:
-                db.execute(workers.delete().where(workers.c.id.in_(dead), silent))
+
+    def _requeue_unrecorded(self) -> None:
+        """DBOS does not try again after a full disk, and the work would hold up its partition until we died."""
+        for work in list(self._unrecorded):
+            self._queues.client.resume_workflow(work)
+            self._unrecorded.remove(work)
 
 
 async def _drain(seconds: float) -> None:
