@@ -102,9 +102,8 @@ class Baseline:
         with self._platform.store.read() as db:
             tables = self._platform.catalogs.granted(db, self._actor, source)
         dialect = tables.source.dialect
-        return "\n\n".join(
-            [f"Dialect: {dialect}.", *(create_statement(each.definition, dialect) + ";" for each in tables)]
-        )
+        definitions = (create_statement(each.definition, dialect) + ";" for each in tables)
+        return "\n\n".join([f"Dialect: {dialect}.", *definitions])
 
 
 def _configured(settings: ModelSettings | None) -> ModelSettings:
