@@ -71,6 +71,8 @@ class Agent(Offer):
     tools: tuple[str, ...]
     skills: tuple[str, ...] | None = None
     """All that do not run, unless some are named. One that runs is also a tool."""
+    knows: tuple[str, ...] = ()
+    """Skills that it always needs. They are part of its prompt, so it spends no turn on reading them."""
     run_skills: bool = False
     """It also gets every skill that runs."""
     budget: Budget = Budget()

@@ -115,11 +115,12 @@ class Snapshots:
         members = {}
         for each, agent in _members(shelf, name).items():
             duty = f"\n\n# Contract\n{contract.description.strip()}" if each == answerable else ""
+            known = [f"\n\n# Skill: {skill}\n{choose('skill', skill, shelf.skills).body}" for skill in agent.knows]
             members[each] = Snapshot(
                 name=each,
                 description=agent.description,
                 model=next((model for model in models if model.name == agent.model), None),
-                prompt=agent.prompt.strip() + duty,
+                prompt="".join([agent.prompt.strip(), *known, duty]),
                 skills=self._skills(shelf, agent),
                 tools=self._tools(shelf, agent),
                 budget=contract.budget.narrowed(agent.budget),
