@@ -34,7 +34,7 @@ def create(
     min_: Annotated[float | None, typer.Option("--min")] = None,
     max_: Annotated[float | None, typer.Option("--max")] = None,
     range_: Annotated[bool, typer.Option("--range", help="Use the recent range as well as --min or --max.")] = False,
-    deviations: Annotated[float, typer.Option(help="The range's width on each side.")] = 4,
+    deviations: Annotated[float, typer.Option(help="The range's width on each side.")] = 3.5,
     missing_is_zero: Annotated[bool, typer.Option("--missing-is-zero", help="For what seldom happens.")] = False,
     analyse: Annotated[bool, typer.Option("--analyse", help="Send each new anomaly to the analyst.")] = False,
     source: SourceOption = None,

@@ -18,7 +18,7 @@ from counterfoil.platform.store.database import Db, Row, Store
 
 _STANDING = sa.case((attempts.c.status == "queued", "running"), else_=attempts.c.status)
 _MOVED = (
-    sa.select(inspection_runs.c["id", "inspection", "command"])
+    sa.select(inspection_runs.c.id, inspection_runs.c.inspection, inspection_runs.c.command)
     .join(commands, commands.c.id == inspection_runs.c.command)
     .join(attempts, attempts.c.id == commands.c.attempt)
     .where(inspection_runs.c.following.in_(["running", "waiting"]), inspection_runs.c.following != _STANDING)

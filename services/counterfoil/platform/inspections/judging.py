@@ -111,7 +111,7 @@ def _compared(check: Check, subject: Finding, value: float, history: list[float 
 
 
 def _closed_weekdays(days: list[date]) -> set[int]:
-    """Those without data in most weeks. Time after the last of the days is left out, or an outage would become usual."""
+    """Those without data in most weeks. It counts only up to the last day, or an outage would become usual."""
     weeks = ((days[-1] - days[0]).days + 1) // WEEK if days else 0
     weekdays = [day.weekday() for day in days]
     return {day for day in range(WEEK) if weeks >= 2 and weekdays.count(day) < weeks / 2}

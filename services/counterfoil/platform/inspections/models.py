@@ -27,7 +27,7 @@ class Check(Request):
     min: FiniteFloat | None = None
     max: FiniteFloat | None = None
     range: bool = Field(False, description="Also compare with the recent range, as is done without a threshold.")
-    deviations: float = Field(4, ge=2, le=20, description="The range's width on each side.")
+    deviations: float = Field(3.5, ge=2, le=20, description="The range's width on each side.")
     missing_is_zero: bool = Field(False, description="For what seldom happens, such as errors.")
     analyse: bool = Field(False, description="Send each new anomaly to the analyst.")
 

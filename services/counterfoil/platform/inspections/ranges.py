@@ -41,8 +41,10 @@ def recent_range(history: History, deviations: float, *, daily: bool) -> tuple[f
     spread = max(_spread(list(sizes.values())), _spread([size for at, size in sizes.items() if at % cycle in alike]))
     # A short history flatters the forecast that was fitted to it.
     width = deviations * spread * (1 + 8 / len(misses))
-    if spread < _ROUNDING:  # It hardly ever moves, so only what it has never done is news.
-        width = max(sizes.values())
+    if spread < _ROUNDING:
+        # It hardly ever moves, so a move is news unless it made several before the latest periods.
+        moves = [size for at, size in sizes.items() if size >= _ROUNDING and at < -window]
+        width = max(moves) if len(moves) >= 3 else 0
     width += _ROUNDING * max(1, abs(expected))
     return back(expected - width), back(expected + width)
 

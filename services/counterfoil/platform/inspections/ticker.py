@@ -38,7 +38,8 @@ class InspectionTicker:
 
 
 def active_run(db: Db, name: str) -> str | None:
-    return db.scalar(_ACTIVE.filter_by(inspection=name))
+    run: str | None = db.scalar(_ACTIVE.filter_by(inspection=name))
+    return run
 
 
 def queue_run(db: Db, queues: Queues, inspection: Row, tick: datetime | None) -> str:

@@ -1,0 +1,3 @@
+.PHONY: benchmark-inspections
+benchmark-inspections: $(VENV)
+	$(BIN)/python ops/benchmarks/inspections.py
