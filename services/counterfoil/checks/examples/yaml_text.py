@@ -30,7 +30,7 @@ def read_yaml(text: str) -> object:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line if error.problem_mark else 0
         has_tab = "\t" in "".join(text.split("\n")[line : line + 1])
-        advice = "indent with spaces, not tabs" if has_tab else "check the indentation, and quote text that has a colon"
+        advice = "indent with spaces, not tabs" if has_tab else "check the indentation, and quote text that has : or ,"
         raise ValueError(f"line {line + 1} is not valid YAML ({error.problem}); {advice}") from None
     except yaml.YAMLError as error:
         raise ValueError(f"it is not valid YAML ({str(error).splitlines()[0]})") from None
@@ -58,6 +58,8 @@ class _Builder:
             self._values += size
             return value
         if isinstance(event, yaml.ScalarEvent):
+            if (event.tag or "").startswith("!"):
+                raise ValueError(f"line {_line(event)} starts a value with !, which YAML drops; put it in quotes")
             value = None if not event.style and event.value in NULLS else event.value
         elif isinstance(event, yaml.SequenceStartEvent):
             value = [self.build(item, depth + 1) for item in self._children()]

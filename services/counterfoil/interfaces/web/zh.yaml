@@ -506,6 +506,9 @@ Show the current ones: 查看当前的记忆
 Show the retired ones: 查看已停用的记忆
 Search the memory: 搜索业务记忆
 Remember this: 记住
+Remember for everyone: 为所有人记住
+In use for {user} only: 仅对 {user} 生效
+Remember this for your own requests? An approver can then share it.: 要为你自己的请求记住这一条吗？之后审批人可以把它共享给所有人。
 Do not use this: 不使用
 No memories here: 这里还没有记忆
 When you answer the agent, it may propose a fact to remember. Once a person accepts it, that question is not asked again.: 你回答智能体之后，它可以提议记住一条事实。经人确认后，同一个问题不会再问。
