@@ -24,6 +24,7 @@ from counterfoil.platform.store.columns import new_id, now
 from counterfoil.platform.store.database import Db, Row
 from counterfoil.platform.store.queue import Queues
 from counterfoil.platform.store.signals import Signals
+from counterfoil.wording import counted
 
 OPERATIONS = "operations"
 """The queue. Its partitions are jobs, so operations on one job take turns."""
@@ -121,7 +122,7 @@ class Ledger:
 
     def record_late_end(self, db: Db, run_id: str, seen: RemoteRun) -> None:
         """From a worker that was only thought dead. The run stays `unknown`, as people may have acted on that."""
-        end = seen.error or f"it committed, and changed {seen.rows:,} rows. Do not run it again"
+        end = seen.error or f"it committed, and changed {counted(seen.rows or 0, 'row')}. Do not run it again"
         lost = runs.update().filter_by(id=run_id, status="unknown", error=LOST)
         db.execute(lost.values(error=_storable(f"its worker was thought dead, and reported later: {end}")))
 
