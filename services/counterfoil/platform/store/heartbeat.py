@@ -51,7 +51,7 @@ class Heartbeat:
 
         silent = workers.c.seen_at < now() - PRESUMED_DEAD_AFTER
         with self._store.read() as db:
-            is_silent = dict(db.execute(sa.select(workers.c.id, silent)).tuples().all())
+            is_silent = dict(db.execute(sa.select(workers.c.id, silent)).all())
             dead = [name for name in {*is_silent, *holders(db)} - {self.worker} if is_silent.get(name, True)]
             if not dead or not self._judges_from <= time.monotonic() <= self._last_beat + LAPSE_SECONDS:
                 return False
