@@ -50,5 +50,5 @@ def holders(db: Db) -> set[str]:
 
 
 def _work(db: Db) -> sa.TableClause:
-    columns = map(sa.column, ("workflow_uuid", "executor_id", "owner_xid"))
+    columns = [sa.column(name, sa.Text) for name in ("workflow_uuid", "executor_id", "owner_xid")]
     return sa.table("workflow_status", *columns, schema="dbos" if db.dialect.name == "postgresql" else None)
