@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from counterfoil.connectors.files.models import MAX_ROW_SIZE, Mark, Quoting, Reading
+from counterfoil.wording import counted
 
 _QUOTES = {"double": ('"', '"'), "backslash": ('"', "\\"), "none": ("", "")}
 
