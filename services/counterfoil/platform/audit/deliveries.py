@@ -14,6 +14,7 @@ from counterfoil.platform.conversations.journal import happenings
 from counterfoil.platform.conversations.models import Answered, Ended, Saved
 from counterfoil.platform.conversations.tables import attempts, commands, events
 from counterfoil.platform.receipts import receipts
+from counterfoil.platform.reports.models import UNQUOTED
 from counterfoil.platform.store.database import Db, Row
 
 _OF_REVISION = (
@@ -64,7 +65,9 @@ def receipts_have_their_subjects(db: Db) -> Iterator[Fault]:
 
 def provenance_is_what_was_asked(db: Db) -> Iterator[Fault]:
     first_save = sa.select(receipts.c.attempt).where(_SAVED_BY_AUTHOR).order_by(receipts.c.id).limit(1)
-    saves = keys(revisions).add_columns(revisions.c.provenance, first_save.scalar_subquery().label("attempt"))
+    saves = keys(revisions).add_columns(
+        *revisions.c["provenance", "kind"], first_save.scalar_subquery().label("attempt")
+    )
     asked = sa.select(commands.c.id, commands.c.text).join_from(attempts, commands)
     for row in scan(db, saves):
         if row.attempt != (row.provenance and row.provenance.attempt):
@@ -84,7 +87,7 @@ def _answers_before(db: Db, command: str, revision: Row) -> Iterator[tuple[str, 
     told = sa.select(events.c.data).where(events.c.command == command, events.c.type.in_(("answered", "saved")))
     for data in db.scalars(told.order_by(events.c.id)).all():
         if isinstance(data, Answered):
-            yield data.question, data.text
+            yield UNQUOTED if revision.kind == "report" else data.question, data.text
         elif isinstance(data, Saved) and (data.artifact, data.revision) == (revision.artifact, revision.revision):
             return
 

@@ -126,7 +126,9 @@ class Commands:
                 actor.require_person("answer at a checkpoint")
             result = Result.of_answer(asked.call, answer.text)
             journal = parked_journal(db, self._signals, command.id, command.attempt)
-            journal.move_to("queued", Answered(question=asked.question, text=answer.text), result)
+            # A checkpoint quotes all the work, and an answer's question is kept with revisions that others read.
+            question = "Do you approve this, or what should change?" if asked.checkpoint else asked.question
+            journal.move_to("queued", Answered(question=question, text=answer.text), result)
             self._queues.enqueue(db, ATTEMPTS, command.attempt, partition=command.conversation)
 
     def retry(self, actor: Actor, command_id: str, retry: Retry, key: IdempotencyKey | None = None) -> None:

@@ -58,7 +58,7 @@ def gather_facts(db: Db, assignment: Assignment, tables: GrantedTables, summary:
 
 def with_figures(db: Db, caller: Caller, facts: Facts, catalogs: Catalogs) -> Facts:
     """For a contract whose deliverable is a report. Its agents save no SQL, so they may quote some."""
-    answer = check_answer(db, caller, facts.summary, catalogs)
+    answer = check_answer(db, caller, facts.summary, catalogs, facts.saves.values())
     return replace(
         facts, summary=answer.text, unsourced=answer.gaps, showed_unsaved_sql=False, summary_shows_unsaved_sql=False
     )

@@ -43,6 +43,7 @@ def _read(
     assignment = lease.assignment
     with lease.store.read() as db:
         snapshot = snapshots.thaw(db, lease.snapshot)
+        snapshots.require_rows(lease.source, snapshot.contract, snapshot.team_tools())
         past = earlier_commands(db, assignment)
         recorded = by_step(db, assignment.command, assignment.attempt, ["prefetched", *REPLAYED])
         prefetched = next((data for data, _ in recorded if isinstance(data, Prefetched)), None)

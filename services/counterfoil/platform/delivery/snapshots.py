@@ -36,6 +36,10 @@ class CommandSnapshot(Frozen):
     crew: Snapshot | Roster
     """One agent, or a team."""
 
+    def team_tools(self) -> set[str]:
+        members = self.crew.members() if isinstance(self.crew, Roster) else ()
+        return {tool.name for member in members for tool in member.tools}
+
     def agents(self) -> list[Snapshot]:
         return [self.crew] if isinstance(self.crew, Snapshot) else list(self.crew.members())
 
@@ -70,14 +74,19 @@ class Snapshots:
         deliverable = shelf.contract(contract).deliverable
         if not request.source and deliverable != "nothing":
             raise Invalid("invalid_request", f"source: {request.agent} needs one; see `counterfoil source list`")
-        if request.source and deliverable == "report" and not self._config().rows_to_models(request.source):
-            how = f"the operator can set sources.{request.source}.rows_to_models in counterfoil.yaml"
-            raise Forbidden("rows_withheld", f"an analysis shows rows to the model, which is not allowed here; {how}")
+        self.require_rows(request.source, shelf.contract(contract), tools if isinstance(offer, Team) else ())
         selects = SEARCH_TOOLS in tools
         if request.tools and not selects:
             raise Invalid("no_toolsets", f"{request.agent} uses no toolsets; pin tools for the plugins agent")
         selection = self._select(actor, request.text, request.tools) if selects else None
         return Freeze(contract, self.of(shelf, contract, request.agent, selection))
+
+    def require_rows(self, source: str | None, contract: Contract, team_tools: Collection[str]) -> None:
+        """Asked at each start too, since leave is never frozen. A team's critic reads its reports filled in."""
+        shows_rows = contract.deliverable == "report" or not {"save_report", "edit_report"}.isdisjoint(team_tools)
+        if source and shows_rows and not self._config().rows_to_models(source):
+            how = f"the operator can set sources.{source}.rows_to_models in counterfoil.yaml"
+            raise Forbidden("rows_withheld", f"an analysis shows rows to the model, which is not allowed here; {how}")
 
     def of(self, shelf: Shelf, contract: str, agent: str, selection: Selection | None = None) -> str:
         models = self._config().models

@@ -10,6 +10,7 @@ from counterfoil.platform.delivery.tools.tool import Arguments, Caller, Effect, 
 from counterfoil.platform.models import Text
 from counterfoil.platform.querying.queries import Queries
 from counterfoil.platform.results.models import ResultName
+from counterfoil.platform.results.naming import require_free_name
 from counterfoil.platform.results.saving import save_result
 from counterfoil.platform.results.wording import describe
 from counterfoil.platform.store.database import Db
@@ -36,6 +37,7 @@ class QueryTools:
         answer = self._queries.run(actor, source, arguments.sql, caller.attempt)
 
         def save(db: Db) -> Reply:
+            require_free_name(db, caller, arguments.name)
             result = save_result(db, actor, caller.attempt, source, arguments.name, answer.rows, answer.origin)
             return Reply(describe(result, self._config().rows_to_models(source)))
 

@@ -21,7 +21,9 @@ def describe_report(report: Report) -> str:
     passed = [level for level, verdict in report.levels.items() if verdict.status == "passed"]
     lines = [f"Passed: {', '.join(passed) or 'nothing'}."]
     for level, verdict in report.levels.items():
-        if verdict.status != "passed":
+        if verdict.status == "failed" and any(finding.message in verdict.reason for finding in report.findings):
+            lines.append(f"{level} failed.")
+        elif verdict.status != "passed":
             lines.append(f"{level} {verdict.status}: {verdict.reason}")
     ordered = sorted(report.findings, key=lambda finding: ("error", "risk", "note").index(finding.severity))
     lines += map(_describe_finding, ordered[:MOST_FINDINGS])
