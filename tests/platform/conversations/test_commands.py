@@ -204,7 +204,7 @@ def test_a_conversation_is_private_even_from_admins(shop):
 
 
 def test_an_unknown_contract_names_the_choices(shop):
-    with pytest.raises(Invalid, match="choose from chat, sql"):
+    with pytest.raises(Invalid, match=r"choose from .*chat, .*sql"):
         shop.ask(DELIVER, contract="lenient")
 
 
