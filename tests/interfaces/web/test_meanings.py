@@ -25,9 +25,12 @@ def test_metrics_are_defined_compiled_and_delivered_from_their_page(shop, visito
 def test_a_proposed_memory_is_accepted_in_its_conversation_and_edited_on_its_page(shop, visitor):
     propose = call("propose_memory", text="Amounts are in <i>cents</i>.", tables=["orders"])
     command, author = shop.ask([propose, save("totals", QUERY), finish()]), visitor(shop.author)
-    path = f"/memories/{command.proposed_memories[0].id}"
+    path, admin = f"/memories/{command.proposed_memories[0].id}", visitor(shop.admin)
 
     assert "in <i>cents</i>. orders Remember this" in text_of(author.get(f"/conversations/{command.conversation}"))
     assert "Remember this" not in text_of(author.send_form(f"{path}/accept", base=1, conversation=command.conversation))
-    assert "Amounts are in yen. In use" in text_of(author.send_form(path, base=2, text="Amounts are in yen."))
-    assert "No memories here" in text_of(author.send_form(f"{path}/retire", base=3))
+    assert "Amounts are in yen. In use for" in text_of(author.send_form(path, base=2, text="Amounts are in yen."))
+    assert "Remember for everyone" in text_of(admin.get(f"/sources/{shop.name}/memory"))
+    assert "In use for" not in text_of(admin.send_form(f"{path}/accept", base=3))
+    assert "Do not use this" not in text_of(author.get(f"/sources/{shop.name}/memory"))
+    assert "No memories here" in text_of(admin.send_form(f"{path}/retire", base=4))

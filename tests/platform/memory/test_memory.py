@@ -3,8 +3,8 @@ import pytest
 from counterfoil.errors import Conflict, Forbidden, NotFound
 from counterfoil.platform.audit import meanings
 from counterfoil.platform.audit.audit import audit
+from counterfoil.platform.memory.matching import settling
 from counterfoil.platform.memory.models import Memory
-from counterfoil.platform.memory.reading import settling
 from counterfoil.platform.memory.tables import memories
 from tests.scripted_model import call, finish, save
 from tests.service import QUERY
@@ -17,18 +17,20 @@ PROPOSE = call("propose_memory", text=FACT, tables=["orders"])
 
 
 def test_an_answer_is_remembered_only_once_a_person_accepts_it(shop):
-    colleague = shop.user()
+    colleague, approver = shop.user(), shop.user("approver")
     first = shop.ask(ASK, [PROPOSE, *DELIVER])
     [proposal] = shop.author.commands.answer(first.id, "Paid only.", wait=30).proposed_memories
 
     assert (proposal.status, proposal.question) == ("proposed", QUESTION)
-    assert list(colleague.memories.list(shop.name)) == []
+    for other in colleague, approver, shop.service.user("admin", name="admin", agent=True):
+        assert list(other.memories.list(shop.name)) == []
     early = shop.ask(ASK, DELIVER)
     assert (early.status, FACT in shop.heard(early)) == ("waiting", False)
     with pytest.raises(Forbidden):
         shop.service.user("author", name=shop.author.name, agent=True).memories.accept(proposal.id)
 
     shop.author.memories.accept(proposal.id, base=1)
+    approver.memories.accept(proposal.id, base=2)
     later = shop.ask(ASK, [PROPOSE, *DELIVER], user=colleague)
 
     assert (later.outcome, later.proposed_memories, later.attempts[0].usage.model_calls) == ("delivered", [], 2)
@@ -36,21 +38,51 @@ def test_an_answer_is_remembered_only_once_a_person_accepts_it(shop):
     assert proposal.id in next(e.data.read for e in colleague.commands.events(later.id) if e.data.type == "prefetched")
     assert shop.ask([call("ask_user", question=QUESTION, insist=True)]).status == "waiting"
 
-    colleague.memories.retire(proposal.id)
+    approver.memories.retire(proposal.id)
     assert shop.ask(ASK).status == "waiting"
+
+
+def test_an_author_cannot_steer_the_agents_of_others(shop):
+    def recalled(user):
+        return FACT in user.tools.call("search_memory", {"source": shop.name, "query": "sales"}).text
+
+    colleague, approver = shop.user(), shop.user("approver")
+    memory = shop.author.memories.add(shop.name, FACT)
+
+    assert [recalled(user) for user in (shop.author, colleague, approver)] == [True, False, False]
+    with pytest.raises(NotFound):
+        colleague.memories.accept(memory.id)
+    assert approver.memories.accept(memory.id).shared
+    assert recalled(colleague)
+    with pytest.raises(Forbidden, match="only an approver"):
+        shop.author.memories.edit(memory.id, "Sales count every order.")
+    with pytest.raises(Forbidden, match="only an approver"):
+        colleague.memories.retire(memory.id)
+
+
+def test_a_proposal_is_guarded_by_the_tables_it_names_and_takes_no_question_that_is_not_its_own(shop):
+    propose = call("propose_memory", text="Amounts are in cents, like salaries.salary.", tables=["orders"])
+    first = shop.ask([call("ask_user", question="Which month?")], [propose, *DELIVER], user=shop.admin)
+
+    [proposal] = shop.admin.commands.answer(first.id, "March. It is all in cents.", wait=30).proposed_memories
+
+    assert (proposal.tables, proposal.question) == (["orders", "salaries"], "")
 
 
 def test_a_model_cannot_insist_against_a_memory_that_it_has_not_read(shop):
     shop.admin.sources.import_dump(shop.name, "".join(f"CREATE TABLE new_t{n} (c{n} INT);" for n in range(20)).encode())
     shop.author.memories.add(shop.name, FACT, tables=["orders"], question=QUESTION)
+    zone = "Which time zone is a day in?"
 
-    command = shop.ask([call("ask_user", question=QUESTION, insist=True)], text="Look at @new_t1")
+    command = shop.ask([call("ask_user", question=f"{zone} {QUESTION}", insist=True)], text="Look at @new_t1")
 
     assert (command.status, command.attempts[0].usage.model_calls) == ("waiting", 2)
+    assert f"Not settled, so ask it alone: {zone}" in shop.heard(command)
 
 
 def test_a_memory_is_under_the_grants_of_its_tables(shop):
     secret = shop.admin.memories.add(shop.name, FACT, tables=["orders", "salaries"], question=QUESTION)
+    shop.admin.memories.add(shop.name, "Salaries above 900 are the board's.")
 
     command = shop.ask([call("search_memory", query="sales")], ASK)
 
@@ -88,6 +120,11 @@ def test_each_change_is_a_version_that_the_audit_can_vouch_for(shop):
         (QUESTION, "Do you want sales to count only paid orders?", True),
         (QUESTION, "Which time zone is a day in? And should sales count only paid orders?", True),
         (QUESTION, "Which orders should the refund rate leave out?", False),
+        (QUESTION, "Should refunds count all orders, or paid orders only?", False),
+        (QUESTION, "Should sales count all orders, or paid and shipped orders only?", False),
+        ("Should EU sales count paid orders only?", "Should sales count paid orders only?", False),
+        ("Which day starts the fiscal year 2023?", "Which day starts the fiscal year 2024?", False),
+        ("销售额只统计已支付的订单吗？", "退款额只统计已支付的订单吗？", False),
         (QUESTION, "Should I count customers?", False),
         ("销售额只统计已支付的订单吗？", "销售额是否只统计已支付的订单？", True),
         ("销售额只统计已支付的订单吗？", "退款按哪一天统计？", False),

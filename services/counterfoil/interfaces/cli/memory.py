@@ -26,7 +26,10 @@ def list_memories(
     format_: Format = "text",
 ) -> None:
     """List memories, newest first. Retired ones are left out unless you ask for them."""
-    found, columns = client().memories.list(chosen_source(source), status, words), ("id", "status", "tables", "text")
+    found, columns = (
+        client().memories.list(chosen_source(source), status, words),
+        ("id", "status", "shared", "tables", "text"),
+    )
     show_list(found, columns, format_, limit, "None. Try `counterfoil memory add`.")
 
 
@@ -34,7 +37,7 @@ def list_memories(
 def add(
     text: str, source: SourceOption = None, table: Tables = None, question: Question = None, format_: Format = "text"
 ) -> None:
-    """Add a fact. It is used from now on."""
+    """Add a fact for your own agents or, as an approver, for everyone's."""
     _show(client().memories.add(chosen_source(source), text, tables=table or (), question=question or ""), format_)
 
 
@@ -66,7 +69,7 @@ def edit(
 
 @app.command()
 def accept(memory: str, base: Base = None, format_: Format = "text") -> None:
-    """Start using a memory that was proposed or retired."""
+    """Start using a memory: for your own agents or, as an approver, for everyone's."""
     _show(client().memories.accept(memory, base=base), format_)
 
 
@@ -78,6 +81,8 @@ def retire(memory: str, base: Base = None, format_: Format = "text") -> None:
 
 def _show(memory: "Memory", format_: str) -> None:
     lines = [f"{memory.id} is {memory.status}, at version {memory.version} by {memory.changed_by}."]
+    if memory.status == "accepted" and not memory.shared:
+        lines.append(f"Only the agents of {memory.author} read it, until an approver accepts it too.")
     lines += [f"Tables: {', '.join(memory.tables)}"] * bool(memory.tables)
     lines += [f"Question: {memory.question}"] * bool(memory.question)
     show_result(memory, format_, "\n".join([*lines, memory.text]))

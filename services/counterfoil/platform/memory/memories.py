@@ -1,13 +1,13 @@
 """List memories, and let a person add, edit, accept and retire them."""
 
-from counterfoil.errors import Conflict
+from counterfoil.errors import Conflict, Forbidden
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.catalog.versions import lock_catalog
 from counterfoil.platform.memory.models import Decision, Memory, MemoryEdit, NewMemory, Status
 from counterfoil.platform.memory.reading import CURRENT, if_visible, visible_memory
-from counterfoil.platform.memory.saving import add_memory, add_version, stored_names
+from counterfoil.platform.memory.saving import accepted_by, add_memory, add_version, tables_of
 from counterfoil.platform.memory.tables import memories
 from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.store.database import Db, Store
@@ -29,19 +29,24 @@ class Memories:
         """It keeps its status."""
         with self._store.write() as db:
             memory = _locked(db, actor, memory_id, edit, "edit a memory")
-            content = edit.model_dump(exclude={"base"}, exclude_none=True)
-            if edit.tables is not None:
-                content["tables"] = stored_names(self._catalogs.granted(db, actor, memory.source), edit.tables)
-            edited = memory.model_copy(update=content)
-            return memory if edited == memory else add_version(db, actor, edited, memory.status)
+            edited = memory.model_copy(update=edit.model_dump(exclude={"base"}, exclude_none=True))
+            # A table that was dropped since still guards it, and does not hold up an edit of the text.
+            if edited.tables != memory.tables or not edited.tables:
+                tables = tables_of(self._catalogs.granted(db, actor, memory.source), edited)
+                edited = edited.model_copy(update={"tables": tables})
+            return _saved(db, actor, memory, edited)
 
     def accept(self, actor: Actor, memory_id: str, decision: Decision) -> Memory:
-        """Also brings back one that was retired."""
-        return self._move(actor, memory_id, decision, "accepted", "accept a memory")
+        """For oneself or, as an approver, for everyone. Also brings back one that was retired."""
+        with self._store.write() as db:
+            memory = _locked(db, actor, memory_id, decision, "accept a memory")
+            return _saved(db, actor, memory, accepted_by(actor, memory))
 
     def retire(self, actor: Actor, memory_id: str, decision: Decision) -> Memory:
         """Also declines a proposal."""
-        return self._move(actor, memory_id, decision, "retired", "retire a memory")
+        with self._store.write() as db:
+            memory = _locked(db, actor, memory_id, decision, "retire a memory")
+            return _saved(db, actor, memory, memory.model_copy(update={"status": "retired"}))
 
     def get(self, actor: Actor, memory_id: str) -> Memory:
         with self._store.read() as db:
@@ -64,10 +69,9 @@ class Memories:
             visible_source(db, actor, source)
             return page_rows(db, query, memories.c.id, paging, lambda row: if_visible(actor, row))
 
-    def _move(self, actor: Actor, memory_id: str, decision: Decision, status: Status, verb: str) -> Memory:
-        with self._store.write() as db:
-            memory = _locked(db, actor, memory_id, decision, verb)
-            return memory if memory.status == status else add_version(db, actor, memory, status)
+
+def _saved(db: Db, actor: Actor, before: Memory, after: Memory) -> Memory:
+    return before if after == before else add_version(db, actor, after)
 
 
 def _locked(db: Db, actor: Actor, memory_id: str, decision: Decision, verb: str) -> Memory:
@@ -76,6 +80,8 @@ def _locked(db: Db, actor: Actor, memory_id: str, decision: Decision, verb: str)
     actor.require_person(verb)
     lock_catalog(db, source)
     memory = visible_memory(db, actor, memory_id)
+    if memory.shared and not actor.holds("approver"):
+        raise Forbidden("role_required", f"everyone's agents read {memory.id}, so only an approver changes it; ask one")
     if decision.base not in (None, memory.version):
         message = f"{memory.changed_by} has since made version {memory.version} of this memory; read that first"
         raise Conflict("stale_base", message)

@@ -37,6 +37,8 @@ class Memory(View):
     version: int
     source: str
     status: Status
+    shared: bool
+    """An approver has accepted it for everyone. Until then only its author's agents read it."""
     text: str
     question: str
     tables: list[str]

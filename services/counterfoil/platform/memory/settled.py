@@ -3,7 +3,8 @@
 import sqlalchemy as sa
 
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.memory.reading import accepted_memories, describe_memory, memory_receipt, settling
+from counterfoil.platform.memory.matching import parts, settling
+from counterfoil.platform.memory.reading import accepted_memories, describe_memory, memory_receipt
 from counterfoil.platform.receipts import receipts, write_receipt
 from counterfoil.platform.store.database import Db
 
@@ -21,4 +22,6 @@ def settled_answer(db: Db, actor: Actor, source: str, attempt: str, question: st
     for memory in found:
         write_receipt(db, actor.name, attempt, memory_receipt(memory))
     advice = "Go by this, and say so in your summary. If it leaves something open, ask that with `insist` set."
-    return "\n".join(["The user was not asked, because this is settled.", *map(describe_memory, found), advice])
+    rest = [f"Not settled, so ask it alone: {part}" for part in parts(question) if not settling(found, part)]
+    lead = f"The user was not asked, because {'part of ' * bool(rest)}this is settled."
+    return "\n".join([lead, *map(describe_memory, found), advice, *rest])

@@ -20,5 +20,5 @@ memories = sa.Table(
     sa.Column("command", sa.ForeignKey("commands.id"), index=True),
     created_at(),
 )
-"""Each edit, acceptance and retirement adds a version. `sha256` covers the status, text, question and tables.
-It is `shared` from when a person first accepts it. Until then it may hold part of a private conversation."""
+"""Each edit, acceptance and retirement adds a version. `sha256` covers its standing and its content.
+It is `shared` from when an approver first accepts it. Until then it steers no agent but its author's."""

@@ -9,6 +9,7 @@ from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.conversations.reading import answers
 from counterfoil.platform.delivery.tools.tool import Arguments, Caller, Effect, Reading, Reply, Tool
+from counterfoil.platform.memory.matching import words
 from counterfoil.platform.memory.models import Memory, NewMemory, Question, Statement, Tables
 from counterfoil.platform.memory.reading import accepted_memories, describe_memory, memory_receipt, relevant_memories
 from counterfoil.platform.memory.saving import add_memory
@@ -54,7 +55,9 @@ class MemoryTools:
         with self._store.read() as db:
             tables = self._catalogs.granted(db, caller.actor, caller.source)
             given = answers(db, command) if command else ()
-        question = arguments.question or (given[0].question if len(given) == 1 else "")
+        # An answer may also tell of something that was not asked.
+        asked = [each.question for each in given if words(each.question) & words(arguments.text)]
+        question = arguments.question or (asked[0] if len(asked) == 1 else "")
         request = NewMemory(text=arguments.text, question=question, tables=arguments.tables)
 
         def commit(db: Db) -> Reply:
