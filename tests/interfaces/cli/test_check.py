@@ -33,7 +33,7 @@ def test_an_error_exits_1_with_a_caret_under_its_place(run):
     message, source, caret = result.stdout.splitlines()[:3]
     assert result.exit_code == 1
     assert message.startswith("a.sql:2:12: error: ")
-    assert source == "    2 | SELECT 地区, amout FROM orders --  [2J"
+    assert source == "    2 | SELECT 地区, amout FROM orders -- \ufffd[2J"
     assert caret == "      |              ^"
 
 

@@ -46,9 +46,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-for command in commands.ask, querying.query, check, ddl, audit, demo, serve, worker, mcp:
-    app.command()(command)
-for command in init, doctor, usage, backup, restore, move:
+_DAILY = commands.ask, querying.query, check, ddl, demo
+_OPERATING = init, doctor, serve, worker, mcp, audit, usage, backup, restore, move
+for command in *_DAILY, *_OPERATING:
     app.command()(command)
 app.command("eval")(evaluate)
 app.command("open")(open_workbench)
