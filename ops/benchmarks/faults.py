@@ -30,7 +30,7 @@ RESUMES_WITHIN = 15
 
 
 def kill(store: str, count: str = "200", seed: str = "1") -> None:
-    with _trial(store, silence=3 if store == "postgres" else 0) as (site, traffic), traffic.flowing():
+    with _trial(store, silence=4 if store == "postgres" else 0) as (site, traffic), traffic.flowing():
         if site.postgres:
             for point in FREEZES:
                 kills.freeze(site, point)

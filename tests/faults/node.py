@@ -69,7 +69,8 @@ def _serve(home, port, log, silence, point):
 
     fault_points.on_reaching = halt_if_asked
     if silence is not None:
-        heartbeat.PRESUMED_DEAD_AFTER, worker.HEARTBEAT_SECONDS = timedelta(seconds=silence), 0.4
+        heartbeat.PRESUMED_DEAD_AFTER = timedelta(seconds=silence)
+        worker.POLL_SECONDS["postgresql"] = 2  # Each node queues its own work, and idle polls cost more than a trial.
     with log.open("a") as output:
         os.dup2(output.fileno(), 2)
     os.environ["COUNTERFOIL_HOME"] = str(home)
