@@ -56,7 +56,7 @@ class Browser:
 
     @property
     def download(self) -> Download | None:
-        """The last that arrived."""
+        """That of the last move. An older one could be taken for a file that failed to arrive."""
         return self._gateway.download
 
     async def step(self, move: Move | None) -> Sight:
@@ -66,7 +66,7 @@ class Browser:
             if move is None:
                 return await self._look(self._state.moves)
             moves = (move,) if move.kind == "open" else (*self._state.moves, move)
-            self._gateway.may_hold = True
+            self._gateway.may_hold, self._gateway.download = True, None
             try:
                 is_done = await self._make(move)
                 sight = await self._look(moves if is_done else self._state.moves, failed=not is_done)

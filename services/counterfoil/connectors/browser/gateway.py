@@ -153,7 +153,7 @@ def _request_of(event: dict[str, Any]) -> Request:
 
 
 def _preflight(request: Request) -> Response:
-    """An OPTIONS is not sent unapproved. The request that it announces is ruled on, and CORS still guards its answer."""
+    """No OPTIONS is sent unapproved. The request that it announces is ruled on, and CORS still guards the answer."""
     allowed = {
         "origin": request.headers.get("origin", ""),
         "methods": request.headers["access-control-request-method"],

@@ -38,7 +38,7 @@ async def act(page: Page, move: Move) -> None:
 
 async def _find(page: Page, move: Move) -> Locator:
     for way in zip(*(_ways(frame, move) for frame in shown_frames(page)), strict=True):
-        found = [element for locator in way for element in await locator.filter(visible=True).all()]
+        found: list[Locator] = [element for locator in way for element in await locator.filter(visible=True).all()]
         if len(found) > 1 and not move.nth:
             raise Invalid("ambiguous_element", f'{len(found)} elements are named "{move.target}"; give `nth`')
         if len(found) >= (move.nth or 1):

@@ -72,6 +72,8 @@ class Network:
             raise NotSent(f"{origin_of(url)} could not be reached ({cause})") from None
         except (TimeoutError, httpx2.TimeoutException):
             raise Lost(f"{origin_of(url)} did not answer in time") from None
+        except OSError as error:
+            raise Lost(f"the answer could not be kept ({error.strerror})") from None
         except (httpx2.HTTPError, httpx2.InvalidURL) as error:
             raise Lost(f"{origin_of(url)} broke off its answer ({type(error).__name__})") from None
 

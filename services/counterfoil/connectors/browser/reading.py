@@ -15,6 +15,7 @@ from counterfoil.errors import Invalid
 
 MAX_TEXT = 2_000_000
 MAX_SCREENSHOT = 150_000
+OUTLINE_MS = 30_000
 _TABLES = Path(__file__).with_name("tables.js").read_text("utf-8")
 
 
@@ -52,9 +53,12 @@ _FOUND = TypeAdapter(list[PageTable])
 async def text_of(page: Page) -> str:
     parts = list(_listing([table for _, _, table in await _outlines(page)]))
     for frame in shown_frames(page):
-        with suppress(Error):  # It was removed meanwhile.
-            if text := await frame.locator(":root").aria_snapshot(timeout=READY_MS * 3):
+        try:
+            root = frame.locator(":root")
+            if await root.count() and (text := await root.aria_snapshot(timeout=OUTLINE_MS)):
                 parts.append(f"In the frame {frame.url[:200]}:\n{text}" if frame.parent_frame else text)
+        except Error:
+            parts.append(f"[{frame.url[:200]} could not be read: it is too large, or changed meanwhile.]")
     return storable("\n".join(parts)[:MAX_TEXT])
 
 

@@ -18,7 +18,7 @@ class OpenPage(Arguments):
 
 
 class ReadPage(Arguments):
-    """Read the page as it is now, or a later part of a long one. With no page open, list the sites that you may reach."""
+    """Read the page as it is now, or a later part of a long one. With none open, list the sites that you may reach."""
 
     part: int = Field(1, ge=1)
 
@@ -67,7 +67,7 @@ class LoadTable(_Load):
 
 
 class LoadDownload(_Load):
-    """Load the file that was last downloaded (CSV, Excel, JSON or Parquet) into the source, for run_query."""
+    """Load the file that the last step downloaded (CSV, Excel, JSON or Parquet) into the source, for run_query."""
 
     sheet: str | None = None
     header: int | None = Field(None, description="The row that names the columns, from 1. With 0 there is none.")

@@ -13,7 +13,7 @@ def _origin(text: str) -> str:
     from counterfoil.connectors.toolsets.origin import address, origin_of
 
     try:
-        url = address(text)
+        url = address(text.lower())
     except NotSent:
         raise ValueError("write an origin with its scheme, such as https://stats.example.com") from None
     if "*" in text or url.userinfo or url.raw_path != b"/":

@@ -36,8 +36,8 @@ class PageLoader:
     async def prepare(self, actor: Actor, browser: "Browser", arguments: LoadTable | LoadDownload) -> Commit:
         if isinstance(arguments, LoadDownload):
             if not (download := browser.download):
-                advice = "open or click its link first, and again after any wait for a person"
-                raise Invalid("no_download", f"this browser has downloaded no file; {advice}")
+                advice = "open or click its link, and load it next"
+                raise Invalid("no_download", f"the last step downloaded no file; {advice}")
             return await self._prepare(actor, download.filename, download.path, _options(arguments), ())
         table = await browser.table(arguments.number)
         options = _options(arguments, encoding="utf-8", delimiter=",", header=1 if table.head else None)

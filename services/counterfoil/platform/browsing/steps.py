@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from counterfoil.connectors.browser.models import Held, Sight
 from counterfoil.connectors.toolsets.toolset import Answer, Lost, NotSent, storable
-from counterfoil.errors import CounterfoilError, Unavailable
+from counterfoil.errors import Conflict, CounterfoilError, Unavailable
 from counterfoil.harness.protocols import Parked
 from counterfoil.harness.transcript import Call, Result
 from counterfoil.platform.access.actor import Actor
@@ -72,6 +72,8 @@ class Steps:
         actor = await asyncio.to_thread(self._granted_actor)
         browser = await self.window.browser()
         if isinstance(step, LoadTable | LoadDownload):
+            if self.last and self.last.failed:
+                raise Conflict("wrong_page", "the last step failed, so this may be the wrong page; read it first")
             load = await self.loader.prepare(actor, browser, step)
             return await self._commit(call, await browser.step(None), load)
         sight = await browser.step(None if isinstance(step, ReadPage) else step.move())
