@@ -100,8 +100,9 @@ class Planner:
         require_grants(actor, revision.source, reads, {*writes, *live_writes})
         if checked:
             require_unprotected(actor, revision.source, reads, writes)
+            if checked.evidence.complete:
+                require_built_in_calls(actor, revision.source, revision.sql, parameters_for(request, settings))
             _require_publishable(revision, checked)
-            require_built_in_calls(actor, revision.source, revision.sql, parameters_for(request, settings))
             if checked.kind == "sync" and subject.scheduler != EMBEDDED:
                 raise Invalid("unsupported", f"{subject.scheduler} cannot run a sync; publish it to {EMBEDDED}")
 
