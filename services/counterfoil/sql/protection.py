@@ -17,6 +17,8 @@ class Protection:
     """By column name, in lower case."""
     filters: tuple[str, ...] = ()
     """A row is shown if it meets any of these predicates. Without any, every row is."""
+    lost: str | None = None
+    """The table that it was set on, if that is gone and this one may be the same under a new name."""
 
     def __bool__(self) -> bool:
         return bool(self.masks or self.filters)
@@ -30,7 +32,7 @@ class Protection:
         """For a reader under both: every mask holds, and each filter admits its own rows."""
         masks = dict(self.masks)
         masks.update({name: mask for name, mask in other.masks.items() if _STRENGTH[mask] > _STRENGTH[masks.get(name)]})
-        return Protection(masks, tuple(sorted({*self.filters, *other.filters})))
+        return Protection(masks, tuple(sorted({*self.filters, *other.filters})), self.lost or other.lost)
 
     def shared_with(self, other: "Protection") -> "Protection":
         """What stays hidden when rows read under this protection are combined with rows read under the other."""

@@ -11,7 +11,7 @@ from counterfoil.interfaces.cli import files as command_line
 from counterfoil.platform.audit import uploads as audit_rules
 from counterfoil.platform.audit.audit import audit
 from counterfoil.platform.files.models import LoadOptions
-from counterfoil.platform.files.reading import uploaded_tables
+from counterfoil.platform.files.reading import parquet_path, uploaded_tables
 from counterfoil.platform.files.tables import uploads
 
 PEOPLE = "员工名单\n\n编号;姓名;工资\n007;张三;1.234,50\n008;李四;99,00\n".encode("gbk")
@@ -137,9 +137,27 @@ def test_a_prepared_file_is_loaded_only_with_its_callers_transaction(lake, servi
         platform.loader.commit(db, agent, prepared)
         raise ZeroDivisionError
     assert lake.paths() == {}
+
+    path.write_bytes(b"never\nused\n")
+    abandoned = parquet_path(
+        platform.home, platform.loader.prepare(agent, lake.name, "p.csv", path, LoadOptions()).hashes["p"]
+    )
     with platform.store.write() as db:
         [table] = platform.loader.commit(db, agent, prepared).tables
     assert table.sample is None
+    for file in abandoned, lake.paths()["p"]:
+        os.utime(file, (0, 0))
+    platform.files.sweep()
+    assert not abandoned.exists()
+
+    def changed_files(db):
+        return [fault.message for fault in audit_rules.uploads_have_their_hashes(db, platform.home)]
+
+    with platform.store.read() as db:
+        before, content = changed_files(db), lake.paths()["p"].read_bytes()
+        lake.paths()["p"].write_bytes(content + b" ")
+        assert f"its Parquet file does not have the hash {prepared.hashes['p']}" in set(changed_files(db)) - set(before)
+        lake.paths()["p"].write_bytes(content)
 
     with pytest.raises(ZeroDivisionError), platform.store.write() as db:
         db.execute(uploads.update().where(uploads.c.source == lake.name).values(sha256="0", name="q"))

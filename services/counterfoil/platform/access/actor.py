@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from counterfoil.errors import Forbidden
 from counterfoil.platform.access.policy import Action, Policy
 from counterfoil.platform.access.roles import Role
+from counterfoil.sql.guard.shield import Shield
 from counterfoil.sql.protection import ANY_TABLE, Protection, Reach, protection_of
 from counterfoil.sql.sync.names import split_name
 
@@ -18,6 +19,8 @@ class Actor:
     policy: Policy = field(repr=False, compare=False)
     token: str | None = field(default=None, repr=False, compare=False)
     """The hash of the one that they came with."""
+    shields: Mapping[str, Shield] = field(default_factory=dict, repr=False, compare=False)
+    """By source, where they have masks or row filters. Admins have none."""
 
     def holds(self, role: Role) -> bool:
         return self.policy.includes(self.role, role)
@@ -46,14 +49,17 @@ class Actor:
         return self.sees(source) and all(map(self.granted(source), tables))
 
     def protections(self, source: str) -> Mapping[str, Protection]:
-        """Their masks and row filters, by the table names that grants give, in lower case. Admins have none."""
-        return {} if self.holds("admin") else self.policy.protections(self.name, source)
+        """Their masks and row filters, by table name in lower case."""
+        return shield.protections if (shield := self.shields.get(source)) else {}
+
+    def is_hidden(self, source: str, name: str) -> bool:
+        """Whether a mask or filter hides part of a table, or of what lies beneath a view."""
+        home, table = split_name(name, source)
+        return home in self.shields and self.shields[home].hides(table)
 
     def sees_whole(self, source: str, tables: Collection[str] | None) -> bool:
         """With no mask or filter on any of them. A run's error or row count tells of every row."""
-        places = (split_name(name, source) for name in tables or ())
-        is_hidden = any(protection_of(table, own) for home, table in places if (own := self.protections(home)))
-        return not is_hidden and self.sees_all(source, tables)
+        return self.sees_all(source, tables) and not any(self.is_hidden(source, name) for name in tables or ())
 
     def may_see(self, source: str, reach: Reach) -> bool:
         """Whether they could have read the same data themselves."""

@@ -8,6 +8,7 @@ from counterfoil.errors import Forbidden, Unauthenticated
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.access.models import Grant, Group
 from counterfoil.platform.access.policy import Policy
+from counterfoil.platform.access.protections import shields_of
 from counterfoil.platform.access.roles import ROLES, Role
 from counterfoil.platform.access.tables import access_changes, grants, groups, tokens, users
 from counterfoil.platform.store.columns import sha256
@@ -63,4 +64,6 @@ class Authenticator:
                 map(Grant.model_validate, db.execute(grants.select()).all()),
             )
             self._cached = user.revision, policy
-        return Actor(user.name, min(user.role, ceiling, key=ROLES.index), agent, policy)
+        role = min(user.role, ceiling, key=ROLES.index)
+        shields = {} if policy.includes(role, "admin") else shields_of(db, policy, user.name)
+        return Actor(user.name, role, agent, policy, shields=shields)

@@ -65,15 +65,16 @@ class Policy:
             if granted in (source, "*") and allowed in (action, "write")
         )
 
-    def _protections(self, user: str, source: str) -> Mapping[str, Protection]:
-        """No grant lifts another's mask or filter, so that a broad grant to a group cannot undo one unnoticed."""
+    def _protections(self, user: str) -> Mapping[str, Mapping[str, Protection]]:
+        """By source and table. No grant lifts another's, so that a broad grant to a group cannot undo one unnoticed."""
         subjects = {user, *self._enforcer.get_implicit_roles_for_user(user)}
-        found: dict[str, Protection] = {}
+        by_source: dict[str, dict[str, Protection]] = {}
         for grant in self._protecting:
-            if grant.source == source and grant.subject in subjects:
+            if grant.source and grant.subject in subjects:
+                found = by_source.setdefault(grant.source, {})
                 for table, protection in grant.protections():
                     found[table.lower()] = protection.with_grant(found.get(table.lower(), Protection()))
-        return found
+        return by_source
 
     def _matcher(self, patterns: frozenset[str]) -> Callable[[str], bool]:
         """One expression for all the patterns: `enforce` takes milliseconds, and a source has thousands of tables."""

@@ -1,22 +1,33 @@
 """Masks and row filters against a source's definitions: that they fit, and that no job gets round them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Mapping
 
 from counterfoil.errors import Forbidden, Invalid
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.access.models import Grant
+from counterfoil.platform.access.policy import Policy
 from counterfoil.platform.catalog.models import Source
 from counterfoil.platform.catalog.sources import find_source
 from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.store.database import Db
-from counterfoil.sql.guard.lineage import protected_behind
-from counterfoil.sql.guard.masks import protected_select
-from counterfoil.sql.guard.text import DIALECTS
-from counterfoil.sql.protection import Protection, protection_of
+from counterfoil.sql.guard.calls import added_call
+from counterfoil.sql.guard.masks import require_fit
+from counterfoil.sql.guard.shield import Shield, covered_tables
+from counterfoil.sql.parameters import Parameter
+from counterfoil.sql.script import parse_script
 from counterfoil.sql.sync.names import split_name
 
 # Keyed by each catalog's revision, which no two stores share. It loads only sources in which something is protected.
 _catalogs = Catalogs()
+
+
+def shields_of(db: Db, policy: Policy, user: str) -> dict[str, Shield]:
+    """By source, for those in which something is hidden from them."""
+    return {
+        name: Shield(_catalogs.trusted(db, source).catalog, protections)
+        for name, protections in policy.protections(user).items()
+        if (source := find_source(db, name))
+    }
 
 
 def require_fitting(db: Db, source: Source, grant: Grant) -> None:
@@ -25,26 +36,35 @@ def require_fitting(db: Db, source: Source, grant: Grant) -> None:
         raise Invalid("invalid_protection", f'"{nameless[0]}" names no column; write a mask as table.column')
     for name, protection in grant.protections():
         catalog = _catalogs.trusted(db, source).catalog
-        tables = [table for table in catalog if protection_of(table.qualified_name, {name.lower(): protection})]
-        if not tables:
+        if not (tables := covered_tables(name, catalog)):
             message = f'{source.name} has no table "{name}" to protect; check the name, or import its definition first'
             raise Invalid("invalid_protection", message)
         for table in tables:
             if table.inherits:
                 message = f"the rows of {name} can also be read through {table.inherits[-1]}; protect that table"
                 raise Invalid("invalid_protection", message)
-            # Elsewhere no query runs, and a protection only bars publishing.
-            dialect = source.dialect if source.dialect in DIALECTS else None
-            protected_select(table, protection if dialect else Protection(protection.masks), name, dialect or "duckdb")
+            require_fit(table, protection, catalog)
 
 
-def require_unprotected(db: Db, actor: Actor, source: str, tables: Iterable[str]) -> None:
+def require_unprotected(actor: Actor, source: str, reads: Collection[str] = (), writes: Collection[str] = ()) -> None:
     """A job's stored bytes apply no mask. And whoever writes guesses into a table learns their hashes."""
-    for name in sorted(tables):
+    for name in sorted({*reads, *writes}):
+        if actor.is_hidden(source, name):
+            raise _refusal(f"masks or row filters hide part of {name} from {actor.name}, and this would get round them")
+    for name in sorted(writes):
         home, table = split_name(name, source)
-        if (protections := actor.protections(home)) and (found := find_source(db, home)):
-            catalog = _catalogs.trusted(db, found).catalog
-            definition = catalog.find(table.split("."))
-            if protection_of(table, protections) or (definition and protected_behind(definition, catalog, protections)):
-                cause = f"masks or row filters hide part of {name} from {actor.name}, and this would get round them"
-                raise Forbidden("protected_table", f"{cause}; ask someone who may see all of it to do it")
+        if (shield := actor.shields.get(home)) and shield.feeds_filter(table):
+            raise _refusal(f"a row filter of {actor.name} looks up {name}, so they could widen it by writing there")
+
+
+def require_built_in_calls(actor: Actor, source: str, sql: str, parameters: Mapping[str, Parameter]) -> None:
+    """For a job, which runs with no guard."""
+    if shield := actor.shields.get(source):
+        dialect = shield.catalog.dialect
+        for statement in parse_script(sql, dialect, parameters).statements:
+            if name := added_call(statement.tokens, statement.tree, dialect):
+                raise _refusal(f"{name}() is not known to be built in, and may read what is hidden from {actor.name}")
+
+
+def _refusal(cause: str) -> Forbidden:
+    return Forbidden("protected_table", f"{cause}; ask someone who has no mask or row filter to do it")

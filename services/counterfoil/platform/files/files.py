@@ -61,7 +61,7 @@ class Files:
             rows = _visible(db, actor, source, filename)
             actor.require("author")
             actor.require_write(source, [row.name for row in rows])
-            require_may_retire(actor, rows)
+            require_may_retire(actor, source, rows)
             drop(db, self._home, actor, None, source, rows)
         self._on_change(source)
         return RemovedFile(filename=filename, dropped=[row.name for row in rows])
@@ -74,8 +74,8 @@ class Files:
     def sweep(self) -> None:
         hashes = sa.select(uploads.c.sha256)
         with self._store.read() as db:
-            retired = set(db.scalars(hashes.except_(hashes.where(uploads.c.current))))
-        folder.sweep(self._home, retired)
+            known, current = set(db.scalars(hashes)), set(db.scalars(hashes.where(uploads.c.current)))
+        folder.sweep(self._home, known - current, current)
 
     def _sample(self, actor: Actor, source: str, table: str) -> list[list[str | None]]:
         # An uploaded table's name is all letters, digits and _.

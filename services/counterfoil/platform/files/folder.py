@@ -6,7 +6,7 @@ import os
 import shutil
 import tempfile
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -33,10 +33,12 @@ def scratch(home: Home) -> Iterator[Path]:
 
 
 def keep(home: Home, path: Path) -> str:
-    """Its hash, once it is durable under that name."""
+    """Its hash, once it is durable under that name. Unless it is settled or used, it is swept."""
     with path.open("rb") as file:
         sha256 = hashlib.file_digest(file, "sha256").hexdigest()
         os.fsync(file.fileno())
+    _unsettled(home, sha256).mkdir(exist_ok=True)
+    os.utime(_unsettled(home, sha256))
     path.replace(parquet_path(home, sha256))
     folder = os.open(home.files, os.O_RDONLY)
     try:
@@ -46,15 +48,21 @@ def keep(home: Home, path: Path) -> str:
     return sha256
 
 
+def settle(home: Home, hashes: Iterable[str]) -> None:
+    for sha256 in hashes:
+        with suppress(FileNotFoundError):
+            _unsettled(home, sha256).rmdir()
+
+
 def start_grace(home: Home, sha256: str) -> None:
     with suppress(FileNotFoundError):
         os.utime(parquet_path(home, sha256))
 
 
-def sweep(home: Home, retired: Collection[str]) -> None:
-    """Delete these files, and what a crash left, once they are past their grace.
+def sweep(home: Home, retired: Collection[str], current: Collection[str]) -> None:
+    """Delete retired files, those that were never used and what a crash left, once they are past their grace.
 
-    A file of which the store knows nothing stays: the store may be the wrong one, or an older copy.
+    Any other file of which the store knows nothing stays: the store may be the wrong one, or an older copy.
     """
 
     def is_stale(*paths: Path) -> bool:
@@ -62,8 +70,14 @@ def sweep(home: Home, retired: Collection[str]) -> None:
 
     with suppress(FileNotFoundError):  # Another machine is sweeping too.
         for path in home.files.glob("*.parquet"):
-            if path.stem in retired and is_stale(path):
+            is_abandoned = path.stem not in current and _unsettled(home, path.stem).exists()
+            if (path.stem in retired or is_abandoned) and is_stale(path):
                 path.unlink()
         for path in home.files.glob("incoming-*"):
             if is_stale(path, *path.iterdir()):
                 shutil.rmtree(path)
+
+
+def _unsettled(home: Home, sha256: str) -> Path:
+    """An empty folder that marks a file whose upload has not been committed."""
+    return home.files / f"incoming-{sha256}"

@@ -119,6 +119,7 @@ class Loader:
                 content = {"sha256": sha256, "rows": table.rows, "columns": table.columns, "reading": table.reading}
                 db.execute(uploads.insert().values(id=upload, name=name, current=True, **origin, **content))
                 write_receipt(db, actor.name, attempt, Receipt("upload", upload, sha256=sha256))
+            after_commit(db, lambda: folder.settle(self._home, prepared.hashes.values()))
             if lock_catalog(db, source) != revision:
                 after_commit(db, lambda: self._on_change(source))
         return LoadedFile(
@@ -135,7 +136,7 @@ def _displaced(
 ) -> list[Row]:
     """The uploads that these tables take the place of, if the actor may have them do so."""
     actor.require_write(source, names)
-    require_unprotected(db, actor, source, names)
+    require_unprotected(actor, source, writes=names)
     defined = table_versions.select().filter_by(source=source, current=True).where(table_versions.c.origin != "file")
     if taken := db.execute(defined.where(sa.func.lower(table_versions.c.key).in_(list(names)))).first():
         raise Conflict("table_exists", f"{source} has a table {taken.key} that is not from a file; set `table`")
@@ -145,7 +146,7 @@ def _displaced(
         for row in db.execute(CURRENT.order_by(uploads.c.name), {"source": source})
         if row.name in names or (is_whole and row.filename == filename and may_write(row.name))
     ]
-    require_may_retire(actor, old)
+    require_may_retire(actor, source, old)
     if not options.replace and (other := next((row for row in old if row.filename != filename), None)):
         advice = "set `replace` to take it over, or `table` to choose another name"
         raise Conflict("table_exists", f"the table {other.name} is from {other.filename}; {advice}")
@@ -157,8 +158,8 @@ def _definition(name: str, table: ReadTable) -> Table:
 
 
 def _shown(actor: Actor, prepared: PreparedFile, name: str) -> FileTable:
-    """These rows have passed no mask, so they are only for a person who has none on the table."""
+    """These rows have passed no mask, and nobody who has one on the table gets this far."""
     table = prepared.tables[name]
-    sample = None if actor.agent or name in actor.protections(prepared.source) else table.sample
+    sample = None if actor.agent else table.sample
     facts = {"rows": table.rows, "columns": table.columns, "reading": table.reading}
     return FileTable.model_validate({"name": name, "filename": prepared.filename, "sample": sample, **facts})

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from counterfoil.home import Home
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.access.protections import require_unprotected
 from counterfoil.platform.catalog.versions import forget
 from counterfoil.platform.files.folder import start_grace
 from counterfoil.platform.files.tables import uploads
@@ -11,7 +12,8 @@ from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.database import Db, Row
 
 
-def require_may_retire(actor: Actor, rows: Sequence[Row]) -> None:
+def require_may_retire(actor: Actor, source: str, rows: Sequence[Row]) -> None:
+    require_unprotected(actor, source, writes=[row.name for row in rows])
     if not all(row.by_agent and row.author == actor.name for row in rows):
         actor.require_person("replace or remove a file that someone else uploaded")
 

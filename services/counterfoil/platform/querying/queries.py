@@ -92,7 +92,7 @@ class Queries:
     def _request(self, source: str, settings: SourceConfig, guarded: Guarded) -> Request:
         reached = guarded.reach.protections
         with self._store.read() as db:
-            files = uploaded_tables(db, source, self._home, only=reached) if settings.dialect == "duckdb" else {}
+            files = uploaded_tables(db, source, self._home, only=guarded.reads) if settings.dialect == "duckdb" else {}
         key = self._key(source) if any("hash" in each.masks.values() for each in reached.values()) else ""
         seconds, rows = settings.query_seconds, settings.query_rows
         return Request(guarded.sql, seconds, rows, settings.reading(), guarded.calls, key, files)

@@ -15,6 +15,7 @@ from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.footprint_hazards import unknown_table_hazard
 from counterfoil.sql.footprint_names import folded
 from counterfoil.sql.guard.edits import Edits
+from counterfoil.sql.guard.filters import looked_up
 from counterfoil.sql.guard.lineage import protected_behind, table_in_view, tables_behind, view_query
 from counterfoil.sql.guard.masks import FENCES, protected_select
 from counterfoil.sql.guard.query import Mention, Query, read_query, start_of
@@ -36,6 +37,8 @@ class Guarded:
     reach: Reach
     calls: frozenset[str]
     """Names that it may call. Only the engine knows which are functions that someone added, and may read anything."""
+    reads: frozenset[str]
+    """Every table that the engine needs, with those that row filters look up."""
 
 
 def guard(sql: str, catalog: Catalog, granted: Callable[[str], bool], protections: Mapping[str, Protection]) -> Guarded:
@@ -52,7 +55,9 @@ def guard(sql: str, catalog: Catalog, granted: Callable[[str], bool], protection
         raise Invalid(error.code, f"{error.message} (line {line}, column {column})") from None
     applied = {name: protection_of(name, protections) for name in sorted(tables_behind(tables.values(), catalog))}
     named = tuple(sorted({table.qualified_name for table in tables.values()}))
-    return Guarded(text, Reach(named, applied), frozenset(rewriter.calls))
+    paths = (path for each in applied.values() for one in each.filters for path in looked_up(one, catalog.dialect))
+    reads = tables_behind([*tables.values(), *filter(None, map(catalog.find, paths))], catalog)
+    return Guarded(text, Reach(named, applied), frozenset(rewriter.calls), frozenset(reads))
 
 
 def _granted_table(mention: Mention, visible: Catalog) -> Table:
@@ -119,7 +124,7 @@ class _Rewriter:
             source = f"({self._view(table, depth)}) AS {quote_name(table.name, self.dialect)}"
         layers = (protection_of(name, self.protections) for name in (table.qualified_name, *table.inherits))
         try:
-            return protected_select(table, reduce(Protection.with_grant, layers), source, self.dialect)
+            return protected_select(table, reduce(Protection.with_grant, layers), source, self.catalog)
         except Invalid as error:
             raise Forbidden("stale_protection", f"{error.message}; an admin must mend your grant") from None
 

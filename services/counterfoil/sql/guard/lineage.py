@@ -3,19 +3,13 @@
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from sqlglot import exp
-from sqlglot.tokenizer_core import TokenType
-
-from counterfoil.sql.binding.vocabulary import vocabulary
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.dialects import Dialect
-from counterfoil.sql.guard.query import Mention, Query, read_query, start_of
+from counterfoil.sql.guard.calls import added_call
+from counterfoil.sql.guard.query import Mention, Query, read_query
 from counterfoil.sql.protection import ANY_TABLE, Protection, protection_of
 from counterfoil.sql.tables import Table
 from counterfoil.sql.tokens import Misread
-
-_SYNTAX = frozenset({"against", "coalesce", "greatest", "grouping", "least", "materialized", "nullif", "trim"})
-"""Written like calls."""
 
 
 def tables_behind(tables: Iterable[Table], catalog: Catalog) -> set[str]:
@@ -56,17 +50,4 @@ def view_query(view: Table, dialect: Dialect) -> Query | None:
         query = read_query(view.query or "", dialect)
     except Misread:
         return None
-    return None if _calls_added_function(query, dialect) else query
-
-
-def _calls_added_function(query: Query, dialect: Dialect) -> bool:
-    known = vocabulary(dialect)
-    aliases = {start_of(alias) for alias in query.tree.find_all(exp.TableAlias)}
-    for before, name, after in zip(query.tokens, query.tokens[1:], query.tokens[2:], strict=False):
-        is_name = name.token_type in (TokenType.VAR, TokenType.IDENTIFIER) and name.start not in aliases
-        if is_name and after.token_type == TokenType.L_PAREN:
-            word = name.text.lower()
-            is_built_in = known is not None and (word in known.functions or word in known.reserved or word in _SYNTAX)
-            if not is_built_in or before.token_type == TokenType.DOT:
-                return True
-    return False
+    return None if added_call(query.tokens, query.tree, dialect) else query

@@ -3,16 +3,14 @@
 import re
 from collections.abc import Mapping
 
-from sqlglot import exp
-
 from counterfoil.errors import Invalid
+from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.ddl.render import quote_name
 from counterfoil.sql.dialects import Dialect
-from counterfoil.sql.guard.query import read_query
-from counterfoil.sql.guard.text import spelled
+from counterfoil.sql.guard.filters import condition
+from counterfoil.sql.guard.text import DIALECTS
 from counterfoil.sql.protection import Mask, Protection
 from counterfoil.sql.tables import Column, Table
-from counterfoil.sql.tokens import Misread
 
 # The key is never in the text, which errors and column names quote. The reader puts it where these look for it.
 _HASHES: dict[Dialect, str] = {
@@ -31,18 +29,29 @@ FENCES: dict[Dialect, str] = {
 """No planner moves a condition below a limit. Below the filter, one that fails on a hidden row would reveal it."""
 
 
-def protected_select(table: Table, protection: Protection, source: str, dialect: Dialect) -> str:
+def protected_select(table: Table, protection: Protection, source: str, catalog: Catalog) -> str:
     """`source` is what follows FROM. Raises `Invalid` if the protection does not fit the table."""
-    if missing := sorted(protection.masks.keys() - {column.name.lower() for column in table.columns}):
-        raise Invalid("invalid_protection", f'{table.qualified_name} has no column "{missing[0]}" to mask')
-    masks = _with_derived(protection.masks, table)
+    if protection.lost:
+        cause = f"your grant protects {protection.lost}, which is gone, and {table.qualified_name} may be its new name"
+        raise Invalid("invalid_protection", cause)
+    _require_columns(table, protection)
+    masks, dialect = _with_derived(protection.masks, table), catalog.dialect
     columns = ", ".join(_column(column, masks.get(column.name.lower()), dialect) for column in table.columns)
     select = f"SELECT {columns} FROM {source}"
-    if not protection.filters:
-        return select
-    return (
-        f"{select} WHERE {' OR '.join(_filter(each, table, dialect) for each in protection.filters)} {FENCES[dialect]}"
-    )
+    admits = " OR ".join(condition(each, table, catalog) for each in protection.filters)
+    return f"{select} WHERE {admits} {FENCES[dialect]}" if admits else select
+
+
+def require_fit(table: Table, protection: Protection, catalog: Catalog) -> None:
+    """In a dialect that has no queries, a protection only bars publishing, and its filters are never read."""
+    _require_columns(table, protection)
+    for each in protection.filters if catalog.dialect in DIALECTS else ():
+        condition(each, table, catalog)
+
+
+def _require_columns(table: Table, protection: Protection) -> None:
+    if missing := sorted(protection.masks.keys() - {column.name.lower() for column in table.columns}):
+        raise Invalid("invalid_protection", f'{table.qualified_name} has no column "{missing[0]}" to mask')
 
 
 def _with_derived(masks: Mapping[str, Mask], table: Table) -> Mapping[str, Mask]:
@@ -65,24 +74,3 @@ def _column(column: Column, mask: Mask | None, dialect: Dialect) -> str:
         return name
     # This NULL has the column's type, so that whatever could be written of the column still can.
     return f"{_HASHES[dialect].format(name) if mask == 'hash' else f'CASE WHEN 1 = 0 THEN {name} END'} AS {name}"
-
-
-def _filter(predicate: str, table: Table, dialect: Dialect) -> str:
-    try:
-        query = read_query(f"SELECT {predicate}", dialect)
-        text = spelled(query.sql, query.tokens[1:], dialect) if query.tokens[1:] else ""
-    except Misread as error:
-        raise Invalid("invalid_protection", f"the row filter of {table.qualified_name}: {error.message}") from None
-    clauses = {name for name, value in query.tree.args.items() if value}
-    outputs = query.tree.expressions
-    if clauses != {"expressions"} or len(outputs) != 1 or isinstance(outputs[0], exp.Alias | exp.Star):
-        message = f"the row filter of {table.qualified_name} must be one condition, such as region = 'north'"
-        raise Invalid("invalid_protection", message)
-    # A name that the table lacks would be looked up in the query around it, which the reader writes.
-    names = {column.name.lower() for column in table.columns}
-    for column in query.tree.find_all(exp.Column):
-        is_own = column.name.lower() in names and column.table.lower() in ("", table.name.lower())
-        if column.parent_select is query.tree and not is_own:
-            message = f'the row filter of {table.qualified_name} names "{column.name}", which is not its column'
-            raise Invalid("invalid_protection", message)
-    return f"({text})"
