@@ -164,6 +164,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("source", "name", "version", name=op.f("pk_metric_definitions")),
     )
     op.create_table(
+        "metric_registries",
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("revision", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["source"], ["sources.name"], name=op.f("fk_metric_registries_source")),
+        sa.PrimaryKeyConstraint("source", name=op.f("pk_metric_registries")),
+    )
+    op.create_table(
         "placeholder_meanings",
         sa.Column("source", sa.Text(), nullable=False),
         sa.Column("spelling", sa.Text(), nullable=False),
@@ -568,6 +575,7 @@ def upgrade() -> None:
         sa.Column("attempt", sa.Text(), nullable=True),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("row_count", sa.Integer(), nullable=False),
+        sa.Column("size", sa.Integer(), nullable=False),
         sa.Column("truncated", sa.Boolean(), nullable=False),
         sa.Column("sha256", sa.Text(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),

@@ -2,10 +2,10 @@ import pytest
 import sqlalchemy as sa
 
 from counterfoil.connectors.results.rows import Rows
-from counterfoil.errors import Forbidden, Invalid, NotFound
-from counterfoil.platform.access.protections import require_unprotected
+from counterfoil.errors import Conflict, Forbidden, Invalid, NotFound
 from counterfoil.platform.audit.results import results_match_their_receipts
 from counterfoil.platform.receipts import receipts
+from counterfoil.platform.results import pruning
 from counterfoil.platform.results.models import Derived
 from counterfoil.platform.results.saving import save_result
 from counterfoil.platform.results.tables import results
@@ -123,10 +123,11 @@ def test_no_job_reads_what_is_hidden_from_its_owner(shop):
     assert create(masked, "direct", LOAD)["code"] == "protected_table"
     assert create(masked, "viewed", LOAD.replace("FROM orders", "FROM new_sales"))["code"] == "protected_table"
 
-    platform = shop.service.platform
-    with platform.store.read() as db, pytest.raises(Forbidden):  # As the target of another source's sync.
-        require_unprotected(db, platform.authenticator.authenticate(masked.token), "other", [f"{shop.name}::orders"])
+    calling = "INSERT INTO daily (day, total) VALUES ('2024-03-01', peek_at_it(1))"
+    assert "peek_at_it() is not known to be built in" in create(masked, "calling", calling)["detail"]
 
+    assert create(shop.author, "of_view", LOAD.replace("FROM orders", "FROM new_sales"))["status"] == "succeeded"
+    assert masked.http.get(f"/v1/jobs/{shop.name}_of_view").status_code == 404
     assert create(shop.author, "load", LOAD)["status"] == "succeeded"
     assert masked.http.get(f"/v1/jobs/{shop.name}_load").status_code == 404
     run = shop.author.http.post("/v1/operations", json={"action": "run", "job": f"{shop.name}_load"}).json()
@@ -137,14 +138,51 @@ def test_no_job_reads_what_is_hidden_from_its_owner(shop):
     assert "masks or row filters hide part of orders" in ended.text
 
 
+def test_accepting_a_definition_opens_no_system_catalog(shop):
+    user = shop.user(write=["*"])
+    revision = user.artifacts.create(shop.name, "peek", "CREATE TABLE pragma_table_list (name TEXT)")
+    with pytest.raises(Conflict, match="named like a system catalog"):
+        user.artifacts.accept(revision.artifact, revision.revision)
+
+
+def test_a_users_oldest_results_go_unless_something_rests_on_them(shop, monkeypatch):
+    platform = shop.service.platform
+    cited, used, oldest, newest = (shop.author.queries.run(shop.name, NAMES, name="names").id for _ in range(4))
+    report = {"source": shop.name, "name": "note", "text": f"# Names\n\n{{{{{cited}.name}}}}"}
+    shop.author.http.post("/v1/reports", json=report).raise_for_status()
+    with platform.store.write() as db:
+        admin = platform.authenticator.actor(db, "admin")
+        save_result(db, admin, None, shop.name, "n", Rows.of(["n"], [(1,)]), Derived("count", {}, (used,)))
+        db.execute(results.update().filter_by(user=shop.author.name).values(size=pruning.KEPT_BYTES))
+
+    def kept():
+        pruning.prune(platform.store)
+        return {item.id for item in shop.author.queries.results(shop.name)}
+
+    assert kept() == {cited, used, oldest, newest}
+    monkeypatch.setattr(pruning, "GRACE", -pruning.GRACE)
+    assert kept() == {cited, used, newest}
+
+
 def test_an_uploaded_table_is_masked_and_takes_no_guesses(shop):
     source, user = f"{shop.name}_files", shop.author
     address = f"/v1/sources/{source}/files/cards.csv"
     shop.admin.sources.create(source, "duckdb")
     shop.admin.http.put(address, content=b"code,amount\n007,1.50\n008,2.25\n").raise_for_status()
-    hidden = {"mask": {"cards.code": "hash"}, "rows": {"cards": "amount > 2"}}
+    floors = address.replace("cards", "floors")
+    shop.admin.http.put(floors, content=b"least\n2\n").raise_for_status()
+    hidden = {"mask": {"cards.code": "hash"}, "rows": {"cards": "amount > (SELECT least FROM floors)"}}
     shop.admin.access.grant(user.name, source, [], write=["*"], **hidden)
 
     [[code, amount]] = user.queries.run(source, "SELECT * FROM cards").rows
     assert (len(code), amount) == (64, "2.25")
     assert user.http.put(address, content=b"code,amount\n008,9.00\n").json()["code"] == "protected_table"
+    assert "could widen it" in user.http.put(floors, content=b"least\n0\n").json()["detail"]
+    assert user.http.delete(address).json()["code"] == "protected_table"
+
+    shop.admin.http.delete(address).raise_for_status()
+    shop.admin.http.put(address, content=b"code,amount\n007,1.50\n", params={"table": "renamed"}).raise_for_status()
+    seen_whole = shop.admin.queries.run(source, "SELECT * FROM renamed")
+    assert user.http.get(f"/v1/results/{seen_whole.id}").status_code == 404
+    with pytest.raises(Forbidden, match="may be its new name"):
+        user.queries.run(source, "SELECT * FROM renamed")

@@ -1,5 +1,6 @@
 """Stored results, as people list, read and export them."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -12,11 +13,13 @@ from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.querying.models import ExportFormat, Result, ResultSummary
 from counterfoil.platform.querying.queries import require_rows
 from counterfoil.platform.results.models import StoredResult
+from counterfoil.platform.results.pruning import prune
 from counterfoil.platform.results.reading import REACH, visible_result
 from counterfoil.platform.results.tables import results
 from counterfoil.platform.store.database import Row, Store
 from counterfoil.platform.store.paging import page_rows
 
+_PRUNING_SECONDS = 600
 _SUMMARIES = sa.select(*results.c[tuple(ResultSummary.model_fields)], results.c.reach)
 
 
@@ -31,6 +34,7 @@ class Results:
     def __init__(self, store: Store, config: Callable[[], Config]) -> None:
         self._store = store
         self._config = config
+        self._next_pruning = 0.0
 
     def get(self, actor: Actor, result_id: str) -> Result:
         return Result.of(self._with_rows(actor, result_id))
@@ -52,6 +56,11 @@ class Results:
         own = _SUMMARIES.where(results.c.user == actor.name, results.c.source == source if source else sa.true())
         with self._store.read() as db:
             return page_rows(db, own, results.c.id, paging, if_visible)
+
+    def prune_when_due(self) -> None:
+        if time.monotonic() >= self._next_pruning:
+            self._next_pruning = time.monotonic() + _PRUNING_SECONDS
+            prune(self._store)
 
     def _with_rows(self, actor: Actor, result_id: str) -> StoredResult:
         with self._store.read() as db:

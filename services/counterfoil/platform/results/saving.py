@@ -45,7 +45,8 @@ def save_result(
         sha256=sha256("".join(content.values())),
         created_at=now(),
     )
-    db.execute(results.insert(), dict(result) | content | {"row_count": len(rows.rows), "truncated": rows.truncated})
+    summary = {"row_count": len(rows.rows), "size": sum(map(len, content.values())), "truncated": rows.truncated}
+    db.execute(results.insert(), dict(result) | content | summary)
     kind: ReceiptKind = "query" if isinstance(origin, Queried) else "derive"
     write_receipt(db, actor.name, attempt, Receipt(kind, result.id, len(rows.rows), result.sha256, evidence))
     return result

@@ -11,6 +11,7 @@ results = sa.Table(
     sa.Column("attempt", sa.ForeignKey("attempts.id"), index=True),
     required("name", sa.Text),
     required("row_count", sa.Integer),
+    required("size", sa.Integer),
     required("truncated", sa.Boolean),
     required("sha256", sa.Text),
     created_at(),
