@@ -104,6 +104,16 @@ def test_each_sheet_that_holds_anything_is_a_table(read, tmp_path):
             read(broken, "a.xlsx", **options)
 
 
+@pytest.mark.parametrize("name", ["orders.xls", "orders.ods"])
+def test_other_workbook_formats_give_the_same_table(read, name):
+    [table] = read(Path(__file__).with_name(name).read_bytes(), name)
+    assert shape(table) == [
+        ["id BIGINT", "zip VARCHAR", "name VARCHAR", "price DECIMAL(18,2)", "day DATE", "at TIMESTAMP", "paid BOOLEAN"],
+        ["1", "00123", "张三", "1.25", "2024-03-01", "2024-03-01 09:30:00", "true"],
+        ["2", "45000", "Zoë", "20.00", "2024-03-02", "2024-03-02 00:00:00", "false"],
+    ]
+
+
 def test_parquet_is_kept_byte_for_byte_unless_it_is_damaged(read, converter, tmp_path):
     converter.db.sql("SELECT '007' AS id, [1.5] AS parts").write_parquet(str(tmp_path / "a.parquet"))
     [table] = read(content := (tmp_path / "a.parquet").read_bytes(), "misnamed.csv")

@@ -52,6 +52,11 @@ def test_csv_keeps_numbers_and_disarms_text():
     assert cells == [f"'{text}" for text in ("=A1", *FORMULAS[:6])] + FORMULAS[6:]
 
 
+def test_csv_has_no_formula_for_an_excel_that_splits_at_semicolons():
+    rows = Rows.of(["a"], [("x;=1+1;",), ("x;-A1",), ("x;-5;+6.5; y",)])
+    assert to_csv(rows).decode().splitlines()[1:] == ["x;'=1+1;", "x;'-A1", "x;-5;+6.5; y"]
+
+
 def test_excel_gets_text_for_what_it_would_round_and_never_a_formula():
     _, first, second = sheet(to_excel(EXACT))
     assert first[:6] == [str(2**62), "12345678901234567890.10", MOMENT.isoformat(), date(2024, 2, 29), "007", True]

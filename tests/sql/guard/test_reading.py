@@ -97,12 +97,13 @@ def test_a_result_too_large_to_keep_is_stopped(warehouse):
 @pytest.mark.parametrize("dialect", ["duckdb", "postgres"])
 def test_decimals_zones_and_months_stay_exact(warehouse, dialect):
     values = "12345678901234567890.10::decimal(30, 2), '2024-03-01 00:00:00.000001+08'::timestamptz, interval '1 month'"
-    rows = warehouse(dialect).guarded(f"SELECT {values}, 'infinity'::date")
+    rows = warehouse(dialect).guarded(f"SELECT {values}, 'infinity'::date, ARRAY[interval '1 month']")
     assert rows.types[:2] == ("decimal", "timestamptz")
     assert rows.rows[0][0] == "12345678901234567890.10"
     assert f"{rows.values()[0][1].timestamp():.6f}" == "1709222400.000001"
     assert rows.rows[0][2].startswith("1 mon")
     assert rows.rows[0][3] == "infinity"
+    assert "1 mon" in str(rows.rows[0][4])
 
 
 @pytest.mark.parametrize("has_url", [True, False])

@@ -68,11 +68,18 @@ def _cells(sheet: CalamineSheet, notes: list[str], options: ReadOptions, path: P
     head = list(islice(rows, layout.HEAD_ROWS))
     header = layout.header_row(head, options.header)
     titles = layout.titles(head, header, notes)
-    if any(last_row >= header for _, (last_row, _) in sheet.merged_cell_ranges or ()):
+    if _merges_below(sheet, header):
         notes.append("a merged cell's value is in its first row and column, and the rest of it is NULL")
     body = data_rows(enumerate(chain(head[header:], rows), header + 1), options.footer or 0, notes)
     write_rows(path, (row for _, row in body))
     return Cells(path, titles, Reading(format="excel", sheet=sheet.name, header=header, notes=notes))
+
+
+def _merges_below(sheet: CalamineSheet, header: int) -> bool:
+    try:
+        return any(last_row >= header for _, (last_row, _) in sheet.merged_cell_ranges or ())
+    except MergedCellsNotSupported:  # In .ods and .xlsb.
+        return False
 
 
 def _text(cell: object, mark: str) -> str:

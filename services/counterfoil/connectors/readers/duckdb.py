@@ -1,5 +1,6 @@
 """DuckDB. It runs in the child process, which opens the file only for as long as one query takes."""
 
+import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -24,8 +25,8 @@ _FROM_TEXT: dict[str, Callable[[str], object]] = {
     "DATE": date.fromisoformat,
     "TIMESTAMP": datetime.fromisoformat,
     "TIMESTAMP WITH TIME ZONE": datetime.fromisoformat,
-    **dict.fromkeys(("TIMESTAMP_NS", "TIME_NS", "INTERVAL"), str),
 }
+_TEXT = re.compile(r"\b(TIMESTAMP_NS|TIME_NS|INTERVAL)\b")  # Also inside a list or a struct.
 """The driver would round nanoseconds, make a month 30 days and infinity a date. What Python lacks stays text."""
 
 _macros: dict[Path, tuple[object, frozenset[str]]] = {}
@@ -83,7 +84,9 @@ def _macros_of(path: Path | None, database: duckdb.DuckDBPyConnection) -> frozen
 
 
 def _rows(database: duckdb.DuckDBPyConnection, sql: str, types: Sequence[str]) -> Iterator[Sequence[Any]]:
-    inexact = {index: _FROM_TEXT[kind] for index, kind in enumerate(types) if kind in _FROM_TEXT}
+    inexact = {
+        index: _FROM_TEXT.get(kind, str) for index, kind in enumerate(types) if kind in _FROM_TEXT or _TEXT.search(kind)
+    }
     if inexact:
         columns = (f"#{index + 1}{'::VARCHAR' if index in inexact else ''}" for index in range(len(types)))
         sql = f"SELECT {', '.join(columns)} FROM ({sql})"

@@ -18,6 +18,8 @@ from counterfoil.errors import TooLarge
 EXCEL_DIGITS = 15
 EXCEL_CHARACTERS = 32_767
 _FORMULA = re.compile(r"(?![+-]\d+(\.\d+)?\Z)(\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n])")
+_AFTER_SEMICOLON = re.compile(r'(?<=;)(?="*([=@]|[+-](?![\d.]*($|[;\s]))))')
+"""Where the list separator is a semicolon, Excel starts a cell there, whatever the quotes."""
 
 
 @dataclass(frozen=True)
@@ -39,9 +41,13 @@ def to_csv(rows: Rows) -> bytes:
 
 
 def _inert(cell: Any) -> Any:
-    if isinstance(cell, str):
-        return f"'{cell}" if _FORMULA.match(cell) else cell
-    return None if cell is None else json.dumps(cell, ensure_ascii=False)
+    if cell is None:
+        return None
+    if not isinstance(cell, str):
+        cell = json.dumps(cell, ensure_ascii=False)
+    elif _FORMULA.match(cell):
+        cell = f"'{cell}"
+    return _AFTER_SEMICOLON.sub("'", cell)
 
 
 def to_excel(rows: Rows) -> bytes:
