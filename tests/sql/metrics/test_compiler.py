@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
 from typing import get_args
 
 import pytest
@@ -10,7 +13,7 @@ from counterfoil.sql.metrics.compiler import compile_metrics
 from counterfoil.sql.metrics.model import Definition, Filter, Grain, Registry, Selection
 from counterfoil.sql.metrics.verifying import verify
 from counterfoil.sql.tables import Column, ForeignKey, Table
-from tests.sql.metrics.store import DEFINITIONS, REGISTRY, catalog_in
+from tests.sql.metrics.store import DDL, DEFINITIONS, REGISTRY, catalog_in
 
 CATALOG = catalog_in("postgres")
 
@@ -106,6 +109,56 @@ def test_a_definition_that_does_not_hold_is_refused_by_name(fields, cause):
 
     with pytest.raises(Invalid, match=f"^the {definition.kind} new: .*{cause}"):
         verify(definition, Registry([*DEFINITIONS, definition]), CATALOG)
+
+
+@pytest.mark.parametrize(
+    ("expr", "table", "value"),
+    [
+        ("revenue - (refunded)", "", 150),
+        ("-refunded + revenue", "", 150),
+        ("revenue - 2 * refunded / 100", "", 150),
+        ("1 + revenue / refunded", "", None),
+        ("SUM(amount / 100)", "orders", 1.5),
+        ("AVG(CASE WHEN amount / 100 = 1 THEN amount / 4 END)", "orders", 37.5),
+        ("SUM(CAST(amount / 100 AS INTEGER))", "orders", 1),
+    ],
+)
+def test_a_metric_loses_no_fraction_and_no_term(expr, table, value):
+    registry = Registry([*DEFINITIONS, Definition("metric", "new", expr, table)])
+    sql = compile_metrics(Selection(("new",)), registry, catalog_in("sqlite")).sql
+
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.executescript(f"{DDL} INSERT INTO orders VALUES (1, 1, NULL, NULL, 'paid', 150, 0, FALSE)")
+        assert db.execute(sql).fetchall() == [(value,)]
+
+
+def test_an_average_keeps_its_fraction_where_the_engine_would_drop_it():
+    assert "AVG(1e0 * (orders.amount))" in compile_metrics(Selection(("basket",)), REGISTRY, catalog_in("tsql")).sql
+
+
+def test_no_other_path_stands_in_for_a_key_that_was_dropped():
+    shipped = Definition("metric", "shipped", "COUNT(*)", "orders", "regions.label = 'x'", via=("orders.ship_region",))
+    orders = CATALOG.find(["orders"])
+    keys = tuple(key for key in orders.foreign_keys if key.columns != ("ship_region",))
+    later = Catalog.of("postgres", (replace(it, foreign_keys=keys) if it is orders else it for it in CATALOG))
+
+    with pytest.raises(Invalid, match="in `via` is no foreign key"):
+        compile_metrics(Selection(("shipped",)), Registry([shipped]), later)
+
+
+def test_a_spreadsheets_header_is_read_as_a_column_or_refused():
+    catalog = Catalog.of(
+        "duckdb", [Table("t", tuple(Column(name, "INT") for name in ("2024", "Unit Price", "额(元)")))]
+    )
+
+    def sql(expr):
+        registry = Registry([Definition("metric", "m", expr, "t"), Definition("dimension", "d", "Unit Price", "t")])
+        return compile_metrics(Selection(("m",), ("d",)), registry, catalog).sql
+
+    assert 't."Unit Price" AS d,\n  SUM(t."2024") AS m' in sql('SUM("2024")')
+    for header in "2024", "Unit Price", "额(元)":
+        with pytest.raises(Invalid, match="needs quotes"):
+            sql(f"SUM({header})")
 
 
 def test_a_registered_join_stands_in_for_a_foreign_key():

@@ -19,7 +19,7 @@ from counterfoil.sql.metrics.filters import TIMES
 from counterfoil.sql.metrics.formulas import Formulas
 from counterfoil.sql.metrics.grains import period_start
 from counterfoil.sql.metrics.model import OWN_TIME, Definition, Registry, Selection, name_key
-from counterfoil.sql.metrics.paths import Links
+from counterfoil.sql.metrics.paths import Links, unknown_link
 
 _COUNTS = exp.Count, exp.CountIf, exp.ApproxDistinct
 
@@ -110,9 +110,16 @@ class _Compiler:
         return name_key(name) == OWN_TIME and not self._registry.find("dimension", name)
 
     def _refuse_unknown_links(self, followed: set[str]) -> None:
-        for name in self._selection.via:
-            if name.casefold() not in followed and all(name.casefold() != it.name.casefold() for it in self._links):
-                raise Invalid("unknown_link", f'"{name}" is no foreign key or join; leave `via` out to see the choices')
+        """If a link is gone, another path must not quietly take its place."""
+
+        def unknown(via: Iterable[str]) -> list[str]:
+            return [name for name in via if name.casefold() not in followed and not any(self._links.named(name))]
+
+        if names := unknown(self._selection.via):
+            raise Invalid("unknown_link", f'"{names[0]}" is no foreign key or join; leave `via` out to see the choices')
+        for definition in self._formulas.used:
+            if names := unknown(definition.via):
+                raise unknown_link(definition, names[0])
 
     def _alone(self, block: _Block, formulas: dict[str, exp.Expr]) -> list[str]:
         values = {name: self._filled(formula, block.calls.__getitem__) for name, formula in formulas.items()}

@@ -1,5 +1,6 @@
 """The SQL in a definition: one expression, whose names are resolved against the catalog."""
 
+import re
 from collections.abc import Callable
 from difflib import get_close_matches
 from functools import lru_cache
@@ -37,7 +38,30 @@ def parsed(definition: Definition, text: str, dialect: Dialect) -> exp.Expr:
 
 def resolved(definition: Definition, text: str, catalog: Catalog) -> exp.Expr:
     """Each column has its stored name, and as its `table` the qualified name of the table that holds it."""
-    home, holder = home_table(definition, catalog), exp.Paren(this=parsed(definition, text, catalog.dialect))
+    home = home_table(definition, catalog)
+    # YAML takes the quotes off `expr: "Unit Price"`.
+    if any(column.name == text for column in home.columns):
+        return exp.column(text, home.qualified_name)
+    try:
+        tree = _resolved(definition, text, home, catalog)
+    except Invalid:
+        _refuse_unquoted(definition, text, home, catalog.dialect)
+        raise
+    for call in tree.find_all(exp.Sum, exp.Avg, exp.Min, exp.Max, exp.Distinct):
+        # SUM(2024) is valid, and is not the total of the column 2024.
+        if not call.find(exp.Column):
+            _refuse_unquoted(definition, call.sql(catalog.dialect), home, catalog.dialect)
+    return tree
+
+
+def _refuse_unquoted(definition: Definition, text: str, home: Table, dialect: Dialect) -> None:
+    for name in (column.name for column in home.columns if not column.name.isidentifier()):
+        if re.search(rf"""(?<![\w"'`[]){re.escape(name)}(?!\w)""", text):
+            raise fault(definition, f"the column {name} needs quotes in SQL; write {quote_name(name, dialect)}")
+
+
+def _resolved(definition: Definition, text: str, home: Table, catalog: Catalog) -> exp.Expr:
+    holder = exp.Paren(this=parsed(definition, text, catalog.dialect))
     for column in list(holder.find_all(exp.Column)):
         *path, name = parts = [part.name for part in column.parts]
         members: list[exp.Expr] = []

@@ -7,14 +7,12 @@ from sqlglot import exp
 from counterfoil.errors import Invalid
 from counterfoil.sql.binding.aggregates import bare_call, is_aggregate
 from counterfoil.sql.catalog import Catalog
-from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.logic.syntax import bare
 from counterfoil.sql.metrics.expressions import bracketed, fault, parsed, resolved
+from counterfoil.sql.metrics.fractions import with_true_division, with_true_values
 from counterfoil.sql.metrics.model import Definition, Registry
 
 MOST_PARTS = 500
-_FRACTIONS = {"postgres": "1.0", "sqlite": "1.0", "mysql": "1e0", "redshift": "1e0", "trino": "1e0", "tsql": "1e0"}
-"""A factor that keeps a quotient's digits. These engines drop them all from whole numbers, or keep only a few."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,17 +45,17 @@ class Formulas:
             formula = tree.transform(lambda node: self._set_aside(metric, node, node == tree))
             if formula.find(exp.Column) or not formula.find(exp.Placeholder):
                 raise fault(metric, "every column must be inside an aggregate, as in SUM(amount)")
-            return _with_true_division(formula, self.catalog.dialect)
+            return with_true_division(formula, self.catalog.dialect)
         tree = parsed(metric, metric.expr, self.catalog.dialect)
         if any(map(is_aggregate, tree.walk())) or not tree.find(exp.Column):
             raise fault(metric, "give the `table` that it aggregates, or compute it from the names of other metrics")
-        tree = _with_true_division(tree, self.catalog.dialect)
+        tree = with_true_division(tree, self.catalog.dialect)
         return bare(tree.transform(lambda node: self._expand(node, (*within, metric.name))))
 
     def _set_aside(self, metric: Definition, node: exp.Expr, is_whole: bool) -> exp.Expr:
         if not is_aggregate(bare_call(node)):
             return node
-        aggregate = Aggregate(metric, node.copy(), is_whole)
+        aggregate = Aggregate(metric, with_true_values(node.copy(), self.catalog.dialect), is_whole)
         if aggregate not in self.aggregates:
             self.aggregates.append(aggregate)
         return exp.Placeholder(this=str(self.aggregates.index(aggregate)))
@@ -68,22 +66,20 @@ class Formulas:
         formula = self.of(self.registry.get("metric", ".".join(part.name for part in node.parts)), within)
         calls = [bare_call(self.aggregates[int(each.name)].call) for each in formula.find_all(exp.Placeholder)]
         # A day without refunds must not make `revenue - refunds` unknown.
-        if isinstance(node.parent, exp.Add | exp.Sub) and _is_total(formula, calls):
+        if _is_added(node) and _is_total(formula, calls):
             return exp.Coalesce(this=formula, expressions=[exp.Literal.number(0)])
         return bracketed(formula)
+
+
+def _is_added(node: exp.Expr) -> bool:
+    """It is a term of a sum or difference, perhaps in brackets, negated or scaled by a number."""
+    parent = node.parent
+    if isinstance(parent, exp.Mul | exp.Div):
+        is_scaled = len(list(parent.find_all(exp.Column, exp.Placeholder))) == 1
+        return is_scaled and (isinstance(parent, exp.Mul) or node is parent.this) and _is_added(parent)
+    return _is_added(parent) if isinstance(parent, exp.Paren | exp.Neg) else isinstance(parent, exp.Add | exp.Sub)
 
 
 def _is_total(formula: exp.Expr, calls: list[exp.Expr]) -> bool:
     is_ratio = any(division.expression.find(exp.Placeholder) for division in formula.find_all(exp.Div))
     return all(isinstance(call, exp.Sum) for call in calls) and not (is_ratio or formula.find(exp.Coalesce))
-
-
-def _with_true_division(formula: exp.Expr, dialect: Dialect) -> exp.Expr:
-    """A ratio keeps its fraction, and is NULL where its divisor is zero."""
-    for division in list(formula.find_all(exp.Div)):
-        divisor = division.expression
-        if not (divisor.is_number or isinstance(bare(divisor), exp.Nullif)):
-            division.set("expression", exp.Nullif(this=bare(divisor), expression=exp.Literal.number(0)))
-        if (factor := _FRACTIONS.get(dialect)) and not (dialect == "mysql" and divisor.is_number):
-            division.set("this", exp.Mul(this=exp.Literal(this=factor, is_string=False), expression=division.this))
-    return formula

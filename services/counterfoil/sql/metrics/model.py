@@ -63,9 +63,16 @@ class Registry:
     def __init__(self, definitions: Iterable[Definition] = ()) -> None:
         self._definitions = tuple(definitions)
         self._named = {name_key(name): each for each in self._definitions for name in each.names}
+        self._joins: dict[str, list[Definition]] = {}
+        for join in (each for each in self._definitions if each.kind == "join"):
+            self._joins.setdefault(join.table.rpartition(".")[2].casefold(), []).append(join)
 
     def __iter__(self) -> Iterator[Definition]:
         return iter(self._definitions)
+
+    def joins_from(self, table: str) -> list[Definition]:
+        """Those that start at a table of this bare name, in any schema."""
+        return self._joins.get(table.casefold(), [])
 
     def find(self, kind: Kind, name: str) -> Definition | None:
         found = self._named.get(name_key(name))

@@ -49,6 +49,14 @@ class Links:
         forwards = list(islice(self._walk(start, end, {start}, preferred, False), MOST_PATHS))
         return forwards or list(islice(self._walk(start, end, {start}, preferred, True), MOST_PATHS))
 
+    def named(self, name: str) -> Iterator[Link]:
+        """Several, where tables of two schemas have one name."""
+        join = self._registry.find("join", name)
+        start = (join.table.rpartition(".")[2] if join else name.rpartition(".")[0]).casefold()
+        tables = (table for table in self._catalog if table.name.casefold() == start)
+        links = (link for table in tables for link in self._from(table.qualified_name, False))
+        return (link for link in links if link.name.casefold() == name.casefold())
+
     def __iter__(self) -> Iterator[Link]:
         return (link for table in self._catalog for link in self._from(table.qualified_name, False))
 
@@ -72,7 +80,8 @@ class Links:
 
     def _from(self, name: str, back: bool) -> list[Link]:
         if name not in self._outgoing:
-            links = [*self._foreign_keys(self.table(name)), *self._registered.get(name, ())]
+            table = self.table(name)
+            links = [*self._foreign_keys(table), *self._registered(table)]
             self._outgoing[name] = list({(link.end, frozenset(link.pairs)): link for link in links}.values())
         return self._outgoing[name] + (self._backwards.get(name, []) if back else [])
 
@@ -84,16 +93,14 @@ class Links:
                 if len(pairs) == len(references):
                     yield Link(name, table.qualified_name, parent.qualified_name, pairs)
 
-    @cached_property
-    def _registered(self) -> dict[str, list[Link]]:
-        found: dict[str, list[Link]] = {}
-        for join in (each for each in self._registry if each.kind == "join"):
+    def _registered(self, table: Table) -> Iterator[Link]:
+        for join in self._registry.joins_from(table.name):
             try:
                 link = registered_link(join, self._catalog)
             except Invalid:
                 continue  # The tables have changed under it, which the list of definitions shows.
-            found.setdefault(link.start, []).append(link)
-        return found
+            if link.start == table.qualified_name:
+                yield link
 
     @cached_property
     def _backwards(self) -> dict[str, list[Link]]:
@@ -122,6 +129,10 @@ def registered_link(join: Definition, catalog: Catalog) -> Link:
         step = "if it is one, declare it with `counterfoil source keys`"
         raise fault(join, f"({', '.join(columns)}) is no declared key of {end}, so rows could repeat; {step}")
     return Link(join.name, start, end, tuple(pairs))
+
+
+def unknown_link(definition: Definition, name: str) -> Invalid:
+    return fault(definition, f'"{name}" in `via` is no foreign key or join; write one as table.column')
 
 
 def narrowed(paths: list[Path], via: Collection[str]) -> list[Path]:

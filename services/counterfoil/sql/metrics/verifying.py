@@ -10,7 +10,7 @@ from counterfoil.sql.logic.judge import judge_logic
 from counterfoil.sql.metrics.compiler import compile_metrics
 from counterfoil.sql.metrics.expressions import fault
 from counterfoil.sql.metrics.model import OWN_TIME, Definition, Registry, Selection, name_key
-from counterfoil.sql.metrics.paths import Links, registered_link
+from counterfoil.sql.metrics.paths import Links, registered_link, unknown_link
 from counterfoil.sql.script import parse_script
 from counterfoil.sql.structure.rules import structure_findings
 
@@ -65,10 +65,10 @@ def refuse_shared_names(definitions: Iterable[Definition]) -> None:
 
 
 def _tables_on_the_way(definition: Definition, registry: Registry, catalog: Catalog) -> set[str]:
-    links = list(Links(catalog, registry)) if definition.via else []
+    links = Links(catalog, registry)
     tables = set()
     for name in definition.via:
-        if not (named := [link for link in links if link.name.casefold() == name.casefold()]):
-            raise fault(definition, f'"{name}" in `via` is no foreign key or join; write one as table.column')
+        if not (named := list(links.named(name))):
+            raise unknown_link(definition, name)
         tables |= {table for link in named for table in (link.start, link.end)}
     return tables
