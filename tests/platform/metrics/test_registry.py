@@ -76,6 +76,9 @@ def test_definitions_are_versioned_checked_and_changed_all_or_nothing(shop):
         "metrics: {a: {table: orders, expr: ROUND(SUM(amount), 2)}}": "put it in quotes",
         "metrics: {a: {table: orders, exp: COUNT(*)}}": "exp: unknown key",
         "dimensions: {Sales: {table: orders, expr: day}}": "already names the metric revenue",
+        "metrics:\n  a:\n    table: orders\n    expr: COUNT(*)\n    filter: !amount": "line 5 .* put it in quotes",
+        "metrics: {Net sales: {table: orders}}": "Net_sales.expr: Field required",
+        "metrics: {2024: {table: orders, expr: COUNT(*)}}": "a name has a letter",
         "metrics: {}": "defines nothing",
     }.items():
         with pytest.raises(Invalid, match=cause):
@@ -89,10 +92,14 @@ def test_definitions_are_versioned_checked_and_changed_all_or_nothing(shop):
     shop.admin.sources.import_dump(shop.name, b"CREATE TABLE salaries (employee TEXT PRIMARY KEY, pay INTEGER)")
     assert [each.name for each in metrics.list(shop.name) if each.problem] == ["payroll", "payroll_share"]
     assert metrics.remove(shop.name, "basket").dropped == ["basket"]
+    metrics.put(shop.name, b"metrics: {7-day lines: {table: items, expr: COUNT(*)}}")
+    assert metrics.deliver(shop.name, ["7-day lines"]).outcome == "delivered"
+    assert metrics.remove(shop.name, "7-day lines").dropped == ["7-day lines"]
 
 
 def test_a_definition_is_unknown_to_whoever_lacks_one_of_its_tables(shop):
     metrics = shop.author.metrics
+    assert "basket" in [each.name for each in metrics.list(shop.name)]
     shop.admin.metrics.put(
         shop.name, b"metrics: {lines: {table: salaries, expr: COUNT(*)}, twice: {expr: 2 * revenue}}"
     )
@@ -104,6 +111,8 @@ def test_a_definition_is_unknown_to_whoever_lacks_one_of_its_tables(shop):
         metrics.deliver(shop.name, ["payroll"])
     with pytest.raises(NotFound):
         list(metrics.history(shop.name, "payroll"))
+    shop.admin.access.grant(shop.author.name, shop.name, ["salaries"])
+    assert metrics.compile(shop.name, ["payroll"]).tables == ["salaries"]
 
 
 def test_an_agent_is_shown_the_definition_and_sent_back_when_it_departs_from_it(shop):

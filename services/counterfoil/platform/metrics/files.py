@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, mo
 from counterfoil.checks.examples.yaml_text import Located, read_yaml
 from counterfoil.errors import Invalid, TooLarge
 from counterfoil.platform.models import Request, Storable, Text, Title
-from counterfoil.sql.metrics.model import Definition, Kind
+from counterfoil.sql.metrics.model import Definition, Kind, name_key
 from counterfoil.text import decode, detect_encoding
 from counterfoil.validation import explain
 
@@ -18,8 +18,9 @@ TELLING_BYTES = 40
 
 
 def _word(name: str) -> str:
-    if not name.isidentifier():
-        raise ValueError("a name holds only letters, digits and _, and starts with no digit; add others as synonyms")
+    key = name_key(name)
+    if not (f"_{key}".isidentifier() and name.isprintable() and name == name.strip() and any(map(str.isalpha, key))):
+        raise ValueError("a name has a letter, and besides only digits, spaces, - and _; add others as synonyms")
     return name
 
 
@@ -86,7 +87,9 @@ def read_definitions(data: bytes, encoding: str | None = None) -> dict[Definitio
             raise ValueError("it must be one YAML document that has `metrics:` and `dimensions:`")
         file = RegistryFile.model_validate(document)
     except ValidationError as error:
-        raise Invalid("invalid_file", explain(error.errors()[:10])) from None
+        # In a place, `explain` takes a space for a missing colon, and a name may have one.
+        faults = ({**it, "loc": [str(part).replace(" ", "_") for part in it["loc"]]} for it in error.errors()[:10])
+        raise Invalid("invalid_file", explain(faults)) from None
     except ValueError as error:
         raise Invalid("invalid_file", f"the file cannot be read: {error}") from None
     found = {}

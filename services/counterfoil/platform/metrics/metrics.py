@@ -13,11 +13,11 @@ from counterfoil.platform.catalog.trusted import Catalogs, GrantedTables
 from counterfoil.platform.catalog.versions import lock_catalog
 from counterfoil.platform.metrics.files import MOST_DEFINITIONS, read_definitions, write_definitions
 from counterfoil.platform.metrics.models import CompiledMetrics, MetricQuery, Registered, RegistryChange
-from counterfoil.platform.metrics.reading import compile_query, registered, registry_of, visible_metrics
-from counterfoil.platform.metrics.tables import metric_definitions
+from counterfoil.platform.metrics.reading import compile_query, registered, visible, visible_metrics
+from counterfoil.platform.metrics.tables import metric_definitions, metric_registries
 from counterfoil.platform.metrics.wording import relevant_metrics
 from counterfoil.platform.models import Page, Paging
-from counterfoil.platform.store.columns import sha256
+from counterfoil.platform.store.columns import new_id, sha256, upsert
 from counterfoil.platform.store.database import Db, Store
 from counterfoil.platform.store.paging import page_of, page_of_versions
 from counterfoil.sql.catalog import Catalog
@@ -30,7 +30,8 @@ MOST_FAULTS = 10
 @dataclass(frozen=True)
 class _Standing:
     tables: GrantedTables
-    definitions: dict[str, Registered]
+    definitions: Mapping[str, Registered]
+    registry: Registry
 
 
 class Metrics:
@@ -61,13 +62,15 @@ class Metrics:
         """By name or, with `words`, one page of the best matches."""
         with self._store.read() as db:
             catalog = self._catalogs.granted(db, actor, source).catalog
-            visible = visible_metrics(db, actor, source)
+            known = visible(db, actor, source)
+        listed = known.definitions.values()
         if words:
-            page = Page[Registered](items=relevant_metrics(visible, words)[: paging.limit])
+            page = Page[Registered](items=relevant_metrics(listed, words)[: paging.limit])
         else:
-            page = page_of(((each.name, each) for each in visible if each.name > (paging.after or "")), paging)
-        registry = registry_of(visible)
-        items = [it.model_copy(update={"problem": _problem(it.definition, registry, catalog)}) for it in page.items]
+            page = page_of(((each.name, each) for each in listed if each.name > (paging.after or "")), paging)
+        items = [
+            it.model_copy(update={"problem": _problem(it.definition, known.registry, catalog)}) for it in page.items
+        ]
         return Page(items=items, next=page.next)
 
     def history(self, actor: Actor, source: str, name: str, paging: Paging) -> Page[Registered]:
@@ -94,16 +97,19 @@ class Metrics:
         with self._store.read() as db:
             tables = self._catalogs.granted(db, actor, source)
             actor.require_admin_in_person("change the metric registry")
-            return _Standing(tables, _current(db, actor, source))
+            known = visible(db, actor, source)
+            return _Standing(tables, known.definitions, known.registry)
 
     def _change(self, standing: _Standing, wanted: list[Definition], lines: Mapping[Definition, int]) -> RegistryChange:
         actor, source, before = standing.tables.actor, standing.tables.source, standing.definitions
         verified = _verified(standing, wanted, lines)
-        changed = [it for it in wanted if it.name not in before or before[it.name].definition != it]
+        changed = dict.fromkeys(it for it in wanted if it.name not in before or before[it.name].definition != it)
         dropped = sorted(before.keys() - {each.name for each in wanted})
         with self._store.write() as db:
-            if lock_catalog(db, source.name) != source.catalog_revision or _current(db, actor, source.name) != before:
+            is_stale = lock_catalog(db, source.name) != source.catalog_revision
+            if is_stale or visible(db, actor, source.name).definitions != before:
                 raise Conflict("changed_meanwhile", "the tables or the registry changed meanwhile; send it again")
+            _new_revision(db, source.name)
             for name in (*dropped, *(each.name for each in changed)):
                 db.execute(metric_definitions.update().filter_by(source=source.name, name=name).values(current=False))
             for definition, result in verified.items():
@@ -128,7 +134,7 @@ def _verified(
     if len(wanted) > MOST_DEFINITIONS:
         raise TooLarge("too_large", f"a source holds at most {MOST_DEFINITIONS:,} definitions; remove some")
     refuse_shared_names(wanted)
-    catalog, earlier, registry = standing.tables.catalog, registry_of(standing.definitions.values()), Registry(wanted)
+    catalog, earlier, registry = standing.tables.catalog, standing.registry, Registry(wanted)
     verified, faults = {}, []
     for definition in wanted:
         try:
@@ -153,8 +159,10 @@ def _problem(definition: Definition, registry: Registry, catalog: Catalog) -> st
     return None
 
 
-def _current(db: Db, actor: Actor, source: str) -> dict[str, Registered]:
-    return {each.name: each for each in visible_metrics(db, actor, source)}
+def _new_revision(db: Db, source: str) -> None:
+    revision = {"revision": new_id("reg")}
+    insert = upsert(db, metric_registries).values(source=source, **revision)
+    db.execute(insert.on_conflict_do_update(index_elements=["source"], set_=revision))
 
 
 def _add_version(db: Db, actor: Actor, source: str, definition: Definition, tables: Collection[str]) -> None:

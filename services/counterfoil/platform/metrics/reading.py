@@ -1,57 +1,76 @@
-"""The definitions that an actor may see: those whose tables are all granted."""
+"""The definitions that an actor may see: those whose tables are all granted.
 
-from collections.abc import Iterable
+Every save reads them, so they are held in memory for as long as they are current.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from functools import cache, lru_cache
 
 import sqlalchemy as sa
 from pydantic import TypeAdapter
-from pydantic_core import from_json
 
 from counterfoil.errors import Invalid
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.metrics.models import CompiledMetrics, MetricQuery, Registered
-from counterfoil.platform.metrics.tables import metric_definitions
+from counterfoil.platform.metrics.tables import metric_definitions, metric_registries
 from counterfoil.platform.receipts import Receipt
 from counterfoil.platform.store.database import Db, Row
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.metrics.compiler import compile_metrics
 from counterfoil.sql.metrics.model import Definition, Registry
 
-_CURRENT = metric_definitions.select().where(
-    metric_definitions.c.source == sa.bindparam("source"), metric_definitions.c.current
-)
-_NAMED = _CURRENT.where(metric_definitions.c.name.in_(sa.bindparam("names", expanding=True)))
-_TEXTS = _CURRENT.with_only_columns(
-    metric_definitions.c.definition, sa.type_coerce(metric_definitions.c.tables, sa.Text)
-)
-_definition = lru_cache(maxsize=20_000)(TypeAdapter(Definition).validate_json)
+_REVISION = sa.select(metric_registries.c.revision).where(metric_registries.c.source == sa.bindparam("source"))
+_definition = TypeAdapter(Definition).validate_json
+
+
+@dataclass(frozen=True)
+class Visible:
+    definitions: Mapping[str, Registered]
+    """Metrics, dimensions and joins, in order of name."""
+    registry: Registry
+
+
+class _Revision:
+    def __init__(self, name: str | None, definitions: Iterable[Registered]) -> None:
+        self.name = name
+        self._definitions = sorted(definitions, key=lambda each: each.name)
+        self.under = lru_cache(maxsize=64)(self._under)
+
+    def _under(self, granted: Callable[[str], bool]) -> Visible:
+        """Those who have the same grants share one test of table names, until the policy changes."""
+        is_granted = cache(granted)
+        found = {each.name: each for each in self._definitions if all(map(is_granted, each.tables))}
+        return Visible(found, Registry(each.definition for each in found.values()))
+
+
+_held: dict[str, _Revision] = {}
+
+
+def visible(db: Db, actor: Actor, source: str) -> Visible:
+    # The revision is read first, so rows that are newer than it are only loaded once more.
+    revision, held = db.scalar(_REVISION, {"source": source}), _held.get(source)
+    if held is None or held.name != revision:
+        rows = db.execute(metric_definitions.select().filter_by(source=source, current=True)) if revision else ()
+        held = _held[source] = _Revision(revision, map(registered, rows))
+    return held.under(actor.granted_within(source))
 
 
 def visible_metrics(db: Db, actor: Actor, source: str) -> list[Registered]:
-    """Metrics, dimensions and joins, by name."""
-    granted = cache(actor.granted_within(source))
-    rows = (row for row in db.execute(_CURRENT, {"source": source}) if all(map(granted, row.tables)))
-    return sorted(map(registered, rows), key=lambda each: each.name)
+    return list(visible(db, actor, source).definitions.values())
 
 
 def visible_registry(db: Db, actor: Actor, source: str) -> Registry:
-    """Every save reads this, so it decodes nothing that it has seen before."""
-    granted = actor.granted_within(source)
-    is_visible = cache(lambda tables: all(map(granted, from_json(tables))))
-    return _registry(tuple(text for text, tables in db.execute(_TEXTS, {"source": source}).all() if is_visible(tables)))
-
-
-def registry_of(definitions: Iterable[Registered]) -> Registry:
-    return Registry(each.definition for each in definitions)
+    return visible(db, actor, source).registry
 
 
 def compile_query(db: Db, actor: Actor, source: str, catalog: Catalog, query: MetricQuery) -> CompiledMetrics:
     """`catalog` is the actor's own, so no path leads through an ungranted table."""
     if not query.metrics:
         raise Invalid("invalid_request", "metrics: name at least one")
-    compiled = compile_metrics(query.selection, visible_registry(db, actor, source), catalog)
-    rows = db.execute(_NAMED, {"source": source, "names": [definition.name for definition in compiled.used]})
-    used = sorted(map(registered, rows), key=lambda each: each.name)
+    known = visible(db, actor, source)
+    compiled = compile_metrics(query.selection, known.registry, catalog)
+    used = [known.definitions[name] for name in sorted(each.name for each in compiled.used)]
     return CompiledMetrics(
         sql=compiled.sql, columns=list(compiled.columns), tables=sorted(compiled.tables), definitions=used
     )
@@ -64,8 +83,3 @@ def metric_receipt(read: Registered) -> Receipt:
 def registered(row: Row) -> Registered:
     definition = _definition(row.definition)
     return Registered.model_validate({**row._mapping, "kind": definition.kind, "definition": definition})
-
-
-@lru_cache(maxsize=32)
-def _registry(texts: tuple[str, ...]) -> Registry:
-    return Registry(map(_definition, texts))

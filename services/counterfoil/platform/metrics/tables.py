@@ -17,3 +17,11 @@ metric_definitions = sa.Table(
 )
 """Metrics, dimensions and joins, as JSON. Old versions stay, because receipts name them.
 `tables` follows the definitions that this one is computed from, so it may change within a version."""
+
+metric_registries = sa.Table(
+    "metric_registries",
+    metadata,
+    sa.Column("source", sa.ForeignKey("sources.name"), primary_key=True),
+    required("revision", sa.Text),
+)
+"""`revision` is new after every change, so one row tells a process whether what it holds is still current."""
