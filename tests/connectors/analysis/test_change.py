@@ -68,6 +68,7 @@ def test_a_shift_in_mix_is_not_taken_for_a_fall_in_rates():
         approx(0, abs=0.01),
     )
     assert segments(rows, "plan")["basic"]["verdict"] == "share rose"
+    assert rows[1]["mix_share_of_change"] == approx(1, abs=0.1)
 
 
 def test_a_cause_in_one_cell_is_found_in_the_cross_of_two_dimensions():
@@ -139,3 +140,35 @@ def test_the_parts_add_up_with_new_lost_missing_and_unlisted_segments(per):
 def test_a_question_that_does_not_fit_the_rows_is_refused(change, said):
     with pytest.raises(Invalid, match=said):
         analysed(explain, daily_revenue(lambda *_: 100), change)
+
+
+@pytest.mark.parametrize(
+    ("falls", "cause"),
+    [
+        (lambda store, category: store < 4 and category == 0, {"region", "category"}),
+        (lambda store, _: store < 4, {"region"}),
+        (lambda store, _: store == 0, {"store"}),
+    ],
+)
+def test_a_dimension_within_another_is_named_only_if_the_cause_is_its_own(falls, cause):
+    random = np.random.default_rng(4)
+    rows = [
+        (side, store // 4, store, category, random.poisson(300 if side and falls(store, category) else 1000))
+        for side, store, category in product(range(2), range(16), range(3))
+    ]
+    data = dict(zip(["side", "region", "store", "category", "orders"], zip(*rows, strict=True), strict=True))
+
+    _, rows = analysed(explain, data, Change("side", "0", "1", "orders", ["store", "region", "category"], counts=True))
+
+    assert set(rows[1]["dimension"].split(" × ")) == cause
+
+
+def test_rates_that_all_moved_by_one_proportion_are_not_uneven():
+    data = customers(
+        rate=lambda quarter, _, plan, __: {"basic": 0.2, "pro": 0.6}[plan] * (1.4 if quarter == "Q2" else 1)
+    )
+
+    analysis, rows = analysed(explain, data, RETENTION)
+
+    assert analysis.status == "rose beyond noise, but none of these dimensions explains it"
+    assert {row["verdict"] for row in segments(rows, "plan").values()} == {"rose, like the rest"}

@@ -1,6 +1,7 @@
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 
+import numpy as np
 import pytest
 
 from counterfoil.connectors.analysis.calendar import on_calendar
@@ -25,6 +26,16 @@ def test_each_kind_of_fault_is_found_and_counted():
         ("missing", "city"): 2,
         ("outliers", "amount"): 1,
     }
+
+
+def test_a_long_tail_is_no_fault_and_an_outlier_names_only_the_bound_that_it_passed():
+    hours = np.random.default_rng(1).lognormal(2, 0.7, 2000).tolist()
+    assert analysed(quality, {"hours": hours})[0].status == "no problems found"
+
+    analysis, rows = analysed(quality, {"hours": [*hours, 9999.0]})
+
+    assert analysis.status.startswith("only outliers")
+    assert (rows[0]["found"], rows[0]["detail"][:6]) == (1, "above ")
 
 
 def test_months_and_flags_are_no_faults():

@@ -102,7 +102,7 @@ def test_a_trend_agrees_with_scipy_and_counts_a_missing_month():
     assert (row["slope"], row["p_value"], row["r_squared"]) == approx(
         (direct.slope, direct.pvalue, direct.rvalue**2), rel=1e-9, abs=0
     )
-    assert analysis.status == "rising"
+    assert (analysis.status, row["change"]) == ("rising", approx(direct.slope * 11))
     assert any("not taken as zero: 1" in note for note in analysis.notes)
 
 

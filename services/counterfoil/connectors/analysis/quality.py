@@ -18,9 +18,12 @@ def quality(table: Table, key: Sequence[str] = ()) -> Analysis:
     records.sort(key=lambda record: not record["found"])
     notes = [
         "One row a check, those that found something first. Blank text and NaN count as missing.",
-        f"Outliers lie over {FENCE} interquartile ranges beyond the quartiles; they may well be true values.",
+        f"Outliers lie over {FENCE} interquartile ranges beyond the quartiles, and high ones in logarithms too.",
     ]
-    return Analysis.of("problems found" if records[0]["found"] else "no problems found", notes, records)
+    found = {record["check"] for record in records if record["found"]}
+    if found == {"outliers"}:
+        return Analysis.of("only outliers found, which may well be true values", notes, records)
+    return Analysis.of("problems found" if found else "no problems found", notes, records)
 
 
 def _duplicates(table: Table, check: str, names: Sequence[str]) -> Record:
@@ -43,9 +46,15 @@ def _outliers(table: Table, name: str, present: int) -> Iterator[Record]:
     ((lower, middle, upper),) = table.one(f"SELECT quantile_cont({number}, [0.25, 0.5, 0.75]) FROM data")
     if lower < upper:  # Otherwise it is a flag, or mostly one value, and every other value would count.
         low, high = lower - FENCE * (upper - lower), upper + FENCE * (upper - lower)
-        outside = f"FROM data WHERE {number} NOT BETWEEN ? AND ?"
-        found, worst = table.one(f"SELECT count(*), arg_max({number}, abs({number} - ?)) {outside}", middle, low, high)
-        detail = f"outside {low:.10g} to {high:.10g}; the farthest is {worst:.10g}" if found else None
+        if lower > 0:  # Amounts and durations have a long tail, which is ordinary on a scale of ratios.
+            high = max(high, upper * (upper / lower) ** FENCE)
+        found, least, most, worst = table.one(
+            f"SELECT count(*), min({number}), max({number}), arg_max({number}, abs({number} - ?)) "
+            f"FROM data WHERE {number} NOT BETWEEN ? AND ?",
+            *(middle, low, high),
+        )
+        sides = [f"below {low:.6g}"] * (least < low) + [f"above {high:.6g}"] * (most > high) if found else []
+        detail = f"{' or '.join(sides)}; the farthest is {worst:.10g}" if found else None
         yield _record("outliers", name, found, present, detail)
 
 

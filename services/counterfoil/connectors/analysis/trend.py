@@ -43,9 +43,13 @@ def trend(table: Table, time: str, value: str, per: str | None = None) -> Analys
         status, errors = "no clear trend", np.zeros(1)
 
     ends = {"first": shown(times[0]), "last": shown(times[-1]), "first_value": y[0], "last_value": y[-1]}
-    change = {"change": y[-1] - y[0], "relative_change": ratio(y[-1] - y[0], abs(y[0])), "mean": y.mean()}
+    fitted = y - (errors if status.startswith("step") else line_errors)
+    moved = fitted[-1] - fitted[0]
+    change = {"change": moved, "relative_change": ratio(moved, abs(fitted[0])), "mean": y.mean()}
     record = {"verdict": status, "points": len(y), **ends, **change, **line, "step_at": shown(times[place]), **shift}
     notes = [
+        "change is the size of the step if the verdict is one, and otherwise the line's from first to last.",
+        "first_value and last_value are single points, noise included.",
         f"slope is the least-squares change in one {step}, with its 95% interval.",
         "step_at begins the likeliest new level; it means nothing unless the verdict is a step.",
         *([f"Rows of the same {time} were added up."] if max(counts) > 1 else []),

@@ -1,7 +1,8 @@
 """Judge the change, rank its dimensions, and lay all of it out as one table."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass
+from itertools import combinations
 
 from counterfoil.connectors.analysis.analysis import ALPHA, Analysis, Record, left_out, ratio
 from counterfoil.connectors.analysis.change.noise import Evidence, Noise, Pair, Tally
@@ -12,6 +13,8 @@ from counterfoil.errors import Invalid
 
 MOST_SEGMENTS = 5_000
 SEGMENTS_LISTED = 8
+MOST_CROSSED = 3
+MOSTLY = 0.8
 OTHERS = "(others)"
 WITHIN_NOISE, UNKNOWN = "within noise", "noise unknown"
 
@@ -41,8 +44,12 @@ class Dimension:
         return max(tested, key=lambda each: each.strength, default=None)
 
     @property
+    def unevenness(self) -> float:
+        return sum(segment.unevenness for segment in self.segments)
+
+    @property
     def strength(self) -> tuple[float, ...]:
-        unevenness = sum(segment.unevenness for segment in self.segments) / max(len(self.segments) - 1, 1)
+        unevenness = self.unevenness / max(len(self.segments) - 1, 1)
         if evidence := self.evidence:
             return self.is_real(evidence), -evidence.p_value * len(self.segments), evidence.score, unevenness
         return -1, 0, 0, unevenness
@@ -61,17 +68,12 @@ def explain(table: Table, change: Change) -> Analysis:
             raise Invalid("too_many_groups", f"{columns[0]} has over {MOST_SEGMENTS:,} values; put them in buckets")
         return Dimension(columns, tallies, list((of_rates if change.per else of_sums)(tallies, noise)), len(names))
 
-    ranked = sorted(map(split, names), key=lambda dimension: dimension.strength, reverse=True)
-    # A cause in one cell, such as one plan in one region, shows in both dimensions and better still in their cross.
-    if len(ranked) > 1 and ranked[1].is_real(ranked[1].evidence):
-        cross = split(*ranked[0].columns, *ranked[1].columns)
-        ranked = [cross, *ranked] if cross.strength > ranked[0].strength else ranked
-
+    ranked = _ranked(names, split)
     (whole,) = split().segments
     verdict = _moved(whole, whole.own is not None and whole.own.p_value < ALPHA)
     # A share of what may be nothing would only mislead.
     overall = 0 if verdict == WITHIN_NOISE else whole.figures["change"]
-    records = [_total(whole, verdict), *(_dimension(dimension, rank) for rank, dimension in enumerate(ranked, 1))]
+    records = [_total(whole, verdict), *(_dimension(each, rank, overall) for rank, each in enumerate(ranked, 1))]
     records += [
         {**record, "share_of_change": ratio(record["contribution"], overall)}
         for rank, dimension in enumerate(ranked, 1)
@@ -79,6 +81,25 @@ def explain(table: Table, change: Change) -> Analysis:
     ]
     notes = [*_notes(change, noise), *left_out(periods.left_out)]
     return Analysis.of(_status(verdict, ranked), notes, records)
+
+
+def _ranked(names: Sequence[str], split: Callable[..., Dimension]) -> list[Dimension]:
+    ranked = sorted(map(split, names), key=lambda dimension: dimension.strength, reverse=True)
+    crosses, too_fine = [], set[str]()
+    for first, second in combinations([each for each in ranked if each.is_real(each.evidence)][:MOST_CROSSED], 2):
+        cross = split(*first.columns, *second.columns)
+        coarse, fine = sorted((first, second), key=lambda dimension: len(dimension.segments))
+        if len(cross.segments) > len(fine.segments):
+            crosses.append(cross)
+        elif coarse.unevenness >= MOSTLY * fine.unevenness:
+            # Stores lie within regions. If a region's stores moved together, the region is the finding.
+            too_fine.update(fine.columns)
+            place = min(ranked.index(coarse), ranked.index(fine))
+            ranked.insert(place, ranked.pop(ranked.index(coarse)))
+    crosses = [cross for cross in crosses if too_fine.isdisjoint(cross.columns)]
+    # A cause in one cell, such as one plan in one region, shows in both dimensions and better still in their cross.
+    best = max([ranked[0], *crosses], key=lambda dimension: dimension.strength)
+    return ranked if best is ranked[0] else [best, *ranked]
 
 
 def _status(verdict: str, ranked: Sequence[Dimension]) -> str:
@@ -102,7 +123,7 @@ def _total(whole: Segment, verdict: str) -> Record:
     return {**record, "p_value": whole.own and whole.own.p_value, **figures}
 
 
-def _dimension(dimension: Dimension, rank: int) -> Record:
+def _dimension(dimension: Dimension, rank: int, overall: float) -> Record:
     segments = dimension.segments
     causes = ["uneven"] if any(dimension.is_real(segment.apart) for segment in segments) else []
     causes += ["mix shifted"] if any(dimension.is_real(segment.mix) for segment in segments) else []
@@ -110,7 +131,8 @@ def _dimension(dimension: Dimension, rank: int) -> Record:
     effects = [name for name in ("rate_effect", "mix_effect") if name in segments[0].figures]
     record = {"level": "dimension", "rank": rank, "dimension": dimension.name, "verdict": verdict}
     sums = {name: sum(segment.figures[name] for segment in segments) for name in effects}
-    return {**record, "p_value": dimension.adjusted(dimension.evidence), **sums}
+    shares = {"mix_share_of_change": ratio(sums["mix_effect"], overall)} if sums else {}
+    return {**record, "p_value": dimension.adjusted(dimension.evidence), **sums, **shares}
 
 
 def _segments(dimension: Dimension, rank: int, noise: Noise) -> Iterator[Record]:
@@ -126,7 +148,8 @@ def _segments(dimension: Dimension, rank: int, noise: Noise) -> Iterator[Record]
         if dimension.is_real(segment.mix):
             share = "share rose" if segment.figures["share_after"] > segment.figures["share_before"] else "share fell"
             verdict = f"{verdict}, {share}" if dimension.is_real(segment.own) else share
-        elif dimension.is_real(segment.own) and not dimension.is_real(segment.apart):
+        elif dimension.is_real(segment.own) and segment.apart and segment.apart.p_value >= ALPHA:
+            # Without the correction: too little evidence of a difference is no evidence of likeness.
             verdict = f"{verdict}, like the rest"
         p_values = [p_value for p_value in map(dimension.adjusted, (segment.own, segment.mix)) if p_value is not None]
         judged = {"segment": segment.label, "verdict": verdict, "p_value": min(p_values, default=None)}
@@ -154,6 +177,10 @@ def _notes(change: Change, noise: Noise) -> Iterator[str]:
     yield "Rows: the total, the dimensions by rank, then their segments, whose contributions add up to the change."
     if change.per:
         yield "contribution = rate_effect (its own rate moved) + mix_effect (its share of the denominator moved)."
+        yield (
+            "mix_effect = change in share × (its rate − the overall rate). When one share grows the others shrink and "
+            "take a part of that effect, so for a shift in mix cite the dimension's mix_share_of_change."
+        )
     if noise.units == "dates":
         yield "Noise was measured from date to date within each period."
     elif noise.units == "rows":

@@ -1,7 +1,7 @@
 """Each segment's part in the change. The parts of one dimension add up to the whole exactly."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from counterfoil.connectors.analysis.analysis import Record, ratio
 from counterfoil.connectors.analysis.change.noise import FEWEST_EXPECTED, Evidence, Noise, Pair, Variance
@@ -21,6 +21,20 @@ class Segment:
     """That the change in its share moved the overall rate."""
     unevenness: float
     """Its part of the squared change that the segments do not share. It ranks dimensions when noise is unknown."""
+
+
+@dataclass(frozen=True)
+class Level:
+    """A rate in one period, times its segment's mean share."""
+
+    value: float = 0
+    variance: Variance = field(default_factory=Variance)
+
+    def __add__(self, other: "Level") -> "Level":
+        return Level(self.value + other.value, self.variance + other.variance)
+
+    def __sub__(self, other: "Level") -> "Level":
+        return Level(self.value - other.value, self.variance - other.variance)
 
 
 def sum_figures(pair: Pair) -> Record:
@@ -88,6 +102,8 @@ def of_rates(tallies: Mapping[str, Pair], noise: Noise) -> Iterator[Segment]:
     of_within = sum((variances[label].times(weights[label]) for label in in_both), Variance())
     of_sizes = sum((_of_size(pair, noise) for pair in tallies.values()), Variance())
     scale = _mean_rate(noise.whole)
+    levels = {label: [_level(tallies[label], side, weights[label], noise) for side in SIDES] for label in in_both}
+    of_all = [sum((pair[side] for pair in levels.values()), Level()) for side in SIDES]
 
     for label, pair in tallies.items():
         each, share, variance = figures[label], weights[label], variances[label]
@@ -98,6 +114,9 @@ def of_rates(tallies: Mapping[str, Pair], noise: Noise) -> Iterator[Segment]:
                 rest = (within - each["rate_effect"]) / (weight - share)
                 of_rest = (of_within - variance.times(share)).times(1 / (weight - share))
                 apart = Evidence.of(each["change"] - rest, variance + of_rest, scale)
+                # The others' change is shared by a segment that moved by as much, or by the same proportion.
+                in_proportion = _out_of_proportion(levels[label], of_all, share * scale) or apart
+                apart = min(apart, in_proportion, key=lambda evidence: evidence.strength)
         if noise.is_known and share and len(tallies) > 1:
             of_size = _of_size(pair, noise)
             of_shift = of_size.times(1 - share) + (of_sizes - of_size).times(share)
@@ -108,6 +127,22 @@ def of_rates(tallies: Mapping[str, Pair], noise: Noise) -> Iterator[Segment]:
             mix = min(shift, level, key=lambda evidence: evidence.strength)
         excess = each["contribution"] - (share * within / weight if label in in_both else 0)
         yield Segment(label, each, own, apart, mix, excess**2 / share if share else 0)
+
+
+def _level(pair: Pair, side: int, weight: float, noise: Noise) -> Level:
+    return Level(pair[side].rate * weight, noise.of_rate(pair, side).times(weight))
+
+
+def _out_of_proportion(own: Sequence[Level], of_all: Sequence[Level], scale: float) -> Evidence | None:
+    before, after = own
+    start, end = (total - part for total, part in zip(of_all, own, strict=True))
+    if min(before.value, start.value, end.value) <= 0:
+        return None
+    growth = end.value / start.value
+    of_rest = (start.variance.times(growth) + end.variance).times(before.value / start.value)
+    return Evidence.of(
+        after.value - growth * before.value, before.variance.times(growth) + after.variance + of_rest, scale
+    )
 
 
 def _mean_rate(pair: Pair) -> float:
