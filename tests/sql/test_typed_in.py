@@ -55,6 +55,23 @@ def test_what_is_computed_from_rows_is_no_constant(sql):
     assert not typed(sql).always
 
 
+@pytest.mark.parametrize(
+    ("sql", "offsets", "factors"),
+    [
+        ("SELECT COUNT(*) + 42 AS x FROM t", {"42"}, set()),
+        ("SELECT ABS(n - (40 + 2)) AS x FROM (SELECT SUM(a) AS n FROM t)", {"42"}, set()),
+        ("SELECT MAX(a + 42) * 3 AS x FROM t", {"42"}, {"3"}),
+        ("SELECT SIGN(COUNT(*)) * 42 AS x FROM t", set(), {"42"}),
+        ("SELECT SUM(CASE WHEN id = 7 THEN 42 END) AS x FROM t", set(), {"42"}),
+        ("SELECT ROUND(SUM(a) FILTER (WHERE b > c + 30), 2) AS x FROM t", set(), set()),
+        ("SELECT AVG(date_diff('day', a + 30, b)) + MAX((h + 8) % 24) AS x FROM t", set(), set()),
+        ("SELECT AVG(b - (a + INTERVAL 30 DAY)) - LAG(a, 7) OVER () AS x FROM t", set(), set()),
+    ],
+)
+def test_a_constant_that_is_mixed_with_data_is_known_by_its_part(sql, offsets, factors):
+    assert (typed(sql).offsets, typed(sql).factors) == (offsets, factors)
+
+
 def test_one_typed_branch_is_known_by_its_value():
     found = typed("SELECT SUM(a) AS x FROM t UNION ALL SELECT 40 + 2")
     assert (found.always, found.literals) == (False, {"42"})

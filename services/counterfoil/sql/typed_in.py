@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from sqlglot import exp
@@ -10,6 +10,7 @@ from sqlglot.optimizer.scope import Scope, build_scope
 from sqlglot.optimizer.simplify import simplify
 
 _PERCENTAGE = re.compile(r"(?i)pct|percent")
+_ON_A_CALENDAR = re.compile(r"(?i)date|time|day|week|month|year|extract|interval|unix")
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,10 @@ class Typed:
     """None of its values is read from a table."""
     literals: frozenset[str] = frozenset()
     """Those that it can return as they stand, such as the branches of a CASE or a UNION."""
+    offsets: frozenset[str] = frozenset()
+    """Those that are added to what was read, or taken from it."""
+    factors: frozenset[str] = frozenset()
+    """Those that multiply or divide what was read."""
 
 
 READ = Typed(always=False)
@@ -83,14 +88,17 @@ class _Tracer:
             return _either(self._value(scope, choice) for choice in choices)
         if isinstance(node, exp.Window) and node.this.find(exp.Column, exp.Literal):
             return self._value(scope, node.this)
-        if isinstance(node, exp.Count | exp.Sum | exp.Window | exp.Star) and _reads_tables(scope):
-            return READ  # SUM(1) counts rows.
-        parts = _either(self._value(scope, part) for part in node.iter_expressions())
-        if isinstance(node, exp.AggFunc) and len(parts.literals) > 1 and _reads_tables(scope):
-            return READ  # The mean of a flag is a rate, unlike AVG(42).
+        if isinstance(node, exp.Count | exp.Window | exp.Star) and _reads_tables(scope):
+            return READ
+        operands = [self._value(scope, part) for part in node.iter_expressions()]
+        parts = _either(operands)
+        # SUM(1) counts rows, and the mean of a flag is a rate, unlike AVG(42).
+        weighs_rows = isinstance(node, exp.Sum) or (isinstance(node, exp.AggFunc) and len(parts.literals) > 1)
+        if weighs_rows and _reads_tables(scope):
+            return replace(READ, offsets=parts.offsets, factors=parts.factors | parts.literals)
         if isinstance(node, exp.Binary) and not node.find(exp.Column, exp.AggFunc) and parts.always:
             return Typed(True, frozenset(literal.name for literal in simplify(node.copy()).find_all(exp.Literal)))
-        return Typed(True, parts.literals) if parts.always or _cancels(node) else READ
+        return Typed(True, parts.literals) if parts.always or _cancels(node) else _mixed(node, operands)
 
     def _column(self, scope: Scope, table: str, name: str) -> Typed:
         sources = [
@@ -114,7 +122,28 @@ def _names(scope: Scope) -> list[str]:
 
 def _either(branches: Iterable[Typed]) -> Typed:
     found = list(branches)
-    return Typed(all(each.always for each in found), frozenset().union(*(each.literals for each in found)))
+    return Typed(
+        all(each.always for each in found),
+        frozenset(text for each in found for text in each.literals),
+        frozenset(text for each in found for text in each.offsets),
+        frozenset(text for each in found for text in each.factors),
+    )
+
+
+def _mixed(node: exp.Expr, operands: Sequence[Typed]) -> Typed:
+    """Of a value that is read in part. Constants that only test or bucket rows, or shift a date, do not count."""
+    name = node.name if isinstance(node, exp.Anonymous) else node.key
+    if isinstance(node, exp.Predicate | exp.Mod) or _ON_A_CALENDAR.search(name):
+        return READ
+    parts = _either(operands)
+    typed = _either(each for each in operands if each.always).literals
+    adds = isinstance(node, exp.Add | exp.Sub) and not any(isinstance(n, exp.Interval) for n in node.iter_expressions())
+    scales = isinstance(node, exp.Mul | exp.Div | exp.IntDiv | exp.SafeDivide)
+    return replace(
+        READ,
+        offsets=parts.offsets | typed if adds else parts.offsets,
+        factors=parts.factors | typed if scales else parts.factors,
+    )
 
 
 def _choices(node: exp.Expr) -> list[exp.Expr]:

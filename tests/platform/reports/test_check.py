@@ -68,6 +68,25 @@ RESULTS = [
         (0, 4),
         (1, 3),
     ),
+    stored(
+        "plus",
+        "SELECT COUNT(*) + 42 AS n, SUM(a) * 1.2 AS gross, 1000.0 * AVG(a) AS pct FROM t",
+        "n gross pct",
+        (45, 6, 5),
+    ),
+    stored("plus_sum", Derived("group_result", {"measures": [{"column": "n"}]}, ("plus",)), "sum_n", (45,)),
+    stored("built", python("a, b = 2**5, int('1' + '0')\nresult = pd.DataFrame([[a + b]], columns=['a'])"), "a", (42,)),
+    stored(
+        "blended",
+        python(
+            "k = 39\nn = len(months)\nrows = []\nrows.append(n)\n"
+            "result = pd.DataFrame({'a': [n + k], 'b': [sum(range(10))], 'c': rows, 'd': [10 * n / (n - 1)]})"
+        ),
+        "a b c d",
+        (42, 45, 3, 15),
+    ),
+    stored("hours", "SELECT month, MEDIAN(h) AS h FROM t GROUP BY 1", "month h", ("feb", 7.2), ("apr", 9.0)),
+    stored("long", chart("Retention"), "month rate", *((n, 0.5 if n < 150 else 0.25) for n in range(200))),
     stored("flags", "SELECT CASE WHEN a THEN 1 ELSE 0 END AS kept FROM t", "kept", (1,), (0,)),
     stored("tested", Derived("test_hypothesis", {"value": "kept"}, ("flags",)), "kept p", (0.5, 0.0002)),
     stored("boast", chart("Retention fell 12%"), "month rate", (date(2024, 6, 1), 0.48)),
@@ -105,6 +124,10 @@ def faults(text, request=""):
             "17 7 Q3 42 3",
         ),
         ("{{ tested.kept | percent }} {{ tested.p | p }} {{ stores.orders[“10% off”] }}", r"50.0% \< 0.001 1,500"),
+        (
+            "{{ hours.h[feb] }} to {{ hours.h[apr] }}; {{ plus.pct }} {{ blended.c }} {{ blended.d }}",
+            "7.20 to 9.00; 5 3 15",
+        ),
         ("收入为{{ 留存.收入[华东] | compact }}元", "收入为1.23亿元"),
         ("| a |\n|---|\n| {{ months.rate[first] | percent }} |", "| a |\n|---|\n| 48.0% |"),
     ],
@@ -155,6 +178,11 @@ def test_the_platform_fills_each_figure_in(text, filled):
         ("typed_constant", "{{ table typed }}"),
         ("typed_constant", "{{ washed.sum_n }}"),
         ("typed_constant", "{{ coded.a }}"),
+        ("typed_constant", "{{ plus.n }}"),
+        ("typed_constant", "{{ plus_sum.sum_n }}"),
+        ("typed_constant", "{{ built.a }}"),
+        ("typed_constant", "{{ blended.a }}"),
+        ("typed_constant", "{{ blended.b }}"),
         ("misplaced_reference", "See {{ table stores }}"),
         ("misplaced_reference", "`{{ typed.c }}`"),
         ("unsupported_markup", "![a](https://a.invalid/a.png)"),
@@ -191,6 +219,30 @@ def test_the_users_own_numbers_pass_only_as_they_gave_them():
     request = "Did it fall by 20%, or below 1,500, on 2024-07-31?"
     assert faults("It fell by less than twenty percent, and not below 1500.", request) == []
     assert faults("20 left, 1,500% came, 31 stayed.", request) == ["unsourced_figure"] * 3
+
+
+def test_a_span_that_the_user_named_passes_only_as_a_span():
+    assert faults("Active after 30 days, 30 left.", "Why did 30-day retention fall?") == ["unsourced_figure"]
+
+
+def test_a_factor_that_nobody_gave_is_a_risk():
+    [finding] = checked("{{ plus.gross }}")[1].report.findings
+    assert (finding.code, finding.severity) == ("typed_factor", "risk")
+    assert faults("{{ plus.gross }} {{ plus.n }}", "Add 20% tax, and the 42 paper orders.") == []
+
+
+def test_two_definitions_point_at_the_line_and_the_results_that_rest_on_the_query():
+    document = Document("# Title\n\n{{ tested.p }}")
+    results = {result.id: result for result in RESULTS}
+    sheets = {"tested": Sheet("tested", results["tested"])}
+    [finding] = check(document, sheets, Origins(results, "duckdb"), [], [("flags", "it differs")]).report.findings
+    assert (finding.line, "make tested again" in finding.message) == (3, True)
+
+
+def test_without_its_picture_a_chart_is_shown_from_end_to_end():
+    document, result = checked("{{ chart long }}")
+    text = as_markdown(document, result.fillings)
+    assert "| 0 | 0.50 |" in text and "| 199 | 0.25 |" in text and "60 of 200 rows, evenly spaced" in text
 
 
 def test_a_finding_names_the_figure_its_line_and_how_to_cite():

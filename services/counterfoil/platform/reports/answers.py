@@ -1,8 +1,10 @@
 """An analyst's plain answer is held to the same rule as a report."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from counterfoil.errors import TooLarge
+from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.delivery.tools.tool import Caller
 from counterfoil.platform.reports.cells import result_address
@@ -21,13 +23,19 @@ class CheckedAnswer:
     """With each figure filled in, as a Markdown link to its result. It holds values of the rows."""
 
 
-def check_answer(db: Db, caller: Caller, text: str, catalogs: Catalogs) -> CheckedAnswer:
-    citer = Citer(catalogs)
+def check_answer(
+    db: Db, caller: Caller, text: str, catalogs: Catalogs, reports: Collection[Revision] = ()
+) -> CheckedAnswer:
+    """With the `reports` that it sums up, it has one definition of each metric."""
+    beside = {result_id for each in reports if not each.report.failed for result_id in each.evidence.results}
+    pins, requests = known_pins(db, caller), said_by_user(db, caller)
     try:
-        cited = citer.cite(db, caller.actor, caller.source, text, known_pins(db, caller), said_by_user(db, caller))
+        cited = Citer(catalogs).cite(db, caller.actor, caller.source, text, pins, requests, beside)
     except TooLarge as error:
         return CheckedAnswer((f"The answer is too large: {error.message}.",), text)
-    findings = cited.checked.report.findings
+    # A risk that a report has too is acknowledged there.
+    known = {risk.code for each in reports for risk in each.report.risks}
+    findings = [finding for finding in cited.checked.report.findings if finding.code not in known]
     gaps = [f"In the answer, {finding.message}." for finding in findings[:MOST_GAPS]]
     gaps += [f"The answer has {len(findings) - MOST_GAPS} more such faults."] * (len(findings) > MOST_GAPS)
     return CheckedAnswer(tuple(gaps), as_markdown(cited.document, cited.checked.fillings, result_address))

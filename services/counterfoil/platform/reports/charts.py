@@ -15,6 +15,7 @@ from counterfoil.platform.reports.prose import figure_faults
 from counterfoil.platform.reports.spotting import plain
 from counterfoil.platform.reports.vouching import Vouchers
 from counterfoil.platform.results.models import Derived, StoredResult
+from counterfoil.platform.results.naming import require_free_name
 from counterfoil.platform.results.reading import find_result
 from counterfoil.platform.results.saving import save_result
 from counterfoil.platform.store.database import Db, Store
@@ -28,6 +29,7 @@ class DrawnChart:
 
     def save(self, db: Db, name: str) -> StoredResult:
         caller = self.caller
+        require_free_name(db, caller, name)
         return save_result(db, caller.actor, caller.attempt, caller.source, name, self.rows, self.origin)
 
 

@@ -10,6 +10,7 @@ from counterfoil.errors import Invalid
 from counterfoil.platform.reports.cells import Place, Sheet, as_number
 from counterfoil.platform.reports.document import Document
 from counterfoil.platform.reports.filling import FilledChart, FilledFigure, FilledTable, Filling, fill
+from counterfoil.platform.reports.mixing import mixing_faults
 from counterfoil.platform.reports.origins import Origins
 from counterfoil.platform.reports.prose import figure_faults, prose_faults
 from counterfoil.platform.reports.spotting import plain
@@ -48,9 +49,11 @@ def check(
     for mark, filling in fillings.items():
         slot = document.slots[mark]
         faults = [filling] if isinstance(filling, Invalid) else _typed_cells(filling, cited, origins, vouchers)
-        for fault in islice(faults, 1):
+        if fault := next(iter(faults), None):
             message = f"{{{{ {slot.text[:200]} }}}}: {fault.message}"
             findings.append(Finding(fault.code, "error", _LEVELS.get(fault.code, "structure"), message, slot.line))
+        elif not isinstance(filling, Invalid):
+            findings += _mixed_columns(filling, cited, vouchers, slot.line)
         if isinstance(filling, FilledChart):
             for text in filling.chart.texts:
                 findings += figure_faults(plain(text), slot.line, vouchers, "the chart's label ")
@@ -58,11 +61,19 @@ def check(
             findings += _heading_faults(slot.reference, filling, slot.line, vouchers)
         for place in () if isinstance(filling, Invalid) else filling.places:
             lines.setdefault(place.result, slot.line)
-    findings += [Finding("two_definitions", "error", "logic", text, lines.get(at, 1)) for at, text in conflicts]
+    findings += [_conflict(result_id, text, origins, lines) for result_id, text in conflicts]
     findings = sorted(dict.fromkeys(findings), key=lambda finding: finding.line)
     by_level = {level: [item for item in findings if item.level == level][:MOST_FINDINGS] for level in PROVED}
     levels = {level: Outcome(by_level[level], proved=proved).verdict for level, proved in PROVED.items()}
     return Checked(Report(levels, tuple(item for found in by_level.values() for item in found)), fillings)
+
+
+def _conflict(result_id: str, text: str, origins: Origins, lines: Mapping[str, int]) -> Finding:
+    derived = origins.computed_from(result_id)
+    if names := ", ".join(origins.results[each].name for each in derived):
+        text += f". Then make {names} again too, or they keep the old rows"
+    line = min((lines[each] for each in (result_id, *derived) if each in lines), default=1)
+    return Finding("two_definitions", "error", "logic", text, line)
 
 
 def _keys(document: Document, fillings: Mapping[str, Filling | Invalid]) -> Iterator[str]:
@@ -101,6 +112,18 @@ def _typed_cells(
         if is_typed:
             advice = "compute it from the tables. A number that the user gave can stand in the text as it is"
             yield Invalid("typed_constant", f"{what} holds a constant that was typed into the SQL or code; {advice}")
+
+
+def _mixed_columns(filling: Filling, sheets: Mapping[str, Sheet], vouchers: Vouchers, line: int) -> Iterator[Finding]:
+    for place in filling.places:
+        if place.column is None:
+            continue
+        sheet, constants = sheets[place.result], vouchers.origins.constants[place.result][place.column]
+        if constants.offsets or constants.factors:
+            cells = [row[place.column] for row in sheet.values]
+            if any(as_number(cell) is not None for cell in cells) and not _are_keys(cells, filling, place):
+                what = f"{sheet.name}.{sheet.stored.rows.columns[place.column]}"
+                yield from mixing_faults(what, constants, vouchers, line)
 
 
 def _are_keys(cells: Sequence[object], filling: Filling, place: Place) -> bool:

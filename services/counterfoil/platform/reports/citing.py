@@ -1,6 +1,7 @@
 """From a text to its checked, pinned form: find the result behind each name, and run the check on them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import sqlalchemy as sa
@@ -52,16 +53,30 @@ class Citer:
     catalogs: Catalogs
 
     def cite(
-        self, db: Db, actor: Actor, source: str, body: str, pins: Mapping[str, Pin], requests: Sequence[str]
+        self,
+        db: Db,
+        actor: Actor,
+        source: str,
+        body: str,
+        pins: Mapping[str, Pin],
+        requests: Sequence[str],
+        beside: Iterable[str] = (),
     ) -> Cited:
-        """`pins` has every name that the text may use. `requests` is what the user said."""
+        """`pins` has every name that the text may use. `requests` is what the user said. `beside` are the ids of
+        results that are delivered with it, whose definitions it must share."""
         catalog = self.catalogs.granted(db, actor, source).catalog
         document = Document(body)
         sheets = sheets_of(db, actor, source, document, pins)
         found = {name: sheet for name, sheet in sheets.items() if isinstance(sheet, Sheet)}
-        origins = Origins(with_inputs(db, actor, (sheet.stored for sheet in found.values())), catalog.dialect)
-        conflicts = definition_conflicts(origins, catalog, visible_registry(db, actor, source))
-        return Cited(source, body, document, found, check(document, sheets, origins, requests, conflicts))
+        stored = [sheet.stored for sheet in found.values()]
+        for result_id in beside:
+            with suppress(NotFound):
+                stored.append(visible_result(db, actor, result_id))
+        origins = Origins(with_inputs(db, actor, stored), catalog.dialect)
+        registry = visible_registry(db, actor, source)
+        given = [*requests, *(definition.expr for definition in registry)]
+        conflicts = definition_conflicts(origins, catalog, registry)
+        return Cited(source, body, document, found, check(document, sheets, origins, given, conflicts))
 
     def recite(self, db: Db, actor: Actor, base: Revision, text: str) -> CheckedSql:
         """A person's change. A name keeps its result unless the text pins it to another."""

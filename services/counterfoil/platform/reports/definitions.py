@@ -1,6 +1,6 @@
 """One name, one definition: among the queries behind a text, and against the source's registered metrics."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from sqlglot import exp
 
@@ -11,7 +11,7 @@ from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.metrics.meaning import Meaning, column_meanings
 from counterfoil.sql.metrics.misnamed import misnamed_metrics
 from counterfoil.sql.metrics.model import Registry, name_key
-from counterfoil.sql.script import parse_script
+from counterfoil.sql.script import Unparsable, parse_script
 
 _NO_METRIC = frozenset(
     {"", "n", "cnt", "count", "rows", "rowcount", "total", "sum", "value", "avg", "mean", "min", "max", "rate", "share"}
@@ -22,18 +22,51 @@ _NO_METRIC = frozenset(
 
 def definition_conflicts(origins: Origins, catalog: Catalog, registry: Registry) -> Iterator[tuple[str, str]]:
     """Each is a result's id and a message."""
-    dimensions = _dimensions(origins)
+    dimensions = _dimensions(origins.trees.values())
     first: dict[str, tuple[str, Meaning]] = {}
     for result in origins.results.values():
         if not isinstance(result.origin, Queried) or result.id not in origins.trees:
             continue
-        for finding in misnamed_metrics(bind(parse_script(result.origin.sql, catalog.dialect), catalog), registry):
-            yield result.id, f"in {result.name}, {finding.message}; run the query again and {finding.suggestion}"
+        yield from ((result.id, text) for text in _misnamed(result.name, result.origin.sql, catalog, registry))
         for column, meaning in column_meanings(result.origin.sql, catalog).items():
             other, earlier = first.setdefault(name_key(column), (result.name, meaning))
             if name_key(column) not in _NO_METRIC and _differ(meaning, earlier, dimensions):
-                cause = f"{column} has two definitions: {earlier.text} in {other}, and {meaning.text} in {result.name}"
-                yield result.id, f"{cause}; run one query again, with the other's definition or with another name"
+                yield result.id, _two(column, (other, earlier), (result.name, meaning))
+
+
+def foreseen_conflicts(
+    name: str, sql: str, others: Mapping[str, str], catalog: Catalog, registry: Registry
+) -> Iterator[str]:
+    """Those of a text that cited this query with one of the others, which are given by name. One for each column."""
+    if not (trees := _trees(sql, catalog)):
+        return
+    yield from _misnamed(name, sql, catalog, registry)
+    ours = {name_key(column): each for column, each in column_meanings(sql, catalog).items()}
+    ours = {key: meaning for key, meaning in ours.items() if key not in _NO_METRIC}
+    for other, text in others.items():
+        if ours and (their_trees := _trees(text, catalog)):
+            for column, theirs in column_meanings(text, catalog).items():
+                meaning = ours.get(name_key(column))
+                if meaning and _differ(meaning, theirs, _dimensions([*trees, *their_trees])):
+                    yield _two(column, (other, theirs), (name, ours.pop(name_key(column))))
+
+
+def _trees(sql: str, catalog: Catalog) -> list[exp.Expr]:
+    try:
+        return [statement.tree for statement in parse_script(sql, catalog.dialect).statements]
+    except Unparsable:
+        return []
+
+
+def _misnamed(name: str, sql: str, catalog: Catalog, registry: Registry) -> Iterator[str]:
+    for finding in misnamed_metrics(bind(parse_script(sql, catalog.dialect), catalog), registry):
+        yield f"in {name}, {finding.message}; run the query again and {finding.suggestion}"
+
+
+def _two(column: str, *definitions: tuple[str, Meaning]) -> str:
+    listed = ", and ".join(f"{meaning.text} in {name}" for name, meaning in definitions)
+    advice = "run one query again, with the other's definition or another name for the column"
+    return f"{column} has two definitions: {listed}; {advice}"
 
 
 def _differ(one: Meaning, other: Meaning, dimensions: set[str]) -> bool:
@@ -52,9 +85,9 @@ def _differ(one: Meaning, other: Meaning, dimensions: set[str]) -> bool:
     return False
 
 
-def _dimensions(origins: Origins) -> set[str]:
+def _dimensions(trees: Iterable[exp.Expr]) -> set[str]:
     names = set()
-    for select in (select for tree in origins.trees.values() for select in tree.find_all(exp.Select)):
+    for select in (select for tree in trees for select in tree.find_all(exp.Select)):
         if group := select.args.get("group"):
             keys = [group, *(output for output in select.selects if not output.find(exp.AggFunc))]
             names |= {column.name.casefold() for key in keys for column in key.find_all(exp.Column)}

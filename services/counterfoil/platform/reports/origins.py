@@ -1,8 +1,8 @@
 """What stands behind the cited results: their inputs, their queries, and which of their cells were only typed in."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
 from typing import Any
@@ -11,13 +11,14 @@ from sqlglot import exp
 
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.reports.cells import as_number
+from counterfoil.platform.reports.python_columns import typed_python_columns
 from counterfoil.platform.reports.python_constants import constants_in
 from counterfoil.platform.results.models import Derived, Queried, StoredResult
 from counterfoil.platform.results.reading import visible_result
 from counterfoil.platform.store.database import Db
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.script import Unparsable, parse_script
-from counterfoil.sql.typed_in import typed_columns
+from counterfoil.sql.typed_in import Typed, typed_columns
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,18 @@ class Constants:
     always: bool
     values: frozenset[Decimal | str] = frozenset()
     """Numbers are without their sign."""
+    offsets: frozenset[Decimal] = frozenset()
+    factors: frozenset[Decimal] = frozenset()
+    """The numbers that were added to the data, and those that it was multiplied or divided by."""
+
+    @classmethod
+    def of(cls, typed: Typed) -> "Constants":
+        values = frozenset(value for text in typed.literals for value in _readings(text))
+        return cls(typed.always, values, _numbers(typed.offsets), _numbers(typed.factors))
+
+    def mixed_with(self, others: Sequence["Constants"]) -> "Constants":
+        offsets = self.offsets.union(*(each.offsets for each in others))
+        return replace(self, offsets=offsets, factors=self.factors.union(*(each.factors for each in others)))
 
     @property
     def is_flag(self) -> bool:
@@ -83,19 +96,17 @@ class Origins:
             tree = self.trees[result.id] = parse_script(origin.sql, self.dialect).statements[-1].tree
         except Unparsable:
             return [Constants(always=False)] * len(result.rows.columns)
-        return [
-            Constants(typed.always, frozenset(value for text in typed.literals for value in _readings(text)))
-            for typed in typed_columns(tree, result.rows.columns)
-        ]
+        return list(map(Constants.of, typed_columns(tree, result.rows.columns)))
 
     def _derived(self, result: StoredResult, origin: Derived) -> list[Constants]:
         """A constant stays one when a tool hands it on, and what is computed from nothing else is one too."""
         named = set(_strings(origin.arguments))
-        values = constants_in(code) if isinstance(code := origin.arguments.get("code"), str) else set()
+        code = str(origin.arguments.get("code", ""))
+        values, coded = constants_in(code), map(Constants.of, typed_python_columns(code, result.rows.columns))
         columns = [
             (
                 name,
-                Constants(always=False) if constants.is_flag else constants,
+                Constants(always=False).mixed_with([constants]) if constants.is_flag else constants,
                 source.rows.types[index] in ("integer", "decimal", "float"),
             )
             for source in map(self.results.__getitem__, origin.inputs)
@@ -105,12 +116,25 @@ class Origins:
         baseless = result.tables == () or (bool(measures) and all(m.always for m in measures))
         made_up = values.union(*(constants.values for _, constants, _ in columns if constants.always))
         same_name = {name: constants for name, constants, _ in columns}
+        used = [constants for name, constants, _ in columns if re.search(rf"\b{re.escape(name)}\b", code)]
+        computed = Constants(baseless, frozenset(made_up)).mixed_with([*measures, *used])
+        inherited = (same_name.get(name, computed) for name in result.rows.columns)
         return [
-            Constants(kept.always, kept.values | values)
-            if (kept := same_name.get(name))
-            else Constants(baseless, frozenset(made_up))
-            for name in result.rows.columns
+            replace(kept, always=kept.always or own.always, values=kept.values | values).mixed_with([own])
+            for kept, own in zip(inherited, coded, strict=True)
         ]
+
+    def computed_from(self, result_id: str) -> list[str]:
+        """The ids of the results that rest on this one, oldest first."""
+        found = [result_id]
+        for result in self.results.values():
+            if isinstance(result.origin, Derived) and not set(result.origin.inputs).isdisjoint(found):
+                found.append(result.id)
+        return found[1:]
+
+
+def _numbers(literals: Iterable[str]) -> frozenset[Decimal]:
+    return frozenset(value for text in literals for value in _readings(text) if isinstance(value, Decimal))
 
 
 def _readings(literal: str) -> Iterator[Decimal | str]:

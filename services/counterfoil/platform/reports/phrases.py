@@ -9,6 +9,7 @@ _CHINESE = {
     "Sources": "数据来源",
     "Source {number}": "来源 {number}",
     " · first {shown:,} of {count:,} rows": " · 共 {count:,} 行，显示前 {shown:,} 行",
+    " · {shown:,} of {count:,} rows, evenly spaced": " · 共 {count:,} 行，等距显示 {shown:,} 行",
     " · cut at a row limit": " · 已达到行数上限，结果不完整",
     "rows: {count:,}": "{count:,} 行",
     "queried {at}": "查询于 {at}",
@@ -24,5 +25,8 @@ def phrase(text: str, chinese: bool, **values: object) -> str:
 
 def table_note(table: FilledTable, chinese: bool) -> str:
     shown, count = len(table.rows), len(table.stored.rows.rows)
-    note = phrase(" · first {shown:,} of {count:,} rows", chinese, shown=shown, count=count) if shown < count else ""
+    part = (
+        " · {shown:,} of {count:,} rows, evenly spaced" if table.is_sample else " · first {shown:,} of {count:,} rows"
+    )
+    note = phrase(part, chinese, shown=shown, count=count) if shown < count else ""
     return note + (phrase(" · cut at a row limit", chinese) if table.stored.rows.truncated else "")

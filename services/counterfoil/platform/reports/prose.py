@@ -38,8 +38,7 @@ def prose_faults(document: Document, vouchers: Vouchers) -> Iterator[Finding]:
 
 def figure_faults(text: str, line: int, vouchers: Vouchers, where: str = "") -> Iterator[Finding]:
     for figure in vouchers.unsourced(text):
-        around = text[max(0, figure.start - 24) : figure.start + len(figure.text) + 24]
-        around = " ".join(MARK.sub("{{…}}", around).split())
+        around = " ".join(MARK.sub("{{…}}", _around(text, figure.start, figure.start + len(figure.text))).split())
         if where:
             advice = "leave figures out of it, and cite them in the text"
         elif figure.value is None:
@@ -48,6 +47,14 @@ def figure_faults(text: str, line: int, vouchers: Vouchers, where: str = "") -> 
             advice = f"cite its cell, as in {EXAMPLE}, or leave it out"
         message = f'the figure "{figure.text}" in {where}"{around}" has no source; {advice}'
         yield _error("unsourced_figure", message, line + text.count("\n", 0, figure.start))
+
+
+def _around(text: str, start: int, end: int) -> str:
+    """A little to each side, without the words that this would cut."""
+    before, after = text[max(0, start - 32) : start], text[end : end + 32]
+    before = re.sub(r"^[A-Za-z]*", "", before) if start > 32 else before
+    after = re.sub(r"[A-Za-z]*$", "", after) if end + 32 < len(text) else after
+    return before + text[start:end] + after
 
 
 def _markup_faults(document: Document, passage: Passage) -> Iterator[Finding]:

@@ -41,6 +41,13 @@ _NO_FIGURES = re.compile(
             rf"{_YEAR}[-/](?:1[0-2]|0[1-9]){_BARE}|\d\d?[/.]\d\d?[/.]{_YEAR}{_BARE}",
             rf"(?:0[1-9]|1[0-2])-(?:3[01]|[12]\d|0[1-9])(?<=0\d-\d\d){_BARE}|T?(?:[01]?\d|2[0-4])(?::[0-5]\d){{1,2}}",
             r"1?\d\s?[ap]m\b",
+            # Without its year, 3/4 is a fraction unless a word for dates leads it.
+            rf"(?:(?:on|since|until|through|before|after|ending|as of|截至|截止到?|自)\s?(?:1[0-2]|0?[1-9])/{_DAY}"
+            rf"|(?:1[0-2]|0?[1-9])/{_DAY}\s?(?:-|–|~|至)\s?(?:1[0-2]|0?[1-9])/{_DAY}|0[1-9]/[0-3]\d|12/31)"
+            rf"{_BARE}(?! of|\s?的)",
+            rf"(?:in|for|during|over|through|cover(?:s|ed|ing)?|spans?|includes?|holds?|missing) "
+            rf"(?:only |about |just )?half of (?-i:(?=[A-Z])){_MONTH}(?![a-z'’])"
+            rf"|half of {_MONTH} (?:is|was) (?:missing|incomplete|affected)",
             rf"(?-i:(?=[A-Z])){_MONTH},? (?:{_DAY}(?: ?(?:-|–|to|and) ?{_DAY})?(?:,? {_YEAR})?|{_YEAR}){_BARE}",
             rf"{_DAY}(?: ?(?:-|–|to|and) ?{_DAY})? (?:of )?(?-i:(?=[A-Z])){_MONTH}(?![a-z])(?:,? {_YEAR}{_BARE})?",
             rf"{_YEAR}[- ]?[qhw]\d\d?{_BARE}|(?:[qh]\d|fy|in|since|during|until|early|late|mid|year)[- ]{_YEAR}{_BARE}",
@@ -54,6 +61,8 @@ _NO_FIGURES = re.compile(
             rf"\d+(?:st|nd|rd|th)\b|第\s?[\d{HAN}]{{1,6}}|#\d+{_BARE}|\d+(?:\.\d+){{2,}}",
             rf"(?:option|figure|fig\.|table|chart|step|section|appendix|hypothesis|finding|phase|tier|level|revision|rank|"
             rf"version|release|no\.|top|bottom|day|week|month|quarter)[- ](?:\d\d?(?:\.\d\d?)?|{SMALL}){_BARE}\b",
+            rf"(?:options|figures|tables|charts|steps|sections|hypotheses|findings|phases|tiers|weeks|假设)\s?\d\d?"
+            rf"(?:(?:,|,? and| or| to|\s?[-–、和与])\s?\d\d?){{1,9}}{_BARE}",
             rf"versions? \d+\.\d+(?:(?:,| and| or| to) \d+\.\d+){{1,5}}{_BARE}",
             rf"(?:图|表|步骤|假设|版本|附录|前)\s?(?:\d\d?(?:\.\d\d?)?|[一二三四五六七八九十]){_BARE}(?![{HAN}])",
             # Spans that set the question, and the conventions of statistics.

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from counterfoil.connectors.charts.chart import Chart
 from counterfoil.errors import Conflict
-from counterfoil.platform.artifacts.models import Edit, Revision
+from counterfoil.platform.artifacts.models import Answer, Edit, Provenance, Revision
 from counterfoil.platform.artifacts.reading import visible_artifact
 from counterfoil.platform.artifacts.saving import Save
 from counterfoil.platform.config import Config
@@ -18,7 +18,7 @@ from counterfoil.platform.models import Title
 from counterfoil.platform.reports.charts import draw_chart
 from counterfoil.platform.reports.citing import Citer, known_pins, requests_behind, said_by_user
 from counterfoil.platform.reports.filling import CHART_TOOL
-from counterfoil.platform.reports.models import Markdown
+from counterfoil.platform.reports.models import UNQUOTED, Markdown
 from counterfoil.platform.reports.pins import Pin, split_pins
 from counterfoil.platform.reports.reading import require_report
 from counterfoil.platform.reports.sharing import hold
@@ -101,11 +101,19 @@ class ReportTools:
             pins = _newest(split_pins(base.sql)[1] if base else {}, written, known_pins(db, caller))
             requests = [*said_by_user(db, caller), *(requests_behind(db, base.artifact) if base else ())]
             cited = self._citer.cite(db, caller.actor, caller.source, body, pins, requests)
-            save = Save(caller.actor, cited.as_revision(), provenance_of(db, caller))
+            save = Save(caller.actor, cited.as_revision(), _without_questions(provenance_of(db, caller)))
         filled = describe_filled(cited.document, cited.checked.fillings, self._config().rows_to_models(caller.source))
         return saving(
             caller, save, name, base, _until_approved(caller), afterword="" if cited.checked.report.failed else filled
         )
+
+
+def _without_questions(provenance: Provenance | None) -> Provenance | None:
+    """An analyst's question can quote any row that it saw, and the report's readers may not be granted those."""
+    if provenance is None:
+        return None
+    answers = tuple(Answer(question=UNQUOTED, text=answer.text) for answer in provenance.answers)
+    return provenance.model_copy(update={"answers": answers})
 
 
 def _until_approved(caller: Caller) -> Callable[[Db, Revision], list[Revision]]:

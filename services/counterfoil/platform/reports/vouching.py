@@ -12,6 +12,7 @@ from counterfoil.sql.typed_in import condition_numbers
 
 LONGEST_LABEL = 80
 _YEARS = re.compile(r"(?<![\d.])(?:19|20)\d\d(?!\d)")
+_SPAN = re.compile(r"(?i)[- ]?(hour|day|week|month|year|小时|天|日|周|个月)")
 _WORD_BEFORE = re.compile(r"([a-z]{3,}|[\u4e00-\u9fff]{2})[ #]?$")
 
 
@@ -29,13 +30,32 @@ class Vouchers:
         """`text` is `plain`."""
         lowered = text.lower()
         for figure in spot_figures(text):
-            if not (self._is_stated(figure) or self._is_year(figure) or self._is_in_label(figure, lowered)):
+            if not (
+                self._is_stated(figure)
+                or self._is_year(figure)
+                or self._is_asked_span(figure, text)
+                or self._is_in_label(figure, lowered)
+            ):
                 yield figure
 
     def are_found_in_typed(self, text: str) -> bool:
         """Whether a label that someone typed into a query holds a finding. A range such as 18-24 is none."""
         figures = [figure for figure in spot_figures(plain(text)) if not self._is_stated(figure)]
         return not all(self._is_year(figure) or self._is_bound(figure) for figure in figures)
+
+    def is_given(self, number: Decimal) -> bool:
+        """By the user, also as the rate in a factor: 20% gives 0.2, 0.8 and 1.2."""
+        values = [(asked.value, asked.percent) for asked in self._asked if asked.value is not None]
+        return any(
+            number == value or (percent and value / 100 in (number, abs(number - 1))) for value, percent in values
+        )
+
+    def _is_asked_span(self, figure: Spotted, text: str) -> bool:
+        """As in "after 30 days", where the user asked about 30-day retention."""
+        if not (unit := _SPAN.match(text, figure.start + len(figure.text))):
+            return False
+        wanted = "[天日]" if unit[1] in "天日" else unit[1]
+        return bool(re.search(rf"(?i)(?<![\w.]){re.escape(figure.text)}[- ]?{wanted}", self._request, re.ASCII))
 
     def _is_stated(self, figure: Spotted) -> bool:
         if figure.value is None:

@@ -8,6 +8,7 @@ from counterfoil.errors import Invalid
 from counterfoil.platform.config import Config
 from counterfoil.platform.delivery.tools.tool import Caller, Effect, Reply
 from counterfoil.platform.results.models import Derived, StoredResult
+from counterfoil.platform.results.naming import require_free_name
 from counterfoil.platform.results.reading import find_result
 from counterfoil.platform.results.saving import save_result
 from counterfoil.platform.results.wording import describe
@@ -34,9 +35,15 @@ class Deriving:
     def shows_rows(self, caller: Caller) -> bool:
         return self.config().rows_to_models(caller.source)
 
-    def storing(self, caller: Caller, name: str, rows: Rows, origin: Derived, preface: Sequence[str]) -> Effect:
+    def storing(
+        self, caller: Caller, name: str, rows: Rows, origin: Derived, notes: Sequence[str], status: str = ""
+    ) -> Effect:
+        """The reply's first line names the result, since a colleague may be shown no more than that."""
+
         def store(db: Db) -> Reply:
+            require_free_name(db, caller, name)
             result = save_result(db, caller.actor, caller.attempt, caller.source, name, rows, origin)
-            return Reply("\n".join([*preface, describe(result, self.shows_rows(caller))]))
+            heading, *rest = describe(result, self.shows_rows(caller)).split("\n", 1)
+            return Reply("\n".join([f"Status: {status}. {heading}" if status else heading, *notes, *rest]))
 
         return store

@@ -166,5 +166,4 @@ class AnalysisTools:
         with opened(source.rows) as table:
             analysis = arguments.compute(table)
         origin = Derived(tool, arguments.model_dump(exclude={"name"}, exclude_none=True), (source.id,))
-        preface = [f"Status: {analysis.status}.", *analysis.notes]
-        return self._deriving.storing(caller, arguments.name, analysis.rows, origin, preface)
+        return self._deriving.storing(caller, arguments.name, analysis.rows, origin, analysis.notes, analysis.status)

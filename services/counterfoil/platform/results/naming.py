@@ -1,0 +1,19 @@
+"""The steps of a team share the names of results, so one step must not change what another's name means."""
+
+from counterfoil.errors import Conflict
+from counterfoil.harness.transcript import Result
+from counterfoil.platform.conversations.journal import by_step
+from counterfoil.platform.delivery.tools.tool import Caller
+from counterfoil.platform.results.reading import named_results
+from counterfoil.platform.store.database import Db
+
+
+def require_free_name(db: Db, caller: Caller, name: str) -> None:
+    """In the transaction that saves. A stage works alone and may give any name again; a worker or a critic, its own."""
+    work = caller.assignment
+    if work is None or "/" not in work.step or (taken := named_results(db, caller).get(name)) is None:
+        return
+    replies = by_step(db, work.command, work.attempt, ["result"])
+    owner = next((step for reply, step in replies if isinstance(reply, Result) and taken in reply.text), work.step)
+    if owner != work.step:
+        raise Conflict("name_taken", f"{name} is a result of the step {owner}; give yours another name")
