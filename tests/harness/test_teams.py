@@ -149,7 +149,7 @@ def test_a_critic_sends_work_back_only_so_often_and_its_objection_is_then_shown(
 
 
 def test_a_critic_without_a_verdict_is_no_approval():
-    with pytest.raises(Exhausted):
+    with pytest.raises(Exhausted, match="the critic gave no verdict"):
         Team([playing("writer", finish())], critic=playing("critic", "Looks fine to me.")).run("Why?")
 
 
@@ -177,3 +177,29 @@ def test_what_the_user_told_the_planner_reaches_every_step():
     stages = [Stage(planner, plans=[playing("worker", "x", heard=heard)]), playing("writer", finish(), heard=heard)]
     Team(stages).run("Why?", ask=lambda _: "Net")
     assert [text.count('"Gross or net?". The user answered: Net') for text in heard] == [1, 1]
+
+
+def test_a_stage_is_given_whole_the_results_that_a_summary_names():
+    @tool
+    def query(name: str) -> str:
+        """Query."""
+        return f"Result {name}\n" + f"row of {name}\n" * 100
+
+    heard, asks = [], [call("query", name=name) for name in ("drivers", "scratch")]
+    first = Agent("first", "You query.", model=FunctionModel.playing(asks, finish("See drivers.")), tools=[query])
+    Team([first, playing("second", finish(), heard=heard)]).run("Why?")
+    assert ["row of drivers" in heard[0], "row of scratch" in heard[0]] == [True, False]
+
+
+def test_steps_that_run_side_by_side_ask_one_question_at_a_time():
+    moments = []
+
+    async def ask(_):
+        moments.append("asked")
+        await asyncio.sleep(0.05)
+        moments.append("answered")
+        return "Net"
+
+    worker = playing("worker", [call("ask_user", question="Gross or net?")], "Done.")
+    Team([Stage(playing("planner", plan("a", "b")), plans=[worker]), playing("writer", finish())]).run("Why?", ask=ask)
+    assert moments == ["asked", "answered"] * 2

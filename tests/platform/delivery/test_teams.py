@@ -77,7 +77,8 @@ def test_an_answer_goes_to_the_step_that_asked_and_no_finished_step_runs_again(s
     def asks_once_the_other_has_finished():
         for item in shop.author.commands.events(next(shop.author.commands.list()).id):
             if isinstance(item, Event) and (item.step, item.data.type) == ("planner/orders", "handoff"):
-                return [call("ask_user", question="Which table?")]
+                break
+        return [call("ask_user", question="Which table?")]
 
     waiting = shop.ask(SCRIPT | {"task:\nRead salaries": [asks_once_the_other_has_finished, "None."]}, agent="crew")
     assert waiting.question == "Which table?"
@@ -89,6 +90,15 @@ def test_an_answer_goes_to_the_step_that_asked_and_no_finished_step_runs_again(s
     assert len(shop.service.model.requests[command.text]) == 7
     assert [event.step for event in events(shop, command, "answered")] == ["planner/salaries"]
     assert "The user answered: Skip it" in json.dumps(shop.service.model.requests[command.text][-2])
+
+
+def test_two_steps_that_both_ask_each_get_their_own_answer(shop):
+    asking = {f"task:\nRead {name}": [[call("ask_user", question=name)], "Read."] for name in ("orders", "salaries")}
+    command = shop.ask(SCRIPT | asking, agent="crew")
+    for _ in asking:
+        command = shop.author.commands.answer(command.id, f"planner/{command.question}", wait=60)
+    assert command.status == "succeeded"
+    assert [event.step == event.data.text for event in events(shop, command, "answered")] == [True, True]
 
 
 def test_a_worker_that_takes_over_goes_on_from_the_unfinished_step(shop):

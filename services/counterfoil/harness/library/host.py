@@ -1,5 +1,6 @@
 """A run in memory: the journal is a list, and the gate is the program's own rule."""
 
+import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -41,6 +42,7 @@ class MemoryHost:
     summary: str = ""
     receipts: list[Receipt] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    _one_question: asyncio.Lock = field(default_factory=asyncio.Lock)
     arguments = Summary
 
     def seat(self, step: str, agent: Snapshot) -> Seat:
@@ -67,7 +69,8 @@ class MemoryHost:
 
     async def answer(self, question: str) -> str:
         assert self.ask, "no agent is offered ask_user without it, and a checkpoint is refused"
-        return await invoke(self.ask, question)
+        async with self._one_question:
+            return await invoke(self.ask, question)
 
     async def ask_approval(self, checkpoint: str, question: str) -> str:
         return await self.answer(question)

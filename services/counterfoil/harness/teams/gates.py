@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from counterfoil.harness.budget import Exhausted
 from counterfoil.harness.protocols import Accepted, Parked
 from counterfoil.harness.snapshot import Snapshot
 from counterfoil.harness.teams.claims import Findings, Plan, Verdict
@@ -117,7 +118,11 @@ class LastGate(_StepGate):
         history = "\n- ".join(["\n\nIt was sent back before, for this:", *earlier]) if earlier else ""
         task = f"Review this work, which answers it.{history}\n\n{work.text}\n\n{work.basis}"
         step = Step(name, critic, task.strip(), self.finished())
-        if isinstance(stop := await self.steps.run(step, partial(VerdictGate, self.steps, step)), Parked):
+        try:
+            stop = await self.steps.run(step, partial(VerdictGate, self.steps, step))
+        except Exhausted as exhausted:
+            raise Exhausted(f"the critic gave no verdict: {exhausted}", exhausted.code) from None
+        if isinstance(stop, Parked):
             return stop
         return Verdict.model_validate_json(self.steps.handoffs[name].claim)
 
