@@ -614,6 +614,7 @@ def upgrade() -> None:
         sa.Column("counts", sa.Text(), nullable=False),
         sa.Column("definitions", sa.Text(), nullable=False),
         sa.Column("result", sa.Text(), nullable=True),
+        sa.Column("reach", sa.Text(), nullable=True),
         sa.Column("announced", sa.Boolean(), nullable=False),
         sa.Column("command", sa.Text(), nullable=True),
         sa.Column("following", sa.Text(), nullable=True),
@@ -623,7 +624,9 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["artifact"], ["artifacts.id"], name=op.f("fk_inspection_runs_artifact")),
         sa.ForeignKeyConstraint(["command"], ["commands.id"], name=op.f("fk_inspection_runs_command")),
         sa.ForeignKeyConstraint(["inspection"], ["inspections.name"], name=op.f("fk_inspection_runs_inspection")),
-        sa.ForeignKeyConstraint(["result"], ["results.id"], name=op.f("fk_inspection_runs_result")),
+        sa.ForeignKeyConstraint(
+            ["result"], ["results.id"], name=op.f("fk_inspection_runs_result"), ondelete="SET NULL"
+        ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_inspection_runs")),
     )
     op.create_index(op.f("ix_inspection_runs_following"), "inspection_runs", ["following"], unique=False)
@@ -631,6 +634,7 @@ def upgrade() -> None:
     op.create_index(
         op.f("ix_inspection_runs_inspection_status"), "inspection_runs", ["inspection", "status"], unique=False
     )
+    op.create_index(op.f("ix_inspection_runs_result"), "inspection_runs", ["result"], unique=False)
     op.create_table(
         "jobs",
         sa.Column("name", sa.Text(), nullable=False),

@@ -14,6 +14,7 @@ from counterfoil.platform.audit.results import results_match_their_receipts
 from counterfoil.platform.inspections.restoring import settle_inspections
 from counterfoil.platform.inspections.tables import inspection_runs, inspections
 from counterfoil.platform.inspections.ticker import change
+from counterfoil.platform.results.tables import results
 from counterfoil.platform.store.columns import now
 from tests.platform.delivery.test_analyst import SOUND, TOTAL, report, team
 from tests.processes import run
@@ -123,6 +124,11 @@ def test_an_anomaly_is_announced_once_and_its_figures_reach_only_those_granted_t
     assert own.get_run(name, "irn_later").status == "normal"
     assert events(site) == ["inspection.anomaly", "inspection.cleared"]
     assert len(list(site.author.queries.results(site.name))) == 3
+
+    with platform.store.write() as db:  # As when old results are pruned.
+        db.execute(results.delete().filter_by(id=first.result))
+    assert own.get_run(name, first.id) == first.model_copy(update={"result": None})
+    assert filtered.inspections.get_run(name, first.id).findings == []
 
 
 def test_a_run_has_the_owners_permissions_of_that_moment_and_a_failure_its_reason(site):

@@ -8,13 +8,9 @@ from counterfoil.platform.config import Config
 from counterfoil.platform.conversations.tables import commands
 from counterfoil.platform.inspections.models import Inspection, Run
 from counterfoil.platform.inspections.tables import inspection_runs, inspections
-from counterfoil.platform.results.reading import REACH
-from counterfoil.platform.results.tables import results
 from counterfoil.platform.store.database import Db, Row
 
-RUNS = sa.select(inspection_runs, results.c.reach, commands.c.conversation).select_from(
-    inspection_runs.outerjoin(results).outerjoin(commands, commands.c.id == inspection_runs.c.command)
-)
+RUNS = sa.select(inspection_runs, commands.c.conversation).outerjoin_from(inspection_runs, commands)
 
 
 def visible_inspection(db: Db, actor: Actor, name: str, *, lock: bool = False) -> Row:
@@ -40,7 +36,7 @@ def run_view(actor: Actor, inspection: Row, run: Row, config: Config) -> Run:
     """Findings are rows of the result. A reason may quote any row, or the owner's private conversation."""
     may_have_rows = not actor.agent or config.rows_to_models(inspection.source)
     hidden: dict[str, object] = {}
-    if run.reach and not (may_have_rows and actor.may_see(inspection.source, REACH.validate_json(run.reach))):
+    if run.reach and not (may_have_rows and actor.may_see(inspection.source, run.reach)):
         hidden |= {"findings": [], "counts": {}, "result": None}
     is_trusted = not (inspection.report or run.command) and actor.sees_whole(inspection.source, inspection.tables)
     if run.reason and not (may_have_rows and (actor.name == inspection.owner or is_trusted)):

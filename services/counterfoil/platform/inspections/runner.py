@@ -67,7 +67,13 @@ class InspectionRunner:
 
         def keep_result(db: Db) -> None:
             result = save_result(db, owner, None, source, "inspection", answer.rows, answer.origin)
-            change_run(db, run, result=result.id, definitions={it.name: it.version for it in compiled.definitions})
+            change_run(
+                db,
+                run,
+                result=result.id,
+                reach=result.reach,
+                definitions={it.name: it.version for it in compiled.definitions},
+            )
 
         try:
             findings = judge(check, periods, answer.rows)

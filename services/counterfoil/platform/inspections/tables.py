@@ -4,6 +4,7 @@ import sqlalchemy as sa
 
 from counterfoil.platform.inspections.models import Check, Finding, Verdict
 from counterfoil.platform.store.columns import Json, Moment, created_at, metadata, required
+from counterfoil.sql.protection import Reach
 
 inspections = sa.Table(
     "inspections",
@@ -38,7 +39,8 @@ inspection_runs = sa.Table(
     required("findings", Json(list[Finding]), default=list),
     required("counts", Json(dict[Verdict, int]), default=dict),
     required("definitions", Json(dict[str, int]), default=dict),
-    sa.Column("result", sa.ForeignKey("results.id")),
+    sa.Column("result", sa.ForeignKey("results.id", ondelete="SET NULL"), index=True),
+    sa.Column("reach", Json(Reach)),
     required("announced", sa.Boolean, default=False),
     sa.Column("command", sa.ForeignKey("commands.id")),
     sa.Column("following", sa.Text, index=True),
@@ -48,4 +50,5 @@ inspection_runs = sa.Table(
     sa.Index(None, "inspection", "id"),
     sa.Index(None, "inspection", "status"),
 )
-"""`following` is `running` or `waiting`, as the command was last seen, until its end has been told."""
+"""`reach` is the result's, and guards the findings after the result has been pruned.
+`following` is `running` or `waiting`, as the command was last seen, until its end has been told."""
