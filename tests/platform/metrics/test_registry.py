@@ -85,6 +85,8 @@ def test_definitions_are_versioned_checked_and_changed_all_or_nothing(shop):
             metrics.put(shop.name, text.encode())
     with pytest.raises(Invalid, match="would break the metric basket"):
         metrics.remove(shop.name, "order_count")
+    with pytest.raises(Invalid, match="would break the metric revenue"):
+        metrics.put(shop.name, b"dimensions: {day: {table: orders, expr: amount}}")
     with pytest.raises(Forbidden):
         shop.author.metrics.put(shop.name, REGISTRY.encode())
     assert len(list(metrics.list(shop.name))) == 8

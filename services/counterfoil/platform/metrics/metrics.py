@@ -21,7 +21,7 @@ from counterfoil.platform.store.columns import new_id, sha256, upsert
 from counterfoil.platform.store.database import Db, Store
 from counterfoil.platform.store.paging import page_of, page_of_versions
 from counterfoil.sql.catalog import Catalog
-from counterfoil.sql.metrics.model import Definition, Registry
+from counterfoil.sql.metrics.model import Definition, Registry, name_key
 from counterfoil.sql.metrics.verifying import Verified, refuse_shared_names, verify
 
 MOST_FAULTS = 10
@@ -136,7 +136,7 @@ def _verified(
     refuse_shared_names(wanted)
     catalog, earlier, registry = standing.tables.catalog, standing.registry, Registry(wanted)
     verified, faults = {}, []
-    for definition in wanted:
+    for definition in _affected(wanted, lines, earlier):
         try:
             verified[definition] = verify(definition, registry, catalog)
         except Invalid as error:
@@ -149,6 +149,15 @@ def _verified(
     if faults:
         raise Invalid("invalid_definition", "\n".join(faults))
     return verified
+
+
+def _affected(wanted: list[Definition], given: Collection[Definition], earlier: Registry) -> list[Definition]:
+    """One depends on others only through a join, its `time`, or the metrics that it is computed from."""
+    touched = set(wanted) ^ set(earlier)
+    if any(each.kind == "join" for each in touched):
+        return wanted
+    names = {name_key(name) for each in touched for name in each.names}
+    return [each for each in wanted if each in given or not each.table or name_key(each.time) in names]
 
 
 def _problem(definition: Definition, registry: Registry, catalog: Catalog) -> str | None:

@@ -10,7 +10,7 @@ from sqlglot import exp
 
 from counterfoil.errors import Invalid
 from counterfoil.sql.binding.bind import bind
-from counterfoil.sql.binding.model import Bound, Scope
+from counterfoil.sql.binding.model import Scope
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.metrics.algebra import Measure, Polynomial, Unfollowed
 from counterfoil.sql.metrics.tracing import Tracer
@@ -49,14 +49,15 @@ def column_meanings(sql: str, catalog: Catalog) -> dict[str, Meaning]:
     except Invalid:
         return {}
     root = bound.statements[-1].root if bound.statements else None
-    outputs = (output_of(bound, root, position) for position in range(len(root.outputs))) if root else ()
+    tracer = Tracer(bound)
+    outputs = (output_of(tracer, root, position) for position in range(len(root.outputs))) if root else ()
     return {output.name: output.meaning for output in outputs if output.meaning}
 
 
-def output_of(bound: Bound, scope: Scope, position: int) -> Output:
+def output_of(tracer: Tracer, scope: Scope, position: int) -> Output:
     output = scope.outputs[position]
     try:
-        meaning = _meaning(Tracer(bound).output(scope, position))
+        meaning = _meaning(tracer.trace(scope, position))
     except (Unfollowed, RecursionError):
         meaning = None
     return Output(output.name, meaning, output.expression or scope.node)

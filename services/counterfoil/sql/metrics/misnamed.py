@@ -17,14 +17,16 @@ from counterfoil.sql.metrics.compiler import compile_metrics
 from counterfoil.sql.metrics.conditions import may_follow
 from counterfoil.sql.metrics.meaning import Meaning, column_meanings, output_of
 from counterfoil.sql.metrics.model import Definition, Registry, Selection, name_key
+from counterfoil.sql.metrics.tracing import Tracer
 from counterfoil.sql.tables import Table
 
 
 def misnamed_metrics(bound: Bound, registry: Registry) -> Iterator[Finding]:
+    tracer = Tracer(bound)
     for scope, position, name in _delivered_columns(bound):
         if not (metric := registry.find("metric", name)):
             continue
-        output = output_of(bound, scope, position)
+        output = output_of(tracer, scope, position)
         registered = metric_meaning(metric, registry, bound.catalog) if output.meaning else None
         if not (output.meaning and registered) or _may_hide_it(bound, metric, output.meaning, registered):
             continue

@@ -31,13 +31,19 @@ class Tracer:
     def __init__(self, bound: Bound) -> None:
         self._bound = bound
         self._steps = 0
+        self._operands: dict[int, tuple[exp.Expr, Operand]] = {}
+        """By the identity of a node, which is kept alive. Every column of a query meets the same filters and group keys."""
 
-    def output(self, scope: Scope, position: int) -> Polynomial:
+    def trace(self, scope: Scope, position: int) -> Polynomial:
+        self._steps = 0
+        return self._output(scope, position)
+
+    def _output(self, scope: Scope, position: int) -> Polynomial:
         if position >= len(scope.outputs):
             raise Unfollowed
         if scope.branches:
             # Facts are often stacked, each with NULL or 0 in the columns of the others.
-            values = {value for branch in scope.branches if (value := self.output(branch, position)).terms}
+            values = {value for branch in scope.branches if (value := self._output(branch, position)).terms}
             if len(values) != 1 or scope.node.args.get("by_name") or not (value := values.pop()).measures:
                 raise Unfollowed
             return value
@@ -66,7 +72,7 @@ class Tracer:
         if is_aggregate(bare_call(node)):
             return self._aggregate(scope, node)
         if isinstance(node, exp.Subquery) and (inner := self._bound.scope_of(node)):
-            return self.output(inner, 0)
+            return self._output(inner, 0)
         if chosen := _choice(node):
             value = self._value(scope, chosen[1])
             # Around an aggregate, this guards a division.
@@ -88,20 +94,24 @@ class Tracer:
         self._step()
         relation, field = reference.relation, reference.field
         if relation is None:
-            return self.output(reference.scope, reference.scope.outputs.index(field))
+            return self._output(reference.scope, reference.scope.outputs.index(field))
         if relation.table:
             name = f"{relation.table.qualified_name}.{field.name}"
             return Polynomial.of(Operand(name, frozenset({name})))
         if relation.scope is None or relation.recursive or field not in relation.fields:
             raise Unfollowed
-        value = self.output(relation.scope, relation.fields.index(field))
+        value = self._output(relation.scope, relation.fields.index(field))
         return self._narrowed(value, reference.scope, {relation})
 
     def _opaque(self, node: exp.Expr) -> Polynomial:
         return Polynomial.of(self._operand(node))
 
     def _operand(self, node: exp.Expr) -> Operand:
-        """Its text, with stored columns in place of names."""
+        if id(node) not in self._operands:
+            self._operands[id(node)] = node, self._over_stored_columns(node)
+        return self._operands[id(node)][1]
+
+    def _over_stored_columns(self, node: exp.Expr) -> Operand:
         holder = exp.Paren(this=node.copy())
         columns: set[str] = set()
         for original, copy in list(zip(node.walk(), holder.this.walk(), strict=True)):
