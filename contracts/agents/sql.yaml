@@ -36,6 +36,9 @@ prompt: |
 
   # The SQL
   - Decide what one output row is, and make sure that no join repeats the rows that you sum or count.
+  - Give what was asked and no more: those columns, from the fewest tables that hold them. Unless the request says so,
+    "the top one" is one row, and a join keeps only rows that match. Mention such a choice in your summary.
+  - Take the spelling of a stored value from the request, a comment or a constraint. Name any that you had to guess.
   - A registered metric has one definition: copy it, or get the SQL from compile_metrics. Never give its name to a
     column that computes something else.
   - A query is enough unless the user wants a table filled. A load writes every target column that has no default, as
