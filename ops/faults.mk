@@ -11,7 +11,9 @@ test-kills: $(VENV)
 	$(FAULTS) kills postgres $(KILLS) $(SEED)
 
 test-outages: $(VENV)
-	$(FAULTS) outages
+	$(FAULTS) outages postgres
+	$(FAULTS) outages sqlite
+	$(FAULTS) provider
 
 test-restarts: $(VENV)
 	$(FAULTS) restarts

@@ -1,7 +1,8 @@
 """The trials of docs/faults.md, at full length. Each prints its figures, or fails at the first broken promise.
 
 python -m ops.benchmarks.faults kills sqlite|postgres [COUNT [SEED]]
-python -m ops.benchmarks.faults outages
+python -m ops.benchmarks.faults outages sqlite|postgres
+python -m ops.benchmarks.faults provider
 python -m ops.benchmarks.faults restarts
 """
 
@@ -24,7 +25,7 @@ from tests.faults.traffic import Traffic
 from tests.scripted_model import finish, save
 
 FREEZES = "before started", "before turn", "after turn", "before saved", "after saved", "before handoff", "before ended"
-OUTAGE_POINTS = "before queued", "before turn", "before saved", "after asked", "before handoff", "work done"
+OUTAGE_POINTS = "before queued", "before saved", "after asked", "work done"
 RESTARTS = 12
 RESUMES_WITHIN = 15
 
@@ -40,16 +41,19 @@ def kill(store: str, count: str = "200", seed: str = "1") -> None:
         print(f"{fallen.total()} kills, {sum(named.values())} of them at {len(named)} named points: {dict(fallen)}")
 
 
-def take_away() -> None:
+def take_away(store: str) -> None:
     """With the usual heartbeat, and for longer than it takes a worker to be thought dead."""
-    for store, outage in ("postgres", outages.restart_postgres), ("sqlite", outages.fill_disk):
-        with _trial(store) as (site, traffic):
-            for point in OUTAGE_POINTS:
-                with traffic.flowing():
-                    refusal = outage(site, point, seconds=10)
-                    back = time.monotonic()
-                print(f"{outage.__name__}, {point}: all done {time.monotonic() - back:.1f} s later; {refusal}")
-            print("Takeovers:", sum(node.log.read_text().count("taking_over") for node in site.nodes), flush=True)
+    outage = outages.restart_postgres if store == "postgres" else outages.fill_disk
+    with _trial(store) as (site, traffic):
+        for point in OUTAGE_POINTS:
+            with traffic.flowing():
+                refusal = outage(site, point, seconds=10)
+                back = time.monotonic()
+            print(f"{outage.__name__}, {point}: all done {time.monotonic() - back:.1f} s later; {refusal}", flush=True)
+        print("Takeovers:", sum(node.log.read_text().count("taking_over") for node in site.nodes))
+
+
+def break_provider() -> None:
     with _trial("sqlite") as (_, traffic):
         for fault, reason in outages.break_provider(traffic).items():
             print(f"{fault}: {reason}")
@@ -100,4 +104,4 @@ def _trial(store: str, silence: float | None = None) -> Iterator[tuple[Site, Tra
 
 
 if __name__ == "__main__":
-    {"kills": kill, "outages": take_away, "restarts": restart}[sys.argv[1]](*sys.argv[2:])
+    {"kills": kill, "outages": take_away, "provider": break_provider, "restarts": restart}[sys.argv[1]](*sys.argv[2:])

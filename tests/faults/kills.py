@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import sqlalchemy as sa
 
+from counterfoil.platform.conversations.models import ACTIVE
 from counterfoil.platform.conversations.tables import attempts, commands, events
 from tests.faults.node import within
 from tests.faults.site import PATIENCE
@@ -73,11 +74,11 @@ def _live_until(node, moment, chance):
 
 
 def freeze(site, point):
-    """Halt the first node to reach the point, and wake it once others have carried on all that was running."""
+    """Halt the first node to reach the point, and wake it once others have carried on all that was under way."""
     frozen = halt_first(site, point)
     with site.store.read() as db:
         running = sa.select(commands.c.id, commands.c.last_event).join(attempts, attempts.c.id == commands.c.attempt)
-        held = db.execute(running.where(attempts.c.status == "running")).all()
+        held = db.execute(running.where(attempts.c.status.in_(ACTIVE))).all()
 
     def is_taken_over():
         parked = sa.select(events.c.id).where(events.c.type.in_(["asked", "ended"]))
