@@ -130,3 +130,17 @@ def test_an_agent_is_shown_the_definition_and_sent_back_when_it_departs_from_it(
     assert "SUM(orders.amount) AS revenue" in heard
     assert "payroll" not in heard
     assert "basket" in shop.author.tools.call("search_metrics", {"query": "basket"}).text
+
+
+def test_a_new_file_cannot_break_the_key_that_a_join_rests_on(service):
+    admin = service.user("admin", name="admin")
+    admin.sources.create("keyed_files", "duckdb")
+
+    def upload(rows):
+        return admin.http.put("/v1/sources/keyed_files/files/customers.csv", content=f"id,city\n{rows}")
+
+    upload("1,north\n")
+    admin.sources.declare_keys("keyed_files", "customers", ["id"])
+
+    assert "repeats 1 of its values" in upload("1,north\n1,east\n2,south\n,west\n,west\n").json()["detail"]
+    assert upload("1,north\n2,east\n").status_code == 200
