@@ -67,6 +67,7 @@ def _serve(home, port, log, silence, point):
             point.value = b""
             signal.raise_signal(signal.SIGSTOP)
 
+    os.setsid()  # A session of its own, like any other server that the tests start.
     fault_points.on_reaching = halt_if_asked
     if silence is not None:
         heartbeat.PRESUMED_DEAD_AFTER = timedelta(seconds=silence)
