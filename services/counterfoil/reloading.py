@@ -14,12 +14,13 @@ log = structlog.get_logger()
 
 
 class Reloading(Generic[T]):
-    """A fault at the first reading is raised. A later one is logged, and the last good value stays in use."""
+    """A fault at the first reading is raised. A later one is logged and kept, and the last good value stays in use."""
 
     def __init__(self, files: Callable[[], Sequence[Path]], read: Callable[[], T]) -> None:
         self._files = files
         self._read = read
         self._loaded: tuple[object, T] | None = None
+        self.fault: str | None = None
 
     def __call__(self) -> T:
         state = [(path, _modified(path)) for path in self._files()]
@@ -27,10 +28,10 @@ class Reloading(Generic[T]):
             self._loaded = state, self._read()
         elif self._loaded[0] != state:
             try:
-                self._loaded = state, self._read()
+                self.fault, self._loaded = None, (state, self._read())
             except CounterfoilError as error:
                 log.error("change_ignored", reason=error.message)
-                self._loaded = state, self._loaded[1]
+                self.fault, self._loaded = error.message, (state, self._loaded[1])
         return self._loaded[1]
 
 

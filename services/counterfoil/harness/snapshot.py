@@ -1,7 +1,7 @@
 """Everything that shapes an attempt, frozen when its command is accepted."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -84,12 +84,19 @@ class Skill(Frozen):
     description: str
     body: str
     params: dict[str, Param] = {}
+    needs: tuple[str, ...] = ()
+    """Tools without which it is of no use."""
     files: dict[str, bytes] = {}
     """The rest of its folder, by relative path."""
 
     @property
     def runs(self) -> bool:
         return "run.py" in self.files
+
+    def suits(self, tools: Collection[str]) -> bool:
+        """One that must be given a stored result needs the tool that makes them."""
+        takes_result = any(param.type == "result" and param.is_required for param in self.params.values())
+        return all(tool in tools for tool in (*self.needs, *["run_query"] * takes_result))
 
 
 class ToolSchema(Frozen):

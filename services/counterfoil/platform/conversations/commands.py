@@ -62,6 +62,7 @@ class Freeze:
     contract: str
     snapshot: str
     """JSON."""
+    warnings: tuple[str, ...] = ()
 
 
 class Commands:
@@ -109,6 +110,7 @@ class Commands:
             db.execute(_NEW_COMMAND, dict(request) | asker | settled | for_metrics)
             snapshot = _store_snapshot(db, frozen.snapshot)
             self._queue_attempt(db, actor.name, command_id, attempt_id, conversation, snapshot)
+            JournalWriter(db, self._signals, command_id, attempt_id).warn(frozen.warnings)
             return command_id
 
         return create
@@ -142,6 +144,7 @@ class Commands:
             attempt_id = new_id("att")
             db.execute(commands.update().filter_by(id=command.id).values(attempt=attempt_id))
             self._queue_attempt(db, actor.name, command.id, attempt_id, command.conversation, snapshot)
+            JournalWriter(db, self._signals, command.id, attempt_id).warn(latest.warnings if latest else ())
             return attempt_id
 
         with self._store.read() as db:

@@ -70,11 +70,11 @@ class Agent(Offer):
     prompt: str
     tools: tuple[str, ...]
     skills: tuple[str, ...] | None = None
-    """All that do not run, unless some are named. One that runs is also a tool."""
+    """All that suit its tools and do not run, unless some are named. One that runs is also a tool."""
     knows: tuple[str, ...] = ()
     """Skills that it always needs. They are part of its prompt, so it spends no turn on reading them."""
     run_skills: bool = False
-    """It also gets every skill that runs."""
+    """It also gets every skill that runs and suits its tools."""
     budget: Budget = Budget()
     """Each limit that is stated here lowers the contract's."""
 
@@ -118,8 +118,17 @@ class Library(Reloading[Shelf]):
         super().__init__(self._watched, self._shelve)
         self.roots = roots
 
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """For any user, so without the server's folders."""
+        if not (fault := self.fault):
+            return ()
+        for root in self.roots:
+            fault = fault.removeprefix(f"{root}/")
+        return (f"Edits to skills, agents and contracts are not in use until the operator mends this: {fault}",)
+
     def _watched(self) -> list[Path]:
-        of_skills = [path for root in self.roots for path in skill_files(root / "skills")]
+        of_skills = [path for root in self.roots for each in root.glob("skills/[!.]*") for path in skill_files(each)]
         return [*(path for pattern in PATTERNS for path in self._find(pattern)), *of_skills]
 
     def _shelve(self) -> Shelf:

@@ -79,7 +79,7 @@ class Snapshots:
         if request.tools and not selects:
             raise Invalid("no_toolsets", f"{request.agent} uses no toolsets; pin tools for the plugins agent")
         selection = self._select(actor, request.text, request.tools) if selects else None
-        return Freeze(contract, self.of(shelf, contract, request.agent, selection))
+        return Freeze(contract, self.of(shelf, contract, request.agent, selection), self._library.warnings)
 
     def require_rows(self, source: str | None, contract: Contract, team_tools: Collection[str]) -> None:
         """Asked at each start too, since leave is never frozen. A team's critic reads its reports filled in."""
@@ -141,8 +141,9 @@ class Snapshots:
         return CommandSnapshot(contract=contract, crew=crew).model_dump_json()
 
     def _skills(self, shelf: Shelf, agent: Agent) -> tuple[Skill, ...]:
-        running = sorted(name for name, skill in shelf.skills.items() if skill.runs)
-        named = sorted(shelf.skills.keys() - running) if agent.skills is None else agent.skills
+        suited = sorted(name for name, skill in shelf.skills.items() if skill.suits(agent.tools))
+        running = [name for name in suited if shelf.skills[name].runs]
+        named = [name for name in suited if name not in running] if agent.skills is None else agent.skills
         names = dict.fromkeys((*named, *(running if agent.run_skills else ())))
         return tuple(choose("skill", name, shelf.skills) for name in names)
 
