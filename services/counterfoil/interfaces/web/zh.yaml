@@ -111,6 +111,7 @@ No token? Run `counterfoil open` where the server runs, for a link that signs yo
 
 # Conversations
 What SQL do you need?: 你需要什么 SQL？
+What do you need?: 你需要什么？
 What should change?: 要修改什么？
 Say what should change: 说明要修改的地方
 Describe the SQL that you need. Type @ for a table or document.: 描述你需要的 SQL。输入 @ 可引用表或文档。

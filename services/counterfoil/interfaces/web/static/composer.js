@@ -7,6 +7,7 @@ const form = document.querySelector(".composer");
 const box = form?.elements.text;
 const list = form?.querySelector(".mentions");
 const draft = `draft:${location.pathname}`;
+const sqlHint = box?.placeholder;
 let lookup;
 
 if (form) {
@@ -29,7 +30,10 @@ if (form) {
 
 // A disabled field is not sent, so the agent's own default holds.
 function showOptions() {
-  const offered = form.elements.agent.selectedOptions[0].dataset.options.split(" ");
+  const agent = form.elements.agent.selectedOptions[0];
+  const offered = agent.dataset.options.split(" ");
+  box.placeholder = agent.dataset.work === "sql" || form.elements.artifact ? sqlHint : agent.title;
+  for (const part of document.querySelectorAll(".start [data-for]")) part.hidden = part.dataset.for !== agent.dataset.work;
   for (const label of form.querySelectorAll("[data-option]")) {
     label.hidden = label.control.disabled = !offered.includes(label.dataset.option);
   }

@@ -6,6 +6,7 @@ const transcript = document.querySelector("[data-transcript]");
 const shelf = document.querySelector("[data-shelf]");
 let atEnd = true;
 let shelfDrawn = Promise.resolve();
+let followed;
 
 if (transcript) {
   transcript.addEventListener("scroll", () => (atEnd = transcript.scrollHeight - transcript.scrollTop < transcript.clientHeight + 80));
@@ -18,12 +19,21 @@ if (transcript) {
   transcript.lastElementChild.scrollIntoView({ block: "center" });
   keepUp();
   followNext();
+  transcript.querySelectorAll("[data-awaits]").forEach(awaitDecision);
 }
 
 /** One at a time, as the conversation runs them: a browser has only a few connections to each server. */
 function followNext() {
   const turn = transcript.querySelector("[data-follow][data-status=running]") ?? transcript.querySelector("[data-follow]");
-  if (turn) follow(turn);
+  if (turn && !followed?.isConnected) follow((followed = turn));
+}
+
+/** It may take hours, so no connection is held for it. */
+async function awaitDecision(turn) {
+  await new Promise((resolve) => setTimeout(resolve, 2000));
+  const fresh = document.hidden ? null : await fetchTurn(turn);
+  if (fresh && fresh.dataset.awaits !== turn.dataset.awaits) replace(turn, fresh);
+  else awaitDecision(turn);
 }
 
 function follow(turn) {
@@ -55,14 +65,23 @@ function follow(turn) {
 }
 
 async function redraw(turn) {
-  const markup = await fetchMarkup(turn.dataset.follow).catch(() => null);
-  if (markup === null) return setTimeout(redraw, 2000, turn);
+  const fresh = await fetchTurn(turn);
+  if (fresh) replace(turn, fresh);
+  else setTimeout(redraw, 2000, turn);
+}
+
+async function fetchTurn(turn) {
+  const markup = await fetchMarkup(`/commands/${turn.id}`).catch(() => null);
+  return markup && document.createRange().createContextualFragment(markup).firstElementChild;
+}
+
+async function replace(turn, fresh) {
   await drawShelf();
-  const fresh = document.createRange().createContextualFragment(markup).firstElementChild;
   turn.replaceWith(fresh);
   enliven(fresh);
   keepUp();
   followNext();
+  if (fresh.dataset.awaits) awaitDecision(fresh);
 }
 
 /** In turn, so that an older answer never replaces a newer one. */
