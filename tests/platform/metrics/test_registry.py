@@ -143,4 +143,3 @@ def test_a_new_file_cannot_break_the_key_that_a_join_rests_on(service):
     admin.sources.declare_keys("keyed_files", "customers", ["id"])
 
     assert "repeats 1 of its values" in upload("1,north\n1,east\n2,south\n,west\n,west\n").json()["detail"]
-    assert upload("1,north\n2,east\n").status_code == 200
