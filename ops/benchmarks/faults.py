@@ -17,7 +17,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ops.benchmarks.service.processes import load
+import psutil
+
+from ops.benchmarks.service.processes import cpu_seconds, load
 from tests import processes
 from tests.faults import kills, outages, stories
 from tests.faults.site import PATIENCE, Site, open_site
@@ -26,7 +28,7 @@ from tests.scripted_model import finish, save
 
 FREEZES = "before started", "before turn", "after turn", "before saved", "after saved", "before handoff", "before ended"
 OUTAGE_POINTS = "before queued", "before saved", "after asked", "work done"
-RESTARTS = 12
+RESTARTS = 11
 RESUMES_WITHIN = 15
 
 
@@ -78,6 +80,7 @@ def restart() -> None:
             launched = time.monotonic()
             with processes.serving(site.home.path, node.port) as server:
                 waits.append(asked.get(timeout=PATIENCE) - launched)
+                print(f"Resumed after {waits[-1]:.1f} s, with {cpu_seconds(psutil.Process(server.pid)):.1f} s of CPU")
                 server.kill()
         over.set()
         site.start()
