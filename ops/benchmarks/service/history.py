@@ -8,7 +8,6 @@ finished queue entry, all by the user who reads. The two servers are asked in tu
 
 import asyncio
 import sqlite3
-import statistics
 from contextlib import closing
 from pathlib import Path
 
@@ -16,7 +15,7 @@ from ops.benchmarks.service.processes import Server, counterfoil, load, millisec
 
 EVENTS = 1_000_000
 ORIGINALS = 60
-REPEATS = 40
+REPEATS = 20
 IDS = {
     "conversations": ["id"],
     "commands": ["id", "conversation", "attempt"],
@@ -48,7 +47,7 @@ async def main() -> None:
             await server.deliver_many(ORIGINALS, at_once=8)
         events = await asyncio.to_thread(multiply, large.folder / "counterfoil.db")
         sides = [(server, await server.deliver(calls=4)) for server in (small, large)]
-        print(f"Median milliseconds, on a small store and with {events:,} events")
+        print(f"Milliseconds, the best of {REPEATS}, on a small store and with {events:,} events")
         for title, path in READS.items():
             pairs = [
                 [await milliseconds(fetch(server, path.format(**command))) for server, command in sides]
@@ -89,7 +88,8 @@ async def fetch(server: Server, path: str) -> None:
 
 
 def report(title: str, pairs: list[list[float]]) -> None:
-    small, large = map(statistics.median, zip(*pairs, strict=True))
+    """The best times, because waiting for a busy machine adds the same to both and would flatter the ratio."""
+    small, large = map(min, zip(*pairs, strict=True))
     print(f"{title:38}{small:8.1f}{large:8.1f}{large / small:7.2f} times", flush=True)
 
 

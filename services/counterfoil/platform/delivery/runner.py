@@ -37,6 +37,12 @@ MOST_STARTS = 50
 log = structlog.get_logger()
 
 _ATTEMPT = sa.select(*attempts.c["command", "snapshot", "trace"]).where(attempts.c.id == sa.bindparam("id"))
+_HOLDS = (
+    # Ending raises the epoch too. The worker that ended an attempt has lost nothing, and has still to log that.
+    sa.select(commands.c.id, commands.c.epoch - sa.case((attempts.c.status.in_(("succeeded", "failed")), 1), else_=0))
+    .join_from(commands, attempts, attempts.c.id == commands.c.attempt)
+    .where(commands.c.id.in_(sa.bindparam("ids", expanding=True)))
+)
 
 
 class Runner:
@@ -82,10 +88,7 @@ class Runner:
         if running := self._running.copy():
             held = {lease.assignment.command for lease in running.values()}
             with self._store.read() as db:
-                current = {
-                    tuple(row)
-                    for row in db.execute(sa.select(commands.c.id, commands.c.epoch).where(commands.c.id.in_(held)))
-                }
+                current = {tuple(row) for row in db.execute(_HOLDS, {"ids": list(held)})}
             for task, lease in running.items():
                 if (lease.assignment.command, lease.epoch) not in current:
                     task.get_loop().call_soon_threadsafe(task.cancel)
