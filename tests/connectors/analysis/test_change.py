@@ -163,6 +163,14 @@ def test_a_dimension_within_another_is_named_only_if_the_cause_is_its_own(falls,
     assert set(rows[1]["dimension"].split(" × ")) == cause
 
 
+def test_a_noisy_cell_that_holds_all_of_a_segments_change_is_still_named():
+    data = daily_revenue(lambda *at: (300 if at[:2] == ("Q2", "west") else 900) if at[3] == "shop" else 100)
+
+    _, rows = analysed(explain, data, REVENUE)
+
+    assert set(rows[1]["dimension"].split(" × ")) == {"region", "channel"}
+
+
 def test_rates_that_all_moved_by_one_proportion_are_not_uneven():
     data = customers(
         rate=lambda quarter, _, plan, __: {"basic": 0.2, "pro": 0.6}[plan] * (1.4 if quarter == "Q2" else 1)

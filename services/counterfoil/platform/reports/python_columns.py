@@ -45,6 +45,8 @@ class _Script:
             match node:
                 case ast.Assign(targets=[ast.Subscript(slice=ast.Constant(value=str() as name))], value=value):
                     yield name, value
+                case ast.Assign(targets=[ast.Name(id="result")], value=value):
+                    yield from _items(value) if isinstance(value, ast.Dict | ast.List) else [("value", value)]
                 case ast.Call(func=ast.Attribute(attr=builder), args=arguments) if builder in _BUILDERS:
                     if builder == "assign":
                         yield from ((each.arg, each.value) for each in node.keywords if each.arg)
@@ -105,6 +107,8 @@ def _changed_by(node: ast.AST) -> Iterator[str]:
             yield name
         case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
             yield from (part.id for part in ast.walk(node.value) if isinstance(part, ast.Name))
+        case ast.Attribute(value=ast.Name(id=name), attr="append" | "extend" | "add" | "update" | "setdefault"):
+            yield name
         case ast.Expr(value=ast.Call(func=called)) if not (isinstance(called, ast.Name) and called.id == "print"):
             # A call whose value is dropped, such as `rows.append(row)`, is made to change something.
             yield from (part.id for part in ast.walk(node) if isinstance(part, ast.Name) and part is not called)

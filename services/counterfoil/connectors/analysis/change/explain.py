@@ -96,10 +96,15 @@ def _ranked(names: Sequence[str], split: Callable[..., Dimension]) -> list[Dimen
             too_fine.update(fine.columns)
             place = min(ranked.index(coarse), ranked.index(fine))
             ranked.insert(place, ranked.pop(ranked.index(coarse)))
-    crosses = [cross for cross in crosses if too_fine.isdisjoint(cross.columns)]
     # A cause in one cell, such as one plan in one region, shows in both dimensions and better still in their cross.
-    best = max([ranked[0], *crosses], key=lambda dimension: dimension.strength)
-    return ranked if best is ranked[0] else [best, *ranked]
+    better = [cross for cross in crosses if too_fine.isdisjoint(cross.columns) and _is_sharper(cross, ranked[0])]
+    return [max(better, key=lambda cross: cross.strength), *ranked] if better else ranked
+
+
+def _is_sharper(cross: Dimension, first: Dimension) -> bool:
+    """A cell is noisier than a whole segment, so it can hold all of that segment's change on weaker evidence."""
+    cell, segment = (max(segment.unevenness for segment in each.segments) for each in (cross, first))
+    return cross.strength > first.strength or (cross.is_real(cross.evidence) and cell > segment)
 
 
 def _status(verdict: str, ranked: Sequence[Dimension]) -> str:
