@@ -64,6 +64,15 @@ def test_a_link_cannot_bring_an_outside_file_into_a_snapshot(tmp_path):
         read_skill(folder)
 
 
+def test_a_linked_folder_within_a_skill_is_not_passed_over(tmp_path):
+    (tmp_path / "shared").mkdir()
+    folder = folder_of(tmp_path, script=None)
+    (folder / "references").symlink_to(tmp_path / "shared")
+
+    with pytest.raises(Invalid, match="references: it is not a file within"):
+        read_skill(folder)
+
+
 def test_a_skill_is_frozen_byte_for_byte_without_being_run(tmp_path):
     front = (
         "license: MIT\nmetadata: {version: '1'}\nallowed-tools: Read\nparams: {a: {type: date, default: 2024-03-01}}"

@@ -31,6 +31,7 @@ class _FrontMatter(BaseModel):
     name: str
     description: str = Field(min_length=1, max_length=1024)
     params: dict[str, Param] = {}
+    needs: tuple[str, ...] = ()
 
     @field_validator("params")
     @classmethod
@@ -58,7 +59,8 @@ def skill_folders(roots: Sequence[Path]) -> dict[str, Path]:
 def skill_files(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(filter(_is_visible, folders))
-        yield from (Path(parent, name) for name in sorted(names) if _is_visible(name))
+        links = [name for name in folders if Path(parent, name).is_symlink()]  # Never followed, so reported.
+        yield from (Path(parent, name) for name in sorted([*names, *links]) if _is_visible(name))
 
 
 def is_skill_name(name: str) -> bool:
@@ -88,13 +90,14 @@ def _read(folder: Path) -> Skill:
     elif front.params:
         raise _broken(folder / SCRIPT, "it is missing, and SKILL.md has `params` for it")
     description, body = " ".join(front.description.split()), layout["body"].strip()
-    return Skill(name=front.name, description=description, body=body, params=front.params, files=files)
+    return Skill(**dict(front) | {"description": description}, body=body, files=files)
 
 
 def _contents(folder: Path) -> dict[str, bytes]:
     """All that its code could open, or else only what a model could read."""
     runs = (folder / SCRIPT).exists()
-    paths = [path for path in skill_files(folder) if (runs or path.suffix in DOCUMENTS) and path != folder / CASES]
+    paths = [path for path in skill_files(folder) if runs or path.suffix in DOCUMENTS or path.is_dir()]
+    paths = [path for path in paths if path != folder / CASES]
     for path in paths:
         # It would be stored in snapshots and read by models, and could be the operator's configuration.
         if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)) or not path.is_file():

@@ -100,6 +100,13 @@ def test_openapi_2_is_read_from_yaml_as_windows_saves_it(site, tmp_path):
         call(unplaced, "get /pets")
 
 
+def test_a_tool_knows_the_fields_of_its_answer_and_survives_a_fault_in_them(site):
+    page = {"properties": {"data": {"items": {"properties": {"due": TEXT}}}}}
+    schemas = {"/page": page, "/broken": {"$ref": "#/nothing"}}
+    site.document = document({path: {"get": {"responses": {"200": body(each)}}} for path, each in schemas.items()})
+    assert [tool.returns for tool in read(site).listing.tools] == ["data due", ""]
+
+
 def test_a_form_nests_its_values(site):
     schema = {"properties": {"items": {"type": "array"}, "expand": LIST}}
     form = body(schema, "application/x-www-form-urlencoded", encoding={"expand": {"style": "deepObject"}})
@@ -110,6 +117,7 @@ def test_a_form_nests_its_values(site):
 
 
 def test_each_operation_that_is_left_out_is_named_with_its_reason(site, elsewhere):
+    file = TEXT | {"contentMediaType": "application/octet-stream"}
     paths = {
         "/file": {"post": {"requestBody": body(TEXT, "application/octet-stream")}},
         "/remote": {"post": {"requestBody": body({"$ref": f"{elsewhere.url}/schema.json"})}},
@@ -117,12 +125,15 @@ def test_each_operation_that_is_left_out_is_named_with_its_reason(site, elsewher
         "/upload": {"get": {"servers": [{"url": elsewhere.url}]}},
         "/nonsense": {"get": {"parameters": [7]}},
         "@other/path": {"get": {}},
+        "/form": {"post": {"requestBody": body({"properties": {"f": file}}, "multipart/form-data")}},
+        "/search": {"get": {"requestBody": body(TEXT)}},
         "/fine": {"get": {}},
     }
     site.document = document(paths)
     listing = read(site).listing
     assert [tool.route for tool in listing.tools] == ["GET /fine"]
     reasons = "takes a file", "another document", "lacks", "another origin", "not written as", "start with /"
+    reasons += "takes a file", "needs a body"
     for omitted, path, reason in zip(listing.left_out, paths, reasons, strict=False):
         assert (omitted.name.endswith(path), reason in omitted.reason) == (True, True)
     assert len(listing.left_out) == len(reasons)
@@ -136,7 +147,7 @@ def test_a_documents_server_does_not_move_the_calls(site, elsewhere):
     assert f"Calls go to {site.url}" in toolset.listing.notes[0]
 
 
-@pytest.mark.parametrize("status", [301, 302, 307])
+@pytest.mark.parametrize("status", [301, 302, 308])
 @pytest.mark.parametrize("tool", ["read", "change"])
 def test_no_redirect_leaves_the_origin(site, elsewhere, status, tool):
     site.reply = lambda _: (status, b"", {"Location": f"{elsewhere.url}/x"})
@@ -145,7 +156,7 @@ def test_no_redirect_leaves_the_origin(site, elsewhere, status, tool):
 
 def test_a_redirect_within_the_origin_is_followed_but_never_repeats_a_change(site):
     toolset = read(site)
-    for tool, status, methods in ("read", 302, ["GET"] * 2), ("change", 307, ["POST"] * 2), ("change", 303, ["POST"]):
+    for tool, status, methods in ("read", 307, ["GET"] * 2), ("change", 303, ["POST"]):
         site.heard.clear()
         site.reply = lambda heard, status=status: (
             (200, b"") if "new" in heard.path else (status, b"", {"Location": "/new"})
@@ -154,6 +165,27 @@ def test_a_redirect_within_the_origin_is_followed_but_never_repeats_a_change(sit
         assert [heard.method for heard in site.heard] == methods
     site.reply = lambda _: (302, b"", {"Location": "/again"})
     assert call(toolset, "read", id="1").failed
+
+
+def test_a_redirect_leads_to_no_change_that_nobody_approved(site):
+    toolset = read(site)
+    site.reply = lambda _: (307, b"", {"Location": "/things/2?_method=DELETE"})
+    with pytest.raises(Lost, match="307"):
+        call(toolset, "change", id="1")
+    assert "not followed" in call(toolset, "read", id="1").text
+    assert [heard.path[:9] for heard in site.heard[1:]] == ["/things/1"] * 2
+
+
+def test_no_argument_turns_a_call_into_another_operation(site):
+    listing = {"operationId": "list", "parameters": [parameter("filter", "query", {"type": "object"})]}
+    site.document = document(THINGS["paths"] | {"/things/{id}/erase": {"post": {}}, "/?do=list": {"get": listing}})
+    toolset = read(site)
+    with pytest.raises(NotSent, match=r"would make this POST /things/\{id\}/erase"):
+        call(toolset, "change", id="1/erase")
+    for key in "do", "_method", ".method":
+        with pytest.raises(NotSent, match="cannot be given"):
+            call(toolset, "list", filter={key: "DELETE"})
+    assert len(site.heard) == 1
 
 
 @pytest.mark.parametrize("value", ["..", ".", "", "../admin", "a\\..\\b"])

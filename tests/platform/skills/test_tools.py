@@ -1,9 +1,11 @@
 """Skills in real attempts. Only the model is scripted."""
 
+import json
 import shutil
 
 import pytest
 
+from counterfoil.platform.delivery.contracts import Library
 from counterfoil.platform.results.tables import results
 from counterfoil.platform.skills.scaffold import scaffold
 from tests.sandbox import needs_sandbox
@@ -49,6 +51,27 @@ def test_an_agent_gets_a_skills_tool_only_if_it_asks_and_while_the_folder_is_the
     assert "skill_greet" not in offered(shop, "runs_all")
 
 
+def test_an_agent_is_not_shown_a_skill_that_it_could_not_use(shop, home):
+    platform = shop.service.platform
+
+    def skills(agent, contract):
+        frozen = json.loads(platform.snapshots.of(platform.library(), contract, agent))
+        return {skill["name"] for skill in frozen["crew"]["skills"]}
+
+    assert skills("sql", "sql") & {"publishing", "reports", "cohort-retention", "greet"} == {"publishing"}
+    assert skills("plugins", "plugins") == {"greet"}
+
+
+def test_a_skill_that_is_a_link_to_its_repository_follows_each_edit(tmp_path):
+    folder, library = scaffold(tmp_path / "repository", "share"), Library([tmp_path])
+    assert not library().skills
+    (tmp_path / "skills").mkdir()
+    (tmp_path / "skills/share").symlink_to(folder)
+    assert "share" in library().skills
+    (folder / "rates.csv").write_text("1")
+    assert "rates.csv" in library().skills["share"].files
+
+
 @needs_sandbox
 def test_a_skill_runs_from_the_bytes_that_its_snapshot_froze(shop, home):
     greet = [call("skill_greet", who="Oslo"), call("read_skill", name="greet/references/word.md")]
@@ -87,3 +110,13 @@ def test_a_broken_skill_is_listed_with_its_file_and_cause(shop, home):
 
     assert entries["greet"].problem.startswith("skills/greet/run.py:1: this is not valid Python")
     assert entries["share"].tool == "skill_share"
+
+
+def test_each_command_says_that_a_broken_skill_keeps_edits_from_use(shop, home):
+    shop.service.platform.library()
+    (home / "skills/greet/run.py").write_text("def execute(:")
+    [warning] = shop.ask("Hello.", contract="chat").warnings
+    assert ": skills/greet/run.py:1: this is not valid Python" in warning
+
+    shutil.rmtree(home / "skills/greet")
+    assert shop.ask("Hello.", contract="chat").warnings == []

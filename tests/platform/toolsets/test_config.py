@@ -34,6 +34,17 @@ def test_a_plugins_token_is_hidden_without_its_scheme_and_a_version_is_not():
         assert asyncio.run(toolset.call(toolset.listing.tools[0], {})).text == "[secret] 2024-03-01"
 
 
+def test_a_host_or_a_plain_word_is_no_secret_and_spoils_no_path_or_answer(monkeypatch):
+    monkeypatch.setenv("HOST", "127.0.0.1")
+    paths = {"/billing/runs": {"get": {}}, "/keys/swordfish": {"get": {}}}
+    pages = {"/api.json": {"openapi": "3", "servers": [{"url": "http://127.0.0.1:1"}], "paths": paths}}
+    with receiving(lambda heard: (200, pages.get(heard.path, f"{heard.path} swordfish a1b2c3".encode()))) as site:
+        headers = {"X-Project": "billing", "X-Api-Key": "swordfish", "X-Other": "a1b2c3"}
+        toolset = read(openapi=site.url.replace("127.0.0.1", "${HOST}") + "/api.json", headers=headers)
+        assert asyncio.run(toolset.call(toolset.listing.tools[0], {})).text == "/billing/runs [secret] [secret]"
+    assert [omitted.name for omitted in toolset.listing.left_out] == ["GET /keys/[secret]"]
+
+
 @pytest.mark.parametrize(
     ("name", "entry", "complaint"),
     [

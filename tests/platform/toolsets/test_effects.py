@@ -90,7 +90,7 @@ def test_cancelling_the_command_voids_its_call(office):
     assert (office.approver.operations.approve(command.waiting_for, wait=5).status, office.desk.tickets) == ("void", [])
 
 
-@pytest.mark.parametrize("change", ["grant", "user", "origin", "schema"])
+@pytest.mark.parametrize("change", ["grant", "user", "origin", "path", "schema"])
 def test_an_approval_is_void_if_anything_has_changed(office, change):
     command = office.ask_for_ticket()
     stated = office.desk.app.openapi()["paths"]["/tickets"]["post"]
@@ -101,6 +101,8 @@ def test_an_approval_is_void_if_anything_has_changed(office, change):
             office.admin.access.change_user(office.author.name, enabled=False)
         elif change == "origin":
             office.configure(url=moved.url)
+        elif change == "path":
+            office.configure(url=f"{office.desk.url}/production")
         else:
             patch.setitem(stated, "description", "It also pages everyone.")
         assert office.approver.operations.approve(command.waiting_for, wait=60).status == "void"

@@ -3,7 +3,7 @@ from typer.testing import CliRunner
 
 from counterfoil.interfaces.cli import remote
 from counterfoil.interfaces.cli.main import app
-from tests.interfaces.web.conftest import Visitor
+from tests.interfaces.web.conftest import Visitor, browser, window  # noqa: F401
 
 TITLE = "<b>Fire</b> \u202e\x1b[2J"
 
@@ -58,3 +58,16 @@ def test_in_the_workbench(office, request_text):
     approver.send_form(f"{page}/approve")
     assert (office.settled(command).status, office.desk.tickets) == ("succeeded", [TITLE])
     assert "HTTP 201" in approver.get(page).text
+
+
+@pytest.mark.heavy
+def test_the_page_fits_its_agent_and_goes_on_by_itself_after_a_decision(office, request_text, window):  # noqa: F811
+    from playwright.sync_api import expect
+
+    page = window(office.author)
+    expect(page.get_by_role("heading", level=1, name="What do you need?")).to_be_visible()
+    page.get_by_placeholder("outside services").fill(request_text)
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("A call waits for approval")).to_be_visible()
+    office.approver.operations.approve(next(office.author.commands.list()).waiting_for)
+    expect(page.locator(".turn[data-status=succeeded] > .prose")).to_have_text("Reported.")

@@ -38,6 +38,7 @@ def tool(name, summary="", route=""):
         ("Correct the date on invoice 12", "PATCH /invoices/{id}"),
         ("Get rid of invoice 12", "DELETE /invoices/{id}"),
         ("Were they reminded of invoice 12?", "GET /invoices/{id}/reminders"),
+        ("What is left in the inventory?", "GET /stock"),
         ("库存还有多少", "GET /stock"),
         ("noise " * 30_000 + ". Remove the invoice", "DELETE /invoices/{id}"),
     ],

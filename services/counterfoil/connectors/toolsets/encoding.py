@@ -1,12 +1,14 @@
 """A tool's arguments as the parts of an HTTP request. Each value stays within the part that it was given for."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import quote, urlencode
+from urllib.parse import parse_qsl, quote, urlencode
 
 from counterfoil.connectors.toolsets.endpoints import FORM, MULTIPART, PLACEHOLDER, Endpoint, Slot
+from counterfoil.connectors.toolsets.methods import overrides_method
 from counterfoil.connectors.toolsets.toolset import Json, NotSent
 
 
@@ -27,24 +29,38 @@ def encoded(endpoint: Endpoint, arguments: Json) -> Encoded:
     segments = {slot.name: quote(_joined(value, slot), safe=",") for slot, value in placed("path")}
     # Some documents tell two operations at one path apart by a fragment, or fix a part of the query in the path.
     template, _, fixed = endpoint.path.partition("#")[0].partition("?")
-    if not all(segments.get(name) for name in PLACEHOLDER.findall(template)):
-        raise NotSent("a path argument is empty; give each a value")
-    path = PLACEHOLDER.sub(lambda found: segments[found[1]], template)
-    # A server may decode the path before it resolves it.
-    if {".", ".."} & set(path.replace("%2F", "/").replace("%5C", "/").split("/")):
-        raise NotSent("a path argument holds . or .., which would lead to another operation")
+    path = _path(template, segments)
     query = [pair for slot, value in placed("query") for pair in _query(slot, value)]
-    if any(name == "_method" for name, _ in query):
-        raise NotSent("_method cannot be given, because it could turn the request into another")
+    search = _search(PLACEHOLDER.sub(lambda found: segments.get(found[1], ""), fixed), query)
     headers = {slot.name: _joined(value, slot) for slot, value in placed("header")}
     if not all(value.isascii() and value.isprintable() for value in headers.values()):
         raise NotSent("a header may hold only printable ASCII")
     fields = {slot.name: value for slot, value in given if slot.place == "field"}
     body = next((value for _, value in placed("body")), fields if fields or endpoint.needs_body else None)
-    search = "&".join(
-        filter(None, [PLACEHOLDER.sub(lambda found: segments.get(found[1], ""), fixed), urlencode(query)])
-    )
     return Encoded(f"{path}?{search}" if search else path, _content(endpoint, body, headers))
+
+
+def decoded_steps(path: str) -> list[str]:
+    """As a server sees them that decodes the path before it routes it."""
+    return re.split("/|%2F|%5C", path.partition("?")[0])
+
+
+def _path(template: str, segments: dict[str, str]) -> str:
+    if not all(segments.get(name) for name in PLACEHOLDER.findall(template)):
+        raise NotSent("a path argument is empty; give each a value")
+    path = PLACEHOLDER.sub(lambda found: segments[found[1]], template)
+    if {".", ".."} & set(decoded_steps(path)):
+        raise NotSent("a path argument holds . or .., which would lead to another operation")
+    return path
+
+
+def _search(fixed: str, query: list[tuple[str, str]]) -> str:
+    """The members of an object become keys of the query, so a model may have chosen the keys too."""
+    settled, given = dict(parse_qsl(fixed)), urlencode(query)
+    changed = [name for name, value in query if settled.get(name, value) != value]
+    if refused := changed + ["_method"] * overrides_method(given):
+        raise NotSent(f"{refused[0]} cannot be given, because it could turn the request into another")
+    return "&".join(filter(None, [fixed, given]))
 
 
 def _content(endpoint: Endpoint, body: Any, headers: dict[str, str]) -> Json:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from counterfoil.connectors.toolsets.schemas import Unusable, compact, prose, resolved
-from counterfoil.connectors.toolsets.toolset import Json, LeftOut, RemoteTool
+from counterfoil.connectors.toolsets.methods import OVERRIDING_HEADER
+from counterfoil.connectors.toolsets.schemas import Unusable, compact, field_names, prose, resolved
+from counterfoil.connectors.toolsets.toolset import HIDDEN, Json, LeftOut, RemoteTool
 
 METHODS = "get", "head", "post", "put", "patch", "delete", "options", "trace"
 FORM, MULTIPART = "application/x-www-form-urlencoded", "multipart/form-data"
@@ -14,7 +16,7 @@ PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 _ARGUMENT = re.compile(r"[A-Za-z0-9_.-]{1,64}")
 _NOT_FOR_MODELS = re.compile(
     r"authorization|cookie|host|accept(-encoding)?|content-(type|length)|transfer-encoding|connection|upgrade"
-    r"|(x-)?(forwarded|proxy|original|rewrite).*|(.*[-_])?method-override|x-http-method",
+    rf"|(x-)?(forwarded|proxy|original|rewrite|real-ip|remote-user|auth-request).*|{OVERRIDING_HEADER}",
     re.IGNORECASE,
 )
 """They say who is calling, or could turn the request into another."""
@@ -45,6 +47,10 @@ class Endpoint:
     """Its own, if it has one."""
     deep_fields: frozenset[str]
     """The fields of a form whose lists are numbered."""
+
+    def serves(self, path: str) -> bool:
+        fixed_parts = PLACEHOLDER.split(re.split("[?#]", self.path)[0])[::2]
+        return bool(re.fullmatch("[^/]+".join(map(re.escape, fixed_parts)), path))
 
 
 def endpoints(document: Json, supplied: Collection[str]) -> Iterator[Endpoint | LeftOut]:
@@ -81,9 +87,13 @@ def server_of(holder: Json) -> str | None:
 def _endpoint(document: Json, path: str, method: str, item: Json, supplied: Collection[str]) -> Endpoint:
     if not path.startswith("/"):
         raise Unusable("its path does not start with /")
+    if HIDDEN in path:
+        raise Unusable("its path holds one of the toolset's credentials; move that part of it into `url`")
     if method == "trace":
         raise Unusable("TRACE would only repeat the request, with its credentials")
     operation, reads = item[method], method in ("get", "head")
+    if reads and resolved(operation.get("requestBody"), document).get("required"):
+        raise Unusable(f"it needs a body, which is never sent with a {method.upper()}")
     stated = [resolved(each, document) for holder in (item, operation) for each in holder.get("parameters") or ()]
     implied = [{"in": "path", "name": name, "type": "string"} for name in PLACEHOLDER.findall(path)]
     parameters = list({(each["in"], each["name"]): each for each in (*implied, *stated)}.values())
@@ -102,7 +112,8 @@ def _endpoint(document: Json, path: str, method: str, item: Json, supplied: Coll
     summary = prose(operation.get("summary"), 200)
     description = "Deprecated. " * bool(operation.get("deprecated")) + prose(operation.get("description"), 600)
     name = prose(operation.get("operationId"), 200) or f"{method} {path}"
-    tool = RemoteTool(name, summary, description, {"properties": {}} | arguments, reads, f"{method.upper()} {path}")
+    route, returns = f"{method.upper()} {path}", _returns(document, operation)
+    tool = RemoteTool(name, summary, description, {"properties": {}} | arguments, reads, route, returns)
     server, deep = server_of(operation) or server_of(item), _deep_fields(document, operation)
     return Endpoint(tool, method.upper(), path, slots, media_type, needs_body, server, deep)
 
@@ -149,6 +160,15 @@ def _body(document: Json, operation: Json, parameters: list[Json]) -> tuple[str 
     if content:
         raise Unusable(f"it takes a file ({prose(next(iter(content)), 60)}), which a model cannot supply")
     return None, {}, False
+
+
+def _returns(document: Json, operation: Json) -> str:
+    """It only helps to find the tool, so a fault here leaves no operation out."""
+    with suppress(Unusable, AttributeError, LookupError, StopIteration):
+        answer = resolved(next(each for code, each in operation["responses"].items() if str(code)[0] == "2"), document)
+        holder = next(iter(answer.get("content", {}).values()), answer)
+        return " ".join(field_names(holder.get("schema"), document))[:2_000]
+    return ""
 
 
 def _deep_fields(document: Json, operation: Json) -> frozenset[str]:

@@ -47,6 +47,9 @@ class McpToolset:
     def target(self, tool: RemoteTool, arguments: Json) -> str:
         return f"{tool.name} at {self._where}"
 
+    def destination(self, tool: RemoteTool) -> str:
+        return self.access.scrubbed(" ".join(self.server.command) if isinstance(self.server, Program) else self.server)
+
     async def call(self, tool: RemoteTool, arguments: Json) -> Answer:
         answer: Answer | None = None
         is_sent = False

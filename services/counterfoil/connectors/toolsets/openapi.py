@@ -9,10 +9,11 @@ from urllib.parse import urlsplit
 import httpx2
 import yaml
 
-from counterfoil.connectors.toolsets.encoding import encoded
+from counterfoil.connectors.toolsets.encoding import Encoded, decoded_steps, encoded
 from counterfoil.connectors.toolsets.endpoints import Endpoint, endpoints, server_of
+from counterfoil.connectors.toolsets.methods import require_outcome
 from counterfoil.connectors.toolsets.origin import Reply, address, exchange, origin_of
-from counterfoil.connectors.toolsets.toolset import Access, Answer, Json, LeftOut, Listing, Lost, NotSent, RemoteTool
+from counterfoil.connectors.toolsets.toolset import Access, Answer, Json, LeftOut, Listing, NotSent, RemoteTool
 from counterfoil.errors import Invalid
 from counterfoil.text import decode
 
@@ -20,7 +21,6 @@ MAX_DOCUMENT_BYTES = 64_000_000
 SLACK_BYTES = 16_384
 """Read beyond the limit, so that a credential at the cut is still recognised whole."""
 NO_URL = "its document is a file, so set its `url` in counterfoil.yaml to say where calls go"
-GATEWAY_LOST_IT = 502, 504
 
 
 @dataclass(frozen=True)
@@ -33,19 +33,35 @@ class OpenApiToolset:
 
     def target(self, tool: RemoteTool, arguments: Json) -> str:
         endpoint = self.endpoints[tool.route]
-        return f"{endpoint.method} {encoded(endpoint, arguments).path} at {origin_of(self._base)}"
+        return f"{endpoint.method} {self._request(endpoint, arguments).path} at {origin_of(self._base)}"
+
+    def destination(self, tool: RemoteTool) -> str:
+        return self.access.scrubbed(self._root(self.endpoints[tool.route]))
 
     async def call(self, tool: RemoteTool, arguments: Json) -> Answer:
         endpoint = self.endpoints[tool.route]
-        request = encoded(endpoint, arguments)
-        root = self._base.copy_with(path=urlsplit(endpoint.server).path) if endpoint.server else self._base
-        url = address(str(root).rstrip("/") + request.path)
+        request = self._request(endpoint, arguments)
+        url = address(self._root(endpoint) + request.path)
         reply = await exchange(
             endpoint.method, url, self.access, self.access.max_bytes + SLACK_BYTES, **request.content
         )
-        if reply.response.status_code in GATEWAY_LOST_IT and not tool.read_only:
-            raise Lost(f"a gateway answered HTTP {reply.response.status_code} in the service's place")
+        if not tool.read_only:
+            require_outcome(reply.response.status_code)
         return self._answer(reply, tool)
+
+    def _request(self, endpoint: Endpoint, arguments: Json) -> Encoded:
+        """The approver reads this operation's description, so the arguments must not make the call another's."""
+        request = encoded(endpoint, arguments)
+        path = "/".join(decoded_steps(request.path))
+        if not (endpoint.tool.read_only or endpoint.serves(path)):
+            for other in self.endpoints.values():
+                if other.method == endpoint.method and other.serves(path):
+                    raise NotSent(f"a path argument holds a /, which would make this {other.tool.route}; use that tool")
+        return request
+
+    def _root(self, endpoint: Endpoint) -> str:
+        root = self._base.copy_with(path=urlsplit(endpoint.server).path or "/") if endpoint.server else self._base
+        return str(root).rstrip("/")
 
     def _answer(self, reply: Reply, tool: RemoteTool) -> Answer:
         response, status = reply.response, f"HTTP {reply.response.status_code}"

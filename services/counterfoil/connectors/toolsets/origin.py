@@ -9,6 +9,7 @@ from typing import Any
 
 import httpx2
 
+from counterfoil.connectors.toolsets.methods import only_reads
 from counterfoil.connectors.toolsets.toolset import Access, Lost, NotSent
 
 MAX_REDIRECTS = 5
@@ -44,7 +45,7 @@ def origin_of(url: httpx2.URL) -> str:
 
 
 async def exchange(method: str, url: httpx2.URL, access: Access, limit: int, **content: Any) -> Reply:
-    """A redirect is followed only within the origin. After a change, only one that asks for the same request again."""
+    """A redirect is followed only within the origin, and never after a change: nobody approved the new address."""
     connecting = min(CONNECT_SECONDS, access.timeout_seconds / 2)
     try:
         async with asyncio.timeout(access.timeout_seconds), confined(url, access, connecting) as client:
@@ -52,9 +53,9 @@ async def exchange(method: str, url: httpx2.URL, access: Access, limit: int, **c
             for _ in range(MAX_REDIRECTS):
                 response = await client.send(request, stream=True)
                 onward = response.next_request
-                if not (onward and onward.method == method and origin_of(onward.url) == origin_of(url)):
+                if not (onward and origin_of(onward.url) == origin_of(url)):
                     break
-                if method not in ("GET", "HEAD") and response.status_code not in (307, 308):
+                if not only_reads(method, onward.url.query.decode()):
                     break
                 request = onward
                 await response.aclose()

@@ -52,6 +52,16 @@ def resolved(node: Any, document: Json) -> Json:
     raise Unusable("its references go round in a circle")
 
 
+def field_names(node: Any, document: Json, depth: int = 2) -> list[str]:
+    """Those at the top, and in its one list if it is a page of things."""
+    schema = resolved(node, document)
+    members = schema["properties"] if isinstance(schema.get("properties"), dict) else {}
+    lists = [member for member in members.values() if isinstance(member, dict) and "items" in member]
+    choices = [part for key in ("allOf", "anyOf", "oneOf") for part in _listed(schema.get(key))[:2]]
+    within = [schema.get("items"), *choices, *(lists if len(lists) == 1 else ())] if depth else []
+    return [*map(str, members), *(name for part in within for name in field_names(part, document, depth - 1))]
+
+
 def prose(text: Any, characters: int) -> str:
     if not (isinstance(text, str) and characters):
         return ""
@@ -113,6 +123,8 @@ class _Compaction:
             flat["enum"] = choices + [None] * (nulls and None not in choices)
         if schema.get("format") in ("date", "date-time", "binary"):
             flat["format"] = schema["format"]
+        if schema.get("contentMediaType") == "application/octet-stream" and "contentEncoding" not in schema:
+            flat["format"] = "binary"  # A file, as OpenAPI 3.1 writes it.
         if self.characters and schema.get("default") is not None and _is_plain(schema["default"], types):
             flat["default"] = schema["default"]
         return flat

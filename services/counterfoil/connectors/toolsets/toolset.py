@@ -30,6 +30,8 @@ class RemoteTool:
     read_only: bool
     route: str = ""
     """Such as `POST /tickets/{id}`."""
+    returns: str = ""
+    """The names of the fields in its answer, by which people ask for it."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,9 @@ class Toolset(Protocol):
 
     def target(self, tool: RemoteTool, arguments: Json) -> str:
         """Where the call would go, for the person who approves it."""
+
+    def destination(self, tool: RemoteTool) -> str:
+        """All that decides who gets the call, but for credentials. It may still hold one, so only its hash is kept."""
 
     async def call(self, tool: RemoteTool, arguments: Json) -> Answer: ...
 

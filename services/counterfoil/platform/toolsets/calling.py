@@ -125,7 +125,7 @@ class _Calls(_Seated):
             description=tool.summary or tool.description[:300],
             target=stock.toolset.target(tool, arguments),
             arguments=arguments,
-            definition=sha256(frozen.model_dump_json()),
+            definition=sha256(frozen.model_dump_json() + stock.toolset.destination(tool)),
         )
         return Ready(terms, partial(stock.toolset.call, tool, arguments), tool.read_only)
 

@@ -20,6 +20,8 @@ OWN = "counterfoil"
 """The toolset of Counterfoil's own tools."""
 SHORTEST_SECRET = 6
 _NO_SECRET = re.compile(r"accept.*|content-type|user-agent|(.*[-_])?(version|level|lang|tz|path|dir|home)", re.I)
+_CREDENTIAL = re.compile(r"key|token|secret|pass|pwd|auth|cookie|credential|session|sig|code|access|pat$", re.I)
+_PLAIN_WORD = re.compile(r"[A-Z]?[a-z]{1,14}")
 _SECRET_FLAG = re.compile(r"--?[\w-]*(?:key|token|secret|password)[= ](\S+)", re.I)
 _ONLY_FOR = {"url": ("openapi", "plugin"), "read_only": ("mcp",), "env": ("mcp",)}
 
@@ -98,18 +100,25 @@ class ToolsetConfig(Section):
         places = [*filter(None, [self.openapi, self.plugin, self.url])]
         places += self.mcp if isinstance(self.mcp, tuple) else filter(None, [self.mcp])
         named = (*self.headers.items(), *self.query.items(), *self.env.items())
-        values = [value for name, value in named if not _NO_SECRET.fullmatch(name)]
+        values = [value for name, value in named if _may_be_secret(name, value.get_secret_value())]
         yield from _SECRET_FLAG.findall(" ".join(place.reveal() for place in places))
         for value in values:
             yield from (text := value.reveal().strip(), text.rpartition(" ")[2])
         for value in *values, *places:
+            parts = urlsplit(text if "://" in (text := value.reveal().strip()) else "")
+            login, _, host = parts.netloc.rpartition("@")
             variables = map(expand, re.findall(r"\$\{\w+\}", value.get_secret_value()))
-            yield from (text for text in variables if "://" not in text and not text.startswith("/"))
-            if "://" in (text := value.reveal()):
-                parts = urlsplit(text)
-                if login := unquote(parts.netloc.rpartition("@")[0]):
-                    yield from (login.rpartition(":")[2], b64encode(login.encode()).decode())
-                yield from (given for name, given in parse_qsl(parts.query) if not _NO_SECRET.fullmatch(name))
+            yield from (each for each in variables if not ("://" in each or each.startswith("/") or each in host))
+            if login := unquote(login):
+                yield from (login.rpartition(":")[2], b64encode(login.encode()).decode())
+            yield from (given for name, given in parse_qsl(parts.query) if _may_be_secret(name, given))
+
+
+def _may_be_secret(name: str, written: str) -> bool:
+    """A plain word, such as a project's name, also stands in paths and data, which hiding it would spoil."""
+    if _NO_SECRET.fullmatch(name):
+        return False
+    return bool(_CREDENTIAL.search(name)) or not _PLAIN_WORD.fullmatch(written)
 
 
 def _revealed(values: dict[str, Secret]) -> dict[str, str]:

@@ -1,11 +1,13 @@
-"""Rank tools for a request: by its words (BM25), by the kind of action that it asks for, and optionally by meaning."""
+"""Rank tools for a request: by its words (BM25) and their synonyms, its kind of action, and optionally meaning."""
 
 import heapq
 import math
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import product
+from pathlib import Path
 
 import snowballstemmer
 
@@ -13,9 +15,10 @@ from counterfoil.connectors.toolsets.toolset import RemoteTool
 from counterfoil.platform.catalog.search import terms
 from counterfoil.platform.toolsets.intents import FILLER, intent_of_request, intent_of_tool
 
-TITLE, ROUTE, DESCRIPTION, ARGUMENTS, TOOLSET = 3.0, 2.0, 0.6, 0.5, 2.0
+TITLE, ROUTE, DESCRIPTION, ARGUMENTS, DETAILS, RETURNS, TOOLSET = 3.0, 2.0, 0.6, 0.5, 0.3, 0.4, 2.0
 SATURATION = 2.0
-COVERAGE = 0.3
+SYNONYM = 0.6
+COVERAGE = 0.4
 """For a tool whose title says nothing that the request does not."""
 INTENT = 0.35
 MEANING = 3.5
@@ -39,13 +42,7 @@ class ToolIndex:
 def best(request: str, indexes: Sequence[ToolIndex], count: int, closeness: Mapping[str, float]) -> list[str]:
     """Names, best first. `closeness` is each tool's cosine with the request, or empty."""
     words, intent = _words(gist(request)), intent_of_request(gist(request))
-    size = sum(len(index.names) for index in indexes)
-    rarity = {word: math.log(1 + size / (1 + sum(len(i.postings.get(word, ())) for i in indexes))) for word in words}
-    matches: dict[str, float] = defaultdict(float)
-    for index in indexes:
-        for word in words:
-            for number, weight in index.postings.get(word, {}).items():
-                matches[index.names[number]] += weight * rarity[word]
+    matches = _matches(words, indexes)
     top = max(matches.values(), default=1)
     scores = {
         name: matches.get(name, 0) / top
@@ -66,13 +63,50 @@ def title_of(tool: RemoteTool) -> str:
     return tool.summary or re.split(r"(?<=[.。])\s", tool.description, maxsplit=1)[0][:200] or tool.name
 
 
+def _matches(words: frozenset[str], indexes: Sequence[ToolIndex]) -> dict[str, float]:
+    """Each word counts once for a tool: as itself or, for less, as its best synonym."""
+    size = sum(len(index.names) for index in indexes)
+
+    def rarity(word: str) -> float:
+        return math.log(1 + size / (1 + sum(len(index.postings.get(word, ())) for index in indexes)))
+
+    worths = {word: {word: rarity(word)} for word in words}
+    for phrase, synonyms in _thesaurus():
+        if phrase <= words:
+            word = max(phrase)
+            worths[word] |= {other: SYNONYM * min(rarity(word), rarity(other)) for other in synonyms - words}
+    matches: dict[str, float] = defaultdict(float)
+    for index, forms in product(indexes, worths.values()):
+        found: dict[int, float] = {}
+        for form, worth in forms.items():
+            for number, weight in index.postings.get(form, {}).items():
+                found[number] = max(found.get(number, 0), weight * worth)
+        for number, score in found.items():
+            matches[index.names[number]] += score
+    return matches
+
+
+@cache
+def _thesaurus() -> list[tuple[frozenset[str], frozenset[str]]]:
+    """Each word or phrase of a line, with all the single words of that line."""
+    lines = Path(__file__).with_name("synonyms.txt").read_text("utf-8").splitlines()
+    groups = [[_words(phrase) for phrase in line.split(",")] for line in lines]
+    singles = [frozenset(word for phrase in group if len(phrase) == 1 for word in phrase) for group in groups]
+    return [(phrase, words) for group, words in zip(groups, singles, strict=True) for phrase in group if phrase]
+
+
 def _weights(about: str, tool: RemoteTool) -> dict[str, float]:
-    arguments = " ".join(tool.parameters["properties"])
+    arguments = tool.parameters["properties"]
+    details = (
+        str(part) for each in arguments.values() for part in (each.get("description", ""), *each.get("enum", ()))
+    )
     fields = (
         (title_of(tool), TITLE, 4),
         (f"{tool.route.partition(' ')[2]} {tool.name}", ROUTE, 8),
         (tool.description, DESCRIPTION, 25),
-        (arguments, ARGUMENTS, 10),
+        (" ".join(arguments), ARGUMENTS, 10),
+        (" ".join(details), DETAILS, 40),
+        (tool.returns, RETURNS, 15),
         (about, TOOLSET, 10),
     )
     weights: dict[str, float] = defaultdict(float)
