@@ -34,9 +34,8 @@ def files_in(folder: Path) -> Iterator[Path]:
     """Relative to it. Uploads in progress are left out, and linked folders are followed as the service follows them."""
     yield from (path.relative_to(folder) for path in sorted(Home(folder).files.glob("*.parquet")))
     for name in FOLDERS:
-        for parent, inner, names in os.walk(folder / name, followlinks=True):
-            inner[:] = (each for each in inner if not (name == "files" and each.startswith("incoming-")))
-            paths = (Path(parent, name) for name in sorted(names))
+        for parent, _, names in os.walk(folder / name, followlinks=True):
+            paths = (Path(parent, each) for each in sorted(names))
             yield from (path.relative_to(folder) for path in paths if path.is_file())
 
 

@@ -10,10 +10,11 @@ from counterfoil.home import Home
 from counterfoil.platform.access.sessions import sessions
 from counterfoil.platform.backups.archive import STORE, Manifest, files_in, write_archive
 from counterfoil.platform.backups.copying import copy_tables, require_filled
+from counterfoil.platform.browsing.tables import browser_states
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Store
+from counterfoil.platform.store.heartbeat import workers
 from counterfoil.platform.store.migrations import migrate
-from counterfoil.platform.store.worker import workers
 
 
 def take_backup(home: Home, store: Store, path: Path) -> Manifest:
@@ -28,7 +29,8 @@ def take_backup(home: Home, store: Store, path: Path) -> Manifest:
                 taken_at = now()
                 require_filled(source)
                 # A sign-in link works once, and a restore must not give it a second time.
-                rows = copy_tables(source, target, leaving=(workers, sessions))
+                # A browser's state holds other sites' cookies, which must not outlive its attempt.
+                rows = copy_tables(source, target, leaving=(workers, sessions, browser_states))
         # After the tables: an upload is written before the row that names it, and never changes.
         files = list(files_in(home.path))
         manifest = Manifest(
