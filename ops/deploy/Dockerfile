@@ -2,12 +2,13 @@
 ARG BASE=python:3.11-slim-bookworm
 
 FROM ${BASE} AS build
-ARG EXTRAS=postgres,mysql,otel
+ARG EXTRAS=postgres,mysql,otel,analysis
 COPY . /source
 RUN python -m venv /opt/counterfoil \
  && /opt/counterfoil/bin/pip install --no-cache-dir --constraint /source/ops/constraints.txt "/source[${EXTRAS}]"
 
 FROM ${BASE}
+RUN apt-get update && apt-get install --yes --no-install-recommends bubblewrap && rm -rf /var/lib/apt/lists/*
 COPY --from=build /opt/counterfoil /opt/counterfoil
 ENV PATH=/opt/counterfoil/bin:$PATH COUNTERFOIL_HOME=/var/lib/counterfoil
 RUN useradd --uid 10001 --no-create-home --home-dir "$COUNTERFOIL_HOME" counterfoil \

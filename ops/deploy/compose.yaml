@@ -19,6 +19,8 @@ services:
   api:
     <<: *counterfoil
     ports: ["127.0.0.1:8400:8400"]
+    # The host's proxy arrives from Docker's gateway. Unless its word on TLS counts, cookies are not marked Secure.
+    environment: {FORWARDED_ALLOW_IPS: "*"}
 
   worker:
     <<: *counterfoil
@@ -27,7 +29,7 @@ services:
 
   store:
     image: postgres:15
-    command: [postgres, -c, max_connections=200] # Each process opens up to 30.
+    command: [postgres, -c, max_connections=200] # Each process opens up to 32.
     environment:
       POSTGRES_USER: counterfoil
       POSTGRES_PASSWORD: ${STORE_PASSWORD:?put STORE_PASSWORD in ops/deploy/.env}
