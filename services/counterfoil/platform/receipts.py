@@ -9,6 +9,7 @@ from pydantic_core import to_json
 
 from counterfoil.platform.store.columns import created_at, metadata, new_id, now, required, sha256
 from counterfoil.platform.store.database import Db, Row
+from counterfoil.platform.store.prepared import Prepared
 
 ReceiptKind = Literal[
     "search",
@@ -55,7 +56,7 @@ receipts = sa.Table(
     required("seal", sa.Text),
     sa.Index(None, "subject", "version"),
 )
-_INSERT = receipts.insert()
+_INSERT = Prepared(receipts.insert())
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ def write_receipt(db: Db, user: str, attempt: str | None, receipt: Receipt) -> N
     receipt_id, at = new_id("rcp"), now()
     seal = _seal(receipt_id, user, attempt, at, receipt)
     row = {"id": receipt_id, "user": user, "attempt": attempt, "created_at": at, "seal": seal}
-    db.execute(_INSERT, row | vars(receipt))
+    _INSERT.run(db, row | vars(receipt))
 
 
 def is_intact(row: Row) -> bool:

@@ -13,11 +13,12 @@ from counterfoil.platform.access.roles import ROLES, Role
 from counterfoil.platform.access.tables import access_changes, grants, groups, tokens, users
 from counterfoil.platform.store.columns import sha256
 from counterfoil.platform.store.database import Db, Row, Store
+from counterfoil.platform.store.prepared import Prepared
 
 ACCESS_REVISION = sa.select(access_changes.c.id).order_by(access_changes.c.number.desc()).limit(1).scalar_subquery()
 _USERS = sa.select(users.c.name, users.c.role, ACCESS_REVISION.label("revision")).where(users.c.enabled)
-_BY_NAME = _USERS.where(users.c.name == sa.bindparam("name"))
-_BY_TOKEN = (
+_BY_NAME = Prepared(_USERS.where(users.c.name == sa.bindparam("name")))
+_BY_TOKEN = Prepared(
     _USERS.add_columns(tokens.c.role.label("ceiling"), tokens.c.agent)
     .join_from(users, tokens)
     .where(tokens.c.sha256 == sa.bindparam("sha256"), tokens.c.revoked_at.is_(None))
@@ -26,7 +27,7 @@ _BY_TOKEN = (
 
 def is_revoked(db: Db, actor: Actor) -> bool:
     """For a stream, which outlasts the moment when its token was checked."""
-    return actor.token is not None and db.execute(_BY_TOKEN, {"sha256": actor.token}).first() is None
+    return actor.token is not None and _BY_TOKEN.first(db, {"sha256": actor.token}) is None
 
 
 class Authenticator:
@@ -40,7 +41,7 @@ class Authenticator:
     def by_hash(self, digest: str) -> Actor:
         """For a browser's session, which knows its token only by its hash."""
         with self._store.read() as db:
-            if user := db.execute(_BY_TOKEN, {"sha256": digest}).first():
+            if user := _BY_TOKEN.first(db, {"sha256": digest}):
                 return replace(self._actor(db, user, user.ceiling, user.agent), token=digest)
         raise Unauthenticated(
             "invalid_token", "the token is unknown or revoked; get one with `counterfoil token create`"
@@ -48,7 +49,7 @@ class Authenticator:
 
     def actor(self, db: Db, name: str, ceiling: Role = "admin", *, agent: bool = False) -> Actor:
         """For work done on someone's behalf. `ceiling` is the role of the token with which they asked for it."""
-        if user := db.execute(_BY_NAME, {"name": name}).first():
+        if user := _BY_NAME.first(db, {"name": name}):
             return self._actor(db, user, ceiling, agent)
         raise Forbidden("user_disabled", f"{name} is disabled; an admin can enable them again")
 

@@ -15,23 +15,24 @@ from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.reports.sharing import may_read
 from counterfoil.platform.store.database import Db, Row
 from counterfoil.platform.store.paging import page_rows
+from counterfoil.platform.store.prepared import Prepared
 from counterfoil.sql.plan import Plan
 
 ARTIFACTS = sa.select(artifacts, revisions.c.kind, revisions.c.sha256).join_from(
     artifacts, revisions, (revisions.c.artifact == artifacts.c.id) & (revisions.c.revision == artifacts.c.revision)
 )
-_ARTIFACT = ARTIFACTS.where(artifacts.c.id == sa.bindparam("id"))
+_ARTIFACT = Prepared(ARTIFACTS.where(artifacts.c.id == sa.bindparam("id")))
 _REPORTED = (
     sa.select(revisions, artifacts.c.source, artifacts.c.name, reports.c.id.label("report_id"))
     .add_columns(reports.c.report, reports.c.plan, reports.c.evidence)
     .select_from(reports.join(revisions).join(artifacts))
 )
-_BY_REPORT = _REPORTED.where(reports.c.id == sa.bindparam("id"))
+_BY_REPORT = Prepared(_REPORTED.where(reports.c.id == sa.bindparam("id")))
 _NEWEST_FIRST = _REPORTED.where(
     reports.c.artifact == sa.bindparam("id"), reports.c.revision == sa.bindparam("number")
 ).order_by(reports.c.id.desc())
-_BY_NUMBER = _NEWEST_FIRST.limit(1)
-_ACCEPTED = (
+_BY_NUMBER = Prepared(_NEWEST_FIRST.limit(1))
+_ACCEPTED = Prepared(
     sa.select(examples.c.id, examples.c.example)
     .where(examples.c.artifact == sa.bindparam("id"), examples.c.status == "accepted")
     .order_by(examples.c.id)
@@ -39,7 +40,7 @@ _ACCEPTED = (
 
 
 def visible_artifact(db: Db, actor: Actor, artifact_id: str) -> Artifact:
-    row = db.execute(_ARTIFACT, {"id": artifact_id}).first()
+    row = _ARTIFACT.first(db, {"id": artifact_id})
     if row and (actor.name == row.author or if_readable(db, actor, row)):
         return Artifact.model_validate(row)
     raise NotFound("unknown_artifact", f"there is no artifact {artifact_id}; search with `counterfoil artifact list`")
@@ -83,16 +84,16 @@ def waiting_revisions(db: Db, source: str) -> list[Revision]:
 
 
 def stored_revision(db: Db, artifact_id: str, number: int) -> Revision:
-    return Revision.model_validate(db.execute(_BY_NUMBER, {"id": artifact_id, "number": number}).one())
+    return Revision.model_validate(_BY_NUMBER.one(db, {"id": artifact_id, "number": number}))
 
 
 def reported_revision(db: Db, report_id: str) -> Revision:
     """A revision with one particular report, such as the one that a receipt names."""
-    return Revision.model_validate(db.execute(_BY_REPORT, {"id": report_id}).one())
+    return Revision.model_validate(_BY_REPORT.one(db, {"id": report_id}))
 
 
 def accepted_examples(db: Db, artifact_id: str) -> dict[str, Example]:
-    return {row.id: row.example for row in db.execute(_ACCEPTED, {"id": artifact_id})}
+    return {row.id: row.example for row in _ACCEPTED.all(db, {"id": artifact_id})}
 
 
 def search_artifacts(db: Db, actor: Actor, query: str, source: str | None, paging: Paging) -> Page[Artifact]:

@@ -14,11 +14,14 @@ from counterfoil.platform.artifacts.tables import artifacts, drafts, reports, re
 from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.columns import new_id, now, sha256
 from counterfoil.platform.store.database import Db
+from counterfoil.platform.store.prepared import Prepared
 
-_NEW_ARTIFACT = artifacts.insert()
-_NEW_REVISION = revisions.insert()
-_NEW_REPORT = reports.insert()
-_NEWEST = sa.select(artifacts.c.revision).where(artifacts.c.id == sa.bindparam("id")).with_for_update(key_share=True)
+_NEW_ARTIFACT = Prepared(artifacts.insert())
+_NEW_REVISION = Prepared(revisions.insert())
+_NEW_REPORT = Prepared(reports.insert())
+_NEWEST = Prepared(
+    sa.select(artifacts.c.revision).where(artifacts.c.id == sa.bindparam("id")).with_for_update(key_share=True)
+)
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ class Save:
     def as_new_artifact(self, db: Db, name: str) -> Revision:
         artifact_id = new_id("art")
         identity = {"id": artifact_id, "source": self.checked.source, "name": name, "author": self.author.name}
-        db.execute(_NEW_ARTIFACT, identity | {"revision": 1, "updated_at": now()} | _summary(self.checked))
+        _NEW_ARTIFACT.run(db, identity | {"revision": 1, "updated_at": now()} | _summary(self.checked))
         self._add_revision(db, artifact_id, 1)
         return self._report(db, artifact_id, 1)
 
@@ -54,7 +57,7 @@ class Save:
     def _add_revision(self, db: Db, artifact_id: str, number: int) -> None:
         content = {"kind": self.checked.kind, "sql": self.checked.sql, "sha256": sha256(self.checked.sql)}
         origin = {"author": self.author.name, "provenance": self.provenance}
-        db.execute(_NEW_REVISION, {"artifact": artifact_id, "revision": number, **content, **origin})
+        _NEW_REVISION.run(db, {"artifact": artifact_id, "revision": number, **content, **origin})
 
     def _report(self, db: Db, artifact_id: str, number: int) -> Revision:
         revision = _insert_report(db, artifact_id, number, self.checked)
@@ -76,7 +79,7 @@ class Save:
 
 def lock_artifact(db: Db, artifact_id: str) -> int:
     """Its newest revision. Neither that nor its examples can then change until the transaction ends."""
-    return int(db.execute(_NEWEST, {"id": artifact_id}).scalar_one())
+    return int(_NEWEST.scalar(db, {"id": artifact_id}))
 
 
 def add_report(db: Db, artifact_id: str, number: int, checked: CheckedSql) -> Revision:
@@ -97,7 +100,7 @@ def _insert_report(db: Db, artifact_id: str, number: int, checked: CheckedSql) -
     report_id = new_id("rpt")
     result = {"report": checked.report, "plan": checked.plan, "evidence": checked.evidence}
     digest = sha256("".join(to_json(part).decode() for part in result.values()))
-    db.execute(_NEW_REPORT, {"id": report_id, "artifact": artifact_id, "revision": number, "sha256": digest, **result})
+    _NEW_REPORT.run(db, {"id": report_id, "artifact": artifact_id, "revision": number, "sha256": digest, **result})
     return reported_revision(db, report_id)
 
 

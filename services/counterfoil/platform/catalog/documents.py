@@ -13,13 +13,14 @@ from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.store.columns import sha256
 from counterfoil.platform.store.database import Db, Store
 from counterfoil.platform.store.paging import page_of
+from counterfoil.platform.store.prepared import Prepared
 
 _CURRENT = documents.select().where(documents.c.source == sa.bindparam("source"), documents.c.current)
-_NAMES = _CURRENT.with_only_columns(documents.c.name, documents.c.tables).order_by(documents.c.name)
+_NAMES = Prepared(_CURRENT.with_only_columns(documents.c.name, documents.c.tables).order_by(documents.c.name))
 
 
 def document_names(db: Db, actor: Actor, source: str) -> list[str]:
-    return [row.name for row in db.execute(_NAMES, {"source": source}) if actor.sees_all(source, row.tables)]
+    return [row.name for row in _NAMES.all(db, {"source": source}) if actor.sees_all(source, row.tables)]
 
 
 def visible_document(db: Db, actor: Actor, source: str, name: str) -> Document:

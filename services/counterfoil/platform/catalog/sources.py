@@ -14,9 +14,10 @@ from counterfoil.platform.store.columns import new_id, upsert
 from counterfoil.platform.store.database import Db, Store
 from counterfoil.platform.store.idempotency import IdempotencyKey, once
 from counterfoil.platform.store.paging import page_rows
+from counterfoil.platform.store.prepared import Prepared
 from counterfoil.sql.dialects import Dialect
 
-_BY_NAME = sources.select().where(sources.c.name == sa.bindparam("name"))
+_BY_NAME = Prepared(sources.select().where(sources.c.name == sa.bindparam("name")))
 
 
 def visible_source(db: Db, actor: Actor, name: str) -> Source:
@@ -26,7 +27,7 @@ def visible_source(db: Db, actor: Actor, name: str) -> Source:
 
 
 def find_source(db: Db, name: str) -> Source | None:
-    row = db.execute(_BY_NAME, {"name": name}).first()
+    row = _BY_NAME.first(db, {"name": name})
     return Source.model_validate(row) if row else None
 
 

@@ -42,6 +42,7 @@ from counterfoil.platform.store.columns import new_id, sha256, upsert
 from counterfoil.platform.store.database import Db, Store
 from counterfoil.platform.store.idempotency import IdempotencyKey, once
 from counterfoil.platform.store.paging import page_rows
+from counterfoil.platform.store.prepared import Prepared
 from counterfoil.platform.store.queue import Queues
 from counterfoil.platform.store.signals import Signals
 from counterfoil.platform.telemetry.traces import traceparent
@@ -49,10 +50,10 @@ from counterfoil.platform.telemetry.traces import traceparent
 ATTEMPTS = "attempts"
 """The queue. Its partitions are conversations, so each runs one attempt at a time."""
 
-_NEW_CONVERSATION = conversations.insert()
-_NEW_COMMAND = commands.insert()
-_NEW_ATTEMPT = attempts.insert()
-_SNAPSHOT_EXISTS = sa.select(snapshots.c.sha256).where(snapshots.c.sha256 == sa.bindparam("sha256"))
+_NEW_CONVERSATION = Prepared(conversations.insert())
+_NEW_COMMAND = Prepared(commands.insert())
+_NEW_ATTEMPT = Prepared(attempts.insert())
+_SNAPSHOT_EXISTS = Prepared(sa.select(snapshots.c.sha256).where(snapshots.c.sha256 == sa.bindparam("sha256")))
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,7 @@ class Commands:
             asker = {"user": actor.name, "role": actor.role, "conversation": conversation}
             settled = {"id": command_id, "attempt": attempt_id, "contract": frozen.contract}
             for_metrics = {"metric_command": request if request.metrics else None}
-            db.execute(_NEW_COMMAND, dict(request) | asker | settled | for_metrics)
+            _NEW_COMMAND.run(db, dict(request) | asker | settled | for_metrics)
             snapshot = _store_snapshot(db, frozen.snapshot)
             self._queue_attempt(db, actor.name, command_id, attempt_id, conversation, snapshot)
             JournalWriter(db, self._signals, command_id, attempt_id).warn(frozen.warnings)
@@ -191,7 +192,7 @@ class Commands:
     ) -> None:
         admit(db, user, self._limits().of(user))
         row = {"id": attempt_id, "command": command_id, "user": user, "snapshot": snapshot, "status": "queued"}
-        db.execute(_NEW_ATTEMPT, row | {"trace": traceparent()})
+        _NEW_ATTEMPT.run(db, row | {"trace": traceparent()})
         JournalWriter(db, self._signals, command_id, attempt_id).append(Queued(snapshot=snapshot))
         self._queues.enqueue(db, ATTEMPTS, attempt_id, partition=conversation)
 
@@ -200,7 +201,7 @@ def _conversation(db: Db, actor: Actor, request: NewCommand) -> str:
     if request.conversation is None:
         conversation_id, title = new_id("cnv"), " ".join(request.text.split())[:120]
         row = {"id": conversation_id, "user": actor.name, "source": request.source, "title": title}
-        db.execute(_NEW_CONVERSATION, row)
+        _NEW_CONVERSATION.run(db, row)
         return conversation_id
     source = own_conversation(db, actor, request.conversation).source
     if request.source not in (source, None):
@@ -220,6 +221,6 @@ def _check_reference(db: Db, actor: Actor, source: str | None, reference: Refere
 
 def _store_snapshot(db: Db, content: str) -> str:
     digest = sha256(content)
-    if not db.scalar(_SNAPSHOT_EXISTS, {"sha256": digest}):
+    if not _SNAPSHOT_EXISTS.scalar(db, {"sha256": digest}):
         db.execute(upsert(db, snapshots).values(sha256=digest, content=content).on_conflict_do_nothing())
     return digest

@@ -11,18 +11,21 @@ from counterfoil.platform.conversations.spending import charge, increments
 from counterfoil.platform.conversations.tables import USAGE, attempts, commands, events
 from counterfoil.platform.store.database import Db
 from counterfoil.platform.store.fault_points import fault_points_around_commit
+from counterfoil.platform.store.prepared import Prepared
 from counterfoil.platform.store.signals import Signals
 
 _THIS_COMMAND = commands.c.id == sa.bindparam("command_id")
-_THIS_ATTEMPT = attempts.update().where(attempts.c.id == sa.bindparam("attempt_id"))
-_NUMBER = (
+_THIS_ATTEMPT = Prepared(attempts.update().where(attempts.c.id == sa.bindparam("attempt_id")))
+_NUMBER = Prepared(
     commands.update()
     .where(_THIS_COMMAND)
     .values(last_event=commands.c.last_event + sa.bindparam("count"), epoch=commands.c.epoch + sa.bindparam("epochs"))
     .returning(commands.c.last_event, commands.c.epoch)
 )
-_INSERT = events.insert()
-_SPEND = _THIS_ATTEMPT.values({name: attempts.c[name] + sa.bindparam(f"more_{name}") for name in USAGE})
+_INSERT = Prepared(events.insert())
+_SPEND = Prepared(
+    _THIS_ATTEMPT.statement.values({name: attempts.c[name] + sa.bindparam(f"more_{name}") for name in USAGE})
+)
 _HAPPENINGS = (
     sa.select(events.c.data, events.c.step)
     .where(events.c.command == sa.bindparam("command"), events.c.attempt == sa.bindparam("attempt"))
@@ -46,9 +49,7 @@ class JournalWriter:
 
     def spend(self, user: str, usage: Usage, model: str = "") -> None:
         """Charge the attempt and its user. With no model, none gave a whole reply."""
-        self.db.execute(
-            _SPEND, {"attempt_id": self.attempt, **increments(usage), **({"model": model} if model else {})}
-        )
+        _SPEND.run(self.db, {"attempt_id": self.attempt, **increments(usage), **({"model": model} if model else {})})
         charge(self.db, user, model, usage)
 
     def move_to(self, status: Status, *happenings: Happening, **columns: object) -> int:
@@ -67,17 +68,14 @@ class JournalWriter:
             self.update(warnings=list(dict.fromkeys([*earlier, *warnings])))
 
     def update(self, **columns: object) -> None:
-        self.db.execute(_THIS_ATTEMPT, {"attempt_id": self.attempt, **columns})
+        _THIS_ATTEMPT.run(self.db, {"attempt_id": self.attempt, **columns})
 
     def _append(self, happenings: Sequence[Happening], epochs: int) -> int:
         raised = {"command_id": self.command, "count": len(happenings), "epochs": epochs}
-        last, epoch = self.db.execute(_NUMBER, raised).one()
+        last, epoch = _NUMBER.one(self.db, raised)
         place = {"command": self.command, "attempt": self.attempt, "step": self.step}
-        rows = [
-            place | {"id": number, "type": data.type, "data": data}
-            for number, data in enumerate(happenings, last - len(happenings) + 1)
-        ]
-        self.db.execute(_INSERT, rows)
+        for number, data in enumerate(happenings, last - len(happenings) + 1):
+            _INSERT.run(self.db, place | {"id": number, "type": data.type, "data": data})
         fault_points_around_commit(self.db, happenings[0].type)
         self.signals.changed(self.db, self.command)
         return int(epoch)

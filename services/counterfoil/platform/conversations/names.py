@@ -6,8 +6,9 @@ from counterfoil.platform.artifacts.tables import artifacts
 from counterfoil.platform.conversations.tables import artifact_names
 from counterfoil.platform.store.columns import upsert
 from counterfoil.platform.store.database import Db
+from counterfoil.platform.store.prepared import Prepared
 
-_NAMED = (
+_NAMED = Prepared(
     sa.select(artifact_names.c.name, artifact_names.c.artifact)
     .join_from(artifact_names, artifacts)
     .where(artifact_names.c.conversation == sa.bindparam("conversation"))
@@ -17,7 +18,7 @@ _NAMED = (
 
 def named_artifacts(db: Db, conversation: str) -> dict[str, str]:
     """Ids by name, the most recently changed first."""
-    return {row.name: row.artifact for row in db.execute(_NAMED, {"conversation": conversation})}
+    return {row.name: row.artifact for row in _NAMED.all(db, {"conversation": conversation})}
 
 
 def give_name(db: Db, conversation: str, name: str, artifact_id: str, *, take_over: bool = False) -> None:

@@ -22,26 +22,27 @@ from counterfoil.platform.memory.reading import waiting_proposals
 from counterfoil.platform.publishing.tables import operations
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.database import Db, Row
+from counterfoil.platform.store.prepared import Prepared
 
 _OF_THE_COMMAND = "id", "conversation", "source", "text", "agent", "contract", "last_event", "created_at"
 _OF_ITS_LAST_ATTEMPT = "status", "outcome", "reason", "summary", "acknowledged", "warnings"
 
-_COMMAND = commands.select().where(commands.c.id == sa.bindparam("id"))
-_LOCKED = _COMMAND.with_for_update(key_share=True)
-_STATUS = sa.select(attempts.c.status).where(attempts.c.id == sa.bindparam("id"))
-_ATTEMPTS = attempts.select().where(attempts.c.command == sa.bindparam("id")).order_by(attempts.c.id)
-_SAVES = (
+_COMMAND = Prepared(commands.select().where(commands.c.id == sa.bindparam("id")))
+_LOCKED = Prepared(_COMMAND.statement.with_for_update(key_share=True))
+_STATUS = Prepared(sa.select(attempts.c.status).where(attempts.c.id == sa.bindparam("id")))
+_ATTEMPTS = Prepared(attempts.select().where(attempts.c.command == sa.bindparam("id")).order_by(attempts.c.id))
+_SAVES = Prepared(
     sa.select(receipts.c.subject, receipts.c.version, receipts.c.sha256, receipts.c.evidence, artifacts.c.name)
     .select_from(attempts.join(receipts).join(artifacts, artifacts.c.id == receipts.c.subject))
     .where(attempts.c.command == sa.bindparam("id"), receipts.c.kind == "save")
     .order_by(receipts.c.id)
 )
-_OPERATIONS = (
+_OPERATIONS = Prepared(
     sa.select(*(operations.c[name] for name in Operated.model_fields if name != "type"))
     .where(operations.c.command == sa.bindparam("id"))
     .order_by(operations.c.id)
 )
-_ANSWERS = (
+_ANSWERS = Prepared(
     sa.select(events.c.data)
     .where(events.c.command == sa.bindparam("id"), events.c.type == "answered")
     .where(events.c.attempt != sa.bindparam("before"))
@@ -50,14 +51,14 @@ _ANSWERS = (
 
 
 def own_command(db: Db, actor: Actor, command_id: str, *, lock: bool = False) -> Row:
-    row = db.execute(_LOCKED if lock else _COMMAND, {"id": command_id}).first()
+    row = (_LOCKED if lock else _COMMAND).first(db, {"id": command_id})
     if row is None or row.user != actor.name:
         raise NotFound("unknown_command", f"you have no command {command_id}; see `counterfoil command list`")
     return row
 
 
 def locked_command(db: Db, command_id: str) -> Row:
-    return db.execute(_LOCKED, {"id": command_id}).one()
+    return _LOCKED.one(db, {"id": command_id})
 
 
 def own_conversation(db: Db, actor: Actor, conversation_id: str) -> Row:
@@ -67,7 +68,7 @@ def own_conversation(db: Db, actor: Actor, conversation_id: str) -> Row:
 
 
 def status_of(db: Db, command: Row) -> str:
-    return str(db.scalar(_STATUS, {"id": command.attempt}))
+    return str(_STATUS.scalar(db, {"id": command.attempt}))
 
 
 def waited_for(db: Db, command: Row) -> Asked | Awaited | None:
@@ -79,7 +80,7 @@ def waited_for(db: Db, command: Row) -> Asked | Awaited | None:
 
 def answers(db: Db, command_id: str, *, before: str | None = None) -> tuple[Answer, ...]:
     """Those given in any attempt, or only in the attempts before one."""
-    given: list[Answered] = list(db.scalars(_ANSWERS, {"id": command_id, "before": before or ""}))
+    given: list[Answered] = [row.data for row in _ANSWERS.all(db, {"id": command_id, "before": before or ""})]
     return tuple(map(Answer.model_validate, given))
 
 
@@ -91,11 +92,11 @@ def was_delivered(db: Db, artifact: str, revision: int) -> bool:
 
 
 def command_view(db: Db, command: Row) -> Command:
-    tried = db.execute(_ATTEMPTS, {"id": command.id}).all()
+    tried = _ATTEMPTS.all(db, {"id": command.id})
     last = next(attempt for attempt in tried if attempt.id == command.attempt)
     wait = waited_for(db, command) if last.status == "waiting" else None
     asked = wait if isinstance(wait, Asked) else None
-    newest_saves = {save.subject: save for save in db.execute(_SAVES, {"id": command.id})}
+    newest_saves = {save.subject: save for save in _SAVES.all(db, {"id": command.id})}
     return Command(
         **{name: command._mapping[name] for name in _OF_THE_COMMAND},
         **{name: last._mapping[name] for name in _OF_ITS_LAST_ATTEMPT},
@@ -103,7 +104,7 @@ def command_view(db: Db, command: Row) -> Command:
         options=asked.options if asked else [],
         waiting_for=wait.operation if isinstance(wait, Awaited) else None,
         artifacts=[_saved_artifact(save, last.delivered) for save in newest_saves.values()],
-        operations=[Operated.model_validate(row) for row in db.execute(_OPERATIONS, {"id": command.id})],
+        operations=[Operated.model_validate(row) for row in _OPERATIONS.all(db, {"id": command.id})],
         proposed_memories=waiting_proposals(db, command.id),
         attempts=[_attempt(attempt) for attempt in tried],
     )

@@ -9,26 +9,33 @@ from counterfoil.platform.conversations.tables import USAGE, attempts, spending
 from counterfoil.platform.conversations.user_limits import Limits
 from counterfoil.platform.store.columns import now, upsert
 from counterfoil.platform.store.database import Db
+from counterfoil.platform.store.prepared import Prepared
 
 SETTING = "in user_limits of counterfoil.yaml"
 
-_TODAY = sa.select(sa.func.sum(spending.c.input_tokens + spending.c.output_tokens), sa.func.sum(spending.c.cost)).where(
-    spending.c.user == sa.bindparam("user"), spending.c.day == sa.bindparam("day")
+_TODAY = Prepared(
+    sa.select(sa.func.sum(spending.c.input_tokens + spending.c.output_tokens), sa.func.sum(spending.c.cost)).where(
+        spending.c.user == sa.bindparam("user"), spending.c.day == sa.bindparam("day")
+    )
 )
-_COUNT = sa.select(sa.func.count()).where(
-    attempts.c.user == sa.bindparam("user"), attempts.c.status == sa.bindparam("status")
+_COUNT = Prepared(
+    sa.select(sa.func.count()).where(
+        attempts.c.user == sa.bindparam("user"), attempts.c.status == sa.bindparam("status")
+    )
 )
-_LOCK_USER = sa.select(users.c.name).where(users.c.name == sa.bindparam("user")).with_for_update(key_share=True)
+_LOCK_USER = Prepared(
+    sa.select(users.c.name).where(users.c.name == sa.bindparam("user")).with_for_update(key_share=True)
+)
 _ROW = spending.update().where(*(spending.c[name] == sa.bindparam(f"its_{name}") for name in ("user", "day", "model")))
-_ADD = _ROW.values({name: spending.c[name] + sa.bindparam(f"more_{name}") for name in USAGE})
+_ADD = Prepared(_ROW.values({name: spending.c[name] + sa.bindparam(f"more_{name}") for name in USAGE}))
 
 
 def charge(db: Db, user: str, model: str, usage: Usage) -> None:
     row = {"user": user, "day": now().date(), "model": model}
     change = {f"its_{name}": value for name, value in row.items()} | increments(usage)
-    if not db.execute(_ADD, change).rowcount:
+    if not _ADD.run(db, change):
         db.execute(upsert(db, spending).values(row).on_conflict_do_nothing())
-        db.execute(_ADD, change)
+        _ADD.run(db, change)
 
 
 def increments(usage: Usage) -> dict[str, float]:
@@ -36,7 +43,7 @@ def increments(usage: Usage) -> dict[str, float]:
 
 
 def overspent(db: Db, user: str, limits: Limits) -> TooMany | None:
-    tokens, cost = db.execute(_TODAY, {"user": user, "day": now().date()}).one()
+    tokens, cost = _TODAY.one(db, {"user": user, "day": now().date()})
     for name, spent, most in ("daily_tokens", tokens, limits.daily_tokens), ("daily_cost", cost, limits.daily_cost):
         if most is not None and (spent or 0) >= most:
             step = f"retry after midnight UTC, or have {name} raised {SETTING}"
@@ -56,9 +63,9 @@ def admit(db: Db, user: str, limits: Limits) -> None:
 
 def has_free_place(db: Db, user: str, limits: Limits) -> bool:
     """The lock lasts for the transaction, so two workers cannot both give out the last place."""
-    db.execute(_LOCK_USER, {"user": user})
+    _LOCK_USER.all(db, {"user": user})
     return _count(db, user, "running") < limits.attempts_at_once
 
 
 def _count(db: Db, user: str, status: str) -> int:
-    return db.execute(_COUNT, {"user": user, "status": status}).scalar_one()
+    return int(_COUNT.scalar(db, {"user": user, "status": status}))

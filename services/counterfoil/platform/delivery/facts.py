@@ -16,9 +16,10 @@ from counterfoil.platform.delivery.tools.tool import Assignment, Caller
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.reports.answers import check_answer
 from counterfoil.platform.store.database import Db
+from counterfoil.platform.store.prepared import Prepared
 from counterfoil.sql.spotting import holds, statements_in
 
-_RECEIPTS = (
+_RECEIPTS = Prepared(
     sa.select(receipts.c.kind, receipts.c.subject, receipts.c.version, receipts.c.evidence)
     .where(receipts.c.attempt == sa.bindparam("attempt"))
     .order_by(receipts.c.id)
@@ -26,7 +27,7 @@ _RECEIPTS = (
 
 
 def gather_facts(db: Db, assignment: Assignment, tables: GrantedTables, summary: str, said: Iterable[str]) -> Facts:
-    found = db.execute(_RECEIPTS, {"attempt": assignment.attempt}).all()
+    found = _RECEIPTS.all(db, {"attempt": assignment.attempt})
     names = {artifact: name for name, artifact in named_artifacts(db, assignment.conversation).items()}
     last_writes = {receipt.subject: receipt for receipt in found if receipt.kind in ("save", "conflict")}
     saves: dict[str, Revision] = {}
@@ -66,7 +67,7 @@ def with_figures(db: Db, caller: Caller, facts: Facts, catalogs: Catalogs) -> Fa
 
 def facts_without_artifacts(db: Db, assignment: Assignment, summary: str) -> Facts:
     """For a contract that delivers nothing. SQL in its replies is only text, such as a ticket's."""
-    found = db.execute(_RECEIPTS, {"attempt": assignment.attempt}).all()
+    found = _RECEIPTS.all(db, {"attempt": assignment.attempt})
     return Facts(
         {}, {}, frozenset(), None, False, False, any(row.kind == "request_operation" for row in found), summary
     )

@@ -15,9 +15,10 @@ from counterfoil.platform.delivery.tools.tool import Assignment
 from counterfoil.platform.publishing.tables import operations
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.database import Db, Row
+from counterfoil.platform.store.prepared import Prepared
 
 _EARLIER = (commands.c.conversation == sa.bindparam("conversation")) & (commands.c.id < sa.bindparam("before"))
-_COMMANDS = (
+_COMMANDS = Prepared(
     sa.select(commands.c.id, commands.c.text, *attempts.c["status", "outcome", "summary", "delivered"])
     .join_from(commands, attempts, attempts.c.id == commands.c.attempt)
     .where(_EARLIER)
@@ -35,7 +36,7 @@ _OPERATIONS = (
     .where(_EARLIER)
     .order_by(operations.c.id)
 )
-_SENT = (
+_SENT = Prepared(
     operations.select()
     .where(operations.c.command == sa.bindparam("command"), operations.c.action == "call")
     .where((operations.c.status == "succeeded") | (operations.c.status == "unknown"))
@@ -52,7 +53,7 @@ _ANSWERS = (
 def earlier_commands(db: Db, assignment: Assignment) -> list[Past]:
     """Oldest first, in four queries however many there are."""
     scope = {"conversation": assignment.conversation, "before": assignment.command}
-    if not (earlier := db.execute(_COMMANDS, scope).all()):
+    if not (earlier := _COMMANDS.all(db, scope)):
         return []
     saves, requested, answers = (
         _by_command(db.execute(query, scope).all()) for query in (_SAVES, _OPERATIONS, _ANSWERS)
@@ -65,7 +66,7 @@ def earlier_attempts(db: Db, assignment: Assignment) -> list[str]:
     told = answers_given(db, assignment.command, before=assignment.attempt)
     return [f"The user has already answered: {answer.question} -> {answer.text}" for answer in told] + [
         f"An earlier attempt already sent {call.tool} ({call.status}): {json.dumps(call.terms.arguments)[:1_000]}"
-        for call in db.execute(_SENT, {"command": assignment.command})
+        for call in _SENT.all(db, {"command": assignment.command})
     ]
 
 

@@ -19,11 +19,14 @@ from counterfoil.platform.conversations.tables import commands
 from counterfoil.platform.conversations.user_limits import UserLimits
 from counterfoil.platform.delivery.tools.tool import Assignment
 from counterfoil.platform.store.database import Db, Store
+from counterfoil.platform.store.prepared import Prepared
 from counterfoil.platform.store.signals import Signals
 
 T = TypeVar("T")
 
-_EPOCH = sa.select(commands.c.epoch).where(commands.c.id == sa.bindparam("id")).with_for_update(key_share=True)
+_EPOCH = Prepared(
+    sa.select(commands.c.epoch).where(commands.c.id == sa.bindparam("id")).with_for_update(key_share=True)
+)
 
 
 class LeaseLost(Exception):
@@ -93,6 +96,6 @@ class Lease:
 
     def _journal(self, db: Db) -> JournalWriter:
         work = self.assignment
-        if db.scalar(_EPOCH, {"id": work.command}) != self.epoch:
+        if _EPOCH.scalar(db, {"id": work.command}) != self.epoch:
             raise LeaseLost
         return JournalWriter(db, self.signals, work.command, work.attempt, work.step)

@@ -28,6 +28,7 @@ from counterfoil.platform.delivery.waiting import NoPlace, WaitingLines
 from counterfoil.platform.metrics.delivery import deliver_metrics
 from counterfoil.platform.store.claims import was_taken_over
 from counterfoil.platform.store.database import OUTAGES, Db, Store
+from counterfoil.platform.store.prepared import Prepared
 from counterfoil.platform.store.signals import Signals
 from counterfoil.platform.telemetry import measures
 from counterfoil.platform.usage.failures import record_failure
@@ -36,7 +37,7 @@ MOST_STARTS = 50
 
 log = structlog.get_logger()
 
-_ATTEMPT = sa.select(*attempts.c["command", "snapshot", "trace"]).where(attempts.c.id == sa.bindparam("id"))
+_ATTEMPT = Prepared(sa.select(*attempts.c["command", "snapshot", "trace"]).where(attempts.c.id == sa.bindparam("id")))
 _HOLDS = (
     # Ending raises the epoch too. The worker that ended an attempt has lost nothing, and has still to log that.
     sa.select(commands.c.id, commands.c.epoch - sa.case((attempts.c.status.in_(("succeeded", "failed")), 1), else_=0))
@@ -94,7 +95,7 @@ class Runner:
                     task.get_loop().call_soon_threadsafe(task.cancel)
 
     def _take(self, attempt_id: str, db: Db, *, first_in_line: bool) -> Lease | None:
-        attempt = db.execute(_ATTEMPT, {"id": attempt_id}).one()
+        attempt = _ATTEMPT.one(db, {"id": attempt_id})
         command = locked_command(db, attempt.command)
         if command.attempt != attempt_id or (status := status_of(db, command)) not in ACTIVE:
             return None

@@ -11,12 +11,13 @@ from counterfoil.platform.memory.models import Memory
 from counterfoil.platform.memory.tables import memories
 from counterfoil.platform.receipts import Receipt
 from counterfoil.platform.store.database import Db, Row
+from counterfoil.platform.store.prepared import Prepared
 
 CURRENT = memories.select().where(memories.c.source == sa.bindparam("source"), memories.c.current)
 IN_SCOPE = CURRENT.where(memories.c.shared | (memories.c.author == sa.bindparam("user")))
 """Everyone's, and the user's own."""
-_ACCEPTED = IN_SCOPE.where(memories.c.status == "accepted").order_by(memories.c.created_at.desc())
-_PROPOSED = (
+_ACCEPTED = Prepared(IN_SCOPE.where(memories.c.status == "accepted").order_by(memories.c.created_at.desc()))
+_PROPOSED = Prepared(
     memories.select()
     .where(memories.c.command == sa.bindparam("command"), memories.c.current, memories.c.version == 1)
     .order_by(memories.c.id)
@@ -36,13 +37,13 @@ def visible_memory(db: Db, actor: Actor, memory_id: str) -> Memory:
 
 def accepted_memories(db: Db, actor: Actor, source: str) -> list[Memory]:
     """The only ones that a model is ever shown. Newest first."""
-    rows = db.execute(_ACCEPTED, {"source": source, "user": actor.name})
+    rows = _ACCEPTED.all(db, {"source": source, "user": actor.name})
     return [memory for row in rows if (memory := if_visible(actor, row))]
 
 
 def waiting_proposals(db: Db, command: str) -> list[Memory]:
     """Those of a command that nobody has touched since."""
-    return [Memory.model_validate(row) for row in db.execute(_PROPOSED, {"command": command})]
+    return [Memory.model_validate(row) for row in _PROPOSED.all(db, {"command": command})]
 
 
 def relevant_memories(known: list[Memory], request: str, tables: Collection[str] = ()) -> list[Memory]:

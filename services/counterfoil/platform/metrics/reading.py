@@ -16,11 +16,14 @@ from counterfoil.platform.metrics.models import CompiledMetrics, MetricQuery, Re
 from counterfoil.platform.metrics.tables import metric_definitions, metric_registries
 from counterfoil.platform.receipts import Receipt
 from counterfoil.platform.store.database import Db, Row
+from counterfoil.platform.store.prepared import Prepared
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.metrics.compiler import compile_metrics
 from counterfoil.sql.metrics.model import Definition, Registry
 
-_REVISION = sa.select(metric_registries.c.revision).where(metric_registries.c.source == sa.bindparam("source"))
+_REVISION = Prepared(
+    sa.select(metric_registries.c.revision).where(metric_registries.c.source == sa.bindparam("source"))
+)
 _definition = TypeAdapter(Definition).validate_json
 
 
@@ -49,7 +52,7 @@ _held: dict[str, _Revision] = {}
 
 def visible(db: Db, actor: Actor, source: str) -> Visible:
     # The revision is read first, so rows that are newer than it are only loaded once more.
-    revision, held = db.scalar(_REVISION, {"source": source}), _held.get(source)
+    revision, held = _REVISION.scalar(db, {"source": source}), _held.get(source)
     if held is None or held.name != revision:
         rows = db.execute(metric_definitions.select().filter_by(source=source, current=True)) if revision else ()
         held = _held[source] = _Revision(revision, map(registered, rows))

@@ -1,0 +1,93 @@
+"""Statements that every attempt runs many times.
+
+SQLite answers one in microseconds, and SQLAlchemy spends ten times that around it. So there it is compiled once and goes
+straight to the driver, with its columns' own defaults and conversions. PostgreSQL's round trip dwarfs that cost.
+"""
+
+import sqlite3
+from collections import namedtuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import sqlalchemy as sa
+
+from counterfoil.platform.store.database import Db, Row
+
+Statement = sa.Select[*tuple[Any, ...]] | sa.Insert | sa.Update
+Convert = Callable[[Any], Any] | None
+
+
+class Prepared:
+    """It takes the same values as `db.execute`, and cannot have an expanding parameter."""
+
+    def __init__(self, statement: Statement) -> None:
+        self.statement = statement
+        self._by_names: dict[tuple[str, ...], _Compiled] = {}
+
+    def run(self, db: Db, values: Mapping[str, Any]) -> int:
+        """Returns how many rows it changed."""
+        if db.dialect.name != "sqlite":
+            return db.execute(self.statement, values).rowcount
+        return self._compiled(db, values).execute(db, values)[1]
+
+    def all(self, db: Db, values: Mapping[str, Any]) -> Sequence[Row]:
+        if db.dialect.name != "sqlite":
+            return db.execute(self.statement, values).all()
+        return self._compiled(db, values).execute(db, values)[0]
+
+    def first(self, db: Db, values: Mapping[str, Any]) -> Row | None:
+        return next(iter(self.all(db, values)), None)
+
+    def one(self, db: Db, values: Mapping[str, Any]) -> Row:
+        [row] = self.all(db, values)
+        return row
+
+    def scalar(self, db: Db, values: Mapping[str, Any]) -> Any:
+        return row[0] if (row := self.first(db, values)) else None
+
+    def _compiled(self, db: Db, values: Mapping[str, Any]) -> "_Compiled":
+        if (names := tuple(values)) not in self._by_names:
+            self._by_names[names] = _Compiled(self.statement, names, db.dialect)
+        return self._by_names[names]
+
+
+class _Compiled:
+    def __init__(self, statement: Statement, names: Sequence[str], dialect: sa.Dialect) -> None:
+        compiled: Any = statement.compile(dialect=dialect, column_keys=names)
+        defaults = {column.key: column.default for column in compiled.insert_prefetch}
+        self._sql = str(compiled)
+        self._parameters: list[tuple[Callable[[Mapping[str, Any]], Any], Convert]] = [
+            (_source(name, names, compiled.binds[name], defaults.get(name)), _binder(compiled.binds[name], dialect))
+            for name in compiled.positiontup
+        ]
+        columns = statement.exported_columns
+        self._readers: list[Convert] = [
+            column.type.dialect_impl(dialect).result_processor(dialect, None) for column in columns
+        ]
+        fields = namedtuple("Fields", list(map(str, columns.keys())), rename=True)  # type: ignore[misc]
+        self._row: Any = type("Row", (fields,), {"__slots__": (), "_mapping": property(fields._asdict)})
+
+    def execute(self, db: Db, values: Mapping[str, Any]) -> tuple[list[Row], int]:
+        bound = [convert(source(values)) if convert else source(values) for source, convert in self._parameters]
+        driver: Any = db.connection.dbapi_connection
+        try:
+            cursor = driver.execute(self._sql, bound)
+            found = cursor.fetchall() if self._readers else ()
+        except sqlite3.Error as error:
+            raise sa.exc.DBAPIError.instance(self._sql, None, error, sqlite3.Error) from error
+        read = self._readers
+        rows = [self._row._make([c(v) if c else v for c, v in zip(read, row, strict=True)]) for row in found]
+        return rows, cursor.rowcount
+
+
+def _source(name: str, given: Sequence[str], bind: Any, default: Any) -> Callable[[Mapping[str, Any]], Any]:
+    if name in given or (bind.required and default is None):
+        return lambda values: values[name]
+    if default is not None and default.is_callable:
+        return lambda _: default.arg(None)
+    constant = bind.value if default is None else default.arg
+    return lambda _: constant
+
+
+def _binder(bind: sa.BindParameter[Any], dialect: sa.Dialect) -> Convert:
+    return bind.type.dialect_impl(dialect).bind_processor(dialect)
