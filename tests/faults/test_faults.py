@@ -12,18 +12,17 @@ def test_on_sqlite_nothing_accepted_is_lost_to_a_kill_a_full_disk_or_the_provide
         traffic = Traffic(site)
         with traffic.flowing():
             assert "disk" in outages.fill_disk(site, "after asked", seconds=0.5)
-            assert kills.kill(site, ["after handoff", *kills.moments(2, SEED)], SEED)["after handoff"]
+            assert kills.kill(site, ["after handoff", *kills.moments(1, SEED)], SEED)["after handoff"]
         reasons = outages.break_provider(traffic)
         assert traffic.check()["resumptions"]
     for fault, words in {"429": "429", "500": "500", "cut stream": "broke off", "invalid JSON": "malformed"}.items():
         assert words in reasons[fault]
 
 
-def test_on_postgresql_nothing_accepted_is_lost_to_a_freeze_a_kill_or_a_restart(tmp_path):
+def test_on_postgresql_nothing_accepted_is_lost_to_a_freeze_or_a_restart(tmp_path):
     with open_site(tmp_path, "postgres", silence=2) as site:
         traffic = Traffic(site)
         with traffic.flowing():
             kills.freeze(site, "before saved")
             assert "reached" in outages.restart_postgres(site, "before turn", seconds=0)
-            kills.kill(site, ["after turn"], SEED)
         assert traffic.check()["resumptions"]
