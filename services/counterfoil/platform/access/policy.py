@@ -1,6 +1,7 @@
 """Roles, groups and table grants as one Casbin policy."""
 
 import re
+import threading
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from itertools import pairwise
@@ -29,6 +30,9 @@ e = some(where (p.eft == allow))
 m = r.action == p.action && keyMatch(r.source, p.source) && g(r.subject, p.subject)
 """
 
+_enforcing = threading.Lock()
+"""`enforce` changes a dict that it also walks, which can fail the first requests that a process takes together."""
+
 
 class Policy:
     """One revision of the policy. It never changes, so every decision is cached."""
@@ -54,7 +58,8 @@ class Policy:
         self.protections = cache(self._protections)
 
     def _includes(self, role: Role, needed: Role) -> bool:
-        return bool(self._enforcer.enforce(_role(role), "*", "*", needed))
+        with _enforcing:
+            return bool(self._enforcer.enforce(_role(role), "*", "*", needed))
 
     def _patterns(self, user: str, role: Role, source: str, action: Action) -> frozenset[str]:
         """Whoever may write a table may also read it."""
