@@ -24,7 +24,7 @@ a wrong encoding is refused:
 semicolons come with decimal commas:
   file: "a;b\n1.234,5;1.234\n-0,25;12\n"
   table: [["a DECIMAL(18,2)", b BIGINT], ["1234.50", "1234"], ["-0.25", "12"]]
-  note: '"b" has a decimal comma'
+  note: '"b" is read with a comma as its decimal mark'
 thousands are separated in many ways:
   file: "a;b\n1,234.5;1 000\n12,34,567;7\n1'000.25;−3\n"
   table: [["a DECIMAL(18,2)", b BIGINT], ["1234.50", "1000"], ["1234567.00", "7"], ["1000.25", "-3"]]

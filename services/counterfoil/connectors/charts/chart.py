@@ -13,7 +13,7 @@ class Chart(BaseModel):
     kind: Literal["line", "bar", "stacked", "scatter", "heatmap"] = Field(
         description="line: over time. bar: compare groups. stacked: parts of a whole. heatmap: x by series."
     )
-    title: Label = Field(description="What it shows, in the reader's language, with no figures.")
+    title: Label = Field(description="The finding, in the reader's language, with no figures.")
     x: str = Field(description="The column of dates or groups.")
     y: list[str] = Field(min_length=1, max_length=8, description="Numeric columns in one unit. Usually one.")
     series: str | None = Field(None, description="A column whose values each get a colour.")

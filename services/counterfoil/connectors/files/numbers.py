@@ -60,7 +60,7 @@ def _typed(seen: Sequence[Seen], mark: Mark, *, noted: bool) -> Typing:
     plain = [item for item in seen if item not in scientific]
     scale = max((item.fraction for item in plain if item.spelling in _FRACTIONS[mark]), default=0)
     whole = max((item.whole + item.fraction * (item.spelling not in _FRACTIONS[mark]) for item in plain), default=0)
-    note = f"has a decimal {mark}" if noted else None
+    note = f"is read with a {mark} as its decimal mark" if noted else None
     if (scientific or scale >= _FLOAT_SCALE) and all(item.fits_double for item in plain):
         return Typing("DOUBLE", _doubles(mark), note)
     if scientific or whole + scale > (38 if scale else 18):

@@ -51,7 +51,7 @@ class FillIn(_OnElement):
 
 class _Load(Arguments):
     table: str = Field(pattern=r"^\w{1,120}$", description="The name that it gets in the source, in snake_case.")
-    decimal: Mark | None = Field(None, description="This and the rest: only if a first try says that it is needed.")
+    decimal: Mark | None = Field(None, description="The decimal mark, if you can tell: point if 1,204 is a count.")
     dates: Order | None = None
     nulls: list[str] | None = Field(None, description="Values that mean NULL.")
     text: list[str] | None = Field(None, description="Columns to keep as written.")

@@ -99,7 +99,8 @@ _FIGURE = re.compile(
     rf"(?P<currency>{_CURRENCY})?(?P<digits>\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?(?!\d)|\d*\.\d+|\d+)(?P<unit>{_UNIT})?"
     rf"|(?P<multiple>\b(?:(?:doubl|tripl|trebl|quadrupl|quintupl|halv)(?:ed|ing)|(?:double|triple|quadruple)s?|halve|"
     rf"twice|thrice|half|(?:an?|{SMALL})[- ]{_FRACTION}(?![- ](?:party|quarter|time|reason|cause|factor))|"
-    rf"(?:{WORDS})-?fold|{SMALL} (?:in|out of) (?:every )?(?:{WORDS})|dozens?|hundreds|thousands|millions|billions)\b"
+    rf"(?:{WORDS})-?fold|{SMALL} (?:in|out of) (?:every )?(?:{WORDS})|dozens?|hundreds|millions|billions|"
+    r"thousands(?! (?:separator|mark)))\b"
     rf"|翻了?[{HAN}]?[番倍]|[减过大近一]半|半数|腰斩|[加双成数]倍|(?!百分之)[{HAN}]{{1,6}}分之[{HAN}点]+)"
     rf"|\b(?P<words>(?:{WORDS})(?:(?:[- ]|(?<=hundred) and | point )(?:{WORDS}))*)\b(?P<word_unit>-?{_UNIT})?"
     rf"|(?P<han_percent>百分之)?(?P<han>[{HAN}]+(?:点[{HAN}]+)?)(?P<han_unit>{_UNIT}|[多余]?[个名位人家笔单次件台天周年条款])?",
