@@ -6,9 +6,10 @@ from typing import Any
 
 import duckdb
 
-from counterfoil.connectors.results.duck import quoted, workspace
+from counterfoil.connectors.results.duck import workspace
 from counterfoil.connectors.results.rows import Rows
 from counterfoil.errors import Invalid
+from counterfoil.sql.literals import quoted
 
 NUMBERS, TIMES = ("integer", "decimal", "float"), ("date", "timestamp", "timestamptz")
 _ISO_DATE = r"\d{4}-\d\d(-\d\d([ T].*)?)?"
