@@ -93,6 +93,8 @@ def _what_changed(db: Db, saved: Revision, tables: GrantedTables) -> str | None:
 
 def _all_stored(db: Db, shown: list[str], seen: set[tuple[str, int]]) -> bool:
     """Quoting a revision in order to explain it is not showing unsaved SQL."""
+    if not shown:
+        return True
     key = sa.tuple_(revisions.c.artifact, revisions.c.revision)
-    stored = db.scalars(sa.select(revisions.c.sql).where(key.in_(seen))).all() if shown else ()
+    stored = db.scalars(sa.select(revisions.c.sql).where(key.in_(seen))).all()
     return all(any(holds(sql, statement) for sql in stored) for statement in shown)

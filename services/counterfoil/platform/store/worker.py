@@ -20,6 +20,8 @@ from counterfoil.platform.store.queue import APPLICATION, APPLICATION_VERSION, Q
 HEARTBEAT_SECONDS = 1.0
 POLL_SECONDS = {"sqlite": 1.0, "postgresql": 0.25}
 """For work that another process queued, which is the exception on SQLite. A process's own work wakes it."""
+WAKE_SECONDS_EACH = 0.003
+"""A poll costs as much as a model call, so each piece of work beyond the first few delays the next poll by this."""
 
 Handler = Callable[[str], Coroutine[Any, Any, None]]
 """Does one piece of work. It is called again after a crash, and may briefly run twice, so it fences its own writes."""
@@ -159,6 +161,7 @@ class Worker:
         from dbos import DBOS, error
 
         async def wake() -> None:
+            await asyncio.sleep(min(max(len(self._working) - 4, 0) * WAKE_SECONDS_EACH, 0.1))
             await self._store.caught_up()
             del self._waking[queue]
             with contextlib.suppress(error.DBOSException):  # It has just been shut down.
