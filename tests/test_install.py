@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import tomllib
 import venv
 from pathlib import Path
 
@@ -8,6 +9,13 @@ import pytest
 from tests.processes import environment
 
 ROOT = Path(__file__).parents[1]
+
+
+def test_the_image_is_built_from_all_that_the_wheel_carries():
+    wheel = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]["targets"]["wheel"]
+    admitted = (ROOT / "ops/deploy/Dockerfile.dockerignore").read_text().splitlines()
+
+    assert [path for path in wheel["force-include"] if f"!{path}" not in admitted] == []
 
 
 @pytest.mark.heavy
