@@ -1,10 +1,8 @@
 """The `engine` level: the source's engine plans each statement."""
 
 import re
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from threading import Thread
 
 from sqlglot import exp
 
@@ -13,6 +11,7 @@ from counterfoil.checks.steps import scratch_tables, step_of
 from counterfoil.checks.verdicts import Outcome, unchecked
 from counterfoil.connectors.engines.choice import Engine, choose_engine
 from counterfoil.connectors.engines.step import Refused, Target, Unplanned, timed_out
+from counterfoil.connectors.waiting import within
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.footprint import Trace, Traced
 from counterfoil.sql.parameters import Rendered, parameter_names
@@ -62,7 +61,7 @@ def _attempt(engine: Engine, target: Target, script: Script, trace: Trace, unset
         return _plan_steps(engine, target, script, trace, unset)
 
     try:
-        return run() if engine.embedded else _within(target.seconds + 1, run)
+        return run() if engine.embedded else within(target.seconds + 1, run)
     except Unplanned as reason:
         return _Attempt(unplanned=[str(reason)])
     except TimeoutError:
@@ -115,20 +114,6 @@ def _takes_columns_from_rows(pivot: exp.Pivot) -> bool:
 def _restates_trusted_table(traced: Traced) -> bool:
     """`structure` compares such a CREATE with the table, which an engine would only say exists."""
     return traced.only_defines and any(use.action == "create" and use.table for use in traced.uses)
-
-
-def _within(seconds: float, work: Callable[[], _Attempt]) -> _Attempt:
-    """Drivers retry and wait in ways of their own. This bounds them all, and never keeps the process alive."""
-    result: Future[_Attempt] = Future()
-
-    def run() -> None:
-        try:
-            result.set_result(work())
-        except Exception as error:
-            result.set_exception(error)
-
-    Thread(target=run, daemon=True).start()
-    return result.result(seconds)
 
 
 def _refused(engine: Engine, script: Script, trace: Trace, refusal: _Refusal, known: Sequence[Finding]) -> Outcome:

@@ -5,14 +5,13 @@ Where an engine can print its own DDL, that goes through the dump reader, so a s
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from importlib.resources import files
-from threading import Thread
 from typing import TYPE_CHECKING, Any
 
+from counterfoil.connectors.waiting import within
 from counterfoil.connectors.warehouse.script import describe
 from counterfoil.connectors.warehouse.session import existing_file
 from counterfoil.errors import CounterfoilError, Unavailable
@@ -61,18 +60,8 @@ def read_catalog(url: str, dialect: Dialect, timeout: float = TIMEOUT_SECONDS) -
         raise _unavailable("its url has a second @; write one in a password as %40")
     address = address.set(drivername=_DRIVERS.get(address.drivername, address.drivername))
     read = _READERS.get(address.get_backend_name(), _reflect)
-    result: Future[tuple[Table, ...]] = Future()
-
-    def run() -> None:
-        try:
-            result.set_result(read(address, dialect, timeout))
-        except Exception as error:
-            result.set_exception(error)
-
-    # Not every driver has a timeout, and a daemon thread that one holds cannot keep the process alive.
-    Thread(target=run, daemon=True).start()
     try:
-        return result.result(timeout)
+        return within(timeout, partial(read, address, dialect, timeout))
     except CounterfoilError:
         raise
     except TimeoutError:
@@ -99,7 +88,7 @@ def _read_sqlite(address: "URL", dialect: Dialect, timeout: float) -> tuple[Tabl
 
 
 def _read_duckdb(address: "URL", dialect: Dialect, timeout: float) -> tuple[Table, ...]:
-    from counterfoil.connectors.warehouse.duckdb import open_file
+    from counterfoil.connectors.duck import open_file
 
     with open_file(existing_file(address), time.monotonic() + timeout, read_only=True) as database:
         tables = _defined([sql for (sql,) in database.execute(_DUCKDB_DDL).fetchall()], "duckdb")

@@ -1,4 +1,4 @@
-"""A value as SQL text that means that value and nothing more."""
+"""A value or a name as SQL text that means just that, and nothing more."""
 
 import math
 from datetime import date, datetime
@@ -20,14 +20,19 @@ def literal(value: Parameter, dialect: Dialect) -> str:
     if isinstance(value, int | float):
         # After a minus, a bare negative number would start a comment.
         return f"({text})" if text.startswith("-") else text
-    quoted = "'" + escape(text, dialect, "'", escapes_with_backslash(dialect)) + "'"
+    string = "'" + escape(text, dialect, "'", escapes_with_backslash(dialect)) + "'"
     if isinstance(value, str):
-        return f"N{quoted}" if dialect == "tsql" and not text.isascii() else quoted
+        return f"N{string}" if dialect == "tsql" and not text.isascii() else string
     if dialect == "sqlite":
-        return quoted
+        return string
     if dialect == "tsql":
-        return f"CAST({quoted} AS {'DATETIME2' if isinstance(value, datetime) else 'DATE'})"
-    return f"{'TIMESTAMP' if isinstance(value, datetime) else 'DATE'} {quoted}"
+        return f"CAST({string} AS {'DATETIME2' if isinstance(value, datetime) else 'DATE'})"
+    return f"{'TIMESTAMP' if isinstance(value, datetime) else 'DATE'} {string}"
+
+
+def quoted(name: str) -> str:
+    """A name for DuckDB or SQLite, in quotes whether it needs them or not."""
+    return '"' + name.replace('"', '""') + '"'
 
 
 def as_text(value: Parameter) -> str:

@@ -1,29 +1,26 @@
 """DuckDB, on a scratch database in a child process. Starting one is slow, so each is rolled back and used again."""
 
-import atexit
 import json
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
-from queue import Empty, Full, LifoQueue
-from subprocess import DEVNULL, PIPE, Popen
 from threading import Timer
 
+from counterfoil.connectors.children import Child, Pool, end
 from counterfoil.connectors.engines.step import Planner, Refused, Step, Target, Unplanned, timed_out
 from counterfoil.sql.ddl.render import create_statement, quote_name
 
 # With an option list, the first word of the SQL cannot pass for one, as ANALYZE would.
 EXPLAIN = "EXPLAIN (FORMAT text) "
 
-_idle: LifoQueue[Popen[str]] = LifoQueue(maxsize=4)
+_pool = Pool(f"{__package__}.duckdb_scratch")
 
 
 @dataclass(frozen=True, slots=True)
 class _Scratch:
-    process: Popen[str]
+    process: Child
     target: Target
     deadline: float
 
@@ -31,7 +28,8 @@ class _Scratch:
         """Returns how many statements the SQL holds. It is executed only if that is one."""
         assert self.process.stdin and self.process.stdout
         try:
-            print(json.dumps({"sql": prefix + sql, "execute": execute}), file=self.process.stdin, flush=True)
+            self.process.stdin.write(json.dumps({"sql": prefix + sql, "execute": execute}).encode() + b"\n")
+            self.process.stdin.flush()
             answer = json.loads(self.process.stdout.readline())
         except (OSError, ValueError):
             late = time.monotonic() >= self.deadline
@@ -76,11 +74,7 @@ def _plan(scratch: _Scratch, step: Step) -> None:
 
 @contextmanager
 def _scratch(target: Target) -> Iterator[_Scratch]:
-    try:
-        process = _idle.get_nowait()
-    except Empty:
-        command = [sys.executable, "-P", "-m", f"{__package__}.duckdb_scratch"]
-        process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, text=True)
+    process = _pool.borrow()
     scratch = _Scratch(process, target, time.monotonic() + target.seconds)
     alarm = Timer(target.seconds, process.kill)
     alarm.start()
@@ -91,18 +85,7 @@ def _scratch(target: Target) -> Iterator[_Scratch]:
         try:
             scratch.send("ROLLBACK")
             alarm.cancel()
-            _idle.put_nowait(process)
-        except (Refused, Unplanned, Full):
+            _pool.give_back(process)
+        except (Refused, Unplanned):
             alarm.cancel()
-            _end(process)
-
-
-def _end(process: Popen[str]) -> None:
-    with suppress(OSError), process:
-        process.kill()
-
-
-@atexit.register
-def _end_idle() -> None:
-    while not _idle.empty():
-        _end(_idle.get_nowait())
+            end(process)

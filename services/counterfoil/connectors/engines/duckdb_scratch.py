@@ -9,27 +9,18 @@ import sys
 
 import duckdb
 
-LOCKED_DOWN: dict[str, str | bool | int | float | list[str]] = {
-    "enable_external_access": False,
-    "autoinstall_known_extensions": False,
-    "autoload_known_extensions": False,
-    "python_enable_replacements": False,
-    "memory_limit": "256MB",
-    "temp_directory": "",
-    "threads": 1,
-}
+from counterfoil.connectors.children import limit_memory
+from counterfoil.connectors.duck import SCRATCH
+
 # Faults of the scratch database, which say nothing about the SQL. They end the process.
 EXHAUSTED = (duckdb.OutOfMemoryException, duckdb.InternalException, duckdb.FatalException)
 MAX_BYTES = 1 << 30
 
 
 def main() -> None:
-    database = duckdb.connect(":memory:", config=LOCKED_DOWN)
+    database = duckdb.connect(":memory:", config=SCRATCH)
     database.execute("SET errors_as_json = true; SET enable_progress_bar = false; SET lock_configuration = true")
-    if sys.platform == "linux":
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_DATA, (MAX_BYTES, MAX_BYTES))
+    limit_memory(MAX_BYTES)
     for line in sys.stdin:
         print(json.dumps(_answer(database, **json.loads(line))), flush=True)
 

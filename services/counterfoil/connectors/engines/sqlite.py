@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 
+from counterfoil.connectors.authorizer import DENIED
 from counterfoil.connectors.engines.step import Planner, Refused, Step, Target, Unplanned, timed_out
 from counterfoil.sql.ddl.render import create_statement, quote_name
 
-DENIED = {sqlite3.SQLITE_ATTACH, sqlite3.SQLITE_DETACH, sqlite3.SQLITE_PRAGMA, sqlite3.SQLITE_CREATE_VTABLE}
 SYNTAX_ERROR = re.compile("syntax error|incomplete input|unrecognized token|should come after|stack overflow")
 
 

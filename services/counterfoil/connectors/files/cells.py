@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from counterfoil.connectors.duck import literal
 from counterfoil.connectors.files.models import MAX_ROW_SIZE, Mark, Quoting, Reading
 from counterfoil.wording import counted
 
@@ -63,7 +64,3 @@ def data_rows(rows: Iterable[tuple[int, list[str]]], footer: int, notes: list[st
 
 def shown(value: str) -> str:
     return '"' + (value if len(value) <= 40 else value[:39] + "…") + '"'
-
-
-def literal(text: str | Path) -> str:
-    return "'" + str(text).replace("'", "''") + "'"

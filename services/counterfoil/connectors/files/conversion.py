@@ -11,14 +11,15 @@ from pathlib import Path
 
 import duckdb
 
-from counterfoil.connectors.files.cells import Cells, literal, shown
+from counterfoil.connectors.duck import literal
+from counterfoil.connectors.files.cells import Cells, shown
 from counterfoil.connectors.files.column_types import Doubt, Typing, as_text
 from counterfoil.connectors.files.inference import MIXED, infer
 from counterfoil.connectors.files.layout import column_names
 from counterfoil.connectors.files.models import SAMPLE_ROWS, FileColumn, Reading, ReadOptions, ReadTable
 from counterfoil.connectors.files.spellings import is_filled, survey
-from counterfoil.connectors.results.duck import quoted
 from counterfoil.errors import Invalid
+from counterfoil.sql.literals import quoted
 from counterfoil.wording import counted
 
 SAMPLE_CELLS = 10_000

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from counterfoil.connectors.files.cells import literal, shown
+from counterfoil.connectors.duck import literal
+from counterfoil.connectors.files.cells import shown
 from counterfoil.connectors.files.column_types import Branch, Doubt, Typing, as_text, cast_to
 from counterfoil.connectors.files.models import Mark
 from counterfoil.connectors.files.spellings import (

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import duckdb
 
-from counterfoil.connectors.files.cells import literal
+from counterfoil.connectors.duck import literal
 from counterfoil.connectors.files.conversion import Converter
 from counterfoil.connectors.files.layout import require_narrow
 from counterfoil.connectors.files.models import Reading, ReadOptions, ReadTable

@@ -5,8 +5,6 @@ failed allocation ends the process. That must not be the server.
 """
 
 import json
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable
@@ -14,6 +12,7 @@ from pathlib import Path
 
 from pydantic_core import to_json
 
+from counterfoil.connectors.children import start
 from counterfoil.connectors.files.models import Progress, ReadOptions, ReadTable
 from counterfoil.errors import Invalid, TooLarge
 
@@ -27,8 +26,7 @@ def read_apart(
     """The tables' Parquet files are left in `folder`. If `report` raises, the reading stops."""
     given = options.model_dump(include=set(ReadOptions.model_fields))
     request = to_json({"path": path, "filename": filename, "options": given, "folder": folder})
-    command = sys.executable, "-P", "-m", "counterfoil.connectors.files.worker"
-    with _TURNS, subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+    with _TURNS, start(f"{__package__}.worker", logs=True) as process:
         assert process.stdin and process.stdout
         deadline = time.monotonic() + MAX_SECONDS
         try:

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import duckdb
 
-from counterfoil.connectors.files.cells import Cells, literal, shown
+from counterfoil.connectors.duck import literal
+from counterfoil.connectors.files.cells import Cells, shown
 from counterfoil.connectors.files.conversion import Converter
 from counterfoil.connectors.files.encoding import encoding_of, opened
 from counterfoil.connectors.files.layout import require_narrow

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import duckdb
 
-from counterfoil.connectors.files.cells import literal
+from counterfoil.connectors.duck import literal
 from counterfoil.connectors.files.models import Order
 
 _BLANKS = " \t\u00a0\u3000"

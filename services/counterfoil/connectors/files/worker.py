@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pydantic_core import to_json
 
+from counterfoil.connectors.children import limit_memory
 from counterfoil.connectors.files.conversion import Converter
 from counterfoil.connectors.files.models import ReadOptions
 from counterfoil.connectors.files.read import read_file
@@ -20,11 +21,7 @@ MAX_BYTES = 3 << 30
 
 def main() -> None:
     request = json.loads(sys.stdin.readline())
-    if sys.platform == "linux":
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_DATA, (MAX_BYTES, MAX_BYTES))
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    limit_memory(MAX_BYTES)
     stages = ["opening"]
     converter = Converter(Path(request["folder"]), stages.append)
 

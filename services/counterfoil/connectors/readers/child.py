@@ -1,12 +1,12 @@
 """The process that reads embedded databases, one query at a time. The kernel holds it to its time and memory."""
 
 import pickle
-import resource
 import signal
 import sys
 from contextlib import suppress
 from importlib import import_module
 
+from counterfoil.connectors.children import limit_memory
 from counterfoil.connectors.readers.request import Failed
 
 MEMORY_BYTES = 4 << 30
@@ -14,8 +14,7 @@ MEMORY_BYTES = 4 << 30
 
 def serve() -> None:
     """Raises EOFError once its parent closes the pipe."""
-    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    limit_memory(MEMORY_BYTES)
     while True:
         dialect, path, request = pickle.load(sys.stdin.buffer)
         reader = import_module(f"{__package__}.{dialect}")

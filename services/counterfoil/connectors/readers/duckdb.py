@@ -12,10 +12,10 @@ from typing import Any
 
 import duckdb
 
+from counterfoil.connectors.duck import LOCKED_DOWN, Settings, literal, open_file
 from counterfoil.connectors.readers.request import Failed, Request, collected, refuse_functions
-from counterfoil.connectors.results.duck import quoted
 from counterfoil.connectors.results.rows import Rows
-from counterfoil.connectors.warehouse.duckdb import LOCKED_DOWN, Settings, open_file
+from counterfoil.sql.literals import quoted
 
 # Files are shut out once the few that may be read have been named.
 _OPENING: Settings = {**LOCKED_DOWN, "enable_external_access": True, "memory_limit": "2GB", "temp_directory": ""}
@@ -43,9 +43,8 @@ def read(path: Path | None, request: Request) -> Rows:
             statements = database.extract_statements(request.sql)
             if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
                 raise Failed("sql", "it is not one plain SELECT; give a PIVOT its values with IN (...)")
-            names, types, *_ = zip(
-                *database.execute(f"DESCRIBE {request.sql}").fetchall(), strict=True
-            )  # Reads no row.
+            described = database.execute(f"DESCRIBE {request.sql}").fetchall()  # Reads no row.
+            names, types, *_ = zip(*described, strict=True)
         except duckdb.Error as error:
             raise Failed("sql", str(error)) from None
         try:
@@ -60,12 +59,12 @@ def _open(path: Path | None, request: Request) -> duckdb.DuckDBPyConnection:
     deadline = time.monotonic() + request.seconds * 0.9
     database = open_file(path, deadline, read_only=True, config=_OPENING) if path else duckdb.connect(config=_OPENING)
     try:
-        files = {name: _literal(str(file)) for name, file in request.files.items()}
+        files = {name: literal(file) for name, file in request.files.items()}
         database.execute(f"SET allowed_paths = [{', '.join(files.values())}]; {_LOCK}")
         for name, file in files.items():
             select = f"SELECT * FROM read_parquet({file}, hive_partitioning = false)"
             database.execute(f"CREATE TEMPORARY VIEW {quoted(name)} AS {select}")
-        database.execute(f"SET VARIABLE counterfoil_key = {_literal(request.key)}; BEGIN TRANSACTION READ ONLY")
+        database.execute(f"SET VARIABLE counterfoil_key = {literal(request.key)}; BEGIN TRANSACTION READ ONLY")
     except duckdb.Error:
         database.close()
         raise
@@ -95,7 +94,3 @@ def _rows(database: duckdb.DuckDBPyConnection, sql: str, types: Sequence[str]) -
             with suppress(ValueError):
                 row[index] = row[index] and parse(row[index])
         yield row
-
-
-def _literal(text: str) -> str:
-    return "'" + text.replace("'", "''") + "'"

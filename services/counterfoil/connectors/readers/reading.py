@@ -1,12 +1,11 @@
 """Choose a reader, and say what went wrong in words that hold no secret."""
 
-from concurrent.futures import Future
 from dataclasses import replace
 from importlib import import_module
-from threading import Thread
 
 from counterfoil.connectors.readers.request import Failed, Request
 from counterfoil.connectors.results.rows import Rows
+from counterfoil.connectors.waiting import within
 from counterfoil.connectors.warehouse.script import GRACE_SECONDS, address_of, describe
 from counterfoil.connectors.warehouse.session import existing_file
 from counterfoil.errors import CounterfoilError, Forbidden, Invalid, TooLarge, Unavailable
@@ -19,18 +18,8 @@ class FailedOnRows(Invalid):
 
 def read_rows(dialect: Dialect, request: Request) -> Rows:
     """It blocks for at most the request's seconds and `GRACE_SECONDS`."""
-    result: Future[Rows] = Future()
-
-    def run() -> None:
-        try:
-            result.set_result(_read(dialect, request))
-        except Exception as error:
-            result.set_exception(error)
-
-    # The server ends the query. A dead network can still hold a driver for hours, so the waiting is done outside it.
-    Thread(target=run, daemon=True).start()
     try:
-        return result.result(request.seconds + GRACE_SECONDS)
+        return within(request.seconds + GRACE_SECONDS, lambda: _read(dialect, request))
     except TimeoutError:
         raise _refusal(Failed("connection", "it stopped answering"), request) from None
     except Failed as failure:

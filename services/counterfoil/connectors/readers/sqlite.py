@@ -5,10 +5,10 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from counterfoil.connectors.authorizer import denying
 from counterfoil.connectors.readers.request import Failed, Request, collected
 from counterfoil.connectors.results.rows import Rows
 
-_DENIED = {sqlite3.SQLITE_ATTACH, sqlite3.SQLITE_DETACH, sqlite3.SQLITE_PRAGMA}
 _UNREADABLE = {sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_BUSY}
 
 
@@ -19,7 +19,7 @@ def read(path: Path, request: Request) -> Rows:
     try:
         with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=request.seconds)) as database:
             database.execute("PRAGMA query_only = ON")
-            database.set_authorizer(lambda action, *_: sqlite3.SQLITE_DENY if action in _DENIED else sqlite3.SQLITE_OK)
+            database.set_authorizer(denying())
             database.create_function("counterfoil_hash", 1, keyed_hash, deterministic=True)
             database.text_factory = _text
             return _fetch(database, request)

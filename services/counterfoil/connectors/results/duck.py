@@ -7,10 +7,10 @@ from typing import Any
 
 import duckdb
 
+from counterfoil.connectors.duck import SCRATCH
 from counterfoil.connectors.results.rows import ColumnType, Rows
-from counterfoil.connectors.warehouse.duckdb import LOCKED_DOWN, Settings
+from counterfoil.sql.literals import quoted
 
-_LIMITS: Settings = {"memory_limit": "512MB", "temp_directory": "", "threads": 1}
 _TYPES: dict[ColumnType, str] = {
     "boolean": "BOOLEAN",
     "float": "DOUBLE",
@@ -27,7 +27,7 @@ _MAX_DIGITS = 38
 @contextmanager
 def workspace(tables: Mapping[str, Rows]) -> Iterator[duckdb.DuckDBPyConnection]:
     """Its time zone is UTC. A column name that repeats gets a suffix: `id`, `id_1`."""
-    with duckdb.connect(":memory:", config=LOCKED_DOWN | _LIMITS) as database:
+    with duckdb.connect(":memory:", config=SCRATCH | {"memory_limit": "512MB"}) as database:
         database.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false; SET lock_configuration = true")
         for name, rows in tables.items():
             create_table(database, name, rows)
@@ -44,10 +44,6 @@ def create_table(database: duckdb.DuckDBPyConnection, name: str, rows: Rows, *, 
         cell = f"""unnest(from_json(${index + 1}, '["VARCHAR"]'))"""
         columns.append(f"{_converted(cell, kind, cells, too_wide)} AS {quoted(column or f'column{index + 1}')}")
     database.execute(f"CREATE TABLE {quoted(name)} AS SELECT {', '.join(columns)}", arrays)
-
-
-def quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
 
 
 def _texts(rows: Rows, index: int) -> list[str | None]:

@@ -18,9 +18,9 @@ from counterfoil.connectors.scratch.protocol import SECONDS, Failed, Request, Re
 from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.findings import Row
+from counterfoil.sql.literals import quoted
 from counterfoil.sql.tables import Table
 from counterfoil.sql.translation.definitions import constant, definition, insertion, name_of
-from counterfoil.sql.translation.nodes import quoted
 from counterfoil.sql.translation.program import REFUSED, UNFAITHFUL, Program, Step, Untranslatable
 from counterfoil.sql.translation.translate import translate
 

@@ -5,7 +5,6 @@ nothing, and a crash of the engine takes only this process with it.
 """
 
 import pickle
-import resource
 import signal
 import sqlite3
 import sys
@@ -13,6 +12,8 @@ from contextlib import suppress
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
+from counterfoil.connectors.authorizer import denying
+from counterfoil.connectors.children import limit_memory
 from counterfoil.connectors.scratch.protocol import (
     MAX_RESULT_BYTES,
     MAX_ROWS,
@@ -31,8 +32,7 @@ DATA_FAULTS = ("Division by zero", "More than one row returned")
 
 def serve() -> None:
     """Raises EOFError once its parent closes the pipe."""
-    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    limit_memory(MEMORY_BYTES)
     database: Any = None
     while True:
         request: Request = pickle.load(sys.stdin.buffer)
@@ -106,19 +106,17 @@ def _duckdb() -> "duckdb.DuckDBPyConnection":
     """Opening one is slow. Each use has a connection of its own, whose temporary tables end with it."""
     import duckdb
 
-    from counterfoil.connectors.engines.duckdb_scratch import LOCKED_DOWN
+    from counterfoil.connectors.duck import SCRATCH
 
-    database = duckdb.connect(":memory:", config=LOCKED_DOWN)
+    database = duckdb.connect(":memory:", config=SCRATCH)
     database.execute("SET GLOBAL TimeZone = 'UTC'; SET lock_configuration = true")
     return database
 
 
 def _open_sqlite() -> sqlite3.Connection:
-    from counterfoil.connectors.engines.sqlite import DENIED
-
     database = sqlite3.connect(":memory:", isolation_level=None)
     database.execute("PRAGMA temp_store = MEMORY")
-    database.set_authorizer(lambda action, *_: sqlite3.SQLITE_DENY if action in DENIED else sqlite3.SQLITE_OK)
+    database.set_authorizer(denying())
     return database
 
 

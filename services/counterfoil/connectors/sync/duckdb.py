@@ -10,9 +10,9 @@ from threading import Timer
 import duckdb
 from sqlalchemy import URL
 
+from counterfoil.connectors.duck import open_file
 from counterfoil.connectors.sync.batches import Batch, as_columns, gathered
 from counterfoil.connectors.sync.sides import LiveColumn, Loader, Rows
-from counterfoil.connectors.warehouse.duckdb import open_file
 from counterfoil.connectors.warehouse.session import Session, existing_file
 from counterfoil.sql.ddl.render import quote_path
 from counterfoil.sql.sync.domains import Domain, domain_of

@@ -8,7 +8,7 @@ from functools import partial
 
 from sqlalchemy import URL
 
-from counterfoil.connectors.engines.sqlite import DENIED
+from counterfoil.connectors.authorizer import denying
 from counterfoil.connectors.sync.batches import Batch, Cell, as_columns, gathered
 from counterfoil.connectors.sync.sides import LiveColumn, Loader, Rows
 from counterfoil.connectors.warehouse.session import Session, existing_file
@@ -20,7 +20,7 @@ from counterfoil.sql.sync.domains import Domain, domain_of
 def read(url: URL, query: str, seconds: float) -> Iterator[Rows]:
     deadline = time.monotonic() + seconds
     with closing(sqlite3.connect(f"{existing_file(url).as_uri()}?mode=ro", uri=True, timeout=seconds)) as database:
-        database.set_authorizer(lambda action, *_: sqlite3.SQLITE_DENY if action in DENIED else sqlite3.SQLITE_OK)
+        database.set_authorizer(denying())
         database.set_progress_handler(lambda: time.monotonic() >= deadline, 100_000)
         database.text_factory = bytes.decode  # The driver's own complaint about bad UTF-8 would quote the value.
         cursor = database.execute(query)

@@ -10,16 +10,9 @@ from threading import Lock
 import duckdb
 from sqlalchemy import URL
 
+from counterfoil.connectors.duck import open_file
 from counterfoil.connectors.warehouse.session import Session, existing_file
 
-Settings = dict[str, str | bool | int | float | list[str]]
-LOCKED_DOWN: Settings = {
-    "enable_external_access": False,
-    "autoinstall_known_extensions": False,
-    "autoload_known_extensions": False,
-    "python_enable_replacements": False,
-}
-_IN_USE = ("Could not set lock", "different configuration", "already open", "already attached")
 _WRITES = {"INSERT", "UPDATE", "DELETE", "MERGE_INTO", "CREATE"}
 
 _turns: dict[Path, Lock] = {}
@@ -46,20 +39,6 @@ def let_writer_pass(path: Path, seconds: float) -> bool:
     if is_free := turn.acquire(timeout=seconds):
         turn.release()
     return is_free
-
-
-def open_file(
-    path: Path, deadline: float, *, read_only: bool = False, config: Settings = LOCKED_DOWN
-) -> duckdb.DuckDBPyConnection:
-    while True:
-        try:
-            return duckdb.connect(path, read_only, config=config)
-        except duckdb.Error as error:
-            if not any(phrase in str(error) for phrase in _IN_USE):
-                raise
-            if time.monotonic() >= deadline:
-                raise TimeoutError(f"{path.name} stayed open elsewhere, and DuckDB lets nobody write then") from None
-            time.sleep(0.1)
 
 
 def _execute(database: duckdb.DuckDBPyConnection, sql: str) -> int:

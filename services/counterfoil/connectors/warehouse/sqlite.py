@@ -7,10 +7,8 @@ from contextlib import closing, contextmanager
 
 from sqlalchemy import URL
 
-from counterfoil.connectors.engines.sqlite import DENIED
+from counterfoil.connectors.authorizer import DENIED, denying
 from counterfoil.connectors.warehouse.session import Session, existing_file
-
-_DENIED = DENIED | {sqlite3.SQLITE_TRANSACTION}
 
 
 @contextmanager
@@ -29,5 +27,5 @@ def connect(url: URL, seconds: float) -> Iterator[Session]:
             database.execute("COMMIT")
 
         database.execute("BEGIN IMMEDIATE")
-        database.set_authorizer(lambda action, *_: sqlite3.SQLITE_DENY if action in _DENIED else sqlite3.SQLITE_OK)
+        database.set_authorizer(denying(DENIED | {sqlite3.SQLITE_TRANSACTION}))
         yield Session(database, execute, commit, database.interrupt, is_refusal=lambda _: database.in_transaction)

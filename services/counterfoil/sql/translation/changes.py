@@ -6,7 +6,8 @@ from sqlglot import exp
 
 from counterfoil.sql.binding.model import Write
 from counterfoil.sql.dialects import Dialect
-from counterfoil.sql.translation.nodes import quoted, repeated, write
+from counterfoil.sql.literals import quoted
+from counterfoil.sql.translation.nodes import repeated, write
 from counterfoil.sql.translation.program import REFUSED, Step, Untranslatable
 
 

@@ -12,10 +12,11 @@ from sqlglot.errors import SqlglotError
 from counterfoil.sql.binding.types import declared_type
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.findings import Row, Value
+from counterfoil.sql.literals import quoted
 from counterfoil.sql.tables import Column, Table
 from counterfoil.sql.translation.clock import reads_clock, stopped, stopped_in_sqlite
 from counterfoil.sql.translation.functions import portable
-from counterfoil.sql.translation.nodes import quoted, write
+from counterfoil.sql.translation.nodes import write
 from counterfoil.sql.translation.program import UNFAITHFUL, Untranslatable
 from counterfoil.sql.translation.semantics import SEMANTICS, is_translated
 from counterfoil.sql.translation.types import column_type

@@ -6,8 +6,9 @@ from sqlglot import exp
 
 from counterfoil.sql.binding.model import Write
 from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.literals import quoted
 from counterfoil.sql.tables import Column, Table
-from counterfoil.sql.translation.nodes import quoted, write
+from counterfoil.sql.translation.nodes import write
 from counterfoil.sql.translation.program import UNFAITHFUL, Step, Untranslatable
 from counterfoil.sql.translation.semantics import SEMANTICS
 from counterfoil.sql.translation.types import column_type

@@ -61,10 +61,6 @@ def write(node: exp.Expr) -> str:
         raise Untranslatable(f"DuckDB has no equivalent for a part of it ({error})") from None
 
 
-def quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
-
-
 @lru_cache(maxsize=512)
 def _parsed(template: str) -> exp.Expr:
     return sqlglot.parse_one(template, "duckdb")

@@ -9,6 +9,7 @@ from sqlglot import exp
 from counterfoil.sql.binding.model import Bound, BoundStatement, Write
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.kinds import is_temporary, kind_of
+from counterfoil.sql.literals import quoted
 from counterfoil.sql.parameters import substitute
 from counterfoil.sql.script import SAMPLE_BIZDATE
 from counterfoil.sql.tables import Table
@@ -16,7 +17,7 @@ from counterfoil.sql.translation.changes import delete, merge, update
 from counterfoil.sql.translation.clock import reads_clock, stopped_in_sqlite
 from counterfoil.sql.translation.definitions import definition
 from counterfoil.sql.translation.inserts import insert
-from counterfoil.sql.translation.nodes import quoted, write
+from counterfoil.sql.translation.nodes import write
 from counterfoil.sql.translation.program import Program, Step, Translated, Untranslatable, View, run_time
 from counterfoil.sql.translation.rewrite import rewritten
 from counterfoil.sql.translation.types import column_type

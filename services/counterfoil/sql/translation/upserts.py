@@ -9,10 +9,11 @@ from collections.abc import Sequence
 from sqlglot import exp
 
 from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.literals import quoted
 from counterfoil.sql.tables import Column, Table
 from counterfoil.sql.translation.changes import left_to_right
 from counterfoil.sql.translation.definitions import collation
-from counterfoil.sql.translation.nodes import quoted, write
+from counterfoil.sql.translation.nodes import write
 from counterfoil.sql.translation.program import REFUSED, Step, Untranslatable
 
 INCOMING = '"incoming rows"'
