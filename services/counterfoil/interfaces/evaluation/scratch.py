@@ -9,8 +9,8 @@ from pathlib import Path
 import psycopg
 from psycopg import sql
 
+from counterfoil.connectors.addresses import address_of, describe
 from counterfoil.connectors.warehouse.postgres import connect
-from counterfoil.connectors.warehouse.script import address_of, describe
 from counterfoil.errors import Conflict, Invalid, Unavailable
 from counterfoil.text import decode
 
