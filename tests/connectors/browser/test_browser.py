@@ -109,6 +109,16 @@ def test_files_arrive_however_they_are_offered_up_to_the_limit(site, drive):
 
 
 @pytest.mark.heavy
+def test_a_get_that_names_another_method_is_held(site, tmp_path):
+    async def visit():
+        async with open_browser(settings_for(site), State(), tmp_path) as browser:
+            return await browser.step(Move(kind="open", target=f"{site.url}/erase?%5Fmethod=DELETE"))
+
+    assert asyncio.run(visit()).state.held.request.method == "GET"
+    assert not [visit for visit in site.visits if visit.startswith("/erase")]
+
+
+@pytest.mark.heavy
 def test_without_the_gateway_chromium_reaches_nothing(site):
     async def visit():
         async with chromium(settings_for(site)) as program:

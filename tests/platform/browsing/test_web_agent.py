@@ -7,6 +7,7 @@ import psutil
 import pytest
 from pydantic import ValidationError
 
+from counterfoil.connectors.browser.models import Held, Move, Request
 from counterfoil.connectors.browser.reading import MAX_SCREENSHOT
 from counterfoil.errors import Forbidden, NotFound, Unavailable
 from counterfoil.home import Home
@@ -15,6 +16,7 @@ from counterfoil.interfaces.doctor.examination import examine
 from counterfoil.platform.audit.audit import audit
 from counterfoil.platform.browsing.config import WebConfig
 from counterfoil.platform.browsing.tables import browser_states
+from counterfoil.platform.browsing.terms import terms_of
 from counterfoil.platform.conversations.commands import ATTEMPTS
 from tests import processes
 from tests.chromium import chromium
@@ -105,6 +107,13 @@ def test_a_command_says_why_it_cannot_browse(trip, tmp_path):
         trip.ask()
 
 
+def test_the_approver_sees_each_header_that_the_page_chose():
+    headers = dict.fromkeys(["accept", "origin", "cookie", "accept-charges", "original-owner"], "yes")
+    request = Request(method="POST", url="http://site/", headers=headers)
+    terms = terms_of(Held(request=request, moves=(Move(kind="open", target=request.url),)))
+    assert [*terms.arguments["headers"]] == ["accept-charges", "original-owner"]
+
+
 def test_an_origin_is_listed_whole():
     assert WebConfig(origins=["HTTPS://Stats.Example.com:443/"]).origins == ("https://stats.example.com",)
     for text in "example.com", "https://*.example.com", "https://example.com/a", "https://a@example.com", "file:///":
@@ -136,7 +145,7 @@ def test_a_form_that_a_page_sends_by_itself_waits_too(trip):
 def test_an_approved_request_is_not_repeated_at_a_redirect(trip):
     trip.site.pages["POST /erase"] = 307, {"Location": "/again"}, ""
     command = trip.ask([trip.open("/notice"), call("click", name="Erase")], "Done.")
-    assert trip.approve(command).status == "failed"
+    assert trip.approve(command).status == "unknown"
     assert (trip.settled(command).status, len(trip.site.changes)) == ("succeeded", 1)
 
 

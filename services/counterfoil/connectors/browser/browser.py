@@ -95,7 +95,7 @@ class Browser:
         request, gateway, self._to_reopen = held.request, self._gateway, ()
         visit, page = Move(kind="open", target=request.url), held.moves[0]
         async with self._stepping():
-            if request.navigates and not response.download and response.status not in (204, 307, 308):
+            if request.navigates and not response.download and response.status not in (204, 308):
                 gateway.prepared = "GET", request.url, response
                 await self._make(visit)
                 return await self._look(())

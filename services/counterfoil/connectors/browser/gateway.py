@@ -16,6 +16,7 @@ from playwright.async_api import Download as BrowserDownload
 
 from counterfoil.connectors.browser.models import Download, Request
 from counterfoil.connectors.browser.network import Network, Response, plain_filename
+from counterfoil.connectors.toolsets.methods import only_reads
 from counterfoil.connectors.toolsets.toolset import Lost, NotSent
 
 MAX_BODY = 200_000
@@ -24,7 +25,6 @@ QUIET_SECONDS = 0.25
 BUSY_SECONDS = 8
 """A page that is never quiet is read after this, unless a page or a file is still on its way."""
 _UNHEEDED = "Ping", "CSPViolationReport", "EventSource"
-_OVERRIDES = {"x-http-method-override", "x-http-method", "x-method-override"}
 
 
 class Gateway:
@@ -118,7 +118,7 @@ class Gateway:
             return _preflight(request)
         if self.prepared and self.prepared[:2] == (request.method, request.url):
             response, self.prepared = self.prepared[2], None
-        elif request.method in ("GET", "HEAD") and _OVERRIDES.isdisjoint(request.headers):
+        elif only_reads(request.method, request.url.partition("?")[2], request.headers):
             response = await self._network.send(request)
         else:
             return self._hold(request, event)

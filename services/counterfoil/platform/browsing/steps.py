@@ -11,7 +11,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from counterfoil.connectors.browser.models import Held, Sight
-from counterfoil.connectors.toolsets.toolset import Answer, Lost, NotSent, storable
+from counterfoil.connectors.toolsets.methods import require_outcome
+from counterfoil.connectors.toolsets.toolset import Answer, NotSent, storable
 from counterfoil.errors import Conflict, CounterfoilError, Unavailable
 from counterfoil.harness.protocols import Parked
 from counterfoil.harness.transcript import Call, Result
@@ -96,10 +97,8 @@ class Steps:
 
     async def _send(self, browser: "Browser", held: Held) -> Answer:
         response = await browser.send(held.request)
-        status = f"HTTP {response.status}"
-        if response.status in (502, 504):
-            raise Lost(f"a gateway answered {status} in the site's place")
-        is_moved = response.status in (307, 308)
+        require_outcome(response.status)
+        is_moved = response.status == 308
         lines = ["The site asks for the request again at another address. That was not done."] * is_moved
         if not held.request.navigates:
             lines.append(f"The answer: {storable(response.body[: PART // 2].decode(errors='replace'))}")
@@ -110,7 +109,7 @@ class Steps:
         except Unavailable as error:  # The request was answered all the same.
             self.window.close()
             lines.append(f"The answer could not be shown: {error.message}")
-        return Answer("\n".join(lines), response.status >= 400 or is_moved, status)
+        return Answer("\n".join(lines), response.status >= 400 or is_moved, f"HTTP {response.status}")
 
     async def _record(self, tool: str, sight: Sight) -> None:
         await self.lease.commit(lambda journal: record_step(journal, self.lease.user, tool, sight))

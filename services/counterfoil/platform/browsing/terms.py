@@ -1,5 +1,6 @@
 """A held request, as the person who approves it sees it."""
 
+import re
 from base64 import b64encode
 from email.message import Message
 from urllib.parse import parse_qsl
@@ -11,8 +12,8 @@ from counterfoil.platform.publishing.models import CallTerms
 from counterfoil.platform.toolsets.scopes import WEB
 
 TOOL = "web_request"
-_ROUTINE = "accept", "origin", "referer", "user-agent", "sec-", "upgrade-insecure-requests", "cache-control"
-_CREDENTIALS = "cookie", "authorization"
+_ROUTINE = r"accept(-language|-encoding)?|origin|referer|user-agent|sec-.*|upgrade-insecure-requests|cache-control"
+_UNSHOWN = re.compile(rf"{_ROUTINE}|cookie|authorization")
 
 
 def terms_of(held: Held) -> CallTerms:
@@ -31,7 +32,7 @@ def terms_of(held: Held) -> CallTerms:
 
 def _arguments(request: Request) -> dict[str, JsonValue]:
     body, kind = request.body, Message()
-    headers = {name: value for name, value in request.headers.items() if not name.startswith(_ROUTINE + _CREDENTIALS)}
+    headers = {name: value for name, value in request.headers.items() if not _UNSHOWN.fullmatch(name)}
     kind["content-type"] = headers.get("content-type", "")
     if (boundary := kind.get_boundary() or "").startswith("----WebKitFormBoundary"):
         # It differs each time, which must not make the same form pass for another.
