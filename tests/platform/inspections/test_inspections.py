@@ -11,9 +11,9 @@ import pytest
 
 from counterfoil.errors import Conflict, Forbidden, Invalid, NotFound
 from counterfoil.platform.audit.results import results_match_their_receipts
+from counterfoil.platform.inspections.changing import change
 from counterfoil.platform.inspections.restoring import settle_inspections
 from counterfoil.platform.inspections.tables import inspection_runs, inspections
-from counterfoil.platform.inspections.ticker import change
 from counterfoil.platform.results.tables import results
 from counterfoil.platform.store.columns import now
 from tests.platform.delivery.test_analyst import SOUND, TOTAL, report, team
@@ -153,6 +153,11 @@ def test_a_run_has_the_owners_permissions_of_that_moment_and_a_failure_its_reaso
     site.admin.access.grant(site.author.name, site.name, [], rows={"customers": "city = 'south'"})
     assert {each.group["city"] for each in site.admin.inspections.run(name).findings} == {None}
     assert events(site) == ["inspection.failed"]
+
+    site.rows("ALTER TABLE orders RENAME TO hidden")
+    with site.service.platform.store.write() as db:  # As when it was mended at once, and fails again a day later.
+        change(db, name, failed_at=now() - timedelta(days=1))
+    assert (own.run(name).status, events(site)) == ("failed", ["inspection.failed"] * 2)
     own.remove(name)
     assert list(own.list(site.name)) == []
 

@@ -145,6 +145,14 @@ def test_an_anomaly_is_announced_once_while_it_lasts_or_flickers(minutes, verdic
         findings = [
             Finding(metric="sales", period=MONDAY, verdict=each, value=None if each in ("empty", "missing") else 1)
         ]
-        told += [number] * len(alerts.news(known, findings))
-        known = alerts.updated(known, findings, datetime(2024, 6, 4, tzinfo=UTC) + timedelta(minutes=number * minutes))
+        moment = datetime(2024, 6, 4, tzinfo=UTC) + timedelta(minutes=number * minutes)
+        told += [number] * len(alerts.news(known, findings, moment))
+        known = alerts.updated(known, findings, moment)
     assert told == announced
+
+
+def test_an_anomaly_that_was_mended_at_once_is_news_again_the_next_day():
+    low, normal = ([Finding(metric="sales", period=MONDAY, verdict=each, value=1)] for each in ("low", "normal"))
+    nine = datetime(2024, 6, 4, 9, tzinfo=UTC)
+    known = alerts.updated(alerts.updated({}, low, nine), normal, nine + timedelta(minutes=10))
+    assert [alerts.news(known, low, nine + timedelta(minutes=later)) for later in (20, 1440)] == [[], low]

@@ -8,9 +8,9 @@ from counterfoil.platform.artifacts.reading import stored_revision
 from counterfoil.platform.conversations.models import Command, SavedArtifact
 from counterfoil.platform.conversations.reading import command_view, locked_command
 from counterfoil.platform.conversations.tables import attempts, commands
+from counterfoil.platform.inspections.changing import change, change_run, locked
 from counterfoil.platform.inspections.notices import notice
 from counterfoil.platform.inspections.tables import inspection_runs
-from counterfoil.platform.inspections.ticker import change, change_run, locked
 from counterfoil.platform.notifications.models import NoticeEvent
 from counterfoil.platform.notifications.notifications import Notifications
 from counterfoil.platform.results.tables import results

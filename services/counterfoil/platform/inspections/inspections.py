@@ -12,12 +12,13 @@ from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.config import Config
 from counterfoil.platform.conversations.commands import Commands
+from counterfoil.platform.inspections.changing import change
 from counterfoil.platform.inspections.models import ACTIVE, Inspection, NewInspection, Run
 from counterfoil.platform.inspections.periods import due_periods, metric_query
 from counterfoil.platform.inspections.reading import RUNS, inspection_view, may_see, run_view, visible_inspection
 from counterfoil.platform.inspections.requests import report_request
 from counterfoil.platform.inspections.tables import inspection_runs, inspections
-from counterfoil.platform.inspections.ticker import active_run, change, queue_run
+from counterfoil.platform.inspections.ticker import active_run, queue_run
 from counterfoil.platform.metrics.metrics import Metrics
 from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.publishing.schedule import ticks, validate
@@ -44,10 +45,8 @@ class Inspections:
         """What does not compile, or could not be sent to the analyst, is refused now and not at the first tick."""
 
         def insert() -> str:
-            if (
-                db.execute(sa.select(sa.func.count()).where(inspections.c.owner == actor.name)).scalar_one()
-                >= MOST_OWNED
-            ):
+            owned = sa.select(sa.func.count()).where(inspections.c.owner == actor.name)
+            if db.execute(owned).scalar_one() >= MOST_OWNED:
                 raise Conflict("too_many_inspections", f"you have {MOST_OWNED:,} inspections; remove some")
             first = next(ticks(request.cron, request.timezone, now()))
             row = dict(request) | {"owner": actor.name, "role": actor.role, "tables": tables, "next_tick": first}

@@ -1,8 +1,8 @@
 """Inspections in a restored backup. The old home may have taken any tick since, and may be taking them still."""
 
+from counterfoil.platform.inspections.changing import change
 from counterfoil.platform.inspections.models import ACTIVE
 from counterfoil.platform.inspections.tables import inspection_runs, inspections
-from counterfoil.platform.inspections.ticker import change
 from counterfoil.platform.publishing.schedule import ticks
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db

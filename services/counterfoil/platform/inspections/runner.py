@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
+import sqlalchemy as sa
 import structlog
 
 from counterfoil.errors import CounterfoilError
@@ -12,13 +13,13 @@ from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.access.authenticator import Authenticator
 from counterfoil.platform.conversations.commands import Commands
 from counterfoil.platform.inspections import alerts
+from counterfoil.platform.inspections.changing import change, change_run, locked
 from counterfoil.platform.inspections.judging import judge, status_of
 from counterfoil.platform.inspections.models import Finding
 from counterfoil.platform.inspections.notices import notice
 from counterfoil.platform.inspections.periods import due_periods, metric_query
 from counterfoil.platform.inspections.requests import analysis_request, report_request
 from counterfoil.platform.inspections.tables import inspection_runs, inspections
-from counterfoil.platform.inspections.ticker import change, change_run, locked
 from counterfoil.platform.metrics.metrics import Metrics
 from counterfoil.platform.notifications.notifications import Notifications
 from counterfoil.platform.querying.queries import Queries
@@ -86,7 +87,7 @@ class InspectionRunner:
             self._record(db, inspection, run, findings, moment)
             change(db, inspection.name, judged_through=max(periods, default=None), tables=compiled.tables)
 
-        if check.analyse and (anomalies := alerts.news(inspection.alerts, findings)):
+        if check.analyse and (anomalies := alerts.news(inspection.alerts, findings, moment)):
             self._conclude_with_analysis(inspection, run, owner, anomalies, conclude)
         else:
             self._commit(inspection, run, conclude)
@@ -106,12 +107,11 @@ class InspectionRunner:
             self._commit(inspection, run, conclude, lambda db: change_run(db, run, reason=reason))
 
     def _record(self, db: Db, inspection: Row, run: str, findings: list[Finding], moment: datetime) -> None:
-        is_news = bool(alerts.news(inspection.alerts, findings))
+        is_news = bool(alerts.news(inspection.alerts, findings, moment))
         still_open = alerts.updated(inspection.alerts, findings, moment)
         found = {"findings": findings[:MOST_FINDINGS], "counts": dict(Counter(each.verdict for each in findings))}
         change_run(db, run, status=status_of(findings), announced=is_news, **found)
-        is_calm = inspection.failed_at and moment - inspection.failed_at >= alerts.CALM
-        change(db, inspection.name, alerts=still_open, failed_at=None if is_calm else inspection.failed_at)
+        change(db, inspection.name, alerts=still_open)
         if is_news:
             self.notifications.notify(db, notice("inspection.anomaly", inspection, run))
         elif inspection.alerts and not still_open:
@@ -130,7 +130,7 @@ class InspectionRunner:
             change(db, inspection.name, failed_at=moment)
             if inspection.report:
                 self.notifications.notify(db, notice("report.failed", inspection, run))
-            elif not inspection.failed_at:
+            elif not _was_failing(db, inspection, run, moment):
                 self.notifications.notify(db, notice("inspection.failed", inspection, run))
 
         self._commit(inspection, run, *more, fail)
@@ -141,6 +141,16 @@ class InspectionRunner:
             if locked(db, inspection.name) and _awaiting(db, run):
                 for step in steps:
                     step(db)
+
+
+def _was_failing(db: Db, inspection: Row, run: str, moment: datetime) -> bool:
+    if inspection.failed_at is None:
+        return False
+    others = (
+        sa.select(inspection_runs.c.status).filter_by(inspection=inspection.name).where(inspection_runs.c.id != run)
+    )
+    previous = db.scalar(others.order_by(inspection_runs.c.id.desc()).limit(1))
+    return alerts.Alert(inspection.failed_at, is_gone=previous != "failed").holds_at(moment)
 
 
 def _awaiting(db: Db, run: str) -> Row | None:

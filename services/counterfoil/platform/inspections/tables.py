@@ -1,7 +1,6 @@
-from datetime import datetime
-
 import sqlalchemy as sa
 
+from counterfoil.platform.inspections.alerts import Alerts
 from counterfoil.platform.inspections.models import Check, Finding, Verdict
 from counterfoil.platform.store.columns import Json, Moment, created_at, metadata, required
 from counterfoil.sql.protection import Reach
@@ -21,12 +20,12 @@ inspections = sa.Table(
     sa.Column("artifact", sa.ForeignKey("artifacts.id")),
     sa.Column("next_tick", Moment, index=True),
     sa.Column("judged_through", sa.Date),
-    required("alerts", Json(dict[str, dict[Verdict, datetime]]), default=dict),
+    required("alerts", Json(Alerts), default=dict),
     sa.Column("failed_at", Moment),
     created_at(),
 )
 """`role` is that of the token which made it. One with no `next_tick` is paused.
-`alerts` and `failed_at` are what has been announced and still holds, with when it was last seen."""
+`alerts` is what has been announced and still holds, and `failed_at` is when a run last failed."""
 
 inspection_runs = sa.Table(
     "inspection_runs",

@@ -4,6 +4,7 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
+from counterfoil.platform.inspections.changing import change
 from counterfoil.platform.inspections.models import ACTIVE
 from counterfoil.platform.inspections.tables import inspection_runs, inspections
 from counterfoil.platform.publishing.schedule import ticks
@@ -51,16 +52,3 @@ def queue_run(db: Db, queues: Queues, inspection: Row, tick: datetime | None) ->
     db.execute(inspection_runs.insert(), {"id": run, "inspection": inspection.name, "tick": tick, "status": "queued"})
     queues.enqueue(db, INSPECTIONS, run, partition=inspection.owner)
     return run
-
-
-def locked(db: Db, name: str) -> Row | None:
-    """Whoever changes an inspection or its runs takes this lock first."""
-    return db.execute(inspections.select().filter_by(name=name).with_for_update()).first()
-
-
-def change(db: Db, name: str, /, **values: object) -> None:
-    db.execute(inspections.update().filter_by(name=name).values(values))
-
-
-def change_run(db: Db, run: str, **values: object) -> None:
-    db.execute(inspection_runs.update().filter_by(id=run).values(values))
