@@ -3,9 +3,9 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import duckdb
 import sqlalchemy
 
+from counterfoil.connectors.addresses import describe
 from counterfoil.connectors.catalogs import read_catalog
 from counterfoil.connectors.warehouse.duckdb import connect
-from counterfoil.connectors.warehouse.script import describe
 
 
 def test_a_catalog_waits_for_the_run_that_holds_its_duckdb_file(tmp_path):

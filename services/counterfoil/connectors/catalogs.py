@@ -11,9 +11,8 @@ from functools import partial
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
+from counterfoil.connectors.addresses import describe, existing_file, parse_address
 from counterfoil.connectors.waiting import within
-from counterfoil.connectors.warehouse.script import describe
-from counterfoil.connectors.warehouse.session import existing_file
 from counterfoil.errors import CounterfoilError, Unavailable
 from counterfoil.sql.ddl.reader import read_definitions
 from counterfoil.sql.ddl.render import quote_path
@@ -53,11 +52,9 @@ def read_catalog(url: str, dialect: Dialect, timeout: float = TIMEOUT_SECONDS) -
     import sqlalchemy
 
     try:
-        address = sqlalchemy.make_url(url)
-    except (sqlalchemy.exc.ArgumentError, ValueError):
-        raise _unavailable("its url is not a SQLAlchemy URL, such as postgresql://user@host/database") from None
-    if "@" in (address.host or ""):
-        raise _unavailable("its url has a second @; write one in a password as %40")
+        address = parse_address(url, "its url")
+    except ValueError as error:
+        raise _unavailable(str(error)) from None
     address = address.set(drivername=_DRIVERS.get(address.drivername, address.drivername))
     read = _READERS.get(address.get_backend_name(), _reflect)
     try:

@@ -59,6 +59,11 @@ def test_postgres_analyses_a_write_for_a_role_that_only_reads(postgres):
     assert postgres.engine("DELETE FROM orders WHERE note = 'x'", engine_url=reader).status == "failed"
 
 
+def test_postgres_plans_through_any_url_that_a_query_accepts(postgres):
+    url = sqlalchemy.make_url(postgres.url).update_query_dict({"options": "-c search_path=public"})
+    assert postgres.engine("SELECT id FROM orders", engine_url=url.render_as_string(False)).status == "passed"
+
+
 def test_postgres_gives_up_on_a_locked_table(postgres):
     with sqlalchemy.create_engine(postgres.url, poolclass=sqlalchemy.NullPool).begin() as holder:
         holder.exec_driver_sql("LOCK orders")
@@ -81,6 +86,12 @@ def test_mysql_runs_no_function_that_writes(mysql, sql):
     mysql.run("INSERT INTO orders VALUES (1, 'classified')")
     assert mysql.engine(sql, Table("wiping", (Column("id", "INT"),), kind="view")).status == "unchecked"
     assert mysql.untouched
+
+
+def test_mysql_plans_quotes_as_a_run_reads_them_whatever_its_mode(mysql):
+    url = sqlalchemy.make_url(mysql.url).update_query_dict({"init_command": "SET sql_mode = 'ANSI_QUOTES'"})
+    sql = 'SELECT id FROM orders WHERE region = "north"'
+    assert mysql.engine(sql, engine_url=url.render_as_string(hide_password=False)).status == "passed"
 
 
 def test_mysql_does_not_run_a_derived_table(mysql):

@@ -89,6 +89,11 @@ def test_an_error_that_may_quote_a_row_is_told_from_a_fault_of_the_sql(warehouse
     assert not isinstance(fault.value, FailedOnRows)
 
 
+def test_mysql_cuts_no_group_concat_short(warehouse):
+    sql = "SELECT LENGTH(GROUP_CONCAT(REPEAT('x', 500000) SEPARATOR '')) FROM notes"
+    assert warehouse("mysql").guarded(sql).rows == ((1_500_000,),)
+
+
 def test_a_result_too_large_to_keep_is_stopped(warehouse):
     with pytest.raises(TooLarge, match="64 MB"):
         warehouse("sqlite").guarded("SELECT zeroblob(30000000) FROM notes")

@@ -20,6 +20,7 @@ from counterfoil.connectors.engines.step import (
     Unplanned,
     timed_out,
 )
+from counterfoil.connectors.warehouse.mysql import limit_queries, settle
 
 DENIED = {1044, 1142, 1143, 1227, 1345, 1370}
 TIMED_OUT = {1205, 1969, 2013, 3024}
@@ -44,10 +45,8 @@ def connect(target: Target) -> Iterator[Planner]:
         raise Unplanned(UNREACHABLE) from None
     with connection:
         cursor = connection.connection.cursor()
-        if getattr(connection.dialect, "is_mariadb", False):
-            cursor.execute("SET max_statement_time = %s", [target.seconds])
-        else:
-            cursor.execute("SET max_execution_time = %s", [round(target.seconds * 1000)])
+        settle(cursor)
+        limit_queries(cursor, target.seconds, is_mariadb=getattr(connection.dialect, "is_mariadb", False))
         yield partial(_plan, cursor, target)
 
 

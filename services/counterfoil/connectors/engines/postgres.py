@@ -9,6 +9,7 @@ from uuid import uuid4
 import psycopg
 from psycopg import errors
 
+from counterfoil.connectors.addresses import for_libpq, parse_address
 from counterfoil.connectors.engines.step import (
     FORBIDDEN,
     UNREACHABLE,
@@ -27,7 +28,7 @@ FAULTS = ("0A", "22", "3F", "42")
 @contextmanager
 def connect(target: Target) -> Iterator[Planner]:
     try:
-        url = "postgresql://" + target.url.partition("://")[2]
+        url = for_libpq(parse_address(target.url, "url"))
         connection = psycopg.connect(url, connect_timeout=math.ceil(target.seconds))
     except psycopg.Error:
         raise Unplanned(UNREACHABLE) from None

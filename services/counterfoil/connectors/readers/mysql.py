@@ -1,6 +1,5 @@
 """MySQL and MariaDB."""
 
-import math
 import time
 from contextlib import suppress
 
@@ -11,7 +10,7 @@ from sqlalchemy import URL
 
 from counterfoil.connectors.readers.request import Failed, Request, collected, refuse_functions
 from counterfoil.connectors.results.rows import Rows
-from counterfoil.connectors.warehouse.mysql import connect
+from counterfoil.connectors.warehouse.mysql import connect, limit_queries
 from counterfoil.connectors.warehouse.session import Session
 
 TIMED_OUT = {1969, 3024}
@@ -30,10 +29,7 @@ def read(url: URL, request: Request) -> Rows:
         if request.calls:
             setup.execute(_STORED_FUNCTIONS, [tuple(request.calls)])
             refuse_functions(setup.fetchall())
-        if "MariaDB" in connection.get_server_info():
-            setup.execute("SET max_statement_time = %s", [request.seconds])
-        else:
-            setup.execute("SET max_execution_time = %s", [math.ceil(request.seconds * 1000)])
+        limit_queries(setup, request.seconds, is_mariadb="MariaDB" in connection.get_server_info())
         setup.execute("SET @counterfoil_key = %s, sql_select_limit = %s", [request.key, request.max_rows + 1])
         try:
             return _fetch(session, request)

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from importlib import import_module
 
+from counterfoil.connectors.addresses import address_of, describe, existing_file
 from counterfoil.connectors.readers.request import Failed, Request
 from counterfoil.connectors.results.rows import Rows
 from counterfoil.connectors.waiting import within
-from counterfoil.connectors.warehouse.script import GRACE_SECONDS, address_of, describe
-from counterfoil.connectors.warehouse.session import existing_file
+from counterfoil.connectors.warehouse.script import GRACE_SECONDS
 from counterfoil.errors import CounterfoilError, Forbidden, Invalid, TooLarge, Unavailable
 from counterfoil.sql.dialects import Dialect
 

@@ -10,10 +10,11 @@ from threading import Timer
 import duckdb
 from sqlalchemy import URL
 
+from counterfoil.connectors.addresses import existing_file
 from counterfoil.connectors.duck import open_file
 from counterfoil.connectors.sync.batches import Batch, as_columns, gathered
 from counterfoil.connectors.sync.sides import LiveColumn, Loader, Rows
-from counterfoil.connectors.warehouse.session import Session, existing_file
+from counterfoil.connectors.warehouse.session import Session
 from counterfoil.sql.ddl.render import quote_path
 from counterfoil.sql.sync.domains import Domain, domain_of
 

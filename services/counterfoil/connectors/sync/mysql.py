@@ -16,9 +16,7 @@ from counterfoil.connectors.warehouse.session import Session
 from counterfoil.sql.ddl.render import quote_path
 from counterfoil.sql.sync.domains import Domain, domain_of
 
-_READING = (
-    "SET time_zone = '+00:00', net_write_timeout = %s, group_concat_max_len = 4294967295, max_error_count = 65535"
-)
+_READING = "SET time_zone = '+00:00', net_write_timeout = %s, max_error_count = 65535"
 _WRITING = """SET time_zone = '+00:00', sql_notes = 1, wait_timeout = 2147483,
 sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION'"""
 _CUT_SHORT = {1260, 1264, 1265, 1292, 1300, 1301, 1916, 1977}

@@ -8,10 +8,11 @@ from functools import partial
 
 from sqlalchemy import URL
 
+from counterfoil.connectors.addresses import existing_file
 from counterfoil.connectors.authorizer import denying
 from counterfoil.connectors.sync.batches import Batch, Cell, as_columns, gathered
 from counterfoil.connectors.sync.sides import LiveColumn, Loader, Rows
-from counterfoil.connectors.warehouse.session import Session, existing_file
+from counterfoil.connectors.warehouse.session import Session
 from counterfoil.sql.ddl.render import quote_path
 from counterfoil.sql.sync.domains import Domain, domain_of
 

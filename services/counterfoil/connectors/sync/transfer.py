@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from datetime import date
 from importlib import import_module
 
+from counterfoil.connectors.addresses import address_of, describe
 from counterfoil.connectors.sync.batches import Batch, as_columns, row_count
 from counterfoil.connectors.sync.conversion import Conversion
 from counterfoil.connectors.sync.sides import LiveColumn, Loader, Rows
 from counterfoil.connectors.sync.statements import STAGE, Upsert, window_condition
-from counterfoil.connectors.warehouse.script import Fence, ScriptResult, address_of, describe, run_script
+from counterfoil.connectors.warehouse.script import Fence, ScriptResult, run_script
 from counterfoil.connectors.warehouse.session import Session
 from counterfoil.sql.ddl.render import quote_name, quote_path
 from counterfoil.sql.dialects import Dialect

@@ -10,8 +10,9 @@ from threading import Lock
 import duckdb
 from sqlalchemy import URL
 
+from counterfoil.connectors.addresses import existing_file
 from counterfoil.connectors.duck import open_file
-from counterfoil.connectors.warehouse.session import Session, existing_file
+from counterfoil.connectors.warehouse.session import Session
 
 _WRITES = {"INSERT", "UPDATE", "DELETE", "MERGE_INTO", "CREATE"}
 

@@ -1,5 +1,6 @@
 """MySQL and MariaDB."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -8,6 +9,7 @@ from typing import cast
 import pymysql
 import sqlalchemy
 from pymysql.cursors import SSCursor
+from sqlalchemy.engine.interfaces import DBAPICursor
 
 from counterfoil.connectors.warehouse.session import Rollback, Session
 
@@ -28,10 +30,9 @@ def connect(url: sqlalchemy.URL, seconds: float) -> Iterator[Session]:
     with engine.connect() as held:
         connection = cast("pymysql.Connection[pymysql.cursors.Cursor]", held.connection.driver_connection)
         cursor = connection.cursor()
-        cursor.execute("SELECT @@sql_mode, CONNECTION_ID()")
-        ((modes, thread),) = cursor.fetchall()
-        kept = ",".join(mode for mode in modes.split(",") if mode not in QUOTING_MODES)
-        cursor.execute("SET sql_mode = %s, autocommit = 0", [kept])
+        cursor.execute("SELECT CONNECTION_ID()")
+        ((thread,),) = cursor.fetchall()
+        settle(cursor)
         if getattr(held.dialect, "is_mariadb", False):
             cursor.execute("SET max_statement_time = %s", [seconds + 1])
         cursor.execute("START TRANSACTION")
@@ -43,6 +44,20 @@ def connect(url: sqlalchemy.URL, seconds: float) -> Iterator[Session]:
             is_refusal=lambda error: error.args[:1] == (DEADLOCK,),
             roll_back=partial(_roll_back, cursor),
         )
+
+
+def settle(cursor: pymysql.cursors.Cursor | DBAPICursor) -> None:
+    """Whatever the server's defaults, quotes mean what they did when checked, and GROUP_CONCAT cuts nothing off."""
+    cursor.execute("SELECT @@sql_mode")
+    kept = ",".join(mode for mode in cursor.fetchall()[0][0].split(",") if mode not in QUOTING_MODES)
+    cursor.execute("SET sql_mode = %s, autocommit = 0, group_concat_max_len = 4294967295", [kept])
+
+
+def limit_queries(cursor: pymysql.cursors.Cursor | DBAPICursor, seconds: float, *, is_mariadb: bool) -> None:
+    if is_mariadb:
+        cursor.execute("SET max_statement_time = %s", [seconds])
+    else:
+        cursor.execute("SET max_execution_time = %s", [math.ceil(seconds * 1000)])
 
 
 def _execute(cursor: SSCursor, sql: str) -> int:

@@ -8,6 +8,7 @@ from functools import partial
 import psycopg
 from sqlalchemy import URL
 
+from counterfoil.connectors.addresses import for_libpq
 from counterfoil.connectors.warehouse.session import Session
 from counterfoil.sql.tokens import tokenize
 
@@ -18,11 +19,8 @@ _ENDS_TRANSACTION = {"ABORT", "COMMIT", "END", "PREPARE", "ROLLBACK"}
 
 @contextmanager
 def connect(url: URL, seconds: float) -> Iterator[Session]:
-    # SQLAlchemy writes a space in an option as +, which libpq takes for a plus.
-    server, mark, options = url.set(drivername="postgresql").render_as_string(hide_password=False).partition("?")
-    address = server + mark + options.replace("+", "%20")
     connection = psycopg.connect(
-        address, connect_timeout=math.ceil(min(seconds, 30)), client_encoding="utf8", prepare_threshold=None
+        for_libpq(url), connect_timeout=math.ceil(min(seconds, 30)), client_encoding="utf8", prepare_threshold=None
     )
     with closing(connection):
         connection.execute(_SETTINGS, [str(min(math.ceil(seconds * 1000), 2**31 - 1))])

@@ -1,6 +1,5 @@
 """Run a script's statements, and say truthfully how that ended."""
 
-import re
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
@@ -9,8 +8,8 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from threading import Lock, Thread
 from typing import TYPE_CHECKING, Literal
-from urllib.parse import quote
 
+from counterfoil.connectors.addresses import address_of, describe
 from counterfoil.connectors.warehouse.session import Rollback, Session
 from counterfoil.connectors.warehouse.transactions import commits_itself
 from counterfoil.sql.dialects import Dialect
@@ -18,13 +17,6 @@ from counterfoil.sql.dialects import Dialect
 if TYPE_CHECKING:
     from sqlalchemy import URL
 
-WRITABLE: dict[Dialect, tuple[str, ...]] = {
-    "duckdb": ("duckdb",),
-    "mysql": ("mysql", "mariadb"),
-    "postgres": ("postgresql", "postgres"),
-    "sqlite": ("sqlite",),
-}
-"""The dialects that can be written, each with the schemes of its URLs."""
 GRACE_SECONDS = 10.0
 """How long a cancelled statement may take to stop."""
 Step = str | Callable[[Session], int]
@@ -72,22 +64,6 @@ def run_script(
     with suppress(TimeoutError):
         return run.result.result(GRACE_SECONDS)
     return run.abandon()
-
-
-def address_of(url: str, dialect: Dialect, setting: str = "write_url") -> "URL":
-    import sqlalchemy
-
-    if dialect not in WRITABLE:
-        raise ValueError(f"only {', '.join(WRITABLE)} can be written directly; publish {dialect} to another scheduler")
-    try:
-        address = sqlalchemy.make_url(url)
-    except (sqlalchemy.exc.ArgumentError, ValueError):
-        raise ValueError(f"{setting} is not a SQLAlchemy URL, such as postgresql://user@host/database") from None
-    if "@" in (address.host or ""):
-        raise ValueError(f"{setting} has a second @; write one in a password as %40")
-    if address.get_backend_name() not in WRITABLE[dialect]:
-        raise ValueError(f"the SQL was checked as {dialect}, so {setting} must start with {WRITABLE[dialect][0]}://")
-    return address
 
 
 @dataclass
@@ -172,16 +148,3 @@ class _Run:
             effect = f"MySQL commits at DDL and TRUNCATE, so take the writes up to statement {kept} as standing"
             return ScriptResult("failed", error=f"{cause}. {effect}", partial=True)
         return ScriptResult("failed", error=f"{cause}. Nothing was committed")
-
-
-def describe(error: Exception, url: "URL") -> str:
-    """Only the first line, because later ones quote rows and SQL."""
-    error = getattr(error, "orig", None) or error
-    text = error.args[-1] if url.get_backend_name() in WRITABLE["mysql"] and error.args else error
-    # Any option may hold a secret, but hiding one as short as a timeout would garble the message.
-    options = [(name, value) for name, values in url.normalized_query.items() for value in values]
-    hidden = [value for name, value in options if len(value) >= 8 or re.search("(?i)pass|pwd|secret|token|key", name)]
-    message = str(text)
-    for secret in sorted(filter(None, [url.password, *hidden]), key=len, reverse=True):
-        message = message.replace(secret, "***").replace(quote(secret, safe=""), "***")
-    return message.strip().partition("\n")[0][:500].rstrip(".") or type(error).__name__

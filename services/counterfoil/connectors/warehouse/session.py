@@ -5,11 +5,7 @@ An engine is a module with `connect(url, seconds)`, a context manager that yield
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
-
-if TYPE_CHECKING:
-    from sqlalchemy import URL
+from typing import Any, Literal
 
 Rollback = Literal["whole", "partial", "unknown"]
 
@@ -27,11 +23,3 @@ class Session:
     """Whether the engine itself said no. After any other error, a commit may still have happened."""
     roll_back: Callable[[], Rollback] = lambda: "whole"
     """Most engines undo an open transaction wholly, however its connection ends."""
-
-
-def existing_file(url: "URL") -> Path:
-    """Both embedded engines would create a missing file, and a mistyped path would then load an empty database."""
-    path = Path((url.database or "").removeprefix("file:")).resolve()
-    if not path.is_file():
-        raise FileNotFoundError(f"there is no database file at {path}")
-    return path

@@ -7,8 +7,9 @@ from contextlib import closing, contextmanager
 
 from sqlalchemy import URL
 
+from counterfoil.connectors.addresses import existing_file
 from counterfoil.connectors.authorizer import DENIED, denying
-from counterfoil.connectors.warehouse.session import Session, existing_file
+from counterfoil.connectors.warehouse.session import Session
 
 
 @contextmanager

@@ -1,0 +1,69 @@
+"""A source's URL: what it points at, and errors without the secrets in it. SQLAlchemy loads on first use."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from counterfoil.sql.dialects import Dialect
+
+if TYPE_CHECKING:
+    from sqlalchemy import URL
+
+WRITABLE: dict[Dialect, tuple[str, ...]] = {
+    "duckdb": ("duckdb",),
+    "mysql": ("mysql", "mariadb"),
+    "postgres": ("postgresql", "postgres"),
+    "sqlite": ("sqlite",),
+}
+"""The dialects that can be written, each with the schemes of its URLs."""
+
+
+def parse_address(url: str, setting: str) -> "URL":
+    """Raises ValueError, naming the setting and never the URL."""
+    import sqlalchemy
+
+    try:
+        address = sqlalchemy.make_url(url)
+    except (sqlalchemy.exc.ArgumentError, ValueError):
+        raise ValueError(f"{setting} is not a SQLAlchemy URL, such as postgresql://user@host/database") from None
+    if "@" in (address.host or ""):
+        raise ValueError(f"{setting} has a second @; write one in a password as %40")
+    return address
+
+
+def address_of(url: str, dialect: Dialect, setting: str = "write_url") -> "URL":
+    """Of an engine that Counterfoil runs SQL on itself."""
+    if dialect not in WRITABLE:
+        raise ValueError(f"only {', '.join(WRITABLE)} can be written directly; publish {dialect} to another scheduler")
+    address = parse_address(url, setting)
+    if address.get_backend_name() not in WRITABLE[dialect]:
+        raise ValueError(f"the SQL was checked as {dialect}, so {setting} must start with {WRITABLE[dialect][0]}://")
+    return address
+
+
+def for_libpq(url: "URL") -> str:
+    """SQLAlchemy writes a space in an option as +, which libpq takes for a plus."""
+    server, mark, options = url.set(drivername="postgresql").render_as_string(hide_password=False).partition("?")
+    return server + mark + options.replace("+", "%20")
+
+
+def existing_file(url: "URL") -> Path:
+    """Both embedded engines would create a missing file, and a mistyped path would then load an empty database."""
+    path = Path((url.database or "").removeprefix("file:")).resolve()
+    if not path.is_file():
+        raise FileNotFoundError(f"there is no database file at {path}")
+    return path
+
+
+def describe(error: Exception, url: "URL") -> str:
+    """Only the first line, because later ones quote rows and SQL."""
+    error = getattr(error, "orig", None) or error
+    text = error.args[-1] if url.get_backend_name() in WRITABLE["mysql"] and error.args else error
+    # Any option may hold a secret, but hiding one as short as a timeout would garble the message.
+    options = [(name, value) for name, values in url.normalized_query.items() for value in values]
+    hidden = [value for name, value in options if len(value) >= 8 or re.search("(?i)pass|pwd|secret|token|key", name)]
+    message = str(text)
+    for secret in sorted(filter(None, [url.password, *hidden]), key=len, reverse=True):
+        message = message.replace(secret, "***").replace(quote(secret, safe=""), "***")
+    return message.strip().partition("\n")[0][:500].rstrip(".") or type(error).__name__
