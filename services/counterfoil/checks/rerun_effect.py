@@ -68,7 +68,5 @@ def _effect(table: Table, before: Result | None, after: Result, bound: Bound) ->
 
 
 def _is_random(field: Field) -> bool:
-    while field.source:
-        field = field.source.field
-    expression = field.expression
+    expression = field.origin.expression
     return bool(expression and expression.find(exp.Uuid, exp.Rand) and not expression.find(exp.Column))

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound, BoundStatement, Reference, Scope, Write
-from counterfoil.sql.kinds import is_temporary
 from counterfoil.sql.logic.lineage import Lineage, Sources, trace_columns, written_sources
 from counterfoil.sql.plan import Role
 
@@ -55,7 +54,7 @@ def trace_flow(bound: Bound) -> Flow:
         for write in statement.writes:
             if table := write.target.table:
                 name = table.qualified_name
-                if _is_temporary(bound, write):
+                if write.creates_temporary(bound.script.dialect):
                     temporary.add(name)
                 if write.kind != "update" or name in temporary:
                     flow.steers.setdefault(name, set()).update(steering)
@@ -122,11 +121,6 @@ def _follow_write(flow: Flow, lineage: Lineage, write: Write, table: str, steeri
         flow.feeds.setdefault(place, set()).update(_places(written_sources(lineage, assignment.value, write.source)))
         if write.kind == "update":  # Its conditions decide values, and leave the rows as they are.
             flow.feeds[place] |= steering
-
-
-def _is_temporary(bound: Bound, write: Write) -> bool:
-    name, clause = write.target.node, write.node.args.get("into") or write.node
-    return write.kind == "create" and isinstance(name, exp.Table) and is_temporary(clause, name, bound.script.dialect)
 
 
 def _tables(statement: BoundStatement) -> set[str]:

@@ -10,7 +10,7 @@ Parameter = str | int | float | bool | date
 
 # These read '' as two adjacent strings. The rest get a doubled quote, which closes no string in any server mode.
 BACKSLASHED_QUOTES = frozenset({"bigquery", "hive", "spark"})
-BACKSLASHES = BACKSLASHED_QUOTES | {"clickhouse", "doris", "mysql", "redshift", "snowflake", "starrocks"}
+BACKSLASH_ESCAPES = BACKSLASHED_QUOTES | {"clickhouse", "doris", "mysql", "redshift", "snowflake", "starrocks"}
 
 
 def literal(value: Parameter, dialect: Dialect) -> str:
@@ -20,7 +20,7 @@ def literal(value: Parameter, dialect: Dialect) -> str:
     if isinstance(value, int | float):
         # After a minus, a bare negative number would start a comment.
         return f"({text})" if text.startswith("-") else text
-    string = "'" + escape(text, dialect, "'", escapes_with_backslash(dialect)) + "'"
+    string = "'" + escape(text, dialect, "'", dialect in BACKSLASH_ESCAPES) + "'"
     if isinstance(value, str):
         return f"N{string}" if dialect == "tsql" and not text.isascii() else string
     if dialect == "sqlite":
@@ -49,7 +49,3 @@ def escape(text: str, dialect: Dialect, quote: str, backslashes: bool) -> str:
         # These engines expand ${...} themselves, even in strings.
         text = text.replace("$", "\\u0024").replace("{", "\\u007B")
     return text.replace(quote, f"\\{quote}" if dialect in BACKSLASHED_QUOTES else quote * 2)
-
-
-def escapes_with_backslash(dialect: Dialect) -> bool:
-    return dialect in BACKSLASHES

@@ -10,7 +10,7 @@ from sqlglot.tokenizer_core import Token, TokenType
 
 from counterfoil.errors import Invalid
 from counterfoil.sql.dialects import Dialect
-from counterfoil.sql.literals import Parameter, as_text, escape, escapes_with_backslash, literal
+from counterfoil.sql.literals import BACKSLASH_ESCAPES, Parameter, as_text, escape, literal
 from counterfoil.sql.tokens import Misread, tokenize
 
 __all__ = ["PLACEHOLDER", "Parameter", "Rendered", "parameter_names", "render", "substitute"]
@@ -128,7 +128,7 @@ def _replacement(sql: str, site: _Site, dialect: Dialect, values: Mapping[str, P
         body = written[-closing - len(token.text) : -closing]
         return literal(PLACEHOLDER.sub(lambda match: as_text(value(match)), body), dialect)
     if token.token_type in QUOTED:
-        backslashes = token.token_type == TokenType.BYTE_STRING or escapes_with_backslash(dialect)
+        backslashes = token.token_type == TokenType.BYTE_STRING or dialect in BACKSLASH_ESCAPES
         if backslashes and re.search(r"\\\w{0,8}\$\{", re.sub(r"\\[\\nrt'\"]", " ", written)):
             message = "a backslash before a placeholder would make an escape of its value; double the backslash"
             raise Misread("misplaced_parameter", message, token.start)

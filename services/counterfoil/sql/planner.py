@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound, BoundStatement, Field, Relation, Scope, Write
-from counterfoil.sql.kinds import is_temporary
 from counterfoil.sql.logic.keys.block import Block
 from counterfoil.sql.logic.keys.dependencies import Facts, not_null, together
 from counterfoil.sql.logic.keys.derive import Derivation, derive_keys
@@ -45,12 +44,7 @@ def _lasting_writes(bound: Bound) -> Iterator[Write]:
     temporary: set[str] = set()
     for statement in bound.statements:
         for write in statement.writes:
-            name, clause = write.target.node, write.node.args.get("into") or write.node
-            if (
-                write.kind == "create"
-                and isinstance(name, exp.Table)
-                and is_temporary(clause, name, bound.script.dialect)
-            ):
+            if write.creates_temporary(bound.script.dialect):
                 temporary.add(_table_name(write.target))
             if _table_name(write.target) not in temporary:
                 yield write

@@ -59,6 +59,11 @@ class Script:
     values: Mapping[str, Parameter] = field(default_factory=dict)
     """The values that it was parsed with, including a sample `bizdate` unless one was given."""
 
+    @property
+    def bizdate(self) -> date:
+        given = self.values.get("bizdate")
+        return given if isinstance(given, date) else SAMPLE_BIZDATE
+
     def locate(self, node: exp.Expr) -> tuple[int, int]:
         """The line and column in `sql`, from 1, where a node starts. A bare keyword takes its parent's."""
         starts = [start for part in node.walk() if (start := part.meta_get("start")) is not None]

@@ -82,7 +82,5 @@ def _columns_of(binder: Binder, source: Scope) -> list[Column]:
 
 
 def _declaration(binder: Binder, output: Field) -> str:
-    origin = output
-    while origin.source:
-        origin = origin.source.field
-    return origin.column.type if origin.column else spelled_type(output.type, binder.dialect)
+    column = output.origin.column
+    return column.type if column else spelled_type(output.type, binder.dialect)

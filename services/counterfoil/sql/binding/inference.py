@@ -88,11 +88,10 @@ def _sum(binder: Binder, node: exp.Expr) -> Type:
 
 def _is_bigint(binder: Binder, node: exp.Expr) -> bool:
     reference = binder.bound.reference(node)
-    while reference and reference.field.source:
-        reference = reference.field.source
-    if reference and reference.field.column:
-        return reference.field.column.type.lower() in ("bigint", "int8", "bigserial")
-    computed = reference.field.expression if reference else node
+    origin = reference.field.origin if reference else None
+    if origin and origin.column:
+        return origin.column.type.lower() in ("bigint", "int8", "bigserial")
+    computed = origin.expression if origin else node
     return isinstance(computed, exp.Count | exp.Sum) or (isinstance(computed, exp.Cast) and computed.is_type("bigint"))
 
 

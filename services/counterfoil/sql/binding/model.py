@@ -10,7 +10,9 @@ from sqlglot import exp
 
 from counterfoil.sql.binding.types import UNKNOWN, Type
 from counterfoil.sql.catalog import Catalog
+from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.findings import Finding
+from counterfoil.sql.kinds import is_temporary
 from counterfoil.sql.script import Script, Statement
 from counterfoil.sql.tables import Column, Table
 
@@ -31,6 +33,14 @@ class Field:
     """What computes an output of a SELECT, without its alias. None when a star brought it."""
     source: "Reference | None" = None
     """The column that an output passes on unchanged, whether it was named or a star brought it."""
+
+    @property
+    def origin(self) -> "Field":
+        """The stored column or the expression that it passes on, through any number of subqueries."""
+        origin = self
+        while origin.source:
+            origin = origin.source.field
+        return origin
 
 
 @dataclass(eq=False, slots=True)
@@ -72,6 +82,11 @@ class Reference:
     field: Field
     scope: "Scope"
     """The scope that owns the relation: an outer one, when the name is correlated."""
+
+    @property
+    def is_merged(self) -> bool:
+        """USING or NATURAL joins on it."""
+        return any(self in pair for relation in self.scope.relations for pair in relation.using)
 
 
 @dataclass(eq=False, slots=True)
@@ -130,6 +145,10 @@ class Write:
     assignments: tuple[Assignment, ...] = ()
     """Includes static partition values. When the counts differ, an insert has none from `source`."""
     overwrite: bool = False
+
+    def creates_temporary(self, dialect: Dialect) -> bool:
+        name = self.target.node
+        return self.kind == "create" and isinstance(name, exp.Table) and is_temporary(self.node, name, dialect)
 
 
 @dataclass(frozen=True, slots=True)

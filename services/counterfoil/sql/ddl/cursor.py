@@ -3,8 +3,9 @@
 import re
 from collections.abc import Container
 
-from counterfoil.sql.ddl.lexicon import BACKSLASH_ESCAPES, BACKTICKS, HIVE_FAMILY, MYSQL_FAMILY, fold, lexicon
+from counterfoil.sql.ddl.lexicon import BACKTICKS, HIVE_FAMILY, MYSQL_FAMILY, fold, lexicon
 from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.literals import BACKSLASH_ESCAPES
 
 Path = tuple[str, ...]
 END = ""

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from functools import cache
 
 from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.literals import BACKSLASH_ESCAPES
 
 MYSQL_FAMILY = frozenset({"mysql", "doris", "starrocks"})
 HIVE_FAMILY = frozenset({"hive", "spark"})
 POSTGRES_FAMILY = frozenset({"postgres", "redshift", "duckdb"})
 DOUBLE_QUOTED_STRINGS = MYSQL_FAMILY | HIVE_FAMILY | {"bigquery"}
 BACKTICKS = DOUBLE_QUOTED_STRINGS | {"clickhouse", "sqlite"}
-BACKSLASH_ESCAPES = DOUBLE_QUOTED_STRINGS | {"clickhouse", "snowflake", "redshift"}
+
 
 _FLAT_COMMENT = r"(?>/\*.*?\*/)"
 _NESTED_COMMENT = rf"/\*(?>(?:[^*/]++|\*(?!/)|/(?!\*)|{_FLAT_COMMENT})*)\*/"

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from counterfoil.sql.ddl.lexicon import BACKSLASH_ESCAPES, BACKTICKS, HIVE_FAMILY, MYSQL_FAMILY, fold
+from counterfoil.sql.ddl.lexicon import BACKTICKS, HIVE_FAMILY, MYSQL_FAMILY, fold
 from counterfoil.sql.ddl.reserved import RESERVED
 from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.literals import BACKSLASH_ESCAPES
 from counterfoil.sql.tables import Column, Table
 
 _INLINE_COMMENTS = MYSQL_FAMILY | HIVE_FAMILY | {"clickhouse", "snowflake", "trino"}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, time, timedelta
 
 from sqlglot import exp
 
@@ -13,7 +13,6 @@ from counterfoil.sql.rows.puzzle import Puzzle, Slot, TooIntricate
 from counterfoil.sql.rows.reading import compare
 from counterfoil.sql.rows.terms import OPAQUE, Term, any_of
 from counterfoil.sql.rows.tracing import Names, Path, Tracer
-from counterfoil.sql.script import SAMPLE_BIZDATE
 from counterfoil.sql.translation.program import run_time
 
 Rows = dict[str, list[Row]]
@@ -66,13 +65,13 @@ def goals(bound: Bound) -> Iterator[Goal]:
 
 
 def puzzle_for(bound: Bound) -> Puzzle:
-    return Puzzle(bound.catalog, run_time(_bizdate(bound)))
+    return Puzzle(bound.catalog, run_time(bound.script.bizdate))
 
 
 def tracer_for(
     puzzle: Puzzle, bound: Bound, goal: Goal, days: int = 0, branch: int = 0, sparse: bool = False
 ) -> Tracer:
-    day = datetime.combine(_bizdate(bound), time(12)) + timedelta(days=days)
+    day = datetime.combine(bound.script.bizdate, time(12)) + timedelta(days=days)
     return Tracer(puzzle, bound, day, branch, sparse, position=goal.position)
 
 
@@ -141,8 +140,3 @@ def _repeat(first: Tracer, goal: Goal, twice: Relation, shares: Callable[[Path],
 
 def _is_read(relation: Relation, writes: list[Write]) -> bool:
     return all(relation is not plan.target for plan in writes)
-
-
-def _bizdate(bound: Bound) -> date:
-    bizdate = bound.script.values.get("bizdate")
-    return bizdate if isinstance(bizdate, date) else SAMPLE_BIZDATE

@@ -9,6 +9,7 @@ from functools import partial
 from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound, Field, Reference, Relation, Scope, Write
+from counterfoil.sql.logic.syntax import conjuncts
 from counterfoil.sql.rows.domains import domain_of
 from counterfoil.sql.rows.puzzle import Puzzle, Slot, TooIntricate
 from counterfoil.sql.rows.reading import Reader, compare, hinted_as
@@ -99,7 +100,7 @@ class Tracer:
         return row
 
     def require(self, condition: exp.Expr | None, names: Names, path: Path) -> None:
-        for part in _conjuncts(condition):
+        for part in conjuncts(condition):
             if isinstance(part, exp.EQ) and not isinstance(part.expression, exp.Any):
                 self.puzzle.equate(self.term(part.this, names, path), self.term(part.expression, names, path))
             elif isinstance(part, exp.In) and part.args.get("query"):
@@ -183,11 +184,11 @@ class Tracer:
     def _miss_parent(self, relation: Relation, path: Path, names: Names) -> None:
         """A foreign key makes the joined row exist, so only the rest of the ON can keep it out."""
         parents = {key.table for slot in self.slots.values() for key in slot.table.foreign_keys}
-        conjuncts = list(_conjuncts(relation.condition))
-        rest = [part for part in conjuncts if not _links_columns(part)]
+        tests = conjuncts(relation.condition)
+        rest = [part for part in tests if not _links_columns(part)]
         if rest and relation.table and relation.table.qualified_name in parents:
             names = {**names, relation: self._relation(relation, path, names)}
-            for link in filter(_links_columns, conjuncts):
+            for link in filter(_links_columns, tests):
                 self.require(link, names, path)
             self.puzzle.conditions.append(is_not_true(all_of(*(self.term(part, names, path) for part in rest))))
 
@@ -205,7 +206,7 @@ class Tracer:
     def _is_absent(self, relation: Relation, scope: Scope) -> bool:
         if relation.join == "anti" or (self.sparse and relation.join in ("left", "full")):
             return True
-        for part in _conjuncts(scope.node.args.get("where")) if relation.optional else ():
+        for part in conjuncts(scope.node.args.get("where")) if relation.optional else ():
             if isinstance(part, exp.Is) and isinstance(part.expression, exp.Null) and not part.args.get("negate"):
                 reference = self.bound.reference(part.this)
                 if reference and reference.relation is relation:
@@ -219,18 +220,6 @@ def is_same_table(one: Relation, other: Relation) -> bool:
 
 def _cell(slot: Slot, wanted: Field) -> Term:
     return slot.cell(wanted.column.name) if wanted.column and not wanted.column.generated else OPAQUE
-
-
-def _conjuncts(condition: exp.Expr | None) -> Iterator[exp.Expr]:
-    pending = [condition] if condition else []
-    while pending:
-        node = pending.pop()
-        if isinstance(node, exp.And):
-            pending += [node.expression, node.this]
-        elif isinstance(node, exp.Paren | exp.Where | exp.Having | exp.Qualify):
-            pending.append(node.this)
-        else:
-            yield node
 
 
 def _links_columns(part: exp.Expr) -> bool:

@@ -44,13 +44,9 @@ def having_sees_only_outputs(bound: Bound, statement: BoundStatement) -> Iterato
         if (having := scope.node.args.get("having")) and not scope.open:
             offered = {output.source for output in scope.outputs}
             for node, reference in _loose_columns(bound, scope, [having]):
-                if reference not in offered and node.parent_select is scope.node and not _is_merged(reference, scope):
+                if reference not in offered and node.parent_select is scope.node and not reference.is_merged:
                     message = f'HAVING cannot see "{node.name}"; select it, group by it, or move the test to WHERE'
                     yield Fault("ungrouped_column", node, message)
-
-
-def _is_merged(reference: Reference, scope: Scope) -> bool:
-    return any(reference in pair for relation in scope.relations for pair in relation.using)
 
 
 def _can_be_judged(bound: Bound, scope: Scope) -> bool:

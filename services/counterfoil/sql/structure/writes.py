@@ -65,7 +65,7 @@ def conflict_targets(bound: Bound, statement: BoundStatement) -> Iterator[Fault]
         if not keys or not all(keys) or conflict.args.get("index_predicate"):
             continue
         named = {key.field.name for key in keys if key}
-        declared = [key for key in (table.primary_key, *table.unique_keys) if key]
+        declared = table.keys
         if all(named != set(key) for key in declared):
             suggestion = f"({', '.join(declared[0])})" if declared else None
             advice = f"did you mean {suggestion}?" if suggestion else "it declares none"

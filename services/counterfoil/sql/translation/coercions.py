@@ -2,6 +2,7 @@
 
 from sqlglot import exp
 
+from counterfoil.sql.binding.inference import alternatives
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.translation.nodes import MOMENTS, NUMBERS, kind_of, rewrap, typed
 from counterfoil.sql.translation.semantics import SEMANTICS
@@ -87,12 +88,7 @@ def _calculate(node: exp.Expr, dialect: Dialect) -> None:
 
 
 def _choose(node: exp.Expr, dialect: Dialect) -> None:
-    if isinstance(node, exp.Coalesce):
-        branches = [node.this, *node.expressions]
-    elif isinstance(node, exp.Case):
-        branches = [*(branch.args["true"] for branch in node.args["ifs"]), node.args.get("default")]
-    else:
-        branches = [node.args["true"], node.args.get("false")]
+    branches = alternatives(node)
     if dialect in ("hive", "spark", "mysql") and any(kind_of(branch) == "text" for branch in branches):
         for branch in branches:
             if kind_of(branch) in (*NUMBERS, *MOMENTS):

@@ -12,7 +12,7 @@ from counterfoil.sql.translation.nodes import write
 from counterfoil.sql.translation.program import UNFAITHFUL, Step, Untranslatable
 from counterfoil.sql.translation.semantics import SEMANTICS
 from counterfoil.sql.translation.types import column_type
-from counterfoil.sql.translation.upserts import INCOMING, lifted, upsert
+from counterfoil.sql.translation.upserts import INCOMING, is_upsert, lifted, upsert
 
 
 def insert(node: exp.Insert, plan: Write, dialect: Dialect, settings: Mapping[str, str]) -> list[Step]:
@@ -29,7 +29,7 @@ def insert(node: exp.Insert, plan: Write, dialect: Dialect, settings: Mapping[st
     if isinstance(source, exp.Values) and any(
         _is_default(cell) for row in source.expressions for cell in row.expressions
     ):
-        if node.args.get("conflict") or node.args.get("alternative") or node.args.get("ignore") or plan.overwrite:
+        if is_upsert(node) or plan.overwrite:
             raise Untranslatable("DEFAULT in an upsert has no faithful translation")
         return [Step(f"INSERT INTO {quoted(table.qualified_name)} ({_names(columns)}) {write(source)}")]
 
@@ -45,7 +45,7 @@ def insert(node: exp.Insert, plan: Write, dialect: Dialect, settings: Mapping[st
     columns = (*columns, *static)
     name = quoted(table.qualified_name)
 
-    if node.args.get("conflict") or node.args.get("alternative") or node.args.get("ignore"):
+    if is_upsert(node):
         return upsert(node, table, columns, rows, dialect)
     if not plan.overwrite:
         return [Step(f"INSERT INTO {name} ({_names(columns)}) {rows}")]

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from sqlglot import exp
 
-from counterfoil.sql.binding.model import Bound, Field, Reference, Relation, Scope
+from counterfoil.sql.binding.model import Bound, Reference, Relation, Scope
 from counterfoil.sql.tables import Table
 from counterfoil.sql.translation.clock import reads_clock, stopped
 from counterfoil.sql.translation.coercions import coerce
@@ -103,15 +103,9 @@ def _is_bigint(node: exp.Expr, bound: Bound) -> bool:
         for part in pending.pop().walk(prune=lambda part: isinstance(part, exp.Predicate | exp.Cast)):
             if isinstance(part, exp.Count | exp.Sum) or (isinstance(part, exp.Cast) and part.to.is_type("bigint")):
                 return True
-            if (reference := bound.reference(part)) and (field := _origin(reference.field)) not in seen:
+            if (reference := bound.reference(part)) and (field := reference.field.origin) not in seen:
                 if field.column and column_type(field.column.type, "postgres") == "BIGINT":
                     return True
                 seen.add(field)
                 pending += [field.expression] if field.expression else []
     return False
-
-
-def _origin(field: Field) -> Field:
-    while field.source:
-        field = field.source.field
-    return field

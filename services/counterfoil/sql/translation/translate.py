@@ -2,16 +2,15 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import datetime
 
 from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound, BoundStatement, Write
 from counterfoil.sql.dialects import Dialect
-from counterfoil.sql.kinds import is_temporary, kind_of
+from counterfoil.sql.kinds import kind_of
 from counterfoil.sql.literals import quoted
 from counterfoil.sql.parameters import substitute
-from counterfoil.sql.script import SAMPLE_BIZDATE
 from counterfoil.sql.tables import Table
 from counterfoil.sql.translation.changes import delete, merge, update
 from counterfoil.sql.translation.clock import reads_clock, stopped_in_sqlite
@@ -21,6 +20,7 @@ from counterfoil.sql.translation.nodes import write
 from counterfoil.sql.translation.program import Program, Step, Translated, Untranslatable, View, run_time
 from counterfoil.sql.translation.rewrite import rewritten
 from counterfoil.sql.translation.types import column_type
+from counterfoil.sql.translation.upserts import is_upsert
 from counterfoil.sql.translation.views import MAX_DEPTH, bound_view
 
 WITHOUT_EFFECT = ("analyze", "comment")
@@ -31,8 +31,7 @@ def translate(bound: Bound, *, now: datetime | None = None, stored: Collection[s
     """Raises `Untranslatable`. The views named in `stored` hold rows of their own, like tables."""
     if bound.unresolved:
         raise Untranslatable(bound.unresolved[0].message)
-    bizdate = bound.script.values.get("bizdate")
-    work = _Work(now or run_time(bizdate if isinstance(bizdate, date) else SAMPLE_BIZDATE), stored)
+    work = _Work(now or run_time(bound.script.bizdate), stored)
     try:
         statements = tuple(work.statement(statement, bound) for statement in bound.statements)
     except RecursionError:
@@ -113,7 +112,7 @@ class _Work:
             if (target := plan.target.table) is None or not isinstance(plan.target.node, exp.Table):
                 raise Untranslatable(f"the target on line {statement.statement.line} is not a known table")
             if plan.kind == "create":
-                target = self._creates(plan, target, plan.target.node, bound)
+                target = self._creates(plan, target, bound)
             elif target.kind == "view":
                 raise Untranslatable(f"it writes through the view {target.name}")
             found[id(plan.target.node)] = self._need(target, bound)
@@ -121,8 +120,8 @@ class _Work:
                 self.targets.setdefault(target.qualified_name, target)
         return found
 
-    def _creates(self, plan: Write, table: Table, name: exp.Table, bound: Bound) -> Table:
-        if is_temporary(plan.node, name, bound.script.dialect):
+    def _creates(self, plan: Write, table: Table, bound: Bound) -> Table:
+        if plan.creates_temporary(bound.script.dialect):
             self.temporary[table.qualified_name] = table
         elif trusted := bound.catalog.find([*table.namespace, table.name]):
             table = trusted
@@ -151,7 +150,7 @@ class _Work:
         node.set("returning", None)
         if isinstance(node, exp.Insert):
             is_own = (table := writes[0].target.table) and table.qualified_name not in self.tables
-            if is_own and (node.args.get("conflict") or node.args.get("alternative") or node.args.get("ignore")):
+            if is_own and is_upsert(node):
                 raise Untranslatable("an upsert into a table that the script creates has no faithful translation")
             return insert(node, writes[0], dialect, self.settings)
         if isinstance(node, exp.MultitableInserts):

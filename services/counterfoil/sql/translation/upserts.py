@@ -53,6 +53,10 @@ def upsert(node: exp.Insert, table: Table, columns: Sequence[Column], rows: str,
     return [Step(f"{merge} WHEN NOT MATCHED THEN INSERT ({names}) VALUES ({values})", f"{staging}; {waves}")]
 
 
+def is_upsert(node: exp.Insert) -> bool:
+    return any(map(node.args.get, ("conflict", "alternative", "ignore")))
+
+
 def lifted(node: exp.Insert) -> list[str]:
     """MySQL's update may read the SELECT's own tables. Those columns join the incoming rows, under these names."""
     conflict, source = node.args.get("conflict"), node.expression

@@ -9,7 +9,6 @@ from itertools import count
 from counterfoil.connectors.schedulers.scheduler import JobDefinition
 from counterfoil.connectors.warehouse import has_transaction
 from counterfoil.errors import Invalid
-from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.parameters import PLACEHOLDER, Parameter, render, substitute
 from counterfoil.sql.script import SAMPLE_BIZDATE, parse_script
 
@@ -29,11 +28,8 @@ def statements_of(job: JobDefinition, values: Mapping[str, Parameter]) -> list[l
     """Between BEGIN and COMMIT where the engine has transactions. Without a `bizdate`, each use of it is a `Day`."""
     texts = [statement.text for statement in parse_script(job.sql, job.dialect, values).statements]
     statements = [list(_parts(text, job, values)) for text in texts]
-    return [["BEGIN"], *statements, ["COMMIT"]] if is_wrapped(job.dialect, texts) else statements
-
-
-def is_wrapped(dialect: Dialect, statements: Sequence[str]) -> bool:
-    return dialect in ("postgres", "mysql") and has_transaction(dialect, statements)
+    is_wrapped = job.dialect in ("postgres", "mysql") and has_transaction(job.dialect, texts)
+    return [["BEGIN"], *statements, ["COMMIT"]] if is_wrapped else statements
 
 
 def spelt(statement: Sequence[Part], spell: Callable[[Day], str]) -> str:

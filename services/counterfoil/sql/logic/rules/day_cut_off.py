@@ -9,12 +9,7 @@ from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.logic.keys.block import Block
 from counterfoil.sql.logic.keys.derive import Derivation
-from counterfoil.sql.logic.syntax import (
-    bare,
-    nodes_of,
-    ordering,
-    sides,
-)
+from counterfoil.sql.logic.syntax import bare, nodes_of, ordering, sides
 from counterfoil.sql.logic.wording import finding, quoted
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")

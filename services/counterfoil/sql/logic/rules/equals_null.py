@@ -6,9 +6,7 @@ from sqlglot import exp
 
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.logic.keys.derive import Derivation
-from counterfoil.sql.logic.syntax import (
-    nodes_of,
-)
+from counterfoil.sql.logic.syntax import nodes_of
 from counterfoil.sql.logic.wording import finding, quoted
 
 

@@ -9,12 +9,7 @@ from counterfoil.sql.logic.keys.block import Block
 from counterfoil.sql.logic.keys.history import is_history
 from counterfoil.sql.logic.keys.shape import Part
 from counterfoil.sql.logic.repeats import Repeat
-from counterfoil.sql.logic.syntax import (
-    conditions,
-    conjuncts,
-    label,
-    relations_used,
-)
+from counterfoil.sql.logic.syntax import conditions, conjuncts, label, relations_used
 from counterfoil.sql.logic.wording import all_of, finding, listed, quoted, row_sources
 
 MAX_FINDINGS = 20

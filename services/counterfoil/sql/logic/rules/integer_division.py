@@ -8,12 +8,7 @@ from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.binding.traits import TRAITS
 from counterfoil.sql.findings import Finding, Severity
 from counterfoil.sql.logic.keys.derive import Derivation
-from counterfoil.sql.logic.syntax import (
-    bare,
-    nodes_of,
-    sides,
-    whole_number,
-)
+from counterfoil.sql.logic.syntax import bare, nodes_of, sides, whole_number
 from counterfoil.sql.logic.wording import finding, quoted, written
 
 

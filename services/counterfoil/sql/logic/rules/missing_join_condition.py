@@ -8,11 +8,7 @@ from counterfoil.sql.binding.model import Bound, Relation, Scope
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.logic.keys.block import Block
 from counterfoil.sql.logic.keys.derive import Derivation
-from counterfoil.sql.logic.syntax import (
-    conditions,
-    label,
-    nodes_of,
-)
+from counterfoil.sql.logic.syntax import conditions, label, nodes_of
 from counterfoil.sql.logic.wording import finding, row_sources
 
 

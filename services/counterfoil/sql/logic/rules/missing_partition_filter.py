@@ -8,12 +8,7 @@ from counterfoil.sql.binding.model import Bound, BoundStatement, Relation, Scope
 from counterfoil.sql.findings import Finding, Severity
 from counterfoil.sql.logic.keys.derive import Derivation
 from counterfoil.sql.logic.lineage import trace_columns
-from counterfoil.sql.logic.syntax import (
-    conditions,
-    label,
-    nodes_of,
-    references,
-)
+from counterfoil.sql.logic.syntax import conditions, label, nodes_of, references
 from counterfoil.sql.logic.wording import finding, listed
 
 _SCAN_COSTS = ("hive", "spark", "trino", "bigquery")

@@ -8,10 +8,7 @@ from counterfoil.sql.binding.model import Scope
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.logic.keys.dependencies import not_null
 from counterfoil.sql.logic.keys.derive import Derivation
-from counterfoil.sql.logic.syntax import (
-    bare,
-    nodes_of,
-)
+from counterfoil.sql.logic.syntax import bare, nodes_of
 from counterfoil.sql.logic.wording import finding, row_sources
 
 

@@ -4,17 +4,10 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
-from counterfoil.sql.binding.model import Bound, Reference, Relation, Scope
+from counterfoil.sql.binding.model import Bound, Relation, Scope
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.logic.keys.derive import Derivation
-from counterfoil.sql.logic.syntax import (
-    conjuncts,
-    filters,
-    label,
-    not_null_tested,
-    relations_used,
-    strict_columns,
-)
+from counterfoil.sql.logic.syntax import conjuncts, filters, label, not_null_tested, relations_used, strict_columns
 from counterfoil.sql.logic.wording import finding, quoted
 
 
@@ -59,10 +52,4 @@ def _required(bound: Bound, condition: exp.Expr) -> set[Relation]:
     if isinstance(condition, exp.And):
         return set().union(*(_required(bound, part) for part in conjuncts(condition)))
     found = [(column, bound.reference(column)) for column in strict_columns(condition)]
-    return {
-        each.relation for column, each in found if each and each.relation and (column.table or not _is_merged(each))
-    }
-
-
-def _is_merged(reference: Reference) -> bool:
-    return any(reference in pair for relation in reference.scope.relations for pair in relation.using)
+    return {each.relation for column, each in found if each and each.relation and (column.table or not each.is_merged)}

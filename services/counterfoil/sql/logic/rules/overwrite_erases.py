@@ -9,12 +9,7 @@ from counterfoil.sql.binding.model import Bound, BoundStatement, Scope, Write
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.logic.keys.derive import Derivation
 from counterfoil.sql.logic.lineage import trace_columns
-from counterfoil.sql.logic.syntax import (
-    filters,
-    label,
-    not_null_tested,
-    references,
-)
+from counterfoil.sql.logic.syntax import filters, label, not_null_tested, references
 from counterfoil.sql.logic.wording import finding
 
 _DYNAMIC_MODE = re.compile(r"partitionOverwriteMode\W+dynamic|dynamic_overwrite\W+true|partition\s*\(\s*\*", re.I)

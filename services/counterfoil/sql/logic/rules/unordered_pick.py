@@ -8,11 +8,7 @@ from counterfoil.sql.findings import Finding, Severity
 from counterfoil.sql.logic.keys.block import Block
 from counterfoil.sql.logic.keys.dependencies import not_null, together
 from counterfoil.sql.logic.keys.derive import Derivation
-from counterfoil.sql.logic.syntax import (
-    bare,
-    row_limit,
-    window_clauses,
-)
+from counterfoil.sql.logic.syntax import bare, row_limit, window_clauses
 from counterfoil.sql.logic.wording import finding, listed, quoted, row_sources
 
 
