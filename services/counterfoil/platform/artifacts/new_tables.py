@@ -17,7 +17,7 @@ from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.catalog.versions import Definition, lock_catalog, trust
 from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.database import Db, Store
-from counterfoil.sql.footprint_hazards import SYSTEM_TABLE
+from counterfoil.sql.footprint.hazards import SYSTEM_TABLE
 from counterfoil.sql.sync.names import SEPARATOR
 
 

@@ -19,7 +19,7 @@ from counterfoil.sql.binding.bind import bind
 from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.findings import Finding
-from counterfoil.sql.footprint import trace
+from counterfoil.sql.footprint.trace import trace
 from counterfoil.sql.logic.judge import judge_logic
 from counterfoil.sql.script import parse_script
 

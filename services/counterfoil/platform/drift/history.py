@@ -15,7 +15,7 @@ from counterfoil.platform.catalog.versions import table_version
 from counterfoil.platform.drift.changes import Change
 from counterfoil.platform.drift.published import Published
 from counterfoil.platform.store.database import Db, Row
-from counterfoil.sql.footprint import trace
+from counterfoil.sql.footprint.trace import trace
 from counterfoil.sql.script import Unparsable, parse_script
 from counterfoil.sql.sync.names import split_name
 from counterfoil.sql.tables import Table

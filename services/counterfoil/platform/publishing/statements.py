@@ -11,7 +11,7 @@ from counterfoil.platform.publishing.models import Action, Terms
 from counterfoil.platform.store.columns import sha256
 from counterfoil.platform.store.database import Db
 from counterfoil.sql.catalog import Catalog
-from counterfoil.sql.footprint import trace
+from counterfoil.sql.footprint.trace import trace
 from counterfoil.sql.parameters import Parameter, substitute
 from counterfoil.sql.script import Script, Statement, parse_script
 
