@@ -2,7 +2,7 @@ import pytest
 
 from counterfoil.checks.redaction import redacted
 from counterfoil.sql.catalog import Catalog
-from counterfoil.sql.footprint import trace
+from counterfoil.sql.footprint.trace import trace
 from counterfoil.sql.script import parse_script
 from counterfoil.sql.tables import Column, Table
 

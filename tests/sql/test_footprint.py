@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from counterfoil.sql.catalog import Catalog
-from counterfoil.sql.footprint import Footprint, trace
+from counterfoil.sql.footprint.trace import Footprint, trace
 from counterfoil.sql.script import parse_script
 from counterfoil.sql.tables import Column, Table
 from tests.titled import titled_cases

@@ -19,7 +19,7 @@ from counterfoil.sql.binding.bind import bind
 from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.findings import Finding, Level
-from counterfoil.sql.footprint import Footprint, Kind, trace
+from counterfoil.sql.footprint.trace import Footprint, Kind, trace
 from counterfoil.sql.metrics.model import Registry
 from counterfoil.sql.parameters import Parameter
 from counterfoil.sql.plan import Plan

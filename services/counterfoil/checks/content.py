@@ -8,7 +8,7 @@ from sqlglot import exp
 from counterfoil.checks.completeness import gaps
 from counterfoil.checks.verdicts import Outcome
 from counterfoil.sql.findings import Finding, Severity
-from counterfoil.sql.footprint import Trace, Traced
+from counterfoil.sql.footprint.trace import Trace, Traced
 from counterfoil.sql.kinds import ADDITIONS, ROW_CHANGES, TEMPORARY_SCHEMAS
 from counterfoil.sql.script import Script, position
 

@@ -13,7 +13,7 @@ from counterfoil.connectors.engines.choice import Engine, choose_engine
 from counterfoil.connectors.engines.step import Refused, Target, Unplanned, timed_out
 from counterfoil.connectors.waiting import within
 from counterfoil.sql.findings import Finding
-from counterfoil.sql.footprint import Trace, Traced
+from counterfoil.sql.footprint.trace import Trace, Traced
 from counterfoil.sql.parameters import Rendered, parameter_names
 from counterfoil.sql.script import Script, Statement, position
 

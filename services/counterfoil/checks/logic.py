@@ -5,7 +5,7 @@ from dataclasses import replace
 from counterfoil.checks.structure import unsupported
 from counterfoil.checks.verdicts import Outcome
 from counterfoil.sql.binding.model import Bound
-from counterfoil.sql.footprint import Trace
+from counterfoil.sql.footprint.trace import Trace
 from counterfoil.sql.logic.judge import judge_logic
 from counterfoil.sql.metrics.model import Registry
 

@@ -11,7 +11,7 @@ from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.ddl.reader import read_ddl
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.findings import Finding
-from counterfoil.sql.footprint import Trace, Use
+from counterfoil.sql.footprint.trace import Trace, Use
 from counterfoil.sql.kinds import ADDITIONS
 from counterfoil.sql.tables import Column, Table
 

@@ -4,7 +4,7 @@ import re
 
 import sqlglot
 
-from counterfoil.sql.footprint import Trace
+from counterfoil.sql.footprint.trace import Trace
 from counterfoil.sql.script import Script
 
 WORD = re.compile(r"\w+")

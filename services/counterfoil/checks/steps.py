@@ -7,7 +7,7 @@ from sqlglot import exp
 from sqlglot.tokenizer_core import TokenType
 
 from counterfoil.connectors.engines.step import Step
-from counterfoil.sql.footprint import Trace, Traced
+from counterfoil.sql.footprint.trace import Trace, Traced
 from counterfoil.sql.kinds import ROW_CHANGES
 from counterfoil.sql.parameters import Rendered, render
 from counterfoil.sql.script import Script, Statement

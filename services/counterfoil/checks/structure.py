@@ -9,7 +9,7 @@ from counterfoil.checks.verdicts import Outcome
 from counterfoil.sql.binding.model import Bound, Unsupported
 from counterfoil.sql.binding.vocabulary import RECORDED
 from counterfoil.sql.findings import Finding
-from counterfoil.sql.footprint import Trace
+from counterfoil.sql.footprint.trace import Trace
 from counterfoil.sql.kinds import ADDITIONS
 from counterfoil.sql.structure.rules import structure_findings
 

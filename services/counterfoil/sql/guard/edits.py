@@ -3,7 +3,7 @@
 from sqlglot import exp
 
 from counterfoil.sql.dialects import Dialect
-from counterfoil.sql.footprint_names import Path, folded
+from counterfoil.sql.footprint.names import Path, folded
 from counterfoil.sql.guard.query import Mention, Query
 from counterfoil.sql.tables import Table
 from counterfoil.sql.tokens import Misread

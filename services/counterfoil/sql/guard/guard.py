@@ -12,8 +12,8 @@ from counterfoil.errors import Forbidden, Invalid, NotFound
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.ddl.render import quote_name, quote_path
 from counterfoil.sql.dialects import Dialect
-from counterfoil.sql.footprint_hazards import unknown_table_hazard
-from counterfoil.sql.footprint_names import folded
+from counterfoil.sql.footprint.hazards import unknown_table_hazard
+from counterfoil.sql.footprint.names import folded
 from counterfoil.sql.guard.edits import Edits
 from counterfoil.sql.guard.filters import looked_up
 from counterfoil.sql.guard.lineage import protected_behind, table_in_view, tables_behind, view_query

@@ -10,8 +10,8 @@ from sqlglot.tokenizer_core import Token, TokenType
 from counterfoil.sql import limits
 from counterfoil.sql.comments import executed_comments
 from counterfoil.sql.dialects import Dialect
-from counterfoil.sql.footprint_hazards import SUSPECTS, hazards_of
-from counterfoil.sql.footprint_names import WRITERS, Path, names_cte, table_path
+from counterfoil.sql.footprint.hazards import SUSPECTS, hazards_of
+from counterfoil.sql.footprint.names import WRITERS, Path, names_cte, table_path
 from counterfoil.sql.guard.words import refuse_words, table_clauses
 from counterfoil.sql.script import Script, parse_statement
 from counterfoil.sql.tokens import Misread, tokenize

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from counterfoil.errors import Invalid
 from counterfoil.sql.catalog import Catalog
-from counterfoil.sql.footprint_hazards import SYSTEM_TABLE
+from counterfoil.sql.footprint.hazards import SYSTEM_TABLE
 from counterfoil.sql.guard.filters import looked_up
 from counterfoil.sql.guard.lineage import protected_behind, tables_behind
 from counterfoil.sql.guard.masks import require_fit

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from sqlglot.tokenizer_core import Token, TokenType
 
 from counterfoil.sql.dialects import Dialect
-from counterfoil.sql.footprint_hazards import fault_of
+from counterfoil.sql.footprint.hazards import fault_of
 from counterfoil.sql.tokens import Misread, words_of
 
 _SYSTEM = re.compile(

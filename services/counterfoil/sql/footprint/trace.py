@@ -11,8 +11,8 @@ from sqlglot import exp
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.comments import executed_comments
 from counterfoil.sql.dialects import Dialect
-from counterfoil.sql.footprint_hazards import SUSPECTS, Hazard, hazards_of, unknown_table_hazard
-from counterfoil.sql.footprint_names import WRITERS, Path, folded, names_cte, table_path, targets
+from counterfoil.sql.footprint.hazards import SUSPECTS, Hazard, hazards_of, unknown_table_hazard
+from counterfoil.sql.footprint.names import WRITERS, Path, folded, names_cte, table_path, targets
 from counterfoil.sql.kinds import DEFINITIONS, is_temporary, kind_of, outside_temporary_schema
 from counterfoil.sql.script import Script, Statement
 from counterfoil.sql.tables import Table
