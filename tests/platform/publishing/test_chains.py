@@ -125,6 +125,18 @@ def test_a_job_that_another_waits_for_cannot_be_retired(layers):
         layers.add("new", 5, "report")
 
 
+def test_a_success_outlasts_an_overwrite_and_not_a_retired_jobs_name(layers):
+    layers.do("run", "ads", from_=DAY, ignore_upstream=True)
+    layers.do("overwrite", "ads", retries=1)
+    layers.add("report", 4, "ads")
+    assert layers.do("run", "report", from_=DAY).status == "succeeded"
+    for job in "report", "ads":
+        layers.do("retire", job)
+    layers.add("ads", 5)
+    layers.add("report", 4, "ads")
+    assert layers.do("run", "report", from_=DAY).waiting_for == ("ads",)
+
+
 def test_a_chain_stays_on_one_scheduler(layers):
     def move(scheduler):
         with layers.platform.store.write() as db:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import sqlalchemy as sa
+
 from counterfoil.connectors.schedulers.scheduler import RemoteJob
 from counterfoil.platform.artifacts.reading import reported_revision
 from counterfoil.platform.notifications import notices
@@ -59,4 +61,6 @@ def _place(db: Db, operation: Row, remote: RemoteJob, allowed_by: dict[str, str]
         "read_at": now(),
     }
     insert = upsert(db, jobs).values(name=terms.job, **placed, **first)
-    db.execute(insert.on_conflict_do_update(index_elements=["name"], set_=placed))
+    # Under a retired job's name it is a new job, for which the old one's runs prove nothing.
+    since = sa.case((jobs.c.retired, insert.excluded.created_at), else_=jobs.c.created_at)
+    db.execute(insert.on_conflict_do_update(index_elements=["name"], set_=placed | {"created_at": since}))

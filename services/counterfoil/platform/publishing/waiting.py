@@ -82,7 +82,8 @@ def _newest_runs(db: Db, names: Collection[str], first: date, last: date) -> dic
     begun = runs.c.job.in_(names), runs.c.bizdate.between(first, last), runs.c.waiting_for.is_(None)
     began_at = sa.func.coalesce(runs.c.started_at, runs.c.created_at).label("began_at")
     found = sa.select(*runs.c["job", "bizdate", "status", "tick"], began_at, jobs.c.settings).join_from(runs, jobs)
-    return {(run.job, run.bizdate): run for run in db.execute(found.where(*begun).order_by(began_at))}
+    found = found.where(*begun, runs.c.created_at >= jobs.c.created_at)
+    return {(run.job, run.bizdate): run for run in db.execute(found.order_by(began_at))}
 
 
 def _releases(run: Row | None, *, whole_day: bool = False) -> bool:
