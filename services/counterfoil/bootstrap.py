@@ -117,24 +117,40 @@ class Platform:
     ) -> None:
         """`connect` supplies the model in place of the configured endpoint, as for the demo's recorded replies."""
         self.home = home
-        self.config = config = config or ConfigFile(home)
-        self.store = store = open_store(home, config)
-        self.queues = queues = Queues(store)
-        self.signals = signals = Signals()
-        self.library = library = library or Library([bundled.ROOT, home.path])
+        self.config = config or ConfigFile(home)
+        self.store = open_store(home, self.config)
+        self.queues = Queues(self.store)
+        self.signals = Signals()
+        self.library = library or Library([bundled.ROOT, home.path])
+        self._wire_access()
+        self._wire_sources_and_artifacts()
+        self._wire_publishing()
+        self._wire_agents(connect)
+        self._wire_inspections()
 
-        self.authenticator = authenticator = Authenticator(store)
+        self.queues.prepare()
+        self.sources.declare(self.config().sources)
+        # A broken contract or skill stops the start, not the first command.
+        self.snapshots.of(self.library(), "sql", "sql")
+
+    def _wire_access(self) -> None:
+        store, config = self.store, self.config
+        self.authenticator = Authenticator(store)
         self.rates = Rates(lambda: config().user_limits)
         self.accounts = Accounts(store)
-        self.toolsets = Toolsets(config, home.path)
+        self.toolsets = Toolsets(config, self.home.path)
         self.grants = Grants(store, lambda: [*config().toolsets, *([WEB] if config().web.origins else [])])
-        self.sessions = Sessions(store, authenticator)
+        self.sessions = Sessions(store, self.authenticator)
 
-        self.notifications = Notifications(store, queues, lambda: config().notifications)
+    def _wire_sources_and_artifacts(self) -> None:
+        store, config, home, authenticator = self.store, self.config, self.home, self.authenticator
+        self.notifications = Notifications(store, self.queues, lambda: config().notifications)
         self.catalogs = catalogs = Catalogs()
         self.rechecks = rechecks = Rechecks(store, catalogs, self.notifications)
-        self.checker = checker = Checker(store, config, catalogs, lambda: library().contract("sql").check_options())
-        citer = Citer(catalogs)
+        self.checker = checker = Checker(
+            store, config, catalogs, lambda: self.library().contract("sql").check_options()
+        )
+        self._citer = citer = Citer(catalogs)
         self.artifacts = Artifacts(store, checker, citer)
         self.reports = Reports(store, citer, config)
         self.imports = Imports(store, catalogs, checker)
@@ -151,13 +167,15 @@ class Platform:
         self.loader = Loader(store, home, authenticator, self.new_tables.recheck_waiting)
         self.files = Files(store, home, self.queries, self.new_tables.recheck_waiting)
 
-        ledger = Ledger(queues, signals, self.notifications)
+    def _wire_publishing(self) -> None:
+        store, config, authenticator = self.store, self.config, self.authenticator
+        ledger = Ledger(self.queues, self.signals, self.notifications)
         self.schedulers = schedulers = Schedulers(config, EmbeddedScheduler(store, config, ledger))
-        planner = Planner(store, config, checker, schedulers)
+        planner = Planner(store, config, self.checker, schedulers)
         performer = Performer(store, config, authenticator, schedulers, self.new_tables, ledger)
         self.operations = Operations(store, config, authenticator, planner, ledger)
         self.approvals = Approvals(store, authenticator, ledger)
-        self.effects = effects = Effects(config, authenticator, ledger)
+        self.effects = Effects(config, authenticator, ledger)
         self.executor = Executor(store, authenticator, planner, performer, ledger)
         self.backfills = Backfills(store, self.executor, ledger)
         self.waiting = Waiting(store, ledger)
@@ -166,9 +184,11 @@ class Platform:
         self.watch = Watch(store, config, authenticator, schedulers, ledger)
         self.jobs = Jobs(store)
         self.records = Records(store)
-        self.usage = UsageReports(store)
 
-        browsing = Browsing(home, config, effects, self.loader)
+    def _wire_agents(self, connect: Callable[[ModelSettings | None], Model] | None) -> None:
+        store, config, signals, library = self.store, self.config, self.signals, self.library
+        catalogs, checker, effects = self.catalogs, self.checker, self.effects
+        browsing = Browsing(self.home, config, effects, self.loader)
         self.browsing_records = BrowsingRecords(store, config)
         deriving = Deriving(store, config)
         python = PythonTools(deriving)
@@ -177,7 +197,7 @@ class Platform:
             python,
             EvidenceTools(store, catalogs),
             RecallTools(store, config),
-            ReportTools(store, config, citer),
+            ReportTools(store, config, self._citer),
             ForewarnedQueries(QueryTools(self.queries, config), store, catalogs),
             MetricTools(store, self.metrics),
             MemoryTools(store, catalogs),
@@ -206,25 +226,26 @@ class Platform:
             ),
         )
         self.runner = Runner(
-            store, signals, authenticator, snapshots, equipment, lambda: config().user_limits, effects.close
+            store, signals, self.authenticator, snapshots, equipment, lambda: config().user_limits, effects.close
         )
-        self.commands = Commands(store, queues, signals, snapshots.freeze, lambda: config().user_limits, effects.close)
+        self.commands = Commands(
+            store, self.queues, signals, snapshots.freeze, lambda: config().user_limits, effects.close
+        )
         self.metric_commands = MetricCommands(self.metrics, self.commands)
         self.mending = Mending(store, catalogs, self.commands)
         self.following = Following(store, signals)
         commanding = Commanding(self.commands, self.following)
         self.toolbox = Toolbox(store, self.sources, library, checker, self.tools, commanding)
+        self.usage = UsageReports(store)
 
-        self.inspections = Inspections(store, queues, config, self.metrics, self.commands)
+    def _wire_inspections(self) -> None:
+        store, queues = self.store, self.queues
+        self.inspections = Inspections(store, queues, self.config, self.metrics, self.commands)
         self.inspection_ticker = InspectionTicker(store, queues)
         self.inspection_runner = InspectionRunner(
-            store, authenticator, self.metrics, self.queries, self.commands, self.notifications
+            store, self.authenticator, self.metrics, self.queries, self.commands, self.notifications
         )
         self.analyst_follower = AnalystFollower(store, self.notifications)
-
-        queues.prepare()
-        self.sources.declare(config().sources)
-        snapshots.of(library(), "sql", "sql")  # A broken contract or skill stops the start, not the first command.
 
     @contextlib.asynccontextmanager
     async def working(self) -> AsyncIterator[None]:
