@@ -19,7 +19,7 @@ from counterfoil.platform.store.paging import page_rows
 
 
 class Grants:
-    def __init__(self, store: Store, toolsets: Callable[[], Collection[str]] = tuple) -> None:
+    def __init__(self, store: Store, toolsets: Callable[[], Collection[str]]) -> None:
         self._store = store
         self.toolsets = toolsets
 

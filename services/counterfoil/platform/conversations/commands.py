@@ -73,8 +73,8 @@ class Commands:
         queues: Queues,
         signals: Signals,
         freeze: Callable[[Actor, NewCommand], Freeze],
-        limits: Callable[[], UserLimits] = UserLimits,
-        close_calls: Callable[[Db, str], None] = lambda db, command: None,
+        limits: Callable[[], UserLimits],
+        close_calls: Callable[[Db, str], None],
     ) -> None:
         self._store = store
         self._queues = queues

@@ -24,6 +24,16 @@ from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.database import Db, Row
 from counterfoil.platform.store.prepared import Prepared
 
+SAVES = (
+    sa.select(attempts.c.command, *receipts.c["subject", "version", "sha256", "evidence"], artifacts.c.name)
+    .select_from(attempts.join(receipts).join(artifacts, artifacts.c.id == receipts.c.subject))
+    .where(receipts.c.kind == "save")
+    .order_by(receipts.c.id)
+)
+OPERATED = sa.select(
+    operations.c.command, *(operations.c[name] for name in Operated.model_fields if name != "type")
+).order_by(operations.c.id)
+
 _OF_THE_COMMAND = "id", "conversation", "source", "text", "agent", "contract", "last_event", "created_at"
 _OF_ITS_LAST_ATTEMPT = "status", "outcome", "reason", "summary", "acknowledged", "warnings"
 
@@ -31,17 +41,8 @@ _COMMAND = Prepared(commands.select().where(commands.c.id == sa.bindparam("id"))
 _LOCKED = Prepared(_COMMAND.statement.with_for_update(key_share=True))
 _STATUS = Prepared(sa.select(attempts.c.status).where(attempts.c.id == sa.bindparam("id")))
 _ATTEMPTS = Prepared(attempts.select().where(attempts.c.command == sa.bindparam("id")).order_by(attempts.c.id))
-_SAVES = Prepared(
-    sa.select(receipts.c.subject, receipts.c.version, receipts.c.sha256, receipts.c.evidence, artifacts.c.name)
-    .select_from(attempts.join(receipts).join(artifacts, artifacts.c.id == receipts.c.subject))
-    .where(attempts.c.command == sa.bindparam("id"), receipts.c.kind == "save")
-    .order_by(receipts.c.id)
-)
-_OPERATIONS = Prepared(
-    sa.select(*(operations.c[name] for name in Operated.model_fields if name != "type"))
-    .where(operations.c.command == sa.bindparam("id"))
-    .order_by(operations.c.id)
-)
+_SAVES = Prepared(SAVES.where(attempts.c.command == sa.bindparam("id")))
+_OPERATIONS = Prepared(OPERATED.where(operations.c.command == sa.bindparam("id")))
 _ANSWERS = Prepared(
     sa.select(events.c.data)
     .where(events.c.command == sa.bindparam("id"), events.c.type == "answered")

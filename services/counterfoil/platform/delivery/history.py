@@ -7,13 +7,12 @@ from collections.abc import Sequence
 import sqlalchemy as sa
 
 from counterfoil.harness.recap import Past
-from counterfoil.platform.artifacts.tables import artifacts
 from counterfoil.platform.conversations.models import ENDED, Operated
+from counterfoil.platform.conversations.reading import OPERATED, SAVES
 from counterfoil.platform.conversations.reading import answers as answers_given
 from counterfoil.platform.conversations.tables import attempts, commands, events
 from counterfoil.platform.delivery.tools.tool import Assignment
 from counterfoil.platform.publishing.tables import operations
-from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.database import Db, Row
 from counterfoil.platform.store.prepared import Prepared
 
@@ -24,18 +23,8 @@ _COMMANDS = Prepared(
     .where(_EARLIER)
     .order_by(commands.c.id)
 )
-_SAVES = (
-    sa.select(attempts.c.command, *receipts.c["subject", "version", "evidence"], artifacts.c.name)
-    .select_from(commands.join(attempts).join(receipts).join(artifacts, artifacts.c.id == receipts.c.subject))
-    .where(_EARLIER, receipts.c.kind == "save")
-    .order_by(receipts.c.id)
-)
-_OPERATIONS = (
-    sa.select(operations.c.command, *(operations.c[name] for name in Operated.model_fields if name != "type"))
-    .join_from(commands, operations, operations.c.command == commands.c.id)
-    .where(_EARLIER)
-    .order_by(operations.c.id)
-)
+_SAVES = SAVES.join(commands, commands.c.id == attempts.c.command).where(_EARLIER)
+_OPERATIONS = OPERATED.join(commands, commands.c.id == operations.c.command).where(_EARLIER)
 _SENT = Prepared(
     operations.select()
     .where(operations.c.command == sa.bindparam("command"), operations.c.action == "call")

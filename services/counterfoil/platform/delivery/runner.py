@@ -54,8 +54,8 @@ class Runner:
         authenticator: Authenticator,
         snapshots: Snapshots,
         equipment: Equipment,
-        limits: Callable[[], UserLimits] = UserLimits,
-        close_calls: Callable[[Db, str], None] = lambda db, command: None,
+        limits: Callable[[], UserLimits],
+        close_calls: Callable[[Db, str], None],
     ) -> None:
         self._store = store
         self._signals = signals

@@ -22,8 +22,6 @@ from counterfoil.platform.skills.calling import skill_schema
 from counterfoil.platform.store.database import Db
 
 USE_LATEST = "retry with the latest snapshot (`counterfoil command retry --latest`)"
-
-
 MOST_THAWED = 256
 """Commands share few snapshots, except those whose tools were selected for their request."""
 

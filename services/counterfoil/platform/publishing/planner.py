@@ -148,10 +148,10 @@ class Planner:
         return self._checker.check(actor, revision.source, revision.sql, artifact=revision.artifact, options=options)
 
     def _read(self, subject: Subject, name: str | None) -> tuple[RemoteJob | None, str | None]:
+        if not name or subject.action == "apply":
+            return None, None
         try:
-            return self._schedulers.get(subject.scheduler).read(
-                name
-            ) if name and subject.action != "apply" else None, None
+            return self._schedulers.get(subject.scheduler).read(name), None
         except (CannotTell, SchedulerRefused, Unavailable) as error:
             return None, f"{subject.scheduler} could not be read: {error}"
 
