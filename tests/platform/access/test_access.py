@@ -2,8 +2,11 @@ import pytest
 
 from counterfoil.errors import Conflict, Forbidden, Invalid, NotFound, Unauthenticated
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.access.models import Grant
+from counterfoil.platform.access.models import Grant, Group
 from counterfoil.platform.access.policy import Policy
+from counterfoil.sql.catalog import Catalog
+from counterfoil.sql.guard.shield import Shield
+from counterfoil.sql.protection import Reach
 from tests.service import QUERY
 
 
@@ -31,6 +34,33 @@ def test_what_a_pattern_grants(pattern, table, granted):
     assert actor.granted("s")(table) is granted
     assert not actor.granted("s", "write")(table)
     assert not actor.granted("other")(table)
+
+
+def grant(subject="u", tables=(), **hidden):
+    return Grant(id="g", subject=subject, source="s", tables=list(tables), write=[], **hidden)
+
+
+@pytest.mark.parametrize(("pattern", "seen"), [("*", True), ("orders", False)])
+def test_unknown_tables_take_a_grant_of_everything(pattern, seen):
+    assert Actor("u", "author", False, Policy([], [grant(tables=[pattern])])).sees_all("s", None) is seen
+
+
+def test_rows_of_unknown_origin_are_hidden_from_whoever_has_any_mask():
+    policy = Policy([], [grant(tables=["*"], mask={"orders.amount": "hash"})])
+    shields = {"s": Shield(Catalog.of("sqlite", ()), policy.protections("u")["s"])}
+
+    assert Actor("u", "author", False, policy).may_see("s", Reach())
+    assert not Actor("u", "author", False, policy, shields=shields).may_see("s", Reach())
+
+
+def test_every_mask_holds_whether_it_is_the_users_or_a_groups():
+    grants = [
+        grant("team", mask={"orders.amount": "redact"}),
+        grant(mask={"orders.amount": "hash", "orders.day": "hash"}),
+    ]
+    policy = Policy([Group(name="team", members=["u"])], grants)
+
+    assert policy.protections("u")["s"]["orders"].masks == {"amount": "redact", "day": "hash"}
 
 
 def test_a_revoked_token_and_a_disabled_user_are_refused_at_once(shop):

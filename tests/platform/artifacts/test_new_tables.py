@@ -42,6 +42,14 @@ def test_a_load_is_checked_again_when_its_proposal_changes(shop):
     assert "earlier proposal of new_totals" in command.reason
 
 
+def test_a_load_is_checked_again_when_its_proposed_target_is_defined_otherwise(shop):
+    def after_an_import():
+        shop.admin.sources.import_dump(shop.name, DDL.replace("total INTEGER", "cents INTEGER").encode())
+        return [finish()]
+
+    assert "earlier proposal of new_totals" in shop.ask(BOTH, after_an_import, [finish()]).reason
+
+
 def test_another_conversations_proposal_is_no_evidence(shop):
     shop.ask([*BOTH, finish()])
 

@@ -62,6 +62,12 @@ def test_a_risk_must_be_fixed_or_acknowledged(shop):
     assert shop.author.artifacts.revision(command.artifacts[0].id).report.levels["logic"].status == "unchecked"
 
 
+def test_acknowledging_one_risk_covers_no_other(shop):
+    other = {"code": "not_rerunnable", "reason": "it runs once"}
+
+    assert "has the risk fan_out" in shop.ask([save("total", FANS_OUT), finish(acknowledge=[other])]).reason
+
+
 def test_an_earlier_attempts_receipts_prove_nothing(shop):
     first = shop.ask([save("totals", QUERY), finish()])
 
@@ -97,6 +103,13 @@ def test_quoting_saved_sql_is_an_answer(shop):
     explained = shop.ask(f"It is\n```sql\n{QUERY};\n```", contract="chat", conversation=first.conversation)
 
     assert explained.outcome == "answered"
+
+
+def test_quoting_saved_sql_does_not_cover_other_sql_beside_it(shop):
+    first = shop.ask([save("totals", QUERY), finish()])
+    reply = f"It is\n```sql\n{QUERY};\n```\nand\n```sql\nSELECT city FROM customers;\n```"
+
+    assert "never saved" in shop.ask(reply, contract="chat", conversation=first.conversation).reason
 
 
 @pytest.mark.parametrize(

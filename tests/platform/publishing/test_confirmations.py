@@ -73,6 +73,14 @@ def test_a_levels_confirmation_lasts_through_comments_and_no_other_change(desk):
     assert open_codes(desk, artifact) == levels
 
 
+def test_a_confirmation_lapses_when_a_proposed_definition_changes(desk):
+    ddl, artifact = desk.save(LOG), desk.save(ON_PROPOSED)
+    levels = open_codes(desk, artifact)
+    desk.do("create", artifact=artifact, confirm=levels)
+    desk.revise(ddl, LOG.replace("mark INTEGER", "mark TEXT"))
+    assert "structure" in open_codes(desk, artifact)
+
+
 def test_a_setting_asks_for_missing_examples_to_be_confirmed(desk):
     artifact = desk.save(QUERY)
     assert open_codes(desk, artifact) == []
