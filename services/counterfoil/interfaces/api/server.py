@@ -14,6 +14,8 @@ from counterfoil.errors import Unavailable
 from counterfoil.interfaces.api.app import create_app, create_worker_app
 
 REQUEST_GRACE_SECONDS = 10
+IDLE_SECONDS = 75
+"""Longer than clients and proxies keep a connection. A request that crosses our closing of it is lost."""
 
 
 class Server:
@@ -26,7 +28,11 @@ class Server:
             _introduce(platform, self.url)
         app = create_app(platform) if api else create_worker_app(platform)
         config = uvicorn.Config(
-            app, log_level="warning", lifespan="on", timeout_graceful_shutdown=REQUEST_GRACE_SECONDS
+            app,
+            log_level="warning",
+            lifespan="on",
+            timeout_graceful_shutdown=REQUEST_GRACE_SECONDS,
+            timeout_keep_alive=IDLE_SECONDS,
         )
         self._server = _Uvicorn(config, platform)
 
