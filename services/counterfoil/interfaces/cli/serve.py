@@ -1,5 +1,6 @@
 """`counterfoil serve` and `counterfoil worker`."""
 
+import gc
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -9,14 +10,19 @@ from counterfoil.home import DEFAULT_PORT, Home
 if TYPE_CHECKING:
     from counterfoil.bootstrap import Platform
 
+OPEN_FILES = 10_240
+"""The most that every macOS allows."""
+
 
 def serve(host: str = "127.0.0.1", port: Annotated[int, typer.Option(min=0, max=65535)] = DEFAULT_PORT) -> None:
     """Run the API and a worker. The first start creates an admin, whose token the local command line uses."""
-    from counterfoil.interfaces.api.server import Server
-    from counterfoil.platform.telemetry.traces import exporting_traces
+    gc.set_threshold(0)  # No collection while it loads. The application sets its own threshold once it is ready.
+    with Home.from_environment().starting():
+        from counterfoil.interfaces.api.server import Server
+        from counterfoil.platform.telemetry.traces import exporting_traces
 
-    platform = _platform()
-    server = Server(platform, host, port)
+        platform = _platform()
+        server = Server(platform, host, port)
     typer.echo(f"Counterfoil is at {server.url}, with its state in {platform.home.path}", err=True)
     typer.echo("Run `counterfoil open` for a link that signs you in to the workbench", err=True)
     with exporting_traces():
@@ -60,4 +66,13 @@ def _platform() -> "Platform":
     from counterfoil.platform.logs import configure_logs
 
     configure_logs()
+    _allow_open_files()
     return Platform(Home.from_environment())
+
+
+def _allow_open_files() -> None:
+    """Each attempt holds a connection to its model, and often one from its caller. A shell allows 256 or 1,024."""
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, OPEN_FILES)), hard))

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import quote
 
@@ -13,6 +12,7 @@ from pydantic_core import to_json
 
 from counterfoil.errors import CounterfoilError, Invalid, TooMany, Unauthenticated, Unavailable
 from counterfoil.home import DEFAULT_PORT, Home
+from counterfoil.interfaces.client.local import await_server, saved
 
 T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
@@ -28,12 +28,13 @@ def route(*parts: str | int) -> str:
 class Transport:
     def __init__(self, url: str | None, token: str | None) -> None:
         home = Home.from_environment()
-        local = _saved(home.server_url)
-        self.url = (url or os.environ.get("COUNTERFOIL_URL") or local or f"http://127.0.0.1:{DEFAULT_PORT}").rstrip("/")
+        url, token = url or os.environ.get("COUNTERFOIL_URL"), token or os.environ.get("COUNTERFOIL_TOKEN")
+        if home.is_starting() or not (url or token):
+            await_server(home)
+        local = saved(home.server_url)
+        self.url = (url or local or f"http://127.0.0.1:{DEFAULT_PORT}").rstrip("/")
         # The saved admin token goes only to the server that saved it.
-        token = (
-            token or os.environ.get("COUNTERFOIL_TOKEN") or (_saved(home.admin_token) if self.url == local else None)
-        )
+        token = token or (saved(home.admin_token) if self.url == local else None)
         if not token:
             raise Unauthenticated(
                 "token_required", "set COUNTERFOIL_URL and COUNTERFOIL_TOKEN, or run `counterfoil serve`"
@@ -104,7 +105,3 @@ def refusal(problem: Fields) -> CounterfoilError:
 
 def _given(fields: Fields) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value is not None}
-
-
-def _saved(path: Path) -> str | None:
-    return path.read_text().strip() if path.is_file() else None
