@@ -90,7 +90,10 @@ def test_the_saved_admin_token_goes_only_to_the_local_server(service):
 
 
 def test_the_command_line_and_client_load_no_store_or_parser():
-    program = "import sys, counterfoil.interfaces.cli.main, counterfoil.interfaces.client; print(*sys.modules)"
+    program = (
+        "import inspect, sys, counterfoil.interfaces.cli.main; from counterfoil.interfaces.client import Client;"
+        "inspect.getmembers(Client); print(*sys.modules)"
+    )
 
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
 

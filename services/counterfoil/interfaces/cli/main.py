@@ -1,5 +1,7 @@
 """The list of commands, and how a refusal ends the process."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -78,6 +80,9 @@ app.add_typer(access.grants, name="grant")
 
 
 def main() -> None:
+    # Most of a command's time goes into imports, which leave no garbage: not while they run, and not at the exit.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
