@@ -107,16 +107,7 @@ def run(
     format_: Format = "text",
 ) -> None:
     """Run a job once. A paused job stays paused."""
-    operation = client().operations.request(
-        "preview" if preview else "run",
-        job,
-        of="run" if preview else None,
-        bizdate=bizdate,
-        ignore_upstream=ignore_upstream,
-        parameters=_values(parameter),
-        confirm=confirm or (),
-    )
-    report(operation, format_)
+    _run("run", job, bizdate, parameter, ignore_upstream, preview, confirm, format_)
 
 
 @app.command()
@@ -132,11 +123,26 @@ def backfill(
     format_: Format = "text",
 ) -> None:
     """Run a job for each day of a range, in order, under one approval. A paused job stays paused."""
+    _run("backfill", job, first, parameter, ignore_upstream, preview, confirm, format_, to, downstream)
+
+
+def _run(
+    action: Literal["run", "backfill"],
+    job: str,
+    bizdate: str | None,
+    parameter: list[str] | None,
+    ignore_upstream: bool,
+    preview: bool,
+    confirm: list[str] | None,
+    format_: str,
+    to: str | None = None,
+    downstream: bool = False,
+) -> None:
     operation = client().operations.request(
-        "preview" if preview else "backfill",
+        "preview" if preview else action,
         job,
-        of="backfill" if preview else None,
-        bizdate=first,
+        of=action if preview else None,
+        bizdate=bizdate,
         to=to,
         downstream=downstream,
         ignore_upstream=ignore_upstream,
