@@ -15,7 +15,8 @@ from counterfoil.platform.store.prepared import Prepared
 from counterfoil.platform.store.signals import Signals
 
 _THIS_COMMAND = commands.c.id == sa.bindparam("command_id")
-_THIS_ATTEMPT = Prepared(attempts.update().where(attempts.c.id == sa.bindparam("attempt_id")))
+_THIS_ATTEMPT = attempts.update().where(attempts.c.id == sa.bindparam("attempt_id"))
+_UPDATE = Prepared(_THIS_ATTEMPT)
 _NUMBER = Prepared(
     commands.update()
     .where(_THIS_COMMAND)
@@ -23,9 +24,7 @@ _NUMBER = Prepared(
     .returning(commands.c.last_event, commands.c.epoch)
 )
 _INSERT = Prepared(events.insert())
-_SPEND = Prepared(
-    _THIS_ATTEMPT.statement.values({name: attempts.c[name] + sa.bindparam(f"more_{name}") for name in USAGE})
-)
+_SPEND = Prepared(_THIS_ATTEMPT.values({name: attempts.c[name] + sa.bindparam(f"more_{name}") for name in USAGE}))
 _HAPPENINGS = (
     sa.select(events.c.data, events.c.step)
     .where(events.c.command == sa.bindparam("command"), events.c.attempt == sa.bindparam("attempt"))
@@ -68,7 +67,7 @@ class JournalWriter:
             self.update(warnings=list(dict.fromkeys([*earlier, *warnings])))
 
     def update(self, **columns: object) -> None:
-        _THIS_ATTEMPT.run(self.db, {"attempt_id": self.attempt, **columns})
+        _UPDATE.run(self.db, {"attempt_id": self.attempt, **columns})
 
     def _append(self, happenings: Sequence[Happening], epochs: int) -> int:
         raised = {"command_id": self.command, "count": len(happenings), "epochs": epochs}

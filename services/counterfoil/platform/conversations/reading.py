@@ -37,8 +37,9 @@ OPERATED = sa.select(
 _OF_THE_COMMAND = "id", "conversation", "source", "text", "agent", "contract", "last_event", "created_at"
 _OF_ITS_LAST_ATTEMPT = "status", "outcome", "reason", "summary", "acknowledged", "warnings"
 
-_COMMAND = Prepared(commands.select().where(commands.c.id == sa.bindparam("id")))
-_LOCKED = Prepared(_COMMAND.statement.with_for_update(key_share=True))
+_BY_ID = commands.select().where(commands.c.id == sa.bindparam("id"))
+_COMMAND = Prepared(_BY_ID)
+_LOCKED = Prepared(_BY_ID.with_for_update(key_share=True))
 _STATUS = Prepared(sa.select(attempts.c.status).where(attempts.c.id == sa.bindparam("id")))
 _ATTEMPTS = Prepared(attempts.select().where(attempts.c.command == sa.bindparam("id")).order_by(attempts.c.id))
 _SAVES = Prepared(SAVES.where(attempts.c.command == sa.bindparam("id")))
