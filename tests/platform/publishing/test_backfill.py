@@ -9,7 +9,7 @@ from counterfoil.platform.publishing import backfills
 from counterfoil.platform.publishing.embedded import runner
 from counterfoil.platform.publishing.ledger import RUNS
 from counterfoil.platform.publishing.models import Resumption
-from counterfoil.platform.publishing.tables import runs
+from counterfoil.platform.publishing.tables import approvals, runs
 from counterfoil.platform.store.columns import now
 from tests.platform.publishing.layers import layers
 
@@ -98,6 +98,12 @@ def test_resuming_needs_the_right_person_and_an_approval_that_still_stands(layer
         patch.setattr(backfills, "now", lambda: now() + timedelta(days=4))
         with pytest.raises(Conflict, match="expired"):
             layers.resume(failed)
+    with layers.platform.store.write() as db:
+        db.execute(approvals.update().filter_by(operation=failed.id).values(approver="other"))
+    with pytest.raises(Conflict, match="whoever approved it may no longer"):
+        layers.resume(failed)
+    with layers.platform.store.write() as db:
+        db.execute(approvals.update().filter_by(operation=failed.id).values(approver="admin"))
     layers.do("overwrite", "ods", retries=1)
     with pytest.raises(Conflict, match=f"request a new backfill from {DAYS[1]} to {DAYS[2]}"):
         layers.resume(failed)

@@ -87,6 +87,9 @@ async def model(config: Config, name: str) -> str:
             raise Unavailable("slow_model", f"no reply came in {MODEL_SECONDS} s; check its server") from None
     if not turn.calls:
         raise Lacking(f"{settings.model} replied, but called no tool; choose a model, or a server setting, that can")
+    limits = config.user_limits, *config.user_limits.overrides.values()
+    if not config.models[name].prices and any(each.daily_cost is not None for each in limits):
+        raise Lacking(f"{settings.model} works, but daily_cost counts none of its calls; give it `prices`")
     return f"{settings.model} called a tool in {time.monotonic() - started:.1f} s"
 
 

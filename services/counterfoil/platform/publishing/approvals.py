@@ -100,9 +100,13 @@ def begin(db: Db, authenticator: Authenticator, operation: Row) -> None:
         raise Ended("expired", "no worker took it up before it expired; request it again")
     if operation.needs_approval and not use_approval(db, operation):
         raise Ended("void", "it has no unused approval of these terms; request it again")
+    require_approver(db, authenticator, operation)
+    db.execute(operations.update().filter_by(id=operation.id).values(began_at=now()))
+
+
+def require_approver(db: Db, authenticator: Authenticator, operation: Row) -> None:
     if operation.needs_approval and not approver_still_may(db, authenticator, operation):
         raise Ended("void", "whoever approved it may no longer do so; request it again")
-    db.execute(operations.update().filter_by(id=operation.id).values(began_at=now()))
 
 
 def expire_if_due(db: Db, ledger: Ledger, operation: Row) -> bool:

@@ -8,7 +8,7 @@ import structlog
 from counterfoil.connectors.schedulers.scheduler import CannotTell, SchedulerRefused
 from counterfoil.errors import Conflict, CounterfoilError
 from counterfoil.platform.access.authenticator import Authenticator
-from counterfoil.platform.publishing.approvals import begin
+from counterfoil.platform.publishing.approvals import begin, require_approver
 from counterfoil.platform.publishing.concerns import require_confirmed
 from counterfoil.platform.publishing.job_changes import record_change
 from counterfoil.platform.publishing.ledger import Ended, Ledger
@@ -76,6 +76,8 @@ class Executor:
     def require_same_terms(self, operation: Row) -> None:
         with self._store.read() as db:
             requester = requester_of(db, self._authenticator, operation)
+            if operation.began_at:
+                require_approver(db, self._authenticator, operation)
         try:
             today = self._planner.plan(requester, operation.request)
             require_confirmed(today.concerns)
