@@ -12,7 +12,8 @@ def repeated_keys(parquet: Path, key: Sequence[str]) -> int:
 
     columns = [quote_name(name, "duckdb") for name in key]
     filled = " AND ".join(f"{column} IS NOT NULL" for column in columns)
-    repeats = f"SELECT 1 FROM read_parquet(?) WHERE {filled} GROUP BY {', '.join(columns)} HAVING COUNT(*) > 1"
+    rows = "read_parquet(?, hive_partitioning = false)"
+    repeats = f"SELECT 1 FROM {rows} WHERE {filled} GROUP BY {', '.join(columns)} HAVING COUNT(*) > 1"
     with duckdb.connect(config={"memory_limit": "512MB", "threads": 1, "temp_directory": str(parquet.parent)}) as db:
         [(count,)] = db.execute(f"SELECT COUNT(*) FROM ({repeats})", [str(parquet)]).fetchall()
     return int(count)
