@@ -9,7 +9,8 @@ import structlog
 
 
 def configure_logs(file: TextIO | None = None) -> None:
-    """To standard error, unless a file is given."""
+    """To standard error, unless a file is given. A terminal gets only faults, since `serve &` shares it."""
+    level = logging.WARNING if file is None and sys.stderr.isatty() else logging.INFO
     structlog.configure(
         processors=[
             structlog.contextvars.merge_contextvars,
@@ -18,7 +19,7 @@ def configure_logs(file: TextIO | None = None) -> None:
             structlog.processors.format_exc_info,
             structlog.processors.JSONRenderer(),
         ],
-        wrapper_class=structlog.make_filtering_bound_logger(logging.INFO),
+        wrapper_class=structlog.make_filtering_bound_logger(level),
         logger_factory=lambda *_: _Lines(file or sys.stderr),
     )
 

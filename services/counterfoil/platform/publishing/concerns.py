@@ -53,7 +53,8 @@ def require_confirmed(concerns: Sequence[Concern], codes: Collection[str] = ()) 
     if missing := [concern for concern in unconfirmed(concerns) if concern.code not in codes]:
         listed = "".join(f"\n  {concern.code}: {concern.message}" for concern in missing[:20])
         names = ", ".join(dict.fromkeys(concern.code for concern in missing))
-        raise Conflict("unconfirmed", f"fix these, or confirm each by name ({names}):{listed}")
+        how = "`counterfoil job` takes --confirm NAME"
+        raise Conflict("unconfirmed", f"fix these, or confirm each by name ({names}); {how}:{listed}")
 
 
 def confirm(
