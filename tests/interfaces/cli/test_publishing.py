@@ -3,7 +3,8 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from counterfoil.interfaces.cli import remote
+from counterfoil.errors import Invalid
+from counterfoil.interfaces.cli import jobs, remote
 from counterfoil.interfaces.cli.main import app
 from tests.scripted_model import call, finish, save
 from tests.service import FANS_OUT, LOAD
@@ -62,3 +63,8 @@ def test_ask_ends_with_what_the_operation_waits_for(shop, counterfoil):
     (operation,) = shop.author.operations.list()
     assert f"counterfoil approval confirm {operation.id} fan_out" in shown
     assert f"create {job} · succeeded" in counterfoil(f"approval confirm {operation.id} fan_out")
+
+
+def test_a_parameter_that_is_given_twice_is_refused():
+    with pytest.raises(Invalid, match="two values"):
+        jobs._values(["region=north", "region=south"])

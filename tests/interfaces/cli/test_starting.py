@@ -1,7 +1,11 @@
+import json
 import os
 import subprocess
 
+import structlog
+
 from counterfoil.home import START_SECONDS, Home
+from counterfoil.platform.logs import configure_logs
 from tests.processes import COMMAND, environment, run
 
 
@@ -30,3 +34,16 @@ def test_the_mark_of_a_server_that_was_killed_while_starting_lapses(tmp_path):
         os.utime(mark, (0, mark.stat().st_mtime - START_SECONDS))
 
         assert not home.is_starting()
+
+
+def test_a_terminal_that_serve_shares_gets_only_faults(capsys, monkeypatch):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    before = structlog.get_config()
+    try:
+        configure_logs()
+        structlog.get_logger().info("routine")
+        structlog.get_logger().warning("fault")
+    finally:
+        structlog.configure(**before)
+
+    assert [json.loads(line)["event"] for line in capsys.readouterr().err.splitlines()] == ["fault"]

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from datetime import date
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -14,6 +14,7 @@ from counterfoil.errors import Invalid, TooLarge
 from counterfoil.interfaces.cli.ddl import load_dump, read_sql
 from counterfoil.interfaces.cli.diagnostics import describe, summarize
 from counterfoil.interfaces.cli.metrics import read_registry
+from counterfoil.interfaces.cli.output import Format
 from counterfoil.interfaces.parameters import typed_value
 from counterfoil.sql.dialects import Dialect
 
@@ -40,7 +41,7 @@ def check(
     allow_setting: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Allow SET of this name.")] = None,
     metrics: Annotated[Path | None, typer.Option(help="A metric registry's YAML, to judge columns by.")] = None,
     encoding: Annotated[str | None, typer.Option(help="The files' encoding, if it is not detected.")] = None,
-    format_: Annotated[Literal["text", "json"], typer.Option("--format")] = "text",
+    format_: Format = "text",
 ) -> None:
     """Check SQL files against a dump. Needs no server or model.
 

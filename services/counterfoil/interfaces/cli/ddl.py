@@ -5,11 +5,13 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from counterfoil.errors import Invalid, TooLarge
+from counterfoil.interfaces.cli.output import Format
+from counterfoil.interfaces.cli.remote import Encoding
 from counterfoil.sql.ddl.dump import MAX_DUMP_SIZE, Dump
 from counterfoil.sql.dialects import Dialect
 
@@ -17,12 +19,12 @@ from counterfoil.sql.dialects import Dialect
 def ddl(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A dump or a script of CREATE statements.")],
     dialect: Annotated[Dialect, typer.Option(help="The dialect that it is written in.")],
-    output: Annotated[Literal["text", "json"], typer.Option("--format", help="Text for people, or JSON.")] = "text",
-    encoding: Annotated[str | None, typer.Option(help="The file's encoding, if it is detected wrongly.")] = None,
+    format_: Format = "text",
+    encoding: Encoding = None,
 ) -> None:
     """Show what a dump defines. Needs no server. Exits 1 if a table or view could not be read."""
     dump, faults = load_dump([file], dialect, encoding)
-    typer.echo(_as_json(dump) if output == "json" else _as_text(dump, dialect))
+    typer.echo(_as_json(dump) if format_ == "json" else _as_text(dump, dialect))
     for place, reason in faults:
         typer.echo(f"{place}: error: {reason}", err=True)
     if faults:

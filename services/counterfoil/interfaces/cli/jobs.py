@@ -244,5 +244,7 @@ def _values(pairs: list[str] | None) -> "dict[str, Value] | None":
     for name, equals, text in (pair.partition("=") for pair in pairs or ()):
         if not equals:
             raise Invalid("invalid_parameter", f'"{name}" has no value; write --parameter {name}=VALUE')
+        if name in values:
+            raise Invalid("invalid_parameter", f'"{name}" has two values; give each --parameter once')
         values[name] = typed_value(text)
     return values or None

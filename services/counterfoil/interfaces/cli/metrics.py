@@ -9,6 +9,7 @@ from counterfoil.interfaces.cli.commands import follow
 from counterfoil.interfaces.cli.output import Format, Limit, show_list, show_result
 from counterfoil.interfaces.cli.remote import Encoding, SourceOption, chosen_source, client, group, read_bytes
 from counterfoil.interfaces.filters import typed_filter
+from counterfoil.interfaces.named_values import named_values
 from counterfoil.sql.metrics.model import Grain, Registry
 
 if TYPE_CHECKING:
@@ -93,7 +94,7 @@ def deliver(
     format_: Format = "text",
 ) -> None:
     """Compile metrics, then check and save the SQL as any command does."""
-    risks = {code: reason for code, _, reason in (each.partition("=") for each in acknowledge or ())}
+    risks = named_values(acknowledge or (), "--acknowledge")
     slicing = _slicing(by, where, grain, via)
     follow(
         client().metrics.deliver(chosen_source(source), split_names(metrics), acknowledge=risks, **slicing).id, format_

@@ -8,7 +8,7 @@ import typer
 
 from counterfoil.errors import Invalid
 from counterfoil.interfaces.cli.output import Format, Limit, show, show_list, show_result, styled
-from counterfoil.interfaces.cli.remote import Encoding, SourceOption, chosen_source, client, group, read_text
+from counterfoil.interfaces.cli.remote import Encoding, SourceOption, chosen_source, client, group, read_text, write_new
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -88,11 +88,3 @@ def _format_of(path: Path) -> "ExportFormat":
     if (suffix := path.suffix.lower()) not in (".csv", ".xlsx", ".parquet"):
         raise Invalid("invalid_request", f"cannot tell what to write to {path}; end it in .csv, .xlsx or .parquet")
     return cast("ExportFormat", suffix[1:])
-
-
-def write_new(path: Path, content: bytes) -> None:
-    try:
-        with path.open("xb") as file:
-            file.write(content)
-    except OSError as error:
-        raise Invalid("unwritable_file", f"cannot write {path}: {error.strerror}; choose another with -o") from None

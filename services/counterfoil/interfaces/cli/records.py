@@ -7,9 +7,8 @@ from typing import Annotated
 
 import typer
 
-from counterfoil.errors import Invalid
 from counterfoil.interfaces.cli.output import show
-from counterfoil.interfaces.cli.remote import client, group
+from counterfoil.interfaces.cli.remote import client, group, write_new
 
 app = group("Export a counterfoil: who asked, what was checked, who allowed it and what ran.")
 
@@ -32,9 +31,5 @@ def _save(record: bytes, path: Path) -> None:
     if str(path) == "-":
         sys.stdout.buffer.write(record)
         return
-    try:
-        with path.open("xb") as file:  # An earlier record is evidence, and is never replaced.
-            file.write(record)
-    except OSError as error:
-        raise Invalid("unwritable_file", f"cannot write {path}: {error.strerror}; choose another with -o") from None
+    write_new(path, record)
     show(f"Wrote {path}. Keep its SHA-256 somewhere else:\n{hashlib.sha256(record).hexdigest()}")

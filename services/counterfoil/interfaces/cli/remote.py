@@ -62,3 +62,11 @@ def read_text(file: Path, encoding: str | None) -> str:
     if not (text := decode(read_bytes(file), encoding)).strip():
         raise Invalid("empty_file", f"{'standard input' if str(file) == '-' else file} is empty")
     return text
+
+
+def write_new(path: Path, content: bytes) -> None:
+    try:
+        with path.open("xb") as file:
+            file.write(content)
+    except OSError as error:
+        raise Invalid("unwritable_file", f"cannot write {path}: {error.strerror}; choose another with -o") from None

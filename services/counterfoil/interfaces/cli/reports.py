@@ -8,7 +8,6 @@ import typer
 from counterfoil.errors import Invalid
 from counterfoil.interfaces.cli.artifacts import show_checked
 from counterfoil.interfaces.cli.output import Format, harmless, show, show_result
-from counterfoil.interfaces.cli.querying import write_new
 from counterfoil.interfaces.cli.remote import (
     ArtifactArgument,
     Encoding,
@@ -19,7 +18,9 @@ from counterfoil.interfaces.cli.remote import (
     client,
     group,
     read_text,
+    write_new,
 )
+from counterfoil.interfaces.named_values import named_values
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -47,10 +48,7 @@ def save(
     format_: Format = "text",
 ) -> None:
     """Save a Markdown file as a new report. Exits with 1 if its check fails; it is saved all the same."""
-    if not all("=" in pair for pair in result or ()):
-        raise Invalid("invalid_request", "write each --result as NAME=ID")
-    results = dict(pair.split("=", 1) for pair in result or ())
-    text = read_text(file, encoding)
+    results, text = named_values(result or (), "--result"), read_text(file, encoding)
     show_checked(client().reports.create(chosen_source(source), name or file.stem, text, results), format_)
 
 
