@@ -88,7 +88,8 @@ def _listen(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
-        raise Unavailable("cannot_listen", f"cannot listen on {host}:{port} ({error.strerror}); try --port") from None
+        fault = f"cannot listen on {host}:{port} ({str(error.strerror).partition(' (')[0]})"
+        raise Unavailable("cannot_listen", f"{fault}; stop any server that is there, or try --port") from None
     # Accepted connections inherit this. Without it each response waits 40 ms between its head and its body.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -48,7 +48,7 @@ def _diagnose(part: str, probe: Callable[[], str]) -> Diagnosis:
     except probes.Lacking as lack:
         return Diagnosis(part=part, status="warning", message=str(lack))
     except _FAILURES as failure:
-        advice = "" if "; " in str(failure) else f"; check {part} in counterfoil.yaml"
+        advice = "" if "; " in str(failure) or part == "configuration" else f"; check {part} in counterfoil.yaml"
         return Diagnosis(part=part, status="failed", message=f"{failure}{advice}")
 
 
