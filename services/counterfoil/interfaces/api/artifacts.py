@@ -1,11 +1,9 @@
 """Artifacts and their revisions."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Query
+from fastapi import APIRouter
 
 from counterfoil.checks.changes_model import Changes
-from counterfoil.interfaces.api.dependencies import Caller, Key, Number, Paged, Service
+from counterfoil.interfaces.api.dependencies import Caller, Key, Number, Numbered, Paged, Service
 from counterfoil.platform.artifacts.models import (
     Artifact,
     ConflictingDraft,
@@ -75,9 +73,7 @@ def accept(platform: Service, actor: Caller, id: str, n: Number) -> Revision:
 
 
 @router.get("/{id}/revisions/{n}/changes")
-def changes(
-    platform: Service, actor: Caller, id: str, n: Number, since: Annotated[int | None, Query(ge=1, lt=2**31)] = None
-) -> Changes:
+def changes(platform: Service, actor: Caller, id: str, n: Number, since: Numbered = None) -> Changes:
     return platform.artifacts.changes(actor, id, n, since)
 
 

@@ -1,11 +1,10 @@
 """Sources, their tables and their documents."""
 
 import asyncio
-from typing import Annotated
 
-from fastapi import APIRouter, Query, Request
+from fastapi import APIRouter, Request
 
-from counterfoil.interfaces.api.dependencies import Caller, Key, Paged, Service
+from counterfoil.interfaces.api.dependencies import Caller, Key, Numbered, Paged, Service
 from counterfoil.platform.catalog.models import (
     CatalogChange,
     DeclaredKeys,
@@ -64,13 +63,7 @@ def declare_keys(platform: Service, actor: Caller, name: str, table: str, reques
 
 
 @router.get("/{name}/tables/{table:path}")
-def get_table(
-    platform: Service,
-    actor: Caller,
-    name: str,
-    table: str,
-    version: Annotated[int | None, Query(ge=1, lt=2**31)] = None,
-) -> TableVersion:
+def get_table(platform: Service, actor: Caller, name: str, table: str, version: Numbered = None) -> TableVersion:
     return platform.definitions.get(actor, name, table, version)
 
 

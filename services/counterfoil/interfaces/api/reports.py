@@ -1,16 +1,13 @@
 """Reports and charts. A report is revised, listed and compared under /artifacts, like any other."""
 
-from typing import Annotated
+from fastapi import APIRouter, Response
 
-from fastapi import APIRouter, Query, Response
-
-from counterfoil.interfaces.api.dependencies import Caller, Key, Service
+from counterfoil.interfaces.api.dependencies import Caller, Key, Numbered, Service
 from counterfoil.interfaces.api.querying import download
 from counterfoil.platform.artifacts.models import Artifact, Revision
 from counterfoil.platform.reports.models import ExportFormat, FilledReport, NewChart, NewReport, Source
 
 router = APIRouter(tags=["reports"])
-Numbered = Annotated[int | None, Query(ge=1, lt=2**31, description="Default: the newest.")]
 
 
 @router.post("/charts", status_code=201)
