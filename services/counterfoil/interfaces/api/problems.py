@@ -56,4 +56,6 @@ def answer_with_problems(app: FastAPI) -> None:
 
     @app.exception_handler(Exception)
     async def fault(_: Request, error: Exception) -> JSONResponse:
-        return problem(500, "internal_error", f"internal error ({type(error).__name__}); see the server's log")
+        detail = f"internal error ({type(error).__name__}); see the server's log"
+        # Uvicorn closes the connection. A client that was not told would lose its next request.
+        return problem(500, "internal_error", detail, {"Connection": "close"})

@@ -10,6 +10,7 @@ from fastapi import Depends, Query, Request
 from pydantic import BaseModel
 
 from counterfoil.bootstrap import Platform
+from counterfoil.errors import Invalid
 from counterfoil.interfaces.api.dependencies import Service
 from counterfoil.interfaces.web.browser import Browser
 from counterfoil.platform.access.actor import Actor
@@ -41,6 +42,8 @@ class SignedIn(Browser):
 class Fields:
     def __init__(self, path: str, body: bytes) -> None:
         self._pairs = parse_qsl(body.decode(errors="replace"), keep_blank_values=True)
+        if any("\0" in name + value for name, value in self._pairs):
+            raise Invalid("invalid_request", "the form holds a NUL character; remove it")
         self._values = dict(self._pairs)
         self._fingerprint = hashlib.sha256(f"{path}\n".encode() + body).hexdigest()
 
