@@ -42,6 +42,15 @@ def test_a_window_replaces_its_own_days_and_refuses_any_other(source, filled):
     assert notes(filled) == [(3, "old"), (6, "new")]
 
 
+def test_a_query_with_no_rows_erases_none_unless_that_is_allowed(source, filled):
+    nothing = f"{rows((5, 2))} WHERE id < 0"
+    assert "allow_empty" in source.sync(filled, nothing, window="day").error
+    assert notes(filled) == UNTOUCHED
+    assert source.sync(filled, nothing, window="day", allow_empty=True).error is None
+    assert source.sync(filled, nothing, window="day").error is None
+    assert notes(filled) == [(1, "old"), (3, "old")]
+
+
 def test_an_upsert_overwrites_by_key_and_refuses_a_repeated_one(source, filled):
     result = source.sync(filled, rows((2, 2), (2, 3)), mode="upsert", key="id")
     assert result.nothing_committed and "repeated or NULL" in result.error

@@ -99,7 +99,7 @@ def test_a_conversation_goes_on_with_the_agent_that_was_chosen(shop, visitor):
     command = shop.ask("Yes.", contract="chat", agent="analyst")
     page = visitor(shop.author).get(f"/conversations/{command.conversation}")
     agent.unlink()
-    assert '<option value="analyst" selected>' in page.text
+    assert re.search(r'<option value="analyst"[^>]* selected>', page.text)
 
 
 def test_editing_keeps_a_revisions_line_endings(shop, visitor):

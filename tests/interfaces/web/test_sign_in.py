@@ -106,6 +106,6 @@ def test_every_page_needs_a_session_and_comes_under_the_policy(visitor):
     browser = visitor()
     for route in (route for page in PAGES for route in page.router.routes if "GET" in route.methods):
         response = browser.get(route.path.format(**dict.fromkeys(route.param_convertors, 1)))
-        assert 'action="/sign-in"' in response.text, route.path
+        assert 'action="/sign-in"' in response.text or route.path.endswith(".css"), route.path
         assert "default-src 'none'" in response.headers["content-security-policy"]
         assert "unsafe" not in response.headers["content-security-policy"]

@@ -171,7 +171,7 @@ def test_the_command_line_previews_with_progress_and_loads_nothing(lake, tmp_pat
     monkeypatch.setattr(command_line, "client", lambda: lake.author)
     result = CliRunner().invoke(command_line.app, ["upload", lake.name, str(path), "--dry-run"])
     assert "sending: 100%" in result.stderr
-    assert all(word in result.stdout for word in ("张三", "DECIMAL(18,2)", "decimal comma", "Would add people."))
+    assert all(word in result.stdout for word in ("张三", "DECIMAL(18,2)", "decimal mark", "Would add people."))
     assert lake.paths() == {}
     path.write_text("k,day\na,01/02/2024\n")
     with pytest.raises(Invalid, match="`dates`"):

@@ -64,11 +64,15 @@ class _Copying:
             key = [quote_name(find_name(name, columns, sync.into), dialect) for name in sync.key]
             upsert = Upsert(dialect, table, list(written), key) if key else None
             where = self._where(columns)
+            any_row = f"SELECT COUNT(*) FROM (SELECT 1 FROM {table}{where} LIMIT 1) AS held"
+            had_rows = not upsert and loader.count(any_row)
             session.execute(upsert.create_stage if upsert else f"DELETE FROM {table}{where}")
             filled = STAGE if upsert else table
             taken = loader.append(filled, written, self._converted(rows.batches, conversion))
         if taken != self._read:
             raise ValueError(f"the target took {taken:,} of {self._read:,} rows; look for a trigger or a rule on it")
+        if had_rows and not taken and not sync.allow_empty:
+            raise ValueError("the query gave no rows, so none was deleted; if that is meant, set allow_empty: true")
         # The condition that deleted is the one that counts, so what a run writes is what its rerun replaces.
         if where and (outside := taken - loader.count(f"SELECT COUNT(*) FROM {filled}{where}")):
             raise ValueError(f"{abs(outside):,} of the rows lie outside the window; make the query's filter match it")

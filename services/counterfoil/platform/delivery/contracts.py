@@ -133,12 +133,10 @@ class Library(Reloading[Shelf]):
 
     def _shelve(self) -> Shelf:
         contracts, agents, teams = map(self._find, PATTERNS)
+        offers = sorted([*agents, *teams], key=lambda path: self.roots.index(path.parents[2]))
         return Shelf(
             _by_stem(contracts, lambda path: read_yaml(path, Contract)),
-            {
-                **_by_stem(agents, lambda path: read_yaml(path, Agent)),
-                **_by_stem(teams, lambda path: read_yaml(path, Team)),
-            },
+            _by_stem(offers, lambda path: read_yaml(path, Team) if path in teams else read_yaml(path, Agent)),
             {name: read_skill(folder) for name, folder in skill_folders(self.roots).items()},
         )
 
