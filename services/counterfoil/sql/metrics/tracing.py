@@ -32,7 +32,7 @@ class Tracer:
         self._bound = bound
         self._steps = 0
         self._operands: dict[int, tuple[exp.Expr, Operand]] = {}
-        """By the identity of a node, which is kept alive. Every column of a query meets the same filters and group keys."""
+        """By the identity of a node, which is kept alive. Each column meets the same filters and group keys."""
 
     def trace(self, scope: Scope, position: int) -> Polynomial:
         self._steps = 0
