@@ -8,6 +8,7 @@ The two take turns, so that whatever else the machine does falls on both.
 import asyncio
 import statistics
 import sys
+from contextlib import AsyncExitStack
 from pathlib import Path
 
 from ops.benchmarks.service.processes import Server, counterfoil, cpu_seconds, langgraph, load, scripted_model
@@ -17,8 +18,9 @@ A_ROUND = 320
 
 
 async def main(python: Path, rounds: int) -> None:
-    async with scripted_model() as model, counterfoil(model) as ours, langgraph(python, model) as peer:
-        servers = {"Counterfoil": ours, "LangGraph": peer}
+    async with scripted_model() as model, counterfoil(model) as ours, AsyncExitStack() as stack:
+        await ours.deliver(calls=4)  # The peer learns from the model which tools to offer.
+        servers = {"Counterfoil": ours, "LangGraph": await stack.enter_async_context(langgraph(python, model))}
         for server in servers.values():
             await server.deliver_many(2 * AT_ONCE, AT_ONCE)
         measured = [[await one_round(server) for server in servers.values()] for _ in range(rounds)]

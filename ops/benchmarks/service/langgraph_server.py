@@ -1,14 +1,17 @@
 """The peer: a LangGraph agent behind FastAPI, with Counterfoil's prompt, catalog and checks as its tools.
 
-It has no users, queue, receipts, prefetch or gate, and offers the model only the four tools that the workload calls.
+It has no users, queue, receipts, prefetch or gate. It offers the model the tools that Counterfoil offered,
+and has the four that the workload calls.
 It runs in an environment of its own, in the folder that holds its databases.
 """
 
 import asyncio
+import json
 import logging
 import os
 import uuid
 from contextlib import asynccontextmanager
+from urllib.request import urlopen
 
 import aiosqlite
 import yaml
@@ -70,7 +73,8 @@ def tools_on(artifacts: aiosqlite.Connection) -> list:
 
 def agent(tools: list) -> StateGraph:
     chat = ChatOpenAI(model="scripted", base_url=os.environ["MODEL_URL"], api_key="none", streaming=True)
-    model = chat.bind_tools(tools)
+    with urlopen(f"{os.environ['MODEL_URL']}/tools") as offered:
+        model = chat.bind_tools(json.load(offered))
 
     async def call_model(state: MessagesState) -> dict:
         return {"messages": [await model.ainvoke([PROMPT, *state["messages"]])]}

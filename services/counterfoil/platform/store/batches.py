@@ -13,7 +13,7 @@ import sqlalchemy as sa
 from counterfoil.platform.store.shared_commit import MOST_IN_ONE_COMMIT, SharedCommit
 from counterfoil.platform.store.turns import Turns
 
-PATIENCE = 0.05
+PATIENCE = 0.5
 """Seconds that a batch waits behind other work, and grows meanwhile."""
 T = TypeVar("T")
 

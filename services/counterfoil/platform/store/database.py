@@ -128,13 +128,16 @@ def _engine(url: sa.URL, name: str) -> sa.Engine:
     engine = sa.create_engine(
         url,
         pool_size=16,
+        pool_use_lifo=True,
         max_overflow=-1,
         hide_parameters=True,
-        connect_args={"timeout": 30, "isolation_level": "IMMEDIATE"},
+        connect_args={"timeout": 30, "cached_statements": 512, "isolation_level": "IMMEDIATE"},
     )
 
     @sa.event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:
         connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")
+        # Each savepoint keeps the pages that it changes in a temporary file.
+        connection.executescript("PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 10000")
 
     return engine

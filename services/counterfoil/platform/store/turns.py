@@ -3,12 +3,14 @@
 import asyncio
 import contextlib
 import contextvars
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-LONGEST_TURN = 0.01
-"""Seconds. Work that takes longer goes on in its thread, and no longer holds up the line."""
+GLANCE = 0.01
+LONGEST_TURN = 0.1
+"""Seconds. Work that takes longer, or that waits on something outside, goes on in its thread and leaves the line."""
 MOST_THREADS = 10_000
 T = TypeVar("T")
 
@@ -29,9 +31,22 @@ class Turns:
                     await self._free.acquire()
                     turn.callback(self._free.release)
             loop = asyncio.get_running_loop()
-            turn.callback(loop.call_later(LONGEST_TURN, turn.close).cancel)
+            _end_when_due(turn, loop, loop.time() + LONGEST_TURN)
             return await loop.run_in_executor(self._threads, contextvars.copy_context().run, work)
 
     async def caught_up(self) -> None:
         async with self._free:
             pass
+
+
+def _end_when_due(turn: contextlib.ExitStack, loop: asyncio.AbstractEventLoop, latest: float) -> None:
+    """While the process is busy, a second thread would only slow the first."""
+    busy_before = time.process_time()
+
+    def look() -> None:
+        if loop.time() >= latest or time.process_time() - busy_before < GLANCE / 4:
+            turn.close()
+        else:
+            _end_when_due(turn, loop, latest)
+
+    turn.callback(loop.call_later(GLANCE, look).cancel)
