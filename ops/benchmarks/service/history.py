@@ -61,12 +61,13 @@ async def main() -> None:
 
 def multiply(store: Path) -> int:
     """Returns the number of events. A copy's ids sort before the originals', as older ones do."""
-    with closing(sqlite3.connect(store, timeout=60)) as db:
+    with closing(sqlite3.connect(store, timeout=60, isolation_level="IMMEDIATE")) as db:
         db.execute("PRAGMA cache_size = -1000000")
         (events,) = db.execute("SELECT count(*) FROM events").fetchone()
         copies = EVENTS // events
         db.execute("CREATE TEMP TABLE copies (n TEXT)")
         db.executemany("INSERT INTO copies VALUES (?)", [(f"{n:06x}",) for n in range(copies)])
+        db.commit()
         for table, ids in IDS.items():
             names = [name for _, name, *_ in db.execute(f"PRAGMA table_info({table})")]
             values = ", ".join(_copied(name) if name in ids else f'"{name}"' for name in names)
