@@ -60,7 +60,7 @@ class Options:
     thorough: bool = True
     """Otherwise a rerun is tried on one set of rows. That finds the usual faults, and never passes."""
     engine_seconds: float = 10
-    """How long an engine may take."""
+    """How long a live engine may take to answer, or how much processor time an embedded one may use."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,12 +1,11 @@
 """Whether a write can safely run again: on generated rows, run it twice with the same parameters and compare."""
 
-import time
-
 from sqlglot import exp
 
 from counterfoil.checks.rerun_effect import Effect, effect_of_running
 from counterfoil.checks.verdicts import Outcome, unchecked
 from counterfoil.connectors.scratch.database import Scratch, scratch
+from counterfoil.connectors.scratch.pool import processor_seconds
 from counterfoil.connectors.scratch.protocol import Failed
 from counterfoil.errors import Invalid
 from counterfoil.sql.binding.model import Bound, BoundStatement, Write
@@ -43,10 +42,12 @@ def rerun_safety(bound: Bound, *, thorough: bool = True) -> Outcome:
 
 def _try(bound: Bound, program: Program, thorough: bool) -> Outcome:
     idle = _must_write(bound)
-    obstacle, deadline = None, time.monotonic() + TOTAL_SECONDS
+    obstacle, deadline = None, processor_seconds() + TOTAL_SECONDS
     for trial in trials(bound, wants_more=lambda: bool(idle)):
-        if time.monotonic() > deadline:
-            return unchecked(f"a rerun is not proved safe: its trials ran past the limit of {TOTAL_SECONDS} s")
+        if processor_seconds() > deadline:
+            return unchecked(
+                f"a rerun is not proved safe: its trials ran past the limit of {TOTAL_SECONDS} s of processor time"
+            )
         with scratch(bound.script.dialect, program) as database:
             try:
                 database.load(trial.rows)

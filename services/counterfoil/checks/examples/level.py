@@ -1,6 +1,5 @@
 """The `examples` level: people's rows give the results that they expect."""
 
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -12,6 +11,7 @@ from counterfoil.checks.examples.outcomes import MAX_SHOWN, Difference, ExampleR
 from counterfoil.checks.examples.playing import Player, Stage
 from counterfoil.checks.rerun_effect import effect_of_running
 from counterfoil.checks.verdicts import Outcome, unchecked
+from counterfoil.connectors.scratch.pool import processor_seconds
 from counterfoil.connectors.scratch.protocol import Failed, Result
 from counterfoil.errors import Invalid
 from counterfoil.sql.binding.model import Bound
@@ -37,10 +37,10 @@ def examples_level(results: Sequence[ExampleResult], dialect: Dialect) -> Outcom
 def run_examples(bound: Bound, examples: Sequence[Example]) -> tuple[ExampleResult, ...]:
     """One result an example. After one reaches a limit the rest are not run, since each might take as long."""
     player, results = Player(bound), []
-    deadline, stopped = time.monotonic() + TOTAL_SECONDS, None
+    deadline, stopped = processor_seconds() + TOTAL_SECONDS, None
     for example in examples:
-        if time.monotonic() > deadline:
-            stopped = f"the examples together ran past the limit of {TOTAL_SECONDS} s"
+        if processor_seconds() > deadline:
+            stopped = f"the examples together ran past the limit of {TOTAL_SECONDS} s of processor time"
         try:
             results.append(ExampleResult(example.name, "unchecked", stopped) if stopped else _judge(example, player))
         except Failed as error:

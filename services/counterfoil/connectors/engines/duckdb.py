@@ -1,12 +1,11 @@
 """DuckDB, on a scratch database in a child process. Starting one is slow, so each is rolled back and used again."""
 
 import json
-import time
+import signal
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
-from threading import Timer
 
 from counterfoil.connectors.children import Child, Pool, end
 from counterfoil.connectors.engines.step import Planner, Refused, Step, Target, Unplanned, timed_out
@@ -22,17 +21,20 @@ _pool = Pool(f"{__package__}.duckdb_scratch")
 class _Scratch:
     process: Child
     target: Target
-    deadline: float
 
-    def send(self, sql: str, prefix: str = "", *, execute: bool = True) -> int:
-        """Returns how many statements the SQL holds. It is executed only if that is one."""
+    def send(self, sql: str, prefix: str = "", *, execute: bool = True, seconds: float | None = None) -> int:
+        """Returns how many statements the SQL holds. It is executed only if that is one.
+
+        With `seconds`, the process may use that much processor time from now on.
+        """
         assert self.process.stdin and self.process.stdout
         try:
-            self.process.stdin.write(json.dumps({"sql": prefix + sql, "execute": execute}).encode() + b"\n")
+            request = {"sql": prefix + sql, "execute": execute, "seconds": seconds}
+            self.process.stdin.write(json.dumps(request).encode() + b"\n")
             self.process.stdin.flush()
             answer = json.loads(self.process.stdout.readline())
         except (OSError, ValueError):
-            late = time.monotonic() >= self.deadline
+            late = self.process.wait() == -signal.SIGPROF
             raise timed_out(self.target) if late else Unplanned("it exhausted the scratch database") from None
         if "error" in answer:
             before = sql.encode()[: max(answer["byte"] - len(prefix), 0)].decode(errors="ignore")
@@ -75,17 +77,13 @@ def _plan(scratch: _Scratch, step: Step) -> None:
 @contextmanager
 def _scratch(target: Target) -> Iterator[_Scratch]:
     process = _pool.borrow()
-    scratch = _Scratch(process, target, time.monotonic() + target.seconds)
-    alarm = Timer(target.seconds, process.kill)
-    alarm.start()
+    scratch = _Scratch(process, target)
     try:
-        scratch.send("BEGIN")
+        scratch.send("BEGIN", seconds=target.seconds)
         yield scratch
     finally:
         try:
             scratch.send("ROLLBACK")
-            alarm.cancel()
             _pool.give_back(process)
         except (Refused, Unplanned):
-            alarm.cancel()
             end(process)

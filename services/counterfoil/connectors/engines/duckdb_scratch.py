@@ -1,10 +1,11 @@
 """The process that holds a scratch DuckDB. It answers each line of JSON with one, and ends with its input.
 
 DuckDB evaluates constant expressions while it binds, outside its memory limit and deaf to interrupts. Only a process
-can be capped and killed.
+can be capped and killed. The cap is on processor time, so that a busy machine gives the same verdict as an idle one.
 """
 
 import json
+import signal
 import sys
 
 import duckdb
@@ -25,7 +26,9 @@ def main() -> None:
         print(json.dumps(_answer(database, **json.loads(line))), flush=True)
 
 
-def _answer(database: duckdb.DuckDBPyConnection, sql: str, execute: bool) -> dict[str, object]:
+def _answer(database: duckdb.DuckDBPyConnection, sql: str, execute: bool, seconds: float | None) -> dict[str, object]:
+    if seconds is not None:
+        signal.setitimer(signal.ITIMER_PROF, seconds)  # Its signal ends the process.
     try:
         statements = database.extract_statements(sql)
         # EXPLAIN covers one statement, and DuckDB would run any that followed it.

@@ -40,22 +40,25 @@ def parses(sql: str) -> bool:
 
 
 def _lock(database: sqlite3.Connection, seconds: float) -> None:
-    deadline = time.monotonic() + seconds
-    database.set_progress_handler(lambda: time.monotonic() > deadline, 1000)
+    """The limit is on this thread's processor time, so that a busy machine gives the same verdict as an idle one."""
+    deadline = time.thread_time() + seconds
+    database.set_progress_handler(lambda: time.thread_time() > deadline, 1000)
     # Expanding CTEs can take exponential time, during which only the authorizer is called.
     database.set_authorizer(
-        lambda action, *_: sqlite3.SQLITE_DENY if action in DENIED or time.monotonic() > deadline else sqlite3.SQLITE_OK
+        lambda action, *_: (
+            sqlite3.SQLITE_DENY if action in DENIED or time.thread_time() > deadline else sqlite3.SQLITE_OK
+        )
     )
 
 
 def _plan(database: sqlite3.Connection, target: Target, step: Step) -> None:
-    started = time.monotonic()
+    started = time.thread_time()
     try:
         database.execute(f"EXPLAIN {step.sql}").close()
         if step.kind.startswith(("create_", "drop_", "alter_")):
             database.execute(step.without_rows)
     except sqlite3.Error as error:
         code = getattr(error, "sqlite_errorcode", None)
-        if code == sqlite3.SQLITE_INTERRUPT or time.monotonic() - started > target.seconds / 2:
+        if code == sqlite3.SQLITE_INTERRUPT or time.thread_time() - started > target.seconds / 2:
             raise timed_out(target) from None
         raise Refused(str(error)) from None

@@ -3,15 +3,32 @@
 import os
 import pickle
 import signal
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import BoundedSemaphore
+from threading import BoundedSemaphore, local
 
 from counterfoil.connectors.children import MAX_IDLE, Child, Pool, end
 from counterfoil.connectors.scratch.protocol import MEMORY_BYTES, Failed, Request, Result
 
 _pool = Pool(f"{__package__}.worker")
 _places = BoundedSemaphore(min(os.cpu_count() or 1, MAX_IDLE))
+
+
+class _Spent(local):
+    seconds = 0.0
+    """The processor time that workers have used for the current thread."""
+
+
+_spent = _Spent()
+
+
+def processor_seconds() -> float:
+    """A clock of the work done by this thread and by its scratch databases.
+
+    Limits use this clock and never the wall clock, so that a busy machine gives the same verdict as an idle one.
+    """
+    return time.thread_time() + _spent.seconds
 
 
 @contextmanager
@@ -40,6 +57,7 @@ class Worker:
             pickle.dump(request, self._process.stdin)
             self._process.stdin.flush()
             answer = pickle.load(self._process.stdout)
+            _spent.seconds += pickle.load(self._process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
             if self._process.wait() == -signal.SIGPROF:
                 raise Failed("limit", f"it ran past the limit of {request.seconds:g} s") from None

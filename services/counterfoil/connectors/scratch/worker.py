@@ -8,6 +8,7 @@ import pickle
 import signal
 import sqlite3
 import sys
+import time
 from contextlib import suppress
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
@@ -41,6 +42,7 @@ def serve() -> None:
                 database.close()
             database = _open_sqlite() if request.opens == "sqlite" else _duckdb().cursor()
             signal.setitimer(signal.ITIMER_PROF, request.seconds)  # its signal ends the process
+        started = time.process_time()
         try:
             answer = pickle.dumps(_execute(database, request.statements))
             if len(answer) > MAX_RESULT_BYTES:
@@ -49,7 +51,7 @@ def serve() -> None:
             answer = pickle.dumps((error.cause, error.message))
         except MemoryError:
             answer = pickle.dumps(("limit", OUT_OF_MEMORY))
-        sys.stdout.buffer.write(answer)
+        sys.stdout.buffer.write(answer + pickle.dumps(time.process_time() - started))
         sys.stdout.buffer.flush()
 
 
