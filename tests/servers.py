@@ -15,6 +15,8 @@ from uuid import uuid4
 import pytest
 import sqlalchemy
 
+MYSQL_ENGINES = ("mariadb", "mysql")
+
 
 @pytest.fixture
 def postgres_url(postgres_server):
@@ -24,6 +26,21 @@ def postgres_url(postgres_server):
 @pytest.fixture
 def mariadb_url(mariadb_server):
     return _fresh_database(mariadb_server)
+
+
+@pytest.fixture(params=MYSQL_ENGINES)
+def mysql_url(request):
+    """The test runs on MariaDB and on MySQL."""
+    return engine_url(request, request.param)
+
+
+def engine_url(request, engine):
+    """A fresh database on `postgres`, `mariadb` or `mysql`."""
+    return _fresh_database(request.getfixturevalue(f"{engine}_server"))
+
+
+def dialect_of(engine):
+    return "mysql" if engine in MYSQL_ENGINES else engine
 
 
 @pytest.fixture(scope="session")
@@ -57,15 +74,43 @@ def mariadb_server():
         listen = ["--bind-address=127.0.0.1", f"--port={port}", f"--socket={folder}/socket"]
         serve = [mariadbd, *options, *listen, "--character-set-server=utf8mb4"]
         with running(serve, folder, lambda: _execute(url, "SELECT 1"), user=user):
-            yield url
+            yield _ordinary_account(url)
+
+
+@pytest.fixture(scope="session")
+def mysql_server():
+    mysqld = program("mysqld", "/opt/mysql/bin")
+    if mysqld.resolve().name == "mariadbd":
+        _missing("MySQL's own mysqld")
+    port = free_port()
+    url = f"mysql+pymysql://root@127.0.0.1:{port}/mysql"
+    with _data_folder() as (folder, user):
+        options = ["--no-defaults", f"--datadir={folder}/data", f"--tmpdir={folder}", "--innodb-redo-log-capacity=32M"]
+        options += ["--skip-log-bin", "--innodb-doublewrite=off", "--innodb-flush-method=nosync"]
+        subprocess.run([mysqld, *options, "--initialize-insecure"], user=user, check=True, capture_output=True)
+        listen = ["--bind-address=127.0.0.1", f"--port={port}", f"--socket={folder}/socket", "--mysqlx=off"]
+        with running([mysqld, *options, *listen], folder, lambda: _execute(url, "SELECT 1"), user=user):
+            yield _ordinary_account(url)
+
+
+def _ordinary_account(root_url):
+    """It owns the tests' databases and has no privilege on the server, like the account that a user would be given."""
+    _execute(root_url, "CREATE USER tester@'127.0.0.1'")
+    _execute(root_url, "GRANT ALL ON `test%%`.* TO tester@'127.0.0.1'")
+    _execute(root_url, "CREATE DATABASE test")
+    return root_url.replace("root@", "tester@").removesuffix("mysql") + "test"
 
 
 def program(name, *folders):
-    """Skips the test when the program is missing, except in CI, where a skip would hide a gap."""
     found = shutil.which(name, path=os.pathsep.join([*map(str, folders), os.environ["PATH"]]))
     if not found:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{name} is not installed")
+        _missing(name)
     return Path(found)
+
+
+def _missing(name):
+    """Skips the test, except in CI, where a skip would hide a gap."""
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{name} is not installed")
 
 
 def free_port():

@@ -12,6 +12,7 @@ import sqlalchemy
 from counterfoil.connectors.warehouse import has_transaction, run_script
 from counterfoil.sql.literals import literal
 from counterfoil.sql.parameters import substitute
+from tests.servers import dialect_of, engine_url
 
 AWKWARD = '{{ 7*7 }} 100% %s %(x)s :name ? $1 it\'s "so" a\\b\\ ; -- 订单 😀\r\n'
 ENDLESS = {
@@ -25,7 +26,11 @@ ENDLESS = {
 @dataclass
 class Warehouse:
     url: str
-    dialect: str
+    engine: str
+
+    @property
+    def dialect(self):
+        return dialect_of(self.engine)
 
     def run(self, *statements, timeout=20):
         return run_script(self.url, self.dialect, statements, timeout)
@@ -38,15 +43,15 @@ class Warehouse:
             return [tuple(row) for row in connection.exec_driver_sql(sql, execution_options={"no_parameters": True})]
 
 
-@pytest.fixture(params=ENDLESS)
+@pytest.fixture(params=[*ENDLESS, "mariadb"])
 def warehouse(request, tmp_path):
-    dialect = request.param
+    dialect = dialect_of(request.param)
     if dialect in ("sqlite", "duckdb"):
         {"sqlite": sqlite3, "duckdb": duckdb}[dialect].connect(str(tmp_path / "shop.db")).close()
         url = f"{dialect}:///{tmp_path}/shop.db"
     else:
-        url = request.getfixturevalue("postgres_url" if dialect == "postgres" else "mariadb_url")
-    made = Warehouse(url, dialect)
+        url = engine_url(request, request.param)
+    made = Warehouse(url, request.param)
     assert made.run("CREATE TABLE t (id INTEGER PRIMARY KEY, note TEXT)").error is None
     return made
 
@@ -60,10 +65,20 @@ def test_each_statement_reports_the_rows_that_it_changed(warehouse):
         "INSERT INTO t (id) VALUES (1), (2), (3)",
         "SELECT * FROM t",
         "UPDATE t SET note = 'x' WHERE id > 1",
-        "DELETE FROM t WHERE id = 3 RETURNING id",
+        "DELETE FROM t WHERE id = 3" + " RETURNING id" * (warehouse.engine != "mysql"),
     )
     assert (result.status, result.rows, result.rows_affected) == ("succeeded", (3, 0, 2, 1), 6)
     assert warehouse.rows() == [(1,), (2,)]
+
+
+@only("mariadb", "mysql")
+@pytest.mark.parametrize(("column", "value"), [("VARCHAR(5)", "'north boiler'"), ("TINYINT", "300"), ("DATE", "'x'")])
+def test_a_value_that_does_not_fit_fails_the_run_though_strict_mode_is_off(warehouse, column, value):
+    warehouse.url += "?init_command=SET sql_mode = ''"
+    assert warehouse.run(f"CREATE TABLE narrow (v {column})").error is None
+    result = warehouse.run(f"INSERT INTO narrow VALUES (NULL), ({value})")
+    assert result.nothing_committed and "'v'" in result.error.replace("`", "'")
+    assert warehouse.rows("SELECT * FROM narrow") == []
 
 
 def test_awkward_text_and_names_reach_the_engine_unchanged(warehouse):
@@ -114,14 +129,14 @@ def test_mysql_commits_at_ddl_and_truncate(statement, whole):
     assert has_transaction("mysql", [statement]) == whole
 
 
-@only("mysql")
+@only("mariadb", "mysql")
 def test_a_table_without_transactions_is_not_reported_as_rolled_back(warehouse):
     warehouse.run("ALTER TABLE t ENGINE = MyISAM")
     result = warehouse.run("INSERT INTO t (id) VALUES (1)", "SELECT missing FROM t")
     assert (result.status, result.partial, warehouse.rows()) == ("failed", True, [(1,)])
 
 
-@only("postgres", "mysql")
+@only("postgres", "mariadb", "mysql")
 def test_a_server_in_another_string_mode_reads_parameters_as_they_were_escaped(warehouse):
     warehouse.url += {
         "postgres": "?options=-cstandard_conforming_strings%3Doff",
@@ -139,8 +154,9 @@ def test_a_commit_that_is_refused_is_a_plain_failure(warehouse):
     assert result.nothing_committed and result.error.startswith("commit: duplicate key")
 
 
-@only("postgres", "mysql")
+@only("postgres", "mariadb", "mysql")
 def test_a_commit_whose_answer_is_lost_is_unknown(warehouse):
+    warehouse.url += "?ssl_disabled=true" * (warehouse.engine == "mysql")  # The relay must see the COMMIT.
     with cutting_after(b"COMMIT\0" if warehouse.dialect == "postgres" else b"\3COMMIT", warehouse.url) as url:
         result = run_script(url, warehouse.dialect, ["INSERT INTO t (id) VALUES (1)"], 20)
     assert (result.status, result.nothing_committed, warehouse.rows()) == ("unknown", False, [(1,)])
@@ -153,7 +169,7 @@ def test_a_connection_lost_before_the_commit_committed_nothing(warehouse):
     assert warehouse.rows() == []
 
 
-@only("postgres", "mysql")
+@only("postgres", "mariadb", "mysql")
 def test_an_error_holds_no_password(warehouse):
     url = sqlalchemy.make_url(warehouse.url).set(username="s3cret@word", password="s3cret@word")
     result = run_script(url.render_as_string(hide_password=False), warehouse.dialect, ["SELECT 1"], 5)

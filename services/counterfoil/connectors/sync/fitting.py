@@ -2,13 +2,13 @@
 
 import math
 import re
-import struct
 from collections.abc import Callable
 from datetime import UTC, datetime, time
 from decimal import Decimal
 from functools import partial
 from zoneinfo import ZoneInfo
 
+from counterfoil.connectors.floats import as_single, shortest_single
 from counterfoil.sql.sync.domains import Domain
 from counterfoil.sql.sync.losses import float_bits, loss
 
@@ -118,10 +118,7 @@ def _survives(number: Decimal, bits: int, *, as_integer: bool) -> bool:
         return False
     if bits == 64:
         return number in (Decimal(repr(double)), Decimal(double))
-    (single,) = struct.unpack("<f", struct.pack("<f", double))
-    spellings = (f"{single:.{digits}g}" for digits in range(1, 10))
-    shortest = next(each for each in spellings if struct.pack("<f", float(each)) == struct.pack("<f", single))
-    return number in (Decimal(shortest), Decimal(repr(single)))
+    return number in (Decimal(shortest_single(double)), Decimal(repr(as_single(double))))
 
 
 def _moment(source: Domain, target: Domain, zone: ZoneInfo, value: str) -> str:

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 
 from pymysql.cursors import Cursor
+from pymysql.err import OperationalError
 from sqlalchemy import URL
 
 from counterfoil.connectors.sync.batches import Batch, as_columns
@@ -16,7 +17,7 @@ from counterfoil.connectors.warehouse.session import Session
 from counterfoil.sql.ddl.render import quote_path
 from counterfoil.sql.sync.domains import Domain, domain_of
 
-_READING = "SET time_zone = '+00:00', net_write_timeout = %s, max_error_count = 65535"
+_READING = "SET time_zone = '+00:00', net_write_timeout = %s, sql_notes = 0"
 _WRITING = """SET time_zone = '+00:00', sql_notes = 1, wait_timeout = 2147483,
 sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION'"""
 _CUT_SHORT = {1260, 1264, 1265, 1292, 1300, 1301, 1916, 1977}
@@ -30,6 +31,8 @@ def read(url: URL, query: str, seconds: float) -> Iterator[Rows]:
         cursor.execute("START TRANSACTION READ ONLY")
         # The server would otherwise hang up on a reader that a slow target keeps waiting for a minute.
         cursor.execute(_READING, [math.ceil(seconds)])
+        with suppress(OperationalError):  # MySQL lets only a privileged account keep more than 1,024 warnings.
+            cursor.execute("SET max_error_count = 65535")
         cursor.execute("SET sql_select_limit = 18446744073709551615")
         cursor.execute(f"/*!50708 SET max_execution_time = {math.ceil(seconds * 1000)} */")
         columns = describe(cursor, query)
@@ -51,9 +54,14 @@ def load(session: Session, path: Sequence[str]) -> Loader:
 def _batches(cursor: Cursor, query: str, columns: list[LiveColumn]) -> Iterator[bytes]:
     yield from stream_lines(cursor, query, columns)
     cursor.execute("SHOW WARNINGS")
-    for level, code, _ in cursor.fetchall():
+    warnings = cursor.fetchall()
+    for level, code, _ in warnings:
         if level != "Note" and code in _CUT_SHORT:
             raise ValueError(f"the query cut or dropped a value (warning {code}); run it and see SHOW WARNINGS")
+    cursor.execute("SHOW COUNT(*) WARNINGS")
+    if (count := cursor.fetchall()[0][0]) > len(warnings):
+        cause = f"the query gave {count:,} warnings, too many for the server to tell whether one is of a cut value"
+        raise ValueError(f"{cause}; run it, and mend what SHOW WARNINGS names")
 
 
 def _append(cursor: Cursor, table: str, columns: Mapping[str, Domain], batches: Iterable[Batch]) -> int:

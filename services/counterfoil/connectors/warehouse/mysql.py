@@ -47,10 +47,10 @@ def connect(url: sqlalchemy.URL, seconds: float) -> Iterator[Session]:
 
 
 def settle(cursor: pymysql.cursors.Cursor | DBAPICursor) -> None:
-    """Whatever the server's defaults, quotes mean what they did when checked, and GROUP_CONCAT cuts nothing off."""
+    """Whatever the server's defaults, quotes mean what they did when checked, and no value is cut to fit."""
     cursor.execute("SELECT @@sql_mode")
-    kept = ",".join(mode for mode in cursor.fetchall()[0][0].split(",") if mode not in QUOTING_MODES)
-    cursor.execute("SET sql_mode = %s, autocommit = 0, group_concat_max_len = 4294967295", [kept])
+    modes = {*cursor.fetchall()[0][0].split(","), "STRICT_ALL_TABLES"} - QUOTING_MODES - {""}
+    cursor.execute("SET sql_mode = %s, autocommit = 0, group_concat_max_len = 4294967295", [",".join(modes)])
 
 
 def limit_queries(cursor: pymysql.cursors.Cursor | DBAPICursor, seconds: float, *, is_mariadb: bool) -> None:
