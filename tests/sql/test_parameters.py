@@ -11,6 +11,7 @@ from counterfoil.errors import Invalid
 from counterfoil.sql.dialects import DIALECTS
 from counterfoil.sql.parameters import parameter_names, substitute
 from counterfoil.sql.tokens import tokenize
+from tests.servers import engine_url
 
 AWKWARD = ["it's", "\\", "\\'; SELECT 2 --", '"', "$$", "$t$", "${v}", "a\nb", "*/", "100%s", "净收入", ""]
 DAY = {"bizdate": date(2024, 3, 1)}
@@ -34,12 +35,13 @@ def test_duckdb_reads_each_value_back():
 @pytest.mark.parametrize(
     ("server", "dialect", "strings"),
     [
-        ("postgres_url", "postgres", ["'<${v}>'", "E'<${v}>'", "$$<${v}>$$", "$t$<${v}>$t$"]),
-        ("mariadb_url", "mysql", ["'<${v}>'", '"<${v}>"', "N'<${v}>'"]),
+        ("postgres", "postgres", ["'<${v}>'", "E'<${v}>'", "$$<${v}>$$", "$t$<${v}>$t$"]),
+        ("mariadb", "mysql", ["'<${v}>'", '"<${v}>"', "N'<${v}>'"]),
+        ("mysql", "mysql", ["'<${v}>'", '"<${v}>"', "N'<${v}>'"]),
     ],
 )
 def test_a_server_reads_each_value_back(request, server, dialect, strings):
-    engine = sqlalchemy.create_engine(request.getfixturevalue(server), poolclass=sqlalchemy.NullPool)
+    engine = sqlalchemy.create_engine(engine_url(request, server), poolclass=sqlalchemy.NullPool)
     with engine.connect().execution_options(no_parameters=True) as connection:
         assert_values_come_back(connection.exec_driver_sql, dialect, strings)
 

@@ -1,3 +1,3 @@
-from tests.connectors.engines.warehouses import clickhouse, mysql, postgres, spark, trino
+from tests.connectors.engines.warehouses import clickhouse, mariadb, mysql, postgres, spark, trino
 
-__all__ = ["clickhouse", "mysql", "postgres", "spark", "trino"]
+__all__ = ["clickhouse", "mariadb", "mysql", "postgres", "spark", "trino"]

@@ -18,7 +18,7 @@ URLS = {
 ENGINES = [name if name in ("postgres", "mysql") else pytest.param(name, marks=pytest.mark.heavy) for name in URLS]
 
 
-@pytest.fixture(params=ENGINES)
+@pytest.fixture(params=[*ENGINES, "mariadb"])
 def warehouse(request):
     return request.getfixturevalue(request.param)
 

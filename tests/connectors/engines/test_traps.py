@@ -12,7 +12,12 @@ TEMPORARY = """
 """
 
 
-@pytest.mark.parametrize("name", ["postgres", "mysql"])
+@pytest.fixture(params=["mariadb", "mysql"])
+def either(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.mark.parametrize("name", ["postgres", "mariadb", "mysql"])
 def test_a_script_is_followed_through_a_temporary_table(request, name):
     warehouse = request.getfixturevalue(name)
     assert warehouse.engine(TEMPORARY).status == "passed"
@@ -79,24 +84,25 @@ def test_postgres_gives_up_on_a_locked_table(postgres):
         "CREATE TEMPORARY TABLE t AS SELECT 'a' LIKE 'b' ESCAPE wipe() AS x",
     ],
 )
-def test_mysql_runs_no_function_that_writes(mysql, sql):
-    mysql.run("CREATE FUNCTION wipe() RETURNS int DETERMINISTIC BEGIN DELETE FROM orders; RETURN 1; END")
-    mysql.run("CREATE VIEW wiping AS SELECT 'a' LIKE 'b' ESCAPE wipe() AS id")
-    assert not mysql.untouched, "merely preparing the view runs the function, which is the trap"
-    mysql.run("INSERT INTO orders VALUES (1, 'classified')")
-    assert mysql.engine(sql, Table("wiping", (Column("id", "INT"),), kind="view")).status == "unchecked"
-    assert mysql.untouched
+def test_mysql_runs_no_function_that_writes(either, sql):
+    either.run("CREATE FUNCTION wipe() RETURNS int DETERMINISTIC BEGIN DELETE FROM orders; RETURN 1; END")
+    either.run("CREATE VIEW wiping AS SELECT 'a' LIKE 'b' ESCAPE wipe() AS id")
+    if "MariaDB" in either.run("SELECT VERSION()")[0][0]:
+        assert not either.untouched, "merely preparing the view runs the function, which is the trap"
+        either.run("INSERT INTO orders VALUES (1, 'classified')")
+    assert either.engine(sql, Table("wiping", (Column("id", "INT"),), kind="view")).status == "unchecked"
+    assert either.untouched
 
 
-def test_mysql_plans_quotes_as_a_run_reads_them_whatever_its_mode(mysql):
-    url = sqlalchemy.make_url(mysql.url).update_query_dict({"init_command": "SET sql_mode = 'ANSI_QUOTES'"})
+def test_mysql_plans_quotes_as_a_run_reads_them_whatever_its_mode(either):
+    url = sqlalchemy.make_url(either.url).update_query_dict({"init_command": "SET sql_mode = 'ANSI_QUOTES'"})
     sql = 'SELECT id FROM orders WHERE region = "north"'
-    assert mysql.engine(sql, engine_url=url.render_as_string(hide_password=False)).status == "passed"
+    assert either.engine(sql, engine_url=url.render_as_string(hide_password=False)).status == "passed"
 
 
-def test_mysql_does_not_run_a_derived_table(mysql):
-    mysql.run("INSERT INTO orders VALUES (2, 'b')")
-    assert mysql.engine("SELECT x FROM (SELECT (SELECT id FROM orders) AS x) d WHERE x = 1").status == "passed"
+def test_mysql_does_not_run_a_derived_table(either):
+    either.run("INSERT INTO orders VALUES (2, 'b')")
+    assert either.engine("SELECT x FROM (SELECT (SELECT id FROM orders) AS x) d WHERE x = 1").status == "passed"
 
 
 @pytest.mark.heavy

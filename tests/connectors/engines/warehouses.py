@@ -18,7 +18,7 @@ import sqlalchemy
 from counterfoil.checks.check import Options, check
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.tables import Column, Table
-from tests.servers import free_port, program, running
+from tests.servers import engine_url, free_port, program, running
 
 HTTP_OPTIONS = {"query", "query_id", "database", "session_id", "wait_end_of_query", "client_protocol_version"}
 # The catalog is out of date about `note`, so only an engine can tell that it is gone.
@@ -65,9 +65,18 @@ def postgres(postgres_url):
 
 
 @pytest.fixture
-def mysql(mariadb_url):
-    # MyISAM has no rollback to hide a write behind.
-    return Warehouse("mysql", mariadb_url, runner(mariadb_url)).load("ENGINE = MyISAM")
+def mariadb(request):
+    return _without_rollback(engine_url(request, "mariadb"))
+
+
+@pytest.fixture
+def mysql(request):
+    return _without_rollback(engine_url(request, "mysql"))
+
+
+def _without_rollback(url):
+    """MyISAM has no rollback to hide a write behind."""
+    return Warehouse("mysql", url, runner(url)).load("ENGINE = MyISAM")
 
 
 @pytest.fixture(scope="session")

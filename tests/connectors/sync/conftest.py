@@ -10,7 +10,7 @@ import sqlalchemy
 
 from counterfoil.connectors.sync.transfer import Side, Transfer, run_sync
 from counterfoil.sql.sync.definition import Sync
-from tests.servers import _fresh_database
+from tests.servers import MYSQL_ENGINES, engine_url
 
 
 @dataclass
@@ -40,11 +40,11 @@ class Database:
 
 @pytest.fixture
 def database(request, tmp_path):
-    """Makes an empty database of a dialect."""
+    """Makes an empty database of a dialect, or on MariaDB."""
 
     def make(dialect):
-        if dialect == "mysql":
-            return Database(dialect, _fresh_database(request.getfixturevalue("mariadb_server")))
+        if dialect in MYSQL_ENGINES:
+            return Database("mysql", engine_url(request, dialect))
         if dialect == "postgres":  # A schema, because a database is slow to make.
             name = f"test_{uuid4().hex}"
             options = f"-csearch_path%3D{name}%20-cTimeZone%3DAmerica/New_York"
@@ -58,6 +58,12 @@ def database(request, tmp_path):
     return make
 
 
-@pytest.fixture(params=["sqlite", "duckdb", "postgres", "mysql"])
+@pytest.fixture(params=MYSQL_ENGINES)
+def mysql(request, database):
+    """The test runs on MariaDB and on MySQL."""
+    return database(request.param)
+
+
+@pytest.fixture(params=["sqlite", "duckdb", "postgres", *MYSQL_ENGINES])
 def target(request, database):
     return database(request.param)

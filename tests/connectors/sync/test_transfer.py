@@ -67,10 +67,11 @@ def test_a_source_that_fails_after_several_batches_leaves_the_target_as_it_was(s
     assert notes(filled) == UNTOUCHED
 
 
-def test_an_error_in_the_middle_of_a_mysql_result_is_not_taken_for_its_end(database, source):
+def test_an_error_in_the_middle_of_a_mysql_result_is_not_taken_for_its_end(source, mysql):
     source.run(TABLE, OLD)
-    query = "SELECT seq + 10 AS id, IF(seq < 9000, 'a', 18446744073709551615 + seq) AS note FROM seq_1_to_9000"
-    result = database("mysql").sync(source, query)
+    mysql.run("CREATE TABLE s (n INT PRIMARY KEY)", "INSERT INTO s VALUES " + ", ".join(f"({n})" for n in range(9001)))
+    query = "SELECT n + 10 AS id, IF(n < 9000, 'a', 18446744073709551615 + n) AS note FROM s"
+    result = mysql.sync(source, query)
     assert result.nothing_committed and "out of range" in result.error
     assert notes(source) == UNTOUCHED
 
@@ -79,7 +80,8 @@ SLOW = {
     "sqlite": "WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) SELECT MAX(n) AS id FROM r",
     "duckdb": "SELECT SUM(hash(range)) % 5 AS id FROM range(1000000000000)",
     "postgres": "SELECT 1 AS id FROM pg_sleep(60)",
-    "mysql": "SELECT MAX(CRC32(seq)) AS id FROM seq_1_to_100000000000",
+    "mysql": "SELECT BENCHMARK(100000000000, CRC32(RAND())) AS id",
+    "mariadb": "SELECT MAX(CRC32(seq)) AS id FROM seq_1_to_100000000000",
 }
 
 
@@ -97,7 +99,7 @@ def test_a_slow_source_is_stopped_at_the_timeout(dialect, database):
     [
         ("postgres", "CREATE SEQUENCE s", "SELECT nextval('s') AS id"),
         ("duckdb", "CREATE SEQUENCE s", "SELECT nextval('s') AS id"),
-        ("mysql", "CREATE SEQUENCE s", "SELECT NEXTVAL(s) AS id"),
+        ("mariadb", "CREATE SEQUENCE s", "SELECT NEXTVAL(s) AS id"),
         ("sqlite", "CREATE TABLE s (id INT)", "INSERT INTO s VALUES (1) RETURNING id"),
     ],
 )
@@ -108,15 +110,15 @@ def test_the_source_is_only_read(dialect, setup, query, database):
     assert "readonly" in source.sync(target, query).error.lower().replace("-", "").replace(" ", "")
 
 
-def test_a_mysql_table_that_cannot_roll_back_is_not_touched(source, database):
-    target = database("mysql")
+def test_a_mysql_table_that_cannot_roll_back_is_not_touched(source, mysql):
+    target = mysql
     target.run(f"{TABLE} ENGINE=MyISAM", OLD)
     assert "no InnoDB table" in source.sync(target, rows((5, 2))).error
     assert notes(target) == UNTOUCHED
 
 
-def test_a_mysql_upsert_never_overwrites_a_row_that_has_another_key(source, database):
-    target = database("mysql")
+def test_a_mysql_upsert_never_overwrites_a_row_that_has_another_key(source, mysql):
+    target = mysql
     target.run(TABLE.replace("DATE", "DATE UNIQUE"), OLD)
     assert "Duplicate entry" in source.sync(target, rows((9, 2)), mode="upsert", key="id").error
     assert notes(target) == UNTOUCHED

@@ -23,7 +23,7 @@ def fill(database):
     database.run(f"INSERT INTO t VALUES {', '.join(rows)}, (0{', NULL' * 7})")
 
 
-@pytest.mark.parametrize("dialect", TYPES)
+@pytest.mark.parametrize("dialect", [*TYPES, "mariadb"])
 def test_values_arrive_as_if_they_had_been_written_there(dialect, target, database):
     source = database(dialect)
     for each in source, target:
@@ -59,6 +59,26 @@ def test_a_value_that_an_engine_would_round_fails_the_run(target, database):
         assert target.run(f"SELECT * FROM t{number}") == before
 
 
+CHANGED_BY_MYSQL = [
+    ("VARCHAR(3)", "'abc  '"),
+    ("TINYTEXT", "repeat('中', 100)"),
+    ("TEXT CHARACTER SET latin1", "'中'"),
+    ("TEXT CHARACTER SET utf8mb3", "'😀'"),
+    ("DOUBLE(10,2)", "1.005"),
+    ("INT AUTO_INCREMENT PRIMARY KEY", "NULL::int"),
+    ("TIMESTAMP NULL", "TIMESTAMPTZ '1960-01-01 00:00:00+00'"),
+    ("ENUM('10','20','30')", "'2'::text"),
+    ("ENUM('new','paid')", "1"),
+    ("ENUM('new','paid')", "'PAID'::text"),
+    ("ENUM('new','paid')", "'paid '::text"),
+    ("SET('a','b')", "'3'::text"),
+    ("SET('a','b')", "'b,a'::text"),
+    ("SET('a','b')", "'a,a'::text"),
+    ("CHAR(5)", "'ab '::text"),
+    ("BINARY(4)", "'\\x01'::bytea"),
+]
+
+
 @pytest.mark.parametrize(
     ("dialect", "column", "value"),
     [
@@ -66,16 +86,13 @@ def test_a_value_that_an_engine_would_round_fails_the_run(target, database):
         ("postgres", "real", "16777217"),
         ("postgres", "numeric(5,2)[]", "ARRAY[1.005]"),
         ("postgres", "money", "1.005"),
-        ("mysql", "VARCHAR(3)", "'abc  '"),
-        ("mysql", "TINYTEXT", "repeat('中', 100)"),
-        ("mysql", "TEXT CHARACTER SET latin1", "'中'"),
-        ("mysql", "TEXT CHARACTER SET utf8mb3", "'😀'"),
-        ("mysql", "DOUBLE(10,2)", "1.005"),
-        ("mysql", "INT AUTO_INCREMENT PRIMARY KEY", "NULL::int"),
-        ("mysql", "TIMESTAMP NULL", "TIMESTAMPTZ '1960-01-01 00:00:00+00'"),
+        *((engine, *case) for engine in ("mariadb", "mysql") for case in CHANGED_BY_MYSQL),
         ("sqlite", "DECIMAL(30,10)", "12345678901234567.89"),
         ("sqlite", "REAL", "'NaN'::float8"),
         ("sqlite", "STRINGY", "'007'"),
+        ("sqlite", "STRING", "'007'::text"),
+        ("sqlite", "NAME", "'1e3'::text"),
+        ("sqlite", "ENUM", "1.50"),
         ("sqlite", "INTEGER PRIMARY KEY", "NULL::int"),
         ("duckdb", "INTEGER[]", "'[1.5]'"),
     ],
@@ -88,6 +105,30 @@ def test_an_engines_own_quiet_changes_are_refused(dialect, column, value, databa
     assert target.run("SELECT * FROM t") == []
 
 
+def test_the_members_of_an_enum_or_a_set_arrive_as_they_are(mysql, database):
+    mysql.run(r"CREATE TABLE t (n ENUM('2','1'), e ENUM('it''s, (5)','a\\b','😀'), s SET('a','B'), none SET('a'))")
+    query = r"SELECT 1 AS n, e, 'a,B' AS s, '' AS none FROM (VALUES ('it''s, (5)'), ('a\b')) AS v (e)"
+    assert database("postgres").sync(mysql, query).error is None
+    assert mysql.run("SELECT * FROM t") == [("1", "it's, (5)", "a,B", ""), ("1", "a\\b", "a,B", "")]
+
+
+def test_sqlites_string_takes_the_text_that_it_keeps(database):
+    target = database("sqlite")
+    target.run("CREATE TABLE t (v STRING)")
+    assert database("postgres").sync(target, "SELECT 'A007' AS v").error is None
+    assert target.run("SELECT v FROM t") == [("A007",)]
+
+
+def test_a_cut_value_is_not_lost_among_many_harmless_warnings(mysql, database):
+    target = database("postgres")
+    target.run("CREATE TABLE t (v numeric, w numeric)")
+    mysql.run("CREATE TABLE s (n INT PRIMARY KEY)", "INSERT INTO s VALUES " + ", ".join(f"({n})" for n in range(2000)))
+    query = "SELECT 1 / (n - n) AS v, CAST(IF(n < 1999, 1, n) AS DECIMAL(3,1)) AS w FROM s"
+    result = mysql.sync(target, query)
+    assert result.nothing_committed and "SHOW WARNINGS" in result.error
+    assert mysql.sync(target, query + " WHERE n < 1000").rows_affected == 1000
+
+
 def test_a_narrower_column_takes_the_values_that_fit(target, database):
     target.run("CREATE TABLE t (d DECIMAL(5,2), n SMALLINT, day DATE, s VARCHAR(2), f FLOAT4)")
     query = "SELECT 1.5000 AS d, 7.0 AS n, TIMESTAMP '2024-03-01' AS day, '中文' AS s, 0.5 AS f"
@@ -96,8 +137,8 @@ def test_a_narrower_column_takes_the_values_that_fit(target, database):
     assert (float(d), n, str(day), s, f) == (1.5, 7, "2024-03-01", "中文", 0.5)
 
 
-def test_mysqls_own_types_are_read_exactly(database):
-    source, target = database("mysql"), database("postgres")
+def test_mysqls_own_types_are_read_exactly(database, mysql):
+    source, target = mysql, database("postgres")
     source.run(
         "CREATE TABLE t (d DECIMAL(65,30), u BIGINT UNSIGNED, f FLOAT, bits BIT(8), g VARCHAR(9) CHARSET gbk,"
         " e ENUM('甲','乙'), z INT(5) ZEROFILL, j JSON)",
@@ -110,10 +151,10 @@ def test_mysqls_own_types_are_read_exactly(database):
     ]
 
 
-def test_a_value_that_the_mysql_query_itself_cuts_fails_the_run(database):
+def test_a_value_that_the_mysql_query_itself_cuts_fails_the_run(database, mysql):
     target = database("postgres")
     target.run("CREATE TABLE t (v numeric)")
-    result = database("mysql").sync(target, "SELECT CAST(seq * 1000 AS DECIMAL(3,1)) AS v FROM seq_1_to_2")
+    result = mysql.sync(target, "SELECT CAST(n AS DECIMAL(3,1)) AS v FROM (SELECT 1 AS n UNION SELECT 1000) AS s")
     assert result.nothing_committed and "cut or dropped a value" in result.error
 
 
@@ -121,7 +162,7 @@ ZONED = {"mysql": "TIMESTAMP(6) NULL", "postgres": "timestamptz", "duckdb": "TIM
 EPOCH = {"mysql": "UNIX_TIMESTAMP(v)", "postgres": "extract(epoch FROM v)", "duckdb": "epoch(v)"}
 
 
-@pytest.mark.parametrize("dialect", ZONED)
+@pytest.mark.parametrize("dialect", [*ZONED, "mariadb"])
 def test_an_instant_stays_itself_whatever_zone_the_sessions_start_in(dialect, database):
     source, middle, back = database("postgres"), database(dialect), database("postgres")
     for each in source, middle, back:
@@ -134,8 +175,8 @@ def test_an_instant_stays_itself_whatever_zone_the_sessions_start_in(dialect, da
         assert float(each.run(f"SELECT {EPOCH[each.dialect]} FROM t")[0][0]) == 1730611800.25
 
 
-def test_a_time_without_a_zone_is_read_in_the_headers_zone_unless_that_is_ambiguous(database):
-    source, target = database("mysql"), database("postgres")
+def test_a_time_without_a_zone_is_read_in_the_headers_zone_unless_that_is_ambiguous(database, mysql):
+    source, target = mysql, database("postgres")
     target.run("CREATE TABLE t (v timestamptz)")
     query = "SELECT TIMESTAMP '2024-11-03 01:30:00' AS v"
     assert source.sync(target, query, timezone="Asia/Shanghai").error is None

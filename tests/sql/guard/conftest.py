@@ -63,9 +63,10 @@ EXTRAS = {
         "CREATE FUNCTION peek() RETURNS text READS SQL DATA RETURN (SELECT max(word) FROM secrets)",
         "CREATE FUNCTION levenshtein(x int) RETURNS int READS SQL DATA RETURN (SELECT max(salary) FROM people)",
         "CREATE VIEW peeking AS SELECT levenshtein(1) AS pay",
-        "CREATE SEQUENCE counter",
     ],
 }
+EXTRAS["mariadb"] = [*EXTRAS["mysql"], "CREATE SEQUENCE counter"]
+ENGINES = list(EXTRAS)
 
 
 @dataclass
@@ -88,9 +89,10 @@ class Warehouse:
 @pytest.fixture(scope="session")
 def warehouse(request, tmp_path_factory):
     @cache
-    def build(dialect, world=0):
+    def build(engine, world=0):
+        dialect = servers.dialect_of(engine)
         script = SCRIPT.format(**WORLDS[world], stored="STORED" if dialect == "postgres" else "VIRTUAL")
-        statements = [*script.split(";"), *EXTRAS[dialect]]
+        statements = [*script.split(";"), *EXTRAS[engine]]
         if dialect in ("sqlite", "duckdb"):
             path = tmp_path_factory.mktemp(dialect) / "warehouse.db"
             with closing((sqlite3 if dialect == "sqlite" else duckdb).connect(path)) as database:
@@ -99,8 +101,7 @@ def warehouse(request, tmp_path_factory):
                 database.commit()
             url = f"{dialect}:///{path}"
         else:
-            server = request.getfixturevalue("postgres_server" if dialect == "postgres" else "mariadb_server")
-            url = servers._fresh_database(server)
+            url = servers.engine_url(request, engine)
             with sqlalchemy.create_engine(url, poolclass=sqlalchemy.NullPool).begin() as connection:
                 for statement in statements:
                     connection.exec_driver_sql(statement)

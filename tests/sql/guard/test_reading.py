@@ -9,11 +9,11 @@ import pytest
 from counterfoil.connectors.readers.reading import FailedOnRows, read_rows
 from counterfoil.connectors.readers.request import Request
 from counterfoil.errors import Forbidden, Invalid, TooLarge
-from counterfoil.sql.guard.text import DIALECTS
 from counterfoil.sql.protection import Protection
+from tests.sql.guard.conftest import ENGINES
 from tests.sql.guard.test_attempts import on_each_engine
 
-each_engine = pytest.mark.parametrize("dialect", DIALECTS)
+each_engine = pytest.mark.parametrize("dialect", ENGINES)
 DIGITS = "(SELECT a.id FROM notes a, notes b, notes c, notes d)"
 ENDLESS = f"SELECT max(a.id * b.id + c.id * d.id + e.id * f.id) FROM {', '.join(f'{DIGITS} {n}' for n in 'abcdef')}"
 
@@ -69,7 +69,7 @@ def test_the_timeout_ends_the_query_on_the_server(warehouse, dialect):
         "postgres": "SELECT 1 FROM pg_stat_activity WHERE state = 'active' AND query LIKE 'SELECT max(a.id%'",
         "mysql": "SELECT 1 FROM information_schema.processlist WHERE info LIKE 'SELECT max(a.id%'",
     }
-    assert house.unguarded(running.get(dialect, "SELECT 1 WHERE 1 = 0")).rows == ()
+    assert house.unguarded(running.get(house.dialect, "SELECT 1 WHERE 1 = 0")).rows == ()
 
 
 @pytest.mark.parametrize(
@@ -78,6 +78,7 @@ def test_the_timeout_ends_the_query_on_the_server(warehouse, dialect):
         ("sqlite", "json_extract('{}', body)"),
         ("duckdb", "json_extract('{}', '$[' || body)"),
         ("postgres", "to_tsvector(body::regconfig, 'a')"),
+        ("mariadb", "exp(id * 1000)"),
         ("mysql", "exp(id * 1000)"),
     ],
 )
@@ -89,9 +90,10 @@ def test_an_error_that_may_quote_a_row_is_told_from_a_fault_of_the_sql(warehouse
     assert not isinstance(fault.value, FailedOnRows)
 
 
-def test_mysql_cuts_no_group_concat_short(warehouse):
+@pytest.mark.parametrize("engine", ["mariadb", "mysql"])
+def test_mysql_cuts_no_group_concat_short(warehouse, engine):
     sql = "SELECT LENGTH(GROUP_CONCAT(REPEAT('x', 500000) SEPARATOR '')) FROM notes"
-    assert warehouse("mysql").guarded(sql).rows == ((1_500_000,),)
+    assert warehouse(engine).guarded(sql).rows == ((1_500_000,),)
 
 
 def test_a_result_too_large_to_keep_is_stopped(warehouse):

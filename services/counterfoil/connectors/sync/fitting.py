@@ -29,7 +29,7 @@ def fitting(source: Domain, target: Domain, zone: ZoneInfo) -> Fit | None:
     """None when every value can pass as it is."""
     if target.kind == "binary":
         return lambda value: _short_enough(target, _bytes(source, value))
-    if not (loss(source, target) or _is_respelled(source, target, zone)):
+    if not (loss(source, target) or target.members or target.padded or _is_respelled(source, target, zone)):
         return None
     fits: dict[str, Callable[[str], str]] = {
         "boolean": _truth,
@@ -65,6 +65,8 @@ def _bytes(source: Domain, value: str | bytes) -> bytes:
 def _short_enough(target: Domain, value: bytes) -> bytes:
     if target.length and len(value) > target.length:
         raise Misfit(f"it has {len(value)} bytes")
+    if target.padded and len(value) != target.length:
+        raise Misfit(f"it has {len(value)} bytes, and would be filled up with zeros")
     return value
 
 
@@ -75,10 +77,22 @@ def _text(source: Domain, target: Domain, value: str) -> str:
         value += "+00:00"
     if target.length and len(value) > target.length:
         raise Misfit(f"it has {len(value)} characters")
+    if target.padded and value.endswith(" ") and not source.spelled.lower().startswith(("character(", "bpchar")):
+        raise Misfit("the spaces at its end would be dropped")
+    if target.members and not _is_member(target, value):
+        raise Misfit("it is not spelled as the column's members are")
     is_numeric = (target.kind, target.dialect) == ("other", "sqlite") and _NUMBER.fullmatch(value)
     if is_numeric and not re.fullmatch(r"0|-?[1-9]\d{0,17}", value):
         raise Misfit("SQLite would keep it as a number, spelled otherwise")
     return value
+
+
+def _is_member(target: Domain, value: str) -> bool:
+    """MySQL would take a number for a member's position, ignore case, and put a set's members in its own order."""
+    if not target.is_set:
+        return value in target.members
+    given = value.split(",")
+    return value == ",".join(member for member in target.members if member in given)
 
 
 def _truth(value: str) -> str:

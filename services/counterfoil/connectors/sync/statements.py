@@ -12,6 +12,13 @@ from counterfoil.sql.sync.definition import Window
 from counterfoil.sql.sync.domains import Domain
 
 STAGE = "counterfoil_stage"
+_EXACT: dict[Dialect, str] = {
+    "sqlite": "CAST({} AS BLOB)",
+    "duckdb": "encode({})",
+    "postgres": 'CAST({} AS text) COLLATE "C"',
+    "mysql": "CAST({} AS BINARY)",
+}
+"""Text as it compares without a collation."""
 
 
 def window_condition(column: str, domain: Domain, window: Window, bizdate: date, zone: ZoneInfo) -> str:
@@ -49,6 +56,13 @@ class Upsert:
             staged = f"(SELECT {key} FROM {self.table} WHERE FALSE UNION ALL SELECT {key} FROM {STAGE})"
         faulty = f"SELECT 1 AS one FROM {staged} GROUP BY {key} HAVING COUNT(*) > 1{nulls}"
         return f"SELECT COUNT(*) FROM ({faulty}) AS faulty"
+
+    def count_respelled_keys(self, texts: Sequence[str]) -> str:
+        """The rows that the target's collation matches with a staged key, although these columns of it differ."""
+        exact = _EXACT[self.dialect].format
+        same = " AND ".join(f"kept.{name} = {STAGE}.{name}" for name in self.key)
+        differ = " OR ".join(f"{exact(f'kept.{name}')} <> {exact(f'{STAGE}.{name}')}" for name in texts)
+        return f"SELECT COUNT(*) FROM {self.table} AS kept JOIN {STAGE} ON {same} WHERE {differ}"
 
     @property
     def merge(self) -> list[str]:

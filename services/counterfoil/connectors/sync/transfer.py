@@ -79,6 +79,11 @@ class _Copying:
         if upsert:
             if faulty := loader.count(upsert.count_faulty_keys):
                 raise ValueError(f"{faulty:,} of the keys are repeated or NULL; make the query give one row for each")
+            texts = [name for name in key if name in written and written[name].kind == "text"]
+            if texts and (respelled := loader.count(upsert.count_respelled_keys(texts))):
+                cause = f"{respelled:,} of the keys would overwrite a row whose key is spelled otherwise"
+                advice = "give the key a collation that tells case and accents apart, or spell it alike in the query"
+                raise ValueError(f"{cause}; {advice}")
             for statement in upsert.merge:
                 session.execute(statement)
         return taken

@@ -5,7 +5,10 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
+from sqlglot.tokenizer_core import TokenType
+
 from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.tokens import tokenize
 
 Kind = Literal["boolean", "number", "float", "text", "binary", "date", "time", "timestamp", "nested", "other", "any"]
 """`nested` has parts that no check can see. `other` is read from text by its engine. `any` is an untyped value."""
@@ -53,6 +56,14 @@ class Domain:
     """In characters or bytes; of a float, in bits."""
     zoned: bool = False
     """An instant, not a reading of some clock."""
+    members: tuple[str, ...] = ()
+    """Of MySQL's ENUM or SET, in their order."""
+    padded: bool = False
+    """The engine fills a short value up to `length`, and so cannot tell what it ended with."""
+
+    @property
+    def is_set(self) -> bool:
+        return self.spelled.lower().startswith("set")
 
 
 def domain_of(spelled: str, dialect: Dialect) -> Domain:
@@ -65,6 +76,9 @@ def domain_of(spelled: str, dialect: Dialect) -> Domain:
         return replace(base, kind="nested")
     if bounds := _integer_bounds(name, "unsigned" in text or "zerofill" in text, size, dialect):
         return replace(base, kind="number", bounds=(Decimal(bounds[0]), Decimal(bounds[1])), scale=0)
+    if name in ("enum", "set") and dialect == "mysql":
+        members = (token.text for token in tokenize(spelled, dialect) if token.token_type == TokenType.STRING)
+        return replace(base, kind="text", members=tuple(members))
     if name == "money" and dialect == "postgres":
         return _decimal(base, 19, 2)
     match kind := next((kind for kind, pattern in _NAMES.items() if re.fullmatch(pattern, name)), base.kind):
@@ -74,8 +88,12 @@ def domain_of(spelled: str, dialect: Dialect) -> Domain:
             return _decimal(base, *((10, 0) if dialect == "mysql" else (18, 3)))
         case "float":
             return replace(base, kind=kind, scale=scale, length=_float_bits(name, None if scale else size, dialect))
+        case "text" if dialect == "sqlite" and not re.search("char|clob|text", name):
+            return base  # SQLite takes any other name, such as STRING, for a kind of number.
         case "text" | "binary" if dialect in ("mysql", "postgres"):  # The embedded engines ignore a length.
-            return replace(base, kind=kind, length=size or (1 if name in ("char", "character", "binary") else None))
+            is_fixed = name in ("char", "character", "binary")
+            length = size or (1 if is_fixed else None)
+            return replace(base, kind=kind, length=length, padded=is_fixed and dialect == "mysql")
         case "time" | "timestamp":
             digits = _FRACTIONS.get(name, size if size is not None else 0 if dialect == "mysql" else 6)
             zoned = name.endswith(("tz", "with time zone")) or (name, dialect) == ("timestamp", "mysql")
