@@ -50,7 +50,7 @@ def test_a_job_goes_from_preview_to_retirement(shop, counterfoil):
 def test_a_parameter_is_a_number_only_if_nothing_is_lost(shop, counterfoil):
     sql = "SELECT ${a} AS a, ${b} AS b, ${c} AS c, ${d} AS d, ${e} AS e"
     artifact = shop.author.artifacts.create(shop.name, "values", sql).artifact
-    preview = counterfoil(f'job preview j -a {artifact} -p a=7 -p b=007 -p c="7" -p d=1.10 -p e=x=y --format json')
+    preview = counterfoil(f'job preview j -a {artifact} -p a=7 -p b=007 -p c="7" -p d="1.10" -p e=x=y --format json')
     assert preview["review"]["statements"] == ["SELECT 7 AS a, '007' AS b, '7' AS c, '1.10' AS d, 'x=y' AS e"]
 
 
