@@ -3,9 +3,10 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+from counterfoil.errors import Invalid
 from counterfoil.interfaces.cli import remote
 from counterfoil.interfaces.cli.main import app
-from counterfoil.interfaces.filters import typed_filter
+from counterfoil.interfaces.filters import typed_filters
 from tests.service import SHOP
 
 REGISTRY = "metrics: {revenue: {table: orders, expr: SUM(amount)}}\ndimensions: {day: {table: orders, expr: day}}"
@@ -52,7 +53,40 @@ def test_files_are_checked_against_a_registry_with_no_server(tmp_path):
         ("city = St John's, north", ("city", "=", "St John's, north")),
         ("home city NOT IN ('a, b', 'c', null)", ("home city", "not in", ["a, b", "c", None])),
         ("city in north, 'south'", ("city", "in", ["north", "south"])),
+        ("city in 上海，Berlin", ("city", "in", ["上海", "Berlin"])),
+        ("city in（“上海，北”，'null', 'O''Fallon'）", ("city", "in", ["上海，北", "null", "O'Fallon"])),
+        ("city in St John's, 'a, b'", ("city", "in", ["St John's", "a, b"])),
+        ("brand = 'Marks and Spencer'", ("brand", "=", "Marks and Spencer")),
+        ("state = OR", ("state", "=", "OR")),
     ],
 )
 def test_a_filter_is_read_as_people_type_it(text, read):
-    assert tuple(typed_filter(text).values()) == read
+    assert [tuple(each.values()) for each in typed_filters([text])] == [read]
+
+
+def test_conditions_joined_by_and_are_several_filters():
+    filters = typed_filters(["region = north and city = Berlin", "a in (1, 2) AND b != 'x and y = z'"])
+    assert [tuple(each.values()) for each in filters] == [
+        ("region", "=", "north"),
+        ("city", "=", "Berlin"),
+        ("a", "in", ["1", "2"]),
+        ("b", "!=", "x and y = z"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "region = north or city = Berlin",
+        "city = north or south",
+        "city = north and south",
+        "region = north, city = Berlin",
+        "n => 5",
+        "city in 上海、北京",
+        "city in north; south",
+        "city = 'north', 'south'",
+    ],
+)
+def test_a_filter_that_would_be_one_value_matching_nothing_is_refused(text):
+    with pytest.raises(Invalid, match="quote"):
+        typed_filters([text])

@@ -7,7 +7,7 @@ import typer
 from counterfoil.interfaces.cli.metrics import Names, Where, split_names
 from counterfoil.interfaces.cli.output import Format, Limit, grid, show, show_list, show_result
 from counterfoil.interfaces.cli.remote import SourceOption, chosen_source, client, group
-from counterfoil.interfaces.filters import typed_filter
+from counterfoil.interfaces.filters import typed_filters
 
 if TYPE_CHECKING:
     from counterfoil.platform.inspections.models import Inspection, Run
@@ -44,7 +44,7 @@ def create(
     from counterfoil.platform.inspections.models import Check
     from counterfoil.validation import validated
 
-    rows = {"by": split_names(by), "filters": [*map(typed_filter, where or ())], "via": split_names(via)}
+    rows = {"by": split_names(by), "filters": typed_filters(where or ()), "via": split_names(via)}
     periods = {"period": period, "time": time, "delay_hours": delay_hours, "missing_is_zero": missing_is_zero}
     rules = {"min": min_, "max": max_, "range": range_, "deviations": deviations, "analyse": analyse}
     check = validated(Check, {"metrics": split_names(metrics), **rows, **periods, **rules})

@@ -8,7 +8,7 @@ import typer
 from counterfoil.interfaces.cli.commands import follow
 from counterfoil.interfaces.cli.output import Format, Limit, show_list, show_result
 from counterfoil.interfaces.cli.remote import Encoding, SourceOption, chosen_source, client, group, read_bytes
-from counterfoil.interfaces.filters import typed_filter
+from counterfoil.interfaces.filters import typed_filters
 from counterfoil.interfaces.named_values import named_values
 from counterfoil.sql.metrics.model import Grain, Registry
 
@@ -116,7 +116,7 @@ def read_registry(file: Path, catalog: "Catalog", encoding: str | None) -> Regis
 def _slicing(by: list[str] | None, where: list[str] | None, grain: Grain | None, via: list[str] | None) -> "Slicing":
     return {
         "by": split_names(by),
-        "filters": [*map(typed_filter, where or ())],
+        "filters": typed_filters(where or ()),
         "grain": grain,
         "via": split_names(via),
     }

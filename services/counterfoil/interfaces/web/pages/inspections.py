@@ -2,7 +2,7 @@
 
 from fastapi import Response
 
-from counterfoil.interfaces.filters import typed_filter
+from counterfoil.interfaces.filters import typed_filters
 from counterfoil.interfaces.web.routing import page_router
 from counterfoil.interfaces.web.templating import url
 from counterfoil.interfaces.web.visit import Form, Paged, Visit
@@ -23,7 +23,7 @@ def inspections(visit: Visit, source: str, paging: Paged) -> Response:
 
 @router.post("/sources/{source}/inspections")
 def create(visit: Visit, form: Form, source: str) -> Response:
-    filters = [typed_filter(line) for line in form["filters"].splitlines() if line.strip()]
+    filters = typed_filters(line for line in form["filters"].splitlines() if line.strip())
     lists = {"metrics": form.each("metrics"), "by": form.each("by"), "filters": filters, "via": form.listed("via")}
     request = form.read(NewInspection, source=source, check=None if "report" in form else form.read(Check, **lists))
     return visit.go(

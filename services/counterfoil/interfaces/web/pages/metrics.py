@@ -2,7 +2,7 @@
 
 from fastapi import Response
 
-from counterfoil.interfaces.filters import typed_filter
+from counterfoil.interfaces.filters import typed_filters
 from counterfoil.interfaces.web.routing import page_router
 from counterfoil.interfaces.web.templating import url
 from counterfoil.interfaces.web.visit import Fields, Form, Paged, Visit
@@ -56,7 +56,7 @@ def deliver(visit: Visit, form: Form, source: str) -> Response:
 
 
 def _query(form: Fields) -> MetricQuery:
-    filters = [typed_filter(line) for line in form["filters"].splitlines() if line.strip()]
+    filters = typed_filters(line for line in form["filters"].splitlines() if line.strip())
     return form.read(
         MetricQuery, metrics=form.each("metrics"), by=form.each("by"), filters=filters, via=form.listed("via")
     )
