@@ -176,3 +176,38 @@ def test_the_command_line_previews_with_progress_and_loads_nothing(lake, tmp_pat
     path.write_text("k,day\na,01/02/2024\n")
     with pytest.raises(Invalid, match="`dates`"):
         lake.author.files.upload(lake.name, path)
+
+
+CITIES = b"""
+metrics: {revenue: {table: p_orders, expr: SUM(amount)}}
+dimensions: {city: {table: p_buyers, expr: city}}
+joins: {buyer: {table: p_orders, expr: buyer = p_buyers.id}}
+"""
+REPEATED, DISTINCT = b"id,city\n1,north\n1,south\n", b"id,city\n1,north\n2,south\n"
+
+
+def test_a_key_holds_in_an_uploaded_table_whichever_comes_first(lake):
+    lake.put(lake.author, "p_buyers.csv", REPEATED).raise_for_status()
+    with pytest.raises(Conflict, match=r"\(id\) cannot be a key of p_buyers"):
+        lake.author.sources.declare_keys(lake.name, "p_buyers", primary_key=["ID"])
+    assert not lake.author.sources.table(lake.name, "p_buyers").definition.keys
+
+    lake.put(lake.author, "p_buyers.csv", DISTINCT).raise_for_status()
+    lake.author.sources.declare_keys(lake.name, "p_buyers", primary_key=["id"])
+    assert lake.put(lake.author, "p_buyers.csv", REPEATED).json()["code"] == "repeated_key"
+    lake.put(lake.author, "p_buyers.csv", b"number,city\n1,north\n").raise_for_status()
+    assert lake.put(lake.author, "p_buyers.csv", REPEATED).json()["code"] == "repeated_key"
+
+
+def test_a_metric_across_a_stored_key_that_its_file_repeats_is_refused(lake, monkeypatch):
+    lake.put(lake.author, "p_orders.csv", b"buyer,amount\n1,10\n").raise_for_status()
+    lake.put(lake.author, "p_buyers.csv", REPEATED).raise_for_status()
+    with monkeypatch.context() as unchecked:
+        unchecked.setattr("counterfoil.platform.catalog.definitions.require_keys", lambda *_: None)
+        lake.author.sources.declare_keys(lake.name, "p_buyers", primary_key=["id"])
+    lake.admin.metrics.put(lake.name, CITIES)
+    with pytest.raises(Conflict, match="cannot be a key"):
+        lake.author.metrics.deliver(lake.name, ["revenue"], by=["city"])
+
+    lake.put(lake.author, "p_buyers.csv", DISTINCT).raise_for_status()
+    assert lake.query(lake.author.metrics.compile(lake.name, ["revenue"], by=["city"]).sql)["rows"] == [["north", 10]]

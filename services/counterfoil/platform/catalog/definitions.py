@@ -8,6 +8,7 @@ import structlog
 
 from counterfoil.connectors.catalogs import read_catalog
 from counterfoil.errors import Conflict, CounterfoilError, Invalid, NotFound
+from counterfoil.home import Home
 from counterfoil.platform.access.accounts import OPERATOR
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.catalog.models import (
@@ -23,14 +24,15 @@ from counterfoil.platform.catalog.names import table_key
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.catalog.tables import sources, table_versions
 from counterfoil.platform.catalog.trusted import Catalogs
-from counterfoil.platform.catalog.versions import Definition, lock_catalog, table_version, trust
+from counterfoil.platform.catalog.versions import Definition, lock_catalog, table_version, trust, with_keys
 from counterfoil.platform.config import Config
+from counterfoil.platform.files.keys import keyed_uploads, require_keys
 from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.store.database import Db, Row, Store
 from counterfoil.platform.store.paging import page_of
+from counterfoil.sql.ddl.decoding import decode_dump
 from counterfoil.sql.ddl.reader import read_ddl
 from counterfoil.sql.dialects import Dialect
-from counterfoil.text import decode
 
 _NOT_FROM_FILES = tuple(origin for origin in get_args(Origin) if origin != "file")
 
@@ -39,10 +41,16 @@ log = structlog.get_logger()
 
 class Definitions:
     def __init__(
-        self, store: Store, config: Callable[[], Config], catalogs: Catalogs, on_change: Callable[[str], None]
+        self,
+        store: Store,
+        home: Home,
+        config: Callable[[], Config],
+        catalogs: Catalogs,
+        on_change: Callable[[str], None],
     ) -> None:
         """`on_change` is given a source's name after its definitions have changed."""
         self._store = store
+        self._home = home
         self._config = config
         self._catalogs = catalogs
         self._on_change = on_change
@@ -50,7 +58,8 @@ class Definitions:
     def import_dump(
         self, actor: Actor, source: str, data: bytes, *, replace: bool = False, encoding: str | None = None
     ) -> CatalogChange:
-        dump = read_ddl(decode(data, encoding), self.editable(actor, source))
+        dialect = self.editable(actor, source)
+        dump = read_ddl(decode_dump(data, encoding), dialect)
         if replace and (lost := next((skipped for skipped in dump.skipped if skipped.unreadable), None)):
             message = f"line {lost.line}: {lost.reason}. Replacing would drop that table; mend it, or do not replace"
             raise Invalid("unreadable_table", message)
@@ -117,6 +126,11 @@ class Definitions:
         declared = DeclaredKeys(
             primary_key=spelled(keys.primary_key), unique_keys=tuple(map(spelled, keys.unique_keys))
         )
+        with self._store.read() as db:
+            keyed = with_keys(_stored(db, source, version).definition, declared)
+            uploaded = keyed_uploads(db, source, self._home, [keyed])
+        for table, parquet in uploaded:
+            require_keys(table, parquet)
         with self._store.write() as db:
             lock_catalog(db, source)
             stored = _stored(db, source, self._catalogs.granted(db, actor, source).get(name))

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from counterfoil.connectors.files.keys import repeated_keys
 from counterfoil.connectors.files.models import MAX_FILE_SIZE, Progress, ReadTable
 from counterfoil.connectors.files.process import read_apart
 from counterfoil.errors import Conflict, Invalid, TooLarge
@@ -16,9 +15,9 @@ from counterfoil.platform.access.authenticator import Authenticator
 from counterfoil.platform.access.protections import require_unprotected
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.catalog.tables import table_versions
-from counterfoil.platform.catalog.trusted import current_version
-from counterfoil.platform.catalog.versions import Definition, lock_catalog, trust
+from counterfoil.platform.catalog.versions import Definition, lock_catalog, trust, with_keys
 from counterfoil.platform.files import folder
+from counterfoil.platform.files.keys import inherited_keys, require_keys
 from counterfoil.platform.files.models import FileTable, LoadedFile, LoadOptions
 from counterfoil.platform.files.names import base_name, table_names
 from counterfoil.platform.files.reading import CURRENT
@@ -100,9 +99,10 @@ class Loader:
             tables = dict(zip(table_names(filename, options, read), read, strict=True))
             with self._store.read() as db:
                 _displaced(db, actor, source, filename, options, tables)
-                before = {name: it.definition for name in tables if (it := current_version(db, source, name))}
-            for name, definition in before.items():
-                _require_keys(definition, tables[name], scratch)
+                declared = {name: inherited_keys(db, source, name) for name in tables}
+            for name, table in tables.items():
+                keyed = with_keys(_definition(name, table), declared[name])
+                require_keys(keyed, scratch / table.parquet, show_count=True)
             kept = {} if options.dry_run else tables
             hashes = {name: folder.keep(self._home, scratch / table.parquet) for name, table in kept.items()}
         return PreparedFile(source, filename, options, tables, hashes)
@@ -156,17 +156,6 @@ def _displaced(
         advice = "set `replace` to take it over, or `table` to choose another name"
         raise Conflict("table_exists", f"the table {other.name} is from {other.filename}; {advice}")
     return old
-
-
-def _require_keys(before: Table, table: ReadTable, scratch: Path) -> None:
-    """A declared key passes to the new rows, and a join on a repeated one would count twice."""
-    names = {column.name for column in table.columns}
-    for key in filter(names.issuperset, before.keys):
-        if count := repeated_keys(scratch / table.parquet, key):
-            cause = (
-                f"({', '.join(key)}) is a declared key of {before.name}, and this file repeats {count:,} of its values"
-            )
-            raise Conflict("repeated_key", f"{cause}; remove the repeats, or change it with `counterfoil source keys`")
 
 
 def _definition(name: str, table: ReadTable) -> Table:

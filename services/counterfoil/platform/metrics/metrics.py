@@ -7,10 +7,12 @@ import sqlalchemy as sa
 from pydantic_core import to_json
 
 from counterfoil.errors import Conflict, Invalid, NotFound, TooLarge
+from counterfoil.home import Home
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.catalog.trusted import Catalogs, GrantedTables
 from counterfoil.platform.catalog.versions import lock_catalog
+from counterfoil.platform.files.keys import keyed_uploads, require_keys
 from counterfoil.platform.metrics.files import MOST_DEFINITIONS, read_definitions, write_definitions
 from counterfoil.platform.metrics.models import CompiledMetrics, MetricQuery, Registered, RegistryChange
 from counterfoil.platform.metrics.reading import compile_query, registered, visible, visible_metrics
@@ -35,8 +37,9 @@ class _Standing:
 
 
 class Metrics:
-    def __init__(self, store: Store, catalogs: Catalogs) -> None:
+    def __init__(self, store: Store, home: Home, catalogs: Catalogs) -> None:
         self._store = store
+        self._home = home
         self._catalogs = catalogs
 
     def put(
@@ -90,7 +93,14 @@ class Metrics:
 
     def compile(self, actor: Actor, source: str, query: MetricQuery) -> CompiledMetrics:
         with self._store.read() as db:
-            return compile_query(db, actor, source, self._catalogs.granted(db, actor, source).catalog, query)
+            tables = self._catalogs.granted(db, actor, source)
+            compiled = compile_query(db, actor, source, tables.catalog, query)
+            # A stored key may be one that was never checked against its file, and only a join relies on it.
+            joined = [tables.get(name).definition for name in compiled.tables] if len(compiled.tables) > 1 else []
+            uploaded = keyed_uploads(db, source, self._home, joined)
+        for table, parquet in uploaded:
+            require_keys(table, parquet)
+        return compiled
 
     def _editable(self, actor: Actor, source: str) -> _Standing:
         """A definition judges everyone's SQL, so only an admin writes one."""
