@@ -9,7 +9,7 @@ import yaml
 from pydantic import BaseModel, ValidationError
 
 from counterfoil.errors import Invalid
-from counterfoil.text import decode
+from counterfoil.text import SAVE_AS_UTF8, decode
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -38,7 +38,7 @@ def validated(model: type[M], fields: Mapping[str, object]) -> M:
 
 
 def read_yaml(path: Path, model: type[M]) -> M:
-    return parse_yaml(decode(path.read_bytes()), model, path)
+    return parse_yaml(decode(path.read_bytes(), name=str(path), advice=SAVE_AS_UTF8), model, path)
 
 
 def parse_yaml(text: str, model: type[M], path: Path) -> M:

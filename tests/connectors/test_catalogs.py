@@ -12,6 +12,7 @@ import sqlalchemy
 from counterfoil.connectors.catalogs import read_catalog
 from counterfoil.connectors.reflection import reflect
 from counterfoil.errors import Unavailable
+from counterfoil.sql.ddl.decoding import decode_dump
 from counterfoil.sql.ddl.reader import read_ddl
 from counterfoil.sql.ddl.render import create_statement
 from tests.servers import free_port, program
@@ -92,6 +93,20 @@ def test_mariadb_agrees_with_its_dump(mariadb_url):
     live = read_catalog(mariadb_url, "mysql")
     assert_agree(live, dump, "mysql")
     execute(mariadb_url, [create_statement(replace(table, name=f"{table.name}_copy"), "mysql") for table in live])
+
+
+def test_a_default_mariadb_dump_with_binary_rows_keeps_its_chinese_comments(mariadb_url):
+    table = "CREATE TABLE 用户 (id BINARY(16) PRIMARY KEY COMMENT '编号', 城市 TEXT, photo BLOB) CHARSET utf8mb4"
+    rows = [f"INSERT INTO 用户 VALUES (UNHEX(MD5({n})), '北京', x'{bytes(range(256)).hex()}')" for n in range(30)]
+    execute(mariadb_url, [table, *rows, "CREATE TABLE 订单 (a INT) COMMENT '每日订单'"])
+    url = sqlalchemy.make_url(mariadb_url)
+    command = program("mariadb-dump"), "--no-defaults", "-uroot", f"-h{url.host}", f"-P{url.port}", url.database
+    data = subprocess.run(command, check=True, capture_output=True).stdout
+    for encoding in None, "utf-8":
+        dump = read_ddl(decode_dump(data, encoding), "mysql")
+        found = {t.name: (t.comment or "", [(c.name, c.comment or "") for c in t.columns]) for t in dump.tables}
+        assert found == {"用户": ("", [("id", "编号"), ("城市", ""), ("photo", "")]), "订单": ("每日订单", [("a", "")])}
+        assert not any(skipped.unreadable for skipped in dump.skipped)
 
 
 def test_reflection_finds_the_same_names_and_keys(postgres_url):

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 from counterfoil.errors import Invalid
 from counterfoil.harness.params import Param, is_param_name
 from counterfoil.harness.snapshot import Skill
-from counterfoil.text import decode
+from counterfoil.text import SAVE_AS_UTF8, decode
 from counterfoil.validation import parse_yaml
 
 MANIFEST, SCRIPT, CASES = "SKILL.md", "run.py", "tests.yaml"
@@ -130,7 +130,7 @@ def _check_script(path: Path, source: bytes, params: Mapping[str, Param]) -> Non
 
 def _text(path: Path, data: bytes) -> str:
     try:
-        return decode(data)
+        return decode(data, advice=SAVE_AS_UTF8)
     except Invalid as error:
         raise _broken(path, error.message) from None
 

@@ -194,3 +194,17 @@ JSON that was cut short is refused:
   name: a.json
   file: '[{"a": 1}, {"a": 2}'
   refused: [unreadable_json]
+versions that would become one number are refused:
+  file: "version,n\n4.1,1\n4.10,2\n4.2,3\n"
+  refused: [ambiguous_number, '"4.1" and "4.10"', "`number`", "`text`"]
+versions are three values as text:
+  file: "version,n\n4.1,1\n4.10,2\n4.2,3\n"
+  options: {text: [version]}
+  table: [[version VARCHAR, n BIGINT], ["4.1", "1"], ["4.10", "2"], ["4.2", "3"]]
+amounts that are written in two ways are one number when it is said:
+  file: "amount,n\n4.1,1\n4.10,2\n"
+  options: {number: [amount]}
+  table: [["amount DECIMAL(18,2)", n BIGINT], ["4.10", "1"], ["4.10", "2"]]
+whole amounts with and without decimals are no doubt:
+  file: "amount,n\n5,1\n5.00,2\n5.0,3\n4.5,4\n4.20,5\n"
+  table: [["amount DECIMAL(18,2)", n BIGINT], ["5.00", "1"], ["5.00", "2"], ["5.00", "3"], ["4.50", "4"], ["4.20", "5"]]

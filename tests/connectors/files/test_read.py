@@ -1,3 +1,4 @@
+import io
 import shutil
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -122,3 +123,57 @@ def test_parquet_is_kept_byte_for_byte_unless_it_is_damaged(read, converter, tmp
     for damaged in content[:-9], content[:4] + b"\xff" * 20 + content[24:]:
         with pytest.raises(CounterfoilError, match="not a whole Parquet file"):
             read(damaged)
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(("early", "late"), [("4.1\n4.25\n", "4.10"), ("4.10\n4.25\n", "4.1"), ("4.10\n", "4.100")])
+def test_labels_that_would_merge_are_found_far_below_the_first_rows(read, monkeypatch, early, late):
+    monkeypatch.setattr(conversion, "SAMPLE_CELLS", 1)
+    with pytest.raises(CounterfoilError, match="would become the same number"):
+        read(f"version\n{early * 300}{late}\n")
+
+
+def test_text_cells_that_would_merge_are_refused_or_kept_as_text(read):
+    content = workbook(releases=[["version"], ["4.1"], ["4.10"], ["4.2"]])
+    with pytest.raises(CounterfoilError, match="would become the same number"):
+        read(content, "a.xlsx")
+    assert read(content, "a.xlsx", text=["version"])[0].sample == [["4.1"], ["4.10"], ["4.2"]]
+
+
+ROWS = [["city", "n"], ["north", 1], ["south", 2], ["west", 3]]
+READ = [["north", "1"], ["south", "2"], ["west", "3"]]
+
+
+def test_a_footer_is_left_out_only_of_the_sheets_that_have_one(read):
+    total, remark = ["Total", 6], ["* provisional"]
+    content = workbook(plain=ROWS, summed=[*ROWS, total])
+    assert [table.sample for table in read(content, "a.xlsx", footer=1)] == [READ, READ]
+
+    content = workbook(plain=ROWS, summed=[*ROWS, total], remarked=[*ROWS, total, remark])
+    assert [table.sample for table in read(content, "a.xlsx", footer=2)] == [READ, READ, READ]
+    with pytest.raises(CounterfoilError, match=r'sheet "remarked".*"Total"'):
+        read(content, "a.xlsx", footer=1)
+
+
+def test_a_footer_that_no_sheet_shows_needs_its_sheet_named(read):
+    content = workbook(plain=ROWS, summed=[*ROWS, [None, 6]])
+    with pytest.raises(CounterfoilError, match="which sheet `footer` is meant for"):
+        read(content, "a.xlsx", footer=1)
+    assert read(content, "a.xlsx", footer=1, sheet="summed")[0].sample == READ
+    assert read(workbook(summed=[*ROWS, [None, 6]]), "a.xlsx", footer=1)[0].sample == READ
+
+
+def test_a_header_is_set_only_for_the_sheets_that_leave_it_in_doubt(read):
+    content = workbook(plain=ROWS, bare=ROWS[1:])
+    assert [table.sample for table in read(content, "a.xlsx", header=0)] == [READ, READ]
+    with pytest.raises(CounterfoilError, match="which sheet `header` is meant for"):
+        read(workbook(one=ROWS, two=ROWS), "a.xlsx", header=2)

@@ -48,7 +48,12 @@ def test_a_file_that_cannot_be_read_gets_its_line_and_stops_no_other(run):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk"])
 def test_a_file_reads_the_same_in_any_encoding(run, encoding):
-    assert run("a.sql", a="-- 按地区汇总订单\r\nSELECT 地区 FROM orders".encode(encoding)).exit_code == 0
+    assert (
+        run(
+            "a.sql", a="-- 按地区汇总每个客户的订单金额和下单时间\r\nSELECT 地区 FROM orders".encode(encoding)
+        ).exit_code
+        == 0
+    )
 
 
 def test_a_later_dump_may_alter_an_earlier_one(run):

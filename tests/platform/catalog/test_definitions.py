@@ -64,7 +64,7 @@ def test_a_refresh_follows_the_live_source(shop):
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk", "utf-16"])
 def test_search_finds_tables_by_chinese_comments(shop, encoding):
     source = shop.admin.sources.create(f"{shop.name}_zh", "mysql").name
-    shop.admin.sources.import_dump(source, CHINESE.encode(encoding))
+    shop.admin.sources.import_dump(source, CHINESE.encode(encoding), encoding="gbk" if encoding == "gbk" else None)
 
     assert names(shop.admin.sources.tables(source, "统计每天的订单退款")) == ["t1", "orderItems"]
     assert names(shop.admin.sources.tables(source, "会员")) == ["t2"]

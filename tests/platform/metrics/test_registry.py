@@ -66,7 +66,7 @@ def test_the_gate_holds_a_compiled_risk_until_a_person_acknowledges_it(shop):
 def test_definitions_are_versioned_checked_and_changed_all_or_nothing(shop):
     metrics = shop.admin.metrics
     assert metrics.put(shop.name, metrics.export(shop.name).encode("utf-16"), replace=True).unchanged == 8
-    with pytest.raises(Invalid, match="to tell its encoding"):
+    with pytest.raises(Invalid, match="cannot be told for sure"):
         metrics.put(shop.name, REGISTRY.encode("gbk"))
     assert metrics.put(shop.name, REGISTRY.replace("> 5", "> 6").encode()).updated == ["revenue"]
     assert [each.definition.filter for each in metrics.history(shop.name, "revenue")] == ["amount > 6", "amount > 5"]

@@ -364,3 +364,50 @@ create or replace hybrid table h (a int primary key, index number(9), index by_a
 CREATE TABLE t (a int)
 GO
 CREATE VIEW v AS SELECT 'Net total' = a FROM t
+
+-- case: a stray quote in each of two tables costs only those two
+-- dialect: mysql
+-- gives: t1(a); t3(c); t5(e)
+-- unreadable: 2, 4
+CREATE TABLE t1 (a int COMMENT 'fine');
+CREATE TABLE t2 (b int COMMENT 'the user's name');
+CREATE TABLE t3 (c int COMMENT 'fine');
+CREATE TABLE t4 (d int COMMENT 'the users' names', x int);
+CREATE TABLE t5 (e int COMMENT 'fine');
+
+-- case: stray quotes in table comments, among tables that have no other quotes
+-- dialect: hive
+-- gives: t1(a); t3(c); t5(e)
+-- unreadable: 2, 4
+CREATE TABLE t1 (a int);
+CREATE TABLE t2 (b int) COMMENT '用户'表';
+CREATE TABLE t3 (c int);
+CREATE TABLE t4 (d int) COMMENT 'it's';
+CREATE TABLE t5 (e int);
+
+-- case: two stray quotes in one table do not hide the columns between them
+-- dialect: mysql
+-- gives: v(a)
+-- unreadable: 1, 4
+CREATE TABLE t (a int COMMENT 'it's',
+  b int,
+  c int COMMENT 'it's', d int);
+CREATE TABLE u (a int COMMENT 'it's', b int, c int COMMENT 'it's', d int);
+CREATE TABLE v (a int);
+
+-- case: stray quotes in COMMENT ON hide no table
+-- dialect: postgres
+-- gives: t(a); u(b); v(c)
+-- unreadable: 2, 4
+CREATE TABLE t (a int);
+COMMENT ON TABLE t IS 'the user's rows';
+CREATE TABLE u (b int);
+COMMENT ON TABLE u IS 'the user's rows';
+CREATE TABLE v (c int);
+
+-- case: a comment that quotes a definition is only a comment
+-- dialect: mysql
+-- gives: t(a)
+CREATE TABLE t (a int COMMENT 'it''s made by;
+CREATE TABLE x (b int);
+');

@@ -54,8 +54,7 @@ def _text(path: Path, encoding: str | None) -> str:
     try:
         if path.stat().st_size > MAX_CHARACTERS:
             raise ValueError(f"it is larger than {MAX_CHARACTERS:,} bytes; split it")
-        data = path.read_bytes()
-        return decode(data, encoding) if data else ""
+        return decode(path.read_bytes(), encoding)
     except OSError as error:
         raise ValueError(f"cannot open it ({error.strerror})") from None
     except Invalid as error:

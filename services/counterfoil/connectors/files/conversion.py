@@ -4,7 +4,6 @@ Types are chosen from the first rows, and every value is checked against its typ
 to its start is therefore read once. In any other, the values that do not fit are surveyed and the types chosen again.
 """
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -14,7 +13,9 @@ import duckdb
 from counterfoil.connectors.duck import literal
 from counterfoil.connectors.files.cells import Cells, shown
 from counterfoil.connectors.files.column_types import Doubt, Typing, as_text
+from counterfoil.connectors.files.footers import footer_label
 from counterfoil.connectors.files.inference import MIXED, infer
+from counterfoil.connectors.files.labels import merged_values, warning_sign
 from counterfoil.connectors.files.layout import column_names
 from counterfoil.connectors.files.models import SAMPLE_ROWS, FileColumn, Reading, ReadOptions, ReadTable
 from counterfoil.connectors.files.spellings import is_filled, survey
@@ -24,8 +25,6 @@ from counterfoil.wording import counted
 
 SAMPLE_CELLS = 10_000
 _MISFIT = "a value does not fit its type"
-_TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|[合总總] *[计計])[:：]?", re.IGNORECASE)
-_REMARK = re.compile(r"[*#(]|.*[:：]")
 Typings = Mapping[int, Typing | Doubt]
 
 
@@ -45,23 +44,36 @@ class Converter:
     def convert(self, cells: Cells, options: ReadOptions) -> ReadTable:
         names, path = column_names(cells.titles), self.next_parquet()
         rows = _without_nulls(cells, options.nulls)
-        text = dict.fromkeys(_named_as_text(names, options.text, cells.reading), Typing())
+        text = dict.fromkeys(_named(names, "text", options.text, cells.reading), Typing())
+        sure = _named(names, "number", options.number, cells.reading)
         seen = survey(self.db, f"FROM {rows} LIMIT {max(SAMPLE_CELLS // len(names), 20)}")
         rounds: Counter[int] = Counter()
         while True:
             typings = infer({index: seen[index] for index in seen if index not in text}, cells, options) | text
             doubts = {index: typing for index, typing in sorted(typings.items()) if isinstance(typing, Doubt)}
-            if not doubts and (empty := self._write(rows, cells, names, typings, path)) is not None:
+            signs = {
+                index: sign
+                for index, typing in typings.items()
+                if isinstance(typing, Typing) and index not in sure and cells.reading.format != "json"
+                if (sign := warning_sign(f"c{index}", typing, seen.get(index, ())))
+            }
+            if not doubts and (empty := self._write(rows, cells, names, typings, signs, path)) is not None:
                 break
             for index, doubt in doubts.items():
                 if rounds[index]:
-                    raise Invalid(doubt.code, f"the column {shown(names[index])} {doubt.message}, or name it in `text`")
+                    raise _refusal(names[index], doubt)
             self._announce("choosing types")
             for index, misfits in survey(self.db, _misfits(rows, len(names), typings)).items():
                 seen[index] += misfits
                 rounds[index] += 1
                 if rounds[index] > 3:  # Such as 1e999, which is spelled like a number and is none.
                     text[index] = as_text("no other type holds all of its values")
+        for index in signs:
+            typing = typings[index]
+            if self._count(f"suspect_{index}") and isinstance(typing, Typing):
+                self._announce("comparing numbers")
+                if merged := merged_values(self.db, rows, f"c{index}", typing):
+                    raise _refusal(names[index], merged)
         notes = [f"left out {counted(empty, 'empty row')}"] if empty else []
         notes = [*cells.reading.notes, *notes, *_column_notes(cells.titles, names, typings)]
         table = self.described(path, cells.reading.model_copy(update={"notes": notes}))
@@ -83,8 +95,13 @@ class Converter:
         self._written += 1
         return self.folder / f"{self._written}.parquet"
 
-    def _write(self, rows: str, cells: Cells, names: Sequence[str], typings: Typings, path: Path) -> int | None:
-        """How many rows were left out for being empty, or None if a value did not fit."""
+    def _write(
+        self, rows: str, cells: Cells, names: Sequence[str], typings: Typings, signs: Mapping[int, str], path: Path
+    ) -> int | None:
+        """How many rows were left out for being empty, or None if a value did not fit.
+
+        The values that show their column's sign are counted on the way.
+        """
         self._announce(f"reading {cells.reading.sheet or 'rows'}")
         misfit = f"error('{_MISFIT}')"
         values, checks = [], []
@@ -96,6 +113,9 @@ class Converter:
             checks.append(f"WHEN {is_filled(column)} THEN {misfit}")
             if cells.titles[index].strip():
                 values.append(f"{column} AS {quoted(name)}")
+        for index, sign in signs.items():
+            self.db.execute(f"CREATE OR REPLACE SEQUENCE suspect_{index}")
+            checks.append(f"WHEN CASE WHEN {sign} THEN nextval('suspect_{index}') < 0 END THEN true")
         if cells.reading.format != "json":
             first = ", ".join(f"c{index}" for index in range(len(names)))
             # Any visible character sorts after the space, so only a row that starts with none is looked at whole.
@@ -113,19 +133,23 @@ class Converter:
             if str(error).endswith(f"Error: {_MISFIT}"):
                 return None
             raise
-        [(following,)] = self.db.execute("SELECT nextval('empty')").fetchall()
+        return self._count("empty")
+
+    def _count(self, sequence: str) -> int:
+        [(following,)] = self.db.execute(f"SELECT nextval('{sequence}')").fetchall()
         return int(following) - 1
 
     def _refuse_footer(self, path: Path, table: ReadTable, *, is_mixed: bool) -> None:
         """A total that passed for a row would double every sum."""
         last = f"FROM {_parquet(path)} LIMIT 3 OFFSET {max(table.rows - 3, 1)}"
         for row in self.db.execute(f"SELECT COLUMNS(*)::VARCHAR FROM ({last})").fetchall():
-            first, *others = [value.strip() for value in row if value and value.strip()] or [""]
-            is_alone = not others and row[0] and len(row) > 1
-            is_remark = is_alone and (_REMARK.match(first) or (is_mixed and " " in first))
-            if is_remark or _TOTAL.fullmatch(first):
+            if label := footer_label(row, words_are_odd=is_mixed):
                 advice = "set `footer` to the number of last rows that are not data, or to 0 to keep them all"
-                raise Invalid("ambiguous_footer", f"a row at the end starts with {shown(first)}; {advice}")
+                raise Invalid("ambiguous_footer", f"a row at the end starts with {shown(label)}; {advice}")
+
+
+def _refusal(column: str, doubt: Doubt) -> Invalid:
+    return Invalid(doubt.code, f"the column {shown(column)} {doubt.message}, or name it in `text`")
 
 
 def _parquet(path: Path) -> str:
@@ -139,12 +163,14 @@ def _without_nulls(cells: Cells, nulls: Sequence[str]) -> str:
     return f"(SELECT CASE WHEN trim(COLUMNS(*)) IN ({listed}) THEN NULL ELSE COLUMNS(*) END FROM {cells.scan()})"
 
 
-def _named_as_text(names: Sequence[str], text: Sequence[str], reading: Reading) -> list[int]:
+def _named(names: Sequence[str], option: str, given: Sequence[str], reading: Reading) -> list[int]:
     """In a workbook, a name may be meant for another sheet."""
     folded = [name.casefold() for name in names]
-    wanted = {name.casefold() for name in text}
+    wanted = {name.casefold() for name in given}
     if reading.format != "excel" and (unknown := sorted(wanted - {"*", *folded})):
-        raise Invalid("unknown_column", f"`text` names {shown(unknown[0])}; the columns are {', '.join(names[:50])}")
+        raise Invalid(
+            "unknown_column", f"`{option}` names {shown(unknown[0])}; the columns are {', '.join(names[:50])}"
+        )
     return [index for index, name in enumerate(folded) if name in wanted or "*" in wanted]
 
 

@@ -1,25 +1,18 @@
 """The text of a file that may be too large to hold."""
 
-import codecs
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
 from counterfoil.errors import Invalid
-from counterfoil.text import detect_encoding
+from counterfoil.text import NAME_THE_ENCODING, choose_encoding
 
 _BLOCK = 2**18
 
 
 def encoding_of(path: Path, named: str | None) -> str:
-    name = named or detect_encoding(_telling_bytes(path))
-    try:
-        "".encode(name)
-    except (LookupError, ValueError):
-        raise Invalid("unknown_encoding", f'"{name}" is not an encoding; try utf-8, gbk, utf-16 or cp1252') from None
-    name = codecs.lookup(name).name
-    return "utf-8" if name in ("ascii", "utf-8-sig") else name
+    return choose_encoding(b"" if named else _telling_bytes(path), named)
 
 
 @contextmanager
@@ -31,8 +24,7 @@ def opened(path: Path, encoding: str) -> Iterator[TextIO]:
                 file.seek(0)
             yield file
     except UnicodeError:
-        message = f"not all of the file is {encoding}; set `encoding`, or save it again as UTF-8"
-        raise Invalid("unreadable_text", message) from None
+        raise Invalid("unreadable_text", f"not all of the file is {encoding}; {NAME_THE_ENCODING}") from None
 
 
 def _telling_bytes(path: Path) -> bytes:

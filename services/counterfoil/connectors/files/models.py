@@ -38,6 +38,8 @@ class ReadOptions(BaseModel):
     """Values that mean NULL, such as N/A."""
     text: list[_Word] = Field([], max_length=MAX_COLUMNS)
     """Columns to keep exactly as written. `*` is all of them."""
+    number: list[_Word] = Field([], max_length=MAX_COLUMNS)
+    """Columns in which 4.1 and 4.10 are the same number. `*` is all of them."""
     sheet: _Word | None = None
     """Read only this sheet, or this key of a JSON object."""
 

@@ -1,8 +1,10 @@
 """Excel and OpenDocument workbooks, a table for each sheet that holds anything."""
 
+from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import timedelta
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 
 from python_calamine import (
@@ -18,21 +20,48 @@ from python_calamine import (
 from counterfoil.connectors.files import layout
 from counterfoil.connectors.files.cells import Cells, data_rows, write_rows
 from counterfoil.connectors.files.conversion import Converter
+from counterfoil.connectors.files.footers import footer_label
 from counterfoil.connectors.files.models import MAX_SHEETS, Reading, ReadOptions, ReadTable
 from counterfoil.errors import Invalid, TooLarge
 
 
 def read_workbook(path: Path, options: ReadOptions, converter: Converter) -> list[ReadTable]:
-    tables = []
+    """Among several sheets, `header` and `footer` apply only to those that need them, so that no other loses a row."""
+    sets_rows = options.header is not None or options.footer
+    is_shared = bool(sets_rows) and sum(1 for _ in islice(_sheets(path, options.sheet), 2)) > 1
+    # What a shared footer leaves of each sheet is checked as if none had been given.
+    checked = options.model_copy(update={"footer": None}) if is_shared and options.footer else options
+    tables, used_header, used_footer = [], False, False
     for sheet, notes in _sheets(path, options.sheet):
         try:
-            tables.append(converter.convert(_cells(sheet, notes, options, converter.folder / "cells"), options))
+            own = _own_options(sheet, options) if is_shared else options
+            cells = _cells(sheet, notes, own, converter.folder / "cells")
+            tables.append(converter.convert(cells, checked))
         except Invalid as error:
             message = f'sheet "{sheet.name}": {error.message}. To read one sheet by itself, set `sheet`'
             raise Invalid(error.code, error.message if options.sheet else message) from None
+        used_header |= own.header == options.header
+        used_footer |= bool(own.footer) or not options.footer
     if not tables:
         raise Invalid("empty_file", "no sheet holds a value; if it has only formulas, open it and save it again")
+    if not (used_header and used_footer):
+        option = "footer" if used_header else "header"
+        advice = "upload the sheet that needs it by itself, with `sheet`"
+        raise Invalid(f"ambiguous_{option}", f"nothing shows which sheet `{option}` is meant for; {advice}")
     return tables
+
+
+def _own_options(sheet: CalamineSheet, options: ReadOptions) -> ReadOptions:
+    """A header that is beyond doubt stands, and a footer starts at a row that looks like one."""
+    header, footer = options.header, 0
+    if header is not None:
+        with suppress(Invalid):
+            header = layout.header_row(list(islice(_rows(sheet, options), layout.HEAD_ROWS)), None)
+    if options.footer:
+        last = deque((row for row in _rows(sheet, options) if any(map(str.strip, row))), options.footer + 1)
+        has_no_prose = not any(map(str.isalpha, last.popleft()[0])) if last else False
+        footer = len(list(dropwhile(lambda row: not footer_label(row, words_are_odd=has_no_prose), last)))
+    return options.model_copy(update={"header": header, "footer": footer})
 
 
 def _sheets(path: Path, only: str | None) -> Iterator[tuple[CalamineSheet, list[str]]]:
@@ -63,8 +92,7 @@ def _sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
 
 
 def _cells(sheet: CalamineSheet, notes: list[str], options: ReadOptions, path: Path) -> Cells:
-    mark = "," if options.decimal == "comma" else "."
-    rows = ([_text(cell, mark) for cell in row] for row in sheet.iter_rows(preserve_errors=True))
+    rows = _rows(sheet, options)
     head = list(islice(rows, layout.HEAD_ROWS))
     header = layout.header_row(head, options.header)
     titles = layout.titles(head, header, notes)
@@ -73,6 +101,11 @@ def _cells(sheet: CalamineSheet, notes: list[str], options: ReadOptions, path: P
     body = data_rows(enumerate(chain(head[header:], rows), header + 1), options.footer or 0, notes)
     write_rows(path, (row for _, row in body))
     return Cells(path, titles, Reading(format="excel", sheet=sheet.name, header=header, notes=notes))
+
+
+def _rows(sheet: CalamineSheet, options: ReadOptions) -> Iterator[list[str]]:
+    mark = "," if options.decimal == "comma" else "."
+    return ([_text(cell, mark) for cell in row] for row in sheet.iter_rows(preserve_errors=True))
 
 
 def _merges_below(sheet: CalamineSheet, header: int) -> bool:

@@ -15,7 +15,7 @@ from counterfoil.connectors.toolsets.methods import require_outcome
 from counterfoil.connectors.toolsets.origin import Reply, address, exchange, origin_of
 from counterfoil.connectors.toolsets.toolset import Access, Answer, Json, LeftOut, Listing, NotSent, RemoteTool
 from counterfoil.errors import Invalid
-from counterfoil.text import decode
+from counterfoil.text import SAVE_AS_UTF8, decode
 
 MAX_DOCUMENT_BYTES = 64_000_000
 SLACK_BYTES = 16_384
@@ -161,7 +161,7 @@ def _read(path: Path) -> bytes:
 
 def _parsed(data: bytes, access: Access) -> Json:
     try:
-        text = access.scrubbed(decode(data))
+        text = access.scrubbed(decode(data, name="its document", advice=SAVE_AS_UTF8))
         document = json.loads(text) if text.lstrip().startswith("{") else yaml.load(text, yaml.CSafeLoader)
     except json.JSONDecodeError as error:
         raise NotSent(f"its document is not valid JSON: {error.msg}, on line {error.lineno}") from None

@@ -37,6 +37,7 @@ def ask(
     tool: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Pin a tool, or a toolset, for the plugins agent.")
     ] = None,
+    encoding: Annotated[str | None, typer.Option(help="That of standard input, if it is not detected.")] = None,
     format_: Format = "text",
 ) -> None:
     """Request SQL or an analysis, and follow the work to its result.
@@ -55,7 +56,7 @@ def ask(
             source = chosen_source(source)
     command = client().commands.submit(
         source,
-        read_text(Path(text), None) if text == "-" else text,
+        read_text(Path(text), encoding) if text == "-" else text,
         conversation=conversation,
         contract=contract,
         agent=agent,

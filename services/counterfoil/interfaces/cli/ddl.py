@@ -33,9 +33,10 @@ def ddl(
 
 def load_dump(files: Sequence[Path], dialect: Dialect, encoding: str | None) -> tuple[Dump, list[tuple[str, str]]]:
     """What the files define, and the `file:line` and reason of each definition that could not be read."""
+    from counterfoil.sql.ddl.decoding import decode_dump
     from counterfoil.sql.ddl.reader import plain_text, read_ddl
 
-    texts = [plain_text(read_sql(file, encoding)) for file in files]
+    texts = [plain_text(decode_dump(_read_within_limit(file), encoding, name=str(file))) for file in files]
     # As one text, so that a later file can alter the tables of an earlier one.
     dump = read_ddl("\n;\n".join(texts), dialect)
     starts = list(accumulate((text.count("\n") + 2 for text in texts[:-1]), initial=0))
@@ -50,13 +51,15 @@ def load_dump(files: Sequence[Path], dialect: Dialect, encoding: str | None) -> 
 def read_sql(file: Path, encoding: str | None) -> str:
     from counterfoil.text import decode
 
+    return decode(_read_within_limit(file), encoding, name=str(file))
+
+
+def _read_within_limit(file: Path) -> bytes:
     try:
         if file.stat().st_size <= MAX_DUMP_SIZE:
-            return decode(file.read_bytes(), encoding)
+            return file.read_bytes()
     except OSError as error:
         raise Invalid("unreadable_file", f"cannot read {file}: {error.strerror}; check the path") from None
-    except Invalid as error:
-        raise Invalid(error.code, f"{file}: {error.message}") from None
     raise TooLarge("dump_too_large", f"{file} is over {MAX_DUMP_SIZE >> 20} MB; export it without its data")
 
 

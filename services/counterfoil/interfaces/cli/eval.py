@@ -38,6 +38,7 @@ def evaluate(
     compare: Annotated[
         tuple[Path, Path] | None, typer.Option(metavar="BEFORE AFTER", help="Compare two runs, and ask nothing.")
     ] = None,
+    encoding: Annotated[str | None, typer.Option(help="The files' encoding, if it is not detected.")] = None,
     format_: Format = "text",
 ) -> None:
     """Put a question set to the model, and score the rows. Exits 1 if a failure left a question unscored."""
@@ -56,13 +57,15 @@ def evaluate(
         line = f"{done}/{len(questions)} {outcome.id} {outcome.verdict}"
         show(f"{line}: {outcome.reason}" if outcome.reason else line, err=True)
 
-    questions = choose(read_questions(folder), count=sample or limit, skip=skip, seed=seed if sample else None)
+    questions = choose(
+        read_questions(folder, encoding), count=sample or limit, skip=skip, seed=seed if sample else None
+    )
     home, started = Home.from_environment(), time.monotonic()
     if out is None:
         home.create()
         out = home.path / "evals" / f"{datetime.now().astimezone():%Y%m%d-%H%M%S-%f}"
     show(f"{len(questions)} questions. To resume, add --out {out}", err=True)
-    options = evaluation.Options(out, None if baseline else agent or "sql", model, postgres, parallel)
+    options = evaluation.Options(out, None if baseline else agent or "sql", model, postgres, parallel, encoding)
     summary = evaluation.evaluate(home, folder, questions, options, progress)
     show(f"Finished in {time.monotonic() - started:.0f} s.", err=True)
     show_result(summary, format_, grid(["", str(summary.setup)], _figures(summary).items()))

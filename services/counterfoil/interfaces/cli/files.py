@@ -35,6 +35,7 @@ def upload(
     dates: Annotated[Literal["dmy", "mdy", "ymd"] | None, typer.Option(help="The order of a date's parts.")] = None,
     nulls: Annotated[list[str] | None, typer.Option(help="A value that means NULL. May be repeated.")] = None,
     text: Annotated[list[str] | None, typer.Option(help="A column to keep as written, or *. May be repeated.")] = None,
+    number: Annotated[list[str] | None, typer.Option(help="A column in which 4.1 and 4.10 are equal, or *.")] = None,
     delimiter: Annotated[str | None, typer.Option(help="One character, or tab.")] = None,
     quoting: Literal["double", "backslash", "none"] = "double",
     pad: Annotated[bool, typer.Option("--pad", help="End rows that are too short in NULLs.")] = False,
@@ -44,10 +45,12 @@ def upload(
     """Load a file, in place of any with the same name."""
     target = {"dry_run": dry_run, "table": table, "replace": replace, "sheet": sheet}
     layout = {"header": header, "footer": footer, "delimiter": delimiter, "quoting": quoting, "pad": pad}
-    values = {"decimal": decimal, "dates": dates, "nulls": nulls or [], "text": text or [], "encoding": encoding}
+    values = {"decimal": decimal, "dates": dates, "nulls": nulls or [], "encoding": encoding}
+    columns = {"text": text or [], "number": number or []}
+    options = target | layout | values | columns
     try:
         with _progress_shown() as progress:
-            loaded = client().files.upload(source, file, filename=None, progress=progress, **target | layout | values)
+            loaded = client().files.upload(source, file, filename=None, progress=progress, **options)
     except OSError as error:
         raise Invalid("unreadable_file", f"cannot read {file}: {error.strerror}; check the path") from None
     if format_ == "text":

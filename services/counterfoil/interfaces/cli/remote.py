@@ -59,8 +59,9 @@ def read_bytes(file: Path) -> bytes:
 def read_text(file: Path, encoding: str | None) -> str:
     from counterfoil.text import decode
 
-    if not (text := decode(read_bytes(file), encoding)).strip():
-        raise Invalid("empty_file", f"{'standard input' if str(file) == '-' else file} is empty")
+    name = "standard input" if str(file) == "-" else str(file)
+    if not (text := decode(read_bytes(file), encoding, name=name)).strip():
+        raise Invalid("empty_file", f"{name} is empty")
     return text
 
 

@@ -45,6 +45,7 @@ class Options:
     model: str | None
     postgres: str | None
     parallel: int
+    encoding: str | None = None
 
 
 def evaluate(own: Home, folder: Path, questions: Sequence[Question], options: Options, progress: Progress) -> Summary:
@@ -69,7 +70,8 @@ def evaluate(own: Home, folder: Path, questions: Sequence[Question], options: Op
         configure_logs(stack.enter_context((options.out / "log.jsonl").open("a", encoding="utf-8")))
         stack.callback(configure_logs)
         places = asyncio.Semaphore(options.parallel)
-        asyncio.run(_Sitting(platform, actor, asker, databases, scratch, run, progress, places).take(questions))
+        sitting = _Sitting(platform, actor, asker, databases, scratch, run, progress, places, options.encoding)
+        asyncio.run(sitting.take(questions))
         return Summary.of([run.outcomes[question.id] for question in questions], run.setup, str(run.path))
 
 
@@ -91,6 +93,7 @@ class _Sitting:
     run: Run
     progress: Progress
     places: asyncio.Semaphore
+    encoding: str | None
     _scoring: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(MAX_AT_ONCE))
     _done: int = 0
     _failures: int = 0
@@ -122,7 +125,7 @@ class _Sitting:
             if dump := self.databases[name].dump:
                 if self.scratch is None:
                     return Score("skipped", "it needs PostgreSQL; name an empty database with --postgres URL")
-                self.scratch.load(dump)
+                self.scratch.load(dump, self.encoding)
             self.platform.definitions.refresh(self.actor, name)
         except CounterfoilError as error:
             return Score("failed", error.message)

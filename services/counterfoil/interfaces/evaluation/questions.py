@@ -33,13 +33,13 @@ class Question(BaseModel):
         return "\n\n".join(filter(None, [self.question, self.evidence]))
 
 
-def read_questions(folder: Path) -> list[Question]:
+def read_questions(folder: Path, encoding: str | None = None) -> list[Question]:
     path = folder / "questions.jsonl"
     if not path.is_file():
         raise NotFound("no_questions", f"there is no {path}; name the folder that holds questions.jsonl")
     questions: dict[str, Question] = {}
     # Not str.splitlines, which also breaks at characters that a JSON string may hold.
-    for number, line in enumerate(decode(path.read_bytes()).encode().splitlines(), 1):
+    for number, line in enumerate(decode(path.read_bytes(), encoding, name=str(path)).encode().splitlines(), 1):
         if not line.strip():
             continue
         try:

@@ -53,10 +53,10 @@ class Scratch:
             raise Conflict("scratch_in_use", "another eval is using the scratch database; wait, or name another")
         self._clear()
 
-    def load(self, dump: Path) -> None:
+    def load(self, dump: Path, encoding: str | None = None) -> None:
         """In place of the one before. The dump and the list of what it made commit together."""
         self._clear()
-        script, *rest = _COPY.split(_FOR_PSQL.sub("", decode(dump.read_bytes())))
+        script, *rest = _COPY.split(_FOR_PSQL.sub("", decode(dump.read_bytes(), encoding, name=str(dump))))
         execute, marker = self._connection.execute, sql.Identifier(MARKER)
         try:
             with self._connection.transaction():

@@ -544,6 +544,8 @@ Values that mean NULL: 表示 NULL 的值
 '`nulls`: such as `N/A`.': '`nulls`：例如 `N/A`。'
 Columns to keep as text: 保留为文本的列
 '`text`: their names, or `*`.': '`text`：列名，或 `*`。'
+Columns of numbers: 数值列
+'`number`: those in which 4.1 and 4.10 are equal.': '`number`：4.1 与 4.10 相等的列。'
 '`delimiter`: one character, or `tab`.': '`delimiter`：一个字符，或 `tab`。'
 Quoting: 引号规则
 Pad short rows with NULLs: 用 NULL 补齐缺列的行

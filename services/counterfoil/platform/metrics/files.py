@@ -9,12 +9,11 @@ from counterfoil.checks.examples.yaml_text import Located, read_yaml
 from counterfoil.errors import Invalid, TooLarge
 from counterfoil.platform.models import Request, Storable, Text, Title
 from counterfoil.sql.metrics.model import Definition, Kind, name_key
-from counterfoil.text import decode, detect_encoding
+from counterfoil.text import decode
 from counterfoil.validation import explain
 
 MOST_BYTES = 5_000_000
 MOST_DEFINITIONS = 5_000
-TELLING_BYTES = 40
 
 
 def _word(name: str) -> str:
@@ -82,7 +81,7 @@ def read_definitions(data: bytes, encoding: str | None = None) -> dict[Definitio
     if len(data) > MOST_BYTES:
         raise TooLarge("too_large", f"the file is over {MOST_BYTES:,} bytes; send it in parts")
     try:
-        document = read_yaml(decode(data, encoding or _sure_encoding(data)))
+        document = read_yaml(decode(data, encoding, name="the registry's file"))
         if not isinstance(document, Located):
             raise ValueError("it must be one YAML document that has `metrics:` and `dimensions:`")
         file = RegistryFile.model_validate(document)
@@ -98,15 +97,6 @@ def read_definitions(data: bytes, encoding: str | None = None) -> dict[Definitio
             for name, entry in getattr(file, section).items():
                 found[Definition(kind, name, **dict(entry))] = written.lines[name]
     return found
-
-
-def _sure_encoding(data: bytes) -> str:
-    """A misread value in a filter would match no row, and nothing would say so."""
-    encoding = detect_encoding(data)
-    if not encoding.lower().startswith("utf") and 0 < sum(byte > 127 for byte in data) < TELLING_BYTES:
-        cause = "the file is not UTF-8, and has too few other characters to tell its encoding"
-        raise Invalid("unreadable_text", f"{cause}; save it as UTF-8, or give `encoding`, such as gbk or cp1252")
-    return encoding
 
 
 def write_definitions(definitions: list[Definition]) -> str:

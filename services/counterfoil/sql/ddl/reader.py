@@ -10,11 +10,12 @@ from counterfoil.sql.ddl import commands
 from counterfoil.sql.ddl.alter import alter
 from counterfoil.sql.ddl.create import create, create_type, select_into
 from counterfoil.sql.ddl.cursor import Cursor, Unreadable
+from counterfoil.sql.ddl.decoding import require_decoded
 from counterfoil.sql.ddl.definition import derive_columns
 from counterfoil.sql.ddl.dump import MAX_DEFINITION_SIZE, MAX_DUMP_SIZE, Dump, Skipped
 from counterfoil.sql.ddl.frames import unframe
 from counterfoil.sql.ddl.schema import Passed, Schema
-from counterfoil.sql.ddl.statements import ROUTINES, Statement, split_statements
+from counterfoil.sql.ddl.statements import DATA, ROUTINES, Statement, split_statements
 from counterfoil.sql.dialects import Dialect
 
 _READERS: dict[tuple[str, str], Callable[[Cursor, Schema], None]] = {
@@ -41,7 +42,6 @@ _READERS: dict[tuple[str, str], Callable[[Cursor, Schema], None]] = {
     ("EXEC", ""): commands.execute,
     ("EXECUTE", ""): commands.execute,
 }
-_DATA = frozenset({"INSERT", "REPLACE", "COPY"})
 _DEFINES = r"CREATE\s++(?:OR\s++REPLACE\s++)?(?:EXTERNAL\s++)?(?:TABLE|VIEW)\s++(?!TO\b|ON\b)[^\s,]"
 _HIDDEN = re.compile(rf"\b{_DEFINES}", re.I)
 _HIDDEN_IN_DATA = re.compile(rf";[ \t]*+\n\s*+{_DEFINES}", re.I)
@@ -86,7 +86,7 @@ def plain_text(dump: str) -> str:
 
 
 def _is_data(statement: Statement) -> bool:
-    return statement.verb in _DATA and not statement.unclosed and not _HIDDEN_IN_DATA.search(statement.text)
+    return statement.verb in DATA and not statement.unclosed and not _HIDDEN_IN_DATA.search(statement.text)
 
 
 def _pass_data(statements: Iterator[Statement], schema: Schema) -> None:
@@ -97,12 +97,16 @@ def _pass_data(statements: Iterator[Statement], schema: Schema) -> None:
 
 def _play(statement: Statement, schema: Schema) -> None:
     schema.line = statement.line
+    if statement.verb not in DATA:
+        require_decoded(statement.text, statement.line)
     if schema.dialect == "tsql" and statement.verb in ("IF", "ELSE", "BEGIN", "END", "EXEC", "EXECUTE"):
         statement = _unwrapped(statement)
     reader = _READERS.get((statement.verb, statement.noun))
     try:
         if statement.unclosed:
             raise Unreadable(f"its {statement.unclosed} is never closed, so nothing after it could be read")
+        if statement.stray_quote:
+            raise Unreadable(f"a quote on line {statement.stray_quote} is not closed; double any quote inside a text")
         if not reader:
             raise Passed
         if len(statement.text) > MAX_DEFINITION_SIZE:
@@ -110,7 +114,7 @@ def _play(statement: Statement, schema: Schema) -> None:
         reader(Cursor(statement.text, schema.dialect, statement.line), schema)
     except Unreadable as error:
         matters = (
-            bool(statement.unclosed)
+            bool(statement.unclosed or statement.stray_quote)
             or statement.noun in ("TABLE", "VIEW", "DICTIONARY")
             or statement.verb in ("SELECT", "RENAME")
             or _hides_table(statement)

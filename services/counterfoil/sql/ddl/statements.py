@@ -10,6 +10,7 @@ from counterfoil.sql.ddl.lexicon import MYSQL_FAMILY, lexicon
 from counterfoil.sql.dialects import Dialect
 
 ROUTINES = frozenset({"FUNCTION", "PROCEDURE", "PROC", "TRIGGER", "EVENT", "PACKAGE", "TASK", "MACRO"})
+DATA = frozenset({"INSERT", "REPLACE", "COPY"})
 _NOUNS = ROUTINES | {
     *("TABLE", "VIEW", "INDEX", "SCHEMA", "DATABASE", "SEQUENCE", "TYPE", "DOMAIN", "EXTENSION", "ROLE", "USER"),
     *("RULE", "POLICY", "STAGE", "STREAM", "PIPE", "SYNONYM", "DICTIONARY", "AGGREGATE", "PUBLICATION", "SESSION"),
@@ -40,6 +41,8 @@ _DELIMITER = re.compile(r"DELIMITER[ \t]++(\S{1,16})", re.I)
 _FROM_STDIN = re.compile(r"\bFROM\s++STDIN\b", re.I)
 _END_OF_COPY = re.compile(r"\n\\\.[ \t]*+$", re.M)
 _FLAGS = re.I | re.M | re.S
+_NEXT_DEFINITION = re.compile(r"\n[ \t]*+CREATE\s", re.I)
+_RUNS_ON = re.compile(r"[^\s,;:)\]|+*/=<>.\-]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +54,8 @@ class Statement:
     """What a CREATE, ALTER or DROP acts on."""
     unclosed: str = ""
     """What it opens and never closes, so that it runs to the end of the dump."""
+    stray_quote: int = 0
+    """The line of a quote that pairs with the wrong one. The statement is then cut where the next seems to start."""
 
 
 def split_statements(text: str, dialect: Dialect) -> Iterator[Statement]:
@@ -72,14 +77,47 @@ def split_statements(text: str, dialect: Dialect) -> Iterator[Statement]:
             yield Statement(found[0], line, found[0].split()[0][:20], unclosed=unclosed)
         else:
             verb, noun = _heading(text, start, dialect)
+            stray_line = 0
             if _has_body(verb, noun, dialect):
                 end, unclosed = _end_of_routine(text, start, dialect, delimiter, in_batches)
             else:
                 end, unclosed = _end_of_statement(text, start, dialect, delimiter, _next_statement(dialect))
+                # Rows may hold any text, and a CREATE in one must never be taken for a definition.
+                if verb not in DATA and (stray := _stray_quote(text, start, end, dialect)) is not None:
+                    stray_line = line + text.count("\n", start, stray)
+                    if following := re.compile(rf"\n[ \t]*+(?:{_next_statement(dialect)})", _FLAGS).search(text, stray):
+                        end, unclosed = following.start(), ""
             position = end = max(end, start + 1)
             if verb == "COPY" and not unclosed:
                 position, unclosed = _past_rows(text, start, end)
-            yield Statement(text[start:end], line, verb, noun, unclosed)
+            yield Statement(text[start:end], line, verb, noun, unclosed, stray_line)
+
+
+def _stray_quote(text: str, start: int, end: int, dialect: Dialect) -> int | None:
+    """Where a text opens that is really the SQL between two texts, as after `COMMENT 'the user's name'`.
+
+    Such a text is never closed, or is closed by the opening quote of a later one, so that words follow it at once.
+    """
+    for found in _comments_and_texts(dialect).finditer(text, start, end):
+        if found["unclosed"]:
+            return found.start() if found["unclosed"] in "'\"`" else None
+        quoted = found[0]
+        if quoted[0] not in "'\"`":
+            continue
+        runs_on = _RUNS_ON.match(text, found.end())
+        starts_as_sql = quoted[1] in ",;)"
+        if "\n" in quoted:
+            if runs_on or (starts_as_sql and _NEXT_DEFINITION.search(quoted)):
+                return found.start()
+        elif runs_on and starts_as_sql and text[found.start() - 1].isalnum() and text[found.end()].isalnum():
+            return found.start()
+    return None
+
+
+@cache
+def _comments_and_texts(dialect: Dialect) -> re.Pattern[str]:
+    words = lexicon(dialect)
+    return re.compile(rf"(?=[-'\"`\[$/*#])(?:{words.quoted}|{words.comment}|(?P<unclosed>{words.opener}))", re.S)
 
 
 def _heading(text: str, start: int, dialect: Dialect) -> tuple[str, str]:

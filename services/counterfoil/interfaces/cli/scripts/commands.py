@@ -47,9 +47,10 @@ def export_scripts(
         list[str] | None,
         typer.Option(metavar="PATTERN", help="Replace these files even if they hold other text. May be repeated."),
     ] = None,
+    encoding: Encoding = None,
     format_: Format = "text",
 ) -> None:
     """Write the newest revision of each artifact as a file. Exits with 2 when one was left out."""
     from counterfoil.interfaces.cli.scripts.exporting import export_folder
 
-    raise typer.Exit(export_folder(folder, chosen_source(source), overwrite or [], format_))
+    raise typer.Exit(export_folder(folder, chosen_source(source), overwrite or [], encoding, format_))

@@ -13,14 +13,14 @@ from counterfoil.platform.importing.models import ExportedScript
 from counterfoil.platform.importing.sameness import same_text
 
 
-def export_folder(path: Path, source: str, overwrite: Sequence[str], format_: str) -> int:
+def export_folder(path: Path, source: str, overwrite: Sequence[str], encoding: str | None, format_: str) -> int:
     folder = Folder(path)
     lock = folder.lock()
     counts = Counter[str]()
     for name, script in sorted(file_names(list(client().artifacts.export_scripts(source)), lock).items()):
         result = {"file": f"{name}.sql", "artifact": script.id, "revision": script.revision}
         try:
-            result["status"] = status = _export(folder, name, script, matches(name, overwrite))
+            result["status"] = status = _export(folder, name, script, matches(name, overwrite), encoding)
             lock[name] = Exported(artifact=script.id, revision=script.revision)
         except (Conflict, Invalid) as error:
             result |= {"status": (status := "left out"), "reason": error.message}
@@ -35,10 +35,10 @@ def export_folder(path: Path, source: str, overwrite: Sequence[str], format_: st
     return 2 if counts["left out"] else 0
 
 
-def _export(folder: Folder, name: str, script: ExportedScript, overwrite: bool) -> str:
+def _export(folder: Folder, name: str, script: ExportedScript, overwrite: bool, encoding: str | None) -> str:
     path = folder.path / f"{name}.sql"
     if path.is_file() and not overwrite:
-        if same_text(text := read_text(path, None), script.sql):
+        if same_text(text := read_text(path, encoding), script.sql):
             return "unchanged"
         if not any(same_text(text, earlier) for earlier in _earlier_texts(script)):
             advice = "import it first, or replace it with --overwrite"

@@ -15,7 +15,7 @@ from counterfoil.errors import Invalid
 from counterfoil.interfaces.cli.remote import read_bytes
 from counterfoil.platform.importing.models import ExportedScript, ScriptFile
 from counterfoil.platform.models import Name, Ordinal, View
-from counterfoil.text import decode
+from counterfoil.text import SAVE_AS_UTF8, decode
 
 LOCK = "counterfoil.lock"
 MAX_FILE_BYTES = 2 * 2**20
@@ -51,7 +51,7 @@ class Folder:
             raise Invalid("unreadable_file", f"it is not a plain file of at most {MAX_FILE_BYTES >> 20} MiB")
         if not path.resolve().is_relative_to(self.path.resolve()):
             raise Invalid("unreadable_file", "it is a link to a file outside the folder; copy that file in")
-        sql = decode(data, encoding) if (data := read_bytes(path)) else ""
+        sql = decode(read_bytes(path), encoding)
         if "\n" not in sql:  # Some engines would read all of such a file as its first comment.
             sql = sql.replace("\r", "\n")
         named = match[1] if (match := _WITH_ID.fullmatch(name)) else None
@@ -80,7 +80,9 @@ class Folder:
         if not (path := self.path / LOCK).exists():
             return {}
         try:
-            return TypeAdapter(dict[str, Exported]).validate_json(decode(read_bytes(path)))
+            return TypeAdapter(dict[str, Exported]).validate_json(
+                decode(read_bytes(path), "utf-8", name=str(path), advice=SAVE_AS_UTF8)
+            )
         except ValidationError:
             raise Invalid("invalid_lock", f"{path} is damaged, as by a merge; delete it and export again") from None
 

@@ -20,7 +20,7 @@ def files(visit: Visit, source: str, paging: Paged) -> Response:
 @router.put("/files")
 async def upload(visit: Visit, source: str) -> Response:
     form = Fields(visit.request.url.path, visit.request.scope["query_string"])
-    options = form.read(LoadOptions, nulls=form.listed("nulls"), text=form.listed("text"))
+    options = form.read(LoadOptions, nulls=form.listed("nulls"), text=form.listed("text"), number=form.listed("number"))
     loaded = await finish(await receive_file(visit.platform, visit.actor, source, form["file"], visit.request, options))
     if loaded.dry_run:
         return visit.render("sources/file_preview.html", loaded=loaded)
