@@ -68,6 +68,7 @@ def test_text_mentions_nobody_and_links_nowhere():
         ("dingtalk", (200, {"errcode": None}), "did not answer as DingTalk"),
         ("feishu", (200, b"<html>" * 10_000), "did not answer as Feishu"),
         ("slack", (200, b"<html>Sign in"), "did not answer as Slack"),
+        ("slack", (200, {"ok": False, "error": "invalid_workflow_input"}), "Slack refused it"),
         ("slack", (404, b"no_service /hook/t0ken"), "HTTP 404"),
         ("json", (302, b"", {"Location": "/elsewhere"}), "HTTP 302"),
     ],
@@ -76,6 +77,13 @@ def test_only_the_services_own_yes_counts_as_delivered(format_, answer, reason):
     with receiving(lambda _: answer) as receiver, pytest.raises(Undelivered, match=reason) as refusal:
         post(Webhook(format_, f"{receiver.url}/hook/t0ken", "s"), MESSAGE)
     assert len(receiver.heard) == 1 and "t0ken" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("answer", [{"ok": True}, b""])
+def test_a_slack_workflow_takes_a_notice_at_the_first_try(answer):
+    with receiving(lambda _: (200, answer)) as receiver:
+        post(Webhook("slack", receiver.url), MESSAGE)
+    assert [heard.json()["text"] for heard in receiver.heard] == [MESSAGE.text]
 
 
 def test_a_mistyped_address_is_named_and_not_repeated():

@@ -101,7 +101,16 @@ def _standard(message: Message, secret: str | None, now: int) -> _Post:
 def _slack(message: Message, secret: str | None, now: int) -> _Post:
     text = escape(message.text[:MAX_TEXT], quote=False)
     body = _json(text=text, mrkdwn=False, parse="none", unfurl_links=False, unfurl_media=False)
-    return _Post(body, lambda answer: None if answer.strip() == b"ok" else "it did not answer as Slack does")
+    return _Post(body, _slack_problem)
+
+
+def _slack_problem(answer: bytes) -> str | None:
+    """An incoming webhook answers `ok`. A workflow's answers `{"ok": true}`, or nothing if it is of the older kind."""
+    if answer.strip() in (b"ok", b""):
+        return None
+    with suppress(ValueError, LookupError, TypeError, RecursionError):
+        return None if json.loads(answer)["ok"] is True else "Slack refused it; check the workflow's webhook"
+    return "it did not answer as Slack does"
 
 
 def _feishu(message: Message, secret: str | None, now: int) -> _Post:
