@@ -1,11 +1,12 @@
 ## Counterfoil's configuration. Every key is optional: remove the first "# " of the lines that you need.
 ## ${NAME} reads the environment, which keeps secrets out of this file. `counterfoil doctor` tests it.
 
-## The model. Providers: openai (or any compatible server, with base_url), anthropic, deepseek, qwen, ollama, vllm.
+## The model. Providers: openai (or any compatible server, with base_url), azure, anthropic, gemini, deepseek, qwen,
+## ollama, vllm.
 # models:
 #   default:
 #     provider: deepseek
-#     model: deepseek-chat
+#     model: deepseek-flash
 #     api_key: "${DEEPSEEK_API_KEY}"
 #     fallback: spare                      # takes over when this one keeps failing
 #   spare: {provider: ollama, model: qwen3}

@@ -28,7 +28,8 @@ class AnthropicChat(StreamedChat):
         super().__init__(endpoint, settings)
         # Given no key, the client would look for credentials in the environment and on disk.
         self._client = anthropic.AsyncAnthropic(
-            base_url=endpoint.address,
+            base_url=endpoint.base_url,
+            default_query=endpoint.query,
             api_key=endpoint.key or "none",
             http_client=http,
             max_retries=0,
@@ -47,6 +48,10 @@ class AnthropicChat(StreamedChat):
             stream=True,
             stream_cls=anthropic.AsyncStream[object],
         )
+
+    async def _list_models(self) -> Any:
+        options: anthropic.RequestOptions = {"headers": dict(self._endpoint.headers), "params": {"limit": 1000}}
+        return await self._client.get("/v1/models", options=options, cast_to=object)
 
     def _prepare(self, snapshot: Snapshot, entries: Sequence[Entry]) -> tuple[Json, Reply]:
         messages = _Messages(self._settings.model + snapshot.preamble)
@@ -109,7 +114,7 @@ class _Messages:
             case Turn():
                 uses = list(map(self._tool_use, entry.calls))
                 # Thinking is bound to the model and to all that came before it. After any change it gets a 400.
-                if entry.signed and (signed := json.loads(entry.signed))["prefix"] == self.prefix:
+                if entry.signed and (signed := json.loads(entry.signed)).get("prefix") == self.prefix:
                     return list(signed["content"])
                 return [_text(entry.text), *uses] if entry.text.strip() or not uses else uses
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from counterfoil.harness.repetition import is_stuck, rounds
-from counterfoil.harness.snapshot import Budget, Snapshot
+from counterfoil.harness.snapshot import ASSUMED_PRICES, Budget, Snapshot
 from counterfoil.harness.transcript import Entry, Turn, Usage, refuses_a_claim
 
 
@@ -22,6 +22,8 @@ class Spent:
     usage: Usage
     refused_claims: int
     stuck: bool
+    cost: float
+    """What counts against the budget."""
 
     @classmethod
     def of(cls, entries: Sequence[Entry]) -> Self:
@@ -29,6 +31,7 @@ class Spent:
             usage=sum((entry.usage for entry in entries if isinstance(entry, Turn)), Usage()),
             refused_claims=sum(map(refuses_a_claim, entries)),
             stuck=is_stuck(rounds(entries)),
+            cost=sum(_counted_cost(entry) for entry in entries if isinstance(entry, Turn)),
         )
 
     def check(self, snapshot: Snapshot, request_tokens: int) -> None:
@@ -46,9 +49,11 @@ class Spent:
         if usage.tokens + request_tokens > budget.tokens:
             detail = f"{usage.tokens:,} are spent, and the next call needs about {request_tokens:,}"
             raise Exhausted(f"the budget of {budget.tokens:,} tokens ended: {detail}")
-        price = snapshot.model.prices.cost(request_tokens) if snapshot.model else 0
-        if budget.cost is not None and usage.cost + price > budget.cost:
-            detail = f"{usage.cost:.4g} is spent, and the next call costs about {price:.4g}"
+        price = (snapshot.model.prices or ASSUMED_PRICES).cost(request_tokens) if snapshot.model else 0
+        if budget.cost is not None and self.cost + price > budget.cost:
+            detail = f"{self.cost:.4g} is spent, and the next call costs about {price:.4g}"
+            if snapshot.model and not snapshot.model.prices:
+                detail += f" at assumed prices; give the model {snapshot.model.name} its own `prices`"
             raise Exhausted(f"the cost budget of {budget.cost:g} ended: {detail}")
 
 
@@ -60,7 +65,16 @@ def check_together(budget: Budget, steps: Iterable[Sequence[Entry]]) -> None:
         (usage.model_calls, budget.model_calls, "model calls"),
         (usage.tokens, budget.tokens, "tokens"),
         (sum(turn.seconds for turn in turns), budget.seconds, "seconds"),
-        (usage.cost, budget.cost, "in cost"),
+        (sum(map(_counted_cost, turns)), budget.cost, "in cost"),
     ):
         if limit is not None and spent >= limit:
             raise Exhausted(f"the team's budget of {limit:,.10g} {unit} ended")
+
+
+def _counted_cost(turn: Turn) -> float:
+    usage = turn.usage
+    return (
+        ASSUMED_PRICES.cost(usage.input_tokens, usage.output_tokens, usage.cached_tokens)
+        if turn.unpriced
+        else usage.cost
+    )

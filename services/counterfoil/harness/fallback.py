@@ -41,7 +41,7 @@ class WithFallback:
             for tried in range(retries + 1):
                 try:
                     turn = await (await self.connect(model)).reply(snapshot, entries, on_text)
-                    return replace(turn, usage=turn.usage + wasted, setbacks=tuple(setbacks))
+                    return replace(turn, usage=turn.usage + wasted, setbacks=(*setbacks, *turn.setbacks))
                 except CounterfoilError as error:
                     raise ModelFailed(
                         ". Then ".join([*reasons, error.message]), wasted, error.code, model.model

@@ -5,36 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import httpx2
-import openai
-from pydantic_core import to_json
-
-from counterfoil.harness.providers import Endpoint
-from counterfoil.harness.snapshot import ModelSettings, Snapshot, ToolSchema
-from counterfoil.harness.streaming import TIMEOUT, Json, PartialCall, Reply, StreamedChat
+from counterfoil.harness.openai_client import OpenAIProtocol
+from counterfoil.harness.snapshot import Snapshot, ToolSchema
+from counterfoil.harness.streaming import Json, PartialCall, Reply
 from counterfoil.harness.transcript import Call, Entry, Prompt, Result, Turn
 
+_UNSIGNED = {"google": {"thought_signature": "skip_thought_signature_validator"}}
+"""What Gemini takes for a call that it did not sign: another model's, or one that was shortened since."""
 
-class OpenAIChat(StreamedChat):
-    client_error = openai.APIError
 
-    def __init__(self, endpoint: Endpoint, settings: ModelSettings, http: httpx2.AsyncClient) -> None:
-        super().__init__(endpoint, settings)
-        # The client insists on a key, and would otherwise read OPENAI_API_KEY and send it to any address.
-        self._client = _Client(
-            base_url=endpoint.address, api_key=endpoint.key or "none", http_client=http, max_retries=0, timeout=TIMEOUT
-        )
-
-    async def _send(self, request: Json) -> openai.AsyncStream[object]:
-        # `post` with bytes: the typed `create` spends milliseconds on each call converting and encoding.
-        return await self._client.post(
-            "/chat/completions",
-            content=to_json(request),
-            options={"headers": dict(self._endpoint.headers)},
-            cast_to=object,
-            stream=True,
-            stream_cls=openai.AsyncStream[object],
-        )
+class OpenAIChat(OpenAIProtocol):
+    route = "/chat/completions"
 
     def _prepare(self, snapshot: Snapshot, entries: Sequence[Entry]) -> tuple[Json, Reply]:
         settings, quirks = self._settings, self._settings.quirks
@@ -56,21 +37,21 @@ class OpenAIChat(StreamedChat):
             case Result():
                 return {"role": "tool", "tool_call_id": entry.call, "content": entry.text}
             case Turn():
-                quirks = self._settings.quirks
-                message: Json = {"role": "assistant", "content": entry.text}
-                if entry.calls:
-                    message["tool_calls"] = list(map(_call, entry.calls))
-                reasoning = entry.reasoning if entry.model_entry == self._settings.name else ""
-                if quirks.needs_reasoning or (quirks.takes_reasoning and reasoning):
-                    message["reasoning_content"] = reasoning
-                return message
+                return self._assistant_message(entry)
 
-
-class _Client(openai.AsyncOpenAI):
-    @property
-    def default_headers(self) -> dict[str, str | openai.Omit]:
-        """Without those from OPENAI_CUSTOM_HEADERS, OPENAI_ORG_ID and the like, which it would send to any address."""
-        return {"Accept": "application/json", "Content-Type": "application/json", "User-Agent": self.user_agent}
+    def _assistant_message(self, turn: Turn) -> Json:
+        quirks, own = self._settings.quirks, self._own_form(turn)
+        message: Json = {"role": "assistant", "content": turn.text}
+        if turn.calls:
+            message["tool_calls"] = list(map(_call, turn.calls))
+            if signature := own.get("extra_content") or (quirks.needs_signature and _UNSIGNED):
+                message["tool_calls"][0]["extra_content"] = signature
+        reasoning = turn.reasoning if turn.model_entry == self._settings.name else ""
+        if quirks.takes_reasoning and reasoning:
+            message |= dict.fromkeys(own.get("reasoning_fields", ["reasoning_content"]), reasoning)
+        if quirks.needs_reasoning:
+            message["reasoning_content"] = reasoning
+        return message
 
 
 def _tool(tool: ToolSchema) -> Json:
@@ -79,15 +60,14 @@ def _tool(tool: ToolSchema) -> Json:
 
 
 def _call(call: Call) -> Json:
-    """Servers parse the calls in the history, and refuse the whole request over a malformed one."""
-    arguments = call.arguments if call.parsed() else "{}"
-    return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": arguments}}
+    return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.well_formed}}
 
 
 @dataclass
 class _Chunks(Reply):
     by_index: dict[int | None, PartialCall] = field(default_factory=dict)
     usage: Json = field(default_factory=dict)
+    own_form: Json = field(default_factory=dict)
 
     def add(self, event: Any) -> None:
         self.usage |= event.get("usage") or {}
@@ -96,12 +76,16 @@ class _Chunks(Reply):
         delta = choice.get("delta") or {}
         for fragment in delta.get("tool_calls") or ():
             self._add_call(fragment)
-        self.grow(self.reasoning, delta.get("reasoning_content") or delta.get("reasoning"))
+        if fields := [name for name in ("reasoning_content", "reasoning") if delta.get(name)]:
+            self.own_form["reasoning_fields"] = fields
+            self.grow(self.reasoning, delta[fields[0]])
         self.grow(self.text, delta.get("content"))
 
     def _add_call(self, fragment: Json) -> None:
         """Some servers send no index, or no id. Then a name, or another id, starts the next call."""
         index, call_id, function = fragment.get("index"), fragment.get("id"), fragment.get("function") or {}
+        if signature := fragment.get("extra_content"):
+            self.own_form.setdefault("extra_content", signature)
         call = self.by_index.get(index)
         if call is None or (call_id != call.id if call_id and call.id else index is None and function.get("name")):
             call = self.by_index[index] = PartialCall()
@@ -114,9 +98,10 @@ class _Chunks(Reply):
     def counts(self) -> Sequence[object]:
         details = self.usage.get("prompt_tokens_details") or {}
         cached = details.get("cached_tokens") or self.usage.get("prompt_cache_hit_tokens")
-        return (
-            self.usage.get("prompt_tokens"),
-            self.usage.get("completion_tokens"),
-            cached,
-            details.get("cache_write_tokens"),
-        )
+        read, written, total = (self.usage.get(f"{kind}_tokens") for kind in ("prompt", "completion", "total"))
+        if isinstance(read, int) and isinstance(written, int) and isinstance(total, int):
+            written = max(written, total - read)  # Gemini counts its thinking only in the total.
+        return read, written, cached, details.get("cache_write_tokens")
+
+    def signed(self) -> str:
+        return json.dumps(self.own_form) if self.own_form else ""

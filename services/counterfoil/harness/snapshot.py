@@ -17,16 +17,24 @@ class Frozen(BaseModel):
 class Quirks(Frozen):
     """How one OpenAI-compatible server differs from another. The defaults suit one that we know nothing about."""
 
+    responses: bool = False
+    """It is called through the Responses API, and not through chat completions."""
     writes_calls: bool = True
     """A call may arrive as text, when the server's parser misses it."""
     takes_reasoning: bool = True
-    """Its own reasoning is sent back as `reasoning_content`."""
+    """Its own reasoning is sent back, in the field in which it came."""
     needs_reasoning: bool = False
     """It answers 400 unless every assistant message has `reasoning_content`, even an empty one."""
     reports_usage: bool = True
     """It accepts `stream_options`."""
     max_completion_tokens: bool = False
     """It knows `max_tokens` only by this name."""
+    needs_signature: bool = False
+    """It answers 400 unless the first call of each assistant message has a thought signature."""
+    throttles_as_quota: bool = False
+    """Its `insufficient_quota` means too many tokens in a minute, and not an empty account."""
+    cuts_prompts: bool = False
+    """It silently drops what does not fit its window, so the window is always tested."""
 
 
 class Prices(Frozen):
@@ -45,6 +53,11 @@ class Prices(Frozen):
         return (fresh * self.input + cached * cached_input + stored * cache_write + written * self.output) / 1e6
 
 
+FREE = Prices(input=0, output=0)
+ASSUMED_PRICES = Prices(input=5, cached_input=0.5, output=25)
+"""Limits on cost count a model that has no prices as an expensive one. Reports never show these."""
+
+
 class ModelSettings(Frozen):
     name: str
     """The entry in the configuration, where the address and key are looked up at each use."""
@@ -61,7 +74,7 @@ class ModelSettings(Frozen):
     stall_seconds: float = 120
     retries: int | None = None
     quirks: Quirks = Quirks()
-    prices: Prices = Prices(input=0, output=0)
+    prices: Prices | None = None
     fallback: "ModelSettings | None" = None
 
     @property
@@ -113,7 +126,7 @@ class Budget(Frozen):
     seconds: float = Field(1_800, gt=0)
     """Spent on the model and the tools. Waiting for a person, or in the queue, is free."""
     cost: float | None = Field(None, gt=0)
-    """At the prices in the model's entry."""
+    """At the prices in the model's entry, or else at `ASSUMED_PRICES`."""
     context_tokens: int = Field(64_000, ge=4_000)
     """Beyond this, a request is compacted."""
     refused_claims: int = Field(4, ge=0)

@@ -6,13 +6,14 @@ from abc import ABC, abstractmethod
 from collections.abc import AsyncIterable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
 from typing import Any, ClassVar
 
 import httpx2
 
-from counterfoil.harness.faults import Fault, Remedy, refusal
+from counterfoil.harness.faults import UNKNOWN_MODEL, ErrorEvent, Fault, Remedy, ServerError, error_text
 from counterfoil.harness.providers import Endpoint
-from counterfoil.harness.snapshot import ModelSettings, Snapshot
+from counterfoil.harness.snapshot import FREE, ModelSettings, Snapshot
 from counterfoil.harness.tokens import BYTES_A_TOKEN, entry_tokens, request_tokens
 from counterfoil.harness.transcript import Call, Entry, Turn, Usage
 from counterfoil.harness.written_calls import with_written_calls
@@ -22,6 +23,10 @@ TIMEOUT = httpx2.Timeout(None, connect=10)
 """Reads are timed here instead: a keep-alive comment would satisfy the client's read timeout for ever."""
 LONGEST_REPLY = 4_000_000
 """Characters. Beyond this the model is babbling, and the reply counts as cut off."""
+LISTING_SECONDS = 10
+MOST_NAMES = 20
+_DISPENSABLE = "temperature", "include"
+"""Some models refuse these, and a request means the same without them."""
 _MALFORMED = ValueError, TypeError, AttributeError, LookupError, RecursionError
 
 
@@ -41,6 +46,8 @@ class Reply(ABC):
     calls: list[PartialCall] = field(default_factory=list)
     size: int = 0
     stop: str | None = None
+    thinking: bool = False
+    """The server has said that the model is thinking, which it may do in silence."""
 
     @abstractmethod
     def add(self, event: Any) -> None: ...
@@ -64,6 +71,7 @@ class StreamedChat(ABC):
     def __init__(self, endpoint: Endpoint, settings: ModelSettings) -> None:
         self._endpoint = endpoint
         self._settings = settings
+        self._refused_parameters: set[str] = set()
 
     @abstractmethod
     def _prepare(self, snapshot: Snapshot, entries: Sequence[Entry]) -> tuple[Json, Reply]: ...
@@ -71,13 +79,32 @@ class StreamedChat(ABC):
     @abstractmethod
     async def _send(self, request: Json) -> AbstractAsyncContextManager[AsyncIterable[object]]: ...
 
+    @abstractmethod
+    async def _list_models(self) -> Any:
+        """The body of the server's list of models."""
+
+    def _extra_fields(self) -> Json:
+        return dict(json.loads(self._settings.extra_body))
+
+    def _own_form(self, turn: Turn) -> Json:
+        """What the turn's model must get back. No other model can read it."""
+        is_own = (turn.model_entry, turn.model) == (self._settings.name, self._settings.model)
+        return dict(json.loads(turn.signed)) if is_own and turn.signed else {}
+
     async def reply(self, snapshot: Snapshot, entries: Sequence[Entry], on_text: Callable[[str], None]) -> Turn:
         request, reply = self._prepare(snapshot, entries)
+        request = {key: value for key, value in request.items() if key not in self._refused_parameters}
         try:
-            await self._receive(json.loads(self._settings.extra_body) | request, reply, on_text)
+            await self._receive(self._extra_fields() | request, reply, on_text)
             turn = self._turn(reply, len(entries))
-        except (Fault, TimeoutError, self.client_error, httpx2.HTTPError, *_MALFORMED) as error:
-            fault = self._fault(error, reply)
+        except (Fault, ErrorEvent, TimeoutError, self.client_error, httpx2.HTTPError, *_MALFORMED) as error:
+            said = self._server_error(error)
+            if said and (refused := [name for name in _DISPENSABLE if name in request and said.refuses(name)]):
+                self._refused_parameters.update(refused)
+                turn = await self.reply(snapshot, entries, on_text)
+                setback = f"{self._settings.name} takes no {' or '.join(refused)}, so it is left out"
+                return replace(turn, setbacks=(setback, *turn.setbacks))
+            fault = await self._refusal(said) if said else self._fault(error, reply)
             if reply.size:
                 fault.spent = self._usage(0, request_tokens(snapshot, entries), reply.size // BYTES_A_TOKEN)
             raise fault from None
@@ -96,9 +123,12 @@ class StreamedChat(ABC):
         clock = asyncio.get_running_loop().time
         async with asyncio.timeout(self._settings.first_token_seconds) as deadline, await self._send(request) as events:
             async for event in events:
-                size, shown = reply.size, len(reply.text)
+                size, shown, was_thinking = reply.size, len(reply.text), reply.thinking
                 reply.add(event)
-                if reply.size > size:
+                if reply.thinking:
+                    if reply.size > size or not was_thinking:
+                        deadline.reschedule(clock() + self._settings.first_token_seconds)
+                elif reply.size > size:
                     deadline.reschedule(clock() + self._settings.stall_seconds)
                 if len(reply.text) > shown:
                     on_text(_clean(reply.text[shown:]))
@@ -124,15 +154,43 @@ class StreamedChat(ABC):
             signed="" if truncated else reply.signed(),
             model=self._settings.model,
             model_entry=self._settings.name,
+            unpriced=self._settings.prices is None,
         )
 
     def _usage(self, calls: int, read: int, written: int, cached: int = 0, stored: int = 0) -> Usage:
-        return Usage(calls, read, written, cached, self._settings.prices.cost(read, written, cached, stored))
+        return Usage(calls, read, written, cached, (self._settings.prices or FREE).cost(read, written, cached, stored))
+
+    def _server_error(self, error: Exception) -> ServerError | None:
+        body = getattr(error, "body", None)
+        said = " ".join(self._endpoint.redact(_clean([error_text(body)])).split())[:2_000]
+        response: httpx2.Response | None = getattr(error, "response", None)
+        if response is not None and not response.is_success:
+            return ServerError(response.status_code, said, response.headers)
+        return ServerError(None, said) if body or isinstance(error, ErrorEvent) else None
+
+    async def _refusal(self, said: ServerError) -> Fault:
+        fault = said.fault(self._settings.quirks, has_key=bool(self._endpoint.key))
+        names = await self._offered_models() if fault.code == UNKNOWN_MODEL else []
+        if not names or self._settings.model in names:
+            return fault
+        names.sort(key=lambda name: -SequenceMatcher(None, self._settings.model, name).ratio())
+        more = f" and {len(names) - MOST_NAMES:,} more" if len(names) > MOST_NAMES else ""
+        cause = f"{fault}. Its provider offers {self._endpoint.redact(', '.join(names[:MOST_NAMES]))}{more}"
+        return Fault(cause, Remedy.NONE, "choose one as model of", code=UNKNOWN_MODEL)
+
+    async def _offered_models(self) -> list[str]:
+        """Empty if the server does not say."""
+        try:
+            listing = await asyncio.wait_for(self._list_models(), LISTING_SECONDS)
+            # Gemini lists each name under `models/`.
+            return sorted({_clean([model["id"]]).removeprefix("models/")[:100] for model in listing["data"]})
+        except (TimeoutError, self.client_error, httpx2.HTTPError, *_MALFORMED):
+            return []
 
     def _fault(self, error: Exception, reply: Reply) -> Fault:
         if isinstance(error, Fault):
             return error
-        if isinstance(error, TimeoutError) and reply.size:
+        if isinstance(error, TimeoutError) and reply.size and not reply.thinking:
             return Fault(f"stalled for {self._settings.stall_seconds:g} s", Remedy.RETRY, "raise stall_seconds of")
         if isinstance(error, TimeoutError):
             cause = f"sent nothing for {self._settings.first_token_seconds:g} s"
@@ -140,9 +198,6 @@ class StreamedChat(ABC):
         if isinstance(error, _MALFORMED):
             return Fault("sent a malformed stream", Remedy.RETRY, "check base_url of")
         said = self._endpoint.redact(_clean([str(error)]))
-        response: httpx2.Response | None = getattr(error, "response", None)
-        if response is not None and not response.is_success:
-            return refusal(response.status_code, said, response.headers, has_key=bool(self._endpoint.key))
         return Fault(f"could not be reached or broke off ({said[:300]})", Remedy.RETRY)
 
 

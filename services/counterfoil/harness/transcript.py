@@ -25,6 +25,11 @@ class Call:
         return arguments if isinstance(arguments, dict) else None
 
     @property
+    def well_formed(self) -> str:
+        """The arguments to send back. Servers parse those in the history, and refuse a request over malformed ones."""
+        return self.arguments if self.parsed() else "{}"
+
+    @property
     def subject(self) -> str:
         """What the call is about, for a person who watches."""
         arguments = self.parsed() or {}
@@ -74,13 +79,15 @@ class Turn:
     reasoning: str = ""
     """Some providers refuse the next request unless this is sent back."""
     signed: str = ""
-    """The reply in its provider's own form, if it holds signed reasoning that must go back unchanged."""
+    """JSON: what its provider must get back unchanged, such as signed reasoning, in that protocol's own form."""
     model: str = ""
     """The one that answered."""
     model_entry: str = ""
     """Its name in the configuration."""
     estimated: bool = False
     """The server reported no usage."""
+    unpriced: bool = False
+    """The model has no prices, so the cost in `usage` leaves it out."""
     setbacks: tuple[str, ...] = ()
     """Why each earlier try at this turn failed."""
     type: Literal["turn"] = "turn"

@@ -9,9 +9,10 @@ from typer.testing import CliRunner
 from counterfoil.errors import Conflict
 from counterfoil.home import Home
 from counterfoil.interfaces.cli.main import app
+from counterfoil.interfaces.doctor import model_probe
 from counterfoil.platform.config import Config, ConfigFile
 from tests.processes import run
-from tests.scripted_model import ScriptedModel, finish
+from tests.scripted_model import ScriptedModel, call
 from tests.service import MODEL_KEY, configure, model_entry
 
 
@@ -39,8 +40,8 @@ def test_the_doctor_tries_every_part_and_says_how_to_mend_each_failure(tmp_path)
     (tmp_path / "contracts/agents").mkdir(parents=True)
     (tmp_path / "contracts/agents/odd.yaml").write_text("{description: Odd., prompt: Go., tools: [teleport]}")
     with ScriptedModel().serving() as good, ScriptedModel().serving() as bad:
-        for name, model, reply in ("default", good, [finish("ready")]), ("spare", bad, 401):
-            model.plays('Call finish with the summary "ready".', reply)
+        for name, model, reply in ("default", good, [call("read_status", part="store")]), ("spare", bad, 401):
+            model.plays(model_probe.REQUEST, reply, model_probe.STATUS)
             configure(home, "models", name, model_entry(model))
         airflow = {"kind": "airflow", "url": bad.url, "dags_folder": "missing", "username": "a", "password": "b"}
         configure(home, "schedulers", "airflow", airflow)

@@ -34,6 +34,8 @@ class ChatModel:
         if provider not in PROVIDERS or not model:
             raise ValueError(f"a model is named provider:model, with one of {', '.join(PROVIDERS)}")
         address = base_url or PROVIDERS[provider].address()
+        if not address:
+            raise ValueError(f"{name} needs an address; set {PROVIDERS[provider].address_variable}, or give base_url")
         variable = PROVIDERS[provider].key_variable_for(address)
         if not api_key and variable and not (api_key := os.environ.get(variable)):
             raise ValueError(f"{name} needs a key; set {variable}, or give api_key")

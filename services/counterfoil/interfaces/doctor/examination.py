@@ -13,7 +13,7 @@ from counterfoil.connectors.toolsets.toolset import Lost, NotSent
 from counterfoil.errors import CounterfoilError
 from counterfoil.harness.protocols import ModelFailed
 from counterfoil.home import Home
-from counterfoil.interfaces.doctor import probes
+from counterfoil.interfaces.doctor import model_probe, probes
 from counterfoil.platform.config import ConfigFile
 
 _FAILURES = CounterfoilError, ModelFailed, SchedulerRefused, CannotTell, NotSent, Lost, OSError
@@ -32,7 +32,7 @@ def examine(home: Home) -> list[Diagnosis]:
     config = ConfigFile(home)()
     parts: dict[str, Callable[[], str]] = {"store": partial(probes.store, home), "agents": partial(probes.agents, home)}
     for name in dict.fromkeys(["default", *config.models]):
-        parts[f"models.{name}"] = partial(_in_own_loop, probes.model, config, name)
+        parts[f"models.{name}"] = partial(_in_own_loop, model_probe.model, config, name)
     parts |= {f"sources.{name}": partial(probes.source, source) for name, source in config.sources.items()}
     parts |= {f"schedulers.{name}": partial(probes.scheduler, config, name) for name in config.schedulers}
     parts |= {f"toolsets.{name}": partial(_in_own_loop, probes.toolset, each) for name, each in config.toolsets.items()}

@@ -1,10 +1,8 @@
 """Each tries one part for real, and says what it found. None changes a warehouse or a scheduler."""
 
-import asyncio
 import os
 import re
 import stat
-import time
 from importlib.util import find_spec
 
 import sqlalchemy as sa
@@ -14,20 +12,11 @@ from counterfoil.connectors.browser.launch import chromium
 from counterfoil.connectors.catalogs import read_catalog
 from counterfoil.connectors.sandbox.python import unavailable_reason
 from counterfoil.errors import Invalid, Unavailable
-from counterfoil.harness.chats import connection_pool, open_chat
-from counterfoil.harness.fallback import WithFallback
-from counterfoil.harness.protocols import Model
-from counterfoil.harness.snapshot import Budget, ModelSettings, Snapshot
-from counterfoil.harness.teams.claims import Findings
-from counterfoil.harness.tools import FINISH, tool_schema
-from counterfoil.harness.transcript import Prompt
 from counterfoil.home import Home
 from counterfoil.platform.browsing.access import browser_settings
 from counterfoil.platform.config import AirflowConfig, Config, ConfigFile, SourceConfig
-from counterfoil.platform.delivery.model_config import frozen_settings
 from counterfoil.platform.toolsets.config import ToolsetConfig
 
-MODEL_SECONDS = 90
 _WRITTEN_SECRET = re.compile(r"^[^#\n]*(\b(api_key|password|token|secret): *[\"']?\w|://[^\s/:]+:[^\s$@]+@)", re.M)
 
 
@@ -63,34 +52,6 @@ def agents(home: Home) -> str:
         except Invalid as error:
             raise Invalid(error.code, f"{name}: {error.message}") from None
     return ", ".join(offers)
-
-
-async def model(config: Config, name: str) -> str:
-    """One small call, which shows that the key works and that the model can call a tool."""
-    if name not in config.models:
-        raise Unavailable("no_model", "there is none; set COUNTERFOIL_MODEL=provider:model, or add it under `models`")
-    settings = frozen_settings(config.models, name).model_copy(update={"fallback": None, "retries": 0})
-    tools = (tool_schema(FINISH, Findings),)
-    agent = Snapshot(
-        model=settings, prompt="This is a test of the connection.", skills=(), tools=tools, budget=Budget()
-    )
-    async with connection_pool() as pool:
-        chat = open_chat(config.models[name].endpoint(), settings, pool)
-
-        async def connect(_: ModelSettings) -> Model:
-            return chat
-
-        started, asked = time.monotonic(), [Prompt('Call finish with the summary "ready".')]
-        try:
-            turn = await asyncio.wait_for(WithFallback(settings, connect).reply(agent, asked, _unheard), MODEL_SECONDS)
-        except TimeoutError:
-            raise Unavailable("slow_model", f"no reply came in {MODEL_SECONDS} s; check its server") from None
-    if not turn.calls:
-        raise Lacking(f"{settings.model} replied, but called no tool; choose a model, or a server setting, that can")
-    limits = config.user_limits, *config.user_limits.overrides.values()
-    if not config.models[name].prices and any(each.daily_cost is not None for each in limits):
-        raise Lacking(f"{settings.model} works, but daily_cost counts none of its calls; give it `prices`")
-    return f"{settings.model} called a tool in {time.monotonic() - started:.1f} s"
 
 
 def source(config: SourceConfig) -> str:
@@ -140,7 +101,3 @@ def analysis() -> str:
     if missing := [name for name in ("scipy", "vl_convert") if not find_spec(name)]:
         raise Lacking(f'statistics and charts need {" and ".join(missing)}; run `pip install "counterfoil[analysis]"`')
     return "statistics and charts are installed"
-
-
-def _unheard(text: str) -> None:
-    pass

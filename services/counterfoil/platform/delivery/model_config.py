@@ -45,6 +45,10 @@ class ModelConfig(Section):
     def address(self) -> str:
         return self.base_url or PROVIDERS[self.provider].address()
 
+    @property
+    def known_prices(self) -> Prices | None:
+        return self.prices or PROVIDERS[self.provider].prices
+
     def settings(self, name: str, fallback: ModelSettings | None = None) -> ModelSettings:
         usual = behaviour(self.provider, self.address)
         given = self.model_dump(include=set(ModelSettings.model_fields), exclude_none=True)
@@ -61,6 +65,9 @@ class ModelConfig(Section):
         )
 
     def endpoint(self) -> Endpoint:
+        if not self.address:
+            how = f"set {PROVIDERS[self.provider].address_variable}, or base_url of the model in counterfoil.yaml"
+            raise Unavailable("no_model", f"the provider {self.provider} needs the address of your resource; {how}")
         variable = PROVIDERS[self.provider].key_variable_for(self.address)
         key = self.api_key or Secret(f"${{{variable}}}" if variable else "")
         headers = tuple((name, _header_value(name, value)) for name, value in self.headers.items())
