@@ -185,17 +185,28 @@ def spark():
 def duckdb():
     import duckdb
 
+    database = duckdb.connect(config={"enable_external_access": False, "autoinstall_known_extensions": False})
+
+    def may_take(name, arguments):
+        # NULL fits a parameter of any type, so only a wrong count leaves no overload.
+        try:
+            database.execute(f'DESCRIBE SELECT "{name}"({", ".join(arguments)})')
+        except duckdb.Error as error:
+            return not re.search("No function matches|does not support the supplied arguments", str(error))
+        return True
+
     counts = defaultdict(set)
-    for name, kind, count, variadic in duckdb.sql(
-        "SELECT lower(function_name), function_type, len(parameters), varargs FROM duckdb_functions()"
+    for name, kind, count in database.sql(
+        "SELECT lower(function_name), function_type, len(parameters) FROM duckdb_functions()"
     ).fetchall():
         if re.fullmatch(r"[a-z]\w*", name):
-            # The catalog leaves out optional arguments of some kinds of function, so only the least is certain.
-            counts[name] |= (
-                {count, PROBED[-1]} if kind == "scalar" or (kind == "aggregate" and not variadic) else set(PROBED)
-            )
-    counts["count"].add(0)
-    lines = {f"{name} function {span(found) if min(found) < 2 else '1+'}" for name, found in counts.items()}
+            counts[name] |= {count} if kind in ("scalar", "aggregate", "macro") else set(PROBED)
+    for name, found in counts.items():
+        found |= {count for count in PROBED if may_take(name, ["NULL"] * count)}
+        # Some functions, such as struct_pack, take any number of arguments provided that they are named.
+        if may_take(name, ["NULL"] * min(found) + [f"field{number} := NULL" for number in PROBED]):
+            found.add(PROBED[-1])
+    lines = {f"{name} function {span(found)}" for name, found in counts.items()}
     return f"DuckDB {duckdb.__version__} (MIT License)", lines
 
 

@@ -7,7 +7,7 @@ from sqlglot import exp
 from counterfoil.checks.new_tables import redefinitions
 from counterfoil.checks.verdicts import Outcome
 from counterfoil.sql.binding.model import Bound, Unsupported
-from counterfoil.sql.binding.vocabulary import RECORDED
+from counterfoil.sql.binding.vocabulary import built_in_functions
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.footprint.trace import Trace
 from counterfoil.sql.kinds import ADDITIONS
@@ -39,7 +39,7 @@ def _proved(bound: Bound) -> str:
     dialect = bound.script.dialect
     proved = "tables, columns and grouping agree with the trusted definitions, and no known types clash"
     calls = [call for statement in bound.statements for _, call in statement.calls.values()]
-    if dialect not in RECORDED:
+    if not built_in_functions(dialect):
         return f"{proved}; functions are not checked in {dialect}"
     return f"{proved}; functions {'that name no schema ' * any(call.qualified for call in calls)}exist in {dialect}"
 

@@ -19,13 +19,15 @@ class Catalog:
     _by_name: Mapping[str, Sequence[Table]]
     _granted: Callable[[str], bool] = lambda _: True
     _added: tuple[Table, ...] = ()
+    functions: frozenset[str] = frozenset()
+    """The names of the warehouse's own functions, in lower case and without their schemas."""
 
     @classmethod
-    def of(cls, dialect: Dialect, tables: Iterable[Table]) -> Self:
+    def of(cls, dialect: Dialect, tables: Iterable[Table], functions: Iterable[str] = ()) -> Self:
         by_name: dict[str, list[Table]] = defaultdict(list)
         for table in tables:
             by_name[table.name.casefold()].append(table)
-        return cls(dialect, dict(by_name))
+        return cls(dialect, dict(by_name), functions=frozenset(functions))
 
     def restricted(self, granted: Callable[[str], bool]) -> Self:
         """The view of someone who may see only the qualified names that `granted` accepts."""

@@ -19,6 +19,7 @@ from counterfoil.sql import limits
 from counterfoil.sql.batches import statements_among
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.parameters import PLACEHOLDER, Parameter, misplaced, render
+from counterfoil.sql.parsing import parse_tokens
 from counterfoil.sql.respelling import respelled
 from counterfoil.sql.tokens import LINE_BREAK, Misread, tokenize
 
@@ -133,7 +134,7 @@ def _parse(sql: str, dialect: Dialect, tokens: list[Token]) -> exp.Expr:
         return opaque
     parser = grammar.parser(max_nodes=limits.node_budget(tokens))
     try:
-        trees = parser.parse(tokens, sql)
+        trees = parse_tokens(parser, tokens, sql, dialect)
     except ParseError as error:
         if parser._node_count > parser.max_nodes:
             raise limits.too_tangled(first.start) from None

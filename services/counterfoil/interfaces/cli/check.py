@@ -53,7 +53,7 @@ def check(
     dump, faults = load_dump(ddl, dialect, encoding)
     for place, reason in faults:
         typer.echo(f"{place}: warning: {reason}", err=True)
-    catalog = Catalog.of(dialect, dump.tables)
+    catalog = Catalog.of(dialect, dump.tables, dump.functions)
     options = checks.Options(
         statements=checks.Options().statements | _kinds(allow or []),
         settings=frozenset(allow_setting or ()),

@@ -1,4 +1,4 @@
-"""An engine's functions, operators and reserved words, as `ops/structure/vocabulary.py` recorded them."""
+"""An engine's functions, operators and reserved words, read from the lists in `vocabularies/`."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,6 +10,9 @@ from counterfoil.sql.binding.types import UNKNOWN, Kind, Type
 from counterfoil.sql.dialects import Dialect
 
 RECORDED: tuple[Dialect, ...] = ("postgres", "mysql", "spark", "duckdb", "sqlite")
+"""`ops/structure/vocabulary.py` wrote these lists by asking the engines, so they are complete."""
+TRANSCRIBED: tuple[Dialect, ...] = ("bigquery", "hive", "snowflake", "tsql")
+"""These lists hold only functions. They come from the makers' manuals, so they may have gaps."""
 _WIDENS = {
     ("integer", "decimal"),
     ("integer", "float"),
@@ -55,10 +58,18 @@ class Vocabulary:
         return Type(cast(Kind, results.pop()))
 
 
-@cache
 def vocabulary(dialect: Dialect) -> Vocabulary | None:
-    if dialect not in RECORDED:
-        return None
+    """What the engine itself reported, for a dialect whose engine was asked."""
+    return _read(dialect) if dialect in RECORDED else None
+
+
+def built_in_functions(dialect: Dialect) -> Mapping[str, Sequence[Signature]]:
+    """The dialect's functions by name, recorded or transcribed. It is empty for a dialect that has no list."""
+    return _read(dialect).functions if dialect in RECORDED or dialect in TRANSCRIBED else {}
+
+
+@cache
+def _read(dialect: Dialect) -> Vocabulary:
     functions: dict[str, list[Signature]] = {}
     reserved = set()
     text = (files(__package__) / "vocabularies" / f"{dialect}.txt").read_text(encoding="utf-8")

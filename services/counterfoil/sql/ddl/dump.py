@@ -22,3 +22,5 @@ class Skipped:
 class Dump:
     tables: tuple[Table, ...]
     skipped: tuple[Skipped, ...] = ()
+    functions: frozenset[str] = frozenset()
+    """The names that it declares with CREATE FUNCTION or CREATE MACRO."""

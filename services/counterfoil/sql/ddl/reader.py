@@ -16,6 +16,7 @@ from counterfoil.sql.ddl.dump import MAX_DEFINITION_SIZE, MAX_DUMP_SIZE, Dump, S
 from counterfoil.sql.ddl.frames import unframe
 from counterfoil.sql.ddl.schema import Passed, Schema
 from counterfoil.sql.ddl.statements import DATA, ROUTINES, Statement, split_statements
+from counterfoil.sql.declared_functions import declared_function
 from counterfoil.sql.dialects import Dialect
 
 _READERS: dict[tuple[str, str], Callable[[Cursor, Schema], None]] = {
@@ -77,7 +78,8 @@ def read_definitions(text: str, dialect: Dialect) -> Dump:
                 _play(statement, schema)
     _settle_views(schema)
     tables = schema.finish()
-    return Dump(tables, tuple(sorted(schema.skipped, key=lambda skipped: skipped.line)))
+    skipped = tuple(sorted(schema.skipped, key=lambda skipped: skipped.line))
+    return Dump(tables, skipped, frozenset(schema.functions))
 
 
 def plain_text(dump: str) -> str:
@@ -101,6 +103,8 @@ def _play(statement: Statement, schema: Schema) -> None:
         require_decoded(statement.text, statement.line)
     if schema.dialect == "tsql" and statement.verb in ("IF", "ELSE", "BEGIN", "END", "EXEC", "EXECUTE"):
         statement = _unwrapped(statement)
+    if function := declared_function(statement.text):
+        schema.functions.add(function)
     reader = _READERS.get((statement.verb, statement.noun))
     try:
         if statement.unclosed:

@@ -28,6 +28,7 @@ class Schema:
         self.enums: dict[str, str] = {}
         """Each type's values, as a bracketed list."""
         self.indexes: dict[str, list[Draft]] = defaultdict(list)
+        self.functions: set[str] = set()
         self.skipped: list[Skipped] = []
         self.unsettled: dict[Draft, None] = {}
         """Views whose columns are not known yet."""

@@ -1,7 +1,6 @@
 """Each function exists, and takes the arguments that it is given."""
 
 from collections.abc import Iterator, Sequence
-from difflib import get_close_matches
 from functools import cache
 from itertools import pairwise
 
@@ -10,56 +9,78 @@ from sqlglot import exp
 from sqlglot.tokenizer_core import Token, TokenType
 
 from counterfoil.sql.binding.aggregates import whole_call, window_of
+from counterfoil.sql.binding.calls import token_at
 from counterfoil.sql.binding.model import Bound, BoundStatement, Call
-from counterfoil.sql.binding.vocabulary import RECORDED, Signature, Vocabulary, vocabulary
+from counterfoil.sql.binding.vocabulary import Signature, built_in_functions
+from counterfoil.sql.declared_functions import declared_function
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.structure.faults import Fault
+from counterfoil.sql.structure.unknown_functions import unknown_function
 
-_EQUIVALENTS = (
-    "coalesce ifnull nvl isnull",
-    "string_agg group_concat listagg",
-    "to_char date_format strftime",
-    "extract year month day quarter datepart",
-    "now getdate sysdate curdate",
-    "strpos instr locate charindex",
-    "length len",
-    "avg average mean",
-    "sum total",
-    "stddev stdev",
-    "random rand",
-    "array_agg collect_list",
-    "to_date str_to_date",
-    "percentile_cont median",
-)
-_MEANT = {name: group.split() for group in _EQUIVALENTS for name in group.split()}
-_SPELLED_OUT_OPERATORS = frozenset({"add", "subtract", "multiply", "divide", "count_distinct"})
-_EXTENSION_PREFIXES = ("st_", "h3_", "hll_", "time_bucket")
 _NOT_BEFORE_CALLS = (TokenType.DOT, TokenType.INTO, TokenType.TABLE, TokenType.WITH, TokenType.ALIAS, TokenType.VAR)
+_BIGQUERY_TRUNCATIONS = frozenset({"date_trunc", "datetime_trunc", "time_trunc", "timestamp_trunc"})
+_MAX_UNKNOWN_NAMES = 50
+"""Looking for the nearest name is slow, so only this many are reported in one statement."""
 
 
 def function_calls(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
-    dialect = bound.script.dialect
-    if not (known := vocabulary(dialect)):
+    dialect, tokens = bound.script.dialect, statement.statement.tokens
+    if not (built_in := built_in_functions(dialect)):
         return
-    judged: set[str] = set()
+    unknown: dict[str, exp.Expr | Token] = {}
+    faults: list[tuple[str, Fault]] = []
     for node, call in statement.calls.values():
-        if call.qualified:
+        start = node.meta_get("start")
+        if isinstance(node, exp.Star) or (start is not None and _has_namespace(tokens, token_at(tokens, start))):
             continue
-        if signatures := known.functions.get(call.name):
-            yield from _misuse(dialect, node, call, signatures)
-        elif call.name not in judged and len(judged) < 50:
-            judged.add(call.name)
-            yield _unknown(dialect, known, node, call.name)
-    for token in _calls_with_own_grammar(statement.statement.tokens, dialect):
-        if (name := token.text.lower()) not in known.functions and name not in judged:
-            yield _unknown(dialect, known, token, name)
+        if signatures := built_in.get(call.name):
+            faults += ((call.name, fault) for fault in _misuse(dialect, node, call, signatures))
+            if dialect == "bigquery" and call.name in _BIGQUERY_TRUNCATIONS:
+                yield from _unit_before_value(tokens, node, call)
+        else:
+            unknown.setdefault(call.name, node)
+    # Only a statement with a query is searched, since T-SQL's IF (...) statement looks like a call.
+    for token in _calls_with_own_grammar(tokens, dialect) if statement.root else ():
+        if token.text.lower() not in built_in:
+            unknown.setdefault(token.text.lower(), token)
+    if not (faults or unknown):
+        return
+
+    # The user's own function may also overload a built-in one, so neither its name nor its arguments are judged.
+    own = _own_functions(bound, statement)
+    yield from (fault for name, fault in faults if name not in own)
+    for name in [name for name in unknown if name not in own][:_MAX_UNKNOWN_NAMES]:
+        yield unknown_function(dialect, unknown[name], name)
+
+
+def _own_functions(bound: Bound, statement: BoundStatement) -> set[str]:
+    """The names that the dump declares, and those that the script has declared by this statement."""
+    so_far = (each for each in bound.script.statements if each.start <= statement.statement.start)
+    return {*bound.catalog.functions, *filter(None, (declared_function(each.text) for each in so_far))}
+
+
+def _has_namespace(tokens: Sequence[Token], at: int) -> bool:
+    """Whether the name at this index is outside the dialect's list.
+
+    Besides `schema.name()`, BigQuery may quote a whole path, T-SQL has `geography::Point()`, and ODBC `{fn NOW()}`.
+    """
+    before = tokens[at - 1]
+    return (
+        before.token_type in (TokenType.DOT, TokenType.DCOLON) or before.text.lower() == "fn" or "." in tokens[at].text
+    )
+
+
+def _unit_before_value(tokens: Sequence[Token], node: exp.Expr, call: Call) -> Iterator[Fault]:
+    first = tokens[token_at(tokens, node.meta["start"]) + 2]
+    if first.token_type == TokenType.STRING and first.text.isalpha():
+        right = f"{call.name.upper()}(value, {first.text.upper()})"
+        yield Fault("function_types", node, f"bigquery takes the unit last, and without quotes; write {right}")
 
 
 def _misuse(dialect: Dialect, node: exp.Expr, call: Call, signatures: Sequence[Signature]) -> Iterator[Fault]:
     name, roles = call.name, {signature.role for signature in signatures}
-    # count(*) has one argument here and none in the catalog, and count(DISTINCT a, b) has any number.
     if not any(signature.takes(len(call.arguments)) for signature in signatures):
-        if dialect == "postgres" or not isinstance(node.this, exp.Distinct):
+        if _is_countable(dialect, node):
             message = f"{name} takes {_counts(signatures)} arguments, not {len(call.arguments)}"
             yield Fault("function_arity", node, message)
     elif not any(signature.accepts(call.arguments) for signature in signatures):
@@ -77,41 +98,22 @@ def _misuse(dialect: Dialect, node: exp.Expr, call: Call, signatures: Sequence[S
         yield Fault("faulty_window", node, f"{name} takes no WITHIN GROUP; put ORDER BY after its last argument")
 
 
+def _is_countable(dialect: Dialect, call: exp.Expr) -> bool:
+    """Arguments are counted by their commas, which misleads in the few forms below."""
+    if isinstance(call.this, exp.Distinct) and dialect != "postgres":
+        return False  # count(DISTINCT a, b)
+    if dialect == "bigquery":  # STRUCT<a INT64, b INT64>
+        return not any(each.args.get("nested") for each in call.find_all(exp.DataType))
+    if dialect == "duckdb":  # mode() WITHIN GROUP (ORDER BY a), *COLUMNS(...), and LAMBDA a, b: a + b
+        return not (isinstance(call.parent, exp.WithinGroup) or call.find(exp.Columns, exp.Lambda))
+    return True
+
+
 def _counts(signatures: Sequence[Signature]) -> str:
     least = min(signature.least for signature in signatures)
     if any(signature.most is None for signature in signatures):
         return f"at least {least}"
     return " or ".join(str(count) for count in range(least, 20) if any(each.takes(count) for each in signatures))
-
-
-def _unknown(dialect: Dialect, known: Vocabulary, node: exp.Expr | Token, name: str) -> Fault:
-    """Definitions list no routines, so a name is an error only when it looks like a slip, not the user's own."""
-    meant = [other for other in _MEANT.get(name, ()) if other in known.functions]
-    meant = meant or get_close_matches(name[:64], known.functions, n=1, cutoff=0.85)
-    is_slip = bool(meant) or name in _SPELLED_OUT_OPERATORS or name in _built_in_elsewhere()
-    if is_slip and not name.startswith(_EXTENSION_PREFIXES) and not _wraps_built_in(name, known):
-        advice = f"did you mean {meant[0]}?" if meant else "if it is your own, write its schema before it"
-        return Fault("unknown_function", node, f'{dialect} has no function "{name}"; {advice}', next(iter(meant), None))
-    message = f'"{name}" is not built into {dialect}; make sure that the warehouse defines it'
-    return Fault("unknown_function", node, message, severity="risk", concerns=name)
-
-
-def _wraps_built_in(name: str, known: Vocabulary) -> bool:
-    """As `f_unaccent` or `to_date2` do."""
-    shorter = name.partition("_")[2], name.rstrip("0123456789")
-    return (
-        name not in _built_in_elsewhere()
-        and name not in _SPELLED_OUT_OPERATORS
-        and any(map(known.functions.get, shorter))
-    )
-
-
-@cache
-def _built_in_elsewhere() -> frozenset[str]:
-    recorded = (name for dialect in RECORDED if (known := vocabulary(dialect)) for name in known.functions)
-    parsers = (sqlglot.Dialect.get_or_raise(dialect).parser_class for dialect in ("tsql", "snowflake", "oracle"))
-    parsed = (name.lower() for parser in parsers for name in (*parser.FUNCTIONS, *parser.FUNCTION_PARSERS))
-    return frozenset((*recorded, *parsed, *_MEANT))
 
 
 def _calls_with_own_grammar(tokens: Sequence[Token], dialect: Dialect) -> Iterator[Token]:

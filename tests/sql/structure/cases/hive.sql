@@ -11,9 +11,13 @@ INSERT OVERWRITE TABLE visits PARTITION (dt = '${bizdate}') SELECT uid, COUNT(DI
 FROM logs l INSERT OVERWRITE TABLE visits PARTITION (dt) SELECT uid, COUNT(*), dt GROUP BY uid, dt
 INSERT INTO TABLE visits PARTITION (dt = 'all') SELECT l.uid, 1 WHERE hr = '00'
 
--- case: generators and functions of the user's own
+-- case: a function of the user's own may be an aggregate
+-- outcome: risk unknown_function
+SELECT uid, my_udaf(line) FROM logs GROUP BY uid
+
+-- case: generators, and a function that names its database
 -- outcome: valid
-SELECT j.os, my_udaf(line), CONCAT_WS('|', COLLECT_SET(uid)), GROUPING__ID
+SELECT j.os, shared.my_udaf(line), CONCAT_WS('|', COLLECT_SET(uid)), GROUPING__ID
 FROM logs LATERAL VIEW JSON_TUPLE(line, 'os', 'build') j AS os, build WHERE dt >= DATE_ADD('2024-01-01', -6) GROUP BY j.os WITH CUBE
 
 -- case: an unnamed output has a numbered name
