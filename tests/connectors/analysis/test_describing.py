@@ -74,3 +74,21 @@ def test_grouping_keeps_money_exact_and_warns_of_a_partial_period():
     }
     assert len(analysis.notes) == 1
     assert "part of the last month" in analysis.notes[0]
+
+
+@pytest.mark.parametrize("read", [datetime.fromisoformat, str])
+def test_a_zoned_time_is_grouped_on_its_own_day(read):
+    times = "2024-03-01T01:00:00+08:00", "2024-03-01T12:00:00+08:00", "2024-03-02T03:00:00+08:00"
+    data = {"at": list(map(read, times)), "n": [1, 10, 100]}
+
+    _, rows = analysed(group, data, ["at"], [Measure("sum", "n")], "day")
+
+    assert [tuple(row.values()) for row in rows] == [(date(2024, 3, 1), 11), (date(2024, 3, 2), 100)]
+
+
+def test_the_hour_that_a_clock_repeats_is_no_duplicate():
+    times = [f"2024-10-27T0{hour}:00:00+0{offset}:00" for hour, offset in ((1, 2), (2, 2), (2, 1), (3, 1))]
+
+    analysis, _ = analysed(quality, {"at": list(map(datetime.fromisoformat, times))}, ["at"])
+
+    assert analysis.status == "no problems found"

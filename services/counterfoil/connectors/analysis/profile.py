@@ -20,7 +20,7 @@ def profile(table: Table) -> Analysis:
 
 
 def _profile(table: Table, name: str) -> Record:
-    column, label = table.column(name), table.label(name)
+    column, label = table.unambiguous(name), table.label(name)
     present, distinct = table.one(f"SELECT count({column}), count(DISTINCT {column}) FROM data")
     record = {"column": name, "type": table.kind(name), "rows": table.size}
     record |= {"missing": table.size - present, "distinct": distinct}

@@ -27,7 +27,7 @@ def quality(table: Table, key: Sequence[str] = ()) -> Analysis:
 
 
 def _duplicates(table: Table, check: str, names: Sequence[str]) -> Record:
-    columns = ", ".join(map(table.column, names))
+    columns = ", ".join(map(table.unambiguous, names))
     (distinct,) = table.one(f"SELECT count(*) FROM (SELECT DISTINCT {columns} FROM data)")
     return _record(check, ", ".join(names) if check == "duplicate_keys" else None, table.size - distinct, table.size)
 
@@ -59,7 +59,7 @@ def _outliers(table: Table, name: str, present: int) -> Iterator[Record]:
 
 
 def _gaps(table: Table, name: str) -> Record:
-    time = table.time(name)
+    time = table.unambiguous(name) if table.kind(name) == "timestamptz" else table.time(name)
     times = [at for (at,) in table.fetch(f"SELECT DISTINCT {time} FROM data WHERE {time} IS NOT NULL ORDER BY 1")]
     step, places = on_calendar(times)
     gaps = [(later - place - 1, index) for index, (place, later) in enumerate(pairwise(places)) if later > place + 1]

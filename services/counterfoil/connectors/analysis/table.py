@@ -1,18 +1,21 @@
 """The rows under analysis, as the DuckDB table `data`, and SQL for their columns."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import duckdb
 
 from counterfoil.connectors.results.duck import workspace
-from counterfoil.connectors.results.rows import Rows
+from counterfoil.connectors.results.rows import ColumnType, Rows
 from counterfoil.errors import Invalid
 from counterfoil.sql.literals import quoted
 
 NUMBERS, TIMES = ("integer", "decimal", "float"), ("date", "timestamp", "timestamptz")
 _ISO_DATE = r"\d{4}-\d\d(-\d\d([ T].*)?)?"
+_OFFSET = r"(:\d\d(?:\.\d+)?) ?(?:Z|[-+]\d\d[\d:]*)$"
 
 
 @contextmanager
@@ -20,7 +23,7 @@ def opened(rows: Rows) -> Iterator["Table"]:
     if not rows.rows:
         raise Invalid("empty_result", "the result has no rows; check its query's filters")
     try:
-        with workspace({"data": rows}) as database:
+        with workspace({"data": _with_clock_times(rows)}) as database:
             yield Table(database, rows)
     except ArithmeticError:
         raise Invalid("not_computable", "its numbers are too large or too far apart; rescale or filter them") from None
@@ -29,11 +32,30 @@ def opened(rows: Rows) -> Iterator["Table"]:
         raise Invalid("not_computable", f"DuckDB cannot compute this ({type(error).__name__}); check types") from None
 
 
+def _with_clock_times(rows: Rows) -> Rows:
+    """After the rows' own columns, each zoned time again without its offset, so that it stays on its own day."""
+    zoned = [index for index, kind in enumerate(rows.types) if kind == "timestamptz"]
+    if not zoned:
+        return rows
+    clock: ColumnType = "timestamp"
+    return replace(
+        rows,
+        columns=(*rows.columns, *(f"clock time {index}" for index in zoned)),
+        types=(*rows.types, *(clock for _ in zoned)),
+        rows=tuple(
+            (*row, *(row[index] and re.sub(_OFFSET, r"\1", row[index]) for index in zoned)) for row in rows.rows
+        ),
+    )
+
+
 class Table:
     def __init__(self, database: duckdb.DuckDBPyConnection, rows: Rows) -> None:
         self._database = database
         self.size = len(rows.rows)
-        self.types: dict[str, str] = dict(zip((row[0] for row in self.fetch("DESCRIBE data")), rows.types, strict=True))
+        names = [row[0] for row in self.fetch("DESCRIBE data")]
+        own, added = names[: len(rows.types)], names[len(rows.types) :]
+        self.types: dict[str, str] = dict(zip(own, rows.types, strict=True))
+        self._clock_times = dict(zip((name for name in own if self.types[name] == "timestamptz"), added, strict=True))
 
     def fetch(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
         return self._database.execute(sql, parameters).fetchall()
@@ -51,11 +73,18 @@ class Table:
         return self.types[self.name(name)]
 
     def column(self, name: str) -> str:
-        """With NaN and infinity as missing, and zoned times in UTC."""
-        column = f"data.{quoted(self.name(name))}"
+        """With NaN and infinity as missing, and zoned times as their own clock shows them."""
+        name = self.name(name)
+        column = f"data.{quoted(self._clock_times.get(name, name))}"
         if self.kind(name) == "float":
             return f"CASE WHEN isfinite({column}) THEN {column} END"
-        return f"{column}::TIMESTAMP" if self.kind(name) == "timestamptz" else column
+        return column
+
+    def unambiguous(self, name: str) -> str:
+        """With zoned times in UTC, where no hour is repeated or skipped."""
+        if self.kind(name) == "timestamptz":
+            return f"data.{quoted(self.name(name))}::TIMESTAMP"
+        return self.column(name)
 
     def label(self, name: str) -> str:
         text = f"{self.column(name)}::VARCHAR"
@@ -84,5 +113,5 @@ class Table:
         return bool(self.one(f"SELECT bool_and({fits}) FROM data WHERE {column} IS NOT NULL")[0])
 
     def _parsed(self, name: str) -> str:
-        column = self.column(name)
+        column = rf"regexp_replace({self.column(name)}, '{_OFFSET}', '\1')"
         return f"TRY_CAST({column} || CASE WHEN length({column}) = 7 THEN '-01' ELSE '' END AS TIMESTAMP)"
