@@ -208,3 +208,6 @@ amounts that are written in two ways are one number when it is said:
 whole amounts with and without decimals are no doubt:
   file: "amount,n\n5,1\n5.00,2\n5.0,3\n4.5,4\n4.20,5\n"
   table: [["amount DECIMAL(18,2)", n BIGINT], ["5.00", "1"], ["5.00", "2"], ["5.00", "3"], ["4.50", "4"], ["4.20", "5"]]
+labels are compared whatever their spaces and decimal mark:
+  file: "version;n\n4,10 ;1\n 4,1;2\n"
+  refused: [ambiguous_number, same number]

@@ -177,3 +177,29 @@ def test_a_header_is_set_only_for_the_sheets_that_leave_it_in_doubt(read):
     assert [table.sample for table in read(content, "a.xlsx", header=0)] == [READ, READ]
     with pytest.raises(CounterfoilError, match="which sheet `header` is meant for"):
         read(workbook(one=ROWS, two=ROWS), "a.xlsx", header=2)
+
+
+@pytest.mark.parametrize("label", ["north Total", "north 汇总", "Subtotal", "小计"])
+def test_subtotals_are_refused_even_once_the_grand_total_is_left_out(read, label):
+    content = f"city,n\nnorth,1\nnorth,2\n{label},3\nsouth,4\nGrand Total,7\n"
+    with pytest.raises(CounterfoilError, match="counted twice"):
+        read(content, footer=1)
+    assert read(content, footer=1, text=["city"])[0].rows == 4
+    assert read("product,n\nColgate Total,1\nsoap,2\n")[0].rows == 2
+
+
+def test_a_formula_without_a_result_is_refused_and_costs_no_other_sheet(read):
+    content = workbook(plain=ROWS, computed=[["n", "twice"], [1, "=A2*2"]])
+    with pytest.raises(CounterfoilError, match=r'sheet "computed".*without their results'):
+        read(content, "a.xlsx")
+    assert read(content, "a.xlsx", sheet="plain")[0].sample == READ
+
+
+def test_a_merged_label_is_in_each_of_its_rows_and_a_merged_amount_in_one(read):
+    book = openpyxl.Workbook()
+    for row in [], [None, "region", "n", "fee"], [None, "north", 1, 5], [None, None, 2], [None, None, 3, 7]:
+        book.active.append(row)
+    book.active.merge_cells("B3:B4")
+    book.active.merge_cells("D3:D4")
+    book.save(content := io.BytesIO())
+    assert read(content.getvalue(), "a.xlsx")[0].sample == [["north", "1", "5"], ["north", "2", None], [None, "3", "7"]]

@@ -98,3 +98,8 @@ def test_damaged_input_gives_whole_tables_or_a_refusal(case, dialect, start, len
         for table in read_ddl(sql[:start] + noise + sql[start + length :], dialect).tables:
             assert table.columns
             assert {name for key in table.keys for name in key} <= {column.name for column in table.columns}
+
+
+def test_a_terminals_colours_hide_no_table():
+    dump = read_ddl("CREATE TABLE t (a int);\n\x1b[1;32mCREATE\x1b[0m TABLE u (b int);", "mysql")
+    assert list(map(outline, dump.tables)) == ["t(a)", "u(b)"]

@@ -5,7 +5,7 @@ to its start is therefore read once. In any other, the values that do not fit ar
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import duckdb
@@ -13,7 +13,7 @@ import duckdb
 from counterfoil.connectors.duck import literal
 from counterfoil.connectors.files.cells import Cells, shown
 from counterfoil.connectors.files.column_types import Doubt, Typing, as_text
-from counterfoil.connectors.files.footers import footer_label
+from counterfoil.connectors.files.footers import footer_label, subtotal_label
 from counterfoil.connectors.files.inference import MIXED, infer
 from counterfoil.connectors.files.labels import merged_values, warning_sign
 from counterfoil.connectors.files.layout import column_names
@@ -24,6 +24,9 @@ from counterfoil.sql.literals import quoted
 from counterfoil.wording import counted
 
 SAMPLE_CELLS = 10_000
+_LABEL_COLUMNS = 3
+_SPREADSHEET_ROWS = 2**20
+"""Subtotals come from spreadsheets, so a table that is too long for one is not searched for them."""
 _MISFIT = "a value does not fit its type"
 Typings = Mapping[int, Typing | Doubt]
 
@@ -79,6 +82,8 @@ class Converter:
         table = self.described(path, cells.reading.model_copy(update={"notes": notes}))
         if options.footer is None and cells.reading.format != "json" and table.rows > 1:
             self._refuse_footer(path, table, is_mixed=typings.get(0) == MIXED)
+        if options.footer != 0 and cells.reading.format != "json" and table.rows <= _SPREADSHEET_ROWS:
+            self._refuse_subtotals(path, table, kept={names[index] for index in text})
         return table
 
     def described(self, path: Path, reading: Reading) -> ReadTable:
@@ -146,6 +151,13 @@ class Converter:
             if label := footer_label(row, words_are_odd=is_mixed):
                 advice = "set `footer` to the number of last rows that are not data, or to 0 to keep them all"
                 raise Invalid("ambiguous_footer", f"a row at the end starts with {shown(label)}; {advice}")
+
+    def _refuse_subtotals(self, path: Path, table: ReadTable, kept: Collection[str]) -> None:
+        """Their labels stand in one of the first columns of text."""
+        for name in [column.name for column in table.columns if column.type == "VARCHAR"][:_LABEL_COLUMNS]:
+            if name not in kept and (label := subtotal_label(self.db, _parquet(path), name)):
+                cause = f"holds {shown(label)}, and a subtotal would be counted twice"
+                raise _refusal(name, Doubt("ambiguous_subtotal", f"{cause}; remove such rows"))
 
 
 def _refusal(column: str, doubt: Doubt) -> Invalid:

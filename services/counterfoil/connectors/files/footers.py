@@ -1,10 +1,16 @@
-"""Tell a total or a remark at the end of a table from a row of data."""
+"""Tell a total, a subtotal or a remark from a row of data."""
 
 import re
 from collections.abc import Sequence
 
+import duckdb
+
+from counterfoil.sql.literals import quoted
+
 _TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|[合总總] *[计計])[:：]?", re.IGNORECASE)
 _REMARK = re.compile(r"[*#(]|.*[:：]")
+_SUBTOTAL = r"(?i)\s*(sub[- ]?totals?|zwischensumme|小 *[计計])[:：]?\s*"
+_TOTAL_OF = r"(?i)^(.+?)\s*(?: total| ergebnis|汇总|[小合][计計])$"
 
 
 def footer_label(row: Sequence[str | None], *, words_are_odd: bool) -> str | None:
@@ -13,3 +19,17 @@ def footer_label(row: Sequence[str | None], *, words_are_odd: bool) -> str | Non
     is_alone = not others and row[0] and len(row) > 1
     is_remark = is_alone and (_REMARK.match(first) or (words_are_odd and " " in first and any(map(str.isalpha, first))))
     return first if is_remark or _TOTAL.fullmatch(first) else None
+
+
+def subtotal_label(db: duckdb.DuckDBPyConnection, table: str, column: str) -> str | None:
+    """A value such as "Subtotal", or "East Total" as Excel writes it where the column also holds "East"."""
+    [(found,)] = db.execute(
+        f"""
+        WITH labels AS (SELECT {quoted(column)} AS label FROM {table}),
+        suspects AS (SELECT DISTINCT label FROM labels WHERE regexp_matches(label, '(?i)total|summe|ergebnis|[总计計]'))
+        SELECT min(label) FROM suspects
+        WHERE regexp_full_match(label, $1) OR nullif(regexp_extract(label, $2, 1), '') IN (FROM labels)
+        """,
+        [_SUBTOTAL, _TOTAL_OF],
+    ).fetchall()
+    return str(found) if found else None

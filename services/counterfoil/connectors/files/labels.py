@@ -17,10 +17,11 @@ def warning_sign(column: str, typing: Typing, seen: Sequence[Seen]) -> str | Non
     """
     if not typing.type.startswith(("DECIMAL", "DOUBLE")):
         return None
+    value = typing.tidied(column) if typing.tidied else column
     if typing.type == "DOUBLE" or not any(item.ends_in_zero for item in seen):
-        return rf"regexp_matches({column}, '[.,．，]\pN*[0０]\PN*$')"
+        return rf"CASE WHEN suffix({value}, '0') THEN regexp_matches({value}, '[.,]\d+0$') END"
     scale = int(typing.type.rstrip(")").partition(",")[2])
-    return rf"regexp_matches({column}, '[.,．，]\pN{{1,{scale - 1}}}\PN*$')" if scale > 1 else None
+    return f"{value}[{-scale - 1}] NOT IN ('.', ',')"
 
 
 def merged_values(db: duckdb.DuckDBPyConnection, rows: str, column: str, typing: Typing) -> Doubt | None:
@@ -34,8 +35,9 @@ def merged_values(db: duckdb.DuckDBPyConnection, rows: str, column: str, typing:
         SELECT arg_min(written, decimals), arg_max(written, decimals) FROM numbers
         WHERE number <> trunc(number) AND decimals > 0
         GROUP BY number HAVING min(decimals) < max(decimals) ORDER BY number LIMIT 1
-    """).fetchone()
+    """).fetchall()
     if not found:
         return None
-    cause = f"holds {shown(found[0])} and {shown(found[1])}, which would become the same number"
+    [(short, long)] = found
+    cause = f"holds {shown(short)} and {shown(long)}, which would become the same number"
     return Doubt("ambiguous_number", f"{cause}; name it in `number` if they are")

@@ -101,7 +101,7 @@ class Seen:
     accounting: bool
     """Some are negative as (5) or 5-."""
     ends_in_zero: bool
-    """Some have decimals that end in a zero."""
+    """Some have several decimals, of which the last is a zero."""
 
 
 def survey(db: duckdb.DuckDBPyConnection, query: str) -> dict[int, list[Seen]]:
@@ -123,7 +123,7 @@ def survey(db: duckdb.DuckDBPyConnection, query: str) -> dict[int, list[Seen]]:
         )
         SELECT name, spelling, arg_max(v, differs), max(length(regexp_replace(v, '\D+', '', 'g')) - fraction),
             max(fraction), bool_and({fits_double("v")}), bool_or(contains(v, ':')), bit_and({valid}), bool_or(differs),
-            bool_or(v <> value), bool_or(v <> written), bool_or(fraction > 0 AND suffix(v, '0'))
+            bool_or(v <> value), bool_or(v <> written), bool_or(fraction > 1 AND suffix(v, '0'))
         FROM measured GROUP BY ALL ORDER BY count(*) DESC, spelling
     """).fetchall():
         seen[int(name[1:])].append(Seen(*facts))

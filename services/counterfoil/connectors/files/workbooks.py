@@ -1,7 +1,8 @@
 """Excel and OpenDocument workbooks, a table for each sheet that holds anything."""
 
+import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import timedelta
 from itertools import chain, dropwhile, islice
@@ -21,8 +22,13 @@ from counterfoil.connectors.files import layout
 from counterfoil.connectors.files.cells import Cells, data_rows, write_rows
 from counterfoil.connectors.files.conversion import Converter
 from counterfoil.connectors.files.footers import footer_label
+from counterfoil.connectors.files.formulas import has_uncomputed_formula
 from counterfoil.connectors.files.models import MAX_SHEETS, Reading, ReadOptions, ReadTable
 from counterfoil.errors import Invalid, TooLarge
+
+_Merge = tuple[tuple[int, int], tuple[int, int]]
+"""Its first and last cell, each as a row and a column from 0."""
+_NUMBER = re.compile(r"\W*[\d.,\s']+(?:e[-+]\d+)?\W*")
 
 
 def read_workbook(path: Path, options: ReadOptions, converter: Converter) -> list[ReadTable]:
@@ -34,6 +40,9 @@ def read_workbook(path: Path, options: ReadOptions, converter: Converter) -> lis
     tables, used_header, used_footer = [], False, False
     for sheet, notes in _sheets(path, options.sheet):
         try:
+            if has_uncomputed_formula(path, sheet.name):
+                advice = "open it in a spreadsheet program and save it again"
+                raise Invalid("uncomputed_formula", f"it has formulas that were saved without their results; {advice}")
             own = _own_options(sheet, options) if is_shared else options
             cells = _cells(sheet, notes, own, converter.folder / "cells")
             tables.append(converter.convert(cells, checked))
@@ -96,9 +105,11 @@ def _cells(sheet: CalamineSheet, notes: list[str], options: ReadOptions, path: P
     head = list(islice(rows, layout.HEAD_ROWS))
     header = layout.header_row(head, options.header)
     titles = layout.titles(head, header, notes)
-    if _merges_below(sheet, header):
-        notes.append("a merged cell's value is in its first row and column, and the rest of it is NULL")
-    body = data_rows(enumerate(chain(head[header:], rows), header + 1), options.footer or 0, notes)
+    merges = _merges(sheet)
+    if any(last_row >= header for _, (last_row, _) in merges):
+        notes.append("a label that is merged over several rows is in each, and a merged number only in the first")
+    numbered = enumerate(chain(head[header:], rows), header + 1)
+    body = data_rows(_with_merged_labels(numbered, merges, sheet), options.footer or 0, notes)
     write_rows(path, (row for _, row in body))
     return Cells(path, titles, Reading(format="excel", sheet=sheet.name, header=header, notes=notes))
 
@@ -108,11 +119,31 @@ def _rows(sheet: CalamineSheet, options: ReadOptions) -> Iterator[list[str]]:
     return ([_text(cell, mark) for cell in row] for row in sheet.iter_rows(preserve_errors=True))
 
 
-def _merges_below(sheet: CalamineSheet, header: int) -> bool:
+def _merges(sheet: CalamineSheet) -> list[_Merge]:
     try:
-        return any(last_row >= header for _, (last_row, _) in sheet.merged_cell_ranges or ())
+        return sheet.merged_cell_ranges or []
     except MergedCellsNotSupported:  # In .ods and .xlsb.
-        return False
+        return []
+
+
+def _with_merged_labels(
+    rows: Iterable[tuple[int, list[str]]], merges: list[_Merge], sheet: CalamineSheet
+) -> Iterator[tuple[int, list[str]]]:
+    """A label or a date belongs to every row that it spans. An amount does not, or it would be summed again."""
+    left = sheet.start[1] if sheet.start else 0
+    starting: dict[int, list[tuple[int, int]]] = {}
+    for (first_row, column), (last_row, _) in merges:
+        starting.setdefault(first_row + 1, []).append((column - left, last_row + 1))
+    spanning: dict[int, tuple[str, int]] = {}
+    for number, row in rows:
+        if any(map(str.strip, row)):
+            for column, (label, until) in spanning.items():
+                if number <= until:
+                    row[column] = label
+        for column, until in starting.get(number, ()):
+            if 0 <= column < len(row) and not _NUMBER.fullmatch(row[column]):
+                spanning[column] = row[column], until
+        yield number, row
 
 
 def _text(cell: object, mark: str) -> str:

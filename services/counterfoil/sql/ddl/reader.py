@@ -46,6 +46,7 @@ _READERS: dict[tuple[str, str], Callable[[Cursor, Schema], None]] = {
 _DEFINES = r"CREATE\s++(?:OR\s++REPLACE\s++)?(?:EXTERNAL\s++)?(?:TABLE|VIEW)\s++(?!TO\b|ON\b)[^\s,]"
 _HIDDEN = re.compile(rf"\b{_DEFINES}", re.I)
 _HIDDEN_IN_DATA = re.compile(rf";[ \t]*+\n\s*+{_DEFINES}", re.I)
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _SIGNATURES: tuple[tuple[Dialect, str], ...] = (
     ("postgres", r"PostgreSQL database dump"),
     ("mysql", r"MySQL dump|MariaDB dump|ENGINE ?= ?(?:InnoDB|MyISAM)|AUTO_INCREMENT"),
@@ -83,8 +84,8 @@ def read_definitions(text: str, dialect: Dialect) -> Dump:
 
 
 def plain_text(dump: str) -> str:
-    """With one kind of line ending and without a client's boxes. Every line keeps its number."""
-    return unframe(dump.replace("\r\n", "\n").replace("\r", "\n"))
+    """With one kind of line ending and without a client's boxes or colours. Every line keeps its number."""
+    return unframe(_COLOUR.sub("", dump).replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def _is_data(statement: Statement) -> bool:
