@@ -10,11 +10,13 @@ from playwright.async_api import Dialog, Error, Page
 
 from counterfoil.connectors.browser.gateway import Gateway
 from counterfoil.connectors.browser.launch import chromium
-from counterfoil.connectors.browser.models import Download, Held, Move, Request, Settings, Sight, State
+from counterfoil.connectors.browser.models import Download, Held, Move, Settings, Sight, State
 from counterfoil.connectors.browser.moves import act
 from counterfoil.connectors.browser.network import Network, Response
+from counterfoil.connectors.browser.passwords import stand_ins_of, with_password, without_password, without_stand_ins
 from counterfoil.connectors.browser.reading import PageTable, screenshot_of, table_of, text_of
 from counterfoil.connectors.browser.state import context_with, with_storage
+from counterfoil.connectors.toolsets.origin import origin_of
 from counterfoil.connectors.toolsets.toolset import NotSent, storable
 from counterfoil.errors import Invalid, Unavailable
 
@@ -83,12 +85,24 @@ class Browser:
             await self._reopen(needed=True)
             return await table_of(self._page, number)
 
-    def admit(self, request: Request) -> None:
-        self._network.listed(request.url)
+    def admit(self, held: Held) -> None:
+        self._password_in(held)
 
-    async def send(self, request: Request) -> Response:
-        """The very bytes that were held. No page is opened first, which could use up the form's token."""
-        return await self._network.send(request)
+    async def send(self, held: Held) -> Response:
+        """The bytes that were held, with the password in its place. No page is opened first: it may use up a token."""
+        if (password := self._password_in(held)) is None:
+            return await self._network.send(held.request)
+        response = await self._network.send(with_password(held.request, stand_ins_of(held), password))
+        return without_password(response, password)
+
+    def _password_in(self, held: Held) -> str | None:
+        """Raises `NotSent` if the request may not go to its origin, or needs a password that the origin lacks."""
+        origin = origin_of(self._network.listed(held.request.url))
+        if not stand_ins_of(held):
+            return None
+        if password := self._settings.password_for(origin):
+            return password
+        raise NotSent(f"{origin} has no password; the operator can add one under web.passwords")
 
     async def show(self, held: Held, response: Response) -> Sight:
         """Give the answer of a request that has been sent to the page, as if it had never waited."""
@@ -170,8 +184,10 @@ class Browser:
         if not (moves and moves[0].target == page.url and len(moves) <= MAX_MOVES):
             moves = (Move(kind="open", target=page.url),) if page.url.startswith("http") else ()
         self._state = await with_storage(self._state.model_copy(update={"moves": moves}), page)
-        notes = tuple(map(storable, self._gateway.take_notes()))
-        return Sight(page.url[:2_000], storable(title[:200]), text, notes, picture, self._state, failed)
+        url, title, text, *notes = map(without_stand_ins, (page.url, title, text, *self._gateway.take_notes()))
+        return Sight(
+            url[:2_000], storable(title[:200]), text, tuple(map(storable, notes)), picture, self._state, failed
+        )
 
     def _watch(self, page: Page) -> None:
         page.on("download", self._gateway.downloading)

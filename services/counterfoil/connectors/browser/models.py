@@ -17,6 +17,7 @@ class Settings:
     sandbox: bool
     timeout_seconds: float
     max_download_bytes: int
+    password_for: Callable[[str], str | None] = lambda origin: None
 
 
 class _Kept(BaseModel):
@@ -47,6 +48,8 @@ class Move(_Kept):
     nth: int | None = None
     value: str = ""
     enter: bool = False
+    password: bool = False
+    """The value stands in for the site's password."""
 
 
 class Held(_Kept):

@@ -24,6 +24,10 @@ async def act(page: Page, move: Move) -> None:
         await element.click()
         return
     kind = await element.evaluate("element => element.type ?? ''")
+    if move.password and kind != "password":
+        raise Invalid("invalid_arguments", "that is no password field, so a password may not go there")
+    if kind == "password" and move.value and not move.password:
+        raise Invalid("invalid_arguments", "a password is never typed out; give no value, and set `password`")
     if kind in ("select-one", "select-multiple"):
         await element.select_option(move.value, timeout=READY_MS)
     elif kind in ("checkbox", "radio"):

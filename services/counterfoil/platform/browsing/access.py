@@ -22,5 +22,9 @@ def browser_settings(config: Callable[[], Config]) -> Settings:
         raise Unavailable(
             "no_origins", "the web agent may reach no site; list some under web.origins in counterfoil.yaml"
         )
+
+    def password_for(origin: str) -> str | None:
+        return secret.reveal() if (secret := config().web.passwords.get(origin)) else None
+
     limits = web.timeout_seconds, web.max_download_bytes
-    return Settings(lambda: config().web.origins, web.chromium, web.sandbox, *limits)
+    return Settings(lambda: config().web.origins, web.chromium, web.sandbox, *limits, password_for)

@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from counterfoil.connectors.browser.models import Move
+from counterfoil.connectors.browser.passwords import new_stand_in
 from counterfoil.connectors.files.models import Mark, Order
 from counterfoil.platform.delivery.tools.tool import Arguments
 from counterfoil.platform.files.models import LoadOptions
@@ -42,11 +43,23 @@ class Click(_OnElement):
 class FillIn(_OnElement):
     """Set a field of a form."""
 
-    value: str = Field(max_length=50_000, description="Text, an option's label, or true or false for a box or radio.")
+    value: str = Field(
+        "", max_length=50_000, description="Text, an option's label, or true or false for a box or radio."
+    )
+    password: bool = Field(False, description="Fill in the site's stored password. Never ask anyone for a password.")
     enter: bool = Field(False, description="Then press Enter.")
 
     def move(self) -> Move:
-        return Move(kind="fill", target=self.name, role=self.role, nth=self.nth, value=self.value, enter=self.enter)
+        value = new_stand_in() if self.password else self.value
+        return Move(
+            kind="fill",
+            target=self.name,
+            role=self.role,
+            nth=self.nth,
+            value=value,
+            enter=self.enter,
+            password=self.password,
+        )
 
 
 class _Load(Arguments):

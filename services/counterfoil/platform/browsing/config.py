@@ -6,7 +6,7 @@ from pydantic import AfterValidator, Field
 
 from counterfoil.connectors.files.models import MAX_FILE_SIZE
 from counterfoil.connectors.toolsets.toolset import NotSent
-from counterfoil.platform.sections import Expanded, Section
+from counterfoil.platform.sections import Expanded, Secret, Section
 
 
 def _origin(text: str) -> str:
@@ -21,9 +21,14 @@ def _origin(text: str) -> str:
     return origin_of(url)
 
 
+Origin = Annotated[Expanded, AfterValidator(_origin)]
+
+
 class WebConfig(Section):
-    origins: tuple[Annotated[Expanded, AfterValidator(_origin)], ...] = ()
+    origins: tuple[Origin, ...] = ()
     """All that the browser may reach."""
+    passwords: dict[Origin, Secret] = {}
+    """By the origin that receives each."""
     chromium: Expanded | None = None
     """By default, the one on PATH."""
     sandbox: bool = True

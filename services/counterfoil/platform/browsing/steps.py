@@ -92,11 +92,11 @@ class Steps:
         if not (held := (await asyncio.to_thread(kept_state, self.lease)).held):
             raise NotSent("the request is no longer kept")
         browser = await self.window.browser()
-        browser.admit(held.request)
+        browser.admit(held)
         return Ready(terms_of(held), partial(self._send, browser, held))
 
     async def _send(self, browser: "Browser", held: Held) -> Answer:
-        response = await browser.send(held.request)
+        response = await browser.send(held)
         require_outcome(response.status)
         is_moved = response.status == 308
         lines = ["The site asks for the request again at another address. That was not done."] * is_moved

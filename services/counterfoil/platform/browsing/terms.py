@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl
 from pydantic import JsonValue
 
 from counterfoil.connectors.browser.models import Held, Request
+from counterfoil.connectors.browser.passwords import without_stand_ins
 from counterfoil.platform.publishing.models import CallTerms
 from counterfoil.platform.toolsets.scopes import WEB
 
@@ -24,7 +25,7 @@ def terms_of(held: Held) -> CallTerms:
         toolset=WEB,
         tool=TOOL,
         description=f"A request from {sender} of the page {held.moves[0].target.partition('?')[0][:300]}",
-        target=f"{request.method} {request.url}",
+        target=without_stand_ins(f"{request.method} {request.url}"),
         arguments=_arguments(request),
         definition=request.sha256,
     )
@@ -42,6 +43,7 @@ def _arguments(request: Request) -> dict[str, JsonValue]:
         text = body.decode()
     except UnicodeDecodeError:
         return {"body_base64": b64encode(body).decode(), **shown}
+    text = without_stand_ins(text)
     if kind.get_content_type() == "application/x-www-form-urlencoded":
         fields = parse_qsl(text, keep_blank_values=True)
         return {"fields": [f"{name} = {value}" for name, value in fields], "body": text, **shown}
