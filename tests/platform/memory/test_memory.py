@@ -133,3 +133,20 @@ def test_each_change_is_a_version_that_the_audit_can_vouch_for(shop):
 )
 def test_a_question_is_settled_in_other_words_too(settled, asked, is_same):
     assert bool(settling([Memory.model_construct(question=settled, text="Yes.")], asked)) == is_same
+
+
+@pytest.mark.parametrize("hidden", [{"mask": {"customers.name": "hash"}}, {"rows": {"customers": "city = 'south'"}}])
+def test_a_memory_is_hidden_from_those_under_a_mask_or_filter_on_its_tables(shop, hidden):
+    masked, approver = shop.user(), shop.user("approver")
+    shop.admin.access.grant(masked.name, shop.name, [], **hidden)
+    named = approver.memories.add(shop.name, "Ada Quill is a test account.", tables=["customers"])
+    approver.memories.add(shop.name, "Leave Bo Quill out of sales.")
+    approver.memories.add(shop.name, FACT, tables=["orders"])
+    own = masked.memories.add(shop.name, "A name may be empty.", tables=["customers"])
+
+    assert {memory.text for memory in masked.memories.list(shop.name)} == {FACT, own.text}
+    assert len(list(shop.author.memories.list(shop.name))) == 3
+    with pytest.raises(NotFound):
+        masked.memories.get(named.id)
+    heard = shop.heard(shop.ask([call("search_memory", query="")], DELIVER, user=masked))
+    assert (FACT in heard, "Quill" in heard) == (True, False)

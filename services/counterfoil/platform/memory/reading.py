@@ -25,7 +25,7 @@ _PROPOSED = Prepared(
 
 
 def if_visible(actor: Actor, row: Row) -> Memory | None:
-    return Memory.model_validate(row) if _may_know(actor, row) and actor.sees_all(row.source, row.tables) else None
+    return Memory.model_validate(row) if _may_know(actor, row) and _may_read(actor, row) else None
 
 
 def visible_memory(db: Db, actor: Actor, memory_id: str) -> Memory:
@@ -65,6 +65,13 @@ def describe_memory(memory: Memory) -> str:
 
 def memory_receipt(memory: Memory) -> Receipt:
     return Receipt("read_memory", memory.id, memory.version, memory.sha256)
+
+
+def _may_read(actor: Actor, row: Row) -> bool:
+    """Its text may quote any value of its tables or, if it lists none, of the source."""
+    if row.changed_by == actor.name:
+        return actor.sees_all(row.source, row.tables)
+    return actor.sees_whole(row.source, row.tables) and bool(row.tables or not actor.protections(row.source))
 
 
 def _may_know(actor: Actor, row: Row) -> bool:
