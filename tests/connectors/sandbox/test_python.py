@@ -35,6 +35,18 @@ def test_rows_keep_their_types_on_the_way_in_and_out():
     assert outcome.rows.values() == [(*given[0], None), (*given[1], 0.5)]
 
 
+def test_a_number_that_a_float_would_change_keeps_its_digits():
+    ids = [Decimal("12345678901234567891"), Decimal("12345678901234567892"), Decimal(7)]
+    tables = {"t": Rows.of(["id", "wide"], zip(ids, [2**63 + 1, 2**63 + 2, None], strict=True))}
+
+    assert python_run("result = t", tables).rows.rows == (
+        ("12345678901234567891", 2**63 + 1),
+        ("12345678901234567892", 2**63 + 2),
+        ("7", None),
+    )
+    assert python_run("result = t.id.sum()", tables).value == "24691357802469135790"
+
+
 def test_group_keys_become_columns():
     orders = Rows.of(["region", "amount"], [("a", 1), ("b", 2), ("a", 4)])
 

@@ -83,16 +83,22 @@ def _series(values: list[Any]) -> Any:
 
     kinds = set(map(type, values))
     has_gaps, kinds = type(None) in kinds, kinds - {type(None)}
-    if kinds == {int} and has_gaps and all(abs(value or 0) < 2**63 for value in values):
-        return pd.Series(values, dtype="Int64")
+    if kinds == {int} and has_gaps:
+        return pd.Series(values, dtype="Int64" if all(abs(value or 0) < 2**63 for value in values) else object)
     if kinds == {bool} and has_gaps:
         return pd.Series(values, dtype="boolean")
     if kinds & {float, decimal.Decimal}:
-        return pd.Series(values, dtype="float64")
+        return pd.Series(values, dtype=object if any(map(_is_too_long, values)) else "float64")
     if kinds and kinds <= {dt.date, dt.datetime}:
         offsets = {value.utcoffset() for value in values if isinstance(value, dt.datetime)}
         return pd.Series(pd.to_datetime(values, utc=len(offsets) > 1))
     return pd.Series(values)
+
+
+def _is_too_long(value: Any) -> bool:
+    """Whether a float would change a decimal's units or cents. The twentieth digit of an average does not count."""
+    is_large = isinstance(value, decimal.Decimal) and value.is_finite() and value.adjusted() >= 13
+    return is_large and value != decimal.Decimal(repr(float(value)))
 
 
 def _answer(result: Any, most_rows: int) -> Json:
@@ -115,6 +121,8 @@ def _column(name: Any, series: Any) -> Json:
     if present and len(present) == sum(value is not None for value in values):
         is_day = all(not isinstance(at, dt.datetime) or at.timetz() == dt.time() for at in present)
         kind, values = ("date", [value and value[:10] for value in values]) if is_day else ("timestamp", values)
+    elif any(map(_is_too_long, series.tolist())):
+        kind, values = "plain", [None if cell is None else str(own) for cell, own in zip(values, series, strict=True)]
     elif kinds <= {int, float} or kinds == {bool}:
         kind = "plain"
     else:
@@ -128,7 +136,7 @@ def _plain(value: Any) -> Any:
         return value.isoformat()
     if type(value).__module__ == "numpy":
         value = value.tolist()
-    if isinstance(value, float | decimal.Decimal):
+    if isinstance(value, float | decimal.Decimal) and not _is_too_long(value):
         return float(value) if math.isfinite(value) else None
     return value if isinstance(value, str | int | list) else str(value)
 
