@@ -15,7 +15,7 @@ from counterfoil.errors import Unavailable
 from counterfoil.sql.ddl.decoding import decode_dump
 from counterfoil.sql.ddl.reader import read_ddl
 from counterfoil.sql.ddl.render import create_statement
-from tests.servers import free_port, program
+from tests.servers import engine_url, free_port, program
 
 SHOP = [
     "CREATE TABLE customers (id integer PRIMARY KEY, mail varchar(40) NOT NULL DEFAULT 'a;b', \"Order 100%\" integer)",
@@ -107,6 +107,15 @@ def test_a_default_mariadb_dump_with_binary_rows_keeps_its_chinese_comments(mari
         found = {t.name: (t.comment or "", [(c.name, c.comment or "") for c in t.columns]) for t in dump.tables}
         assert found == {"用户": ("", [("id", "编号"), ("城市", ""), ("photo", "")]), "订单": ("每日订单", [("a", "")])}
         assert not any(skipped.unreadable for skipped in dump.skipped)
+
+
+def test_mysql_and_mariadb_give_the_same_names_and_keys(request):
+    def outline(engine):
+        execute(url := engine_url(request, engine), ["SET sql_mode = 'ANSI_QUOTES'", *SHOP])
+        tables = read_catalog(url, "mysql")
+        return {t.name: (t.kind, [c.name for c in t.columns], t.keys, t.foreign_keys, bool(t.query)) for t in tables}
+
+    assert outline("mysql") == outline("mariadb") != {}
 
 
 def test_reflection_finds_the_same_names_and_keys(postgres_url):

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 from counterfoil.sql.dialects import Dialect
 
@@ -17,6 +17,7 @@ WRITABLE: dict[Dialect, tuple[str, ...]] = {
     "sqlite": ("sqlite",),
 }
 """The dialects that can be written, each with the schemes of its URLs."""
+_SEVERAL_HOSTS = re.compile(r"(?P<start>postgres[\w+]*://([^@/]*@)?)(?P<hosts>[^@/?]*,[^@/?]*)(?P<rest>([/?][^@]*)?)")
 
 
 def parse_address(url: str, setting: str) -> "URL":
@@ -24,12 +25,22 @@ def parse_address(url: str, setting: str) -> "URL":
     import sqlalchemy
 
     try:
-        address = sqlalchemy.make_url(url)
+        address = sqlalchemy.make_url(_with_hosts_as_options(url))
     except (sqlalchemy.exc.ArgumentError, ValueError):
         raise ValueError(f"{setting} is not a SQLAlchemy URL, such as postgresql://user@host/database") from None
     if "@" in (address.host or ""):
         raise ValueError(f"{setting} has a second @; write one in a password as %40")
     return address
+
+
+def _with_hosts_as_options(url: str) -> str:
+    """libpq lists several servers as `host:port,host:port`, which SQLAlchemy reads only among the options."""
+    if not (parts := _SEVERAL_HOSTS.fullmatch(url)):
+        return url
+    servers = [urlsplit(f"//{server}") for server in parts["hosts"].split(",")]
+    hosts = ",".join(server.hostname or "" for server in servers)
+    ports = ",".join(str(server.port or 5432) for server in servers)
+    return f"{parts['start']}{parts['rest']}{'&' if '?' in parts['rest'] else '?'}host={hosts}&port={ports}"
 
 
 def address_of(url: str, dialect: Dialect, setting: str = "write_url") -> "URL":
@@ -43,9 +54,12 @@ def address_of(url: str, dialect: Dialect, setting: str = "write_url") -> "URL":
 
 
 def for_libpq(url: "URL") -> str:
-    """SQLAlchemy writes a space in an option as +, which libpq takes for a plus."""
-    server, mark, options = url.set(drivername="postgresql").render_as_string(hide_password=False).partition("?")
-    return server + mark + options.replace("+", "%20")
+    """As keywords and values, because SQLAlchemy and libpq escape a URL in different ways."""
+    from psycopg.conninfo import make_conninfo
+    from sqlalchemy.dialects.postgresql.psycopg import dialect
+
+    _, keywords = dialect().create_connect_args(url)  # type: ignore[no-untyped-call]
+    return make_conninfo(**keywords)
 
 
 def existing_file(url: "URL") -> Path:
@@ -62,6 +76,7 @@ def describe(error: Exception, url: "URL") -> str:
     text = error.args[-1] if url.get_backend_name() in WRITABLE["mysql"] and error.args else error
     # Any option may hold a secret, but hiding one as short as a timeout would garble the message.
     options = [(name, value) for name, values in url.normalized_query.items() for value in values]
+    options += re.findall(r";(\w+)=([^;]*)", url.database or "")  # Spark's
     hidden = [value for name, value in options if len(value) >= 8 or re.search("(?i)pass|pwd|secret|token|key", name)]
     message = str(text)
     for secret in sorted(filter(None, [url.password, *hidden]), key=len, reverse=True):

@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, SecretStr, ValidationInfo, model_validator
-from sqlalchemy import make_url
-from sqlalchemy.exc import ArgumentError
 
+from counterfoil.connectors.addresses import parse_address
 from counterfoil.errors import Unavailable
 
 
@@ -43,9 +42,11 @@ class Section(BaseModel):
     def _database_url(self, secret: Secret) -> str:
         """A relative file is beside the configuration, wherever the process was started."""
         try:
-            url = make_url(secret.reveal())
-        except (ArgumentError, ValueError):
-            raise Unavailable("invalid_url", "counterfoil.yaml has a URL that is not a SQLAlchemy URL") from None
+            url = parse_address(secret.reveal(), "a URL in counterfoil.yaml")
+        except ValueError as error:
+            raise Unavailable("invalid_url", str(error)) from None
+        if url.get_backend_name() == "sc":  # SQLAlchemy would escape the options of Spark's `/;name=value`.
+            return secret.reveal()
         if url.get_backend_name() in ("sqlite", "duckdb") and url.database:
             url = url.set(database=str(self._folder / Path(url.database).expanduser()))
         return url.render_as_string(hide_password=False)

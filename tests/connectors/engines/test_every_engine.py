@@ -3,8 +3,10 @@ from contextlib import suppress
 
 import pytest
 
+from counterfoil.connectors.catalogs import read_catalog
 from counterfoil.connectors.engines.choice import choose_engine
 from counterfoil.connectors.engines.step import Refused, Step, Target, Unplanned
+from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.tables import Column, Table
 from tests.connectors.engines.warehouses import Warehouse
 
@@ -95,3 +97,13 @@ def test_an_unreachable_engine_is_unchecked_and_its_url_stays_out_of_the_report(
     assert "could not be reached" in report.levels["engine"].reason or "no answer" in report.levels["engine"].reason
     assert "hunter2" not in repr(report)
     assert "127.0.0.1" not in repr(report)
+
+
+def test_the_url_that_checks_sql_also_gives_the_catalog(warehouse):
+    warehouse.run("CREATE VIEW regions AS SELECT region FROM orders")
+    try:
+        catalog = Catalog.of(warehouse.dialect, read_catalog(warehouse.url, warehouse.dialect))
+    finally:
+        warehouse.run("DROP VIEW regions")
+    found = {table.name: (table.kind, [column.name for column in table.columns]) for table in catalog}
+    assert (found["orders"], found["regions"]) == (("table", ["id", "region"]), ("view", ["region"]))

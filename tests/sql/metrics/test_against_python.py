@@ -18,17 +18,17 @@ from counterfoil.sql.ddl.reader import read_ddl
 from counterfoil.sql.literals import literal
 from counterfoil.sql.metrics.compiler import compile_metrics
 from counterfoil.sql.metrics.model import Registry
+from tests.servers import dialect_of, engine_url
 from tests.sql.metrics.random_stars import Refused, Star
 
 SCHEMAS = int(os.environ.get("METRIC_SCHEMAS", "4"))
 REQUESTS = 12
 
 
-def connect(dialect, request):
-    if dialect in ("postgres", "mysql"):
-        url = request.getfixturevalue("postgres_url" if dialect == "postgres" else "mariadb_url")
-        return sa.create_engine(url, poolclass=sa.NullPool).raw_connection()
-    return sqlite3.connect(":memory:") if dialect == "sqlite" else duckdb.connect(config={"threads": 1})
+def connect(engine, request):
+    if engine not in ("sqlite", "duckdb"):
+        return sa.create_engine(engine_url(request, engine), poolclass=sa.NullPool).raw_connection()
+    return sqlite3.connect(":memory:") if engine == "sqlite" else duckdb.connect(config={"threads": 1})
 
 
 def load(cursor, star, dialect):
@@ -43,10 +43,10 @@ def load(cursor, star, dialect):
     return Catalog.of(dialect, read_ddl(";\n".join(star.ddl(timestamp, with_references=True)), dialect).tables)
 
 
-@pytest.mark.parametrize("dialect", ["sqlite", "duckdb", "postgres", "mysql"])
-def test_compiled_metrics_agree_with_python_and_pass_the_checks(dialect, request):
-    seen = Counter()
-    with closing(connect(dialect, request)) as connection:
+@pytest.mark.parametrize("engine", ["sqlite", "duckdb", "postgres", "mariadb", "mysql"])
+def test_compiled_metrics_agree_with_python_and_pass_the_checks(engine, request):
+    seen, dialect = Counter(), dialect_of(engine)
+    with closing(connect(engine, request)) as connection:
         cursor = connection.cursor()
         for seed in range(SCHEMAS):
             star = Star(Random(f"{dialect}{seed}"), f"s{seed}")

@@ -64,6 +64,14 @@ def connect(dialect, request, tmp_path):
     return opener
 
 
+def test_a_value_that_does_not_fit_fails_the_run_though_mysqls_strict_mode_is_off(mysql_url):
+    url = sqlalchemy.make_url(mysql_url)
+    connect = partial(pymysql.connect, **url.translate_connect_args(username="user"), init_command="SET sql_mode = ''")
+    assert run(job("CREATE TABLE t (note VARCHAR(5))", dialect="mysql"), connect)["error"] is None
+    result = run(job("INSERT INTO t VALUES ('north boiler')", dialect="mysql"), connect)
+    assert (result["status"], "too long" in result["error"], rows(connect)) == ("failed", True, [])
+
+
 every_engine = pytest.mark.parametrize("dialect", ENDLESS)
 
 
