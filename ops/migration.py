@@ -15,7 +15,7 @@ from alembic.operations.ops import UpgradeOps
 import counterfoil.bootstrap  # noqa: F401  Every feature's tables join the metadata.
 from counterfoil.platform.store.columns import metadata
 from counterfoil.platform.store.database import Db, Store
-from counterfoil.platform.store.migrations import migrate
+from counterfoil.platform.store.migrations import current_revision, migrate
 
 TEMPLATE = '''"""{title}."""
 
@@ -52,7 +52,7 @@ def main(title: str) -> None:
         store = Store(f"sqlite:///{folder}/store.db")
         migrate(store)
         with store.read() as db:
-            previous = MigrationContext.configure(db).get_current_revision()
+            previous = current_revision(db)
             code = render_python_code(missing_operations(db), render_item=_plain_type, render_as_batch=bool(previous))
     body = "\n".join(line for line in code.splitlines() if "# ###" not in line)
     print(

@@ -261,6 +261,7 @@ class Platform:
         chores = (
             self.runner.drop_lost_attempts,
             self.approvals.expire,
+            self.executor.retry_postponed,
             self.ticker.catch_up,
             self.waiting.release,
             self.watch.follow_outside_runs,

@@ -10,7 +10,7 @@ from counterfoil.checks.redaction import redacted
 from counterfoil.checks.steps import scratch_tables, step_of
 from counterfoil.checks.verdicts import Outcome, unchecked
 from counterfoil.connectors.engines.choice import Engine, choose_engine
-from counterfoil.connectors.engines.step import Refused, Target, Unplanned, timed_out
+from counterfoil.connectors.engines.step import UNREACHABLE, Refused, Target, Unplanned, timed_out
 from counterfoil.connectors.waiting import within
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.footprint.trace import Trace, Traced
@@ -53,7 +53,9 @@ def engine_level(script: Script, trace: Trace, url: str | None, seconds: float, 
         return _refused(engine, script, trace, refusal, known)
     where = " on empty copies of its tables" if engine.embedded else ""
     proved = f"{engine.name} plans it{where}; its results and its speed are not proved"
-    return Outcome(unproved=[f"{engine.name} did not plan it: {why}" for why in attempt.unplanned], proved=proved)
+    unproved = [f"{engine.name} did not plan it: {why}" for why in attempt.unplanned]
+    outage = not engine.embedded and any(why in (UNREACHABLE, str(timed_out(target))) for why in attempt.unplanned)
+    return Outcome(unproved=unproved, proved=proved, outage=outage)
 
 
 def _attempt(engine: Engine, target: Target, script: Script, trace: Trace, unset: str) -> _Attempt:

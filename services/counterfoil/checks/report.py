@@ -15,6 +15,8 @@ class Verdict:
     """What was proved, what failed, or why nothing could be proved."""
     only_risks: bool = False
     """Whether risks are the only reason that the level is unchecked, so that confirming them settles it."""
+    outage: bool = False
+    """Whether the warehouse was down or too slow to answer, so that a later check may settle it."""
 
 
 @dataclass(frozen=True, slots=True)

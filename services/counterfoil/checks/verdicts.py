@@ -18,6 +18,8 @@ class Outcome:
     """What holds if there is neither."""
     refused: str = ""
     """Why the level fails although it has no error of its own to add."""
+    outage: bool = False
+    """Whether the warehouse was down or too slow to answer."""
 
     @property
     def errors(self) -> list[Finding]:
@@ -34,7 +36,7 @@ class Outcome:
         if codes := sorted({finding.code for finding in self.findings if finding.severity == "risk"}):
             reasons.append(f"risks to fix or confirm: {', '.join(codes)}")
         if reasons:
-            return Verdict("unchecked", "; ".join(reasons), only_risks=not self.unproved)
+            return Verdict("unchecked", "; ".join(reasons), only_risks=not self.unproved, outage=self.outage)
         return Verdict("passed", self.proved)
 
 

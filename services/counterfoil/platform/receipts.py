@@ -1,7 +1,7 @@
 """The platform's record of each read, write and operation, committed in the same transaction as its effect."""
 
-from dataclasses import dataclass, fields
-from datetime import datetime
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Literal
 
 import sqlalchemy as sa
@@ -53,10 +53,15 @@ receipts = sa.Table(
     sa.Column("sha256", sa.Text),
     sa.Column("evidence", sa.Text),
     created_at(),
+    required("format", sa.Integer, server_default="1"),
     required("seal", sa.Text),
     sa.Index(None, "subject", "version"),
 )
 _INSERT = Prepared(receipts.insert())
+
+SEALED_COLUMNS = {1: ("id", "user", "attempt", "created_at", "kind", "subject", "version", "sha256", "evidence")}
+"""What the seal of each format covers, in order. To seal another column, add a format and leave the others alone."""
+FORMAT = max(SEALED_COLUMNS)
 
 
 @dataclass(frozen=True)
@@ -71,16 +76,13 @@ class Receipt:
 
 
 def write_receipt(db: Db, user: str, attempt: str | None, receipt: Receipt) -> None:
-    receipt_id, at = new_id("rcp"), now()
-    seal = _seal(receipt_id, user, attempt, at, receipt)
-    row = {"id": receipt_id, "user": user, "attempt": attempt, "created_at": at, "seal": seal}
-    _INSERT.run(db, row | vars(receipt))
+    row = {"id": new_id("rcp"), "user": user, "attempt": attempt, "created_at": now(), **vars(receipt)}
+    _INSERT.run(db, row | {"format": FORMAT, "seal": seal_of(row, FORMAT)})
 
 
 def is_intact(row: Row) -> bool:
-    receipt = Receipt(*(row._mapping[field.name] for field in fields(Receipt)))
-    return bool(row.seal == _seal(row.id, row.user, row.attempt, row.created_at, receipt))
+    return row.format in SEALED_COLUMNS and row.seal == seal_of(row._asdict(), row.format)
 
 
-def _seal(receipt_id: str, user: str, attempt: str | None, at: datetime, receipt: Receipt) -> str:
-    return sha256(to_json([receipt_id, user, attempt, at, *vars(receipt).values()]).decode())
+def seal_of(columns: Mapping[str, object], format_: int) -> str:
+    return sha256(to_json([columns[name] for name in SEALED_COLUMNS[format_]]).decode())

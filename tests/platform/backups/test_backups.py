@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from typer.testing import CliRunner
 
 from counterfoil.bootstrap import Platform, open_store
-from counterfoil.errors import Conflict, CounterfoilError
+from counterfoil.errors import Conflict, CounterfoilError, Unauthenticated
 from counterfoil.home import Home
 from counterfoil.interfaces.cli.main import app
 from counterfoil.platform.backups.backup import take_backup
@@ -81,8 +81,17 @@ def restored(taken):
     return platform
 
 
-def test_a_restored_home_has_its_revisions_tokens_and_files_and_a_clean_audit(taken, restored):
-    admin = restored.authenticator.authenticate(taken._tokens["admin", False])
+def test_a_token_that_was_revoked_after_the_backup_stays_dead_unless_the_operator_keeps_tokens(taken, restored):
+    token = taken._tokens["admin", False]
+    with pytest.raises(Unauthenticated):
+        restored.authenticator.authenticate(token)
+
+    counterfoil(home := taken.new_home(), "restore", taken.file, "--keep-tokens")
+    assert Platform(home).authenticator.authenticate(token).name == "admin"
+
+
+def test_a_restored_home_has_its_revisions_and_files_and_a_clean_audit(taken, restored):
+    admin = restored.authenticator.authenticate(restored.home.admin_token.read_text().strip())
 
     assert restored.artifacts.revision(admin, taken.load, 1) == taken.platform.artifacts.revision(admin, taken.load, 1)
     assert (restored.home.files / "a.parquet").read_text() == "PAR1"

@@ -47,7 +47,7 @@ def test_a_restored_home_has_everything_and_repeats_nothing(site, tmp_path):
     new.mkdir()
     shutil.copy(old.config, new)
     counterfoil(old.path, "backup", tmp_path / "backup.zip")
-    counterfoil(new, "restore", tmp_path / "backup.zip")
+    counterfoil(new, "restore", tmp_path / "backup.zip", "--keep-tokens")
     assert goes_on(site, new, but="/usage") == "void"
 
 

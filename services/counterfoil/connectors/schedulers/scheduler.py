@@ -15,6 +15,11 @@ from counterfoil.sql.dialects import Dialect
 
 Value = bool | int | float | str
 RunStatus = Literal["queued", "running", "succeeded", "failed", "unknown"]
+_FORMAT_1 = frozenset(
+    {"name", "source", "dialect", "sql", "sha256", "cron", "timezone", "parameters"}
+    | {"timeout_seconds", "retries", "retry_delay_seconds", "after", "after_timeout_seconds"}
+)
+"""The fields that every fingerprint covers. Never add to them."""
 
 
 class SchedulerRefused(Exception):
@@ -55,7 +60,10 @@ class JobDefinition:
 
     @property
     def fingerprint(self) -> str:
-        return hashlib.sha256(json.dumps(asdict(self), sort_keys=True).encode()).hexdigest()
+        """Schedulers keep it across releases, so a field that format 1 lacks counts only once it is set."""
+        unset = asdict(type(self)(self.name, self.source, self.dialect, self.sql, self.sha256))
+        content = {name: value for name, value in asdict(self).items() if name in _FORMAT_1 or value != unset[name]}
+        return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
 @dataclass(frozen=True)

@@ -34,13 +34,16 @@ def restore(
             "--keep-started", help="Let jobs and inspections go on from their next tick. Stop the old home first."
         ),
     ] = False,
+    keep_tokens: Annotated[
+        bool, typer.Option("--keep-tokens", help="Let the backup's tokens work, even those that were revoked since.")
+    ] = False,
     format_: Format = "text",
 ) -> None:
-    """Restore a backup into a new home. What was unfinished is ended, never repeated, and jobs are paused."""
+    """Restore a backup into a new home. What was unfinished is ended, jobs are paused, and tokens are revoked."""
     from counterfoil.platform.backups.restore import restore_backup
 
     with _opened("restore") as (home, store):
-        restored = restore_backup(home, store, file, keep_started=keep_started)
+        restored = restore_backup(home, store, file, keep_started=keep_started, keep_tokens=keep_tokens)
     show_result(restored, format_, "\n".join(_account(restored)))
 
 
@@ -87,9 +90,10 @@ def _account(restored: "Restored") -> Iterator[str]:
         ("Notifications that are not sent again", settled.notifications),
         ("Jobs that are paused until they are started again", settled.paused_jobs),
         ("Inspections that are paused until they are resumed", settled.paused_inspections),
+        ("Users who need a new token from `counterfoil token create`", restored.signed_out),
     ):
         if names:
             more = f", and {len(names) - 20:,} more (see --format json)" if len(names) > 20 else ""
             yield f"{title}: {', '.join(names[:20])}{more}"
-    yield "No tick since then is run. Tokens and grants are as they were then: revoke again what was revoked since."
+    yield "No tick since then is run. Roles and grants are as they were then, so review them before you issue tokens."
     yield "Next, run `counterfoil audit`."

@@ -72,6 +72,20 @@ class Accounts:
             return User.model_validate(user)
 
 
+def revoke_all_tokens(db: Db) -> list[str]:
+    """Returns the users who had one."""
+    record_change(db, OPERATOR, "revoked every token")
+    revoke = tokens.update().where(tokens.c.revoked_at.is_(None)).values(revoked_at=now())
+    return sorted(set(db.scalars(revoke.returning(tokens.c.user))))
+
+
+def local_admin_token(db: Db) -> IssuedToken | None:
+    """A new token for the admin whom the first start made, unless that user was disabled or demoted."""
+    if db.execute(users.select().filter_by(name="admin", role="admin", enabled=True)).first() is None:
+        return None
+    return _issue(db, OPERATOR, NewToken(user="admin", role="admin"))
+
+
 def _issue(db: Db, issuer: str, request: NewToken) -> IssuedToken:
     token_id, secret = new_id("tok"), f"cf_{secrets.token_urlsafe(32)}"
     record_change(db, issuer, f"issued token {token_id} to {request.user} as {request.role}")

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 from counterfoil.platform.audit.models import Fault
 from counterfoil.platform.audit.publications import consent_gaps, has_receipt
 from counterfoil.platform.audit.scan import fault, scan
+from counterfoil.platform.publishing.reading import stored_digest
 from counterfoil.platform.publishing.tables import operations
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.columns import sha256
@@ -20,7 +21,7 @@ def calls_were_allowed(db: Db) -> Iterator[Fault]:
 
 
 def _request(db: Db, call: Row) -> Iterator[str]:
-    if call.terms.digest != call.digest:
+    if stored_digest(db, call.id) != call.digest:
         yield f"its terms do not have the digest {call.digest}"
     if call.terms.action != "call" or (call.toolset, call.tool) != (call.terms.toolset, call.terms.tool):
         yield "its tool is not that of its terms"

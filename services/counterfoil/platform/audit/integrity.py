@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 
 import sqlalchemy as sa
-from pydantic_core import to_json
 
 from counterfoil.platform.artifacts.tables import drafts, reports, revisions
 from counterfoil.platform.audit.models import Fault
 from counterfoil.platform.audit.scan import each, fault, keys, lacks, scan
 from counterfoil.platform.catalog.tables import documents, table_versions
-from counterfoil.platform.catalog.versions import with_keys
+from counterfoil.platform.catalog.versions import as_imported, with_keys
 from counterfoil.platform.conversations.tables import snapshots
 from counterfoil.platform.metrics.tables import metric_definitions
 from counterfoil.platform.receipts import is_intact, receipts
+from counterfoil.platform.store.canonical import stored_text
 from counterfoil.platform.store.columns import Json, metadata, sha256
 from counterfoil.platform.store.database import Db
 
@@ -23,7 +23,7 @@ def values_can_be_read(db: Db) -> Iterator[Fault]:
     for table in metadata.tables.values():
         for column in table.columns:
             if isinstance(column.type, Json):
-                for row in scan(db, keys(table).add_columns(sa.type_coerce(column, sa.Text).label("stored"))):
+                for row in scan(db, keys(table).add_columns(stored_text(column).label("stored"))):
                     try:
                         column.type.process_result_value(row.stored, db.dialect)
                     except ValueError:
@@ -49,13 +49,13 @@ def texts_have_their_hashes(db: Db) -> Iterator[Fault]:
 
 
 def definitions_have_their_hashes(db: Db) -> Iterator[Fault]:
-    for row in scan(db, table_versions.select()):
-        if sha256(to_json(with_keys(row.definition, row.declared_keys)).decode()) != row.sha256:
+    for row in scan(db, sa.select(table_versions, stored_text(table_versions.c.definition).label("stored"))):
+        if sha256(row.stored) != row.sha256 or with_keys(as_imported(row), row.declared_keys) != row.definition:
             yield fault(table_versions, row, f"its definition does not have the hash {row.sha256}")
 
 
 def reports_have_their_hashes(db: Db) -> Iterator[Fault]:
-    report, plan, evidence = (sa.type_coerce(part, sa.Text) for part in reports.c["report", "plan", "evidence"])
+    report, plan, evidence = map(stored_text, reports.c["report", "plan", "evidence"])
     for row in scan(db, keys(reports).add_columns((report + plan + evidence).label("stored"), reports.c.sha256)):
         if sha256(str(row.stored)) != row.sha256:
             yield fault(reports, row, f"it does not have the hash {row.sha256}")

@@ -11,7 +11,9 @@ class Fault(View):
 
 
 class RecordHeader(View):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
+    store_version: str = "0001"
+    """The migration that its rows had reached. A file of format 1 does not say."""
     job: str | None
     run: str | None
     """None for the record of a whole job."""

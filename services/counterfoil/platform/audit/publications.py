@@ -9,8 +9,10 @@ from counterfoil.platform.audit.backfills import backfills_ran_only_what_was_app
 from counterfoil.platform.audit.models import Fault
 from counterfoil.platform.audit.scan import each, fault, lacks, scan
 from counterfoil.platform.publishing.models import EMBEDDED, UNFINISHED_RUN
+from counterfoil.platform.publishing.reading import stored_digest
 from counterfoil.platform.publishing.tables import approvals, confirmations, jobs, operations, runs
 from counterfoil.platform.receipts import receipts
+from counterfoil.platform.store.canonical import stored_text
 from counterfoil.platform.store.database import Db, Row
 
 _ON_JOBS = operations.c.action != "call"
@@ -72,7 +74,7 @@ def jobs_are_what_was_published(db: Db) -> Iterator[Fault]:
 
 def _request(db: Db, operation: Row) -> Iterator[str]:
     terms = operation.terms
-    if terms.digest != operation.digest:
+    if stored_digest(db, operation.id) != operation.digest:
         yield f"its terms do not have the digest {operation.digest}"
     for name in "source", "artifact", "revision", "sha256", *(["action"] * (operation.action != "preview")):
         if operation._mapping[name] != getattr(terms, name):
@@ -106,7 +108,8 @@ def _confirmations(db: Db, operation: Row) -> Iterator[str]:
 
 def _result(db: Db, operation: Row) -> Iterator[str]:
     read_back = operation.read_back
-    if read_back and not has_receipt(db, "operation", operation.id, operation.requester, read_back.model_dump_json()):
+    text = db.scalar(sa.select(stored_text(operations.c.read_back)).where(operations.c.id == operation.id))
+    if text and not has_receipt(db, "operation", operation.id, operation.requester, text):
         yield "no receipt holds its read-back"
     if operation.status == "succeeded":
         carried_out = operation.began_at and operation.steps_done == len(operation.terms.steps)

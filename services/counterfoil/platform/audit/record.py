@@ -5,13 +5,13 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from typing import Any
 
 import sqlalchemy as sa
 from pydantic_core import to_json
-from sqlalchemy.engine.default import DefaultDialect
 
+from counterfoil.errors import Unavailable
 from counterfoil.platform.artifacts.tables import reports, revisions
 from counterfoil.platform.audit import deliveries, integrity, publications
 from counterfoil.platform.audit.audit import audit
@@ -22,24 +22,23 @@ from counterfoil.platform.catalog.tables import table_versions
 from counterfoil.platform.conversations.tables import attempts, snapshots
 from counterfoil.platform.publishing.tables import approvals, confirmations, operations, runs
 from counterfoil.platform.receipts import receipts
-from counterfoil.platform.store.columns import Json, Moment, metadata
-from counterfoil.platform.store.database import Db, Row
+from counterfoil.platform.store.canonical import stored_text
+from counterfoil.platform.store.columns import Json
+from counterfoil.platform.store.database import Db
+from counterfoil.platform.store.migrations import upgrade
 from counterfoil.sql.sync.names import split_name
 
 SECTIONS = runs, operations, approvals, confirmations, revisions, reports, table_versions, attempts, snapshots, receipts
-_LOOKED_UP = {"id", "subject", "operation", "artifact"}
-_DIALECT = DefaultDialect()
+_OF_ATTEMPTS = "id", "snapshot"
+"""A conversation is private, so a counterfoil tells no more of an attempt than this."""
+_AS_HASHED = "_as_hashed"
+"""JSON is hashed in its compact form. Where a column was spelt otherwise, its text follows under this suffix."""
 _OPENING = re.compile(rb'\{"sha256": "([0-9a-f]{64})",\n')
 
 
-def write_record(header: RecordHeader, rows: Mapping[sa.Table, Iterable[Row]]) -> bytes:
-    """The first line holds the SHA-256 of every byte after it."""
-    sections = {
-        table.name: [
-            {name: _written(table.c[name], value) for name, value in row._asdict().items()} for row in rows[table]
-        ]
-        for table in SECTIONS
-    }
+def write_record(db: Db, header: RecordHeader, keys: Mapping[sa.Table, Iterable[tuple[Any, ...]]]) -> bytes:
+    """The rows with these primary keys. The first line holds the SHA-256 of every byte after it."""
+    sections = {table.name: [_written(db, table, key) for key in sorted(keys[table])] for table in SECTIONS}
     rest = to_json({"counterfoil": header, **sections}, indent=2).removeprefix(b"{\n") + b"\n"
     return b'{"sha256": "%s",\n%s' % (hashlib.sha256(rest).hexdigest().encode(), rest)
 
@@ -53,8 +52,10 @@ def verify_record(content: bytes) -> tuple[RecordHeader | None, list[Fault]]:
     try:
         record = json.loads(content)
         header = RecordHeader.model_validate(record["counterfoil"])
-        with _loaded(record) as db:
+        with _loaded(record, header.store_version) as db:
             return header, [*_subject_is_there(db, header), *audit(db, _RULES)]
+    except Unavailable:
+        return _broken("a newer release exported it; verify it with that release")
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, sa.exc.StatementError) as error:
         return _broken(f"its content is not that of a counterfoil ({type(error).__name__})")
 
@@ -88,33 +89,55 @@ def _subject_is_there(db: Db, header: RecordHeader) -> Iterator[Fault]:
         yield Fault(subject="file", message=f"it holds nothing of {header.subject}")
 
 
+def _written(db: Db, table: sa.Table, key: tuple[Any, ...]) -> dict[str, Any]:
+    columns = table.c[_OF_ATTEMPTS] if table is attempts else table.c
+    as_stored = (stored_text(each).label(each.name) if isinstance(each.type, Json) else each for each in columns)
+    this_row = (column == value for column, value in zip(table.primary_key, key, strict=True))
+    row = db.execute(sa.select(*as_stored).where(*this_row)).one()._asdict()
+    for name in (column.name for column in columns if isinstance(column.type, Json) and row[column.name]):
+        text = row[name]
+        row[name] = json.loads(text)
+        if _compact(row[name]) != text:
+            row[name + _AS_HASHED] = text
+    return row
+
+
 @contextmanager
-def _loaded(record: Any) -> Iterator[Db]:
-    """A database in memory with the store's tables, and none of its constraints."""
+def _loaded(record: Any, store_version: str) -> Iterator[Db]:
+    """A store in memory. The rows enter it as their own release had them, and then pass through the migrations."""
     with sa.create_engine("sqlite://", poolclass=sa.NullPool).connect() as db:
-        for table in metadata.tables.values():
-            loose = (sa.Column(column.name, column.type, index=column.name in _LOOKED_UP) for column in table.columns)
-            sa.Table(table.name, sa.MetaData(), *loose).create(db)
-        for table in SECTIONS:
-            if rows := record[table.name]:
-                db.execute(table.insert(), [{name: _read(table.c[name], row[name]) for name in row} for row in rows])
+        upgrade(db, store_version)
+        for name in (table.name for table in SECTIONS if table is not attempts):
+            _insert(db, sa.Table(name, sa.MetaData(), autoload_with=db, resolve_fks=False), record[name])
+        upgrade(db, "head")
+        attempts.drop(db)
+        shortened = sa.Table(attempts.name, sa.MetaData(), *(sa.Column(name, sa.Text) for name in _OF_ATTEMPTS))
+        shortened.create(db)
+        _insert(db, shortened, record[attempts.name])
         yield db
 
 
-def _written(column: sa.Column[Any], value: object) -> object:
-    if isinstance(column.type, Json):
-        return json.loads(column.type.process_bind_param(value, _DIALECT) or "null")
+def _insert(db: Db, table: sa.Table, rows: list[dict[str, Any]]) -> None:
+    if rows:
+        db.execute(table.insert(), [{column.name: _read(column, row) for column in table.c} for row in rows])
+
+
+def _read(column: sa.Column[Any], row: dict[str, Any]) -> object:
+    value = row[column.name]
+    if isinstance(value, dict | list):
+        text = row.get(column.name + _AS_HASHED) or _compact(value)
+        if _compact(json.loads(text)) != _compact(value):
+            raise ValueError(f"the two forms of {column.name} differ")
+        return text
+    if value is not None and isinstance(column.type, sa.DateTime):
+        return datetime.fromisoformat(value).astimezone(UTC)
+    if value is not None and isinstance(column.type, sa.Date):
+        return date.fromisoformat(value)
     return value
 
 
-def _read(column: sa.Column[Any], value: Any) -> object:
-    if value is None:
-        return None
-    if isinstance(column.type, Json):
-        return column.type.process_result_value(json.dumps(value), _DIALECT)
-    if isinstance(column.type, Moment):
-        return datetime.fromisoformat(value)
-    return date.fromisoformat(value) if isinstance(column.type, sa.Date) else value
+def _compact(value: object) -> str:
+    return to_json(value).decode()
 
 
 def _broken(message: str) -> tuple[None, list[Fault]]:

@@ -19,6 +19,7 @@ from counterfoil.platform.publishing.tables import approvals, confirmations, job
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db, Row, Store
+from counterfoil.platform.store.migrations import current_revision
 from counterfoil.sql.sync.names import split_name
 
 MAX_RUNS = 1_000
@@ -87,9 +88,9 @@ class _Gathered:
         self.found: dict[sa.Table, dict[tuple[Any, ...], Row]] = defaultdict(dict)
 
     def record(self, **about: Any) -> bytes:
-        header = RecordHeader(exported_by=self._actor.name, exported_at=now(), **about)
-        ordered = {table: [rows[key] for key in sorted(rows)] for table, rows in self.found.items()}
-        return write_record(header, defaultdict(list, ordered))
+        version = str(current_revision(self._db))
+        header = RecordHeader(store_version=version, exported_by=self._actor.name, exported_at=now(), **about)
+        return write_record(self._db, header, self.found)
 
     def add_run(self, run: Row) -> None:
         self.found[runs][run.id,] = run

@@ -6,6 +6,7 @@ from shutil import move
 from tempfile import TemporaryDirectory
 
 from counterfoil.home import Home
+from counterfoil.platform.access.accounts import local_admin_token, revoke_all_tokens
 from counterfoil.platform.backups.archive import STORE, Manifest, files_in, unpack_archive
 from counterfoil.platform.backups.copying import copy_tables, require_empty
 from counterfoil.platform.backups.settling import Settled, settle
@@ -25,9 +26,13 @@ NEW_HOME = "restore into a new COUNTERFOIL_HOME or an empty database, before its
 class Restored(View):
     backup: Manifest
     settled: Settled
+    signed_out: list[str]
+    """The users whose tokens were revoked."""
 
 
-def restore_backup(home: Home, store: Store, path: Path, *, keep_started: bool = False) -> Restored:
+def restore_backup(
+    home: Home, store: Store, path: Path, *, keep_started: bool = False, keep_tokens: bool = False
+) -> Restored:
     """The rows and their settling commit together, so no worker ever sees the backup's unfinished work."""
     with store.read() as db:
         require_empty(db, NEW_HOME)
@@ -45,10 +50,15 @@ def restore_backup(home: Home, store: Store, path: Path, *, keep_started: bool =
                 require_empty(target, NEW_HOME)
                 copy_tables(source, target, leaving=())
                 settled = settle(target, ledger, keep_started=keep_started)
+                # The backup cannot know which tokens were revoked after it was taken.
+                signed_out = [] if keep_tokens else revoke_all_tokens(target)
+                admin = None if keep_tokens else local_admin_token(target)
                 ticking = target.execute(embedded_jobs.select().where(embedded_jobs.c.next_tick.is_not(None))).all()
+    if admin:
+        home.save_admin_token(admin.token)
     for job in ticking:
         queues.schedule(TICKS, job.name, job.definition.cron, job.definition.timezone)
-    return Restored(backup=manifest, settled=settled)
+    return Restored(backup=manifest, settled=settled, signed_out=signed_out)
 
 
 def _place_files(unpacked: Path, home: Home) -> None:

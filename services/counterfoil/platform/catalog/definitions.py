@@ -24,7 +24,7 @@ from counterfoil.platform.catalog.names import table_key
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.catalog.tables import sources, table_versions
 from counterfoil.platform.catalog.trusted import Catalogs
-from counterfoil.platform.catalog.versions import Definition, lock_catalog, table_version, trust, with_keys
+from counterfoil.platform.catalog.versions import Definition, as_imported, lock_catalog, table_version, trust, with_keys
 from counterfoil.platform.config import Config
 from counterfoil.platform.files.keys import keyed_uploads, require_keys
 from counterfoil.platform.models import Page, Paging
@@ -127,14 +127,14 @@ class Definitions:
             primary_key=spelled(keys.primary_key), unique_keys=tuple(map(spelled, keys.unique_keys))
         )
         with self._store.read() as db:
-            keyed = with_keys(_stored(db, source, version).definition, declared)
+            keyed = with_keys(as_imported(_stored(db, source, version)), declared)
             uploaded = keyed_uploads(db, source, self._home, [keyed])
         for table, parquet in uploaded:
             require_keys(table, parquet)
         with self._store.write() as db:
             lock_catalog(db, source)
             stored = _stored(db, source, self._catalogs.granted(db, actor, source).get(name))
-            trust(db, source, actor.name, [Definition(stored.definition, stored.origin, declared)])
+            trust(db, source, actor.name, [Definition(as_imported(stored), stored.origin, declared)])
         self._on_change(source)
         return self.get(actor, source, name)
 

@@ -1,8 +1,11 @@
 import sqlalchemy as sa
 
 from counterfoil.platform.catalog.models import DeclaredKeys
+from counterfoil.platform.store.canonical import Canonical
 from counterfoil.platform.store.columns import Json, Moment, created_at, metadata, required
 from counterfoil.sql.tables import Table
+
+DEFINITION = Canonical(Table)
 
 sources = sa.Table(
     "sources",
@@ -21,7 +24,8 @@ table_versions = sa.Table(
     sa.Column("key", sa.Text, primary_key=True),
     sa.Column("version", sa.Integer, primary_key=True),
     required("current", sa.Boolean),
-    required("definition", Json(Table)),
+    required("definition", DEFINITION),
+    sa.Column("without_declared_keys", DEFINITION),  # Null where the declared keys add nothing to the definition.
     required("declared_keys", Json(DeclaredKeys)),
     required("sha256", sa.Text),
     required("origin", sa.Text),

@@ -4,13 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import sqlalchemy as sa
-from pydantic_core import to_json
 
 from counterfoil.errors import Conflict
 from counterfoil.platform.catalog.models import CatalogChange, DeclaredKeys, Origin, TableVersion
 from counterfoil.platform.catalog.names import table_key
-from counterfoil.platform.catalog.tables import sources, table_versions
-from counterfoil.platform.store.columns import new_id, sha256
+from counterfoil.platform.catalog.tables import DEFINITION, sources, table_versions
+from counterfoil.platform.store.columns import new_id
 from counterfoil.platform.store.database import Db, Row
 from counterfoil.sql.tables import Table
 
@@ -34,7 +33,7 @@ def trust(
     current = {key: row for key, row in newest.items() if row.current}
     given = {table_key(definition.table.qualified_name): definition for definition in definitions}
     versions = {key: _next_version(definition, newest.get(key)) for key, definition in given.items()}
-    changed = [key for key in given if key not in current or current[key].sha256 != versions[key]["sha256"]]
+    changed = [key for key in given if key not in current or _differs(db, source, current[key], versions[key])]
     updated = [key for key in changed if key in current]
     dropped = [key for key, row in current.items() if key not in given and row.origin in dropping]
     if uploaded := [key for key in updated if current[key].origin == "file" != given[key].origin]:
@@ -67,10 +66,16 @@ def lock_catalog(db: Db, source: str) -> str:
 
 
 def table_version(row: Row) -> TableVersion:
-    table = with_keys(row.definition, row.declared_keys)
+    table = row.definition
     return TableVersion(
         name=table.qualified_name, version=row.version, sha256=row.sha256, origin=row.origin, definition=table
     )
+
+
+def as_imported(row: Row) -> Table:
+    """The version's definition before anyone declared keys on it."""
+    table: Table = row.without_declared_keys or row.definition
+    return table
 
 
 def with_keys(table: Table, declared: DeclaredKeys) -> Table:
@@ -85,10 +90,20 @@ def with_keys(table: Table, declared: DeclaredKeys) -> Table:
 
 def _next_version(definition: Definition, before: Row | None) -> dict[str, object]:
     declared = definition.declared_keys or (before.declared_keys if before else DeclaredKeys())
+    table = with_keys(definition.table, declared)
     return {
         "version": before.version + 1 if before else 1,
-        "definition": definition.table,
+        "definition": table,
+        "without_declared_keys": None if table is definition.table else definition.table,
         "declared_keys": declared,
-        "sha256": sha256(to_json(with_keys(definition.table, declared)).decode()),
+        "sha256": DEFINITION.hash_of(table),
         "origin": definition.origin,
     }
+
+
+def _differs(db: Db, source: str, current: Row, version: dict[str, object]) -> bool:
+    """The same definition has another hash if an earlier release stored it in another format."""
+    if current.sha256 == version["sha256"]:
+        return False
+    stored = sa.select(table_versions.c.definition).filter_by(source=source, key=current.key, version=current.version)
+    return bool(db.scalar(stored) != version["definition"])

@@ -8,6 +8,7 @@ from counterfoil.platform.models import Request, View
 
 NoticeEvent = Literal[
     "approval.pending",
+    "operation.failed",
     "run.failed",
     "job.changed",
     "inspection.anomaly",

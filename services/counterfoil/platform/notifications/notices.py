@@ -11,6 +11,13 @@ def approval_pending(*, source: str, job: str, operation: str, action: str, requ
     return Notice(event="approval.pending", text=text, data=data)
 
 
+def operation_failed(*, source: str, job: str, operation: str, action: str, status: str) -> Notice:
+    """For one that was allowed to run, and ended as `failed`, `unknown`, `void` or `expired`."""
+    text = f"Counterfoil: the operation to {action} {job} ended as {status}. See: counterfoil approval show {operation}"
+    data = {"source": source, "job": job, "operation": operation, "action": action, "status": status}
+    return Notice(event="operation.failed", text=text, data=data)
+
+
 def run_failed(*, source: str, job: str, run: str, bizdate: date | None, status: str) -> Notice:
     """Also for a run whose end is `unknown`."""
     ending = "failed" if status == "failed" else "may or may not have written its tables"

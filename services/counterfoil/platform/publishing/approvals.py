@@ -12,7 +12,12 @@ from counterfoil.platform.config import Config
 from counterfoil.platform.publishing.ledger import Ended, Ledger
 from counterfoil.platform.publishing.models import PENDING, Decision
 from counterfoil.platform.publishing.permissions import approver_still_may, other_approvers, scope_of
-from counterfoil.platform.publishing.reading import lock_waiting_command, stored_operation, visible_operation
+from counterfoil.platform.publishing.reading import (
+    lock_waiting_command,
+    stored_digest,
+    stored_operation,
+    visible_operation,
+)
 from counterfoil.platform.publishing.tables import approvals, operations
 from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.columns import new_id, now
@@ -101,7 +106,7 @@ def begin(db: Db, authenticator: Authenticator, operation: Row) -> None:
     if operation.needs_approval and not use_approval(db, operation):
         raise Ended("void", "it has no unused approval of these terms; request it again")
     require_approver(db, authenticator, operation)
-    db.execute(operations.update().filter_by(id=operation.id).values(began_at=now()))
+    db.execute(operations.update().filter_by(id=operation.id).values(began_at=now(), reason=None, retry_at=None))
 
 
 def require_approver(db: Db, authenticator: Authenticator, operation: Row) -> None:
@@ -119,12 +124,12 @@ def expire_if_due(db: Db, ledger: Ledger, operation: Row) -> bool:
 def use_approval(db: Db, operation: Row) -> bool:
     """True once, and only for the digest that was approved."""
     unused = approvals.update().filter_by(operation=operation.id, decision="approved", used_at=None)
-    return bool(db.execute(unused.filter_by(digest=operation.terms.digest).values(used_at=now())).rowcount)
+    return bool(db.execute(unused.filter_by(digest=stored_digest(db, operation.id)).values(used_at=now())).rowcount)
 
 
 def was_allowed(db: Db, operation: Row) -> bool:
     """Whether the operation began with an approval of its terms as they now stand."""
-    used = approvals.select().filter_by(operation=operation.id, digest=operation.terms.digest)
+    used = approvals.select().filter_by(operation=operation.id, digest=stored_digest(db, operation.id))
     return (
         operation.began_at is not None and db.execute(used.where(approvals.c.used_at.is_not(None))).first() is not None
     )

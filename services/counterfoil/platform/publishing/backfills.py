@@ -27,8 +27,9 @@ class Backfills:
                 raise Conflict("not_running", "this operation has not been approved; reject it instead")
             if operation.cancelled_by:
                 return
-            if operation.action not in ("backfill", "run") or operation.status != "running":
-                raise Conflict("not_running", "only a backfill or a run can be cancelled, and only until it has ended")
+            if operation.status != "running" or not (operation.action in ("backfill", "run") or operation.retry_at):
+                what = "a backfill, a run, or an operation that waits for its warehouse"
+                raise Conflict("not_running", f"only {what} can be cancelled, and only until it has ended")
             db.execute(operations.update().filter_by(id=operation_id).values(cancelled_by=actor.name))
             write_receipt(db, actor.name, None, Receipt("cancel", operation_id, operation.revision, operation.sha256))
             self._ledger.resume(db, operation)

@@ -95,7 +95,8 @@ def _levels(checked: CheckedSql, whole: str) -> Iterator[Concern]:
         if verdict.status == "unchecked" and not verdict.only_risks:
             # Line numbers move with comments; any other change in the reason is news.
             fingerprint = _hash("level", level, re.sub(r"\d+", "", verdict.reason), whole)
-            yield Concern(code=level, kind="level", message=f"unchecked: {verdict.reason}", fingerprint=fingerprint)
+            message = f"unchecked: {verdict.reason}"
+            yield Concern(code=level, kind="level", message=message, fingerprint=fingerprint, outage=verdict.outage)
 
 
 def _words(script: Script) -> str:

@@ -24,7 +24,7 @@ from counterfoil.platform.publishing.approvals import begin, opening_columns
 from counterfoil.platform.publishing.ledger import Ended, Ledger
 from counterfoil.platform.publishing.models import PENDING, CallTerms, Status
 from counterfoil.platform.publishing.reading import stored_operation
-from counterfoil.platform.publishing.tables import operations
+from counterfoil.platform.publishing.tables import TERMS, operations
 from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.columns import sha256
 from counterfoil.platform.store.database import Db, Row
@@ -80,9 +80,10 @@ class Effects:
                 return result
             row = opening_columns(db, self._authenticator, self._config(), actor, toolset_scope(terms.toolset), ())
             row |= {"action": "call", "toolset": terms.toolset, "tool": terms.tool, "needs_approval": True}
-            row |= {"terms": terms, "digest": terms.digest, "command": journal.command, "attempt": journal.attempt}
+            row |= {"terms": terms, "digest": TERMS.hash_of(terms)}
+            row |= {"command": journal.command, "attempt": journal.attempt}
             operation = db.execute(operations.insert().returning(operations), row).one()
-            receipt = Receipt("request_operation", operation.id, evidence=terms.digest)
+            receipt = Receipt("request_operation", operation.id, evidence=operation.digest)
             write_receipt(db, actor.name, journal.attempt, receipt)
             self._ledger.move(db, operation, "awaiting_approval")
             return _park(journal, call, operation)

@@ -3,13 +3,16 @@
 After a crash it resumes at the first step that is not recorded as done. Each step looks before it acts.
 """
 
+from datetime import timedelta
+
+import sqlalchemy as sa
 import structlog
 
 from counterfoil.connectors.schedulers.scheduler import CannotTell, SchedulerRefused
-from counterfoil.errors import Conflict, CounterfoilError
+from counterfoil.errors import Conflict, CounterfoilError, Unavailable
 from counterfoil.platform.access.authenticator import Authenticator
 from counterfoil.platform.publishing.approvals import begin, require_approver
-from counterfoil.platform.publishing.concerns import require_confirmed
+from counterfoil.platform.publishing.concerns import require_confirmed, unconfirmed
 from counterfoil.platform.publishing.job_changes import record_change
 from counterfoil.platform.publishing.ledger import Ended, Ledger
 from counterfoil.platform.publishing.models import ReadBack, Status, Terms
@@ -19,11 +22,17 @@ from counterfoil.platform.publishing.planner import Planner
 from counterfoil.platform.publishing.reading import stored_operation
 from counterfoil.platform.publishing.review import UNKNOWN
 from counterfoil.platform.publishing.tables import operations
+from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import OUTAGES, Row, Store
 
 _CHANGED = {"remote_hash": "the job on its scheduler", "sha256": "the SQL", "findings": "the report's findings"}
+RETRY_AFTER = timedelta(seconds=10)
 
 log = structlog.get_logger()
+
+
+class WarehouseDown(Unavailable):
+    """The SQL cannot be checked again just now, which says nothing against it."""
 
 
 class Executor:
@@ -41,6 +50,8 @@ class Executor:
         try:
             while self._advance(self._read(operation_id)):
                 pass
+        except WarehouseDown as down:
+            self._postpone(operation_id, down.message)
         except Ended as ended:
             self._end(operation_id, ended.status, ended.reason, ended.read_back)
         except (CounterfoilError, SchedulerRefused) as error:
@@ -54,10 +65,34 @@ class Executor:
             status: Status = "unknown" if self._read(operation_id).began_at else "failed"
             self._end(operation_id, status, f"internal error ({type(error).__name__}); see the log")
 
+    def retry_postponed(self) -> None:
+        is_due = operations.c.retry_at <= now()
+        with self._store.read() as db:
+            due = db.scalars(sa.select(operations.c.id).where(is_due)).all()
+        for operation_id in due:
+            with self._store.write() as db:
+                woken = operations.update().filter_by(id=operation_id).where(is_due).values(retry_at=None)
+                if db.execute(woken).rowcount:
+                    self._ledger.resume(db, stored_operation(db, operation_id))
+
+    def _postpone(self, operation_id: str, cause: str) -> None:
+        """It keeps its approval, and holds no worker, until the warehouse is back or the approval expires."""
+        with self._store.write() as db:
+            operation = stored_operation(db, operation_id, lock=True)
+            if operation.status != "running":
+                return
+            if operation.expires_at <= now():
+                self._ledger.move(db, operation, "expired", f"{cause}, and it has expired; request it again")
+            else:
+                waiting = {"reason": f"{cause}; this waits for it", "retry_at": now() + RETRY_AFTER}
+                db.execute(operations.update().filter_by(id=operation_id).values(waiting))
+
     def _advance(self, operation: Row) -> bool:
         if operation.status != "running":
             return False
         if operation.began_at is None:
+            if operation.cancelled_by:
+                raise Ended("cancelled", f"cancelled by {operation.cancelled_by}")
             self.require_same_terms(operation)
             self._begin(operation.id)
             return True
@@ -80,6 +115,8 @@ class Executor:
                 require_approver(db, self._authenticator, operation)
         try:
             today = self._planner.plan(requester, operation.request)
+            if any(concern.outage for concern in unconfirmed(today.concerns)):
+                raise WarehouseDown("warehouse_down", f"the warehouse of {operation.source} does not answer")
             require_confirmed(today.concerns)
         except Conflict as error:
             raise Ended("void", f"things have changed since it was requested: {error.message}") from None

@@ -58,14 +58,16 @@ class Ledger:
         if reason and operation.began_at and (at := progress_of(operation)):
             reason = f"stopped at {at.job} for {at.bizdate}, after {at.done:,} of {at.total:,} runs: {reason}"
         change = {"status": status, "reason": reason, "read_back": read_back, "ended_at": ended_at}
-        db.execute(
-            operations.update().filter_by(id=operation.id).values(**change, waiting_for=None, waiting_since=None)
-        )
+        not_waiting = {"waiting_for": None, "waiting_since": None, "retry_at": None}
+        db.execute(operations.update().filter_by(id=operation.id).values(change | not_waiting))
         if status == "running" and operation.action != "call":
             self.resume(db, operation)
         if status == "awaiting_approval":
             asked = {"operation": operation.id, "action": operation.action, "requester": operation.requester}
             self.notify(db, notices.approval_pending(source=scope_of(operation), job=_title(operation), **asked))
+        if operation.status == "running" and _is_news(operation, status, read_back):
+            ended = {"operation": operation.id, "action": operation.action, "status": status}
+            self.notify(db, notices.operation_failed(source=scope_of(operation), job=_title(operation), **ended))
         if read_back:
             evidence = read_back.model_dump_json()
             receipt = Receipt("operation", operation.id, operation.revision, operation.sha256, evidence)
@@ -82,7 +84,7 @@ class Ledger:
     def void_outdated(self, db: Db, job: str, remote_hash: str | None) -> None:
         """Spare approvers the operations that could no longer run."""
         is_idle = operations.c.status.in_(PENDING) | sa.and_(
-            operations.c.status == "running", operations.c.waiting_for.is_not(None)
+            operations.c.status == "running", operations.c.waiting_for.is_not(None) | operations.c.retry_at.is_not(None)
         )
         waiting = operations.select().where(is_idle, (operations.c.job == job) | (operations.c.action == "backfill"))
         for operation in db.execute(waiting.order_by(operations.c.id).with_for_update(key_share=True)).all():
@@ -153,6 +155,12 @@ def remote_run(run: Row) -> RemoteRun:
     return RemoteRun(
         run.remote_id, run.status, run.sha256, run.bizdate, run.started_at, run.ended_at, run.rows, run.error
     )
+
+
+def _is_news(operation: Row, status: Status, read_back: ReadBack | None) -> bool:
+    """A call's end is told in its conversation, and a job's failed run has a notice of its own."""
+    is_told = operation.action == "call" or bool(operation.terms.job and read_back and read_back.run)
+    return status in ("failed", "unknown", "void", "expired") and not is_told
 
 
 def _title(operation: Row) -> str:

@@ -1,4 +1,3 @@
-import hashlib
 import json
 from datetime import date, datetime
 from math import isfinite
@@ -104,16 +103,8 @@ class Step(View):
     description: str
 
 
-class Covered(View):
-    """Exactly what an approval covers."""
-
-    @property
-    def digest(self) -> str:
-        return hashlib.sha256(json.dumps(self.model_dump(mode="json"), sort_keys=True).encode()).hexdigest()
-
-
-class CallTerms(Covered):
-    """Of a call that may change something outside."""
+class CallTerms(View):
+    """Exactly what the approval of a call to a toolset covers."""
 
     action: Literal["call"] = "call"
     toolset: str
@@ -133,8 +124,8 @@ class CallTerms(Covered):
         return "".join(char if char.isprintable() or char == "\n" else json.dumps(char)[1:-1] for char in text)
 
 
-class Terms(Covered):
-    """Of an operation on a job."""
+class Terms(View):
+    """Exactly what the approval of an operation on a job covers."""
 
     action: Action
     """Never `preview`: a preview has the terms of what it shows."""
@@ -210,6 +201,8 @@ class Concern(View):
     fingerprint: str
     """Of the SQL that it concerns."""
     confirmation: Confirmation | None = None
+    outage: bool = False
+    """The level is unchecked because the warehouse did not answer."""
 
 
 class Approval(View):

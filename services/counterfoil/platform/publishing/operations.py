@@ -28,7 +28,7 @@ from counterfoil.platform.publishing.neighbours import with_neighbours
 from counterfoil.platform.publishing.permissions import sees_operation
 from counterfoil.platform.publishing.planner import Planned, Planner
 from counterfoil.platform.publishing.reading import SUMMARIES, operation_view, stored_operation, visible_operation
-from counterfoil.platform.publishing.tables import operations
+from counterfoil.platform.publishing.tables import TERMS, operations
 from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.database import Db, Row, Store
 from counterfoil.platform.store.idempotency import IdempotencyKey, idempotency_keys, once
@@ -85,13 +85,13 @@ class Operations:
             "action": planned.request.action,
             "job": planned.request.job,
             "report_id": revision.report_id,
-            "digest": terms.digest,
+            "digest": TERMS.hash_of(terms),
             "concerns": concerns,
             "command": command,
             "attempt": attempt,
         }
         operation = db.execute(operations.insert().returning(operations), row).one()
-        receipt = Receipt("request_operation", operation.id, terms.revision, terms.sha256, terms.digest)
+        receipt = Receipt("request_operation", operation.id, terms.revision, terms.sha256, operation.digest)
         write_receipt(db, actor.name, attempt, receipt)
         if planned.unreachable and terms.action != "create":
             self._ledger.move(db, operation, "failed", planned.unreachable)

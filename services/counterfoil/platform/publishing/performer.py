@@ -58,14 +58,17 @@ class Performer:
         if step.kind == "trust":
             return self._trust(operation)
         scheduler = self._schedulers.get(operation.terms.scheduler)
+        if step.kind in ("pause", "remove"):
+            return self._change(operation, step, scheduler, None)
         with self._store.read() as db:
             job = definition_of(db, operation.terms)
         return self._change(operation, step, scheduler, job)
 
-    def _change(self, operation: Row, step: Step, scheduler: Scheduler, job: JobDefinition) -> ReadBack:
+    def _change(self, operation: Row, step: Step, scheduler: Scheduler, job: JobDefinition | None) -> ReadBack:
+        name = operation.terms.job
         approved = operation.terms.remote_hash
         try:
-            remote = scheduler.read(job.name)
+            remote = scheduler.read(name)
         except CannotTell:
             if approved != UNKNOWN:
                 raise
@@ -75,14 +78,14 @@ class Performer:
         if (remote.remote_hash if remote else None) != (None if approved == UNKNOWN else approved):
             raise Ended("void", "the job on its scheduler changed after it was requested; request it again")
         self._require_permission(operation)
-        if step.kind == "publish":
+        if job and step.kind == "publish":
             scheduler.publish(job)
         elif step.kind == "remove":
-            scheduler.remove(job.name)
+            scheduler.remove(name)
         else:
-            scheduler.set_paused(job.name, step.kind == "pause")
+            scheduler.set_paused(name, step.kind == "pause")
         try:
-            remote = scheduler.read(job.name)
+            remote = scheduler.read(name)
         except SchedulerRefused as error:
             raise CannotTell(f"the change could not be read back: {error}") from None
         if not _is_done(step, job, remote):
@@ -120,8 +123,8 @@ class Performer:
             requester_of(db, self._authenticator, operation)
 
 
-def _is_done(step: Step, job: JobDefinition, remote: RemoteJob | None) -> bool:
+def _is_done(step: Step, job: JobDefinition | None, remote: RemoteJob | None) -> bool:
     if remote is None:
         return step.kind in ("pause", "remove")
-    is_ours = remote.fingerprint == job.fingerprint
+    is_ours = job is not None and remote.fingerprint == job.fingerprint
     return {"publish": is_ours, "start": is_ours and not remote.paused, "pause": remote.paused}.get(step.kind, False)

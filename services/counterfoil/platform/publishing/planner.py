@@ -3,7 +3,7 @@
 Refusals come in the order 404, 403, 409, so that nothing is learned about a job before permission is shown.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from counterfoil.connectors.schedulers.scheduler import CannotTell, JobDefinition, RemoteJob, SchedulerRefused
@@ -111,22 +111,25 @@ class Planner:
         if action == "overwrite" and remote and not remote.paused:
             terms = terms.model_copy(update={"goes_live": True})
         _require_state(subject, terms, remote)
-        with self._store.read() as db:
-            definition = definition_of(db, terms)
-            concerns = concerns_of(checked, definition.dialect, policy.exempt_levels) if checked else ()
-            concerns = carried_over(db, revision.artifact, checked.evidence, concerns) if checked else ()
+        concerns: tuple[Concern, ...] = ()
+        statements: tuple[str, ...] = ()
+        scheduler_notes: Sequence[str] = ()
+        if checked:  # A stop or a retire never reads the SQL, so it works even if the stored SQL was damaged.
+            with self._store.read() as db:
+                definition = definition_of(db, terms)
+                concerns = concerns_of(checked, definition.dialect, policy.exempt_levels)
+                concerns = carried_over(db, revision.artifact, checked.evidence, concerns)
+            statements = _statements(request, terms, definition)
+            scheduler_notes = self._schedulers.get(terms.scheduler).check(definition)
         scheduled = next_runs(settings) if action in (*PLACING, "start") else ()
         shown = Review(
             reads=reads,
             writes=writes,
             diff=review.diff(subject.live, revision),
             changes=review.changes(job.settings if job else None, terms),
-            statements=_statements(request, terms, definition) if checked else (),
+            statements=statements,
             next_runs=scheduled,
-            notes=(
-                *review.notes(terms, remote, revision),
-                *(self._schedulers.get(terms.scheduler).check(definition) if checked else ()),
-            ),
+            notes=(*review.notes(terms, remote, revision), *scheduler_notes),
         )
         pinned = {"artifact": terms.artifact, "revision": terms.revision, "from_": terms.bizdate, "confirm": []}
         return Planned(

@@ -18,6 +18,8 @@ from counterfoil.platform.publishing.models import (
 from counterfoil.platform.publishing.permissions import sees_job, sees_operation
 from counterfoil.platform.publishing.tables import approvals, jobs, operations, runs
 from counterfoil.platform.publishing.turns import operation_id_in, turn_of
+from counterfoil.platform.store.canonical import stored_text
+from counterfoil.platform.store.columns import sha256
 from counterfoil.platform.store.database import Db, Row
 
 SUMMARIES = sa.select(*(operations.c[name] for name in OperationSummary.model_fields), operations.c.tables)
@@ -31,6 +33,13 @@ _LOCKED_CALLER = (
 
 def stored_operation(db: Db, operation_id: str, *, lock: bool = False) -> Row:
     return db.execute(_LOCKED if lock else _OPERATION, {"id": operation_id}).one()
+
+
+def stored_digest(db: Db, operation_id: str) -> str:
+    """The hash of the terms as they now stand in the store, whatever the `digest` column says."""
+    return sha256(
+        db.execute(sa.select(stored_text(operations.c.terms)).where(operations.c.id == operation_id)).scalar_one()
+    )
 
 
 def lock_waiting_command(db: Db, operation_id: str) -> None:
@@ -93,7 +102,7 @@ def jobs_being_placed(db: Db, requester: str) -> list[str]:
 
 def is_changing(db: Db, job: str) -> bool:
     """While an operation changes a job, its scheduler and the store may disagree without anything being wrong."""
-    changes = operations.c.action.not_in(["run", "backfill", "apply"])
+    changes = operations.c.action.not_in(["run", "backfill", "apply"]) & operations.c.retry_at.is_(None)
     return (
         db.scalar(sa.select(operations.c.id).filter_by(job=job, status="running").where(changes).limit(1)) is not None
     )

@@ -2,8 +2,11 @@ import sqlalchemy as sa
 
 from counterfoil.connectors.schedulers.scheduler import JobDefinition
 from counterfoil.platform.publishing.models import CallTerms, Concern, NewOperation, ReadBack, Review, Settings, Terms
+from counterfoil.platform.store.canonical import Canonical
 from counterfoil.platform.store.columns import Json, Moment, created_at, metadata, required
 from counterfoil.sql.findings import Finding
+
+TERMS = Canonical(Terms | CallTerms)
 
 operations = sa.Table(
     "operations",
@@ -29,7 +32,7 @@ operations = sa.Table(
     sa.Column("attempt", sa.ForeignKey("attempts.id")),
     # With its defaults filled in, so that planning it again gives the same terms unless something has changed.
     sa.Column("request", Json(NewOperation)),
-    required("terms", Json(Terms | CallTerms)),
+    required("terms", TERMS),
     required("digest", sa.Text),
     sa.Column("review", Json(Review)),
     required("concerns", Json(tuple[Concern, ...]), default=()),
@@ -43,6 +46,7 @@ operations = sa.Table(
     required("runs_repeated", sa.Integer, default=0),
     sa.Column("waiting_for", Json(tuple[str, ...])),
     sa.Column("waiting_since", Moment),
+    sa.Column("retry_at", Moment, index=True),  # Set while an approved operation waits for its warehouse.
     sa.Column("cancelled_by", sa.ForeignKey("users.name")),
     sa.Column("read_back", Json(ReadBack)),
     created_at(),

@@ -25,6 +25,7 @@ from counterfoil.platform.delivery.tools.tool import Arguments
 from counterfoil.platform.models import Text
 from counterfoil.platform.publishing.effects import Effects, Ready, as_data
 from counterfoil.platform.publishing.models import CallTerms
+from counterfoil.platform.publishing.tables import TERMS
 from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.columns import sha256
 from counterfoil.platform.store.worker import in_own_thread
@@ -110,7 +111,7 @@ class _Calls(_Seated):
             await self.lease.record(result)
             return result
         result = Result(call.id, call.name, as_data(call.name, answer), answer.failed)
-        receipt = Receipt("call", call.name, sha256=sha256(result.text), evidence=ready.terms.digest)
+        receipt = Receipt("call", call.name, sha256=sha256(result.text), evidence=TERMS.hash_of(ready.terms))
         return await asyncio.to_thread(self.commit, result, receipt)
 
     def _ready(self, call: Call, arguments: Json, afresh: bool) -> Ready:
@@ -125,9 +126,14 @@ class _Calls(_Seated):
             description=tool.summary or tool.description[:300],
             target=stock.toolset.target(tool, arguments),
             arguments=arguments,
-            definition=sha256(frozen.model_dump_json() + stock.toolset.destination(tool)),
+            definition=definition_hash(frozen, stock.toolset.destination(tool)),
         )
         return Ready(terms, partial(stock.toolset.call, tool, arguments), tool.read_only)
+
+
+def definition_hash(schema: ToolSchema, destination: str) -> str:
+    """A call may wait for its approval across an upgrade, so this names the fields that it covers."""
+    return sha256(schema.model_dump_json(include={"name", "description", "parameters", "origin"}) + destination)
 
 
 def _unchanged(frozen: ToolSchema, stock: Stock) -> RemoteTool:
