@@ -81,6 +81,22 @@ def test_each_argument_goes_to_its_place(site):
     assert (heard.json(), heard.headers["x-trace"], heard.headers["x-key"]) == ({"name": "é"}, "t", KEY)
 
 
+@pytest.mark.parametrize(
+    ("value", "marks", "only_reads"),
+    [
+        ("7", {}, True),
+        ("50%2F50?", {}, True),
+        ("7/secrets", {}, False),
+        ("7\\secrets", {}, False),
+        ("docs/start.md", {"x-multi-segment": True}, True),
+    ],
+)
+def test_a_read_whose_argument_lengthens_its_path_may_be_another_operation(site, value, marks, only_reads):
+    site.document = document({"/things/{id}": {"get": {"parameters": [parameter("id", "path", **marks)]}}})
+    toolset = read(site)
+    assert toolset.only_reads(toolset.listing.tools[0], {"id": value}) == only_reads
+
+
 def test_openapi_2_is_read_from_yaml_as_windows_saves_it(site, tmp_path):
     form = [{"name": "note", "in": "formData", "type": "string", "required": True}]
     listed = [{"name": "tags", "in": "query", "type": "array", "items": TEXT, "collectionFormat": "pipes"}]

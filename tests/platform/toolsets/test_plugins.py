@@ -94,6 +94,47 @@ def test_one_task_uses_two_toolsets(office, tmp_path):
     assert (office.settled(command).outcome, (tmp_path / "notes").read_text()) == ("operated", "Fire")
 
 
+@pytest.fixture
+def second_desk(office):
+    """Adds the same service as another toolset, and gives a read of it."""
+
+    def add(**settings):
+        configure(office.service.platform.home, "toolsets", "other", office.desk.entry(**settings))
+        office.admin.access.grant_toolset(office.author.name, "other")
+        return call("other__read_ticket", number=8)
+
+    return add
+
+
+BOTH = "Read a ticket by its number"
+
+
+def test_a_read_that_could_carry_another_toolsets_data_waits_for_approval(office, second_desk):
+    onward = second_desk()
+    command = office.ask([office.call("read_ticket", number=7)], [onward], "Done.", text=BOTH)
+    assert office.admin.operations.get(command.waiting_for).terms.arguments == {"number": 8}
+    assert office.admin.operations.approve(command.waiting_for, wait=60).status == "succeeded"
+    assert (office.settled(command).status, '"number":8' in office.heard(command)) == ("succeeded", True)
+
+
+def test_a_later_command_could_carry_that_data_too(office, second_desk):
+    onward = second_desk()
+    first = office.ask([office.call("read_ticket", number=7)], "The printer is on fire.", text=BOTH)
+    assert office.ask([onward], "Done.", text=BOTH, conversation=first.conversation).status == "waiting"
+
+
+@pytest.mark.parametrize("case", ["the operator allows it", "the reads are of one reply", "there are no arguments"])
+def test_a_read_of_another_toolset_needs_no_approval_when(office, second_desk, case):
+    first, onward = office.call("read_ticket", number=7), second_desk(may_see=["desk*"] if "allows" in case else [])
+    turns = {
+        "the operator allows it": ([first], [onward]),
+        "the reads are of one reply": ([first, onward],),
+        "there are no arguments": ([first], [call("other__list_queues")]),
+    }[case]
+    command = office.ask(*turns, "Done.", text=BOTH, tools=[made["name"] for turn in turns for made in turn])
+    assert (command.status, command.operations, "did not run" in office.heard(command)) == ("succeeded", [], False)
+
+
 def test_a_credential_reaches_no_model_store_or_log(office, log_file):
     command = office.ask([office.call("whoami")], "Done.", tools=[f"{office.name}__whoami"])
     assert '"authorization":"[secret]"' in office.heard(command)

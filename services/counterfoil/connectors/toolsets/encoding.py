@@ -40,6 +40,13 @@ def encoded(endpoint: Endpoint, arguments: Json) -> Encoded:
     return Encoded(f"{path}?{search}" if search else path, _content(endpoint, body, headers))
 
 
+def lengthens_path(endpoint: Endpoint, arguments: Json) -> bool:
+    """A server that decodes the path before it routes it could then reach an operation that its document omits."""
+    given = ((endpoint.slots[name], value) for name, value in arguments.items())
+    segments = (_joined(value, slot) for slot, value in given if slot.place == "path" and not slot.is_path)
+    return any(len(decoded_steps(quote(segment))) > 1 for segment in segments)
+
+
 def decoded_steps(path: str) -> list[str]:
     """As a server sees them that decodes the path before it routes it."""
     return re.split("/|%2F|%5C", path.partition("?")[0])

@@ -33,6 +33,8 @@ class Slot:
     """Between the items of a list. With none, the name is repeated."""
     style: str = "form"
     """OpenAPI's name for how a list or an object is written, or `json`."""
+    is_path: bool = False
+    """The document says that its value may hold slashes, as the path of a file does."""
 
 
 @dataclass(frozen=True)
@@ -130,7 +132,8 @@ def _slot(parameter: Json, document: Json) -> Slot:
     style = parameter.get("collectionFormat", "csv") if "swagger" in document else parameter.get("style", "form")
     explodes = parameter["in"] == "query" and parameter.get("explode", style in ("form", "multi", "deepObject"))
     separator = None if explodes else _SEPARATORS.get(style, ",")
-    return Slot(parameter["in"], parameter["name"], separator, "json" if "content" in parameter else style)
+    is_path = True in (parameter.get("x-multi-segment"), parameter.get("allowReserved"))
+    return Slot(parameter["in"], parameter["name"], separator, "json" if "content" in parameter else style, is_path)
 
 
 def _schema(parameter: Json, document: Json) -> Json:

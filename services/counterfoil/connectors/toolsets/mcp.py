@@ -47,6 +47,9 @@ class McpToolset:
     def target(self, tool: RemoteTool, arguments: Json) -> str:
         return f"{tool.name} at {self._where}"
 
+    def only_reads(self, tool: RemoteTool, arguments: Json) -> bool:
+        return tool.read_only
+
     def destination(self, tool: RemoteTool) -> str:
         return self.access.scrubbed(" ".join(self.server.command) if isinstance(self.server, Program) else self.server)
 

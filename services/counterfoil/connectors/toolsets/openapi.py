@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import httpx2
 import yaml
 
-from counterfoil.connectors.toolsets.encoding import Encoded, decoded_steps, encoded
+from counterfoil.connectors.toolsets.encoding import Encoded, decoded_steps, encoded, lengthens_path
 from counterfoil.connectors.toolsets.endpoints import Endpoint, endpoints, server_of
 from counterfoil.connectors.toolsets.methods import require_outcome
 from counterfoil.connectors.toolsets.origin import Reply, address, exchange, origin_of
@@ -34,6 +34,9 @@ class OpenApiToolset:
     def target(self, tool: RemoteTool, arguments: Json) -> str:
         endpoint = self.endpoints[tool.route]
         return f"{endpoint.method} {self._request(endpoint, arguments).path} at {origin_of(self._base)}"
+
+    def only_reads(self, tool: RemoteTool, arguments: Json) -> bool:
+        return tool.read_only and not lengthens_path(self.endpoints[tool.route], arguments)
 
     def destination(self, tool: RemoteTool) -> str:
         return self.access.scrubbed(self._root(self.endpoints[tool.route]))

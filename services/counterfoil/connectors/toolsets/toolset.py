@@ -64,6 +64,9 @@ class Toolset(Protocol):
     def target(self, tool: RemoteTool, arguments: Json) -> str:
         """Where the call would go, for the person who approves it."""
 
+    def only_reads(self, tool: RemoteTool, arguments: Json) -> bool:
+        """Whether this call is certainly the read that its tool describes."""
+
     def destination(self, tool: RemoteTool) -> str:
         """All that decides who gets the call, but for credentials. It may still hold one, so only its hash is kept."""
 

@@ -29,6 +29,7 @@ from counterfoil.platform.publishing.tables import TERMS
 from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.columns import sha256
 from counterfoil.platform.store.worker import in_own_thread
+from counterfoil.platform.toolsets.crossings import toolsets_heard
 from counterfoil.platform.toolsets.stock import ORIGIN, Stock, toolset_of
 from counterfoil.platform.toolsets.toolsets import Toolsets
 
@@ -128,7 +129,12 @@ class _Calls(_Seated):
             arguments=arguments,
             definition=definition_hash(frozen, stock.toolset.destination(tool)),
         )
-        return Ready(terms, partial(stock.toolset.call, tool, arguments), tool.read_only)
+        is_free = stock.toolset.only_reads(tool, arguments) and not (arguments and self._could_leak_to(toolset))
+        return Ready(terms, partial(stock.toolset.call, tool, arguments), is_free)
+
+    def _could_leak_to(self, toolset: str) -> bool:
+        with self.lease.store.read() as db:
+            return not self.parts.toolsets.may_see(toolset, toolsets_heard(db, self.lease.assignment))
 
 
 def definition_hash(schema: ToolSchema, destination: str) -> str:

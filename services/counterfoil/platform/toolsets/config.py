@@ -3,6 +3,7 @@
 import re
 from base64 import b64encode
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Self
 from urllib.parse import parse_qsl, unquote, urlsplit
@@ -49,6 +50,8 @@ class ToolsetConfig(Section):
     query: dict[str, Secret] = {}
     env: dict[str, Secret] = {}
     read_only: tuple[str, ...] = ()
+    may_see: tuple[str, ...] = ()
+    """The toolsets, by name or pattern, whose data a read of this one may carry without approval."""
     timeout_seconds: float = Field(30, gt=0, le=3_600)
     max_bytes: int = Field(200_000, ge=1_000, le=10_000_000)
     refresh_seconds: float = Field(300, ge=0)
@@ -67,6 +70,9 @@ class ToolsetConfig(Section):
     @property
     def kind(self) -> str:
         return "openapi" if self.openapi is not None else "plugin" if self.plugin is not None else "mcp"
+
+    def is_trusted_with(self, toolset: str) -> bool:
+        return any(fnmatchcase(toolset, pattern) for pattern in self.may_see)
 
     async def read(self) -> "Toolset":
         access = self._access()

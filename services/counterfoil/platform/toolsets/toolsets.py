@@ -80,6 +80,10 @@ class Toolsets:
             raise _unread(readings[0])
         return readings[0].stock
 
+    def may_see(self, toolset: str, others: Collection[str]) -> bool:
+        entry = self._config().toolsets.get(toolset)
+        return all(other == toolset or (entry and entry.is_trusted_with(other)) for other in others)
+
     def _granted(self, actor: Actor, only: Collection[str] | None = None) -> list[Reading]:
         names = [name for name in only or self._config().toolsets if actor.sees(toolset_scope(name))]
         readings = self.begin_reading(names)

@@ -1,0 +1,28 @@
+"""Find the toolsets whose data a call could carry.
+
+What one service returns can mislead the model into sending that data to another, in the arguments of a mere read.
+"""
+
+import sqlalchemy as sa
+
+from counterfoil.platform.conversations.tables import attempts, commands, events
+from counterfoil.platform.delivery.tools.tool import Assignment
+from counterfoil.platform.publishing.tables import operations
+from counterfoil.platform.receipts import receipts
+from counterfoil.platform.store.database import Db
+from counterfoil.platform.toolsets.stock import toolset_of
+
+
+def toolsets_heard(db: Db, work: Assignment) -> set[str]:
+    """Those that have answered in this conversation. Reads of the same reply came too late to shape its other calls."""
+    in_conversation = sa.select(commands.c.id).filter_by(conversation=work.conversation)
+    its_attempts = sa.select(attempts.c.id).where(attempts.c.command.in_(in_conversation))
+    turns = {"command": work.command, "attempt": work.attempt, "step": work.step, "type": "turn"}
+    replied_at = sa.select(sa.func.max(events.c.created_at)).select_from(events).filter_by(**turns).scalar_subquery()
+    read = sa.select(receipts.c.subject).where(
+        receipts.c.kind == "call", receipts.c.attempt.in_(its_attempts), receipts.c.created_at <= replied_at
+    )
+    approved = sa.select(operations.c.toolset).where(
+        operations.c.command.in_(in_conversation), operations.c.action == "call", operations.c.answer.is_not(None)
+    )
+    return {*map(toolset_of, db.scalars(read)), *db.scalars(approved)}
