@@ -47,8 +47,11 @@ def connect(target: Target) -> Iterator[Planner]:
     with _scratch(target) as scratch:
         try:
             for table in target.tables:
-                if table.namespace:
-                    scratch.send(f"CREATE SCHEMA IF NOT EXISTS {quote_name(table.namespace[-1], 'duckdb')}")
+                namespace = [quote_name(part, "duckdb") for part in table.namespace]
+                if len(namespace) > 1:  # The rollback at the end detaches it again.
+                    scratch.send(f"ATTACH IF NOT EXISTS ':memory:' AS {namespace[0]}")
+                if namespace:
+                    scratch.send(f"CREATE SCHEMA IF NOT EXISTS {'.'.join(namespace)}")
                 scratch.send(create_statement(table, "duckdb", bare=True))
         except Refused as error:
             raise Unplanned(f"it cannot hold the tables' definitions ({error.message})") from None

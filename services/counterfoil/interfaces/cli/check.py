@@ -1,32 +1,36 @@
 """`counterfoil check`."""
 
-import json
 from contextlib import suppress
-from dataclasses import asdict
 from datetime import date
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from counterfoil.errors import Invalid, TooLarge
-from counterfoil.interfaces.cli.ddl import load_dump, read_sql
-from counterfoil.interfaces.cli.diagnostics import describe, summarize
+from counterfoil.errors import Invalid
+from counterfoil.interfaces.cli.checking.results import FailOn
+from counterfoil.interfaces.cli.diagnostics import describe, json_line, summarize, unproved
 from counterfoil.interfaces.cli.metrics import read_registry
-from counterfoil.interfaces.cli.output import Format
+from counterfoil.interfaces.cli.output import harmless
 from counterfoil.interfaces.parameters import typed_value
 from counterfoil.sql.dialects import Dialect
+from counterfoil.wording import counted
 
 if TYPE_CHECKING:
-    from counterfoil.checks.check import Checked
     from counterfoil.checks.examples.model import Example
+    from counterfoil.interfaces.cli.checking.baseline import Baseline
 
 
 def check(
-    files: Annotated[list[Path], typer.Argument(metavar="SQL_FILE...", readable=False, show_default=False)],
-    ddl: Annotated[list[Path], typer.Option(metavar="FILE", help="A dump of the trusted tables. May be repeated.")],
-    dialect: Annotated[Dialect, typer.Option(help="The dialect of the dump and of the SQL.")],
+    files: Annotated[list[Path] | None, typer.Argument(metavar="SQL_FILE...", readable=False)] = None,
+    ddl: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="A dump of the trusted tables. May be repeated.")
+    ] = None,
+    dialect: Annotated[Dialect | None, typer.Option(help="The dialect of the dump and of the SQL.")] = None,
+    dbt: Annotated[
+        Path | None, typer.Option(metavar="TARGET_FOLDER", help="Check a dbt project, from its manifest and catalog.")
+    ] = None,
     examples: Annotated[
         list[Path] | None, typer.Option(metavar="FILE", help="Examples that each file must pass: YAML, or a folder.")
     ] = None,
@@ -41,41 +45,77 @@ def check(
     allow_setting: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Allow SET of this name.")] = None,
     metrics: Annotated[Path | None, typer.Option(help="A metric registry's YAML, to judge columns by.")] = None,
     encoding: Annotated[str | None, typer.Option(help="The files' encoding, if it is not detected.")] = None,
-    format_: Format = "text",
+    fail_on: Annotated[FailOn, typer.Option(help="The mildest finding that fails the run.")] = "error",
+    baseline: Annotated[Path | None, typer.Option(metavar="FILE", help="A file of accepted findings.")] = None,
+    write_baseline: Annotated[
+        bool, typer.Option("--write-baseline", help="Accept all that is found, and write it to the baseline.")
+    ] = False,
+    prune_baseline: Annotated[
+        bool, typer.Option("--prune-baseline", help="Remove from the baseline what is no longer found.")
+    ] = False,
+    format_: Annotated[Literal["text", "json", "sarif"], typer.Option("--format")] = "text",
 ) -> None:
-    """Check SQL files against a dump. Needs no server or model.
+    """Check SQL files against a dump, or a dbt project's models. Needs no server or model.
 
-    Exits with 0 when no level fails, 1 when one does, and 2 when something could not be read.
+    Exits with 1 when a finding fails the run, with 2 when something could not be read, and otherwise with 0.
     """
-    from counterfoil.checks import check as checks
-    from counterfoil.sql.catalog import Catalog
+    from counterfoil.checks.check import Options
+    from counterfoil.interfaces.cli.checking.files import check_sql
+    from counterfoil.interfaces.cli.checking.inputs import dbt_inputs, file_inputs
 
-    dump, faults = load_dump(ddl, dialect, encoding)
-    for place, reason in faults:
-        typer.echo(f"{place}: warning: {reason}", err=True)
-    catalog = Catalog.of(dialect, dump.tables, dump.functions)
-    options = checks.Options(
-        statements=checks.Options().statements | _kinds(allow or []),
+    accepted = _baseline(baseline, write_baseline, prune_baseline)
+    if dbt:
+        inputs = dbt_inputs(dbt, files or [], ddl or [], dialect, encoding)
+    else:
+        inputs = file_inputs(files or [], ddl or [], dialect, encoding)
+    for warning in inputs.warnings:
+        typer.echo(harmless(warning), err=True)
+    options = Options(
+        statements=Options().statements | _kinds(allow or []),
         settings=frozenset(allow_setting or ()),
         parameters=dict(map(_parameter, param or ())),
-        metrics=read_registry(metrics, catalog, encoding) if metrics else None,
+        metrics=read_registry(metrics, inputs.catalog, encoding) if metrics else None,
         engine_url=engine_url,
         static=static,
         examples=_examples(examples, encoding) if examples else (),
     )
-    reports, status = [], 0
-    for file in files:
-        try:
-            sql = read_sql(file, encoding)
-        except (Invalid, TooLarge) as error:
-            sql, checked, status = "", checks.unreadable(error), 2
-        else:
-            checked = checks.check(sql, catalog, options)
-        reports.append(report := checked.report)
-        typer.echo(_json_line(file, checked) if format_ == "json" else describe(str(file), sql, report), nl=False)
+
+    results = []
+    for found in inputs.check_each(partial(check_sql, inputs.catalog, options)):
+        results.append(result := accepted.apply(found) if accepted else found)
+        if format_ != "sarif":
+            typer.echo(json_line(result) if format_ == "json" else describe(result), nl=False)
     if format_ == "text":
-        typer.echo(summarize(reports))
-    raise typer.Exit(status or int(any(report.failed for report in reports)))
+        typer.echo(summarize(results))
+    elif format_ == "sarif":
+        from counterfoil.interfaces.cli.checking.sarif import sarif_log
+
+        typer.echo(sarif_log(results, [*inputs.warnings, *unproved(results)]))
+    if accepted:
+        _finish_baseline(accepted, save=write_baseline or prune_baseline)
+
+    if any(result.unreadable for result in results):
+        raise typer.Exit(2)
+    raise typer.Exit(int(any(result.fails(fail_on) for result in results)))
+
+
+def _baseline(path: Path | None, write: bool, prune: bool) -> "Baseline | None":
+    if path is None:
+        if write or prune:
+            raise Invalid("missing_option", "no baseline is named; add --baseline FILE")
+        return None
+    from counterfoil.interfaces.cli.checking.baseline import Baseline
+
+    return Baseline(path, recording=write)
+
+
+def _finish_baseline(baseline: "Baseline", *, save: bool) -> None:
+    stale = len(baseline.stale())
+    if save:
+        typer.echo(f"{baseline.path} accepts {counted(baseline.save(), 'finding')}; {stale} removed", err=True)
+    elif stale:
+        gone = counted(stale, "accepted finding")
+        typer.echo(f"{baseline.path}: note: {gone} no longer found; tidy up with --prune-baseline", err=True)
 
 
 def _examples(paths: list[Path], encoding: str | None) -> list["Example"]:
@@ -104,9 +144,3 @@ def _parameter(assignment: str) -> tuple[str, str | int | float | bool | date]:
         if (day := date.fromisoformat(text)).isoformat() == text:
             return name, day
     raise Invalid("invalid_parameter", f'bizdate must be a date, and "{text}" is not; write it as YYYY-MM-DD')
-
-
-def _json_line(file: Path, checked: "Checked") -> str:
-    fields = partial(asdict, dict_factory=lambda items: {key: value for key, value in items if value is not None})
-    examples = {"examples": [fields(result) for result in checked.examples]} if checked.examples else {}
-    return json.dumps({"file": str(file), **fields(checked.report), **examples}) + "\n"

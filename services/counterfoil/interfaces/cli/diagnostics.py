@@ -1,11 +1,14 @@
-"""Reports as a compiler prints them, so that editors and CI logs link each finding to its place."""
+"""Reports as a compiler prints them, so that editors and CI logs link each finding to its place, and as JSON."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from functools import partial
 from unicodedata import east_asian_width
 
-from counterfoil.checks.report import Report
+from counterfoil.interfaces.cli.checking.results import FileResult, stopped_the_checks
 from counterfoil.interfaces.cli.output import harmless
 from counterfoil.sql.findings import Finding
 from counterfoil.wording import counted
@@ -14,26 +17,41 @@ CONTEXT = 80
 """How many characters of a long line to show on each side of the caret."""
 
 
-def describe(file: str, sql: str, report: Report) -> str:
-    lines = re.split(r"\r\n?|\n", sql)
-    shown = (line for finding in report.findings for line in _finding(file, lines, finding))
+def describe(result: FileResult) -> str:
+    lines = re.split(r"\r\n?|\n", result.text)
+    shown = (line for finding in result.report.findings for line in _finding(str(result.path), lines, finding))
     return "".join(f"{_printable(line)}\n" for line in shown)
 
 
-def summarize(reports: Sequence[Report]) -> str:
-    """The counts, and what was left unproved in files that did not fail."""
-    severities = Counter(finding.severity for report in reports for finding in report.findings)
-    unproved = Counter(
+def json_line(result: FileResult) -> str:
+    fields = partial(asdict, dict_factory=lambda items: {key: value for key, value in items if value is not None})
+    lists = {"examples": result.examples, "accepted": result.accepted}
+    filled = {name: [fields(item) for item in items] for name, items in lists.items() if items}
+    return json.dumps({"file": str(result.path), **fields(result.report), **filled}) + "\n"
+
+
+def summarize(results: Sequence[FileResult]) -> str:
+    """What was left unproved, and then the counts."""
+    severities = Counter(finding.severity for result in results for finding in result.report.findings)
+    counts = [counted(severities["error"], "error"), counted(severities["risk"], "risk")]
+    if stopped := sum(any(map(stopped_the_checks, result.report.findings)) for result in results):
+        counts.append(f"{counted(stopped, 'file')} that the checks could not follow")
+    if accepted := sum(len(result.accepted) for result in results):
+        counts.append(f"{accepted} accepted")
+    total = f"{counted(len(results), 'file')} checked: {', '.join(counts)}"
+    return "\n".join(map(_printable, [*unproved(results), total]))
+
+
+def unproved(results: Sequence[FileResult]) -> list[str]:
+    """Each reason why a level is unchecked in a file that does not fail anyway."""
+    reasons = Counter(
         f"{level} unchecked: {verdict.reason}"
-        for report in reports
-        for level, verdict in report.levels.items()
-        if verdict.status == "unchecked" and not (verdict.only_risks or report.failed)
+        for result in results
+        if not result.fails("error")
+        for level, verdict in result.report.levels.items()
+        if verdict.status == "unchecked" and not verdict.only_risks
     )
-    lines = [
-        f"{reason} ({counted(count, 'file')})" if len(reports) > 1 else reason for reason, count in unproved.items()
-    ]
-    counts = f"{counted(severities['error'], 'error')}, {counted(severities['risk'], 'risk')}"
-    return "\n".join(map(_printable, [*lines, f"{counted(len(reports), 'file')} checked: {counts}"]))
+    return [f"{reason} ({counted(count, 'file')})" if len(results) > 1 else reason for reason, count in reasons.items()]
 
 
 def _finding(file: str, lines: list[str], finding: Finding) -> Iterator[str]:

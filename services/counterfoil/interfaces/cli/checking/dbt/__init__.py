@@ -1,0 +1,1 @@
+"""Check a compiled dbt project. Start at `project.read_project`."""
