@@ -2,8 +2,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from counterfoil.checks.check import Options, check
 from counterfoil.connectors.engines import duckdb, sqlite
 from counterfoil.connectors.engines.step import Refused, Step, Target, Unplanned
+from counterfoil.sql.catalog import Catalog
+from counterfoil.sql.ddl.reader import read_ddl
 from tests.checks.shop import ORDERS, checked, errors
 
 embedded = pytest.mark.parametrize("dialect", ["sqlite", "duckdb"])
@@ -108,3 +111,12 @@ def test_an_engine_that_takes_too_long_is_stopped(module):
     endless = "CREATE TABLE t AS WITH RECURSIVE n AS (SELECT 1 AS i UNION ALL SELECT i FROM n) SELECT count(*) FROM n"
     with module.connect(Target((), 1)) as plan, pytest.raises(Unplanned, match="no answer"):
         plan(Step(endless, "create_table"))
+
+
+def test_duckdb_plans_on_tables_that_are_named_with_their_database():
+    catalog = Catalog.of("duckdb", read_ddl("CREATE TABLE shop.main.orders (region TEXT)", "duckdb").tables)
+    for sql, status in [
+        ("SELECT region FROM shop.main.orders", "passed"),
+        ("SELECT SUM(region) FROM shop.main.orders", "failed"),
+    ]:
+        assert check(sql, catalog, Options()).report.levels["engine"].status == status

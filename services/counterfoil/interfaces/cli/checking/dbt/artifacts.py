@@ -1,6 +1,6 @@
 """The parts of dbt's manifest.json and catalog.json that the checks use."""
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic import AliasPath, BaseModel, ConfigDict, Field, JsonValue
 
 
 class Part(BaseModel):
@@ -25,7 +25,7 @@ class Config(Part):
 
 class GenericTest(Part):
     name: str
-    arguments: dict[str, JsonValue] = Field({}, alias="kwargs")
+    arguments: dict[str, JsonValue] = Field({}, validation_alias=AliasPath("kwargs"))
 
 
 class Dependencies(Part):
