@@ -1,9 +1,14 @@
-"""Show a `fan_out` on a few rows. They are attached only after the SQL has run on them and counted one twice."""
+"""Show the rules' findings on a few rows. They are attached only after the SQL has run on them and gone wrong."""
 
 from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 
+from counterfoil.checks.repaired_rows import show_repair
+from counterfoil.checks.repeated_keys import show_repeated_key
 from counterfoil.connectors.scratch.database import run_on
 from counterfoil.connectors.scratch.protocol import Failed
 from counterfoil.errors import Invalid
@@ -26,18 +31,29 @@ MAX_COUNTEREXAMPLES = 5
 
 
 def with_counterexamples(bound: Bound, judgement: Judgement) -> tuple[Finding, ...]:
-    """The judgement's findings, each `fan_out` with rows that show it where such rows were found."""
+    """The judgement's findings, the first few with rows that show them where such rows were found."""
     try:
         sampled = with_samples(bound)
     except Invalid:
         return judgement.findings
-    # A repeat points into its own tree, so a script that was parsed again with values is judged again.
-    repeats = (judgement if sampled is bound else judge_logic(sampled)).repeats
-    if len(repeats) != len(judgement.repeats):
+    # A finding's cause points into its own tree, so a script that was parsed again with values is judged again.
+    ways = _ways_to_show(sampled, judgement if sampled is bound else judge_logic(sampled))
+    findings = [finding for finding, _ in _ways_to_show(bound, judgement)]
+    if len(ways) != len(findings):
         return judgement.findings
-    pairs = zip(judgement.repeats[:MAX_COUNTEREXAMPLES], repeats, strict=False)
-    shown = {finding: _show(sampled, repeat) for (finding, _), (_, repeat) in pairs}
+    shown = {}
+    for finding, (_, show) in zip(findings[:MAX_COUNTEREXAMPLES], ways, strict=False):
+        with suppress(Invalid):
+            shown[finding] = show()
     return tuple(replace(each, counterexample=shown[each]) if each in shown else each for each in judgement.findings)
+
+
+def _ways_to_show(bound: Bound, judgement: Judgement) -> list[tuple[Finding, Callable[[], Counterexample | None]]]:
+    return [
+        *((finding, partial(_show, bound, repeat)) for finding, repeat in judgement.repeats),
+        *((grain.finding, partial(show_repeated_key, bound, grain)) for grain in judgement.grains),
+        *((repair.finding, partial(show_repair, bound, repair)) for repair in judgement.repairs),
+    ]
 
 
 def _show(bound: Bound, repeat: Repeat) -> Counterexample | None:

@@ -1,11 +1,13 @@
-"""The `logic` level: the rules' findings, what a rerun does, and what missing keys leave unproved."""
+"""The `logic` level: the rules' findings, what reruns and later days do, and what missing keys leave unproved."""
 
 from dataclasses import replace
 
 from counterfoil.checks.structure import unsupported
-from counterfoil.checks.verdicts import Outcome
+from counterfoil.checks.trial_findings import trial_finding
+from counterfoil.checks.verdicts import Outcome, unchecked
 from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.footprint.trace import Trace
+from counterfoil.sql.logic.appends import REMEDY, bare_append
 from counterfoil.sql.logic.judge import judge_logic
 from counterfoil.sql.metrics.model import Registry
 
@@ -20,19 +22,38 @@ def logic_level(bound: Bound, trace: Trace, obstacle: str | None, thorough: bool
     findings = judgement.findings
     if any(finding.code == "assumed_history" for finding in findings):
         proved += ", and the periods of a history table are assumed never to overlap"
-    if judgement.repeats and not obstacle:
+    if (judgement.repeats or judgement.grains or judgement.repairs) and not obstacle:
         from counterfoil.checks.counterexamples import with_counterexamples
 
         findings = with_counterexamples(bound, judgement)
     if trace.kind != "write":
         return Outcome(findings, unproved, proved)
-    if obstacle:
-        return Outcome(findings, [*unproved, f"a rerun was not tried: {obstacle}"])
-    from counterfoil.checks.rerun import rerun_safety
+    trials = _trials(bound, obstacle, thorough)
+    # `overwrite_erases` already says what the trial over days would.
+    said = {"erases_history"} if any(finding.code == "overwrite_erases" for finding in findings) else set()
+    findings = (*findings, *(finding for finding in trials.findings if finding.code not in said))
+    return Outcome(findings, [*unproved, *trials.unproved], "; ".join(filter(None, (trials.proved, proved))))
 
-    rerun = rerun_safety(bound, thorough=thorough)
-    proved = "; ".join(filter(None, (rerun.proved, proved)))
-    return Outcome([*findings, *rerun.findings], [*unproved, *rerun.unproved], proved)
+
+def _trials(bound: Bound, obstacle: str | None, thorough: bool) -> Outcome:
+    if obstacle:
+        outcome = unchecked(f"a rerun was not tried: {obstacle}")
+    else:
+        from counterfoil.checks.days import losses_over_days
+        from counterfoil.checks.rerun import rerun_safety
+
+        outcome = rerun_safety(bound, thorough=thorough)
+        if thorough and not outcome.findings:
+            days = losses_over_days(bound)
+            outcome = replace(outcome, findings=days.findings, unproved=outcome.unproved or days.unproved)
+    if outcome.unproved and not outcome.findings and (append := bare_append(bound)):
+        table, write = append
+        message = (
+            f"nothing clears {table.name} or looks at what it holds, so a second run with the same parameters "
+            f"inserts the same rows again; {REMEDY}"
+        )
+        return replace(outcome, findings=[trial_finding(bound, "not_rerunnable", write.node, message, None)])
+    return outcome
 
 
 def with_misnamed_metrics(logic: Outcome, bound: Bound, registry: Registry | None) -> Outcome:

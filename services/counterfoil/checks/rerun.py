@@ -2,7 +2,9 @@
 
 from sqlglot import exp
 
+from counterfoil.checks.missing_keys import undeclared_key
 from counterfoil.checks.rerun_effect import Effect, effect_of_running
+from counterfoil.checks.trial_findings import trial_finding
 from counterfoil.checks.verdicts import Outcome, unchecked
 from counterfoil.connectors.scratch.database import Scratch, scratch
 from counterfoil.connectors.scratch.pool import processor_seconds
@@ -11,6 +13,7 @@ from counterfoil.errors import Invalid
 from counterfoil.sql.binding.model import Bound, BoundStatement, Write
 from counterfoil.sql.findings import Counterexample, Finding
 from counterfoil.sql.kinds import is_temporary
+from counterfoil.sql.logic.appends import REMEDY
 from counterfoil.sql.rows.samples import with_samples
 from counterfoil.sql.rows.trials import Trial, trials
 from counterfoil.sql.translation.program import Program, Untranslatable
@@ -22,7 +25,7 @@ REMEDIES = {
     "uncovered": "make the DELETE, or the MERGE's ON, cover every row that is inserted",
     "nulls": "a NULL key never matches, so filter such rows out or compare keys with IS NOT DISTINCT FROM",
     "duplicates": "reduce the source to one row a key, or declare the key that makes it so",
-    "rows": "delete or overwrite all that the run is about to insert, or MERGE on the table's key",
+    "rows": REMEDY,
     "values": "compute the value from the source alone, not from what the table already holds",
     "exists": "drop the table first, or make it temporary",
 }
@@ -42,6 +45,7 @@ def rerun_safety(bound: Bound, *, thorough: bool = True) -> Outcome:
 
 def _try(bound: Bound, program: Program, thorough: bool) -> Outcome:
     idle = _must_write(bound)
+    doubts: list[str] = []
     obstacle, deadline = None, processor_seconds() + TOTAL_SECONDS
     for trial in trials(bound, wants_more=lambda: bool(idle)):
         if processor_seconds() > deadline:
@@ -60,12 +64,15 @@ def _try(bound: Bound, program: Program, thorough: bool) -> Outcome:
                 continue
             try:
                 effect = effect_of_running(database, bound, program)
+                fault = _changes(effect, trial, bound) if effect else None
             except Failed as error:
                 if error.cause != "data" and "already exists" not in error.message:
                     raise
-                return Outcome([_fails(error, trial, bound)])
-        if effect:
-            return Outcome([_changes(effect, trial, bound)])
+                fault = _fails(error, trial, bound)
+        if fault and (doubt := undeclared_key(bound, trial)):
+            doubts.append(doubt)
+        elif fault:
+            return Outcome([fault])
         if not thorough:
             return unchecked("a rerun changes nothing on one set of rows; check it again to try the rest")
     if idle:
@@ -76,7 +83,8 @@ def _try(bound: Bound, program: Program, thorough: bool) -> Outcome:
             else f"line {line} wrote no rows from generated ones"
         )
         return unchecked(f"a rerun is not proved safe: {cause}")
-    return Outcome(proved=f"a second run on generated rows changes nothing{translation_note(bound.script.dialect)}")
+    proved = f"a second run on generated rows changes nothing{translation_note(bound.script.dialect)}"
+    return Outcome(unproved=doubts[:1], proved=proved)
 
 
 def _must_write(bound: Bound) -> list[int]:
@@ -126,8 +134,5 @@ def _finding(fault: str, remedy: str, statement: BoundStatement, trial: Trial, b
     script = bound.script
     values = ", ".join(f"{name} = {value}" for name, value in script.values.items() if f"${{{name}" in script.sql)
     explanation = f"on these rows{translation_note(script.dialect)}{f', with {values}' if values else ''}, {fault}"
-    concerns = ";\n".join(each.tree.sql(script.dialect, comments=False, normalize=True) for each in script.statements)
-    line, column = script.locate(statement.statement.tree)
-    counterexample = Counterexample(trial.rows, explanation)
-    message = f"{fault}; {remedy}"
-    return Finding("not_rerunnable", "risk", "logic", message, line, column, None, concerns, counterexample)
+    proof = Counterexample(trial.rows, explanation)
+    return trial_finding(bound, "not_rerunnable", statement.statement.tree, f"{fault}; {remedy}", proof)

@@ -17,6 +17,10 @@ class Counterexample:
 
     rows: dict[str, list[Row]]
     explanation: str
+    days: tuple[str, ...] = ()
+    """The business date of each run in turn, when it takes several days to show the fault."""
+    expected: dict[str, list[Row]] | None = None
+    """What the result or the target should hold in the end, where that is known."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -184,6 +184,7 @@ SELECT SUM(total) FROM (SELECT (SELECT o.total FROM orders o WHERE o.order_id = 
 SELECT (SELECT SUM(o.total) FROM orders o JOIN lines l USING (order_id) WHERE o.account_id = a.account_id) FROM accounts a
 
 -- case: a constant in the condition of a FULL JOIN filters nothing
+-- also: wrong_join_column
 -- shown: no
 SELECT SUM(j.total) FROM goods g FULL JOIN (SELECT o.total, l.line_no FROM orders o JOIN lines l USING (order_id)) j
 ON j.line_no = g.goods_id AND j.line_no = 1

@@ -21,7 +21,7 @@ def assert_worded(finding, expected):
 def test_a_row_that_can_count_twice_is_a_risk(sql, expected):
     judgement = judged(sql, expected)
     risks = [finding for finding in judgement.findings if finding.severity == "risk"]
-    assert {finding.code for finding in risks} == {"fan_out"}
+    assert {finding.code for finding in risks} == {"fan_out", *expected.get("also", "").split()}
     assert_worded(risks[0], expected)
 
 

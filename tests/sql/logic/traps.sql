@@ -154,7 +154,7 @@ SELECT (SELECT amount FROM payments ORDER BY amount LIMIT 1) FROM orders WHERE E
 INSERT INTO daily SELECT placed_on, 'all', 1 AS net, 2 AS gross FROM orders
 
 -- case: one column feeding two
-INSERT INTO daily (pay_day, tier, gross, net) SELECT pay_day, 'copy', gross, gross FROM daily
+INSERT INTO daily (pay_day, tier, gross, net) SELECT pay_day, tier, gross, gross FROM daily
 
 -- case: SUM of distinct amounts
 -- risk: distinct_sum

@@ -31,21 +31,24 @@ def example_from(
     parameters: Mapping[str, Parameter] | None = None,
 ) -> Example:
     """`code` is the finding's, and the rest is what it was checked with. Raises `Invalid`."""
-    if code not in NAMES:
+    if code not in NAMES and counterexample.expected is None:
         raise Invalid(
             "no_example", f"a counterexample for {code} does not say what is right; write the example by hand"
         )
     bound = with_samples(bind(parse_script(sql, catalog.dialect, parameters), catalog))
     used = parameter_names(sql, catalog.dialect) - {"bizdate"}
     values = {key: str(value) if isinstance(value, date) else value for key, value in bound.script.values.items()}
-    proof = (
-        {"runs": (Run(), Run(unchanged=True))}
-        if code == "not_rerunnable"
-        else {"expect": _counted_once(counterexample, bound)}
-    )
+    proof: dict[str, object]
+    if counterexample.expected is not None:
+        runs = tuple(Run(bizdate=date.fromisoformat(day)) for day in counterexample.days)
+        proof = {"expect": counterexample.expected, "runs": runs}
+    elif code == "not_rerunnable":
+        proof = {"runs": (Run(), Run(unchanged=True))}
+    else:
+        proof = {"expect": _counted_once(counterexample, bound)}
     return Example.model_validate(
         {
-            "name": name or NAMES[code],
+            "name": name or NAMES.get(code, f"no {code}"),
             "description": counterexample.explanation,
             "bizdate": values["bizdate"],
             "parameters": {key: values[key] for key in sorted(used)},

@@ -5,36 +5,60 @@ from dataclasses import dataclass
 
 from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.findings import Finding
+from counterfoil.sql.logic.grain import FinerGrain, finer_grains
 from counterfoil.sql.logic.keys.derive import Derivation, derive_keys
+from counterfoil.sql.logic.repairs import Repair
 from counterfoil.sql.logic.repeats import MissingKey, Repeat, find_repeats
 from counterfoil.sql.logic.rules.assumed_history import assumed_history
+from counterfoil.sql.logic.rules.counts_too_much import counts_too_much
 from counterfoil.sql.logic.rules.day_cut_off import day_cut_off
+from counterfoil.sql.logic.rules.depends_on_clock import depends_on_clock
 from counterfoil.sql.logic.rules.distinct_sum import distinct_sum
+from counterfoil.sql.logic.rules.empty_watermark import empty_watermark
 from counterfoil.sql.logic.rules.equals_null import equals_null
 from counterfoil.sql.logic.rules.fan_out import fan_out
+from counterfoil.sql.logic.rules.impossible_value import impossible_value
 from counterfoil.sql.logic.rules.integer_division import integer_division
+from counterfoil.sql.logic.rules.key_in_pieces import key_in_pieces
 from counterfoil.sql.logic.rules.missing_join_condition import missing_join_condition
 from counterfoil.sql.logic.rules.missing_partition_filter import missing_partition_filter
+from counterfoil.sql.logic.rules.not_equal_drops_null import not_equal_drops_null
 from counterfoil.sql.logic.rules.not_in_nullable import not_in_nullable
+from counterfoil.sql.logic.rules.null_addend import null_addend
+from counterfoil.sql.logic.rules.number_for_column import number_for_column
+from counterfoil.sql.logic.rules.or_precedence import or_precedence
 from counterfoil.sql.logic.rules.outer_join_undone import outer_join_undone
 from counterfoil.sql.logic.rules.overwrite_erases import overwrite_erases
 from counterfoil.sql.logic.rules.swapped_columns import swapped_columns
+from counterfoil.sql.logic.rules.unfiltered_rows import unfiltered_rows
 from counterfoil.sql.logic.rules.unordered_pick import unordered_pick
+from counterfoil.sql.logic.rules.wrong_join_column import wrong_join_column
 from counterfoil.sql.logic.wording import listed, quoted
 
-RULES: tuple[Callable[[Derivation], Iterable[Finding]], ...] = (
+RULES: tuple[Callable[[Derivation], Iterable[Finding | Repair]], ...] = (
     assumed_history,
+    counts_too_much,
     day_cut_off,
+    depends_on_clock,
     distinct_sum,
+    empty_watermark,
     equals_null,
+    impossible_value,
     integer_division,
+    key_in_pieces,
     missing_join_condition,
     missing_partition_filter,
+    not_equal_drops_null,
     not_in_nullable,
+    null_addend,
+    number_for_column,
+    or_precedence,
     outer_join_undone,
     overwrite_erases,
     swapped_columns,
+    unfiltered_rows,
     unordered_pick,
+    wrong_join_column,
 )
 
 
@@ -46,18 +70,26 @@ class Judgement:
     """A sentence for each key that a result depends on and nobody has declared. Any leaves the level unchecked."""
     repeats: tuple[tuple[Finding, Repeat], ...]
     """What lies behind each `fan_out`, from which a counterexample is built."""
+    repairs: tuple[Repair, ...] = ()
+    grains: tuple[FinerGrain, ...] = ()
+    """What lies behind each `repeats_target_key`."""
 
 
 def judge_logic(bound: Bound) -> Judgement:
     derivation = derive_keys(bound)
     found = list(find_repeats(derivation))
     repeats = tuple(fan_out(bound, [each for each in found if isinstance(each, Repeat)]))
-    findings = [finding for finding, _ in repeats] + [finding for rule in RULES for finding in rule(derivation)]
+    grains = tuple(finer_grains(derivation))
+    traps = [trap for rule in RULES for trap in rule(derivation)]
+    findings = [finding for finding, _ in repeats] + [grain.finding for grain in grains]
+    findings += [trap.finding if isinstance(trap, Repair) else trap for trap in traps]
     missing = {(each.table, each.columns): each for each in reversed(found) if isinstance(each, MissingKey)}
     return Judgement(
         tuple(sorted(dict.fromkeys(findings), key=lambda finding: (finding.line, finding.column))),
         tuple(_describe(bound, key) for key in reversed(missing.values())),
         repeats,
+        tuple(trap for trap in traps if isinstance(trap, Repair)),
+        grains,
     )
 
 

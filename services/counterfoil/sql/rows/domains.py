@@ -16,6 +16,7 @@ from counterfoil.sql.findings import Value
 
 Scalar = str | bool | Decimal | datetime | None
 DAY = "%Y-%m-%d"
+COMPACT_DAY = "%Y%m%d"
 MOMENT = "%Y-%m-%d %H:%M:%S"
 _MOMENT = re.compile(r"(\d{4})[-/]?(\d\d)(?:[-/]?(\d\d)(?:[ T]?(\d\d)(?::?(\d\d)(?::?(\d\d))?)?)?)?(?:[.+Z].*)?")
 _CEILINGS = {exp.DType.TINYINT: 2**7, exp.DType.SMALLINT: 2**15, exp.DType.INT: 2**31}

@@ -1,6 +1,6 @@
 """Rows for a script, by qualified table name, ready for `Scratch.load` or a `Counterexample`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
@@ -46,6 +46,24 @@ def generate_rows(bound: Bound, *, twice: Relation | None = None, once: Relation
         attempts = [puzzle for shares in sharing for puzzle in [_doubled(bound, twice, shares)] if puzzle]
         best = next((puzzle for puzzle in attempts if puzzle.solve()), None)
         return (best or attempts[-1]).rows() if attempts else None
+    return None
+
+
+def rows_alike_in(bound: Bound, insert: Write, columns: Sequence[str]) -> Rows | None:
+    """Rows from which an INSERT makes two that agree in these columns, and that fall in different groups."""
+    goal = next((goal for goal in goals(bound) if goal.plan is insert), None)
+    with suppress(TooIntricate, RecursionError):
+        if goal is not None:
+            puzzle = puzzle_for(bound)
+            one, _ = trace(first := tracer_for(puzzle, bound, goal), goal)
+            other, _ = trace(second := tracer_for(puzzle, bound, goal), goal)
+            for name in columns:
+                puzzle.equate(one[name], other[name])
+            if keys := first.groups.get((goal,)):
+                pairs = zip(keys, second.groups[goal,], strict=True)
+                puzzle.conditions.append(any_of(*(compare(exp.NEQ, a, b) for a, b in pairs)))
+            puzzle.solve()
+            return puzzle.rows()
     return None
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from decimal import Decimal
@@ -15,6 +16,7 @@ from sqlglot.errors import SqlglotError
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.findings import Row
+from counterfoil.sql.logic.conventions import declares_nulls
 from counterfoil.sql.rows.domains import DAY, MOMENT, domain_of
 from counterfoil.sql.rows.reading import Reader, compare
 from counterfoil.sql.rows.search import fitted, search
@@ -54,6 +56,9 @@ class Slot:
     def has(self, name: str) -> bool:
         return any(column.name.casefold() == name.casefold() and not column.generated for column in self.table.columns)
 
+    def is_same_row(self, other: "Slot") -> bool:
+        return self.table is other.table and any(_agree(self, other, key) for key in self.table.keys)
+
     def cell(self, name: str) -> Cell:
         if (cell := self.cells.get(name.casefold())) is None:
             column = next(column for column in self.table.columns if column.name.casefold() == name.casefold())
@@ -75,10 +80,15 @@ class Puzzle:
     serials: Counter[str] = field(default_factory=Counter)
     varied: bool = False
     """Amounts start large, and each date of a row on a day of its own."""
+    doubts_everything: bool = False
+    """A sparse row has NULLs even in a table that declares no constraints, and so says nothing about them."""
+    separate_ids: bool = False
+    """Identifiers in different columns differ, so that no join matches by chance."""
 
     def add(self, table: Table, day: datetime, *, sparse: bool = False) -> Slot:
         if len(self.slots) >= MAX_SLOTS:
             raise TooIntricate
+        sparse = sparse and (self.doubts_everything or declares_nulls(table))
         self.slots.append(slot := Slot(table, self.catalog.dialect, day, sparse))
         return slot
 
@@ -134,13 +144,14 @@ class Puzzle:
                     self._start(cell.variable, slot)
         return search(self.conditions, self.now.replace(hour=12) - timedelta(days=1), rounds)
 
-    def rows(self) -> dict[str, list[Row]] | None:
+    def rows(self, without: Collection[Slot] = ()) -> dict[str, list[Row]] | None:
         """By qualified name. None if they would break a CHECK constraint."""
         if any(map(shortfall, self.checks)):
             return None
         rows: dict[str, list[Row]] = {slot.table.qualified_name: [] for slot in reversed(self.slots)}
         for slot in self.slots:
-            rows[slot.table.qualified_name].append(row_of(slot))
+            if slot not in without:
+                rows[slot.table.qualified_name].append(row_of(slot))
         return rows
 
     def _start(self, variable: Variable, slot: Slot) -> None:
@@ -159,6 +170,8 @@ class Puzzle:
             self.serials[str(series)] += domain.kind in ("integer", "decimal", "float") or holds == "number"
             if self.varied:
                 number = next((number * by for by in LARGE if number * by < domain.ceiling), number)
+        elif self.separate_ids:
+            number += 10 * list(self.serials).index(name)
         if cell.column.identity and len(variable.cells) == 1:
             number += BEYOND_THE_SEQUENCE
         if domain.kind == "text" and not holds:
@@ -188,7 +201,7 @@ class Puzzle:
 
     def _merge_twins(self) -> bool:
         for one, other in combinations(self.slots, 2):
-            if one.table is other.table and any(_agree(one, other, key) for key in one.table.keys):
+            if one.is_same_row(other):
                 for name, cell in other.cells.items():
                     _join(one.cell(name).variable, cell.variable)
                 self.slots.remove(other)

@@ -10,8 +10,21 @@ from sqlglot import exp
 
 from counterfoil.sql.binding.types import written_type
 from counterfoil.sql.rows import operations as sql
-from counterfoil.sql.rows.domains import DAY, MOMENT, Domain, as_number, midnight
-from counterfoil.sql.rows.terms import NULL, OPAQUE, Call, Cell, Constant, Term, all_of, any_of, is_known, is_not_true
+from counterfoil.sql.rows.domains import COMPACT_DAY, DAY, MOMENT, Domain, as_moment, as_number, midnight
+from counterfoil.sql.rows.terms import (
+    NULL,
+    OPAQUE,
+    Call,
+    Cell,
+    Constant,
+    Term,
+    all_of,
+    any_of,
+    evaluate,
+    is_known,
+    is_not_true,
+    parts,
+)
 from counterfoil.sql.translation.clock import reads_clock
 
 MAX_SIZE = 1_000
@@ -152,7 +165,16 @@ def compare(kind: type[exp.Expr], left: Term, right: Term) -> Term:
     for one, other in ((left, right), (right, left)):
         if isinstance(other, Cell):
             hinted_as(one, other.domain)
+        elif isinstance(one, Cell) and one.domain.kind in ("text", "integer") and _is_compact_day(other):
+            one.holds = one.holds or COMPACT_DAY
     return Call("compare", sql.COMPARISONS[kind], (left, right))  # type: ignore[index]
+
+
+def _is_compact_day(term: Term) -> bool:
+    """Whether it is a constant such as 20240315, so that a column compared with it holds days in that form."""
+    value = None if any(isinstance(part, Cell) for part in parts(term)) else evaluate(term)
+    day = as_moment(value) if isinstance(value, str | Decimal) and len(str(value)) == 8 else None
+    return day is not None and 1900 < day.year < 2200
 
 
 def hinted(term: Term, holds: str) -> Term:

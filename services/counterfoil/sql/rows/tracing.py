@@ -3,13 +3,14 @@
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
 
 from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound, Field, Reference, Relation, Scope, Write
-from counterfoil.sql.logic.syntax import conjuncts
+from counterfoil.sql.logic.keys.history import is_history
+from counterfoil.sql.logic.syntax import conjuncts, null_tested
 from counterfoil.sql.rows.domains import domain_of
 from counterfoil.sql.rows.puzzle import Puzzle, Slot, TooIntricate
 from counterfoil.sql.rows.reading import Reader, compare, hinted_as
@@ -32,6 +33,8 @@ class Tracer:
     """Which operand of each UNION the row comes from."""
     sparse: bool = False
     """Leave out what may be left out: values, the far side of outer joins, and rows already in a target."""
+    crowded: bool = False
+    """Give rows even to the tables in which the query looks for an absence."""
     measures: bool = True
     """The row must count in the first conditional aggregate of each query."""
     shared: Callable[[Path], Slot | None] = lambda _: None
@@ -101,6 +104,8 @@ class Tracer:
 
     def require(self, condition: exp.Expr | None, names: Names, path: Path) -> None:
         for part in conjuncts(condition):
+            if self.crowded and null_tested(part):
+                continue
             if isinstance(part, exp.EQ) and not isinstance(part.expression, exp.Any):
                 self.puzzle.equate(self.term(part.this, names, path), self.term(part.expression, names, path))
             elif isinstance(part, exp.In) and part.args.get("query"):
@@ -126,6 +131,8 @@ class Tracer:
             reference = self.bound.reference(node)
             return self.term(reference, names, path) if reference else OPAQUE
         if isinstance(node, exp.Not) and node.find(exp.Query):
+            if self.crowded:
+                self.term(node.this, names, path)
             return OPAQUE  # true while there are no such rows
         if isinstance(node, exp.In) and node.args.get("query"):
             return all_of(*(compare(exp.EQ, left, right) for left, right in self._members(node, names, path)))
@@ -173,7 +180,9 @@ class Tracer:
                 self.bound, self.position = view, 0
                 outputs = self.query(root, path, {})
             else:
-                slot = self.slots.get(path) or self.shared(path) or self.puzzle.add(table, self.day, sparse=self.sparse)
+                # A version that the load finds in its own history table was opened by an earlier run.
+                day = self.day - timedelta(days=self._is_target(relation) and is_history(table))
+                slot = self.slots.get(path) or self.shared(path) or self.puzzle.add(table, day, sparse=self.sparse)
                 self.slots[path] = slot
                 return partial(_cell, slot)
         finally:
@@ -204,6 +213,8 @@ class Tracer:
         return any(is_same_table(w.target, relation) for statement in self.bound.statements for w in statement.writes)
 
     def _is_absent(self, relation: Relation, scope: Scope) -> bool:
+        if self.crowded:
+            return False
         if relation.join == "anti" or (self.sparse and relation.join in ("left", "full")):
             return True
         for part in conjuncts(scope.node.args.get("where")) if relation.optional else ():

@@ -47,6 +47,7 @@ def trials(bound: Bound, wants_more: Callable[[], bool] = lambda: False) -> Iter
     yield from distinct("edges", _spread(bound, aims, (-FAR, FAR)))
     yield from distinct("varied", _spread(bound, aims, (0,), varied=True))
     yield from distinct("forks", (puzzle for aim in aims for puzzle in _forked(bound, aim)))
+    yield from distinct("nulls", _spread(bound, aims, (0,), sparse=True, doubts_everything=True))
     if wants_more():
         yield from distinct("days", _spread(bound, aims, NEARBY_DAYS))
     for aim in aims:
@@ -56,12 +57,32 @@ def trials(bound: Bound, wants_more: Callable[[], bool] = lambda: False) -> Iter
             yield from distinct("groups", _large_group(bound, aim))
 
 
+def rows_for_every_table(bound: Bound) -> Rows | None:
+    """One plain row from each table, even those of anti-joins, with no two identifiers alike by chance."""
+    with suppress(TooIntricate, RecursionError):
+        puzzle = puzzle_for(bound)
+        puzzle.separate_ids = True
+        for aim in goals(bound):
+            tracer = tracer_for(puzzle, bound, aim)
+            tracer.crowded = True
+            trace(tracer, aim)
+        puzzle.solve()
+        return puzzle.rows()
+    return None
+
+
 def _spread(
-    bound: Bound, aims: list[Goal], days: tuple[int, ...], sparse: bool = False, varied: bool = False
+    bound: Bound,
+    aims: list[Goal],
+    days: tuple[int, ...],
+    *,
+    sparse: bool = False,
+    varied: bool = False,
+    doubts_everything: bool = False,
 ) -> Iterator[Puzzle]:
     """Dates start from these days, and move only as far as the filters make them."""
     puzzle = puzzle_for(bound)
-    puzzle.varied = varied
+    puzzle.varied, puzzle.doubts_everything = varied, doubts_everything
     # Rows to delete would only clutter a trial that has rows to insert.
     inserts = any(aim.plan and aim.plan.kind != "delete" for aim in aims)
     for aim in aims:

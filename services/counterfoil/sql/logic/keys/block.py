@@ -135,10 +135,17 @@ class Block:
                 self._values[reference] = self._unknown(field)  # an alias may mention itself
                 self._values[reference] = self.output(field)
             elif relation in self.placed and field in relation.fields:
-                self._values[reference] = self.placed[relation].value(relation.fields.index(field))
+                value = self.placed[relation].value(relation.fields.index(field))
+                self._values[reference] = value if relation.table or relation.scope else self._element(relation, value)
             else:
                 self._values[reference] = self._unknown(reference, self.placed.get(relation))
         return self._values[reference]
+
+    def _element(self, relation: Relation, value: Value) -> Value:
+        """What a function makes of a row, such as an array's element, is measured once for each such row."""
+        rows = together(self.placed[each].row for each in self.relations_used(relation.node) if each in self.placed)
+        terms = (Term(tuple(o._replace(identity=o.identity | rows) for o in t.origins), t.when) for t in value.terms)
+        return value._replace(terms=tuple(terms))
 
     def coalesced(self, values: list[Value], in_any_order: bool = False) -> Value:
         """The keys that a FULL JOIN equates merge to the same value in any order."""

@@ -25,7 +25,8 @@ def set_shape(block: Block, name: str) -> Shape:
     terms: list[list[Term]] = [[] for _ in outputs]
     parts: list[Part] = []
     always = together(outputs)
-    for branch in branches:
+    not_blank: list[list[Facts]] = [[] for _ in outputs]
+    for branch, scope in zip(branches, block.scope.branches, strict=False):
         placed = block.place(branch)
         both_here = not_null(dependencies.attribute())
         values = placed.values()
@@ -36,16 +37,25 @@ def set_shape(block: Block, name: str) -> Shape:
             dependencies.equate(output, value.attribute, both_here)
             found += guarded(value.terms, both_here)
             always &= -1 if certain & not_null(own.attribute) else ~output
+        for field, holders in zip(scope.outputs, not_blank, strict=False):
+            holders += [] if _is_null(field.expression) else [both_here]
         dependencies.equate(block.row, placed.row, both_here)
         parts += [
             (moved := part.renumbered(placed.move))._replace(when=moved.when | both_here) for part in branch.parts
         ]
 
+    for output, holders in zip(outputs, not_blank, strict=True):
+        if len(holders) == 1:  # The other branches give NULL here, so rows that have a value come from this one.
+            dependencies.add(not_null(output), holders[0])
     dependencies.add(0, not_null(always | block.row))
     dependencies.add(block.row, together(outputs) | same_branch)
     _add_keys(block, branches, outputs, same_branch)
     values = [Value(output, distinct_terms(found)) for output, found in zip(outputs, terms, strict=True)]
     return finished_shape(block, block.row, values, parts)
+
+
+def _is_null(node: exp.Expr | None) -> bool:
+    return isinstance(node.this if isinstance(node, exp.Cast) else node, exp.Null)
 
 
 def _add_keys(block: Block, branches: list[Shape], outputs: list[Facts], same_branch: Facts) -> None:

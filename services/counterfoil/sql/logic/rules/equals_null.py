@@ -21,6 +21,11 @@ def equals_null(derivation: Derivation) -> Iterator[Finding]:
                 other = quoted(bound, test.this if null is test.expression else test.expression)
                 suggestion = f"{other} IS {'NULL' if isinstance(test, exp.EQ) else 'NOT NULL'}"
                 yield finding(bound, "equals_null", "risk", test, f"{quoted(bound, test)} is never true", suggestion)
-            elif null.arg_key == "this" and test and isinstance(case := test.parent, exp.Case) and case.this:
+            elif (
+                null.arg_key == "this"
+                and isinstance(test, exp.If)
+                and isinstance(case := test.parent, exp.Case)
+                and case.this
+            ):
                 suggestion = f"CASE WHEN {quoted(bound, case.this)} IS NULL"
                 yield finding(bound, "equals_null", "risk", case, "WHEN NULL never matches", suggestion)

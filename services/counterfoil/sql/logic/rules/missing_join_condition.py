@@ -8,7 +8,7 @@ from counterfoil.sql.binding.model import Bound, Relation, Scope
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.logic.keys.block import Block
 from counterfoil.sql.logic.keys.derive import Derivation
-from counterfoil.sql.logic.syntax import conditions, label, nodes_of
+from counterfoil.sql.logic.syntax import conditions, conjuncts, label, nodes_of, sides
 from counterfoil.sql.logic.wording import finding, row_sources
 
 
@@ -52,13 +52,20 @@ def _islands(block: Block) -> list[list[Relation]]:
 
 
 def _is_deliberate(block: Block, relation: Relation) -> bool:
-    """CROSS JOIN, `ON TRUE`, and anything lateral."""
+    """CROSS JOIN, `ON TRUE`, an ON that looks a row up by a constant, and anything lateral."""
     node = relation.join_node
     if relation.condition and not relation.condition.find(exp.Column):
+        return True
+    if any(_pins_a_constant(block, relation, test) for test in conjuncts(relation.condition)):
         return True
     if not (relation.table or relation.scope) or block.placed[relation].shape.parameters:
         return True
     return node is not None and (node.method == "POSITIONAL" or (node.kind == "CROSS" and _says_cross(block, relation)))
+
+
+def _pins_a_constant(block: Block, relation: Relation, test: exp.Expr) -> bool:
+    is_own = isinstance(test, exp.EQ) and block.relations_used(test) == {relation}
+    return is_own and any(not side.find(exp.Column) for side in sides(test)[0])
 
 
 def _says_cross(block: Block, relation: Relation) -> bool:

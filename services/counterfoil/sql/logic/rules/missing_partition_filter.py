@@ -7,7 +7,7 @@ from sqlglot import exp
 from counterfoil.sql.binding.model import Bound, BoundStatement, Relation, Scope
 from counterfoil.sql.findings import Finding, Severity
 from counterfoil.sql.logic.keys.derive import Derivation
-from counterfoil.sql.logic.lineage import trace_columns
+from counterfoil.sql.logic.lineage import trace_columns, written_sources
 from counterfoil.sql.logic.syntax import conditions, label, nodes_of, references
 from counterfoil.sql.logic.wording import finding, listed
 
@@ -22,6 +22,8 @@ def missing_partition_filter(derivation: Derivation) -> Iterator[Finding]:
             for relation in scope.relations if isinstance(scope.node, exp.Select) else ():
                 partitions = [field.name for field in relation.fields if field.column and field.column.partition]
                 if relation.table and partitions and not _is_narrowed(bound, statement, scope, relation, partitions):
+                    if _rewrites_every_partition(bound, statement, relation, partitions):
+                        continue
                     message = f"nothing filters {label(relation)} by {listed(partitions)}, so every partition is read"
                     suggestion = f"if only some are meant, add a condition on {partitions[0]}; if all are, keep it"
                     yield finding(bound, "missing_partition_filter", severity, relation.node, message, suggestion)
@@ -38,6 +40,18 @@ def _is_narrowed(bound: Bound, statement: BoundStatement, scope: Scope, relation
         if any(source.relation is relation and source.column in names for r in tested for source in lineage.of(r)):
             return True
     return False
+
+
+def _rewrites_every_partition(bound: Bound, statement: BoundStatement, relation: Relation, names: list[str]) -> bool:
+    """An overwrite that turns each partition of the source into one of its target has to read them all."""
+    lineage = trace_columns(bound)
+    return any(
+        source.relation is relation and source.column in names
+        for write in statement.writes
+        for assignment in (write.assignments if write.overwrite else ())
+        if assignment.column.partition
+        for source in written_sources(lineage, assignment.value, write.source)
+    )
 
 
 def _asks_for_partitions(bound: Bound, scope: Scope, names: list[str]) -> bool:

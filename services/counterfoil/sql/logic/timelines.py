@@ -1,0 +1,175 @@
+"""The targets that gather rows from day to day, and how to tell a row of theirs again after a later run."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sqlglot import exp
+
+from counterfoil.sql.binding.model import Assignment, Bound, Write
+from counterfoil.sql.logic.conventions import holds_days, is_stamp, keeps_no_history, snapshot_column
+from counterfoil.sql.logic.keys.history import END, is_history
+from counterfoil.sql.logic.lineage import Source, trace_columns, written_sources
+from counterfoil.sql.logic.loads import constant_day, is_purge, lasting_writes, reads, writes_to
+from counterfoil.sql.logic.syntax import bare, conditions, conjuncts
+from counterfoil.sql.tables import Table
+from counterfoil.sql.translation.clock import reads_clock
+
+_DEADLINE = re.compile(r"expir|(^|_)(due|until|deadline)", re.I)
+_ALL_TIME = re.compile(r"life_?time|cumul|to_date|all_?time|running|ltv|(^|_)td$|累计", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class Timeline:
+    """A target from which a run removes rows, although the rows of other days are meant to stay."""
+
+    table: Table
+    removal: Write
+    identity: tuple[str, ...]
+    """A row is still there while a row with the same values in these columns is."""
+    is_daily: bool
+    """The table has rows for each day. Otherwise it may be meant to hold a window, unless that is a single day."""
+    allows_backfill: bool
+    """A run for an earlier day should leave the later days alone. A whole rebuild rightly does not."""
+
+
+@dataclass(frozen=True, slots=True)
+class Total:
+    """A sum or a count that a later run may write again for the same group."""
+
+    table: Table
+    insert: Write
+    identity: tuple[str, ...]
+    measure: str
+
+
+def timelines(bound: Bound) -> Iterator[Timeline]:
+    for table, insert in _inserts(bound):
+        removals = [w for w in writes_to(bound, table) if _removes_rows(w) and not is_purge(bound, w.node)]
+        is_read = any(other.qualified_name == table.qualified_name for _, _, other in reads(bound))
+        windows = [(write, days) for write in removals if (days := _days_deleted(bound, write))]
+        if windows:
+            # A load that builds on its own earlier days must clear the later ones when it goes back.
+            yield Timeline(table, *windows[0], is_daily=True, allows_backfill=not (is_read or is_history(table)))
+        elif removals and not (keeps_no_history(table) or is_history(table) or _feeds_another(bound, table)):
+            yield from _rebuilt(bound, table, insert, removals[0])
+
+
+def totals(bound: Bound) -> Iterator[Total]:
+    for table, insert in _inserts(bound):
+        measures = [each.column.name for each in insert.assignments if _adds_up(each.value.origin.expression)]
+        is_replaced = any(w.kind == "update" or _removes_rows(w) or _replaces(w) for w in writes_to(bound, table))
+        if not (measures and is_replaced) or _reads_only_snapshots(bound):
+            continue
+        plain = [each for each in insert.assignments if _is_plain(each)]
+        key = next((key for key in table.keys if {each.column.name for each in plain} >= set(key)), None)
+        groups = [each for each in plain if (each.column.name in key if key else not is_stamp(each.column))]
+        days = [each for each in groups if holds_days(each.column, bound.script.dialect)]
+        is_for_all_time = any(map(_ALL_TIME.search, (table.name, *measures)))
+        if (days or is_for_all_time) and not any(_is_run_day(bound, each) for each in days):
+            yield Total(table, insert, tuple(each.column.name for each in groups), measures[0])
+
+
+def _inserts(bound: Bound) -> list[tuple[Table, Write]]:
+    """The first write that fills each trusted table."""
+    found: dict[str, tuple[Table, Write]] = {}
+    for table, write in lasting_writes(bound):
+        if (
+            write.kind == "insert"
+            and write.assignments
+            and (trusted := bound.catalog.find([*table.namespace, table.name]))
+        ):
+            found.setdefault(table.qualified_name, (trusted, write))
+    return list(found.values())
+
+
+def _removes_rows(write: Write) -> bool:
+    return write.kind in ("delete", "truncate", "create") or write.overwrite
+
+
+def _replaces(write: Write) -> bool:
+    return write.node.text("alternative").upper() == "REPLACE"
+
+
+def _days_deleted(bound: Bound, write: Write) -> tuple[str, ...]:
+    """The target's date columns by which a DELETE chooses its rows."""
+    if not isinstance(write.node, exp.Delete):
+        return ()
+    names = []
+    for test in conjuncts(write.node.args.get("where")):
+        has_day = any(constant_day(bound, side) for side in test.iter_expressions())
+        for reference in filter(None, map(bound.reference, test.find_all(exp.Column))):
+            column = reference.field.column if reference.relation is write.target else None
+            is_day = column and (has_day or holds_days(column, bound.script.dialect))
+            if column and is_day and not (END.search(column.name) or _DEADLINE.search(column.name)):
+                names.append(column.name)
+    return tuple(dict.fromkeys(names))
+
+
+def _rebuilt(bound: Bound, table: Table, insert: Write, removal: Write) -> Iterator[Timeline]:
+    """A table that is cleared without regard to days keeps a history only if its rows say which day they are for."""
+    dialect, window = bound.script.dialect, _sources_of_the_window(bound)
+    keyed = {name for key in table.keys for name in key} | {c.name for c in table.columns if c.partition}
+    lineage, found = trace_columns(bound), []
+    for each in insert.assignments:
+        name, is_constant = each.column.name, _is_run_day(bound, each)
+        is_day = holds_days(each.column, dialect) and _is_plain(each) and not (is_constant and is_stamp(each.column))
+        if not is_day and not (is_constant and name in keyed):
+            continue
+        follows_run = is_constant or bool(window & written_sources(lineage, each.value, insert.source))
+        if _reads_only_snapshots(bound) and not (follows_run and name in keyed):
+            continue
+        is_summary = any(_adds_up(other.value.origin.expression) for other in insert.assignments)
+        if name in keyed or (not table.keys and (is_constant or is_summary)):
+            found.append(Timeline(table, removal, (name,), is_daily=True, allows_backfill=False))
+        elif follows_run:
+            identity = table.keys[0] if is_constant and table.keys else (name,)
+            found.append(Timeline(table, removal, identity, is_daily=False, allows_backfill=False))
+    yield from sorted(found, key=lambda timeline: not timeline.is_daily)[:1]
+
+
+def _sources_of_the_window(bound: Bound) -> set[Source]:
+    """The stored columns that are compared with a fixed day."""
+    lineage = trace_columns(bound)
+    tests = (test for statement in bound.statements for scope in statement.scopes for test in conditions(scope))
+    dated = (test for test in tests if any(constant_day(bound, side) for side in test.iter_expressions()))
+    return {source for test in dated for source in lineage.of_expression(test)}
+
+
+def _reads_only_snapshots(bound: Bound) -> bool:
+    """What is missing from a day's whole copy is gone, so a load that follows the copies rightly drops it too."""
+    sources = [source for source in _sources_of_the_window(bound) if source.relation.table]
+    days = [source.relation.table and snapshot_column(source.relation.table) for source in sources]
+    return bool(days) and all(day and day.name == source.column for day, source in zip(days, sources, strict=True))
+
+
+def _feeds_another(bound: Bound, table: Table) -> bool:
+    """Whether the table is a step on the way to another of the script's targets."""
+    for statement in bound.statements:
+        written = {write.target.table.qualified_name for write in statement.writes if write.target.table}
+        read = {r.table.qualified_name for scope in statement.scopes for r in scope.relations if r.table}
+        if written and table.qualified_name in read - written:
+            return True
+    return False
+
+
+def _is_run_day(bound: Bound, assignment: Assignment) -> bool:
+    value = assignment.value.origin.expression
+    return value is not None and (day := constant_day(bound, value)) is not None and day.date() == bound.script.bizdate
+
+
+def _is_plain(assignment: Assignment) -> bool:
+    """Whether the value belongs to the row or its group, and is neither measured nor read from the clock."""
+    value = assignment.value.origin.expression
+    return value is None or not any(isinstance(n, (exp.AggFunc, exp.Window)) or reads_clock(n) for n in value.walk())
+
+
+def _adds_up(value: exp.Expr | None) -> bool:
+    """Whether the value for two sets of rows is the sum of the values for each, apart from rounding."""
+    while value is not None:
+        value = bare(value)
+        if isinstance(value, (exp.Sum, exp.Count, exp.CountIf)):
+            return not isinstance(value.this, exp.Distinct)
+        is_scaled = isinstance(value, (exp.Mul, exp.Div)) and value.expression.is_number
+        value = value.this if is_scaled or isinstance(value, (exp.Cast, exp.Round, exp.Coalesce, exp.Filter)) else None
+    return False
