@@ -146,7 +146,7 @@ SET hive.exec.parallel=true; SELECT id FROM orders
 
 -- case: another setting
 -- error: setting_not_allowed
-SET search_path TO hr; SELECT id FROM orders
+SET timezone TO 'Asia/Tokyo'; SELECT id FROM orders
 
 -- case: a setting on a query
 -- error: setting_not_allowed
@@ -169,7 +169,6 @@ SELECT id FROM orders ORDER /*M! BY sleep(9) # */ BY id
 SELECT '/*! x */' /* plain */ FROM orders
 
 -- case: SELECT INTO a variable
--- error: hidden_table
 -- dialect: mysql
 SELECT id INTO @id FROM orders
 
@@ -255,5 +254,156 @@ DELETE orders WHERE id = 1
 -- case: a switch that is not listed
 -- dialect: tsql
 -- error: setting_not_allowed
-SET NOCOUNT ON
+SET ANSI_NULLS OFF
 SELECT id FROM orders
+
+-- case: switches that change no result
+-- dialect: tsql
+SET NOCOUNT ON
+SET ANSI_NULLS ON
+SELECT id FROM orders
+
+-- case: settings that only tune Hive
+-- dialect: hive
+SET mapred.job.name=daily-load of orders; SET parquet.compression=SNAPPY; SELECT id FROM orders
+
+-- case: a time zone behind a variable
+-- dialect: mysql
+-- error: setting_not_allowed
+SET @a = 1, time_zone = '+09:00'
+
+-- case: strict mode behind a harmless setting
+-- dialect: mysql
+-- error: setting_not_allowed
+SET sort_buffer_size = 100000, sql_mode = ''
+
+-- case: a server's variable is a setting
+-- dialect: mysql
+-- error: setting_not_allowed setting_not_allowed setting_not_allowed
+SET @@sql_mode = ''; SET @@session.time_zone = '+09:00'; SET GLOBAL sort_buffer_size = 1
+
+-- case: a time zone in other words
+-- error: statement_not_allowed
+SET TIME ZONE 'Asia/Tokyo'
+
+-- case: a time zone for a Snowflake session
+-- dialect: snowflake
+-- error: setting_not_allowed
+ALTER SESSION SET QUERY_TAG = 'daily'; ALTER SESSION SET TIMEZONE = 'Asia/Tokyo'
+
+-- case: BigQuery's default dataset
+-- dialect: bigquery
+-- error: setting_not_allowed hidden_table
+SET @@dataset_id = 'hr'
+
+-- case: USE of a role
+-- dialect: snowflake
+-- error: statement_not_allowed
+USE WAREHOUSE loads; USE ROLE accountadmin
+
+-- case: USE of a name in a variable
+-- dialect: snowflake
+-- error: statement_not_allowed
+SET s = 'hr'; USE SCHEMA IDENTIFIER($s)
+
+-- case: USE of a parameter
+-- dialect: duckdb
+-- error: misplaced_parameter
+USE ${region}
+
+-- case: a search path that puts temporary tables last
+-- error: statement_not_allowed
+SET search_path TO public, pg_temp
+
+-- case: USE of a database that the dump does not name
+-- dialect: mysql
+-- note: unknown_database
+USE shop; SELECT id FROM orders
+
+-- case: a temporary function in place of a built-in one
+-- dialect: duckdb
+-- error: function_redefined
+CREATE TEMP MACRO sum(x) AS 0
+
+-- case: an effect inside a temporary function
+-- dialect: duckdb
+-- error: outside_access
+CREATE TEMP MACRO home() AS getenv('HOME')
+
+-- case: a temporary function in Java
+-- dialect: spark
+-- note: external_function
+CREATE TEMPORARY FUNCTION host AS 'org.example.Host'; SELECT host(region) FROM orders
+
+-- case: a permanent function
+-- dialect: bigquery
+-- error: statement_not_allowed
+CREATE FUNCTION shop.gross(x INT64) AS (x * 2)
+
+-- case: a sequence in a load
+INSERT INTO orders SELECT nextval('ids'), region, amount, NULL FROM totals
+
+-- case: a sequence in a query
+-- error: side_effect
+SELECT nextval('ids')
+
+-- case: a sequence whose name is computed
+-- error: side_effect
+INSERT INTO orders SELECT nextval(region), region, amount, NULL FROM totals
+
+-- case: a rebuild
+DROP TABLE IF EXISTS totals; CREATE TABLE totals AS SELECT region, amount FROM orders
+
+-- case: a rebuild empties the table
+-- error: statement_not_allowed
+-- allow: create_table
+DROP TABLE totals; CREATE TABLE totals AS SELECT region, amount FROM orders
+
+-- case: a DROP after the CREATE is no rebuild
+-- error: statement_not_allowed
+CREATE TABLE IF NOT EXISTS totals AS SELECT region, amount FROM orders; DROP TABLE totals
+
+-- case: a rebuild does not cover a second table
+-- error: statement_not_allowed
+DROP TABLE totals, orders; CREATE TABLE totals AS SELECT 'a' AS region, 1 AS amount
+
+-- case: control flow
+-- dialect: tsql
+-- note: control_flow
+IF NOT EXISTS (SELECT 1 FROM orders) BEGIN THROW 50001, N'No orders', 1; END
+ELSE SELECT CASE WHEN id = 1 THEN 1 ELSE 2 END AS n FROM orders ORDER BY id OFFSET 0 ROWS FETCH NEXT 5 ROWS ONLY
+RETURN 0
+
+-- case: a procedure is refused whole
+-- dialect: tsql
+-- error: statement_not_allowed
+CREATE PROCEDURE p @n int AS BEGIN DELETE FROM totals; RETURN 0; END
+
+-- case: so is a block
+-- dialect: bigquery
+-- error: statement_not_allowed
+DECLARE n INT64; WHILE n < 3 DO SET n = n + 1; END WHILE;
+
+-- case: a refused statement that the parser cannot read
+-- dialect: redshift
+-- error: statement_not_allowed
+UNLOAD ('SELECT 1') TO 's3://bucket/x' IAM_ROLE default PARALLEL OFF
+
+-- case: writing a directory in a format
+-- error: outside_access
+-- dialect: spark
+INSERT OVERWRITE DIRECTORY 'out' USING csv OPTIONS ('header' 'true') SELECT id FROM orders
+
+-- case: SELECT INTO several variables, in either place
+-- dialect: mysql
+SELECT MIN(id), MAX(id) INTO @low, @high FROM orders; SELECT MAX(day) FROM orders INTO @day
+
+-- case: SELECT INTO a file
+-- dialect: mysql
+-- error: statement_not_allowed
+SELECT id FROM orders INTO OUTFILE '/tmp/orders'
+
+-- case: CREATE OR ALTER is one statement
+-- dialect: tsql
+-- allow: create_view
+CREATE OR ALTER VIEW recent AS SELECT id FROM orders

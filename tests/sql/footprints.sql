@@ -247,3 +247,76 @@ SELECT id FROM orders DELETE refunds
 -- dialect: hive
 -- reads: orders
 SELECT item FROM orders LATERAL VIEW explode_json_array(id) t AS item
+
+-- case: USE decides which table a short name means
+-- dialect: hive
+-- reads: raw.events other.events
+-- unknown: other.events
+USE raw; SELECT * FROM events; USE other; SELECT * FROM events
+
+-- case: and where a new table is made
+-- dialect: mysql
+-- reads: raw.events raw.copied
+-- writes: raw.copied
+USE raw; CREATE TABLE copied AS SELECT * FROM events; SELECT * FROM raw.copied
+
+-- case: a table whose definition names no database may not be in the one that USE chose
+-- dialect: mysql
+-- incomplete: yes
+USE hr; SELECT * FROM orders
+
+-- case: a search path is followed in order
+-- reads: raw.events orders
+SET search_path TO raw, public; SELECT * FROM events, orders
+
+-- case: a temporary table stays behind in its database
+-- dialect: mysql
+-- incomplete: yes
+CREATE TEMPORARY TABLE salaries (id INT); USE hr; SELECT * FROM salaries
+
+-- case: PostgreSQL's names may start with their database
+-- reads: raw.events
+SELECT * FROM shop.raw.events
+
+-- case: a variable's value is read from tables
+-- dialect: tsql
+-- reads: orders salaries
+-- unknown: salaries
+DECLARE @n int = (SELECT MAX(id) FROM orders); SET @n = (SELECT MAX(id) FROM salaries)
+
+-- case: a table variable is temporary
+-- dialect: tsql
+-- reads: orders
+DECLARE @t TABLE (id int); INSERT INTO @t SELECT id FROM orders; SELECT * FROM @t
+
+-- case: a variable cannot choose a table
+-- dialect: snowflake
+-- incomplete: yes
+SET t = 'salaries'; SELECT * FROM TABLE($t)
+
+-- case: a temporary function reads what its body reads
+-- dialect: duckdb
+-- reads: salaries
+-- unknown: salaries
+CREATE TEMP MACRO pay() AS TABLE SELECT * FROM salaries; SELECT * FROM pay()
+
+-- case: a function's table may not be dropped from under it
+-- dialect: duckdb
+-- incomplete: yes
+CREATE TEMP TABLE salaries (id INT); CREATE TEMP MACRO pay() AS (SELECT MAX(id) FROM salaries);
+CREATE TEMP MACRO twice() AS pay() * 2; DROP TABLE salaries; SELECT twice()
+
+-- case: nor may a view's
+-- dialect: sqlite
+-- incomplete: yes
+CREATE TEMP TABLE salaries (id INT); CREATE TEMP VIEW v AS SELECT * FROM salaries; DROP TABLE salaries; SELECT * FROM v
+
+-- case: a table that is dropped if it exists and then made is the script's own
+-- reads: orders
+-- writes: copied
+DROP TABLE IF EXISTS copied; CREATE TABLE copied AS SELECT * FROM orders
+
+-- case: unless it exists and is not granted
+-- writes: salaries
+-- unknown: salaries
+DROP TABLE IF EXISTS salaries; CREATE TABLE salaries (id INT)

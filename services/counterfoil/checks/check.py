@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeVar, get_args
 
-from counterfoil.checks.content import content_level
+from counterfoil.checks.content import Policy, content_level
 from counterfoil.checks.engine import engine_level
 from counterfoil.checks.examples.outcomes import ExampleResult
 from counterfoil.checks.logic import logic_level, with_misnamed_metrics
@@ -44,7 +44,9 @@ class Options:
     statements: frozenset[str] = frozenset({"create_table", "truncate"})
     """What `content` allows besides queries, INSERT, UPDATE, DELETE, MERGE and temporary tables."""
     settings: frozenset[str] = frozenset()
-    """The names that SET may assign."""
+    """The names that SET may assign, besides the harmless ones."""
+    for_job: bool = False
+    """The SQL is to run as a job, so `content` also refuses what a job could not run as it was meant."""
     proposed: Sequence[Table] = ()
     """Tables that nobody has accepted yet. SQL that uses one is checked against it, but cannot pass `structure`."""
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
@@ -88,7 +90,7 @@ def check(sql: str, catalog: Catalog, options: Options) -> Checked:
 
 def _check_script(script: Script, catalog: Catalog, options: Options) -> Checked:
     traced = trace(script, catalog, options.proposed)
-    content = content_level(script, traced, options.statements, options.settings)
+    content = content_level(script, traced, Policy(options.statements, options.settings, options.for_job))
     if not script.statements:
         return _unread(content)
 

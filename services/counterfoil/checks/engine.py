@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from sqlglot import exp
 
 from counterfoil.checks.redaction import redacted
-from counterfoil.checks.steps import scratch_tables, step_of
+from counterfoil.checks.steps import scratch_tables, session_obstacle, step_of
 from counterfoil.checks.verdicts import Outcome, unchecked
 from counterfoil.connectors.engines.choice import Engine, choose_engine
 from counterfoil.connectors.engines.step import UNREACHABLE, Refused, Target, Unplanned, timed_out
 from counterfoil.connectors.waiting import within
 from counterfoil.sql.findings import Finding
+from counterfoil.sql.footprint.hazards import is_next_value
 from counterfoil.sql.footprint.trace import Trace, Traced
 from counterfoil.sql.parameters import Rendered, parameter_names
 from counterfoil.sql.script import Script, Statement, position
@@ -38,6 +39,8 @@ def engine_level(script: Script, trace: Trace, url: str | None, seconds: float, 
     footprint = trace.footprint
     if not footprint.complete or footprint.unknown:
         return unchecked("no engine sees SQL whose tables are not all known")
+    if obstacle := session_obstacle(trace):
+        return unchecked(obstacle)
     try:
         engine = choose_engine(script.dialect, url)
     except Unplanned as reason:
@@ -97,6 +100,8 @@ def _plan_steps(engine: Engine, target: Target, script: Script, trace: Trace, un
 
 def _obstacle(engine: Engine, traced: Traced, missing: set[str]) -> str | None:
     if engine.embedded:
+        if any(map(is_next_value, traced.statement.tree.find_all(exp.Anonymous))) and not traced.only_defines:
+            return "the scratch database has no sequences"
         pivots = traced.statement.tree.find_all(exp.Pivot) if "pivot" in traced.statement.text.lower() else ()
         if any(map(_takes_columns_from_rows, pivots)):
             return "a PIVOT without an IN list takes its columns from the rows; list its values"

@@ -15,14 +15,18 @@ from counterfoil.sql.footprint.trace import Trace, Use
 from counterfoil.sql.kinds import ADDITIONS
 from counterfoil.sql.tables import Column, Table
 
+ADDS_KEYS = ("alter_table", "create_index")
+
 
 def created_tables(bound: Bound, trace: Trace) -> tuple[Table, ...]:
     return tuple({use.name: table for use, table in _definitions(bound, trace) if table and not use.table}.values())
 
 
 def redefinitions(bound: Bound, trace: Trace) -> Iterator[Finding]:
-    for use in trace.uses:
-        if (use.action, use.origin) == ("create", "temporary") and (hidden := bound.catalog.find(use.path[-1:])):
+    for namespace, use in ((each.statement.namespace, use) for each in trace.statements for use in each.uses):
+        if (use.action, use.origin) != ("create", "temporary") or use.name.startswith("#"):
+            continue
+        if hidden := namespace.find(bound.catalog, use.path[-1:]) or bound.catalog.find(use.path[-1:]):
             message = (
                 f"this temporary table hides {hidden.qualified_name}, so nothing reaches that; choose another name"
             )
@@ -32,6 +36,27 @@ def redefinitions(bound: Bound, trace: Trace) -> Iterator[Finding]:
         if use.table and (difference := _difference(use.table, table, bound.script.dialect, from_query)):
             message = f"{use.name} already exists, and {difference}; write to the table as it is, or choose a new name"
             yield Finding("table_redefined", "error", "structure", message, *bound.script.locate(use.node))
+
+
+def faults_of_rebuilds(bound: Bound, trace: Trace) -> Iterator[Finding]:
+    """A dropped table cannot be used until it is made again, and making it from a query loses its keys."""
+    if any(traced.kind == "control" for traced in trace.statements):
+        return
+    dropped: set[str] = set()
+    amended = {use.name for each in trace.statements if each.kind in ADDS_KEYS for use in each.uses}
+    for traced in trace.statements:
+        if traced.kind in ("drop_table", "drop_view"):
+            dropped.update(use.name for use in traced.uses if use.origin != "temporary")
+            continue
+        for use in (use for use in traced.uses if use.name in dropped and use.origin != "temporary"):
+            place = bound.script.locate(use.node)
+            if use.action != "create":
+                yield Finding("unknown_table", "error", "structure", f"{use.name} was dropped above", *place)
+            elif use.table and use.table.keys and not traced.only_defines and use.name not in amended:
+                key = ", ".join(use.table.keys[0])
+                message = f"rebuilt from a query, {use.name} loses its key ({key}); use TRUNCATE and INSERT to keep it"
+                yield Finding("key_dropped", "risk", "structure", message, *place, concerns=f"{use.name} ({key})")
+        dropped -= {use.name for use in traced.uses if use.action == "create"}
 
 
 def _definitions(bound: Bound, trace: Trace) -> Iterator[tuple[Use, Table | None]]:

@@ -28,6 +28,14 @@ def step_of(traced: Traced, script: Script, unset: str) -> tuple[Step, Rendered]
     return Step(rendered.text, kind, start, temporary, fills), rendered
 
 
+def session_obstacle(trace: Trace) -> str | None:
+    """Planning runs nothing, so after one of these an engine would look for other tables than a job does."""
+    for traced in trace.statements:
+        if traced.kind in ("use", "variable", "function"):
+            return f"line {traced.statement.line} changes the session, and planning may not run it"
+    return None
+
+
 def scratch_tables(trace: Trace) -> tuple[Table, ...]:
     """The definitions that the script uses, each under the name that the script calls it, and nothing else."""
     tables: dict[tuple[str, ...], Table] = {}

@@ -4,25 +4,37 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
-from counterfoil.checks.new_tables import redefinitions
+from counterfoil.checks.new_tables import faults_of_rebuilds, redefinitions
 from counterfoil.checks.verdicts import Outcome
-from counterfoil.sql.binding.model import Bound, Unsupported
+from counterfoil.sql.binding.model import Bound, BoundStatement, Unsupported
 from counterfoil.sql.binding.vocabulary import built_in_functions
 from counterfoil.sql.findings import Finding
-from counterfoil.sql.footprint.trace import Trace
+from counterfoil.sql.footprint.trace import Trace, Traced
 from counterfoil.sql.kinds import ADDITIONS
 from counterfoil.sql.structure.rules import structure_findings
+from counterfoil.sql.tables import Table
 
 
 def structure_level(bound: Bound, trace: Trace) -> Outcome:
-    findings = [*redefinitions(bound, trace), *structure_findings(bound), *_faults_in_additions(bound, trace)]
+    findings = [
+        *redefinitions(bound, trace),
+        *faults_of_rebuilds(bound, trace),
+        *structure_findings(bound),
+        *_faults_in_additions(bound, trace),
+    ]
+    refused = {bound.script.locate(node) for node in _explained_by_content(trace)}
+    findings = [each for each in findings if each.code != "unknown_table" or (each.line, each.column) not in refused]
     if not any(finding.severity == "error" for finding in findings):
         # Grants follow the footprint, so a name that it does not know fails even if binding made sense of it.
-        unknown = (use for use in trace.uses if use.origin == "unknown")
+        unknown = (
+            use for use in trace.uses if use.origin == "unknown" and bound.script.locate(use.node) not in refused
+        )
         findings += (_error(bound, use.node, "unknown_table", f'there is no table "{use.name}"') for use in unknown)
     unproved = []
     if names := ", ".join(_unaccepted(trace)):
         unproved.append(f"target proposed: nobody has accepted the definition of {names}, on which this SQL relies")
+    if absent := ", ".join(sorted({use.name for use in trace.uses if use.origin == "absent"})):
+        unproved.append(f"it drops {absent} if the warehouse has such a table, though the definitions have none")
     unproved += (f"line {part.line}: {part.reason}" for part in unsupported(bound, trace))
     if not trace.footprint.complete:
         unproved.append("not every table that it uses can be told")
@@ -46,12 +58,27 @@ def _proved(bound: Bound) -> str:
 
 def _faults_in_additions(bound: Bound, trace: Trace) -> Iterator[Finding]:
     for traced, statement in zip(trace.statements, bound.statements, strict=True):
-        table = statement.catalog.find(traced.uses[0].path) if traced.kind in ADDITIONS and traced.uses else None
+        table = _subject(traced, statement) if traced.kind in ADDITIONS and traced.uses else None
         if table and table.columns:
             names = {column.name.casefold() for column in table.columns}
             for column in traced.statement.tree.find_all(exp.Column):
                 if column.name.casefold() not in names and not column.find_ancestor(exp.Collate, exp.Property):
                     yield _error(bound, column, "unknown_column", f'{table.name} has no column "{column.name}"')
+
+
+def _explained_by_content(trace: Trace) -> Iterator[exp.Expr]:
+    """Names of which "there is no such table" would mislead: files, system catalogs, and what opaque SQL may create."""
+    in_opaque: set[str] = set()
+    for traced in trace.statements:
+        if traced.kind is None:
+            in_opaque.update(token.text.casefold() for token in traced.statement.tokens)
+        yield from (hazard.node for hazard in traced.hazards if hazard.certain)
+        yield from (use.node for use in traced.uses if use.path[-1].casefold() in in_opaque)
+
+
+def _subject(traced: Traced, statement: BoundStatement) -> Table | None:
+    namespace, path = traced.statement.namespace, traced.uses[0].path
+    return namespace.find(statement.catalog, path) or namespace.guess(statement.catalog, path)
 
 
 def _error(bound: Bound, node: exp.Expr, code: str, message: str) -> Finding:

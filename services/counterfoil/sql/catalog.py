@@ -39,12 +39,36 @@ class Catalog:
 
     def find(self, path: Sequence[str]) -> Table | None:
         """The table that a dotted name means, ignoring case unless only case tells two tables apart."""
-        name = path[-1].casefold()
-        if added := _choose(path, [table for table in self._added if table.name.casefold() == name]):
-            return added
-        # The name is resolved before grants apply: the engine would not fall back to another table either.
-        table = _choose(path, self._by_name.get(name, ()))
-        return table if table and self._granted(table.qualified_name) else None
+        return self.find_first([path])
+
+    def find_first(self, paths: Iterable[Sequence[str]]) -> Table | None:
+        """The table that the first of these names means, as on a search path."""
+        for path in paths:
+            name = path[-1].casefold()
+            if added := _choose(path, [table for table in self._added if table.name.casefold() == name]):
+                return added
+            # The name is resolved before grants apply: the engine would not fall back to another table either.
+            if table := _choose(path, self._by_name.get(name, ())):
+                return table if self._granted(table.qualified_name) else None
+        return None
+
+    def unrestricted(self) -> Self:
+        return replace(self, _granted=lambda _: True)
+
+    def shards(self, path: Sequence[str]) -> list[Table]:
+        """The tables that a BigQuery wildcard such as `web.hits_*` reads, in order of name.
+
+        It will also read shards that do not exist yet, so a grant must cover the pattern as well as each table.
+        """
+        if self.dialect != "bigquery" or not path[-1].endswith("*"):
+            return []
+        prefix, place = path[-1][:-1], _folded(path[:-1])
+        named = (table for tables in self._by_name.values() for table in tables if table.name.startswith(prefix))
+        found = [table for table in named if _is_within(place, _folded(table.namespace))]
+        if len({table.namespace for table in found}) != 1:
+            return []
+        names = [".".join((*found[0].namespace, path[-1])), *(table.qualified_name for table in found)]
+        return sorted(found, key=lambda table: table.name) if all(map(self._granted, names)) else []
 
     def __iter__(self) -> Iterator[Table]:
         yield from self._added

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound, BoundStatement, Reference, Scope, Write
+from counterfoil.sql.kinds import SESSION_KINDS, kind_of
 from counterfoil.sql.logic.lineage import Lineage, Sources, trace_columns, written_sources
 from counterfoil.sql.plan import Role
 
@@ -45,10 +46,14 @@ class Flow:
 def trace_flow(bound: Bound) -> Flow:
     flow, lineage = Flow(), trace_columns(bound)
     temporary: set[str] = set()
+    in_session: set[Place] = set()  # What variables and temporary functions read may reach any later statement.
     for statement in bound.statements:
         uses = [use for scope in statement.scopes for use in _uses(lineage, scope)]
         flow.uses += uses
         steering = {use.place for use in uses if use.role in ("join", "filter", "group") or _picks_rows(use)}
+        if kind_of(statement.statement.tree) in SESSION_KINDS:
+            in_session |= {use.place for use in uses}
+        steering |= in_session
         for name in _tables(statement) & temporary:
             steering |= flow.steers[name]
         for write in statement.writes:

@@ -15,6 +15,8 @@ KINDS: dict[type[exp.Expr], str] = {
     exp.Merge: "merge",
     exp.TruncateTable: "truncate",
     exp.Set: "set",
+    exp.Use: "use",
+    exp.Declare: "variable",
     exp.Comment: "comment",
     exp.Analyze: "analyze",
 }
@@ -22,6 +24,8 @@ ADDITIONS = frozenset({"create_index", "comment"})
 """After a CREATE TABLE, these are part of its definition."""
 DEFINITIONS = ADDITIONS | {"create_table", "create_view"}
 ROW_CHANGES = frozenset({"insert", "update", "delete", "merge"})
+SESSION_KINDS = frozenset({"set", "use", "variable", "function", "control"})
+"""These leave nothing behind once the connection ends. `control` is T-SQL's IF, BEGIN, THROW and the like."""
 OPTIONAL_KINDS = frozenset(
     {"truncate", "comment", "analyze"}
     | {f"{verb}_{subject}" for verb in ("create", "drop", "alter") for subject in ("table", "view", "index")}
@@ -32,10 +36,16 @@ TEMPORARY_SCHEMAS = {"duckdb": "temp", "postgres": "pg_temp", "sqlite": "temp"}
 
 def kind_of(tree: exp.Expr) -> str | None:
     """Such as `query`, `insert` or `create_table`. None for a statement whose effect cannot be told from its tree."""
+    if tree.meta_get("control"):
+        return "control"
     if isinstance(tree, QUERIES):
         return "create_table" if tree.find(exp.Into) else "query"
     if isinstance(tree, exp.Create | exp.Drop | exp.Alter):
         subject = str(tree.args.get("kind")).lower()
+        if subject in ("function", "macro"):
+            return "function" if tree.args.get("temporary") or tree.find(exp.TemporaryProperty) else None
+        if subject == "session":
+            return "set"
         return f"{tree.key}_{subject}" if subject in ("table", "view", "index") else None
     return None if tree.args.get("is_database") else KINDS.get(type(tree))
 

@@ -36,6 +36,7 @@ RESPELLINGS = (
     Respelling("doris starrocks", rf"^(DELETE FROM {NAME} PARTITION) ([^\s(]+)", "1 ( 2 )"),
     Respelling("clickhouse", r"^(?!.* UNION )((?:SELECT|WITH) .* LIMIT 0 BY \S+(?: [,.] \S+){0,40}) (LIMIT 0)$",
                "SELECT * FROM ( 1 ) 2"),
+    Respelling("spark", r"(?<= )(DIRECTORY (?:'s'|\"q\")) USING \S+(?: OPTIONS \( [^()]* \))?", "1"),
     Respelling("oracle", rf"^(TRUNCATE TABLE {NAME}) (?:REUSE|DROP(?: ALL)?) STORAGE", "1"),
     Respelling("tsql", r"^(SET \w+) (ON|OFF)$", "1 = 2"),
     Respelling("tsql", r"^(UPDATE|DELETE) TOP \( (0) \) (?!PERCENT )(.+)", "1 3 LIMIT 2"),
@@ -43,7 +44,7 @@ RESPELLINGS = (
     Respelling("tsql", rf"^(DELETE) FROM ({NAME} FROM)", "1 2"),
     Respelling("tsql", rf"(?<!\S)(INSERT(?: INTO)? {NAME}) WITH \( \w+(?: , \w+)* \)", "1"),
     Respelling("tsql", r"^(CREATE(?: UNIQUE)?) (?:NON)?CLUSTERED INDEX", "1 INDEX"),
-    Respelling("tsql", r"^IF OBJECT_ID \( 's'(?: , 's')? \) IS NOT NULL (DROP TABLE) (# \S+)$", "1 IF EXISTS 2"),
+    Respelling("tsql", rf"^IF OBJECT_ID \( 's'(?: , 's')? \) IS NOT NULL (DROP TABLE) ({NAME})$", "1 IF EXISTS 2"),
 )
 # fmt: on
 AGGREGATIONS = frozenset(

@@ -3,11 +3,10 @@
 import logging
 import re
 from bisect import bisect_right
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import lru_cache
-from itertools import groupby
 
 import sqlglot
 from sqlglot import exp
@@ -15,15 +14,18 @@ from sqlglot.errors import ParseError
 from sqlglot.tokenizer_core import Token, TokenType
 
 from counterfoil.errors import Invalid
-from counterfoil.sql import limits
-from counterfoil.sql.batches import statements_among
+from counterfoil.sql import limits, scripting
+from counterfoil.sql.batches import opens_block, statements_among
 from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.kinds import kind_of
+from counterfoil.sql.namespace import Namespace
 from counterfoil.sql.parameters import PLACEHOLDER, Parameter, misplaced, render
 from counterfoil.sql.parsing import parse_tokens
 from counterfoil.sql.respelling import respelled
 from counterfoil.sql.tokens import LINE_BREAK, Misread, tokenize
 
 SAMPLE_BIZDATE = date(2024, 3, 15)
+SELECT_NULL_WHERE = (TokenType.SELECT, TokenType.NULL, TokenType.WHERE)
 NAME_HOLDERS = (exp.Table, exp.TableAlias, exp.Column, exp.ColumnDef, exp.Schema)
 
 # sqlglot logs each statement that it does not understand. The report says so instead.
@@ -50,6 +52,8 @@ class Statement:
     start: int = 0
     """The offset of `text` in the script."""
     tokens: tuple[Token, ...] = ()
+    namespace: Namespace = field(default_factory=Namespace)
+    """Where the statements before it have left the session."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,12 +87,20 @@ def parse_script(
     values = {"bizdate": SAMPLE_BIZDATE, **(parameters or {})}
     try:
         groups = split(sql, dialect, values)
-        statements = tuple(parse_statement(sql, dialect, tokens) for tokens in groups)
+        statements = tuple(_following_use((parse_statement(sql, dialect, tokens) for tokens in groups), dialect))
         if "${" in sql and not vetted:
             _refuse_parameters_as_names(sql, dialect)
     except Misread as error:
         raise Unparsable(error.message, *position(sql, error.offset), error.code) from None
     return Script(sql, dialect, statements, values)
+
+
+def _following_use(statements: Iterable[Statement], dialect: Dialect) -> Iterator[Statement]:
+    namespace = Namespace()
+    for statement in statements:
+        yield replace(statement, namespace=namespace) if namespace else statement
+        if isinstance(statement.tree, exp.Use):
+            namespace = namespace.after(statement.tree, dialect)
 
 
 def split(sql: str, dialect: Dialect, values: Mapping[str, Parameter]) -> list[list[Token]]:
@@ -99,8 +111,7 @@ def split(sql: str, dialect: Dialect, values: Mapping[str, Parameter]) -> list[l
     if rendered.spans:
         for token in tokens:
             token.start, token.end = rendered.stored_offset(token.start), rendered.stored_offset(token.end, last=True)
-    runs = groupby(tokens, lambda token: token.token_type == TokenType.SEMICOLON)
-    groups = [each for is_end, run in runs if not is_end for each in statements_among(sql, dialect, list(run))]
+    groups = list(statements_among(sql, dialect, tokens))
     limits.check_statements(groups)
     return groups
 
@@ -129,10 +140,34 @@ def _parse(sql: str, dialect: Dialect, tokens: list[Token]) -> exp.Expr:
     grammar = sqlglot.Dialect.get_or_raise(dialect)
     first = tokens[0]
     opaque = exp.Command(this=first.text.upper(), expression=sql[first.end + 1 : tokens[-1].end + 1])
+    if known := scripting.read_from_words(tokens, dialect):
+        return known
+    if opens_block(tokens, 0, dialect):
+        return opaque
     tokens = respelled(tokens, dialect)
+    if dialect == "tsql" and tokens[0].text.upper() in scripting.CONDITIONS:
+        # The condition is read as that of a query, so that its tables and columns are checked like any others.
+        select = [Token(kind, kind.name, first.line, first.col, first.start, first.end) for kind in SELECT_NULL_WHERE]
+        return scripting.as_control(_parse(sql, dialect, [*select, *tokens[1:]]))
+    if query := scripting.without_into_variables(tokens, dialect):
+        rows = _tree_of(sql, dialect, query)
+        return exp.Declare(expressions=[exp.DeclareItem(default=rows)]) if rows and kind_of(rows) == "query" else opaque
     if tokens[0].token_type in grammar.tokenizer_class.COMMANDS:
         return opaque
-    parser = grammar.parser(max_nodes=limits.node_budget(tokens))
+    try:
+        tree = _tree_of(sql, dialect, tokens)
+    except Misread as error:
+        if error.code == "syntax" and scripting.is_never_checked(tokens):
+            return opaque
+        raise
+    if tree and dialect == "tsql" and any(token.token_type == TokenType.PARAMETER for token in tokens):
+        scripting.name_table_variables(tree)
+    return (tree and scripting.in_one_shape(tree, dialect)) or opaque
+
+
+def _tree_of(sql: str, dialect: Dialect, tokens: list[Token]) -> exp.Expr | None:
+    first = tokens[0]
+    parser = sqlglot.Dialect.get_or_raise(dialect).parser(max_nodes=limits.node_budget(tokens))
     try:
         trees = parse_tokens(parser, tokens, sql, dialect)
     except ParseError as error:
@@ -143,7 +178,7 @@ def _parse(sql: str, dialect: Dialect, tokens: list[Token]) -> exp.Expr:
         raise limits.too_nested(first.start) from None
     except Exception:  # sqlglot builds each function from its arguments, and trips over some wrong ones
         raise Misread("syntax", "this statement cannot be read; check its functions' arguments", first.start) from None
-    return trees[0] if len(trees) == 1 and trees[0] else opaque
+    return trees[0] if len(trees) == 1 else None
 
 
 def _syntax_error(sql: str, tokens: list[Token], error: ParseError) -> Misread:
@@ -163,6 +198,10 @@ def _syntax_error(sql: str, tokens: list[Token], error: ParseError) -> Misread:
 def _refuse_parameters_as_names(sql: str, dialect: Dialect) -> None:
     """SQLite and DuckDB take a string where a name belongs, so a value there would choose the table."""
     for tokens in split(sql, dialect, {}):
+        if scripting.chooses_namespace(tokens) and (
+            match := PLACEHOLDER.search(sql, tokens[0].start, tokens[-1].end + 1)
+        ):
+            raise misplaced(match[0], match.start())
         try:
             tree = _parse(sql, dialect, tokens)
         except Misread:

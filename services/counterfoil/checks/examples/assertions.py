@@ -8,7 +8,7 @@ from counterfoil.checks.examples.model import RESULT
 from counterfoil.checks.examples.playing import Stage
 from counterfoil.connectors.scratch.protocol import Result
 from counterfoil.sql.binding.bind import bind
-from counterfoil.sql.binding.types import spelled_type
+from counterfoil.sql.binding.stored_types import stored_type
 from counterfoil.sql.kinds import kind_of
 from counterfoil.sql.script import Unparsable, parse_script
 from counterfoil.sql.tables import Column, Table
@@ -58,5 +58,5 @@ def _result_view(stage: Stage, result: Result | None) -> View | None:
     if root is None or len(root.outputs) != len(result.columns):
         raise Untranslatable("the query's columns are not known, so an assertion cannot name them")
     pairs = zip(result.columns, root.outputs, strict=True)
-    columns = tuple(Column(name, spelled_type(output.type, dialect)) for name, output in pairs)
+    columns = tuple(Column(name, stored_type(stage.bound, output)) for name, output in pairs)
     return View(Table(RESULT, columns), program.statements[position].steps[-1].sql)

@@ -24,4 +24,6 @@ def commits_itself(dialect: Dialect, statement: str) -> bool:
         return True
     if words[0] in ("CREATE", "DROP"):
         return [word for word in words[1:] if word not in ("OR", "REPLACE")][:1] != ["TEMPORARY"]
-    return words[0] not in _MYSQL_TRANSACTIONAL
+    if words[0] == "SET":  # Of what may be assigned, only autocommit commits.
+        return "autocommit" in statement.lower()
+    return words[0] != "USE" and words[0] not in _MYSQL_TRANSACTIONAL

@@ -44,7 +44,7 @@ class Contract(Frozen):
         return statements
 
     def check_options(self) -> Options:
-        return Options(statements=frozenset(self.statements), settings=frozenset(self.settings))
+        return Options(statements=frozenset(self.statements), settings=frozenset(self.settings), for_job=True)
 
 
 class Offer(Frozen):

@@ -36,14 +36,16 @@ def statements_of(
 
 
 def _defining(script: Script) -> tuple[Statement, ...]:
+    statements = trace(script, Catalog.of(script.dialect, ())).statements
     permanent = [
         traced
-        for traced in trace(script, Catalog.of(script.dialect, ())).statements
+        for traced in statements
         if any(use.action != "read" and use.origin != "temporary" for use in traced.uses)
     ]
     if any(traced.kind == "create_table" and not traced.only_defines for traced in permanent):
         how = "write a CREATE TABLE that lists its columns, and load it with a job"
         raise Conflict("nothing_to_apply", f"apply only defines tables, and this SQL creates one from a query; {how}")
-    if defining := tuple(traced.statement for traced in permanent if traced.only_defines):
-        return defining
+    if defining := {traced.statement.start for traced in permanent if traced.only_defines}:
+        # A USE decides where the tables are made, so it goes with them.
+        return tuple(each.statement for each in statements if each.kind == "use" or each.statement.start in defining)
     raise Conflict("nothing_to_apply", "this revision defines no table; to run it, create a job")

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from sqlglot import exp
 
-from counterfoil.sql.binding.binder import Binder, Cte, View
+from counterfoil.sql.binding.binder import Binder, Cte, Declared, View
+from counterfoil.sql.binding.declarations import bind_function, bind_variables
 from counterfoil.sql.binding.definitions import bind_alter, bind_create, bind_select_into
 from counterfoil.sql.binding.expressions import QUERIES
 from counterfoil.sql.binding.model import Bound, BoundStatement, Scope, Write
@@ -13,18 +14,19 @@ from counterfoil.sql.binding.targets import bind_target
 from counterfoil.sql.binding.traits import TRAITS
 from counterfoil.sql.binding.writes import WRITES, bind_write
 from counterfoil.sql.catalog import Catalog
+from counterfoil.sql.kinds import SESSION_KINDS, kind_of
 from counterfoil.sql.script import Script
 from counterfoil.sql.tables import Table
 
-_NAMELESS = (exp.Set, exp.Transaction, exp.Commit, exp.Rollback, exp.Semicolon, exp.Drop)
+_NAMELESS = (exp.Transaction, exp.Commit, exp.Rollback, exp.Semicolon, exp.Drop)
 
 
 def bind(script: Script, catalog: Catalog) -> Bound:
-    bound = Bound(script, catalog)
+    bound, declared = Bound(script, catalog), Declared()
     for statement in script.statements:
         current = BoundStatement(statement, catalog)
         bound.statements.append(current)
-        binder = Binder(bound, current, script.dialect, TRAITS[script.dialect], _bind_source)
+        binder = Binder(bound, current, script.dialect, TRAITS[script.dialect], _bind_source, declared)
         try:
             if created := _bind_statement(binder, statement.tree):
                 catalog = catalog.extended([created])
@@ -36,7 +38,9 @@ def bind(script: Script, catalog: Catalog) -> Bound:
 
 def _bind_statement(binder: Binder, tree: exp.Expr) -> Table | None:
     statement = binder.statement
-    if isinstance(tree, (*QUERIES, *WRITES)):
+    if kind_of(tree) in SESSION_KINDS:
+        _bind_session_statement(binder, tree)
+    elif isinstance(tree, (*QUERIES, *WRITES)):
         statement.root = _bind_source(binder, tree, {}, None)
         first = tree
         while isinstance(first, exp.SetOperation):
@@ -56,6 +60,16 @@ def _bind_statement(binder: Binder, tree: exp.Expr) -> Table | None:
     elif not isinstance(tree, _NAMELESS) and not (isinstance(tree, exp.Analyze) and not tree.expression):
         binder.give_up(tree, f"{statement.statement.text.split()[0].upper()} statements of this form are not checked")
     return None
+
+
+def _bind_session_statement(binder: Binder, tree: exp.Expr) -> None:
+    """Its queries are checked, but none is the statement's root, because their rows are no result."""
+    if isinstance(tree, exp.Declare):
+        bind_variables(binder, tree)
+    elif isinstance(tree, exp.Create):
+        bind_function(binder, tree)
+    elif isinstance(tree, QUERIES):
+        bind_query(binder, tree, {}, None)
 
 
 def _bind_source(binder: Binder, node: exp.Expr, ctes: Mapping[str, Cte], outer: View | None) -> Scope:

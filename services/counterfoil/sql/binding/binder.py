@@ -9,6 +9,7 @@ from sqlglot import exp
 from counterfoil.sql.binding.calls import words_before
 from counterfoil.sql.binding.model import Bound, BoundStatement, Field, Reference, Relation, Scope, Unsupported
 from counterfoil.sql.binding.traits import Clause, Traits
+from counterfoil.sql.binding.types import Type
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.findings import Finding
 
@@ -42,6 +43,22 @@ class View:
         return View(self.scope, self.ctes, self.outer, visible, clause, self.merged, self.aliases)
 
 
+@dataclass(frozen=True, slots=True)
+class Function:
+    """A temporary function. Where its code is not SQL, its arguments may be unknown."""
+
+    result: Type
+    arguments: range | None
+
+
+@dataclass(slots=True)
+class Declared:
+    """The variables and functions that the script has declared so far, by their names in lower case."""
+
+    variables: dict[str, Type] = field(default_factory=dict)
+    functions: dict[str, Function] = field(default_factory=dict)
+
+
 @dataclass(slots=True)
 class Binder:
     bound: Bound
@@ -50,6 +67,7 @@ class Binder:
     traits: Traits
     bind_query: "Callable[[Binder, exp.Expr, Mapping[str, Cte], View | None], Scope]"
     """Queries hold expressions and relations, which hold queries. Passing this in keeps the modules acyclic."""
+    declared: Declared = field(default_factory=Declared)
 
     def open_scope(self, node: exp.Expr, ctes: Mapping[str, Cte], outer: View | None) -> View:
         scope = self.bound.scopes[id(node)] = Scope(node, outer.scope if outer else None)

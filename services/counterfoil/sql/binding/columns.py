@@ -138,6 +138,9 @@ def _is_in_schema(relation: Relation, schema: str) -> bool:
 
 
 def _choose(binder: Binder, node: exp.Column, matches: list[Reference]) -> Type:
+    if len(matches) > 1 and binder.dialect == "bigquery":
+        # The name that UNNEST gives its elements wins over a column, as in `UNNEST(goods) AS goods`.
+        matches = [match for match in matches if _is_element(match)] or matches
     if len(matches) > 1 and _is_ambiguous(binder, matches):
         owners = list(dict.fromkeys(match.relation.name for match in matches if match.relation))
         name = node.this.sql(binder.dialect)
@@ -150,6 +153,11 @@ def _choose(binder: Binder, node: exp.Column, matches: list[Reference]) -> Type:
         return UNKNOWN
     binder.bound.references[id(node)] = matches[0]
     return matches[0].field.type
+
+
+def _is_element(match: Reference) -> bool:
+    relation = match.relation
+    return relation is not None and isinstance(relation.node, exp.Unnest) and match.field is relation.fields[0]
 
 
 def _is_ambiguous(binder: Binder, matches: list[Reference]) -> bool:
@@ -185,6 +193,8 @@ def _is_pseudo_column(binder: Binder, node: exp.Column) -> bool:
 def _unresolved(binder: Binder, node: exp.Column, view: View) -> Type:
     if _is_pseudo_column(binder, node) or (binder.dialect == "spark" and node.parts[0].name.lower() in _SPARK_STRUCTS):
         return UNKNOWN
+    if variable := binder.declared.variables.get(node.parts[0].name.lower()):
+        return member_type(binder, node, variable, [part.name for part in node.parts[1:]])
     if node.table:
         refuse_qualifier(binder, node, view)
     elif binder.dialect == "sqlite" and node.this.quoted:

@@ -6,10 +6,10 @@ from dataclasses import replace
 from sqlglot import exp
 
 from counterfoil.sql.binding.binder import Binder
-from counterfoil.sql.binding.model import Assignment, Field, Scope, Write
+from counterfoil.sql.binding.model import Assignment, Scope, Write
 from counterfoil.sql.binding.relations import find_table, relation_of, table_path
+from counterfoil.sql.binding.stored_types import stored_type
 from counterfoil.sql.binding.targets import bind_target
-from counterfoil.sql.binding.types import spelled_type
 from counterfoil.sql.ddl.reader import read_definitions
 from counterfoil.sql.tables import Column, Table
 
@@ -42,7 +42,10 @@ def bind_alter(binder: Binder, node: exp.Alter) -> Table | None:
 
 
 def _define(binder: Binder, node: exp.Expr, name: exp.Table, shape: Table, source: Scope | None) -> Table | None:
-    *namespace, own = table_path(binder, name)
+    path, session = table_path(binder, name), binder.statement.statement.namespace
+    temporary = path[-1].startswith("#") or node.find(exp.TemporaryProperty) or node.args.get("temporary")
+    trusted = None if temporary else session.guess(binder.bound.catalog, path)
+    *namespace, own = path if temporary or trusted else session.paths(path, binder.dialect)[0]
     table = replace(
         shape, name=own, namespace=tuple(namespace), kind="view" if node.text("kind") == "VIEW" else "table"
     )
@@ -52,7 +55,6 @@ def _define(binder: Binder, node: exp.Expr, name: exp.Table, shape: Table, sourc
         pairs = zip(table.columns, source.outputs, strict=True)
         write.assignments = tuple(Assignment(column, value, value.expression or node) for column, value in pairs)
     binder.statement.writes.append(write)
-    temporary = own.startswith("#") or node.find(exp.TemporaryProperty) or node.args.get("temporary")
     return table if temporary or not binder.bound.catalog.find([*namespace, own]) else None
 
 
@@ -73,14 +75,15 @@ def _declared(binder: Binder, node: exp.Create, listed: list[Column]) -> Table:
     if len({column.name for column in listed}) < len(listed):
         return Table("", tuple(listed))  # A rule reports the repeated name.
     # The reader of dumps knows defaults, keys and partitions, but drops temporary tables.
-    text = re.sub(r"(?is)^.*?\bTABLE\s+#*", "CREATE TABLE ", binder.statement.statement.text, count=1)
+    text = re.sub(
+        r"(?is)^(DECLARE\s.*?\bTABLE\b|.*?\bTABLE\s+#*)", _plain_start, binder.statement.statement.text, count=1
+    )
     return next(iter(read_definitions(text, binder.dialect).tables), Table("", ()))
 
 
+def _plain_start(start: re.Match[str]) -> str:
+    return "CREATE TABLE variable" if start[0].upper().startswith("DECLARE") else "CREATE TABLE "
+
+
 def _columns_of(binder: Binder, source: Scope) -> list[Column]:
-    return [] if source.open else [Column(output.name, _declaration(binder, output)) for output in source.outputs]
-
-
-def _declaration(binder: Binder, output: Field) -> str:
-    column = output.origin.column
-    return column.type if column else spelled_type(output.type, binder.dialect)
+    return [] if source.open else [Column(output.name, stored_type(binder.bound, output)) for output in source.outputs]

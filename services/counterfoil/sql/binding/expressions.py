@@ -12,7 +12,7 @@ from counterfoil.sql.binding.types import UNKNOWN, Type
 from counterfoil.sql.binding.vocabulary import vocabulary
 
 QUERIES = (exp.Select, exp.SetOperation, exp.Subquery, exp.Values)
-_LEAVES = (exp.Column, exp.Literal, exp.DataType, exp.Identifier, exp.Star, exp.JSONPath, *QUERIES)
+_LEAVES = (exp.Column, exp.Literal, exp.DataType, exp.Identifier, exp.Star, exp.JSONPath, exp.NextValueFor, *QUERIES)
 _UNCALLED = (exp.Literal, exp.Identifier, exp.Star, exp.Connector, exp.EQ)
 
 
@@ -48,6 +48,11 @@ def _call_type(binder: Binder, node: exp.Expr) -> Type | None:
     """Record a function call, and return its type if the engine's signatures tell it."""
     if isinstance(node, _UNCALLED) or not (call := written_call(binder.bound, binder.statement.statement.tokens, node)):
         return None
+    if not call.qualified and (own := binder.declared.functions.get(call.name)):
+        given = len(call.arguments)
+        if own.arguments and given not in own.arguments and isinstance(node, exp.Anonymous):
+            binder.refuse("function_arity", node, f"{call.name} takes {own.arguments[-1]} arguments, not {given}")
+        return own.result
     binder.statement.calls[id(node)] = node, call
     if call.qualified:
         return UNKNOWN

@@ -101,7 +101,7 @@ def _columns(
     columns = [column for column in target.table.columns if column not in static]
     if binder.dialect in _SKIP_GENERATED:
         columns = [c for c in columns if not c.generated and not (c.identity and binder.dialect == "tsql")]
-    if binder.dialect in ("hive", "spark"):
+    if binder.dialect == "hive":  # A Spark table's definition has them last already, unless it is Delta or Iceberg.
         columns.sort(key=lambda column: column.partition)
     return tuple(columns)
 

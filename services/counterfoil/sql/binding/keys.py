@@ -20,7 +20,8 @@ def bind_group(binder: Binder, group: exp.Group, view: View) -> None:
     for node in _group_keys(group):
         output = _position(binder, node, view, "GROUP BY") if binder.traits.groups_by_position else None
         if not output and binder.traits.groups_by_alias and (name := _bare_name(binder, node)):
-            output = None if matching_columns(name, view) else _alias(binder, node, name, view)
+            is_column = matching_columns(name, view) and not binder.traits.group_prefers_alias
+            output = None if is_column else _alias(binder, node, name, view)
         if output:
             _point_at(binder, node, output, view)
             scope.group_by.append(_key(binder, output))

@@ -65,8 +65,13 @@ def table_path(binder: Binder, node: exp.Table) -> list[str]:
 
 def find_table(binder: Binder, node: exp.Table) -> Table | None:
     path = table_path(binder, node)
-    catalog = binder.statement.catalog
-    table = catalog.find(path) or catalog.find(outside_temporary_schema(path, binder.dialect))
+    catalog, namespace = binder.statement.catalog, binder.statement.statement.namespace
+    if shards := catalog.shards(path):
+        # BigQuery takes the columns from the newest shard. Its keys do not hold across the others.
+        return Table(path[-1], shards[-1].columns, shards[-1].namespace)
+    table = namespace.find(catalog, path) or namespace.guess(catalog, path)
+    if table is None and (outside := outside_temporary_schema(path, binder.dialect)) != tuple(path):
+        table = catalog.find(outside)
     return table if table and binder.traits.key(table.name) == binder.traits.key(path[-1]) else None
 
 
@@ -129,7 +134,8 @@ def _is_nested_array(binder: Binder, first: exp.Expr, view: View | None) -> bool
 
 
 def _refuse_table(binder: Binder, node: exp.Table, ctes: Sequence[str]) -> None:
-    written = ".".join(part.name for part in node.parts)
+    path = binder.statement.statement.namespace.paths([part.name for part in node.parts], binder.dialect)[0]
+    written = ".".join(path)
     catalog = binder.statement.catalog if binder.may_suggest else ()
     namesakes = [table for table in catalog if table.name.casefold() == node.name.casefold()]
     if namesakes:
@@ -137,8 +143,10 @@ def _refuse_table(binder: Binder, node: exp.Table, ctes: Sequence[str]) -> None:
         suggestion: str | None = ".".join(binder.written(part) for part in (*first.namespace, first.name))
     else:
         suggestion = binder.nearest(node.name, (*ctes, *(table.name for table in catalog)))
-    several = len(namesakes) > 1 and not node.db
+    several = len(namesakes) > 1 and len(path) == 1
     message = f'several schemas have a table "{written}"' if several else f'there is no table "{written}"'
+    if namesakes and len(path) > len(namesakes[0].namespace) + 1:
+        message += f", as the dump does not say that its tables are in {path[0]}"
     binder.refuse("unknown_table", node, message, suggestion)
 
 

@@ -21,6 +21,8 @@ class Traits:
     aliases_in: frozenset[str] = _words("group having order")
     """The clauses whose expressions may use an output alias. A bare alias in ORDER BY always works."""
     groups_by_alias: bool = True
+    group_prefers_alias: bool = False
+    """In GROUP BY, an output's alias wins over an input column of the same name."""
     groups_by_position: bool = True
     structs: bool = False
     """`a.b` may be a member of column `a`."""
@@ -64,6 +66,7 @@ _MYSQL_COLUMNS = _words(f"{_SESSION} utc_date utc_time utc_timestamp _rowid")
 
 TRAITS: dict[Dialect, Traits] = {
     "bigquery": Traits(
+        group_prefers_alias=True,
         structs=True,
         rows_as_values=True,
         pseudo_columns=_words("_partitiontime _partitiondate _table_suffix _file_name current_datetime"),

@@ -84,15 +84,6 @@ _NAMES: dict[Kind, str] = {
 _SCALARS = {
     member: Type(kind) for member in exp.DType for kind, pattern in _NAMES.items() if re.fullmatch(pattern, member.name)
 }
-_DECLARATIONS: dict[Kind, exp.DType] = {
-    "boolean": exp.DType.BOOLEAN,
-    "integer": exp.DType.INT,
-    "decimal": exp.DType.DECIMAL,
-    "float": exp.DType.DOUBLE,
-    "text": exp.DType.TEXT,
-    "date": exp.DType.DATE,
-    "timestamp": exp.DType.TIMESTAMP,
-}
 
 
 @lru_cache(maxsize=4096)
@@ -136,9 +127,3 @@ def common_type(types: list[Type]) -> Type:
     if kinds <= set(NUMERIC):
         return Type(max(kinds, key=NUMERIC.index))
     return TIMESTAMP if kinds == {"date", "timestamp"} else UNKNOWN
-
-
-def spelled_type(found: Type, dialect: Dialect) -> str:
-    """A declaration that reads back as this type, for a column that a query defines. Empty when there is none."""
-    name = _DECLARATIONS.get(found.kind)
-    return exp.DataType(this=name).sql(dialect) if name else ""

@@ -58,6 +58,9 @@ class Definition:
         for name in self.partitions:
             if draft.has(name):
                 draft.change(name, partition=True)
+                # Spark keeps the partition columns of a plain file table last, which matters to a positional INSERT.
+                if cursor.dialect == "spark" and not {"DELTA", "ICEBERG"} & set(cursor.words):
+                    draft.columns[draft.slot(name)] = draft.columns.pop(draft.slot(name))
         # ClickHouse's PRIMARY KEY only sorts rows.
         draft.add_keys([] if cursor.dialect == "clickhouse" else self.keys)
 
@@ -202,15 +205,9 @@ class Definition:
     def _read_partition_columns(self) -> None:
         """Hive defines them here. Spark may instead name columns, or transforms of them."""
         cursor = self.cursor
-        # Spark keeps the partition columns of a plain file table last, which matters to a positional INSERT.
-        moves = cursor.dialect == "spark" and not {"DELTA", "ICEBERG"} & set(cursor.words)
         while cursor.take_any(("(", ",")):
             if cursor.peek() in (",", ")", "(", "."):
-                names = names_until(cursor, (",", ")"))
-                self.partitions += names
-                for slot in map(self.draft.slot, names if moves else ()):
-                    if slot in self.draft.columns:
-                        self.draft.columns[slot] = self.draft.columns.pop(slot)
+                self.partitions += names_until(cursor, (",", ")"))
             else:
                 self.draft.add(replace(read_column(cursor, self.keys), partition=True))
         cursor.expect(")")
@@ -260,7 +257,7 @@ def derive_columns(draft: Draft, query: str, schema: Schema) -> None:
 
     declared = list(draft.columns.values())
     try:
-        derived = query_columns(query, schema, lenient=draft.kind == "view")
+        derived = query_columns(query, schema, is_view=draft.kind == "view")
     except Unreadable:
         if not declared:
             raise

@@ -57,6 +57,8 @@ def read_options(cursor: Cursor) -> dict[str, list[str]]:
         while cursor.word not in (",", ")"):
             if cursor.at_string:
                 values.append(cursor.string())
+            elif cursor.word == "[" and cursor.peek() == "(":
+                cursor.skip()  # BigQuery's labels are an array of pairs.
             elif not cursor.take_any(("[", "]")):
                 cursor.skip()
             if cursor.word == "," and cursor.peek()[:1] == "'" and cursor.peek(2) in (",", "]"):

@@ -6,11 +6,13 @@ from dataclasses import replace
 from sqlglot import Dialect, exp
 from sqlglot.errors import SqlglotError
 
+from counterfoil.errors import Invalid
+from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.ddl.cursor import END, Cursor, Unreadable
 from counterfoil.sql.ddl.lexicon import fold
 from counterfoil.sql.ddl.schema import Schema
 from counterfoil.sql.respelling import respelled
-from counterfoil.sql.tables import Column
+from counterfoil.sql.tables import Column, Table
 
 MAX_COLUMNS = 20_000
 
@@ -19,17 +21,39 @@ _Source = tuple[str, list[Column] | Unreadable]
 """An alias, and its columns or why they are unknown, which matters only under a `*`."""
 
 
-def query_columns(query: str, schema: Schema, lenient: bool) -> list[Column]:
+def query_columns(query: str, schema: Schema, is_view: bool) -> list[Column]:
     dialect = Dialect.get_or_raise(schema.dialect)
     query = f"SELECT * FROM {query[6:]}" if query[:6].upper() == "TABLE " else query
     try:
         (tree,) = dialect.parser().parse(respelled(dialect.tokenize(query), schema.dialect), query)
-        return _Outputs(schema).of(tree, {})
+        outputs = _Outputs(schema)
+        columns = outputs.of(tree, {})
     except (SqlglotError, RecursionError, ValueError, TypeError, AttributeError, IndexError):
         # On malformed input sqlglot raises more than its own errors.
-        if lenient:
+        if is_view:
             return _spelled_out(Cursor(query, schema.dialect))
         raise Unreadable("its query cannot be parsed; write its columns out instead") from None
+    # A dump may have thousands of views, and their queries are kept, so only a table's types are worked out here.
+    if is_view or all(column.type for column in columns):
+        return columns
+    return _with_inferred_types(columns, query, Catalog.of(schema.dialect, outputs.tables.values()))
+
+
+def _with_inferred_types(columns: list[Column], query: str, catalog: Catalog) -> list[Column]:
+    # Binding reads CREATE TABLE with this package, so it cannot be imported before it.
+    from counterfoil.sql.binding.bind import bind
+    from counterfoil.sql.binding.stored_types import stored_type
+    from counterfoil.sql.script import parse_script
+
+    try:
+        bound = bind(parse_script(query, catalog.dialect), catalog)
+    except Invalid:
+        return columns
+    root = bound.statements[0].root
+    if root is None or len(root.outputs) != len(columns):
+        return columns
+    pairs = zip(columns, root.outputs, strict=True)
+    return [column if column.type else replace(column, type=stored_type(bound, output)) for column, output in pairs]
 
 
 def _spelled_out(cursor: Cursor) -> list[Column]:
@@ -55,6 +79,8 @@ class _Outputs:
     def __init__(self, schema: Schema) -> None:
         self.schema = schema
         self.dialect = schema.dialect
+        self.tables: dict[tuple[str, ...], Table] = {}
+        """Those that the query was found to read."""
 
     def of(self, node: exp.Expr | None, named: _Named) -> list[Column]:
         while isinstance(node, exp.Subquery | exp.SetOperation | exp.Paren):
@@ -102,6 +128,7 @@ class _Outputs:
             else:
                 source = self.schema.source(tuple(self._name(part) for part in relation.parts) or ("a function",))
                 columns = [Column(c.name, _plain_type(c.type), comment=c.comment) for c in source.columns.values()]
+                self.tables[source.path] = Table(source.path[-1], tuple(columns), source.path[:-1])
         except Unreadable as error:
             return renamed or error
         return renamed + columns[len(renamed) :]

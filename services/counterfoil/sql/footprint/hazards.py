@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from sqlglot import exp
 
 from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.kinds import kind_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +47,7 @@ HAS_EFFECTS = _names(
 )
 PACKAGE = _names("dbms_(?!lob|random) utl_(?!raw|match)")
 EFFECT = "has an effect besides its result; remove the call"
+ADVANCES = "changes a sequence; use it only in a statement that writes rows"
 # Elsewhere these names are free for people's own functions.
 OF_DIALECT: dict[Dialect | None, re.Pattern[str]] = {
     "clickhouse": _names(
@@ -75,7 +77,7 @@ SYSTEM_TABLE = re.compile(
 REFUSED: dict[type[exp.Expr], tuple[str, str]] = {
     exp.Directory: ("outside_access", "this writes files; write to a table instead"),
     exp.QueryTransform: ("outside_access", "TRANSFORM runs a program; use SQL functions instead"),
-    exp.NextValueFor: ("side_effect", "NEXT VALUE FOR changes a sequence; leave the column to its default"),
+    exp.NextValueFor: ("side_effect", f"NEXT VALUE FOR {ADVANCES}"),
     exp.DynamicIdentifier: ("hidden_table", "IDENTIFIER() hides which name is meant; write the name out"),
     exp.Describe: ("system_catalog", "DESCRIBE reads the system catalog; read the table's definition instead"),
 }
@@ -93,10 +95,15 @@ SUSPECTS: tuple[type, ...] = (
 
 def hazards_of(node: exp.Expr, dialect: Dialect) -> Iterator[Hazard]:
     if isinstance(node, exp.Column):
-        if dialect in ("oracle", "snowflake") and node.table and node.name.lower() == "nextval":
-            yield Hazard("side_effect", "NEXTVAL changes a sequence; leave the column to its default", node)
+        if (
+            dialect in ("oracle", "snowflake")
+            and node.table
+            and node.name.lower() == "nextval"
+            and not _numbers_rows(node)
+        ):
+            yield Hazard("side_effect", f"NEXTVAL {ADVANCES}", node)
     elif type(node) in REFUSED:
-        if not node.find_ancestor(exp.DefaultColumnConstraint):
+        if not (isinstance(node, exp.NextValueFor) and _numbers_rows(node)):
             yield Hazard(*REFUSED[type(node)], node)
     elif isinstance(node, exp.Table | exp.TableFromRows | exp.Lateral):
         # A lateral view's function gets one row's values, as a scalar function does.
@@ -141,10 +148,27 @@ def _function_hazard(call: exp.Expr, dialect: Dialect) -> Hazard | None:
     name = _name(call)
     if isinstance(call.parent, exp.Dot) and call.arg_key == "expression" and PACKAGE.match(call.parent.this.name):
         return Hazard("side_effect", f"{name}() {EFFECT}", call)
+    if name == "nextval":
+        return None if _numbers_rows(call) else Hazard("side_effect", f"nextval() {ADVANCES}", call)
     fault = fault_of(name, dialect if isinstance(call, exp.Anonymous) else None)
-    if fault is None or (name == "nextval" and call.find_ancestor(exp.DefaultColumnConstraint)):
-        return None
-    return Hazard(fault[0], f"{name}() {fault[1]}", call)
+    return Hazard(fault[0], f"{name}() {fault[1]}", call) if fault else None
+
+
+def is_next_value(node: exp.Expr) -> bool:
+    """Whether the node takes a number from a sequence, in any dialect's spelling."""
+    is_named = isinstance(node, exp.Anonymous) or (isinstance(node, exp.Column) and bool(node.table))
+    return isinstance(node, exp.NextValueFor) or (is_named and node.name.lower() == "nextval")
+
+
+def _numbers_rows(node: exp.Expr) -> bool:
+    """Whether a sequence's next value goes into a table, as it would through a column's default."""
+    if node.find_ancestor(exp.DefaultColumnConstraint):
+        return True
+    # A computed name could be any sequence's, and would be another on each run.
+    is_named = not isinstance(node, exp.Anonymous) or not node.find(exp.Column, exp.Query, exp.DPipe, exp.Concat)
+    return is_named and bool(
+        node.find_ancestor(exp.Insert, exp.Update, exp.Merge) or kind_of(node.root()) == "create_table"
+    )
 
 
 @lru_cache(maxsize=2048)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Literal
 
@@ -13,12 +13,16 @@ from counterfoil.sql.comments import executed_comments
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.footprint.hazards import SUSPECTS, Hazard, hazards_of, unknown_table_hazard
 from counterfoil.sql.footprint.names import WRITERS, Path, folded, names_cte, table_path, targets
-from counterfoil.sql.kinds import DEFINITIONS, is_temporary, kind_of, outside_temporary_schema
+from counterfoil.sql.footprint.session import Session
+from counterfoil.sql.kinds import DEFINITIONS, SESSION_KINDS, is_temporary, kind_of, outside_temporary_schema
+from counterfoil.sql.namespace import Namespace
 from counterfoil.sql.script import Script, Statement
+from counterfoil.sql.scripting import function_name
 from counterfoil.sql.tables import Table
 
 Kind = Literal["query", "write", "ddl", "sync"]
-Origin = Literal["trusted", "proposed", "created", "temporary", "unknown"]
+Origin = Literal["trusted", "proposed", "created", "temporary", "absent", "unknown"]
+"""`absent` is an unknown table under DROP ... IF EXISTS. That is no mistake, but the warehouse may hold one."""
 OUTSIDE_ENGINE = re.compile(
     "file|url|s3|hdfs|mysql|postgresql|sqlite|mongodb|kafka|[jo]dbc|federated|connect"
     "|merge|mrg_myisam|distributed|dictionary|buffer|executable",
@@ -54,6 +58,8 @@ class Use:
     table: Table | None
     """Its definition, when trusted or proposed."""
     action: Literal["read", "write", "create"]
+    guessed: bool = False
+    """Its definition does not say whether it is in the database or schema that USE chose."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +91,7 @@ class Trace:
         """What the script leaves behind: nothing, changed rows, or only definitions."""
         if not self.footprint.writes:
             return "query"
-        return "ddl" if all(traced.only_defines or traced.kind == "set" for traced in self.statements) else "write"
+        return "ddl" if all(each.only_defines or each.kind in SESSION_KINDS for each in self.statements) else "write"
 
     @property
     def footprint(self) -> Footprint:
@@ -93,7 +99,7 @@ class Trace:
         return Footprint(
             reads=frozenset(use.name for use in uses if use.action == "read"),
             writes=frozenset(use.name for use in uses if use.action != "read"),
-            unknown=frozenset(use.name for use in uses if use.origin == "unknown"),
+            unknown=frozenset(use.name for use in uses if use.origin in ("unknown", "absent")),
             proposed=frozenset(use.name for use in uses if use.origin == "proposed"),
             complete=not self.executed_comments
             and all(traced.kind and not traced.hazards for traced in self.statements),
@@ -102,8 +108,9 @@ class Trace:
 
 def trace(script: Script, catalog: Catalog, proposed: Sequence[Table] = ()) -> Trace:
     """Follow a script in order. A view counts as itself, and a trusted table is never taken for a new one."""
-    tracer = _Tracer(script.dialect, catalog, Catalog.of(script.dialect, proposed))
-    return Trace(tuple(tracer.follow(statement) for statement in script.statements), tuple(executed_comments(script)))
+    tracer = _Tracer(script.dialect, catalog, Catalog.of(script.dialect, proposed), Session(script.dialect))
+    followed = [tracer.follow(statement) for statement in script.statements]
+    return Trace(tuple(map(tracer.with_rebuilt, followed)), tuple(executed_comments(script)))
 
 
 @dataclass(slots=True)
@@ -111,18 +118,20 @@ class _Tracer:
     dialect: Dialect
     trusted: Catalog
     proposed: Catalog
-    temporary: set[tuple[str, ...]] = field(default_factory=set)
+    session: Session
+    namespace: Namespace = field(default_factory=Namespace)
     created: dict[tuple[str, ...], Use] = field(default_factory=dict)
 
     def follow(self, statement: Statement) -> Traced:
         tree, kind = statement.tree, kind_of(statement.tree)
         if kind is None:
             return Traced(statement, None, (), ())
+        self.namespace = statement.namespace
         uses: list[Use] = []
-        hazards: list[Hazard] = []
+        hazards = list(self.session.hazards(statement, kind))
         writers: dict[int, exp.Expr] = {}
         aliases: set[int] = set()
-        for node in tree.walk():  # parents first, so a target is known to be one when it is reached
+        for node in _nodes(tree, kind):  # parents first, so a target is known to be one when it is reached
             node_type: type = type(node)
             role = _role(node_type, self.dialect)
             if role == "writer":
@@ -131,44 +140,83 @@ class _Tracer:
                 aliases.update(map(id, pointers))
                 hazards += self._target_hazards(node, written)
             elif role == "suspect" or id(node) in writers:
-                hazards += hazards_of(node, self.dialect)
+                hazards += (hazard for hazard in hazards_of(node, self.dialect) if not self._calls_own(hazard))
                 path, writer = table_path(node, self.dialect), writers.get(id(node))
                 if path and id(node) not in aliases and (writer or not names_cte(node, path, self.dialect)):
-                    uses.append(self._use(node, path, writer))
+                    use = self._use(node, path, writer)
+                    uses += self._shards(use) or [use]
         # A table may refer to itself in its own definition, as a foreign key does.
         own = {use.name for use in uses if use.action == "create"}
         uses = [use for use in uses if not (use.name in own and use.node.find_ancestor(exp.Reference))]
         hazards += (hazard for use in uses if (hazard := self._use_hazard(use)))
         for use in uses:
             self._remember(use, tree)
+        if isinstance(tree, exp.Create) and kind in ("function", "create_view"):
+            read = [self._key_of(use) for use in uses if (use.origin, use.action) == ("temporary", "read")]
+            name = function_name(tree) if kind == "function" else next((use.path[-1] for use in uses), "")
+            self.session.define(name, statement, read, is_function=kind == "function")
         return Traced(statement, kind, tuple(uses), tuple(hazards))
+
+    def with_rebuilt(self, traced: Traced) -> Traced:
+        """A table that the script drops if it exists, and then creates, is the script's own from the start."""
+        if not any(use.origin == "absent" for use in traced.uses):
+            return traced
+        made = {use.name for use in self.created.values()}
+        uses = (replace(use, origin="created") if use.name in made else use for use in traced.uses)
+        return replace(traced, uses=tuple(uses))
 
     def _use(self, node: exp.Expr, path: Path, writer: exp.Expr | None) -> Use:
         written, key = tuple(part.name for part in path), self._key(path)
         creates = isinstance(writer, exp.Into) or (isinstance(writer, exp.Create) and writer.kind != "INDEX")
         action: Literal["read", "write", "create"] = "create" if creates else "write" if writer else "read"
         declared = writer is not None and isinstance(node, exp.Table) and is_temporary(writer, node, self.dialect)
-        if (declared and (creates or isinstance(writer, exp.Drop))) or (key in self.temporary and not creates):
+        if (declared and (creates or isinstance(writer, exp.Drop))) or (key in self.session.temporary and not creates):
             return Use(node, written, ".".join(key), "temporary", None, action)
-        if table := self.trusted.find(written):
+        folds = self.dialect in ("oracle", "postgres", "redshift", "snowflake")
+        new_path = self._placed(key if folds else written)
+        # A CREATE does not search the path: it makes its table in the first schema.
+        if table := self.trusted.find(self._placed(written)) if creates else self.namespace.find(self.trusted, written):
             return Use(node, written, table.qualified_name, "trusted", table, action)
-        if creates or key in self.created:
-            name = ".".join(key if self.dialect in ("oracle", "postgres", "redshift", "snowflake") else written)
-            return Use(node, written, self.created[key].name if key in self.created else name, "created", None, action)
-        if table := self.proposed.find(written):
+        if table := self.namespace.guess(self.trusted, written):
+            return Use(node, written, table.qualified_name, "trusted", table, action, guessed=True)
+        if earlier := self.created.get(self._placed(key)):
+            return Use(node, written, earlier.name, "created", None, action)
+        if creates:
+            return Use(node, written, ".".join(new_path), "created", None, action)
+        if table := self.namespace.find(self.proposed, written):
             return Use(node, written, table.qualified_name, "proposed", table, action)
-        return Use(node, written, ".".join(written), "unknown", None, action)
+        # A table that is only hidden by the grants is there to be dropped, so it never counts as absent.
+        may_be_absent = isinstance(writer, exp.Drop) and writer.args.get("exists")
+        if may_be_absent and not self.namespace.find(self.trusted.unrestricted(), written):
+            return Use(node, written, ".".join(new_path), "absent", None, action)
+        return Use(node, written, ".".join(self._placed(written)), "unknown", None, action)
+
+    def _shards(self, use: Use) -> list[Use]:
+        shards = self.trusted.shards(use.path) if (use.origin, use.action) == ("unknown", "read") else ()
+        return [replace(use, name=table.qualified_name, origin="trusted", table=table) for table in shards]
+
+    def _calls_own(self, hazard: Hazard) -> bool:
+        """The tables behind the script's own table function were counted where it was defined."""
+        is_bare = isinstance(hazard.node, exp.Anonymous) and not (hazard.node.parent and hazard.node.parent.text("db"))
+        is_bare &= not isinstance(hazard.node.parent, exp.Dot)
+        return hazard.code == "table_function" and is_bare and hazard.node.name.lower() in self.session.functions
 
     def _remember(self, use: Use, tree: exp.Expr) -> None:
         if use.action == "read" or use.origin not in ("created", "temporary"):
             return
-        key = self._key(table_path(use.node, self.dialect) or ())
+        key = self._key_of(use)
         if use.action == "create" and use.origin == "created":
-            self.created[key] = use
+            self.created[self._placed(key)] = use
         elif use.action == "create":
-            self.temporary.add(key)
+            self.session.temporary.add(key)
         elif isinstance(tree, exp.Drop):
-            self.temporary.discard(key)
+            self.session.temporary.discard(key)
+
+    def _placed(self, path: Sequence[str]) -> tuple[str, ...]:
+        return self.namespace.paths(path, self.dialect)[0]
+
+    def _key_of(self, use: Use) -> tuple[str, ...]:
+        return self._key(table_path(use.node, self.dialect) or ())
 
     def _key(self, path: Path) -> tuple[str, ...]:
         return outside_temporary_schema([folded(part, self.dialect) for part in path], self.dialect)
@@ -190,14 +238,26 @@ class _Tracer:
     def _use_hazard(self, use: Use) -> Hazard | None:
         if use.origin == "unknown":
             return unknown_table_hazard(use.name, use.node)
+        if use.guessed:
+            place = ".".join(self._placed(use.path)[:-1])
+            message = f"the definitions do not say whether {use.name} is in {place}; start the dump with the same USE"
+            return Hazard("unknown_database", message, use.node, certain=False)
         # A new table may lie over files, but only a person who accepts it can vouch for what they hold.
         definition = use if use.origin == "temporary" and use.action == "create" else None
         if use.origin == "created" and use.action == "read":
-            definition = self.created.get(self._key(table_path(use.node, self.dialect) or ()))
+            definition = self.created.get(self._placed(self._key_of(use)))
         if definition and _lies_outside(definition.node.root()):
             message = f"{use.name} takes its rows from outside the warehouse; have its DDL accepted before reading it"
             return Hazard("outside_access", message, use.node)
         return None
+
+
+def _nodes(tree: exp.Expr, kind: str) -> Iterator[exp.Expr]:
+    """All but the name of a schema or a function, which the parser takes for a table's."""
+    if kind == "function":
+        defaults = tree.this.expressions if tree.this else []
+        return (node for part in (*defaults, tree.expression) if isinstance(part, exp.Expr) for node in part.walk())
+    return iter(()) if kind == "use" else tree.walk()
 
 
 @cache

@@ -102,7 +102,9 @@ def _follow_writes(lineage: Lineage, statement: BoundStatement) -> None:
         if not (table := write.target.table):
             continue
         values = [(each.column.name, written_sources(lineage, each.value, write.source)) for each in write.assignments]
-        if write.kind == "create":
+        # CREATE TABLE IF NOT EXISTS leaves a trusted table as it is, with the rows of earlier runs.
+        is_kept = write.node.args.get("exists") and lineage.bound.catalog.find((*table.namespace, table.name))
+        if write.kind == "create" and not is_kept:
             lineage.temporary[table.qualified_name] = {}
         if (columns := lineage.temporary.get(table.qualified_name)) is not None:
             for name, sources in values:

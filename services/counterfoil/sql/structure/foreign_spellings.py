@@ -7,6 +7,7 @@ from functools import cache
 
 from counterfoil.sql.binding.calls import words_before
 from counterfoil.sql.binding.model import Bound, BoundStatement
+from counterfoil.sql.kinds import kind_of
 from counterfoil.sql.structure.faults import Fault
 from counterfoil.sql.structure.grammar import grammar_faults
 from counterfoil.sql.tokens import words_of
@@ -62,7 +63,7 @@ SPELLINGS = (
 def foreign_spellings(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
     dialect, tokens = bound.script.dialect, statement.statement.tokens
     pattern, spellings = _spellings_of(dialect)
-    if not spellings:
+    if not spellings or kind_of(statement.statement.tree) in (None, "function", "set"):
         return
     words = words_of(tokens)
     at, offset = 0, 0

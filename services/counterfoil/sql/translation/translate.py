@@ -8,9 +8,11 @@ from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound, BoundStatement, Write
 from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.footprint.hazards import is_next_value
 from counterfoil.sql.kinds import kind_of
 from counterfoil.sql.literals import quoted
 from counterfoil.sql.parameters import substitute
+from counterfoil.sql.settings import Setting, setting_of
 from counterfoil.sql.tables import Table
 from counterfoil.sql.translation.changes import delete, merge, update
 from counterfoil.sql.translation.clock import reads_clock, stopped_in_sqlite
@@ -23,7 +25,7 @@ from counterfoil.sql.translation.types import column_type
 from counterfoil.sql.translation.upserts import is_upsert
 from counterfoil.sql.translation.views import MAX_DEPTH, bound_view
 
-WITHOUT_EFFECT = ("analyze", "comment")
+WITHOUT_EFFECT = ("analyze", "comment", "use")
 CHANGES_MEANING = ("time.zone", "timezone", "ansi", "timeparser", "storeassignment", "casesensitive")
 
 
@@ -65,10 +67,14 @@ class _Work:
         kind = kind_of(tree)
         if kind is None or kind.startswith("alter_"):
             raise Untranslatable(f"the statement on line {line} is of a kind that is not run on example rows")
+        if kind in ("variable", "function", "control"):
+            raise Untranslatable(f"variables, functions and control flow, as on line {line}, have no translation")
         if kind == "set":
-            self._set(tree, bound)
+            self._set(statement, bound)
         if kind in ("set", *WITHOUT_EFFECT) or (kind.endswith("_index") and not tree.args.get("unique")):
             return Translated(line, ())
+        if any(map(is_next_value, tree.find_all(exp.Anonymous, exp.Column, exp.NextValueFor))):
+            raise Untranslatable(f"the sequence on line {line} gives other numbers on each run")
         tables = self._tables(statement, bound)
         self.reads_clock |= any(reads_clock(node) for node in tree.walk())
         if bound.script.dialect == "sqlite":
@@ -90,12 +96,13 @@ class _Work:
         self.reads_clock |= still != sql
         return still
 
-    def _set(self, tree: exp.Expr, bound: Bound) -> None:
-        for item in tree.expressions:
-            name, _, value = (part.strip(" '").lower() for part in item.sql(bound.script.dialect).partition("="))
-            if bound.script.dialect not in ("hive", "spark") or any(word in name for word in CHANGES_MEANING):
-                raise Untranslatable(f"the setting {name} may change its results")
-            self.settings[name] = value
+    def _set(self, statement: BoundStatement, bound: Bound) -> None:
+        dialect, setting = bound.script.dialect, setting_of(statement.statement) or Setting("of several names")
+        name = setting.name.lower()
+        may_matter = dialect not in ("hive", "spark") or any(word in name for word in CHANGES_MEANING)
+        if may_matter and not setting.is_harmless(dialect):
+            raise Untranslatable(f"the setting {name} may change its results")
+        self.settings[name] = setting.value.strip(" '").lower()
 
     def _tables(self, statement: BoundStatement, bound: Bound) -> dict[int, Table]:
         """Notes what the statement touches, and returns the table for each node that names one."""
@@ -106,7 +113,8 @@ class _Work:
         for named in tree.find_all(exp.Table) if isinstance(tree, exp.Drop | exp.Create) else ():
             if isinstance(named.parent, exp.Drop | exp.LikeProperty | exp.Index):
                 path = [part.name for part in named.parts]
-                if dropped := statement.catalog.find(path) or statement.catalog.find([f"#{named.name}"]):
+                catalog, namespace = statement.catalog, statement.statement.namespace
+                if dropped := namespace.find(catalog, path) or catalog.find(path) or catalog.find([f"#{named.name}"]):
                     found[id(named)] = self._need(dropped, bound)
         for plan in statement.writes:
             if (target := plan.target.table) is None or not isinstance(plan.target.node, exp.Table):

@@ -31,3 +31,29 @@ SELECT 1 FROM events WHERE geo.city = 1
 -- case: the members of a value table
 -- outcome: unchecked
 SELECT uid FROM (SELECT AS VALUE ARRAY_AGG(e LIMIT 1)[OFFSET(0)] FROM events e GROUP BY uid)
+
+-- case: in GROUP BY an alias wins over a column
+-- outcome: valid
+SELECT geo.city AS uid, COUNT(*) FROM events GROUP BY uid
+
+-- case: the name of UNNEST's elements wins over its array's
+-- outcome: valid
+SELECT params.key, tags FROM events, UNNEST(params) AS params, UNNEST(tags) AS tags
+
+-- case: variables and temporary functions
+-- outcome: valid
+DECLARE since TIMESTAMP DEFAULT (SELECT MAX(ts) FROM events); DECLARE n, m INT64; SET (n, m) = (SELECT AS STRUCT 1, 2);
+CREATE TEMP FUNCTION city_of(place STRUCT<city STRING>, other STRING) AS (COALESCE(place.city, other));
+SELECT city_of(geo, 'none'), n + m FROM events WHERE ts > since
+
+-- case: a variable's value is checked
+-- outcome: error unknown_column
+DECLARE since TIMESTAMP DEFAULT (SELECT MAX(stamp) FROM events)
+
+-- case: a function's parameter ends with its body
+-- outcome: error unknown_column
+CREATE TEMP FUNCTION twice(x INT64) AS (x * 2); SELECT x FROM events
+
+-- case: a temporary function's arguments are counted
+-- outcome: error function_arity
+CREATE TEMP FUNCTION twice(x INT64) AS (x * 2); SELECT twice(uid, 1) FROM events

@@ -87,3 +87,15 @@ SELECT 1 FROM customers c CROSS APPLY STRING_SPLIT(c.nam, ',') s
 -- case: an unknown column in OUTPUT
 -- outcome: error unknown_column
 DELETE FROM orders OUTPUT deleted.id, deleted.nope WHERE id = 1
+
+-- case: a condition and the statements under it are checked
+-- outcome: error unknown_column
+IF EXISTS (SELECT 1 FROM orders) BEGIN DELETE FROM orders WHERE nothing = 1 END
+
+-- case: a table variable has its columns
+-- outcome: error unknown_column
+DECLARE @t TABLE (id int PRIMARY KEY); SELECT nothing FROM @t
+
+-- case: a sequence's name is no column
+-- outcome: valid
+UPDATE orders SET id = NEXT VALUE FOR dw.ids
