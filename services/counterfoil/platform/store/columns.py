@@ -5,7 +5,7 @@ import re
 import secrets
 import time
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, get_args
 
 import sqlalchemy as sa
 from pydantic import TypeAdapter
@@ -16,6 +16,7 @@ metadata = sa.MetaData(
         "pk": "pk_%(table_name)s",
         "fk": "fk_%(table_name)s_%(column_0_N_name)s",
         "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ck": "ck_%(table_name)s_%(constraint_name)s",
         "ix": "ix_%(table_name)s_%(column_0_N_name)s",
     }
 )
@@ -45,6 +46,11 @@ def upsert(db: sa.Connection, table: sa.Table) -> postgresql.Insert | sqlite.Ins
 
 def required(name: str, *details: Any, **options: Any) -> sa.Column[Any]:
     return sa.Column(name, *details, nullable=False, **options)
+
+
+def one_of(name: str, choices: Any) -> sa.CheckConstraint:
+    """Holds a column to the values of a `Literal`. Migrations do not notice a change to it, so write one."""
+    return sa.CheckConstraint(sa.column(name).in_(get_args(choices)), name=name)
 
 
 def created_at() -> sa.Column[datetime]:
