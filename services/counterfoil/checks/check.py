@@ -103,8 +103,8 @@ def _check_script(script: Script, catalog: Catalog, options: Options) -> Checked
     if structure.errors:
         logic = unchecked("it is judged once structure has no errors")
     else:
-        logic = _or_else(lambda: logic_level(bound, traced, obstacle, options.thorough), unchecked(BEYOND_THE_CHECKS))
-        logic = _or_else(lambda: with_misnamed_metrics(logic, bound, options.metrics), unchecked(BEYOND_THE_CHECKS))
+        logic = _or_else(lambda: logic_level(bound, traced, obstacle, options.thorough), _tripped("logic"))
+        logic = _or_else(lambda: with_misnamed_metrics(logic, bound, options.metrics), _tripped("logic"))
 
     if options.static:
         engine = unchecked("no engine was asked for")
@@ -119,7 +119,7 @@ def _check_script(script: Script, catalog: Catalog, options: Options) -> Checked
     elif obstacle:
         examples = unchecked(obstacle)
     else:
-        examples, results = _or_else(lambda: _examples(bound, options), (unchecked(BEYOND_THE_CHECKS), results))
+        examples, results = _or_else(lambda: _examples(bound, options), (_tripped("examples"), results))
 
     report = _report(
         {"content": content, "structure": structure, "logic": logic, "engine": engine, "examples": examples}
@@ -158,6 +158,11 @@ def _or_else(work: Callable[[], T], fallback: T) -> T:
     except Exception:
         log.exception("a check failed on SQL that parses")
         return fallback
+
+
+def _tripped(level: Level) -> Outcome:
+    """The outcome of a level whose own code failed. The finding keeps the command line from exiting with 0."""
+    return Outcome([Finding("unsupported_syntax", "note", level, BEYOND_THE_CHECKS)], [BEYOND_THE_CHECKS])
 
 
 def unreadable(error: CounterfoilError) -> Checked:

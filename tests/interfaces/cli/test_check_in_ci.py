@@ -57,6 +57,13 @@ def test_valid_sql_that_the_parser_cannot_read_does_not_pass():
     assert result.stdout.endswith("0 errors, 0 risks, 1 file that the checks could not follow\n")
 
 
+def test_a_rule_that_crashes_does_not_pass(monkeypatch):
+    monkeypatch.setattr(checks, "logic_level", lambda *_: 1 / 0)
+    result = run(a=FAN_OUT)
+    assert result.exit_code == 1
+    assert result.stdout.endswith("0 errors, 0 risks, 1 file that the checks could not follow\n")
+
+
 def test_a_baseline_survives_moved_lines_and_reformatting():
     assert run(*BASELINE, "--write-baseline", a=f"{FAN_OUT};", b=MISSPELT).exit_code == 0
     moved = "-- Revenue.\n\nSELECT 1;\n" + FAN_OUT.lower().replace(" join", "\n    join")

@@ -119,3 +119,8 @@ def test_a_wrong_call_does_not_hide_the_rest_of_the_statement():
 def test_a_comment_cannot_tell_the_parser_to_overlook_a_function():
     sql = "SELECT region, SUM(amount) /* sqlglot.anonymous */ FROM sales"
     assert findings(sql, "postgres") == ["error ungrouped_column"]
+
+
+def test_a_function_that_the_script_declares_is_known():
+    sql = "CREATE TEMP FUNCTION nvl(a STRING) AS (IFNULL(a, ''));\nSELECT nvl(region) AS r FROM sales"
+    assert findings(sql, "bigquery") == []
