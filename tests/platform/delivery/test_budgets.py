@@ -12,6 +12,8 @@ DELIVER = [save("totals", QUERY), finish()]
 WANDER = [[call("search_tables", query=f"word{n}")] for n in range(24)]
 PRICES = {"input": 10, "output": 1000}
 """A scripted reply costs 0.011."""
+COSTLY = {"prompt_tokens": 10_000, "completion_tokens": 20_000}
+"""0.55 at the assumed prices."""
 
 
 @pytest.fixture
@@ -100,6 +102,31 @@ def test_an_attempt_stays_within_its_cost(shop, home):
 
     assert "cost budget of 0.1 ended" in command.reason
     assert 0.03 < command.attempts[0].usage.cost <= 0.1
+
+
+def test_a_model_with_no_prices_is_held_to_the_cost_budget_at_assumed_ones(shop, home):
+    turns = [stream([{"tool_calls": [{"id": "c", "function": made}]}], usage=COSTLY) for [made] in WANDER]
+
+    command = shop.ask(*turns, contract=tight(home, cost=1))
+
+    assert "cost budget of 1 ended" in command.reason
+    assert "give the model default its own `prices`" in command.reason
+    assert (command.attempts[0].usage.model_calls, command.attempts[0].usage.cost) == (2, 0)
+
+
+@pytest.mark.parametrize(
+    ("changes", "is_stopped"),
+    [({}, True), ({"prices": {"input": 0, "output": 0}}, False), ({"provider": "vllm"}, False)],
+)
+def test_daily_cost_holds_for_a_model_with_no_prices_but_not_for_a_free_one(shop, home, changes, is_stopped):
+    change_model(shop, home, **changes)
+    limit(shop, home, daily_cost=0.5)
+    shop.ask(stream([{"content": "Four columns."}], usage=COSTLY), contract="chat")
+
+    command = shop.ask(DELIVER)
+
+    assert command.attempts[0].usage.model_calls == (0 if is_stopped else 1)
+    assert ("give `prices` to scripted" in (command.reason or "")) == is_stopped
 
 
 def test_an_attempt_stays_within_its_time(shop, home):

@@ -1,8 +1,11 @@
 """What each user has spent today, and how much of their work is under way."""
 
+from collections.abc import Collection
+
 import sqlalchemy as sa
 
 from counterfoil.errors import TooMany
+from counterfoil.harness.snapshot import ASSUMED_PRICES
 from counterfoil.harness.transcript import Usage
 from counterfoil.platform.access.tables import users
 from counterfoil.platform.conversations.tables import USAGE, attempts, spending
@@ -14,7 +17,7 @@ from counterfoil.platform.store.prepared import Prepared
 SETTING = "in user_limits of counterfoil.yaml"
 
 _TODAY = Prepared(
-    sa.select(sa.func.sum(spending.c.input_tokens + spending.c.output_tokens), sa.func.sum(spending.c.cost)).where(
+    sa.select(*spending.c["model", "input_tokens", "output_tokens", "cached_tokens", "cost"]).where(
         spending.c.user == sa.bindparam("user"), spending.c.day == sa.bindparam("day")
     )
 )
@@ -42,11 +45,17 @@ def increments(usage: Usage) -> dict[str, float]:
     return {f"more_{name}": value for name, value in vars(usage).items()}
 
 
-def overspent(db: Db, user: str, limits: Limits) -> TooMany | None:
-    tokens, cost = _TODAY.one(db, {"user": user, "day": now().date()})
+def overspent(db: Db, user: str, limits: Limits, unpriced: Collection[str] = ()) -> TooMany | None:
+    """`unpriced` are the models to count at assumed prices."""
+    tokens, cost = 0, 0.0
+    for model, read, written, cached, priced in _TODAY.all(db, {"user": user, "day": now().date()}):
+        tokens += read + written
+        cost += ASSUMED_PRICES.cost(read, written, cached) if model in unpriced else priced
     for name, spent, most in ("daily_tokens", tokens, limits.daily_tokens), ("daily_cost", cost, limits.daily_cost):
-        if most is not None and (spent or 0) >= most:
+        if most is not None and spent >= most:
             step = f"retry after midnight UTC, or have {name} raised {SETTING}"
+            if name == "daily_cost" and unpriced:
+                step += f", or give `prices` to {', '.join(sorted(unpriced))}, for which high ones are assumed"
             message = f"{user} has reached today's limit ({name}: {most:,}); {step}"
             return TooMany("spending_limit", message, 86_400 - now().timestamp() % 86_400)
     return None

@@ -39,10 +39,11 @@ class Allowance:
 
     user: str
     limits: Callable[[], UserLimits]
+    unpriced_models: Callable[[], set[str]]
     refusal: TooMany | None = None
 
     def read(self, db: Db) -> None:
-        self.refusal = overspent(db, self.user, self.limits().of(self.user))
+        self.refusal = overspent(db, self.user, self.limits().of(self.user), self.unpriced_models())
 
 
 @dataclass(frozen=True)

@@ -104,7 +104,7 @@ class Runner:
         # One that is being recovered kept its place.
         if status == "queued" and not self._may_start(db, command.user, first_in_line):
             raise NoPlace(command.user)
-        allowance = Allowance(command.user, self._limits)
+        allowance = Allowance(command.user, self._limits, self._snapshots.unpriced_models)
         allowance.read(db)
         epoch = JournalWriter(db, self._signals, command.id, attempt_id).move_to("running", Started())
         asked = command.text, command.revise, command.checkpoints, command.metric_command

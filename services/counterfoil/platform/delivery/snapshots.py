@@ -109,6 +109,10 @@ class Snapshots:
             raise Conflict("snapshot_outdated", f"the endpoint of the model {settings.name} has changed; {USE_LATEST}")
         return model.endpoint()
 
+    def unpriced_models(self) -> set[str]:
+        """By today's configuration, so that giving a model its prices takes effect at once."""
+        return {entry.model for entry in self._config().models.values() if entry.known_prices is None}
+
     def _build(
         self,
         shelf: Shelf,
