@@ -51,6 +51,9 @@ def require_unprotected(actor: Actor, source: str, reads: Collection[str] = (), 
     for name in sorted({*reads, *writes}):
         if actor.is_hidden(source, name):
             raise _refusal(f"masks or row filters hide part of {name} from {actor.name}, and this would get round them")
+        home, table = split_name(name, source)
+        if (shield := actor.shields.get(home)) and shield.is_view(table):
+            raise _refusal(f"the view {name} could be changed to read what is hidden from {actor.name}")
     for name in sorted(writes):
         home, table = split_name(name, source)
         if (shield := actor.shields.get(home)) and shield.feeds_filter(table):

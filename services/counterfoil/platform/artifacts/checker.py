@@ -1,6 +1,6 @@
 """Check SQL as one actor, against the definitions that they are granted. This runs before any write transaction."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
 from counterfoil.checks.check import Checked, Options, check
@@ -16,6 +16,7 @@ from counterfoil.platform.artifacts.reading import (
     waiting_revisions,
 )
 from counterfoil.platform.artifacts.tables import artifacts
+from counterfoil.platform.artifacts.unimported import require_absent
 from counterfoil.platform.catalog.names import table_key
 from counterfoil.platform.catalog.trusted import Catalogs, GrantedTables
 from counterfoil.platform.config import Config
@@ -88,6 +89,10 @@ class Checker:
             proposed = _proposals(db, actor, tables, revision.artifact, ()).values()
             examples = tuple(accepted_examples(db, revision.artifact).values())
         return tables.catalog.extended(proposed), replace(self.default_options(), examples=examples)
+
+    def require_absent(self, actor: Actor, source: str, new: Sequence[Table]) -> None:
+        """Refuses new tables that the source's warehouse already has."""
+        require_absent(actor, self._config().sources.get(source), new)
 
     def _engine_url(self, source: str) -> str | None:
         config = self._config().sources.get(source)

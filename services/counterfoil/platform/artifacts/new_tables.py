@@ -1,7 +1,7 @@
 """A proposed table becomes trusted when a person accepts its DDL, or has it applied to the warehouse."""
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from counterfoil.errors import Conflict, Forbidden, NotFound
 from counterfoil.platform.access.actor import Actor
@@ -19,6 +19,7 @@ from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.database import Db, Store
 from counterfoil.sql.footprint.hazards import SYSTEM_TABLE
 from counterfoil.sql.sync.names import SEPARATOR
+from counterfoil.sql.tables import Table
 
 
 class NewTables:
@@ -48,6 +49,8 @@ class NewTables:
         revision = self._artifacts.recheck(actor, artifact_id, number)
         if errors := [finding.message for finding in revision.report.findings if finding.severity == "error"]:
             raise Conflict("checks_failed", f"this definition cannot be accepted: {errors[0]}")
+        _refuse_reserved_names(revision.evidence.creates)
+        self._checker.require_absent(actor, revision.source, revision.evidence.creates)
         with self._store.write() as db:
             self.trust(db, actor, revision, "accepted")
         self.recheck_waiting(revision.source)
@@ -56,13 +59,9 @@ class NewTables:
     def trust(self, db: Db, actor: Actor, revision: Revision, origin: Origin) -> None:
         """Trust the tables that a freshly checked revision creates. Call `recheck_waiting` after the commit."""
         new = revision.evidence.creates
-        if any(SEPARATOR in table.qualified_name for table in new):
-            raise Conflict("reserved_name", f"{SEPARATOR} marks another source's table; leave it out of the name")
+        _refuse_reserved_names(new)
         names = [table.qualified_name for table in new]
         actor.require_write(revision.source, names)
-        if system := next(filter(SYSTEM_TABLE.fullmatch, names), None):
-            advice = "choose another name or, if the table is yours, have an admin import it"
-            raise Conflict("reserved_name", f"{system} is named like a system catalog; {advice}")
         require_unprotected(actor, revision.source, writes=names)
         lock_catalog(db, revision.source)
         tables = self._catalogs.granted(db, actor, revision.source)
@@ -93,3 +92,12 @@ class NewTables:
             checked = self._checker.check(author, revision.source, revision.sql, artifact=revision.artifact)
             with self._store.write() as db:
                 add_report(db, revision.artifact, revision.revision, checked)
+
+
+def _refuse_reserved_names(new: Sequence[Table]) -> None:
+    for name in (table.qualified_name for table in new):
+        if SEPARATOR in name:
+            raise Conflict("reserved_name", f"{SEPARATOR} marks another source's table; leave it out of the name")
+        if SYSTEM_TABLE.fullmatch(name):
+            advice = "choose another name or, if the table is yours, have an admin import it"
+            raise Conflict("reserved_name", f"{name} is named like a system catalog; {advice}")

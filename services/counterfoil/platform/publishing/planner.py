@@ -103,6 +103,8 @@ class Planner:
             if checked.evidence.complete:
                 require_built_in_calls(actor, revision.source, revision.sql, parameters_for(request, settings))
             _require_publishable(revision, checked)
+            if not job or action == "overwrite":
+                self._checker.require_absent(actor, revision.source, checked.evidence.creates)
             if checked.kind == "sync" and subject.scheduler != EMBEDDED:
                 raise Invalid("unsupported", f"{subject.scheduler} cannot run a sync; publish it to {EMBEDDED}")
 

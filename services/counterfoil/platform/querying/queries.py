@@ -15,10 +15,11 @@ from counterfoil.errors import CounterfoilError, Forbidden, Invalid, TooMany, Un
 from counterfoil.home import Home
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.catalog.sources import visible_source
-from counterfoil.platform.catalog.trusted import Catalogs
+from counterfoil.platform.catalog.trusted import Catalogs, TrustedTables
 from counterfoil.platform.config import Config, SourceConfig
 from counterfoil.platform.files.reading import uploaded_tables
 from counterfoil.platform.querying.models import NewQuery, Result
+from counterfoil.platform.querying.present import present_catalog
 from counterfoil.platform.querying.tables import mask_keys
 from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.results.models import Queried
@@ -68,8 +69,8 @@ class Queries:
         dialect = trusted.source.dialect
         settings = self._settings(source, dialect)
         try:
-            guarded = guard(sql, trusted.catalog, actor.granted_within(source), actor.protections(source))
             with self._turn(actor):
+                guarded = _guarded(sql, actor, trusted, settings)
                 rows = read_rows(dialect, self._request(source, settings, guarded))
         except CounterfoilError as error:
             with self._store.write() as db:
@@ -117,6 +118,17 @@ class Queries:
         finally:
             with self._lock:
                 self._running.remove(actor.name)
+
+
+def _guarded(sql: str, actor: Actor, trusted: TrustedTables, settings: SourceConfig) -> Guarded:
+    """A view is looked up even for a reader without masks, because what it reads decides who may see the result."""
+    granted, protections = actor.granted_within(trusted.source.name), actor.protections(trusted.source.name)
+    guarded = guard(sql, trusted.catalog, granted, protections)
+    named = guarded.reach.tables or ()
+    has_view = any(trusted.versions[name].definition.kind == "view" for name in named)
+    if (protections or has_view) and (url := settings.reading()):
+        return guard(sql, present_catalog(trusted.catalog, named, url, settings.query_seconds), granted, protections)
+    return guarded
 
 
 def require_rows(actor: Actor, source: str, config: Config) -> None:

@@ -39,6 +39,10 @@ class Shield:
         # To the engine, a name that the catalog lacks may be a protected table's, or that of its statistics.
         return bool(SYSTEM_TABLE.fullmatch(name)) or _bare(name) in map(_bare, self.granted)
 
+    def is_view(self, name: str) -> bool:
+        table = self.catalog.find(name.split("."))
+        return table is not None and table.kind == "view"
+
     def feeds_filter(self, name: str) -> bool:
         """Whether its rows decide which rows a filter admits."""
         return not self._bare_names_behind(name.split(".")).isdisjoint(self._looked_up)
