@@ -134,3 +134,35 @@ def test_a_dump_may_give_a_bigquery_table_labels():
 )
 def test_what_policy_refuses_is_not_also_called_a_mistake(sql, code):
     assert codes(checked(sql, "spark")) == [code]
+
+
+@pytest.mark.parametrize(
+    ("dialect", "sql"),
+    [
+        ("postgres", "DROP TABLE IF EXISTS dw.ids; CREATE TABLE dw.ids AS SELECT id FROM orders"),
+        ("tsql", "IF OBJECT_ID('dw.ids', 'U') IS NOT NULL DROP TABLE dw.ids; SELECT id INTO dw.ids FROM orders"),
+    ],
+)
+def test_the_rebuild_of_a_new_table_can_be_run_again(dialect, sql):
+    result = checked(sql, dialect)
+    assert (codes(result), result.report.levels["logic"].status) == ([], "passed")
+
+
+def test_a_full_reload_that_keeps_the_day_may_read_every_partition():
+    ddl = "CREATE TABLE hits (n INT) PARTITIONED BY (dt STRING); CREATE TABLE copied (n INT, day STRING)"
+    load = "DELETE FROM copied; INSERT INTO copied SELECT n, {} FROM hits"
+    assert codes(checked(load.format("dt"), "spark", ddl, static=True)) == []
+    assert codes(checked(load.format("'all'"), "spark", ddl, static=True)) == ["missing_partition_filter"]
+
+
+@pytest.mark.parametrize("dialect", ["postgres", "tsql"])
+def test_a_dump_may_make_a_table_with_select_into_after_ctes(dialect):
+    ddl = """CREATE TABLE a (id INT);
+        WITH ids AS (SELECT id FROM a)
+        SELECT * INTO b FROM ids;
+        WITH ids AS (SELECT id FROM a) INSERT INTO a SELECT id FROM ids"""
+    tables = read_ddl(ddl, dialect).tables
+    assert [(table.name, [column.name for column in table.columns]) for table in tables] == [
+        ("a", ["id"]),
+        ("b", ["id"]),
+    ]

@@ -175,6 +175,11 @@ SELECT e.amount FROM events e JOIN users u ON u.user_id = e.user_id WHERE e.dt =
 -- schema: lake
 SELECT * FROM (SELECT user_id, dt AS day FROM events UNION ALL SELECT user_id, dt FROM users) t WHERE day = '${bizdate}'
 
+-- case: each user's first day needs every partition
+-- dialect: hive
+-- schema: lake
+SELECT user_id, MIN(dt) AS first_day, SUM(amount) AS total FROM events GROUP BY user_id
+
 -- case: the latest partition
 -- dialect: hive
 -- schema: lake

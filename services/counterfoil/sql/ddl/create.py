@@ -62,7 +62,8 @@ def create_type(cursor: Cursor, schema: Schema) -> None:
 
 def select_into(cursor: Cursor, schema: Schema) -> None:
     cursor.skip_to(("INTO",))
-    if cursor.word == END or cursor.dialect not in ("tsql", "postgres", "redshift"):
+    is_load = cursor.word != END and cursor.peek(-1) in ("INSERT", "MERGE")
+    if cursor.word == END or is_load or cursor.dialect not in ("tsql", "postgres", "redshift"):
         raise Passed
     selection = cursor.text_since(0)
     cursor.advance()

@@ -38,6 +38,7 @@ _READERS: dict[tuple[str, str], Callable[[Cursor, Schema], None]] = {
     ("RENAME", ""): commands.rename_table,
     ("COMMENT", ""): commands.comment_on,
     ("SELECT", ""): select_into,
+    ("WITH", ""): select_into,
     ("USE", ""): commands.use,
     ("SET", ""): commands.set_search_path,
     ("EXEC", ""): commands.execute,
@@ -121,7 +122,7 @@ def _play(statement: Statement, schema: Schema) -> None:
         matters = (
             bool(statement.unclosed or statement.stray_quote)
             or statement.noun in ("TABLE", "VIEW", "DICTIONARY")
-            or statement.verb in ("SELECT", "RENAME")
+            or statement.verb in ("SELECT", "WITH", "RENAME")
             or _hides_table(statement)
         )
         schema.skipped.append(Skipped(statement.line, f"{_title(statement)}: {error}", unreadable=matters))

@@ -39,6 +39,7 @@ _CLIENT_COMMANDS = {
 }
 _DELIMITER = re.compile(r"DELIMITER[ \t]++(\S{1,16})", re.I)
 _FROM_STDIN = re.compile(r"\bFROM\s++STDIN\b", re.I)
+_SELECT = re.compile(r"\s*+SELECT\s", re.I)
 _END_OF_COPY = re.compile(r"\n\\\.[ \t]*+$", re.M)
 _FLAGS = re.I | re.M | re.S
 _NEXT_DEFINITION = re.compile(r"\n[ \t]*+CREATE\s", re.I)
@@ -82,6 +83,9 @@ def split_statements(text: str, dialect: Dialect) -> Iterator[Statement]:
                 end, unclosed = _end_of_routine(text, start, dialect, delimiter, in_batches)
             else:
                 end, unclosed = _end_of_statement(text, start, dialect, delimiter, _next_statement(dialect))
+                if verb == "WITH" and _SELECT.match(text, end):  # The SELECT ... INTO belongs to these CTEs.
+                    select = _end_of(gap, text, end)
+                    end, unclosed = _end_of_statement(text, select, dialect, delimiter, _next_statement(dialect))
                 # Rows may hold any text, and a CREATE in one must never be taken for a definition.
                 if verb not in DATA and (stray := _stray_quote(text, start, end, dialect)) is not None:
                     stray_line = line + text.count("\n", start, stray)

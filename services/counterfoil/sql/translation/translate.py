@@ -7,6 +7,7 @@ from datetime import datetime
 from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound, BoundStatement, Write
+from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.footprint.hazards import is_next_value
 from counterfoil.sql.kinds import kind_of
@@ -116,6 +117,8 @@ class _Work:
                 catalog, namespace = statement.catalog, statement.statement.namespace
                 if dropped := namespace.find(catalog, path) or catalog.find(path) or catalog.find([f"#{named.name}"]):
                     found[id(named)] = self._need(dropped, bound)
+                elif rebuilt := namespace.find(_made_by(bound), path):
+                    found[id(named)] = rebuilt  # It is there on a second run, which must drop it under the same name.
         for plan in statement.writes:
             if (target := plan.target.table) is None or not isinstance(plan.target.node, exp.Table):
                 raise Untranslatable(f"the target on line {statement.statement.line} is not a known table")
@@ -214,6 +217,12 @@ class _Work:
                 item.set("kind", exp.DataType.build(column_type(item.kind.sql(dialect), dialect), "duckdb"))
         listed = f"({', '.join(map(write, items))})" if items else ""
         return [Step(f"{start} {listed}" + (f" AS {write(node.expression)}" if node.expression else ""))]
+
+
+def _made_by(bound: Bound) -> Catalog:
+    writes = (write for statement in bound.statements for write in statement.writes if write.kind == "create")
+    tables = {table.qualified_name: table for write in writes if (table := write.target.table)}
+    return Catalog.of(bound.script.dialect, tables.values())
 
 
 def _truncate(node: exp.Expr, table: exp.Table) -> Step:

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
-from counterfoil.sql.binding.model import Bound, BoundStatement, Relation, Scope
+from counterfoil.sql.binding.model import Bound, BoundStatement, Relation, Scope, Write
 from counterfoil.sql.findings import Finding, Severity
 from counterfoil.sql.logic.keys.derive import Derivation
 from counterfoil.sql.logic.lineage import trace_columns, written_sources
+from counterfoil.sql.logic.loads import empties_table, writes_to
 from counterfoil.sql.logic.syntax import conditions, label, nodes_of, references
 from counterfoil.sql.logic.wording import finding, listed
 
@@ -23,6 +24,8 @@ def missing_partition_filter(derivation: Derivation) -> Iterator[Finding]:
                 partitions = [field.name for field in relation.fields if field.column and field.column.partition]
                 if relation.table and partitions and not _is_narrowed(bound, statement, scope, relation, partitions):
                     if _rewrites_every_partition(bound, statement, relation, partitions):
+                        continue
+                    if _sums_up_history(bound, scope, relation, partitions):
                         continue
                     message = f"nothing filters {label(relation)} by {listed(partitions)}, so every partition is read"
                     suggestion = f"if only some are meant, add a condition on {partitions[0]}; if all are, keep it"
@@ -43,15 +46,26 @@ def _is_narrowed(bound: Bound, statement: BoundStatement, scope: Scope, relation
 
 
 def _rewrites_every_partition(bound: Bound, statement: BoundStatement, relation: Relation, names: list[str]) -> bool:
-    """An overwrite that turns each partition of the source into one of its target has to read them all."""
+    """A load that replaces all of its target, and carries each partition's value into it, has to read them all."""
     lineage = trace_columns(bound)
     return any(
         source.relation is relation and source.column in names
         for write in statement.writes
-        for assignment in (write.assignments if write.overwrite else ())
-        if assignment.column.partition
+        for assignment in write.assignments
+        if (write.overwrite and assignment.column.partition) or _is_emptied(bound, write)
         for source in written_sources(lineage, assignment.value, write.source)
     )
+
+
+def _is_emptied(bound: Bound, write: Write) -> bool:
+    table = write.target.table
+    return table is not None and any(map(empties_table, writes_to(bound, table)))
+
+
+def _sums_up_history(bound: Bound, scope: Scope, relation: Relation, names: list[str]) -> bool:
+    """Whoever asks for each group's first or last day, as with MIN(dt), means to look at every day."""
+    ends = (each for each in scope.aggregates if isinstance(each, exp.Min | exp.Max))
+    return any(found.relation is relation and found.field.name in names for e in ends for found in references(bound, e))
 
 
 def _asks_for_partitions(bound: Bound, scope: Scope, names: list[str]) -> bool:
