@@ -12,7 +12,7 @@ from functools import cached_property
 
 from counterfoil.checks.examples.matching import as_rows
 from counterfoil.checks.examples.outcomes import shown
-from counterfoil.checks.trial_findings import trial_finding
+from counterfoil.checks.trials import runnable, trial_finding
 from counterfoil.checks.verdicts import Outcome, unchecked
 from counterfoil.connectors.scratch.database import scratch
 from counterfoil.connectors.scratch.protocol import Failed
@@ -21,10 +21,9 @@ from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.findings import Counterexample, Finding, Row, Value
 from counterfoil.sql.logic.loads import is_purge
 from counterfoil.sql.logic.timelines import Timeline, Total, timelines, totals
-from counterfoil.sql.rows.days import a_day_later, rows_of_two_days, rows_with_a_late_one
+from counterfoil.sql.rows.days import a_day_later, oldest_day, rows_of_two_days, rows_with_a_late_one
 from counterfoil.sql.rows.domains import as_number
 from counterfoil.sql.rows.generate import Rows
-from counterfoil.sql.rows.samples import with_samples
 from counterfoil.sql.tables import Table
 from counterfoil.sql.translation.program import Program
 from counterfoil.sql.translation.semantics import translation_note
@@ -36,13 +35,14 @@ State = dict[str, list[Row]]
 
 @dataclass(frozen=True)
 class _Days:
-    """The script as each of two days runs it. Each is prepared only if a target needs it."""
+    """The script as each of two days runs it. The second is prepared only if a target needs it."""
 
     today: Bound
+    program: Program
 
     @cached_property
-    def program(self) -> Program:
-        return translate(self.today)
+    def oldest(self) -> int:
+        return oldest_day(self.today)
 
     @cached_property
     def tomorrow(self) -> Bound:
@@ -76,16 +76,16 @@ class _Days:
 
 def losses_over_days(bound: Bound) -> Outcome:
     """To be joined to the `logic` level. It has at most one finding for each target."""
+    if "${" not in bound.script.sql:
+        return Outcome()  # Every day's run is then the same, or `depends_on_clock` speaks of it.
     try:
-        return Outcome(_losses(with_samples(bound)))
+        return Outcome(_losses(_Days(*runnable(bound))))
     except Invalid as error:
         return unchecked(f"a run for the next day could not be tried: {error.message}")
 
 
-def _losses(bound: Bound) -> list[Finding]:
-    if "${" not in bound.script.sql:
-        return []  # Every day's run is then the same, or `depends_on_clock` speaks of it.
-    days = _Days(bound)
+def _losses(days: _Days) -> list[Finding]:
+    bound = days.today
     found = dict(_lost_rows(days, list(timelines(bound))))
     for total in totals(bound):
         if total.table not in found and (finding := _lost_share(days, total)):
@@ -103,7 +103,7 @@ def _without_purges(bound: Bound, program: Program) -> Program:
 def _lost_rows(days: _Days, lines: list[Timeline]) -> Iterator[tuple[Table, Finding]]:
     for is_daily in {line.is_daily for line in lines}:
         own = [line for line in lines if line.is_daily == is_daily]
-        rows = days.sources(rows_of_two_days(days.today, days.tomorrow, with_oldest=is_daily) or {})
+        rows = days.sources(rows_of_two_days(days.today, days.tomorrow, days.oldest if is_daily else 0) or {})
         history = (0, 1, 0) if any(line.allows_backfill for line in own) else (0, 1)
         states = days.play(rows, history) if rows else []
         for line in own:
@@ -143,7 +143,7 @@ def _erases(
 
 def _lost_share(days: _Days, total: Total) -> Finding | None:
     """The second run's total is wrong if it is the same without the rows that made the first run's."""
-    generated = rows_with_a_late_one(days.today, days.tomorrow, total.insert, total.identity)
+    generated = rows_with_a_late_one(days.today, days.tomorrow, days.oldest, total.insert, total.identity)
     if generated is None:
         return None
     rows, late_rows = map(days.sources, generated)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from counterfoil.checks.structure import unsupported
-from counterfoil.checks.trial_findings import trial_finding
+from counterfoil.checks.trials import trial_finding
 from counterfoil.checks.verdicts import Outcome, unchecked
 from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.footprint.trace import Trace

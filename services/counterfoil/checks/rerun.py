@@ -4,7 +4,7 @@ from sqlglot import exp
 
 from counterfoil.checks.missing_keys import undeclared_key
 from counterfoil.checks.rerun_effect import Effect, effect_of_running
-from counterfoil.checks.trial_findings import trial_finding
+from counterfoil.checks.trials import runnable, trial_finding
 from counterfoil.checks.verdicts import Outcome, unchecked
 from counterfoil.connectors.scratch.database import Scratch, scratch
 from counterfoil.connectors.scratch.pool import processor_seconds
@@ -14,11 +14,9 @@ from counterfoil.sql.binding.model import Bound, BoundStatement, Write
 from counterfoil.sql.findings import Counterexample, Finding
 from counterfoil.sql.kinds import is_temporary
 from counterfoil.sql.logic.appends import REMEDY
-from counterfoil.sql.rows.samples import with_samples
 from counterfoil.sql.rows.trials import Trial, trials
 from counterfoil.sql.translation.program import Program, Untranslatable
 from counterfoil.sql.translation.semantics import translation_note
-from counterfoil.sql.translation.translate import translate
 
 TOTAL_SECONDS = 30
 REMEDIES = {
@@ -36,8 +34,7 @@ def rerun_safety(bound: Bound, *, thorough: bool = True) -> Outcome:
     if not _must_write(bound):
         return Outcome()
     try:
-        bound = with_samples(bound)
-        program = translate(bound)
+        bound, program = runnable(bound)
         return _try(bound, program, thorough) if program.targets else Outcome()
     except Invalid as error:
         return unchecked(f"a rerun could not be tried: {error.message}")

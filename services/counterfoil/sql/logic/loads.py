@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime, time
+from functools import lru_cache
 
 from sqlglot import exp
 
@@ -15,6 +16,7 @@ from counterfoil.sql.tables import Table
 from counterfoil.sql.translation.program import run_time
 
 
+@lru_cache(maxsize=4)
 def lasting_writes(bound: Bound) -> list[tuple[Table, Write]]:
     """Each write with its table, other than the writes to temporary tables and views."""
     writes = [(table, w) for statement in bound.statements for w in statement.writes if (table := w.target.table)]

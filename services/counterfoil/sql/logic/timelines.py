@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from sqlglot import exp
 
-from counterfoil.sql.binding.model import Assignment, Bound, Write
+from counterfoil.sql.binding.model import Assignment, Bound, BoundStatement, Write
 from counterfoil.sql.logic.conventions import holds_days, is_stamp, keeps_no_history, snapshot_column
 from counterfoil.sql.logic.keys.history import END, is_history
 from counterfoil.sql.logic.lineage import Source, trace_columns, written_sources
-from counterfoil.sql.logic.loads import constant_day, is_purge, lasting_writes, reads, writes_to
+from counterfoil.sql.logic.loads import constant_day, is_purge, is_target, lasting_writes, reads, writes_to
 from counterfoil.sql.logic.syntax import bare, conditions, conjuncts
 from counterfoil.sql.tables import Table
 from counterfoil.sql.translation.clock import reads_clock
@@ -66,7 +67,7 @@ def totals(bound: Bound) -> Iterator[Total]:
         groups = [each for each in plain if (each.column.name in key if key else not is_stamp(each.column))]
         days = [each for each in groups if holds_days(each.column, bound.script.dialect)]
         is_for_all_time = any(map(_ALL_TIME.search, (table.name, *measures)))
-        if (days or is_for_all_time) and not any(_is_run_day(bound, each) for each in days):
+        if (days or is_for_all_time) and not any(_is_taken_whole(bound, insert, each) for each in days):
             yield Total(table, insert, tuple(each.column.name for each in groups), measures[0])
 
 
@@ -108,7 +109,7 @@ def _days_deleted(bound: Bound, write: Write) -> tuple[str, ...]:
 
 def _rebuilt(bound: Bound, table: Table, insert: Write, removal: Write) -> Iterator[Timeline]:
     """A table that is cleared without regard to days keeps a history only if its rows say which day they are for."""
-    dialect, window = bound.script.dialect, _sources_of_the_window(bound)
+    dialect, window = bound.script.dialect, _sources_of_the_window(bound, bound.statements)
     keyed = {name for key in table.keys for name in key} | {c.name for c in table.columns if c.partition}
     lineage, found = trace_columns(bound), []
     for each in insert.assignments:
@@ -128,17 +129,22 @@ def _rebuilt(bound: Bound, table: Table, insert: Write, removal: Write) -> Itera
     yield from sorted(found, key=lambda timeline: not timeline.is_daily)[:1]
 
 
-def _sources_of_the_window(bound: Bound) -> set[Source]:
+def _sources_of_the_window(bound: Bound, statements: list[BoundStatement]) -> set[Source]:
     """The stored columns that are compared with a fixed day."""
     lineage = trace_columns(bound)
-    tests = (test for statement in bound.statements for scope in statement.scopes for test in conditions(scope))
+    tests = (test for statement in statements for scope in statement.scopes for test in conditions(scope))
     dated = (test for test in tests if any(constant_day(bound, side) for side in test.iter_expressions()))
     return {source for test in dated for source in lineage.of_expression(test)}
 
 
+@lru_cache(maxsize=2)
 def _reads_only_snapshots(bound: Bound) -> bool:
     """What is missing from a day's whole copy is gone, so a load that follows the copies rightly drops it too."""
-    sources = [source for source in _sources_of_the_window(bound) if source.relation.table]
+    sources = [
+        source
+        for source in _sources_of_the_window(bound, bound.statements)
+        if not is_target(bound, source.relation.table)
+    ]
     days = [source.relation.table and snapshot_column(source.relation.table) for source in sources]
     return bool(days) and all(day and day.name == source.column for day, source in zip(days, sources, strict=True))
 
@@ -151,6 +157,18 @@ def _feeds_another(bound: Bound, table: Table) -> bool:
         if written and table.qualified_name in read - written:
             return True
     return False
+
+
+def _is_taken_whole(bound: Bound, insert: Write, day: Assignment) -> bool:
+    """Whether the group's day is what the INSERT chooses rows by, so that a run takes all of a group or none."""
+    value = day.value.origin.expression
+    while isinstance(value, (exp.Cast, exp.Date, exp.TsOrDsToDate)):
+        value = value.this
+    is_stored_day = day.value.origin.column is not None or isinstance(value, exp.Column)
+    statement = next(each for each in bound.statements if insert in each.writes)
+    window = _sources_of_the_window(bound, [statement])
+    own = written_sources(trace_columns(bound), day.value, insert.source)
+    return _is_run_day(bound, day) or (is_stored_day and bool(window) and window <= own)
 
 
 def _is_run_day(bound: Bound, assignment: Assignment) -> bool:

@@ -20,10 +20,9 @@ def a_day_later(bound: Bound) -> Bound:
     return bind(parse_script(script.sql, script.dialect, values, vetted=True), bound.catalog)
 
 
-def rows_of_two_days(today: Bound, tomorrow: Bound, *, with_oldest: bool) -> Rows | None:
-    """A row for each day's run and, `with_oldest`, one on the earliest day that the first run still takes."""
+def rows_of_two_days(today: Bound, tomorrow: Bound, oldest: int) -> Rows | None:
+    """A row for each day's run and one more, `oldest` days from the first day, for the first run."""
     with suppress(TooIntricate, RecursionError):
-        oldest = _oldest_day(today) if with_oldest else 0
         puzzle = puzzle_for(today)
         for bound, days in dict.fromkeys([(today, oldest), (today, 0), (tomorrow, 0)]):
             puzzle.now = puzzle_for(bound).now
@@ -35,7 +34,7 @@ def rows_of_two_days(today: Bound, tomorrow: Bound, *, with_oldest: bool) -> Row
 
 
 def rows_with_a_late_one(
-    today: Bound, tomorrow: Bound, insert: Write, group: Collection[str]
+    today: Bound, tomorrow: Bound, oldest: int, insert: Write, group: Collection[str]
 ) -> tuple[Rows, Rows] | None:
     """Rows of one group, of which each day's run takes some; and the same without those of the first day."""
     place = next((at for at, goal in enumerate(_inserts(today)) if goal.plan is insert), None)
@@ -43,9 +42,13 @@ def rows_with_a_late_one(
         return None
     with suppress(TooIntricate, RecursionError):
         puzzle = puzzle_for(today)
-        first, _ = trace(early := tracer_for(puzzle, today, goal := _inserts(today)[place]), goal)
+        first, _ = trace(early := tracer_for(puzzle, today, goal := _inserts(today)[place], oldest), goal)
+        # The first row stays on time. Otherwise the search could make it arrive before it happened.
+        puzzle.choose()
+        for cell in (cell for slot in puzzle.slots for cell in slot.cells.values()):
+            cell.variable.is_fixed = as_moment(cell.variable.value) is not None
         puzzle.now = puzzle_for(tomorrow).now
-        second, _ = trace(late := tracer_for(puzzle, tomorrow, goal := _inserts(tomorrow)[place], days=-1), goal)
+        second, _ = trace(late := tracer_for(puzzle, tomorrow, goal := _inserts(tomorrow)[place]), goal)
         for name in group:
             puzzle.equate(first[name], second[name])
         if puzzle.solve(insist=False) and (rows := puzzle.rows()):
@@ -58,12 +61,13 @@ def _inserts(bound: Bound) -> list[Goal]:
     return [goal for goal in goals(bound) if goal.plan and goal.plan.kind in ("insert", "create")]
 
 
-def _oldest_day(bound: Bound) -> int:
+def oldest_day(bound: Bound) -> int:
     """How many days from the business date the filters start. Dates that start far back move only to that edge."""
     puzzle = puzzle_for(bound)
-    for goal in _inserts(bound):
-        trace(tracer_for(puzzle, bound, goal, -FAR), goal)
-    puzzle.solve(insist=False)
+    with suppress(TooIntricate, RecursionError):
+        for goal in _inserts(bound):
+            trace(tracer_for(puzzle, bound, goal, -FAR), goal)
+        puzzle.choose()
     moments = (as_moment(cell.variable.value) for slot in puzzle.slots for cell in slot.cells.values())
     days = ((moment.date() - bound.script.bizdate).days for moment in moments if moment)
     return min((day for day in days if -FAR + 1 < day < 0), default=0)

@@ -5,9 +5,12 @@ from datetime import datetime
 
 from sqlglot import exp
 
+from counterfoil.sql.binding.model import Bound
+from counterfoil.sql.logic.loads import is_target, reads, writes_to
 from counterfoil.sql.rows.reading import Reader, compare
-from counterfoil.sql.rows.terms import Call, Term, all_of, is_not_true, parts
+from counterfoil.sql.rows.terms import Call, Cell, Term, all_of, is_not_true, parts
 from counterfoil.sql.script import Script
+from counterfoil.sql.tables import Table
 
 
 def forks(values: Sequence[Term], conditions: Sequence[Term]) -> Iterator[Term]:
@@ -25,6 +28,39 @@ def forks(values: Sequence[Term], conditions: Sequence[Term]) -> Iterator[Term]:
         elif call.name == "or":
             for chosen in call.arguments:
                 yield all_of(chosen, *(is_not_true(other) for other in call.arguments if other is not chosen))
+
+
+def forks_deciding(values: Sequence[Term], conditions: Sequence[Term]) -> Iterator[Term]:
+    """The forks of these values, and of the conditions on the cells that the values are computed from."""
+    inputs = {part.variable for part in parts(all_of(*values)) if isinstance(part, Cell)}
+    related = [test for test in conditions if any(isinstance(p, Cell) and p.variable in inputs for p in parts(test))]
+    return forks(values, related)
+
+
+def columns_tested(bound: Bound, table: Table) -> set[str] | None:
+    """The only columns of a target that a second run looks at: its keys, and those that choose the rows to replace.
+
+    Every other value is the same on both runs, whichever way it is computed. None when the script looks further.
+    """
+    if not is_target(bound, table) or any(other.query or is_target(bound, other) for _, _, other in reads(bound)):
+        return None
+    names = {name for key in table.keys for name in key} | {column.name for column in table.columns if column.partition}
+    for write in writes_to(bound, table):
+        is_joined = write.scope is not None and len(write.scope.relations) > 1
+        if isinstance(write.node, exp.Update) or (write.kind == "delete" and (is_joined or write.node.find(exp.Query))):
+            return None
+        for column in write.scope.nodes if write.scope else ():
+            reference = bound.reference(column)
+            if reference and reference.relation is write.target and not _is_assigned(column):
+                if column.find_ancestor(exp.When, exp.OnConflict):
+                    return None
+                names.add(reference.field.name)
+    return names
+
+
+def _is_assigned(column: exp.Expr) -> bool:
+    holder = column.parent
+    return column.arg_key == "this" and holder is not None and isinstance(holder.parent, (exp.Update, exp.OnConflict))
 
 
 def guards(script: Script) -> list[tuple[str, exp.Expr]]:

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from typing import Literal
 
 from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound, Field
-from counterfoil.sql.rows.forks import forks, guard_forks, guards
+from counterfoil.sql.rows.forks import columns_tested, forks, forks_deciding, guard_forks, guards
 from counterfoil.sql.rows.generate import MAX_BRANCHES, Goal, Rows, goals, puzzle_for, trace, trace_branches, tracer_for
 from counterfoil.sql.rows.puzzle import Puzzle, TooIntricate
 from counterfoil.sql.rows.terms import NULL, OPAQUE, UNKNOWN, Term, all_of, evaluate, is_not_true
@@ -20,6 +20,9 @@ FAR = 400
 NEARBY_DAYS = (1, -1, -2, -7, -30, -365)
 GROUP_SIZE = 12
 MAX_FORKS = 32
+MIN_FORKS = 4
+FORK_TOKENS = 20_000
+"""A script's length in tokens, times the number of its forks that are tried, stays under this."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +49,7 @@ def trials(bound: Bound, wants_more: Callable[[], bool] = lambda: False) -> Iter
     yield from distinct("duplicates", (puzzle for aim in aims for puzzle in _duplicates(bound, aim)))
     yield from distinct("edges", _spread(bound, aims, (-FAR, FAR)))
     yield from distinct("varied", _spread(bound, aims, (0,), varied=True))
-    yield from distinct("forks", (puzzle for aim in aims for puzzle in _forked(bound, aim)))
+    yield from distinct("forks", _forks_of_all(bound, aims))
     yield from distinct("nulls", _spread(bound, aims, (0,), sparse=True, doubts_everything=True))
     if wants_more():
         yield from distinct("days", _spread(bound, aims, NEARBY_DAYS))
@@ -132,10 +135,18 @@ def _duplicates(bound: Bound, aim: Goal) -> Iterator[Puzzle]:
         yield puzzle
 
 
+def _forks_of_all(bound: Bound, aims: list[Goal]) -> Iterator[Puzzle]:
+    """Each trial runs the whole script, so a long script gets fewer. Its writes take turns, so that each gets some."""
+    tokens = sum(len(statement.tokens) for statement in bound.script.statements)
+    turns = chain.from_iterable(zip_longest(*(_forked(bound, aim) for aim in aims)))
+    return islice(filter(None, turns), max(MIN_FORKS, FORK_TOKENS // tokens))
+
+
 def _forked(bound: Bound, aim: Goal) -> Iterator[Puzzle]:
     """A row for each way through the goal's expressions, since a fault may lie on only one."""
-    left, branch, place, tests = MAX_FORKS, 0, 0, guards(bound.script)
-    while left:
+    tested = columns_tested(bound, aim.plan.target.table) if aim.plan and aim.plan.target.table else None
+    left, branch, place, tests = MAX_FORKS, 0, 0, guards(bound.script) if tested is None else []
+    while left and (tested is None or (aim.plan and aim.plan.kind == "insert")):
         tracer = tracer_for(puzzle := puzzle_for(bound), bound, aim, branch=branch)
         tracer.measures = False
         written, _ = trace(tracer, aim)
@@ -143,8 +154,11 @@ def _forked(bound: Bound, aim: Goal) -> Iterator[Puzzle]:
         for name, _ in tests:
             if name not in row and (slot := next((each for each in puzzle.slots if each.has(name)), None)):
                 row[name] = slot.cell(name)
-        ways = chain(guard_forks(tests, row, puzzle.now), forks(tracer.values, puzzle.conditions))
-        if fork := next(islice(ways, place, None), None):
+        if tested is None:
+            own = forks(tracer.values, puzzle.conditions)
+        else:
+            own = forks_deciding([term for name, term in written.items() if name in tested], puzzle.conditions)
+        if fork := next(islice(chain(guard_forks(tests, row, puzzle.now), own), place, None), None):
             left, place = left - 1, place + 1
             puzzle.conditions.append(fork)
             if puzzle.solve(insist=False):

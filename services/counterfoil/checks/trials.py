@@ -1,9 +1,21 @@
-"""Findings about a load as a whole."""
+"""What the trials of a load share."""
+
+from functools import lru_cache
 
 from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.findings import Counterexample, Finding
+from counterfoil.sql.rows.samples import with_samples
+from counterfoil.sql.translation.program import Program
+from counterfoil.sql.translation.translate import translate
+
+
+@lru_cache(maxsize=2)
+def runnable(bound: Bound) -> tuple[Bound, Program]:
+    """The script with a value for every parameter, and its translation. Raises `Invalid`."""
+    sampled = with_samples(bound)
+    return sampled, translate(sampled)
 
 
 def trial_finding(bound: Bound, code: str, node: exp.Expr, message: str, proof: Counterexample | None) -> Finding:
