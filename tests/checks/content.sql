@@ -407,3 +407,15 @@ SELECT id FROM orders INTO OUTFILE '/tmp/orders'
 -- dialect: tsql
 -- allow: create_view
 CREATE OR ALTER VIEW recent AS SELECT id FROM orders
+
+-- case: a view with CTEs is one statement, and may be rebuilt
+-- dialect: tsql
+-- allow: create_view
+IF OBJECT_ID('recent', 'V') IS NOT NULL DROP VIEW recent
+GO
+CREATE VIEW recent AS WITH ids AS (SELECT id FROM orders) SELECT id FROM ids
+
+-- case: BULK INSERT
+-- dialect: tsql
+-- error: statement_not_allowed
+BULK INSERT orders FROM 'orders.csv' WITH (FIELDTERMINATOR = ',')

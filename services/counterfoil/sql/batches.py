@@ -12,13 +12,13 @@ from counterfoil.sql.tokens import LINE_BREAK, words_of
 WRITES = frozenset({"INSERT", "UPDATE", "DELETE", "MERGE"})
 # All are reserved, so none is an alias, though the parser would take most for one.
 STARTERS = WRITES | frozenset(
-    """ALTER BACKUP BEGIN BREAK CHECKPOINT CLOSE COMMIT CONTINUE CREATE DBCC DEALLOCATE DECLARE DENY DROP ELSE END EXEC
-    EXECUTE FETCH GOTO GRANT IF KILL OPEN PRINT RAISERROR RECONFIGURE RESTORE RETURN REVERT REVOKE ROLLBACK SAVE SELECT
-    SET SETUSER SHUTDOWN TRUNCATE USE WAITFOR WHILE""".split()  # noqa: SIM905
+    """ALTER BACKUP BEGIN BREAK BULK CHECKPOINT CLOSE COMMIT CONTINUE CREATE DBCC DEALLOCATE DECLARE DENY DROP ELSE
+    END EXEC EXECUTE FETCH GOTO GRANT IF KILL OPEN PRINT RAISERROR RECONFIGURE RESTORE RETURN REVERT REVOKE ROLLBACK
+    SAVE SELECT SET SETUSER SHUTDOWN TRUNCATE USE WAITFOR WHILE""".split()  # noqa: SIM905
 )
 FOLLOWS_A_SLASH = WRITES | {"", "ALTER", "COMMENT", "COMMIT", "CREATE", "DROP", "SELECT", "TRUNCATE", "WITH"}
-CONTINUES_AFTER = frozenset({"ALL", "AS", "EXCEPT", "FOR", "INTERSECT", "OR", "THEN", "UNION", ".", "@", "#"})
-GUARDED_DROP = re.compile(r"IF OBJECT_ID \( 's'( , 's')? \) IS NOT NULL DROP TABLE")
+CONTINUES_AFTER = frozenset({"ALL", "AS", "BULK", "EXCEPT", "FOR", "INTERSECT", "OR", "THEN", "UNION", ".", "@", "#"})
+GUARDED_DROP = re.compile(r"IF OBJECT_ID \( 's'( , 's')? \) IS NOT NULL DROP (TABLE|VIEW)")
 _ROUTINE = r"(CREATE|ALTER)( OR REPLACE| OR ALTER| DEFINER = \S+( @ \S+)?)? (PROC|PROCEDURE|FUNCTION|TRIGGER|PACKAGE) "
 _COMPOUND = r"BEGIN (?!;|TRAN|WORK|NAME )|(IF|WHILE|LOOP|REPEAT|FOR|CASE) "
 BLOCKS: dict[Dialect, re.Pattern[str]] = {
@@ -84,7 +84,7 @@ def _tsql_statements(sql: str, tokens: list[Token]) -> Iterator[list[Token]]:
             awaited = frozenset()  # The INSERT's query is in parentheses.
         elif depth or at == start:
             continue
-        elif word in awaited:
+        elif word in awaited or words[at - 1 : at + 1] == ["AS", "WITH"]:
             awaited = _awaited(word)
         elif _starts(words, start, at):
             yield tokens[start:at]

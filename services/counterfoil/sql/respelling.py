@@ -44,7 +44,8 @@ RESPELLINGS = (
     Respelling("tsql", rf"^(DELETE) FROM ({NAME} FROM)", "1 2"),
     Respelling("tsql", rf"(?<!\S)(INSERT(?: INTO)? {NAME}) WITH \( \w+(?: , \w+)* \)", "1"),
     Respelling("tsql", r"^(CREATE(?: UNIQUE)?) (?:NON)?CLUSTERED INDEX", "1 INDEX"),
-    Respelling("tsql", rf"^IF OBJECT_ID \( 's'(?: , 's')? \) IS NOT NULL (DROP TABLE) ({NAME})$", "1 IF EXISTS 2"),
+    Respelling("tsql", rf"^IF OBJECT_ID \( 's'(?: , 's')? \) IS NOT NULL (DROP (?:TABLE|VIEW)) ({NAME})$",
+               "1 IF EXISTS 2"),
 )
 # fmt: on
 AGGREGATIONS = frozenset(

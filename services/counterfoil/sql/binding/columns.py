@@ -55,14 +55,14 @@ def member_type(binder: Binder, node: exp.Expr, holder: Type, names: Sequence[st
     return holder
 
 
-def _outwards(view: View | None) -> Iterator[View]:
+def outwards(view: View | None) -> Iterator[View]:
     while view:
         yield view
         view = view.outer
 
 
 def _bare(binder: Binder, node: exp.Column, key: str, start: View) -> Type | None:
-    for view in _outwards(start):
+    for view in outwards(start):
         matches = matching_columns(key, view)
         if key in view.aliases and _sees_aliases(binder, node, view, start) and _alias_wins(node, key, matches, view):
             matches = [Reference(None, view.aliases[key][0], view.scope)]
@@ -95,7 +95,7 @@ def _alias_wins(node: exp.Column, key: str, inputs: list[Reference], view: View)
 
 def _qualified(binder: Binder, node: exp.Column, keys: list[str], start: View) -> Type | None:
     lacking: tuple[Relation, int] | None = None
-    for view in _outwards(start):
+    for view in outwards(start):
         for at in range(len(keys) - 1, 0, -1):
             relations = named_relations(binder, keys[at - 1], view)
             if at > 1:
@@ -140,7 +140,7 @@ def _is_in_schema(relation: Relation, schema: str) -> bool:
 def _choose(binder: Binder, node: exp.Column, matches: list[Reference]) -> Type:
     if len(matches) > 1 and binder.dialect == "bigquery":
         # The name that UNNEST gives its elements wins over a column, as in `UNNEST(goods) AS goods`.
-        matches = [match for match in matches if _is_element(match)] or matches
+        matches = [match for match in matches if is_element(match)] or matches
     if len(matches) > 1 and _is_ambiguous(binder, matches):
         owners = list(dict.fromkeys(match.relation.name for match in matches if match.relation))
         name = node.this.sql(binder.dialect)
@@ -155,7 +155,8 @@ def _choose(binder: Binder, node: exp.Column, matches: list[Reference]) -> Type:
     return matches[0].field.type
 
 
-def _is_element(match: Reference) -> bool:
+def is_element(match: Reference) -> bool:
+    """Whether it is the column that UNNEST makes of each element of an array."""
     relation = match.relation
     return relation is not None and isinstance(relation.node, exp.Unnest) and match.field is relation.fields[0]
 
@@ -201,7 +202,7 @@ def _unresolved(binder: Binder, node: exp.Column, view: View) -> Type:
         # SQLite reads a double-quoted name that matches no column as a string.
         return QUOTED
     elif not _is_other_than_column(binder, node, view):
-        _refuse_column(binder, node, node.name, [r for each in _outwards(view) for r in each.relations], view)
+        _refuse_column(binder, node, node.name, [r for each in outwards(view) for r in each.relations], view)
     return UNKNOWN
 
 
@@ -215,7 +216,7 @@ def _is_other_than_column(binder: Binder, node: exp.Column, view: View) -> bool:
         return True
     if binder.dialect == "duckdb" and node.find_ancestor(exp.Comprehension):
         return True
-    for each in _outwards(view):
+    for each in outwards(view):
         if traits.rows_as_values and named_relations(binder, key, each):
             return True
         if binder.dialect == "clickhouse" or (each.clause == "on" and "on" in traits.aliases_in):
@@ -234,7 +235,7 @@ def _takes_date_part(binder: Binder, call: exp.Func) -> bool:
 
 def refuse_qualifier(binder: Binder, node: exp.Column, view: View) -> None:
     qualifier = node.table
-    relations = [relation for each in _outwards(view) for relation in each.scope.relations]
+    relations = [relation for each in outwards(view) for relation in each.scope.relations]
     renamed = [r for r in relations if r.table and r.table.name.casefold() == qualifier.casefold() and r.name]
     message = f'"{qualifier}" is not a table or alias in this FROM clause'
     suggestion = None

@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from counterfoil.sql.binding.aggregates import bare_call
 from counterfoil.sql.binding.binder import Binder, View
-from counterfoil.sql.binding.columns import matching_columns, named_relations, refuse_qualifier
+from counterfoil.sql.binding.columns import is_element, matching_columns, named_relations, outwards, refuse_qualifier
 from counterfoil.sql.binding.expressions import bind_expression
 from counterfoil.sql.binding.generators import exploded_fields
 from counterfoil.sql.binding.joins import visible_columns
@@ -120,11 +120,17 @@ def _qualified_star(binder: Binder, item: exp.Column, view: View) -> list[Refere
         relations = named_relations(binder, key, owner)
         view.scope.open |= any(relation.open for relation in relations)
         return [Reference(relation, field, owner.scope) for relation in relations for field in relation.fields]
-    holders = matching_columns(key, view) if binder.traits.structs else []
+    # The struct may be an outer query's, as in `(SELECT AS STRUCT payload.* EXCEPT (email))`.
+    views = list(outwards(view)) if binder.traits.structs else [view]
+    holders = [column for each in views for column in matching_columns(key, each)] if binder.traits.structs else []
     if holders and holders[0].field.type.fields:
         members = holders[0].field.type.fields
         view.scope.outputs += [Field(name, member, expression=item) for name, member in members]
-    elif holders or any(relation.open for relation in view.relations):
+    elif (
+        holders
+        or (binder.traits.structs and item.db)
+        or any(relation.open for each in views for relation in each.relations)
+    ):
         _unknown_columns(binder, item, view)
     else:
         refuse_qualifier(binder, item, view)
@@ -132,9 +138,15 @@ def _qualified_star(binder: Binder, item: exp.Column, view: View) -> list[Refere
     return []
 
 
+def _may_be_struct(element: Reference) -> bool:
+    return bool(element.field.type.fields) or (element.relation is not None and element.relation.open)
+
+
 def _expand(binder: Binder, star: exp.Expr, columns: list[Reference], view: View) -> Sequence[Field]:
     if binder.dialect == "clickhouse":
         columns = [each for each in columns if not (each.field.column and each.field.column.generated)]
+    if binder.dialect == "bigquery":  # A star gives the members of an unnested struct, and not the struct as well.
+        columns = [each for each in columns if not (is_element(each) and _may_be_struct(each))]
     outputs = [Field(column.field.name, column.field.type, source=column) for column in columns]
     if not any(star.args.values()):
         return outputs

@@ -57,3 +57,16 @@ CREATE TEMP FUNCTION twice(x INT64) AS (x * 2); SELECT x FROM events
 -- case: a temporary function's arguments are counted
 -- outcome: error function_arity
 CREATE TEMP FUNCTION twice(x INT64) AS (x * 2); SELECT twice(uid, 1) FROM events
+
+-- case: a star gives an unnested struct's members, and not the struct
+-- outcome: valid
+SELECT p.key FROM (SELECT *, p FROM events, UNNEST(params) AS p)
+UNION ALL SELECT key FROM (SELECT * EXCEPT (uid, ts, geo, params, tags, value) FROM events, UNNEST(params) UNION ALL SELECT 'a')
+
+-- case: the star of an outer query's struct
+-- outcome: valid
+SELECT (SELECT AS STRUCT geo.* REPLACE (UPPER(geo.city) AS city)) AS geo FROM events
+
+-- case: the star of a struct inside a struct
+-- outcome: unchecked
+SELECT p.value.* FROM events, UNNEST(params) AS p
