@@ -339,3 +339,37 @@ WHEN MATCHED THEN UPDATE SET plan = s.plan WHEN NOT MATCHED THEN INSERT VALUES (
 -- unproved: guests_df has one row for each (guest_id
 MERGE INTO dim_guest t USING (SELECT * FROM guests_df WHERE dt = '${bizdate:%Y%m%d}') s ON s.guest_id = t.guest_id
 WHEN MATCHED THEN UPDATE SET plan = s.plan WHEN NOT MATCHED THEN INSERT VALUES (s.guest_id, s.plan, s.joined)
+
+-- case: a table of entities is emptied for one day's changes
+-- risk: erases_history
+TRUNCATE stall_scores;
+INSERT INTO stall_scores (stall_id, amount)
+SELECT DISTINCT ON (stall_id) stall_id, gross FROM sales WHERE loaded_on = ${bizdate} ORDER BY stall_id, sale_id DESC
+
+-- case: recent buyers are counted by the month in which they joined
+TRUNCATE monthly;
+INSERT INTO monthly SELECT CAST(date_trunc('month', m.joined) AS DATE), COUNT(DISTINCT m.member_id)
+FROM members m JOIN sales s ON s.member_id = m.member_id WHERE s.loaded_on BETWEEN ${bizdate-29} AND ${bizdate} GROUP BY 1
+
+-- case: a report on the last week says which day it was made for
+TRUNCATE visit_days;
+INSERT INTO visit_days SELECT ${bizdate}, COUNT(*) FROM visits WHERE visited_on BETWEEN ${bizdate-6} AND ${bizdate}
+
+-- case: every copy of a guest is read in a subquery
+-- risk: every_snapshot
+DELETE FROM visit_facts WHERE dt = '${bizdate:%Y%m%d}';
+INSERT INTO visit_facts SELECT v.visit_id, g.plan, v.dt FROM visits v
+JOIN (SELECT guest_id, plan FROM guests_df) g ON g.guest_id = v.guest_id WHERE v.dt = '${bizdate:%Y%m%d}'
+
+-- case: two operands of a union can take the same sale
+-- risk: overlapping_union
+TRUNCATE lifetime_spend;
+INSERT INTO lifetime_spend SELECT stall_id, SUM(gross) FROM (
+  SELECT stall_id, gross FROM sales WHERE loaded_on <= ${bizdate}
+  UNION ALL SELECT stall_id, gross FROM sales WHERE loaded_on >= ${bizdate}) s GROUP BY stall_id
+
+-- case: two operands of a union take different sales
+TRUNCATE lifetime_spend;
+INSERT INTO lifetime_spend SELECT stall_id, SUM(gross) FROM (
+  SELECT stall_id, gross FROM sales WHERE loaded_on < ${bizdate}
+  UNION ALL SELECT stall_id, gross FROM sales WHERE loaded_on >= ${bizdate}) s GROUP BY stall_id

@@ -66,3 +66,18 @@ def test_a_report_that_was_stored_without_days_still_loads():
     finding = {"code": "fan_out", "severity": "risk", "level": "logic", "message": "twice", "counterexample": proof}
     report = TypeAdapter(Report).validate_python({"levels": {}, "findings": [finding]})
     assert (report.findings[0].counterexample.days, report.findings[0].counterexample.expected) == ((), None)
+
+
+def test_an_append_under_a_condition_is_not_bare():
+    append = "INSERT INTO totals SELECT region, amount FROM orders"
+    codes = [
+        [risk.code for risk in checked(f"DECLARE @n INT = 1; {sql}", "tsql").report.risks]
+        for sql in (append, f"IF NOT EXISTS (SELECT 1 FROM totals) {append}")
+    ]
+    assert codes == [["not_rerunnable"], []]
+
+
+def test_a_number_that_spells_a_column_is_shown_beside_the_column():
+    (risk,) = checked("SELECT SUM(2024) AS total FROM years", ddl='CREATE TABLE years ("2024" INT)').report.risks
+    assert risk.code == "number_for_column"
+    assert "the result has {total: 2024}" in risk.counterexample.explanation

@@ -61,3 +61,9 @@ def test_keys_survive_a_long_chain_of_ctes(step, last, codes):
     judgement = judged(sql)
     assert [finding.code for finding in judgement.findings] == codes
     assert not judgement.missing_keys
+
+
+def test_fan_outs_past_the_listed_ones_keep_the_level_unchecked():
+    judgement = judged(";".join(["SELECT SUM(o.total) FROM orders o JOIN lines l ON l.order_id = o.order_id"] * 21))
+    assert len(judgement.findings) == 20
+    assert judgement.missing_keys == ("only the first 20 fan_out risks are listed",)

@@ -224,3 +224,28 @@ SELECT 1 FROM orders o LEFT JOIN lines l ON l.order_id = o.order_id JOIN account
 FROM events e JOIN users u ON u.user_id = e.user_id AND u.dt = e.dt AND e.dt = '1'
 INSERT OVERWRITE TABLE totals PARTITION (dt = '1') SELECT e.user_id, e.amount
 INSERT OVERWRITE TABLE totals PARTITION (dt = '2') SELECT u.user_id, e.amount
+
+-- case: a number that spells a column is not summed when there is no such column
+SELECT SUM(2024) FROM orders
+
+-- case: NULL in a function under ELSE
+-- dialect: snowflake
+SELECT CASE parcels WHEN 1 THEN placed_on ELSE TO_DATE(NULL) END FROM orders
+
+-- case: a lookup by a constant in ON
+SELECT o.order_id, g.goods_id FROM orders o LEFT JOIN goods g ON g.kind = 'gift wrap'
+
+-- case: an overwrite of every partition from every partition
+-- dialect: hive
+-- schema: lake
+INSERT OVERWRITE TABLE totals PARTITION (dt) SELECT user_id, SUM(amount), dt FROM events GROUP BY user_id, dt
+
+-- case: a MERGE whose second source branch has a NULL key
+MERGE INTO dim_account t
+USING (SELECT account_id AS merge_key, region FROM accounts UNION ALL SELECT NULL, region FROM accounts) s
+ON t.account_id = s.merge_key WHEN MATCHED THEN UPDATE SET segment = s.region
+
+-- case: each element of an array is summed once
+-- dialect: snowflake
+WITH o AS (SELECT currency, notes FROM orders)
+SELECT o.currency, SUM(f.value:mm::FLOAT) FROM o, LATERAL FLATTEN(input => o.notes) f GROUP BY o.currency

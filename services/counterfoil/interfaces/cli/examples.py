@@ -34,7 +34,7 @@ def add(
 @app.command()
 def keep(
     artifact: ArtifactArgument,
-    code: Annotated[str, typer.Argument(help="The finding's code: fan_out or not_rerunnable.")],
+    code: Annotated[str, typer.Argument(help="The code of a finding that has rows, such as fan_out.")],
     revision: Number = None,
     line: Annotated[int | None, typer.Option(help="The finding's line, if several have the code.")] = None,
     name: str | None = None,

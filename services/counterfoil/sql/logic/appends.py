@@ -3,6 +3,7 @@
 from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound, Write
+from counterfoil.sql.kinds import kind_of
 from counterfoil.sql.logic.loads import lasting_writes, reads, writes_to
 from counterfoil.sql.tables import Table
 from counterfoil.sql.translation.semantics import SEMANTICS
@@ -18,7 +19,8 @@ def bare_append(bound: Bound) -> tuple[Table, Write] | None:
     names = {table.qualified_name for table in read}
     if any(table.qualified_name in names for table, _ in writes) or bound.unsupported:
         return None
-    if any(isinstance(each.statement.tree, (exp.Command, exp.Alter)) for each in bound.statements):
+    kinds = (kind_of(statement.statement.tree) for statement in bound.statements)
+    if any(kind is None or kind == "control" or kind.startswith("alter_") for kind in kinds):
         return None
     for table, write in writes:
         may_merge = SEMANTICS[bound.script.dialect].merges_rows

@@ -6,14 +6,14 @@ from counterfoil.sql.binding.types import declared_type
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.tables import Column, Table
 
-_DAY = re.compile(r"(^|_)(dt|ds|pt|day|date|ymd)(_?(key|id))?$|^(day|date)_", re.I)
+_DAY = re.compile(r"(^|_)(dt|ds|pt|day|date|ymd|week|month|ym)(_?(key|id))?$|^(day|date|week|month)_", re.I)
 _STAMP = re.compile(
     r"load|etl|elt|insert|creat|updat|modif|refresh|process|ingest|sync|audit|built|comput|calc|generat|written"
     r"|(^|_)(run|dw|dwh|batch|as_?of)(_|$)",
     re.I,
 )
 _SNAPSHOT_COMMENT = re.compile(r"snapshot|full (daily )?(copy|dump|extract|load)|(whole|complete) copy|全量|快照", re.I)
-_SNAPSHOT_NAME = re.compile(r"_df$|(^|_)snap(shot)?s?(_|$)", re.I)
+_SNAPSHOT_NAME = re.compile(r"_(df|full)$|(^|_)snap(shot)?s?(_|$)", re.I)
 _SNAPSHOT_DAY = re.compile(r"(snap(shot)?|as_?of)_?(date|day|dt|on)|dt|ds|pt", re.I)
 _PASSING = re.compile(
     r"(^|[\W_])(stg|stage|staging|tmp|temp|wrk|work|landing|delta|current|latest|today|todays|yesterday|recent|last"
@@ -49,9 +49,13 @@ def is_stamp(column: Column) -> bool:
     return bool(_STAMP.search(column.name))
 
 
+def is_named_as_partition(column: Column) -> bool:
+    return column.partition or bool(_SNAPSHOT_DAY.fullmatch(column.name))
+
+
 def snapshot_column(table: Table) -> Column | None:
     """The column that tells the copies apart, in a table that holds a whole copy of its subject for each day."""
-    days = [column for column in table.columns if _SNAPSHOT_DAY.fullmatch(column.name) or column.partition]
+    days = [column for column in table.columns if is_named_as_partition(column)]
     if _SNAPSHOT_NAME.search(table.name) or _SNAPSHOT_COMMENT.search(table.comment):
         return next(iter(days), None)
     marked = (c for c in table.columns if (c in days or _DAY.search(c.name)) and _SNAPSHOT_COMMENT.search(c.comment))

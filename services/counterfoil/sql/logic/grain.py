@@ -12,8 +12,9 @@ from counterfoil.sql.logic.keys.dependencies import Facts, not_null, together
 from counterfoil.sql.logic.keys.derive import Derivation
 from counterfoil.sql.logic.keys.shape import Part, Shape
 from counterfoil.sql.logic.loads import lasting_writes
-from counterfoil.sql.logic.syntax import label
+from counterfoil.sql.logic.syntax import filters, label
 from counterfoil.sql.logic.wording import finding, listed, quoted, row_sources
+from counterfoil.sql.rows.domains import as_moment
 from counterfoil.sql.tables import Table
 from counterfoil.sql.translation.semantics import SEMANTICS
 
@@ -107,7 +108,18 @@ def _finer_table(shape: Shape, known: Facts, places: list[int]) -> Part | None:
 
 
 def _picks_rows(part: Part) -> bool:
-    """Ties in a RANK, or in a comparison with a MAX, are what `unordered_pick` is for, and are seldom real."""
+    """Whether the query keeps some of the rows in a way that probably leaves one, although no key can say so.
+
+    It may take the latest, among which ties are rare, or the one kind of event that happens once.
+    """
     node = part.scope.node
-    picks = node.find_all(exp.Rank, exp.DenseRank, exp.Max, exp.Min, exp.Distinct)
-    return next(picks, None) is not None
+    if len(part.scope.relations) == 1 and any(_is_kind_of_row(test) for test in filters(part.scope)):
+        return True
+    looks_at_others = (table for test in node.find_all(exp.Exists) for table in test.find_all(exp.Table))
+    is_compared_with_its_like = any(table.name == label(part.relation) for table in looks_at_others)
+    return is_compared_with_its_like or bool(node.find(exp.Rank, exp.DenseRank, exp.Max, exp.Min, exp.Distinct))
+
+
+def _is_kind_of_row(test: exp.Expr) -> bool:
+    is_flag = isinstance(test, exp.Column)
+    return is_flag or (isinstance(test, exp.EQ) and test.expression.is_string and not as_moment(test.expression.name))

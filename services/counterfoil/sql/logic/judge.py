@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.findings import Finding
@@ -28,6 +29,7 @@ from counterfoil.sql.logic.rules.null_addend import null_addend
 from counterfoil.sql.logic.rules.number_for_column import number_for_column
 from counterfoil.sql.logic.rules.or_precedence import or_precedence
 from counterfoil.sql.logic.rules.outer_join_undone import outer_join_undone
+from counterfoil.sql.logic.rules.overlapping_union import overlapping_union
 from counterfoil.sql.logic.rules.overwrite_erases import overwrite_erases
 from counterfoil.sql.logic.rules.swapped_columns import swapped_columns
 from counterfoil.sql.logic.rules.unfiltered_rows import unfiltered_rows
@@ -35,6 +37,7 @@ from counterfoil.sql.logic.rules.unordered_pick import unordered_pick
 from counterfoil.sql.logic.rules.wrong_join_column import wrong_join_column
 from counterfoil.sql.logic.wording import listed, quoted
 
+MAX_FAN_OUTS = 20
 RULES: tuple[Callable[[Derivation], Iterable[Finding | Repair]], ...] = (
     assumed_history,
     counts_too_much,
@@ -53,6 +56,7 @@ RULES: tuple[Callable[[Derivation], Iterable[Finding | Repair]], ...] = (
     null_addend,
     number_for_column,
     or_precedence,
+    overlapping_union,
     outer_join_undone,
     overwrite_erases,
     swapped_columns,
@@ -67,7 +71,8 @@ class Judgement:
     findings: tuple[Finding, ...]
     """In the order of the text."""
     missing_keys: tuple[str, ...]
-    """A sentence for each key that a result depends on and nobody has declared. Any leaves the level unchecked."""
+    """A sentence for each key that a result depends on and nobody has declared, and one if there are more `fan_out`
+    risks than are listed. Any leaves the level unchecked, even after the listed risks are confirmed."""
     repeats: tuple[tuple[Finding, Repeat], ...]
     """What lies behind each `fan_out`, from which a counterexample is built."""
     repairs: tuple[Repair, ...] = ()
@@ -78,7 +83,9 @@ class Judgement:
 def judge_logic(bound: Bound) -> Judgement:
     derivation = derive_keys(bound)
     found = list(find_repeats(derivation))
-    repeats = tuple(fan_out(bound, [each for each in found if isinstance(each, Repeat)]))
+    fan_outs = fan_out(bound, [each for each in found if isinstance(each, Repeat)])
+    repeats = tuple(islice(fan_outs, MAX_FAN_OUTS))
+    unlisted = [f"only the first {MAX_FAN_OUTS} fan_out risks are listed"] if next(fan_outs, None) else []
     grains = tuple(finer_grains(derivation))
     traps = [trap for rule in RULES for trap in rule(derivation)]
     findings = [finding for finding, _ in repeats] + [grain.finding for grain in grains]
@@ -86,7 +93,7 @@ def judge_logic(bound: Bound) -> Judgement:
     missing = {(each.table, each.columns): each for each in reversed(found) if isinstance(each, MissingKey)}
     return Judgement(
         tuple(sorted(dict.fromkeys(findings), key=lambda finding: (finding.line, finding.column))),
-        tuple(_describe(bound, key) for key in reversed(missing.values())),
+        (*(_describe(bound, key) for key in reversed(missing.values())), *unlisted),
         repeats,
         tuple(trap for trap in traps if isinstance(trap, Repair)),
         grains,

@@ -3,12 +3,19 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import lru_cache
 
 from sqlglot import exp
 
 from counterfoil.sql.binding.model import Assignment, Bound, BoundStatement, Write
-from counterfoil.sql.logic.conventions import holds_days, is_stamp, keeps_no_history, snapshot_column
+from counterfoil.sql.logic.conventions import (
+    holds_days,
+    is_named_as_partition,
+    is_stamp,
+    keeps_no_history,
+    snapshot_column,
+)
 from counterfoil.sql.logic.keys.history import END, is_history
 from counterfoil.sql.logic.lineage import Source, trace_columns, written_sources
 from counterfoil.sql.logic.loads import constant_day, is_purge, is_target, lasting_writes, reads, writes_to
@@ -108,25 +115,52 @@ def _days_deleted(bound: Bound, write: Write) -> tuple[str, ...]:
 
 
 def _rebuilt(bound: Bound, table: Table, insert: Write, removal: Write) -> Iterator[Timeline]:
-    """A table that is cleared without regard to days keeps a history only if its rows say which day they are for."""
-    dialect, window = bound.script.dialect, _sources_of_the_window(bound, bound.statements)
-    keyed = {name for key in table.keys for name in key} | {c.name for c in table.columns if c.partition}
-    lineage, found = trace_columns(bound), []
-    for each in insert.assignments:
-        name, is_constant = each.column.name, _is_run_day(bound, each)
-        is_day = holds_days(each.column, dialect) and _is_plain(each) and not (is_constant and is_stamp(each.column))
-        if not is_day and not (is_constant and name in keyed):
-            continue
-        follows_run = is_constant or bool(window & written_sources(lineage, each.value, insert.source))
-        if _reads_only_snapshots(bound) and not (follows_run and name in keyed):
-            continue
-        is_summary = any(_adds_up(other.value.origin.expression) for other in insert.assignments)
-        if name in keyed or (not table.keys and (is_constant or is_summary)):
-            found.append(Timeline(table, removal, (name,), is_daily=True, allows_backfill=False))
-        elif follows_run:
-            identity = table.keys[0] if is_constant and table.keys else (name,)
-            found.append(Timeline(table, removal, identity, is_daily=False, allows_backfill=False))
-    yield from sorted(found, key=lambda timeline: not timeline.is_daily)[:1]
+    """A table that is cleared without regard to days keeps a history only if its definition or its load says so."""
+    lines = (_by_day(bound, table, insert, removal, each) for each in insert.assignments)
+    if found := sorted(filter(None, lines), key=lambda line: not line.is_daily):
+        yield found[0]
+    elif _takes_latest_versions(insert) and _takes_one_day(bound) and not _reads_only_snapshots(bound):
+        # One day's changes are no ground to drop the entities that did not change.
+        plain = tuple(each.column.name for each in insert.assignments if _is_plain(each))
+        identity = table.keys[0] if table.keys and set(table.keys[0]) <= set(plain) else plain
+        yield Timeline(table, removal, identity, is_daily=False, allows_backfill=False)
+
+
+def _by_day(bound: Bound, table: Table, insert: Write, removal: Write, day: Assignment) -> Timeline | None:
+    """The table's timeline, if this column says which day a row is for."""
+    column, is_constant = day.column, _is_run_day(bound, day)
+    is_keyed = column.partition or any(column.name in key for key in table.keys)
+    is_day = holds_days(column, bound.script.dialect) and _is_plain(day) and not (is_constant and is_stamp(column))
+    if not is_day and not (is_constant and is_keyed):
+        return None
+    window = _sources_of_the_window(bound, bound.statements)
+    sources = written_sources(trace_columns(bound), day.value, insert.source)
+    follows_run = is_constant or bool(window & sources)
+    is_of_event = follows_run or bool({each.relation for each in window} & {each.relation for each in sources})
+    if not is_of_event or (_reads_only_snapshots(bound) and not (follows_run and is_keyed)):
+        return None
+    is_summary = not is_constant and any(_adds_up(each.value.origin.expression) for each in insert.assignments)
+    is_slice = is_constant and (_takes_one_day(bound) or is_named_as_partition(column))
+    if is_keyed or (not table.keys and (is_slice or is_summary)):
+        return Timeline(table, removal, (column.name,), is_daily=True, allows_backfill=False)
+    if not follows_run or (is_constant and not table.keys):
+        return None
+    identity = table.keys[0] if is_constant else (column.name,)
+    return Timeline(table, removal, identity, is_daily=False, allows_backfill=False)
+
+
+def _takes_latest_versions(insert: Write) -> bool:
+    query = insert.node.root()
+    picks = query.find(exp.RowNumber, exp.ArgMax) or any(each.args.get("on") for each in query.find_all(exp.Distinct))
+    return bool(picks) and not query.find(exp.Sum, exp.Count, exp.Avg)
+
+
+@lru_cache(maxsize=2)
+def _takes_one_day(bound: Bound) -> bool:
+    """Whether the fixed days in the script's conditions all lie within one day."""
+    tests = (test for statement in bound.statements for scope in statement.scopes for test in conditions(scope))
+    days = [day for test in tests for side in test.iter_expressions() if (day := constant_day(bound, side))]
+    return bool(days) and max(days) - min(days) <= timedelta(days=1)
 
 
 def _sources_of_the_window(bound: Bound, statements: list[BoundStatement]) -> set[Source]:

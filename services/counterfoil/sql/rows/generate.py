@@ -7,11 +7,11 @@ from datetime import datetime, time, timedelta
 
 from sqlglot import exp
 
-from counterfoil.sql.binding.model import Bound, Relation, Write
+from counterfoil.sql.binding.model import Bound, Relation, Scope, Write
 from counterfoil.sql.findings import Row
 from counterfoil.sql.rows.puzzle import Puzzle, Slot, TooIntricate
 from counterfoil.sql.rows.reading import compare
-from counterfoil.sql.rows.terms import OPAQUE, Term, any_of
+from counterfoil.sql.rows.terms import OPAQUE, Term, any_of, evaluate
 from counterfoil.sql.rows.tracing import Names, Path, Tracer
 from counterfoil.sql.translation.program import run_time
 
@@ -56,7 +56,7 @@ def rows_alike_in(bound: Bound, insert: Write, columns: Sequence[str]) -> Rows |
         if goal is not None:
             puzzle = puzzle_for(bound)
             one, _ = trace(first := tracer_for(puzzle, bound, goal), goal)
-            other, _ = trace(second := tracer_for(puzzle, bound, goal), goal)
+            other, _ = trace(second := tracer_for(puzzle, bound, goal, days=-1), goal)
             for name in columns:
                 puzzle.equate(one[name], other[name])
             if keys := first.groups.get((goal,)):
@@ -65,6 +65,19 @@ def rows_alike_in(bound: Bound, insert: Write, columns: Sequence[str]) -> Rows |
             puzzle.solve()
             return puzzle.rows()
     return None
+
+
+def one_row_can_pass(bound: Bound, first: Scope, second: Scope) -> bool:
+    """Whether a row was found that certainly passes the filters of two queries over one table."""
+    with suppress(TooIntricate, RecursionError):
+        puzzle = puzzle_for(bound)
+        tracer = tracer_for(puzzle, bound, Goal(0, None))
+        tracer.query(first, (first,), {})
+        tracer.shared = lambda _: next(iter(tracer.slots.values()), None)
+        tracer.query(second, (second,), {})
+        is_single = len(puzzle.slots) == 1
+        return is_single and puzzle.solve() and all(evaluate(test) is True for test in puzzle.conditions)
+    return False
 
 
 def goals(bound: Bound) -> Iterator[Goal]:

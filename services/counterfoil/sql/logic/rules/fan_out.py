@@ -12,15 +12,13 @@ from counterfoil.sql.logic.repeats import Repeat
 from counterfoil.sql.logic.syntax import conditions, conjuncts, label, relations_used
 from counterfoil.sql.logic.wording import all_of, finding, listed, quoted, row_sources
 
-MAX_FINDINGS = 20
-
 
 def fan_out(bound: Bound, repeats: list[Repeat]) -> Iterator[tuple[Finding, Repeat]]:
     """One finding for the measures of a query that the same join repeats."""
     grouped: dict[tuple[Block, str, Relation], list[Repeat]] = {}
     for repeat in repeats:
         grouped.setdefault((repeat.block, repeat.origin.name, repeat.culprit.relation), []).append(repeat)
-    for first, *others in list(grouped.values())[:MAX_FINDINGS]:
+    for first, *others in grouped.values():
         context = [*(other.node for other in others), *row_sources(first.block.scope)]
         measures = list(dict.fromkeys(quoted(bound, each.node) for each in (first, *others)))
         message = f"{_effect(first, measures)}: {_cause(bound, first)}"

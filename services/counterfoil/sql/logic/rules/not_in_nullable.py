@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from counterfoil.sql.binding.model import Scope
-from counterfoil.sql.findings import Finding
+from counterfoil.sql.findings import Finding, Severity
+from counterfoil.sql.logic.conventions import declares_nulls
 from counterfoil.sql.logic.keys.dependencies import not_null
 from counterfoil.sql.logic.keys.derive import Derivation
+from counterfoil.sql.logic.loads import is_target
 from counterfoil.sql.logic.syntax import bare, nodes_of
 from counterfoil.sql.logic.wording import finding, row_sources
 
@@ -26,7 +28,13 @@ def not_in_nullable(derivation: Derivation) -> Iterator[Finding]:
             elif query and (inner := bound.scope_of(query)) and (column := _nullable_column(derivation, inner)):
                 message = f"{column} can be NULL, and one NULL makes NOT IN reject every row"
                 suggestion = f"use NOT EXISTS, or add {column} IS NOT NULL to the subquery"
-                yield finding(bound, "not_in_nullable", "risk", node, message, suggestion, *row_sources(inner))
+                # A load's own target that declares nothing only lacks the declaration of its key.
+                tables = [relation.table for relation in inner.relations]
+                is_own = (
+                    len(tables) == 1 and tables[0] and is_target(bound, tables[0]) and not declares_nulls(tables[0])
+                )
+                severity: Severity = "note" if is_own else "risk"
+                yield finding(bound, "not_in_nullable", severity, node, message, suggestion, *row_sources(inner))
 
 
 def _nullable_column(derivation: Derivation, scope: Scope) -> str | None:

@@ -35,7 +35,7 @@ def unfiltered_rows(derivation: Derivation) -> Iterator[Repair]:
             if is_marked and _supplies_rows(derivation, scope, relation) and not _is_used(bound, table, column):
                 yield _excluded_rows(bound, scope, relation, column)
         day = snapshot_column(table)
-        if day and not (day.partition or _is_used(bound, table, day)) and _keeps_repeats(scope):
+        if day and not (day.partition or _is_used(bound, table, day)) and _keeps_repeats(bound, scope):
             yield _every_snapshot(bound, scope, relation, day)
 
 
@@ -90,7 +90,7 @@ def _supplies_rows(derivation: Derivation, scope: Scope, relation: Relation) -> 
     return is_measured or bool(is_finest) or relation is scope.relations[0]
 
 
-def _keeps_repeats(scope: Scope) -> bool:
+def _keeps_repeats(bound: Bound, scope: Scope) -> bool:
     """Whether each copy of a row reaches the result, or a sum or a count in it."""
     node = scope.node
     if node.find_ancestor(exp.Exists, exp.In) or node.args.get("distinct") or scope.windows or node.args.get("limit"):
@@ -98,4 +98,6 @@ def _keeps_repeats(scope: Scope) -> bool:
     adds_up = (call for call in scope.aggregates if isinstance(call, (exp.Sum, exp.Count)))
     if scope.is_grouped:
         return any(not call.find(exp.Distinct) for call in adds_up)
-    return len(scope.relations) > 1 or isinstance(node.parent, exp.Insert)
+    scopes = (each for statement in bound.statements for each in statement.scopes)
+    users = [each for each in scopes if any(relation.scope is scope for relation in each.relations)]
+    return all(_keeps_repeats(bound, user) for user in users) if users else isinstance(node.parent, exp.Insert)
