@@ -21,6 +21,12 @@ def run(tmp_path, monkeypatch):
     return run
 
 
+def test_a_finding_is_printed_with_the_rows_that_show_it(run):
+    printed = run("a.sql", a="SELECT COUNT(CASE WHEN amount > 5 THEN 1 ELSE 0 END) AS large FROM orders").stdout
+    assert "        orders: {amount: " in printed
+    assert "→ on these rows, the result has {large: 1}" in printed
+
+
 def test_a_clean_file_exits_0_and_says_what_was_not_proved(run):
     result = run("--static", "a.sql", a="SELECT id FROM orders")
     assert result.exit_code == 0

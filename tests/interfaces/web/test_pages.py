@@ -114,6 +114,18 @@ def test_a_counterexample_can_be_kept_as_an_example(shop, visitor):
     assert "example_failed" in text_of(page) and "given orders" in text_of(page)
 
 
+def test_a_load_that_erases_history_shows_its_rows_and_they_can_be_kept(shop, visitor):
+    sql = "DELETE FROM daily; INSERT INTO daily SELECT day, SUM(amount) FROM orders WHERE day = '${bizdate}' GROUP BY 1"
+    saved = shop.author.artifacts.create(shop.name, "erasing", sql)
+    (risk,) = shop.author.artifacts.revision(saved.artifact).report.risks
+    assert risk.counterexample.days == ("2024-03-15", "2024-03-16")
+    path = f"/artifacts/{saved.artifact}"
+    shown = text_of(visitor(shop.author).get(path))
+    assert "daily losing {day: 2024-03-15" in shown and "Keep as an example" in shown
+    kept = visitor(shop.author).send_form(f"{path}/revisions/1/examples", code="erases_history", line=1)
+    assert "example_failed" in text_of(kept)
+
+
 def test_a_preview_changes_nothing_and_blank_fields_keep_the_jobs_values(shop, job, visitor):
     fields = {"job": job, "artifact": shop.load.artifact, "cron": "", "timezone": "", "parameter.rate": "3"}
     preview = text_of(visitor(shop.author).send_form("/operations/preview", **fields))

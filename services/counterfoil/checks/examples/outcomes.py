@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from counterfoil.checks.report import Status
-from counterfoil.sql.findings import Row, Value
+from counterfoil.sql.findings import Counterexample, Row, Value
 
 MAX_KEPT = 50
 MAX_SHOWN = 5
@@ -50,6 +50,12 @@ def shown(rows: Sequence[Row], count: int) -> str:
         "{" + ", ".join(f"{name}: {_cell(value)}" for name, value in row.items()) + "}" for row in rows[:MAX_SHOWN]
     )
     return ", ".join(listed) + (f" and {count - MAX_SHOWN:,} more" if count > MAX_SHOWN else "")
+
+
+def proof_lines(proof: Counterexample) -> list[str]:
+    """A finding's rows, one table to a line, and then what happens on them."""
+    tables = [f"{name}: {shown(rows, len(rows))}" for name, rows in proof.rows.items() if rows]
+    return [*tables, f"→ {proof.explanation}"]
 
 
 def _cell(value: Value) -> str:

@@ -6,7 +6,7 @@ from rich.syntax import Syntax
 from rich.table import Table
 from rich.text import Text
 
-from counterfoil.checks.examples.outcomes import shown
+from counterfoil.checks.examples.outcomes import proof_lines
 from counterfoil.checks.report import Report
 from counterfoil.interfaces.cli.output import harmless, styled
 from counterfoil.platform.artifacts.models import Revision
@@ -33,7 +33,6 @@ def report_lines(report: Report) -> RenderableType:
         for finding in (item for item in report.findings if item.level == level):
             details = [f"line {finding.line}: {finding.message} [{finding.code}]"]
             if proof := finding.counterexample:
-                details += [f"  {name}: {shown(rows, len(rows))}" for name, rows in proof.rows.items()]
-                details.append(f"  → {proof.explanation}")
+                details += [f"  {line}" for line in proof_lines(proof)]
             table.add_row("", Text(finding.severity, COLOURS[finding.severity]), styled("\n".join(details)))
     return table

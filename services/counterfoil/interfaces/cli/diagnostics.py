@@ -8,6 +8,7 @@ from dataclasses import asdict
 from functools import partial
 from unicodedata import east_asian_width
 
+from counterfoil.checks.examples.outcomes import proof_lines
 from counterfoil.interfaces.cli.checking.results import FileResult, stopped_the_checks
 from counterfoil.interfaces.cli.output import harmless
 from counterfoil.sql.findings import Finding
@@ -65,6 +66,8 @@ def _finding(file: str, lines: list[str], finding: Finding) -> Iterator[str]:
         yield f"      | {' ' * width}^"
     if finding.suggestion and finding.suggestion not in finding.message:
         yield f"      = {finding.suggestion}"
+    if finding.counterexample:
+        yield from (f"        {line}" for line in proof_lines(finding.counterexample))
 
 
 def _printable(text: str) -> str:
