@@ -34,7 +34,7 @@ _USE_KINDS: dict[Dialect, tuple[str, ...]] = {
     "snowflake": ("", "DATABASE", "SCHEMA", "WAREHOUSE"),
     "spark": ("", "CATALOG", "DATABASE", "SCHEMA"),
 }
-_SEARCH_PATH = re.compile(r"SET (?:SESSION |LOCAL )?SEARCH_PATH (?:TO|=) (\S+(?: , \S+)*)")
+_SEARCH_PATH = re.compile(r"SET (?:SESSION |LOCAL )?SEARCH_PATH (?:TO|=) (\S+(?: , \S+){0,99})")
 # With one of these in the path, a temporary table or a built-in function no longer comes first.
 _SPECIAL_SCHEMA = re.compile(r"pg_.*|\W.*|default|", re.IGNORECASE)
 
@@ -129,8 +129,10 @@ def function_name(create: exp.Expr) -> str:
 def _declaration(tree: exp.Declare) -> exp.Expr | None:
     for item in tree.expressions:
         if isinstance(columns := item.args.get("kind"), exp.Schema):
+            if len(tree.expressions) > 1 or not _is_variable(item.this[0]):
+                return None
             columns.set("this", exp.Table(this=_table_variable(item.this[0])))
-            return exp.Create(this=columns, kind="TABLE") if len(tree.expressions) == 1 else None
+            return exp.Create(this=columns, kind="TABLE")
         if value := item.args.get("default"):
             item.set("default", _as_query(value))
     return tree

@@ -10,7 +10,7 @@ from counterfoil.sql.binding.columns import is_element, matching_columns, named_
 from counterfoil.sql.binding.expressions import bind_expression
 from counterfoil.sql.binding.generators import exploded_fields
 from counterfoil.sql.binding.joins import visible_columns
-from counterfoil.sql.binding.model import Field, Reference
+from counterfoil.sql.binding.model import Field, Reference, Relation
 
 MAX_OUTPUTS = 10_000
 """More than engines allow. Stars over stars could otherwise double the columns at each step."""
@@ -37,9 +37,9 @@ def _outputs(binder: Binder, item: exp.Expr, view: View) -> Sequence[Field]:
         if not view.scope.relations and isinstance(view.scope.node, exp.Select) and binder.dialect != "clickhouse":
             binder.refuse("unknown_table", item, "SELECT * needs a FROM clause")
         view.scope.open |= any(relation.open for relation in view.relations)
-        return _expand(binder, item, visible_columns(binder, view), view)
+        return _modified(binder, item, _passed_on(binder, visible_columns(binder, view)), view)
     if isinstance(item, exp.Column) and isinstance(item.this, exp.Star):
-        return _expand(binder, item.this, _qualified_star(binder, item, view), view)
+        return _modified(binder, item.this, _qualified_star(binder, item, view), view)
     value = item.this if isinstance(item, exp.Alias | exp.Aliases) else item
     if _is_pattern(binder, value):
         return _unknown_columns(binder, item, view)
@@ -111,7 +111,7 @@ def _keeps_name(value: exp.Expr) -> bool:
     return isinstance(value, exp.Cast | exp.Window | exp.Bracket | exp.Collate)
 
 
-def _qualified_star(binder: Binder, item: exp.Column, view: View) -> list[Reference]:
+def _qualified_star(binder: Binder, item: exp.Column, view: View) -> list[Field]:
     key = binder.traits.key_of(item.args["table"])
     owner: View | None = view
     while owner and not named_relations(binder, key, owner):
@@ -119,14 +119,15 @@ def _qualified_star(binder: Binder, item: exp.Column, view: View) -> list[Refere
     if owner:
         relations = named_relations(binder, key, owner)
         view.scope.open |= any(relation.open for relation in relations)
-        return [Reference(relation, field, owner.scope) for relation in relations for field in relation.fields]
+        return _passed_on(binder, [Reference(each, field, owner.scope) for each in relations for field in each.fields])
     # The struct may be an outer query's, as in `(SELECT AS STRUCT payload.* EXCEPT (email))`.
     views = list(outwards(view)) if binder.traits.structs else [view]
     holders = [column for each in views for column in matching_columns(key, each)] if binder.traits.structs else []
+    if item.db:
+        holders = [each for each in holders if each.relation and _is_called(each.relation, item.db)]
     if holders and holders[0].field.type.fields:
-        members = holders[0].field.type.fields
-        view.scope.outputs += [Field(name, member, expression=item) for name, member in members]
-    elif (
+        return [Field(name, member, expression=item) for name, member in holders[0].field.type.fields]
+    if (
         holders
         or (binder.traits.structs and item.db)
         or any(relation.open for each in views for relation in each.relations)
@@ -138,16 +139,26 @@ def _qualified_star(binder: Binder, item: exp.Column, view: View) -> list[Refere
     return []
 
 
+def _is_called(relation: Relation, name: str) -> bool:
+    """BigQuery's `UNNEST(...) AS name` gives the name to the element, which is the relation's first field."""
+    own = relation.fields[0].name if isinstance(relation.node, exp.Unnest) else ""
+    return name.casefold() in (relation.name.casefold(), own.casefold())
+
+
 def _may_be_struct(element: Reference) -> bool:
     return bool(element.field.type.fields) or (element.relation is not None and element.relation.open)
 
 
-def _expand(binder: Binder, star: exp.Expr, columns: list[Reference], view: View) -> Sequence[Field]:
+def _passed_on(binder: Binder, columns: list[Reference]) -> list[Field]:
     if binder.dialect == "clickhouse":
         columns = [each for each in columns if not (each.field.column and each.field.column.generated)]
     if binder.dialect == "bigquery":  # A star gives the members of an unnested struct, and not the struct as well.
         columns = [each for each in columns if not (is_element(each) and _may_be_struct(each))]
-    outputs = [Field(column.field.name, column.field.type, source=column) for column in columns]
+    return [Field(column.field.name, column.field.type, source=column) for column in columns]
+
+
+def _modified(binder: Binder, star: exp.Expr, outputs: list[Field], view: View) -> Sequence[Field]:
+    """A star's columns after its EXCEPT, REPLACE and RENAME."""
     if not any(star.args.values()):
         return outputs
     if star.args.get("ilike"):

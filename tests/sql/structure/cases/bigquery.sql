@@ -68,5 +68,9 @@ UNION ALL SELECT key FROM (SELECT * EXCEPT (uid, ts, geo, params, tags, value) F
 SELECT (SELECT AS STRUCT geo.* REPLACE (UPPER(geo.city) AS city)) AS geo FROM events
 
 -- case: the star of a struct inside a struct
--- outcome: unchecked
-SELECT p.value.* FROM events, UNNEST(params) AS p
+-- outcome: valid
+SELECT n FROM (SELECT p.value.* FROM events, UNNEST(params) AS p)
+
+-- case: a struct's star may leave a member out
+-- outcome: valid
+SELECT uid, geo.* EXCEPT (city) FROM events UNION ALL SELECT 1
