@@ -64,8 +64,14 @@ def postgres_cluster(port, *options):
 
 @pytest.fixture(scope="session")
 def mariadb_server():
+    with mariadb_cluster(free_port()) as (url, serving), serving():
+        yield _ordinary_account(url)
+
+
+@contextmanager
+def mariadb_cluster(port):
+    """As `postgres_cluster`."""
     mariadbd, install = program("mariadbd", "/usr/sbin"), program("mariadb-install-db")
-    port = free_port()
     url = f"mysql+pymysql://root@127.0.0.1:{port}/mysql"
     with _data_folder() as (folder, user):
         options = ["--no-defaults", f"--datadir={folder}/data", f"--tmpdir={folder}", "--innodb-log-file-size=8M"]
@@ -73,8 +79,7 @@ def mariadb_server():
         subprocess.run(setup, user=user, cwd=folder, check=True, capture_output=True)
         listen = ["--bind-address=127.0.0.1", f"--port={port}", f"--socket={folder}/socket"]
         serve = [mariadbd, *options, *listen, "--character-set-server=utf8mb4"]
-        with running(serve, folder, lambda: _execute(url, "SELECT 1"), user=user):
-            yield _ordinary_account(url)
+        yield url, partial(running, serve, folder, partial(_execute, url, "SELECT 1"), user=user)
 
 
 @pytest.fixture(scope="session")

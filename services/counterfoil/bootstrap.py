@@ -47,6 +47,7 @@ from counterfoil.platform.delivery.tools.writing import WritingTools
 from counterfoil.platform.drift.impact import Impacts
 from counterfoil.platform.drift.mending import Mending
 from counterfoil.platform.drift.rechecks import Rechecks
+from counterfoil.platform.drift.zones import ZoneChecks
 from counterfoil.platform.files.files import Files
 from counterfoil.platform.files.loading import Loader
 from counterfoil.platform.importing.imports import Imports
@@ -86,6 +87,7 @@ from counterfoil.platform.skills.tools import SkillTools
 from counterfoil.platform.store.database import Store
 from counterfoil.platform.store.migrations import migrate
 from counterfoil.platform.store.queue import Queues
+from counterfoil.platform.store.shutdown import Shutdown
 from counterfoil.platform.store.signals import Signals
 from counterfoil.platform.store.worker import Handler, Worker, in_own_thread
 from counterfoil.platform.toolbox.commanding import Commanding
@@ -121,6 +123,7 @@ class Platform:
         self.store = open_store(home, self.config)
         self.queues = Queues(self.store)
         self.signals = Signals()
+        self.shutdown = Shutdown()
         self.library = library or Library([bundled.ROOT, home.path])
         self._wire_access()
         self._wire_sources_and_artifacts()
@@ -180,7 +183,8 @@ class Platform:
         self.backfills = Backfills(store, self.executor, ledger)
         self.waiting = Waiting(store, ledger)
         self.ticker = Ticker(store, ledger)
-        self.job_runner = JobRunner(store, config, authenticator, ledger)
+        self.job_runner = JobRunner(store, config, authenticator, ledger, self.catalogs, self.shutdown)
+        self.zone_checks = ZoneChecks(store, config, self.catalogs, self.notifications)
         self.watch = Watch(store, config, authenticator, schedulers, ledger)
         self.jobs = Jobs(store)
         self.records = Records(store)
@@ -269,13 +273,14 @@ class Platform:
             self.watch.read_back_due_jobs,
             self.refreshes.refresh_due_sources,
             self.rechecks.recheck_due_jobs,
+            self.zone_checks.check_due_jobs,
             self.files.sweep_when_due,
             self.results.prune_when_due,
             self.inspection_ticker.queue_due_runs,
             self.analyst_follower.follow_analyses,
             self.browsing_records.sweep_when_due,
         )
-        worker = Worker(self.store, self.queues, handlers, chores)
+        worker = Worker(self.store, self.queues, handlers, chores, self.shutdown)
         self.toolsets.begin_reading()
         await asyncio.to_thread(self.definitions.read_new_sources)
         threading.Thread(target=self.definitions.load, daemon=True).start()

@@ -31,5 +31,10 @@ def open_file(
             time.sleep(0.1)
 
 
+def set_zone(database: duckdb.DuckDBPyConnection, name: str) -> None:
+    """DuckDB would otherwise take the zone of the process."""
+    database.execute(f"SET SESSION TimeZone = {literal(name)}")
+
+
 def literal(text: str | Path) -> str:
     return "'" + str(text).replace("'", "''") + "'"

@@ -1,11 +1,13 @@
 """Wait for a driver from outside it, since a dead network can hold one for hours."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from threading import Thread
+from contextlib import contextmanager, suppress
+from threading import Event, Thread
 from typing import TypeVar
 
 T = TypeVar("T")
+POLL_SECONDS = 0.25
 
 
 def within(seconds: float, work: Callable[[], T]) -> T:
@@ -20,3 +22,21 @@ def within(seconds: float, work: Callable[[], T]) -> T:
 
     Thread(target=run, daemon=True).start()
     return result.result(seconds)
+
+
+@contextmanager
+def cancelling(cancel: Callable[[], object], stop: Event) -> Iterator[None]:
+    """Once `stop` is set, `cancel` is called from another thread until the block has ended."""
+    ended = Event()
+
+    def watch() -> None:
+        while not ended.wait(POLL_SECONDS):
+            with suppress(Exception):
+                if stop.is_set():
+                    cancel()
+
+    Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()

@@ -11,7 +11,7 @@ from counterfoil.platform.conversations.user_limits import UserLimits
 from counterfoil.platform.delivery.model_config import ModelConfig, model_from_environment
 from counterfoil.platform.models import Name
 from counterfoil.platform.notifications.models import WebhookConfig
-from counterfoil.platform.publishing.hosted_config import DataArtsConfig, DolphinConfig
+from counterfoil.platform.publishing.hosted_config import DataArtsConfig, DolphinConfig, Timezone
 from counterfoil.platform.sections import Expanded, Secret, Section
 from counterfoil.platform.toolsets.config import ToolsetConfig, ToolsetName
 from counterfoil.reloading import Reloading
@@ -21,6 +21,8 @@ from counterfoil.validation import read_yaml
 
 if TYPE_CHECKING:
     from counterfoil.connectors.schedulers.scheduler import Scheduler
+
+CONCURRENT_RUNS = 8
 
 
 class SourceConfig(Section):
@@ -33,6 +35,8 @@ class SourceConfig(Section):
     """Whether its rows may reach a model, an agent's token or MCP."""
     query_seconds: float = Field(30, gt=0, le=3_600)
     query_rows: int = Field(10_000, ge=1, le=1_000_000)
+    concurrent_runs: int = Field(CONCURRENT_RUNS, ge=1, le=1_000)
+    """How many runs of the embedded scheduler use it at once, over all workers. The others wait."""
 
     def reading(self) -> str | None:
         return self._database_url(self.url) if self.url else None
@@ -70,9 +74,14 @@ class PublishingConfig(Section):
     """From the request until an operation expires."""
     exempt_levels: tuple[Level, ...] = ("examples",)
     """Those that need no confirmation when they are unchecked."""
-    timezone: str = "UTC"
+    timezone: Timezone = "UTC"
     """Of a job that names none."""
     read_back_seconds: float = Field(60, ge=1, le=86_400)
+
+    @property
+    def stated_timezone(self) -> str | None:
+        """Queries and metrics take it too. Unless the operator has stated one, they keep the warehouse's own."""
+        return self.timezone if "timezone" in self.model_fields_set else None
 
 
 class Config(Section):
@@ -80,7 +89,7 @@ class Config(Section):
     models: dict[Name, ModelConfig] = {}
     user_limits: UserLimits = UserLimits()
     shutdown_seconds: float = Field(60, ge=0, le=86_400)
-    """How long a process that is told to stop waits for the job runs and operations that it has begun."""
+    """How long a process that is told to stop waits for the runs and operations that it has begun."""
     sources: dict[Name, SourceConfig] = {}
     schedulers: dict[Name, SchedulerConfig] = {}
     publishing: PublishingConfig = PublishingConfig()

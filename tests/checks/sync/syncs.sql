@@ -220,8 +220,7 @@ window: pay_day
 */
 SELECT order_id, amount, pay_day, note FROM orders WHERE refund_day = '${bizdate}'
 
--- case: an instant is filtered by the days of UTC, and the window has those of Shanghai
--- found: error window_mismatch
+-- case: an instant is filtered by the days of Shanghai, in which the query runs
 /* sync
 into: dw::events
 mode: replace
@@ -230,7 +229,17 @@ timezone: Asia/Shanghai
 */
 SELECT paid_at AS happened FROM orders WHERE paid_at >= '${bizdate}' AND paid_at < '${bizdate+1}'
 
--- case: an instant is filtered by the days of Shanghai
+-- case: an instant is filtered by the days of Shanghai, given in UTC
+/* sync
+into: dw::events
+mode: replace
+window: happened
+timezone: Asia/Shanghai
+*/
+SELECT paid_at AS happened FROM orders WHERE paid_at >= '${bizdate-1} 16:00+00:00' AND paid_at < '${bizdate} 16:00+00:00'
+
+-- case: an instant is filtered from 16:00 in Shanghai, and the window has whole days
+-- found: error window_mismatch
 /* sync
 into: dw::events
 mode: replace

@@ -3,6 +3,7 @@ import pytest
 from counterfoil.platform.catalog.versions import Definition, trust
 from counterfoil.platform.drift import rechecks
 from counterfoil.platform.publishing.tables import embedded_jobs
+from counterfoil.platform.store.columns import now
 from counterfoil.sql.ddl.reader import read_ddl
 from tests.platform.publishing.desk import eventually
 from tests.platform.syncing.test_syncs import MART, Mart
@@ -189,3 +190,17 @@ def test_a_load_of_a_proposed_table_drifts_only_if_that_is_trusted_differently(f
     assert floor.codes() == {}
     floor.define(COPY.replace("amount", "total"))
     assert floor.codes() == {"copies": ["unknown_column"]}
+
+
+def test_a_job_that_would_fill_the_wrong_columns_does_not_run(floor, shop):
+    floor.define("CREATE TABLE spare (a INTEGER, b INTEGER); CREATE TABLE copy (a INTEGER, b INTEGER)")
+    floor.publish(copy="DELETE FROM copy; INSERT INTO copy (a, b) SELECT * FROM spare")
+    job = floor.desk("copy")
+    job.do("overwrite", cron="0 0 * * *", confirm=["logic", "engine"])
+    job.do("start")
+    floor.define("CREATE TABLE spare (b INTEGER, a INTEGER)")
+    job.alter(embedded_jobs, {"name": job.job}, next_tick=now())
+    job.platform.ticker.tick(job.job)
+    run = eventually(lambda: [run for run in job.state().runs if run.ended_at])[0]
+    job.do("retire")
+    assert (run.status, run.tries, "fill a column from another one" in run.error) == ("failed", 0, True)

@@ -33,8 +33,8 @@ class ByHand:
         request = NewGrant(subject=name, source="log", tables=["*"], write=list(write))
         return self.platform.grants.add(self.actor("admin"), request).id
 
-    def save(self, sql):
-        return self.platform.artifacts.create(self.actor("admin"), NewArtifact(source="log", name="load", sql=sql))
+    def save(self, sql, source="log"):
+        return self.platform.artifacts.create(self.actor("admin"), NewArtifact(source=source, name="load", sql=sql))
 
     def request(self, actor, action, confirm=ANYTHING, **fields):
         request = NewOperation(action=action, confirm=list(confirm), **fields)

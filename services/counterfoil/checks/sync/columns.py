@@ -86,7 +86,7 @@ def _zone(pairing: Pairing, column: Column) -> Iterator[Finding]:
         plain = target if source.zoned else source
         if plain.kind in ("date", "timestamp"):
             cause = f'{source.spelled} goes into "{column.name}" {column.type}, and only one of them has a time zone'
-            message = f"{cause}; say with `timezone` which zone the other is in, or it is taken as UTC"
+            message = f"{cause}; say with `timezone` which zone the other is in, or it is taken as the job's"
             yield pairing.finding("assumed_time_zone", "risk", "structure", message, column)
 
 

@@ -1,7 +1,7 @@
 """Whether the days that a sync's query reads are the days that its window replaces."""
 
 from collections.abc import Iterator
-from datetime import UTC, date, datetime, time
+from datetime import date, datetime, time
 
 from sqlglot import exp
 
@@ -28,13 +28,14 @@ def window_findings(pairing: Pairing) -> Iterator[Finding]:
     if spelling and (written := _spelling(pairing, pairing.places[column.name])) not in (None, spelling):
         message = f'the window spells "{column.name}" as {spelling}, and the query as {written}; make the two agree'
         yield pairing.finding("window_mismatch", "error", "logic", message, "window")
+    zone = pairing.sync.zone if pairing.sync.timezone else None
     for bizdate in BIZDATES:
         bound = bind(
             parse_script(script.sql, script.dialect, {**script.values, "bizdate": bizdate}), pairing.bound.catalog
         )
         root = bound.statements[0].root
-        read = span_of(bound, root, pairing.places[column.name]) if root else None
-        replaced = _replaced(pairing, window, bizdate)
+        read = span_of(bound, root, pairing.places[column.name], zone) if root else None
+        replaced = Span(*(datetime.combine(day, time()) for day in window.span(bizdate)))
         if read is None:
             cause = f'it cannot be told that the query gives just the window\'s days of "{column.name}"'
             message = f"{cause}; filter the column that fills it with {_filter(window)}"
@@ -62,14 +63,6 @@ def _spelling(pairing: Pairing, place: int) -> str | None:
     value = pairing.shape.values[place]
     is_stated = value.cell or isinstance(value.node, exp.Literal)
     return used.pop() if is_stated and len(used) == 1 and output.type.kind == "text" else None
-
-
-def _replaced(pairing: Pairing, window: Window, bizdate: date) -> Span:
-    """As the query sees it, which reads instants in UTC."""
-    source = pairing.source(pairing.column(window.column))
-    zone = pairing.sync.zone if source and source.zoned else UTC
-    days = (datetime.combine(day, time(), zone).astimezone(UTC) for day in window.span(bizdate))
-    return Span(*(day.replace(tzinfo=None) for day in days))
 
 
 def _filter(window: Window) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 
 import duckdb
 
-from counterfoil.connectors.duck import LOCKED_DOWN, Settings, literal, open_file
+from counterfoil.connectors.duck import LOCKED_DOWN, Settings, literal, open_file, set_zone
 from counterfoil.connectors.readers.request import Failed, Request, collected, refuse_functions
 from counterfoil.connectors.results.rows import Rows
 from counterfoil.sql.literals import quoted
@@ -59,6 +59,7 @@ def _open(path: Path | None, request: Request) -> duckdb.DuckDBPyConnection:
     deadline = time.monotonic() + request.seconds * 0.9
     database = open_file(path, deadline, read_only=True, config=_OPENING) if path else duckdb.connect(config=_OPENING)
     try:
+        set_zone(database, request.zone.name if request.zone else "UTC")
         files = {name: literal(file) for name, file in request.files.items()}
         database.execute(f"SET allowed_paths = [{', '.join(files.values())}]; {_LOCK}")
         for name, file in files.items():

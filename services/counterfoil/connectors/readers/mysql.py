@@ -83,6 +83,11 @@ def _read(url: URL, request: Request) -> Rows:
         connection.decoders[FIELD_TYPE.TIME] = str  # The driver would make a time of day a length of time.
         setup = connection.cursor()
         setup.execute("START TRANSACTION READ ONLY")
+        if request.zone:
+            try:
+                session.set_zone(request.zone)
+            except ValueError as error:
+                raise Failed("sql", str(error)) from None
         if request.calls:
             setup.execute(_STORED_FUNCTIONS, [tuple(request.calls)])
             refuse_functions(setup.fetchall())

@@ -34,6 +34,8 @@ def read(url: URL, request: Request) -> Rows:
     with connect(url, request.seconds) as session:
         connection: psycopg.Connection = session.connection
         connection.execute(_SETTINGS, [request.key])
+        if request.zone:
+            session.set_zone(request.zone)
         refuse_functions(connection.execute(_UNVETTED, [list(request.calls)]))
         try:
             return _fetch(connection, request)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from counterfoil.connectors.results.rows import MAX_MEGABYTES, Rows
+from counterfoil.sql.zones.zone import Zone
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Request:
     """Of hash masks."""
     files: Mapping[str, Path] = field(default_factory=dict)
     """For DuckDB: Parquet files, by the name of the table that each is."""
+    zone: Zone | None = None
+    """Of the session. Without one, a server keeps its own, and a database file is read in UTC."""
 
 
 Cause = Literal["sql", "data", "timeout", "size", "function", "connection"]

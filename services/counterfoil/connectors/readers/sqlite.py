@@ -8,6 +8,7 @@ from pathlib import Path
 from counterfoil.connectors.authorizer import denying
 from counterfoil.connectors.readers.request import Failed, Request, collected
 from counterfoil.connectors.results.rows import Rows
+from counterfoil.connectors.sqlite_zone import has_zone_modifier, use_zone
 
 _UNREADABLE = {sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_BUSY}
 
@@ -17,7 +18,12 @@ def read(path: Path, request: Request) -> Rows:
         return None if value is None else hmac.digest(request.key.encode(), value, "sha256").hex()
 
     try:
-        with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=request.seconds)) as database:
+        with (
+            closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=request.seconds)) as database,
+            closing(sqlite3.connect(":memory:")) as built_in,
+        ):
+            if has_zone_modifier(request.sql):
+                use_zone(database, built_in, request.zone.name if request.zone else "UTC")
             database.execute("PRAGMA query_only = ON")
             database.set_authorizer(denying())
             database.create_function("counterfoil_hash", 1, keyed_hash, deterministic=True)

@@ -11,9 +11,10 @@ import duckdb
 from sqlalchemy import URL
 
 from counterfoil.connectors.addresses import existing_file
-from counterfoil.connectors.duck import open_file
+from counterfoil.connectors.duck import open_file, set_zone
 from counterfoil.connectors.sync.batches import Batch, as_columns, gathered
-from counterfoil.connectors.sync.sides import LiveColumn, Loader, Rows
+from counterfoil.connectors.sync.sides import LiveColumn, Loader, Reading, Rows
+from counterfoil.connectors.waiting import cancelling
 from counterfoil.connectors.warehouse.session import Session
 from counterfoil.sql.ddl.render import quote_path
 from counterfoil.sql.sync.domains import Domain, domain_of
@@ -24,15 +25,20 @@ _INDEXES = "SELECT SUM(index_count) FROM duckdb_tables() WHERE lower(table_name)
 
 
 @contextmanager
-def read(url: URL, query: str, seconds: float) -> Iterator[Rows]:
+def read(url: URL, reading: Reading) -> Iterator[Rows]:
+    query, seconds = reading.query, reading.seconds
     deadline = time.monotonic() + seconds
-    with open_file(existing_file(url), deadline, read_only=True) as database:
+    with (
+        open_file(existing_file(url), deadline, read_only=True) as database,
+        cancelling(database.interrupt, reading.stop),
+    ):
         if len(database.extract_statements(query)) != 1:
             raise ValueError("the query reads as several statements")
         alarm = Timer(deadline - time.monotonic(), database.interrupt)
         alarm.start()
         try:
-            database.execute("SET SESSION TimeZone = 'UTC'; SET enable_progress_bar = false")
+            set_zone(database, reading.zone.name)
+            database.execute("SET enable_progress_bar = false")
             database.execute(_SPILLING)
             columns = _describe(database, f"(\n{query}\n)")
             outputs = ", ".join(_spelled(f"#{place}", column.domain) for place, column in enumerate(columns, 1))

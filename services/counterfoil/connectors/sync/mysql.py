@@ -11,13 +11,15 @@ from sqlalchemy import URL
 
 from counterfoil.connectors.sync.batches import Batch, as_columns
 from counterfoil.connectors.sync.mysql_results import describe, stream_lines
-from counterfoil.connectors.sync.sides import LiveColumn, Loader, Rows
+from counterfoil.connectors.sync.sides import LiveColumn, Loader, Reading, Rows
+from counterfoil.connectors.waiting import cancelling
 from counterfoil.connectors.warehouse.mysql import connect
+from counterfoil.connectors.warehouse.mysql_zone import set_offset
 from counterfoil.connectors.warehouse.session import Session
-from counterfoil.sql.ddl.render import quote_path
+from counterfoil.sql.ddl.render import quote_name, quote_path
 from counterfoil.sql.sync.domains import Domain, domain_of
 
-_READING = "SET time_zone = '+00:00', net_write_timeout = %s, sql_notes = 0"
+_READING = "SET net_write_timeout = %s, sql_notes = 0"
 _WRITING = """SET time_zone = '+00:00', sql_notes = 1, wait_timeout = 2147483,
 sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION'"""
 _CUT_SHORT = {1260, 1264, 1265, 1292, 1300, 1301, 1916, 1977}
@@ -25,8 +27,9 @@ _CUT_SHORT = {1260, 1264, 1265, 1292, 1300, 1301, 1916, 1977}
 
 
 @contextmanager
-def read(url: URL, query: str, seconds: float) -> Iterator[Rows]:
-    with connect(url, seconds) as session:
+def read(url: URL, reading: Reading) -> Iterator[Rows]:
+    query, seconds = reading.query, reading.seconds
+    with connect(url, seconds) as session, cancelling(session.cancel, reading.stop):
         cursor: Cursor = session.connection.cursor()
         cursor.execute("START TRANSACTION READ ONLY")
         # The server would otherwise hang up on a reader that a slow target keeps waiting for a minute.
@@ -36,6 +39,13 @@ def read(url: URL, query: str, seconds: float) -> Iterator[Rows]:
         cursor.execute("SET sql_select_limit = 18446744073709551615")
         cursor.execute(f"/*!50708 SET max_execution_time = {math.ceil(seconds * 1000)} */")
         columns = describe(cursor, query)
+        if "MariaDB" in session.connection.get_server_info():
+            session.set_zone(reading.zone)
+        elif (offset := reading.zone.fixed_offset()) is not None:
+            set_offset(cursor, offset)
+        else:
+            session.set_zone(reading.zone)
+            _refuse_repeated_hours(cursor, query, columns)
         yield Rows(columns, _batches(cursor, query, columns))
 
 
@@ -49,6 +59,15 @@ def load(session: Session, path: Sequence[str]) -> Loader:
     cursor.execute(f"SHOW COLUMNS FROM {table}")
     columns = [LiveColumn(name, domain_of(kind, "mysql"), null == "YES") for name, kind, null, *_ in cursor.fetchall()]
     return Loader(columns, partial(_append, cursor), partial(_count, cursor))
+
+
+def _refuse_repeated_hours(cursor: Cursor, query: str, columns: list[LiveColumn]) -> None:
+    """MySQL passes an instant out of a subquery as a local time, and so takes the second such hour for the first."""
+    instants = [f"UNIX_TIMESTAMP({quote_name(each.name, 'mysql')})" for each in columns if each.domain.zoned]
+    tests = [f"FROM_UNIXTIME({at}) IN (FROM_UNIXTIME({at} + 1800), FROM_UNIXTIME({at} + 3600))" for at in instants]
+    if tests and cursor.execute(f"SELECT 1 FROM (\n{query}\n) AS q WHERE {' OR '.join(tests)} LIMIT 1"):
+        cause = "a TIMESTAMP lies in an hour that the clocks showed twice, which MySQL cannot tell apart in this zone"
+        raise ValueError(f"{cause}; put `timezone: UTC` in the header, and use CONVERT_TZ for local days")
 
 
 def _batches(cursor: Cursor, query: str, columns: list[LiveColumn]) -> Iterator[bytes]:

@@ -98,6 +98,8 @@ def _cell(column: LiveColumn) -> str:
         value = f"{name} + 0e0"  # A FLOAT would print only six digits.
     elif domain.kind == "number" and domain.scale == 0:
         value = f"{name} + 0"  # Not the bytes of a BIT, nor the padding of ZEROFILL.
+    elif domain.zoned:  # In UTC, and not by way of the session's zone, whose clocks may repeat an hour.
+        value = f"IF({name} + 0 = 0, {name}, TIMESTAMP'1970-01-01 00:00:00' + INTERVAL UNIX_TIMESTAMP({name}) SECOND)"
     elif domain.kind in ("text", "other"):
         value = f"CONVERT({name} USING utf8mb4)"
     else:

@@ -9,7 +9,8 @@ import psycopg
 from sqlalchemy import URL
 
 from counterfoil.connectors.sync.batches import BATCH_BYTES, Batch, as_lines
-from counterfoil.connectors.sync.sides import LiveColumn, Loader, Rows
+from counterfoil.connectors.sync.sides import LiveColumn, Loader, Reading, Rows
+from counterfoil.connectors.waiting import cancelling
 from counterfoil.connectors.warehouse.postgres import connect
 from counterfoil.connectors.warehouse.session import Session
 from counterfoil.sql.ddl.render import quote_path
@@ -20,10 +21,12 @@ SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = 'hex'"""
 
 
 @contextmanager
-def read(url: URL, query: str, seconds: float) -> Iterator[Rows]:
-    with connect(url, seconds) as session:
+def read(url: URL, reading: Reading) -> Iterator[Rows]:
+    query, seconds = reading.query, reading.seconds
+    with connect(url, seconds) as session, cancelling(session.cancel, reading.stop):
         connection: psycopg.Connection = session.connection
         connection.execute(f"SET TRANSACTION READ ONLY; {_SPELLING}")
+        session.set_zone(reading.zone)
         columns = _describe(connection, f"(\n{query}\n) AS q")
         names = [f"c{place}" for place in range(len(columns))]
         outputs = ", ".join(_spelled(name, column.domain) for name, column in zip(names, columns, strict=True))

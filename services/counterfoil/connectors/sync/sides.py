@@ -1,15 +1,27 @@
 """What a sync asks of an engine.
 
-An engine is a module with `read(url, query, seconds)`, a context manager that yields `Rows` from a read-only
+An engine is a module with `read(url, reading)`, a context manager that yields `Rows` from a read-only
 connection, and `load(session, path)`, which returns a `Loader` that works inside the session's transaction.
-Both work in UTC.
+Both spell an instant in UTC, whichever zone the query runs in.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from threading import Event
 
 from counterfoil.connectors.sync.batches import Batch
 from counterfoil.sql.sync.domains import Domain
+from counterfoil.sql.zones.zone import Zone
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    query: str
+    seconds: float
+    zone: Zone
+    """Of the query's session."""
+    stop: Event
+    """Once this is set, the query is cancelled."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,19 +10,26 @@ from sqlalchemy import URL
 
 from counterfoil.connectors.addresses import existing_file
 from counterfoil.connectors.authorizer import denying
+from counterfoil.connectors.sqlite_zone import has_zone_modifier, use_zone
 from counterfoil.connectors.sync.batches import Batch, Cell, as_columns, gathered
-from counterfoil.connectors.sync.sides import LiveColumn, Loader, Rows
+from counterfoil.connectors.sync.sides import LiveColumn, Loader, Reading, Rows
 from counterfoil.connectors.warehouse.session import Session
 from counterfoil.sql.ddl.render import quote_path
 from counterfoil.sql.sync.domains import Domain, domain_of
 
 
 @contextmanager
-def read(url: URL, query: str, seconds: float) -> Iterator[Rows]:
+def read(url: URL, reading: Reading) -> Iterator[Rows]:
+    query, seconds = reading.query, reading.seconds
     deadline = time.monotonic() + seconds
-    with closing(sqlite3.connect(f"{existing_file(url).as_uri()}?mode=ro", uri=True, timeout=seconds)) as database:
+    with (
+        closing(sqlite3.connect(f"{existing_file(url).as_uri()}?mode=ro", uri=True, timeout=seconds)) as database,
+        closing(sqlite3.connect(":memory:")) as built_in,
+    ):
+        if has_zone_modifier(query):
+            use_zone(database, built_in, reading.zone.name)
         database.set_authorizer(denying())
-        database.set_progress_handler(lambda: time.monotonic() >= deadline, 100_000)
+        database.set_progress_handler(lambda: reading.stop.is_set() or time.monotonic() >= deadline, 100_000)
         database.text_factory = bytes.decode  # The driver's own complaint about bad UTF-8 would quote the value.
         cursor = database.execute(query)
         columns = [LiveColumn(column[0], domain_of("", "sqlite")) for column in cursor.description]

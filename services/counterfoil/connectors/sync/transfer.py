@@ -3,21 +3,23 @@
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from importlib import import_module
+from threading import Event
 
 from counterfoil.connectors.addresses import address_of, describe
 from counterfoil.connectors.sync.batches import Batch, as_columns, row_count
 from counterfoil.connectors.sync.conversion import Conversion
-from counterfoil.connectors.sync.sides import LiveColumn, Loader, Rows
+from counterfoil.connectors.sync.sides import LiveColumn, Loader, Reading, Rows
 from counterfoil.connectors.sync.statements import STAGE, Upsert, window_condition
-from counterfoil.connectors.warehouse.script import Fence, ScriptResult, run_script
+from counterfoil.connectors.warehouse.script import RunOptions, ScriptResult, run_script
 from counterfoil.connectors.warehouse.session import Session
 from counterfoil.sql.ddl.render import quote_name, quote_path
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.sync.definition import Sync
 from counterfoil.sql.sync.mapping import find_name, map_columns
+from counterfoil.sql.zones.zone import Zone
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,11 +38,19 @@ class Transfer:
 
 
 def run_sync(
-    transfer: Transfer, query: str, bizdate: date, timeout: float, fence: Fence = lambda: None
+    transfer: Transfer, query: str, bizdate: date, timeout: float, options: RunOptions | None = None
 ) -> ScriptResult:
-    """Never raises. Until the one commit at its end, the target is as it was."""
-    copying = _Copying(transfer, query, bizdate, time.monotonic() + timeout)
-    return run_script(transfer.target.url, transfer.target.dialect, [copying.perform], timeout, fence)
+    """Never raises. Until the one commit at its end, the target is as it was.
+
+    The query runs in the zone of the options, which also serves a header that names none. Without one, both are UTC.
+    """
+    options = options or RunOptions()
+    zone = options.zone or Zone("UTC")
+    sync = transfer.sync.model_copy(update={"timezone": transfer.sync.timezone or zone.name})
+    copying = _Copying(replace(transfer, sync=sync), query, bizdate, time.monotonic() + timeout, zone, options.stop)
+    return run_script(
+        transfer.target.url, transfer.target.dialect, [copying.perform], timeout, replace(options, zone=None)
+    )
 
 
 @dataclass
@@ -49,6 +59,8 @@ class _Copying:
     query: str
     bizdate: date
     deadline: float
+    zone: Zone
+    stop: Event
     _read: int = 0
 
     def perform(self, session: Session) -> int:
@@ -100,14 +112,14 @@ class _Copying:
         with self._blaming_the_source():
             url, seconds = address_of(source.url, source.dialect, "url"), max(self.deadline - time.monotonic(), 0.001)
             engine = import_module(f"{__package__}.{source.dialect}")
-            rows: Rows = stack.enter_context(engine.read(url, self.query, seconds))
+            rows: Rows = stack.enter_context(engine.read(url, Reading(self.query, seconds, self.zone, self.stop)))
         return rows
 
     def _converted(self, batches: Iterator[Batch], conversion: Conversion) -> Iterator[Batch]:
         while True:
             with self._blaming_the_source():
                 batch = next(batches, None)
-            if time.monotonic() >= self.deadline:
+            if self.stop.is_set() or time.monotonic() >= self.deadline:
                 raise TimeoutError
             if batch is None:
                 return

@@ -11,7 +11,7 @@ import duckdb
 from sqlalchemy import URL
 
 from counterfoil.connectors.addresses import existing_file
-from counterfoil.connectors.duck import open_file
+from counterfoil.connectors.duck import open_file, set_zone
 from counterfoil.connectors.warehouse.session import Session
 
 _WRITES = {"INSERT", "UPDATE", "DELETE", "MERGE_INTO", "CREATE"}
@@ -23,7 +23,7 @@ _turns: dict[Path, Lock] = {}
 def connect(url: URL, seconds: float) -> Iterator[Session]:
     path, deadline = existing_file(url), time.monotonic() + seconds
     with _turns.setdefault(path, Lock()), open_file(path, deadline) as database:
-        database.execute("SET allowed_configs = ['memory_limit', 'threads']")  # A sync lowers them.
+        database.execute("SET allowed_configs = ['memory_limit', 'threads', 'TimeZone']")  # A sync lowers the limits.
         database.execute("SET enable_progress_bar = false; SET lock_configuration = true; BEGIN")
         yield Session(
             database,
@@ -31,6 +31,7 @@ def connect(url: URL, seconds: float) -> Iterator[Session]:
             database.commit,
             database.interrupt,
             is_refusal=lambda error: isinstance(error, duckdb.TransactionException),
+            set_zone=lambda zone: set_zone(database, zone.name),
         )
 
 

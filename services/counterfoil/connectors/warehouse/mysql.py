@@ -11,12 +11,16 @@ import sqlalchemy
 from pymysql.cursors import SSCursor
 from sqlalchemy.engine.interfaces import DBAPICursor
 
+from counterfoil.connectors.warehouse.mysql_tables import is_undoable
+from counterfoil.connectors.warehouse.mysql_zone import is_in_zone as is_in_zone
+from counterfoil.connectors.warehouse.mysql_zone import set_zone
 from counterfoil.connectors.warehouse.session import Rollback, Session
 
 # These modes move the end of a string, and so would read SQL otherwise than it was checked and escaped.
 QUOTING_MODES = {"NO_BACKSLASH_ESCAPES", "ANSI_QUOTES", "ANSI", "DB2", "MAXDB", "MSSQL", "ORACLE", "POSTGRESQL"}
 INCOMPLETE_ROLLBACK = 1196
 DEADLOCK = 1213
+NOT_SUPPORTED = 1235
 
 
 @contextmanager
@@ -42,7 +46,11 @@ def connect(url: sqlalchemy.URL, seconds: float) -> Iterator[Session]:
             connection.commit,
             partial(_kill_query, engine, int(thread)),
             is_refusal=lambda error: error.args[:1] == (DEADLOCK,),
+            set_zone=partial(set_zone, connection),
             roll_back=partial(_roll_back, cursor),
+            is_undoable=partial(is_undoable, cursor),
+            try_lock=partial(_try_lock, cursor),
+            ping=partial(cursor.execute, "SELECT 1"),
         )
 
 
@@ -66,6 +74,17 @@ def _execute(cursor: SSCursor, sql: str) -> int:
         return cursor.rowcount
     returned = sum(1 for _ in cursor)
     return returned if sql.lstrip()[:6].upper() in ("INSERT", "DELETE", "REPLAC") else 0
+
+
+def _try_lock(cursor: pymysql.cursors.Cursor, name: str) -> bool:
+    """A lock's name holds for the whole server, and has at most 64 characters."""
+    try:
+        cursor.execute("SELECT GET_LOCK(SHA2(CONCAT_WS(' ', DATABASE(), %s), 256), 0)", [name])
+    except pymysql.Error as error:
+        if error.args[0] != NOT_SUPPORTED:  # A Galera cluster has no such locks.
+            raise
+        return True
+    return bool(cursor.fetchall()[0][0])
 
 
 def _kill_query(engine: sqlalchemy.Engine, thread: int) -> None:

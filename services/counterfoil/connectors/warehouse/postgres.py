@@ -1,7 +1,7 @@
 """PostgreSQL."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 
@@ -11,9 +11,15 @@ from sqlalchemy import URL
 from counterfoil.connectors.addresses import for_libpq
 from counterfoil.connectors.warehouse.session import Session
 from counterfoil.sql.tokens import tokenize
+from counterfoil.sql.zones.zone import sample_offsets
 
-# Parameters were escaped for standard strings. The server's own timeout ends a statement if this process dies.
-_SETTINGS = "SELECT set_config('standard_conforming_strings', 'on', true), set_config('statement_timeout', %s, true)"
+# Parameters were escaped for standard strings. The server's own timeouts end the work if this process dies or freezes.
+_SETTINGS = """
+    SELECT set_config('standard_conforming_strings', 'on', true), set_config('statement_timeout', %(limit)s, true),
+        (SELECT set_config(name, %(limit)s, true) FROM pg_catalog.pg_settings
+         WHERE name = 'idle_in_transaction_session_timeout' AND setting = '0')
+"""
+_LOCK = "SELECT pg_try_advisory_xact_lock(('x' || md5(%s))::bit(64)::bigint)"
 _ENDS_TRANSACTION = {"ABORT", "COMMIT", "END", "PREPARE", "ROLLBACK"}
 
 
@@ -23,14 +29,32 @@ def connect(url: URL, seconds: float) -> Iterator[Session]:
         for_libpq(url), connect_timeout=math.ceil(min(seconds, 30)), client_encoding="utf8", prepare_threshold=None
     )
     with closing(connection):
-        connection.execute(_SETTINGS, [str(min(math.ceil(seconds * 1000), 2**31 - 1))])
+        begin = partial(connection.execute, _SETTINGS, {"limit": str(min(math.ceil(seconds * 1000), 2**31 - 1))})
+        begin()
         yield Session(
             connection,
             partial(_execute, connection),
             connection.commit,
             connection.cancel_safe,
             is_refusal=lambda error: isinstance(error, psycopg.Error) and error.diag.severity_nonlocalized == "ERROR",
+            set_zone=lambda zone: connection.execute("SELECT set_config('TimeZone', %s, true)", [zone.name]),
+            try_lock=partial(_try_lock, connection, begin),
+            ping=partial(connection.execute, "SELECT 1"),
         )
+
+
+def is_in_zone(connection: psycopg.Connection, name: str) -> bool:
+    samples = sample_offsets(name)
+    offsets = "SELECT moment, extract(timezone FROM to_timestamp(moment))::int FROM unnest(%s::bigint[]) AS moment"
+    return dict(connection.execute(offsets, [list(samples)]).fetchall()) == samples
+
+
+def _try_lock(connection: psycopg.Connection, begin: Callable[[], object], name: str) -> bool:
+    """It begins anew, because under REPEATABLE READ an older transaction would not see what the last holder wrote."""
+    connection.rollback()
+    is_locked = connection.execute(_LOCK, [name]).fetchall() == [(True,)]
+    begin()
+    return is_locked
 
 
 def _execute(connection: psycopg.Connection, sql: str) -> int:

@@ -2,27 +2,40 @@
 
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib import import_module
-from threading import Lock, Thread
+from threading import Event, Lock, Thread
 from typing import TYPE_CHECKING, Literal
 
 from counterfoil.connectors.addresses import address_of, describe
+from counterfoil.connectors.waiting import POLL_SECONDS
 from counterfoil.connectors.warehouse.session import Rollback, Session
 from counterfoil.connectors.warehouse.transactions import commits_itself
 from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.zones.zone import Zone
 
 if TYPE_CHECKING:
     from sqlalchemy import URL
 
 GRACE_SECONDS = 10.0
 """How long a cancelled statement may take to stop."""
+STOPPED = "cancelled, because the service was stopping"
 Step = str | Callable[[Session], int]
 """A statement, or work that stays inside the session's transaction and returns how many rows it wrote."""
-Fence = Callable[[], None]
-"""Called before each statement and before the commit. If it raises, the script is rolled back."""
+
+
+@dataclass(frozen=True, slots=True)
+class RunOptions:
+    zone: Zone | None = None
+    """Of the session. Without one, the session keeps the warehouse's own."""
+    lock: str | None = None
+    """Scripts with the same lock take turns in the warehouse, so each sees all that the one before it wrote."""
+    fence: Callable[[], None] = lambda: None
+    """Called before each statement and before the commit. If it raises, the script is rolled back."""
+    stop: Event = field(default_factory=Event)
+    """Once this is set, the script is cancelled as at its timeout."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,20 +59,22 @@ class ScriptResult:
 
 
 def run_script(
-    url: str, dialect: Dialect, statements: Sequence[Step], timeout: float, fence: Fence = lambda: None
+    url: str, dialect: Dialect, statements: Sequence[Step], timeout: float, options: RunOptions | None = None
 ) -> ScriptResult:
     """Sends each statement byte for byte, in one transaction where `has_transaction` says so. Never raises.
 
     `timeout` is in seconds, for the whole script. It blocks for at most that and `GRACE_SECONDS`.
     """
     try:
-        run = _Run(address_of(url, dialect), dialect, statements, timeout, time.monotonic() + timeout, fence)
+        address = address_of(url, dialect)
     except ValueError as error:
         return ScriptResult("failed", error=f"{error}. Nothing was run")
+    run = _Run(address, dialect, statements, timeout, time.monotonic() + timeout, options or RunOptions())
     # A dead network can hold a driver for hours, so the waiting is done outside it.
     Thread(target=run.perform, daemon=True).start()
-    with suppress(TimeoutError):
-        return run.result.result(timeout)
+    while not run.must_end():
+        if wait([run.result], min(POLL_SECONDS, run.deadline - time.monotonic())).done:
+            return run.result.result()
     Thread(target=run.keep_cancelling, daemon=True).start()
     with suppress(TimeoutError):
         return run.result.result(GRACE_SECONDS)
@@ -73,14 +88,18 @@ class _Run:
     statements: Sequence[Step]
     timeout: float
     deadline: float
-    fence: Fence
+    options: RunOptions
     result: Future[ScriptResult] = field(default_factory=Future)
     _session: Session | None = None
     _sent: int = 0
     _rows: list[int] = field(default_factory=list)
     _committing: bool = False
+    _is_undoable: bool = True
     _lock: Lock = field(default_factory=Lock)
-    """Nothing is sent past the deadline. The lock makes that true of whatever `abandon` reports."""
+    """Nothing is sent once it must end. The lock makes that true of whatever `abandon` reports."""
+
+    def must_end(self) -> bool:
+        return self.options.stop.is_set() or time.monotonic() >= self.deadline
 
     def perform(self) -> None:
         result = None
@@ -100,35 +119,48 @@ class _Run:
 
     def keep_cancelling(self) -> None:
         """A cancel that arrives just before its statement does nothing, so it is repeated."""
-        while not self.result.done() and time.monotonic() < self.deadline + GRACE_SECONDS:
+        until = time.monotonic() + GRACE_SECONDS
+        while not self.result.done() and time.monotonic() < until:
             with suppress(Exception):
                 if self._session and not self._committing:
                     self._session.cancel()
-            time.sleep(0.25)
+            time.sleep(POLL_SECONDS)
 
     def abandon(self) -> ScriptResult:
         with self._lock:
-            in_doubt = self._committing or (self.dialect == "mysql" and self._sent)
-            return self._failure(f"no answer came within {self.timeout:g} s", "unknown" if in_doubt else "whole")
+            self.deadline = min(self.deadline, time.monotonic())
+            cause = STOPPED if self.options.stop.is_set() else f"no answer came within {self.timeout:g} s"
+            return self._failure(cause, "unknown")
 
     def _transact(self, session: Session) -> ScriptResult:
         try:
+            self._prepare(session)
             for statement in self.statements:
                 self._advance()
                 self._rows.append(session.execute(statement) if isinstance(statement, str) else statement(session))
+            session.ping()  # A connection that is lost already must not be taken for a commit without an answer.
             self._advance()
             session.commit()
         except Exception as error:
             rollback = "unknown" if self._committing and not session.is_refusal(error) else session.roll_back()
             late = time.monotonic() >= self.deadline
             cause = f"cancelled after its timeout of {self.timeout:g} s" if late else describe(error, self.url)
-            return self._failure(cause, rollback)
+            return self._failure(STOPPED if self.options.stop.is_set() else cause, rollback)
         return ScriptResult("succeeded", tuple(self._rows))
 
+    def _prepare(self, session: Session) -> None:
+        while self.options.lock and not session.try_lock(self.options.lock):
+            if self.must_end():
+                raise TimeoutError
+            time.sleep(POLL_SECONDS)
+        if self.options.zone:
+            session.set_zone(self.options.zone)
+        self._is_undoable = session.is_undoable([each for each in self.statements if isinstance(each, str)])
+
     def _advance(self) -> None:
-        self.fence()
+        self.options.fence()
         with self._lock:
-            if time.monotonic() >= self.deadline:
+            if self.must_end():
                 raise TimeoutError
             self._committing = self._sent == len(self.statements)
             self._sent += not self._committing
@@ -136,7 +168,8 @@ class _Run:
     def _failure(self, cause: str, rollback: Rollback) -> ScriptResult:
         if self._committing or (self._sent and isinstance(self.statements[self._sent - 1], str)):
             cause = f"{'commit' if self._committing else f'statement {self._sent}'}: {cause}"
-        if rollback == "unknown":
+        # An engine undoes a transaction that was never committed, even if it cannot be heard to say so.
+        if rollback == "unknown" and (self._committing or (self._sent and not self._is_undoable)):
             advice = "Its writes may or may not stand; look at the tables before running it again"
             return ScriptResult("unknown", error=f"{cause}. {advice}")
         sent = [(n, sql) for n, sql in enumerate(self.statements[: self._sent], 1) if isinstance(sql, str)]

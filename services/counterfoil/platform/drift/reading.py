@@ -17,8 +17,9 @@ _FINDINGS = sa.select(rechecks.c.findings).where(
 
 
 def with_table_drift(db: Db, actor: Actor, job: Row) -> dict[str, Any]:
-    """The job's fields, with what changed definitions did to it after what its scheduler said."""
-    return {**job._asdict(), "drift": (*job.drift, *table_drift(db, actor, job))}
+    """The job's fields, with what its zone and changed definitions did to it after what its scheduler said."""
+    zone_drift = () if job.retired else job.zone_drift or ()
+    return {**job._asdict(), "drift": (*job.drift, *zone_drift, *table_drift(db, actor, job))}
 
 
 def table_drift(db: Db, actor: Actor, job: Row) -> tuple[Finding, ...]:
@@ -27,6 +28,12 @@ def table_drift(db: Db, actor: Actor, job: Row) -> tuple[Finding, ...]:
     if found and not actor.sees_all(job.source, (*job.reads, *job.writes)):
         return tuple(dict.fromkeys(map(withheld, found)))
     return found or ()
+
+
+def has_shifted_columns(db: Db, job: Row) -> bool:
+    """Its SQL would still run, and would put values into the wrong columns."""
+    found = db.scalar(_FINDINGS, {"job": job.name, "report_id": job.report_id})
+    return any(finding.code == "columns_shifted" for finding in found or ())
 
 
 def withheld(finding: Finding, message: str = WITHHELD) -> Finding:

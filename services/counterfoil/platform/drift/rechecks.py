@@ -71,7 +71,7 @@ class Rechecks:
             # Under these locks, only one worker finds a finding to be new.
             if any(lock_catalog(db, name) != revision for name, revision in revisions.items()):
                 return False
-            for notice in _notices(_record(db, found, revisions)):
+            for notice in drift_notices(_record(db, found, revisions), "a changed definition"):
                 self._notifications.notify(db, notice)
         return True
 
@@ -109,13 +109,13 @@ def _places(findings: Sequence[Finding]) -> set[tuple[object, ...]]:
     return {(finding.code, finding.severity, finding.line, finding.column) for finding in findings}
 
 
-def _notices(drifted: Sequence[Published]) -> Iterator[Notice]:
+def drift_notices(drifted: Sequence[Published], cause: str) -> Iterator[Notice]:
     by_source: dict[str, list[str]] = defaultdict(list)
     for job in drifted:
         by_source[job.source].append(job.name)
     for source, names in by_source.items():
         if len(names) > MOST_NOTICES:
-            yield notices.jobs_drifted(source=source, jobs=names)
+            yield notices.jobs_drifted(source=source, jobs=names, cause=cause)
         else:
-            change = "is affected by a changed definition"
+            change = f"is affected by {cause}"
             yield from (notices.job_changed(source=source, job=name, change=change) for name in names)

@@ -64,7 +64,7 @@ class InspectionRunner:
         check, source = inspection.check, inspection.source
         periods = due_periods(check, inspection.timezone, moment, inspection.judged_through)
         compiled = self.metrics.compile(owner, source, metric_query(check, periods))
-        answer = self.queries.run(owner, source, compiled.sql)
+        answer = self.queries.run(owner, source, compiled.sql, timezone=inspection.timezone)
 
         def keep_result(db: Db) -> None:
             result = save_result(db, owner, None, source, "inspection", answer.rows, answer.origin)

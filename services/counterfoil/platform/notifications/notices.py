@@ -26,9 +26,9 @@ def run_failed(*, source: str, job: str, run: str, bizdate: date | None, status:
     return Notice(event="run.failed", text=text, data=data)
 
 
-def jobs_drifted(*, source: str, jobs: list[str]) -> Notice:
-    cause = f"a changed definition affects {len(jobs)} jobs of {source}, such as {', '.join(jobs[:3])}"
-    text = f"Counterfoil: {cause}. See: counterfoil job drifted"
+def jobs_drifted(*, source: str, jobs: list[str], cause: str) -> Notice:
+    which = f"{len(jobs)} jobs of {source}, such as {', '.join(jobs[:3])}"
+    text = f"Counterfoil: {cause} affects {which}. See: counterfoil job drifted"
     return Notice(event="job.changed", text=text, data={"source": source, "jobs": ",".join(jobs)})
 
 

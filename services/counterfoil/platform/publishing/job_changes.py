@@ -52,6 +52,8 @@ def _place(db: Db, operation: Row, remote: RemoteJob, allowed_by: dict[str, str]
         "writes": evidence.writes,
         "author": operation.requester,
         "retired": False,
+        "sql_timezone": terms.settings.timezone,
+        "zone_drift": None,
     }
     # Only a start lets ticks run. An overwrite leaves that as it was, unless it took over a job that was running.
     first = {

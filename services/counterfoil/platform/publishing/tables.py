@@ -104,6 +104,10 @@ jobs = sa.Table(
     required("owner", sa.ForeignKey("users.name")),
     required("started", sa.Boolean),
     required("retired", sa.Boolean),
+    # The zone that its SQL runs in. It is NULL for a job that was published when the warehouse still chose the zone.
+    sa.Column("sql_timezone", sa.Text),
+    # Whether another zone than the job's changes its result. It is NULL until that has been checked.
+    sa.Column("zone_drift", Json(tuple[Finding, ...])),
     # These three are what the scheduler last said.
     required("paused", sa.Boolean),
     required("drift", Json(tuple[Finding, ...])),
@@ -124,6 +128,8 @@ runs = sa.Table(
     sa.Column("bizdate", sa.Date),
     sa.Column("tick", Moment),
     sa.Column("waiting_for", Json(tuple[str, ...])),
+    # The sources against whose `concurrent_runs` it counts while the embedded scheduler runs it.
+    sa.Column("sources", Json(tuple[str, ...])),
     required("tries", sa.Integer, default=0),
     sa.Column("rows", sa.BigInteger),
     sa.Column("error", sa.Text),

@@ -30,6 +30,8 @@ from counterfoil.platform.store.database import Store
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.guard.guard import Guarded, guard
 from counterfoil.sql.guard.text import DIALECTS
+from counterfoil.sql.zones.uses import zone_for
+from counterfoil.sql.zones.zone import Zone
 
 MAX_AT_ONCE = 8
 """For one user in one process, so that nobody holds all of its threads."""
@@ -62,7 +64,9 @@ class Queries:
             stored = save_result(db, actor, None, source, request.name, answer.rows, answer.origin)
         return Result.of(stored)
 
-    def run(self, actor: Actor, source: str, sql: str, attempt: str | None = None) -> Answer:
+    def run(
+        self, actor: Actor, source: str, sql: str, attempt: str | None = None, timezone: str | None = None
+    ) -> Answer:
         """No transaction may be open. To an agent, or in an attempt, errors quote rows only if the source allows."""
         with self._store.read() as db:
             trusted = self._catalogs.trusted(db, visible_source(db, actor, source))
@@ -71,7 +75,9 @@ class Queries:
         try:
             with self._turn(actor):
                 guarded = _guarded(sql, actor, trusted, settings)
-                rows = read_rows(dialect, self._request(source, settings, guarded))
+                timezone = timezone or self._config().publishing.stated_timezone
+                zone = zone_for(timezone, sql, trusted.catalog) if timezone else None
+                rows = read_rows(dialect, self._request(source, settings, guarded, zone))
         except CounterfoilError as error:
             with self._store.write() as db:
                 write_receipt(db, actor.name, attempt, Receipt("failed_query", source, None, sha256(sql), sql))
@@ -90,13 +96,13 @@ class Queries:
             raise Unavailable("no_connection", f"{source} has no connection; give it a url in counterfoil.yaml")
         return settings
 
-    def _request(self, source: str, settings: SourceConfig, guarded: Guarded) -> Request:
+    def _request(self, source: str, settings: SourceConfig, guarded: Guarded, zone: Zone | None) -> Request:
         reached = guarded.reach.protections
         with self._store.read() as db:
             files = uploaded_tables(db, source, self._home, only=guarded.reads) if settings.dialect == "duckdb" else {}
         key = self._key(source) if any("hash" in each.masks.values() for each in reached.values()) else ""
         seconds, rows = settings.query_seconds, settings.query_rows
-        return Request(guarded.sql, seconds, rows, settings.reading(), guarded.calls, key, files)
+        return Request(guarded.sql, seconds, rows, settings.reading(), guarded.calls, key, files, zone)
 
     def _key(self, source: str) -> str:
         stored = sa.select(mask_keys.c.key).where(mask_keys.c.source == source)

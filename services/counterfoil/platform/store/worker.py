@@ -16,12 +16,15 @@ from counterfoil.platform.store.database import OUTAGES, Store
 from counterfoil.platform.store.fault_points import fault_point
 from counterfoil.platform.store.heartbeat import Heartbeat
 from counterfoil.platform.store.queue import APPLICATION, APPLICATION_VERSION, Queues
+from counterfoil.platform.store.shutdown import Shutdown
 
 HEARTBEAT_SECONDS = 1.0
 POLL_SECONDS = {"sqlite": 1.0, "postgresql": 0.25}
 """For work that another process queued, which is the exception on SQLite. A process's own work wakes it."""
 WAKE_SECONDS_EACH = 0.003
 """A poll costs as much as a model call, so each piece of work beyond the first few delays the next poll by this."""
+CANCEL_SECONDS = 15.0
+"""How long work that is cancelled at a shutdown has to roll back and to record that."""
 
 Handler = Callable[[str], Coroutine[Any, Any, None]]
 """Does one piece of work. It is called again after a crash, and may briefly run twice, so it fences its own writes."""
@@ -65,7 +68,12 @@ def delaying_shutdown() -> Iterator[None]:
 
 class Worker:
     def __init__(
-        self, store: Store, queues: Queues, handlers: Mapping[str, Handler], chores: Sequence[Callable[[], None]]
+        self,
+        store: Store,
+        queues: Queues,
+        handlers: Mapping[str, Handler],
+        chores: Sequence[Callable[[], None]],
+        shutdown: Shutdown,
     ) -> None:
         """`handlers` are by queue. Each chore is called at every heartbeat, in a thread."""
         self._store = store
@@ -75,6 +83,7 @@ class Worker:
         self._heartbeat = Heartbeat(store)
         self._unrecorded: set[str] = set()
         self._working: set[asyncio.Task[Any]] = set()
+        self._shutdown = shutdown
         self._is_stopping = False
         self._waking: dict[str, asyncio.Task[None]] = {}
 
@@ -82,7 +91,8 @@ class Worker:
     async def running(self, grace: Callable[[], float] = lambda: 0) -> AsyncIterator[None]:
         """Work runs on the caller's event loop. Whatever is unfinished at the end passes to the next worker.
 
-        A job run cannot be passed on, so what is `delaying_shutdown` first has `grace` seconds to end.
+        A job run cannot be passed on, so what is `delaying_shutdown` first has `grace` seconds to end, and is then
+        told to cancel itself.
         """
         from dbos import DBOS
 
@@ -95,16 +105,20 @@ class Worker:
             yield
         finally:
             self._is_stopping = True
+            self._shutdown.begun.set()
             self._queues.wake = lambda _: None
             for chore in *chores, *self._waking.values():
                 chore.cancel()
             await asyncio.gather(*chores, return_exceptions=True)
             await asyncio.to_thread(DBOS.destroy, destroy_registry=True)
             await _drain(grace())
+            self._shutdown.overdue.set()
+            await _drain(CANCEL_SECONDS)
             for task in heartbeat, *self._working:
                 task.cancel()
             await asyncio.gather(heartbeat, *self._working, return_exceptions=True)
             self._heartbeat.leave()
+            self._shutdown.clear()
 
     def _register(self) -> None:
         from dbos import DBOS, DBOSPortableJSONSerializer

@@ -45,7 +45,7 @@ class Sync(BaseModel):
     columns: dict[Name, Name] = {}
     """The output that fills a target column. Other outputs fill the columns of their own names."""
     timezone: str | None = None
-    """Of times that have no zone, where they meet times that have one. UTC unless it is given."""
+    """Of the query's session, and of times that have no zone. It is the job's unless it is given."""
     allow_empty: bool = False
     """Whether a query with no rows may replace some. More often its source is late, or has been purged."""
 

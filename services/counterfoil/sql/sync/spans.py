@@ -1,9 +1,9 @@
 """The stretch of time in which a query's filters leave one of its outputs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime, time, timedelta
+from datetime import datetime, time, timedelta, tzinfo
 
 from sqlglot import exp
 
@@ -33,34 +33,47 @@ class _Unreadable(Exception):
     """A condition on the output that is not a plain bound."""
 
 
-def span_of(bound: Bound, scope: Scope, place: int) -> Span | None:
-    """None unless both of its ends are certain."""
+def span_of(bound: Bound, scope: Scope, place: int, zone: tzinfo | None) -> Span | None:
+    """In the session's local time. None unless both ends are certain, which a time with an offset needs `zone` for."""
+    return _certain(lambda: _span(bound, scope, place, zone))
+
+
+def span_of_column(bound: Bound, scope: Scope, column: Reference) -> Span | None:
+    """The same, for a column that the scope reads."""
+    return _certain(lambda: _filtered(bound, scope, column, None))
+
+
+def _certain(find: Callable[[], Span]) -> Span | None:
     try:
-        span = _span(bound, scope, place)
+        span = find()
     except (_Unreadable, ValueError, OverflowError):
         return None
     return span if datetime.min < span.start and span.end < datetime.max else None
 
 
-def _span(bound: Bound, scope: Scope, place: int) -> Span:
+def _span(bound: Bound, scope: Scope, place: int, zone: tzinfo | None) -> Span:
     if scope.node.args.get("limit"):
         raise _Unreadable
     if scope.branches:
-        spans = {_span(bound, branch, place) for branch in scope.branches}
+        spans = {_span(bound, branch, place, zone) for branch in scope.branches}
         if len(spans) > 1:
             raise _Unreadable
         return spans.pop()
     output = scope.outputs[place]
-    if output.expression and (day := _moment(output.expression)):
+    if output.expression and (day := _moment(output.expression, zone)):
         return Span(day, day + DAY)
     subject = output.source or (output.expression and _subject(bound, output.expression)[0])
     if not subject:
         raise _Unreadable
+    return _filtered(bound, scope, subject, zone)
+
+
+def _filtered(bound: Bound, scope: Scope, subject: Reference | exp.Expr, zone: tzinfo | None) -> Span:
     span = Span()
     if isinstance(subject, Reference) and subject.relation and subject.relation.scope:
-        span = _span(bound, subject.relation.scope, subject.relation.fields.index(subject.field))
+        span = _span(bound, subject.relation.scope, subject.relation.fields.index(subject.field), zone)
     for condition in filters(scope):
-        limits = list(_limits(bound, condition, subject))
+        limits = list(_limits(bound, condition, subject, zone))
         if not limits and subject in references(bound, condition) and not not_null_tested(condition):
             raise _Unreadable
         for limit in limits:
@@ -68,13 +81,13 @@ def _span(bound: Bound, scope: Scope, place: int) -> Span:
     return span
 
 
-def _limits(bound: Bound, condition: exp.Expr, subject: Reference | exp.Expr) -> Iterator[Span]:
+def _limits(bound: Bound, condition: exp.Expr, subject: Reference | exp.Expr, zone: tzinfo | None) -> Iterator[Span]:
     for small, large, strict in _orderings(condition):
         for operand, other, is_upper in (small, large, True), (large, small, False):
             found, step = _subject(bound, operand)
             if found != subject:
                 continue
-            if (moment := _moment(other)) is None or (step == DAY and moment.time() != time()):
+            if (moment := _moment(other, zone)) is None or (step == DAY and moment.time() != time()):
                 raise _Unreadable
             yield Span(end=moment + step * (not strict)) if is_upper else Span(start=moment + step * strict)
 
@@ -107,21 +120,23 @@ def _takes_the_day(node: exp.Expr) -> bool:
     return is_conversion and len(list(node.iter_expressions())) == 1
 
 
-def _moment(node: exp.Expr) -> datetime | None:
-    """The value of a constant, in UTC if it has an offset."""
+def _moment(node: exp.Expr, zone: tzinfo | None) -> datetime | None:
+    """The value of a constant, as a local time."""
     node = bare(node)
     if isinstance(node, exp.Literal):
         if not re.match(r"\d{4}([-/]?)\d\d\1\d\d", node.name):
             return None
         moment = datetime.fromisoformat(node.name.replace("/", "-"))
-        return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+        if moment.tzinfo is None:
+            return moment
+        return moment.astimezone(zone).replace(tzinfo=None) if zone else None
     if isinstance(node, exp.Add | exp.Sub | exp.DateAdd | exp.DateSub):
-        start, shift = _moment(node.this), _shift(bare(node.expression), node.text("unit"))
+        start, shift = _moment(node.this, zone), _shift(bare(node.expression), node.text("unit"))
         sign = -1 if isinstance(node, exp.Sub | exp.DateSub) else 1
         return start + sign * shift if start and shift is not None else None
     if _takes_the_day(node):
-        return (inner := _moment(node.this)) and datetime.combine(inner, time())
-    return _moment(node.this) if isinstance(node, exp.Cast) else None
+        return (inner := _moment(node.this, zone)) and datetime.combine(inner, time())
+    return _moment(node.this, zone) if isinstance(node, exp.Cast) else None
 
 
 def _shift(amount: exp.Expr, unit: str) -> timedelta | None:

@@ -1,0 +1,1 @@
+"""The time zone of a session, and where SQL depends on it."""
