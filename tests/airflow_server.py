@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,9 @@ USER, PASSWORD = "counterfoil", "a-test-password"
 class Airflow:
     url: str
     dags: Path
+    start: Callable[[str], None]
+    kill: Callable[[str], None]
+    """Ends `scheduler`, `dag-processor` or `api-server` with its workers, as a crash would."""
 
     def scheduler(self, **connections):
         return AirflowScheduler(AirflowSettings(self.url, self.dags, USER, PASSWORD, connections, 120))
@@ -36,14 +40,14 @@ class Airflow:
         response = httpx2.request(method, f"{self.url}/api/v2/{path}", json=body, headers=headers, timeout=60)
         return response.raise_for_status().json()
 
-    def connect(self, postgres_url):
+    def connect(self, postgres_url, name=None):
         """Returns the id of a new connection."""
         import sqlalchemy
 
         url = sqlalchemy.make_url(postgres_url)
         address = {"host": url.host, "port": url.port, "login": url.username, "schema": url.database}
-        self.call("POST", "connections", {"connection_id": url.database, "conn_type": "postgres", **address})
-        return url.database
+        self.call("POST", "connections", {"connection_id": name or url.database, "conn_type": "postgres", **address})
+        return name or url.database
 
 
 @pytest.fixture(scope="session")
@@ -62,7 +66,8 @@ def airflow(tmp_path_factory):
         "CORE__LOAD_EXAMPLES": False,
         "CORE__PARALLELISM": 2,
         "CORE__SIMPLE_AUTH_MANAGER_USERS": f"{USER}:op",
-        "CORE__MIN_SERIALIZED_DAG_UPDATE_INTERVAL": 0,
+        "CORE__MIN_SERIALIZED_DAG_UPDATE_INTERVAL": 4,
+        "SCHEDULER__ORPHANED_TASKS_CHECK_INTERVAL": 5,
         "DAG_PROCESSOR__REFRESH_INTERVAL": 2,
         "DAG_PROCESSOR__MIN_FILE_PROCESS_INTERVAL": 60,
         "DAG_PROCESSOR__PARSING_PROCESSES": 1,
@@ -77,9 +82,16 @@ def airflow(tmp_path_factory):
         assert health["scheduler"]["status"] == health["dag_processor"]["status"] == "healthy"
 
     # `airflow standalone` would listen on every interface.
-    parts = (["scheduler", "--skip-serve-logs"], dict), (["dag-processor"], dict), (["api-server"], healthy)
+    parts = {name: ExitStack() for name in ("scheduler", "dag-processor", "api-server")}
+
+    def start(name):
+        (folder := home / name).mkdir(exist_ok=True)
+        arguments = [command, name, *["--skip-serve-logs"] * (name == "scheduler")]
+        ready = healthy if name == "api-server" else dict
+        parts[name].enter_context(running(arguments, folder, ready, seconds=240, env=env))
+
     with ExitStack() as stack:
-        for arguments, ready in parts:
-            (folder := home / arguments[0]).mkdir()
-            stack.enter_context(running([command, *arguments], folder, ready, seconds=240, env=env))
-        yield Airflow(url, home / "dags")
+        for name, part in parts.items():
+            stack.enter_context(part)
+            start(name)
+        yield Airflow(url, home / "dags", start, lambda name: parts[name].close())

@@ -115,8 +115,19 @@ def test_a_failed_run_commits_nothing_and_is_tried_again_only_if_that_was_set(te
     assert (failed.status, team.sql()) == ("failed", []) and "check constraint" in failed.run.error
 
     assert team.do("overwrite", retries=1, retry_delay_seconds=0).status == "succeeded"
-    assert team.do("run", bizdate=DAY).status == "succeeded"
-    assert team.sql() == [("2024-03-15",), ("a",)]
+    retried = team.do("run", bizdate=DAY)
+    assert (retried.status, team.sql()) == ("succeeded", [("2024-03-15",), ("a",)])
+    assert retried.run.tries == (2 if team.counts_rows else 0)
+
+
+def test_the_sql_cuts_days_in_the_jobs_time_zone(team):
+    team.define("CREATE TABLE sales (sold_at timestamptz, amount integer)")
+    sales = ("2024-03-15 01:00+08", 1), ("2024-03-15 12:00+08", 10), ("2024-03-16 03:00+08", 100)
+    team.sql("INSERT INTO sales VALUES (%s, %s)", sales)
+    total = "INSERT INTO t (note) SELECT CAST(SUM(amount) AS text) FROM sales WHERE"
+    between = "sold_at >= ${bizdate} AND sold_at < ${bizdate+1}"
+    team.create(f"{total} {between}; {total} CAST(sold_at AS date) = ${{bizdate}}", timezone="Asia/Shanghai")
+    assert (team.do("run", bizdate=DAY).status, team.sql()) == ("succeeded", [("11",), ("11",)])
 
 
 def test_a_timeout_cancels_the_statement_on_the_server(team):

@@ -43,7 +43,7 @@ def test_a_folder_as_teams_keep_it_is_imported_and_summarised(shop, folder, arti
     chinese = f"-- 每日订单汇总，按支付日期统计金额\r\n{QUERY}"
     write(
         folder,
-        dws__daily=LOAD.replace("${bizdate}", "{{ ds }}").replace("SUM(amount)", "SUM(amout)"),
+        dws__daily=LOAD.replace("${bizdate}", "$[yyyy-MM-dd-1]").replace("SUM(amount)", "SUM(amout)"),
         ads__report="SELECT total FROM daily",
         ads__fans_out=FANS_OUT,
         hive="SELECT amount FROM orders WHERE day = '${hivevar:dt}'",

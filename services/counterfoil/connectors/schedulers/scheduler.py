@@ -9,7 +9,9 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import date, datetime
-from typing import Literal, Protocol
+from typing import Annotated, Literal, Protocol
+
+from pydantic import Field
 
 from counterfoil.sql.dialects import Dialect
 
@@ -73,10 +75,13 @@ class RemoteJob:
     remote_hash: str
     """Changes with any edit, by anyone, and not with pausing. An approval is void once it changes."""
     paused: bool
-    origin: Literal["ours", "edited", "foreign"]
-    """`edited` was ours and has been changed by hand. `foreign` is a job that Counterfoil did not create."""
+    origin: Literal["ours", "outdated", "edited", "foreign"]
+    """`outdated` is ours, as an earlier version of Counterfoil placed it, and stays so until it is published again.
+
+    `edited` was ours and has been changed by hand. `foreign` is a job that Counterfoil did not create.
+    """
     fingerprint: str | None = None
-    """Of the definition that it runs. None unless the origin is `ours`."""
+    """Of the definition that it runs. None unless the origin is `ours` or `outdated`."""
 
 
 @dataclass(frozen=True)
@@ -100,6 +105,8 @@ class RemoteRun:
     rows: int | None = None
     """Affected, over all statements, where the scheduler knows."""
     error: str | None = None
+    tries: Annotated[int | None, Field(exclude=True)] = None
+    """Where the scheduler knows. It goes into the run's history, and not into an operation's receipt."""
 
 
 class Scheduler(Protocol):
@@ -135,5 +142,5 @@ class Scheduler(Protocol):
     def read_run(self, name: str, run_id: str) -> RemoteRun | None:
         """None only when there is certainly no such run."""
 
-    def recent_runs(self, name: str) -> Sequence[RemoteRun]:
-        """The newest few dozen, whether asked for or scheduled."""
+    def recent_runs(self, name: str, since: datetime | None = None) -> Sequence[RemoteRun]:
+        """The newest few dozen, whether asked for or scheduled, and as many more ticks as began after `since`."""

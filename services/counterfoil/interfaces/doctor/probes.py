@@ -69,8 +69,10 @@ def source(config: SourceConfig) -> str:
 
 def scheduler(config: Config, name: str) -> str:
     settings = config.schedulers[name]
-    if isinstance(settings, AirflowConfig) and not os.access(folder := settings.folder, os.W_OK):
-        raise Unavailable("dags_folder", f"{folder} is no folder that this user can write to; mend dags_folder")
+    if isinstance(settings, AirflowConfig):
+        if not os.access(folder := settings.folder, os.W_OK):
+            raise Unavailable("dags_folder", f"{folder} is no folder that this user can write to; mend dags_folder")
+        settings.connect().require_ready(settings.connections)
     settings.connect().read("counterfoil_doctor")
     return f"{settings.kind} answers"
 

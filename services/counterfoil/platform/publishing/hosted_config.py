@@ -28,7 +28,9 @@ class DolphinConfig(Section):
     project: int
     """Its code, as in the address of its pages."""
     timezone: Timezone
-    """Of its servers, and of the token's user."""
+    """Of the token's user, and of its jobs."""
+    worker_timezone: Timezone | None = None
+    """Of its workers' JVM. Unless it is given, a job is placed so that it is right in both UTC and `timezone`."""
     version: Annotated[Literal["3.2", "3.3"], BeforeValidator(str)] = "3.2"
     tenant: str = "default"
     worker_group: str = "default"

@@ -1,6 +1,8 @@
 """Runs that an outside scheduler began by itself join the job's history."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
+
+import sqlalchemy as sa
 
 from counterfoil.connectors.schedulers.scheduler import RemoteRun
 from counterfoil.platform.publishing.ledger import Ledger
@@ -10,6 +12,13 @@ from counterfoil.platform.store.columns import is_id, new_id, now
 from counterfoil.platform.store.database import Db, Row
 
 CLOCK_SKEW = timedelta(minutes=1)
+
+
+def last_tick_seen(db: Db, job: Row) -> datetime:
+    """When the newest tick in the job's history began or, without one, when the job was created."""
+    began = sa.select(sa.func.max(runs.c.started_at)).filter_by(job=job.name, scheduler=job.scheduler)
+    newest: datetime | None = db.scalar(began.where(~runs.c.remote_id.startswith("op_", autoescape=True)))
+    return max(newest or job.created_at, job.created_at)
 
 
 def record_outside_run(db: Db, ledger: Ledger, job: Row, seen: RemoteRun) -> None:
@@ -26,6 +35,8 @@ def record_outside_run(db: Db, ledger: Ledger, job: Row, seen: RemoteRun) -> Non
         db.execute(runs.insert(), {"id": run_id, "status": "queued", **identity, **subject})
     elif seen.sha256:
         db.execute(runs.update().filter_by(id=run_id).values(subject))
+    elif seen.bizdate:
+        db.execute(runs.update().filter_by(id=run_id).values(bizdate=seen.bizdate))
     ledger.record_run(db, run_id, seen)
 
 

@@ -1,6 +1,6 @@
 """Keep reading schedulers back: for outside edits, for runs, and to pause what its owner may no longer run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
@@ -17,7 +17,7 @@ from counterfoil.platform.publishing.drift import paused_for, unreadable
 from counterfoil.platform.publishing.job_changes import record_seen
 from counterfoil.platform.publishing.ledger import Ledger
 from counterfoil.platform.publishing.models import EMBEDDED, UNFINISHED_RUN
-from counterfoil.platform.publishing.outside_runs import record_outside_run
+from counterfoil.platform.publishing.outside_runs import last_tick_seen, record_outside_run
 from counterfoil.platform.publishing.permissions import requester_of
 from counterfoil.platform.publishing.reading import is_changing, stored_operation, visible_job
 from counterfoil.platform.publishing.schedulers import Schedulers
@@ -110,7 +110,11 @@ class Watch:
                 db.execute(unchanged.values(drift=unreadable(job, error), read_at=now()))
 
     def _record(self, job: Row, scheduler: Scheduler, remote: RemoteJob | None, lost: str | None) -> None:
-        recent = scheduler.recent_runs(job.name) if remote and job.scheduler != EMBEDDED else ()
+        recent: Sequence[RemoteRun] = ()
+        if remote and job.scheduler != EMBEDDED:
+            with self._store.read() as db:
+                since = last_tick_seen(db, job)
+            recent = scheduler.recent_runs(job.name, since)
         this_job = jobs.c.name == job.name
         with self._store.write() as db:
             current = db.execute(jobs.select().where(this_job).with_for_update(key_share=True)).one()

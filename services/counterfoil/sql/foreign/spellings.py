@@ -31,12 +31,9 @@ _VARIABLE = re.compile(
 _OF_A_DATE = re.compile(
     r"date|day|time|month|year|week|hour|yy|ymd|partition|period|interval|(?<![a-z])(dt|ds|ts|pt|ym)(?![a-z])", re.I
 )
+# Nothing is suggested for `ds`, `logical_date` or `data_interval_start`. By default they are the day before the tick on
+# Airflow 2, and the day of the tick on Airflow 3. The other names of Airflow's exist only in 2, or are alike in both.
 _DOCUMENTED = {
-    "{{ ds }}": "bizdate",
-    "{{ ds_nodash }}": "bizdate:%Y%m%d",
-    "{{ logical_date|ds }}": "bizdate",
-    "{{ data_interval_start|ds }}": "bizdate",
-    "{{ data_interval_start|ds_nodash }}": "bizdate:%Y%m%d",
     "{{ data_interval_end|ds }}": "bizdate+1",
     "{{ data_interval_end|ds_nodash }}": "bizdate+1:%Y%m%d",
     "{{ yesterday_ds }}": "bizdate-1",
@@ -52,7 +49,6 @@ _DOCUMENTED = {
 _DAY = r"(?P<format>yyyy[-/]?mm[-/]?dd)"
 _SHIFTED = (
     # Each with the days from bizdate to the day that it counts from: the tick's own, or the one before.
-    (re.compile(r"\{\{ macros\.ds_add\(ds,(?P<shift>[+-]?\d{1,4})\) \}\}"), 0),
     (re.compile(rf"\$\{{{_DAY}(?P<shift>[+-]\d{{1,4}})?\}}", re.I), 0),
     (re.compile(rf"\$\[{_DAY}(?P<shift>[+-]\d{{1,4}})?\]", re.I), 1),
     (re.compile(rf"#\{{DateUtil\.format\(Job\.planTime,'{_DAY}'\)\}}", re.I), 1),

@@ -1,10 +1,11 @@
-"""A chain on a real Airflow, with rows in PostgreSQL."""
+"""Ticks as users see them on a real Airflow, with rows in PostgreSQL."""
 
 from copy import copy
 from datetime import timedelta
 
 import pytest
 
+from counterfoil.connectors.schedulers.airflow.dag_file import slug
 from counterfoil.platform.audit.record import verify_record
 from counterfoil.platform.store.columns import now
 from tests.connectors.schedulers.test_contract import DAY, LOAD, team
@@ -14,6 +15,16 @@ __all__ = ["team"]
 pytestmark = [pytest.mark.heavy, pytest.mark.parametrize("team", ["airflow"], indirect=True)]
 
 COPIES = "INSERT INTO copied (note) SELECT '${bizdate} saw ' || COUNT(*) FROM t WHERE note = '${bizdate}'"
+
+
+def test_a_tick_that_refuses_an_edited_file_says_why_and_for_which_day(team, airflow):
+    team.create(LOAD, cron="* * * * *")
+    assert team.do("start").reason is None
+    path = airflow.dags / f"{slug(team.job)}.py"
+    path.write_text(path.read_text().replace("INSERT INTO t", "INSERT  INTO t"))
+    [*_, refused] = eventually(lambda: [run for run in team.state().runs if run.status == "failed"], 400, pause=3)
+    assert "does not have the approved hash" in refused.error
+    assert refused.started_at.date() - refused.bizdate in (timedelta(1), timedelta(2))
 
 
 def test_a_tick_waits_for_its_upstream_and_a_backfill_runs_both_in_order(team, airflow):

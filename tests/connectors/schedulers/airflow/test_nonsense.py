@@ -1,17 +1,21 @@
 """Whatever stands at Airflow's address, only a whole and consistent answer counts."""
 
-from datetime import date
+from datetime import UTC, date, datetime
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
 from counterfoil.connectors.schedulers.airflow.scheduler import AirflowScheduler, AirflowSettings
-from counterfoil.connectors.schedulers.scheduler import CannotTell, RunRequest
+from counterfoil.connectors.schedulers.scheduler import CannotTell, RunRequest, SchedulerRefused
 from counterfoil.errors import Invalid
+from counterfoil.interfaces.doctor import probes
+from counterfoil.platform.config import Config
 from tests.connectors.schedulers.airflow.jobs import job
 from tests.receiver import receiving
 from tests.service import LOAD, configure
 
 JOB = job()
+CONNECTION = "/api/v2/connections/shop_conn"
 CALLS = (
     lambda airflow: airflow.read("daily"),
     lambda airflow: airflow.publish(JOB),
@@ -106,14 +110,48 @@ def test_a_run_succeeds_only_when_airflow_and_the_task_agree(run, result, status
             assert status is CannotTell
 
 
+def test_ticks_are_read_back_as_far_as_the_last_one_seen(tmp_path):
+    times = [f"2024-03-02T{minute // 60:02}:{minute % 60:02}:00Z" for minute in reversed(range(200))]
+    ticks = [RUN | {"dag_id": "daily", "dag_run_id": time, "state": "queued", "run_after": time} for time in times]
+
+    def answer(heard):
+        offset = int(parse_qs(urlsplit(heard.path).query).get("offset", [0])[0])
+        return 200, {"dag_runs": ticks[offset : offset + 25]}
+
+    with after_login(answer) as server:
+        runs = scheduler(server.url, tmp_path).recent_runs("daily", datetime(2024, 3, 2, 2, 20, tzinfo=UTC))
+    assert [run.id for run in runs] == times[:75]
+
+
 def test_a_file_that_airflow_never_loads_is_not_a_job(tmp_path):
     missing = 404, {"detail": "Dag with id daily__run was not found"}
-    with after_login(lambda heard: missing if heard.method == "GET" else (201, {})) as server:
+    known = {"/api/v2/version": (200, {"version": "3.2.0rc1"}), CONNECTION: (200, {"connection_id": "shop_conn"})}
+    with after_login(lambda heard: known.get(heard.path, missing) if heard.method == "GET" else (201, {})) as server:
         airflow = scheduler(server.url, tmp_path)
         assert airflow.read("daily") is None
         for call in lambda: airflow.publish(JOB), lambda: airflow.read("daily"):
             with pytest.raises(CannotTell, match="has not loaded"):
                 call()
+
+
+@pytest.mark.parametrize(
+    ("version", "named"),
+    [("3.0.6", "this is Airflow 3.0.6"), ("3.1.5", "needs 3.2 or later"), ("3.10.0", "no connection shop_conn")],
+)
+def test_an_old_airflow_or_a_missing_connection_is_refused_at_once_and_by_the_doctor(version, named, tmp_path):
+    def answer(heard):
+        return (200, {"version": version}) if heard.path.endswith("/version") else (404, {"detail": heard.path})
+
+    with after_login(answer) as server:
+        entry = {"kind": "airflow", "url": server.url, "dags_folder": str(tmp_path), "username": "a", "password": "b"}
+        entry["connections"] = {"shop": "shop_conn"}
+        config = Config.model_validate({"schedulers": {"it": entry, "vault": entry | {"verify_connections": False}}})
+        for call in lambda: scheduler(server.url, tmp_path).publish(JOB), lambda: probes.scheduler(config, "it"):
+            with pytest.raises(SchedulerRefused, match=named):
+                call()
+        if version == "3.10.0":
+            assert probes.scheduler(config, "vault") == "airflow answers"
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("name", ["a@b", "a..b", "daily__run"])

@@ -152,6 +152,13 @@ def test_a_job_created_again_after_its_removal_starts_paused(it):
     assert it.scheduler.read(it.name).paused
 
 
+def test_a_missing_connection_is_named_before_anything_is_written(it):
+    it.scheduler = it.airflow.scheduler(shop="misspelt")
+    with pytest.raises(SchedulerRefused, match="no connection misspelt"):
+        it.publish()
+    assert not it.path.exists()
+
+
 def test_a_wrong_address_is_not_an_empty_airflow(it):
     it.airflow = replace(it.airflow, url=f"{it.airflow.url}/typo")
     with pytest.raises(CannotTell):

@@ -67,7 +67,10 @@ class DataArtsStandIn:
                 while self.commands and not self.is_stalled:
                     self._run(self.commands.pop(0), datetime.now().astimezone())
                 found = [each for each in self.instances if query["jobName"] in each["jobName"]]
-                return {"total": len(found), "instances": found}
+                found = [
+                    each for each in found if int(query["minPlanTime"]) <= each["planTime"] <= int(query["maxPlanTime"])
+                ]
+                return {"total": len(found), "instances": found[::-1][: int(query["limit"])]}
             case "GET", "jobs":
                 names = [name for name in self.jobs if query["jobName"] in name]
                 page = names[int(query["offset"]) * int(query["limit"]) :][: int(query["limit"])]

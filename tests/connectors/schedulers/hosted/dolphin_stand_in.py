@@ -3,7 +3,8 @@
 import itertools
 import json
 import re
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
+from fractions import Fraction
 from urllib.parse import parse_qsl, urlsplit
 from zoneinfo import ZoneInfo
 
@@ -23,7 +24,8 @@ class DolphinStandIn:
     def __init__(self, warehouse, version="3.2"):
         self.warehouse, self.version = warehouse, version
         self.noun = "process" if version == "3.2" else "workflow"
-        self.timezone = "UTC"
+        self.timezone = self.worker_timezone = "UTC"
+        self.task_groups = []
         self.workflows, self.schedules, self.instances, self.logs = {}, {}, {}, {}
         self.commands, self.is_stalled = [], False
         self.numbers = itertools.count(1)
@@ -48,6 +50,14 @@ class DolphinStandIn:
         instance = self.instances[max(self.instances)]
         instance["state"], instance["tasks"][-1]["state"] = "SUCCESS", "FORCED_SUCCESS"
 
+    def lose_worker(self):
+        """The newest run's task is handed to another worker, which runs it again."""
+        instance = self.instances[max(self.instances)]
+        instance["tasks"][-1]["state"], number = "NEED_FAULT_TOLERANCE", next(self.numbers)
+        [task] = self.workflows[instance["processDefinitionCode"]]["tasks"]
+        state, self.logs[number] = self._work(task["taskParams"], datetime.now(UTC))
+        instance["tasks"].append({"id": number, "state": state})
+
     def tick(self, name, moment):
         workflow = self._named(name)
         if self.schedules[workflow["code"]]["releaseState"] == "ONLINE":
@@ -62,6 +72,8 @@ class DolphinStandIn:
         if ("process" if self.noun == "workflow" else "workflow") in path:
             return 404, {"status": 404, "error": "Not Found"}
         fields = {key.replace(self.noun, "process"): value for key, value in fields.items()}
+        if path == "/log/download-log":
+            return 200, self.logs[int(fields["taskInstanceId"])].encode(), {"Content-Disposition": "attachment"}
         try:
             result = {
                 "code": 0,
@@ -107,10 +119,13 @@ class DolphinStandIn:
                 return _page(
                     [i for i in self.instances.values() if code in (0, i["processDefinitionCode"])][::-1], fields
                 )
-            case "GET", "process-instances", number, "tasks":
-                return {"taskList": self.instances[number]["tasks"]}
-            case "GET", "log", "detail":
-                return {"lineNum": 1, "message": self.logs[int(fields["taskInstanceId"])]}
+            case "GET", "task-instances":
+                return _page(self.instances[int(fields["processInstanceId"])]["tasks"][::-1], fields)
+            case "GET", "task-group", "list-paging":
+                return _page([each for each in self.task_groups if fields["name"] in each["name"]], fields)
+            case "POST", "task-group", "create":
+                assert {"name", "projectCode", "description", "groupSize"} <= fields.keys()
+                return self.task_groups.append(fields | {"id": next(self.numbers)})
         raise AssertionError(f"DolphinScheduler has no {method} {path}")
 
     def _schedule(self, method, rest, fields):
@@ -135,7 +150,8 @@ class DolphinStandIn:
     def _save(self, fields, before=None):
         assert len(fields.get("description", "")) <= 255 and "taskRelationJson" in fields
         code, version = (before["code"], before["version"] + 1) if before else (next(self.numbers), 1)
-        tasks = [task | {"version": version, "cpuQuota": -1} for task in json.loads(fields["taskDefinitionJson"])]
+        added = {"version": version, "cpuQuota": -1, "taskGroupId": 0}
+        tasks = [added | task for task in json.loads(fields["taskDefinitionJson"])]
         given = {name: fields.get(name) for name in ("name", "description", "executionType")}
         self.workflows[code] = {"code": code, "version": version, "releaseState": "OFFLINE", "tasks": tasks, **given}
 
@@ -169,10 +185,14 @@ class DolphinStandIn:
         log = ""
         with psycopg.connect(self.warehouse, autocommit=True) as connection:
             try:
-                for sql in [*params["preStatements"], params["sql"]]:
-                    sql = re.sub(r"\$\[([^$\]]+)]", lambda match: _time(match[1], moment), sql)
+                for given in [*params["preStatements"], params["sql"]]:
+                    sql = re.sub(
+                        r"\$\[([^$\]]+)]", lambda match: time_of(match[1], moment, self.worker_timezone), given
+                    )
+                    if given == params["sql"]:
+                        log += f"[INFO] - main statement execute query, for sql: {sql}\n"
                     count = connection.execute(re.sub(r"""['"]*[$!]\{(.*?)}['"]*""", "?", sql)).rowcount
-                    if sql != params["sql"]:
+                    if given != params["sql"]:
                         log += f"[INFO] - pre statement execute update result: {max(count, 0)}, for sql: {sql}\n"
             except psycopg.Error as error:
                 return "FAILURE", f"{log}[ERROR] - execute sql error: ERROR: {error}\n"
@@ -183,9 +203,11 @@ def java_date(pattern, moment):
     return moment.strftime(pattern.replace("yyyy", "%Y").replace("MM", "%m").replace("dd", "%d"))
 
 
-def _time(expression, moment):
-    pattern, days = re.fullmatch(r"(.*?)([+-]\d+)?", expression).groups()
-    return java_date(pattern, moment + timedelta(days=int(days or 0)))
+def time_of(expression, moment, worker_timezone):
+    """It adds whole minutes to the instant, and prints that in the zone of the worker's JVM."""
+    pattern, days = re.fullmatch(r"(.*?)([+-][\d/]+)?", expression).groups()
+    shifted = moment.astimezone(UTC) + timedelta(minutes=int(24 * 60 * Fraction(days or 0)))
+    return java_date(pattern, shifted.astimezone(ZoneInfo(worker_timezone)))
 
 
 def _page(items, fields):

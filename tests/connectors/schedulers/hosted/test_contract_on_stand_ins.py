@@ -14,6 +14,7 @@ test_the_demos_job = contract.test_the_demos_job_goes_from_create_to_rows_and_a_
 test_awkward_sql = contract.test_awkward_sql_names_and_values_reach_the_engine_unchanged
 test_a_failed_run = contract.test_a_failed_run_commits_nothing_and_is_tried_again_only_if_that_was_set
 test_an_overwrite = contract.test_an_overwrite_keeps_the_job_started_and_an_earlier_revision_rolls_it_back
+test_a_zone = contract.test_the_sql_cuts_days_in_the_jobs_time_zone
 test_retiring = contract.test_retiring_keeps_the_history_and_frees_the_scheduler
 
 
@@ -28,7 +29,10 @@ class Team(contract.Team):
     def create(self, sql=contract.LOAD, **settings):
         """On an installation in the job's time zone."""
         self.stand_in.timezone = settings.get("timezone", "UTC")
-        configure(self.home, "schedulers", self.scheduler, self.stand_in.entry(self.stand_in.receiver.url, self.source))
+        entry = self.stand_in.entry(self.stand_in.receiver.url, self.source)
+        if self.scheduler == "dolphinscheduler" and settings.get("cron") == "* * * * *":
+            entry["worker_timezone"] = "UTC"  # No one expression gives the day of every minute in two zones.
+        configure(self.home, "schedulers", self.scheduler, entry)
         super().create(sql, **settings)
 
     def do(self, action, **fields):

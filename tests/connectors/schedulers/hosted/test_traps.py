@@ -52,7 +52,8 @@ def test_a_tick_fills_in_each_day_as_counterfoil_would(scheduler, stand_in):
 
     notes(stand_in, "DELETE FROM t; " + substitute(sql, "postgres", values | {"bizdate": date(2024, 2, 29)}))
     assert ticked == notes(stand_in) and "20240130" in ticked
-    assert [(run.status, run.bizdate) for run in scheduler.recent_runs("daily")] == [("succeeded", date(2024, 2, 29))]
+    runs = scheduler.recent_runs("daily", datetime(2024, 3, 1, tzinfo=ZoneInfo("UTC")))
+    assert [(run.status, run.bizdate) for run in runs] == [("succeeded", date(2024, 2, 29))]
 
 
 def test_a_request_whose_answer_was_lost_runs_once_and_leaves_the_job_paused(scheduler, stand_in):
@@ -170,7 +171,7 @@ def test_only_the_newest_one_off_jobs_are_kept(scheduler, stand_in, monkeypatch)
         ("dataarts", job("INSERT INTO t VALUES ('#{Job.name}')"), "would rewrite"),
         ("dataarts", job("INSERT INTO t -- for ${bizdate}\nVALUES ('a')"), "would rewrite"),
         ("dataarts", job(timezone="Europe/Paris"), "whole hours"),
-        ("dataarts", job(timeout_seconds=60), "5 to 7,200"),
+        ("dataarts", job(timeout_seconds=60), "5 or more whole minutes"),
         ("dataarts", job(source="other"), "no connection for other"),
         ("dataarts", job(after=("other",)), "after"),
         ("dataarts", job(name="a@b"), "name"),

@@ -63,6 +63,7 @@ class TaskResult(BaseModel):
     bizdate: date | None
     rows: int | None = Field(ge=0, lt=2**63)
     error: str | None
+    tries: int | None = Field(None, ge=0, le=1_000)
     started_at: AwareDatetime | None = None
     """Of the task that runs the SQL. The DAG run may have begun by waiting."""
 
@@ -70,6 +71,19 @@ class TaskResult(BaseModel):
 class XCom(BaseModel):
     run_id: str
     value: TaskResult
+
+
+class DaysXCom(BaseModel):
+    run_id: str
+    value: list[date] = Field(min_length=1, max_length=100)
+
+
+class Version(BaseModel):
+    version: str = Field(pattern=r"^\d{1,4}\.\d{1,4}\b.{0,50}$")
+
+
+class Connection(BaseModel):
+    connection_id: str
 
 
 class _Token(BaseModel):

@@ -1,30 +1,34 @@
-"""The code of a generated DAG file. It runs inside Airflow, so it needs only Airflow and the standard library."""
+"""The code of a generated DAG file. It runs inside Airflow, so it needs only Airflow and what Airflow installs."""
 
 import hashlib
+import json
 import re
-import threading
+import signal
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from croniter import croniter
+
+from counterfoil.connectors.schedulers.airflow.transaction import Job, Result, transact
+
 TASK = "run_sql"
 WAIT = "wait_for_upstream"
 POKE_SECONDS = 30
 DAYS_REMEMBERED = 100
+MOST_MISSED_DAYS = 30
 RESULT = "result"
+DAYS = "days"
+"""The XCom that lists a tick's bizdates. The last is its own, and each of the others has an XCom `result_DAY`."""
+PROGRESS = "_ticks"
+"""Ends the name of the variable that says until when the job's ticks have been taken care of."""
 ON_REQUEST = "__run"
+WRONG_HASH = "the SQL in the DAG file does not have the approved hash"
 SEAL_LINE = re.compile(r"^# Seal: ([0-9a-f]{64})\n", re.MULTILINE)
 START_LINE = re.compile(r"^START = '([0-9T:+-]{25})'\n", re.MULTILINE)
-# These modes move the end of a string, and so would read SQL otherwise than it was checked and escaped.
-QUOTING_MODES = {"NO_BACKSLASH_ESCAPES", "ANSI_QUOTES", "ANSI", "DB2", "MAXDB", "MSSQL", "ORACLE", "POSTGRESQL"}
-INCOMPLETE_ROLLBACK = 1196
-
-Job = dict[str, Any]
-Result = dict[str, Any]
 
 
 def define(job: Job, sql: str, start: str, path: str) -> list[Any]:
@@ -33,32 +37,24 @@ def define(job: Job, sql: str, start: str, path: str) -> list[Any]:
     from airflow.sdk.exceptions import AirflowFailException  # type: ignore[import-not-found]
 
     source = Path(path).read_text(encoding="utf-8")
+    limit = (job["timeout_seconds"] + job["retry_delay_seconds"]) * (job["retries"] + 1) + 60
 
     def wait_for_upstream() -> bool:
         """Once the time is up it lets `run_sql` refuse, which leaves a result that says why."""
         run = get_current_context()["dag_run"]
-        tick = _tick_of(run)
-        return (
-            not tick
-            or tick < datetime.fromisoformat(start)
-            or _is_overdue(job, run)
-            or not awaited(job, tick, Variable)
-        )
+        if not (tick := _tick_of(run)) or tick < datetime.fromisoformat(start) or _is_overdue(job, run):
+            return True
+        days = [*missed_days(job, start, tick, Variable)[-MOST_MISSED_DAYS:], _bizdate_of(job, tick)]
+        return not any(awaited(job, day, Variable) for day in days)
+
+    def connect() -> Any:
+        signal.setitimer(signal.ITIMER_REAL, limit)  # Airflow's own timeout starts again for each day that is run.
+        return BaseHook.get_hook(job["connection"]).get_conn()
 
     def run_sql() -> None:
-        context, started_at = get_current_context(), datetime.now(UTC).isoformat()
-        run = context["dag_run"]
-        tick, conf, hook = _tick_of(run), run.conf or {}, BaseHook.get_hook
-        missing = awaited(job, tick, Variable) if tick and _is_overdue(job, run) else []
-        day = str(_bizdate_of(job, tick) if tick else conf.get("bizdate"))
-        remember(job, day, False, Variable)
-        result = perform(job, sql, source, tick, conf, lambda: hook(job["connection"]).get_conn(), missing)
-        context["ti"].xcom_push(RESULT, result | {"started_at": started_at})
-        # A run that began before its bizdate had ended saw only a part of that day.
-        if result["status"] == "succeeded" and day <= str(_bizdate_of(job, datetime.fromisoformat(started_at))):
-            remember(job, result["bizdate"], True, Variable)
-        if result["error"]:
-            raise AirflowFailException(result["error"])
+        context = get_current_context()
+        if error := run_task(job, sql, start, source, context["dag_run"], context["ti"], Variable, connect):
+            raise AirflowFailException(error)
 
     dags = []
     for suffix, cron in ("", job["cron"]), (ON_REQUEST, None):
@@ -66,7 +62,7 @@ def define(job: Job, sql: str, start: str, path: str) -> list[Any]:
             job["name"] + suffix,
             schedule=CronTriggerTimetable(cron, timezone=job["timezone"]) if cron else None,
             start_date=datetime.fromisoformat(start) if cron else None,
-            catchup=False,
+            catchup=False,  # Airflow's catch-up ignores the start date, and would run the ticks of a stopped job.
             max_active_runs=1,
             is_paused_upon_creation=True,
             tags=["counterfoil", stamp(source)],
@@ -74,7 +70,6 @@ def define(job: Job, sql: str, start: str, path: str) -> list[Any]:
         ) as dag:
             # The pool's one slot keeps the two DAGs from overlapping. Airflow would also retry a task whose worker
             # died, perhaps after its commit, so `perform` does the retrying.
-            limit = (job["timeout_seconds"] + job["retry_delay_seconds"]) * (job["retries"] + 1) + 60
             runs = task(
                 run_sql, task_id=TASK, pool=job["pool"], retries=0, execution_timeout=timedelta(seconds=limit)
             )()
@@ -88,9 +83,73 @@ def define(job: Job, sql: str, start: str, path: str) -> list[Any]:
     return dags
 
 
-def awaited(job: Job, tick: datetime, variables: Any) -> list[str]:
-    """The upstream jobs whose newest run for the tick's bizdate is not a success."""
-    day = _bizdate_of(job, tick).isoformat()
+def run_task(
+    job: Job, sql: str, start: str, source: str, run: Any, task: Any, variables: Any, connect: Callable[[], Any]
+) -> str | None:
+    """Runs a request, or a tick after the days that Airflow missed before it. Returns the error of its own day."""
+
+    def run_day(day: str, key: str, refusal: str | None = None) -> str | None:
+        started_at = datetime.now(UTC)
+        remember(job, day, False, variables)
+        if task.try_number > 1:
+            # A scheduler that restarts hands out its running tasks again, whatever their retries.
+            cause = "Airflow began this task a second time, after a restart or a clear, and it was not repeated"
+            result = _result(sql, day, f"{cause}. The first try's writes may or may not stand; look at the tables")
+            result |= {"status": "unknown", "tries": 1}
+        elif refusal:
+            result = _result(sql, day, refusal)
+        else:
+            missing = awaited(job, day, variables) if tick and _is_overdue(job, run) else []
+            result = perform(job, sql, source, tick, conf | {"bizdate": day}, connect, missing)
+        task.xcom_push(key, result | {"started_at": started_at.isoformat()})
+        # A run that began before its bizdate had ended saw only a part of that day.
+        if result["status"] == "succeeded" and day <= _bizdate_of(job, started_at):
+            remember(job, result["bizdate"], True, variables)
+        return result["error"]  # type: ignore[no-any-return]
+
+    tick, conf = _tick_of(run), run.conf or {}
+    if not tick:
+        return run_day(str(conf.get("bizdate")), RESULT)
+    missed = claim_missed_days(job, start, tick, variables)
+    too_old, due = missed[:-MOST_MISSED_DAYS], missed[-MOST_MISSED_DAYS:]
+    task.xcom_push(DAYS, [*too_old[:1], *due, _bizdate_of(job, tick)])
+    if too_old:
+        cause = f"the bizdates {too_old[0]} to {too_old[-1]} were missed too long ago to run unasked"
+        run_day(too_old[0], f"{RESULT}_{too_old[0]}", f"{cause}; request the runs that you need")
+    for day in due:
+        run_day(day, f"{RESULT}_{day}")
+    return run_day(_bizdate_of(job, tick), RESULT)
+
+
+def missed_days(job: Job, start: str, tick: datetime, variables: Any) -> list[str]:
+    """The bizdates of the ticks that Airflow left out before this one. After an outage it fires only the last."""
+    progress = json.loads(variables.get(job["pool"] + PROGRESS, default="{}"))
+    if not (progress and job["cron"]):
+        return []
+    if progress.get("tick") == tick.isoformat():
+        return list(progress["missed"])
+    zone, days = ZoneInfo(job["timezone"]), []
+    since = max(datetime.fromisoformat(start), datetime.fromisoformat(progress["until"]))
+    moment = since.astimezone(zone).replace(tzinfo=None)
+    while (moment := croniter(job["cron"], moment).get_next(datetime)).date() < tick.astimezone(zone).date():
+        days.append((moment.date() - timedelta(1)).isoformat())
+        moment = _end_of_day(moment)  # The day's other ticks have the same bizdate.
+    loaded_on_request = variables.get(job["pool"], default="").split()
+    return [day for day in days if day not in loaded_on_request]
+
+
+def claim_missed_days(job: Job, start: str, tick: datetime, variables: Any) -> list[str]:
+    """They are claimed before any is run, so that no later tick repeats one whose end was lost."""
+    key, missed = job["pool"] + PROGRESS, missed_days(job, start, tick, variables)
+    until = _end_of_day(tick.astimezone(ZoneInfo(job["timezone"])))
+    before = json.loads(variables.get(key, default="{}")).get("until")
+    if not before or datetime.fromisoformat(before) < until:  # Someone may have cleared an old tick.
+        variables.set(key, json.dumps({"until": until.isoformat(), "tick": tick.isoformat(), "missed": missed}))
+    return missed
+
+
+def awaited(job: Job, day: str, variables: Any) -> list[str]:
+    """The upstream jobs whose newest run for the bizdate is not a success."""
     return [name for name, key in job["after"].items() if day not in variables.get(key, default="").split()]
 
 
@@ -127,34 +186,30 @@ def perform(
     connect: Callable[[], Any],
     missing: Sequence[str] = (),
 ) -> Result:
-    """One run: a tick of the schedule, or else a request whose `conf` names the approved hash."""
-    result: Result = {"status": "failed", "sha256": _sha256(sql), "bizdate": None, "rows": None}
+    """One run for the bizdate in `conf`. Unless it is a tick's, `conf` also has the approved hash and the values."""
+    bizdate = conf["bizdate"]
     try:
-        if result["sha256"] != job["sha256"] or not (tick or conf.get("sha256") == job["sha256"]):
-            raise ValueError("the SQL in the DAG file does not have the approved hash")
+        if _sha256(sql) != job["sha256"] or not (tick or conf.get("sha256") == job["sha256"]):
+            raise ValueError(WRONG_HASH)
         if not is_sealed(source):
             raise ValueError("the DAG file was edited by hand; overwrite the job in Counterfoil")
         if tick and tick < datetime.fromisoformat(START_LINE.findall(source)[0]):
             raise ValueError("this tick is from before the job was started")
-        if tick:
-            bizdate, parameters = _bizdate_of(job, tick), job["parameters"]
-        else:
-            bizdate, parameters = date.fromisoformat(conf["bizdate"]), conf["parameters"]
-        result["bizdate"] = bizdate.isoformat()
         if missing:
             raise ValueError(
                 f"{', '.join(missing)} did not succeed for {bizdate} within {job['after_timeout_seconds']:,} s"
             )
-        statements = [fill(parts, sql, {**parameters, "bizdate": bizdate}) for parts in job["statements"]]
+        values = {**(job if tick else conf)["parameters"], "bizdate": date.fromisoformat(bizdate)}
+        statements = [fill(parts, sql, values) for parts in job["statements"]]
     except (ValueError, KeyError, TypeError) as error:
         cause = f"no value was given for {error}" if isinstance(error, KeyError) else error
-        return result | {"error": f"{cause}. Nothing was run"}
-    for further_tries in range(job["retries"], -1, -1):
-        ending, undone = _transact(job, statements, connect)
-        if not (undone and further_tries):
+        return _result(sql, bizdate, f"{cause}. Nothing was run")
+    for tries in range(1, job["retries"] + 2):
+        ending, undone = transact(job, statements, connect)
+        if not undone or tries > job["retries"]:
             break
         time.sleep(job["retry_delay_seconds"])
-    return result | ending
+    return _result(sql, bizdate, None) | ending | {"tries": tries}
 
 
 def fill(parts: list[Any], sql: str, values: dict[str, Any]) -> str:
@@ -174,8 +229,21 @@ def _tick_of(run: Any) -> datetime | None:
     return run.run_after if run.run_type == "scheduled" else None
 
 
-def _bizdate_of(job: Job, tick: datetime) -> date:
-    return tick.astimezone(ZoneInfo(job["timezone"])).date() - timedelta(1)
+def _bizdate_of(job: Job, tick: datetime) -> str:
+    return (tick.astimezone(ZoneInfo(job["timezone"])).date() - timedelta(1)).isoformat()
+
+
+def _end_of_day(moment: datetime) -> datetime:
+    return datetime(moment.year, moment.month, moment.day, 23, 59, 59, tzinfo=moment.tzinfo)
+
+
+def _result(sql: str, bizdate: str, error: str | None) -> Result:
+    """Of a run that has sent nothing. Whoever triggers the DAG in Airflow may give any text as its bizdate."""
+    try:
+        day = date.fromisoformat(bizdate).isoformat()
+    except ValueError:
+        day = None
+    return {"status": "failed", "sha256": _sha256(sql), "bizdate": day, "rows": None, "tries": 0, "error": error}
 
 
 def _is_overdue(job: Job, run: Any) -> bool:
@@ -199,86 +267,6 @@ def _value(value: Any, shift: str | None, pattern: str | None) -> Any:
         return value
     day = date.fromisoformat(str(value)) + timedelta(int(shift or 0))
     return day.strftime(pattern) if pattern else day
-
-
-def _transact(job: Job, statements: list[str], connect: Callable[[], Any]) -> tuple[Result, bool]:
-    """The ending, and whether it is a failure that certainly left nothing behind."""
-    connection, stage, rows = None, "connecting", 0
-    deadline = time.monotonic() + job["timeout_seconds"]
-    alarm = threading.Timer(job["timeout_seconds"], lambda: cancel())
-    try:
-        connection = connect()
-        cursor = connection.cursor()
-        cancel = _begin(job["dialect"], connection, cursor, connect)
-        alarm.start()
-        for number, statement in enumerate(statements, 1):
-            stage = f"statement {number}"
-            rows += _execute(job["dialect"], connection, cursor, statement)
-            if time.monotonic() > deadline:
-                raise TimeoutError
-        alarm.cancel()
-        stage = "commit"
-        connection.commit()
-        return {"status": "succeeded", "rows": rows, "error": None}, False
-    except Exception as error:
-        return _failure(job, connection, stage, "cancelled after its timeout" if time.monotonic() > deadline else error)
-    finally:
-        alarm.cancel()
-        with suppress(Exception):
-            connection.close()  # type: ignore[union-attr]
-
-
-def _begin(dialect: str, connection: Any, cursor: Any, connect: Callable[[], Any]) -> Callable[[], object]:
-    """Opens the transaction. Returns what stops a running statement on the server."""
-    if dialect in ("sqlite", "duckdb"):
-        connection.execute("BEGIN")
-        return connection.interrupt  # type: ignore[no-any-return]
-    if dialect == "postgres":
-        connection.autocommit = False
-        cursor.execute("SET LOCAL standard_conforming_strings = on")
-    if dialect == "mysql":
-        cursor.execute("SELECT @@sql_mode, CONNECTION_ID()")
-        modes, thread = cursor.fetchall()[0]
-        kept = ",".join(mode for mode in [*modes.split(","), "STRICT_ALL_TABLES"] if mode and mode not in QUOTING_MODES)
-        cursor.execute(f"SET sql_mode = '{kept}', autocommit = 0, group_concat_max_len = 4294967295")
-        return lambda: connect().cursor().execute(f"KILL QUERY {thread}")
-    return lambda: (connection if hasattr(connection, "cancel") else cursor).cancel()
-
-
-def _execute(dialect: str, connection: Any, cursor: Any, statement: str) -> int:
-    """Without parameters, a driver leaves `%`, `?` and `:name` alone. No template engine ever sees the text."""
-    if dialect == "duckdb":  # Its cursors are other connections, outside the transaction.
-        result = connection.execute(statement)
-        return int((result.fetchone() or [0])[0]) if result.description[0][0] == "Count" else 0
-    cursor.execute(statement)
-    if cursor.description:  # Some engines do the work only as its result is fetched.
-        while cursor.fetchmany(1_000):
-            pass
-        return 0
-    return max(int(cursor.rowcount or 0), 0)
-
-
-def _failure(job: Job, connection: Any, stage: str, error: object) -> tuple[Result, bool]:
-    cause = stage + ": " + (str(error).strip().partition("\n")[0][:500] or type(error).__name__)
-    if stage == "connecting":  # A driver's words may hold the connection's address or password.
-        cause = f"cannot use the Airflow connection {job['connection']} ({type(error).__name__})"
-        return {"error": f"{cause}. Nothing was run"}, True
-    with suppress(Exception):
-        if stage != "commit":
-            connection.rollback()
-            if job["transactional"] and not _kept_writes(job["dialect"], connection):
-                return {"error": f"{cause}. Nothing was committed"}, True
-            return {"error": f"{cause}. Earlier writes may stand"}, False
-    return {"status": "unknown", "error": f"{cause}. Its writes may or may not stand"}, False
-
-
-def _kept_writes(dialect: str, connection: Any) -> bool:
-    """MySQL warns when a rollback met a table without transactions."""
-    if dialect != "mysql":
-        return False
-    cursor = connection.cursor()
-    cursor.execute("SHOW WARNINGS")
-    return any(code == INCOMPLETE_ROLLBACK for _, code, _ in cursor.fetchall())
 
 
 def _sha256(text: str) -> str:

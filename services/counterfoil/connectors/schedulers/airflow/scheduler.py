@@ -1,17 +1,19 @@
 """Place jobs on Airflow, and tell what it holds."""
 
+import json
 import re
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from counterfoil.connectors.schedulers.airflow import dag_file
-from counterfoil.connectors.schedulers.airflow.api import Api, Dag, DagDetails, DagSource
+from counterfoil.connectors.schedulers.airflow.api import Api, Connection, Dag, DagDetails, DagSource, Version
 from counterfoil.connectors.schedulers.airflow.runs import Runs
-from counterfoil.connectors.schedulers.airflow.runtime import ON_REQUEST, content_hash, is_sealed, stamp
+from counterfoil.connectors.schedulers.airflow.runtime import ON_REQUEST, PROGRESS, content_hash, is_sealed, stamp
 from counterfoil.connectors.schedulers.scheduler import (
     CannotTell,
     JobDefinition,
@@ -25,6 +27,9 @@ from counterfoil.errors import Invalid
 from counterfoil.sql.script import parse_script
 
 POLL_SECONDS = 1.0
+PARSE_SECONDS = 4.0
+OLDEST_VERSION = (3, 2)
+"""An older Airflow lacks some of what a DAG file imports from `airflow.sdk`."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,8 @@ class AirflowSettings:
     """Airflow's connection id for each source."""
     wait_seconds: float = 420
     """For Airflow to load a file. By default it looks for new ones only every 300 s."""
+    verify_connections: bool = True
+    """Airflow's API does not show a connection that is kept in a secrets backend or an environment variable."""
 
 
 @lru_cache(maxsize=16)
@@ -66,6 +73,18 @@ class AirflowScheduler:
             notes.append(f"Counterfoil's Airflow task has not been tested against {job.dialect}.")
         return notes
 
+    def require_ready(self, sources: Iterable[str]) -> None:
+        """Refuses an Airflow that could not load a DAG file, or could not run one for these sources."""
+        version = self._api.get(Version, "version").version
+        if tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_VERSION:
+            oldest = ".".join(map(str, OLDEST_VERSION))
+            raise SchedulerRefused(f"this is Airflow {version}, and Counterfoil needs {oldest} or later; upgrade it")
+        for source in sources if self._settings.verify_connections else ():
+            name = self._settings.connections[source]
+            if not self._api.find(Connection, "connections", name, about=("connection_id", name)):
+                advice = "add it there or, if a secrets backend or a variable holds it, set verify_connections: false"
+                raise SchedulerRefused(f"Airflow has no connection {name}, which {source} needs; {advice}")
+
     def read(self, name: str) -> RemoteJob | None:
         written, dag = self._written(name), self._dag(name)
         if dag and self._is_foreign(dag, name):
@@ -80,15 +99,20 @@ class AirflowScheduler:
             if not is_sealed(loaded := self._source(name)):
                 return RemoteJob(content_hash(loaded), dag.is_paused, "edited")
             if content_hash(loaded) == content_hash(written) and self._follows(dag, loaded):
-                return RemoteJob(content_hash(written), dag.is_paused, "ours", dag_file.fingerprint_in(written))
+                ours = RemoteJob(content_hash(written), dag.is_paused, "ours", dag_file.fingerprint_in(written))
+                return replace(ours, origin="outdated") if dag_file.is_outdated(written) else ours
         raise self._not_loaded(name)
 
     def publish(self, job: JobDefinition) -> None:
+        self.require_ready([job.source])
         before, dag = self._written(job.name), self._own_dag(job.name)
         self._own_dag(job.name, ON_REQUEST)
         source = dag_file.generate(job, self._settings.connections[job.source], before)
         pool = {"name": dag_file.slug(job.name), "slots": 1, "description": "Keeps a job's runs from overlapping."}
         self._api.change("POST", "pools", body=pool)
+        # Ticks keep this up to date. Until the first, it says that no day before now is theirs to make up.
+        progress = json.dumps({"until": datetime.now(UTC).isoformat()})
+        self._api.change("POST", "variables", body={"key": dag_file.slug(job.name) + PROGRESS, "value": progress})
         if dag and before is None:  # Airflow would keep the state of an earlier DAG of this name.
             self._pause(job.name, True)
         self._place(job.name, dag_file.dormant(source) if before is None or dag_file.is_dormant(before) else source)
@@ -131,22 +155,32 @@ class AirflowScheduler:
     def read_run(self, name: str, run_id: str) -> RemoteRun | None:
         return self._runs.one(name, run_id)
 
-    def recent_runs(self, name: str) -> Sequence[RemoteRun]:
-        return self._runs.recent(name)
+    def recent_runs(self, name: str, since: datetime | None = None) -> Sequence[RemoteRun]:
+        return self._runs.recent(name, since)
 
     def _place(self, name: str, source: str) -> None:
         with self._folder():
             dag_file.write(self._path(name), source)
-        with suppress(SchedulerRefused):  # This only saves waiting for the next parse.
+        deadline, next_parse = time.monotonic() + self._settings.wait_seconds, 0.0
+        while True:
+            # Airflow discards a parse that comes soon after the DAG's last change, so one request is not enough.
+            if time.monotonic() >= next_parse:
+                self._request_parse(name)
+                next_parse = time.monotonic() + PARSE_SECONDS
+            if self._has_loaded(name, source):
+                return
+            if time.monotonic() >= deadline:
+                raise self._not_loaded(name)
+            time.sleep(POLL_SECONDS)
+
+    def _request_parse(self, name: str) -> None:
+        with suppress(SchedulerRefused):  # This only saves waiting for the next regular parse.
             if dag := self._dag(name):
                 self._api.change("PUT", "parseDagFile", dag.file_token)
 
-        def loaded() -> bool:
-            dags = (self._dag(dag_id) for dag_id in (name, name + ON_REQUEST))
-            return all(dag and self._follows(dag, source) for dag in dags) and self._source(name) == source
-
-        if not _eventually(loaded, self._settings.wait_seconds):
-            raise self._not_loaded(name)
+    def _has_loaded(self, name: str, source: str) -> bool:
+        dags = (self._dag(dag_id) for dag_id in (name, name + ON_REQUEST))
+        return all(dag and self._follows(dag, source) for dag in dags) and self._source(name) == source
 
     def _follows(self, dag: Dag, source: str) -> bool:
         if dag.is_stale or stamp(source) not in (tag.name for tag in dag.tags):
@@ -193,12 +227,3 @@ class AirflowScheduler:
     def _not_loaded(self, name: str) -> CannotTell:
         advice = "check that its DAG processor runs and reads dags_folder, and look at its import errors"
         return CannotTell(f"Airflow has not loaded {self._path(name).name}; {advice}")
-
-
-def _eventually(condition: Callable[[], bool], seconds: float) -> bool:
-    deadline = time.monotonic() + seconds
-    while not condition():
-        if time.monotonic() >= deadline:
-            return False
-        time.sleep(POLL_SECONDS)
-    return True

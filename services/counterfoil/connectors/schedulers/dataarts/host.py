@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import lru_cache
 from itertools import count
 from zoneinfo import ZoneInfo
@@ -16,6 +16,8 @@ from counterfoil.connectors.schedulers.dataarts.job import (
     check_job,
     job_and_script,
     job_body,
+    require_ticks_apart,
+    require_within_limits,
     sealed_content,
 )
 from counterfoil.connectors.schedulers.dataarts.shapes import Instance, Instances, Job, Jobs, ListedJob, Script
@@ -31,7 +33,9 @@ from counterfoil.connectors.schedulers.scheduler import (
 from counterfoil.errors import Invalid
 
 PAGE = 100
-_WEEK_MS = 7 * 86_400_000
+_HOUR_MS = 3_600_000
+_DAY_MS = 24 * _HOUR_MS
+_WEEK_MS = 7 * _DAY_MS
 _STATUSES: dict[str, RunStatus] = {
     **dict.fromkeys(("waiting", "waiting-confirm"), "queued"),
     **dict.fromkeys(("running", "pause"), "running"),
@@ -70,6 +74,10 @@ class DataArts:
             advice = "add it under the scheduler's `connections` in counterfoil.yaml"
             raise Invalid("unsupported", f"this DataArts Studio has no connection for {job.source}; {advice}")
         return [f"It runs through the connection {connection.name}, with its privileges.", *check_job(job)]
+
+    def check_placing(self, placement: Placement) -> None:
+        require_within_limits(placement.job)
+        require_ticks_apart(placement.job)
 
     def find(self, name: str) -> Placed | None:
         if (job := self._job(name)) is None:
@@ -114,22 +122,31 @@ class DataArts:
     def start_once(self, name: str) -> None:
         self._api.change("run_once", job_name=name)
 
-    def runs(self, name: str) -> Sequence[RemoteRun]:
+    def runs(self, name: str, since: datetime | None = None) -> Sequence[RemoteRun]:
         if (job := self._job(name)) is None:
             return []
         stamp, content = _stamp_and_content(job, self._scripts(job))
         sealed = stamp if stamp and stamp == stamp.sealing(content) else None
-        until = int(time.time() + 60) * 1_000  # By default it lists only today's, and never more than a week's.
-        period = {"min_plan_time": until - _WEEK_MS, "max_plan_time": until}
-        found = self._api.get(Instances, "list_job_instances", job_name=name, precise_query=True, limit=PAGE, **period)
-        own = sorted((each for each in found.instances if each.job_name == name), key=lambda each: -each.instance_id)
-        return [self._view(each, sealed) for each in own]
+        until = int(time.time() + 60) * 1_000
+        start = int(since.timestamp() * 1_000) - _DAY_MS if since else until - _WEEK_MS
+        own = {each.instance_id: each for each in self._instances(name, start, until) if each.job_name == name}
+        return [self._view(own[number], sealed) for number in sorted(own, reverse=True)]
 
     def delete(self, name: str) -> None:
         scripts = self._scripts(self._api.get(Job, "show_job", job_name=name))
         with self._stopped(name):
             self._api.change("delete_job", job_name=name)
         self._discard(scripts)
+
+    def _instances(self, name: str, start: int, end: int) -> list[Instance]:
+        """The service lists at most a week and a page at once, so a span that holds more is read in halves."""
+        if end - start <= _WEEK_MS:
+            query = {"job_name": name, "precise_query": True, "min_plan_time": start, "max_plan_time": end}
+            found = self._api.get(Instances, "list_job_instances", limit=PAGE, **query)
+            if found.total <= PAGE or end - start <= _HOUR_MS:
+                return found.instances
+        middle = (start + end) // 2
+        return self._instances(name, start, middle) + self._instances(name, middle, end)
 
     def _view(self, instance: Instance, stamp: Stamp | None) -> RemoteRun:
         status = _STATUSES.get(instance.status, "unknown")

@@ -4,13 +4,14 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import pairwise
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from counterfoil.connectors.schedulers.dataarts.shapes import Cron, Job, Node, Property, Schedule, Script
 from counterfoil.connectors.schedulers.hosted.host import Placement, digest
-from counterfoil.connectors.schedulers.hosted.quartz import changes_clocks, quartz
-from counterfoil.connectors.schedulers.hosted.statements import Day, spelt
+from counterfoil.connectors.schedulers.hosted.quartz import changes_clocks, quartz, times_of_day
+from counterfoil.connectors.schedulers.hosted.statements import days_in, spelt
 from counterfoil.connectors.schedulers.scheduler import JobDefinition
 from counterfoil.errors import Invalid
 from counterfoil.sql.dialects import Dialect
@@ -18,6 +19,7 @@ from counterfoil.sql.script import parse_script
 
 SCRIPT_TYPES: dict[Dialect, str] = {"hive": "HiveSQL", "mysql": "RDSSQL", "postgres": "DWSSQL", "spark": "SparkSQL"}
 DIRECTORY = "/counterfoil/"
+_MOST = {"timeout_seconds": 86_400, "retries": 5, "retry_delay_seconds": 120}
 _DECIDING = ("statementOrScript", "scriptName", "scriptArgs", "connectionName", "database")
 
 
@@ -30,8 +32,10 @@ class Connection:
 def job_and_script(placement: Placement, connection: Connection) -> tuple[Job, Script]:
     """A script is never edited: each placement has its own, so one call switches the job from the old to the new."""
     definition = placement.job
-    days = list(dict.fromkeys(part for each in placement.statements for part in each if isinstance(part, Day)))
-    texts = (spelt(each, lambda day: f"${{counterfoil_day_{days.index(day)}}}") for each in placement.statements)
+    days = days_in(placement.statements)
+    texts = [spelt(each, lambda day: f"${{counterfoil_day_{days.index(day)}}}") for each in placement.statements]
+    if definition.dialect == "postgres":  # The service starts a tick while another run goes on. This follows BEGIN.
+        texts.insert(1, f"SELECT pg_advisory_xact_lock({int(digest(placement.lock)[:15], 16)})")
     script = Script(
         name=f"{definition.name[:80]}.{digest(f'{placement.stamp}{connection}')[:16]}",
         type=SCRIPT_TYPES[definition.dialect],
@@ -90,10 +94,10 @@ def job_body(job: Job, timezone: str) -> dict[str, Any]:
 def check_job(job: JobDefinition) -> Sequence[str]:
     if job.dialect not in SCRIPT_TYPES:
         raise Invalid("unsupported", f"DataArts Studio has no SQL node for {job.dialect}; use another scheduler")
-    if job.timeout_seconds % 60 or not 5 <= job.timeout_seconds // 60 <= 7_200:
-        raise Invalid("unsupported", "on DataArts Studio a timeout is 5 to 7,200 whole minutes; change timeout_seconds")
-    if job.retries and not 5 <= job.retry_delay_seconds <= 600:
-        raise Invalid("unsupported", "on DataArts Studio a retry waits 5 to 600 s; change retry_delay_seconds")
+    if job.timeout_seconds % 60 or job.timeout_seconds < 300:
+        raise Invalid("unsupported", "on DataArts Studio a timeout is 5 or more whole minutes; change timeout_seconds")
+    if job.retries and job.retry_delay_seconds < 5:
+        raise Invalid("unsupported", "on DataArts Studio a retry waits at least 5 s; change retry_delay_seconds")
     if job.cron and (changes_clocks(job.timezone) or _offset(job.timezone) % timedelta(hours=1)):
         raise Invalid("unsupported", f"DataArts Studio knows only whole hours from GMT all year, unlike {job.timezone}")
     notes = ["DataArts Studio splits the script itself, and does not document whether its statements share a session."]
@@ -101,6 +105,23 @@ def check_job(job: JobDefinition) -> Sequence[str]:
         if ";" in statement.text:
             notes.append(f"It might split the statement at line {statement.line} at a ; in a string or a comment.")
     return notes
+
+
+def require_within_limits(job: JobDefinition) -> None:
+    for setting, most in _MOST.items():
+        if getattr(job, setting) > most and (job.retries or setting == "timeout_seconds"):
+            raise Invalid("unsupported", f"on DataArts Studio {setting} is at most {most:,}; lower it")
+
+
+def require_ticks_apart(job: JobDefinition) -> None:
+    """The service lets a job's ticks overlap. On PostgreSQL a lock makes them take turns."""
+    if not job.cron or job.dialect == "postgres":
+        return
+    minutes = [each.hour * 60 + each.minute for each in times_of_day(job.cron)]
+    gap = 60 * min(later - earlier for earlier, later in pairwise([*minutes, minutes[0] + 24 * 60]))
+    if (longest := job.timeout_seconds + job.retries * (job.timeout_seconds + job.retry_delay_seconds)) > gap:
+        cause = f"DataArts Studio would start a tick after {gap:,} s, while a run may go on for {longest:,} s"
+        raise Invalid("unsupported", f"{cause}; lower timeout_seconds or retries, or tick less often")
 
 
 def _schedule(job: JobDefinition) -> Schedule:

@@ -61,7 +61,22 @@ class Api:
         if (result := self._send(method, path, "data", form)).code:
             raise (SchedulerRefused if result.code in _REFUSALS else CannotTell)(_described(result))
 
+    def download(self, path: str, **query: str | int) -> str:
+        response = self._request("GET", path, "params", query)
+        if not response.is_success or "attachment" not in response.headers.get("content-disposition", ""):
+            raise _nonsense(path)
+        return response.text
+
     def _send(self, method: str, path: str, place: str, fields: dict[str, str | int]) -> _Result:
+        response = self._request(method, path, place, fields)
+        try:
+            if response.is_success:
+                return _Result.model_validate_json(response.content)
+        except ValidationError:
+            pass
+        raise _nonsense(f"{response.request.url.path} (HTTP {response.status_code})")
+
+    def _request(self, method: str, path: str, place: str, fields: dict[str, str | int]) -> httpx2.Response:
         """A path that starts with `/` lies outside the project."""
         path = (path if path.startswith("/") else f"/projects/{self._project}/{path}").replace("process", self._noun)
         if self._noun != "process":
@@ -73,12 +88,7 @@ class Api:
             raise CannotTell(f"DolphinScheduler cannot be reached ({type(error).__name__}); check its url") from None
         if response.status_code == 401:
             raise CannotTell("DolphinScheduler refused the token in counterfoil.yaml; it may have expired")
-        try:
-            if response.is_success:
-                return _Result.model_validate_json(response.content)
-        except ValidationError:
-            pass
-        raise _nonsense(f"{path} (HTTP {response.status_code})")
+        return response
 
 
 def _described(result: _Result) -> str:

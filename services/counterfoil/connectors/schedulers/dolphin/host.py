@@ -11,9 +11,18 @@ from itertools import count
 from zoneinfo import ZoneInfo
 
 from counterfoil.connectors.schedulers.dolphin.api import Api, Version
+from counterfoil.connectors.schedulers.dolphin.days import require_a_tick_each_day
 from counterfoil.connectors.schedulers.dolphin.runs import Runs
-from counterfoil.connectors.schedulers.dolphin.shapes import Graph, Listing, Release, Schedule, Task, Workflow
-from counterfoil.connectors.schedulers.dolphin.task import check_task, sql_task
+from counterfoil.connectors.schedulers.dolphin.shapes import (
+    Graph,
+    Listing,
+    Release,
+    Schedule,
+    Task,
+    TaskGroup,
+    Workflow,
+)
+from counterfoil.connectors.schedulers.dolphin.task import check_task, sql_params, sql_task
 from counterfoil.connectors.schedulers.hosted.host import Placed, Placement, Stamp, digest, partway
 from counterfoil.connectors.schedulers.hosted.quartz import quartz
 from counterfoil.connectors.schedulers.hosted.scheduler import HostedScheduler
@@ -30,6 +39,7 @@ class DolphinSettings:
     project: int
     version: Version
     timezone: str
+    worker_timezone: str | None
     tenant: str
     worker_group: str
     connections: Mapping[str, int] = field(hash=False)
@@ -63,6 +73,11 @@ class Dolphin:
             advice = "add its id under the scheduler's `connections` in counterfoil.yaml"
             raise Invalid("unsupported", f"this DolphinScheduler has no datasource for {job.source}; {advice}")
         return [f"It runs through DolphinScheduler's datasource {datasource}, with its privileges.", *check_task(job)]
+
+    def check_placing(self, placement: Placement) -> None:
+        if placement.job.cron:
+            require_a_tick_each_day(placement.job)
+        sql_params(placement, 0, self._settings.worker_timezone)
 
     def find(self, name: str) -> Placed | None:
         return self._placed(graph) if (graph := self._graph(name)) else None
@@ -104,11 +119,11 @@ class Dolphin:
         start |= {"scheduleTime": "", "execType": "START_PROCESS", "dryRun": 0, **self._how_to_run}
         self._api.change("POST", "executors/start-process-instance", **start)
 
-    def runs(self, name: str) -> Sequence[RemoteRun]:
+    def runs(self, name: str, since: datetime | None = None) -> Sequence[RemoteRun]:
         if (graph := self._graph(name)) is None:
             return []
         stamp = self._placed(graph).sealed
-        return self._runs.of(graph.workflow, stamp.sha256 if stamp else None)
+        return self._runs.of(graph.workflow, stamp.sha256 if stamp else None, since)
 
     def delete(self, name: str) -> None:
         with self._offline(workflow := self._workflow(name)):
@@ -131,7 +146,8 @@ class Dolphin:
         job = placement.job
         if (datasource := self._settings.connections.get(job.source)) is None:
             raise SchedulerRefused(f"counterfoil.yaml no longer gives DolphinScheduler a datasource for {job.source}")
-        task = sql_task(placement, datasource, self._settings.worker_group)
+        params = sql_params(placement, datasource, self._settings.worker_timezone)
+        task = sql_task(job, params, self._settings.worker_group, self._task_group(placement.lock))
         content = _content([task], _ONE_AT_A_TIME, (quartz(job.cron), job.timezone) if job.cron else None)
         if not (codes := self._api.get(list[int], "task-definition/gen-task-codes", genNum=1)):
             raise CannotTell("DolphinScheduler gave no task code; check its url and version")
@@ -146,6 +162,29 @@ class Dolphin:
             "taskDefinitionJson": json.dumps([identity | task.model_dump()]),
             "taskRelationJson": json.dumps([edge | {"conditionType": "NONE", "conditionParams": {}}]),
         }
+
+    def _task_group(self, lock: str) -> int:
+        """Its one slot keeps a job's ticks and one-off workflows apart. Version 3.3 ignores SERIAL_WAIT."""
+        name = f"counterfoil_{digest(f'{self._settings.project} {lock}')[:32]}"
+
+        def find() -> int | None:
+            groups = self._api.get(Listing[TaskGroup], "/task-group/list-paging", name=name, pageNo=1, pageSize=10)
+            return min((group.id for group in groups.total_list if group.name == name), default=None)
+
+        if group := find():
+            return group
+        purpose = f"Keeps the runs of {lock} from overlapping."
+        self._api.change(
+            "POST",
+            "/task-group/create",
+            name=name,
+            projectCode=self._settings.project,
+            description=purpose,
+            groupSize=1,
+        )
+        if group := find():
+            return group
+        raise SchedulerRefused("DolphinScheduler does not list the job's task group; let the token's user see it")
 
     def _set_schedule(self, workflow: Workflow, job: JobDefinition) -> None:
         if before := self._schedule(workflow):

@@ -7,14 +7,17 @@ from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from counterfoil.connectors.schedulers.dolphin.api import Api
-from counterfoil.connectors.schedulers.dolphin.shapes import Instance, Listing, Log, TaskInstances, Workflow
+from counterfoil.connectors.schedulers.dolphin.shapes import Instance, Listing, TaskInstance, Workflow
+from counterfoil.connectors.schedulers.dolphin.task import BIZDATE_COLUMN
+from counterfoil.connectors.schedulers.history import RECENT, newest_since
 from counterfoil.connectors.schedulers.hosted.host import LOST
 from counterfoil.connectors.schedulers.scheduler import CannotTell, RemoteRun, RunStatus
 
-RECENT = 25
-LOG_LINES = 10_000
 _ENDED = ("SUCCESS", "FAILURE", "STOP", "PAUSE", "BLOCK")
 _QUEUED = ("SUBMITTED_SUCCESS", "SERIAL_WAIT", "WAIT_TO_RUN", "DELAY_EXECUTION")
+_ROWS = re.compile(r"^.*? pre statement execute update result: (\d{1,15}), for sql", re.MULTILINE)
+_ERROR = re.compile(r"execute sql error: (.*)")
+_DAY_LOADED = re.compile(rf"main statement execute query, for sql: SELECT\s+'([\d-]{{10}})'\s+AS\s+{BIZDATE_COLUMN}")
 
 
 class Runs:
@@ -23,10 +26,14 @@ class Runs:
         self._zone = ZoneInfo(timezone)
         self._ending = lru_cache(maxsize=10_000)(self._read_ending)
 
-    def of(self, workflow: Workflow, sha256: str | None) -> list[RemoteRun]:
+    def of(self, workflow: Workflow, sha256: str | None, since: datetime | None = None) -> list[RemoteRun]:
         """`sha256` is that of the workflow's current version."""
-        query = {"processDefineCode": workflow.code, "pageNo": 1, "pageSize": RECENT}
-        listed = self._api.get(Listing[Instance], "process-instances", **query).total_list
+
+        def read_page(number: int) -> list[Instance]:
+            query = {"processDefineCode": workflow.code, "pageNo": number + 1, "pageSize": RECENT}
+            return self._api.get(Listing[Instance], "process-instances", **query).total_list
+
+        listed = newest_since(read_page, lambda each: self._moment(each.start_time), since)
         own = sorted((each for each in listed if each.workflow == workflow.code), key=lambda each: -each.id)
         return [self._view(each, sha256 if each.version == workflow.version else None) for each in own]
 
@@ -37,30 +44,46 @@ class Runs:
         run = RemoteRun(f"instance_{instance.id}", status, sha256, bizdate, self._moment(instance.start_time))
         if instance.state not in _ENDED:
             return run
-        status, rows, error = self._ending(instance)
-        return replace(run, status=status, ended_at=self._moment(instance.end_time), rows=rows, error=error)
+        return replace(self._ending(instance, run), ended_at=self._moment(instance.end_time))
 
-    def _read_ending(self, instance: Instance) -> tuple[RunStatus, int | None, str | None]:
+    def _read_ending(self, instance: Instance, run: RemoteRun) -> RemoteRun:
         if instance.dry_run:
-            return "failed", None, "it was a dry run, which executes nothing"
-        tries = self._api.get(TaskInstances, f"process-instances/{instance.id}/tasks").task_list
-        last = max(tries, key=lambda task: task.id, default=None)
-        if last and last.state == instance.state and last.state in ("SUCCESS", "FAILURE"):
-            log = self._log(last.id)
-            if last.state == "SUCCESS":
-                counts = re.findall(r"^.*? pre statement execute update result: (\d{1,15}), for sql", log, re.M)
-                return "succeeded", sum(map(int, counts)) if counts and log.count("\n") < LOG_LINES else None, None
-            if error := re.search(r"execute sql error: (.*)", log):
-                return "unknown" if LOST.search(error[1]) else "failed", None, error[1][:1_000]
-        said = f"DolphinScheduler says {instance.state}, and of its task {last.state if last else 'nothing'}"
-        return "unknown", None, f"{said}; see its log, and look at the tables"
+            return replace(run, status="failed", error="it was a dry run, which executes nothing")
+        query = {"processInstanceId": instance.id, "pageNo": 1, "pageSize": 100}
+        # Unlike the instance's own list of tasks, this one has those that were replaced by another try.
+        listed = self._api.get(Listing[TaskInstance], "task-instances", **query).total_list
+        tries = sorted(listed, key=lambda task: task.id)
+        run, last = replace(run, tries=len(tries)), tries[-1].state if tries else "nothing"
+        if any(self._ending_of(task, run).status != "failed" for task in tries[:-1]):
+            cause = "DolphinScheduler ran the task again after a try that may have committed"
+            return replace(run, status="unknown", error=f"{cause}; look in the tables for rows that were loaded twice")
+        if last == instance.state:
+            return self._ending_of(tries[-1], run)
+        return _unexplained(run, f"{instance.state}, and of its task {last}")
+
+    def _ending_of(self, task: TaskInstance, run: RemoteRun) -> RemoteRun:
+        log = self._log(task.id) if task.state in ("SUCCESS", "FAILURE") else ""
+        if task.state == "SUCCESS":
+            if (loaded := _DAY_LOADED.search(log)) and loaded[1] != str(run.bizdate):
+                cause = f"its worker took {loaded[1]} for the bizdate {run.bizdate}, and committed that"
+                advice = "set worker_timezone to the zone of the workers' JVM, overwrite the job, and look at both days"
+                return replace(run, status="unknown", error=f"{cause}; {advice}")
+            counts = _ROWS.findall(log)
+            return replace(run, status="succeeded", rows=sum(map(int, counts)) if counts else None)
+        if error := _ERROR.search(log):
+            return replace(run, status="unknown" if LOST.search(error[1]) else "failed", error=error[1][:1_000])
+        return _unexplained(run, task.state)
 
     def _log(self, task: int) -> str:
-        """Empty when its worker has gone, and the log with it."""
+        """The whole file, since a page of it ends at 64 KB. It is empty when its worker has gone."""
         try:
-            return self._api.get(Log, "/log/detail", taskInstanceId=task, skipLineNum=0, limit=LOG_LINES).message
+            return self._api.download("/log/download-log", taskInstanceId=task)
         except CannotTell:
             return ""
 
     def _moment(self, local: datetime | None) -> datetime | None:
         return local and local.replace(tzinfo=self._zone)
+
+
+def _unexplained(run: RemoteRun, said: str) -> RemoteRun:
+    return replace(run, status="unknown", error=f"DolphinScheduler says {said}; see its log, and look at the tables")

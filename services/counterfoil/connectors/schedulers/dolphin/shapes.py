@@ -14,6 +14,11 @@ def _renamed(name: str) -> Any:
     return Field(validation_alias=AliasChoices(f"process{name}", f"workflow{name}"))
 
 
+def _sealed_once_set() -> Any:
+    """For a field that jobs of format 1 lack, so that their seals still hold. DolphinScheduler gives 0 for none."""
+    return Field(None, exclude_if=lambda value: not value)
+
+
 class Listing(Shape, Generic[T]):
     total_list: list[T]
     total_page: int
@@ -27,6 +32,7 @@ class SqlParams(Shape):
     pre_statements: list[str] = []
     post_statements: list[str] = []
     local_params: list[Any] = []
+    limit: int | None = _sealed_once_set()
 
 
 class Task(Shape):
@@ -41,6 +47,7 @@ class Task(Shape):
     timeout_notify_strategy: str | None = "FAILED"
     timeout: int = 0
     delay_time: int = 0
+    task_group_id: int | None = _sealed_once_set()
 
 
 class Workflow(Shape):
@@ -81,9 +88,6 @@ class TaskInstance(Shape):
     state: str
 
 
-class TaskInstances(Shape):
-    task_list: list[TaskInstance]
-
-
-class Log(Shape):
-    message: str
+class TaskGroup(Shape):
+    id: int
+    name: str

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from sqlglot import exp
 from sqlglot.tokenizer_core import TokenType
 
+from counterfoil.connectors.schedulers.dolphin.days import expression
 from counterfoil.connectors.schedulers.dolphin.shapes import SqlParams, Task
 from counterfoil.connectors.schedulers.hosted.host import Placement
-from counterfoil.connectors.schedulers.hosted.quartz import changes_clocks
-from counterfoil.connectors.schedulers.hosted.statements import spelt
+from counterfoil.connectors.schedulers.hosted.statements import Day, days_in, spelt
 from counterfoil.connectors.schedulers.scheduler import JobDefinition
 from counterfoil.errors import Invalid
 from counterfoil.sql.dialects import Dialect
@@ -32,25 +32,33 @@ DATASOURCE_TYPES: dict[Dialect, str] = {
     "trino": "TRINO",
     "tsql": "SQLSERVER",
 }
+BIZDATE_COLUMN = "counterfoil_bizdate"
 _QUERY = "0"
+_MOST_ROWS = 2**31 - 1
+"""The worker gives every statement a row limit, 10,000 by default, and ClickHouse applies it to INSERT ... SELECT."""
 
 
-def sql_task(placement: Placement, datasource: int, worker_group: str) -> Task:
-    job = placement.job
-    params = SqlParams(
+def sql_params(placement: Placement, datasource: int, worker_timezone: str | None) -> SqlParams:
+    """Its main query puts the day that the worker took for the tick's bizdate into the log."""
+    job, bizdate, used = placement.job, Day(-1, "yyyy-MM-dd"), days_in(placement.statements)
+    days = {day: expression(day, job, worker_timezone) for day in ([bizdate, *used] if used else [])}
+    query = f"SELECT '{days[bizdate]}' AS {BIZDATE_COLUMN}" if days else "SELECT 1"
+    return SqlParams(
         type=DATASOURCE_TYPES[job.dialect],
         datasource=datasource,
-        sql="SELECT 1 FROM DUAL" if job.dialect == "oracle" else "SELECT 1",
+        sql=f"{query} FROM DUAL" if job.dialect == "oracle" else query,
         sql_type=_QUERY,
-        # The sign is always written, or the end of a format such as yyyy-MM-01 would be read as the shift.
-        pre_statements=[
-            spelt(each, lambda day: f"$[{day.java_format}{day.from_tick:+}]") for each in placement.statements
-        ],
+        pre_statements=[spelt(each, days.__getitem__) for each in placement.statements],
+        limit=_MOST_ROWS if job.dialect == "clickhouse" else None,
     )
+
+
+def sql_task(job: JobDefinition, params: SqlParams, worker_group: str, task_group: int) -> Task:
     return Task(
         task_type="SQL",
         task_params=params,
         worker_group=worker_group,
+        task_group_id=task_group,
         fail_retry_times=job.retries,
         fail_retry_interval=job.retry_delay_seconds // 60,
         timeout=job.timeout_seconds // 60,
@@ -65,10 +73,7 @@ def check_task(job: JobDefinition) -> Sequence[str]:
         raise Invalid("unsupported", f"DolphinScheduler counts in whole minutes; {advice}")
     for statement in parse_script(job.sql, job.dialect, job.parameters).statements:
         _check_statement(statement)
-    notes = ["DolphinScheduler runs a task again if its worker is lost, and after an outage fires each missed tick."]
-    if job.cron and changes_clocks(job.timezone):
-        notes.append("DolphinScheduler skips a tick whose hour the clocks skip.")
-    return notes
+    return ["DolphinScheduler runs a task again if its worker is lost. Such a run is recorded as unknown."]
 
 
 def _check_statement(statement: Statement) -> None:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, datetime
 from typing import Protocol, Self
 
 from pydantic import BaseModel, ConfigDict
@@ -14,7 +14,11 @@ from pydantic.alias_generators import to_camel
 from counterfoil.connectors.schedulers.hosted.statements import Part
 from counterfoil.connectors.schedulers.scheduler import CannotTell, JobDefinition, RemoteRun, SchedulerRefused
 
-_STAMP = re.compile(r"Counterfoil ([0-9a-f]{64}) ([0-9a-f]{64}) (\d{4}-\d\d-\d\d|-) (\d{1,12}) ([0-9a-f]{32})")
+FORMAT = 2
+"""Of what is placed. In format 1, the SQL runs in the zone that the warehouse gives its session."""
+_STAMP = re.compile(
+    r"Counterfoil ([0-9a-f]{64}) ([0-9a-f]{64}) (\d{4}-\d\d-\d\d|-) (\d{1,12}) ([0-9a-f]{32})(?: format (\d{1,3}))?"
+)
 LOST = re.compile(r"I/O error|Communications link|connection (reset|closed)|timed? ?out", re.IGNORECASE)
 """After such an error, the warehouse may still have committed."""
 
@@ -34,15 +38,15 @@ class Stamp:
     bizdate: date | None
     placed_at: int
     seal: str = ""
+    format: int = FORMAT
 
     @classmethod
     def read(cls, description: str | None) -> Self | None:
         if not (match := _STAMP.fullmatch(description or "")):
             return None
         try:
-            return cls(
-                match[1], match[2], None if match[3] == "-" else date.fromisoformat(match[3]), int(match[4]), match[5]
-            )
+            bizdate = None if match[3] == "-" else date.fromisoformat(match[3])
+            return cls(match[1], match[2], bizdate, int(match[4]), match[5], int(match[6] or 1))
         except ValueError:
             return None
 
@@ -50,7 +54,8 @@ class Stamp:
         return replace(self, seal=digest(f"{replace(self, seal='')}\n{content}")[:32])
 
     def __str__(self) -> str:
-        return f"Counterfoil {self.sha256} {self.fingerprint} {self.bizdate or '-'} {self.placed_at} {self.seal}"
+        text = f"Counterfoil {self.sha256} {self.fingerprint} {self.bizdate or '-'} {self.placed_at} {self.seal}"
+        return text if self.format == 1 else f"{text} format {self.format}"
 
 
 @dataclass(frozen=True)
@@ -58,6 +63,8 @@ class Placement:
     job: JobDefinition
     statements: Sequence[Sequence[Part]]
     stamp: Stamp
+    lock: str
+    """The job's name, which its one-off jobs share. Runs under one lock must not overlap."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +90,9 @@ class Host(Protocol):
 
     def check(self, job: JobDefinition) -> Sequence[str]: ...
 
+    def check_placing(self, placement: Placement) -> None:
+        """Raise `Invalid` if it would load wrongly. A job that is already there can still be run and started."""
+
     def find(self, name: str) -> Placed | None: ...
 
     def names(self, containing: str) -> Sequence[str]: ...
@@ -94,7 +104,7 @@ class Host(Protocol):
 
     def start_once(self, name: str) -> None: ...
 
-    def runs(self, name: str) -> Sequence[RemoteRun]:
+    def runs(self, name: str, since: datetime | None = None) -> Sequence[RemoteRun]:
         """Newest first. Each has a hash only if it certainly ran what is now sealed."""
 
     def delete(self, name: str) -> None: ...

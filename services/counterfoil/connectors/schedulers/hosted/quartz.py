@@ -1,6 +1,7 @@
 """Five-field cron as Quartz reads it: seconds first, Sunday as 1, and `?` for the day field that is not used."""
 
-from datetime import datetime
+from datetime import datetime, time
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from croniter import croniter
@@ -17,6 +18,17 @@ def quartz(cron: str) -> str:
     if days != "*":
         raise Invalid("unsupported", f'this scheduler cannot take both a day and a weekday, as in "{cron}"; give one')
     return f"0 {minutes} {hours} ? {months} {','.join(_WEEKDAYS[int(day)] for day in weekdays.split(','))}"
+
+
+@lru_cache(maxsize=64)
+def times_of_day(cron: str) -> tuple[time, ...]:
+    """In order, on a day that the cron names."""
+    minutes, hours = croniter.expand(cron)[0][:2]
+    return tuple(
+        time(int(hour), int(minute))
+        for hour in (range(24) if hours == ["*"] else hours)
+        for minute in (range(60) if minutes == ["*"] else minutes)
+    )
 
 
 def changes_clocks(timezone: str) -> bool:

@@ -7,12 +7,20 @@ from datetime import date, timedelta
 from itertools import count
 
 from counterfoil.connectors.schedulers.scheduler import JobDefinition
+from counterfoil.connectors.schedulers.session import zone_statements
 from counterfoil.connectors.warehouse import has_transaction
 from counterfoil.errors import Invalid
+from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.parameters import PLACEHOLDER, Parameter, render, substitute
 from counterfoil.sql.script import SAMPLE_BIZDATE, parse_script
 
 _JAVA = {"%Y": "yyyy", "%m": "MM", "%d": "dd", "%F": "yyyy-MM-dd", "%H": "00", "%M": "00", "%S": "00"}
+# Whatever the server's defaults, a backslash means what it did when checked, and no value is cut to fit.
+_SETTLE: dict[Dialect, str] = {
+    "postgres": "SET LOCAL standard_conforming_strings = on",
+    "mysql": "SET group_concat_max_len = 4294967295, sql_mode = "
+    "REPLACE(CONCAT_WS(',', NULLIF(@@sql_mode, ''), 'STRICT_ALL_TABLES'), 'NO_BACKSLASH_ESCAPES', 'STRICT_ALL_TABLES')",
+}
 
 
 @dataclass(frozen=True)
@@ -24,12 +32,23 @@ class Day:
 Part = str | Day
 
 
-def statements_of(job: JobDefinition, values: Mapping[str, Parameter]) -> list[list[Part]]:
+def statements_of(job: JobDefinition, values: Mapping[str, Parameter], *, sets_zone: bool) -> list[list[Part]]:
     """Between BEGIN and COMMIT where the engine has transactions. Without a `bizdate`, each use of it is a `Day`."""
     texts = [statement.text for statement in parse_script(job.sql, job.dialect, values).statements]
-    statements = [list(_parts(text, job, values)) for text in texts]
+    setup = [_SETTLE[job.dialect]] if job.dialect in _SETTLE else []
+    setup += zone_statements(job.dialect, job.timezone) if sets_zone else []
+    statements: list[list[Part]] = [[each] for each in setup]
+    statements += (list(_parts(text, job, values)) for text in texts)
     is_wrapped = job.dialect in ("postgres", "mysql") and has_transaction(job.dialect, texts)
     return [["BEGIN"], *statements, ["COMMIT"]] if is_wrapped else statements
+
+
+def is_transaction(statements: Sequence[Sequence[Part]]) -> bool:
+    return list(statements[0]) == ["BEGIN"]
+
+
+def days_in(statements: Sequence[Sequence[Part]]) -> list[Day]:
+    return list(dict.fromkeys(part for statement in statements for part in statement if isinstance(part, Day)))
 
 
 def spelt(statement: Sequence[Part], spell: Callable[[Day], str]) -> str:

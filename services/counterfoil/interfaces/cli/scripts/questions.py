@@ -18,7 +18,8 @@ HOW = """\
 bizdate is the day before a run. For a run on 2024-03-16:
   bizdate                2024-03-15        region      a parameter of that name
   bizdate:%Y%m%d         20240315          text:dwd    that text, as for a schema
-  bizdate+1              2024-03-16        keep        it is no placeholder"""
+  bizdate+1              2024-03-16        keep        it is no placeholder
+By default, {{ ds }} is bizdate on Airflow 2, and bizdate+1 on Airflow 3."""
 
 
 @dataclass(frozen=True)
