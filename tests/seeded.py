@@ -205,8 +205,8 @@ def _browser_step(site):
     from counterfoil.connectors.browser.models import Sight, State
     from counterfoil.platform.browsing.records import record_step
     from counterfoil.platform.browsing.tables import screenshots
-    from counterfoil.platform.conversations.journal import JournalWriter
-    from counterfoil.platform.conversations.tables import attempts
+    from counterfoil.platform.commands.journal import JournalWriter
+    from counterfoil.platform.commands.tables import attempts
 
     platform, command = site.service.platform, site.ids["asking"]
     state = State(cookies=[{"name": "session", "value": "zzsecret_cookie"}])

@@ -22,7 +22,7 @@ from counterfoil.harness.tokens import tokens
 from counterfoil.home import Home
 from counterfoil.platform.access.models import NewToken
 from counterfoil.platform.catalog.models import NewSource
-from counterfoil.platform.conversations.models import NewCommand
+from counterfoil.platform.commands.models import NewCommand
 from counterfoil.platform.logs import configure_logs
 from tests.scripted_model import ScriptedModel, call, finish, save
 from tests.service import QUERY, SHOP, configure, model_entry

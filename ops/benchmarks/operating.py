@@ -12,7 +12,7 @@ from counterfoil.harness.transcript import Prompt
 from counterfoil.home import Home
 from counterfoil.platform.backups.backup import take_backup
 from counterfoil.platform.backups.restore import restore_backup
-from counterfoil.platform.conversations.journal import JournalWriter
+from counterfoil.platform.commands.journal import JournalWriter
 from counterfoil.platform.telemetry import measures
 from counterfoil.platform.telemetry.traces import exporting_traces
 from tests.platform.backups.site import Site

@@ -26,9 +26,9 @@ from counterfoil.home import Home
 from counterfoil.interfaces.api.server import Server
 from counterfoil.interfaces.client import Client
 from counterfoil.platform.access.models import NewToken
-from counterfoil.platform.conversations.journal import by_step, happenings
-from counterfoil.platform.conversations.models import Event
-from counterfoil.platform.conversations.tables import attempts, commands, snapshots
+from counterfoil.platform.commands.journal import by_step, happenings
+from counterfoil.platform.commands.models import Event
+from counterfoil.platform.commands.tables import attempts, commands, snapshots
 from counterfoil.platform.delivery.snapshots import CommandSnapshot
 from counterfoil.platform.logs import configure_logs
 from tests.scripted_model import ScriptedModel, call, finish

@@ -30,9 +30,9 @@ from counterfoil.platform.catalog.documents import Documents
 from counterfoil.platform.catalog.refreshes import Refreshes
 from counterfoil.platform.catalog.sources import Sources
 from counterfoil.platform.catalog.trusted import Catalogs
+from counterfoil.platform.commands.commands import ATTEMPTS, Commands
+from counterfoil.platform.commands.following import Following
 from counterfoil.platform.config import Config, ConfigFile
-from counterfoil.platform.conversations.commands import ATTEMPTS, Commands
-from counterfoil.platform.conversations.following import Following
 from counterfoil.platform.delivery.calls import Question
 from counterfoil.platform.delivery.connections import ModelConnections
 from counterfoil.platform.delivery.contracts import Library

@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import sqlalchemy as sa
 
-from counterfoil.platform.conversations.models import ACTIVE
-from counterfoil.platform.conversations.tables import attempts, commands, events
+from counterfoil.platform.commands.models import ACTIVE
+from counterfoil.platform.commands.tables import attempts, commands, events
 from tests.faults.node import within
 from tests.faults.site import PATIENCE
 

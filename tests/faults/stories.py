@@ -2,7 +2,7 @@
 
 import time
 
-from counterfoil.platform.conversations.models import ENDED
+from counterfoil.platform.commands.models import ENDED
 from tests.faults.site import PATIENCE
 from tests.scripted_model import call, finish, save
 

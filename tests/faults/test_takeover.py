@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from counterfoil.connectors.warehouse import sqlite
 from counterfoil.platform.audit.audit import audit
-from counterfoil.platform.conversations import following
+from counterfoil.platform.commands import following
 from counterfoil.platform.delivery import runner
 from counterfoil.platform.store import claims
 from tests.platform.publishing.desk import APPENDS, Desk, eventually

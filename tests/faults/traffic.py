@@ -10,7 +10,7 @@ import sqlalchemy as sa
 import yaml
 
 from counterfoil.platform.audit.audit import audit, counts
-from counterfoil.platform.conversations.tables import commands, events
+from counterfoil.platform.commands.tables import commands, events
 from tests.faults.stories import STORIES, TEAM
 
 

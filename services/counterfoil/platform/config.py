@@ -7,7 +7,7 @@ from pydantic import Field, field_validator
 
 from counterfoil.home import Home
 from counterfoil.platform.browsing.config import WebConfig
-from counterfoil.platform.conversations.user_limits import UserLimits
+from counterfoil.platform.commands.user_limits import UserLimits
 from counterfoil.platform.delivery.model_config import ModelConfig, model_from_environment
 from counterfoil.platform.models import Name
 from counterfoil.platform.notifications.models import WebhookConfig

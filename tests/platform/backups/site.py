@@ -1,7 +1,7 @@
 """A home with work at every stage, and no worker."""
 
 from counterfoil.platform.audit.audit import audit
-from counterfoil.platform.conversations.models import NewCommand
+from counterfoil.platform.commands.models import NewCommand
 from counterfoil.platform.publishing.models import Decision
 from tests.platform.publishing.by_hand import ByHand
 from tests.platform.publishing.desk import APPENDS, DAY

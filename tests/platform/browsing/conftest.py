@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pytest
 
 from counterfoil.platform.access.tables import users
-from counterfoil.platform.conversations.models import Browsed, Event
+from counterfoil.platform.commands.models import Browsed, Event
 from tests.harbour_site import Site, harbour
 from tests.scripted_model import call
 from tests.service import Service, configure

@@ -17,7 +17,7 @@ from counterfoil.platform.audit.audit import audit
 from counterfoil.platform.browsing.config import WebConfig
 from counterfoil.platform.browsing.tables import browser_states
 from counterfoil.platform.browsing.terms import terms_of
-from counterfoil.platform.conversations.commands import ATTEMPTS
+from counterfoil.platform.commands.commands import ATTEMPTS
 from tests import processes
 from tests.chromium import chromium
 from tests.scripted_model import call, finish

@@ -18,7 +18,7 @@ from counterfoil.home import Home
 from counterfoil.platform.access.models import NewToken
 from counterfoil.platform.artifacts.models import NewRevision
 from counterfoil.platform.catalog.models import NewSource
-from counterfoil.platform.conversations.models import NewCommand, Reference, Retry
+from counterfoil.platform.commands.models import NewCommand, Reference, Retry
 from counterfoil.platform.models import Paging
 from tests.service import FANS_OUT, SHOP
 

@@ -8,7 +8,7 @@ import yaml
 
 from counterfoil.errors import Forbidden, Invalid
 from counterfoil.platform.audit.audit import audit
-from counterfoil.platform.conversations.models import Event
+from counterfoil.platform.commands.models import Event
 from tests.scripted_model import call, finish, save, tries
 from tests.service import QUERY, configure, model_entry
 

@@ -1,4 +1,4 @@
-from counterfoil.platform.conversations.models import Operated
+from counterfoil.platform.commands.models import Operated
 from tests.platform.publishing.desk import DAY
 from tests.scripted_model import call, finish, save
 from tests.service import FANS_OUT, QUERY

@@ -10,7 +10,7 @@ from counterfoil.home import Home
 from counterfoil.interfaces.client import Client
 from counterfoil.platform.audit.audit import audit
 from counterfoil.platform.audit.calls import calls_were_allowed
-from counterfoil.platform.conversations.commands import ATTEMPTS
+from counterfoil.platform.commands.commands import ATTEMPTS
 from counterfoil.platform.publishing.tables import approvals, operations
 from counterfoil.platform.store.columns import now
 from tests import processes

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Header
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from counterfoil.interfaces.api.dependencies import Caller, Key, Paged, Service, Wait
-from counterfoil.platform.conversations.models import Command, Conversation, Event, NewAnswer, NewCommand, Retry
+from counterfoil.platform.commands.models import Command, Conversation, Event, NewAnswer, NewCommand, Retry
 from counterfoil.platform.models import Page
 
 router = APIRouter(tags=["commands"])

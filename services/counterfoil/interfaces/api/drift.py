@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from counterfoil.interfaces.api.dependencies import Caller, Key, Service, Wait
-from counterfoil.platform.conversations.models import Command
+from counterfoil.platform.commands.models import Command
 from counterfoil.platform.drift.models import Impact
 
 router = APIRouter(tags=["drift"])

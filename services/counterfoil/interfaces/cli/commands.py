@@ -12,7 +12,7 @@ from counterfoil.interfaces.cli.output import Format, Limit, show, show_list
 from counterfoil.interfaces.cli.remote import SourceOption, artifact_id, chosen_source, client, group, read_text
 
 if TYPE_CHECKING:
-    from counterfoil.platform.conversations.models import Asked, Command
+    from counterfoil.platform.commands.models import Asked, Command
 
 app = group("Follow, answer, retry and cancel commands.")
 

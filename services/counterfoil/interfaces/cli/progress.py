@@ -11,7 +11,7 @@ from counterfoil.interfaces.cli.operation_card import operation_card
 from counterfoil.interfaces.cli.output import show, styled
 from counterfoil.interfaces.cli.reports import described
 from counterfoil.interfaces.client import Client
-from counterfoil.platform.conversations.models import (
+from counterfoil.platform.commands.models import (
     Answered,
     Asked,
     Awaited,

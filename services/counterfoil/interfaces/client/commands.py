@@ -8,7 +8,7 @@ import httpx2
 
 from counterfoil.errors import Unavailable
 from counterfoil.interfaces.client.transport import Transport, route
-from counterfoil.platform.conversations.models import ENDED, Command, Conversation, Event, StreamedText
+from counterfoil.platform.commands.models import ENDED, Command, Conversation, Event, StreamedText
 
 RECONNECT_SECONDS = 60
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from counterfoil.interfaces.client.transport import Transport, route
-from counterfoil.platform.conversations.models import Command
+from counterfoil.platform.commands.models import Command
 from counterfoil.platform.drift.models import Impact
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypedDict, Unpack
 
 from counterfoil.interfaces.client.transport import Transport, route
-from counterfoil.platform.conversations.models import Command
+from counterfoil.platform.commands.models import Command
 from counterfoil.platform.metrics.models import CompiledMetrics, Registered, RegistryChange
 from counterfoil.sql.metrics.model import Grain
 

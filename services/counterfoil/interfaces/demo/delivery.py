@@ -18,7 +18,7 @@ from counterfoil.interfaces.demo.recorded import Exchange, RecordedModel
 from counterfoil.interfaces.demo.stage import SOURCE, WAREHOUSE, Stage, fresh_home, scene, staged
 from counterfoil.interfaces.demo.warehouse import Warehouse
 from counterfoil.platform.artifacts.models import Revision
-from counterfoil.platform.conversations.models import Command
+from counterfoil.platform.commands.models import Command
 from counterfoil.platform.publishing.models import Action
 from counterfoil.validation import read_yaml
 

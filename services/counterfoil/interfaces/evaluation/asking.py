@@ -14,8 +14,8 @@ from counterfoil.harness.snapshot import Budget, ModelSettings, Snapshot
 from counterfoil.harness.transcript import Prompt
 from counterfoil.interfaces.evaluation.models import Answer, Setup
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.conversations.journal import happenings
-from counterfoil.platform.conversations.models import ACTIVE, Command, Happening, NewCommand, Refused, Saved
+from counterfoil.platform.commands.journal import happenings
+from counterfoil.platform.commands.models import ACTIVE, Command, Happening, NewCommand, Refused, Saved
 from counterfoil.platform.delivery.snapshots import CommandSnapshot
 from counterfoil.platform.store.columns import sha256
 from counterfoil.platform.usage.tables import failures

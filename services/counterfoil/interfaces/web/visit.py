@@ -14,7 +14,7 @@ from counterfoil.errors import Invalid
 from counterfoil.interfaces.api.dependencies import Service
 from counterfoil.interfaces.web.browser import Browser
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.conversations.models import Conversation
+from counterfoil.platform.commands.models import Conversation
 from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.publishing.models import PENDING
 from counterfoil.platform.store.idempotency import IdempotencyKey

@@ -10,9 +10,9 @@ from counterfoil.platform.artifacts.tables import artifacts, drafts, reports, re
 from counterfoil.platform.audit.models import Fault
 from counterfoil.platform.audit.scan import each, fault, keys, lacks, scan
 from counterfoil.platform.catalog.tables import documents, table_versions
-from counterfoil.platform.conversations.journal import happenings
-from counterfoil.platform.conversations.models import Answered, Ended, Saved
-from counterfoil.platform.conversations.tables import attempts, commands, events
+from counterfoil.platform.commands.journal import happenings
+from counterfoil.platform.commands.models import Answered, Ended, Saved
+from counterfoil.platform.commands.tables import attempts, commands, events
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.reports.models import UNQUOTED
 from counterfoil.platform.store.database import Db, Row

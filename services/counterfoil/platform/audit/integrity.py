@@ -9,7 +9,7 @@ from counterfoil.platform.audit.models import Fault
 from counterfoil.platform.audit.scan import each, fault, keys, lacks, scan
 from counterfoil.platform.catalog.tables import documents, table_versions
 from counterfoil.platform.catalog.versions import as_imported, with_keys
-from counterfoil.platform.conversations.tables import snapshots
+from counterfoil.platform.commands.tables import snapshots
 from counterfoil.platform.metrics.tables import metric_definitions
 from counterfoil.platform.receipts import is_intact, receipts
 from counterfoil.platform.store.canonical import stored_text

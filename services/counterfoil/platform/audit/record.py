@@ -19,7 +19,7 @@ from counterfoil.platform.audit.models import Fault, RecordHeader
 from counterfoil.platform.audit.scan import each, fault, lacks, scan
 from counterfoil.platform.catalog.names import table_key
 from counterfoil.platform.catalog.tables import table_versions
-from counterfoil.platform.conversations.tables import attempts, snapshots
+from counterfoil.platform.commands.tables import attempts, snapshots
 from counterfoil.platform.publishing.tables import approvals, confirmations, operations, runs
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.canonical import stored_text

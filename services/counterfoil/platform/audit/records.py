@@ -12,7 +12,7 @@ from counterfoil.platform.audit.models import RecordHeader
 from counterfoil.platform.audit.record import write_record
 from counterfoil.platform.catalog.names import table_key
 from counterfoil.platform.catalog.tables import table_versions
-from counterfoil.platform.conversations.tables import attempts, snapshots
+from counterfoil.platform.commands.tables import attempts, snapshots
 from counterfoil.platform.publishing.permissions import sees_job, sees_operation
 from counterfoil.platform.publishing.reading import stored_operation, visible_job
 from counterfoil.platform.publishing.tables import approvals, confirmations, jobs, operations, runs

@@ -7,9 +7,9 @@ keeps it from being done again. This says so where its users will look.
 import sqlalchemy as sa
 
 from counterfoil.connectors.schedulers.scheduler import RemoteRun
-from counterfoil.platform.conversations.journal import JournalWriter
-from counterfoil.platform.conversations.models import ACTIVE, Ended
-from counterfoil.platform.conversations.tables import attempts
+from counterfoil.platform.commands.journal import JournalWriter
+from counterfoil.platform.commands.models import ACTIVE, Ended
+from counterfoil.platform.commands.tables import attempts
 from counterfoil.platform.inspections.restoring import settle_inspections
 from counterfoil.platform.models import View
 from counterfoil.platform.notifications.tables import notifications

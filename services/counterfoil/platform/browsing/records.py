@@ -10,11 +10,11 @@ from counterfoil.connectors.browser.models import Sight, State
 from counterfoil.errors import NotFound
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.browsing.tables import browser_states, screenshots
+from counterfoil.platform.commands.journal import JournalWriter
+from counterfoil.platform.commands.models import ENDED, Browsed
+from counterfoil.platform.commands.reading import own_command
+from counterfoil.platform.commands.tables import attempts
 from counterfoil.platform.config import Config
-from counterfoil.platform.conversations.journal import JournalWriter
-from counterfoil.platform.conversations.models import ENDED, Browsed
-from counterfoil.platform.conversations.reading import own_command
-from counterfoil.platform.conversations.tables import attempts
 from counterfoil.platform.delivery.lease import Lease
 from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.columns import new_id, now, sha256, upsert

@@ -24,8 +24,8 @@ from counterfoil.platform.browsing.records import kept_state, record_step
 from counterfoil.platform.browsing.terms import TOOL, terms_of
 from counterfoil.platform.browsing.window import Window
 from counterfoil.platform.browsing.wording import DATA, PART, describe_change, describe_page
+from counterfoil.platform.commands.journal import JournalWriter
 from counterfoil.platform.config import Config
-from counterfoil.platform.conversations.journal import JournalWriter
 from counterfoil.platform.delivery.lease import Lease
 from counterfoil.platform.delivery.tools.tool import Arguments
 from counterfoil.platform.publishing.effects import Effects, Ready

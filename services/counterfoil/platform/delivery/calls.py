@@ -14,8 +14,8 @@ from counterfoil.harness.snapshot import Skill, Snapshot
 from counterfoil.harness.teams.host import Work
 from counterfoil.harness.transcript import Call, Prompt, Result, Turn, refusal
 from counterfoil.platform.catalog.trusted import Catalogs
-from counterfoil.platform.conversations.journal import JournalWriter
-from counterfoil.platform.conversations.models import Asked, Ended, Refused
+from counterfoil.platform.commands.journal import JournalWriter
+from counterfoil.platform.commands.models import Asked, Ended, Refused
 from counterfoil.platform.delivery.contracts import Contract
 from counterfoil.platform.delivery.facts import facts_without_artifacts, gather_facts, with_figures
 from counterfoil.platform.delivery.gate import Claim, Ruling, rule

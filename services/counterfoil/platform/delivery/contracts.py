@@ -13,7 +13,7 @@ from counterfoil.harness.skills import read_skill, skill_files, skill_folders
 from counterfoil.harness.snapshot import Budget, Frozen, Skill
 from counterfoil.harness.teams.layout import Layout
 from counterfoil.harness.tools import SEARCH_TOOLS
-from counterfoil.platform.conversations.models import Outcome
+from counterfoil.platform.commands.models import Outcome
 from counterfoil.reloading import Reloading
 from counterfoil.sql.kinds import OPTIONAL_KINDS
 from counterfoil.validation import read_yaml

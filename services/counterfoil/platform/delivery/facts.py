@@ -10,7 +10,7 @@ from counterfoil.platform.artifacts.reading import accepted_examples, reported_r
 from counterfoil.platform.artifacts.saving import describe_conflict, lock_artifact
 from counterfoil.platform.artifacts.tables import drafts, revisions
 from counterfoil.platform.catalog.trusted import Catalogs, GrantedTables
-from counterfoil.platform.conversations.names import named_artifacts
+from counterfoil.platform.commands.names import named_artifacts
 from counterfoil.platform.delivery.gate import Facts
 from counterfoil.platform.delivery.tools.tool import Assignment, Caller
 from counterfoil.platform.receipts import receipts

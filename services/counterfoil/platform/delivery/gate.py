@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pydantic import Field
 
 from counterfoil.platform.artifacts.models import Revision
-from counterfoil.platform.conversations.models import Acknowledgement, Outcome
+from counterfoil.platform.commands.models import Acknowledgement, Outcome
 from counterfoil.platform.delivery.contracts import Contract
 from counterfoil.platform.delivery.tools.tool import Arguments
 

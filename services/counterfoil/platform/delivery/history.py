@@ -7,10 +7,10 @@ from collections.abc import Sequence
 import sqlalchemy as sa
 
 from counterfoil.harness.recap import Past
-from counterfoil.platform.conversations.models import ENDED, Operated
-from counterfoil.platform.conversations.reading import OPERATED, SAVES
-from counterfoil.platform.conversations.reading import answers as answers_given
-from counterfoil.platform.conversations.tables import attempts, commands, events
+from counterfoil.platform.commands.models import ENDED, Operated
+from counterfoil.platform.commands.reading import OPERATED, SAVES
+from counterfoil.platform.commands.reading import answers as answers_given
+from counterfoil.platform.commands.tables import attempts, commands, events
 from counterfoil.platform.delivery.tools.tool import Assignment
 from counterfoil.platform.publishing.tables import operations
 from counterfoil.platform.store.database import Db, Row

@@ -20,8 +20,8 @@ from counterfoil.harness.teams.teamwork import run_team
 from counterfoil.harness.tools import ASK_USER
 from counterfoil.harness.transcript import Entry, Prompt, Result, Turn
 from counterfoil.platform.catalog.trusted import Catalogs
-from counterfoil.platform.conversations.journal import JournalWriter
-from counterfoil.platform.conversations.models import Answered, Asked, Happening
+from counterfoil.platform.commands.journal import JournalWriter
+from counterfoil.platform.commands.models import Answered, Asked, Happening
 from counterfoil.platform.delivery.calls import AskUser, JournalledTool, ReceiptGate
 from counterfoil.platform.delivery.contracts import Contract
 from counterfoil.platform.delivery.lease import Lease

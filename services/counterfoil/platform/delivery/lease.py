@@ -13,10 +13,10 @@ from counterfoil.harness.transcript import Entry, Turn
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.access.authenticator import Authenticator
 from counterfoil.platform.access.roles import Role
-from counterfoil.platform.conversations.journal import JournalWriter
-from counterfoil.platform.conversations.spending import overspent
-from counterfoil.platform.conversations.tables import commands
-from counterfoil.platform.conversations.user_limits import UserLimits
+from counterfoil.platform.commands.journal import JournalWriter
+from counterfoil.platform.commands.spending import overspent
+from counterfoil.platform.commands.tables import commands
+from counterfoil.platform.commands.user_limits import UserLimits
 from counterfoil.platform.delivery.tools.tool import Assignment
 from counterfoil.platform.store.database import Db, Store
 from counterfoil.platform.store.prepared import Prepared

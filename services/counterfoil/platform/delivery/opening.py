@@ -7,8 +7,8 @@ from functools import partial
 from counterfoil.harness.context import Opening
 from counterfoil.harness.recap import Past
 from counterfoil.platform.catalog.trusted import Catalogs
-from counterfoil.platform.conversations.journal import JournalWriter, by_step
-from counterfoil.platform.conversations.models import Happening, Prefetched
+from counterfoil.platform.commands.journal import JournalWriter, by_step
+from counterfoil.platform.commands.models import Happening, Prefetched
 from counterfoil.platform.delivery.calls import caller
 from counterfoil.platform.delivery.contracts import Contract
 from counterfoil.platform.delivery.history import earlier_attempts, earlier_commands

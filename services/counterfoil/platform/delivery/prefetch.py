@@ -13,7 +13,7 @@ from counterfoil.platform.catalog.documents import document_names, visible_docum
 from counterfoil.platform.catalog.models import TableVersion
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.catalog.trusted import GrantedTables
-from counterfoil.platform.conversations.models import Prefetched
+from counterfoil.platform.commands.models import Prefetched
 from counterfoil.platform.delivery.history import earlier_attempts
 from counterfoil.platform.delivery.tools.evidence import document_reading, table_reading
 from counterfoil.platform.delivery.tools.recall import ArtifactReading, artifact_reading, find_artifact, known_names

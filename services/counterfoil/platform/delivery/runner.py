@@ -11,12 +11,12 @@ from counterfoil.errors import CounterfoilError
 from counterfoil.harness.budget import Exhausted
 from counterfoil.harness.protocols import Accepted, ModelFailed
 from counterfoil.platform.access.authenticator import Authenticator
-from counterfoil.platform.conversations.journal import JournalWriter, happenings
-from counterfoil.platform.conversations.models import ACTIVE, Ended, Refused, Started
-from counterfoil.platform.conversations.reading import locked_command, status_of
-from counterfoil.platform.conversations.spending import has_free_place
-from counterfoil.platform.conversations.tables import attempts, commands
-from counterfoil.platform.conversations.user_limits import UserLimits
+from counterfoil.platform.commands.journal import JournalWriter, happenings
+from counterfoil.platform.commands.models import ACTIVE, Ended, Refused, Started
+from counterfoil.platform.commands.reading import locked_command, status_of
+from counterfoil.platform.commands.spending import has_free_place
+from counterfoil.platform.commands.tables import attempts, commands
+from counterfoil.platform.commands.user_limits import UserLimits
 from counterfoil.platform.delivery.calls import ReceiptGate
 from counterfoil.platform.delivery.gate import Claim
 from counterfoil.platform.delivery.host import AttemptHost, Equipment

@@ -12,10 +12,10 @@ from counterfoil.harness.snapshot import Frozen, ModelSettings, Skill, Snapshot,
 from counterfoil.harness.teams.roster import TEAM_TOOLS, Roster, roster_of
 from counterfoil.harness.tools import FINISH, READ_RESULT, SEARCH_TOOLS, tool_schema
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.commands.commands import Freeze
+from counterfoil.platform.commands.models import NewCommand
+from counterfoil.platform.commands.tables import snapshots
 from counterfoil.platform.config import Config
-from counterfoil.platform.conversations.commands import Freeze
-from counterfoil.platform.conversations.models import NewCommand
-from counterfoil.platform.conversations.tables import snapshots
 from counterfoil.platform.delivery.contracts import Agent, Contract, Library, Shelf, Team, choose
 from counterfoil.platform.delivery.model_config import frozen_settings
 from counterfoil.platform.skills.calling import skill_schema

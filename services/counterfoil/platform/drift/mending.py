@@ -7,8 +7,8 @@ from counterfoil.errors import Conflict
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.reading import visible_artifact
 from counterfoil.platform.catalog.trusted import Catalogs
-from counterfoil.platform.conversations.commands import Commands
-from counterfoil.platform.conversations.models import NewCommand, Reference
+from counterfoil.platform.commands.commands import Commands
+from counterfoil.platform.commands.models import NewCommand, Reference
 from counterfoil.platform.drift.history import History
 from counterfoil.platform.drift.published import Published, published_jobs
 from counterfoil.platform.drift.reading import table_drift

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from counterfoil.platform.artifacts.reading import stored_revision
-from counterfoil.platform.conversations.models import Command, SavedArtifact
-from counterfoil.platform.conversations.reading import command_view, locked_command
-from counterfoil.platform.conversations.tables import attempts, commands
+from counterfoil.platform.commands.models import Command, SavedArtifact
+from counterfoil.platform.commands.reading import command_view, locked_command
+from counterfoil.platform.commands.tables import attempts, commands
 from counterfoil.platform.inspections.changing import change, change_run, locked
 from counterfoil.platform.inspections.notices import notice
 from counterfoil.platform.inspections.tables import inspection_runs

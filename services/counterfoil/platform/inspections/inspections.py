@@ -10,8 +10,8 @@ import sqlalchemy as sa
 from counterfoil.errors import Conflict, Forbidden, NotFound
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.catalog.sources import visible_source
+from counterfoil.platform.commands.commands import Commands
 from counterfoil.platform.config import Config
-from counterfoil.platform.conversations.commands import Commands
 from counterfoil.platform.inspections.changing import change
 from counterfoil.platform.inspections.models import ACTIVE, Inspection, NewInspection, Run
 from counterfoil.platform.inspections.periods import due_periods, metric_query

@@ -4,8 +4,8 @@ import sqlalchemy as sa
 
 from counterfoil.errors import NotFound
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.commands.tables import commands
 from counterfoil.platform.config import Config
-from counterfoil.platform.conversations.tables import commands
 from counterfoil.platform.inspections.models import Inspection, Run
 from counterfoil.platform.inspections.tables import inspection_runs, inspections
 from counterfoil.platform.store.database import Db, Row

@@ -3,7 +3,7 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from counterfoil.platform.conversations.models import NewCommand, Reference
+from counterfoil.platform.commands.models import NewCommand, Reference
 from counterfoil.platform.inspections.models import Check, Finding
 
 ANALYST = "analyst"

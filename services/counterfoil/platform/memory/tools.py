@@ -7,7 +7,7 @@ from pydantic import Field
 from counterfoil.errors import Conflict
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.catalog.trusted import Catalogs
-from counterfoil.platform.conversations.reading import answers
+from counterfoil.platform.commands.reading import answers
 from counterfoil.platform.delivery.tools.tool import Arguments, Caller, Effect, Reading, Reply, Tool
 from counterfoil.platform.memory.matching import words
 from counterfoil.platform.memory.models import Memory, NewMemory, Question, Statement, Tables

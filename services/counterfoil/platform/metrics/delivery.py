@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from counterfoil.errors import Conflict
 from counterfoil.harness.protocols import Accepted
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.conversations.commands import Commands
-from counterfoil.platform.conversations.models import MetricCommand, NewCommand, Prefetched
+from counterfoil.platform.commands.commands import Commands
+from counterfoil.platform.commands.models import MetricCommand, NewCommand, Prefetched
 from counterfoil.platform.delivery.calls import ReceiptGate, caller
 from counterfoil.platform.delivery.contracts import Contract
 from counterfoil.platform.delivery.gate import Claim

@@ -15,10 +15,10 @@ from counterfoil.errors import CounterfoilError, Forbidden
 from counterfoil.harness.protocols import Parked
 from counterfoil.harness.transcript import Call, Result
 from counterfoil.platform.access.authenticator import Authenticator
+from counterfoil.platform.commands.journal import JournalWriter
+from counterfoil.platform.commands.models import Awaited
+from counterfoil.platform.commands.tables import events
 from counterfoil.platform.config import Config
-from counterfoil.platform.conversations.journal import JournalWriter
-from counterfoil.platform.conversations.models import Awaited
-from counterfoil.platform.conversations.tables import events
 from counterfoil.platform.delivery.lease import Lease
 from counterfoil.platform.publishing.approvals import begin, opening_columns
 from counterfoil.platform.publishing.ledger import Ended, Ledger

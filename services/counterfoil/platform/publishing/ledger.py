@@ -7,10 +7,10 @@ import structlog
 
 from counterfoil.connectors.schedulers.scheduler import RemoteRun
 from counterfoil.errors import CounterfoilError
-from counterfoil.platform.conversations.commands import ATTEMPTS
-from counterfoil.platform.conversations.journal import JournalWriter
-from counterfoil.platform.conversations.models import Awaited, Operated
-from counterfoil.platform.conversations.reading import locked_command, waited_for
+from counterfoil.platform.commands.commands import ATTEMPTS
+from counterfoil.platform.commands.journal import JournalWriter
+from counterfoil.platform.commands.models import Awaited, Operated
+from counterfoil.platform.commands.reading import locked_command, waited_for
 from counterfoil.platform.notifications import notices
 from counterfoil.platform.notifications.models import Notice
 from counterfoil.platform.notifications.notifications import Notifications

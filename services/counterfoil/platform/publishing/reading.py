@@ -5,7 +5,7 @@ import sqlalchemy as sa
 from counterfoil.errors import NotFound
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.tables import reports
-from counterfoil.platform.conversations.tables import commands
+from counterfoil.platform.commands.tables import commands
 from counterfoil.platform.publishing.models import (
     AnyOperation,
     Approval,

@@ -13,7 +13,7 @@ from counterfoil.platform.artifacts.checker import CheckedSql
 from counterfoil.platform.artifacts.models import Evidence, Revision
 from counterfoil.platform.artifacts.tables import revisions
 from counterfoil.platform.catalog.trusted import Catalogs
-from counterfoil.platform.conversations.reading import answers
+from counterfoil.platform.commands.reading import answers
 from counterfoil.platform.delivery.tools.tool import Caller
 from counterfoil.platform.metrics.reading import visible_registry
 from counterfoil.platform.reports.cells import Sheet

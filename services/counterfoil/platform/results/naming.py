@@ -2,7 +2,7 @@
 
 from counterfoil.errors import Conflict
 from counterfoil.harness.transcript import Result
-from counterfoil.platform.conversations.journal import by_step
+from counterfoil.platform.commands.journal import by_step
 from counterfoil.platform.delivery.tools.tool import Caller
 from counterfoil.platform.results.reading import named_results
 from counterfoil.platform.store.database import Db

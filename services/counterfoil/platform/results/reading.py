@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from counterfoil.connectors.results.rows import Rows
 from counterfoil.errors import NotFound
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.conversations.tables import attempts, commands
+from counterfoil.platform.commands.tables import attempts, commands
 from counterfoil.platform.delivery.tools.tool import Caller
 from counterfoil.platform.results.models import Origin, StoredResult
 from counterfoil.platform.results.tables import results

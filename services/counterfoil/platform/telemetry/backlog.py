@@ -7,8 +7,8 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from counterfoil.platform.access.tables import users
-from counterfoil.platform.conversations.models import ACTIVE
-from counterfoil.platform.conversations.tables import attempts
+from counterfoil.platform.commands.models import ACTIVE
+from counterfoil.platform.commands.tables import attempts
 from counterfoil.platform.publishing.models import PENDING, UNFINISHED_RUN
 from counterfoil.platform.publishing.tables import operations, runs
 from counterfoil.platform.store.columns import now

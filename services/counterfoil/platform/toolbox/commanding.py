@@ -3,9 +3,9 @@
 from pydantic import Field
 
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.conversations.commands import Commands
-from counterfoil.platform.conversations.following import Following
-from counterfoil.platform.conversations.models import ACTIVE, NewAnswer, NewCommand, Reference, Words
+from counterfoil.platform.commands.commands import Commands
+from counterfoil.platform.commands.following import Following
+from counterfoil.platform.commands.models import ACTIVE, NewAnswer, NewCommand, Reference, Words
 from counterfoil.platform.delivery.tools.tool import Arguments
 from counterfoil.platform.models import Name
 from counterfoil.platform.toolbox.models import ToolResult

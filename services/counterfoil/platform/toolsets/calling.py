@@ -17,7 +17,7 @@ from counterfoil.harness.snapshot import Snapshot, ToolSchema
 from counterfoil.harness.tools import SEARCH_TOOLS
 from counterfoil.harness.transcript import Call, Result
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.conversations.journal import by_step
+from counterfoil.platform.commands.journal import by_step
 from counterfoil.platform.delivery.contracts import Contract
 from counterfoil.platform.delivery.lease import Lease
 from counterfoil.platform.delivery.snapshots import USE_LATEST

@@ -5,7 +5,7 @@ What one service returns can mislead the model into sending that data to another
 
 import sqlalchemy as sa
 
-from counterfoil.platform.conversations.tables import attempts, commands, events
+from counterfoil.platform.commands.tables import attempts, commands, events
 from counterfoil.platform.delivery.tools.tool import Assignment
 from counterfoil.platform.publishing.tables import operations
 from counterfoil.platform.receipts import receipts

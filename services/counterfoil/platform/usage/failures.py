@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from counterfoil.platform.conversations.tables import attempts
+from counterfoil.platform.commands.tables import attempts
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db
 from counterfoil.platform.usage.tables import failures

@@ -6,7 +6,7 @@ from counterfoil.interfaces.filters import typed_filters
 from counterfoil.interfaces.web.routing import page_router
 from counterfoil.interfaces.web.templating import url
 from counterfoil.interfaces.web.visit import Fields, Form, Paged, Visit
-from counterfoil.platform.conversations.models import NewCommand
+from counterfoil.platform.commands.models import NewCommand
 from counterfoil.platform.metrics.files import write_definitions
 from counterfoil.platform.metrics.models import MetricQuery
 from counterfoil.platform.metrics.reading import visible_registry

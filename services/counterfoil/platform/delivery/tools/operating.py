@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import Field
 
-from counterfoil.platform.conversations.models import Operated
+from counterfoil.platform.commands.models import Operated
 from counterfoil.platform.delivery.tools.recall import find_artifact
 from counterfoil.platform.delivery.tools.tool import Arguments, Caller, Effect, Reply, Tool
 from counterfoil.platform.models import Title

@@ -11,9 +11,9 @@ from counterfoil.errors import Conflict, NotFound
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.artifacts.reading import ARTIFACTS, if_readable, search_artifacts, visible_revision
 from counterfoil.platform.artifacts.tables import artifacts, revisions
+from counterfoil.platform.commands.names import give_name, named_artifacts
+from counterfoil.platform.commands.tables import events
 from counterfoil.platform.config import Config
-from counterfoil.platform.conversations.names import give_name, named_artifacts
-from counterfoil.platform.conversations.tables import events
 from counterfoil.platform.delivery.tools.tool import Arguments, Caller, Reading, Reply, Tool
 from counterfoil.platform.delivery.tools.wording import describe_revision
 from counterfoil.platform.models import Ordinal, Paging

@@ -10,7 +10,7 @@ from counterfoil.checks.check import Options
 from counterfoil.harness.snapshot import Skill
 from counterfoil.harness.teams.layout import Checkpoint
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.conversations.models import Happening, MetricCommand, Reference
+from counterfoil.platform.commands.models import Happening, MetricCommand, Reference
 from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.database import Db
 

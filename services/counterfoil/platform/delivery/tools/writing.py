@@ -16,9 +16,9 @@ from counterfoil.platform.artifacts.examples import add_examples
 from counterfoil.platform.artifacts.models import ConflictingDraft, Edit, Provenance, Revision, Sql
 from counterfoil.platform.artifacts.reading import visible_revision
 from counterfoil.platform.artifacts.saving import Save, describe_conflict
-from counterfoil.platform.conversations.models import Conflicted, Saved
-from counterfoil.platform.conversations.names import give_name
-from counterfoil.platform.conversations.reading import answers
+from counterfoil.platform.commands.models import Conflicted, Saved
+from counterfoil.platform.commands.names import give_name
+from counterfoil.platform.commands.reading import answers
 from counterfoil.platform.delivery.tools.recall import find_artifact, known_names, pinned_base
 from counterfoil.platform.delivery.tools.tool import Arguments, Caller, Effect, Reply, Tool
 from counterfoil.platform.delivery.tools.wording import describe_level, describe_report

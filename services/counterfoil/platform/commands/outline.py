@@ -6,9 +6,9 @@ import sqlalchemy as sa
 
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.tables import artifacts
-from counterfoil.platform.conversations.models import ENDED
-from counterfoil.platform.conversations.reading import own_conversation
-from counterfoil.platform.conversations.tables import attempts, commands
+from counterfoil.platform.commands.models import ENDED
+from counterfoil.platform.commands.reading import own_conversation
+from counterfoil.platform.commands.tables import attempts, commands
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.database import Db
 

@@ -5,7 +5,7 @@ from itertools import count
 import pytest
 
 from counterfoil.errors import Conflict, Invalid, NotFound
-from counterfoil.platform.conversations.models import Event
+from counterfoil.platform.commands.models import Event
 from tests.scripted_model import call, finish, save
 from tests.service import MODEL_KEY, QUERY, configure, model_entry
 

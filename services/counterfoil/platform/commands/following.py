@@ -8,11 +8,11 @@ import sqlalchemy as sa
 
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.access.authenticator import is_revoked
-from counterfoil.platform.conversations.journal import status_topic
-from counterfoil.platform.conversations.lookout import Lookout
-from counterfoil.platform.conversations.models import ACTIVE, ENDED, Command, Event, StreamedText
-from counterfoil.platform.conversations.reading import command_view, own_command, status_of
-from counterfoil.platform.conversations.tables import events
+from counterfoil.platform.commands.journal import status_topic
+from counterfoil.platform.commands.lookout import Lookout
+from counterfoil.platform.commands.models import ACTIVE, ENDED, Command, Event, StreamedText
+from counterfoil.platform.commands.reading import command_view, own_command, status_of
+from counterfoil.platform.commands.tables import events
 from counterfoil.platform.store.database import OUTAGES, Store
 from counterfoil.platform.store.signals import Signals
 

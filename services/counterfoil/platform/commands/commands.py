@@ -12,8 +12,8 @@ from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.artifacts.reading import visible_artifact
 from counterfoil.platform.catalog.sources import visible_source
-from counterfoil.platform.conversations.journal import JournalWriter, parked_journal
-from counterfoil.platform.conversations.models import (
+from counterfoil.platform.commands.journal import JournalWriter, parked_journal
+from counterfoil.platform.commands.models import (
     ENDED,
     Answered,
     Awaited,
@@ -26,7 +26,7 @@ from counterfoil.platform.conversations.models import (
     Reference,
     Retry,
 )
-from counterfoil.platform.conversations.reading import (
+from counterfoil.platform.commands.reading import (
     command_view,
     own_command,
     own_conversation,
@@ -34,9 +34,9 @@ from counterfoil.platform.conversations.reading import (
     waited_for,
     was_delivered,
 )
-from counterfoil.platform.conversations.spending import admit
-from counterfoil.platform.conversations.tables import attempts, commands, conversations, snapshots
-from counterfoil.platform.conversations.user_limits import UserLimits
+from counterfoil.platform.commands.spending import admit
+from counterfoil.platform.commands.tables import attempts, commands, conversations, snapshots
+from counterfoil.platform.commands.user_limits import UserLimits
 from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.store.columns import new_id, sha256, upsert
 from counterfoil.platform.store.database import Db, Store

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 
 from counterfoil.platform.artifacts.tables import artifacts
-from counterfoil.platform.conversations.tables import artifact_names
+from counterfoil.platform.commands.tables import artifact_names
 from counterfoil.platform.store.columns import upsert
 from counterfoil.platform.store.database import Db
 from counterfoil.platform.store.prepared import Prepared

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from counterfoil.harness.transcript import Usage
-from counterfoil.platform.conversations.models import ACTIVE, Ended, Happening, Status
-from counterfoil.platform.conversations.spending import charge, increments
-from counterfoil.platform.conversations.tables import USAGE, attempts, commands, events
+from counterfoil.platform.commands.models import ACTIVE, Ended, Happening, Status
+from counterfoil.platform.commands.spending import charge, increments
+from counterfoil.platform.commands.tables import USAGE, attempts, commands, events
 from counterfoil.platform.store.database import Db
 from counterfoil.platform.store.fault_points import fault_points_around_commit
 from counterfoil.platform.store.prepared import Prepared

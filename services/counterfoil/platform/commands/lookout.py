@@ -10,9 +10,9 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from counterfoil.platform.access.authenticator import ACCESS_REVISION
-from counterfoil.platform.conversations.journal import status_topic
-from counterfoil.platform.conversations.models import ACTIVE
-from counterfoil.platform.conversations.tables import attempts, commands
+from counterfoil.platform.commands.journal import status_topic
+from counterfoil.platform.commands.models import ACTIVE
+from counterfoil.platform.commands.tables import attempts, commands
 from counterfoil.platform.store.database import Store
 from counterfoil.platform.store.signals import Signals
 

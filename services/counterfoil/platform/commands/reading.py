@@ -7,8 +7,8 @@ from counterfoil.harness.transcript import Usage
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.models import Answer
 from counterfoil.platform.artifacts.tables import artifacts
-from counterfoil.platform.conversations.journal import happenings
-from counterfoil.platform.conversations.models import (
+from counterfoil.platform.commands.journal import happenings
+from counterfoil.platform.commands.models import (
     Answered,
     Asked,
     Attempt,
@@ -17,7 +17,7 @@ from counterfoil.platform.conversations.models import (
     Operated,
     SavedArtifact,
 )
-from counterfoil.platform.conversations.tables import attempts, commands, conversations, events
+from counterfoil.platform.commands.tables import attempts, commands, conversations, events
 from counterfoil.platform.memory.reading import waiting_proposals
 from counterfoil.platform.publishing.tables import operations
 from counterfoil.platform.receipts import receipts

@@ -1,7 +1,7 @@
 import sqlalchemy as sa
 
 from counterfoil.harness.teams.layout import Checkpoint
-from counterfoil.platform.conversations.models import Acknowledgement, Happening, MetricCommand, Reference
+from counterfoil.platform.commands.models import Acknowledgement, Happening, MetricCommand, Reference
 from counterfoil.platform.store.columns import Json, created_at, metadata, required
 
 USAGE = {
