@@ -86,6 +86,7 @@ from counterfoil.platform.reports.tools import ReportTools
 from counterfoil.platform.skills.tools import SkillTools
 from counterfoil.platform.store.database import Store
 from counterfoil.platform.store.migrations import migrate
+from counterfoil.platform.store.periodic import Periodic
 from counterfoil.platform.store.queue import Queues
 from counterfoil.platform.store.shutdown import Shutdown
 from counterfoil.platform.store.signals import Signals
@@ -262,25 +263,25 @@ class Platform:
             RUNS: self.job_runner.run,
             INSPECTIONS: lambda run: in_own_thread(self.inspection_runner.run, run),
         }
-        chores = (
-            self.runner.drop_lost_attempts,
-            self.approvals.expire,
-            self.executor.retry_postponed,
-            self.ticker.catch_up,
-            self.waiting.release,
-            self.watch.follow_outside_runs,
-            self.watch.pause_ungranted_jobs,
-            self.watch.read_back_due_jobs,
-            self.refreshes.refresh_due_sources,
-            self.rechecks.recheck_due_jobs,
-            self.zone_checks.check_due_jobs,
-            self.files.sweep_when_due,
-            self.results.prune_when_due,
-            self.inspection_ticker.queue_due_runs,
-            self.analyst_follower.follow_analyses,
-            self.browsing_records.sweep_when_due,
+        periodic = (
+            Periodic(self.runner.drop_lost_attempts),
+            Periodic(self.approvals.expire),
+            Periodic(self.executor.retry_postponed),
+            Periodic(self.ticker.catch_up),
+            Periodic(self.waiting.release),
+            Periodic(self.watch.follow_outside_runs),
+            Periodic(self.watch.pause_ungranted_jobs),
+            Periodic(self.watch.read_back_due_jobs),
+            Periodic(self.refreshes.refresh_due_sources),
+            Periodic(self.rechecks.recheck_due_jobs),
+            Periodic(self.zone_checks.check_due_jobs),
+            Periodic(self.files.sweep, seconds=600),
+            Periodic(self.results.prune, seconds=600),
+            Periodic(self.inspection_ticker.queue_due_runs),
+            Periodic(self.analyst_follower.follow_analyses),
+            Periodic(self.browsing_records.sweep, seconds=60),
         )
-        worker = Worker(self.store, self.queues, handlers, chores, self.shutdown)
+        worker = Worker(self.store, self.queues, handlers, periodic, self.shutdown)
         self.toolsets.begin_reading()
         await asyncio.to_thread(self.definitions.read_new_sources)
         threading.Thread(target=self.definitions.load, daemon=True).start()

@@ -70,7 +70,7 @@ def goes_on(site, home, but=None):
             assert new.get(path).raise_for_status().content == old.get(f"/v1{path}").content, path
         queried = new.post(f"/sources/{UPLOADS}/query", json={"sql": "SELECT * FROM zzdata_upload"})
         assert "zzdata_value" in queried.text
-        time.sleep(10)  # Past a takeover, and several rounds of the worker's chores.
+        time.sleep(10)  # Past a takeover, and several rounds of the worker's periodic tasks.
         status = new.get(f"/operations/{site.ids['call']}").json()["status"]
     assert effects(site) == before
     counterfoil(home, "audit")

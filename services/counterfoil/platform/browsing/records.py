@@ -1,6 +1,5 @@
 """What the store keeps of browsing: each attempt's state while it lasts, and each step's screenshot."""
 
-import time
 from collections.abc import Callable
 from datetime import timedelta
 
@@ -22,7 +21,6 @@ from counterfoil.platform.store.database import Store
 
 MAX_SCREENSHOTS = 200
 """Of one command."""
-_SWEEP_SECONDS = 60
 
 
 def record_step(journal: JournalWriter, user: str, tool: str, sight: Sight) -> None:
@@ -49,7 +47,6 @@ class BrowsingRecords:
     def __init__(self, store: Store, config: Callable[[], Config]) -> None:
         self._store = store
         self._config = config
-        self._next_sweep = 0.0
 
     def screenshot(self, actor: Actor, screenshot_id: str) -> bytes:
         """As private as its conversation."""
@@ -62,11 +59,6 @@ class BrowsingRecords:
             except NotFound:
                 raise unknown from None
             return bytes(row.jpeg)
-
-    def sweep_when_due(self) -> None:
-        if time.monotonic() >= self._next_sweep:
-            self._next_sweep = time.monotonic() + _SWEEP_SECONDS
-            self.sweep()
 
     def sweep(self) -> None:
         has_ended = sa.exists().where(attempts.c.id == browser_states.c.attempt, attempts.c.status.in_(ENDED))

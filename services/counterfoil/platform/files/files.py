@@ -1,7 +1,6 @@
 """List, preview and remove a source's files."""
 
 import json
-import time
 from collections.abc import Callable
 
 import sqlalchemy as sa
@@ -23,8 +22,6 @@ from counterfoil.platform.querying.queries import Queries
 from counterfoil.platform.store.database import Db, Row, Store
 from counterfoil.platform.store.paging import page_rows
 
-_SWEEP_SECONDS = 600
-
 
 class Files:
     def __init__(self, store: Store, home: Home, queries: Queries, on_change: Callable[[str], None]) -> None:
@@ -33,7 +30,6 @@ class Files:
         self._home = home
         self._queries = queries
         self._on_change = on_change
-        self._next_sweep = 0.0
 
     def page(self, actor: Actor, source: str, paging: Paging) -> Page[UploadedTable]:
         granted = actor.granted_within(source)
@@ -65,11 +61,6 @@ class Files:
             drop(db, self._home, actor, None, source, rows)
         self._on_change(source)
         return RemovedFile(filename=filename, dropped=[row.name for row in rows])
-
-    def sweep_when_due(self) -> None:
-        if time.monotonic() >= self._next_sweep:
-            self._next_sweep = time.monotonic() + _SWEEP_SECONDS
-            self.sweep()
 
     def sweep(self) -> None:
         hashes = sa.select(uploads.c.sha256)

@@ -1,6 +1,5 @@
 """Stored results, as people list, read and export them."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -19,7 +18,6 @@ from counterfoil.platform.results.tables import results
 from counterfoil.platform.store.database import Row, Store
 from counterfoil.platform.store.paging import page_rows
 
-_PRUNING_SECONDS = 600
 _SUMMARIES = sa.select(*results.c[tuple(ResultSummary.model_fields)], results.c.reach)
 
 
@@ -34,7 +32,6 @@ class Results:
     def __init__(self, store: Store, config: Callable[[], Config]) -> None:
         self._store = store
         self._config = config
-        self._next_pruning = 0.0
 
     def get(self, actor: Actor, result_id: str) -> Result:
         return Result.of(self._with_rows(actor, result_id))
@@ -57,10 +54,8 @@ class Results:
         with self._store.read() as db:
             return page_rows(db, own, results.c.id, paging, if_visible)
 
-    def prune_when_due(self) -> None:
-        if time.monotonic() >= self._next_pruning:
-            self._next_pruning = time.monotonic() + _PRUNING_SECONDS
-            prune(self._store)
+    def prune(self) -> None:
+        prune(self._store)
 
     def _with_rows(self, actor: Actor, result_id: str) -> StoredResult:
         with self._store.read() as db:

@@ -2,19 +2,19 @@
 
 import asyncio
 import contextlib
-import contextvars
-import threading
+import math
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Mapping, Sequence
-from concurrent.futures import Future
 from functools import partial
 from typing import Any, TypeVar, TypeVarTuple
 
+import anyio
 import structlog
 
 from counterfoil.platform.store.claims import Claim
 from counterfoil.platform.store.database import OUTAGES, Store
 from counterfoil.platform.store.fault_points import fault_point
 from counterfoil.platform.store.heartbeat import Heartbeat
+from counterfoil.platform.store.periodic import Periodic
 from counterfoil.platform.store.queue import APPLICATION, APPLICATION_VERSION, Queues
 from counterfoil.platform.store.shutdown import Shutdown
 
@@ -38,20 +38,14 @@ _blocking: set[asyncio.Future[None]] = set()
 
 
 async def in_own_thread(work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-    """For work that may block for long. In the shared pool, a few such calls would stop requests and the heartbeat."""
-    outcome: Future[T] = Future()
+    """Run work that may block for long. It never waits for a free thread, and takes none that requests need.
 
-    def run() -> None:
-        if outcome.set_running_or_notify_cancel():
-            try:
-                outcome.set_result(work(*arguments))
-            except BaseException as error:
-                outcome.set_exception(error)
-
-    # A daemon, so that work which outlasts a shutdown ends with the process and not behind its successor's back.
-    threading.Thread(target=contextvars.copy_context().run, args=(run,), daemon=True).start()
+    AnyIO reuses idle threads. They are daemons, so work that outlasts a shutdown ends with the process and cannot
+    overlap with the worker that takes it over.
+    """
+    unlimited = anyio.CapacityLimiter(math.inf)
     with delaying_shutdown():
-        return await asyncio.wrap_future(outcome)
+        return await anyio.to_thread.run_sync(work, *arguments, abandon_on_cancel=True, limiter=unlimited)
 
 
 @contextlib.contextmanager
@@ -72,14 +66,14 @@ class Worker:
         store: Store,
         queues: Queues,
         handlers: Mapping[str, Handler],
-        chores: Sequence[Callable[[], None]],
+        periodic: Sequence[Periodic],
         shutdown: Shutdown,
     ) -> None:
-        """`handlers` are by queue. Each chore is called at every heartbeat, in a thread."""
+        """`handlers` maps the name of each queue to the function that does its work."""
         self._store = store
         self._queues = queues
         self._handlers = handlers
-        self._chores = (self._take_over, self._requeue_unrecorded, *chores)
+        self._periodic = (Periodic(self._take_over), Periodic(self._requeue_unrecorded), *periodic)
         self._heartbeat = Heartbeat(store)
         self._unrecorded: set[str] = set()
         self._working: set[asyncio.Task[Any]] = set()
@@ -99,17 +93,17 @@ class Worker:
         await asyncio.to_thread(self._register)
         DBOS.launch()
         self._queues.wake = partial(self._wake_from_any_thread, asyncio.get_running_loop())
-        heartbeat = asyncio.create_task(self._repeat(self._heartbeat.beat))
-        chores = [asyncio.create_task(self._repeat(chore)) for chore in self._chores]
+        heartbeat = asyncio.create_task(_repeat(Periodic(self._heartbeat.beat, HEARTBEAT_SECONDS)))
+        repeating = [asyncio.create_task(_repeat(periodic)) for periodic in self._periodic]
         try:
             yield
         finally:
             self._is_stopping = True
             self._shutdown.begun.set()
             self._queues.wake = lambda _: None
-            for chore in *chores, *self._waking.values():
-                chore.cancel()
-            await asyncio.gather(*chores, return_exceptions=True)
+            for task in *repeating, *self._waking.values():
+                task.cancel()
+            await asyncio.gather(*repeating, return_exceptions=True)
             await asyncio.to_thread(DBOS.destroy, destroy_registry=True)
             await _drain(grace())
             self._shutdown.overdue.set()
@@ -184,14 +178,6 @@ class Worker:
         if queue not in self._waking:
             self._waking[queue] = asyncio.create_task(wake())
 
-    async def _repeat(self, chore: Callable[[], None]) -> None:
-        while True:
-            try:
-                await in_own_thread(chore)
-            except Exception:
-                log.exception("chore_failed", chore=chore.__name__)
-            await asyncio.sleep(HEARTBEAT_SECONDS)
-
     def _take_over(self) -> None:
         if self._heartbeat.take_over():
             for queue in self._handlers:
@@ -202,6 +188,16 @@ class Worker:
         for work in list(self._unrecorded):
             self._queues.client.resume_workflow(work)
             self._unrecorded.remove(work)
+
+
+async def _repeat(periodic: Periodic) -> None:
+    """The event loop starts each call, so a process whose loop hangs also stops its heartbeat and is taken over."""
+    while True:
+        try:
+            await in_own_thread(periodic.run)
+        except Exception:
+            log.exception("periodic_task_failed", task=periodic.run.__name__)
+        await asyncio.sleep(periodic.seconds)
 
 
 async def _drain(seconds: float) -> None:
