@@ -72,7 +72,7 @@ class Seeded:
 
 @contextmanager
 def seeded(service, folder):
-    from counterfoil.platform.access.tables import users
+    from counterfoil.platform.accounts.tables import users
     from counterfoil.platform.inspections.tables import inspections
 
     home, warehouse = service.platform.home, folder / "zzsecret_warehouse.db"

@@ -138,7 +138,7 @@ def service(tmp_path_factory, request):
 
 @pytest.fixture
 def shop(service, tmp_path):
-    from counterfoil.platform.access.tables import users
+    from counterfoil.platform.accounts.tables import users
 
     name, warehouse = f"shop{next(_numbers)}", tmp_path / "shop.db"
     with closing(sqlite3.connect(warehouse)) as connection:

@@ -10,14 +10,15 @@ from counterfoil.harness.protocols import Model
 from counterfoil.harness.snapshot import ModelSettings
 from counterfoil.harness.tools import FINISH, SEARCH_TOOLS
 from counterfoil.home import Home
-from counterfoil.platform.access.accounts import Accounts
-from counterfoil.platform.access.authenticator import Authenticator
-from counterfoil.platform.access.grants import Grants
-from counterfoil.platform.access.rates import Rates
-from counterfoil.platform.access.sessions import Sessions
-from counterfoil.platform.analysis.tools.deriving import Deriving
-from counterfoil.platform.analysis.tools.python import PythonTools
-from counterfoil.platform.analysis.tools.statistics import AnalysisTools
+from counterfoil.platform.access.scopes import WEB
+from counterfoil.platform.accounts.accounts import Accounts
+from counterfoil.platform.accounts.authenticator import Authenticator
+from counterfoil.platform.accounts.grants import Grants
+from counterfoil.platform.accounts.rates import Rates
+from counterfoil.platform.accounts.sessions import Sessions
+from counterfoil.platform.analysis.deriving import Deriving
+from counterfoil.platform.analysis.python import PythonTools
+from counterfoil.platform.analysis.statistics import AnalysisTools
 from counterfoil.platform.artifacts.artifacts import Artifacts
 from counterfoil.platform.artifacts.checker import Checker
 from counterfoil.platform.artifacts.new_tables import NewTables
@@ -38,6 +39,7 @@ from counterfoil.platform.delivery.connections import ModelConnections
 from counterfoil.platform.delivery.contracts import Library
 from counterfoil.platform.delivery.gate import Claim
 from counterfoil.platform.delivery.host import Equipment
+from counterfoil.platform.delivery.metric_commands import MetricCommands
 from counterfoil.platform.delivery.runner import Runner
 from counterfoil.platform.delivery.snapshots import Snapshots
 from counterfoil.platform.delivery.tools.evidence import EvidenceTools
@@ -57,7 +59,6 @@ from counterfoil.platform.inspections.runner import InspectionRunner
 from counterfoil.platform.inspections.ticker import INSPECTIONS, InspectionTicker
 from counterfoil.platform.memory.memories import Memories
 from counterfoil.platform.memory.tools import MemoryTools
-from counterfoil.platform.metrics.delivery import MetricCommands
 from counterfoil.platform.metrics.metrics import Metrics
 from counterfoil.platform.metrics.tools import MetricTools
 from counterfoil.platform.notifications.notifications import NOTIFICATIONS, Notifications
@@ -94,9 +95,8 @@ from counterfoil.platform.store.worker import Handler, Worker, in_own_thread
 from counterfoil.platform.toolbox.commanding import Commanding
 from counterfoil.platform.toolbox.toolbox import Toolbox
 from counterfoil.platform.toolsets.calling import SearchTools, ToolsetTools
-from counterfoil.platform.toolsets.scopes import WEB
 from counterfoil.platform.toolsets.toolsets import Toolsets
-from counterfoil.platform.usage.reports import UsageReports
+from counterfoil.platform.usage.usage import UsageReports
 
 
 def open_store(home: Home, config: Callable[[], Config] | None = None) -> Store:

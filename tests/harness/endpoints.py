@@ -8,10 +8,10 @@ from counterfoil.harness.snapshot import Budget, Snapshot
 from counterfoil.harness.tools import tool_schema
 from counterfoil.harness.transcript import Prompt
 from counterfoil.platform.config import Config
+from counterfoil.platform.config.model_endpoints import frozen_settings
 from counterfoil.platform.delivery.connections import ModelConnections
 from counterfoil.platform.delivery.contracts import Library
 from counterfoil.platform.delivery.gate import Claim
-from counterfoil.platform.delivery.model_config import frozen_settings
 from counterfoil.platform.delivery.snapshots import Snapshots
 from counterfoil.platform.delivery.tools.writing import EditSql, SaveSql
 from tests.scripted_model import ScriptedModel

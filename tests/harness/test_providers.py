@@ -12,7 +12,7 @@ from counterfoil.harness.transcript import Result
 from counterfoil.interfaces.doctor import model_probe
 from counterfoil.interfaces.doctor.probes import Lacking
 from counterfoil.platform.config import Config
-from counterfoil.platform.delivery.model_config import ModelConfig
+from counterfoil.platform.config.model_endpoints import ModelConfig
 from tests.harness.endpoints import KEY, ask
 from tests.harness.stand_ins import (
     anthropic_message,

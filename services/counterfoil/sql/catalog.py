@@ -11,6 +11,12 @@ from counterfoil.sql.tables import Table
 DEFAULT_SCHEMAS = frozenset({"public", "main", "dbo", "default"})
 
 
+def table_key(qualified_name: str) -> str:
+    """`public.orders` from pg_dump and `orders` from a hand-kept script are the same table."""
+    schema, _, name = qualified_name.rpartition(".")
+    return name if schema.casefold() in DEFAULT_SCHEMAS else qualified_name
+
+
 @dataclass(frozen=True, slots=True)
 class Catalog:
     """Looking a table up costs the same whatever the catalog's size, and so does narrowing or extending it."""

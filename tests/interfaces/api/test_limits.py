@@ -1,8 +1,8 @@
 import pytest
 
 from counterfoil.errors import TooMany
-from counterfoil.platform.access.rates import BURST_SECONDS, Rates
-from counterfoil.platform.commands.user_limits import UserLimits
+from counterfoil.platform.accounts.rates import BURST_SECONDS, Rates
+from counterfoil.platform.config.user_limits import UserLimits
 from counterfoil.sql.limits import MAX_CHARACTERS, MAX_NESTING
 from tests.scripted_model import call
 from tests.service import configure

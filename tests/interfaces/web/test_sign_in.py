@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 from counterfoil.interfaces.cli import remote
 from counterfoil.interfaces.cli.main import app
 from counterfoil.interfaces.web.app import PAGES
-from counterfoil.platform.access import sessions
+from counterfoil.platform.accounts import sessions
 from tests.service import LOAD
 
 

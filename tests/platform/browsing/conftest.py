@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from counterfoil.platform.access.tables import users
+from counterfoil.platform.accounts.tables import users
 from counterfoil.platform.commands.models import Browsed, Event
 from tests.harbour_site import Site, harbour
 from tests.scripted_model import call

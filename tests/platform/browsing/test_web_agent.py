@@ -14,10 +14,10 @@ from counterfoil.home import Home
 from counterfoil.interfaces.client import Client
 from counterfoil.interfaces.doctor.examination import examine
 from counterfoil.platform.audit.audit import audit
-from counterfoil.platform.browsing.config import WebConfig
 from counterfoil.platform.browsing.tables import browser_states
 from counterfoil.platform.browsing.terms import terms_of
 from counterfoil.platform.commands.commands import ATTEMPTS
+from counterfoil.platform.config.web import WebConfig
 from tests import processes
 from tests.chromium import chromium
 from tests.scripted_model import call, finish

@@ -12,7 +12,7 @@ import pytest
 from counterfoil.errors import Conflict, Forbidden, Invalid, NotFound
 from counterfoil.platform.audit.results import results_match_their_receipts
 from counterfoil.platform.inspections.changing import change
-from counterfoil.platform.inspections.restoring import settle_inspections
+from counterfoil.platform.inspections.restore import settle_inspections
 from counterfoil.platform.inspections.tables import inspection_runs, inspections
 from counterfoil.platform.results.tables import results
 from counterfoil.platform.store.columns import now

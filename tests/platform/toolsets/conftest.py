@@ -3,7 +3,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from counterfoil.platform.access.tables import users
+from counterfoil.platform.accounts.tables import users
 from tests.outside_services import Desk, ticket_desk
 from tests.scripted_model import call
 from tests.service import Service, configure

@@ -8,8 +8,8 @@ from counterfoil.connectors.toolsets.toolset import Access, Listing, RemoteTool
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.access.policy import Policy
 from counterfoil.platform.config import Config
+from counterfoil.platform.toolsets.listing import stocked
 from counterfoil.platform.toolsets.selection import best
-from counterfoil.platform.toolsets.stock import stocked
 from counterfoil.platform.toolsets.toolsets import Toolsets
 
 TOOLS = {

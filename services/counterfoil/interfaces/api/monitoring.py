@@ -6,8 +6,8 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from counterfoil.interfaces.api.dependencies import Caller, Service
+from counterfoil.platform.backlog import Backlog
 from counterfoil.platform.telemetry import measures
-from counterfoil.platform.telemetry.backlog import Backlog
 
 METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"})
 PROBES = "/health", "/metrics"

@@ -24,8 +24,8 @@ def create(
     """Print a new token. Works on the store directly, so it needs no server."""
     from counterfoil.bootstrap import open_store
     from counterfoil.home import Home
-    from counterfoil.platform.access.accounts import Accounts
     from counterfoil.platform.access.models import NewToken
+    from counterfoil.platform.accounts.accounts import Accounts
     from counterfoil.validation import validated
 
     request = validated(NewToken, {"user": user, "role": role, "agent": agent})

@@ -11,7 +11,7 @@ from counterfoil.harness.snapshot import Budget, ModelSettings, Snapshot, ToolSc
 from counterfoil.harness.transcript import Entry, Prompt, Result, Turn
 from counterfoil.interfaces.doctor.probes import Lacking
 from counterfoil.platform.config import Config
-from counterfoil.platform.delivery.model_config import frozen_settings
+from counterfoil.platform.config.model_endpoints import frozen_settings
 
 MODEL_SECONDS = 90
 REQUEST = 'Call read_status for the part "store", then reply with exactly the word that it returns.'

@@ -15,7 +15,7 @@ from counterfoil.errors import Invalid, Unavailable
 from counterfoil.home import Home
 from counterfoil.platform.browsing.access import browser_settings
 from counterfoil.platform.config import AirflowConfig, Config, ConfigFile, SourceConfig
-from counterfoil.platform.toolsets.config import ToolsetConfig
+from counterfoil.platform.config.toolsets import ToolsetConfig
 
 _WRITTEN_SECRET = re.compile(r"^[^#\n]*(\b(api_key|password|token|secret): *[\"']?\w|://[^\s/:]+:[^\s$@]+@)", re.M)
 

@@ -12,7 +12,7 @@ from counterfoil.errors import Forbidden
 from counterfoil.interfaces.web.language import Language, preferred_language
 from counterfoil.interfaces.web.templating import environment
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.access.sessions import LIFETIMES
+from counterfoil.platform.accounts.sessions import LIFETIMES
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "

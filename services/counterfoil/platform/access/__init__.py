@@ -1,1 +1,1 @@
-"""Who is asking, and what they may do."""
+"""What an actor may do: roles, grants, masks and row filters."""

@@ -11,8 +11,8 @@ import casbin
 
 from counterfoil.platform.access.models import Grant, Group
 from counterfoil.platform.access.roles import ROLES, Role
-from counterfoil.platform.catalog.names import table_key
-from counterfoil.platform.toolsets.scopes import toolset_scope
+from counterfoil.platform.access.scopes import toolset_scope
+from counterfoil.sql.catalog import table_key
 from counterfoil.sql.protection import Protection
 
 Action = Literal["read", "write"]

@@ -17,13 +17,12 @@ from counterfoil.platform.artifacts.reading import (
 )
 from counterfoil.platform.artifacts.tables import artifacts
 from counterfoil.platform.artifacts.unimported import require_absent
-from counterfoil.platform.catalog.names import table_key
 from counterfoil.platform.catalog.trusted import Catalogs, GrantedTables
 from counterfoil.platform.config import Config
 from counterfoil.platform.metrics.reading import visible_registry
 from counterfoil.platform.store.database import Db, Store
 from counterfoil.platform.syncing.targets import TargetTables
-from counterfoil.sql.catalog import Catalog
+from counterfoil.sql.catalog import Catalog, table_key
 from counterfoil.sql.plan import Plan
 from counterfoil.sql.sync.names import SEPARATOR
 from counterfoil.sql.tables import Table

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 
 from counterfoil.errors import Conflict, Forbidden, NotFound
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.access.authenticator import Authenticator
-from counterfoil.platform.access.protections import require_unprotected
+from counterfoil.platform.accounts.authenticator import Authenticator
+from counterfoil.platform.accounts.protections import require_unprotected
 from counterfoil.platform.artifacts.artifacts import Artifacts
 from counterfoil.platform.artifacts.checker import Checker
 from counterfoil.platform.artifacts.models import Revision

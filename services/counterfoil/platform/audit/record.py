@@ -17,7 +17,6 @@ from counterfoil.platform.audit import deliveries, integrity, publications
 from counterfoil.platform.audit.audit import audit
 from counterfoil.platform.audit.models import Fault, RecordHeader
 from counterfoil.platform.audit.scan import each, fault, lacks, scan
-from counterfoil.platform.catalog.names import table_key
 from counterfoil.platform.catalog.tables import table_versions
 from counterfoil.platform.commands.tables import attempts, snapshots
 from counterfoil.platform.publishing.tables import approvals, confirmations, operations, runs
@@ -26,6 +25,7 @@ from counterfoil.platform.store.canonical import stored_text
 from counterfoil.platform.store.columns import Json
 from counterfoil.platform.store.database import Db
 from counterfoil.platform.store.migrations import upgrade
+from counterfoil.sql.catalog import table_key
 from counterfoil.sql.sync.names import split_name
 
 SECTIONS = runs, operations, approvals, confirmations, revisions, reports, table_versions, attempts, snapshots, receipts

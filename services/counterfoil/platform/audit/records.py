@@ -10,7 +10,6 @@ from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.tables import reports, revisions
 from counterfoil.platform.audit.models import RecordHeader
 from counterfoil.platform.audit.record import write_record
-from counterfoil.platform.catalog.names import table_key
 from counterfoil.platform.catalog.tables import table_versions
 from counterfoil.platform.commands.tables import attempts, snapshots
 from counterfoil.platform.publishing.permissions import sees_job, sees_operation
@@ -20,6 +19,7 @@ from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db, Row, Store
 from counterfoil.platform.store.migrations import current_revision
+from counterfoil.sql.catalog import table_key
 from counterfoil.sql.sync.names import split_name
 
 MAX_RUNS = 1_000

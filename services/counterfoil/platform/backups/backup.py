@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from counterfoil.errors import Conflict
 from counterfoil.home import Home
-from counterfoil.platform.access.sessions import sessions
+from counterfoil.platform.accounts.sessions import sessions
 from counterfoil.platform.backups.archive import STORE, Manifest, files_in, write_archive
 from counterfoil.platform.backups.copying import copy_tables, require_filled
 from counterfoil.platform.browsing.tables import browser_states

@@ -14,8 +14,8 @@ from counterfoil.errors import Conflict, Invalid
 from counterfoil.home import Home
 from counterfoil.platform.backups.copying import copy_tables, require_empty, require_filled
 from counterfoil.platform.config import Config
+from counterfoil.platform.config.sections import expand
 from counterfoil.platform.models import View
-from counterfoil.platform.sections import expand
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db, Store
 from counterfoil.platform.store.heartbeat import PRESUMED_DEAD_AFTER, workers

@@ -6,7 +6,7 @@ from shutil import move
 from tempfile import TemporaryDirectory
 
 from counterfoil.home import Home
-from counterfoil.platform.access.accounts import local_admin_token, revoke_all_tokens
+from counterfoil.platform.accounts.accounts import local_admin_token, revoke_all_tokens
 from counterfoil.platform.backups.archive import STORE, Manifest, files_in, unpack_archive
 from counterfoil.platform.backups.copying import copy_tables, require_empty
 from counterfoil.platform.backups.settling import Settled, settle

@@ -10,7 +10,7 @@ from counterfoil.connectors.schedulers.scheduler import RemoteRun
 from counterfoil.platform.commands.journal import JournalWriter
 from counterfoil.platform.commands.models import ACTIVE, Ended
 from counterfoil.platform.commands.tables import attempts
-from counterfoil.platform.inspections.restoring import settle_inspections
+from counterfoil.platform.inspections.restore import settle_inspections
 from counterfoil.platform.models import View
 from counterfoil.platform.notifications.tables import notifications
 from counterfoil.platform.publishing.ledger import Ledger

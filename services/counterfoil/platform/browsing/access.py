@@ -5,8 +5,8 @@ from collections.abc import Callable
 from counterfoil.connectors.browser.models import Settings
 from counterfoil.errors import Forbidden, Unavailable
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.access.scopes import WEB, toolset_scope
 from counterfoil.platform.config import Config
-from counterfoil.platform.toolsets.scopes import WEB, toolset_scope
 
 
 def require_grant(actor: Actor) -> None:

@@ -5,8 +5,8 @@ from pydantic import Field
 from counterfoil.connectors.browser.models import Move
 from counterfoil.connectors.browser.passwords import new_stand_in
 from counterfoil.connectors.files.models import Mark, Order
-from counterfoil.platform.delivery.tools.tool import Arguments
 from counterfoil.platform.files.models import LoadOptions
+from counterfoil.platform.tools.tool import Arguments
 
 
 class OpenPage(Arguments):

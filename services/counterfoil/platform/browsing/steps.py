@@ -27,9 +27,9 @@ from counterfoil.platform.browsing.wording import DATA, PART, describe_change, d
 from counterfoil.platform.commands.journal import JournalWriter
 from counterfoil.platform.config import Config
 from counterfoil.platform.delivery.lease import Lease
-from counterfoil.platform.delivery.tools.tool import Arguments
 from counterfoil.platform.publishing.effects import Effects, Ready
 from counterfoil.platform.store.database import Db
+from counterfoil.platform.tools.tool import Arguments
 
 if TYPE_CHECKING:
     from counterfoil.connectors.browser.browser import Browser

@@ -9,8 +9,8 @@ from pydantic import JsonValue
 
 from counterfoil.connectors.browser.models import Held, Request
 from counterfoil.connectors.browser.passwords import without_stand_ins
+from counterfoil.platform.access.scopes import WEB
 from counterfoil.platform.publishing.models import CallTerms
-from counterfoil.platform.toolsets.scopes import WEB
 
 TOOL = "web_request"
 _ROUTINE = r"accept(-language|-encoding)?|origin|referer|user-agent|sec-.*|upgrade-insecure-requests|cache-control"

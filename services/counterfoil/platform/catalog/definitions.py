@@ -9,8 +9,8 @@ import structlog
 from counterfoil.connectors.catalogs import read_catalog
 from counterfoil.errors import Conflict, CounterfoilError, Invalid, NotFound
 from counterfoil.home import Home
-from counterfoil.platform.access.accounts import OPERATOR
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.accounts.accounts import OPERATOR
 from counterfoil.platform.catalog.models import (
     CatalogChange,
     DeclaredKeys,
@@ -20,7 +20,6 @@ from counterfoil.platform.catalog.models import (
     TableSummary,
     TableVersion,
 )
-from counterfoil.platform.catalog.names import table_key
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.catalog.tables import sources, table_versions
 from counterfoil.platform.catalog.trusted import Catalogs
@@ -30,6 +29,7 @@ from counterfoil.platform.files.keys import keyed_uploads, require_keys
 from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.store.database import Db, Row, Store
 from counterfoil.platform.store.paging import page_of
+from counterfoil.sql.catalog import table_key
 from counterfoil.sql.ddl.decoding import decode_dump
 from counterfoil.sql.ddl.reader import read_ddl
 from counterfoil.sql.dialects import Dialect

@@ -9,13 +9,12 @@ from functools import cached_property
 from counterfoil.errors import NotFound
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.catalog.models import Source, TableVersion
-from counterfoil.platform.catalog.names import table_key
 from counterfoil.platform.catalog.search import SearchIndex
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.catalog.tables import table_versions
 from counterfoil.platform.catalog.versions import table_version
 from counterfoil.platform.store.database import Db
-from counterfoil.sql.catalog import Catalog
+from counterfoil.sql.catalog import Catalog, table_key
 from counterfoil.sql.sync.names import split_name
 
 _NAMED_AFTER_FROM = re.compile(r'\b(?:FROM|JOIN)[\s(]+([\w.`"\[\]]+)', re.IGNORECASE)

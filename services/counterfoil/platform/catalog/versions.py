@@ -7,10 +7,10 @@ import sqlalchemy as sa
 
 from counterfoil.errors import Conflict
 from counterfoil.platform.catalog.models import CatalogChange, DeclaredKeys, Origin, TableVersion
-from counterfoil.platform.catalog.names import table_key
 from counterfoil.platform.catalog.tables import DEFINITION, sources, table_versions
 from counterfoil.platform.store.columns import new_id
 from counterfoil.platform.store.database import Db, Row
+from counterfoil.sql.catalog import table_key
 from counterfoil.sql.tables import Table
 
 

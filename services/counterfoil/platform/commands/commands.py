@@ -36,7 +36,7 @@ from counterfoil.platform.commands.reading import (
 )
 from counterfoil.platform.commands.spending import admit
 from counterfoil.platform.commands.tables import attempts, commands, conversations, snapshots
-from counterfoil.platform.commands.user_limits import UserLimits
+from counterfoil.platform.config.user_limits import UserLimits
 from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.store.columns import new_id, sha256, upsert
 from counterfoil.platform.store.database import Db, Store

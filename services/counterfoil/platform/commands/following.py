@@ -7,10 +7,10 @@ from contextlib import suppress
 import sqlalchemy as sa
 
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.access.authenticator import is_revoked
+from counterfoil.platform.accounts.authenticator import is_revoked
 from counterfoil.platform.commands.journal import status_topic
-from counterfoil.platform.commands.lookout import Lookout
 from counterfoil.platform.commands.models import ACTIVE, ENDED, Command, Event, StreamedText
+from counterfoil.platform.commands.polling import Lookout
 from counterfoil.platform.commands.reading import command_view, own_command, status_of
 from counterfoil.platform.commands.tables import events
 from counterfoil.platform.store.database import OUTAGES, Store

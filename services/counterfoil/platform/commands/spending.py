@@ -7,9 +7,9 @@ import sqlalchemy as sa
 from counterfoil.errors import TooMany
 from counterfoil.harness.snapshot import ASSUMED_PRICES
 from counterfoil.harness.transcript import Usage
-from counterfoil.platform.access.tables import users
+from counterfoil.platform.accounts.tables import users
 from counterfoil.platform.commands.tables import USAGE, attempts, spending
-from counterfoil.platform.commands.user_limits import Limits
+from counterfoil.platform.config.user_limits import Limits
 from counterfoil.platform.store.columns import now, upsert
 from counterfoil.platform.store.database import Db
 from counterfoil.platform.store.prepared import Prepared

@@ -16,16 +16,16 @@ from counterfoil.harness.transcript import Call, Prompt, Result, Turn, refusal
 from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.commands.journal import JournalWriter
 from counterfoil.platform.commands.models import Asked, Ended, Refused
+from counterfoil.platform.delivery.claimed_work import work_of
 from counterfoil.platform.delivery.contracts import Contract
 from counterfoil.platform.delivery.facts import facts_without_artifacts, gather_facts, with_figures
 from counterfoil.platform.delivery.gate import Claim, Ruling, rule
 from counterfoil.platform.delivery.lease import Lease
-from counterfoil.platform.delivery.rehearsal import work_of
-from counterfoil.platform.delivery.tools.tool import Arguments, Caller, Effect, Reply, Tool
 from counterfoil.platform.memory.settled import settled_answer
 from counterfoil.platform.models import Text
 from counterfoil.platform.reports.sharing import release
 from counterfoil.platform.store.database import Db
+from counterfoil.platform.tools.tool import Arguments, Caller, Effect, Reply, Tool
 
 log = structlog.get_logger()
 

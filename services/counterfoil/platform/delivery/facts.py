@@ -12,11 +12,11 @@ from counterfoil.platform.artifacts.tables import drafts, revisions
 from counterfoil.platform.catalog.trusted import Catalogs, GrantedTables
 from counterfoil.platform.commands.names import named_artifacts
 from counterfoil.platform.delivery.gate import Facts
-from counterfoil.platform.delivery.tools.tool import Assignment, Caller
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.reports.answers import check_answer
 from counterfoil.platform.store.database import Db
 from counterfoil.platform.store.prepared import Prepared
+from counterfoil.platform.tools.tool import Assignment, Caller
 from counterfoil.sql.spotting import holds, statements_in
 
 _RECEIPTS = Prepared(

@@ -8,7 +8,7 @@ from pydantic import Field
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.commands.models import Acknowledgement, Outcome
 from counterfoil.platform.delivery.contracts import Contract
-from counterfoil.platform.delivery.tools.tool import Arguments
+from counterfoil.platform.tools.tool import Arguments
 
 
 class Claim(Arguments):

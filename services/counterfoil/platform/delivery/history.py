@@ -11,10 +11,10 @@ from counterfoil.platform.commands.models import ENDED, Operated
 from counterfoil.platform.commands.reading import OPERATED, SAVES
 from counterfoil.platform.commands.reading import answers as answers_given
 from counterfoil.platform.commands.tables import attempts, commands, events
-from counterfoil.platform.delivery.tools.tool import Assignment
 from counterfoil.platform.publishing.tables import operations
 from counterfoil.platform.store.database import Db, Row
 from counterfoil.platform.store.prepared import Prepared
+from counterfoil.platform.tools.tool import Assignment
 
 _EARLIER = (commands.c.conversation == sa.bindparam("conversation")) & (commands.c.id < sa.bindparam("before"))
 _COMMANDS = Prepared(

@@ -25,8 +25,8 @@ from counterfoil.platform.commands.models import Answered, Asked, Happening
 from counterfoil.platform.delivery.calls import AskUser, JournalledTool, ReceiptGate
 from counterfoil.platform.delivery.contracts import Contract
 from counterfoil.platform.delivery.lease import Lease
-from counterfoil.platform.delivery.tools.tool import Tool
 from counterfoil.platform.telemetry.calls import MeasuredModel, MeasuredTool
+from counterfoil.platform.tools.tool import Tool
 
 REPLAYED = "prompt", "turn", "result", "handoff", "answered"
 """The events from which an attempt goes on."""

@@ -11,16 +11,16 @@ from counterfoil.errors import TooMany
 from counterfoil.harness.budget import Exhausted
 from counterfoil.harness.transcript import Entry, Turn
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.access.authenticator import Authenticator
 from counterfoil.platform.access.roles import Role
+from counterfoil.platform.accounts.authenticator import Authenticator
 from counterfoil.platform.commands.journal import JournalWriter
 from counterfoil.platform.commands.spending import overspent
 from counterfoil.platform.commands.tables import commands
-from counterfoil.platform.commands.user_limits import UserLimits
-from counterfoil.platform.delivery.tools.tool import Assignment
+from counterfoil.platform.config.user_limits import UserLimits
 from counterfoil.platform.store.database import Db, Store
 from counterfoil.platform.store.prepared import Prepared
 from counterfoil.platform.store.signals import Signals
+from counterfoil.platform.tools.tool import Assignment
 
 T = TypeVar("T")
 

@@ -17,13 +17,13 @@ from counterfoil.platform.commands.models import Prefetched
 from counterfoil.platform.delivery.history import earlier_attempts
 from counterfoil.platform.delivery.tools.evidence import document_reading, table_reading
 from counterfoil.platform.delivery.tools.recall import ArtifactReading, artifact_reading, find_artifact, known_names
-from counterfoil.platform.delivery.tools.tool import Assignment, Caller, Reading
 from counterfoil.platform.memory.reading import accepted_memories, relevant_memories
 from counterfoil.platform.memory.tools import memory_reading
 from counterfoil.platform.metrics.reading import visible_metrics
 from counterfoil.platform.metrics.tools import metric_reading
 from counterfoil.platform.metrics.wording import relevant_metrics
 from counterfoil.platform.store.database import Db
+from counterfoil.platform.tools.tool import Assignment, Caller, Reading
 from counterfoil.sql.sync.names import split_name
 
 MOST_MENTIONS = 50

@@ -10,27 +10,27 @@ import structlog
 from counterfoil.errors import CounterfoilError
 from counterfoil.harness.budget import Exhausted
 from counterfoil.harness.protocols import Accepted, ModelFailed
-from counterfoil.platform.access.authenticator import Authenticator
+from counterfoil.platform.accounts.authenticator import Authenticator
 from counterfoil.platform.commands.journal import JournalWriter, happenings
 from counterfoil.platform.commands.models import ACTIVE, Ended, Refused, Started
 from counterfoil.platform.commands.reading import locked_command, status_of
 from counterfoil.platform.commands.spending import has_free_place
 from counterfoil.platform.commands.tables import attempts, commands
-from counterfoil.platform.commands.user_limits import UserLimits
+from counterfoil.platform.config.user_limits import UserLimits
 from counterfoil.platform.delivery.calls import ReceiptGate
 from counterfoil.platform.delivery.gate import Claim
 from counterfoil.platform.delivery.host import AttemptHost, Equipment
 from counterfoil.platform.delivery.lease import Allowance, Lease, LeaseLost
+from counterfoil.platform.delivery.metric_commands import deliver_metrics
 from counterfoil.platform.delivery.opening import open_attempt
 from counterfoil.platform.delivery.snapshots import Snapshots
-from counterfoil.platform.delivery.tools.tool import Assignment
 from counterfoil.platform.delivery.waiting import NoPlace, WaitingLines
-from counterfoil.platform.metrics.delivery import deliver_metrics
 from counterfoil.platform.store.claims import was_taken_over
 from counterfoil.platform.store.database import OUTAGES, Db, Store
 from counterfoil.platform.store.prepared import Prepared
 from counterfoil.platform.store.signals import Signals
 from counterfoil.platform.telemetry import measures
+from counterfoil.platform.tools.tool import Assignment
 from counterfoil.platform.usage.failures import record_failure
 
 MOST_STARTS = 50

@@ -16,9 +16,9 @@ from counterfoil.platform.commands.commands import Freeze
 from counterfoil.platform.commands.models import NewCommand
 from counterfoil.platform.commands.tables import snapshots
 from counterfoil.platform.config import Config
+from counterfoil.platform.config.model_endpoints import frozen_settings
 from counterfoil.platform.delivery.contracts import Agent, Contract, Library, Shelf, Team, choose
-from counterfoil.platform.delivery.model_config import frozen_settings
-from counterfoil.platform.skills.calling import skill_schema
+from counterfoil.platform.delivery.skill_calls import skill_schema
 from counterfoil.platform.store.database import Db
 
 USE_LATEST = "retry with the latest snapshot (`counterfoil command retry --latest`)"

@@ -7,7 +7,6 @@ from typing import Literal
 
 from counterfoil.checks.check import Options, check
 from counterfoil.checks.structure import structure_level
-from counterfoil.platform.catalog.names import table_key
 from counterfoil.platform.drift.changes import Change
 from counterfoil.platform.drift.history import Setting
 from counterfoil.platform.drift.published import Published
@@ -17,7 +16,7 @@ from counterfoil.platform.drift.results import altered_results
 from counterfoil.platform.drift.views import ViewState, view_states
 from counterfoil.sql.binding.bind import bind
 from counterfoil.sql.binding.model import Bound
-from counterfoil.sql.catalog import Catalog
+from counterfoil.sql.catalog import Catalog, table_key
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.footprint.trace import trace
 from counterfoil.sql.logic.judge import judge_logic

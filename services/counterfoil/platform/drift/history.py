@@ -7,7 +7,6 @@ from functools import cached_property
 
 from counterfoil.platform.artifacts.reading import stored_revision
 from counterfoil.platform.catalog.models import TableVersion
-from counterfoil.platform.catalog.names import table_key
 from counterfoil.platform.catalog.sources import find_source
 from counterfoil.platform.catalog.tables import table_versions
 from counterfoil.platform.catalog.trusted import Catalogs, TrustedTables
@@ -15,6 +14,7 @@ from counterfoil.platform.catalog.versions import table_version
 from counterfoil.platform.drift.changes import Change
 from counterfoil.platform.drift.published import Published
 from counterfoil.platform.store.database import Db, Row
+from counterfoil.sql.catalog import table_key
 from counterfoil.sql.footprint.trace import trace
 from counterfoil.sql.script import Unparsable, parse_script
 from counterfoil.sql.sync.names import split_name

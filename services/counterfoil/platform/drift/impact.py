@@ -6,13 +6,13 @@ from difflib import get_close_matches
 
 from counterfoil.errors import Invalid, NotFound
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.catalog.names import table_key
 from counterfoil.platform.catalog.trusted import Catalogs, GrantedTables
 from counterfoil.platform.drift.history import History
 from counterfoil.platform.drift.models import Affected, Impact
 from counterfoil.platform.drift.published import published_jobs
 from counterfoil.platform.drift.readers import Reader, TableId, job_reader, view_reader
 from counterfoil.platform.store.database import Store
+from counterfoil.sql.catalog import table_key
 from counterfoil.sql.flow import RESULT, Place, Use
 
 ROWS = "*"

@@ -6,13 +6,12 @@ from functools import cached_property
 from typing import Literal
 
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.catalog.names import table_key
 from counterfoil.platform.drift.history import History, SourceHistory
 from counterfoil.platform.drift.published import Published
 from counterfoil.platform.drift.reach import may_reach
 from counterfoil.sql.binding.bind import bind
 from counterfoil.sql.binding.model import Bound
-from counterfoil.sql.catalog import Catalog
+from counterfoil.sql.catalog import Catalog, table_key
 from counterfoil.sql.flow import RESULT, Flow, Place, Use, trace_flow
 from counterfoil.sql.parameters import Parameter
 from counterfoil.sql.script import parse_script

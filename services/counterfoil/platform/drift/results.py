@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 
-from counterfoil.platform.catalog.names import table_key
 from counterfoil.platform.drift.changes import Change
 from counterfoil.platform.drift.views import ViewState
 from counterfoil.sql.binding.bind import bind
 from counterfoil.sql.binding.model import Bound
-from counterfoil.sql.catalog import Catalog
+from counterfoil.sql.catalog import Catalog, table_key
 from counterfoil.sql.findings import Finding, Severity
 from counterfoil.sql.flow import RESULT, Flow, Place, Use, trace_flow
 from counterfoil.sql.sync.domains import domain_of

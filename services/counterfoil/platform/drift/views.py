@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 
 from sqlglot import exp
 
-from counterfoil.platform.catalog.names import table_key
 from counterfoil.platform.drift.changes import Change
 from counterfoil.sql.binding.bind import bind
 from counterfoil.sql.binding.model import Bound
-from counterfoil.sql.catalog import Catalog
+from counterfoil.sql.catalog import Catalog, table_key
 from counterfoil.sql.flow import RESULT, Place, trace_flow
 from counterfoil.sql.script import Unparsable, parse_script
 from counterfoil.sql.structure.rules import structure_findings

@@ -8,10 +8,10 @@ from counterfoil.connectors.files.keys import repeated_keys
 from counterfoil.errors import Conflict
 from counterfoil.home import Home
 from counterfoil.platform.catalog.models import DeclaredKeys
-from counterfoil.platform.catalog.names import table_key
 from counterfoil.platform.catalog.tables import table_versions
 from counterfoil.platform.files.reading import uploaded_tables
 from counterfoil.platform.store.database import Db
+from counterfoil.sql.catalog import table_key
 from counterfoil.sql.tables import Table
 
 # No path is ever given other rows, so each key of a file is counted once.

@@ -11,8 +11,8 @@ from counterfoil.connectors.files.process import read_apart
 from counterfoil.errors import Conflict, Invalid, TooLarge
 from counterfoil.home import Home
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.access.authenticator import Authenticator
-from counterfoil.platform.access.protections import require_unprotected
+from counterfoil.platform.accounts.authenticator import Authenticator
+from counterfoil.platform.accounts.protections import require_unprotected
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.catalog.tables import table_versions
 from counterfoil.platform.catalog.versions import Definition, lock_catalog, trust, with_keys

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from counterfoil.home import Home
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.access.protections import require_unprotected
+from counterfoil.platform.accounts.protections import require_unprotected
 from counterfoil.platform.catalog.versions import forget
 from counterfoil.platform.files.folder import start_grace
 from counterfoil.platform.files.tables import uploads

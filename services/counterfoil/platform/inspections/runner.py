@@ -10,7 +10,7 @@ import structlog
 
 from counterfoil.errors import CounterfoilError
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.access.authenticator import Authenticator
+from counterfoil.platform.accounts.authenticator import Authenticator
 from counterfoil.platform.commands.commands import Commands
 from counterfoil.platform.inspections import alerts
 from counterfoil.platform.inspections.changing import change, change_run, locked

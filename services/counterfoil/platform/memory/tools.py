@@ -8,12 +8,12 @@ from counterfoil.errors import Conflict
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.commands.reading import answers
-from counterfoil.platform.delivery.tools.tool import Arguments, Caller, Effect, Reading, Reply, Tool
 from counterfoil.platform.memory.matching import words
 from counterfoil.platform.memory.models import Memory, NewMemory, Question, Statement, Tables
 from counterfoil.platform.memory.reading import accepted_memories, describe_memory, memory_receipt, relevant_memories
 from counterfoil.platform.memory.saving import add_memory
 from counterfoil.platform.store.database import Db, Store
+from counterfoil.platform.tools.tool import Arguments, Caller, Effect, Reading, Reply, Tool
 
 MOST_MATCHES = 15
 

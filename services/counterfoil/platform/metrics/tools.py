@@ -5,12 +5,12 @@ from typing import Any
 from pydantic import Field
 
 from counterfoil.platform.catalog.sources import visible_source
-from counterfoil.platform.delivery.tools.tool import Arguments, Caller, Effect, Reading, Reply, Tool
 from counterfoil.platform.metrics.metrics import Metrics
 from counterfoil.platform.metrics.models import MetricQuery, Registered
 from counterfoil.platform.metrics.reading import metric_receipt, visible_metrics
 from counterfoil.platform.metrics.wording import describe_metric, describe_metrics, relevant_metrics
 from counterfoil.platform.store.database import Db, Store
+from counterfoil.platform.tools.tool import Arguments, Caller, Effect, Reading, Reply, Tool
 
 MOST_MATCHES = 40
 

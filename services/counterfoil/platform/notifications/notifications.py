@@ -8,10 +8,10 @@ import structlog
 from counterfoil.connectors.webhooks import Message, Undelivered, Webhook, post
 from counterfoil.errors import CounterfoilError, NotFound
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.config.sections import expand
 from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.notifications.models import Notice, Notification, WebhookConfig
 from counterfoil.platform.notifications.tables import notifications
-from counterfoil.platform.sections import expand
 from counterfoil.platform.store.columns import new_id
 from counterfoil.platform.store.database import Db, Store
 from counterfoil.platform.store.paging import page_rows

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from counterfoil.errors import Conflict, Forbidden
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.access.authenticator import Authenticator
+from counterfoil.platform.accounts.authenticator import Authenticator
 from counterfoil.platform.config import Config
 from counterfoil.platform.publishing.ledger import Ended, Ledger
 from counterfoil.platform.publishing.models import PENDING, Decision

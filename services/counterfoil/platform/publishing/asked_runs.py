@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from counterfoil.connectors.schedulers.scheduler import CannotTell, RemoteRun, RunRequest, Scheduler, SchedulerRefused
-from counterfoil.platform.access.authenticator import Authenticator
+from counterfoil.platform.accounts.authenticator import Authenticator
 from counterfoil.platform.publishing.ledger import Ended, Ledger, remote_run
 from counterfoil.platform.publishing.models import UNFINISHED_RUN, ReadBack, Status
 from counterfoil.platform.publishing.permissions import requester_of

@@ -14,7 +14,8 @@ from counterfoil.connectors.toolsets.toolset import Answer, Lost, NotSent
 from counterfoil.errors import CounterfoilError, Forbidden
 from counterfoil.harness.protocols import Parked
 from counterfoil.harness.transcript import Call, Result
-from counterfoil.platform.access.authenticator import Authenticator
+from counterfoil.platform.access.scopes import toolset_scope
+from counterfoil.platform.accounts.authenticator import Authenticator
 from counterfoil.platform.commands.journal import JournalWriter
 from counterfoil.platform.commands.models import Awaited
 from counterfoil.platform.commands.tables import events
@@ -29,7 +30,6 @@ from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.columns import sha256
 from counterfoil.platform.store.database import Db, Row
 from counterfoil.platform.store.worker import delaying_shutdown
-from counterfoil.platform.toolsets.scopes import toolset_scope
 
 LOOK = "It may have taken effect; look at the service"
 _LAST = (

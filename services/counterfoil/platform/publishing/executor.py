@@ -10,7 +10,7 @@ import structlog
 
 from counterfoil.connectors.schedulers.scheduler import CannotTell, SchedulerRefused
 from counterfoil.errors import Conflict, CounterfoilError, Unavailable
-from counterfoil.platform.access.authenticator import Authenticator
+from counterfoil.platform.accounts.authenticator import Authenticator
 from counterfoil.platform.publishing.approvals import begin, require_approver
 from counterfoil.platform.publishing.concerns import require_confirmed, unconfirmed
 from counterfoil.platform.publishing.job_changes import record_change

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.catalog.names import table_key
 from counterfoil.platform.publishing.chains import Chains
 from counterfoil.platform.publishing.models import Review, Terms
 from counterfoil.platform.publishing.requests import PLACING
 from counterfoil.platform.store.database import Db, Row
+from counterfoil.sql.catalog import table_key
 from counterfoil.sql.sync.names import split_name
 
 

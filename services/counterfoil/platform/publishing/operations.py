@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from counterfoil.errors import Forbidden
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.access.authenticator import Authenticator
+from counterfoil.platform.accounts.authenticator import Authenticator
 from counterfoil.platform.artifacts.reading import reported_revision
 from counterfoil.platform.artifacts.saving import add_report
 from counterfoil.platform.config import Config

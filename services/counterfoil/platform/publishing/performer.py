@@ -12,7 +12,7 @@ from counterfoil.connectors.schedulers.scheduler import (
     SchedulerRefused,
 )
 from counterfoil.errors import Conflict, CounterfoilError
-from counterfoil.platform.access.authenticator import Authenticator
+from counterfoil.platform.accounts.authenticator import Authenticator
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.artifacts.new_tables import NewTables
 from counterfoil.platform.artifacts.reading import reported_revision

@@ -4,13 +4,13 @@ from collections.abc import Collection
 
 from counterfoil.errors import Forbidden
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.access.authenticator import Authenticator
-from counterfoil.platform.access.protections import require_built_in_calls, require_unprotected
+from counterfoil.platform.access.scopes import toolset_scope
+from counterfoil.platform.accounts.authenticator import Authenticator
+from counterfoil.platform.accounts.protections import require_built_in_calls, require_unprotected
 from counterfoil.platform.artifacts.reading import stored_revision
 from counterfoil.platform.publishing.requests import HALTING
 from counterfoil.platform.publishing.tables import approvals
 from counterfoil.platform.store.database import Db, Row
-from counterfoil.platform.toolsets.scopes import toolset_scope
 
 
 def require_grants(actor: Actor, source: str, reads: Collection[str], writes: Collection[str]) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from counterfoil.connectors.schedulers.scheduler import CannotTell, JobDefinition, RemoteJob, SchedulerRefused
 from counterfoil.errors import Conflict, Invalid, Unavailable
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.access.protections import require_built_in_calls, require_unprotected
+from counterfoil.platform.accounts.protections import require_built_in_calls, require_unprotected
 from counterfoil.platform.artifacts.checker import CheckedSql, Checker
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.config import Config

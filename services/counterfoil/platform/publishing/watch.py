@@ -10,8 +10,8 @@ import structlog
 from counterfoil.connectors.schedulers.scheduler import CannotTell, RemoteJob, RemoteRun, Scheduler, SchedulerRefused
 from counterfoil.errors import CounterfoilError, Forbidden
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.access.authenticator import Authenticator
-from counterfoil.platform.access.tables import access_changes
+from counterfoil.platform.accounts.authenticator import Authenticator
+from counterfoil.platform.accounts.tables import access_changes
 from counterfoil.platform.config import Config
 from counterfoil.platform.publishing.drift import paused_for, unreadable
 from counterfoil.platform.publishing.job_changes import record_seen

@@ -6,7 +6,6 @@ from typing import Any
 from pydantic import Field
 
 from counterfoil.platform.config import Config
-from counterfoil.platform.delivery.tools.tool import Arguments, Caller, Effect, Reply, Tool
 from counterfoil.platform.models import Text
 from counterfoil.platform.querying.queries import Queries
 from counterfoil.platform.results.models import ResultName
@@ -14,6 +13,7 @@ from counterfoil.platform.results.naming import require_free_name
 from counterfoil.platform.results.saving import save_result
 from counterfoil.platform.results.wording import describe
 from counterfoil.platform.store.database import Db
+from counterfoil.platform.tools.tool import Arguments, Caller, Effect, Reply, Tool
 
 
 class RunQuery(Arguments):

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from counterfoil.errors import TooLarge
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.catalog.trusted import Catalogs
-from counterfoil.platform.delivery.tools.tool import Caller
 from counterfoil.platform.reports.cells import result_address
 from counterfoil.platform.reports.citing import Citer, known_pins, said_by_user
 from counterfoil.platform.reports.markdown import as_markdown
 from counterfoil.platform.store.database import Db
+from counterfoil.platform.tools.tool import Caller
 
 MOST_GAPS = 12
 

@@ -7,7 +7,6 @@ from counterfoil.connectors.charts.drawing import draw
 from counterfoil.connectors.results.rows import Rows
 from counterfoil.errors import Invalid
 from counterfoil.platform.catalog.sources import visible_source
-from counterfoil.platform.delivery.tools.tool import Caller
 from counterfoil.platform.reports.citing import said_by_user
 from counterfoil.platform.reports.filling import CHART_TOOL
 from counterfoil.platform.reports.origins import Origins, with_inputs
@@ -19,6 +18,7 @@ from counterfoil.platform.results.naming import require_free_name
 from counterfoil.platform.results.reading import find_result
 from counterfoil.platform.results.saving import save_result
 from counterfoil.platform.store.database import Db, Store
+from counterfoil.platform.tools.tool import Caller
 
 
 @dataclass(frozen=True)

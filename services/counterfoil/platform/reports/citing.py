@@ -14,7 +14,6 @@ from counterfoil.platform.artifacts.models import Evidence, Revision
 from counterfoil.platform.artifacts.tables import revisions
 from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.commands.reading import answers
-from counterfoil.platform.delivery.tools.tool import Caller
 from counterfoil.platform.metrics.reading import visible_registry
 from counterfoil.platform.reports.cells import Sheet
 from counterfoil.platform.reports.check import Checked, check
@@ -25,6 +24,7 @@ from counterfoil.platform.reports.pins import Pin, split_pins, with_pins
 from counterfoil.platform.results.reading import named_results, visible_result
 from counterfoil.platform.store.columns import is_id
 from counterfoil.platform.store.database import Db
+from counterfoil.platform.tools.tool import Caller
 from counterfoil.sql.plan import Plan
 
 

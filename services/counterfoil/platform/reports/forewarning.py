@@ -6,7 +6,6 @@ from typing import Any
 import sqlalchemy as sa
 
 from counterfoil.platform.catalog.trusted import Catalogs
-from counterfoil.platform.delivery.tools.tool import Caller, Effect, Reply, Tool
 from counterfoil.platform.metrics.reading import visible_registry
 from counterfoil.platform.querying.tools import QueryTools, RunQuery
 from counterfoil.platform.reports.definitions import foreseen_conflicts
@@ -14,6 +13,7 @@ from counterfoil.platform.results.models import Queried
 from counterfoil.platform.results.reading import ORIGIN
 from counterfoil.platform.results.tables import results
 from counterfoil.platform.store.database import Db, Store
+from counterfoil.platform.tools.tool import Caller, Effect, Reply, Tool
 
 MOST_WARNINGS = 3
 

@@ -12,7 +12,6 @@ from counterfoil.platform.artifacts.reading import visible_artifact
 from counterfoil.platform.artifacts.saving import Save
 from counterfoil.platform.config import Config
 from counterfoil.platform.delivery.tools.recall import known_names
-from counterfoil.platform.delivery.tools.tool import Arguments, Caller, Effect, Reply, Tool
 from counterfoil.platform.delivery.tools.writing import base_of, provenance_of, saving
 from counterfoil.platform.models import Title
 from counterfoil.platform.reports.charts import draw_chart
@@ -26,6 +25,7 @@ from counterfoil.platform.reports.wording import describe_filled
 from counterfoil.platform.results.models import ResultName
 from counterfoil.platform.store.columns import is_id
 from counterfoil.platform.store.database import Db, Store
+from counterfoil.platform.tools.tool import Arguments, Caller, Effect, Reply, Tool
 from counterfoil.sql.edits import apply_edits
 
 

@@ -3,9 +3,9 @@
 from counterfoil.errors import Conflict
 from counterfoil.harness.transcript import Result
 from counterfoil.platform.commands.journal import by_step
-from counterfoil.platform.delivery.tools.tool import Caller
 from counterfoil.platform.results.reading import named_results
 from counterfoil.platform.store.database import Db
+from counterfoil.platform.tools.tool import Caller
 
 
 def require_free_name(db: Db, caller: Caller, name: str) -> None:

@@ -9,11 +9,11 @@ from counterfoil.connectors.results.rows import Rows
 from counterfoil.errors import NotFound
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.commands.tables import attempts, commands
-from counterfoil.platform.delivery.tools.tool import Caller
 from counterfoil.platform.results.models import Origin, StoredResult
 from counterfoil.platform.results.tables import results
 from counterfoil.platform.store.columns import is_id
 from counterfoil.platform.store.database import Db
+from counterfoil.platform.tools.tool import Caller
 from counterfoil.sql.protection import Reach
 
 ORIGIN, REACH, ROWS = TypeAdapter[Origin](Origin), TypeAdapter(Reach), TypeAdapter(Rows)

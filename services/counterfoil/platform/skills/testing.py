@@ -15,7 +15,7 @@ from counterfoil.errors import Invalid
 from counterfoil.harness.params import arguments_model, given
 from counterfoil.harness.skills import CASES
 from counterfoil.harness.snapshot import Frozen, Skill
-from counterfoil.platform.skills.calling import job_of, result_params
+from counterfoil.platform.delivery.skill_calls import job_of, result_params
 from counterfoil.validation import read_yaml, validated
 
 _RECORDS = TypeAdapter(list[dict[str, Any]])

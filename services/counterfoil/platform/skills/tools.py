@@ -9,15 +9,15 @@ from counterfoil.connectors.sandbox.python import run
 from counterfoil.harness.params import given
 from counterfoil.harness.skills import tool_name
 from counterfoil.harness.snapshot import Skill, Snapshot
-from counterfoil.platform.analysis.tools.deriving import Deriving
-from counterfoil.platform.analysis.tools.python import PythonTools, told
+from counterfoil.platform.analysis.deriving import Deriving
+from counterfoil.platform.analysis.python import PythonTools, told
 from counterfoil.platform.delivery.calls import JournalledTool
 from counterfoil.platform.delivery.contracts import Contract
 from counterfoil.platform.delivery.lease import Lease
-from counterfoil.platform.delivery.tools.tool import Arguments, Caller, Effect, Reading, Tool
+from counterfoil.platform.delivery.skill_calls import Storing, arguments_of, job_of
 from counterfoil.platform.receipts import Receipt
-from counterfoil.platform.skills.calling import Storing, arguments_of, job_of
 from counterfoil.platform.store.columns import sha256
+from counterfoil.platform.tools.tool import Arguments, Caller, Effect, Reading, Tool
 
 MOST_CHARACTERS = 100_000
 

@@ -11,12 +11,11 @@ from pydantic import JsonValue
 from counterfoil.errors import CounterfoilError, Invalid, NotFound
 from counterfoil.harness.tools import tool_schema
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.analysis.tools.statistics import ANALYSES
+from counterfoil.platform.analysis.statistics import ANALYSES
 from counterfoil.platform.artifacts.checker import Checker
 from counterfoil.platform.artifacts.models import Sql
 from counterfoil.platform.catalog.sources import Sources
 from counterfoil.platform.delivery.contracts import Library
-from counterfoil.platform.delivery.tools.tool import Arguments, Caller, Reading, Tool
 from counterfoil.platform.delivery.tools.wording import describe_report
 from counterfoil.platform.models import Paging
 from counterfoil.platform.receipts import Receipt
@@ -24,6 +23,7 @@ from counterfoil.platform.store.columns import sha256
 from counterfoil.platform.store.database import Store
 from counterfoil.platform.toolbox.commanding import Commanding, FollowCommand, SendCommand
 from counterfoil.platform.toolbox.models import ToolDescription, ToolResult
+from counterfoil.platform.tools.tool import Arguments, Caller, Reading, Tool
 from counterfoil.validation import validated
 
 READING = "search_tables", "read_table", "read_document", "search_artifacts", "read_artifact", "read_skill", "run_query"

@@ -21,7 +21,6 @@ from counterfoil.platform.commands.journal import by_step
 from counterfoil.platform.delivery.contracts import Contract
 from counterfoil.platform.delivery.lease import Lease
 from counterfoil.platform.delivery.snapshots import USE_LATEST
-from counterfoil.platform.delivery.tools.tool import Arguments
 from counterfoil.platform.models import Text
 from counterfoil.platform.publishing.effects import Effects, Ready, as_data
 from counterfoil.platform.publishing.models import CallTerms
@@ -29,8 +28,9 @@ from counterfoil.platform.publishing.tables import TERMS
 from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.columns import sha256
 from counterfoil.platform.store.worker import in_own_thread
+from counterfoil.platform.tools.tool import Arguments
 from counterfoil.platform.toolsets.crossings import toolsets_heard
-from counterfoil.platform.toolsets.stock import ORIGIN, Stock, toolset_of
+from counterfoil.platform.toolsets.listing import ORIGIN, Stock, toolset_of
 from counterfoil.platform.toolsets.toolsets import Toolsets
 
 MAX_ARGUMENTS = 200_000

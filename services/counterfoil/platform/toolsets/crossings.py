@@ -6,11 +6,11 @@ What one service returns can mislead the model into sending that data to another
 import sqlalchemy as sa
 
 from counterfoil.platform.commands.tables import attempts, commands, events
-from counterfoil.platform.delivery.tools.tool import Assignment
 from counterfoil.platform.publishing.tables import operations
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.database import Db
-from counterfoil.platform.toolsets.stock import toolset_of
+from counterfoil.platform.tools.tool import Assignment
+from counterfoil.platform.toolsets.listing import toolset_of
 
 
 def toolsets_heard(db: Db, work: Assignment) -> set[str]:

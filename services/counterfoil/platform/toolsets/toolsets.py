@@ -11,16 +11,16 @@ import structlog
 from counterfoil.errors import Invalid, NotFound, Unavailable
 from counterfoil.harness.snapshot import ToolSchema
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.access.scopes import toolset_scope
 from counterfoil.platform.config import Config
 from counterfoil.platform.toolbox.models import ToolDescription
+from counterfoil.platform.toolsets.listing import Stock, toolset_of
 from counterfoil.platform.toolsets.models import ToolsetSummary
-from counterfoil.platform.toolsets.readings import Reading
-from counterfoil.platform.toolsets.scopes import toolset_scope
+from counterfoil.platform.toolsets.refreshing import Reading
 from counterfoil.platform.toolsets.selection import best, gist
-from counterfoil.platform.toolsets.stock import Stock, toolset_of
 
 if TYPE_CHECKING:
-    from counterfoil.platform.toolsets.meanings import Embedder
+    from counterfoil.platform.toolsets.embeddings import Embedder
 
 OFFERED = 8
 
@@ -129,7 +129,7 @@ class Toolsets:
 
 
 def _embedder(model: str | Path) -> "Embedder":
-    from counterfoil.platform.toolsets.meanings import Embedder
+    from counterfoil.platform.toolsets.embeddings import Embedder
 
     return Embedder(model)
 

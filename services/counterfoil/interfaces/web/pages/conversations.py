@@ -16,10 +16,10 @@ from counterfoil.interfaces.web.cards import card_of
 from counterfoil.interfaces.web.routing import page_router
 from counterfoil.interfaces.web.templating import url
 from counterfoil.interfaces.web.visit import Form, Numbered, Paged, SignedIn, Visit, every
+from counterfoil.platform.access.scopes import toolset_scope
 from counterfoil.platform.commands.models import Asked, Awaited, Event, NewAnswer, NewCommand, Retry
 from counterfoil.platform.commands.outline import Outline, outline_of
 from counterfoil.platform.models import Paging
-from counterfoil.platform.toolsets.scopes import toolset_scope
 
 router = page_router()
 

@@ -8,7 +8,7 @@ from fastapi import Query, Response
 from counterfoil.interfaces.web.routing import page_router
 from counterfoil.interfaces.web.visit import Visit
 from counterfoil.platform.store.columns import now
-from counterfoil.platform.usage.reports import DEFAULT_DAYS
+from counterfoil.platform.usage.usage import DEFAULT_DAYS
 
 router = page_router("/usage")
 

@@ -12,10 +12,10 @@ from counterfoil.platform.catalog.models import Document, TableVersion
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.delivery.contracts import choose
-from counterfoil.platform.delivery.tools.tool import Arguments, Caller, Reading, Tool
 from counterfoil.platform.receipts import Receipt
 from counterfoil.platform.store.columns import sha256
 from counterfoil.platform.store.database import Store
+from counterfoil.platform.tools.tool import Arguments, Caller, Reading, Tool
 from counterfoil.sql.ddl.render import create_statement
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.sync.names import full_name, split_name

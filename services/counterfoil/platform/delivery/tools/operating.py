@@ -8,13 +8,13 @@ from pydantic import Field
 
 from counterfoil.platform.commands.models import Operated
 from counterfoil.platform.delivery.tools.recall import find_artifact
-from counterfoil.platform.delivery.tools.tool import Arguments, Caller, Effect, Reply, Tool
 from counterfoil.platform.models import Title
 from counterfoil.platform.publishing.concerns import unconfirmed
 from counterfoil.platform.publishing.models import NewOperation, OperationFields, Review
 from counterfoil.platform.publishing.operations import Operations
 from counterfoil.platform.publishing.reading import is_changing, jobs_being_placed
 from counterfoil.platform.store.database import Db, Row, Store
+from counterfoil.platform.tools.tool import Arguments, Caller, Effect, Reply, Tool
 
 PATIENCE_SECONDS = 60
 

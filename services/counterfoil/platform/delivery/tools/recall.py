@@ -14,13 +14,13 @@ from counterfoil.platform.artifacts.tables import artifacts, revisions
 from counterfoil.platform.commands.names import give_name, named_artifacts
 from counterfoil.platform.commands.tables import events
 from counterfoil.platform.config import Config
-from counterfoil.platform.delivery.tools.tool import Arguments, Caller, Reading, Reply, Tool
 from counterfoil.platform.delivery.tools.wording import describe_revision
 from counterfoil.platform.models import Ordinal, Paging
 from counterfoil.platform.receipts import Receipt, receipts
 from counterfoil.platform.reports.reading import open_report
 from counterfoil.platform.reports.wording import describe_text
 from counterfoil.platform.store.database import Db, Store
+from counterfoil.platform.tools.tool import Arguments, Caller, Reading, Reply, Tool
 
 
 class SearchArtifacts(Arguments):

@@ -20,12 +20,12 @@ from counterfoil.platform.commands.models import Conflicted, Saved
 from counterfoil.platform.commands.names import give_name
 from counterfoil.platform.commands.reading import answers
 from counterfoil.platform.delivery.tools.recall import find_artifact, known_names, pinned_base
-from counterfoil.platform.delivery.tools.tool import Arguments, Caller, Effect, Reply, Tool
 from counterfoil.platform.delivery.tools.wording import describe_level, describe_report
 from counterfoil.platform.models import Text, Title
 from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.columns import is_id
 from counterfoil.platform.store.database import Db, Store, after_commit
+from counterfoil.platform.tools.tool import Arguments, Caller, Effect, Reply, Tool
 
 
 class SaveSql(Arguments):

@@ -14,7 +14,7 @@ from counterfoil.connectors.schedulers.scheduler import JobDefinition, RemoteRun
 from counterfoil.connectors.sync.transfer import Transfer, run_sync
 from counterfoil.connectors.warehouse import RunOptions, run_script
 from counterfoil.errors import Conflict, CounterfoilError, Unavailable
-from counterfoil.platform.access.authenticator import Authenticator
+from counterfoil.platform.accounts.authenticator import Authenticator
 from counterfoil.platform.catalog.sources import find_source
 from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.config import Config

@@ -12,7 +12,7 @@ from counterfoil.platform.store.columns import sha256
 from counterfoil.platform.toolsets.selection import ToolIndex
 
 if TYPE_CHECKING:
-    from counterfoil.platform.toolsets.meanings import Vectors
+    from counterfoil.platform.toolsets.embeddings import Vectors
 
 ORIGIN = "toolsets"
 SEPARATOR = "__"

@@ -5,8 +5,8 @@ from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, BeforeValidator
 
+from counterfoil.platform.config.sections import Expanded, Secret, Section
 from counterfoil.platform.models import Name
-from counterfoil.platform.sections import Expanded, Secret, Section
 
 if TYPE_CHECKING:
     from counterfoil.connectors.schedulers.scheduler import Scheduler

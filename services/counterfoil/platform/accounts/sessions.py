@@ -8,8 +8,8 @@ import sqlalchemy as sa
 
 from counterfoil.errors import Unauthenticated
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.access.authenticator import Authenticator
-from counterfoil.platform.access.tables import tokens
+from counterfoil.platform.accounts.authenticator import Authenticator
+from counterfoil.platform.accounts.tables import tokens
 from counterfoil.platform.store.columns import Moment, created_at, metadata, now, required, sha256
 from counterfoil.platform.store.database import Db, Store
 

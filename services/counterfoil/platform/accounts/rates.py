@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 from counterfoil.errors import TooMany
-from counterfoil.platform.commands.user_limits import UserLimits
+from counterfoil.platform.config.user_limits import UserLimits
 
 BURST_SECONDS = 5
 """A user who has been quiet may send this many seconds' worth at once."""

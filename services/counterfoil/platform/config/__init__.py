@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from pydantic import Field, field_validator
 
 from counterfoil.home import Home
-from counterfoil.platform.browsing.config import WebConfig
-from counterfoil.platform.commands.user_limits import UserLimits
-from counterfoil.platform.delivery.model_config import ModelConfig, model_from_environment
+from counterfoil.platform.config.model_endpoints import ModelConfig, model_from_environment
+from counterfoil.platform.config.schedulers import DataArtsConfig, DolphinConfig, Timezone
+from counterfoil.platform.config.sections import Expanded, Secret, Section
+from counterfoil.platform.config.toolsets import ToolsetConfig, ToolsetName
+from counterfoil.platform.config.user_limits import UserLimits
+from counterfoil.platform.config.web import WebConfig
 from counterfoil.platform.models import Name
 from counterfoil.platform.notifications.models import WebhookConfig
-from counterfoil.platform.publishing.hosted_config import DataArtsConfig, DolphinConfig, Timezone
-from counterfoil.platform.sections import Expanded, Secret, Section
-from counterfoil.platform.toolsets.config import ToolsetConfig, ToolsetName
 from counterfoil.reloading import Reloading
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.findings import Level

@@ -8,9 +8,9 @@ from counterfoil.errors import Forbidden, Unauthenticated
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.access.models import Grant, Group
 from counterfoil.platform.access.policy import Policy
-from counterfoil.platform.access.protections import shields_of
 from counterfoil.platform.access.roles import ROLES, Role
-from counterfoil.platform.access.tables import access_changes, grants, groups, tokens, users
+from counterfoil.platform.accounts.protections import shields_of
+from counterfoil.platform.accounts.tables import access_changes, grants, groups, tokens, users
 from counterfoil.platform.store.columns import sha256
 from counterfoil.platform.store.database import Db, Row, Store
 from counterfoil.platform.store.prepared import Prepared

@@ -11,8 +11,8 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from pydantic import AfterValidator, Field, model_validator
 
 from counterfoil.connectors.toolsets.toolset import Access, NotSent
-from counterfoil.platform.sections import Secret, Section, expand
-from counterfoil.platform.toolsets.scopes import WEB
+from counterfoil.platform.access.scopes import WEB
+from counterfoil.platform.config.sections import Secret, Section, expand
 
 if TYPE_CHECKING:
     from counterfoil.connectors.toolsets.toolset import Toolset

@@ -6,10 +6,10 @@ import sqlalchemy as sa
 
 from counterfoil.errors import Conflict, Invalid, NotFound
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.access.changes import record_change
 from counterfoil.platform.access.models import Grant, Group, Members, NewGrant
-from counterfoil.platform.access.protections import require_fitting
-from counterfoil.platform.access.tables import grants, groups, users
+from counterfoil.platform.accounts.changes import record_change
+from counterfoil.platform.accounts.protections import require_fitting
+from counterfoil.platform.accounts.tables import grants, groups, users
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.store.columns import new_id, upsert

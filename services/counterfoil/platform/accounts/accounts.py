@@ -6,10 +6,10 @@ import sqlalchemy as sa
 
 from counterfoil.errors import Conflict, NotFound
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.access.changes import record_change
 from counterfoil.platform.access.models import IssuedToken, NewToken, Token, User, UserChange
 from counterfoil.platform.access.roles import ROLES
-from counterfoil.platform.access.tables import access_changes, groups, tokens, users
+from counterfoil.platform.accounts.changes import record_change
+from counterfoil.platform.accounts.tables import access_changes, groups, tokens, users
 from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.store.columns import new_id, now, sha256
 from counterfoil.platform.store.database import Db, Store

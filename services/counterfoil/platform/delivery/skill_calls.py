@@ -10,8 +10,8 @@ from counterfoil.harness.params import arguments_model
 from counterfoil.harness.skills import tool_name
 from counterfoil.harness.snapshot import Skill, ToolSchema
 from counterfoil.harness.tools import tool_schema
-from counterfoil.platform.delivery.tools.tool import Arguments
 from counterfoil.platform.results.models import ResultName
+from counterfoil.platform.tools.tool import Arguments
 
 ORIGIN = "skill"
 

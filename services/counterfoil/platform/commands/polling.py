@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from counterfoil.platform.access.authenticator import ACCESS_REVISION
+from counterfoil.platform.accounts.authenticator import ACCESS_REVISION
 from counterfoil.platform.commands.journal import status_topic
 from counterfoil.platform.commands.models import ACTIVE
 from counterfoil.platform.commands.tables import attempts, commands

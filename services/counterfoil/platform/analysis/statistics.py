@@ -8,9 +8,9 @@ from pydantic import ConfigDict, Field
 
 from counterfoil.connectors.analysis.analysis import Analysis
 from counterfoil.errors import Unavailable
-from counterfoil.platform.analysis.tools.deriving import Deriving
-from counterfoil.platform.delivery.tools.tool import Arguments, Caller, Effect, Tool
+from counterfoil.platform.analysis.deriving import Deriving
 from counterfoil.platform.results.models import Derived, ResultName
+from counterfoil.platform.tools.tool import Arguments, Caller, Effect, Tool
 
 if TYPE_CHECKING:
     from counterfoil.connectors.analysis.table import Table

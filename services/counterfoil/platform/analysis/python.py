@@ -11,12 +11,12 @@ from pydantic_core import to_json
 from counterfoil.connectors.results.rows import Rows
 from counterfoil.connectors.sandbox.python import Job, Outcome, run
 from counterfoil.errors import Invalid
-from counterfoil.platform.analysis.tools.deriving import Deriving
-from counterfoil.platform.delivery.tools.tool import Arguments, Caller, Effect, Reading, Tool
+from counterfoil.platform.analysis.deriving import Deriving
 from counterfoil.platform.receipts import Receipt
 from counterfoil.platform.results.models import Derived, ResultName, StoredResult
 from counterfoil.platform.results.wording import WITHHELD, describe_failure
 from counterfoil.platform.store.columns import sha256
+from counterfoil.platform.tools.tool import Arguments, Caller, Effect, Reading, Tool
 
 _WORD = re.compile(r"[^\W_]+")
 _PANDAS_NAMES = "index level 0 1 value variable count proportion size mean std min max 25 50 75"

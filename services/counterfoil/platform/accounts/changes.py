@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from counterfoil.platform.access.tables import access_changes
+from counterfoil.platform.accounts.tables import access_changes
 from counterfoil.platform.store.columns import new_id
 from counterfoil.platform.store.database import Db
 

@@ -10,8 +10,8 @@ import structlog
 
 from counterfoil.connectors.toolsets.toolset import Lost, NotSent
 from counterfoil.errors import CounterfoilError
-from counterfoil.platform.toolsets.config import ToolsetConfig
-from counterfoil.platform.toolsets.stock import Stock, stocked
+from counterfoil.platform.config.toolsets import ToolsetConfig
+from counterfoil.platform.toolsets.listing import Stock, stocked
 
 FIRST_PATIENCE_SECONDS = 10
 PATIENCE_SECONDS = 2

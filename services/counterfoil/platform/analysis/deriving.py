@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from counterfoil.connectors.results.rows import Rows
 from counterfoil.errors import Invalid
 from counterfoil.platform.config import Config
-from counterfoil.platform.delivery.tools.tool import Caller, Effect, Reply
 from counterfoil.platform.results.models import Derived, StoredResult
 from counterfoil.platform.results.naming import require_free_name
 from counterfoil.platform.results.reading import find_result
 from counterfoil.platform.results.saving import save_result
 from counterfoil.platform.results.wording import describe
 from counterfoil.platform.store.database import Db, Store
+from counterfoil.platform.tools.tool import Caller, Effect, Reply
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from counterfoil.platform.sections import Section
+from counterfoil.platform.config.sections import Section
 
 
 class Limits(Section):

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from counterfoil.platform.access.tables import users
+from counterfoil.platform.accounts.tables import users
 from counterfoil.platform.commands.models import ACTIVE
 from counterfoil.platform.commands.tables import attempts
 from counterfoil.platform.publishing.models import PENDING, UNFINISHED_RUN

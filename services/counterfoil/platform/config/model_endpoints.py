@@ -12,7 +12,7 @@ from pydantic import Field, JsonValue, field_validator
 from counterfoil.errors import Invalid, Unavailable
 from counterfoil.harness.providers import PROVIDERS, Endpoint, ProviderName, behaviour
 from counterfoil.harness.snapshot import ModelSettings, Prices, Quirks
-from counterfoil.platform.sections import Expanded, Secret, Section
+from counterfoil.platform.config.sections import Expanded, Secret, Section
 
 
 class ModelConfig(Section):

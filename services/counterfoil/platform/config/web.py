@@ -6,7 +6,7 @@ from pydantic import AfterValidator, Field
 
 from counterfoil.connectors.files.models import MAX_FILE_SIZE
 from counterfoil.connectors.toolsets.toolset import NotSent
-from counterfoil.platform.sections import Expanded, Secret, Section
+from counterfoil.platform.config.sections import Expanded, Secret, Section
 
 
 def _origin(text: str) -> str:

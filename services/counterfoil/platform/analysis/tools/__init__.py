@@ -1,1 +1,0 @@
-"""Tools that derive one stored result from others."""
