@@ -19,7 +19,7 @@ from counterfoil.bootstrap import Platform, open_store
 from counterfoil.harness.context import Context, Opening
 from counterfoil.harness.snapshot import Snapshot
 from counterfoil.harness.teams.roster import Roster
-from counterfoil.harness.teams.steps import Steps
+from counterfoil.harness.teams.steps import TeamSteps
 from counterfoil.harness.tokens import request_tokens
 from counterfoil.harness.transcript import Turn
 from counterfoil.home import Home
@@ -92,7 +92,7 @@ def tokens_in(home: Home) -> None:
             if not isinstance(roster, Roster):
                 continue
             [read] = happenings(db, attempt.command, attempt.id, ["prefetched"])
-            steps = Steps(None, roster.budget, Opening((), read.text, read.notes, attempt.text), {}, {})
+            steps = TeamSteps(None, roster.budget, Opening((), read.text, read.notes, attempt.text), {}, {})
             for entry, step in by_step(db, attempt.command, attempt.id, ["turn", "result", "prompt"]):
                 steps.entries.setdefault(step, []).append(entry)
             shared = round(shared_tokens(roster, steps) * reported_share(roster, steps))
@@ -102,14 +102,14 @@ def tokens_in(home: Home) -> None:
             )
 
 
-def reported_share(roster: Roster, steps: Steps) -> float:
+def reported_share(roster: Roster, steps: TeamSteps) -> float:
     """Our estimate errs high. The first request was both estimated and counted, which puts the two on one scale."""
     first = roster.posts[0].member
     estimate = request_tokens(first, Context(first, steps.opening).shown([]))
     return steps.entries[first.name][0].usage.input_tokens / estimate
 
 
-def shared_tokens(roster: Roster, steps: Steps) -> int:
+def shared_tokens(roster: Roster, steps: TeamSteps) -> int:
     members = list(roster.members())
     everyone = {
         "prompt": "\n\n".join(dict.fromkeys(member.prompt for member in members)),

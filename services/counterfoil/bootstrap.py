@@ -81,7 +81,7 @@ from counterfoil.platform.querying.queries import Queries
 from counterfoil.platform.querying.results import Results
 from counterfoil.platform.querying.tools import QueryTools
 from counterfoil.platform.reports.citing import Citer
-from counterfoil.platform.reports.forewarning import ForewarnedQueries
+from counterfoil.platform.reports.query_warnings import QueriesWithWarnings
 from counterfoil.platform.reports.reports import Reports
 from counterfoil.platform.reports.tools import ReportTools
 from counterfoil.platform.skills.tools import SkillTools
@@ -203,7 +203,7 @@ class Platform:
             EvidenceTools(store, catalogs),
             RecallTools(store, config),
             ReportTools(store, config, self._citer),
-            ForewarnedQueries(QueryTools(self.queries, config), store, catalogs),
+            QueriesWithWarnings(QueryTools(self.queries, config), store, catalogs),
             MetricTools(store, self.metrics),
             MemoryTools(store, catalogs),
             WritingTools(store, checker),

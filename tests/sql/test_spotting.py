@@ -1,6 +1,6 @@
 import pytest
 
-from counterfoil.sql.spotting import statements_in
+from counterfoil.sql.in_prose import statements_in
 
 
 @pytest.mark.parametrize(

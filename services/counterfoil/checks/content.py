@@ -10,10 +10,10 @@ from counterfoil.checks.completeness import gaps
 from counterfoil.checks.verdicts import Outcome
 from counterfoil.sql.batches import opens_block
 from counterfoil.sql.findings import Finding, Severity
-from counterfoil.sql.footprint.trace import Trace, Traced, Use
+from counterfoil.sql.footprint.trace import TableUse, Trace, Traced
 from counterfoil.sql.kinds import ADDITIONS, ROW_CHANGES, SESSION_KINDS, TEMPORARY_SCHEMAS
 from counterfoil.sql.script import Script, position
-from counterfoil.sql.settings import Setting, setting_of
+from counterfoil.sql.settings import SetStatement, setting_of
 
 ALWAYS_ALLOWED = ROW_CHANGES | SESSION_KINDS | {"query"}
 FIRST_WORDS = frozenset({"CREATE", "DELETE", "DECLARE", "INSERT", "MERGE", "SELECT", "SET", "UPDATE", "USE", "WITH"})
@@ -102,7 +102,7 @@ def _needed(traced: Traced, defined: dict[str, int], for_job: bool) -> set[str]:
     return {traced.kind}
 
 
-def _needed_to_drop(use: Use, traced: Traced, defined: dict[str, int], for_job: bool) -> set[str]:
+def _needed_to_drop(use: TableUse, traced: Traced, defined: dict[str, int], for_job: bool) -> set[str]:
     """Dropping the script's own table needs no entry, and a rebuild needs the same as CREATE OR REPLACE."""
     if use.origin in ("created", "temporary") or (use.origin == "absent" and not for_job):
         return set()
@@ -120,14 +120,14 @@ def _setting_findings(script: Script, traced: Traced, listed: frozenset[str]) ->
             yield _at(script, node, "setting_not_allowed", message)
 
 
-def _settings(traced: Traced) -> Iterator[tuple[Setting, exp.Expr]]:
+def _settings(traced: Traced) -> Iterator[tuple[SetStatement, exp.Expr]]:
     tree = traced.statement.tree
     if traced.kind == "set":
-        yield setting_of(traced.statement) or Setting(f'"{traced.statement.text.split(None, 1)[-1][:60]}"'), tree
+        yield setting_of(traced.statement) or SetStatement(f'"{traced.statement.text.split(None, 1)[-1][:60]}"'), tree
     elif "settings" in traced.statement.text.lower():
         for node in tree.find_all(exp.Query, exp.Insert):
             yield from (
-                (Setting(item.this.name if isinstance(item, exp.EQ) else item.name), item)
+                (SetStatement(item.this.name if isinstance(item, exp.EQ) else item.name), item)
                 for item in node.args.get("settings") or ()
             )
 

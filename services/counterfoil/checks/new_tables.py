@@ -11,7 +11,7 @@ from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.ddl.reader import read_ddl
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.findings import Finding
-from counterfoil.sql.footprint.trace import Trace, Use
+from counterfoil.sql.footprint.trace import TableUse, Trace
 from counterfoil.sql.kinds import ADDITIONS
 from counterfoil.sql.tables import Column, Table
 
@@ -59,7 +59,7 @@ def faults_of_rebuilds(bound: Bound, trace: Trace) -> Iterator[Finding]:
         dropped -= {use.name for use in traced.uses if use.action == "create"}
 
 
-def _definitions(bound: Bound, trace: Trace) -> Iterator[tuple[Use, Table | None]]:
+def _definitions(bound: Bound, trace: Trace) -> Iterator[tuple[TableUse, Table | None]]:
     made = [(traced, use) for traced in trace.statements for use in traced.uses if use.action == "create"]
     for traced, use in made:
         if use.origin == "temporary":

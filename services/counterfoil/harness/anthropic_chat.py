@@ -10,9 +10,9 @@ from typing import Any
 import anthropic
 import httpx2
 
-from counterfoil.harness.providers import Endpoint
+from counterfoil.harness.providers import ModelEndpoint
 from counterfoil.harness.snapshot import ModelSettings, Snapshot
-from counterfoil.harness.streaming import TIMEOUT, Json, PartialCall, Reply, StreamedChat
+from counterfoil.harness.streaming import TIMEOUT, Json, PartialCall, PartialReply, StreamedChat
 from counterfoil.harness.transcript import Call, Entry, Prompt, Result, Turn
 
 MAX_TOKENS = 32_000
@@ -24,7 +24,7 @@ _VALID_ID = re.compile(r"[A-Za-z0-9_-]+")
 class AnthropicChat(StreamedChat):
     client_error = anthropic.APIError
 
-    def __init__(self, endpoint: Endpoint, settings: ModelSettings, http: httpx2.AsyncClient) -> None:
+    def __init__(self, endpoint: ModelEndpoint, settings: ModelSettings, http: httpx2.AsyncClient) -> None:
         super().__init__(endpoint, settings)
         # Given no key, the client would look for credentials in the environment and on disk.
         self._client = anthropic.AsyncAnthropic(
@@ -53,7 +53,7 @@ class AnthropicChat(StreamedChat):
         options: anthropic.RequestOptions = {"headers": dict(self._endpoint.headers), "params": {"limit": 1000}}
         return await self._client.get("/v1/models", options=options, cast_to=object)
 
-    def _prepare(self, snapshot: Snapshot, entries: Sequence[Entry]) -> tuple[Json, Reply]:
+    def _prepare(self, snapshot: Snapshot, entries: Sequence[Entry]) -> tuple[Json, PartialReply]:
         messages = _Messages(self._settings.model + snapshot.preamble)
         for entry in entries:
             messages.add(entry)
@@ -130,7 +130,7 @@ def _text(text: str) -> Json:
 
 
 @dataclass
-class _Events(Reply):
+class _Events(PartialReply):
     prefix: str = ""
     blocks: dict[int, tuple[Json, list[str]]] = field(default_factory=dict)
     usage: dict[str, int] = field(default_factory=dict)

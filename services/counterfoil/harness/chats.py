@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from counterfoil.harness.protocols import Model
-from counterfoil.harness.providers import Endpoint
+from counterfoil.harness.providers import ModelEndpoint
 from counterfoil.harness.snapshot import ModelSettings
 from counterfoil.harness.whole_prompts import WholePrompts
 
@@ -21,11 +21,11 @@ def connection_pool() -> "httpx2.AsyncClient":
     return DefaultAioHttpClient(follow_redirects=False, limits=unbounded)
 
 
-def open_chat(endpoint: Endpoint, settings: ModelSettings, pool: "httpx2.AsyncClient") -> Model:
+def open_chat(endpoint: ModelEndpoint, settings: ModelSettings, pool: "httpx2.AsyncClient") -> Model:
     return WholePrompts(settings, partial(_protocol, endpoint, pool))
 
 
-def _protocol(endpoint: Endpoint, pool: "httpx2.AsyncClient", settings: ModelSettings) -> Model:
+def _protocol(endpoint: ModelEndpoint, pool: "httpx2.AsyncClient", settings: ModelSettings) -> Model:
     if endpoint.provider == "anthropic":
         from counterfoil.harness.anthropic_chat import AnthropicChat
 

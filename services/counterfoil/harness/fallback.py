@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import structlog
 
 from counterfoil.errors import CounterfoilError
-from counterfoil.harness.faults import Fault, Remedy
+from counterfoil.harness.faults import ModelFault, Remedy
 from counterfoil.harness.protocols import Model, ModelFailed
 from counterfoil.harness.snapshot import ModelSettings, Snapshot
 from counterfoil.harness.transcript import Entry, Turn, Usage
@@ -46,7 +46,7 @@ class WithFallback:
                     raise ModelFailed(
                         ". Then ".join([*reasons, error.message]), wasted, error.code, model.model
                     ) from None
-                except Fault as fault:
+                except ModelFault as fault:
                     log.warning("model_call_failed", model=model.name, cause=str(fault), tries=tried + 1)
                     setbacks.append(f"{model.name} {fault}")
                     wasted += fault.spent
@@ -66,7 +66,7 @@ class WithFallback:
         return sorted(self.settings.chain, key=lambda model: model.name != last)
 
 
-def _pause(fault: Fault, tried: int) -> float | None:
+def _pause(fault: ModelFault, tried: int) -> float | None:
     """None if another try is of no use. The jitter keeps attempts that failed together from returning together."""
     asked = fault.retry_after or 0
     if fault.remedy is not Remedy.RETRY or asked > LONGEST_RETRY_AFTER:
@@ -75,7 +75,7 @@ def _pause(fault: Fault, tried: int) -> float | None:
     return max(asked, backoff / 2) + random.uniform(0, backoff / 2)
 
 
-def _reason(model: ModelSettings, fault: Fault, tries: int, place: str) -> str:
+def _reason(model: ModelSettings, fault: ModelFault, tries: int, place: str) -> str:
     cause = f"the model {model.name} {fault}" + (f" on the last of {tries} tries" if tries > 1 else "")
     if fault.retry_after and fault.retry_after > LONGEST_RETRY_AFTER:
         return f"{cause}, and asked for a pause of {fault.retry_after:.0f} s; retry after that"

@@ -29,7 +29,7 @@ class Remedy(Enum):
     """A person must act. A fallback would only hide that."""
 
 
-class Fault(ModelFailed):
+class ModelFault(ModelFailed):
     def __init__(
         self, cause: str, remedy: Remedy, advice: str = "", retry_after: float | None = None, code: str = ""
     ) -> None:
@@ -60,38 +60,38 @@ class ServerError:
         """Whether the model takes no such parameter at all. A value out of range is another matter."""
         return self.status in (400, None) and self._says(rf"\b{parameter}\b") and self._says(_UNSUPPORTED)
 
-    def fault(self, quirks: Quirks, *, has_key: bool) -> Fault:
+    def fault(self, quirks: Quirks, *, has_key: bool) -> ModelFault:
         status = self.status
         cause = f"{f'answered {status}' if status else 'reported an error'} ({self.said[:300]})"
         out_of_quota = self._says("insufficient_quota") and not quirks.throttles_as_quota
         if status == 401 or self._says(_WRONG_KEY):
             cause = "refused its key" if has_key else "needs a key"
-            return Fault(cause, Remedy.NONE, "set api_key of", code="model_key")
+            return ModelFault(cause, Remedy.NONE, "set api_key of", code="model_key")
         if status == 402 or out_of_quota or self._says(_NO_CREDIT):
-            return Fault(cause, Remedy.FALL_BACK, "add credit to the account of", code="model_credit")
+            return ModelFault(cause, Remedy.FALL_BACK, "add credit to the account of", code="model_credit")
         if status == 403:
-            return Fault(cause, Remedy.NONE, "check that the key may use this model, and api_key of")
+            return ModelFault(cause, Remedy.NONE, "check that the key may use this model, and api_key of")
         if status == 429 or (status is None and self._says("rate_limit")):
-            return Fault(cause, Remedy.RETRY, retry_after=_retry_after(self.headers), code="model_rate_limited")
+            return ModelFault(cause, Remedy.RETRY, retry_after=_retry_after(self.headers), code="model_rate_limited")
         if status and (status in (408, 409) or status >= 500):
-            return Fault(cause, Remedy.RETRY, retry_after=_retry_after(self.headers))
+            return ModelFault(cause, Remedy.RETRY, retry_after=_retry_after(self.headers))
         if status and status < 400:
-            return Fault(f"answered {status}, and a key follows no redirect", Remedy.NONE, "correct base_url of")
+            return ModelFault(f"answered {status}, and a key follows no redirect", Remedy.NONE, "correct base_url of")
         if status == 413 or self._says(_OVERFLOW):
-            return Fault(cause, Remedy.NONE, "state the model's real context_tokens in")
+            return ModelFault(cause, Remedy.NONE, "state the model's real context_tokens in")
         if self._says("DeploymentNotFound"):
             # Azure's list of models is that of all which could be deployed, so it would mislead here.
-            return Fault(cause, Remedy.NONE, "give the name of a deployment as model of")
+            return ModelFault(cause, Remedy.NONE, "give the name of a deployment as model of")
         if status == 404 or self._says(_NO_SUCH_MODEL):
-            return Fault(cause, Remedy.NONE, "check model and base_url of", code=UNKNOWN_MODEL)
+            return ModelFault(cause, Remedy.NONE, "check model and base_url of", code=UNKNOWN_MODEL)
         if self._says("enable-auto-tool-choice"):
             advice = "start vLLM with --enable-auto-tool-choice and the model's --tool-call-parser, for"
-            return Fault(cause, Remedy.NONE, advice)
+            return ModelFault(cause, Remedy.NONE, advice)
         if self._says("/v1/responses") and not quirks.responses:
-            return Fault(cause, Remedy.NONE, "set quirks: {responses: true}, with the server's /v1 address, in")
+            return ModelFault(cause, Remedy.NONE, "set quirks: {responses: true}, with the server's /v1 address, in")
         if self._says(_DECLINED):
-            return Fault(cause, Remedy.NONE, "reword the request, or name another model in")
-        return Fault(cause, Remedy.NONE if status else Remedy.RETRY)
+            return ModelFault(cause, Remedy.NONE, "reword the request, or name another model in")
+        return ModelFault(cause, Remedy.NONE if status else Remedy.RETRY)
 
     def _says(self, pattern: str) -> bool:
         return bool(re.search(pattern, self.said, re.IGNORECASE))

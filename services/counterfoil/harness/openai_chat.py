@@ -7,7 +7,7 @@ from typing import Any
 
 from counterfoil.harness.openai_client import OpenAIProtocol
 from counterfoil.harness.snapshot import Snapshot, ToolSchema
-from counterfoil.harness.streaming import Json, PartialCall, Reply
+from counterfoil.harness.streaming import Json, PartialCall, PartialReply
 from counterfoil.harness.transcript import Call, Entry, Prompt, Result, Turn
 
 _UNSIGNED = {"google": {"thought_signature": "skip_thought_signature_validator"}}
@@ -17,7 +17,7 @@ _UNSIGNED = {"google": {"thought_signature": "skip_thought_signature_validator"}
 class OpenAIChat(OpenAIProtocol):
     route = "/chat/completions"
 
-    def _prepare(self, snapshot: Snapshot, entries: Sequence[Entry]) -> tuple[Json, Reply]:
+    def _prepare(self, snapshot: Snapshot, entries: Sequence[Entry]) -> tuple[Json, PartialReply]:
         settings, quirks = self._settings, self._settings.quirks
         request = {
             "model": settings.model,
@@ -64,7 +64,7 @@ def _call(call: Call) -> Json:
 
 
 @dataclass
-class _Chunks(Reply):
+class _Chunks(PartialReply):
     by_index: dict[int | None, PartialCall] = field(default_factory=dict)
     usage: Json = field(default_factory=dict)
     own_form: Json = field(default_factory=dict)

@@ -6,7 +6,7 @@ import httpx2
 import openai
 from pydantic_core import to_json
 
-from counterfoil.harness.providers import Endpoint
+from counterfoil.harness.providers import ModelEndpoint
 from counterfoil.harness.snapshot import ModelSettings
 from counterfoil.harness.streaming import TIMEOUT, Json, StreamedChat
 
@@ -15,7 +15,7 @@ class OpenAIProtocol(StreamedChat):
     client_error = openai.APIError
     route: ClassVar[str]
 
-    def __init__(self, endpoint: Endpoint, settings: ModelSettings, http: httpx2.AsyncClient) -> None:
+    def __init__(self, endpoint: ModelEndpoint, settings: ModelSettings, http: httpx2.AsyncClient) -> None:
         super().__init__(endpoint, settings)
         # The client insists on a key, and would otherwise read OPENAI_API_KEY and send it to any address.
         self._client = _Client(

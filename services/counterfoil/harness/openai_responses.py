@@ -8,7 +8,7 @@ from typing import Any
 from counterfoil.harness.faults import ErrorEvent
 from counterfoil.harness.openai_client import OpenAIProtocol
 from counterfoil.harness.snapshot import Snapshot, ToolSchema
-from counterfoil.harness.streaming import Json, PartialCall, Reply
+from counterfoil.harness.streaming import Json, PartialCall, PartialReply
 from counterfoil.harness.transcript import Entry, Prompt, Result, Turn
 
 _MOVED = {"reasoning_effort": ("reasoning", "effort"), "verbosity": ("text", "verbosity")}
@@ -18,7 +18,7 @@ _MOVED = {"reasoning_effort": ("reasoning", "effort"), "verbosity": ("text", "ve
 class OpenAIResponses(OpenAIProtocol):
     route = "/responses"
 
-    def _prepare(self, snapshot: Snapshot, entries: Sequence[Entry]) -> tuple[Json, Reply]:
+    def _prepare(self, snapshot: Snapshot, entries: Sequence[Entry]) -> tuple[Json, PartialReply]:
         request = {
             "model": self._settings.model,
             "temperature": self._settings.temperature,
@@ -63,7 +63,7 @@ def _tool(tool: ToolSchema) -> Json:
 
 
 @dataclass
-class _Events(Reply):
+class _Events(PartialReply):
     items: list[Json] = field(default_factory=list)
     arriving: list[str] = field(default_factory=list)
     """Arguments of calls, which show that the stream is alive. A call is read only from its finished item."""

@@ -96,7 +96,7 @@ def behaviour(name: ProviderName, address: str) -> Provider:
 
 
 @dataclass(frozen=True)
-class Endpoint:
+class ModelEndpoint:
     provider: ProviderName
     address: str = field(repr=False)
     key: str = field(repr=False)

@@ -1,4 +1,4 @@
-"""One try at a streamed model call, whatever the protocol: it gives a whole turn, or a `Fault`."""
+"""One try at a streamed model call, whatever the protocol: it gives a whole turn, or a `ModelFault`."""
 
 import asyncio
 import json
@@ -11,8 +11,8 @@ from typing import Any, ClassVar
 
 import httpx2
 
-from counterfoil.harness.faults import UNKNOWN_MODEL, ErrorEvent, Fault, Remedy, ServerError, error_text
-from counterfoil.harness.providers import Endpoint
+from counterfoil.harness.faults import UNKNOWN_MODEL, ErrorEvent, ModelFault, Remedy, ServerError, error_text
+from counterfoil.harness.providers import ModelEndpoint
 from counterfoil.harness.snapshot import FREE, ModelSettings, Snapshot
 from counterfoil.harness.tokens import BYTES_A_TOKEN, entry_tokens, request_tokens
 from counterfoil.harness.transcript import Call, Entry, Turn, Usage
@@ -38,7 +38,7 @@ class PartialCall:
 
 
 @dataclass
-class Reply(ABC):
+class PartialReply(ABC):
     """What has arrived so far."""
 
     text: list[str] = field(default_factory=list)
@@ -68,13 +68,13 @@ class Reply(ABC):
 class StreamedChat(ABC):
     client_error: ClassVar[type[Exception]]
 
-    def __init__(self, endpoint: Endpoint, settings: ModelSettings) -> None:
+    def __init__(self, endpoint: ModelEndpoint, settings: ModelSettings) -> None:
         self._endpoint = endpoint
         self._settings = settings
         self._refused_parameters: set[str] = set()
 
     @abstractmethod
-    def _prepare(self, snapshot: Snapshot, entries: Sequence[Entry]) -> tuple[Json, Reply]: ...
+    def _prepare(self, snapshot: Snapshot, entries: Sequence[Entry]) -> tuple[Json, PartialReply]: ...
 
     @abstractmethod
     async def _send(self, request: Json) -> AbstractAsyncContextManager[AsyncIterable[object]]: ...
@@ -97,7 +97,7 @@ class StreamedChat(ABC):
         try:
             await self._receive(self._extra_fields() | request, reply, on_text)
             turn = self._turn(reply, len(entries))
-        except (Fault, ErrorEvent, TimeoutError, self.client_error, httpx2.HTTPError, *_MALFORMED) as error:
+        except (ModelFault, ErrorEvent, TimeoutError, self.client_error, httpx2.HTTPError, *_MALFORMED) as error:
             said = self._server_error(error)
             if said and (refused := [name for name in _DISPENSABLE if name in request and said.refuses(name)]):
                 self._refused_parameters.update(refused)
@@ -118,7 +118,7 @@ class StreamedChat(ABC):
         truncated = turn.truncated or written >= (self._settings.max_tokens or 10**9)
         return replace(turn, usage=usage, estimated=not (read and written), truncated=truncated)
 
-    async def _receive(self, request: Json, reply: Reply, on_text: Callable[[str], None]) -> None:
+    async def _receive(self, request: Json, reply: PartialReply, on_text: Callable[[str], None]) -> None:
         """Only output counts as life. A model may think in silence after its server has sent headers and a role."""
         clock = asyncio.get_running_loop().time
         async with asyncio.timeout(self._settings.first_token_seconds) as deadline, await self._send(request) as events:
@@ -136,11 +136,11 @@ class StreamedChat(ABC):
                     reply.stop = "length"
                     return
 
-    def _turn(self, reply: Reply, position: int) -> Turn:
+    def _turn(self, reply: PartialReply, position: int) -> Turn:
         if reply.stop in (None, "error", "abort", "aborted", "insufficient_system_resource"):
-            raise Fault("ended its reply before it was complete", Remedy.RETRY)
+            raise ModelFault("ended its reply before it was complete", Remedy.RETRY)
         if reply.stop in ("content_filter", "refusal"):
-            raise Fault("declined the request", Remedy.NONE, "reword the request, or name another model in")
+            raise ModelFault("declined the request", Remedy.NONE, "reword the request, or name another model in")
         calls: dict[str, Call] = {}
         for number, call in enumerate(reply.calls):
             call_id = _clean([call.id]) if call.id and call.id not in calls else f"call_{position}_{number}"
@@ -168,7 +168,7 @@ class StreamedChat(ABC):
             return ServerError(response.status_code, said, response.headers)
         return ServerError(None, said) if body or isinstance(error, ErrorEvent) else None
 
-    async def _refusal(self, said: ServerError) -> Fault:
+    async def _refusal(self, said: ServerError) -> ModelFault:
         fault = said.fault(self._settings.quirks, has_key=bool(self._endpoint.key))
         names = await self._offered_models() if fault.code == UNKNOWN_MODEL else []
         if not names or self._settings.model in names:
@@ -176,7 +176,7 @@ class StreamedChat(ABC):
         names.sort(key=lambda name: -SequenceMatcher(None, self._settings.model, name).ratio())
         more = f" and {len(names) - MOST_NAMES:,} more" if len(names) > MOST_NAMES else ""
         cause = f"{fault}. Its provider offers {self._endpoint.redact(', '.join(names[:MOST_NAMES]))}{more}"
-        return Fault(cause, Remedy.NONE, "choose one as model of", code=UNKNOWN_MODEL)
+        return ModelFault(cause, Remedy.NONE, "choose one as model of", code=UNKNOWN_MODEL)
 
     async def _offered_models(self) -> list[str]:
         """Empty if the server does not say."""
@@ -187,18 +187,18 @@ class StreamedChat(ABC):
         except (TimeoutError, self.client_error, httpx2.HTTPError, *_MALFORMED):
             return []
 
-    def _fault(self, error: Exception, reply: Reply) -> Fault:
-        if isinstance(error, Fault):
+    def _fault(self, error: Exception, reply: PartialReply) -> ModelFault:
+        if isinstance(error, ModelFault):
             return error
         if isinstance(error, TimeoutError) and reply.size and not reply.thinking:
-            return Fault(f"stalled for {self._settings.stall_seconds:g} s", Remedy.RETRY, "raise stall_seconds of")
+            return ModelFault(f"stalled for {self._settings.stall_seconds:g} s", Remedy.RETRY, "raise stall_seconds of")
         if isinstance(error, TimeoutError):
             cause = f"sent nothing for {self._settings.first_token_seconds:g} s"
-            return Fault(cause, Remedy.FALL_BACK, "check the server, or raise first_token_seconds of")
+            return ModelFault(cause, Remedy.FALL_BACK, "check the server, or raise first_token_seconds of")
         if isinstance(error, _MALFORMED):
-            return Fault("sent a malformed stream", Remedy.RETRY, "check base_url of")
+            return ModelFault("sent a malformed stream", Remedy.RETRY, "check base_url of")
         said = self._endpoint.redact(_clean([str(error)]))
-        return Fault(f"could not be reached or broke off ({said[:300]})", Remedy.RETRY)
+        return ModelFault(f"could not be reached or broke off ({said[:300]})", Remedy.RETRY)
 
 
 def _clean(pieces: list[str]) -> str:

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from counterfoil.harness.faults import Fault, Remedy
+from counterfoil.harness.faults import ModelFault, Remedy
 from counterfoil.harness.protocols import Model
 from counterfoil.harness.snapshot import ModelSettings, Snapshot
 from counterfoil.harness.tokens import request_tokens
@@ -42,7 +42,7 @@ class WholePrompts:
         for words in dict.fromkeys((max(size, min(2 * size, self._settings.input_room)), size)):
             try:
                 test = await self._send_filler(snapshot, words)
-            except Fault as fault:
+            except ModelFault as fault:
                 if fault.remedy is not Remedy.NONE:
                     fault.spent += replace(usage, model_calls=0)
                     raise
@@ -52,7 +52,7 @@ class WholePrompts:
                 self._proven, self._proven_until = words, time.monotonic() + PROOF_SECONDS
                 return replace(turn, usage=usage)
         cause = f"cuts prompts: its server kept {test.usage.input_tokens:,} of about {size:,} tokens"
-        cut = Fault(cause, Remedy.NONE, _REMEDY.format(self._settings.context_tokens), code="prompt_cut")
+        cut = ModelFault(cause, Remedy.NONE, _REMEDY.format(self._settings.context_tokens), code="prompt_cut")
         cut.spent = replace(usage, model_calls=0)
         raise cut
 

@@ -26,7 +26,7 @@ class Place(NamedTuple):
     column: str
 
 
-class Use(NamedTuple):
+class ColumnUse(NamedTuple):
     place: Place
     role: Role
     node: exp.Expr
@@ -36,7 +36,7 @@ class Use(NamedTuple):
 
 @dataclass(slots=True)
 class Flow:
-    uses: list[Use] = field(default_factory=list)
+    uses: list[ColumnUse] = field(default_factory=list)
     feeds: dict[Place, set[Place]] = field(default_factory=dict)
     """What each written column, or each column of the result, is computed from."""
     steers: dict[str, set[Place]] = field(default_factory=dict)
@@ -71,13 +71,13 @@ def trace_flow(bound: Bound) -> Flow:
                 flow.feeds.setdefault(Place(RESULT, output.name or str(number)), set()).update(_places(sources))
     flow.steers = {name: places for name, places in flow.steers.items() if name not in temporary}
     passed_on = {place for places in flow.feeds.values() for place in places} - {use.place for use in flow.uses}
-    flow.uses += (Use(place, "value", bound.statements[-1].statement.tree, False) for place in sorted(passed_on))
+    flow.uses += (ColumnUse(place, "value", bound.statements[-1].statement.tree, False) for place in sorted(passed_on))
     return flow
 
 
-def _uses(lineage: Lineage, scope: Scope) -> Iterator[Use]:
-    def uses(sources: Sources, role: Role, node: exp.Expr, *, named: bool) -> Iterator[Use]:
-        return (Use(place, role, node, named) for place in sorted(_places(sources)))
+def _uses(lineage: Lineage, scope: Scope) -> Iterator[ColumnUse]:
+    def uses(sources: Sources, role: Role, node: exp.Expr, *, named: bool) -> Iterator[ColumnUse]:
+        return (ColumnUse(place, role, node, named) for place in sorted(_places(sources)))
 
     for node in scope.nodes:
         if reference := lineage.bound.reference(node):
@@ -105,7 +105,7 @@ def _role(node: exp.Expr) -> Role:
     return "value"
 
 
-def _picks_rows(use: Use) -> bool:
+def _picks_rows(use: ColumnUse) -> bool:
     query = use.node.find_ancestor(exp.Query, exp.Update, exp.Delete) if use.role == "order" else None
     return bool(query and any(map(query.args.get, ("limit", "offset", "distinct"))))
 
@@ -122,7 +122,7 @@ def _follow_write(flow: Flow, lineage: Lineage, write: Write, table: str, steeri
     named = write.kind == "update" or isinstance(insert.this, exp.Schema | exp.Tuple | exp.Paren)
     for assignment in write.assignments:
         place = Place(table, assignment.column.name)
-        flow.uses.append(Use(place, "written", assignment.node, named or assignment.column.partition))
+        flow.uses.append(ColumnUse(place, "written", assignment.node, named or assignment.column.partition))
         flow.feeds.setdefault(place, set()).update(_places(written_sources(lineage, assignment.value, write.source)))
         if write.kind == "update":  # Its conditions decide values, and leave the rows as they are.
             flow.feeds[place] |= steering

@@ -41,7 +41,7 @@ MOVES_NAMES = re.compile(r"(.*\.)?(search_path|(current_)?schema|dataset_(projec
 
 
 @dataclass(frozen=True, slots=True)
-class Setting:
+class SetStatement:
     name: str
     value: str = ""
 
@@ -56,9 +56,9 @@ class Setting:
         return bool(MOVES_NAMES.fullmatch(self.name))
 
 
-def setting_of(statement: Statement) -> Setting | None:
+def setting_of(statement: Statement) -> SetStatement | None:
     """None unless the statement assigns exactly one setting, and runs no query to do so."""
     named, tree = ASSIGNMENT.match(statement.text), statement.tree
     if not named or len(list(tree.find_all(exp.SetItem))) > 1 or tree.find(exp.Query):
         return None
-    return Setting(named[1], named[2].strip())
+    return SetStatement(named[1], named[2].strip())

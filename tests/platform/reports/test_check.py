@@ -9,7 +9,7 @@ from counterfoil.connectors.results.rows import Rows
 from counterfoil.errors import Invalid, TooLarge
 from counterfoil.platform.reports.cells import Sheet, result_address
 from counterfoil.platform.reports.check import check
-from counterfoil.platform.reports.document import Document
+from counterfoil.platform.reports.document import ReportDocument
 from counterfoil.platform.reports.html import as_html
 from counterfoil.platform.reports.markdown import as_markdown
 from counterfoil.platform.reports.origins import Origins
@@ -97,7 +97,7 @@ RESULTS = [
 
 def checked(text, request=""):
     results = {result.id: result for result in RESULTS}
-    document = Document(text)
+    document = ReportDocument(text)
     missing = Invalid("unknown_result", "there is no such result")
     sheets = {name: Sheet(name, results[name]) if name in results else missing for name in document.names}
     return document, check(document, sheets, Origins(results, "duckdb"), [request])
@@ -234,7 +234,7 @@ def test_a_factor_that_nobody_gave_is_a_risk():
 
 
 def test_two_definitions_point_at_the_line_and_the_results_that_rest_on_the_query():
-    document = Document("# Title\n\n{{ tested.p }}")
+    document = ReportDocument("# Title\n\n{{ tested.p }}")
     results = {result.id: result for result in RESULTS}
     sheets = {"tested": Sheet("tested", results["tested"])}
     [finding] = check(document, sheets, Origins(results, "duckdb"), [], [("flags", "it differs")]).report.findings
@@ -288,4 +288,4 @@ def test_pins_are_read_back_and_text_after_them_is_kept():
 
 def test_a_text_past_the_limits_is_refused():
     with pytest.raises(TooLarge):
-        Document("{{ a.b }} " * 2_001)
+        ReportDocument("{{ a.b }} " * 2_001)

@@ -13,7 +13,7 @@ from counterfoil.sql.kinds import kind_of
 from counterfoil.sql.script import Unparsable, parse_script
 from counterfoil.sql.tables import Column, Table
 from counterfoil.sql.translation.definitions import name_of
-from counterfoil.sql.translation.program import Untranslatable, View
+from counterfoil.sql.translation.program import ProgramView, Untranslatable
 from counterfoil.sql.translation.translate import translate
 
 
@@ -46,17 +46,17 @@ def why_false(assertion: str, stage: Stage, result: Result | None) -> str | None
     return None if all(cells) else "is false" if False in cells else "is NULL"
 
 
-def _result_view(stage: Stage, result: Result | None) -> View | None:
+def _result_view(stage: Stage, result: Result | None) -> ProgramView | None:
     dialect, program = stage.bound.script.dialect, stage.program
     if any(table.name.casefold() == RESULT for table in (*program.tables, *program.targets)):
         return None
     if result is None:
         only = program.targets[0] if len(program.targets) == 1 else None
-        return View(Table(RESULT, only.columns), f"SELECT * FROM {name_of(only, dialect)}") if only else None
+        return ProgramView(Table(RESULT, only.columns), f"SELECT * FROM {name_of(only, dialect)}") if only else None
     position = max(place for place, each in enumerate(program.statements) if each.columns is not None)
     root = stage.bound.statements[position].root
     if root is None or len(root.outputs) != len(result.columns):
         raise Untranslatable("the query's columns are not known, so an assertion cannot name them")
     pairs = zip(result.columns, root.outputs, strict=True)
     columns = tuple(Column(name, stored_type(stage.bound, output)) for name, output in pairs)
-    return View(Table(RESULT, columns), program.statements[position].steps[-1].sql)
+    return ProgramView(Table(RESULT, columns), program.statements[position].steps[-1].sql)

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, time
 from decimal import Context, Decimal
 
 from counterfoil.sql.findings import Value
-from counterfoil.sql.rows.domains import Domain
+from counterfoil.sql.rows.domains import ValueDomain
 
 TRUTHS = {
     **dict.fromkeys(("true", "t", "yes", "y", "1"), True),
@@ -19,7 +19,7 @@ EXACT = Context(prec=100)
 FORMS = {"boolean": "true or false", "date": "2024-03-15", "timestamp": "2024-03-15 10:30:00"}
 
 
-def for_column(value: Value, domain: Domain) -> Value:
+def for_column(value: Value, domain: ValueDomain) -> Value:
     """A given cell as its column holds it. Raises ValueError rather than guess or round."""
     if value is None or domain.kind not in ("integer", "decimal", "float", "boolean", "date", "timestamp"):
         if domain.choices and value is not None and str(value) not in domain.choices:

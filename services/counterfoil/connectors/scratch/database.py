@@ -21,7 +21,7 @@ from counterfoil.sql.findings import Row
 from counterfoil.sql.literals import quoted
 from counterfoil.sql.tables import Table
 from counterfoil.sql.translation.definitions import constant, definition, insertion, name_of
-from counterfoil.sql.translation.program import REFUSED, UNFAITHFUL, Program, Step, Untranslatable
+from counterfoil.sql.translation.program import REFUSED, UNFAITHFUL, Program, ProgramStep, Untranslatable
 from counterfoil.sql.translation.translate import translate
 
 
@@ -123,7 +123,7 @@ class Scratch:
             statements += [f"DROP VIEW IF EXISTS {name}", f"CREATE TEMP VIEW {name} ({columns}) AS {view.query}"]
         self._execute(statements)
 
-    def _step(self, step: Step) -> Iterator[Result]:
+    def _step(self, step: ProgramStep) -> Iterator[Result]:
         if step.waves is None:
             yield self._execute([step.sql])
             return

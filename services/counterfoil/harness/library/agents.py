@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from counterfoil.harness.context import Opening
 from counterfoil.harness.library.functions import FunctionTool
-from counterfoil.harness.library.host import MemoryHost, Question, Summary
+from counterfoil.harness.library.host import AskUser, ClaimDone, MemoryHost
 from counterfoil.harness.library.models import ChatModel, FunctionModel
 from counterfoil.harness.library.records import Ask, Rule, Run
 from counterfoil.harness.pages import ReadResult
@@ -19,7 +19,7 @@ from counterfoil.harness.snapshot import Budget, Snapshot
 from counterfoil.harness.teams.claims import DELEGATE
 from counterfoil.harness.teams.layout import Checkpoint, Layout
 from counterfoil.harness.teams.roster import roster_of
-from counterfoil.harness.teams.steps import Steps
+from counterfoil.harness.teams.steps import TeamSteps
 from counterfoil.harness.teams.teamwork import run_team
 from counterfoil.harness.tools import ASK_USER, FINISH, READ_RESULT, tool_schema
 from counterfoil.harness.transcript import Turn, Usage
@@ -61,7 +61,7 @@ class Runnable(ABC):
         async with AsyncExitStack() as stack:
             models = {name: await stack.enter_async_context(agent.model.connected()) for name, agent in agents.items()}
             host = MemoryHost(models, {name: agent.tools for name, agent in agents.items()}, done, ask, on_text)
-            steps = Steps(host, team.budget, Opening((), "", "", request), {}, {})
+            steps = TeamSteps(host, team.budget, Opening((), "", "", request), {}, {})
             await run_team(roster, steps, roster.checkpoints)
         turns = (entry for entries in steps.entries.values() for entry in entries if isinstance(entry, Turn))
         usage = sum((turn.usage for turn in turns), Usage())
@@ -91,7 +91,7 @@ class Agent(Runnable):
 
     def snapshot(self, *, may_ask: bool) -> Snapshot:
         tools: dict[str, type[BaseModel]] = {each.name: each.arguments for each in self.tools}
-        tools |= ({ASK_USER: Question} if may_ask else {}) | {READ_RESULT: ReadResult, FINISH: Summary}
+        tools |= ({ASK_USER: AskUser} if may_ask else {}) | {READ_RESULT: ReadResult, FINISH: ClaimDone}
         return Snapshot(
             name=self.name,
             description=self.description or self.prompt.strip().partition("\n")[0],

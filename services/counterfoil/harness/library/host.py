@@ -18,13 +18,13 @@ from counterfoil.harness.tools import ASK_USER
 from counterfoil.harness.transcript import Call, Entry, Prompt, Result, Turn, refusal
 
 
-class Summary(Frozen):
+class ClaimDone(Frozen):
     """Claim that the work is done. The claim is compared with what the tools really did, and may come back."""
 
     summary: str = Field(description="The result, for the user.")
 
 
-class Question(Frozen):
+class AskUser(Frozen):
     """Ask the user and wait for the answer. Only for a choice that changes the result and that nothing settles."""
 
     question: str
@@ -43,22 +43,22 @@ class MemoryHost:
     receipts: list[Receipt] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     _one_question: asyncio.Lock = field(default_factory=asyncio.Lock)
-    arguments = Summary
+    arguments = ClaimDone
 
     def seat(self, step: str, agent: Snapshot) -> Seat:
         tools: dict[str, Tool] = {each.name: _Receipted(each, agent.name, self) for each in self.tools[agent.name]}
         return Seat(self.models[agent.name], tools | {ASK_USER: _Asking(self)}, self, self)
 
     async def judge(
-        self, call: Call | None, arguments: Summary | None, said: Sequence[Turn]
+        self, call: Call | None, arguments: ClaimDone | None, said: Sequence[Turn]
     ) -> Accepted | Result | Prompt:
-        if not isinstance(work := await self.rehearse(call, arguments, said), Work):
+        if not isinstance(work := await self.preview(call, arguments, said), Work):
             return work
         self.summary = work.text
         return Accepted()
 
-    async def rehearse(
-        self, call: Call | None, arguments: Summary | None, said: Sequence[Turn]
+    async def preview(
+        self, call: Call | None, arguments: ClaimDone | None, said: Sequence[Turn]
     ) -> Work | Result | Prompt:
         summary = arguments.summary if arguments else said[-1].text
         found: Gaps = await invoke(self.done, Claim(summary, tuple(self.receipts))) if self.done else None
@@ -114,7 +114,7 @@ class _Receipted:
 @dataclass(frozen=True)
 class _Asking:
     host: MemoryHost
-    arguments = Question
+    arguments = AskUser
 
-    async def run(self, call: Call, arguments: Question) -> Result:
+    async def run(self, call: Call, arguments: AskUser) -> Result:
         return Result.of_answer(call.id, await self.host.answer(arguments.question))

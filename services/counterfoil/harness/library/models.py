@@ -12,7 +12,7 @@ from counterfoil.harness.chats import connection_pool, open_chat
 from counterfoil.harness.fallback import WithFallback
 from counterfoil.harness.library.functions import invoke
 from counterfoil.harness.protocols import Model
-from counterfoil.harness.providers import PROVIDERS, Endpoint, behaviour
+from counterfoil.harness.providers import PROVIDERS, ModelEndpoint, behaviour
 from counterfoil.harness.snapshot import ModelSettings, Snapshot
 from counterfoil.harness.tokens import entry_tokens, request_tokens
 from counterfoil.harness.transcript import Call, Entry, Turn, Usage
@@ -42,8 +42,8 @@ class ChatModel:
         identity = {"name": name, "provider": provider, "model": model, "endpoint": ModelSettings.fingerprint(address)}
         usual = behaviour(provider, address).settings | {"fallback": fallback.settings if fallback else None}
         self.settings: ModelSettings = ModelSettings.model_validate(usual | settings | identity)
-        self._endpoints: dict[ModelSettings, Endpoint] = dict(fallback._endpoints) if fallback else {}
-        self._endpoints[self.settings] = Endpoint(provider, address, (api_key or "").strip())
+        self._endpoints: dict[ModelSettings, ModelEndpoint] = dict(fallback._endpoints) if fallback else {}
+        self._endpoints[self.settings] = ModelEndpoint(provider, address, (api_key or "").strip())
 
     @asynccontextmanager
     async def connected(self) -> AsyncIterator[Model]:

@@ -18,7 +18,7 @@ class Findings(Frozen):
     summary: Words = Field(min_length=1, description="What you found, which results show it, and what is in doubt.")
 
 
-class Task(Frozen):
+class GiveTask(Frozen):
     """Give one task to a worker, and wait for its findings. It sees the request and earlier findings, and nothing
     else of your work."""
 
@@ -33,7 +33,7 @@ class PlannedStep(Frozen):
     after: tuple[Words, ...] = Field((), description="Steps whose findings it needs. Others run side by side.")
 
 
-class Plan(Frozen):
+class StatePlan(Frozen):
     """State the plan. Every later step has it before it, and the platform runs its steps."""
 
     question: Words = Field(min_length=1, description="The request, made exact.")
@@ -69,7 +69,7 @@ class Plan(Frozen):
         return "\n\n".join([*parts, *("\n- ".join([f"{title}:", *items]) for title, items in lists.items() if items)])
 
 
-class Verdict(Frozen):
+class ReviewVerdict(Frozen):
     """End your review."""
 
     objections: tuple[Words, ...] = Field(

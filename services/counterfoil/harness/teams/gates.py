@@ -10,11 +10,11 @@ from pydantic import BaseModel
 from counterfoil.harness.budget import Exhausted
 from counterfoil.harness.protocols import Accepted, Parked
 from counterfoil.harness.snapshot import Snapshot
-from counterfoil.harness.teams.claims import Findings, Plan, Verdict
+from counterfoil.harness.teams.claims import Findings, ReviewVerdict, StatePlan
 from counterfoil.harness.teams.handoff import Handoff
 from counterfoil.harness.teams.host import Seat, Work
 from counterfoil.harness.teams.roster import Post, Roster
-from counterfoil.harness.teams.steps import Step, Steps
+from counterfoil.harness.teams.steps import TeamStep, TeamSteps
 from counterfoil.harness.transcript import Call, Prompt, Result, Turn, refusal
 
 APPROVE = "Approve"
@@ -23,8 +23,8 @@ Judgement = Accepted | Parked | Result | Prompt
 
 @dataclass(frozen=True)
 class _StepGate:
-    steps: Steps
-    step: Step
+    steps: TeamSteps
+    step: TeamStep
     seat: Seat
 
     async def _send_back(self, call: Call | None, text: str) -> Result | Prompt:
@@ -59,9 +59,9 @@ class FindingsGate(_StepGate):
 class PlanGate(_StepGate):
     post: Post
     needs_approval: bool
-    arguments = Plan
+    arguments = StatePlan
 
-    async def judge(self, call: Call | None, arguments: Plan | None, said: Sequence[Turn]) -> Judgement:
+    async def judge(self, call: Call | None, arguments: StatePlan | None, said: Sequence[Turn]) -> Judgement:
         if arguments is None:
             return await self._send_back(call, "A message is no plan. Call finish with the plan.")
         if unknown := {step.agent for step in arguments.steps} - set(self.post.plans):
@@ -72,9 +72,9 @@ class PlanGate(_StepGate):
 
 
 class VerdictGate(_StepGate):
-    arguments = Verdict
+    arguments = ReviewVerdict
 
-    async def judge(self, call: Call | None, arguments: Verdict | None, said: Sequence[Turn]) -> Judgement:
+    async def judge(self, call: Call | None, arguments: ReviewVerdict | None, said: Sequence[Turn]) -> Judgement:
         if arguments is None:
             return await self._send_back(call, "A message is no verdict. Call finish with your objections, or none.")
         return await self._hand_over("\n".join(arguments.objections) or "No objections.", arguments)
@@ -96,7 +96,7 @@ class LastGate(_StepGate):
     async def judge(self, call: Call | None, arguments: Any, said: Sequence[Turn]) -> Judgement:
         objections: Sequence[str] = ()
         if self.roster.critic or self.needs_approval:
-            work = await self.seat.gate.rehearse(call, arguments, said)
+            work = await self.seat.gate.preview(call, arguments, said)
             if not isinstance(work, Work):
                 return work
             verdict = await self._review(self.roster.critic, work, len(said)) if self.roster.critic else None
@@ -112,20 +112,20 @@ class LastGate(_StepGate):
             await self.steps.host.warn(f"the critic still objects: {objection}")
         return await self.seat.gate.judge(call, arguments, said)
 
-    async def _review(self, critic: Snapshot, work: Work, claim: int) -> Verdict | Parked:
+    async def _review(self, critic: Snapshot, work: Work, claim: int) -> ReviewVerdict | Parked:
         name = f"{self.step.name}/review.{claim}"
         earlier = [objection for verdict in self._verdicts() for objection in verdict.objections]
         history = "\n- ".join(["\n\nIt was sent back before, for this:", *earlier]) if earlier else ""
         task = f"Review this work, which answers it.{history}\n\n{work.text}\n\n{work.basis}"
-        step = Step(name, critic, task.strip(), self.finished())
+        step = TeamStep(name, critic, task.strip(), self.finished())
         try:
             stop = await self.steps.run(step, partial(VerdictGate, self.steps, step))
         except Exhausted as exhausted:
             raise Exhausted(f"the critic gave no verdict: {exhausted}", exhausted.code) from None
         if isinstance(stop, Parked):
             return stop
-        return Verdict.model_validate_json(self.steps.handoffs[name].claim)
+        return ReviewVerdict.model_validate_json(self.steps.handoffs[name].claim)
 
-    def _verdicts(self) -> list[Verdict]:
+    def _verdicts(self) -> list[ReviewVerdict]:
         reviews = (each for name, each in self.steps.handoffs.items() if name.startswith(f"{self.step.name}/review."))
-        return [Verdict.model_validate_json(review.claim) for review in reviews]
+        return [ReviewVerdict.model_validate_json(review.claim) for review in reviews]

@@ -19,8 +19,8 @@ class Work:
     """What it rests on, for the critic."""
 
 
-class RehearsingGate(Gate, Protocol):
-    async def rehearse(self, call: Call | None, arguments: Any, said: Sequence[Turn]) -> Work | Result | Prompt:
+class PreviewingGate(Gate, Protocol):
+    async def preview(self, call: Call | None, arguments: Any, said: Sequence[Turn]) -> Work | Result | Prompt:
         """As `judge`, but in place of ending the attempt, return the work."""
 
 
@@ -31,10 +31,10 @@ class Seat:
     model: Model
     tools: Mapping[str, Tool]
     journal: Journal
-    gate: RehearsingGate
+    gate: PreviewingGate
 
 
-class Host(Protocol):
+class TeamHost(Protocol):
     def seat(self, step: str, agent: Snapshot) -> Seat: ...
 
     async def hand_over(self, step: str, handoff: Handoff) -> None:

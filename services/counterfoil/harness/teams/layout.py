@@ -9,7 +9,7 @@ from counterfoil.harness.snapshot import Frozen
 Checkpoint = Literal["plan", "result"]
 
 
-class Stage(Frozen):
+class StageLayout(Frozen):
     agent: str
     routes: tuple[str, ...] = ()
     """Workers that it supervises, giving one task at a time."""
@@ -20,7 +20,7 @@ class Stage(Frozen):
 class Layout(Frozen):
     """The stages run in order, and the last one faces the gate."""
 
-    stages: tuple[Stage, ...] = Field(min_length=1)
+    stages: tuple[StageLayout, ...] = Field(min_length=1)
     critic: str | None = None
     """Sees the last stage's work once the gate would accept it."""
     send_backs: int = Field(2, ge=0)

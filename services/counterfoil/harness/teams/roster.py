@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 from pydantic import BaseModel
 
 from counterfoil.harness.snapshot import Budget, Frozen, Snapshot
-from counterfoil.harness.teams.claims import DELEGATE, Findings, Plan, Task, Verdict
-from counterfoil.harness.teams.layout import Checkpoint, Layout, Stage
+from counterfoil.harness.teams.claims import DELEGATE, Findings, GiveTask, ReviewVerdict, StatePlan
+from counterfoil.harness.teams.layout import Checkpoint, Layout, StageLayout
 from counterfoil.harness.tools import FINISH, tool_schema
 
 TEAM_TOOLS = (
-    *(tool_schema(FINISH, claim) for claim in (Findings, Plan, Verdict)),
-    tool_schema(DELEGATE, Task),
+    *(tool_schema(FINISH, claim) for claim in (Findings, StatePlan, ReviewVerdict)),
+    tool_schema(DELEGATE, GiveTask),
 )
 
 
@@ -42,17 +42,17 @@ def roster_of(layout: Layout, members: Mapping[str, Snapshot], budget: Budget) -
     """Each member comes with the gate's `finish`, which only the last stage keeps."""
     return Roster(
         posts=tuple(_post(stage, members, is_last=stage is layout.stages[-1]) for stage in layout.stages),
-        critic=_given(members[layout.critic], {FINISH: Verdict}) if layout.critic else None,
+        critic=_given(members[layout.critic], {FINISH: ReviewVerdict}) if layout.critic else None,
         send_backs=layout.send_backs,
         checkpoints=layout.checkpoints,
         budget=budget,
     )
 
 
-def _post(stage: Stage, members: Mapping[str, Snapshot], *, is_last: bool) -> Post:
-    tools: dict[str, type[BaseModel]] = {DELEGATE: Task} if stage.routes else {}
+def _post(stage: StageLayout, members: Mapping[str, Snapshot], *, is_last: bool) -> Post:
+    tools: dict[str, type[BaseModel]] = {DELEGATE: GiveTask} if stage.routes else {}
     if not is_last:
-        tools[FINISH] = Plan if stage.plans else Findings
+        tools[FINISH] = StatePlan if stage.plans else Findings
     workers = {name: _given(members[name], {FINISH: Findings}) for name in (*stage.routes, *stage.plans)}
     listing = "".join(f"\n- {worker.name}: {worker.description.strip()}" for worker in workers.values())
     return Post(

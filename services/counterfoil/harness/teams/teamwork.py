@@ -8,20 +8,20 @@ from graphlib import TopologicalSorter
 
 from counterfoil.harness.budget import Exhausted
 from counterfoil.harness.protocols import Accepted, Gate, Parked
-from counterfoil.harness.teams.claims import DELEGATE, Plan, Task
+from counterfoil.harness.teams.claims import DELEGATE, GiveTask, StatePlan
 from counterfoil.harness.teams.gates import FindingsGate, LastGate, PlanGate
 from counterfoil.harness.teams.host import Seat
 from counterfoil.harness.teams.layout import Checkpoint
 from counterfoil.harness.teams.roster import Post, Roster
-from counterfoil.harness.teams.steps import Step, Steps
+from counterfoil.harness.teams.steps import TeamStep, TeamSteps
 from counterfoil.harness.transcript import Call, Result
 
 
-async def run_team(roster: Roster, steps: Steps, checkpoints: Collection[Checkpoint]) -> Accepted | Parked:
+async def run_team(roster: Roster, steps: TeamSteps, checkpoints: Collection[Checkpoint]) -> Accepted | Parked:
     """Raises `Exhausted` when the team's or a stage's budget ends first."""
     finished: list[str] = []
     for post in roster.posts:
-        step = Step(post.member.name, post.member, after=tuple(finished))
+        step = TeamStep(post.member.name, post.member, after=tuple(finished))
         supervisor = Supervisor(steps, step, post)
         gate: Callable[[Seat], Gate] = partial(FindingsGate, steps, step)
         if post is roster.posts[-1]:
@@ -46,16 +46,18 @@ async def run_team(roster: Roster, steps: Steps, checkpoints: Collection[Checkpo
 class Supervisor:
     """The tool `delegate`."""
 
-    steps: Steps
-    step: Step
+    steps: TeamSteps
+    step: TeamStep
     post: Post
-    arguments = Task
+    arguments = GiveTask
 
-    async def run(self, call: Call, arguments: Task) -> Result | Parked:
+    async def run(self, call: Call, arguments: GiveTask) -> Result | Parked:
         if worker := self.post.routes.get(arguments.agent):
             earlier = (entry for entry in self.steps.entries[self.step.name] if isinstance(entry, Result))
             name = f"{self._prefix}{1 + sum(result.tool == DELEGATE for result in earlier)}"
-            if isinstance(stop := await _work(self.steps, Step(name, worker, arguments.task, self.known())), Parked):
+            if isinstance(
+                stop := await _work(self.steps, TeamStep(name, worker, arguments.task, self.known())), Parked
+            ):
                 return stop
             text = "\n".join([self.steps.findings(name), *self.steps.answers(name)])
             result = Result(call.id, call.name, text, failed=self.steps.handoffs[name].failed)
@@ -74,12 +76,12 @@ class Supervisor:
         return f"{self.step.name}/task."
 
 
-async def _carry_out(steps: Steps, planner: str, post: Post, finished: Sequence[str]) -> list[str] | Parked:
+async def _carry_out(steps: TeamSteps, planner: str, post: Post, finished: Sequence[str]) -> list[str] | Parked:
     """Each step starts as soon as those that it needs have ended. Returns their names."""
-    plan = Plan.model_validate_json(steps.handoffs[planner].claim)
+    plan = StatePlan.model_validate_json(steps.handoffs[planner].claim)
     steps.keep_in_sight("\n\n".join([*steps.answers(planner), f"The team's plan. {plan.wording}"]))
     planned = {
-        each.name: Step(
+        each.name: TeamStep(
             f"{planner}/{each.name}",
             post.plans[each.agent],
             each.task,
@@ -104,7 +106,7 @@ async def _carry_out(steps: Steps, planner: str, post: Post, finished: Sequence[
     return [step.name for step in planned.values()]
 
 
-async def _work(steps: Steps, step: Step) -> Accepted | Parked:
+async def _work(steps: TeamSteps, step: TeamStep) -> Accepted | Parked:
     try:
         return await steps.run(step, partial(FindingsGate, steps, step))
     except Exhausted as exhausted:

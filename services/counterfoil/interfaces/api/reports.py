@@ -5,13 +5,13 @@ from fastapi import APIRouter, Response
 from counterfoil.interfaces.api.dependencies import Caller, Key, Numbered, Service
 from counterfoil.interfaces.api.querying import download
 from counterfoil.platform.artifacts.models import Artifact, Revision
-from counterfoil.platform.reports.models import ExportFormat, FilledReport, NewChart, NewReport, Source
+from counterfoil.platform.reports.models import CitedResult, ExportFormat, FilledReport, NewChart, NewReport
 
 router = APIRouter(tags=["reports"])
 
 
 @router.post("/charts", status_code=201)
-def make_chart(platform: Service, actor: Caller, request: NewChart, key: Key) -> Source:
+def make_chart(platform: Service, actor: Caller, request: NewChart, key: Key) -> CitedResult:
     return platform.reports.make_chart(actor, request, key)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from counterfoil.connectors.charts.chart import Chart
 from counterfoil.interfaces.client.transport import Transport, route
 from counterfoil.platform.artifacts.models import Artifact, Revision
-from counterfoil.platform.reports.models import ExportFormat, FilledReport, Source
+from counterfoil.platform.reports.models import CitedResult, ExportFormat, FilledReport
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,9 @@ class ReportsClient:
         body = {"source": source, "name": name, "text": text, "results": results}
         return self._http.call(Revision, "POST", route("reports"), body, key=idempotency_key)
 
-    def make_chart(self, source: str, name: str, result: str, chart: Chart) -> Source:
+    def make_chart(self, source: str, name: str, result: str, chart: Chart) -> CitedResult:
         body = {"source": source, "name": name, "result": result, "chart": chart}
-        return self._http.call(Source, "POST", route("charts"), body)
+        return self._http.call(CitedResult, "POST", route("charts"), body)
 
     def get(self, report: str, number: int | None = None) -> FilledReport:
         return self._http.call(FilledReport, "GET", route("reports", report), revision=number)

@@ -53,7 +53,7 @@ class CheckQuality(Analysing):
         return quality(table, self.key or ())
 
 
-class Measure(Arguments):
+class MeasureArguments(Arguments):
     function: Literal["count", "count_distinct", "sum", "mean", "median", "min", "max", "stddev", "rate"]
     column: str | None = None
     per: str | None = Field(None, description="Only for rate: sum(column) / sum(per).")
@@ -65,7 +65,7 @@ class GroupResult(Analysing):
     needs_scipy = False
 
     by: list[str] | None = Field(None, max_length=20, description="Omit for one overall row.")
-    measures: list[Measure] = Field(min_length=1, max_length=50)
+    measures: list[MeasureArguments] = Field(min_length=1, max_length=50)
     period: Literal["day", "week", "month", "quarter", "year"] | None = Field(
         None, description="Round the dates in `by` down to this."
     )

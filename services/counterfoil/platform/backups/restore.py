@@ -37,7 +37,7 @@ def restore_backup(
     with store.read() as db:
         require_empty(db, NEW_HOME)
     queues = Queues(store)
-    # With no webhooks: a restore may be a rehearsal, which must alarm nobody.
+    # With no webhooks: a restore may be only for practice, which must alarm nobody.
     ledger = Ledger(queues, Signals(), Notifications(store, queues, dict))
     with TemporaryDirectory(prefix=".restore-", dir=home.path) as name:
         unpacked = Path(name)

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from pydantic import Field, JsonValue, field_validator
 
 from counterfoil.errors import Invalid, Unavailable
-from counterfoil.harness.providers import PROVIDERS, Endpoint, ProviderName, behaviour
+from counterfoil.harness.providers import PROVIDERS, ModelEndpoint, ProviderName, behaviour
 from counterfoil.harness.snapshot import ModelSettings, Prices, Quirks
 from counterfoil.platform.config.sections import Expanded, Secret, Section
 
@@ -64,14 +64,14 @@ class ModelConfig(Section):
             }
         )
 
-    def endpoint(self) -> Endpoint:
+    def endpoint(self) -> ModelEndpoint:
         if not self.address:
             how = f"set {PROVIDERS[self.provider].address_variable}, or base_url of the model in counterfoil.yaml"
             raise Unavailable("no_model", f"the provider {self.provider} needs the address of your resource; {how}")
         variable = PROVIDERS[self.provider].key_variable_for(self.address)
         key = self.api_key or Secret(f"${{{variable}}}" if variable else "")
         headers = tuple((name, _header_value(name, value)) for name, value in self.headers.items())
-        return Endpoint(self.provider, self.address, _header_value("api_key", key), headers)
+        return ModelEndpoint(self.provider, self.address, _header_value("api_key", key), headers)
 
 
 def frozen_settings(models: Mapping[str, ModelConfig], name: str, after: tuple[str, ...] = ()) -> ModelSettings:

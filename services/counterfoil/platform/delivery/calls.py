@@ -121,10 +121,8 @@ class ReceiptGate:
     ) -> Accepted | Result | Prompt:
         return await self.lease.commit(partial(self.decide, call, arguments or Claim(summary=said[-1].text), said))
 
-    async def rehearse(
-        self, call: Call | None, arguments: Claim | None, said: Sequence[Turn]
-    ) -> Work | Result | Prompt:
-        return await self.lease.commit(partial(self._rehearse, call, arguments or Claim(summary=said[-1].text), said))
+    async def preview(self, call: Call | None, arguments: Claim | None, said: Sequence[Turn]) -> Work | Result | Prompt:
+        return await self.lease.commit(partial(self._preview, call, arguments or Claim(summary=said[-1].text), said))
 
     def ruling(self, db: Db, claim: Claim, said: Sequence[Turn]) -> Ruling:
         if self.contract.deliverable == "nothing":
@@ -154,7 +152,7 @@ class ReceiptGate:
         )
         return Accepted()
 
-    def _rehearse(
+    def _preview(
         self, call: Call | None, claim: Claim, said: Sequence[Turn], journal: JournalWriter
     ) -> Work | Result | Prompt:
         ruling = self.ruling(journal.db, claim, said)

@@ -7,7 +7,7 @@ from counterfoil.errors import Unavailable
 from counterfoil.harness.chats import connection_pool, open_chat
 from counterfoil.harness.fallback import WithFallback
 from counterfoil.harness.protocols import Model
-from counterfoil.harness.providers import Endpoint
+from counterfoil.harness.providers import ModelEndpoint
 from counterfoil.harness.snapshot import ModelSettings
 from counterfoil.platform.delivery.snapshots import USE_LATEST, Snapshots
 
@@ -20,7 +20,7 @@ class ModelConnections:
 
     def __init__(self, snapshots: Snapshots) -> None:
         self._snapshots = snapshots
-        self._chats: dict[tuple[Endpoint, ModelSettings], Model] = {}
+        self._chats: dict[tuple[ModelEndpoint, ModelSettings], Model] = {}
         self._connecting = asyncio.Lock()
         self._http: httpx2.AsyncClient | None = None
 
@@ -43,6 +43,6 @@ class ModelConnections:
                 self._chats[key] = self._chats.get(key) or await asyncio.to_thread(self._new_chat, *key)
         return self._chats[key]
 
-    def _new_chat(self, endpoint: Endpoint, settings: ModelSettings) -> Model:
+    def _new_chat(self, endpoint: ModelEndpoint, settings: ModelSettings) -> Model:
         self._http = self._http or connection_pool()
         return open_chat(endpoint, settings, self._http)

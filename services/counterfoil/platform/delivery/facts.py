@@ -17,7 +17,7 @@ from counterfoil.platform.reports.answers import check_answer
 from counterfoil.platform.store.database import Db
 from counterfoil.platform.store.prepared import Prepared
 from counterfoil.platform.tools.tool import Assignment, Caller
-from counterfoil.sql.spotting import holds, statements_in
+from counterfoil.sql.in_prose import holds, statements_in
 
 _RECEIPTS = Prepared(
     sa.select(receipts.c.kind, receipts.c.subject, receipts.c.version, receipts.c.evidence)

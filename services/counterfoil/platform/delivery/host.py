@@ -15,7 +15,7 @@ from counterfoil.harness.teams.gates import APPROVE
 from counterfoil.harness.teams.handoff import Handoff
 from counterfoil.harness.teams.host import Seat
 from counterfoil.harness.teams.roster import Roster
-from counterfoil.harness.teams.steps import Steps
+from counterfoil.harness.teams.steps import TeamSteps
 from counterfoil.harness.teams.teamwork import run_team
 from counterfoil.harness.tools import ASK_USER
 from counterfoil.harness.transcript import Entry, Prompt, Result, Turn
@@ -59,7 +59,7 @@ class AttemptHost:
             handoffs = {step: data for data, step in self.recorded if isinstance(data, Handoff)}
             checkpoints = (*crew.checkpoints, *self.lease.assignment.checkpoints)
             lease = replace(self.lease, assignment=replace(self.lease.assignment, checkpoints=checkpoints))
-            steps = Steps(replace(self, lease=lease), crew.budget, opening, entries, handoffs)
+            steps = TeamSteps(replace(self, lease=lease), crew.budget, opening, entries, handoffs)
             return await run_team(crew, steps, checkpoints)
         seat = self.seat("", crew)
         return await Loop(crew, seat.model, seat.tools, seat.gate, seat.journal).run(opening, entries[""])

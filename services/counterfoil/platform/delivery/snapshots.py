@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from counterfoil.errors import Conflict, Forbidden, Invalid
 from counterfoil.harness.pages import ReadResult
-from counterfoil.harness.providers import Endpoint
+from counterfoil.harness.providers import ModelEndpoint
 from counterfoil.harness.snapshot import Frozen, ModelSettings, Skill, Snapshot, ToolSchema
 from counterfoil.harness.teams.roster import TEAM_TOOLS, Roster, roster_of
 from counterfoil.harness.tools import FINISH, READ_RESULT, SEARCH_TOOLS, tool_schema
@@ -102,7 +102,7 @@ class Snapshots:
             self._thawed = (self._thawed if len(self._thawed) < MOST_THAWED else {}) | {sha256: snapshot}
         return snapshot
 
-    def endpoint(self, settings: ModelSettings) -> Endpoint:
+    def endpoint(self, settings: ModelSettings) -> ModelEndpoint:
         """Today's key, and only for the address that the snapshot froze."""
         model = self._config().models.get(settings.name)
         if not model or (model.provider, settings.fingerprint(model.address)) != (settings.provider, settings.endpoint):

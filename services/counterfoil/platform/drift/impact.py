@@ -13,7 +13,7 @@ from counterfoil.platform.drift.published import published_jobs
 from counterfoil.platform.drift.readers import Reader, TableId, job_reader, view_reader
 from counterfoil.platform.store.database import Store
 from counterfoil.sql.catalog import table_key
-from counterfoil.sql.flow import RESULT, Place, Use
+from counterfoil.sql.flow import RESULT, ColumnUse, Place
 
 ROWS = "*"
 """Stands for a column where the rows of a table are affected, and so all its columns."""
@@ -100,13 +100,13 @@ class _Spread:
             self._distances.setdefault(table, distance)
         return sorted(grown)
 
-    def _is_hit(self, reader: Reader, use: Use) -> bool:
+    def _is_hit(self, reader: Reader, use: ColumnUse) -> bool:
         table = reader.table_id(use.place.table)
         if use.role == "written":
             return (table, use.place.column.casefold()) == (self.origin, self.column)
         return self._is_in(self._reached, reader, use.place)
 
-    def _passes(self, reader: Reader, output: Place, use: Use) -> bool:
+    def _passes(self, reader: Reader, output: Place, use: ColumnUse) -> bool:
         is_same = output.column == use.place.column and use.place in reader.flow.feeds[output]
         return is_same and self._is_in(self._gone, reader, use.place)
 

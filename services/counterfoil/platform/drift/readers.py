@@ -12,7 +12,7 @@ from counterfoil.platform.drift.reach import may_reach
 from counterfoil.sql.binding.bind import bind
 from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.catalog import Catalog, table_key
-from counterfoil.sql.flow import RESULT, Flow, Place, Use, trace_flow
+from counterfoil.sql.flow import RESULT, ColumnUse, Flow, Place, trace_flow
 from counterfoil.sql.parameters import Parameter
 from counterfoil.sql.script import parse_script
 from counterfoil.sql.sync.definition import read_header
@@ -54,7 +54,7 @@ class Reader:
         is_only_read = table not in map(self.table_id, self.written)
         return not is_only_read or may_reach(self.sql, self.catalog.dialect, table[1].rpartition(".")[2], columns)
 
-    def line_of(self, use: Use) -> int:
+    def line_of(self, use: ColumnUse) -> int:
         return self._bound.script.locate(use.node)[0]
 
     @cached_property
@@ -71,7 +71,7 @@ class Reader:
         mapped = [(column, spelled.get(output.casefold(), output)) for column, output in header.sync.columns.items()]
         pairs = [*mapped, *((output, output) for output in outputs if output not in dict(mapped).values())]
         tree = self._bound.statements[0].statement.tree
-        flow.uses += (Use(Place(target, column), "written", tree, True) for column, _ in pairs)
+        flow.uses += (ColumnUse(Place(target, column), "written", tree, True) for column, _ in pairs)
         return _into(flow, target, pairs)
 
     @cached_property

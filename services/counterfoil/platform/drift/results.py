@@ -8,7 +8,7 @@ from counterfoil.sql.binding.bind import bind
 from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.catalog import Catalog, table_key
 from counterfoil.sql.findings import Finding, Severity
-from counterfoil.sql.flow import RESULT, Flow, Place, Use, trace_flow
+from counterfoil.sql.flow import RESULT, ColumnUse, Flow, Place, trace_flow
 from counterfoil.sql.sync.domains import domain_of
 from counterfoil.sql.sync.losses import loss
 
@@ -33,7 +33,7 @@ def altered_results(
         yield from _rerouted(trace_flow(bind(new.script, then)), flow, changes)
 
 
-def _of_column(use: Use, change: Change, view: ViewState | None) -> Iterator[tuple[str, Severity, str]]:
+def _of_column(use: ColumnUse, change: Change, view: ViewState | None) -> Iterator[tuple[str, Severity, str]]:
     name = ".".join(use.place)
     if types := change.retyped.get(use.place.column):
         old, new = (domain_of(each, change.dialect) for each in types)

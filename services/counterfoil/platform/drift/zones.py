@@ -20,7 +20,7 @@ from counterfoil.sql.findings import Finding
 from counterfoil.sql.parameters import render
 from counterfoil.sql.script import SAMPLE_BIZDATE
 from counterfoil.sql.sync.definition import read_header
-from counterfoil.sql.zones.uses import Use, has_instants, zone_uses
+from counterfoil.sql.zones.uses import ZoneUse, has_instants, zone_uses
 from counterfoil.sql.zones.zone import sample_offsets
 
 CAUSE = "the time zone that SQL runs in"
@@ -55,7 +55,7 @@ class ZoneChecks:
                 self._notifications.notify(db, notice)
 
 
-def _first_use(job: Published, history: History) -> Use | None:
+def _first_use(job: Published, history: History) -> ZoneUse | None:
     catalog = history.of(job.source).trusted.catalog
     sql = render(job.sql, catalog.dialect, {"bizdate": SAMPLE_BIZDATE, **job.settings.parameters}).text
     if use := next(zone_uses(sql, catalog), None):
@@ -68,11 +68,11 @@ def _first_use(job: Published, history: History) -> Use | None:
         reads_instants = any(each.new and has_instants(each.new, catalog) for each in setting.own.values())
         writes_instants = bool(change.new and has_instants(change.new, target.trusted.catalog))
         if reads_instants != writes_instants or (writes_instants and header.sync.window):
-            return Use(1, 1, None)
+            return ZoneUse(1, 1, None)
     return None
 
 
-def _findings(job: Published, use: Use, agrees: Callable[[str, str], bool | None]) -> tuple[Finding, ...]:
+def _findings(job: Published, use: ZoneUse, agrees: Callable[[str, str], bool | None]) -> tuple[Finding, ...]:
     zone = job.settings.timezone
     if header := read_header(job.sql):
         zone = header.sync.timezone or zone

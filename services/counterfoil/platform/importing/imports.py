@@ -17,9 +17,9 @@ from counterfoil.platform.artifacts.tables import artifacts, revisions
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.catalog.trusted import Catalogs, GrantedTables
 from counterfoil.platform.catalog.versions import lock_catalog
-from counterfoil.platform.importing.meanings import Meanings
+from counterfoil.platform.importing.file_state import FileState, file_state
 from counterfoil.platform.importing.models import ExportedScript, ImportedFile, NewImport, ScriptFile
-from counterfoil.platform.importing.standing import Standing, standing_of
+from counterfoil.platform.importing.placeholders import PlaceholderMeanings
 from counterfoil.platform.importing.tables import imported_files
 from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.store.columns import upsert
@@ -34,7 +34,7 @@ _MATCHING = ("created", "revised", "unchanged")
 class _Prepared:
     file: ScriptFile
     outcome: ImportedFile
-    standing: Standing = field(default_factory=Standing)
+    state: FileState = field(default_factory=FileState)
     sql: str = ""
     """With its placeholders rewritten."""
 
@@ -50,7 +50,7 @@ class Imports:
         with self._store.read() as db:
             tables = self._catalogs.granted(db, actor, request.source)
             actor.require("author")
-            meanings = Meanings(db, actor, request.source, request.meanings)
+            meanings = PlaceholderMeanings(db, actor, request.source, request.meanings)
             prepared = [_prepare(db, actor, tables, meanings, file) for file in request.files]
         if request.dry_run:
             return [each.outcome for each in prepared]
@@ -76,7 +76,7 @@ class Imports:
 
     def _import(self, actor: Actor, tables: GrantedTables, prepared: _Prepared, options: Options) -> ImportedFile:
         outcome, source = prepared.outcome, tables.source.name
-        if outcome.status not in _MATCHING or not prepared.standing.is_visible:
+        if outcome.status not in _MATCHING or not prepared.state.is_visible:
             return outcome
         checked = self._check(actor, tables, prepared, options)
         with self._store.write() as db:
@@ -84,16 +84,16 @@ class Imports:
             if outcome.artifact:
                 lock_artifact(db, outcome.artifact)
             try:
-                standing = standing_of(db, actor, source, prepared.file)
+                state = file_state(db, actor, source, prepared.file)
             except Conflict as error:
                 return outcome.model_copy(update={"status": "refused", "reason": error.message})
-            if standing.texts != prepared.standing.texts:
-                if not (standing.is_visible and standing.is_newest(prepared.sql)):
+            if state.texts != prepared.state.texts:
+                if not (state.is_visible and state.is_newest(prepared.sql)):
                     reason = "someone revised it during this import; import again"
                     return outcome.model_copy(update={"status": "conflict", "reason": reason})
                 outcome, checked = outcome.model_copy(update={"status": "unchanged"}), None
-            revision = _save(db, actor, prepared, standing, checked)
-            _record(db, prepared, standing, revision)
+            revision = _save(db, actor, prepared, state, checked)
+            _record(db, prepared, state, revision)
         return _reported(outcome, revision)
 
     def _check(self, actor: Actor, tables: GrantedTables, prepared: _Prepared, options: Options) -> CheckedSql | None:
@@ -101,7 +101,7 @@ class Imports:
         check = partial(
             self._checker.check, actor, tables.source.name, artifact=prepared.outcome.artifact, options=options
         )
-        if not (artifact := prepared.standing.artifact) or prepared.outcome.status != "unchanged":
+        if not (artifact := prepared.state.artifact) or prepared.outcome.status != "unchanged":
             return check(prepared.sql)
         with self._store.read() as db:
             revision = stored_revision(db, artifact.id, artifact.revision)
@@ -113,24 +113,24 @@ class Imports:
         return None
 
 
-def _prepare(db: Db, actor: Actor, tables: GrantedTables, meanings: Meanings, file: ScriptFile) -> _Prepared:
+def _prepare(db: Db, actor: Actor, tables: GrantedTables, meanings: PlaceholderMeanings, file: ScriptFile) -> _Prepared:
     try:
-        standing = standing_of(db, actor, tables.source.name, file)
-        is_copy = standing.is_newest(file.sql)
+        state = file_state(db, actor, tables.source.name, file)
+        is_copy = state.is_newest(file.sql)
         # A copy of the newest revision is as it should be, whatever it holds, unless a meaning is being corrected.
         uses = [] if is_copy and file.base else find_uses(file.sql, tables.source.dialect, is_ours=bool(file.base))
     except (Conflict, Invalid) as error:
         return _Prepared(file, ImportedFile(name=file.name, status="refused", reason=error.message))
-    found = meanings.of(uses, standing.meanings)
+    found = meanings.of(uses, state.meanings)
     if is_copy:
-        found = tuple(each for each in found if each.spelling in standing.meanings)
+        found = tuple(each for each in found if each.spelling in state.meanings)
     sql = rewrite(file.sql, uses, {each.spelling: each.meaning for each in found if each.meaning})
-    status, reason = standing.judge(sql, file.overwrite)
+    status, reason = state.judge(sql, file.overwrite)
     if unanswered := [each.spelling for each in found if not each.meaning]:
         status, reason = "unanswered", f"nobody has said what {', '.join(unanswered[:3])} means"
     elif not sql.strip():
         status, reason = "refused", "it holds no SQL"
-    artifact = standing.artifact if standing.is_visible else None
+    artifact = state.artifact if state.is_visible else None
     outcome = ImportedFile(
         name=file.name,
         status=status,
@@ -140,11 +140,11 @@ def _prepare(db: Db, actor: Actor, tables: GrantedTables, meanings: Meanings, fi
         artifact=artifact.id if artifact else None,
         revision=artifact.revision if artifact else None,
     )
-    return _Prepared(file, outcome, standing, sql)
+    return _Prepared(file, outcome, state, sql)
 
 
-def _save(db: Db, actor: Actor, prepared: _Prepared, standing: Standing, checked: CheckedSql | None) -> Revision:
-    if (artifact := standing.artifact) is None:
+def _save(db: Db, actor: Actor, prepared: _Prepared, state: FileState, checked: CheckedSql | None) -> Revision:
+    if (artifact := state.artifact) is None:
         assert checked
         return Save(actor, checked).as_new_artifact(db, prepared.file.name)
     if checked and prepared.outcome.status == "unchanged":
@@ -153,16 +153,16 @@ def _save(db: Db, actor: Actor, prepared: _Prepared, standing: Standing, checked
     return saved if isinstance(saved, Revision) else stored_revision(db, artifact.id, artifact.revision)
 
 
-def _record(db: Db, prepared: _Prepared, standing: Standing, revision: Revision) -> None:
+def _record(db: Db, prepared: _Prepared, state: FileState, revision: Revision) -> None:
     # A file that matches a revision made here without having been exported, or that overwrites it, settles it for all.
-    state = {
+    values = {
         "artifact": revision.artifact,
         "revision": revision.revision,
-        "needs_base": standing.made_here if standing.base >= standing.made_here else 0,
-        "meanings": standing.meanings | {each.spelling: each.meaning for each in prepared.outcome.placeholders},
+        "needs_base": state.made_here if state.base >= state.made_here else 0,
+        "meanings": state.meanings | {each.spelling: each.meaning for each in prepared.outcome.placeholders},
     }
-    insert = upsert(db, imported_files).values(source=revision.source, name=prepared.file.name, **state)
-    db.execute(insert.on_conflict_do_update(index_elements=["source", "name"], set_=state))
+    insert = upsert(db, imported_files).values(source=revision.source, name=prepared.file.name, **values)
+    db.execute(insert.on_conflict_do_update(index_elements=["source", "name"], set_=values))
 
 
 def _reported(outcome: ImportedFile, revision: Revision) -> ImportedFile:

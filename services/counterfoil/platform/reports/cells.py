@@ -10,14 +10,14 @@ from functools import cached_property
 from typing import Any
 
 from counterfoil.errors import Invalid
-from counterfoil.platform.reports.syntax import Cell, Key
+from counterfoil.platform.reports.syntax import ResultCell, RowKey
 from counterfoil.platform.results.models import StoredResult
 
 _MIDNIGHT = re.compile(r"(\d{4}-\d\d-\d\d)[t ]00:00:00(\.0+)?(z|[+-][\d:]+)?")
 
 
 @dataclass(frozen=True)
-class Place:
+class CellRange:
     """What a figure was taken from. Rows and columns count from 0, and None means all of them."""
 
     result: str
@@ -49,7 +49,7 @@ class Sheet:
             raise _unknown(f'{self.name} has no column "{name}"; {hint}')
         return found[0]
 
-    def place(self, cell: Cell) -> tuple[int, int]:
+    def place(self, cell: ResultCell) -> tuple[int, int]:
         """Its column and row."""
         column, count = self.column(cell.column), len(self.values)
         if isinstance(cell.row, int):
@@ -78,7 +78,7 @@ class Sheet:
             advice = "compute it in a query that aggregates, and cite that"
             raise Invalid("truncated_total", f"{self.name} was cut at a row limit, so {what} is not known; {advice}")
 
-    def _matching(self, key: Key) -> set[int]:
+    def _matching(self, key: RowKey) -> set[int]:
         if key.column is None and re.fullmatch(r"[-#]?\d{1,3}", key.value):
             raise _unknown(f"[{key.value}] could be a position or a value; write [#1] for the first row, or [column=1]")
         columns = range(len(self.stored.rows.columns)) if key.column is None else [self.column(key.column)]
@@ -98,7 +98,7 @@ class Sheet:
         return self._indexes[column]
 
 
-def result_address(place: Place) -> str:
+def result_address(place: CellRange) -> str:
     """In the workbench."""
     if place.row is None or place.column is None:
         return f"/results/{place.result}"

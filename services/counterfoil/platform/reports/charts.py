@@ -8,11 +8,11 @@ from counterfoil.connectors.results.rows import Rows
 from counterfoil.errors import Invalid
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.reports.citing import said_by_user
+from counterfoil.platform.reports.exempt_numbers import ExemptNumbers
+from counterfoil.platform.reports.figures import plain
 from counterfoil.platform.reports.filling import CHART_TOOL
 from counterfoil.platform.reports.origins import Origins, with_inputs
 from counterfoil.platform.reports.prose import figure_faults
-from counterfoil.platform.reports.spotting import plain
-from counterfoil.platform.reports.vouching import Vouchers
 from counterfoil.platform.results.models import Derived, StoredResult
 from counterfoil.platform.results.naming import require_free_name
 from counterfoil.platform.results.reading import find_result
@@ -42,9 +42,9 @@ def draw_chart(store: Store, caller: Caller, name: str, result_name: str, chart:
         origins = Origins(
             with_inputs(db, caller.actor, [result]), visible_source(db, caller.actor, caller.source).dialect
         )
-        vouchers = Vouchers(origins, [result.id], said_by_user(db, caller), ())
+        exempt = ExemptNumbers(origins, [result.id], said_by_user(db, caller), ())
     for text in chart.texts:
-        for fault in figure_faults(plain(text), 1, vouchers, "the chart's label "):
+        for fault in figure_faults(plain(text), 1, exempt, "the chart's label "):
             raise Invalid(fault.code, fault.message)
     draw(chart, result.rows)
     indexes = [result.rows.columns.index(column) for column in chart.columns]

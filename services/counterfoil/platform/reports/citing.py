@@ -16,9 +16,9 @@ from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.commands.reading import answers
 from counterfoil.platform.metrics.reading import visible_registry
 from counterfoil.platform.reports.cells import Sheet
-from counterfoil.platform.reports.check import Checked, check
+from counterfoil.platform.reports.check import CheckedText, check
 from counterfoil.platform.reports.definitions import definition_conflicts
-from counterfoil.platform.reports.document import Document
+from counterfoil.platform.reports.document import ReportDocument
 from counterfoil.platform.reports.origins import Origins, with_inputs
 from counterfoil.platform.reports.pins import Pin, split_pins, with_pins
 from counterfoil.platform.results.reading import named_results, visible_result
@@ -32,9 +32,9 @@ from counterfoil.sql.plan import Plan
 class Cited:
     source: str
     body: str
-    document: Document
+    document: ReportDocument
     sheets: Mapping[str, Sheet]
-    checked: Checked
+    checked: CheckedText
 
     def as_revision(self) -> CheckedSql:
         stored = [sheet.stored for sheet in self.sheets.values()]
@@ -65,7 +65,7 @@ class Citer:
         """`pins` has every name that the text may use. `requests` is what the user said. `beside` are the ids of
         results that are delivered with it, whose definitions it must share."""
         catalog = self.catalogs.granted(db, actor, source).catalog
-        document = Document(body)
+        document = ReportDocument(body)
         sheets = sheets_of(db, actor, source, document, pins)
         found = {name: sheet for name, sheet in sheets.items() if isinstance(sheet, Sheet)}
         stored = [sheet.stored for sheet in found.values()]
@@ -106,7 +106,7 @@ def requests_behind(db: Db, artifact: str) -> list[str]:
 
 
 def sheets_of(
-    db: Db, actor: Actor, source: str, document: Document, pins: Mapping[str, Pin]
+    db: Db, actor: Actor, source: str, document: ReportDocument, pins: Mapping[str, Pin]
 ) -> dict[str, Sheet | Invalid]:
     def sheet(name: str) -> Sheet | Invalid:
         if (pin := pins.get(name, Pin(name) if is_id("res", name) else None)) is None:

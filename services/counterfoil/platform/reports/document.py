@@ -52,7 +52,7 @@ class Passage:
     def is_heading(self) -> bool:
         return self.opening.type == "heading_open"
 
-    def holds_only_embeds(self, document: "Document") -> bool:
+    def holds_only_embeds(self, document: "ReportDocument") -> bool:
         """Whether it is a paragraph at the top level with nothing but tables and charts."""
         references = (document.slots[mark].reference for mark in MARK.findall(self.text))
         is_paragraph = self.opening.type == "paragraph_open" and self.opening.level == 0
@@ -60,7 +60,7 @@ class Passage:
         return is_paragraph and is_bare and not any(isinstance(reference, Figure) for reference in references)
 
 
-class Document:
+class ReportDocument:
     def __init__(self, body: str) -> None:
         if len(body) > MOST_CHARACTERS:
             raise TooLarge("too_large", f"a report can have {MOST_CHARACTERS:,} characters; split it")

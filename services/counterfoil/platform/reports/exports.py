@@ -10,7 +10,7 @@ from pathlib import Path
 
 from counterfoil.connectors.charts.drawing import draw
 from counterfoil.platform.querying.results import Export
-from counterfoil.platform.reports.cells import Place
+from counterfoil.platform.reports.cells import CellRange
 from counterfoil.platform.reports.document import MARK
 from counterfoil.platform.reports.filling import FilledChart
 from counterfoil.platform.reports.html import as_html
@@ -86,7 +86,7 @@ def _markdown(report: OpenReport, entries: dict[str, _Entry]) -> str:
     chinese = report.document.chinese
     pictures: dict[str, str] = {}
 
-    def address(place: Place) -> str:
+    def address(place: CellRange) -> str:
         return f"#{entries[place.result].anchor}"
 
     def picture(filled: FilledChart) -> str:

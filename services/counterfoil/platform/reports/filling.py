@@ -9,10 +9,19 @@ from typing import Any
 from counterfoil.connectors.charts.chart import Chart
 from counterfoil.errors import Invalid
 from counterfoil.platform.reports.arithmetic import evaluate
-from counterfoil.platform.reports.cells import Place, Sheet, as_number
-from counterfoil.platform.reports.document import Document
+from counterfoil.platform.reports.cells import CellRange, Sheet, as_number
+from counterfoil.platform.reports.document import ReportDocument
 from counterfoil.platform.reports.formats import usual_decimals, written
-from counterfoil.platform.reports.syntax import Cell, Figure, Formats, Picture, Reference, Table, TableColumn, names_in
+from counterfoil.platform.reports.syntax import (
+    Figure,
+    Formats,
+    Reference,
+    ResultCell,
+    ResultChart,
+    ResultTable,
+    TableColumn,
+    names_in,
+)
 from counterfoil.platform.results.models import Derived, StoredResult
 
 CHART_TOOL = "make_chart"
@@ -25,7 +34,7 @@ Row = tuple[Any, ...]
 @dataclass(frozen=True)
 class FilledFigure:
     text: str
-    places: tuple[Place, ...]
+    places: tuple[CellRange, ...]
     is_bare: bool = False
     """One cell's number, with no format."""
 
@@ -36,7 +45,7 @@ class FilledTable:
     headings: tuple[str, ...]
     numeric: tuple[bool, ...]
     rows: tuple[tuple[str, ...], ...]
-    places: tuple[Place, ...]
+    places: tuple[CellRange, ...]
     is_sample: bool = False
     """Its rows are from across the whole result, and not the first."""
 
@@ -47,18 +56,18 @@ class FilledChart:
     chart: Chart
     table: FilledTable
     """Its data, for where a picture cannot be shown."""
-    places: tuple[Place, ...]
+    places: tuple[CellRange, ...]
 
     @property
-    def drawn_from(self) -> Place:
+    def drawn_from(self) -> CellRange:
         origin = self.stored.origin
-        return Place(origin.inputs[0] if isinstance(origin, Derived) else self.stored.id)
+        return CellRange(origin.inputs[0] if isinstance(origin, Derived) else self.stored.id)
 
 
 Filling = FilledFigure | FilledTable | FilledChart
 
 
-def fill(document: Document, sheets: Mapping[str, Sheet | Invalid]) -> dict[str, Filling | Invalid]:
+def fill(document: ReportDocument, sheets: Mapping[str, Sheet | Invalid]) -> dict[str, Filling | Invalid]:
     """By mark: what each reference stands for, or why it stands for nothing."""
     found = {name: sheet for name, sheet in sheets.items() if isinstance(sheet, Sheet)}
     filled: dict[str, Filling | Invalid] = {}
@@ -99,12 +108,12 @@ def _filled(reference: Reference, sheets: Mapping[str, Sheet], chinese: bool) ->
             sheets[name].require_whole("what was computed from it")
     if isinstance(reference, Figure):
         value = evaluate(reference.expression, sheets)
-        column = reference.expression.column if isinstance(reference.expression, Cell) else ""
+        column = reference.expression.column if isinstance(reference.expression, ResultCell) else ""
         text = written(value.value, reference.formats, chinese=chinese, column=column)
         is_bare = bool(column) and not reference.formats and as_number(value.value) is not None
         return FilledFigure(text, value.places, is_bare)
     sheet = sheets[reference.result]
-    return _chart(sheet, chinese) if isinstance(reference, Picture) else _table(reference, sheet, chinese)
+    return _chart(sheet, chinese) if isinstance(reference, ResultChart) else _table(reference, sheet, chinese)
 
 
 def _chart(sheet: Sheet, chinese: bool) -> FilledChart:
@@ -112,7 +121,7 @@ def _chart(sheet: Sheet, chinese: bool) -> FilledChart:
         raise Invalid("not_a_chart", f"{sheet.name} is no chart; make one from it with {CHART_TOOL}, and name that")
     formats: Formats = ((chart.scale, None),) if chart.scale else ()
     columns = tuple(TableColumn(name, None, formats if name in chart.y else ()) for name in chart.columns)
-    table = _table(Table(sheet.name, columns, None), sheet, chinese, _spread(sheet, chart))
+    table = _table(ResultTable(sheet.name, columns, None), sheet, chinese, _spread(sheet, chart))
     return FilledChart(sheet.stored, chart, table, table.places)
 
 
@@ -131,7 +140,7 @@ def _order(value: Any) -> tuple[Decimal, str]:
     return as_number(value) or Decimal(), str(value)
 
 
-def _table(table: Table, sheet: Sheet, chinese: bool, rows: Sequence[Row] | None = None) -> FilledTable:
+def _table(table: ResultTable, sheet: Sheet, chinese: bool, rows: Sequence[Row] | None = None) -> FilledTable:
     if (table.top or 0) > MOST_ROWS:
         raise Invalid("too_large", f"a table can show {MOST_ROWS} rows; its reader can open the whole result")
     columns = table.columns or tuple(map(TableColumn, sheet.stored.rows.columns))
@@ -144,7 +153,7 @@ def _table(table: Table, sheet: Sheet, chinese: bool, rows: Sequence[Row] | None
         headings=tuple(column.heading or column.name.replace("_", " ") for column in columns),
         numeric=tuple(any(as_number(cell) is not None for cell in cells) for cells in values),
         rows=tuple(zip(*texts, strict=True)),
-        places=tuple(Place(sheet.stored.id, index) for index in indexes),
+        places=tuple(CellRange(sheet.stored.id, index) for index in indexes),
         is_sample=rows is not None,
     )
 

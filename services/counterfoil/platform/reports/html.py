@@ -9,8 +9,8 @@ from markdown_it.token import Token
 
 from counterfoil.connectors.charts.drawing import draw
 from counterfoil.errors import Invalid
-from counterfoil.platform.reports.cells import Place
-from counterfoil.platform.reports.document import MARK, Document
+from counterfoil.platform.reports.cells import CellRange
+from counterfoil.platform.reports.document import MARK, ReportDocument
 from counterfoil.platform.reports.filling import FilledChart, FilledFigure, FilledTable, Filling
 from counterfoil.platform.reports.markdown import Address
 from counterfoil.platform.reports.phrases import phrase, table_note
@@ -24,7 +24,7 @@ class _WebLinks(MarkdownIt):
 _MARKDOWN = _WebLinks("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
 
 
-def as_html(document: Document, fillings: Mapping[str, Filling | Invalid], address: Address) -> str:
+def as_html(document: ReportDocument, fillings: Mapping[str, Filling | Invalid], address: Address) -> str:
     """It holds no script, no style attribute and nothing that loads, so the workbench's policy admits it."""
     page = _Page(document, fillings, address)
     tokens = _MARKDOWN.parse(document.marked)
@@ -42,7 +42,7 @@ def as_html(document: Document, fillings: Mapping[str, Filling | Invalid], addre
 
 @dataclass(frozen=True)
 class _Page:
-    document: Document
+    document: ReportDocument
     fillings: Mapping[str, Filling | Invalid]
     address: Address
 
@@ -73,10 +73,10 @@ class _Page:
                 return f'<mark title="{escape(filling.message)}">{{{{ {written} }}}}</mark>'
 
     def _caption(self, table: FilledTable) -> str:
-        chinese, link = self.document.chinese, self._link(table.stored.name, Place(table.stored.id))
+        chinese, link = self.document.chinese, self._link(table.stored.name, CellRange(table.stored.id))
         return f"<figcaption>{phrase('Source: ', chinese)}{link}{table_note(table, chinese)}</figcaption>"
 
-    def _link(self, text: str, place: Place) -> str:
+    def _link(self, text: str, place: CellRange) -> str:
         return f'<a href="{escape(self.address(place))}">{escape(text)}</a>'
 
 

@@ -4,23 +4,23 @@ import re
 from collections.abc import Callable, Mapping
 
 from counterfoil.errors import Invalid
-from counterfoil.platform.reports.cells import Place
-from counterfoil.platform.reports.document import MARK, Document
+from counterfoil.platform.reports.cells import CellRange
+from counterfoil.platform.reports.document import MARK, ReportDocument
 from counterfoil.platform.reports.filling import FilledChart, FilledFigure, FilledTable, Filling
 from counterfoil.platform.reports.phrases import phrase, table_note
 
-Address = Callable[[Place], str]
+Address = Callable[[CellRange], str]
 
 
 def as_markdown(
-    document: Document,
+    document: ReportDocument,
     fillings: Mapping[str, Filling | Invalid],
     address: Address | None = None,
     picture: Callable[[FilledChart], str] | None = None,
 ) -> str:
     """Without `address`, nothing is linked. Without `picture`, a chart is shown as its data."""
 
-    def linked(text: str, place: Place) -> str:
+    def linked(text: str, place: CellRange) -> str:
         return f"[{escaped(text)}]({address(place)})" if address else escaped(text)
 
     def table(filled: FilledTable) -> str:
@@ -31,7 +31,7 @@ def as_markdown(
         )
 
     def credit(filled: FilledTable) -> str:
-        return phrase("Source: ", chinese) + linked(filled.stored.name, Place(filled.stored.id))
+        return phrase("Source: ", chinese) + linked(filled.stored.name, CellRange(filled.stored.id))
 
     def filled_in(found: re.Match[str]) -> str:
         match filling := fillings[found[0]]:

@@ -29,7 +29,7 @@ class NewChart(Request):
     chart: Chart
 
 
-class Source(View):
+class CitedResult(View):
     """A result that a report cites, or that one of those was computed from."""
 
     id: str
@@ -60,4 +60,4 @@ class FilledReport(View):
     text: str
     """The same, without the links."""
     figures: list[CitedFigure]
-    sources: list[Source]
+    sources: list[CitedResult]

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from counterfoil.errors import Invalid
-from counterfoil.platform.reports.document import MARK, Document, Passage
-from counterfoil.platform.reports.spotting import SCALING, plain
+from counterfoil.platform.reports.document import MARK, Passage, ReportDocument
+from counterfoil.platform.reports.exempt_numbers import ExemptNumbers
+from counterfoil.platform.reports.figures import SCALING, plain
 from counterfoil.platform.reports.syntax import EXAMPLE, Figure
-from counterfoil.platform.reports.vouching import Vouchers
 from counterfoil.sql.findings import Finding
 
 _ADDRESS = re.compile(r"(?i)https?://(?!.*%F3%B[0-9A-F])")
@@ -18,13 +18,13 @@ _ATTACHED = re.compile(rf"({MARK.pattern})({_PERCENT}|{SCALING.pattern}|(?={MARK
 _PERCENTAGES = re.compile(r"(?i)pct|percent|_pp\b|百分")
 
 
-def prose_faults(document: Document, vouchers: Vouchers) -> Iterator[Finding]:
+def prose_faults(document: ReportDocument, exempt: ExemptNumbers) -> Iterator[Finding]:
     for passage in document.passages:
         yield from _markup_faults(document, passage)
         text = plain(passage.text)
         text = _HEADING_NUMBER.sub("", text) if passage.is_heading else text
-        yield from figure_faults(text, passage.line, vouchers)
-        yield from _unit_faults(document, text, vouchers)
+        yield from figure_faults(text, passage.line, exempt)
+        yield from _unit_faults(document, text, exempt)
     if not document.is_closed:
         yield _error(
             "unsupported_markup", "a block of code or HTML is not closed; close it", document.passages[-1].line
@@ -36,8 +36,8 @@ def prose_faults(document: Document, vouchers: Vouchers) -> Iterator[Finding]:
         yield _error("misplaced_reference", f"{{{{ {slot.text} }}}} stands where no reader sees it; move it", slot.line)
 
 
-def figure_faults(text: str, line: int, vouchers: Vouchers, where: str = "") -> Iterator[Finding]:
-    for figure in vouchers.unsourced(text):
+def figure_faults(text: str, line: int, exempt: ExemptNumbers, where: str = "") -> Iterator[Finding]:
+    for figure in exempt.unsourced(text):
         around = " ".join(MARK.sub("{{…}}", _around(text, figure.start, figure.start + len(figure.text))).split())
         if where:
             advice = "leave figures out of it, and cite them in the text"
@@ -57,7 +57,7 @@ def _around(text: str, start: int, end: int) -> str:
     return before + text[start:end] + after
 
 
-def _markup_faults(document: Document, passage: Passage) -> Iterator[Finding]:
+def _markup_faults(document: ReportDocument, passage: Passage) -> Iterator[Finding]:
     if "{{" in passage.text:
         yield _error("malformed_reference", f"a reference is not closed; write it like {EXAMPLE}", passage.line)
     in_link = False
@@ -78,7 +78,7 @@ def _markup_faults(document: Document, passage: Passage) -> Iterator[Finding]:
                 yield _error("misplaced_reference", message, slot.line)
 
 
-def _unit_faults(document: Document, text: str, vouchers: Vouchers) -> Iterator[Finding]:
+def _unit_faults(document: ReportDocument, text: str, exempt: ExemptNumbers) -> Iterator[Finding]:
     """A unit typed after a reference changes the quantity: 0.42 and "%" make a figure that no cell holds."""
     for found in _ATTACHED.finditer(text):
         slot, unit = document.slots[found[1]], found[2].strip() or "another reference"
@@ -86,7 +86,7 @@ def _unit_faults(document: Document, text: str, vouchers: Vouchers) -> Iterator[
             continue
         if formats := [name for name, _ in slot.reference.formats if name in ("percent", "points", "compact")]:
             advice = f"`| {formats[0]}` writes the unit itself, so take it out"
-        elif found["percent"] and (vouchers.origins.may_hold_percentages or _PERCENTAGES.search(slot.text)):
+        elif found["percent"] and (exempt.origins.may_hold_percentages or _PERCENTAGES.search(slot.text)):
             continue
         else:
             advice = (

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from counterfoil.errors import Invalid
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.models import Artifact, Revision
-from counterfoil.platform.reports.cells import Place, Sheet, result_address
+from counterfoil.platform.reports.cells import CellRange, Sheet, result_address
 from counterfoil.platform.reports.citing import sheets_of
-from counterfoil.platform.reports.document import Document
+from counterfoil.platform.reports.document import ReportDocument
 from counterfoil.platform.reports.filling import FilledChart, FilledFigure, FilledTable, Filling, chart_in, fill
 from counterfoil.platform.reports.markdown import as_markdown
-from counterfoil.platform.reports.models import CitedCell, CitedFigure, FilledReport, Source
+from counterfoil.platform.reports.models import CitedCell, CitedFigure, CitedResult, FilledReport
 from counterfoil.platform.reports.origins import with_inputs
 from counterfoil.platform.reports.pins import split_pins
 from counterfoil.platform.results.models import StoredResult
@@ -21,7 +21,7 @@ from counterfoil.platform.store.database import Db
 @dataclass(frozen=True)
 class OpenReport:
     revision: Revision
-    document: Document
+    document: ReportDocument
     fillings: Mapping[str, Filling | Invalid]
     cited: Mapping[str, StoredResult]
     """By the names in the text."""
@@ -50,7 +50,7 @@ class OpenReport:
 def open_report(db: Db, actor: Actor, revision: Revision) -> OpenReport:
     require_report(revision)
     body, pins = split_pins(revision.sql)
-    document = Document(body)
+    document = ReportDocument(body)
     sheets = sheets_of(db, actor, revision.source, document, pins)
     cited = {name: sheet.stored for name, sheet in sheets.items() if isinstance(sheet, Sheet)}
     return OpenReport(revision, document, fill(document, sheets), cited, with_inputs(db, actor, cited.values()))
@@ -61,10 +61,10 @@ def require_report(found: Artifact | Revision) -> None:
         raise Invalid("not_a_report", f"{found.name} is SQL, not a report; name a report, or choose a new name")
 
 
-def source_of(result: StoredResult) -> Source:
-    return Source(id=result.id, name=result.name, sha256=result.sha256, rows=len(result.rows.rows))
+def source_of(result: StoredResult) -> CitedResult:
+    return CitedResult(id=result.id, name=result.name, sha256=result.sha256, rows=len(result.rows.rows))
 
 
-def _cell(place: Place) -> CitedCell:
+def _cell(place: CellRange) -> CitedCell:
     row, column = (None if index is None else index + 1 for index in (place.row, place.column))
     return CitedCell(result=place.result, row=row, column=column)

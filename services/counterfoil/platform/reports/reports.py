@@ -13,7 +13,7 @@ from counterfoil.platform.querying.results import Export
 from counterfoil.platform.reports.charts import draw_chart
 from counterfoil.platform.reports.citing import Citer, known_pins, outside_attempts
 from counterfoil.platform.reports.exports import export
-from counterfoil.platform.reports.models import ExportFormat, NewChart, NewReport, Source
+from counterfoil.platform.reports.models import CitedResult, ExportFormat, NewChart, NewReport
 from counterfoil.platform.reports.pins import Pin, split_pins
 from counterfoil.platform.reports.reading import OpenReport, open_report, require_report, source_of
 from counterfoil.platform.reports.sharing import hold, release
@@ -38,7 +38,7 @@ class Reports:
         with self._store.write() as db:
             return reported_revision(db, once(db, key, lambda: save.as_new_artifact(db, request.name).report_id))
 
-    def make_chart(self, actor: Actor, request: NewChart, key: IdempotencyKey | None = None) -> Source:
+    def make_chart(self, actor: Actor, request: NewChart, key: IdempotencyKey | None = None) -> CitedResult:
         caller = outside_attempts(actor, request.source)
         drawn = draw_chart(self._store, caller, request.name, request.result, request.chart)
         with self._store.write() as db:

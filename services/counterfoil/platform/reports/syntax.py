@@ -16,34 +16,34 @@ _KEY = re.compile(rf"""\s*(?:({_NAME})\s*==?\s*)?("[^"]*"|'[^']*'|[^,\]"]+)\s*""
 
 
 @dataclass(frozen=True)
-class Key:
+class RowKey:
     column: str | None
     """None for a label, which any column of text or dates may hold."""
     value: str
 
 
 @dataclass(frozen=True)
-class Cell:
+class ResultCell:
     result: str
     column: str
-    row: int | tuple[Key, ...] = ()
+    row: int | tuple[RowKey, ...] = ()
     """A position counts from 1, or from the end if negative. Without keys, the result must have one row."""
 
 
 @dataclass(frozen=True)
-class Aggregate:
+class ResultAggregate:
     function: str
     result: str
     column: str | None
 
 
 @dataclass(frozen=True)
-class Operation:
+class Arithmetic:
     operator: Literal["+", "-", "*", "/", "change", "abs", "negate"]
     operands: tuple["Expression", ...]
 
 
-Expression = Cell | Aggregate | Operation
+Expression = ResultCell | ResultAggregate | Arithmetic
 Formats = tuple[tuple[str, int | None], ...]
 """Names, each with its number of decimals."""
 
@@ -62,18 +62,18 @@ class TableColumn:
 
 
 @dataclass(frozen=True)
-class Table:
+class ResultTable:
     result: str
     columns: tuple[TableColumn, ...]
     top: int | None
 
 
 @dataclass(frozen=True)
-class Picture:
+class ResultChart:
     result: str
 
 
-Reference = Figure | Table | Picture
+Reference = Figure | ResultTable | ResultChart
 
 
 def parse_reference(text: str) -> Reference:
@@ -83,8 +83,8 @@ def parse_reference(text: str) -> Reference:
     return _Parser(re.sub("[“”]", '"', text.replace("\\|", "|"))).reference()
 
 
-def leaves(expression: Expression) -> Iterator[Cell | Aggregate]:
-    if isinstance(expression, Operation):
+def leaves(expression: Expression) -> Iterator[ResultCell | ResultAggregate]:
+    if isinstance(expression, Arithmetic):
         for operand in expression.operands:
             yield from leaves(operand)
     else:
@@ -106,7 +106,7 @@ class _Parser:
     def reference(self) -> Reference:
         found: Reference
         if self._take(r"chart(\s*:|\s)"):
-            found = Picture(self._name("the chart's name"))
+            found = ResultChart(self._name("the chart's name"))
         elif self._take(r"table(\s*:|\s)"):
             found = self._table()
         else:
@@ -115,7 +115,7 @@ class _Parser:
             self._fail("the end")
         return found
 
-    def _table(self) -> Table:
+    def _table(self) -> ResultTable:
         result = self._name("the result's name")
         top = self._take(r"top\s+([1-9]\d{0,5})")
         columns: list[TableColumn] = []
@@ -123,18 +123,18 @@ class _Parser:
             name, formats = self._name("a column"), self._formats()
             heading = self._name("a heading in double quotes") if self._take(r"(?i:as)\b") else None
             columns.append(TableColumn(name, heading, formats + self._formats()))
-        return Table(result, tuple(columns), int(top[1]) if top else None)
+        return ResultTable(result, tuple(columns), int(top[1]) if top else None)
 
     def _sum(self) -> Expression:
         found = self._product()
         while sign := self._take("[-−+]"):
-            found = Operation("+" if sign[0] == "+" else "-", (found, self._product()))
+            found = Arithmetic("+" if sign[0] == "+" else "-", (found, self._product()))
         return found
 
     def _product(self) -> Expression:
         found = self._operand()
         while sign := self._take("[*/]"):
-            found = Operation("*" if sign[0] == "*" else "/", (found, self._operand()))
+            found = Arithmetic("*" if sign[0] == "*" else "/", (found, self._operand()))
         return found
 
     def _operand(self) -> Expression:
@@ -145,7 +145,7 @@ class _Parser:
             advice = "use `| percent` to scale a ratio, and change(old, new) for a relative change"
             raise Invalid("typed_constant", f"a reference holds only cells, never a number; {advice}")
         if self._take("-"):
-            return Operation("negate", (self._operand(),))
+            return Arithmetic("negate", (self._operand(),))
         if call := self._take(r"(\w*)\s*\("):
             found = self._call(call[1].lower())
             self._expect(r"\)", "`)`")
@@ -153,35 +153,35 @@ class _Parser:
         result = self._name("a result's name")
         row = self._row()
         self._expect(r"\.", "`.column`")
-        return Cell(result, self._name("a column"), row or self._row())
+        return ResultCell(result, self._name("a column"), row or self._row())
 
     def _call(self, function: str) -> Expression:
         if not function:
             return self._sum()
         if function == "abs":
-            return Operation("abs", (self._sum(),))
+            return Arithmetic("abs", (self._sum(),))
         if function == "change":
             old = self._sum()
             self._expect(",", "`, new`, as in change(old, new)")
-            return Operation("change", (old, self._sum()))
+            return Arithmetic("change", (old, self._sum()))
         if function == "count":
-            return Aggregate(function, self._name("a result's name"), None)
+            return ResultAggregate(function, self._name("a result's name"), None)
         if function not in AGGREGATES:
             known = f"change, abs, count, {', '.join(AGGREGATES)}"
             raise Invalid("malformed_reference", f"there is no function {function}; there are {known}")
         result = self._name("a result's name")
         self._expect(r"\.", "`.column`")
-        return Aggregate(function, result, self._name("a column"))
+        return ResultAggregate(function, result, self._name("a column"))
 
-    def _row(self) -> int | tuple[Key, ...]:
+    def _row(self) -> int | tuple[RowKey, ...]:
         if place := self._take(r"\[\s*(?:#(-?[1-9]\d{0,8})|(first)|last)\s*\]"):
             return int(place[1]) if place[1] else 1 if place[2] else -1
-        keys: list[Key] = []
+        keys: list[RowKey] = []
         while self._take("," if keys else r"\["):
             key = self._expect(_KEY.pattern, "a row, such as [region=north], [first], [last] or [#2]")
             value = key[2].strip()
             keys.append(
-                Key(key[1] and key[1].strip('"`'), value[1:-1] if value[:1] == value[-1:] in ("'", '"') else value)
+                RowKey(key[1] and key[1].strip('"`'), value[1:-1] if value[:1] == value[-1:] in ("'", '"') else value)
             )
         if keys:
             self._expect(r"\]", "`]`")

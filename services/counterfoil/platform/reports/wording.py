@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from counterfoil.errors import Invalid
-from counterfoil.platform.reports.document import Document
+from counterfoil.platform.reports.document import ReportDocument
 from counterfoil.platform.reports.filling import Filling, chart_in
 from counterfoil.platform.reports.markdown import as_markdown
 from counterfoil.platform.reports.pins import split_pins
@@ -27,7 +27,7 @@ def describe_sources(report: OpenReport) -> list[str]:
     return ["The results behind it:", *sources] if sources else []
 
 
-def describe_filled(document: Document, fillings: Mapping[str, Filling | Invalid], shows_rows: bool) -> str:
+def describe_filled(document: ReportDocument, fillings: Mapping[str, Filling | Invalid], shows_rows: bool) -> str:
     if not shows_rows:
         return f"Its readers see the figures filled in. {WITHHELD}"
     text = as_markdown(document, fillings)

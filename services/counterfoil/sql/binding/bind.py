@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from sqlglot import exp
 
-from counterfoil.sql.binding.binder import Binder, Cte, Declared, View
+from counterfoil.sql.binding.binder import Binder, Cte, Declarations, VisibleNames
 from counterfoil.sql.binding.declarations import bind_function, bind_variables
 from counterfoil.sql.binding.definitions import bind_alter, bind_create, bind_select_into
 from counterfoil.sql.binding.expressions import QUERIES
@@ -22,7 +22,7 @@ _NAMELESS = (exp.Transaction, exp.Commit, exp.Rollback, exp.Semicolon, exp.Drop)
 
 
 def bind(script: Script, catalog: Catalog) -> Bound:
-    bound, declared = Bound(script, catalog), Declared()
+    bound, declared = Bound(script, catalog), Declarations()
     for statement in script.statements:
         current = BoundStatement(statement, catalog)
         bound.statements.append(current)
@@ -72,6 +72,6 @@ def _bind_session_statement(binder: Binder, tree: exp.Expr) -> None:
         bind_query(binder, tree, {}, None)
 
 
-def _bind_source(binder: Binder, node: exp.Expr, ctes: Mapping[str, Cte], outer: View | None) -> Scope:
+def _bind_source(binder: Binder, node: exp.Expr, ctes: Mapping[str, Cte], outer: VisibleNames | None) -> Scope:
     """Anything that yields rows, which in a CTE may be a write with RETURNING."""
     return (bind_write if isinstance(node, WRITES) else bind_query)(binder, node, ctes, outer)

@@ -26,21 +26,21 @@ class Cte:
 
 
 @dataclass(slots=True)
-class View:
+class VisibleNames:
     """The names that an expression can see."""
 
     scope: Scope
     ctes: Mapping[str, Cte]
-    outer: "View | None"
+    outer: "VisibleNames | None"
     relations: list[Relation]
     clause: Clause = "other"
     merged: set[Reference] = field(default_factory=set)
     """Columns that USING merged into another, and that only a qualified name still reaches."""
     aliases: dict[str, list[Field]] = field(default_factory=dict)
 
-    def at(self, clause: Clause, relations: list[Relation] | None = None) -> "View":
+    def at(self, clause: Clause, relations: list[Relation] | None = None) -> "VisibleNames":
         visible = self.relations if relations is None else relations
-        return View(self.scope, self.ctes, self.outer, visible, clause, self.merged, self.aliases)
+        return VisibleNames(self.scope, self.ctes, self.outer, visible, clause, self.merged, self.aliases)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +52,7 @@ class Function:
 
 
 @dataclass(slots=True)
-class Declared:
+class Declarations:
     """The variables and functions that the script has declared so far, by their names in lower case."""
 
     variables: dict[str, Type] = field(default_factory=dict)
@@ -65,13 +65,13 @@ class Binder:
     statement: BoundStatement
     dialect: Dialect
     traits: Traits
-    bind_query: "Callable[[Binder, exp.Expr, Mapping[str, Cte], View | None], Scope]"
+    bind_query: "Callable[[Binder, exp.Expr, Mapping[str, Cte], VisibleNames | None], Scope]"
     """Queries hold expressions and relations, which hold queries. Passing this in keeps the modules acyclic."""
-    declared: Declared = field(default_factory=Declared)
+    declared: Declarations = field(default_factory=Declarations)
 
-    def open_scope(self, node: exp.Expr, ctes: Mapping[str, Cte], outer: View | None) -> View:
+    def open_scope(self, node: exp.Expr, ctes: Mapping[str, Cte], outer: VisibleNames | None) -> VisibleNames:
         scope = self.bound.scopes[id(node)] = Scope(node, outer.scope if outer else None)
-        return View(scope, ctes, outer, scope.relations)
+        return VisibleNames(scope, ctes, outer, scope.relations)
 
     def close_scope(self, scope: Scope) -> Scope:
         self.statement.scopes.append(scope)

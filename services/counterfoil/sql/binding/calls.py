@@ -7,7 +7,7 @@ from operator import attrgetter
 from sqlglot import exp
 from sqlglot.tokenizer_core import Token, TokenType
 
-from counterfoil.sql.binding.model import Bound, Call
+from counterfoil.sql.binding.model import Bound, WrittenCall
 from counterfoil.sql.binding.types import DATE, QUOTED, TIMESTAMP, UNKNOWN, Type
 
 _OPENERS = (TokenType.L_PAREN, TokenType.L_BRACKET, TokenType.L_BRACE)
@@ -28,7 +28,7 @@ _POSTGRES_FORMS: dict[type, tuple[str, tuple[str, ...]]] = {
 """Calls that have a grammar of their own, and so no recorded place in the text."""
 
 
-def written_call(bound: Bound, tokens: Sequence[Token], node: exp.Expr) -> Call | None:
+def written_call(bound: Bound, tokens: Sequence[Token], node: exp.Expr) -> WrittenCall | None:
     """None when the node is an operator or other syntax. Its operands must have been typed."""
     typed = bound.script.dialect == "postgres"
     start = node.meta_get("start")
@@ -36,7 +36,7 @@ def written_call(bound: Bound, tokens: Sequence[Token], node: exp.Expr) -> Call 
         if not typed or type(node) not in _POSTGRES_FORMS:
             return None
         name, keys = _POSTGRES_FORMS[type(node)]
-        return Call(name, tuple(bound.type_of(node.args[key]) for key in keys if node.args.get(key)))
+        return WrittenCall(name, tuple(bound.type_of(node.args[key]) for key in keys if node.args.get(key)))
     at = token_at(tokens, start)
     if at + 1 >= len(tokens) or tokens[at + 1].token_type != TokenType.L_PAREN:
         return None
@@ -44,7 +44,7 @@ def written_call(bound: Bound, tokens: Sequence[Token], node: exp.Expr) -> Call 
         return None
     spans = argument_spans(tokens, at + 1)
     arguments = _argument_types(bound, node, spans) if typed else (UNKNOWN,) * len(spans)
-    return Call(name, arguments, at > 0 and tokens[at - 1].token_type == TokenType.DOT)
+    return WrittenCall(name, arguments, at > 0 and tokens[at - 1].token_type == TokenType.DOT)
 
 
 def token_at(tokens: Sequence[Token], offset: int) -> int:

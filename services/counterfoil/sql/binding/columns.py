@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from sqlglot import exp
 
 from counterfoil.sql.binding.aggregates import enclosing_aggregate
-from counterfoil.sql.binding.binder import Binder, View
+from counterfoil.sql.binding.binder import Binder, VisibleNames
 from counterfoil.sql.binding.model import Reference, Relation
 from counterfoil.sql.binding.types import QUOTED, UNKNOWN, Type
 
@@ -20,7 +20,7 @@ _MADE_UP_NAME = re.compile(r"\W|^(_c(ol)?\d+|f\d+_)$")
 """What engines call an output that has no alias: its own text, or its number."""
 
 
-def resolve_column(binder: Binder, node: exp.Column, view: View) -> Type:
+def resolve_column(binder: Binder, node: exp.Column, view: VisibleNames) -> Type:
     """Record what the name means, or why it means nothing, and return its type."""
     parts: Sequence[exp.Expr] = node.parts if node.args.get("table") else (node.this,)
     if not all(isinstance(part, exp.Identifier) for part in parts):
@@ -30,14 +30,14 @@ def resolve_column(binder: Binder, node: exp.Column, view: View) -> Type:
     return _unresolved(binder, node, view) if found is None else found
 
 
-def matching_columns(key: str, view: View) -> list[Reference]:
+def matching_columns(key: str, view: VisibleNames) -> list[Reference]:
     matches = [
         Reference(relation, field, view.scope) for relation in view.relations for field in relation.by_name.get(key, ())
     ]
     return [match for match in matches if match not in view.merged] if view.merged else matches
 
 
-def named_relations(binder: Binder, key: str, view: View) -> list[Relation]:
+def named_relations(binder: Binder, key: str, view: VisibleNames) -> list[Relation]:
     return [relation for relation in view.relations if binder.traits.key(relation.name) == key]
 
 
@@ -55,13 +55,13 @@ def member_type(binder: Binder, node: exp.Expr, holder: Type, names: Sequence[st
     return holder
 
 
-def outwards(view: View | None) -> Iterator[View]:
+def outwards(view: VisibleNames | None) -> Iterator[VisibleNames]:
     while view:
         yield view
         view = view.outer
 
 
-def _bare(binder: Binder, node: exp.Column, key: str, start: View) -> Type | None:
+def _bare(binder: Binder, node: exp.Column, key: str, start: VisibleNames) -> Type | None:
     for view in outwards(start):
         matches = matching_columns(key, view)
         if key in view.aliases and _sees_aliases(binder, node, view, start) and _alias_wins(node, key, matches, view):
@@ -73,7 +73,7 @@ def _bare(binder: Binder, node: exp.Column, key: str, start: View) -> Type | Non
     return None
 
 
-def _sees_aliases(binder: Binder, node: exp.Column, view: View, start: View) -> bool:
+def _sees_aliases(binder: Binder, node: exp.Column, view: VisibleNames, start: VisibleNames) -> bool:
     if view.clause in binder.traits.aliases_in:
         return True
     # MySQL lets a subquery or a window in the select list use the aliases before it.
@@ -81,7 +81,7 @@ def _sees_aliases(binder: Binder, node: exp.Column, view: View, start: View) -> 
     return in_select and (view is not start or node.find_ancestor(exp.Window) is not None)
 
 
-def _alias_wins(node: exp.Column, key: str, inputs: list[Reference], view: View) -> bool:
+def _alias_wins(node: exp.Column, key: str, inputs: list[Reference], view: VisibleNames) -> bool:
     if not inputs:
         return True
     if view.clause not in ("group", "having", "order"):
@@ -93,7 +93,7 @@ def _alias_wins(node: exp.Column, key: str, inputs: list[Reference], view: View)
     return view.scope.is_grouped and enclosing_aggregate(node) is None
 
 
-def _qualified(binder: Binder, node: exp.Column, keys: list[str], start: View) -> Type | None:
+def _qualified(binder: Binder, node: exp.Column, keys: list[str], start: VisibleNames) -> Type | None:
     lacking: tuple[Relation, int] | None = None
     for view in outwards(start):
         for at in range(len(keys) - 1, 0, -1):
@@ -119,7 +119,9 @@ def _qualified(binder: Binder, node: exp.Column, keys: list[str], start: View) -
     return None
 
 
-def _member_of_column(binder: Binder, node: exp.Column, keys: list[str], view: View, is_relation: bool) -> Type | None:
+def _member_of_column(
+    binder: Binder, node: exp.Column, keys: list[str], view: VisibleNames, is_relation: bool
+) -> Type | None:
     # ClickHouse stores a Nested column as one column for each member, with a dot in its name.
     if dotted := matching_columns(".".join(keys), view):
         return _choose(binder, node, dotted)
@@ -191,7 +193,7 @@ def _is_pseudo_column(binder: Binder, node: exp.Column) -> bool:
     return node.name.lower() in binder.traits.pseudo_columns
 
 
-def _unresolved(binder: Binder, node: exp.Column, view: View) -> Type:
+def _unresolved(binder: Binder, node: exp.Column, view: VisibleNames) -> Type:
     if _is_pseudo_column(binder, node) or (binder.dialect == "spark" and node.parts[0].name.lower() in _SPARK_STRUCTS):
         return UNKNOWN
     if variable := binder.declared.variables.get(node.parts[0].name.lower()):
@@ -206,7 +208,7 @@ def _unresolved(binder: Binder, node: exp.Column, view: View) -> Type:
     return UNKNOWN
 
 
-def _is_other_than_column(binder: Binder, node: exp.Column, view: View) -> bool:
+def _is_other_than_column(binder: Binder, node: exp.Column, view: VisibleNames) -> bool:
     """Whether the name is a keyword, a whole row, or an alias that the dialect lets one use before it is bound."""
     traits, key = binder.traits, binder.traits.key_of(node.this)
     word = "" if node.this.quoted else node.name.lower()
@@ -233,7 +235,7 @@ def _takes_date_part(binder: Binder, call: exp.Func) -> bool:
     return any(word in name for word in ("date", "time", "extract", "trunc", "last", "format"))
 
 
-def refuse_qualifier(binder: Binder, node: exp.Column, view: View) -> None:
+def refuse_qualifier(binder: Binder, node: exp.Column, view: VisibleNames) -> None:
     qualifier = node.table
     relations = [relation for each in outwards(view) for relation in each.scope.relations]
     renamed = [r for r in relations if r.table and r.table.name.casefold() == qualifier.casefold() and r.name]
@@ -248,7 +250,7 @@ def refuse_qualifier(binder: Binder, node: exp.Column, view: View) -> None:
     binder.refuse("unknown_qualifier", node, message, suggestion)
 
 
-def _refuse_column(binder: Binder, node: exp.Column, name: str, searched: list[Relation], view: View) -> None:
+def _refuse_column(binder: Binder, node: exp.Column, name: str, searched: list[Relation], view: VisibleNames) -> None:
     labels = list(dict.fromkeys(r.table.name if r.table else r.name or "the subquery" for r in searched))
     message = f'there is no column "{name}"'
     if labels:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from counterfoil.sql.binding.binder import Binder, Declared, Function
+from counterfoil.sql.binding.binder import Binder, Declarations, Function
 from counterfoil.sql.binding.types import UNKNOWN, written_type
 from counterfoil.sql.scripting import function_body, function_name
 
@@ -24,7 +24,9 @@ def bind_function(binder: Binder, create: exp.Create) -> None:
     listed = create.this.expressions if isinstance(create.this, exp.UserDefinedFunction) else None
     if body := function_body(create):
         parameters = {each.name.lower(): written_type(each.args.get("kind")) for each in listed or ()}
-        inside = replace(binder, declared=Declared(binder.declared.variables | parameters, binder.declared.functions))
+        inside = replace(
+            binder, declared=Declarations(binder.declared.variables | parameters, binder.declared.functions)
+        )
         inside.bind_query(inside, body, {}, None)
     returns = create.find(exp.ReturnsProperty)
     required = sum(not each.find(exp.ColumnConstraint, exp.PropertyEQ) for each in listed or ())

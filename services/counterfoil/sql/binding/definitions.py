@@ -6,7 +6,7 @@ from dataclasses import replace
 from sqlglot import exp
 
 from counterfoil.sql.binding.binder import Binder
-from counterfoil.sql.binding.model import Assignment, Scope, Write
+from counterfoil.sql.binding.model import Scope, SetColumn, Write
 from counterfoil.sql.binding.relations import find_table, relation_of, table_path
 from counterfoil.sql.binding.stored_types import stored_type
 from counterfoil.sql.binding.targets import bind_target
@@ -53,7 +53,7 @@ def _define(binder: Binder, node: exp.Expr, name: exp.Table, shape: Table, sourc
     if source and len(source.outputs) == len(table.columns):
         write.columns = table.columns
         pairs = zip(table.columns, source.outputs, strict=True)
-        write.assignments = tuple(Assignment(column, value, value.expression or node) for column, value in pairs)
+        write.assignments = tuple(SetColumn(column, value, value.expression or node) for column, value in pairs)
     binder.statement.writes.append(write)
     return table if temporary or not binder.bound.catalog.find([*namespace, own]) else None
 

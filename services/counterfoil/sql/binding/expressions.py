@@ -3,7 +3,7 @@
 from sqlglot import exp
 
 from counterfoil.sql.binding.aggregates import CANDIDATES, is_aggregate, is_keep, whole_call
-from counterfoil.sql.binding.binder import Binder, View
+from counterfoil.sql.binding.binder import Binder, VisibleNames
 from counterfoil.sql.binding.calls import written_call
 from counterfoil.sql.binding.columns import resolve_column
 from counterfoil.sql.binding.inference import infer
@@ -16,7 +16,7 @@ _LEAVES = (exp.Column, exp.Literal, exp.DataType, exp.Identifier, exp.Star, exp.
 _UNCALLED = (exp.Literal, exp.Identifier, exp.Star, exp.Connector, exp.EQ)
 
 
-def bind_expression(binder: Binder, root: exp.Expr, view: View) -> Type:
+def bind_expression(binder: Binder, root: exp.Expr, view: VisibleNames) -> Type:
     # No recursion: generated SQL has chains of thousands of ORs.
     nodes, pending = [], [root]
     while pending:

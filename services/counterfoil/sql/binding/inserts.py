@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from sqlglot import exp
 
-from counterfoil.sql.binding.binder import Binder, View
+from counterfoil.sql.binding.binder import Binder, VisibleNames
 from counterfoil.sql.binding.expressions import bind_expression
-from counterfoil.sql.binding.model import Assignment, Field, Relation, Scope, Write
+from counterfoil.sql.binding.model import Field, Relation, Scope, SetColumn, Write
 from counterfoil.sql.binding.relations import rename_fields
 from counterfoil.sql.binding.targets import bind_assignments, bind_target, bind_value, target_column
 from counterfoil.sql.tables import Column
@@ -14,7 +14,7 @@ from counterfoil.sql.tables import Column
 _SKIP_GENERATED = ("sqlite", "duckdb", "tsql", "clickhouse", "starrocks")
 
 
-def bind_insert(binder: Binder, node: exp.Insert, view: View) -> None:
+def bind_insert(binder: Binder, node: exp.Insert, view: VisibleNames) -> None:
     if node.this is None:
         binder.give_up(node, "the INSERT names no table")
         return
@@ -43,7 +43,7 @@ def bind_insert(binder: Binder, node: exp.Insert, view: View) -> None:
         _bind_conflict(binder, conflict, write, view)
 
 
-def bind_merge_insert(binder: Binder, when: exp.When, target: Relation, view: View) -> None:
+def bind_merge_insert(binder: Binder, when: exp.When, target: Relation, view: VisibleNames) -> None:
     action = when.args["then"]
     write = Write("insert", when, target, view.scope)
     binder.statement.writes.append(write)
@@ -63,8 +63,8 @@ def _items(row: exp.Expr) -> list[exp.Expr]:
 
 
 def _partition_values(
-    binder: Binder, clause: exp.Expr | None, write: Write, view: View
-) -> tuple[list[Assignment], list[Column]]:
+    binder: Binder, clause: exp.Expr | None, write: Write, view: VisibleNames
+) -> tuple[list[SetColumn], list[Column]]:
     """The partition columns that have a constant, and those that the query fills."""
     static, dynamic = [], []
     # Elsewhere the clause names partitions, not columns.
@@ -78,7 +78,7 @@ def _partition_values(
         if column and name is item:
             dynamic.append(column)
         elif column:
-            static.append(Assignment(column, bind_value(binder, item.expression, view.at("other", [])), name))
+            static.append(SetColumn(column, bind_value(binder, item.expression, view.at("other", [])), name))
     return static, dynamic
 
 
@@ -114,16 +114,16 @@ def _reached(
     return columns[: len(source.outputs)] if columns and stops_short else columns
 
 
-def _aligned(write: Write, values: Sequence[Field], names: Sequence[exp.Expr]) -> tuple[Assignment, ...]:
+def _aligned(write: Write, values: Sequence[Field], names: Sequence[exp.Expr]) -> tuple[SetColumn, ...]:
     if write.columns is None or len(values) != len(write.columns):
         return ()
     return tuple(
-        Assignment(column, value, value.expression or (names[at] if at < len(names) else write.node))
+        SetColumn(column, value, value.expression or (names[at] if at < len(names) else write.node))
         for at, (column, value) in enumerate(zip(write.columns, values, strict=True))
     )
 
 
-def _bind_conflict(binder: Binder, conflict: exp.OnConflict, insert: Write, view: View) -> None:
+def _bind_conflict(binder: Binder, conflict: exp.OnConflict, insert: Write, view: VisibleNames) -> None:
     target = insert.target
     for part in (*(conflict.args.get("conflict_keys") or ()), conflict.args.get("index_predicate")):
         if part:

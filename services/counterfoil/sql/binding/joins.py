@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlglot import exp
 
-from counterfoil.sql.binding.binder import Binder, View
+from counterfoil.sql.binding.binder import Binder, VisibleNames
 from counterfoil.sql.binding.columns import matching_columns, named_relations
 from counterfoil.sql.binding.expressions import bind_expression
 from counterfoil.sql.binding.model import Field, JoinKind, Reference, Relation
@@ -15,7 +15,11 @@ _KINDS: dict[str, JoinKind] = {"SEMI": "semi", "ANTI": "anti", "LEFT": "left", "
 
 
 def bind_from(
-    binder: Binder, first: exp.Expr, view: View, joins: Sequence[exp.Join] = (), laterals: Sequence[exp.Expr] = ()
+    binder: Binder,
+    first: exp.Expr,
+    view: VisibleNames,
+    joins: Sequence[exp.Join] = (),
+    laterals: Sequence[exp.Expr] = (),
 ) -> None:
     """Add the relations to the scope, and to `view`."""
     start = len(view.relations)
@@ -32,7 +36,7 @@ def bind_from(
         _add_lateral(binder, lateral, view)
 
 
-def visible_columns(binder: Binder, view: View) -> list[Reference]:
+def visible_columns(binder: Binder, view: VisibleNames) -> list[Reference]:
     """What a star stands for."""
     columns: list[Reference] = []
     for relation in view.relations:
@@ -43,7 +47,7 @@ def visible_columns(binder: Binder, view: View) -> list[Reference]:
     return [column for column in columns if column not in view.merged] if view.merged else columns
 
 
-def _add_item(binder: Binder, node: exp.Expr, view: View) -> None:
+def _add_item(binder: Binder, node: exp.Expr, view: VisibleNames) -> None:
     if isinstance(node, exp.Final):
         node = node.this
     if _is_parenthesised_join(node):
@@ -70,7 +74,7 @@ def _is_parenthesised_join(node: exp.Expr) -> bool:
     return isinstance(inner, exp.Table | exp.Unnest | exp.Lateral)
 
 
-def _add(binder: Binder, relation: Relation, view: View) -> None:
+def _add(binder: Binder, relation: Relation, view: VisibleNames) -> None:
     if relation.name and not binder.traits.repeated_aliases:
         for other in named_relations(binder, binder.traits.key(relation.name), view):
             if other.name == relation.name and not _are_in_different_schemas(other, relation):
@@ -86,7 +90,7 @@ def _are_in_different_schemas(one: Relation, other: Relation) -> bool:
     return one.node.text("db") != other.node.text("db") and one.table is not other.table
 
 
-def _collapse(binder: Binder, node: exp.Expr, view: View, start: int) -> None:
+def _collapse(binder: Binder, node: exp.Expr, view: VisibleNames, start: int) -> None:
     """`(a JOIN b) AS c` offers the columns of both under one name."""
     name = binder.traits.spell(node.args["alias"].this)
     for relation in view.relations[start:]:
@@ -94,7 +98,7 @@ def _collapse(binder: Binder, node: exp.Expr, view: View, start: int) -> None:
         relation.open |= bool(node.alias_column_names)
 
 
-def _apply_pivots(binder: Binder, node: exp.Expr, view: View) -> None:
+def _apply_pivots(binder: Binder, node: exp.Expr, view: VisibleNames) -> None:
     for pivot in node.args.get("pivots") or ():
         binder.give_up(pivot, "the columns that PIVOT and UNPIVOT produce are not checked")
         name = binder.traits.spell(pivot.args["alias"].this) if pivot.alias else view.relations[-1].name
@@ -102,19 +106,19 @@ def _apply_pivots(binder: Binder, node: exp.Expr, view: View) -> None:
         view.relations = [*view.relations[:-1], pivoted]
 
 
-def _is_ready(binder: Binder, lateral: exp.Expr, view: View) -> bool:
+def _is_ready(binder: Binder, lateral: exp.Expr, view: VisibleNames) -> bool:
     keys = (binder.traits.key_of(column.parts[0]) for column in lateral.find_all(exp.Column))
     return all(named_relations(binder, key, view) or matching_columns(key, view) for key in keys)
 
 
-def _add_lateral(binder: Binder, lateral: exp.Expr, view: View) -> None:
+def _add_lateral(binder: Binder, lateral: exp.Expr, view: VisibleNames) -> None:
     relation = bind_relation(binder, lateral, view)
     relation.optional = bool(lateral.args.get("outer"))
     relation.join = "left" if relation.optional else "cross"
     _add(binder, relation, view)
 
 
-def _add_join(binder: Binder, join: exp.Join, view: View, start: int) -> int:
+def _add_join(binder: Binder, join: exp.Join, view: VisibleNames, start: int) -> int:
     """Returns where the operands of the next join start, which a comma may move."""
     if join.kind == "ARRAY":
         _add_array_join(binder, join, view)
@@ -138,12 +142,14 @@ def _add_join(binder: Binder, join: exp.Join, view: View, start: int) -> int:
     return split if is_comma else start
 
 
-def _condition_view(binder: Binder, join: exp.Join, view: View, operands: list[Relation]) -> View:
+def _condition_view(binder: Binder, join: exp.Join, view: VisibleNames, operands: list[Relation]) -> VisibleNames:
     if binder.dialect != "sqlite" or join.parent is None or join is join.parent.args["joins"][-1]:
         return view.at("on", operands)
     # SQLite lets a condition use tables that are joined later.
     later = [Relation(each.this.alias_or_name, each.this, open=True) for each in join.parent.args["joins"]]
-    return View(view.scope, view.ctes, view.at("on", later[(join.index or 0) + 1 :]), operands, "on", view.merged)
+    return VisibleNames(
+        view.scope, view.ctes, view.at("on", later[(join.index or 0) + 1 :]), operands, "on", view.merged
+    )
 
 
 def _kind(join: exp.Join) -> JoinKind:
@@ -154,7 +160,9 @@ def _kind(join: exp.Join) -> JoinKind:
     return "inner" if join.args.get("on") or join.args.get("using") or join.method == "NATURAL" else "cross"
 
 
-def _merge(binder: Binder, join: exp.Join, left: View, right: View) -> tuple[tuple[Reference, Reference], ...]:
+def _merge(
+    binder: Binder, join: exp.Join, left: VisibleNames, right: VisibleNames
+) -> tuple[tuple[Reference, Reference], ...]:
     traits = binder.traits
     names = {
         traits.key_of(name.this if isinstance(name, exp.Column) else name): name
@@ -172,7 +180,7 @@ def _merge(binder: Binder, join: exp.Join, left: View, right: View) -> tuple[tup
     return tuple(pairs)
 
 
-def _side(binder: Binder, key: str, node: exp.Expr, view: View) -> Reference | None:
+def _side(binder: Binder, key: str, node: exp.Expr, view: VisibleNames) -> Reference | None:
     matches = matching_columns(key, view)
     if len(matches) > 1 and binder.dialect in ("postgres", "mysql"):
         binder.refuse("ambiguous_column", node, f'one side of the join has several columns "{key}"; join with ON')
@@ -183,7 +191,7 @@ def _side(binder: Binder, key: str, node: exp.Expr, view: View) -> Reference | N
     return matches[0] if matches else None
 
 
-def _add_array_join(binder: Binder, join: exp.Join, view: View) -> None:
+def _add_array_join(binder: Binder, join: exp.Join, view: VisibleNames) -> None:
     fields = []
     for item in (join.this, *join.expressions):
         array = item.unalias()

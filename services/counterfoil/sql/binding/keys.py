@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from counterfoil.sql.binding.aggregates import is_aggregate
-from counterfoil.sql.binding.binder import Binder, View
+from counterfoil.sql.binding.binder import Binder, VisibleNames
 from counterfoil.sql.binding.columns import matching_columns
 from counterfoil.sql.binding.expressions import bind_expression
 from counterfoil.sql.binding.model import Field, Reference
@@ -13,7 +13,7 @@ from counterfoil.sql.binding.model import Field, Reference
 _GROUPINGS = (exp.Rollup, exp.Cube, exp.GroupingSets, exp.Tuple, exp.Paren)
 
 
-def bind_group(binder: Binder, group: exp.Group, view: View) -> None:
+def bind_group(binder: Binder, group: exp.Group, view: VisibleNames) -> None:
     scope = view.scope
     if group.args.get("all") and not group.expressions:
         scope.group_by += [_key(binder, output) for output in scope.outputs if not _aggregates(output)]
@@ -30,7 +30,7 @@ def bind_group(binder: Binder, group: exp.Group, view: View) -> None:
             scope.group_by.append(_key(binder, Field("", expression=node)))
 
 
-def bind_sort_key(binder: Binder, node: exp.Expr, view: View) -> None:
+def bind_sort_key(binder: Binder, node: exp.Expr, view: VisibleNames) -> None:
     """An output's name wins over an input column's."""
     node = node.this if isinstance(node, exp.Ordered) else node
     while isinstance(node, exp.Paren):
@@ -72,7 +72,7 @@ def _bare_name(binder: Binder, node: exp.Expr) -> str:
     return binder.traits.key_of(node.this) if is_bare else ""
 
 
-def _alias(binder: Binder, node: exp.Expr, name: str, view: View) -> Field | None:
+def _alias(binder: Binder, node: exp.Expr, name: str, view: VisibleNames) -> Field | None:
     outputs = view.aliases.get(name)
     if not outputs:
         return None
@@ -89,7 +89,7 @@ def _differ(outputs: list[Field]) -> bool:
     )
 
 
-def _position(binder: Binder, node: exp.Expr, view: View, clause: str) -> Field | None:
+def _position(binder: Binder, node: exp.Expr, view: VisibleNames, clause: str) -> Field | None:
     if not isinstance(node, exp.Literal) or node.is_string or not node.name.isdecimal() or view.scope.open:
         return None
     outputs = view.scope.outputs
@@ -101,6 +101,6 @@ def _position(binder: Binder, node: exp.Expr, view: View, clause: str) -> Field 
     return None
 
 
-def _point_at(binder: Binder, node: exp.Expr, output: Field, view: View) -> None:
+def _point_at(binder: Binder, node: exp.Expr, output: Field, view: VisibleNames) -> None:
     binder.bound.references[id(node)] = Reference(None, output, view.scope)
     binder.bound.types[id(node)] = output.type

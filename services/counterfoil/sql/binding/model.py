@@ -118,7 +118,7 @@ class Scope:
 
 
 @dataclass(frozen=True, slots=True)
-class Assignment:
+class SetColumn:
     column: Column
     value: Field
     """Its `expression` or `source` says what feeds the column. For INSERT ... SELECT it is the query's own output,
@@ -142,7 +142,7 @@ class Write:
     """The query or VALUES of an INSERT or CREATE TABLE AS."""
     columns: tuple[Column, ...] | None = None
     """For an insert, the columns that `source` must supply, in order. None when that cannot be told."""
-    assignments: tuple[Assignment, ...] = ()
+    assignments: tuple[SetColumn, ...] = ()
     """Includes static partition values. When the counts differ, an insert has none from `source`."""
     overwrite: bool = False
 
@@ -152,7 +152,7 @@ class Write:
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class WrittenCall:
     """A function call as it was written."""
 
     name: str
@@ -173,7 +173,7 @@ class BoundStatement:
     scopes: list[Scope] = field(default_factory=list)
     """Each comes after the scopes that it draws from."""
     writes: list[Write] = field(default_factory=list)
-    calls: dict[int, tuple[exp.Expr, Call]] = field(default_factory=dict)
+    calls: dict[int, tuple[exp.Expr, WrittenCall]] = field(default_factory=dict)
     """By the `id` of the node that the parser made of each."""
 
 

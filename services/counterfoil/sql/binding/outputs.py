@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlglot import exp
 
 from counterfoil.sql.binding.aggregates import bare_call
-from counterfoil.sql.binding.binder import Binder, View
+from counterfoil.sql.binding.binder import Binder, VisibleNames
 from counterfoil.sql.binding.columns import is_element, matching_columns, named_relations, outwards, refuse_qualifier
 from counterfoil.sql.binding.expressions import bind_expression
 from counterfoil.sql.binding.generators import exploded_fields
@@ -19,7 +19,7 @@ _MANY_COLUMNS = (exp.Columns, exp.Apply)
 _GENERATORS = ("stack", "json_tuple", "parse_url_tuple", "inline_outer", "untuple")
 
 
-def bind_outputs(binder: Binder, items: Sequence[exp.Expr], view: View) -> None:
+def bind_outputs(binder: Binder, items: Sequence[exp.Expr], view: VisibleNames) -> None:
     scope = view.scope
     for item in items:
         for output in _outputs(binder, item, view):
@@ -32,7 +32,7 @@ def bind_outputs(binder: Binder, items: Sequence[exp.Expr], view: View) -> None:
             return
 
 
-def _outputs(binder: Binder, item: exp.Expr, view: View) -> Sequence[Field]:
+def _outputs(binder: Binder, item: exp.Expr, view: VisibleNames) -> Sequence[Field]:
     if isinstance(item, exp.Star):
         if not view.scope.relations and isinstance(view.scope.node, exp.Select) and binder.dialect != "clickhouse":
             binder.refuse("unknown_table", item, "SELECT * needs a FROM clause")
@@ -80,7 +80,7 @@ def _may_be_many(binder: Binder, value: exp.Expr) -> bool:
     )
 
 
-def _unknown_columns(binder: Binder, item: exp.Expr, view: View) -> Sequence[Field]:
+def _unknown_columns(binder: Binder, item: exp.Expr, view: VisibleNames) -> Sequence[Field]:
     binder.give_up(item, f"the columns of {item.sql(binder.dialect)[:60]} are not known")
     view.scope.open = True
     return ()
@@ -111,9 +111,9 @@ def _keeps_name(value: exp.Expr) -> bool:
     return isinstance(value, exp.Cast | exp.Window | exp.Bracket | exp.Collate)
 
 
-def _qualified_star(binder: Binder, item: exp.Column, view: View) -> list[Field]:
+def _qualified_star(binder: Binder, item: exp.Column, view: VisibleNames) -> list[Field]:
     key = binder.traits.key_of(item.args["table"])
-    owner: View | None = view
+    owner: VisibleNames | None = view
     while owner and not named_relations(binder, key, owner):
         owner = owner.outer
     if owner:
@@ -157,7 +157,7 @@ def _passed_on(binder: Binder, columns: list[Reference]) -> list[Field]:
     return [Field(column.field.name, column.field.type, source=column) for column in columns]
 
 
-def _modified(binder: Binder, star: exp.Expr, outputs: list[Field], view: View) -> Sequence[Field]:
+def _modified(binder: Binder, star: exp.Expr, outputs: list[Field], view: VisibleNames) -> Sequence[Field]:
     """A star's columns after its EXCEPT, REPLACE and RENAME."""
     if not any(star.args.values()):
         return outputs

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from sqlglot import exp
 
-from counterfoil.sql.binding.binder import Binder, Cte, View
+from counterfoil.sql.binding.binder import Binder, Cte, VisibleNames
 from counterfoil.sql.binding.expressions import QUERIES, bind_expression
 from counterfoil.sql.binding.joins import bind_from
 from counterfoil.sql.binding.keys import bind_group, bind_sort_key
@@ -18,11 +18,11 @@ _FILTERS: dict[str, Clause] = {"prewhere": "where", "where": "where", "connect":
 _VALUE_NAMES = {"postgres": "column{}", "sqlite": "column{}", "snowflake": "COLUMN{}", "spark": "col{}"}
 
 
-def bind_query(binder: Binder, node: exp.Expr, ctes: Mapping[str, Cte], outer: View | None) -> Scope:
+def bind_query(binder: Binder, node: exp.Expr, ctes: Mapping[str, Cte], outer: VisibleNames | None) -> Scope:
     ctes = bind_ctes(binder, node, ctes, outer)
     if isinstance(node, exp.Subquery | exp.Paren):
         scope = binder.bound.scopes[id(node)] = binder.bind_query(binder, node.this, ctes, outer)
-        _bind_result_order(binder, node, View(scope, ctes, outer, scope.relations))
+        _bind_result_order(binder, node, VisibleNames(scope, ctes, outer, scope.relations))
         return scope
     view = binder.open_scope(node, ctes, outer)
     if isinstance(node, exp.Select):
@@ -37,7 +37,7 @@ def bind_query(binder: Binder, node: exp.Expr, ctes: Mapping[str, Cte], outer: V
     return binder.close_scope(view.scope)
 
 
-def bind_ctes(binder: Binder, node: exp.Expr, ctes: Mapping[str, Cte], outer: View | None) -> Mapping[str, Cte]:
+def bind_ctes(binder: Binder, node: exp.Expr, ctes: Mapping[str, Cte], outer: VisibleNames | None) -> Mapping[str, Cte]:
     """The CTEs that the node's body can see."""
     clause = node.args.get("with_")
     if not clause:
@@ -71,7 +71,7 @@ def row_values(row: exp.Expr) -> list[exp.Expr]:
     return items
 
 
-def _bind_select(binder: Binder, node: exp.Select, view: View) -> None:
+def _bind_select(binder: Binder, node: exp.Select, view: VisibleNames) -> None:
     args = node.args
     if source := args.get("from_") or _shared_source(node):
         bind_from(binder, source.this if isinstance(source, exp.From) else source, view, *_joined(node))
@@ -120,7 +120,7 @@ def _shared_source(node: exp.Select) -> exp.Expr | None:
     return source
 
 
-def _bind_set_operation(binder: Binder, node: exp.SetOperation, view: View) -> None:
+def _bind_set_operation(binder: Binder, node: exp.SetOperation, view: VisibleNames) -> None:
     operands, first = [node.expression], node.this
     while _continues(node, first):
         operands.append(first.expression)
@@ -160,7 +160,7 @@ def _merged(binder: Binder, types: list[Type]) -> Type:
     return UNKNOWN if binder.dialect != "postgres" and found != TEXT and any(t.literal for t in types) else found
 
 
-def _bind_result_order(binder: Binder, node: exp.Expr, view: View) -> None:
+def _bind_result_order(binder: Binder, node: exp.Expr, view: VisibleNames) -> None:
     """ORDER BY after a set operation, VALUES or a closing parenthesis."""
     if not (order := node.args.get("order")):
         return
@@ -176,7 +176,7 @@ def _bind_result_order(binder: Binder, node: exp.Expr, view: View) -> None:
             bind_sort_key(binder, key, late)
 
 
-def _bind_values(binder: Binder, node: exp.Values, view: View) -> None:
+def _bind_values(binder: Binder, node: exp.Values, view: VisibleNames) -> None:
     rows = [[bind_expression(binder, value, view) for value in row_values(row)] for row in node.expressions]
     pattern = _VALUE_NAMES.get(binder.dialect)
     for at in range(len(rows[0]) if rows else 0):

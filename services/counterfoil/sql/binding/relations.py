@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from sqlglot import exp
 
-from counterfoil.sql.binding.binder import Binder, Cte, View
+from counterfoil.sql.binding.binder import Binder, Cte, VisibleNames
 from counterfoil.sql.binding.columns import named_relations
 from counterfoil.sql.binding.expressions import QUERIES, bind_expression
 from counterfoil.sql.binding.generators import generated_fields
@@ -18,7 +18,7 @@ _LOOSE_ARGUMENTS = ("bigquery", "clickhouse", "duckdb", "oracle", "sqlite", "tri
 """Here a table function's argument may name a table, a model, an option, or a column that is joined later."""
 
 
-def bind_relation(binder: Binder, node: exp.Expr, view: View) -> Relation:
+def bind_relation(binder: Binder, node: exp.Expr, view: VisibleNames) -> Relation:
     """`view` holds the relations before this one, which a lateral item may use."""
     inner = node.this if isinstance(node, exp.Lateral) else node
     if isinstance(inner, QUERIES):
@@ -104,7 +104,7 @@ def _derived(node: exp.Expr, name: str, scope: Scope | None) -> Relation:
     return Relation(name, node, tuple(scope.outputs), scope=scope, open=scope.open)
 
 
-def _named(binder: Binder, node: exp.Table, view: View) -> Relation:
+def _named(binder: Binder, node: exp.Table, view: VisibleNames) -> Relation:
     first, name = node.parts[0], binder.traits.spell(node.parts[-1])
     if first is node.this:
         if cte := view.ctes.get(binder.traits.key(name)):
@@ -127,7 +127,7 @@ def _use_of_cte(binder: Binder, node: exp.Table, name: str, cte: Cte) -> Relatio
     return relation
 
 
-def _is_nested_array(binder: Binder, first: exp.Expr, view: View | None) -> bool:
+def _is_nested_array(binder: Binder, first: exp.Expr, view: VisibleNames | None) -> bool:
     while view and not named_relations(binder, binder.traits.key_of(first), view):
         view = view.outer
     return view is not None
@@ -150,7 +150,7 @@ def _refuse_table(binder: Binder, node: exp.Table, ctes: Sequence[str]) -> None:
     binder.refuse("unknown_table", node, message, suggestion)
 
 
-def _generated(binder: Binder, node: exp.Expr, view: View) -> Relation:
+def _generated(binder: Binder, node: exp.Expr, view: VisibleNames) -> Relation:
     call = node if isinstance(node, exp.Unnest) else node.this
     if not isinstance(call, exp.Func | exp.Dot):
         binder.give_up(node, f"{node.sql(binder.dialect)[:60]} is not a table or a query")

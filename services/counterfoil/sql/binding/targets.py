@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from sqlglot import exp
 
-from counterfoil.sql.binding.binder import Binder, View
+from counterfoil.sql.binding.binder import Binder, VisibleNames
 from counterfoil.sql.binding.expressions import bind_expression
-from counterfoil.sql.binding.model import Assignment, Field, Reference, Relation
+from counterfoil.sql.binding.model import Field, Reference, Relation, SetColumn
 from counterfoil.sql.binding.relations import table_relation
 from counterfoil.sql.tables import Column
 
@@ -33,16 +33,16 @@ def target_column(binder: Binder, name: exp.Expr, target: Relation) -> Column | 
     return None
 
 
-def bind_value(binder: Binder, value: exp.Expr, view: View) -> Field:
+def bind_value(binder: Binder, value: exp.Expr, view: VisibleNames) -> Field:
     found = bind_expression(binder, value, view)
     return Field("", found, expression=value, source=binder.bound.reference(value))
 
 
 def bind_assignments(
-    binder: Binder, items: Sequence[exp.Expr], targets: Sequence[Relation], view: View
-) -> dict[Relation, list[Assignment]]:
+    binder: Binder, items: Sequence[exp.Expr], targets: Sequence[Relation], view: VisibleNames
+) -> dict[Relation, list[SetColumn]]:
     """Bind a SET list. Only MySQL's has more than one possible target."""
-    assignments: dict[Relation, list[Assignment]] = {}
+    assignments: dict[Relation, list[SetColumn]] = {}
     for item in items:
         if not isinstance(item, exp.EQ):
             if not item.is_star:
@@ -53,11 +53,11 @@ def bind_assignments(
             if target and (column := target_column(binder, name, target)):
                 field = target.by_name[binder.traits.key(column.name)][0]
                 binder.bound.references[id(name)] = Reference(target, field, view.scope)
-                assignments.setdefault(target, []).append(Assignment(column, value, name))
+                assignments.setdefault(target, []).append(SetColumn(column, value, name))
     return assignments
 
 
-def _pairs(binder: Binder, item: exp.EQ, view: View) -> list[tuple[exp.Expr, Field]]:
+def _pairs(binder: Binder, item: exp.EQ, view: VisibleNames) -> list[tuple[exp.Expr, Field]]:
     left, right = item.this, item.expression
     if not isinstance(left, exp.Tuple | exp.Paren):
         return [(left, bind_value(binder, right, view))]

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from sqlglot import exp
 
-from counterfoil.sql.binding.binder import Binder, Cte, View
+from counterfoil.sql.binding.binder import Binder, Cte, VisibleNames
 from counterfoil.sql.binding.columns import named_relations
 from counterfoil.sql.binding.expressions import bind_expression
 from counterfoil.sql.binding.inserts import bind_insert, bind_merge_insert
@@ -17,7 +17,7 @@ from counterfoil.sql.binding.targets import bind_assignments, bind_target
 WRITES = (exp.Insert, exp.Update, exp.Delete, exp.Merge)
 
 
-def bind_write(binder: Binder, node: exp.Expr, ctes: Mapping[str, Cte], outer: View | None) -> Scope:
+def bind_write(binder: Binder, node: exp.Expr, ctes: Mapping[str, Cte], outer: VisibleNames | None) -> Scope:
     view = binder.open_scope(node, bind_ctes(binder, node, ctes, outer), outer)
     if isinstance(node, exp.Insert):
         bind_insert(binder, node, view)
@@ -34,7 +34,7 @@ def bind_write(binder: Binder, node: exp.Expr, ctes: Mapping[str, Cte], outer: V
     return binder.close_scope(view.scope)
 
 
-def _bind_output_clause(binder: Binder, clause: exp.Expr, view: View) -> None:
+def _bind_output_clause(binder: Binder, clause: exp.Expr, view: VisibleNames) -> None:
     """T-SQL's OUTPUT sees the target's rows as `inserted` and `deleted`."""
     for write in [write for write in binder.statement.writes if write.scope is view.scope][:1]:
         target = write.target
@@ -44,7 +44,7 @@ def _bind_output_clause(binder: Binder, clause: exp.Expr, view: View) -> None:
             bind_expression(binder, item, visible)
 
 
-def _bind_update(binder: Binder, node: exp.Update, view: View) -> None:
+def _bind_update(binder: Binder, node: exp.Update, view: VisibleNames) -> None:
     source = node.args.get("from_")
     targets = _bind_tables(binder, node.this, [source.this] if source else [], view)
     assignments = bind_assignments(binder, node.expressions, targets, view)
@@ -55,7 +55,7 @@ def _bind_update(binder: Binder, node: exp.Update, view: View) -> None:
             binder.statement.writes.append(write)
 
 
-def _bind_delete(binder: Binder, node: exp.Delete, view: View) -> None:
+def _bind_delete(binder: Binder, node: exp.Delete, view: VisibleNames) -> None:
     named: list[exp.Expr] = node.args.get("tables") or []
     sources: list[exp.Expr] = node.args.get("using") or []
     if named and node.this:
@@ -67,7 +67,7 @@ def _bind_delete(binder: Binder, node: exp.Delete, view: View) -> None:
     binder.statement.writes += [Write("delete", node, target, view.scope) for target in targets]
 
 
-def _bind_tables(binder: Binder, target: exp.Expr, sources: Sequence[exp.Expr], view: View) -> list[Relation]:
+def _bind_tables(binder: Binder, target: exp.Expr, sources: Sequence[exp.Expr], view: VisibleNames) -> list[Relation]:
     """Bind the target and the tables beside it, and return the relations that the statement may change."""
     if sources and binder.dialect in ("tsql", "mysql"):
         # Here the target is a name for one of the other tables.
@@ -88,7 +88,7 @@ def _bind_tables(binder: Binder, target: exp.Expr, sources: Sequence[exp.Expr], 
     return targets
 
 
-def _among(binder: Binder, name: exp.Expr, view: View) -> Relation | None:
+def _among(binder: Binder, name: exp.Expr, view: VisibleNames) -> Relation | None:
     if not isinstance(name, exp.Table) or not name.parts:
         return None
     written = name.name.casefold()
@@ -96,13 +96,13 @@ def _among(binder: Binder, name: exp.Expr, view: View) -> Relation | None:
     return next(iter(named_relations(binder, binder.traits.key_of(name.parts[-1]), view) or by_table), None)
 
 
-def _bind_filter(binder: Binder, node: exp.Expr, view: View) -> None:
+def _bind_filter(binder: Binder, node: exp.Expr, view: VisibleNames) -> None:
     for clause in (node.args.get("where"), node.args.get("order")):
         if clause:
             bind_expression(binder, clause, view)
 
 
-def _bind_merge(binder: Binder, node: exp.Expr, view: View) -> None:
+def _bind_merge(binder: Binder, node: exp.Expr, view: VisibleNames) -> None:
     if binder.dialect == "tsql":
         bind_from(binder, node.this, view)
     else:
@@ -125,7 +125,7 @@ def _bind_merge(binder: Binder, node: exp.Expr, view: View) -> None:
         _bind_when(binder, when, target, visible)
 
 
-def _bind_when(binder: Binder, when: exp.When, target: Relation, view: View) -> None:
+def _bind_when(binder: Binder, when: exp.When, target: Relation, view: VisibleNames) -> None:
     action = when.args["then"]
     if condition := when.args.get("condition"):
         bind_expression(binder, condition, view)
@@ -144,7 +144,7 @@ def _bind_when(binder: Binder, when: exp.When, target: Relation, view: View) -> 
         binder.statement.writes.append(Write("delete", when, target, view.scope))
 
 
-def _require_namesakes(binder: Binder, when: exp.When, target: Relation, view: View) -> None:
+def _require_namesakes(binder: Binder, when: exp.When, target: Relation, view: VisibleNames) -> None:
     """`UPDATE SET *` and `INSERT *` fill each column from the source's column of that name."""
     sources = [relation for relation in view.scope.relations if relation is not target]
     missing = [key for key in target.by_name if not any(key in source.by_name for source in sources)]

@@ -7,7 +7,7 @@ from counterfoil.sql.ddl.columns import is_sequence, read_column, read_default
 from counterfoil.sql.ddl.constraints import at_constraint, read_constraint, read_key_columns
 from counterfoil.sql.ddl.create import create
 from counterfoil.sql.ddl.cursor import END, Cursor, Unreadable
-from counterfoil.sql.ddl.drafts import Draft, Key
+from counterfoil.sql.ddl.drafts import Draft, DraftKey
 from counterfoil.sql.ddl.lexicon import HIVE_FAMILY, MYSQL_FAMILY
 from counterfoil.sql.ddl.phrases import read_comment, read_options, read_type
 from counterfoil.sql.ddl.schema import Passed, Schema
@@ -96,13 +96,13 @@ class _Alteration:
         words = cursor.words[start : cursor.at]
         if not keys and words[-5:-1] == ["PRIMARY", "KEY", "USING", "INDEX"]:
             index = words[-1].strip('"')
-            keys = [Key("primary", key.columns) for key in self.draft.keys if key.name.upper() == index]
+            keys = [DraftKey("primary", key.columns) for key in self.draft.keys if key.name.upper() == index]
         self.schema.add_keys(self.draft, keys)
         for partition in [] if self.only else self.draft.partitions:
             partition.add_keys([replace(key, name="") for key in keys if key.kind != "foreign"])
 
     def _add_column(self, if_absent: bool) -> None:
-        keys: list[Key] = []
+        keys: list[DraftKey] = []
         column = read_column(self.cursor, keys, in_alter=True)
         if if_absent and self.draft.has(column.name):
             return
@@ -223,7 +223,7 @@ class _Alteration:
     def _redefine(self) -> None:
         """MySQL replaces the whole definition. Others keep what the new one does not mention."""
         cursor, start = self.cursor, self.cursor.at
-        keys: list[Key] = []
+        keys: list[DraftKey] = []
         new = read_column(cursor, keys, in_alter=True)
         old = self.draft.column(new.name)
         if cursor.dialect in MYSQL_FAMILY:

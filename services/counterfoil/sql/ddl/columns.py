@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from counterfoil.sql.ddl.attributes import skip_attribute
 from counterfoil.sql.ddl.constraints import read_check, read_reference
 from counterfoil.sql.ddl.cursor import END, Cursor
-from counterfoil.sql.ddl.drafts import Key
+from counterfoil.sql.ddl.drafts import DraftKey
 from counterfoil.sql.ddl.phrases import read_comment, read_expression, read_options, read_type
 from counterfoil.sql.tables import Column
 
@@ -22,7 +22,7 @@ _INSTEAD_OF_TYPE = frozenset(
 @dataclass(slots=True)
 class _Attributes:
     name: str
-    keys: list[Key]
+    keys: list[DraftKey]
     nullable: bool = True
     default: str | None = None
     identity: bool = False
@@ -32,7 +32,7 @@ class _Attributes:
     constraint: str = ""
 
 
-def read_column(cursor: Cursor, keys: list[Key], in_alter: bool = False) -> Column:
+def read_column(cursor: Cursor, keys: list[DraftKey], in_alter: bool = False) -> Column:
     """Adds the keys that the column declares to `keys`."""
     found = _Attributes(cursor.name(), keys)
     kind = _read_column_type(cursor)
@@ -125,10 +125,10 @@ def _read_key(cursor: Cursor, found: _Attributes) -> bool:
         found.constraint = "" if cursor.word == "CHECK" else cursor.name()
         return True
     if cursor.take("PRIMARY", "KEY") or (cursor.dialect == "mysql" and cursor.take("KEY")):
-        found.keys.append(Key("primary", (found.name,), found.constraint))
+        found.keys.append(DraftKey("primary", (found.name,), found.constraint))
     elif cursor.take("UNIQUE"):
         cursor.take("KEY")
-        found.keys.append(Key("unique", (found.name,), found.constraint))
+        found.keys.append(DraftKey("unique", (found.name,), found.constraint))
     elif cursor.take("CHECK"):
         found.keys += read_check(cursor, (found.name,), found.constraint)
     elif cursor.take("REFERENCES"):

@@ -2,7 +2,7 @@
 
 from counterfoil.sql.ddl.constraints import read_key_columns
 from counterfoil.sql.ddl.cursor import END, Cursor, Path
-from counterfoil.sql.ddl.drafts import Key
+from counterfoil.sql.ddl.drafts import DraftKey
 from counterfoil.sql.ddl.lexicon import POSTGRES_FAMILY
 from counterfoil.sql.ddl.schema import Passed, Schema
 
@@ -26,7 +26,7 @@ def create_index(cursor: Cursor, schema: Schema) -> None:
     cursor.skip_to(("WHERE",))
     if not columns or cursor.word == "WHERE":
         raise Passed("a partial or expression index is not a key")
-    schema.add_keys(draft, [Key("unique", columns, index[-1])])
+    schema.add_keys(draft, [DraftKey("unique", columns, index[-1])])
     schema.indexes[index[-1].casefold()].append(draft)
 
 

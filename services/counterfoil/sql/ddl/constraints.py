@@ -1,7 +1,7 @@
 """Keys, and the other entries in a table's list that are not columns."""
 
 from counterfoil.sql.ddl.cursor import END, Cursor, Path
-from counterfoil.sql.ddl.drafts import Key
+from counterfoil.sql.ddl.drafts import DraftKey
 from counterfoil.sql.ddl.lexicon import MYSQL_FAMILY
 
 _KINDS = frozenset({"PRIMARY", "UNIQUE", "FOREIGN", "CHECK"})
@@ -42,7 +42,7 @@ def at_constraint(cursor: Cursor) -> bool:
     return word in _INDEX_WORDS.get(cursor.dialect, ())
 
 
-def read_constraint(cursor: Cursor) -> list[Key]:
+def read_constraint(cursor: Cursor) -> list[DraftKey]:
     """The keys in one entry. SQLite needs no comma between two."""
     keys = _read_one(cursor)
     while True:
@@ -59,19 +59,19 @@ def read_constraint(cursor: Cursor) -> list[Key]:
             cursor.advance()
 
 
-def read_reference(cursor: Cursor, columns: Path, name: str) -> Key:
+def read_reference(cursor: Cursor, columns: Path, name: str) -> DraftKey:
     """What follows REFERENCES."""
     target = cursor.path()
     references = read_key_columns(cursor) if cursor.word == "(" else ()
-    return Key("foreign", columns, name, target, references)
+    return DraftKey("foreign", columns, name, target, references)
 
 
-def read_check(cursor: Cursor, columns: Path, name: str) -> list[Key]:
+def read_check(cursor: Cursor, columns: Path, name: str) -> list[DraftKey]:
     """What follows CHECK."""
     cursor.take("NOT", "FOR", "REPLICATION")
     start = cursor.at
     cursor.skip_group()
-    return [Key("check", columns, name, condition=cursor.text_since(start))] if cursor.at > start else []
+    return [DraftKey("check", columns, name, condition=cursor.text_since(start))] if cursor.at > start else []
 
 
 def read_key_columns(cursor: Cursor) -> Path:
@@ -98,7 +98,7 @@ def read_key_columns(cursor: Cursor) -> Path:
     return ()
 
 
-def _read_one(cursor: Cursor) -> list[Key]:
+def _read_one(cursor: Cursor) -> list[DraftKey]:
     name = ""
     if cursor.take("CONSTRAINT"):
         cursor.take("IF", "NOT", "EXISTS")
@@ -125,7 +125,7 @@ def _read_one(cursor: Cursor) -> list[Key]:
         cursor.expect("REFERENCES")
         key = read_reference(cursor, columns, name)
     else:
-        key = Key("primary" if kind == "PRIMARY" else "unique", columns, name)
+        key = DraftKey("primary" if kind == "PRIMARY" else "unique", columns, name)
     return [key] if columns and cursor.word != "WHERE" else []
 
 

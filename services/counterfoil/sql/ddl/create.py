@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from counterfoil.sql.ddl.columns import read_column
 from counterfoil.sql.ddl.cursor import END, Cursor, Unreadable
-from counterfoil.sql.ddl.definition import Definition, derive_columns, read_query
+from counterfoil.sql.ddl.definition import DefinitionReader, derive_columns, read_query
 from counterfoil.sql.ddl.drafts import Draft
 from counterfoil.sql.ddl.phrases import read_type
 from counterfoil.sql.ddl.schema import Passed, Schema
@@ -29,7 +29,7 @@ def create(cursor: Cursor, schema: Schema) -> None:
     draft.temporary = path[-1].startswith("#") or (
         bool(modifiers & {"TEMP", "TEMPORARY", "VOLATILE"}) and cursor.dialect != "oracle"
     )
-    definition = Definition(cursor, schema, draft)
+    definition = DefinitionReader(cursor, schema, draft)
     with _unless_temporary(draft):
         if "VIRTUAL" in modifiers:
             definition.read_module()

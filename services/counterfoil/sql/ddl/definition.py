@@ -5,7 +5,7 @@ from dataclasses import replace
 from counterfoil.sql.ddl.columns import read_column
 from counterfoil.sql.ddl.constraints import at_constraint, read_constraint, read_key_columns
 from counterfoil.sql.ddl.cursor import END, Cursor, Unreadable
-from counterfoil.sql.ddl.drafts import Draft, Key
+from counterfoil.sql.ddl.drafts import Draft, DraftKey
 from counterfoil.sql.ddl.lexicon import HIVE_FAMILY
 from counterfoil.sql.ddl.phrases import names_until, read_comment, read_options
 from counterfoil.sql.ddl.schema import Schema
@@ -24,12 +24,12 @@ _QUERY_SUFFIXES = (
 )
 
 
-class Definition:
+class DefinitionReader:
     """Clauses come in many orders, and those about storage are passed over."""
 
     def __init__(self, cursor: Cursor, schema: Schema, draft: Draft) -> None:
         self.cursor, self.schema, self.draft = cursor, schema, draft
-        self.keys: list[Key] = []
+        self.keys: list[DraftKey] = []
         self.partitions: list[str] = []
         self.query: str | None = None
         self.borrows_columns = False
@@ -171,7 +171,7 @@ class Definition:
         elif word in ("UNIQUE", "AGGREGATE", "PRIMARY") and cursor.peek() == "KEY" and cursor.peek(2) == "(":
             cursor.seek(cursor.at + 2)
             if columns := read_key_columns(cursor):
-                self.keys.append(Key("primary" if word == "PRIMARY" else "unique", columns))
+                self.keys.append(DraftKey("primary" if word == "PRIMARY" else "unique", columns))
         elif word in ("OPTIONS", "TBLPROPERTIES", "WITH") and cursor.peek() == "(":
             cursor.advance()
             options = read_options(cursor)

@@ -13,7 +13,7 @@ _CASE_SENSITIVE_COLUMNS = frozenset({"postgres", "oracle", "snowflake", "clickho
 
 
 @dataclass(slots=True)
-class Key:
+class DraftKey:
     kind: Literal["primary", "unique", "foreign", "check"]
     columns: Path
     name: str = ""
@@ -32,7 +32,7 @@ class Draft:
     comment: str = ""
     query: str | None = None
     columns: dict[str, Column] = field(default_factory=dict)
-    keys: list[Key] = field(default_factory=list)
+    keys: list[DraftKey] = field(default_factory=list)
     heirs: list["Draft"] = field(default_factory=list)
     """Tables that inherit from this one, and so follow changes to its columns."""
     partitions: list["Draft"] = field(default_factory=list)
@@ -95,10 +95,10 @@ class Draft:
         for key in self.keys:
             key.columns = tuple(new if self.slot(part) == self.slot(old) else part for part in key.columns)
 
-    def drop_keys(self, doomed: Callable[[Key], bool]) -> None:
+    def drop_keys(self, doomed: Callable[[DraftKey], bool]) -> None:
         self.keys = [key for key in self.keys if not doomed(key)]
 
-    def add_keys(self, keys: list[Key]) -> None:
+    def add_keys(self, keys: list[DraftKey]) -> None:
         """Take keys once their columns are defined, named as the engine would so that a DROP finds them."""
         for key in keys:
             key.columns = tuple(self.column(name).name for name in key.columns)
@@ -108,9 +108,9 @@ class Draft:
                 self._require(key.columns)
             self.keys.append(key)
 
-    def unique_keys(self) -> list[Key]:
+    def unique_keys(self) -> list[DraftKey]:
         """Unnamed copies, for another table."""
-        return [Key(key.kind, key.columns) for key in self.keys if key.kind in ("primary", "unique")]
+        return [DraftKey(key.kind, key.columns) for key in self.keys if key.kind in ("primary", "unique")]
 
     def key_columns(self, kind: str) -> list[Path]:
         return list(dict.fromkeys(key.columns for key in self.keys if key.kind == kind))
@@ -123,7 +123,7 @@ class Draft:
             elif len(names) == 1 and column.type.upper() == "INTEGER":  # the rowid; SQLite's other keys allow NULL
                 self.change(name, nullable=False, identity=True)
 
-    def _default_name(self, key: Key) -> str:
+    def _default_name(self, key: DraftKey) -> str:
         if self.dialect == "mysql":
             return "PRIMARY" if key.kind == "primary" else key.columns[0] if key.kind == "unique" else ""
         if key.kind == "primary":
@@ -132,5 +132,5 @@ class Draft:
         return "_".join((self.path[-1], *key.columns, suffix))
 
 
-def _mentions(key: Key, column: str) -> bool:
+def _mentions(key: DraftKey, column: str) -> bool:
     return bool(key.condition and re.search(rf"\b{re.escape(column)}\b", key.condition, re.IGNORECASE))

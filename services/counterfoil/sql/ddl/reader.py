@@ -15,7 +15,7 @@ from counterfoil.sql.ddl.definition import derive_columns
 from counterfoil.sql.ddl.dump import MAX_DEFINITION_SIZE, MAX_DUMP_SIZE, Dump, Skipped
 from counterfoil.sql.ddl.frames import unframe
 from counterfoil.sql.ddl.schema import Passed, Schema
-from counterfoil.sql.ddl.statements import DATA, ROUTINES, Statement, split_statements
+from counterfoil.sql.ddl.statements import DATA, ROUTINES, DumpStatement, split_statements
 from counterfoil.sql.declared_functions import declared_function
 from counterfoil.sql.dialects import Dialect
 
@@ -89,17 +89,17 @@ def plain_text(dump: str) -> str:
     return unframe(_COLOUR.sub("", dump).replace("\r\n", "\n").replace("\r", "\n"))
 
 
-def _is_data(statement: Statement) -> bool:
+def _is_data(statement: DumpStatement) -> bool:
     return statement.verb in DATA and not statement.unclosed and not _HIDDEN_IN_DATA.search(statement.text)
 
 
-def _pass_data(statements: Iterator[Statement], schema: Schema) -> None:
+def _pass_data(statements: Iterator[DumpStatement], schema: Schema) -> None:
     first = next(statements)
     more = sum(1 for _ in statements)
     schema.skipped.append(Skipped(first.line, f"data: {first.verb}" + (f" and {more:,} more after it" if more else "")))
 
 
-def _play(statement: Statement, schema: Schema) -> None:
+def _play(statement: DumpStatement, schema: Schema) -> None:
     schema.line = statement.line
     if statement.verb not in DATA:
         require_decoded(statement.text, statement.line)
@@ -134,7 +134,7 @@ def _play(statement: Statement, schema: Schema) -> None:
             schema.skipped.append(Skipped(statement.line, f"{_title(statement)}: {str(passed) or 'defines no table'}"))
 
 
-def _unwrapped(statement: Statement) -> Statement:
+def _unwrapped(statement: DumpStatement) -> DumpStatement:
     """The DDL under T-SQL's IF, or in the quoted text by which SSMS creates a view only when it is missing."""
     cursor = Cursor(statement.text[:MAX_DEFINITION_SIZE], "tsql")
     try:
@@ -153,7 +153,7 @@ def _unwrapped(statement: Statement) -> Statement:
     return replace(inner[0], line=statement.line) if len(inner) == 1 and not statement.unclosed else statement
 
 
-def _hides_table(statement: Statement) -> bool:
+def _hides_table(statement: DumpStatement) -> bool:
     if statement.noun in ROUTINES or statement.verb.upper() in ("GRANT", "REVOKE", "REM", "PROMPT", "PRINT", "SHOW"):
         return False
     return statement.verb != "COMMENT" and bool(_HIDDEN.search(statement.text))
@@ -176,7 +176,7 @@ def _settle_views(schema: Schema) -> None:
         waiting = [draft for draft, _ in failures]
 
 
-def _title(statement: Statement) -> str:
+def _title(statement: DumpStatement) -> str:
     opening = re.split(r"[(\n]|\sAS\s", statement.text[:70], maxsplit=1, flags=re.I)[0]
     if statement.verb not in ("CREATE", "ALTER", "DROP") or statement.noun not in ("TABLE", "VIEW", "INDEX"):
         opening = f"{statement.verb} {statement.noun}"  # the rest may hold a password or a row

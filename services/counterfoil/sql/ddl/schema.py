@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from counterfoil.sql.catalog import DEFAULT_SCHEMAS
 from counterfoil.sql.ddl.cursor import Path, Unreadable
-from counterfoil.sql.ddl.drafts import Draft, Key
+from counterfoil.sql.ddl.drafts import Draft, DraftKey
 from counterfoil.sql.ddl.dump import Skipped
 from counterfoil.sql.ddl.render import quote_name
 from counterfoil.sql.dialects import Dialect
@@ -36,7 +36,7 @@ class Schema:
         self._by_name: dict[str, dict[Path, Draft]] = defaultdict(dict)
         self._by_namespace: dict[Path, list[Draft]] = defaultdict(list)
         self._dropped: dict[Path, Skipped] = {}
-        self._referrers: dict[str, list[tuple[Draft, Key]]] = defaultdict(list)
+        self._referrers: dict[str, list[tuple[Draft, DraftKey]]] = defaultdict(list)
 
     def __iter__(self) -> Iterator[Draft]:
         return iter(tuple(self._drafts))
@@ -99,11 +99,11 @@ class Schema:
             self._by_namespace[namespace].append(draft)
         self._note_references(draft, draft.keys)
 
-    def add_keys(self, draft: Draft, keys: list[Key]) -> None:
+    def add_keys(self, draft: Draft, keys: list[DraftKey]) -> None:
         draft.add_keys(keys)
         self._note_references(draft, keys)
 
-    def _note_references(self, draft: Draft, keys: list[Key]) -> None:
+    def _note_references(self, draft: Draft, keys: list[DraftKey]) -> None:
         for key in keys:
             if key.target:
                 self._referrers[key.target[-1].casefold()].append((draft, key))
@@ -170,7 +170,7 @@ class Schema:
         meant = self.type_aliases.get(_type_name(name))
         return replace(column, type=meant + bracket + rest) if meant else column
 
-    def _foreign_key(self, owner: Draft, key: Key) -> ForeignKey:
+    def _foreign_key(self, owner: Draft, key: DraftKey) -> ForeignKey:
         target = self.find(key.target, owner)
         if not target:
             return ForeignKey(key.columns, ".".join(key.target), key.references)

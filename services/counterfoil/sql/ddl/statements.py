@@ -47,7 +47,7 @@ _RUNS_ON = re.compile(r"[^\s,;:)\]|+*/=<>.\-]")
 
 
 @dataclass(frozen=True, slots=True)
-class Statement:
+class DumpStatement:
     text: str
     line: int
     verb: str
@@ -59,7 +59,7 @@ class Statement:
     """The line of a quote that pairs with the wrong one. The statement is then cut where the next seems to start."""
 
 
-def split_statements(text: str, dialect: Dialect) -> Iterator[Statement]:
+def split_statements(text: str, dialect: Dialect) -> Iterator[DumpStatement]:
     gap = lexicon(dialect).gap
     client_command = re.compile(rf"(?=\\|{_CLIENT_COMMANDS.get(dialect, '(?!)')})[^\n]*+", re.I)
     batch_end = re.compile(_BATCH_ENDS.get(dialect, "(?!)"), _FLAGS)
@@ -75,7 +75,7 @@ def split_statements(text: str, dialect: Dialect) -> Iterator[Statement]:
             delimiter, position = found[1], found.end()
         elif found := client_command.match(text, start):
             position, unclosed = _past_rows(text, start, found.end())
-            yield Statement(found[0], line, found[0].split()[0][:20], unclosed=unclosed)
+            yield DumpStatement(found[0], line, found[0].split()[0][:20], unclosed=unclosed)
         else:
             verb, noun = _heading(text, start, dialect)
             stray_line = 0
@@ -94,7 +94,7 @@ def split_statements(text: str, dialect: Dialect) -> Iterator[Statement]:
             position = end = max(end, start + 1)
             if verb == "COPY" and not unclosed:
                 position, unclosed = _past_rows(text, start, end)
-            yield Statement(text[start:end], line, verb, noun, unclosed, stray_line)
+            yield DumpStatement(text[start:end], line, verb, noun, unclosed, stray_line)
 
 
 def _stray_quote(text: str, start: int, end: int, dialect: Dialect) -> int | None:

@@ -16,7 +16,7 @@ Key = tuple[str, ...]
 
 
 @dataclass(slots=True)
-class Session:
+class SessionState:
     dialect: Dialect
     temporary: set[Key] = field(default_factory=set)
     """The temporary tables that exist."""

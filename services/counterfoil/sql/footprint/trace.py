@@ -13,7 +13,7 @@ from counterfoil.sql.comments import executed_comments
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.footprint.hazards import SUSPECTS, Hazard, hazards_of, unknown_table_hazard
 from counterfoil.sql.footprint.names import WRITERS, Path, folded, names_cte, table_path, targets
-from counterfoil.sql.footprint.session import Session
+from counterfoil.sql.footprint.session import SessionState
 from counterfoil.sql.kinds import DEFINITIONS, SESSION_KINDS, is_temporary, kind_of, outside_temporary_schema
 from counterfoil.sql.namespace import Namespace
 from counterfoil.sql.script import Script, Statement
@@ -47,7 +47,7 @@ class Footprint:
 
 
 @dataclass(frozen=True, slots=True)
-class Use:
+class TableUse:
     """One mention of a table."""
 
     node: exp.Expr
@@ -66,7 +66,7 @@ class Use:
 class Traced:
     statement: Statement
     kind: str | None
-    uses: tuple[Use, ...]
+    uses: tuple[TableUse, ...]
     hazards: tuple[Hazard, ...]
 
     @property
@@ -83,7 +83,7 @@ class Trace:
     executed_comments: tuple[int, ...]
 
     @property
-    def uses(self) -> list[Use]:
+    def uses(self) -> list[TableUse]:
         return [use for traced in self.statements for use in traced.uses]
 
     @property
@@ -108,7 +108,7 @@ class Trace:
 
 def trace(script: Script, catalog: Catalog, proposed: Sequence[Table] = ()) -> Trace:
     """Follow a script in order. A view counts as itself, and a trusted table is never taken for a new one."""
-    tracer = _Tracer(script.dialect, catalog, Catalog.of(script.dialect, proposed), Session(script.dialect))
+    tracer = _Tracer(script.dialect, catalog, Catalog.of(script.dialect, proposed), SessionState(script.dialect))
     followed = [tracer.follow(statement) for statement in script.statements]
     return Trace(tuple(map(tracer.with_rebuilt, followed)), tuple(executed_comments(script)))
 
@@ -118,16 +118,16 @@ class _Tracer:
     dialect: Dialect
     trusted: Catalog
     proposed: Catalog
-    session: Session
+    session: SessionState
     namespace: Namespace = field(default_factory=Namespace)
-    created: dict[tuple[str, ...], Use] = field(default_factory=dict)
+    created: dict[tuple[str, ...], TableUse] = field(default_factory=dict)
 
     def follow(self, statement: Statement) -> Traced:
         tree, kind = statement.tree, kind_of(statement.tree)
         if kind is None:
             return Traced(statement, None, (), ())
         self.namespace = statement.namespace
-        uses: list[Use] = []
+        uses: list[TableUse] = []
         hazards = list(self.session.hazards(statement, kind))
         writers: dict[int, exp.Expr] = {}
         aliases: set[int] = set()
@@ -165,33 +165,33 @@ class _Tracer:
         uses = (replace(use, origin="created") if use.name in made else use for use in traced.uses)
         return replace(traced, uses=tuple(uses))
 
-    def _use(self, node: exp.Expr, path: Path, writer: exp.Expr | None) -> Use:
+    def _use(self, node: exp.Expr, path: Path, writer: exp.Expr | None) -> TableUse:
         written, key = tuple(part.name for part in path), self._key(path)
         creates = isinstance(writer, exp.Into) or (isinstance(writer, exp.Create) and writer.kind != "INDEX")
         action: Literal["read", "write", "create"] = "create" if creates else "write" if writer else "read"
         declared = writer is not None and isinstance(node, exp.Table) and is_temporary(writer, node, self.dialect)
         if (declared and (creates or isinstance(writer, exp.Drop))) or (key in self.session.temporary and not creates):
-            return Use(node, written, ".".join(key), "temporary", None, action)
+            return TableUse(node, written, ".".join(key), "temporary", None, action)
         folds = self.dialect in ("oracle", "postgres", "redshift", "snowflake")
         new_path = self._placed(key if folds else written)
         # A CREATE does not search the path: it makes its table in the first schema.
         if table := self.trusted.find(self._placed(written)) if creates else self.namespace.find(self.trusted, written):
-            return Use(node, written, table.qualified_name, "trusted", table, action)
+            return TableUse(node, written, table.qualified_name, "trusted", table, action)
         if table := self.namespace.guess(self.trusted, written):
-            return Use(node, written, table.qualified_name, "trusted", table, action, guessed=True)
+            return TableUse(node, written, table.qualified_name, "trusted", table, action, guessed=True)
         if earlier := self.created.get(self._placed(key)):
-            return Use(node, written, earlier.name, "created", None, action)
+            return TableUse(node, written, earlier.name, "created", None, action)
         if creates:
-            return Use(node, written, ".".join(new_path), "created", None, action)
+            return TableUse(node, written, ".".join(new_path), "created", None, action)
         if table := self.namespace.find(self.proposed, written):
-            return Use(node, written, table.qualified_name, "proposed", table, action)
+            return TableUse(node, written, table.qualified_name, "proposed", table, action)
         # A table that is only hidden by the grants is there to be dropped, so it never counts as absent.
         may_be_absent = isinstance(writer, exp.Drop) and writer.args.get("exists")
         if may_be_absent and not self.namespace.find(self.trusted.unrestricted(), written):
-            return Use(node, written, ".".join(new_path), "absent", None, action)
-        return Use(node, written, ".".join(self._placed(written)), "unknown", None, action)
+            return TableUse(node, written, ".".join(new_path), "absent", None, action)
+        return TableUse(node, written, ".".join(self._placed(written)), "unknown", None, action)
 
-    def _shards(self, use: Use) -> list[Use]:
+    def _shards(self, use: TableUse) -> list[TableUse]:
         shards = self.trusted.shards(use.path) if (use.origin, use.action) == ("unknown", "read") else ()
         return [replace(use, name=table.qualified_name, origin="trusted", table=table) for table in shards]
 
@@ -201,7 +201,7 @@ class _Tracer:
         is_bare &= not isinstance(hazard.node.parent, exp.Dot)
         return hazard.code == "table_function" and is_bare and hazard.node.name.lower() in self.session.functions
 
-    def _remember(self, use: Use, tree: exp.Expr) -> None:
+    def _remember(self, use: TableUse, tree: exp.Expr) -> None:
         if use.action == "read" or use.origin not in ("created", "temporary"):
             return
         key = self._key_of(use)
@@ -215,7 +215,7 @@ class _Tracer:
     def _placed(self, path: Sequence[str]) -> tuple[str, ...]:
         return self.namespace.paths(path, self.dialect)[0]
 
-    def _key_of(self, use: Use) -> tuple[str, ...]:
+    def _key_of(self, use: TableUse) -> tuple[str, ...]:
         return self._key(table_path(use.node, self.dialect) or ())
 
     def _key(self, path: Path) -> tuple[str, ...]:
@@ -235,7 +235,7 @@ class _Tracer:
                 message = "the tables behind this target cannot be told; write to a table by its name"
                 yield Hazard("hidden_table", message, target, certain=False)
 
-    def _use_hazard(self, use: Use) -> Hazard | None:
+    def _use_hazard(self, use: TableUse) -> Hazard | None:
         if use.origin == "unknown":
             return unknown_table_hazard(use.name, use.node)
         if use.guessed:

@@ -20,7 +20,7 @@ _DAY_FORMAT = re.compile(r"(%[YymdjHMSbBaAuUVWGF]|[\d_:. /T-])+")
 
 
 @dataclass(frozen=True, slots=True)
-class Use:
+class PlaceholderUse:
     placeholder: Placeholder
     start: int
     end: int
@@ -36,7 +36,7 @@ class Use:
         return None if self.is_name or self.placeholder.may_be_a_date else self.placeholder.name
 
 
-def find_uses(sql: str, dialect: Dialect, *, is_ours: bool = False) -> list[Use]:
+def find_uses(sql: str, dialect: Dialect, *, is_ours: bool = False) -> list[PlaceholderUse]:
     """Outside comments. In SQL that `is_ours`, or that shows it is, what is spelt as ours needs no meaning."""
     limits.check_length(sql)
     is_ours = is_ours or any(own["name"] == "bizdate" != own[0][2:-1] for own in PLACEHOLDER.finditer(sql))
@@ -47,11 +47,11 @@ def find_uses(sql: str, dialect: Dialect, *, is_ours: bool = False) -> list[Use]
             advice = "import what it compiles to, such as the output of `dbt compile`"
             raise Invalid("template_logic", f"line {line} holds Jinja logic, which Counterfoil does not run; {advice}")
         if not (is_ours and PLACEHOLDER.fullmatch(match[0])):
-            uses.append(Use(placeholder(match[0]), *match.span(), line, is_name))
+            uses.append(PlaceholderUse(placeholder(match[0]), *match.span(), line, is_name))
     return uses
 
 
-def rewrite(sql: str, uses: list[Use], meanings: Mapping[str, str]) -> str:
+def rewrite(sql: str, uses: list[PlaceholderUse], meanings: Mapping[str, str]) -> str:
     """`meanings` is by spelling. Every other character stays as it was."""
     pieces: list[str] = []
     read = 0

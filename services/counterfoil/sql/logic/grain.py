@@ -10,7 +10,7 @@ from counterfoil.sql.binding.model import Bound, Reference, Scope, Write
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.logic.keys.dependencies import Facts, not_null, together
 from counterfoil.sql.logic.keys.derive import Derivation
-from counterfoil.sql.logic.keys.shape import Part, Shape
+from counterfoil.sql.logic.keys.shape import RowPart, Shape
 from counterfoil.sql.logic.loads import lasting_writes
 from counterfoil.sql.logic.syntax import filters, label
 from counterfoil.sql.logic.wording import finding, listed, quoted, row_sources
@@ -89,7 +89,7 @@ def _extra_group_key(derivation: Derivation, source: Scope, known: Facts) -> tup
     return None
 
 
-def _finer_table(shape: Shape, known: Facts, places: list[int]) -> Part | None:
+def _finer_table(shape: Shape, known: Facts, places: list[int]) -> RowPart | None:
     """A table whose rows the key leaves open, when the key is known to stand for something coarser."""
     tables = [part for part in shape.parts if part.relation.table and part.relation.table.keys]
     open_parts = [part for part in tables if not known & part.row and part.when & known == part.when]
@@ -107,7 +107,7 @@ def _finer_table(shape: Shape, known: Facts, places: list[int]) -> Part | None:
     )
 
 
-def _picks_rows(part: Part) -> bool:
+def _picks_rows(part: RowPart) -> bool:
     """Whether the query keeps some of the rows in a way that probably leaves one, although no key can say so.
 
     It may take the latest, among which ties are rare, or the one kind of event that happens once.

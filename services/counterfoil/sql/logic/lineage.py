@@ -9,12 +9,12 @@ from sqlglot import exp
 from counterfoil.sql.binding.model import Bound, BoundStatement, Field, Reference, Relation, Scope
 
 
-class Source(NamedTuple):
+class SourceColumn(NamedTuple):
     relation: Relation
     column: str
 
 
-Sources = frozenset[Source]
+Sources = frozenset[SourceColumn]
 
 
 @dataclass(slots=True)
@@ -37,7 +37,7 @@ class Lineage:
         return self.of_expression(value.expression) if value.expression else frozenset()
 
     def of_expression(self, root: exp.Expr) -> Sources:
-        found: set[Source] = set()
+        found: set[SourceColumn] = set()
         pending = [root]
         while pending:
             node = pending.pop()
@@ -59,7 +59,7 @@ class Lineage:
             name = column.column.name if column.column else column.name
             written = self.temporary.get(relation.table.qualified_name)
             return partners | (
-                frozenset({Source(relation, name)}) if written is None else written.get(name, frozenset())
+                frozenset({SourceColumn(relation, name)}) if written is None else written.get(name, frozenset())
             )
         if relation.scope is None:
             return partners | self.of_expression(relation.node)

@@ -10,7 +10,7 @@ from counterfoil.sql.binding.model import Bound, Relation, Scope, Write
 from counterfoil.sql.logic.syntax import bare, conjuncts, ordering
 from counterfoil.sql.parameters import parameter_names
 from counterfoil.sql.rows.domains import as_moment
-from counterfoil.sql.rows.reading import Reader
+from counterfoil.sql.rows.reading import TermReader
 from counterfoil.sql.rows.terms import OPAQUE, evaluate
 from counterfoil.sql.tables import Table
 from counterfoil.sql.translation.program import run_time
@@ -74,7 +74,7 @@ def constant_day(bound: Bound, node: exp.Expr) -> datetime | None:
     """The date or the moment that an expression without columns stands for, if it stands for one."""
     if node.find(exp.Column, exp.Query):
         return None
-    reader = Reader(lambda part: OPAQUE if isinstance(part, exp.Column) else None, run_time(bound.script.bizdate))
+    reader = TermReader(lambda part: OPAQUE if isinstance(part, exp.Column) else None, run_time(bound.script.bizdate))
     moment = as_moment(evaluate(reader.read(bare(node))))
     return moment if moment and moment.year > 1900 else None
 

@@ -7,7 +7,7 @@ from sqlglot import exp
 from counterfoil.sql.binding.aggregates import whole_call, window_of
 from counterfoil.sql.binding.model import Reference, Relation, Scope
 from counterfoil.sql.logic.keys.select import plain_group_keys
-from counterfoil.sql.logic.keys.shape import Cell
+from counterfoil.sql.logic.keys.shape import StoredColumn
 from counterfoil.sql.logic.repeats import Repeat
 from counterfoil.sql.logic.syntax import window_clauses
 
@@ -33,7 +33,7 @@ class Probe:
     """A row for each that reaches the measure or the write: the group's keys, and then `shown`."""
     shown: tuple[str, ...]
     """The names of the columns that tell which source row it is."""
-    amount: Cell | None
+    amount: StoredColumn | None
     """The stored column behind `shown`, when that is an amount alone, which two source rows might share."""
     results: str | None
     """A row for each group: its keys, and then the measure."""

@@ -12,7 +12,7 @@ from counterfoil.sql.logic.keys.dependencies import Facts, each, not_null, toget
 from counterfoil.sql.logic.keys.derive import Derivation
 from counterfoil.sql.logic.keys.history import is_history
 from counterfoil.sql.logic.keys.select import plain_group_keys, window_partition
-from counterfoil.sql.logic.keys.shape import Origin, Part, Term
+from counterfoil.sql.logic.keys.shape import Origin, RowPart, Term
 from counterfoil.sql.logic.keys.terms import guard, guarded, mixed, terms_of
 from counterfoil.sql.logic.syntax import COMPARISONS, label, whole_number
 
@@ -31,7 +31,7 @@ class Repeat:
     """The aggregate, or the UPDATE or MERGE."""
     origin: Origin
     """The row that repeats."""
-    culprit: Part
+    culprit: RowPart
     """The relation of which several rows can go with that one."""
     decided: Facts
     """What the repeated row decides through the joins."""
@@ -175,7 +175,7 @@ def _explain(
     return missing
 
 
-def _may_have_key(part: Part, joined: Facts) -> bool:
+def _may_have_key(part: RowPart, joined: Facts) -> bool:
     if part.shape.opaque:
         return True
     matched = (part.columns & joined).bit_count()
@@ -183,7 +183,7 @@ def _may_have_key(part: Part, joined: Facts) -> bool:
     return matched > 1 or (matched == 1 and not (part.relation.table and is_history(part.relation.table)))
 
 
-def _missing_key(part: Part, node: exp.Expr, matched: Facts, constant: Facts) -> MissingKey:
+def _missing_key(part: RowPart, node: exp.Expr, matched: Facts, constant: Facts) -> MissingKey:
     table = part.relation.table
     if not (table and part.columns):
         return MissingKey(label(part.relation), (), node)
@@ -192,11 +192,11 @@ def _missing_key(part: Part, node: exp.Expr, matched: Facts, constant: Facts) ->
     return MissingKey(table.qualified_name, names, node)
 
 
-def _culprit(block: Block, parts: list[Part], origin: Origin, known: Facts, joined: Facts) -> Part:
+def _culprit(block: Block, parts: list[RowPart], origin: Origin, known: Facts, joined: Facts) -> RowPart:
     """A relation joined to the repeated row, not a subquery that holds that row, and one that explains the most."""
     attributes = origin.identity & block.dependencies.attributes_since(0)
 
-    def blame(part: Part) -> tuple[bool, ...]:
+    def blame(part: RowPart) -> tuple[bool, ...]:
         is_other, is_enough = not part.inside & attributes, bool(block.follows(known | part.row) & block.row)
         return is_other, bool(part.inside & joined), is_enough, not is_other and part.relation.table is not None
 

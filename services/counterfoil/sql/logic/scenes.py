@@ -14,7 +14,7 @@ from counterfoil.sql.rows.generate import Rows, generate_rows, goals, puzzle_for
 from counterfoil.sql.rows.puzzle import TooIntricate
 from counterfoil.sql.rows.reading import compare
 from counterfoil.sql.rows.terms import OPAQUE, parts
-from counterfoil.sql.rows.tracing import Path, Tracer
+from counterfoil.sql.rows.tracing import Path, RowTracer
 
 
 def scenes(bound: Bound, repeat: Repeat) -> Iterator[Rows]:
@@ -54,14 +54,14 @@ def _is_shared(path: Path, origin: Relation | None, repeat: Repeat) -> bool:
     return origin in path if origin else repeat.culprit.relation not in path
 
 
-def _in_one_group(repeat: Repeat, first: Tracer, other: Tracer) -> None:
+def _in_one_group(repeat: Repeat, first: RowTracer, other: RowTracer) -> None:
     inner = {part.relation for part in repeat.block.parts}
     for path, keys in first.groups.items():
         pairs = zip(keys, other.groups.get(path, ()), strict=False) if inner.isdisjoint(path) else ()
         first.puzzle.conditions += [compare(exp.EQ, a, b) for a, b in pairs if OPAQUE not in (a, b)]
 
 
-def _tell_apart(first: Tracer, second: Tracer) -> None:
+def _tell_apart(first: RowTracer, second: RowTracer) -> None:
     conditions = first.puzzle.conditions
     constrained = {id(part) for condition in conditions for part in parts(condition)}
     for path, slot in first.slots.items():

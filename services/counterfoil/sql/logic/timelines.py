@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from sqlglot import exp
 
-from counterfoil.sql.binding.model import Assignment, Bound, BoundStatement, Write
+from counterfoil.sql.binding.model import Bound, BoundStatement, SetColumn, Write
 from counterfoil.sql.logic.conventions import (
     holds_days,
     is_named_as_partition,
@@ -17,7 +17,7 @@ from counterfoil.sql.logic.conventions import (
     snapshot_column,
 )
 from counterfoil.sql.logic.keys.history import END, is_history
-from counterfoil.sql.logic.lineage import Source, trace_columns, written_sources
+from counterfoil.sql.logic.lineage import SourceColumn, trace_columns, written_sources
 from counterfoil.sql.logic.loads import constant_day, is_purge, is_target, lasting_writes, reads, writes_to
 from counterfoil.sql.logic.syntax import bare, conditions, conjuncts
 from counterfoil.sql.tables import Table
@@ -126,7 +126,7 @@ def _rebuilt(bound: Bound, table: Table, insert: Write, removal: Write) -> Itera
         yield Timeline(table, removal, identity, is_daily=False, allows_backfill=False)
 
 
-def _by_day(bound: Bound, table: Table, insert: Write, removal: Write, day: Assignment) -> Timeline | None:
+def _by_day(bound: Bound, table: Table, insert: Write, removal: Write, day: SetColumn) -> Timeline | None:
     """The table's timeline, if this column says which day a row is for."""
     column, is_constant = day.column, _is_run_day(bound, day)
     is_keyed = column.partition or any(column.name in key for key in table.keys)
@@ -163,7 +163,7 @@ def _takes_one_day(bound: Bound) -> bool:
     return bool(days) and max(days) - min(days) <= timedelta(days=1)
 
 
-def _sources_of_the_window(bound: Bound, statements: list[BoundStatement]) -> set[Source]:
+def _sources_of_the_window(bound: Bound, statements: list[BoundStatement]) -> set[SourceColumn]:
     """The stored columns that are compared with a fixed day."""
     lineage = trace_columns(bound)
     tests = (test for statement in statements for scope in statement.scopes for test in conditions(scope))
@@ -193,7 +193,7 @@ def _feeds_another(bound: Bound, table: Table) -> bool:
     return False
 
 
-def _is_taken_whole(bound: Bound, insert: Write, day: Assignment) -> bool:
+def _is_taken_whole(bound: Bound, insert: Write, day: SetColumn) -> bool:
     """Whether the group's day is what the INSERT chooses rows by, so that a run takes all of a group or none."""
     value = day.value.origin.expression
     while isinstance(value, (exp.Cast, exp.Date, exp.TsOrDsToDate)):
@@ -205,12 +205,12 @@ def _is_taken_whole(bound: Bound, insert: Write, day: Assignment) -> bool:
     return _is_run_day(bound, day) or (is_stored_day and bool(window) and window <= own)
 
 
-def _is_run_day(bound: Bound, assignment: Assignment) -> bool:
+def _is_run_day(bound: Bound, assignment: SetColumn) -> bool:
     value = assignment.value.origin.expression
     return value is not None and (day := constant_day(bound, value)) is not None and day.date() == bound.script.bizdate
 
 
-def _is_plain(assignment: Assignment) -> bool:
+def _is_plain(assignment: SetColumn) -> bool:
     """Whether the value belongs to the row or its group, and is neither measured nor read from the clock."""
     value = assignment.value.origin.expression
     return value is None or not any(isinstance(n, (exp.AggFunc, exp.Window)) or reads_clock(n) for n in value.walk())

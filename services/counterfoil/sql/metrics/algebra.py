@@ -33,7 +33,7 @@ class Operand:
 
 
 @dataclass(frozen=True, slots=True)
-class Measure:
+class StoredAggregate:
     """One aggregate over stored columns."""
 
     function: str
@@ -67,7 +67,7 @@ class Reciprocal:
         return f"1 / {self.divisor.written(bracketed=True)}"
 
 
-Factor = Condition | Operand | Measure | Reciprocal
+Factor = Condition | Operand | StoredAggregate | Reciprocal
 """A condition stands for 1 where it holds, and 0 elsewhere."""
 Term = tuple[tuple[Factor, ...], Fraction]
 
@@ -107,25 +107,25 @@ class Polynomial:
         scale = Polynomial.of(weight=1 / weight)
         return self * scale * Polynomial.of(Reciprocal(other * scale)) if factors or other.terms[1:] else self * scale
 
-    def factors(self) -> Iterator[Condition | Operand | Measure]:
+    def factors(self) -> Iterator[Condition | Operand | StoredAggregate]:
         """In the order in which they are written."""
         for factors, _ in self.terms:
             for factor in factors:
                 yield from factor.divisor.factors() if isinstance(factor, Reciprocal) else (factor,)
 
     @property
-    def measures(self) -> list[Measure]:
-        return [factor for factor in self.factors() if isinstance(factor, Measure)]
+    def measures(self) -> list[StoredAggregate]:
+        return [factor for factor in self.factors() if isinstance(factor, StoredAggregate)]
 
     @property
     def columns(self) -> frozenset[str]:
         return frozenset(column for factor in self.factors() for column in factor.columns)
 
-    def with_measures(self, change: Callable[[Measure], Measure]) -> "Polynomial":
+    def with_measures(self, change: Callable[[StoredAggregate], StoredAggregate]) -> "Polynomial":
         def changed(factor: Factor) -> Factor:
             if isinstance(factor, Reciprocal):
                 return Reciprocal(factor.divisor.with_measures(change))
-            return change(factor) if isinstance(factor, Measure) else factor
+            return change(factor) if isinstance(factor, StoredAggregate) else factor
 
         return Polynomial.sum((tuple(map(changed, factors)), weight) for factors, weight in self.terms)
 
@@ -142,4 +142,4 @@ class Polynomial:
 
 
 def _order(factor: Factor) -> tuple[bool, str, str]:
-    return isinstance(factor, Reciprocal), factor.call if isinstance(factor, Measure) else "", factor.text
+    return isinstance(factor, Reciprocal), factor.call if isinstance(factor, StoredAggregate) else "", factor.text

@@ -16,7 +16,7 @@ MOST_PARTS = 500
 
 
 @dataclass(frozen=True, slots=True)
-class Aggregate:
+class MetricAggregate:
     metric: Definition
     call: exp.Expr
     is_whole: bool
@@ -29,7 +29,7 @@ class Formulas:
 
     registry: Registry
     catalog: Catalog
-    aggregates: list[Aggregate] = field(default_factory=list)
+    aggregates: list[MetricAggregate] = field(default_factory=list)
     used: dict[Definition, None] = field(default_factory=dict)
     _parts: int = 0
 
@@ -55,7 +55,7 @@ class Formulas:
     def _set_aside(self, metric: Definition, node: exp.Expr, is_whole: bool) -> exp.Expr:
         if not is_aggregate(bare_call(node)):
             return node
-        aggregate = Aggregate(metric, with_true_values(node.copy(), self.catalog.dialect), is_whole)
+        aggregate = MetricAggregate(metric, with_true_values(node.copy(), self.catalog.dialect), is_whole)
         if aggregate not in self.aggregates:
             self.aggregates.append(aggregate)
         return exp.Placeholder(this=str(self.aggregates.index(aggregate)))

@@ -12,8 +12,8 @@ from counterfoil.errors import Invalid
 from counterfoil.sql.binding.bind import bind
 from counterfoil.sql.binding.model import Scope
 from counterfoil.sql.catalog import Catalog
-from counterfoil.sql.metrics.algebra import Measure, Polynomial, Unfollowed
-from counterfoil.sql.metrics.tracing import Tracer
+from counterfoil.sql.metrics.algebra import Polynomial, StoredAggregate, Unfollowed
+from counterfoil.sql.metrics.tracing import OutputTracer
 from counterfoil.sql.script import parse_script
 
 
@@ -27,7 +27,7 @@ class Meaning:
     """The text without its filters."""
     shape: str = field(compare=False)
     """The formula with a `?` for each measure."""
-    measures: tuple[Measure, ...] = field(compare=False)
+    measures: tuple[StoredAggregate, ...] = field(compare=False)
 
     @property
     def filters(self) -> tuple[str, ...]:
@@ -35,7 +35,7 @@ class Meaning:
 
 
 @dataclass(frozen=True, slots=True)
-class Output:
+class MeasuredOutput:
     name: str
     meaning: Meaning | None
     """None for a column that aggregates nothing, or does so in a way that cannot be followed, as a window does."""
@@ -49,23 +49,23 @@ def column_meanings(sql: str, catalog: Catalog) -> dict[str, Meaning]:
     except Invalid:
         return {}
     root = bound.statements[-1].root if bound.statements else None
-    tracer = Tracer(bound)
+    tracer = OutputTracer(bound)
     outputs = (output_of(tracer, root, position) for position in range(len(root.outputs))) if root else ()
     return {output.name: output.meaning for output in outputs if output.meaning}
 
 
-def output_of(tracer: Tracer, scope: Scope, position: int) -> Output:
+def output_of(tracer: OutputTracer, scope: Scope, position: int) -> MeasuredOutput:
     output = scope.outputs[position]
     try:
         meaning = _meaning(tracer.trace(scope, position))
     except (Unfollowed, RecursionError):
         meaning = None
-    return Output(output.name, meaning, output.expression or scope.node)
+    return MeasuredOutput(output.name, meaning, output.expression or scope.node)
 
 
 def _meaning(value: Polynomial) -> Meaning | None:
     measures = value.measures
     if not measures or len(measures) < len(list(value.factors())):
         return None
-    formula = value.written(lambda factor: factor.call if isinstance(factor, Measure) else factor.text)
+    formula = value.written(lambda factor: factor.call if isinstance(factor, StoredAggregate) else factor.text)
     return Meaning(value.written(), formula, value.written(lambda _: "?"), tuple(measures))

@@ -12,17 +12,17 @@ from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.logic.wording import finding, row_sources
-from counterfoil.sql.metrics.algebra import Measure
+from counterfoil.sql.metrics.algebra import StoredAggregate
 from counterfoil.sql.metrics.compiler import compile_metrics
 from counterfoil.sql.metrics.conditions import may_follow
 from counterfoil.sql.metrics.meaning import Meaning, column_meanings, output_of
 from counterfoil.sql.metrics.model import Definition, Registry, Selection, name_key
-from counterfoil.sql.metrics.tracing import Tracer
+from counterfoil.sql.metrics.tracing import OutputTracer
 from counterfoil.sql.tables import Table
 
 
 def misnamed_metrics(bound: Bound, registry: Registry) -> Iterator[Finding]:
-    tracer = Tracer(bound)
+    tracer = OutputTracer(bound)
     for scope, position, name in _delivered_columns(bound):
         if not (metric := registry.find("metric", name)):
             continue
@@ -63,7 +63,7 @@ def difference(computed: Meaning, registered: Meaning) -> str | None:
     return None
 
 
-def _other_rows(own: Measure, theirs: Measure) -> str | None:
+def _other_rows(own: StoredAggregate, theirs: StoredAggregate) -> str | None:
     wanted = theirs.filters | theirs.slices
     if missing := sorted(test.text for test in wanted if not may_follow(test, own.filters | own.slices)):
         return f"the metric counts only the rows where {' AND '.join(missing)}"
@@ -72,7 +72,7 @@ def _other_rows(own: Measure, theirs: Measure) -> str | None:
     return None
 
 
-def _measures_alike(own: Measure, theirs: Measure) -> bool:
+def _measures_alike(own: StoredAggregate, theirs: StoredAggregate) -> bool:
     # Two CASEs or function calls over the same columns may well be two spellings of one thing.
     are_opaque = all("(" in each.argument or "CASE" in each.argument for each in (own, theirs))
     same_argument = theirs.argument in (own.argument, *own.also) or (are_opaque and own.columns == theirs.columns)

@@ -11,7 +11,7 @@ from sqlglot import exp
 from counterfoil.sql.binding.aggregates import bare_call, is_aggregate
 from counterfoil.sql.binding.model import Bound, Reference, Relation, Scope
 from counterfoil.sql.logic.syntax import bare, conjuncts, filters, relations_used, sides
-from counterfoil.sql.metrics.algebra import Condition, Measure, Operand, Polynomial, Unfollowed
+from counterfoil.sql.metrics.algebra import Condition, Operand, Polynomial, StoredAggregate, Unfollowed
 from counterfoil.sql.metrics.conditions import read_condition
 from counterfoil.sql.metrics.counting import counted_rows, counted_values
 
@@ -27,7 +27,7 @@ _ARITHMETIC: dict[type, Callable[[Polynomial, Polynomial], Polynomial]] = {
 _ONE = Polynomial.of()
 
 
-class Tracer:
+class OutputTracer:
     def __init__(self, bound: Bound) -> None:
         self._bound = bound
         self._steps = 0
@@ -233,9 +233,9 @@ class Tracer:
             raise Unfollowed
 
 
-def _measure(function: str, argument: str, value: Polynomial, tests: frozenset[Condition]) -> Measure:
+def _measure(function: str, argument: str, value: Polynomial, tests: frozenset[Condition]) -> StoredAggregate:
     defining = frozenset(test for test in tests if not test.about_time)
-    return Measure(function, argument, defining, tests - defining, defining, value.columns)
+    return StoredAggregate(function, argument, defining, tests - defining, defining, value.columns)
 
 
 def _conditions(value: Polynomial) -> Iterator[Condition]:
@@ -244,7 +244,7 @@ def _conditions(value: Polynomial) -> Iterator[Condition]:
 
 def _aggregated_again(scope: Scope, call: exp.Func, value: Polynomial, distinct: bool) -> Polynomial:
     """A sum of sums is that sum, and MAX over stacked facts picks the one value of each group."""
-    is_linear = all(len(factors) == 1 and isinstance(factors[0], Measure) for factors, _ in value.terms)
+    is_linear = all(len(factors) == 1 and isinstance(factors[0], StoredAggregate) for factors, _ in value.terms)
     functions = {"" if "DISTINCT" in measure.argument else measure.function for measure in value.measures}
     keeps = {"SUM": {"SUM", "COUNT"}, "MAX": {"MAX"}, "MIN": {"MIN"}}.get(call.sql_name(), set())
     is_stacked = all(relation.scope and relation.scope.branches for relation in scope.relations)

@@ -24,7 +24,7 @@ _CONSTANTS: dict[Kind, str] = {"time": "12:00:00", "interval": "1 day", "json": 
 
 
 @dataclass(frozen=True, slots=True)
-class Domain:
+class ValueDomain:
     kind: Kind
     length: int | None = None
     ceiling: int = 2**63
@@ -75,33 +75,33 @@ class Domain:
 
 
 @lru_cache(maxsize=4096)
-def domain_of(declared: str, dialect: Dialect) -> Domain:
+def domain_of(declared: str, dialect: Dialect) -> ValueDomain:
     try:
         node = exp.DataType.build(declared, dialect=dialect, udt=True)
     except (SqlglotError, ValueError):
-        return Domain("text")
+        return ValueDomain("text")
     kind = written_type(node).kind
     sizes = [int(part.name) for part in node.expressions if part.name.isdigit()]
     if node.this in (exp.DType.ENUM, exp.DType.SET, exp.DType.ENUM8, exp.DType.ENUM16):
         literals = (
             literal.name for part in node.expressions for literal in part.find_all(exp.Literal) if literal.is_string
         )
-        return Domain("text", choices=tuple(literals))
+        return ValueDomain("text", choices=tuple(literals))
     if node.this in (exp.DType.MONEY, exp.DType.SMALLMONEY):
-        return Domain("decimal")
+        return ValueDomain("decimal")
     if node.this is exp.DType.BIT or (kind == "boolean" and dialect in ("mysql", "sqlite")):
-        return Domain("integer", ceiling=2, scale=0)
+        return ValueDomain("integer", ceiling=2, scale=0)
     if kind == "integer":
-        return Domain(kind, ceiling=_CEILINGS.get(node.this, 2**63), scale=0)
+        return ValueDomain(kind, ceiling=_CEILINGS.get(node.this, 2**63), scale=0)
     if kind == "decimal" and sizes:
         scale = sizes[1] if len(sizes) > 1 else 0
-        return Domain(kind, ceiling=min(10 ** max(sizes[0] - scale, 0), 2**63), scale=min(scale, 6))
+        return ValueDomain(kind, ceiling=min(10 ** max(sizes[0] - scale, 0), 2**63), scale=min(scale, 6))
     if kind == "array":
         items = {written_type(item).kind for item in node.expressions if isinstance(item, exp.DataType)}
-        return Domain(kind, plain_items=bool(items & {"text", "integer", "decimal", "float"}))
+        return ValueDomain(kind, plain_items=bool(items & {"text", "integer", "decimal", "float"}))
     if kind == "date" and dialect == "oracle":
-        return Domain("timestamp")
-    return Domain("text" if kind == "unknown" else kind, length=sizes[0] if sizes and kind == "text" else None)
+        return ValueDomain("timestamp")
+    return ValueDomain("text" if kind == "unknown" else kind, length=sizes[0] if sizes and kind == "text" else None)
 
 
 def as_number(value: object) -> Decimal | None:

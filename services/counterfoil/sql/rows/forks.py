@@ -7,8 +7,8 @@ from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.logic.loads import is_target, reads, writes_to
-from counterfoil.sql.rows.reading import Reader, compare
-from counterfoil.sql.rows.terms import Call, Cell, Term, all_of, is_not_true, parts
+from counterfoil.sql.rows.reading import TermReader, compare
+from counterfoil.sql.rows.terms import CallTerm, Cell, Term, all_of, is_not_true, parts
 from counterfoil.sql.script import Script
 from counterfoil.sql.tables import Table
 
@@ -16,10 +16,10 @@ from counterfoil.sql.tables import Table
 def forks(values: Sequence[Term], conditions: Sequence[Term]) -> Iterator[Term]:
     """Each arm of a CASE, an OR or an IN list, a NULLIF that gives NULL, and a comparison that is used as a value."""
     for value in values:
-        if isinstance(value, Call) and value.name in ("compare", "and", "or", "not", "is"):
+        if isinstance(value, CallTerm) and value.name in ("compare", "and", "or", "not", "is"):
             yield from (value, is_not_true(value))
-    calls = [part for part in parts(all_of(*values, *conditions)) if isinstance(part, Call)]
-    later_arms = {call.arguments[2] for call in calls if call.name == "if" and isinstance(call.arguments[2], Call)}
+    calls = [part for part in parts(all_of(*values, *conditions)) if isinstance(part, CallTerm)]
+    later_arms = {call.arguments[2] for call in calls if call.name == "if" and isinstance(call.arguments[2], CallTerm)}
     for call in calls:
         if call.name == "if" and call not in later_arms:
             yield from _arms(call)
@@ -82,7 +82,7 @@ def guard_forks(tests: Sequence[tuple[str, exp.Expr]], row: Mapping[str, Term], 
 
 
 def _applied(test: exp.Expr, value: Term, now: datetime) -> Term:
-    return Reader(lambda node: value if isinstance(node, exp.Column) else None, now).read(test)
+    return TermReader(lambda node: value if isinstance(node, exp.Column) else None, now).read(test)
 
 
 def _looks_again(test: exp.Expr) -> bool:
@@ -96,7 +96,7 @@ def _looks_again(test: exp.Expr) -> bool:
 
 def _arms(case: Term) -> Iterator[Term]:
     passed: list[Term] = []
-    while isinstance(case, Call) and case.name == "if":
+    while isinstance(case, CallTerm) and case.name == "if":
         test, _, case = case.arguments
         yield all_of(*passed, test)
         passed.append(is_not_true(test))

@@ -9,10 +9,10 @@ from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound, Relation, Scope, Write
 from counterfoil.sql.findings import Row
-from counterfoil.sql.rows.puzzle import Puzzle, Slot, TooIntricate
+from counterfoil.sql.rows.puzzle import DraftRow, Puzzle, TooIntricate
 from counterfoil.sql.rows.reading import compare
 from counterfoil.sql.rows.terms import OPAQUE, Term, any_of, evaluate
-from counterfoil.sql.rows.tracing import Names, Path, Tracer
+from counterfoil.sql.rows.tracing import Names, Path, RowTracer
 from counterfoil.sql.translation.program import run_time
 
 Rows = dict[str, list[Row]]
@@ -101,9 +101,9 @@ def puzzle_for(bound: Bound) -> Puzzle:
 
 def tracer_for(
     puzzle: Puzzle, bound: Bound, goal: Goal, days: int = 0, branch: int = 0, sparse: bool = False
-) -> Tracer:
+) -> RowTracer:
     day = datetime.combine(bound.script.bizdate, time(12)) + timedelta(days=days)
-    return Tracer(puzzle, bound, day, branch, sparse, position=goal.position)
+    return RowTracer(puzzle, bound, day, branch, sparse, position=goal.position)
 
 
 def trace_branches(puzzle: Puzzle, bound: Bound, goal: Goal, days: int = 0, sparse: bool = False) -> None:
@@ -113,7 +113,7 @@ def trace_branches(puzzle: Puzzle, bound: Bound, goal: Goal, days: int = 0, spar
         trace(tracer_for(puzzle, bound, goal, days, branch, sparse), goal)
 
 
-def trace(tracer: Tracer, goal: Goal) -> tuple[dict[str, Term], Names]:
+def trace(tracer: RowTracer, goal: Goal) -> tuple[dict[str, Term], Names]:
     """The row that the goal inserts, if it does, and the relations of its own statement."""
     plan, path = goal.plan, (goal,)
     if plan is None:
@@ -149,8 +149,8 @@ def _doubled(bound: Bound, twice: Relation, shares: Callable[[Path], bool]) -> P
     return None
 
 
-def _repeat(first: Tracer, goal: Goal, twice: Relation, shares: Callable[[Path], bool]) -> Puzzle:
-    def shared(path: Path) -> Slot | None:
+def _repeat(first: RowTracer, goal: Goal, twice: Relation, shares: Callable[[Path], bool]) -> Puzzle:
+    def shared(path: Path) -> DraftRow | None:
         return first.slots.get(path) if shares(path) else None
 
     puzzle = first.puzzle

@@ -18,7 +18,7 @@ from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.findings import Row
 from counterfoil.sql.logic.conventions import declares_nulls
 from counterfoil.sql.rows.domains import DAY, MOMENT, domain_of
-from counterfoil.sql.rows.reading import Reader, compare
+from counterfoil.sql.rows.reading import TermReader, compare
 from counterfoil.sql.rows.search import fitted, search
 from counterfoil.sql.rows.terms import OPAQUE, Cell, Term, Variable, any_of, is_known, is_not_false, parts, shortfall
 from counterfoil.sql.tables import ForeignKey, Table
@@ -42,7 +42,7 @@ class TooIntricate(Exception):
 
 
 @dataclass(eq=False, slots=True)
-class Slot:
+class DraftRow:
     """One row. It has a cell only for the columns that something mentions."""
 
     table: Table
@@ -56,7 +56,7 @@ class Slot:
     def has(self, name: str) -> bool:
         return any(column.name.casefold() == name.casefold() and not column.generated for column in self.table.columns)
 
-    def is_same_row(self, other: "Slot") -> bool:
+    def is_same_row(self, other: "DraftRow") -> bool:
         return self.table is other.table and any(_agree(self, other, key) for key in self.table.keys)
 
     def cell(self, name: str) -> Cell:
@@ -71,11 +71,11 @@ class Slot:
 class Puzzle:
     catalog: Catalog
     now: datetime
-    slots: list[Slot] = field(default_factory=list)
+    slots: list[DraftRow] = field(default_factory=list)
     conditions: list[Term] = field(default_factory=list)
     checks: list[Term] = field(default_factory=list)
     """Those of the conditions that the DDL sets."""
-    apart: list[tuple[Slot, Slot]] = field(default_factory=list)
+    apart: list[tuple[DraftRow, DraftRow]] = field(default_factory=list)
     """Rows that must stay two. Any others become one when their keys agree."""
     serials: Counter[str] = field(default_factory=Counter)
     varied: bool = False
@@ -85,11 +85,11 @@ class Puzzle:
     separate_ids: bool = False
     """Identifiers in different columns differ, so that no join matches by chance."""
 
-    def add(self, table: Table, day: datetime, *, sparse: bool = False) -> Slot:
+    def add(self, table: Table, day: datetime, *, sparse: bool = False) -> DraftRow:
         if len(self.slots) >= MAX_SLOTS:
             raise TooIntricate
         sparse = sparse and (self.doubts_everything or declares_nulls(table))
-        self.slots.append(slot := Slot(table, self.catalog.dialect, day, sparse))
+        self.slots.append(slot := DraftRow(table, self.catalog.dialect, day, sparse))
         return slot
 
     def equate(self, left: Term, right: Term) -> None:
@@ -105,7 +105,7 @@ class Puzzle:
         for one, other in self.apart:
             for key in one.table.keys if one in self.slots and other in self.slots else ():
                 self.conditions.append(any_of(*(compare(exp.NEQ, one.cell(name), other.cell(name)) for name in key)))
-        completed: set[Slot] = set()
+        completed: set[DraftRow] = set()
         while True:
             new = [slot for slot in self.slots if slot not in completed]
             completed.update(new)
@@ -122,7 +122,7 @@ class Puzzle:
                 break
         return is_solved and all(one in self.slots and other in self.slots for one, other in self.apart)
 
-    def complete(self, slot: Slot) -> None:
+    def complete(self, slot: DraftRow) -> None:
         """Give a cell to each column that the DDL has something to say about."""
         keyed = {name for key in slot.table.keys for name in key}
         keyed |= {name for key in slot.table.foreign_keys for name in key.columns}
@@ -130,7 +130,7 @@ class Puzzle:
             is_required = not column.nullable and (column.default is None or column.identity or column.name in keyed)
             if (is_required or column.partition or column.name in slot.table.primary_key) and not column.generated:
                 slot.cell(column.name)
-        reader = Reader(partial(_in_check, slot), self.now)
+        reader = TermReader(partial(_in_check, slot), self.now)
         checks = [
             is_not_false(reader.read(tree)) for text in slot.table.checks if (tree := _parsed(text, slot.dialect))
         ]
@@ -144,7 +144,7 @@ class Puzzle:
                     self._start(cell.variable, slot)
         return search(self.conditions, self.now.replace(hour=12) - timedelta(days=1), rounds)
 
-    def rows(self, without: Collection[Slot] = ()) -> dict[str, list[Row]] | None:
+    def rows(self, without: Collection[DraftRow] = ()) -> dict[str, list[Row]] | None:
         """By qualified name. None if they would break a CHECK constraint."""
         if any(map(shortfall, self.checks)):
             return None
@@ -154,7 +154,7 @@ class Puzzle:
                 rows[slot.table.qualified_name].append(row_of(slot))
         return rows
 
-    def _start(self, variable: Variable, slot: Slot) -> None:
+    def _start(self, variable: Variable, slot: DraftRow) -> None:
         variable.is_chosen = True
         if slot.sparse and all(cell.column.nullable and not cell.column.partition for cell in variable.cells):
             return
@@ -180,7 +180,7 @@ class Puzzle:
         options = guess, domain.sample(name, serial, number, day), str(serial)
         variable.value = next((value for option in options if (value := fitted(variable, option)) is not None), None)
 
-    def _give_parent(self, child: Slot, key: ForeignKey, mentioned: set[Cell]) -> None:
+    def _give_parent(self, child: DraftRow, key: ForeignKey, mentioned: set[Cell]) -> None:
         table = self.catalog.find(key.table.split("."))
         references = key.references or (table.primary_key if table else ())
         known = {column.name.casefold() for column in table.columns} if table else set()
@@ -210,12 +210,12 @@ class Puzzle:
         return False
 
 
-def row_of(slot: Slot) -> Row:
+def row_of(slot: DraftRow) -> Row:
     cells = (cell for column in slot.table.columns if (cell := slot.cells.get(column.name.casefold())))
     return {cell.column.name: cell.domain.written(cell.variable.value) for cell in cells if not cell.column.generated}
 
 
-def _in_check(slot: Slot, node: exp.Expr) -> Term | None:
+def _in_check(slot: DraftRow, node: exp.Expr) -> Term | None:
     if not isinstance(node, exp.Column):
         return None
     return slot.cell(node.name) if slot.has(node.name) else OPAQUE
@@ -229,7 +229,7 @@ def _parsed(condition: str, dialect: Dialect) -> exp.Expr | None:
         return None
 
 
-def _agree(one: Slot, other: Slot, key: tuple[str, ...]) -> bool:
+def _agree(one: DraftRow, other: DraftRow, key: tuple[str, ...]) -> bool:
     for name in map(str.casefold, key):
         if name not in one.cells or name not in other.cells:
             return False

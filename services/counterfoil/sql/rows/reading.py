@@ -10,11 +10,11 @@ from sqlglot import exp
 
 from counterfoil.sql.binding.types import written_type
 from counterfoil.sql.rows import operations as sql
-from counterfoil.sql.rows.domains import COMPACT_DAY, DAY, MOMENT, Domain, as_moment, as_number, midnight
+from counterfoil.sql.rows.domains import COMPACT_DAY, DAY, MOMENT, ValueDomain, as_moment, as_number, midnight
 from counterfoil.sql.rows.terms import (
     NULL,
     OPAQUE,
-    Call,
+    CallTerm,
     Cell,
     Constant,
     Term,
@@ -41,16 +41,16 @@ BACKWARD = (exp.DateSub, exp.TimestampSub, exp.DatetimeSub)
 
 
 @dataclass(frozen=True, slots=True)
-class Reader:
+class TermReader:
     resolve: Callable[[exp.Expr], Term | None]
     """The term for a column or for anything with a subquery. None for any other node."""
     now: datetime
 
     def read(self, node: exp.Expr) -> Term:
         term = self.resolve(node) or self._constant(node) or self._logic(node) or self._dates(node) or self._call(node)
-        if isinstance(term, Call) and term.size > MAX_SIZE:
+        if isinstance(term, CallTerm) and term.size > MAX_SIZE:
             return OPAQUE
-        return Call("not", sql.FUNCTIONS[exp.Not], (term,)) if node.args.get("negate") else term
+        return CallTerm("not", sql.FUNCTIONS[exp.Not], (term,)) if node.args.get("negate") else term
 
     def _constant(self, node: exp.Expr) -> Term | None:
         if isinstance(node, exp.Literal | exp.National):
@@ -86,16 +86,20 @@ class Reader:
             return is_not_true(same) if isinstance(node, exp.NullSafeNEQ) else same
         if isinstance(node, exp.Coalesce):
             options = [read(option) for option in (node.this, *node.expressions)]
-            return Call("coalesce", lambda *values: next((v for v in values if v is not None), None), (*options,), True)
+            return CallTerm(
+                "coalesce", lambda *values: next((v for v in values if v is not None), None), (*options,), True
+            )
         if isinstance(node, exp.Nullif):
-            return Call("nullif", lambda a, b: None if a == b else a, (read(node.this), read(node.expression)), True)
+            return CallTerm(
+                "nullif", lambda a, b: None if a == b else a, (read(node.this), read(node.expression)), True
+            )
         if isinstance(node, exp.Case | exp.If):
             otherwise = node.args.get("default") or node.args.get("false")
             chosen = read(otherwise) if otherwise else NULL
             for branch in reversed(node.args.get("ifs") or [node]):
                 test = read(branch.this)
                 test = compare(exp.EQ, read(node.this), test) if isinstance(node, exp.Case) and node.this else test
-                chosen = Call("if", lambda t, a, b: a if t else b, (test, read(branch.args["true"]), chosen), True)
+                chosen = CallTerm("if", lambda t, a, b: a if t else b, (test, read(branch.args["true"]), chosen), True)
             return chosen
         return None
 
@@ -104,28 +108,28 @@ class Reader:
         pattern = node.text("format").replace("strict", "")
         function: Callable[..., object]
         if isinstance(node, exp.Interval):
-            return Call("interval", lambda amount: (amount, unit), (self.read(node.this),))
+            return CallTerm("interval", lambda amount: (amount, unit), (self.read(node.this),))
         if isinstance(node, exp.UnixToStr):
             to_time = sql.FUNCTIONS[exp.UnixToTime]
-            moment = Call("epoch", to_time, (hinted(self.read(node.this), "number"),))
-            return Call("format", lambda when: when.strftime(pattern or MOMENT), (moment,))
+            moment = CallTerm("epoch", to_time, (hinted(self.read(node.this), "number"),))
+            return CallTerm("format", lambda when: when.strftime(pattern or MOMENT), (moment,))
         if isinstance(node, (*FORWARD, *BACKWARD)):
             sign = 1 if isinstance(node, FORWARD) else -1
             operands = hinted(self.read(node.this), DAY), self.read(node.expression)
-            return Call(
+            return CallTerm(
                 "shift", lambda when, n: sql.plus(when, n if isinstance(n, tuple) else (n, unit), sign), operands
             )
         if isinstance(node, exp.DateDiff | exp.TimestampDiff):
             operands = hinted(self.read(node.this), DAY), hinted(self.read(node.expression), DAY)
-            return Call("difference", partial(sql.difference, unit=unit), operands)
+            return CallTerm("difference", partial(sql.difference, unit=unit), operands)
         if isinstance(node, exp.Extract):
-            return Call("part", partial(sql.part, unit=node.name), (self.read(node.expression),))
+            return CallTerm("part", partial(sql.part, unit=node.name), (self.read(node.expression),))
         if isinstance(node, exp.Year | exp.Quarter | exp.Month | exp.Day | exp.Hour):
             function = partial(sql.part, unit=node.key)
         elif isinstance(node, exp.DateTrunc | exp.TimestampTrunc | exp.DatetimeTrunc):
             function = partial(sql.truncated, unit=unit)
         elif isinstance(node, exp.TimeToStr):
-            return Call(
+            return CallTerm(
                 "format", lambda when: sql.moment(when).strftime(pattern), (hinted(self.read(node.this), MOMENT),)
             )
         elif isinstance(node, exp.StrToUnix):
@@ -134,7 +138,7 @@ class Reader:
             function = partial(sql.truncated, unit="DAY") if isinstance(node, TO_DAY) else sql.moment
         else:
             return None
-        return Call("date", function, (hinted(self.read(node.this), pattern or MOMENT),))
+        return CallTerm("date", function, (hinted(self.read(node.this), pattern or MOMENT),))
 
     def _call(self, node: exp.Expr) -> Term:
         if isinstance(node, (*TRANSPARENT, *ON_NUMBERS)) and node.this:
@@ -144,13 +148,17 @@ class Reader:
             return self.read(node.expressions[0])
         if isinstance(node, exp.Cast | exp.Convert):
             operand, target = (node.this, node.to) if isinstance(node, exp.Cast) else (node.expression, node.this)
-            domain = Domain(kind := written_type(target).kind, scale=0 if kind == "integer" else 6)
+            domain = ValueDomain(kind := written_type(target).kind, scale=0 if kind == "integer" else 6)
             term = hinted_as(self.read(operand), domain)
-            return term if kind in ("text", "unknown") and isinstance(term, Cell) else Call("cast", domain.fit, (term,))
+            return (
+                term
+                if kind in ("text", "unknown") and isinstance(term, Cell)
+                else CallTerm("cast", domain.fit, (term,))
+            )
         if isinstance(node, exp.JSONExtractScalar) and isinstance(node.expression, exp.JSONPath):
             path = node.expression.expressions[1:]
             if path and all(isinstance(step, exp.JSONPathKey) for step in path):
-                return Call("member", sql.member, (self.read(node.this), *(Constant(step.name) for step in path)))
+                return CallTerm("member", sql.member, (self.read(node.this), *(Constant(step.name) for step in path)))
         operands = tuple(self.read(operand) for operand in node.iter_expressions())
         if isinstance(node, exp.Add | exp.Sub | exp.Mul | exp.Div | exp.Mod | exp.Abs):
             shifts = isinstance(node.expression, exp.Interval)
@@ -158,7 +166,7 @@ class Reader:
         function = sql.FUNCTIONS.get(type(node))
         if isinstance(node, exp.Anonymous) and operands and (function := sql.BY_NAME.get(node.name.upper())):
             hinted(operands[0], MOMENT)
-        return Call(node.key, function, operands) if function else OPAQUE
+        return CallTerm(node.key, function, operands) if function else OPAQUE
 
 
 def compare(kind: type[exp.Expr], left: Term, right: Term) -> Term:
@@ -167,7 +175,7 @@ def compare(kind: type[exp.Expr], left: Term, right: Term) -> Term:
             hinted_as(one, other.domain)
         elif isinstance(one, Cell) and one.domain.kind in ("text", "integer") and _is_compact_day(other):
             one.holds = one.holds or COMPACT_DAY
-    return Call("compare", sql.COMPARISONS[kind], (left, right))  # type: ignore[index]
+    return CallTerm("compare", sql.COMPARISONS[kind], (left, right))  # type: ignore[index]
 
 
 def _is_compact_day(term: Term) -> bool:
@@ -180,12 +188,12 @@ def _is_compact_day(term: Term) -> bool:
 def hinted(term: Term, holds: str) -> Term:
     if isinstance(term, Cell) and term.domain.kind == "text":
         term.holds = term.holds or holds
-    elif isinstance(term, Call) and term.name in ("coalesce", "if"):
+    elif isinstance(term, CallTerm) and term.name in ("coalesce", "if"):
         for argument in term.arguments:
             hinted(argument, holds)
     return term
 
 
-def hinted_as(term: Term, domain: Domain) -> Term:
+def hinted_as(term: Term, domain: ValueDomain) -> Term:
     holds = {"date": DAY, "timestamp": MOMENT, "integer": "number", "decimal": "number", "float": "number"}
     return hinted(term, holds[domain.kind]) if domain.kind in holds else term

@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from counterfoil.sql.rows.domains import Scalar, as_moment, as_number, as_text
 from counterfoil.sql.rows.operations import EPOCH, aligned, with_member
-from counterfoil.sql.rows.terms import Call, Cell, Term, Variable, evaluate, parts, shortfall
+from counterfoil.sql.rows.terms import CallTerm, Cell, Term, Variable, evaluate, parts, shortfall
 
 MAX_STEPS = 300_000
 MAX_CANDIDATES = 80
@@ -23,7 +23,7 @@ def search(conditions: Sequence[Term], today: datetime, rounds: int) -> bool:
         for variable in used:
             uses[variable].append(index)
     weights = [1] * len(conditions)
-    sizes = [condition.size if isinstance(condition, Call) else 1 for condition in conditions]
+    sizes = [condition.size if isinstance(condition, CallTerm) else 1 for condition in conditions]
     work = 0
 
     def cost(variable: Variable) -> int:
@@ -77,7 +77,7 @@ def _ideas(variable: Variable, condition: Term, today: datetime) -> Iterator[Sca
         value = evaluate(part)
         if isinstance(value, str | Decimal | datetime):
             yield from _near(value, current)
-        if isinstance(part, Call) and part.name == "compare":
+        if isinstance(part, CallTerm) and part.name == "compare":
             with suppress(ArithmeticError, TypeError, ValueError):
                 yield from _closing(*aligned(*map(evaluate, part.arguments)), current)
     yield from (cell.domain.sample(cell.column.name, serial, serial, today) for serial in (1, 2, 3))
@@ -88,7 +88,7 @@ def _ideas(variable: Variable, condition: Term, today: datetime) -> Iterator[Sca
 def _documents(variable: Variable, condition: Term, today: datetime) -> Iterator[str]:
     """JSON with each member that the condition reads, set to each value that it mentions."""
     for part in parts(condition):
-        if isinstance(part, Call) and part.name == "member" and part.arguments[0] in variable.cells:
+        if isinstance(part, CallTerm) and part.name == "member" and part.arguments[0] in variable.cells:
             path = [evaluate(key) for key in part.arguments[1:]]
             mentioned = [v for v in map(evaluate, parts(condition)) if isinstance(v, str | Decimal | datetime)]
             for value in (near for each in (*mentioned, today) if each not in path for near in _near(each, None)):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Final
 
-from counterfoil.sql.rows.domains import Domain, Scalar
+from counterfoil.sql.rows.domains import Scalar, ValueDomain
 from counterfoil.sql.tables import Column
 
 UNKNOWN: Final = object()
@@ -24,7 +24,7 @@ class Variable:
 @dataclass(eq=False, slots=True)
 class Cell:
     column: Column
-    domain: Domain
+    domain: ValueDomain
     is_key: bool
     holds: str | None = None
     """For text that the script uses as something else: `number`, or a date's format."""
@@ -35,7 +35,7 @@ class Cell:
 
 
 @dataclass(eq=False, slots=True)
-class Call:
+class CallTerm:
     name: str
     function: Callable[..., object]
     arguments: "tuple[Term, ...]"
@@ -44,7 +44,7 @@ class Call:
     """How many steps it takes to evaluate. Terms are shared, so this can double with each CTE."""
 
     def __post_init__(self) -> None:
-        self.size = 1 + sum(argument.size if isinstance(argument, Call) else 1 for argument in self.arguments)
+        self.size = 1 + sum(argument.size if isinstance(argument, CallTerm) else 1 for argument in self.arguments)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +52,7 @@ class Constant:
     value: object
 
 
-Term = Cell | Call | Constant
+Term = Cell | CallTerm | Constant
 OPAQUE = Constant(UNKNOWN)
 NULL = Constant(None)
 
@@ -75,7 +75,7 @@ def evaluate(term: Term) -> Any:
 
 def shortfall(condition: Term) -> int:
     """How many comparisons keep a condition from being true."""
-    if isinstance(condition, Call) and condition.name in ("and", "or"):
+    if isinstance(condition, CallTerm) and condition.name in ("and", "or"):
         return (sum if condition.name == "and" else min)(map(shortfall, condition.arguments))
     return int(not evaluate(condition))
 
@@ -86,19 +86,19 @@ def parts(term: Term) -> Iterator[Term]:
         if id(part := pending.pop()) not in seen:
             seen.add(id(part))
             yield part
-            pending += reversed(part.arguments) if isinstance(part, Call) else ()
+            pending += reversed(part.arguments) if isinstance(part, CallTerm) else ()
 
 
 def all_of(*terms: Term) -> Term:
-    return Call("and", lambda *values: _settled(values, False), terms, takes_null=True)
+    return CallTerm("and", lambda *values: _settled(values, False), terms, takes_null=True)
 
 
 def any_of(*terms: Term) -> Term:
-    return Call("or", lambda *values: _settled(values, True), terms, takes_null=True)
+    return CallTerm("or", lambda *values: _settled(values, True), terms, takes_null=True)
 
 
 def is_known(term: Term) -> Term:
-    return Call("is", lambda value: value is not None, (term,), takes_null=True)
+    return CallTerm("is", lambda value: value is not None, (term,), takes_null=True)
 
 
 def is_not_false(term: Term) -> Term:
@@ -106,7 +106,7 @@ def is_not_false(term: Term) -> Term:
 
 
 def is_not_true(term: Term) -> Term:
-    return Call("is", lambda value: not value, (term,), takes_null=True)
+    return CallTerm("is", lambda value: not value, (term,), takes_null=True)
 
 
 def _settled(values: tuple[object, ...], decisive: bool) -> object:

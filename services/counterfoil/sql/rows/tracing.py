@@ -12,8 +12,8 @@ from counterfoil.sql.binding.model import Bound, Field, Reference, Relation, Sco
 from counterfoil.sql.logic.keys.history import is_history
 from counterfoil.sql.logic.syntax import conjuncts, null_tested
 from counterfoil.sql.rows.domains import domain_of
-from counterfoil.sql.rows.puzzle import Puzzle, Slot, TooIntricate
-from counterfoil.sql.rows.reading import Reader, compare, hinted_as
+from counterfoil.sql.rows.puzzle import DraftRow, Puzzle, TooIntricate
+from counterfoil.sql.rows.reading import TermReader, compare, hinted_as
 from counterfoil.sql.rows.terms import NULL, OPAQUE, Constant, Term, all_of, is_known, is_not_true
 from counterfoil.sql.translation.views import bound_view
 
@@ -25,7 +25,7 @@ Names = Mapping[Relation, Columns]
 
 
 @dataclass(slots=True)
-class Tracer:
+class RowTracer:
     puzzle: Puzzle
     bound: Bound
     day: datetime
@@ -37,9 +37,9 @@ class Tracer:
     """Give rows even to the tables in which the query looks for an absence."""
     measures: bool = True
     """The row must count in the first conditional aggregate of each query."""
-    shared: Callable[[Path], Slot | None] = lambda _: None
+    shared: Callable[[Path], DraftRow | None] = lambda _: None
     """An earlier trace's row, to use again in a place."""
-    slots: dict[Path, Slot] = field(default_factory=dict)
+    slots: dict[Path, DraftRow] = field(default_factory=dict)
     groups: dict[Path, list[Term]] = field(default_factory=dict)
     """The keys of each scope that groups its rows."""
     partitions: dict[Path, list[Term]] = field(default_factory=dict)
@@ -124,7 +124,7 @@ class Tracer:
             if node.relation is None:
                 return self.output(node.field, names, path)
             return names[node.relation](node.field) if node.relation in names else OPAQUE
-        return Reader(partial(self._resolve, names, path), self.puzzle.now).read(node)
+        return TermReader(partial(self._resolve, names, path), self.puzzle.now).read(node)
 
     def _resolve(self, names: Names, path: Path, node: exp.Expr) -> Term | None:
         if isinstance(node, exp.Column):
@@ -229,7 +229,7 @@ def is_same_table(one: Relation, other: Relation) -> bool:
     return bool(one.table and other.table and one.table.qualified_name == other.table.qualified_name)
 
 
-def _cell(slot: Slot, wanted: Field) -> Term:
+def _cell(slot: DraftRow, wanted: Field) -> Term:
     return slot.cell(wanted.column.name) if wanted.column and not wanted.column.generated else OPAQUE
 
 

@@ -11,7 +11,7 @@ from counterfoil.sql.dialects import Dialect
 
 Outcome = Literal["fine", "converted", "refused"]
 """`converted`: the engine plans it, and reads text as a number row by row."""
-Meeting = Literal["compared", "merged", "assigned"]
+Combination = Literal["compared", "merged", "assigned"]
 """In a comparison; as alternatives of CASE or UNION; or as a value and the column that it is written to."""
 
 _FAMILIES = {"integer": "number", "decimal": "number", "float": "number", "timestamp": "date"}
@@ -28,7 +28,7 @@ _TRUTHS = ("true", "false", "yes", "no", "on", "off", "1", "0")
 _UUID = re.compile(r"\{?([\da-f]{4}-?){8}\}?", re.I)
 
 
-def meet(dialect: Dialect, meeting: Meeting, one: Type, other: Type) -> Outcome:
+def combine(dialect: Dialect, combination: Combination, one: Type, other: Type) -> Outcome:
     """For an assignment, `one` is the value and `other` the column."""
     if one.kind == other.kind or not one.is_known or not other.is_known or dialect == "sqlite":
         return "fine"
@@ -36,18 +36,18 @@ def meet(dialect: Dialect, meeting: Meeting, one: Type, other: Type) -> Outcome:
     if source == target:
         return "fine"
     quoted = one.literal or other.literal
-    if _refuses(dialect, meeting, source, target, quoted):
+    if _refuses(dialect, combination, source, target, quoted):
         return "refused"
     reads_text = (source, target) == ("text", "number") or (
-        meeting == "compared" and {source, target} == {"text", "number"}
+        combination == "compared" and {source, target} == {"text", "number"}
     )
-    return "converted" if reads_text and not quoted and meeting != "merged" else "fine"
+    return "converted" if reads_text and not quoted and combination != "merged" else "fine"
 
 
-def _refuses(dialect: Dialect, meeting: Meeting, source: str, target: str, quoted: bool) -> bool:
+def _refuses(dialect: Dialect, combination: Combination, source: str, target: str, quoted: bool) -> bool:
     pair = {source, target}
     if dialect == "postgres":
-        converts = meeting == "assigned" and (target == "text" or (source, target) == ("date", "time"))
+        converts = combination == "assigned" and (target == "text" or (source, target) == ("date", "time"))
         return not (quoted or converts or pair == {"time", "interval"})
     if dialect in ("spark", "hive", "trino", "bigquery") and pair & _NESTED and pair & _PLAIN:
         return True
@@ -55,10 +55,10 @@ def _refuses(dialect: Dialect, meeting: Meeting, source: str, target: str, quote
         return False
     if dialect in ("trino", "bigquery"):
         return not (quoted and "date" in pair and dialect == "bigquery")
-    if dialect == "spark" and meeting == "assigned":
+    if dialect == "spark" and combination == "assigned":
         return target != "text"
     if dialect == "spark" and "boolean" in pair:
-        return "date" in pair or (meeting == "merged" and "number" in pair)
+        return "date" in pair or (combination == "merged" and "number" in pair)
     return pair == {"number", "date"} and dialect in ("spark", "snowflake", "oracle")
 
 

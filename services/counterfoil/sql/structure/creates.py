@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound, BoundStatement, Write
-from counterfoil.sql.structure.faults import Fault
+from counterfoil.sql.structure.faults import NodeFault
 
 _NEED_NAMES = ("bigquery", "oracle", "snowflake", "trino", "tsql")
 _RENAME_REPEATS = ("sqlite", "duckdb")
 
 
-def created_columns(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
+def created_columns(bound: Bound, statement: BoundStatement) -> Iterator[NodeFault]:
     dialect = bound.script.dialect
     for write in statement.writes:
         if write.kind != "create" or write.target.table is None:
@@ -19,26 +19,28 @@ def created_columns(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
         table, place = write.target.table, write.target.node
         if not (write.source and dialect in _RENAME_REPEATS):
             for name in _repeated(write):
-                yield Fault("duplicate_column", place, f'{table.name} would have several columns "{name}"; rename one')
+                yield NodeFault(
+                    "duplicate_column", place, f'{table.name} would have several columns "{name}"; rename one'
+                )
         if dialect in _NEED_NAMES and not all(column.name for column in table.columns):
-            yield Fault(
+            yield NodeFault(
                 "unnamed_column", place, f"every column of {table.name} needs a name; give each expression an alias"
             )
         source = write.source
         is_positional = dialect in ("postgres", "snowflake", "oracle", "trino", "redshift")
         if source and not source.open and is_positional and len(table.columns) > len(source.outputs):
             message = f"{table.name} names {len(table.columns)} columns, but the query has {len(source.outputs)}"
-            yield Fault("alias_arity", place, message)
+            yield NodeFault("alias_arity", place, message)
 
 
-def created_keys(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
+def created_keys(bound: Bound, statement: BoundStatement) -> Iterator[NodeFault]:
     for write in statement.writes:
         schema = write.node.this
         if write.kind != "create" or not isinstance(schema, exp.Schema):
             continue
         primary = list(schema.find_all(exp.PrimaryKey, exp.PrimaryKeyColumnConstraint))
         if len(primary) > 1:
-            yield Fault(
+            yield NodeFault(
                 "duplicate_key", primary[1], "a table has one primary key; list its columns in one PRIMARY KEY (...)"
             )
         if write.source or write.node.find(exp.LikeProperty, exp.InheritsProperty, exp.PartitionedOfProperty):
@@ -49,7 +51,7 @@ def created_keys(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
             for item in key.this.expressions if isinstance(key.this, exp.Schema) else key.expressions:
                 name = item.this if isinstance(item, exp.Ordered) else item
                 if isinstance(name, exp.Identifier | exp.Column) and name.name.casefold() not in names:
-                    yield Fault(
+                    yield NodeFault(
                         "unknown_column", name, f'the key names "{name.name}", which is not a column of the table'
                     )
 

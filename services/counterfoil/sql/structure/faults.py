@@ -9,7 +9,7 @@ from counterfoil.sql.findings import Severity
 
 
 @dataclass(frozen=True, slots=True)
-class Fault:
+class NodeFault:
     code: str
     node: exp.Expr | Token
     message: str

@@ -7,7 +7,7 @@ from functools import cache
 from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound, BoundStatement
-from counterfoil.sql.structure.faults import Fault
+from counterfoil.sql.structure.faults import NodeFault
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,7 +120,7 @@ FOREIGN = (
 # fmt: on
 
 
-def foreign_clauses(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
+def foreign_clauses(bound: Bound, statement: BoundStatement) -> Iterator[NodeFault]:
     dialect = bound.script.dialect
     refused = _refused_by(dialect)
     for scope in statement.scopes:
@@ -129,7 +129,7 @@ def foreign_clauses(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
         for node in (scope.node, *sources, *(star for star in stars if isinstance(star, exp.Star)), *scope.nodes):
             for foreign in refused.get(type(node), ()):
                 if foreign.applies(node):
-                    yield Fault("foreign_syntax", node, f"{dialect} has no {foreign.name}; {foreign.advice}")
+                    yield NodeFault("foreign_syntax", node, f"{dialect} has no {foreign.name}; {foreign.advice}")
 
 
 @cache

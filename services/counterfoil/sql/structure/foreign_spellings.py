@@ -8,7 +8,7 @@ from functools import cache
 from counterfoil.sql.binding.calls import words_before
 from counterfoil.sql.binding.model import Bound, BoundStatement
 from counterfoil.sql.kinds import kind_of
-from counterfoil.sql.structure.faults import Fault
+from counterfoil.sql.structure.faults import NodeFault
 from counterfoil.sql.structure.grammar import grammar_faults
 from counterfoil.sql.tokens import words_of
 
@@ -60,7 +60,7 @@ SPELLINGS = (
 # fmt: on
 
 
-def foreign_spellings(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
+def foreign_spellings(bound: Bound, statement: BoundStatement) -> Iterator[NodeFault]:
     dialect, tokens = bound.script.dialect, statement.statement.tokens
     pattern, spellings = _spellings_of(dialect)
     if not spellings or kind_of(statement.statement.tree) in (None, "function", "set"):
@@ -71,18 +71,18 @@ def foreign_spellings(bound: Bound, statement: BoundStatement) -> Iterator[Fault
         while offset < match.start():
             at, offset = at + 1, offset + len(words[at]) + 1
         spelling = spellings[(match.lastindex or 1) - 1]
-        yield Fault("foreign_syntax", tokens[min(at, len(tokens) - 1)], f"{dialect} {spelling.message}")
+        yield NodeFault("foreign_syntax", tokens[min(at, len(tokens) - 1)], f"{dialect} {spelling.message}")
     yield from grammar_faults(dialect, tokens, words)
 
 
-def joins_without_condition(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
+def joins_without_condition(bound: Bound, statement: BoundStatement) -> Iterator[NodeFault]:
     for scope in statement.scopes if bound.script.dialect in ("postgres", "tsql", "oracle", "duckdb") else ():
         for relation in scope.relations:
             join = relation.join_node
             is_bare = join and relation.join == "cross" and not join.method
             words = words_before(statement.statement.tokens, relation.node) if is_bare else []
             if words[1:] == ["JOIN"] and words[0] != "CROSS":
-                yield Fault("syntax", relation.node, "JOIN needs ON or USING; to pair all rows, write CROSS JOIN")
+                yield NodeFault("syntax", relation.node, "JOIN needs ON or USING; to pair all rows, write CROSS JOIN")
 
 
 @cache

@@ -10,11 +10,11 @@ from sqlglot.tokenizer_core import Token, TokenType
 
 from counterfoil.sql.binding.aggregates import whole_call, window_of
 from counterfoil.sql.binding.calls import token_at
-from counterfoil.sql.binding.model import Bound, BoundStatement, Call
+from counterfoil.sql.binding.model import Bound, BoundStatement, WrittenCall
 from counterfoil.sql.binding.vocabulary import Signature, built_in_functions
 from counterfoil.sql.declared_functions import declared_function
 from counterfoil.sql.dialects import Dialect
-from counterfoil.sql.structure.faults import Fault
+from counterfoil.sql.structure.faults import NodeFault
 from counterfoil.sql.structure.unknown_functions import unknown_function
 
 _NOT_BEFORE_CALLS = (TokenType.DOT, TokenType.INTO, TokenType.TABLE, TokenType.WITH, TokenType.ALIAS, TokenType.VAR)
@@ -23,12 +23,12 @@ _MAX_UNKNOWN_NAMES = 50
 """Looking for the nearest name is slow, so only this many are reported in one statement."""
 
 
-def function_calls(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
+def function_calls(bound: Bound, statement: BoundStatement) -> Iterator[NodeFault]:
     dialect, tokens = bound.script.dialect, statement.statement.tokens
     if not (built_in := built_in_functions(dialect)):
         return
     unknown: dict[str, exp.Expr | Token] = {}
-    faults: list[tuple[str, Fault]] = []
+    faults: list[tuple[str, NodeFault]] = []
     for node, call in statement.calls.values():
         start = node.meta_get("start")
         if isinstance(node, exp.Star) or (start is not None and _has_namespace(tokens, token_at(tokens, start))):
@@ -70,32 +70,36 @@ def _has_namespace(tokens: Sequence[Token], at: int) -> bool:
     )
 
 
-def _unit_before_value(tokens: Sequence[Token], node: exp.Expr, call: Call) -> Iterator[Fault]:
+def _unit_before_value(tokens: Sequence[Token], node: exp.Expr, call: WrittenCall) -> Iterator[NodeFault]:
     first = tokens[token_at(tokens, node.meta["start"]) + 2]
     if first.token_type == TokenType.STRING and first.text.isalpha():
         right = f"{call.name.upper()}(value, {first.text.upper()})"
-        yield Fault("function_types", node, f"bigquery takes the unit last, and without quotes; write {right}")
+        yield NodeFault("function_types", node, f"bigquery takes the unit last, and without quotes; write {right}")
 
 
-def _misuse(dialect: Dialect, node: exp.Expr, call: Call, signatures: Sequence[Signature]) -> Iterator[Fault]:
+def _misuse(
+    dialect: Dialect, node: exp.Expr, call: WrittenCall, signatures: Sequence[Signature]
+) -> Iterator[NodeFault]:
     name, roles = call.name, {signature.role for signature in signatures}
     if not any(signature.takes(len(call.arguments)) for signature in signatures):
         if _is_countable(dialect, node):
             message = f"{name} takes {_counts(signatures)} arguments, not {len(call.arguments)}"
-            yield Fault("function_arity", node, message)
+            yield NodeFault("function_arity", node, message)
     elif not any(signature.accepts(call.arguments) for signature in signatures):
         given = ", ".join(argument.kind for argument in call.arguments)
         fitting = (each for each in signatures if each.takes(len(call.arguments)) and "other" not in each.parameters)
         options = " or ".join(list(dict.fromkeys(f"({', '.join(each.parameters)})" for each in fitting))[:5])
-        yield Fault("function_types", node, f"{name} cannot take ({given}); cast to {options or 'its own type'}")
+        yield NodeFault("function_types", node, f"{name} cannot take ({given}); cast to {options or 'its own type'}")
     elif roles == {"later"}:
-        yield Fault("later_release", node, f"{name} needs a recent release of {dialect}", severity="note")
+        yield NodeFault("later_release", node, f"{name} needs a recent release of {dialect}", severity="note")
     elif roles == {"scalar"} and (window_of(node) or whole_call(node) is not node):
-        yield Fault("faulty_window", node, f"{name} is not an aggregate, so it takes no OVER, FILTER or WITHIN GROUP")
+        yield NodeFault(
+            "faulty_window", node, f"{name} is not an aggregate, so it takes no OVER, FILTER or WITHIN GROUP"
+        )
     elif roles == {"ordered"} and (window_of(node) or not isinstance(node.parent, exp.WithinGroup)):
-        yield Fault("faulty_window", node, f"{name} needs WITHIN GROUP (ORDER BY ...), and takes no OVER")
+        yield NodeFault("faulty_window", node, f"{name} needs WITHIN GROUP (ORDER BY ...), and takes no OVER")
     elif roles == {"aggregate"} and isinstance(node.parent, exp.WithinGroup):
-        yield Fault("faulty_window", node, f"{name} takes no WITHIN GROUP; put ORDER BY after its last argument")
+        yield NodeFault("faulty_window", node, f"{name} takes no WITHIN GROUP; put ORDER BY after its last argument")
 
 
 def _is_countable(dialect: Dialect, call: exp.Expr) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from sqlglot.tokenizer_core import Token
 
-from counterfoil.sql.structure.faults import Fault
+from counterfoil.sql.structure.faults import NodeFault
 
 _STAGES = {"WHERE": 1, "GROUP BY": 2, "HAVING": 3, "ORDER BY": 4, "LIMIT": 5}
 _RESTARTS = ("SELECT", "UPDATE", "DELETE", "INSERT", "ON", "SET", "|>")
@@ -24,7 +24,7 @@ _MISSING_TYPES = {
 """What a cast cannot name, and what it can. CHAR and VARCHAR are listed where they need a length."""
 
 
-def grammar_faults(dialect: str, tokens: Sequence[Token], words: Sequence[str]) -> Iterator[Fault]:
+def grammar_faults(dialect: str, tokens: Sequence[Token], words: Sequence[str]) -> Iterator[NodeFault]:
     """`words` are the tokens in upper case, with strings and quoted names masked."""
     openers: list[str] = [""]
     last_clauses: list[str] = [""]
@@ -43,12 +43,12 @@ def grammar_faults(dialect: str, tokens: Sequence[Token], words: Sequence[str]) 
             last_clauses[-1] = ""
         elif word in _STAGES and words[at - 1] not in ("AS", "."):
             if _STAGES.get(last_clauses[-1], 0) > _STAGES[word] and dialect in _KEEP_ORDER:
-                yield Fault("syntax", tokens[at], f"{word} must come before {last_clauses[-1]}")
+                yield NodeFault("syntax", tokens[at], f"{word} must come before {last_clauses[-1]}")
             last_clauses[-1] = word
 
 
-def _missing_type(dialect: str, place: Token, following: Sequence[str]) -> Iterator[Fault]:
+def _missing_type(dialect: str, place: Token, following: Sequence[str]) -> Iterator[NodeFault]:
     missing, present = _MISSING_TYPES.get(dialect, ("", ""))
     name, after, *_ = (*following, "", "")
     if name in missing.split() and not (name in ("CHAR", "VARCHAR") and after == "("):
-        yield Fault("foreign_syntax", place, f"{dialect} cannot cast to {name}; use {present}")
+        yield NodeFault("foreign_syntax", place, f"{dialect} cannot cast to {name}; use {present}")

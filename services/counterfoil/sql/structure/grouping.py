@@ -9,7 +9,7 @@ from counterfoil.sql.binding.model import Bound, BoundStatement, Reference, Scop
 from counterfoil.sql.binding.vocabulary import vocabulary
 from counterfoil.sql.findings import Severity
 from counterfoil.sql.structure.dependence import determined_columns
-from counterfoil.sql.structure.faults import Fault
+from counterfoil.sql.structure.faults import NodeFault
 from counterfoil.sql.structure.places import clause_of, fingerprint
 
 # MySQL refuses such a column and MariaDB picks any row's value. SQLite documents which row it picks.
@@ -18,7 +18,7 @@ _DATE_CASTS = {exp.Cast, exp.Date}
 _AFTER_GROUPING = ("having", "qualify", "order", "distinct", "windows")
 
 
-def ungrouped_columns(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
+def ungrouped_columns(bound: Bound, statement: BoundStatement) -> Iterator[NodeFault]:
     severity = _TOLERANT.get(bound.script.dialect, "error")
     for scope in statement.scopes:
         if not isinstance(scope.node, exp.Select) or not _can_be_judged(bound, scope):
@@ -35,10 +35,10 @@ def ungrouped_columns(bound: Bound, statement: BoundStatement) -> Iterator[Fault
             name = ".".join(filter(None, (reference.relation.name if reference.relation else "", reference.field.name)))
             message = f"{name} is neither grouped nor aggregated; add it to GROUP BY or put it in an aggregate"
             concerns = "" if severity != "risk" else f"{name} in {scope.node.sql(normalize=True, comments=False)}"
-            yield Fault("ungrouped_column", node, message, severity=severity, concerns=concerns)
+            yield NodeFault("ungrouped_column", node, message, severity=severity, concerns=concerns)
 
 
-def having_sees_only_outputs(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
+def having_sees_only_outputs(bound: Bound, statement: BoundStatement) -> Iterator[NodeFault]:
     """Outside aggregates, MySQL's HAVING reads the select list and the group keys, not the tables."""
     for scope in statement.scopes if bound.script.dialect == "mysql" else ():
         if (having := scope.node.args.get("having")) and not scope.open:
@@ -46,7 +46,7 @@ def having_sees_only_outputs(bound: Bound, statement: BoundStatement) -> Iterato
             for node, reference in _loose_columns(bound, scope, [having]):
                 if reference not in offered and node.parent_select is scope.node and not reference.is_merged:
                     message = f'HAVING cannot see "{node.name}"; select it, group by it, or move the test to WHERE'
-                    yield Fault("ungrouped_column", node, message)
+                    yield NodeFault("ungrouped_column", node, message)
 
 
 def _can_be_judged(bound: Bound, scope: Scope) -> bool:

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound, BoundStatement, Write
-from counterfoil.sql.structure.faults import Fault
+from counterfoil.sql.structure.faults import NodeFault
 from counterfoil.sql.tables import Column
 
 _FILL_NOT_NULL = ("clickhouse",)
 """These give an unwritten column its type's zero instead of NULL."""
 
 
-def insert_arity(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
+def insert_arity(bound: Bound, statement: BoundStatement) -> Iterator[NodeFault]:
     for write in statement.writes:
         if write.kind != "insert" or write.columns is None or write.source is None or write.source.open:
             continue
@@ -22,10 +22,10 @@ def insert_arity(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
         message = f"the INSERT gives {given} values for {wanted} columns of {write.target.name}"
         if given < wanted:
             message += f"; nothing is left for {_listed(write.columns[given:])}"
-        yield Fault("insert_arity", write.target.node, message)
+        yield NodeFault("insert_arity", write.target.node, message)
 
 
-def unwritten_columns(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
+def unwritten_columns(bound: Bound, statement: BoundStatement) -> Iterator[NodeFault]:
     for write in statement.writes:
         table = write.target.table
         if write.kind != "insert" or write.columns is None or table is None:
@@ -41,7 +41,7 @@ def unwritten_columns(bound: Bound, statement: BoundStatement) -> Iterator[Fault
         required = [column for column in missing if not column.nullable]
         if required and _must_fail(bound, write):
             message = f"the INSERT leaves out {_listed(required)}, which {table.name} requires: NOT NULL, no default"
-            yield Fault("unwritten_columns", write.target.node, message)
+            yield NodeFault("unwritten_columns", write.target.node, message)
         else:
             message = f"the INSERT leaves out {_listed(missing)} of {table.name}; write each, as NULL if that is meant"
             if required:
@@ -49,7 +49,7 @@ def unwritten_columns(bound: Bound, statement: BoundStatement) -> Iterator[Fault
                     f"the INSERT leaves out {_listed(missing)} of {table.name}; {_listed(required)} cannot be NULL"
                 )
             concerns = f"{table.qualified_name} without {', '.join(column.name for column in missing)}"
-            yield Fault("unwritten_columns", write.target.node, message, severity="risk", concerns=concerns)
+            yield NodeFault("unwritten_columns", write.target.node, message, severity="risk", concerns=concerns)
 
 
 def _must_fail(bound: Bound, write: Write) -> bool:

@@ -7,10 +7,10 @@ from sqlglot import exp
 from counterfoil.sql.binding.model import Bound, BoundStatement
 from counterfoil.sql.binding.traits import TRAITS
 from counterfoil.sql.binding.vocabulary import vocabulary
-from counterfoil.sql.structure.faults import Fault
+from counterfoil.sql.structure.faults import NodeFault
 
 
-def reserved_words(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
+def reserved_words(bound: Bound, statement: BoundStatement) -> Iterator[NodeFault]:
     dialect = bound.script.dialect
     known = vocabulary(dialect)
     reserved = known.reserved - TRAITS[dialect].pseudo_columns - {"default", "dual"} if known else ()
@@ -26,10 +26,10 @@ def reserved_words(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
         for name in names:
             if isinstance(name, exp.Identifier) and name.this.lower() in reserved and not name.quoted:
                 quoted = exp.to_identifier(TRAITS[dialect].spell(name), quoted=True).sql(dialect)
-                yield Fault("reserved_word", name, f"{name.name} is a reserved word; write {quoted}", quoted)
+                yield NodeFault("reserved_word", name, f"{name.name} is a reserved word; write {quoted}", quoted)
 
 
-def names_in_another_case(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
+def names_in_another_case(bound: Bound, statement: BoundStatement) -> Iterator[NodeFault]:
     """Whether case matters in the names of tables depends on the server: by default, it does on Linux."""
     for scope in statement.scopes if bound.script.dialect in ("mysql", "doris", "starrocks") else ():
         uses = [
@@ -41,4 +41,4 @@ def names_in_another_case(bound: Bound, statement: BoundStatement) -> Iterator[F
         for node, written, defined in uses:
             if written != defined and written.casefold() == defined.casefold():
                 message = f'a server that minds case does not know "{written}"; did you mean {defined}?'
-                yield Fault("name_case", node, message, defined, "risk", concerns=written)
+                yield NodeFault("name_case", node, message, defined, "risk", concerns=written)

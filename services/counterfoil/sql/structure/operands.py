@@ -8,7 +8,7 @@ from counterfoil.sql.binding.model import Bound, BoundStatement
 from counterfoil.sql.binding.types import Type
 from counterfoil.sql.binding.vocabulary import vocabulary
 from counterfoil.sql.structure.coercion import is_digits, is_misspelled
-from counterfoil.sql.structure.faults import Fault
+from counterfoil.sql.structure.faults import NodeFault
 from counterfoil.sql.structure.places import shown
 
 _ARITHMETIC: dict[type, str] = {exp.Add: "+", exp.Sub: "-", exp.Mul: "*", exp.Div: "/", exp.Mod: "%"}
@@ -53,7 +53,7 @@ _POSTGRES_OPERANDS: dict[type, tuple[str, ...]] = {
 """The kinds that the first operand may have."""
 
 
-def postgres_operators(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
+def postgres_operators(bound: Bound, statement: BoundStatement) -> Iterator[NodeFault]:
     known = vocabulary("postgres") if bound.script.dialect == "postgres" else None
     for scope in statement.scopes if known else ():
         for node in scope.nodes:
@@ -63,7 +63,7 @@ def postgres_operators(bound: Bound, statement: BoundStatement) -> Iterator[Faul
                     yield _no_operator(bound, node, *operands)
                 elif operands[0].is_numeric and is_misspelled(node.expression, operands[0], "postgres"):
                     message = f"{shown(bound, node.expression)} is not a valid {operands[0].kind}; cast it, or use ||"
-                    yield Fault("bad_literal", node.expression, message)
+                    yield NodeFault("bad_literal", node.expression, message)
             elif isinstance(node, exp.DPipe):
                 operands = bound.type_of(node.this), bound.type_of(node.expression)
                 if all(each.is_numeric or each.kind in ("date", "timestamp", "boolean") for each in operands):
@@ -74,7 +74,7 @@ def postgres_operators(bound: Bound, statement: BoundStatement) -> Iterator[Faul
                 yield from _postgres_operand(bound, node)
 
 
-def numeric_operands(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
+def numeric_operands(bound: Bound, statement: BoundStatement) -> Iterator[NodeFault]:
     dialect = bound.script.dialect
     for scope in statement.scopes if dialect not in ("postgres", "sqlite") else ():
         for node in scope.nodes:
@@ -89,15 +89,15 @@ def numeric_operands(bound: Bound, statement: BoundStatement) -> Iterator[Fault]
                 if found.literal and (dialect not in ("trino", "bigquery")):
                     continue
                 if found.kind in _NO_NUMBERS.get(dialect, ()):
-                    yield Fault(
+                    yield NodeFault(
                         "type_mismatch", operand, f"{shown(bound, operand)} is {found.kind}, not a number; cast it"
                     )
                 elif found.kind == "text" and not is_digits(operand):
                     message = f"{shown(bound, operand)} is text, which fails or misleads where it is no number; cast it"
-                    yield Fault("implicit_cast", node, message, severity="risk")
+                    yield NodeFault("implicit_cast", node, message, severity="risk")
 
 
-def spark_dates(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
+def spark_dates(bound: Bound, statement: BoundStatement) -> Iterator[NodeFault]:
     """Spark reads text as a date, but never a number."""
     if bound.script.dialect != "spark":
         return
@@ -110,10 +110,12 @@ def spark_dates(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
         while isinstance(node, exp.TsOrDsToDate | exp.TimeStrToTime) and id(node) not in statement.calls:
             node = node.this  # The parser added it.
         if bound.type_of(node).is_numeric:
-            yield Fault("type_mismatch", node, f"{shown(bound, node)} is a number, not a date; convert it with TO_DATE")
+            yield NodeFault(
+                "type_mismatch", node, f"{shown(bound, node)} is a number, not a date; convert it with TO_DATE"
+            )
 
 
-def conditions(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
+def conditions(bound: Bound, statement: BoundStatement) -> Iterator[NodeFault]:
     for scope in statement.scopes if bound.script.dialect in ("postgres", "spark", "trino", "bigquery") else ():
         tested = [relation.condition for relation in scope.relations if relation.condition]
         for node in scope.nodes:
@@ -127,7 +129,7 @@ def conditions(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
                 message = (
                     f"{shown(bound, node)} is {found.kind}, but a condition must be boolean; compare it with a value"
                 )
-                yield Fault("type_mismatch", node, message)
+                yield NodeFault("type_mismatch", node, message)
 
 
 def _is_plain_sum(types: list[Type], dialect: str) -> bool:
@@ -136,12 +138,12 @@ def _is_plain_sum(types: list[Type], dialect: str) -> bool:
     return any(each.is_numeric for each in types) or dialect not in ("tsql", "redshift")
 
 
-def _no_operator(bound: Bound, node: exp.Expr, left: Type, right: Type) -> Fault:
+def _no_operator(bound: Bound, node: exp.Expr, left: Type, right: Type) -> NodeFault:
     message = f"{shown(bound, node)} has no meaning for {left.kind} and {right.kind}; cast one side"
-    return Fault("type_mismatch", node, message)
+    return NodeFault("type_mismatch", node, message)
 
 
-def _postgres_operand(bound: Bound, node: exp.Expr) -> Iterator[Fault]:
+def _postgres_operand(bound: Bound, node: exp.Expr) -> Iterator[NodeFault]:
     if bound.scope_of(node.this.unnest()) or (
         isinstance(node, exp.Is) and not isinstance(node.expression, exp.Boolean)
     ):
@@ -149,12 +151,12 @@ def _postgres_operand(bound: Bound, node: exp.Expr) -> Iterator[Fault]:
     found, wanted = bound.type_of(node.this), _POSTGRES_OPERANDS[type(node)]
     if found.is_known and not found.literal and found.kind not in wanted:
         message = f"{shown(bound, node.this)} is {found.kind}, where {' or '.join(wanted[:2])} is needed; cast it"
-        yield Fault("type_mismatch", node.this, message)
+        yield NodeFault("type_mismatch", node.this, message)
 
 
-def _postgres_cast(bound: Bound, node: exp.Cast) -> Iterator[Fault]:
+def _postgres_cast(bound: Bound, node: exp.Cast) -> Iterator[NodeFault]:
     source, target = bound.type_of(node.this), bound.type_of(node)
     if target.kind in _POSTGRES_CASTS.get(source.kind, ()):
-        yield Fault("type_mismatch", node, f"there is no cast from {source.kind} to {target.kind}")
+        yield NodeFault("type_mismatch", node, f"there is no cast from {source.kind} to {target.kind}")
     elif is_misspelled(node.this, target, "postgres"):
-        yield Fault("bad_literal", node, f"{shown(bound, node.this)} is not a valid {target.kind}")
+        yield NodeFault("bad_literal", node, f"{shown(bound, node.this)} is not a valid {target.kind}")

@@ -6,13 +6,13 @@ from sqlglot import exp
 
 from counterfoil.sql.binding.aggregates import is_aggregate
 from counterfoil.sql.binding.model import Bound, BoundStatement, Scope
-from counterfoil.sql.structure.faults import Fault
+from counterfoil.sql.structure.faults import NodeFault
 from counterfoil.sql.structure.places import Fingerprint, fingerprint, shown
 
 _PICK_ANY_ROW = ("sqlite", "duckdb", "clickhouse")
 
 
-def order_after_distinct(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
+def order_after_distinct(bound: Bound, statement: BoundStatement) -> Iterator[NodeFault]:
     dialect = bound.script.dialect
     for scope in statement.scopes:
         distinct, order = scope.node.args.get("distinct"), scope.node.args.get("order")
@@ -27,28 +27,28 @@ def order_after_distinct(bound: Bound, statement: BoundStatement) -> Iterator[Fa
             if not _is_selected(bound, key, selected, scope):
                 message = f"with DISTINCT, ORDER BY can use only selected values; select {shown(bound, key)} or group"
                 # MySQL refuses it, and MariaDB sorts by any one of the merged rows.
-                yield Fault("order_by", key, message, severity="risk" if dialect == "mysql" else "error")
+                yield NodeFault("order_by", key, message, severity="risk" if dialect == "mysql" else "error")
 
 
-def postgres_sort_keys(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
+def postgres_sort_keys(bound: Bound, statement: BoundStatement) -> Iterator[NodeFault]:
     for scope in statement.scopes if bound.script.dialect == "postgres" else ():
         for clause in filter(None, map(scope.node.args.get, ("order", "group"))):
             for item in clause.expressions:
                 key = item.this if isinstance(item, exp.Ordered) else item
                 if isinstance(key, exp.Literal | exp.Null) and not key.is_int:
                     message = f"{clause.key.upper()} BY cannot take the constant {shown(bound, key)}; name a column"
-                    yield Fault("order_by", key, message)
+                    yield NodeFault("order_by", key, message)
                 elif scope.branches and not isinstance(key.unnest(), exp.Column | exp.Literal):
                     message = "after a set operation, ORDER BY takes only output names or positions; use a subquery"
-                    yield Fault("order_by", key, message)
+                    yield NodeFault("order_by", key, message)
 
 
-def _order_after_distinct_on(bound: Bound, on: list[exp.Expr], keys: list[exp.Expr]) -> Iterator[Fault]:
+def _order_after_distinct_on(bound: Bound, on: list[exp.Expr], keys: list[exp.Expr]) -> Iterator[NodeFault]:
     wanted = {fingerprint(bound, key) for key in on}
     pending = set(wanted)
     for key in keys:
         if (found := fingerprint(bound, key)) not in wanted and pending:
-            yield Fault("order_by", key, "ORDER BY must start with the expressions of DISTINCT ON")
+            yield NodeFault("order_by", key, "ORDER BY must start with the expressions of DISTINCT ON")
             return
         pending.discard(found)
 

@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from counterfoil.sql.binding.aggregates import WINDOW_ONLY, bare_call, enclosing_aggregate, whole_call, window_of
 from counterfoil.sql.binding.model import Bound, BoundStatement, Scope
-from counterfoil.sql.structure.faults import Fault
+from counterfoil.sql.structure.faults import NodeFault
 from counterfoil.sql.structure.places import clause_of, shown
 
 _BEFORE_GROUPING = {"where": "WHERE", "prewhere": "PREWHERE", "joins": "a join condition", "group": "GROUP BY"}
@@ -20,18 +20,18 @@ _NEED_ORDER = {
 _NO_DISTINCT_WINDOWS = ("postgres", "mysql", "spark", "sqlite", "tsql", "trino")
 
 
-def misplaced_aggregates(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
+def misplaced_aggregates(bound: Bound, statement: BoundStatement) -> Iterator[NodeFault]:
     for scope in statement.scopes:
         for call in scope.aggregates:
             if place := _forbidden_place(bound, call, scope):
                 advice = "; filter groups with HAVING" if place == "WHERE" else "; compute it in a subquery"
-                yield Fault("misplaced_aggregate", call, f"{shown(bound, call)} cannot be in {place}{advice}")
+                yield NodeFault("misplaced_aggregate", call, f"{shown(bound, call)} cannot be in {place}{advice}")
             elif _is_nested(bound, call, scope):
                 message = f"{shown(bound, call)} is inside another aggregate; compute it in a subquery first"
-                yield Fault("misplaced_aggregate", call, message)
+                yield NodeFault("misplaced_aggregate", call, message)
 
 
-def misplaced_windows(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
+def misplaced_windows(bound: Bound, statement: BoundStatement) -> Iterator[NodeFault]:
     for scope in statement.scopes:
         for window in scope.windows:
             place = _forbidden_place(bound, window, scope) or ("HAVING" if clause_of(window, scope) == "having" else "")
@@ -41,26 +41,26 @@ def misplaced_windows(bound: Bound, statement: BoundStatement) -> Iterator[Fault
                 place = "another window function"
             if place:
                 message = f"a window function cannot be in {place}; compute it in a subquery first"
-                yield Fault("misplaced_window", window, message)
+                yield NodeFault("misplaced_window", window, message)
 
 
-def faulty_windows(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
+def faulty_windows(bound: Bound, statement: BoundStatement) -> Iterator[NodeFault]:
     dialect = bound.script.dialect
     for scope in statement.scopes:
         for node in scope.nodes:
             if isinstance(node, WINDOW_ONLY) and not window_of(node) and whole_call(node) is node:
-                yield Fault("faulty_window", node, f"{shown(bound, node)} needs an OVER clause")
+                yield NodeFault("faulty_window", node, f"{shown(bound, node)} needs an OVER clause")
         defined = {window.name.casefold() for window in scope.node.args.get("windows") or ()}
         for window in scope.windows:
             call = bare_call(window.this)
             if window.alias and window.alias.casefold() not in defined and not scope.parent:
-                yield Fault("faulty_window", window, f'there is no window "{window.alias}"; define it with WINDOW')
+                yield NodeFault("faulty_window", window, f'there is no window "{window.alias}"; define it with WINDOW')
             elif isinstance(call, _NEED_ORDER.get(dialect, ())) and not window.alias and not window.args.get("order"):
-                yield Fault("faulty_window", window, f"{shown(bound, call)} needs ORDER BY in its OVER clause")
+                yield NodeFault("faulty_window", window, f"{shown(bound, call)} needs ORDER BY in its OVER clause")
             elif _runs_backwards(window.args.get("spec")):
-                yield Fault("faulty_window", window, "the frame starts after it ends; swap its two ends")
+                yield NodeFault("faulty_window", window, "the frame starts after it ends; swap its two ends")
             elif isinstance(call.this, exp.Distinct) and _refuses_distinct(bound, call):
-                yield Fault("faulty_window", window, "a window function cannot take DISTINCT; group in a subquery")
+                yield NodeFault("faulty_window", window, "a window function cannot take DISTINCT; group in a subquery")
 
 
 def _runs_backwards(frame: exp.Expr | None) -> bool:

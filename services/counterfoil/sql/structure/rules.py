@@ -8,13 +8,13 @@ from counterfoil.sql.binding.model import Bound, BoundStatement
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.script import position
 from counterfoil.sql.structure import (
+    compatibility,
     creates,
     foreign_clauses,
     foreign_spellings,
     functions,
     grouping,
     inserts,
-    meetings,
     names,
     operands,
     ordering,
@@ -22,9 +22,9 @@ from counterfoil.sql.structure import (
     shapes,
     writes,
 )
-from counterfoil.sql.structure.faults import Fault
+from counterfoil.sql.structure.faults import NodeFault
 
-Rule = Callable[[Bound, BoundStatement], Iterable[Fault]]
+Rule = Callable[[Bound, BoundStatement], Iterable[NodeFault]]
 
 RULES: tuple[Rule, ...] = (
     foreign_clauses.foreign_clauses,
@@ -33,9 +33,9 @@ RULES: tuple[Rule, ...] = (
     foreign_spellings.joins_without_condition,
     names.names_in_another_case,
     functions.function_calls,
-    meetings.expression_types,
-    meetings.set_types,
-    meetings.assignment_types,
+    compatibility.expression_types,
+    compatibility.set_types,
+    compatibility.assignment_types,
     operands.postgres_operators,
     operands.numeric_operands,
     operands.spark_dates,
@@ -70,7 +70,7 @@ def structure_findings(bound: Bound) -> list[Finding]:
     return sorted(findings, key=lambda finding: (finding.line, finding.column))
 
 
-def _finding(bound: Bound, fault: Fault) -> Finding:
+def _finding(bound: Bound, fault: NodeFault) -> Finding:
     script, node, concerns = bound.script, fault.node, fault.concerns
     line, column = position(script.sql, node.start) if isinstance(node, Token) else script.locate(node)
     if fault.severity == "risk" and not concerns:

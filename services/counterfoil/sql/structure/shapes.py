@@ -8,12 +8,12 @@ from sqlglot import exp
 from counterfoil.sql.binding.expressions import QUERIES
 from counterfoil.sql.binding.model import Bound, BoundStatement
 from counterfoil.sql.binding.queries import row_values
-from counterfoil.sql.structure.faults import Fault
+from counterfoil.sql.structure.faults import NodeFault
 
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.NullSafeEQ, exp.NullSafeNEQ)
 
 
-def set_arity(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
+def set_arity(bound: Bound, statement: BoundStatement) -> Iterator[NodeFault]:
     for scope in statement.scopes:
         if scope.node.args.get("by_name"):
             continue
@@ -21,18 +21,20 @@ def set_arity(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
         for branch in closed[1:]:
             if (given := len(branch.outputs)) != (wanted := len(closed[0].outputs)):
                 message = f"this side of the {scope.node.key.upper()} has {given} columns, but the first has {wanted}"
-                yield Fault("set_arity", branch.node, message)
+                yield NodeFault("set_arity", branch.node, message)
 
 
-def values_arity(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
+def values_arity(bound: Bound, statement: BoundStatement) -> Iterator[NodeFault]:
     for scope in statement.scopes:
         for row in scope.node.expressions if isinstance(scope.node, exp.Values) else ():
             if (given := len(row_values(row))) != len(scope.outputs):
-                yield Fault("values_arity", row, f"this row has {given} values, but the first has {len(scope.outputs)}")
+                yield NodeFault(
+                    "values_arity", row, f"this row has {given} values, but the first has {len(scope.outputs)}"
+                )
                 break
 
 
-def subquery_arity(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
+def subquery_arity(bound: Bound, statement: BoundStatement) -> Iterator[NodeFault]:
     if bound.script.dialect == "clickhouse":
         return  # Several columns make a tuple there.
     for scope in statement.scopes:
@@ -41,17 +43,17 @@ def subquery_arity(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
                 continue
             if (wanted := _wanted_width(bound, node)) not in (None, given):
                 message = f"the subquery has {given} columns where {wanted} {'is' if wanted == 1 else 'are'} needed"
-                yield Fault("subquery_arity", node, message)
+                yield NodeFault("subquery_arity", node, message)
 
 
-def repeated_outputs(bound: Bound, statement: BoundStatement) -> Iterator[Fault]:
+def repeated_outputs(bound: Bound, statement: BoundStatement) -> Iterator[NodeFault]:
     """Some engines make a table of each subquery in FROM, so its columns need distinct names."""
     for scope in statement.scopes if bound.script.dialect in ("mysql", "tsql") else ():
         for relation in scope.relations:
             names = Counter(field.name.casefold() for field in relation.fields if field.name and relation.scope)
             for name in (name for name, count in names.items() if count > 1):
                 message = f'{relation.name} has several columns "{name}"; give each its own alias'
-                yield Fault("duplicate_column", relation.node, message)
+                yield NodeFault("duplicate_column", relation.node, message)
 
 
 def _wanted_width(bound: Bound, query: exp.Expr) -> int | None:

@@ -10,7 +10,7 @@ from sqlglot.tokenizer_core import Token
 
 from counterfoil.sql.binding.vocabulary import RECORDED, built_in_functions
 from counterfoil.sql.dialects import Dialect
-from counterfoil.sql.structure.faults import Fault
+from counterfoil.sql.structure.faults import NodeFault
 
 _EQUIVALENTS = (
     "coalesce ifnull nvl isnull",
@@ -40,7 +40,7 @@ _QUALIFY_THEIR_OWN = frozenset({"bigquery", "tsql"})
 """In these dialects, a call of a stored scalar function must name its schema."""
 
 
-def unknown_function(dialect: Dialect, node: exp.Expr | Token, name: str) -> Fault:
+def unknown_function(dialect: Dialect, node: exp.Expr | Token, name: str) -> NodeFault:
     """An error when the name is surely a slip, and otherwise a risk, which the user can confirm."""
     built_in = built_in_functions(dialect)
     meant = [other for other in _MEANT.get(name, ()) if other in built_in]
@@ -54,9 +54,11 @@ def unknown_function(dialect: Dialect, node: exp.Expr | Token, name: str) -> Fau
     is_slip = bool(meant) or is_foreign or name in _SPELLED_OUT_OPERATORS
     if is_slip and not name.startswith(_EXTENSION_PREFIXES) and not _wraps_built_in(name, built_in):
         advice = f"did you mean {meant[0]}?" if meant else "if it is your own, write its schema before it"
-        return Fault("unknown_function", node, f'{dialect} has no function "{name}"; {advice}', next(iter(meant), None))
+        return NodeFault(
+            "unknown_function", node, f'{dialect} has no function "{name}"; {advice}', next(iter(meant), None)
+        )
     message = f'"{name}" is not built into {dialect}; make sure that the warehouse defines it'
-    return Fault("unknown_function", node, message, severity="risk", concerns=name)
+    return NodeFault("unknown_function", node, message, severity="risk", concerns=name)
 
 
 def _mistyped(name: str, built_in: Collection[str]) -> list[str]:

@@ -8,28 +8,28 @@ from counterfoil.sql.binding.model import Write
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.literals import quoted
 from counterfoil.sql.translation.nodes import repeated, write
-from counterfoil.sql.translation.program import REFUSED, Step, Untranslatable
+from counterfoil.sql.translation.program import REFUSED, ProgramStep, Untranslatable
 
 
-def update(node: exp.Update, writes: Sequence[Write], dialect: Dialect) -> list[Step]:
+def update(node: exp.Update, writes: Sequence[Write], dialect: Dialect) -> list[ProgramStep]:
     if dialect not in ("mysql", "tsql"):
-        return [Step(write(node))]
+        return [ProgramStep(write(node))]
     name, alias = _target(writes)
     assignments = node.expressions if node.this.args.get("joins") else left_to_right(node.expressions, None)
     values = "".join(f", {write(each.expression)} AS v{place}" for place, each in enumerate(assignments))
     sets = ", ".join(f"{quoted(each.this.name)} = s.v{place}" for place, each in enumerate(assignments))
     rows = _chosen(node, f"{alias}.rowid AS chosen{values}", writes[0])
-    return [Step(f"UPDATE {name} AS t SET {sets} FROM ({rows}) AS s WHERE t.rowid = s.chosen")]
+    return [ProgramStep(f"UPDATE {name} AS t SET {sets} FROM ({rows}) AS s WHERE t.rowid = s.chosen")]
 
 
-def delete(node: exp.Delete, writes: Sequence[Write], dialect: Dialect) -> list[Step]:
+def delete(node: exp.Delete, writes: Sequence[Write], dialect: Dialect) -> list[ProgramStep]:
     if dialect not in ("mysql", "tsql"):
-        return [Step(write(node))]
+        return [ProgramStep(write(node))]
     name, alias = _target(writes)
-    return [Step(f"DELETE FROM {name} WHERE rowid IN ({_chosen(node, f'{alias}.rowid', writes[0])})")]
+    return [ProgramStep(f"DELETE FROM {name} WHERE rowid IN ({_chosen(node, f'{alias}.rowid', writes[0])})")]
 
 
-def merge(node: exp.Merge, dialect: Dialect) -> list[Step]:
+def merge(node: exp.Merge, dialect: Dialect) -> list[ProgramStep]:
     whens = node.args["whens"].expressions
     for when in whens:
         for assignment in when.args["then"].expressions if isinstance(when.args["then"], exp.Update) else ():
@@ -37,7 +37,7 @@ def merge(node: exp.Merge, dialect: Dialect) -> list[Step]:
                 assignment.this.set("table", None)
     acting = [when for when in whens if when.args.get("matched") and "NOTHING" not in when.args["then"].name.upper()]
     if dialect == "duckdb" or not acting:
-        return [Step(write(node))]
+        return [ProgramStep(write(node))]
     # DuckDB lets one of two matching source rows win. Other engines stop.
     acts = " OR ".join(f"({write(when.args.get('condition') or exp.true())})" for when in acting)
     with_ = write(node.args["with_"]) if node.args.get("with_") else ""
@@ -46,7 +46,7 @@ def merge(node: exp.Merge, dialect: Dialect) -> list[Step]:
         f"FROM {write(node.this)} JOIN {write(node.args['using'])} ON {write(node.args['on'])} WHERE {acts} "
         f"GROUP BY {quoted(node.this.alias_or_name)}.rowid HAVING COUNT(*) > 1"
     )
-    return [Step(f"{guard}; {write(node)}")]
+    return [ProgramStep(f"{guard}; {write(node)}")]
 
 
 def left_to_right(assignments: Sequence[exp.Expr], target: str | None) -> list[exp.Expr]:

@@ -9,13 +9,13 @@ from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.literals import quoted
 from counterfoil.sql.tables import Column, Table
 from counterfoil.sql.translation.nodes import write
-from counterfoil.sql.translation.program import UNFAITHFUL, Step, Untranslatable
+from counterfoil.sql.translation.program import UNFAITHFUL, ProgramStep, Untranslatable
 from counterfoil.sql.translation.semantics import SEMANTICS
 from counterfoil.sql.translation.types import column_type
 from counterfoil.sql.translation.upserts import INCOMING, is_upsert, lifted, upsert
 
 
-def insert(node: exp.Insert, plan: Write, dialect: Dialect, settings: Mapping[str, str]) -> list[Step]:
+def insert(node: exp.Insert, plan: Write, dialect: Dialect, settings: Mapping[str, str]) -> list[ProgramStep]:
     table, columns = plan.target.table, plan.columns
     if table is None or columns is None or node.expression is None or node.args.get("exists") or node.args.get("where"):
         raise Untranslatable("this form of INSERT has no faithful translation")
@@ -31,7 +31,7 @@ def insert(node: exp.Insert, plan: Write, dialect: Dialect, settings: Mapping[st
     ):
         if is_upsert(node) or plan.overwrite:
             raise Untranslatable("DEFAULT in an upsert has no faithful translation")
-        return [Step(f"INSERT INTO {quoted(table.qualified_name)} ({_names(columns)}) {write(source)}")]
+        return [ProgramStep(f"INSERT INTO {quoted(table.qualified_name)} ({_names(columns)}) {write(source)}")]
 
     extras = lifted(node) if dialect == "mysql" else []
     values = [_assigned(f"c{place}", column, dialect) for place, column in enumerate(columns)]
@@ -48,7 +48,7 @@ def insert(node: exp.Insert, plan: Write, dialect: Dialect, settings: Mapping[st
     if is_upsert(node):
         return upsert(node, table, columns, rows, dialect)
     if not plan.overwrite:
-        return [Step(f"INSERT INTO {name} ({_names(columns)}) {rows}")]
+        return [ProgramStep(f"INSERT INTO {name} ({_names(columns)}) {rows}")]
     scope = [f"{quoted(c.name)} = {_cast(write(value), c, dialect)}" for c, value in static.items()] or ["TRUE"]
     replaced = " AND ".join(scope)
     guard = ""
@@ -64,7 +64,7 @@ def insert(node: exp.Insert, plan: Write, dialect: Dialect, settings: Mapping[st
         if mode != "static":
             replaced += f" AND {arrives}"
     return [
-        Step(
+        ProgramStep(
             f"CREATE OR REPLACE TEMP TABLE {INCOMING} AS {rows}; {guard}"
             f"DELETE FROM {name} AS t WHERE {replaced}; INSERT INTO {name} BY NAME SELECT * FROM {INCOMING}"
         )

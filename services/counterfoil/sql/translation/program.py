@@ -20,7 +20,7 @@ class Untranslatable(Invalid):
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class ProgramStep:
     sql: str
     """One statement, or several whose last counts the rows written."""
     waves: str | None = None
@@ -32,13 +32,13 @@ class Translated:
     """One statement of the script."""
 
     line: int
-    steps: tuple[Step, ...]
+    steps: tuple[ProgramStep, ...]
     columns: tuple[str, ...] | None = None
     """For a query, the names of its outputs; empty when only the engine knows them."""
 
 
 @dataclass(frozen=True, slots=True)
-class View:
+class ProgramView:
     table: Table
     query: str
 
@@ -48,7 +48,7 @@ class Program:
     statements: tuple[Translated, ...]
     tables: tuple[Table, ...]
     """Those that must exist before it starts."""
-    views: tuple[View, ...]
+    views: tuple[ProgramView, ...]
     """Each after the views that it reads."""
     targets: tuple[Table, ...]
     """The tables that it writes and that outlast it."""

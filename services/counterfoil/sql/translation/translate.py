@@ -13,14 +13,14 @@ from counterfoil.sql.footprint.hazards import is_next_value
 from counterfoil.sql.kinds import kind_of
 from counterfoil.sql.literals import quoted
 from counterfoil.sql.parameters import substitute
-from counterfoil.sql.settings import Setting, setting_of
+from counterfoil.sql.settings import SetStatement, setting_of
 from counterfoil.sql.tables import Table
 from counterfoil.sql.translation.changes import delete, merge, update
 from counterfoil.sql.translation.clock import reads_clock, stopped_in_sqlite
 from counterfoil.sql.translation.definitions import definition
 from counterfoil.sql.translation.inserts import insert
 from counterfoil.sql.translation.nodes import write
-from counterfoil.sql.translation.program import Program, Step, Translated, Untranslatable, View, run_time
+from counterfoil.sql.translation.program import Program, ProgramStep, ProgramView, Translated, Untranslatable, run_time
 from counterfoil.sql.translation.rewrite import rewritten
 from counterfoil.sql.translation.types import column_type
 from counterfoil.sql.translation.upserts import is_upsert
@@ -55,7 +55,7 @@ class _Work:
     now: datetime
     stored: Collection[str]
     tables: dict[str, Table] = field(default_factory=dict)
-    views: dict[str, View] = field(default_factory=dict)
+    views: dict[str, ProgramView] = field(default_factory=dict)
     targets: dict[str, Table] = field(default_factory=dict)
     temporary: dict[str, Table] = field(default_factory=dict)
     created: set[str] = field(default_factory=set)
@@ -79,7 +79,7 @@ class _Work:
         tables = self._tables(statement, bound)
         self.reads_clock |= any(reads_clock(node) for node in tree.walk())
         if bound.script.dialect == "sqlite":
-            steps = [Step(self._in_sqlite(statement.statement.text, bound))]
+            steps = [ProgramStep(self._in_sqlite(statement.statement.text, bound))]
         else:
             steps = self._steps(rewritten(tree, bound, self.now, lambda node: tables.get(id(node))), statement, bound)
         if kind != "query":
@@ -98,7 +98,7 @@ class _Work:
         return still
 
     def _set(self, statement: BoundStatement, bound: Bound) -> None:
-        dialect, setting = bound.script.dialect, setting_of(statement.statement) or Setting("of several names")
+        dialect, setting = bound.script.dialect, setting_of(statement.statement) or SetStatement("of several names")
         name = setting.name.lower()
         may_matter = dialect not in ("hive", "spark") or any(word in name for word in CHANGES_MEANING)
         if may_matter and not setting.is_harmless(dialect):
@@ -148,13 +148,13 @@ class _Work:
         view = None if name in self.stored or self.depth > MAX_DEPTH else bound_view(table, bound.catalog)
         if view:
             self.depth += 1
-            self.views[name] = View(table, self.statement(view.statements[0], view).steps[0].sql)
+            self.views[name] = ProgramView(table, self.statement(view.statements[0], view).steps[0].sql)
             self.depth -= 1
         else:
             self.tables[name] = table
         return table
 
-    def _steps(self, node: exp.Expr, statement: BoundStatement, bound: Bound) -> list[Step]:
+    def _steps(self, node: exp.Expr, statement: BoundStatement, bound: Bound) -> list[ProgramStep]:
         dialect, writes = bound.script.dialect, statement.writes
         if any(isinstance(cte.this, exp.DML) for cte in node.find_all(exp.CTE)):
             raise Untranslatable("a write inside WITH has no faithful translation")
@@ -178,9 +178,9 @@ class _Work:
             return self._create(node, bound)
         if isinstance(node, exp.Drop):
             node.set("temporary", None)
-        return [Step(write(node))]
+        return [ProgramStep(write(node))]
 
-    def _insert_several(self, node: exp.Expr, writes: list[Write], dialect: Dialect) -> list[Step]:
+    def _insert_several(self, node: exp.Expr, writes: list[Write], dialect: Dialect) -> list[ProgramStep]:
         """Hive's FROM ... INSERT ... INSERT. All read the tables as they were, so none may read another's target."""
         read = {
             table.name for table in node.find_all(exp.Table) if not isinstance(table.parent, exp.Insert | exp.Schema)
@@ -194,29 +194,29 @@ class _Work:
         pairs = zip(node.expressions, writes, strict=True)
         return [step for each, plan in pairs for step in insert(each, plan, dialect, self.settings)]
 
-    def _create(self, node: exp.Expr, bound: Bound) -> list[Step]:
+    def _create(self, node: exp.Expr, bound: Bound) -> list[ProgramStep]:
         dialect = bound.script.dialect
         if into := node.args.get("into"):
             name = quoted(into.pop().this.name)
-            return [Step(f"CREATE TEMP TABLE {name} AS {write(node)}")]
+            return [ProgramStep(f"CREATE TEMP TABLE {name} AS {write(node)}")]
         name = (node.this.this if isinstance(node.this, exp.Schema) else node.this).name
         modifiers = "OR REPLACE" * bool(node.args.get("replace")), "IF NOT EXISTS" * bool(node.args.get("exists"))
         start = f"CREATE {modifiers[0]} TEMP {node.args['kind']} {modifiers[1]} {quoted(name)}"
         if like := node.find(exp.LikeProperty):
-            return [Step(f"{start} AS SELECT * FROM {quoted(like.this.name)} WHERE FALSE")]
+            return [ProgramStep(f"{start} AS SELECT * FROM {quoted(like.this.name)} WHERE FALSE")]
         if node.find(exp.PartitionedByProperty, exp.WithDataProperty, exp.AutoIncrementColumnConstraint):
             if node.args.get("exists") and name in self.tables:
                 return []
             raise Untranslatable(f"the definition of {name} has no faithful translation")
         target = None if node.expression or any(modifiers) else self.targets.get(name)
         if target and bound.catalog.find([*target.namespace, target.name]):
-            return [Step(sql) for sql in definition(target, dialect, self.now)]
+            return [ProgramStep(sql) for sql in definition(target, dialect, self.now)]
         items = node.this.expressions if isinstance(node.this, exp.Schema) else []
         for item in items:
             if isinstance(item, exp.ColumnDef) and item.kind:
                 item.set("kind", exp.DataType.build(column_type(item.kind.sql(dialect), dialect), "duckdb"))
         listed = f"({', '.join(map(write, items))})" if items else ""
-        return [Step(f"{start} {listed}" + (f" AS {write(node.expression)}" if node.expression else ""))]
+        return [ProgramStep(f"{start} {listed}" + (f" AS {write(node.expression)}" if node.expression else ""))]
 
 
 def _made_by(bound: Bound) -> Catalog:
@@ -225,9 +225,9 @@ def _made_by(bound: Bound) -> Catalog:
     return Catalog.of(bound.script.dialect, tables.values())
 
 
-def _truncate(node: exp.Expr, table: exp.Table) -> Step:
+def _truncate(node: exp.Expr, table: exp.Table) -> ProgramStep:
     partition = node.args.get("partition") or table.args.get("partition")
     chosen = [write(item) for item in partition.expressions if isinstance(item, exp.EQ)] if partition else []
     if partition and len(chosen) < len(partition.expressions):
         raise Untranslatable("a partition that is chosen by its name has no faithful translation")
-    return Step(f"DELETE FROM {quoted(table.name)} WHERE {' AND '.join(chosen) or 'TRUE'}")
+    return ProgramStep(f"DELETE FROM {quoted(table.name)} WHERE {' AND '.join(chosen) or 'TRUE'}")

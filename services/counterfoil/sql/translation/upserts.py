@@ -14,12 +14,12 @@ from counterfoil.sql.tables import Column, Table
 from counterfoil.sql.translation.changes import left_to_right
 from counterfoil.sql.translation.definitions import collation
 from counterfoil.sql.translation.nodes import write
-from counterfoil.sql.translation.program import REFUSED, Step, Untranslatable
+from counterfoil.sql.translation.program import REFUSED, ProgramStep, Untranslatable
 
 INCOMING = '"incoming rows"'
 
 
-def upsert(node: exp.Insert, table: Table, columns: Sequence[Column], rows: str, dialect: Dialect) -> list[Step]:
+def upsert(node: exp.Insert, table: Table, columns: Sequence[Column], rows: str, dialect: Dialect) -> list[ProgramStep]:
     conflict = node.args.get("conflict")
     keys = _conflict_keys(conflict, table, columns)
     name = quoted(table.qualified_name)
@@ -42,7 +42,7 @@ def upsert(node: exp.Insert, table: Table, columns: Sequence[Column], rows: str,
 
     if node.args.get("alternative"):
         replace = f"DELETE FROM {name} AS t USING {source} WHERE {match}; INSERT INTO {name} ({names}) SELECT {values}"
-        return [Step(f"{replace} FROM {source}", f"{staging}; {waves}")]
+        return [ProgramStep(f"{replace} FROM {source}", f"{staging}; {waves}")]
     update = ""
     if conflict and conflict.expressions:
         update = _update(node, conflict, table, columns, dialect)
@@ -50,7 +50,7 @@ def upsert(node: exp.Insert, table: Table, columns: Sequence[Column], rows: str,
             message = "ON CONFLICT DO UPDATE cannot affect a row twice, and two incoming rows have the same key"
             staging += f"""; SELECT error('{REFUSED}{message}') FROM {INCOMING} WHERE "#wave" > 1"""
     merge = f"MERGE INTO {name} AS t USING {source} ON {match} {update}"
-    return [Step(f"{merge} WHEN NOT MATCHED THEN INSERT ({names}) VALUES ({values})", f"{staging}; {waves}")]
+    return [ProgramStep(f"{merge} WHEN NOT MATCHED THEN INSERT ({names}) VALUES ({values})", f"{staging}; {waves}")]
 
 
 def is_upsert(node: exp.Insert) -> bool:

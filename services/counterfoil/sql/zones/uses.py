@@ -35,7 +35,7 @@ MAX_VIEW_NESTING = 32
 
 
 @dataclass(frozen=True, slots=True)
-class Use:
+class ZoneUse:
     line: int
     column: int
     span: Span | None
@@ -51,18 +51,18 @@ def zone_for(name: str, sql: str, catalog: Catalog) -> Zone:
     return Zone(name, tuple({use.span or Span(now, now + INSTANT) for use in zone_uses(sql, catalog)}))
 
 
-def zone_uses(sql: str, catalog: Catalog, depth: int = 0) -> Iterator[Use]:
+def zone_uses(sql: str, catalog: Catalog, depth: int = 0) -> Iterator[ZoneUse]:
     try:
         bound = bind(parse_script(sql, catalog.dialect), catalog)
     except Unparsable:
-        yield Use(1, 1, Span())
+        yield ZoneUse(1, 1, Span())
         return
     if bound.unsupported or bound.unresolved or depth > MAX_VIEW_NESTING:
-        yield Use(1, 1, Span())
+        yield ZoneUse(1, 1, Span())
         return
     for statement in bound.statements:
         for node, span in _Statement(bound, statement).uses(depth):
-            yield Use(*bound.script.locate(node), span)
+            yield ZoneUse(*bound.script.locate(node), span)
 
 
 def has_instants(table: Table, catalog: Catalog) -> bool:

@@ -10,7 +10,7 @@ from counterfoil.interfaces.cli.output import show, show_result
 from counterfoil.interfaces.cli.remote import client, read_text
 from counterfoil.interfaces.cli.scripts.folder import Exported, Folder, file_names, matches
 from counterfoil.platform.importing.models import ExportedScript
-from counterfoil.platform.importing.sameness import same_text
+from counterfoil.platform.importing.same_text import same_text
 
 
 def export_folder(path: Path, source: str, overwrite: Sequence[str], encoding: str | None, format_: str) -> int:

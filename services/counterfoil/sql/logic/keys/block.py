@@ -9,7 +9,7 @@ from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound, Field, Reference, Relation, Scope
 from counterfoil.sql.logic.keys.dependencies import Dependencies, Facts, not_null, together
-from counterfoil.sql.logic.keys.shape import Origin, Part, Shape, Term, Value
+from counterfoil.sql.logic.keys.shape import Origin, RowPart, Shape, ShapeValue, Term
 from counterfoil.sql.logic.syntax import ARITHMETIC, bare, relations_used, strict_columns
 
 _VOLATILE = (exp.Rand, exp.Uuid, exp.Star)
@@ -18,7 +18,7 @@ _SHIFTS = (exp.Add, exp.Sub, exp.DateAdd, exp.DateSub, exp.TsOrDsAdd)
 
 
 @dataclass(frozen=True, slots=True)
-class Placed:
+class PlacedShape:
     """A shape whose attributes were copied into a block."""
 
     shape: Shape
@@ -32,14 +32,14 @@ class Placed:
     def row(self) -> Facts:
         return self.shape.row << self.offset
 
-    def value(self, position: int) -> Value:
+    def value(self, position: int) -> ShapeValue:
         return self.shape.values[position].renumbered(self.move)
 
-    def values(self) -> list[Value]:
+    def values(self) -> list[ShapeValue]:
         return [value.renumbered(self.move) for value in self.shape.values]
 
 
-class Side(NamedTuple):
+class OuterSide(NamedTuple):
     """Relations that an outer join may fill with NULL."""
 
     matched: Facts
@@ -64,26 +64,26 @@ class Block:
         self.grouped = self.filtered | self.dependencies.attribute()
         self.finished = self.grouped | self.dependencies.attribute()
         self.group_keys: Facts = 0
-        self.placed: dict[Relation, Placed] = {}
-        self.parts: list[Part] = []
-        self.sides: list[Side] = []
+        self.placed: dict[Relation, PlacedShape] = {}
+        self.parts: list[RowPart] = []
+        self.sides: list[OuterSide] = []
         self.parameters: list[tuple[exp.Expr, Facts]] = []
-        self.computed: dict[int, Value] = {}
+        self.computed: dict[int, ShapeValue] = {}
         """By `id(node)`: aggregates, windows and generators, which are not functions of the row's columns."""
         self.picks: list[exp.Window] = []
         """The uses of ROW_NUMBER, here or in a subquery, by which it filters."""
         self.conventions: list[tuple[exp.Expr, str]] = []
         """Conditions that are taken to choose one version from a history table, with the table's name."""
-        self.merged: dict[Reference, Value] = {}
+        self.merged: dict[Reference, ShapeValue] = {}
         """The columns that USING merges in a FULL JOIN."""
-        self._values: dict[Hashable, Value] = {}
-        self._nodes: dict[int, Value] = {}
+        self._values: dict[Hashable, ShapeValue] = {}
+        self._nodes: dict[int, ShapeValue] = {}
         self._uses: dict[int, set[Relation]] = {}
         self._closures: dict[tuple[Facts, int], Facts] = {}
 
-    def place(self, shape: Shape) -> Placed:
+    def place(self, shape: Shape) -> PlacedShape:
         offset = self.dependencies.include(shape.dependencies)
-        placed = Placed(shape, offset, self.dependencies.attributes_since(offset))
+        placed = PlacedShape(shape, offset, self.dependencies.attributes_since(offset))
         for column, attribute in shape.parameters:
             self.dependencies.equate(placed.move(attribute), self.value(column).attribute, 0)
         return placed
@@ -98,11 +98,11 @@ class Block:
     def attributes(self, nodes: Iterable[exp.Expr | Reference]) -> Facts:
         return together(self.value(node).attribute for node in nodes)
 
-    def output(self, field: Field) -> Value:
+    def output(self, field: Field) -> ShapeValue:
         source = field.expression or field.source
         return self.value(source) if source else self._unknown(field)
 
-    def value(self, node: exp.Expr | Reference) -> Value:
+    def value(self, node: exp.Expr | Reference) -> ShapeValue:
         """Two expressions that are spelled alike share an attribute. Only columns come with their terms."""
         if isinstance(node, Reference):
             return self.merged.get(node) or self.column(node)
@@ -115,7 +115,7 @@ class Block:
             self._uses[id(node)] = relations_used(self.bound, self.scope, node)
         return self._uses[id(node)]
 
-    def _evaluate(self, node: exp.Expr) -> Value:
+    def _evaluate(self, node: exp.Expr) -> ShapeValue:
         if reference := self.bound.reference(node):
             return self._named(node, reference)
         if id(node) in self.computed:
@@ -128,7 +128,7 @@ class Block:
             return self.coalesced([self.value(part) for part in (node.this, *node.expressions)])
         return self._expression(node)
 
-    def column(self, reference: Reference) -> Value:
+    def column(self, reference: Reference) -> ShapeValue:
         if reference not in self._values:
             relation, field = reference.relation, reference.field
             if relation is None:
@@ -141,20 +141,20 @@ class Block:
                 self._values[reference] = self._unknown(reference, self.placed.get(relation))
         return self._values[reference]
 
-    def _element(self, relation: Relation, value: Value) -> Value:
+    def _element(self, relation: Relation, value: ShapeValue) -> ShapeValue:
         """What a function makes of a row, such as an array's element, is measured once for each such row."""
         rows = together(self.placed[each].row for each in self.relations_used(relation.node) if each in self.placed)
         terms = (Term(tuple(o._replace(identity=o.identity | rows) for o in t.origins), t.when) for t in value.terms)
         return value._replace(terms=tuple(terms))
 
-    def coalesced(self, values: list[Value], in_any_order: bool = False) -> Value:
+    def coalesced(self, values: list[ShapeValue], in_any_order: bool = False) -> ShapeValue:
         """The keys that a FULL JOIN equates merge to the same value in any order."""
         attributes = tuple(value.attribute for value in values)
         unordered = frozenset(attributes)
         key = unordered if in_any_order or unordered in self._values else attributes
         if key not in self._values:
             result, first = self.dependencies.attribute(), attributes[0]
-            self._values[key] = Value(result)
+            self._values[key] = ShapeValue(result)
             self.dependencies.define(together(key), result)
             self.dependencies.define(first | not_null(first), result)
             self.dependencies.define(result | not_null(first), first)
@@ -177,10 +177,10 @@ class Block:
         # The last four days of January all fall on one day a month later.
         return is_shift and not node.expression.find(exp.Column) and not any(map(_is_months, node.find_all(exp.Var)))
 
-    def _named(self, node: exp.Expr, reference: Reference) -> Value:
+    def _named(self, node: exp.Expr, reference: Reference) -> ShapeValue:
         if reference.scope is not self.scope:
             if reference not in self._values:
-                self._values[reference] = Value(attribute := self.dependencies.attribute())
+                self._values[reference] = ShapeValue(attribute := self.dependencies.attribute())
                 self.parameters.append((node, attribute))
                 self.dependencies.define(self.same_call, attribute)
             return self._values[reference]
@@ -189,28 +189,28 @@ class Block:
         if reference.field.type.kind == "struct" and node.name.casefold() != reference.field.name.casefold():
             member = self._unknown((reference, node.sql()))
             self.dependencies.define(value.attribute, member.attribute)
-            return Value(member.attribute, value.terms)
+            return ShapeValue(member.attribute, value.terms)
         return value
 
-    def _unknown(self, key: Hashable, owner: Placed | None = None) -> Value:
+    def _unknown(self, key: Hashable, owner: PlacedShape | None = None) -> ShapeValue:
         if key not in self._values:
-            self._values[key] = Value(attribute := self.dependencies.attribute())
+            self._values[key] = ShapeValue(attribute := self.dependencies.attribute())
             self.dependencies.define(owner.row if owner else self.row, attribute)
         return self._values[key]
 
-    def _scalar(self, query: exp.Expr) -> Value:
+    def _scalar(self, query: exp.Expr) -> ShapeValue:
         scope = self.bound.scope_of(query)
         shape = self.shapes.get(scope) if scope else None
         inputs = self.attributes(column for column, _ in shape.parameters) if shape else self.row
         attribute = self.dependencies.attribute()
         self.dependencies.define(inputs, attribute)
         terms = (Term((Origin(inputs, "the subquery"),)),) if inputs else ()
-        self.computed[id(query)] = Value(
+        self.computed[id(query)] = ShapeValue(
             attribute, terms, None, shape.values[0].node if shape and shape.values else None
         )
         return self.computed[id(query)]
 
-    def _expression(self, root: exp.Expr) -> Value:
+    def _expression(self, root: exp.Expr) -> ShapeValue:
         spelling: list[object] = []
         inputs, is_total, pending = 0, True, [root]
         while pending:
@@ -228,7 +228,7 @@ class Block:
         key = tuple(spelling)
         if key not in self._values:
             result = self.dependencies.attribute()
-            self._values[key] = Value(result, node=root if isinstance(root, _LITERALS) else None)
+            self._values[key] = ShapeValue(result, node=root if isinstance(root, _LITERALS) else None)
             self.dependencies.define(inputs, result)
             if is_total:
                 self.dependencies.define(not_null(inputs), not_null(result))

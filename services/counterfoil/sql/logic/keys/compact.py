@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from counterfoil.sql.logic.keys.dependencies import Dependencies, Facts, Rule, each, not_null, together
-from counterfoil.sql.logic.keys.shape import Origin, Renumber, Shape, Term, Value, fresh_shape, measured_at
+from counterfoil.sql.logic.keys.shape import Origin, Renumber, Shape, ShapeValue, Term, fresh_shape, measured_at
 
 MAX_RULES = 200
 MAX_PARTS = 6
@@ -34,7 +34,7 @@ def compacted(shape: Shape, name: str) -> Shape:
     )
 
 
-def _simplified(shape: Shape) -> list[Value]:
+def _simplified(shape: Shape) -> list[ShapeValue]:
     """An amount that never repeats here was in effect measured at this row."""
     closure, row = shape.dependencies.closure, shape.row
     terms = {term for value in shape.values for term in value.terms}

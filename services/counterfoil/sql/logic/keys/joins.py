@@ -3,10 +3,10 @@
 from sqlglot import exp
 
 from counterfoil.sql.binding.model import Relation
-from counterfoil.sql.logic.keys.block import Block, Placed, Side
+from counterfoil.sql.logic.keys.block import Block, OuterSide, PlacedShape
 from counterfoil.sql.logic.keys.conditions import assume
 from counterfoil.sql.logic.keys.dependencies import Facts, Rule, not_null, together
-from counterfoil.sql.logic.keys.shape import Part, Shape, Value
+from counterfoil.sql.logic.keys.shape import RowPart, Shape, ShapeValue
 from counterfoil.sql.logic.syntax import conjuncts, references, sides
 
 
@@ -49,11 +49,11 @@ def join(block: Block, relation: Relation, shape: Shape) -> None:
         _merge_keys(block, relation, pairs, left_rows, placed)
 
 
-def _record_parts(block: Block, relation: Relation, placed: Placed) -> None:
+def _record_parts(block: Block, relation: Relation, placed: PlacedShape) -> None:
     shape = placed.shape
     is_keyless = relation.table and not (relation.table.keys or shape.parts) and any(v.cell for v in shape.values)
     columns = placed.attributes & ~placed.row if is_keyless else 0
-    block.parts.append(Part(relation, block.scope, shape, placed.row, placed.attributes, columns))
+    block.parts.append(RowPart(relation, block.scope, shape, placed.row, placed.attributes, columns))
     block.parts += [part.renumbered(placed.move) for part in shape.parts]
 
 
@@ -92,7 +92,7 @@ def _join_outer(
         rules += _alike([rule for rule in own if not rule[0] & inner], certain, matched, attributes)
         rules += _alike(on, when_matched, matched | not_null(other), attributes)
         rules += (compared & ~attributes | not_null(other), matched), (not_null(matched), matched)
-        side = Side(matched, attributes, certain >> 1 & attributes)
+        side = OuterSide(matched, attributes, certain >> 1 & attributes)
         dependencies.triggers += (side.required, matched), (not_null(attributes), not_null(matched))
         block.sides.append(side)
     dependencies.rules = rules
@@ -106,7 +106,9 @@ def _alike(rules: list[Rule], certain: Facts, given: Facts, attributes: Facts) -
     return [(given, certain & attributes), *(rule for rule in carried if rule[1])]
 
 
-def _merge_keys(block: Block, relation: Relation, using: list[tuple[Value, Value]], left: Facts, right: Placed) -> None:
+def _merge_keys(
+    block: Block, relation: Relation, using: list[tuple[ShapeValue, ShapeValue]], left: Facts, right: PlacedShape
+) -> None:
     """In a FULL JOIN of two sides by their keys, the COALESCE of each pair of key columns is a key."""
     dependencies = block.dependencies
     left_side, right_side = block.sides[-2:]

@@ -10,7 +10,7 @@ from counterfoil.sql.logic.keys.block import Block
 from counterfoil.sql.logic.keys.conditions import assume
 from counterfoil.sql.logic.keys.dependencies import Dependencies, Facts, each, not_null, together
 from counterfoil.sql.logic.keys.history import assume_valid_then
-from counterfoil.sql.logic.keys.shape import Origin, Part, Shape, Term, Value, fresh_shape, measured_at
+from counterfoil.sql.logic.keys.shape import Origin, RowPart, Shape, ShapeValue, Term, fresh_shape, measured_at
 from counterfoil.sql.logic.keys.terms import terms_of
 from counterfoil.sql.logic.syntax import (
     bare,
@@ -71,7 +71,7 @@ def select_shape(block: Block, name: str) -> Shape:
     return finished_shape(block, row, values, block.parts)
 
 
-def finished_shape(block: Block, row: Facts, values: list[Value], parts: list[Part]) -> Shape:
+def finished_shape(block: Block, row: Facts, values: list[ShapeValue], parts: list[RowPart]) -> Shape:
     """The block as others see it. The block keeps its stages, for the questions that rules ask of it."""
     own = block.dependencies
     dependencies = Dependencies(own.width, own.rules + own.definitions, [], own.triggers.copy(), own.markers)
@@ -89,7 +89,7 @@ def window_partition(block: Block, window: exp.Window) -> Facts:
     return block.attributes(window_clauses(window, block.scope.node)[0])
 
 
-def regrained(block: Block, values: list[Value], keys: Facts, stage: Facts) -> list[Value]:
+def regrained(block: Block, values: list[ShapeValue], keys: Facts, stage: Facts) -> list[ShapeValue]:
     """After rows are merged by `keys`, a value whose own row is lost is identified by the keys that row decided."""
     closure = block.dependencies.closure
     kept: dict[Facts, Facts] = {}
@@ -111,7 +111,7 @@ def regrained(block: Block, values: list[Value], keys: Facts, stage: Facts) -> l
     ]
 
 
-def _output(block: Block, expression: exp.Expr | None, value: Value) -> Value:
+def _output(block: Block, expression: exp.Expr | None, value: ShapeValue) -> ShapeValue:
     return value if value.terms or expression is None else value._replace(terms=terms_of(block, expression))
 
 
@@ -128,7 +128,7 @@ def _generate(block: Block) -> Facts:
     for node in nodes_of(block.scope, GENERATORS):
         if isinstance(node.parent, (exp.Alias, exp.Aliases, exp.Select)) and not block.scope.is_grouped:
             element = block.dependencies.attribute()
-            block.computed[id(node)] = Value(element, (Term((Origin(element | block.row, "the array"),)),))
+            block.computed[id(node)] = ShapeValue(element, (Term((Origin(element | block.row, "the array"),)),))
             elements |= element
     return elements
 
@@ -142,7 +142,7 @@ def _group(block: Block, name: str) -> None:
     for call in block.scope.aggregates:
         result = dependencies.attribute()
         dependencies.define(block.grouped | block.row, result)
-        value = Value(result, per_group, None, call)
+        value = ShapeValue(result, per_group, None, call)
         if isinstance(call, exp.Count):
             dependencies.define(0, not_null(result))
         elif isinstance(call, exp.Sum) and keys and len(block.parts) > 1:
@@ -191,10 +191,10 @@ def _window(block: Block, window: exp.Window, name: str) -> None:
     elif not window.args.get("spec") and (isinstance(function, exp.FirstValue) or not order):
         dependencies.add(stage | partition, result)
         terms = (Term((Origin(partition | not_null(block.row), "the window's partition"),)),)
-    block.computed[id(window)] = Value(result, terms, None, window)
+    block.computed[id(window)] = ShapeValue(result, terms, None, window)
 
 
-def _distinct_by(block: Block, values: list[Value]) -> Facts | None:
+def _distinct_by(block: Block, values: list[ShapeValue]) -> Facts | None:
     distinct = block.scope.node.args.get("distinct")
     if not distinct:
         return None
@@ -203,7 +203,7 @@ def _distinct_by(block: Block, values: list[Value]) -> Facts | None:
     return together(value.attribute for value in values)
 
 
-def _subtotalled(block: Block, values: list[Value], name: str) -> Shape:
+def _subtotalled(block: Block, values: list[ShapeValue], name: str) -> Shape:
     """Subtotal rows blank some keys, so only the keys together survive, and only where none is NULL."""
     shape = fresh_shape(len(values), name)
     outputs = {value.attribute: fresh.attribute for value, fresh in zip(values, shape.values, strict=True)}

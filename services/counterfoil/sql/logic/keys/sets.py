@@ -6,7 +6,7 @@ from counterfoil.sql.binding.model import Relation
 from counterfoil.sql.logic.keys.block import Block
 from counterfoil.sql.logic.keys.dependencies import Facts, not_null, together
 from counterfoil.sql.logic.keys.select import GENERATORS, finished_shape, regrained
-from counterfoil.sql.logic.keys.shape import Part, Shape, Term, Value, fresh_shape
+from counterfoil.sql.logic.keys.shape import RowPart, Shape, ShapeValue, Term, fresh_shape
 from counterfoil.sql.logic.keys.terms import distinct_terms, guarded
 from counterfoil.sql.logic.syntax import bare, label, row_limit
 
@@ -23,7 +23,7 @@ def set_shape(block: Block, name: str) -> Shape:
     outputs = [dependencies.attribute() for _ in range(width)]
     same_branch = dependencies.attribute()
     terms: list[list[Term]] = [[] for _ in outputs]
-    parts: list[Part] = []
+    parts: list[RowPart] = []
     always = together(outputs)
     not_blank: list[list[Facts]] = [[] for _ in outputs]
     for branch, scope in zip(branches, block.scope.branches, strict=False):
@@ -50,7 +50,7 @@ def set_shape(block: Block, name: str) -> Shape:
     dependencies.add(0, not_null(always | block.row))
     dependencies.add(block.row, together(outputs) | same_branch)
     _add_keys(block, branches, outputs, same_branch)
-    values = [Value(output, distinct_terms(found)) for output, found in zip(outputs, terms, strict=True)]
+    values = [ShapeValue(output, distinct_terms(found)) for output, found in zip(outputs, terms, strict=True)]
     return finished_shape(block, block.row, values, parts)
 
 

@@ -31,7 +31,7 @@ class Term(NamedTuple):
     """What holds of the rows to which it applies, as under CASE WHEN."""
 
 
-class Cell(NamedTuple):
+class StoredColumn(NamedTuple):
     """The stored column that a value repeats unchanged."""
 
     table: Table
@@ -39,22 +39,22 @@ class Cell(NamedTuple):
     row: Facts
 
 
-class Value(NamedTuple):
+class ShapeValue(NamedTuple):
     attribute: Facts
     terms: tuple[Term, ...] = ()
-    cell: Cell | None = None
+    cell: StoredColumn | None = None
     node: exp.Expr | None = None
     """The literal, aggregate or window that it repeats unchanged."""
 
-    def renumbered(self, move: Renumber) -> "Value":
+    def renumbered(self, move: Renumber) -> "ShapeValue":
         terms = tuple(
             [
                 Term(tuple([Origin(move(each.identity), *each[1:]) for each in term.origins]), move(term.when))
                 for term in self.terms
             ]
         )
-        cell = self.cell and Cell(self.cell.table, self.cell.column, move(self.cell.row))
-        return Value(move(self.attribute), terms, cell, self.node)
+        cell = self.cell and StoredColumn(self.cell.table, self.cell.column, move(self.cell.row))
+        return ShapeValue(move(self.attribute), terms, cell, self.node)
 
     @property
     def facts(self) -> Facts:
@@ -62,7 +62,7 @@ class Value(NamedTuple):
         return self.attribute | not_null(self.attribute) | measured | (self.cell.row if self.cell else 0)
 
 
-class Part(NamedTuple):
+class RowPart(NamedTuple):
     """A relation, at any depth, that helps to make a row. A repeat is blamed on one of these."""
 
     relation: Relation
@@ -76,16 +76,16 @@ class Part(NamedTuple):
     when: Facts = 0
     """The branches of UNION ALL that it lies in."""
 
-    def renumbered(self, move: Renumber) -> "Part":
-        return Part(*self[:3], move(self.row), move(self.inside), move(self.columns), move(self.when))
+    def renumbered(self, move: Renumber) -> "RowPart":
+        return RowPart(*self[:3], move(self.row), move(self.inside), move(self.columns), move(self.when))
 
 
 @dataclass(frozen=True, slots=True)
 class Shape:
     dependencies: Dependencies
     row: Facts
-    values: Sequence[Value]
-    parts: Sequence[Part] = ()
+    values: Sequence[ShapeValue]
+    parts: Sequence[RowPart] = ()
     parameters: Sequence[tuple[exp.Expr, Facts]] = ()
     """The columns of outer queries that it uses."""
     opaque: bool = False
@@ -114,7 +114,7 @@ def fresh_shape(width: int, name: str, opaque: bool = False) -> Shape:
     dependencies = Dependencies()
     row = dependencies.attribute()
     terms = measured_at(row, name)
-    values = [Value(dependencies.attribute(), terms) for _ in range(width)]
+    values = [ShapeValue(dependencies.attribute(), terms) for _ in range(width)]
     dependencies.add(0, not_null(row))
     dependencies.add(row, dependencies.attributes_since(0))
     return Shape(dependencies, row, values, opaque=opaque)
@@ -131,7 +131,7 @@ def table_shape(table: Table) -> Shape:
         if all(name in attributes for name in key):
             columns = together(attributes[name] for name in key)
             blank.dependencies.add(columns | not_null(columns), blank.row)
-    values = [value._replace(cell=Cell(table, column, blank.row)) for column, value in pairs]
+    values = [value._replace(cell=StoredColumn(table, column, blank.row)) for column, value in pairs]
     return Shape(blank.dependencies, blank.row, values)
 
 

@@ -7,7 +7,7 @@ from counterfoil.sql.binding.model import Bound, Relation
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.logic.keys.block import Block
 from counterfoil.sql.logic.keys.history import is_history
-from counterfoil.sql.logic.keys.shape import Part
+from counterfoil.sql.logic.keys.shape import RowPart
 from counterfoil.sql.logic.repeats import Repeat
 from counterfoil.sql.logic.syntax import conditions, conjuncts, label, relations_used
 from counterfoil.sql.logic.wording import all_of, finding, listed, quoted, row_sources
@@ -59,7 +59,7 @@ def _link(bound: Bound, repeat: Repeat) -> str:
     return f"using {listed(dict.fromkeys(own.field.name for _, own in pairs))}" if pairs else "with no condition"
 
 
-def _key(culprit: Part) -> list[str]:
+def _key(culprit: RowPart) -> list[str]:
     relation = culprit.relation
     if relation.table and relation.table.keys:
         return list(relation.table.keys[0])

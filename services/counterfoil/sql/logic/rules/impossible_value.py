@@ -12,7 +12,7 @@ from sqlglot.errors import SqlglotError
 from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.logic.keys.derive import Derivation
-from counterfoil.sql.logic.keys.shape import Cell
+from counterfoil.sql.logic.keys.shape import StoredColumn
 from counterfoil.sql.logic.repairs import Repair
 from counterfoil.sql.logic.syntax import COMPARISONS, bare, nodes_of
 from counterfoil.sql.logic.wording import finding, listed, written
@@ -48,7 +48,7 @@ def _compared_with(literal: exp.Literal) -> exp.Expr | None:
     return bare(other) if other and isinstance(bare(other), exp.Column) else None
 
 
-def _outside_the_list(bound: Bound, literal: exp.Literal, cell: Cell) -> Iterator[Repair]:
+def _outside_the_list(bound: Bound, literal: exp.Literal, cell: StoredColumn) -> Iterator[Repair]:
     dialect, test = bound.script.dialect, literal.parent
     if not (isinstance(test, (exp.EQ, exp.NEQ, exp.NullSafeEQ, exp.NullSafeNEQ, exp.In, exp.If)) and literal.name):
         return
@@ -70,7 +70,7 @@ def _outside_the_list(bound: Bound, literal: exp.Literal, cell: Cell) -> Iterato
     )
 
 
-def _in_another_format(bound: Bound, literal: exp.Literal, cell: Cell) -> Iterator[Repair]:
+def _in_another_format(bound: Bound, literal: exp.Literal, cell: StoredColumn) -> Iterator[Repair]:
     """Dates that are stored as text compare as text, so only one way of writing a day matches."""
     stated = [name for name in _DAY_FORMATS if name.lower() in cell.column.comment.lower()]
     is_day = any(re.fullmatch(shape, literal.name) for shape, _ in _DAY_FORMATS.values())

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from counterfoil.sql.binding.model import Assignment, Write
+from counterfoil.sql.binding.model import SetColumn, Write
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.logic.keys.derive import Derivation
 from counterfoil.sql.logic.wording import finding
@@ -20,13 +20,13 @@ def swapped_columns(derivation: Derivation) -> Iterator[Finding]:
                 yield finding(bound, "swapped_columns", "risk", node, message, suggestion, write.node)
 
 
-def _misplaced(write: Write) -> list[Assignment]:
+def _misplaced(write: Write) -> list[SetColumn]:
     """Values that bear the name of another column, which itself gets a value of some other name."""
     astray = [each for each in write.assignments if _name(each).casefold() != each.column.name.casefold()]
     wanting = {each.column.name.casefold() for each in astray}
     return [each for each in astray if _name(each).casefold() in wanting]
 
 
-def _name(assignment: Assignment) -> str:
+def _name(assignment: SetColumn) -> str:
     value = assignment.value
     return value.name or (value.source.field.name if value.source else "")

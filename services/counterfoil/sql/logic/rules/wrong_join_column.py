@@ -8,7 +8,7 @@ from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.logic.conventions import holds_days
 from counterfoil.sql.logic.keys.derive import Derivation
-from counterfoil.sql.logic.keys.shape import Cell
+from counterfoil.sql.logic.keys.shape import StoredColumn
 from counterfoil.sql.logic.repairs import Repair
 from counterfoil.sql.logic.syntax import conditions, sides
 from counterfoil.sql.logic.wording import finding, quoted, written
@@ -32,13 +32,13 @@ def wrong_join_column(derivation: Derivation) -> Iterator[Finding | Repair]:
                 yield _report(bound, test, left, right)
 
 
-def _cell(derivation: Derivation, column: exp.Expr) -> Cell | None:
+def _cell(derivation: Derivation, column: exp.Expr) -> StoredColumn | None:
     reference = derivation.bound.reference(column)
     block = derivation.blocks.get(reference.scope) if reference else None
     return block.value(reference).cell if block and reference else None
 
 
-def _are_unrelated(bound: Bound, left: Cell, right: Cell) -> bool:
+def _are_unrelated(bound: Bound, left: StoredColumn, right: StoredColumn) -> bool:
     """Whether both columns are keys or foreign keys, and the definitions show that they are of different things."""
     if not (left.table.foreign_keys or right.table.foreign_keys) or left.column.name == right.column.name:
         return False
@@ -51,7 +51,7 @@ def _are_unrelated(bound: Bound, left: Cell, right: Cell) -> bool:
     return any(_refers_elsewhere(one, other) for one, other in pairs)
 
 
-def _refers_elsewhere(one: Cell, other: Cell) -> bool:
+def _refers_elsewhere(one: StoredColumn, other: StoredColumn) -> bool:
     """A shared key such as `profiles.user_id` may have no foreign key of its own, and is then known by its name."""
     key = next((key for key in one.table.foreign_keys if one.column.name in key.columns), None)
     parent = key.table.rpartition(".")[2].lower().rstrip("s") if key else None
@@ -71,7 +71,7 @@ def _identified(bound: Bound, table: Table, name: str) -> Place | None:
     return None
 
 
-def _report(bound: Bound, test: exp.EQ, left: Cell, right: Cell) -> Finding | Repair:
+def _report(bound: Bound, test: exp.EQ, left: StoredColumn, right: StoredColumn) -> Finding | Repair:
     roots = [".".join(_identified(bound, cell.table, cell.column.name) or ()) for cell in (left, right)]
     message = f"{quoted(bound, test)} compares a value of {roots[0]} with one of {roots[1]}, which is another key"
     for (kept, changed), (known, astray) in zip(sides(test), ((left, right), (right, left)), strict=True):

@@ -7,11 +7,11 @@ from counterfoil.platform.importing.models import FoundPlaceholder
 from counterfoil.platform.importing.tables import placeholder_meanings
 from counterfoil.platform.store.columns import upsert
 from counterfoil.platform.store.database import Db
-from counterfoil.sql.foreign.rewrite import Use, valid_meaning
+from counterfoil.sql.foreign.rewrite import PlaceholderUse, valid_meaning
 from counterfoil.sql.foreign.spellings import placeholder
 
 
-class Meanings:
+class PlaceholderMeanings:
     def __init__(self, db: Db, actor: Actor, source: str, given: Mapping[str, str]) -> None:
         if given:
             actor.require_person("say what a placeholder means")
@@ -21,7 +21,7 @@ class Meanings:
         rows = db.execute(placeholder_meanings.select().filter_by(source=source))
         self._remembered = {row.spelling: row for row in rows}
 
-    def of(self, uses: Iterable[Use], earlier: Mapping[str, str]) -> tuple[FoundPlaceholder, ...]:
+    def of(self, uses: Iterable[PlaceholderUse], earlier: Mapping[str, str]) -> tuple[FoundPlaceholder, ...]:
         """What is said now comes first, then what this file meant `earlier`, then what is remembered of the source."""
         found: dict[str, FoundPlaceholder] = {}
         for use in sorted(uses, key=lambda use: not use.is_name):

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
+from counterfoil.platform.reports.exempt_numbers import ExemptNumbers
 from counterfoil.platform.reports.origins import Constants
-from counterfoil.platform.reports.vouching import Vouchers
 from counterfoil.sql.findings import Finding
 
 _USUAL_OFFSETS = frozenset(map(Decimal, ("0", "0.5", "1", "100")))
@@ -12,10 +12,10 @@ _UNITS = "0 0.5 1.96 2 7 12 24 28 29 30 31 52 60 90 91 92 365 365.25 366 1024 14
 _USUAL_FACTORS = frozenset(map(Decimal, _UNITS.split()))
 
 
-def mixing_faults(what: str, constants: Constants, vouchers: Vouchers, line: int) -> Iterator[Finding]:
+def mixing_faults(what: str, constants: Constants, exempt: ExemptNumbers, line: int) -> Iterator[Finding]:
     """`what` names the cited column."""
-    offsets = {number for number in constants.offsets - _USUAL_OFFSETS if not vouchers.is_given(number)}
-    factors = {number for number in constants.factors - _USUAL_FACTORS if not vouchers.is_given(number)}
+    offsets = {number for number in constants.offsets - _USUAL_OFFSETS if not exempt.is_given(number)}
+    factors = {number for number in constants.factors - _USUAL_FACTORS if not exempt.is_given(number)}
     # `2025 - birth_year` is an age, and a power of ten only moves the decimal point.
     if offsets := {number for number in offsets if number not in range(1900, 2100)}:
         message = (

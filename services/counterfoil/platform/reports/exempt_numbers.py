@@ -6,8 +6,8 @@ from datetime import date
 from decimal import Decimal
 from functools import cached_property
 
+from counterfoil.platform.reports.figures import Spotted, plain, spot_figures
 from counterfoil.platform.reports.origins import Origins
-from counterfoil.platform.reports.spotting import Spotted, plain, spot_figures
 from counterfoil.sql.typed_in import condition_numbers
 
 LONGEST_LABEL = 80
@@ -16,7 +16,7 @@ _SPAN = re.compile(r"(?i)[- ]?(hour|day|week|month|year|小时|天|日|周|个�
 _WORD_BEFORE = re.compile(r"([a-z]{3,}|[\u4e00-\u9fff]{2})[ #]?$")
 
 
-class Vouchers:
+class ExemptNumbers:
     def __init__(self, origins: Origins, cited: Iterable[str], requests: Iterable[str], keys: Iterable[str]) -> None:
         """`cited` are result ids, and `keys` the values by which references picked their rows."""
         self.origins = origins

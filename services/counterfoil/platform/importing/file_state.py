@@ -10,7 +10,7 @@ from counterfoil.platform.artifacts.models import Artifact
 from counterfoil.platform.artifacts.reading import ARTIFACTS, if_visible
 from counterfoil.platform.artifacts.tables import artifacts, revisions
 from counterfoil.platform.importing.models import ScriptFile, Status
-from counterfoil.platform.importing.sameness import same_text
+from counterfoil.platform.importing.same_text import same_text
 from counterfoil.platform.importing.tables import imported_files
 from counterfoil.platform.store.database import Db
 
@@ -22,7 +22,7 @@ _TEXTS = sa.select(revisions.c.sql).filter_by(artifact=sa.bindparam("id")).order
 
 
 @dataclass(frozen=True)
-class Standing:
+class FileState:
     artifact: Artifact | None = None
     is_visible: bool = True
     texts: tuple[str, ...] = ()
@@ -53,7 +53,7 @@ class Standing:
         return "revised", None
 
 
-def standing_of(db: Db, actor: Actor, source: str, file: ScriptFile) -> Standing:
+def file_state(db: Db, actor: Actor, source: str, file: ScriptFile) -> FileState:
     where = {"source": source, "name": file.name}
     known = db.execute(_FILE, where).first()
     row = db.execute(_BY_ID, {"source": source, "id": file.artifact}).first() if file.artifact else None
@@ -64,10 +64,10 @@ def standing_of(db: Db, actor: Actor, source: str, file: ScriptFile) -> Standing
             advice = f"say which by naming the file {file.name}.{rows[0].id}.sql, or export them"
             raise Conflict("ambiguous_artifact", f"{len(rows)} artifacts have this name; {advice}")
         if not rows:
-            return Standing()
+            return FileState()
         row = rows[0]
     known = known if known and known.artifact == row.id else None
-    return Standing(
+    return FileState(
         Artifact.model_validate(row),
         if_visible(actor, row) is not None,
         tuple(db.scalars(_TEXTS, {"id": row.id})),

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from counterfoil.platform.reports.spotting import plain, spot_figures
+from counterfoil.platform.reports.figures import plain, spot_figures
 
 CASES = Path(__file__).with_name("figures.txt").read_text(encoding="utf-8").splitlines()[1:]
 

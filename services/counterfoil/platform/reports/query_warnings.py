@@ -19,15 +19,15 @@ MOST_WARNINGS = 3
 
 
 @dataclass(frozen=True)
-class ForewarnedQueries:
+class QueriesWithWarnings:
     queries: QueryTools
     store: Store
     catalogs: Catalogs
 
     def tools(self) -> list[Tool[Any]]:
-        return [self._forewarned(tool) if tool.arguments is RunQuery else tool for tool in self.queries.tools()]
+        return [self._with_warnings(tool) if tool.arguments is RunQuery else tool for tool in self.queries.tools()]
 
-    def _forewarned(self, tool: Tool[RunQuery]) -> Tool[RunQuery]:
+    def _with_warnings(self, tool: Tool[RunQuery]) -> Tool[RunQuery]:
         def prepare(caller: Caller, query: RunQuery) -> Effect:
             effect = tool.prepare(caller, query)
             warnings = self._warnings(caller, query) if caller.assignment and caller.assignment.step else []
