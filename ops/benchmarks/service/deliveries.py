@@ -1,44 +1,77 @@
-"""Deliveries a second over HTTP, beside LangGraph: 32 at a time, four streamed model calls each, on SQLite.
+"""Deliveries a second over HTTP: 32 at a time, four streamed model calls each, on SQLite.
 
-    python -m ops.benchmarks.service.deliveries PEERS_PYTHON [ROUNDS]
+    python -m ops.benchmarks.service.deliveries [--checkout PATH] [--langgraph PYTHON] [--rounds 5]
 
-The two take turns, so that whatever else the machine does falls on both.
+The servers take turns, in an order that reverses each round, so that whatever else the machine does falls on all.
 """
 
+import argparse
 import asyncio
 import statistics
-import sys
 from contextlib import AsyncExitStack
 from pathlib import Path
+from typing import NamedTuple
 
 from ops.benchmarks.service.processes import Server, counterfoil, cpu_seconds, langgraph, load, scripted_model
 
 AT_ONCE = 32
-A_ROUND = 320
+IDLE_SECONDS = 10
+OURS = "This checkout"
 
 
-async def main(python: Path, rounds: int) -> None:
-    async with scripted_model() as model, counterfoil(model) as ours, AsyncExitStack() as stack:
-        await ours.deliver(calls=4)  # The peer learns from the model which tools to offer.
-        servers = {"Counterfoil": ours, "LangGraph": await stack.enter_async_context(langgraph(python, model))}
+class Round(NamedTuple):
+    rate: float
+    cpu_milliseconds: float
+
+
+async def main(options: argparse.Namespace) -> None:
+    async with scripted_model() as model, AsyncExitStack() as stack:
+        servers = {OURS: await stack.enter_async_context(counterfoil(model))}
+        await servers[OURS].deliver(calls=4)  # LangGraph learns from the model which tools to offer.
+        for checkout in options.checkout:
+            program = checkout.absolute() / ".venv/bin/counterfoil"
+            servers[str(checkout)] = await stack.enter_async_context(counterfoil(model, program))
+        if options.langgraph:
+            servers["LangGraph"] = await stack.enter_async_context(langgraph(options.langgraph.absolute(), model))
         for server in servers.values():
             await server.deliver_many(2 * AT_ONCE, AT_ONCE)
-        measured = [[await one_round(server) for server in servers.values()] for _ in range(rounds)]
-    for name, results in zip(servers, zip(*measured, strict=True), strict=True):
-        rates, costs = zip(*results, strict=True)
-        print(
-            f"{name}: {statistics.median(rates):.1f} a second ({min(rates):.1f} to {max(rates):.1f}),"
-            f" {statistics.median(costs):.1f} ms of CPU each"
-        )
-    ratios = [first / second for (first, _), (second, _) in measured]
-    print(f"Ratio: {statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f}); {load()}")
+        rounds: dict[str, list[Round]] = {name: [] for name in servers}
+        order = list(servers)
+        for _ in range(options.rounds):
+            for name in order:
+                rounds[name].append(await one_round(servers[name], options.deliveries))
+            order.reverse()
+        idle = dict(zip(servers, await asyncio.gather(*map(idle_cost, servers.values())), strict=True))
+    for name, measured in rounds.items():
+        rates, costs = zip(*measured, strict=True)
+        print(f"{name}: {spread(rates)} a second, {spread(costs)} ms of CPU each; idle, {idle[name]:.1f} ms a second")
+        if name != OURS:
+            ratios = [ours.rate / theirs.rate for ours, theirs in zip(rounds[OURS], measured, strict=True)]
+            print(f"  {OURS} delivers {spread(ratios)} times as many")
+    print(load())
 
 
-async def one_round(server: Server) -> tuple[float, float]:
+async def one_round(server: Server, deliveries: int) -> Round:
     before = cpu_seconds(server.process)
-    rate = await server.deliver_many(A_ROUND, AT_ONCE)
-    return rate, (cpu_seconds(server.process) - before) / A_ROUND * 1000
+    rate = await server.deliver_many(deliveries, AT_ONCE)
+    return Round(rate, (cpu_seconds(server.process) - before) / deliveries * 1000)
+
+
+async def idle_cost(server: Server) -> float:
+    """Milliseconds of CPU in each second without a request."""
+    before = cpu_seconds(server.process)
+    await asyncio.sleep(IDLE_SECONDS)
+    return (cpu_seconds(server.process) - before) / IDLE_SECONDS * 1000
+
+
+def spread(values: list[float]) -> str:
+    return f"{statistics.median(values):.2f} ({min(values):.2f} to {max(values):.2f})"
 
 
 if __name__ == "__main__":
-    asyncio.run(main(Path(sys.argv[1]).absolute(), int(sys.argv[2]) if sys.argv[2:] else 5))
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--checkout", type=Path, action="append", default=[], help="another checkout, with its .venv")
+    parser.add_argument("--langgraph", type=Path, help="the Python of an environment that has LangGraph")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--deliveries", type=int, default=320, help="in each round")
+    asyncio.run(main(parser.parse_args()))

@@ -95,14 +95,14 @@ async def langgraph(python: Path, model: Server) -> AsyncIterator[Server]:
 
 
 @asynccontextmanager
-async def counterfoil(model: Server, **config: str) -> AsyncIterator[Server]:
+async def counterfoil(model: Server, program: Path = COUNTERFOIL, **config: str) -> AsyncIterator[Server]:
     """With its default settings in a new home, called by an author who has been granted the source."""
     entry = {"provider": "openai", "model": "scripted", "base_url": f"{model.url}/v1", "api_key": "none"}
     port = free_port()
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder)
         (home / "counterfoil.yaml").write_text(yaml.safe_dump({"models": {"default": entry}, **config}))
-        async with _serving([COUNTERFOIL, "serve", "--port", port], port, home, COUNTERFOIL_HOME=folder) as server:
+        async with _serving([program, "serve", "--port", port], port, home, COUNTERFOIL_HOME=folder) as server:
             server.headers = {"Authorization": f"Bearer {Home(home).admin_token.read_text().strip()}"}
             await server.send("POST", "/v1/sources", json={"name": "shop", "dialect": workload.DIALECT})
             await server.send("PUT", "/v1/sources/shop/ddl", data=workload.DDL.encode())
