@@ -1,3 +1,0 @@
-.PHONY: benchmark-drift
-benchmark-drift: $(VENV)
-	$(BIN)/python ops/benchmarks/drift.py

@@ -1,3 +1,0 @@
-.PHONY: benchmark-files
-benchmark-files: $(VENV)
-	$(BIN)/python ops/benchmarks/load_file.py --megabytes 500

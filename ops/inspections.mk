@@ -1,3 +1,0 @@
-.PHONY: benchmark-inspections
-benchmark-inspections: $(VENV)
-	$(BIN)/python ops/benchmarks/inspections.py

@@ -1,3 +1,0 @@
-.PHONY: test-web
-test-web: $(VENV)
-	$(BIN)/pytest -m heavy tests/connectors/browser tests/platform/browsing
