@@ -1,14 +1,19 @@
+# A test target takes ONLY=PATHS in place of its own tests, and ARGS for pytest. Each target installs what it needs.
 PYTHON ?= python3
+ENVIRONMENTS ?= .venv
 BIN := .venv/bin
 VENV := .venv/installed
 
-.PHONY: demo test lint test-postgres test-install constraints
+# $(call tests,PATHS) gives a target's arguments for pytest.
+tests = $(or $(ONLY),$1) $(ARGS)
+# $(call on_path,NAME) lets a command find the programs of that environment.
+on_path = PATH="$(abspath $(ENVIRONMENTS))/$1/bin:$$PATH"
+
+.PHONY: demo lint test test-postgres test-long test-faults test-airflow test-dbt test-engines test-embeddings test-fuzz
+.PHONY: bench constraints
 
 demo: $(VENV)
 	$(BIN)/counterfoil demo
-
-test: lint
-	$(BIN)/pytest -n 3 --dist worksteal --durations 10
 
 lint: $(VENV)
 	$(BIN)/ruff check .
@@ -16,13 +21,49 @@ lint: $(VENV)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+test: lint
+	$(BIN)/pytest -n 3 --dist worksteal --durations 10 $(call tests,tests)
+
 # The service's tests again, with the store on PostgreSQL.
 test-postgres: $(VENV)
-	TEST_STORE=postgres $(BIN)/pytest -n 2 --dist worksteal tests/platform tests/interfaces
+	TEST_STORE=postgres $(BIN)/pytest -n 2 --dist worksteal $(call tests,tests/platform tests/interfaces)
 
-# A built wheel and a git URL, each installed outside the checkout without extras.
-test-install: $(VENV)
-	$(BIN)/pytest -m heavy tests/test_install.py
+# The tests that are too slow for `make test`, and need nothing more than it does.
+LONG := tests/platform tests/interfaces/api/test_processes.py tests/interfaces/api/test_roles.py
+LONG += tests/connectors/browser tests/sql/guard tests/sql/metrics tests/test_install.py
+test-long: $(VENV)
+	$(BIN)/pytest -m heavy -k "not embeddings" $(call tests,$(LONG))
+
+# The trials of docs/faults.md. `make bench NAME=faults ARGS="kills sqlite"` runs one of them.
+test-faults: $(VENV)
+	$(BIN)/python -m ops.benchmarks.faults kills sqlite
+	$(BIN)/python -m ops.benchmarks.faults kills postgres
+	$(BIN)/python -m ops.benchmarks.faults outages sqlite
+	$(BIN)/python -m ops.benchmarks.faults outages postgres
+	$(BIN)/python -m ops.benchmarks.faults provider
+	$(BIN)/python -m ops.benchmarks.faults restarts
+
+test-airflow: $(VENV) $(ENVIRONMENTS)/airflow/installed
+	$(call on_path,airflow) $(BIN)/pytest -m "" $(call tests,tests/connectors/schedulers)
+
+test-dbt: $(VENV) $(ENVIRONMENTS)/dbt/installed
+	$(call on_path,dbt) $(BIN)/pytest -m heavy $(call tests,tests/interfaces/cli/dbt)
+
+# Spark, Trino and ClickHouse. Spark needs Java 17, and Trino needs micromamba.
+test-engines: $(ENVIRONMENTS)/engines/installed $(ENVIRONMENTS)/trino/bin/trino-server
+	$(call on_path,trino) $(ENVIRONMENTS)/engines/bin/pytest -m heavy \
+		$(call tests,tests/connectors/engines tests/sql/translation tests/checks/rerun)
+
+test-embeddings: $(ENVIRONMENTS)/embeddings/installed
+	$(ENVIRONMENTS)/embeddings/bin/pytest -m heavy -k embeddings $(call tests,tests/platform/toolsets)
+
+test-fuzz: $(VENV) $(ENVIRONMENTS)/schemathesis/installed
+	$(call on_path,schemathesis) $(BIN)/pytest -s -m heavy $(call tests,tests/interfaces/api/test_fuzzed.py)
+
+# NAME is a module of ops/benchmarks. PEER names an environment whose tool it runs beside: langgraph, sqlmesh or dlt.
+bench: $(VENV) $(if $(PEER),$(ENVIRONMENTS)/$(PEER)/installed)
+	$(if $(NAME),,$(error Name a module of ops/benchmarks, as in: make bench NAME=service.latency))
+	$(BIN)/python -m ops.benchmarks.$(NAME) $(if $(PEER),--$(PEER) $(ENVIRONMENTS)/$(PEER)/bin/python) $(ARGS)
 
 constraints:
 	rm -rf build/constraints
@@ -35,4 +76,10 @@ $(VENV): pyproject.toml ops/constraints.txt
 	$(BIN)/pip install --quiet --constraint ops/constraints.txt --editable ".[dev]"
 	touch $@
 
-include $(wildcard ops/*.mk)
+$(ENVIRONMENTS)/%/installed: ops/environments/%.txt | $(VENV)
+	$(BIN)/python -m venv $(@D)
+	$(@D)/bin/pip install --quiet --requirement $<
+	touch $@
+
+$(ENVIRONMENTS)/trino/bin/trino-server:
+	micromamba create --yes --quiet --prefix $(abspath $(ENVIRONMENTS))/trino --channel conda-forge trino-server

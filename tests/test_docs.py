@@ -45,8 +45,12 @@ def test_each_command_shown_exists_with_its_options(page):
 
 @each_page
 def test_each_make_target_and_link_leads_somewhere(page):
-    text, makefiles = page.read_text("utf-8"), [ROOT / "Makefile", *ROOT.glob("ops/*.mk")]
-    targets = {name for file in makefiles for name in " ".join(re.findall(r"\.PHONY:(.*)", file.read_text())).split()}
+    text = page.read_text("utf-8")
+    targets = set(" ".join(re.findall(r"\.PHONY:(.*)", (ROOT / "Makefile").read_text())).split())
+    for name in re.findall(r"`make bench NAME=([a-z_.]+)", text):
+        assert (ROOT / "ops/benchmarks" / f"{name.replace('.', '/')}.py").exists(), name
+    for path in re.findall(r"ONLY=(tests[\w./]*)", text):
+        assert (ROOT / path).exists(), path
     assert set(re.findall(r"`make ([a-z][\w-]+)", text)) <= targets
     for file, anchor in re.findall(r"\]\(([\w./-]*\.(?:md|png))?(?:#([\w-]+))?\)", text):
         target = page.parent / file if file else page

@@ -1,6 +1,6 @@
 """Time the same 50 example tests in `counterfoil check --examples` and in `sqlmesh test`.
 
-    python ops/benchmarks/examples_vs_sqlmesh.py --sqlmesh PATH/TO/bin/sqlmesh
+    python ops/benchmarks/examples_vs_sqlmesh.py --sqlmesh PYTHON
 
 Both test the demo's daily summary as a DuckDB query. The rows are random, and the expected results are worked out
 here in Python. The two commands run in turn, after one run each that fills their caches. Each must also fail when one
@@ -39,13 +39,13 @@ Case = tuple[dict[str, Rows], Rows]
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--sqlmesh", type=Path, required=True)
+    parser.add_argument("--sqlmesh", type=Path, required=True, help="the Python of an environment that has SQLMesh")
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     ours = [str(Path(sys.executable).with_name("counterfoil")), "check", "--dialect", "duckdb"]
     commands = {
         "counterfoil": [*ours, "--ddl", str(DEMO / "warehouse.sql"), "--examples", "examples.yaml", "summary.sql"],
-        "sqlmesh": [str(arguments.sqlmesh.absolute()), "test"],
+        "sqlmesh": [str(arguments.sqlmesh.absolute().with_name("sqlmesh")), "test"],
     }
     cases = [random_case(random.Random(seed)) for seed in range(TESTS)]
     with tempfile.TemporaryDirectory() as name:

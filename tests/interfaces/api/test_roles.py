@@ -1,10 +1,10 @@
 """Every route under every role. A new route fails here until routes.yaml says who may use it."""
 
-import os
 import re
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
+import pytest
 from fastapi.routing import iter_route_contexts
 
 from counterfoil.interfaces.api.app import create_app
@@ -53,12 +53,13 @@ def test_every_route_says_who_may_use_it():
     assert sorted(served) == sorted(route for routes in TABLE.values() for route in routes)
 
 
-def test_each_route_serves_its_audience_alone_and_shows_no_mark_beyond_a_grant(service, tmp_path):
+@pytest.mark.parametrize("every_reader", [False, pytest.param(True, marks=pytest.mark.heavy)])
+def test_each_route_serves_its_audience_alone_and_shows_no_mark_beyond_a_grant(service, tmp_path, every_reader):
     with seeded(service, tmp_path) as site, httpx2.Client(base_url=service.url, verify=False, timeout=120) as http:
         visitors = {name: Visitor(site, http, name) for name in (*CALLERS, "masked")}
         made = {name: list(requests(site.ids, name)) for name in visitors}
         tries = [(each[n], name) for n in range(len(made["owner"])) for name, each in made.items()]
-        tries = sorted((tried for tried in tries if _is_tried(*tried)), key=_harmless_first)
+        tries = sorted((tried for tried in tries if _is_tried(*tried, every_reader)), key=_harmless_first)
         harmless = sum(not any(_harmless_first(tried)) for tried in tries)
         with ThreadPoolExecutor(8) as pool:
             answers = list(pool.map(lambda tried: visitors[tried[1]].send(tried[0]), tries[:harmless]))
@@ -73,14 +74,14 @@ def test_each_route_serves_its_audience_alone_and_shows_no_mark_beyond_a_grant(s
     assert seen == set(MARKS) - {"zzsecret"}
 
 
-def _is_tried(request, name):
+def _is_tried(request, name, every_reader):
     """Everyone tries what they must be refused, and the lists. The least of its audience stands for the rest."""
     audience = AUDIENCES[request.audience]
     if name == "masked":  # What a mask leaves them depends on the data, so they are held only to the marks.
         return request.audience in ("users", "members", "readers")
     if name not in audience or request.audience in OPEN or name == min(audience, key=CALLERS.index):
         return True
-    return request.method == "GET" and "EVERY_READER" in os.environ
+    return request.method == "GET" and every_reader
 
 
 def _harmless_first(tried):

@@ -1,6 +1,3 @@
-"""Set METRIC_SCHEMAS to try more schemas on each engine."""
-
-import os
 import sqlite3
 from collections import Counter
 from contextlib import closing
@@ -21,7 +18,6 @@ from counterfoil.sql.metrics.model import Registry
 from tests.servers import dialect_of, engine_url
 from tests.sql.metrics.random_stars import Refused, Star
 
-SCHEMAS = int(os.environ.get("METRIC_SCHEMAS", "4"))
 REQUESTS = 12
 
 
@@ -44,18 +40,19 @@ def load(cursor, star, dialect):
 
 
 @pytest.mark.parametrize("engine", ["sqlite", "duckdb", "postgres", "mariadb", "mysql"])
-def test_compiled_metrics_agree_with_python_and_pass_the_checks(engine, request):
+@pytest.mark.parametrize("schemas", [4, pytest.param(60, marks=pytest.mark.heavy)])
+def test_compiled_metrics_agree_with_python_and_pass_the_checks(engine, schemas, request):
     seen, dialect = Counter(), dialect_of(engine)
     with closing(connect(engine, request)) as connection:
         cursor = connection.cursor()
-        for seed in range(SCHEMAS):
+        for seed in range(schemas):
             star = Star(Random(f"{dialect}{seed}"), f"s{seed}")
             catalog, registry = load(cursor, star, dialect), Registry(star.definitions.values())
             for _ in range(REQUESTS):
                 seen.update(compare(cursor, star, star.request(), registry, catalog))
     print(dialect, dict(seen))
     assert min(seen[case] for case in ("several facts", "null dimension", "refused")) > 0
-    assert seen["agreed"] > SCHEMAS * REQUESTS / 3
+    assert seen["agreed"] > schemas * REQUESTS / 3
 
 
 def compare(cursor, star, selection, registry, catalog):
