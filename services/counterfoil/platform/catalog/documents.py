@@ -1,5 +1,7 @@
 """Versioned notes about a source, such as naming rules and metric definitions."""
 
+from typing import NamedTuple
+
 import sqlalchemy as sa
 
 from counterfoil.errors import NotFound
@@ -29,6 +31,12 @@ def visible_document(db: Db, actor: Actor, source: str, name: str) -> Document:
         return Document.model_validate(row)
     known = ", ".join(document_names(db, actor, source)[:50]) or "none"
     raise NotFound("unknown_document", f'{source} has no document "{name}"; it has: {known}')
+
+
+class Mentionable(NamedTuple):
+    name: str
+    kind: str
+    comment: str
 
 
 class Documents:
@@ -66,6 +74,13 @@ class Documents:
         with self._store.read() as db:
             visible_source(db, actor, source)
             return visible_document(db, actor, source, name)
+
+    def mentionable(self, actor: Actor, source: str) -> list[Mentionable]:
+        """Return the documents, and then the tables, that the actor may name after an `@`."""
+        with self._store.read() as db:
+            granted = self._catalogs.granted(db, actor, source)
+            named = [Mentionable(name, "document", "") for name in document_names(db, actor, source)]
+        return named + [Mentionable(each.name, each.definition.kind, each.definition.comment) for each in granted]
 
     def page(self, actor: Actor, source: str, paging: Paging) -> Page[Document]:
         with self._store.read() as db:

@@ -26,6 +26,7 @@ from counterfoil.platform.commands.models import (
     Reference,
     Retry,
 )
+from counterfoil.platform.commands.outline import Outline, outline_of
 from counterfoil.platform.commands.reading import (
     command_view,
     own_command,
@@ -181,6 +182,10 @@ class Commands:
         own = conversations.select().filter_by(user=actor.name)
         with self._store.read() as db:
             return page_rows(db, own, conversations.c.id, paging, Conversation.model_validate)
+
+    def outline(self, actor: Actor, conversation_id: str) -> Outline:
+        with self._store.read() as db:
+            return outline_of(db, actor, conversation_id)
 
     def was_delivered(self, revision: Revision) -> bool:
         """Whoever may see a revision may know this, although the conversation is private."""

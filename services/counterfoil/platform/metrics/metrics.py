@@ -86,6 +86,11 @@ class Metrics:
             return page_of_versions(found, paging)
         raise _unknown(source, name)
 
+    def definitions(self, actor: Actor, source: str) -> list[Definition]:
+        """Return the metrics and dimensions that the actor may see, by name."""
+        with self._store.read() as db:
+            return sorted(visible(db, actor, source).registry, key=lambda each: each.name)
+
     def export(self, actor: Actor, source: str) -> str:
         with self._store.read() as db:
             visible_source(db, actor, source)

@@ -18,7 +18,7 @@ from counterfoil.interfaces.web.templating import url
 from counterfoil.interfaces.web.visit import Form, Numbered, Paged, SignedIn, Visit, every
 from counterfoil.platform.access.scopes import toolset_scope
 from counterfoil.platform.commands.models import Asked, Awaited, Event, NewAnswer, NewCommand, Retry
-from counterfoil.platform.commands.outline import Outline, outline_of
+from counterfoil.platform.commands.outline import Outline
 from counterfoil.platform.models import Paging
 
 router = page_router()
@@ -49,7 +49,7 @@ def conversations(visit: Visit, paging: Paged) -> Response:
 @router.get("/conversations/{id}")
 def conversation(visit: Visit, id: str, revise: str = "", revision: Numbered = None) -> Response:
     """Only the newest turns are drawn at first, reaching back to any that still runs or waits for an answer."""
-    outline = _outline(visit, id)
+    outline = visit.platform.commands.outline(visit.actor, id)
     shown = min(max(NEWEST_TURNS, outline.open_turns), MOST_TURNS)
     page = visit.platform.commands.page(visit.actor, id, Paging(limit=shown))
     composer = _composer(visit, revise, revision)
@@ -64,7 +64,7 @@ def earlier_turns(visit: Visit, id: str, paging: Paged) -> Response:
 
 @router.get("/conversations/{id}/artifacts")
 def shelf(visit: Visit, id: str) -> Response:
-    return visit.render("conversations/shelf.html", **_shelf(visit, _outline(visit, id)))
+    return visit.render("conversations/shelf.html", **_shelf(visit, visit.platform.commands.outline(visit.actor, id)))
 
 
 @router.post("/commands")
@@ -142,11 +142,6 @@ def back_to(visit: SignedIn, command_id: str) -> Response:
 def _composer(visit: SignedIn, artifact_id: str, number: int | None) -> dict[str, object]:
     revising = visit.platform.artifacts.revision(visit.actor, artifact_id, number) if artifact_id else None
     return {"library": visit.platform.library(), "revising": revising}
-
-
-def _outline(visit: SignedIn, conversation_id: str) -> Outline:
-    with visit.platform.store.read() as db:
-        return outline_of(db, visit.actor, conversation_id)
 
 
 def _shelf(visit: SignedIn, outline: Outline) -> dict[str, object]:

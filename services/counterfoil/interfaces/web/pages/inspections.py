@@ -7,7 +7,6 @@ from counterfoil.interfaces.web.routing import page_router
 from counterfoil.interfaces.web.templating import url
 from counterfoil.interfaces.web.visit import Form, Paged, Visit
 from counterfoil.platform.inspections.models import Check, NewInspection
-from counterfoil.platform.metrics.reading import visible_registry
 
 router = page_router()
 
@@ -16,8 +15,7 @@ router = page_router()
 def inspections(visit: Visit, source: str, paging: Paged) -> Response:
     platform, actor = visit.platform, visit.actor
     found, page = platform.sources.get(actor, source), platform.inspections.page(actor, source, paging)
-    with platform.store.read() as db:
-        registry = sorted(visible_registry(db, actor, source), key=lambda each: each.name)
+    registry = platform.metrics.definitions(actor, source)
     return visit.render("inspections/list.html", source=found, page=page, registry=registry)
 
 

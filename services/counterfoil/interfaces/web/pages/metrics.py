@@ -9,7 +9,6 @@ from counterfoil.interfaces.web.visit import Fields, Form, Paged, Visit
 from counterfoil.platform.commands.models import NewCommand
 from counterfoil.platform.metrics.files import write_definitions
 from counterfoil.platform.metrics.models import MetricQuery
-from counterfoil.platform.metrics.reading import visible_registry
 from counterfoil.sql.metrics.model import OWN_TIME
 from counterfoil.validation import validated
 
@@ -20,8 +19,7 @@ router = page_router("/sources/{source}/metrics")
 def metrics(visit: Visit, source: str, paging: Paged, q: str = "") -> Response:
     platform, actor = visit.platform, visit.actor
     page = platform.metrics.page(actor, source, q, paging)
-    with platform.store.read() as db:
-        registry = sorted(visible_registry(db, actor, source), key=lambda each: each.name)
+    registry = platform.metrics.definitions(actor, source)
     names = {kind: [each.name for each in registry if each.kind == kind] for kind in ("metric", "dimension")}
     if any(each.time for each in registry):
         names["dimension"] = list(dict.fromkeys([OWN_TIME, *names["dimension"]]))

@@ -9,7 +9,6 @@ from counterfoil.interfaces.web.routing import page_router
 from counterfoil.interfaces.web.templating import url
 from counterfoil.interfaces.web.visit import Form, Numbered, Paged, SignedIn, Visit, every, split_list
 from counterfoil.platform import models
-from counterfoil.platform.catalog.documents import document_names
 from counterfoil.platform.catalog.models import DeclaredKeys, NewDocument, NewSource
 from counterfoil.sql.dialects import DIALECTS
 
@@ -99,14 +98,10 @@ def remove_document(visit: Visit, _: Form, source: str, name: str) -> Response:
 @router.get("/{source}/mentions")
 def mentions(visit: Visit, source: str, q: str = "") -> Response:
     """What an `@` may be completed to: names that start with the text, names that hold it, or else comments."""
-    with visit.platform.store.read() as db:
-        granted = visit.platform.catalogs.granted(db, visit.actor, source)
-        named = [(name, "document", "") for name in document_names(db, visit.actor, source)]
-    named += [(version.name, version.definition.kind, version.definition.comment) for version in granted]
-    typed = q.casefold()
-    matches = [entry for entry in named if typed in entry[0].casefold()]
-    matches = matches or [entry for entry in named if typed in entry[2].casefold()]
-    matches.sort(key=lambda entry: not entry[0].rpartition(".")[2].casefold().startswith(typed))
+    named, typed = visit.platform.documents.mentionable(visit.actor, source), q.casefold()
+    matches = [each for each in named if typed in each.name.casefold()]
+    matches = matches or [each for each in named if typed in each.comment.casefold()]
+    matches.sort(key=lambda each: not each.name.rpartition(".")[2].casefold().startswith(typed))
     return visit.render("sources/mentions.html", matches=matches[:COMPLETIONS])
 
 
