@@ -55,7 +55,7 @@ def test_an_attempt_that_keeps_losing_its_workers_fails_with_that_reason(shop, h
 
 
 def test_a_woken_worker_does_not_take_an_attempt_back(shop, hanging):
-    stale = claims.Claim("some work", "an old token").context()
+    stale = claims.WorkClaim("some work", "an old token").context()
     stale.run(asyncio.run, shop.service.platform.runner.run(hanging.attempts[0].id))
     assert shop.author.commands.get(hanging.id).last_event == hanging.last_event
 

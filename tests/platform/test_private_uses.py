@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from counterfoil.platform.access.models import Grant
 from counterfoil.platform.access.policy import Policy
-from counterfoil.platform.store.claims import Claim, holders, was_taken_over
+from counterfoil.platform.store.claims import WorkClaim, holders, was_taken_over
 from tests.scripted_model import finish, save
 from tests.service import QUERY
 
 
 def test_dbos_keeps_the_holder_and_the_token_of_taken_work_where_we_read_them(service, shop, monkeypatch):
-    claims, current, asked, checked = [], Claim.current, threading.Event(), threading.Event()
+    claims, current, asked, checked = [], WorkClaim.current, threading.Event(), threading.Event()
 
     def recorded():
         claims.append(current())
@@ -22,7 +22,7 @@ def test_dbos_keeps_the_holder_and_the_token_of_taken_work_where_we_read_them(se
         checked.wait(60)
         return [save("totals", QUERY), finish()]
 
-    monkeypatch.setattr(Claim, "current", recorded)
+    monkeypatch.setattr(WorkClaim, "current", recorded)
     command = shop.ask(reply, wait=0)
     assert asked.wait(60)
     with service.platform.store.read() as db:

@@ -13,8 +13,8 @@ import sqlalchemy as sa
 from counterfoil.platform.store.shared_commit import MOST_IN_ONE_COMMIT, SharedCommit
 from counterfoil.platform.store.turns import Turns
 
-PATIENCE = 0.5
-"""Seconds that a batch waits behind other work, and grows meanwhile."""
+PATIENCE_SECONDS = 0.5
+"""A batch waits at most this long for its turn, and collects more writes meanwhile."""
 T = TypeVar("T")
 
 
@@ -41,7 +41,7 @@ class Batches:
 
     async def _write_all(self) -> None:
         while self._waiting:
-            for write, done in await self._turns.run(self._write_batch, PATIENCE):
+            for write, done in await self._turns.run(self._write_batch, PATIENCE_SECONDS):
                 if write.outcome.cancelled():
                     continue
                 if error := done.exception():

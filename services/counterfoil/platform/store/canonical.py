@@ -14,7 +14,7 @@ from pydantic_core import to_json
 from counterfoil.platform.store.columns import Json, sha256
 
 Upgrade = Callable[[dict[str, Any]], dict[str, Any]]
-"""Takes the JSON of one format, and gives the same value in the next."""
+"""An upgrade takes the JSON of one format, and returns the same value in the next."""
 
 
 class Canonical(Json):
@@ -35,7 +35,7 @@ class Canonical(Json):
         return self._opening + self._adapter.dump_json(value).decode().removeprefix("{")
 
     def hash_of(self, value: Any) -> str:
-        """For a value that is about to be stored. Check a stored one with `stored_text`."""
+        """Hash a value that is about to be stored. To check a stored one, hash its `stored_text`."""
         return sha256(self.text_of(value))
 
     def process_bind_param(self, value: Any, dialect: sa.Dialect) -> str | None:

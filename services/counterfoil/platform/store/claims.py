@@ -9,13 +9,13 @@ from counterfoil.platform.store.database import Db
 
 
 @dataclass(frozen=True)
-class Claim:
+class WorkClaim:
     work: str
     token: str | None
-    """New each time that the work is taken from its queue."""
+    """DBOS makes a new token each time that the work is taken from its queue."""
 
     @classmethod
-    def current(cls) -> "Claim":
+    def current(cls) -> "WorkClaim":
         """Call this inside the workflow."""
         from dbos import DBOS
         from dbos._context import current_owner_xid
@@ -24,18 +24,20 @@ class Claim:
         return cls(DBOS.workflow_id, current_owner_xid(DBOS.workflow_id))
 
     def context(self) -> Context:
-        """For its handler. It holds nothing else."""
+        """Return a context for the handler, which holds this claim and nothing else."""
         context = Context()
         context.run(_claim.set, self)
         return context
 
 
-_claim: ContextVar[Claim | None] = ContextVar("claim", default=None)
+_claim: ContextVar[WorkClaim | None] = ContextVar("claim", default=None)
 
 
 def was_taken_over(db: Db) -> bool:
-    """Whether the caller's work has passed on. A worker that was only thought dead must not take it back: nothing
-    would be left in the queue to recover it from."""
+    """Tell whether another worker has taken over the caller's work.
+
+    A worker that was wrongly thought dead must not take it back, as the queue would hold nothing to recover it from.
+    """
     if (claim := _claim.get()) is None:
         return False
     work = _work(db)
@@ -43,9 +45,9 @@ def was_taken_over(db: Db) -> bool:
 
 
 def holders(db: Db) -> set[str]:
-    """The workers that have taken work and not finished it."""
+    """Return the workers that have taken work and not finished it."""
     work = _work(db)
-    # A literal, as in the condition of its partial index.
+    # The status is a literal, so that the query matches the condition of the partial index.
     return set(db.scalars(sa.select(work.c.executor_id).where(sa.text("status = 'PENDING'")).distinct()))
 
 

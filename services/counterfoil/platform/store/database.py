@@ -19,24 +19,24 @@ from counterfoil.platform.store.turns import Turns
 Db: TypeAlias = sa.Connection
 Row: TypeAlias = sa.Row[*tuple[Any, ...]]
 OUTAGES = sa.exc.OperationalError, sa.exc.TimeoutError
-"""The store is away, or every pooled connection to it is busy. Both pass."""
+"""These errors mean that the store is unreachable or that all its connections are busy, so a retry may succeed."""
 AT_ONCE_ON_POSTGRESQL = 4
-"""Its statements wait on the network, so a few threads overlap well."""
+"""PostgreSQL's statements wait on the network, so a few threads overlap well."""
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 
 @dataclass(frozen=True)
-class _Sequel:
-    announcements: list[Callable[[], None]] = field(default_factory=list)
+class _Callbacks:
+    notifications: list[Callable[[], None]] = field(default_factory=list)
     work: list[Callable[[], None]] = field(default_factory=list)
 
 
 class Store:
     def __init__(self, url: str | sa.URL, name: str | None = None) -> None:
         self.name = name or f"counterfoil_{secrets.token_hex(8)}"
-        """That of this process's worker, and of its connections to PostgreSQL."""
+        """This names the process's worker and its connections to PostgreSQL."""
         self.engine = _engine(sa.make_url(url), self.name)
         self._shared = SharedCommit(self.engine) if self.engine.dialect.name == "sqlite" else None
         self._by_loop = WeakKeyDictionary[asyncio.AbstractEventLoop, tuple[Turns, Batches | None]]()
@@ -59,45 +59,47 @@ class Store:
         read a row `with_for_update()` before deciding anything from it.
         """
         with self._shared.transaction() if self._shared else self.engine.begin() as db:
-            sequel = db.info["sequel"] = _Sequel()
+            callbacks = db.info["callbacks"] = _Callbacks()
             yield db
-        for callback in *sequel.announcements, *sequel.work:
+        for callback in *callbacks.notifications, *callbacks.work:
             callback()
 
     async def commit(self, work: Callable[[Db], T]) -> T:
-        """`write`, for the event loop. Once asked for, it and its callbacks run even if the caller is cancelled."""
+        """Run the work in a `write` block, from the event loop. It and its callbacks run even if the caller is
+        cancelled."""
         return await asyncio.shield(self._commit(work))
 
     async def in_turn(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        """`asyncio.to_thread`, for an attempt's many short visits to the store. Requests do not wait in this line."""
-        turns, _ = self._lines()
+        """Run short blocking work in a thread, taking turns with other such work. Attempts use this for their many
+        reads; requests use `asyncio.to_thread`, so that they never wait behind attempts."""
+        turns, _ = self._turns_and_batches()
         return await turns.run(lambda: work(*arguments))
 
     async def caught_up(self) -> None:
-        """Wait for what is now in line to have started."""
-        turns, _ = self._lines()
+        """Wait until all the work that is now waiting for a turn has started."""
+        turns, _ = self._turns_and_batches()
         await turns.caught_up()
 
     async def _commit(self, work: Callable[[Db], T]) -> T:
-        sequel = _Sequel()
+        callbacks = _Callbacks()
 
-        def with_sequel(db: Db) -> T:
-            db.info["sequel"] = sequel
+        def with_callbacks(db: Db) -> T:
+            db.info["callbacks"] = callbacks
             return work(db)
 
         def alone() -> T:
             with self.engine.begin() as db:
-                return with_sequel(db)
+                return with_callbacks(db)
 
-        turns, batches = self._lines()
-        value = await (batches.commit(with_sequel) if batches else turns.run(alone))
-        for announcement in sequel.announcements:
-            announcement()
-        for callback in sequel.work:
+        turns, batches = self._turns_and_batches()
+        value = await (batches.commit(with_callbacks) if batches else turns.run(alone))
+        for notification in callbacks.notifications:
+            notification()
+        for callback in callbacks.work:
             await turns.run(callback)
         return value
 
-    def _lines(self) -> tuple[Turns, Batches | None]:
+    def _turns_and_batches(self) -> tuple[Turns, Batches | None]:
         loop = asyncio.get_running_loop()
         if loop not in self._by_loop:
             turns = Turns(1 if self._shared else AT_ONCE_ON_POSTGRESQL)
@@ -111,12 +113,12 @@ class Store:
 
 
 def after_commit(db: Db, callback: Callable[[], None]) -> None:
-    db.info["sequel"].work.append(callback)
+    db.info["callbacks"].work.append(callback)
 
 
-def announce(db: Db, callback: Callable[[], None]) -> None:
-    """`after_commit` for a callback that never blocks, and so may run on the event loop."""
-    db.info["sequel"].announcements.append(callback)
+def notify_after_commit(db: Db, callback: Callable[[], None]) -> None:
+    """Like `after_commit`, but the callback must never block, because it may run on the event loop."""
+    db.info["callbacks"].notifications.append(callback)
 
 
 def _engine(url: sa.URL, name: str) -> sa.Engine:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from counterfoil.platform.store.database import Db, announce
+from counterfoil.platform.store.database import Db, notify_after_commit
 
 on_reaching: Callable[[str], None] | None = None
 
@@ -13,7 +13,7 @@ def fault_point(name: str) -> None:
 
 
 def fault_points_around_commit(db: Db, name: str) -> None:
-    """One now, with the transaction open and its locks held, and one as soon as it is durable."""
+    """Reach one point now, while the transaction holds its locks, and another as soon as it is durable."""
     if on_reaching:
         fault_point(f"before {name}")
-        announce(db, lambda: fault_point(f"after {name}"))
+        notify_after_commit(db, lambda: fault_point(f"after {name}"))

@@ -13,7 +13,8 @@ from counterfoil.platform.store.fault_points import fault_point
 
 PRESUMED_DEAD_AFTER = timedelta(seconds=8)
 LAPSE_SECONDS = 5
-"""After such a gap in its own heartbeat, a worker gives the others time: what silenced it may have silenced them."""
+"""A worker whose own heartbeat had a longer gap waits before any takeover, since the same outage may have silenced
+the others."""
 
 _END_TRANSACTIONS = sa.text(
     "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
@@ -29,31 +30,32 @@ class Heartbeat:
     def __init__(self, store: Store) -> None:
         self.worker = store.name
         self._on_postgresql = store.engine.dialect.name == "postgresql"
-        # Connections of its own, as all the usual ones may be waiting for a lock that a dead worker holds.
+        # The heartbeat has its own connections, as all the others may be waiting for a dead worker's lock.
         self._store = Store(store.engine.url, store.name) if self._on_postgresql else store
-        self._last_beat = self._judges_from = time.monotonic()
+        self._last_beat = self._may_take_over_from = time.monotonic()
 
     def beat(self) -> None:
         self._record(now())
         if (moment := time.monotonic()) - self._last_beat > LAPSE_SECONDS:
-            self._judges_from = moment + PRESUMED_DEAD_AFTER.total_seconds()
+            self._may_take_over_from = moment + PRESUMED_DEAD_AFTER.total_seconds()
         self._last_beat = moment
 
     def leave(self) -> None:
-        """The others then take over at once."""
+        """Mark this worker as dead, so that the others take over at once."""
         self._record(datetime.fromtimestamp(0, UTC))
         if self._on_postgresql:
             self._store.close()
 
     def take_over(self) -> bool:
-        """Whether there was a dead worker. Whatever a fault leaves undone here is found again by the next call."""
+        """Requeue the work of dead workers, and return whether there was any such worker. The next call repeats
+        whatever a fault leaves undone."""
         from dbos import DBOS
 
         silent = workers.c.seen_at < now() - PRESUMED_DEAD_AFTER
         with self._store.read() as db:
             is_silent = dict(db.execute(sa.select(workers.c.id, silent)).all())
             dead = [name for name in {*is_silent, *holders(db)} - {self.worker} if is_silent.get(name, True)]
-            if not dead or not self._judges_from <= time.monotonic() <= self._last_beat + LAPSE_SECONDS:
+            if not dead or not self._may_take_over_from <= time.monotonic() <= self._last_beat + LAPSE_SECONDS:
                 return False
             if self._on_postgresql:
                 # A frozen process, or a machine that lost power, would keep its locks for hours.

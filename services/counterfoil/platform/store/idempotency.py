@@ -29,7 +29,7 @@ class IdempotencyKey:
 
 
 def once(db: Db, key: IdempotencyKey | None, create: Callable[[], str]) -> str:
-    """The id of what `create` made, now or when this key was first used."""
+    """Return the id of what `create` made, either now or when this key was first used."""
     if key is None:
         return create()
     this_key = (idempotency_keys.c.owner == key.owner) & (idempotency_keys.c.key == key.key)

@@ -15,7 +15,8 @@ from counterfoil.platform.store.database import Db, Store
 
 
 def migrate(store: Store) -> None:
-    """One transaction under a lock, so processes that start together take turns and a failure changes nothing."""
+    """Migrate in one transaction under a lock, so that processes which start together take turns and a failure
+    changes nothing."""
     with _locked(store.engine) as db:
         upgrade(db, "head")
 

@@ -18,7 +18,7 @@ Convert = Callable[[Any], Any] | None
 
 
 class Prepared:
-    """It takes the same values as `db.execute`, and cannot have an expanding parameter."""
+    """A statement that takes the same values as in `db.execute`. It cannot have an expanding parameter."""
 
     def __init__(self, statement: Statement) -> None:
         self.statement = statement
@@ -28,12 +28,14 @@ class Prepared:
         """Returns how many rows it changed."""
         if db.dialect.name != "sqlite":
             return db.execute(self.statement, values).rowcount
-        return self._compiled(db, values).execute(db, values)[1]
+        _, changed = self._compiled(db, values).execute(db, values)
+        return changed
 
     def all(self, db: Db, values: Mapping[str, Any]) -> Sequence[Row]:
         if db.dialect.name != "sqlite":
             return db.execute(self.statement, values).all()
-        return self._compiled(db, values).execute(db, values)[0]
+        rows, _ = self._compiled(db, values).execute(db, values)
+        return rows
 
     def first(self, db: Db, values: Mapping[str, Any]) -> Row | None:
         return next(iter(self.all(db, values)), None)
@@ -75,9 +77,11 @@ class _Compiled:
             found = cursor.fetchall() if self._readers else ()
         except sqlite3.Error as error:
             raise sa.exc.DBAPIError.instance(self._sql, None, error, sqlite3.Error) from error
-        read = self._readers
-        rows = [self._row._make([c(v) if c else v for c, v in zip(read, row, strict=True)]) for row in found]
-        return rows, cursor.rowcount
+        return [self._read(row) for row in found], cursor.rowcount
+
+    def _read(self, stored: Sequence[Any]) -> Any:
+        columns = zip(self._readers, stored, strict=True)
+        return self._row._make([convert(value) if convert else value for convert, value in columns])
 
 
 def _source(name: str, given: Sequence[str], bind: Any, default: Any) -> Callable[[Mapping[str, Any]], Any]:

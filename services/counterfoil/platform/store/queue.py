@@ -5,14 +5,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from counterfoil.platform.store.columns import new_id
-from counterfoil.platform.store.database import Db, Store, announce
+from counterfoil.platform.store.database import Db, Store, notify_after_commit
 
 if TYPE_CHECKING:
     from dbos import DBOSClient
 
 APPLICATION = "counterfoil"
 APPLICATION_VERSION = "1"
-"""Pinned: DBOS's default changes with the code, which would strand queued work at each upgrade."""
+"""The version is fixed, because DBOS's default changes with the code and would strand queued work at each upgrade."""
 
 
 class Queues:
@@ -21,7 +21,7 @@ class Queues:
     def __init__(self, store: Store) -> None:
         self._store = store
         self.wake: Callable[[str], None] = lambda _: None
-        """Set while this process has a worker, which then need not wait for its next poll."""
+        """A running worker sets this, so that it need not wait for its next poll."""
 
     def prepare(self) -> None:
         """Create or upgrade DBOS's tables. Importing it is slow, so commands that queue nothing skip this."""
@@ -54,7 +54,7 @@ class Queues:
         if delay_seconds:
             options["delay_seconds"] = delay_seconds
         self.client.enqueue_in_transaction(db, options, subject)
-        announce(db, lambda: self.wake(queue))
+        notify_after_commit(db, lambda: self.wake(queue))
 
     def schedule(self, queue: str, subject: str, cron: str, timezone: str) -> None:
         """Queue the subject, in a partition of its own, at each tick. Call this outside any transaction."""

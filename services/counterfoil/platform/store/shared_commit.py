@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 def control(db: sa.Connection, statement: str) -> None:
-    """Straight to the driver: SQLAlchemy would spend ten times as long on such a statement as SQLite does."""
+    """Send a statement such as BEGIN straight to the driver. SQLAlchemy would take ten times as long as SQLite does."""
     try:
         db.connection.cursor().execute(statement)
     except sqlite3.Error as error:
@@ -40,7 +40,7 @@ class SharedCommit:
         committed.result()
 
     def each(self, works: Sequence[Callable[[sa.Connection], T]]) -> list[Future[T]]:
-        """A transaction for each, in one turn. Every outcome is settled by the time that this returns."""
+        """Run each piece of work in its own savepoint, all in one turn. Every outcome is settled when this returns."""
         outcomes: list[Future[T]] = [Future() for _ in works]
         written: list[tuple[Future[T], T, Future[None]]] = []
         with self._in_turn():

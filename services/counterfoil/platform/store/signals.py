@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-from counterfoil.platform.store.database import Db, announce
+from counterfoil.platform.store.database import Db, notify_after_commit
 
 POLL_SECONDS = 0.5
 T = TypeVar("T")
@@ -23,7 +23,7 @@ class Listener:
         self._loop.call_soon_threadsafe(self._receive, text)
 
     async def wait(self, seconds: float = POLL_SECONDS) -> tuple[str, bool]:
-        """The text streamed since the last wait, and whether the store is worth reading again."""
+        """Return the text streamed since the last wait, and whether the store is worth reading again."""
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await self._woken.wait()
@@ -47,7 +47,7 @@ class Signals:
         self._is_ending = False
 
     def end_waits(self) -> None:
-        """The process is stopping, so `until` gives what it has."""
+        """Make every `until` return what it has now, because the process is stopping."""
         self._is_ending = True
         with self._lock:
             topics = list(self._listeners)
@@ -55,7 +55,7 @@ class Signals:
             self.send(topic, None)
 
     def changed(self, db: Db, topic: str) -> None:
-        announce(db, lambda: self.send(topic, None))
+        notify_after_commit(db, lambda: self.send(topic, None))
 
     def send(self, topic: str, text: str | None) -> None:
         for listener in self._listeners.get(topic, ()):
@@ -77,7 +77,8 @@ class Signals:
     async def until(
         self, topic: str, read: Callable[[bool], T | None], seconds: float, poll: float = POLL_SECONDS
     ) -> T:
-        """Call `read` in a thread at each change until it gives a value. It is told when the time is up and it must."""
+        """Call `read` in a thread at each change until it returns a value. Its argument is true when the time is up,
+        and it must then return one."""
         loop = asyncio.get_running_loop()
         deadline = loop.time() + seconds
         with self.listen(topic) as listener:

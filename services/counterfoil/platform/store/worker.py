@@ -10,7 +10,7 @@ from typing import Any, TypeVar, TypeVarTuple
 import anyio
 import structlog
 
-from counterfoil.platform.store.claims import Claim
+from counterfoil.platform.store.claims import WorkClaim
 from counterfoil.platform.store.database import OUTAGES, Store
 from counterfoil.platform.store.fault_points import fault_point
 from counterfoil.platform.store.heartbeat import Heartbeat
@@ -20,14 +20,17 @@ from counterfoil.platform.store.shutdown import Shutdown
 
 HEARTBEAT_SECONDS = 1.0
 POLL_SECONDS = {"sqlite": 1.0, "postgresql": 0.25}
-"""For work that another process queued, which is the exception on SQLite. A process's own work wakes it."""
+"""A worker polls for work that other processes queued. Work that its own process queues wakes it at once."""
 WAKE_SECONDS_EACH = 0.003
-"""A poll costs as much as a model call, so each piece of work beyond the first few delays the next poll by this."""
+"""A poll costs as much CPU as a model call, so each running handler beyond the first few delays the next by this."""
+HANDLERS_WITHOUT_DELAY = 4
+LONGEST_WAKE_SECONDS = 0.1
 CANCEL_SECONDS = 15.0
-"""How long work that is cancelled at a shutdown has to roll back and to record that."""
+"""Work that a shutdown cancels has this long to roll back and to record that it did."""
 
 Handler = Callable[[str], Coroutine[Any, Any, None]]
-"""Does one piece of work. It is called again after a crash, and may briefly run twice, so it fences its own writes."""
+"""A handler does one piece of work. It is called again after a crash and may briefly run twice, so it must fence its
+own writes."""
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -50,7 +53,7 @@ async def in_own_thread(work: Callable[[*Arguments], T], *arguments: *Arguments)
 
 @contextlib.contextmanager
 def delaying_shutdown() -> Iterator[None]:
-    """For work that the next worker could not continue."""
+    """Make a shutdown wait for this block, because the next worker could not continue its work."""
     ended: asyncio.Future[None] = asyncio.get_running_loop().create_future()
     _blocking.add(ended)
     try:
@@ -138,13 +141,13 @@ class Worker:
 
     def _workflow(self, queue: str, handler: Handler) -> Callable[..., Coroutine[Any, Any, None]]:
         async def workflow(*arguments: str) -> None:
-            subject = arguments[-1]  # A schedule puts its tick first.
+            subject = arguments[-1]  # A schedule passes its tick before the subject.
             fault_point("work taken")
-            claim = Claim.current()
+            claim = WorkClaim.current()
             if whole := asyncio.current_task():
                 whole.add_done_callback(partial(self._ended, queue, claim))
             # Our own tables hold the progress, so the handler runs outside DBOS's context and has no steps.
-            task = asyncio.create_task(_despite_outages(handler, subject), context=claim.context())
+            task = asyncio.create_task(_retry_during_outages(handler, subject), context=claim.context())
             self._working.add(task)
             task.add_done_callback(self._working.discard)
             await task
@@ -155,8 +158,8 @@ class Worker:
 
         return workflow
 
-    def _ended(self, queue: str, claim: Claim, workflow: asyncio.Task[Any]) -> None:
-        """Once DBOS has recorded the end, the next in this partition may start."""
+    def _ended(self, queue: str, claim: WorkClaim, workflow: asyncio.Task[Any]) -> None:
+        """DBOS has now recorded the end, so the next work in this partition may start."""
         if not workflow.cancelled() and isinstance(workflow.exception(), OUTAGES):
             self._unrecorded.add(claim.work)
         self._queues.wake(queue)
@@ -165,14 +168,16 @@ class Worker:
         loop.call_soon_threadsafe(self._wake, queue)
 
     def _wake(self, queue: str) -> None:
-        """Behind the work in line here, so a busy process polls once for many, and others may get there first."""
+        """Poll the queue once the store has caught up with waiting work. The delay lets a busy process make one poll
+        for many new pieces, and lets an idle process take them first."""
         from dbos import DBOS, error
 
         async def wake() -> None:
-            await asyncio.sleep(min(max(len(self._working) - 4, 0) * WAKE_SECONDS_EACH, 0.1))
+            delaying = max(len(self._working) - HANDLERS_WITHOUT_DELAY, 0)
+            await asyncio.sleep(min(delaying * WAKE_SECONDS_EACH, LONGEST_WAKE_SECONDS))
             await self._store.caught_up()
             del self._waking[queue]
-            with contextlib.suppress(error.DBOSException):  # It has just been shut down.
+            with contextlib.suppress(error.DBOSException):  # DBOS may have been shut down meanwhile.
                 DBOS.wake_queue(queue)
 
         if queue not in self._waking:
@@ -184,7 +189,8 @@ class Worker:
                 self._queues.wake(queue)
 
     def _requeue_unrecorded(self) -> None:
-        """DBOS does not try again after a full disk, and the work would hold up its partition until we died."""
+        """Queue again the work whose end DBOS failed to record, as on a full disk. It would otherwise block its
+        partition for as long as this process lives."""
         for work in list(self._unrecorded):
             self._queues.client.resume_workflow(work)
             self._unrecorded.remove(work)
@@ -208,7 +214,7 @@ async def _drain(seconds: float) -> None:
                 await asyncio.wait(unfinished)
 
 
-async def _despite_outages(handler: Handler, subject: str) -> None:
+async def _retry_during_outages(handler: Handler, subject: str) -> None:
     """DBOS never repeats a workflow that raised, so a restart of the store would leave its work unfinished for good."""
     while True:
         try:

@@ -33,7 +33,8 @@ class MeasuredModel:
 class MeasuredTool:
     tool: Tool
     label: str
-    """Its name or, for a tool of a toolset, its origin: any user reads metrics, and a toolset needs a grant."""
+    """This is the tool's name, or only its origin if a toolset supplies it: any user reads metrics, but a toolset
+    needs a grant."""
 
     @property
     def arguments(self) -> type[BaseModel]:

@@ -20,11 +20,11 @@ ProcessCollector(registry=registry)
 
 @dataclass
 class Observation:
-    """What the work says of itself before it ends."""
+    """The work that is being timed records its outcome and details here."""
 
     labels: dict[str, str]
     details: dict[str, str | int]
-    """For the span alone, because each new value of a label is a new time series."""
+    """Only the span gets these, because each new value of a label would be a new time series."""
     outcome: str = "ok"
     failed: bool = False
 
@@ -32,7 +32,7 @@ class Observation:
         self.outcome, self.failed = outcome, True
 
 
-class Measure:
+class Timing:
     def __init__(self, name: str, of: str, labels: Mapping[str, str], kind: SpanKind = SpanKind.INTERNAL) -> None:
         """`labels` gives each label's name as an attribute of the span."""
         self._name = name
@@ -72,13 +72,13 @@ class Measure:
                     current.set_status(StatusCode.ERROR if seen.failed else StatusCode.UNSET)
 
 
-request = Measure("request", "HTTP requests", {"method": "http.request.method", "route": "http.route"}, SpanKind.SERVER)
-attempt = Measure("attempt", "a worker's hold on an attempt", {}, SpanKind.CONSUMER)
-model_call = Measure(
+request = Timing("request", "HTTP requests", {"method": "http.request.method", "route": "http.route"}, SpanKind.SERVER)
+attempt = Timing("attempt", "a worker's hold on an attempt", {}, SpanKind.CONSUMER)
+model_call = Timing(
     "model_call", "model calls, with their retries", {"model": "gen_ai.response.model"}, SpanKind.CLIENT
 )
-tool_call = Measure("tool_call", "tool calls", {"tool": "gen_ai.tool.name"})
-job_run = Measure("job_run", "each try of a run on the embedded scheduler", {}, SpanKind.CLIENT)
+tool_call = Timing("tool_call", "tool calls", {"tool": "gen_ai.tool.name"})
+job_run = Timing("job_run", "each try of a run on the embedded scheduler", {}, SpanKind.CLIENT)
 
 tokens = Counter(
     "counterfoil_model_tokens", "Tokens. Cached ones are part of the input.", ["model", "kind"], registry=registry

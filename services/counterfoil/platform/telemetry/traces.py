@@ -21,7 +21,7 @@ _tracer: Tracer | None = None
 
 @contextmanager
 def exporting_traces() -> Iterator[None]:
-    """For the life of a process. What is still buffered at its end is sent."""
+    """Export traces until the block ends, and then send what is still buffered."""
     global _tracer
     if not _is_asked_for():
         yield
@@ -51,7 +51,7 @@ def span(name: str, kind: SpanKind, parent: str | None) -> AbstractContextManage
 
 
 def traceparent() -> str | None:
-    """The current span, for work that another process may take from the queue."""
+    """Return the current span as a W3C traceparent, for work that another process may take from the queue."""
     carrier: dict[str, str] = {}
     if _tracer:
         _W3C.inject(carrier)
@@ -59,7 +59,8 @@ def traceparent() -> str | None:
 
 
 def _is_asked_for() -> bool:
-    """A cluster may set these variables for every program in it, so what cannot be done does not stop the start."""
+    """A cluster may set these variables for all its programs, so a setting that we cannot honour only logs a
+    warning."""
     exporters = os.environ.get("OTEL_TRACES_EXPORTER") or ("otlp" if _otlp("ENDPOINT") else "none")
     if exporters == "none" or os.environ.get("OTEL_SDK_DISABLED", "").lower() == "true":
         return False
