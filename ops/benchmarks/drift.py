@@ -20,9 +20,10 @@ from counterfoil.platform.access.models import NewToken
 from counterfoil.platform.artifacts.models import NewArtifact
 from counterfoil.platform.artifacts.saving import Save
 from counterfoil.platform.catalog.models import NewSource
+from counterfoil.platform.jobs.tables import jobs
 from counterfoil.platform.models import Paging
-from counterfoil.platform.publishing.models import NewOperation
-from counterfoil.platform.publishing.tables import jobs, operations
+from counterfoil.platform.operations.parsing import parse_request
+from counterfoil.platform.operations.tables import operations
 from counterfoil.platform.store.columns import new_id
 
 MEASURES = [f"amount_{number}" for number in range(20)]
@@ -81,7 +82,9 @@ GROUP BY o.dt, COALESCE(c.tier, 'none')"""
 def publish(platform: Platform, admin: Actor, scripts: dict[str, str]) -> None:
     (name, sql), *others = scripts.items()
     first = platform.artifacts.create(admin, NewArtifact(source="shop", name=name, sql=sql))
-    request = NewOperation(action="create", job=name, artifact=first.artifact, confirm=list(first.report.levels))
+    request = parse_request(
+        {"action": "create", "job": name, "artifact": first.artifact, "confirm": list(first.report.levels)}
+    )
     platform.executor.execute(platform.operations.request(admin, request, None))
     static = replace(platform.checker.default_options(), static=True)
     checked = {name: platform.checker.check(admin, "shop", sql, options=static) for name, sql in others}

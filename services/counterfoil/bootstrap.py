@@ -26,6 +26,7 @@ from counterfoil.platform.audit.records import Records
 from counterfoil.platform.browsing.arguments import TOOLS as BROWSER_TOOLS
 from counterfoil.platform.browsing.browsing import Browsing
 from counterfoil.platform.browsing.records import BrowsingRecords
+from counterfoil.platform.calls.effects import Effects
 from counterfoil.platform.catalog.definitions import Definitions
 from counterfoil.platform.catalog.documents import Documents
 from counterfoil.platform.catalog.refreshes import Refreshes
@@ -57,26 +58,22 @@ from counterfoil.platform.inspections.following import AnalystFollower
 from counterfoil.platform.inspections.inspections import Inspections
 from counterfoil.platform.inspections.runner import InspectionRunner
 from counterfoil.platform.inspections.ticker import INSPECTIONS, InspectionTicker
+from counterfoil.platform.jobs.schedulers import Schedulers
 from counterfoil.platform.memory.memories import Memories
 from counterfoil.platform.memory.tools import MemoryTools
 from counterfoil.platform.metrics.metrics import Metrics
 from counterfoil.platform.metrics.tools import MetricTools
 from counterfoil.platform.notifications.notifications import NOTIFICATIONS, Notifications
-from counterfoil.platform.publishing.approvals import Approvals
-from counterfoil.platform.publishing.backfills import Backfills
-from counterfoil.platform.publishing.effects import Effects
-from counterfoil.platform.publishing.embedded.runner import JobRunner
-from counterfoil.platform.publishing.embedded.scheduler import EmbeddedScheduler
-from counterfoil.platform.publishing.embedded.ticker import TICKS, Ticker
-from counterfoil.platform.publishing.executor import Executor
-from counterfoil.platform.publishing.jobs import Jobs
-from counterfoil.platform.publishing.ledger import OPERATIONS, RUNS, Ledger
-from counterfoil.platform.publishing.operations import Operations
-from counterfoil.platform.publishing.performer import Performer
-from counterfoil.platform.publishing.planner import Planner
-from counterfoil.platform.publishing.schedulers import Schedulers
-from counterfoil.platform.publishing.waiting import Waiting
-from counterfoil.platform.publishing.watch import Watch
+from counterfoil.platform.operations.approvals import Approvals
+from counterfoil.platform.operations.controls import Controls
+from counterfoil.platform.operations.executor import Executor
+from counterfoil.platform.operations.job_history import Jobs
+from counterfoil.platform.operations.ledger import OPERATIONS, Ledger
+from counterfoil.platform.operations.operations import Operations
+from counterfoil.platform.operations.performing.job_changes import JobChanges
+from counterfoil.platform.operations.performing.running import Running
+from counterfoil.platform.operations.performing.trusting import Trusting
+from counterfoil.platform.operations.planner import Planner
 from counterfoil.platform.querying.queries import Queries
 from counterfoil.platform.querying.results import Results
 from counterfoil.platform.querying.tools import QueryTools
@@ -84,6 +81,11 @@ from counterfoil.platform.reports.citing import Citer
 from counterfoil.platform.reports.query_warnings import QueriesWithWarnings
 from counterfoil.platform.reports.reports import Reports
 from counterfoil.platform.reports.tools import ReportTools
+from counterfoil.platform.scheduling.embedded.runner import JobRunner
+from counterfoil.platform.scheduling.embedded.scheduler import EmbeddedScheduler
+from counterfoil.platform.scheduling.embedded.ticker import TICKS, Ticker
+from counterfoil.platform.scheduling.embedded.waiting import RUNS, WaitingTicks
+from counterfoil.platform.scheduling.watch import Watch
 from counterfoil.platform.skills.tools import SkillTools
 from counterfoil.platform.store.database import Store
 from counterfoil.platform.store.migrations import migrate
@@ -176,13 +178,15 @@ class Platform:
         ledger = Ledger(self.queues, self.signals, self.notifications)
         self.schedulers = schedulers = Schedulers(config, EmbeddedScheduler(store, config, ledger))
         planner = Planner(store, config, self.checker, schedulers)
-        performer = Performer(store, config, authenticator, schedulers, self.new_tables, ledger)
         self.operations = Operations(store, config, authenticator, planner, ledger)
         self.approvals = Approvals(store, authenticator, ledger)
         self.effects = Effects(config, authenticator, ledger)
-        self.executor = Executor(store, authenticator, planner, performer, ledger)
-        self.backfills = Backfills(store, self.executor, ledger)
-        self.waiting = Waiting(store, ledger)
+        job_changes = JobChanges(store, authenticator, schedulers)
+        self.running = Running(store, authenticator, schedulers, ledger)
+        trusting = Trusting(store, config, authenticator, self.new_tables)
+        self.executor = Executor(store, authenticator, planner, ledger, job_changes, self.running, trusting)
+        self.controls = Controls(store, self.executor, ledger)
+        self.waiting_ticks = WaitingTicks(store, self.queues)
         self.ticker = Ticker(store, ledger)
         self.job_runner = JobRunner(store, config, authenticator, ledger, self.catalogs, self.shutdown)
         self.zone_checks = ZoneChecks(store, config, self.catalogs, self.notifications)
@@ -268,7 +272,8 @@ class Platform:
             Periodic(self.approvals.expire),
             Periodic(self.executor.retry_postponed),
             Periodic(self.ticker.catch_up),
-            Periodic(self.waiting.release),
+            Periodic(self.waiting_ticks.release),
+            Periodic(self.running.release_waiting),
             Periodic(self.watch.follow_outside_runs),
             Periodic(self.watch.pause_ungranted_jobs),
             Periodic(self.watch.read_back_due_jobs),

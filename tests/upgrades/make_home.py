@@ -19,7 +19,7 @@ from tempfile import TemporaryDirectory
 from counterfoil.bootstrap import Platform
 from counterfoil.home import Home
 from counterfoil.interfaces.api.server import Server
-from counterfoil.platform.publishing.models import Decision
+from counterfoil.platform.operations.models import Decision
 from tests import servers
 from tests.platform.publishing.desk import eventually
 from tests.processes import run

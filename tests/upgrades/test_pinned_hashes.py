@@ -2,16 +2,30 @@
 
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
+from pathlib import Path
 
 from sqlalchemy.engine.default import DefaultDialect
 
 from counterfoil.connectors.schedulers.scheduler import JobDefinition
 from counterfoil.harness.snapshot import ToolSchema
 from counterfoil.platform.catalog.tables import DEFINITION
-from counterfoil.platform.publishing.models import CallTerms, Settings, Step, Terms
-from counterfoil.platform.publishing.tables import TERMS
+from counterfoil.platform.jobs.models import Settings
+from counterfoil.platform.operations.steps import (
+    CallTool,
+    Pause,
+    Publish,
+    Remove,
+    RunDays,
+    RunOnce,
+    Start,
+    Subject,
+    Terms,
+    Trust,
+)
+from counterfoil.platform.operations.tables import TERMS
 from counterfoil.platform.receipts import seal_of
 from counterfoil.platform.store.canonical import Canonical
+from counterfoil.platform.store.columns import sha256
 from counterfoil.platform.toolsets.calling import definition_hash
 from counterfoil.sql.tables import Column, ForeignKey, Table
 
@@ -44,30 +58,32 @@ def test_a_table_versions_hash():
     assert DEFINITION.hash_of(table) == "ad72d94f180eccab23a488a4471ad72285d1af7e7e9f8d841ebb14d19e22fdce"
 
 
-def test_the_digest_of_an_operation_on_a_job():
-    terms = Terms(
-        action="run",
-        job="daily",
-        scheduler="embedded",
-        source="shop",
-        artifact="art_1",
-        revision=2,
-        sha256="a" * 64,
-        settings=Settings(parameters=PARAMETERS),
-        bizdate=date(2024, 3, 1),
-        parameters=PARAMETERS,
-        findings=("risk fan_out at 1:8",),
-        remote_hash="b" * 64,
-        steps=(Step(kind="trigger", description="Run it"),),
-    )
-    assert TERMS.hash_of(terms) == "a5757059da8c3da5b5d28cf380cb55386a8dbea9b669a1a43ca9b93f48ef4022"
+SUBJECT = {"job": "daily", "scheduler": "embedded", "source": "shop", "artifact": "art_1", "revision": 2}
+SUBJECT |= {"sha256": "a" * 64, "settings": Settings(parameters=PARAMETERS), "parameters": PARAMETERS}
+SUBJECT |= {"findings": ("risk fan_out at 1:8",), "remote_hash": "b" * 64}
+RUN = RunOnce(description="Run it", subject=Subject(**SUBJECT), bizdate=date(2024, 3, 1))
+
+
+def test_the_digest_of_an_operation_with_every_kind_of_step():
+    job = {"description": "Do it", "subject": RUN.subject}
+    days = RunDays(description="Run them", jobs=(RUN.subject,), bizdate=RUN.bizdate, to=date(2024, 3, 2))
+    steps = Publish(**job), Start(**job), RUN, days, Trust(**job), Pause(**job), Remove(**job)
+    digest = TERMS.hash_of(Terms(action="all", steps=steps))
+    assert digest == "611d205cfec3ec536e76b98d0e95f2c551f4e004de84b73aac6a502094c7a4ec"
+
+
+def test_terms_of_format_1_are_read_as_steps():
+    text = Path(__file__).with_name("terms_format_1.json").read_text().strip()
+    assert sha256(text) == "a5757059da8c3da5b5d28cf380cb55386a8dbea9b669a1a43ca9b93f48ef4022"
+    assert TERMS.process_result_value(text, DefaultDialect()) == Terms(action="run", steps=(RUN,))
 
 
 def test_the_digest_of_a_call():
     definition = definition_hash(ToolSchema(name="a__b", description="B", parameters={}, origin="a"), "https://a.test")
     assert definition == "b59533c6a9811391e88037e391873488941001bc3569e1798f80ea00775dfc3a"
-    terms = CallTerms(toolset="a", tool="a__b", description="B", target="POST /b", arguments={}, definition=definition)
-    assert TERMS.hash_of(terms) == "cb058d8208668ac2c0bee1bb1a5ad3014faab21ffedef08fd6a09f1fed7057ea"
+    terms = CallTool(toolset="a", tool="a__b", description="B", target="POST /b", arguments={}, definition=definition)
+    digest = TERMS.hash_of(Terms(action="call", steps=(terms,)))
+    assert digest == "b3970bd9a5cde759d1068815a77efc76c30ddfbaec428aff064159d0d5cf5400"
 
 
 def test_text_of_each_earlier_format_is_read_through_the_upgrades_after_it():

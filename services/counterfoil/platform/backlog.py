@@ -9,8 +9,10 @@ from prometheus_client.registry import Collector
 from counterfoil.platform.accounts.tables import users
 from counterfoil.platform.commands.models import ACTIVE
 from counterfoil.platform.commands.tables import attempts
-from counterfoil.platform.publishing.models import PENDING, UNFINISHED_RUN
-from counterfoil.platform.publishing.tables import operations, runs
+from counterfoil.platform.operations.models import PENDING
+from counterfoil.platform.operations.tables import operations
+from counterfoil.platform.runs.models import UNFINISHED_RUN
+from counterfoil.platform.runs.tables import runs
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db, Store
 from counterfoil.platform.store.heartbeat import PRESUMED_DEAD_AFTER, workers

@@ -2,7 +2,7 @@
 
 from counterfoil.platform.audit.audit import audit
 from counterfoil.platform.commands.models import NewCommand
-from counterfoil.platform.publishing.models import Decision
+from counterfoil.platform.operations.models import Decision
 from tests.platform.publishing.by_hand import ByHand
 from tests.platform.publishing.desk import APPENDS, DAY
 

@@ -14,8 +14,10 @@ from counterfoil.home import Home
 from counterfoil.interfaces.cli.main import app
 from counterfoil.platform.backups.backup import take_backup
 from counterfoil.platform.backups.restore import restore_backup
-from counterfoil.platform.publishing.models import Decision, Resumption
-from counterfoil.platform.publishing.tables import embedded_jobs, operations, runs
+from counterfoil.platform.operations.models import Decision, Resumption
+from counterfoil.platform.operations.tables import operations
+from counterfoil.platform.runs.tables import runs
+from counterfoil.platform.scheduling.embedded.tables import embedded_jobs
 from counterfoil.platform.store.columns import now
 from tests import servers
 from tests.platform.backups.site import Site, faults
@@ -36,7 +38,8 @@ def take_queued_work(platform):
     for work in platform.queues.client.list_workflows():
         take = {"operations": platform.executor.execute, "runs": platform.job_runner.try_once}[work.name]
         take(work.input["args"][-1])
-    platform.waiting.release()
+    platform.waiting_ticks.release()
+    platform.running.release_waiting()
     platform.ticker.tick("daily", now() + timedelta(days=400))
 
 

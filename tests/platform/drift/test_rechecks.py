@@ -2,7 +2,7 @@ import pytest
 
 from counterfoil.platform.catalog.versions import Definition, trust
 from counterfoil.platform.drift import rechecks
-from counterfoil.platform.publishing.tables import embedded_jobs
+from counterfoil.platform.scheduling.embedded.tables import embedded_jobs
 from counterfoil.platform.store.columns import now
 from counterfoil.sql.ddl.reader import read_ddl
 from tests.platform.publishing.desk import eventually

@@ -6,7 +6,7 @@ from contextlib import closing
 from counterfoil.bootstrap import Platform
 from counterfoil.platform.access.models import NewGrant, NewToken
 from counterfoil.platform.artifacts.models import NewArtifact
-from counterfoil.platform.publishing.models import NewOperation
+from counterfoil.platform.operations.parsing import parse_request
 from tests.platform.publishing.desk import ANYTHING, LOG
 from tests.service import configure
 
@@ -37,7 +37,7 @@ class ByHand:
         return self.platform.artifacts.create(self.actor("admin"), NewArtifact(source=source, name="load", sql=sql))
 
     def request(self, actor, action, confirm=ANYTHING, **fields):
-        request = NewOperation(action=action, confirm=list(confirm), **fields)
+        request = parse_request(dict(action=action, confirm=list(confirm), **fields))
         return self.operation(self.platform.operations.request(actor, request))
 
     def operation(self, operation_id):

@@ -6,9 +6,10 @@ import pytest
 
 from counterfoil.home import Home
 from counterfoil.platform.audit.audit import audit
-from counterfoil.platform.publishing.ledger import OPERATIONS, RUNS
-from counterfoil.platform.publishing.models import Decision, Resumption
-from counterfoil.platform.publishing.tables import embedded_jobs
+from counterfoil.platform.operations.ledger import OPERATIONS
+from counterfoil.platform.operations.models import Decision, Resumption
+from counterfoil.platform.scheduling.embedded.tables import embedded_jobs
+from counterfoil.platform.scheduling.embedded.waiting import RUNS
 from counterfoil.platform.store.columns import now
 from tests.platform.publishing.by_hand import ByHand
 
@@ -37,7 +38,7 @@ class Layers(ByHand):
         return self.finish(self.approve(self.ask(action, job, **fields)))
 
     def resume(self, operation, unknown=None):
-        self.platform.backfills.resume(self.admin, operation.id, Resumption(unknown=unknown))
+        self.platform.controls.resume(self.admin, operation.id, Resumption(unknown=unknown))
         return self.finish(operation)
 
     def finish(self, operation):
@@ -47,7 +48,8 @@ class Layers(ByHand):
     def work(self, until=lambda: False):
         handlers = {OPERATIONS: self.platform.executor.execute, RUNS: self.platform.job_runner.try_once}
         while not until():
-            self.platform.waiting.release()
+            self.platform.waiting_ticks.release()
+            self.platform.running.release_waiting()
             if not self.queue:
                 return
             queue, subject = self.queue.pop(0)

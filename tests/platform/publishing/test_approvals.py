@@ -5,7 +5,8 @@ import pytest
 
 from counterfoil.errors import Conflict, Forbidden
 from counterfoil.platform.artifacts.tables import revisions
-from counterfoil.platform.publishing.tables import embedded_jobs, operations
+from counterfoil.platform.operations.tables import operations
+from counterfoil.platform.scheduling.embedded.tables import embedded_jobs
 from counterfoil.platform.store.columns import now
 from tests.platform.publishing.desk import APPENDS, DAY, eventually
 from tests.service import LOAD

@@ -5,11 +5,12 @@ import pytest
 from counterfoil.connectors.warehouse import ScriptResult
 from counterfoil.errors import Conflict, Forbidden
 from counterfoil.platform.audit.record import verify_record
-from counterfoil.platform.publishing import backfills
-from counterfoil.platform.publishing.embedded import runner
-from counterfoil.platform.publishing.ledger import RUNS
-from counterfoil.platform.publishing.models import Resumption
-from counterfoil.platform.publishing.tables import approvals, runs
+from counterfoil.platform.operations import controls
+from counterfoil.platform.operations.models import Resumption
+from counterfoil.platform.operations.tables import approvals
+from counterfoil.platform.runs.tables import runs
+from counterfoil.platform.scheduling.embedded import runner
+from counterfoil.platform.scheduling.embedded.waiting import RUNS
 from counterfoil.platform.store.columns import now
 from tests.platform.publishing.layers import layers
 
@@ -93,9 +94,9 @@ def test_resuming_needs_the_right_person_and_an_approval_that_still_stands(layer
     layers.grant("other")
     for actor in layers.actor("other"), layers.actor("admin", agent=True):
         with pytest.raises(Forbidden):
-            layers.platform.backfills.resume(actor, failed.id, Resumption())
+            layers.platform.controls.resume(actor, failed.id, Resumption())
     with monkeypatch.context() as patch:
-        patch.setattr(backfills, "now", lambda: now() + timedelta(days=4))
+        patch.setattr(controls, "now", lambda: now() + timedelta(days=4))
         with pytest.raises(Conflict, match="expired"):
             layers.resume(failed)
     with layers.platform.store.write() as db:
@@ -113,7 +114,7 @@ def test_resuming_needs_the_right_person_and_an_approval_that_still_stands(layer
 def test_a_cancelled_backfill_starts_no_further_run(layers, next_is_queued):
     asked = layers.approve(layers.ask("backfill", "ods", **RANGE))
     layers.work(until=lambda: layers.log() and (not next_is_queued or layers.queue[0][0] == RUNS))
-    layers.platform.backfills.cancel(layers.admin, asked.id)
+    layers.platform.controls.cancel(layers.admin, asked.id)
     ended = layers.finish(asked)
     assert (ended.status, ended.progress.bizdate, layers.log()) == ("cancelled", date(2024, 2, 29), [(1, DAYS[0])])
     with pytest.raises(Conflict, match="no approval that still stands"):

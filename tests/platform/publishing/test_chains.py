@@ -3,9 +3,9 @@ from datetime import timedelta
 import pytest
 
 from counterfoil.errors import Conflict, Forbidden, Invalid, NotFound
-from counterfoil.platform.publishing import waiting
-from counterfoil.platform.publishing.models import NewOperation
-from counterfoil.platform.publishing.tables import jobs
+from counterfoil.platform.jobs import upstream
+from counterfoil.platform.jobs.tables import jobs
+from counterfoil.platform.operations.parsing import parse_request
 from counterfoil.platform.store.columns import now
 from tests.platform.publishing.desk import ANYTHING, DAY
 from tests.platform.publishing.layers import layers
@@ -50,7 +50,7 @@ def test_waiting_ends_in_a_failure_that_names_the_upstream(layers, monkeypatch):
     layers.do("start", "dwd")
     (day,) = layers.tick("dwd")
     asked = layers.do("run", "dwd", from_=DAY)
-    monkeypatch.setattr(waiting, "now", lambda: now() + timedelta(days=1))
+    monkeypatch.setattr(upstream, "now", lambda: now() + timedelta(days=1))
     assert f"nothing was run: ods did not succeed for {DAY} within 86,400 s" == layers.finish(asked).reason
     (tick,) = layers.job("dwd").runs
     assert (tick.status, f"ods did not succeed for {day}" in tick.error, layers.log()) == ("failed", True, [])
@@ -76,7 +76,7 @@ def test_a_manual_run_waits_unless_its_approval_says_otherwise(layers):
 
 def test_a_run_that_waits_can_be_cancelled_and_is_void_once_its_job_changes(layers):
     cancelled, outdated = (layers.do("run", "dwd", from_=DAY) for _ in range(2))
-    layers.platform.backfills.cancel(layers.admin, cancelled.id)
+    layers.platform.controls.cancel(layers.admin, cancelled.id)
     assert layers.finish(cancelled).status == "cancelled"
     layers.do("overwrite", "dwd", after=[])
     assert (layers.operation(outdated.id).status, layers.log()) == ("void", [])
@@ -106,7 +106,9 @@ def test_a_cycle_is_refused_with_its_path(layers):
 def test_two_requests_that_race_cannot_close_a_cycle(layers):
     layers.add("other", 4)
     plans = [
-        layers.platform.operations.plan(layers.admin, NewOperation(action="overwrite", job=job, after=[after]))
+        layers.platform.operations.plan(
+            layers.admin, parse_request({"action": "overwrite", "job": job, "after": [after]})
+        )
         for job, after in (("other", "ads"), ("ods", "other"))
     ]
     with layers.platform.store.write() as db:

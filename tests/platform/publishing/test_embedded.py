@@ -8,8 +8,8 @@ import sqlalchemy as sa
 
 from counterfoil.connectors.warehouse import ScriptResult
 from counterfoil.errors import Invalid
-from counterfoil.platform.publishing.embedded import runner, ticker
-from counterfoil.platform.publishing.tables import embedded_jobs
+from counterfoil.platform.scheduling.embedded import runner, ticker
+from counterfoil.platform.scheduling.embedded.tables import embedded_jobs
 from counterfoil.platform.store.columns import now
 from tests.platform.publishing.desk import APPENDS, DAY, LOG, eventually
 from tests.service import LOAD, configure

@@ -15,8 +15,9 @@ from counterfoil.errors import CounterfoilError
 from counterfoil.home import Home
 from counterfoil.platform.artifacts.models import NewRevision
 from counterfoil.platform.audit.audit import audit
-from counterfoil.platform.publishing.models import Decision, NewConfirmation
-from counterfoil.platform.publishing.tables import embedded_jobs, operations
+from counterfoil.platform.operations.models import Decision, NewConfirmation
+from counterfoil.platform.operations.tables import operations
+from counterfoil.platform.scheduling.embedded.tables import embedded_jobs
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import after_commit
 from tests.platform.publishing.by_hand import ByHand

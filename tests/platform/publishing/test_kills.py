@@ -7,7 +7,7 @@ import pytest
 
 from counterfoil.home import Home
 from counterfoil.platform.audit.audit import audit
-from counterfoil.platform.publishing.models import Decision, Resumption
+from counterfoil.platform.operations.models import Decision, Resumption
 from tests.forks import processes
 from tests.platform.publishing import victim
 from tests.platform.publishing.by_hand import ByHand
@@ -93,7 +93,7 @@ def test_no_kill_repeats_or_skips_a_day_of_a_backfill(site):
         killed, operation = site.survive(site.approved("backfill", job="job", from_=days[0], to=days[1]), point)
         if operation.status == "unknown":
             choice = "skip" if (str(operation.progress.bizdate),) in site.rows(written) else "repeat"
-            site.platform.backfills.resume(site.actor("admin"), operation.id, Resumption(unknown=choice))
+            site.platform.controls.resume(site.actor("admin"), operation.id, Resumption(unknown=choice))
             assert site.survive(operation.id, None)[1].status == "succeeded"
         assert site.rows(written) == [(day,) for day in days]
         return killed, operation

@@ -9,8 +9,8 @@ import pytest
 from counterfoil.errors import NotFound
 from counterfoil.home import Home
 from counterfoil.platform.access.models import NewGrant, UserChange
-from counterfoil.platform.publishing.models import Decision
-from counterfoil.platform.publishing.tables import approvals, operations
+from counterfoil.platform.operations.models import Decision
+from counterfoil.platform.operations.tables import approvals, operations
 from counterfoil.platform.store.columns import now
 from tests.platform.publishing.by_hand import ByHand
 from tests.platform.publishing.desk import APPENDS

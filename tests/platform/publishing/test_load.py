@@ -10,8 +10,9 @@ import sqlalchemy as sa
 
 from counterfoil.home import Home
 from counterfoil.interfaces.client import Client
-from counterfoil.platform.publishing.embedded.ticker import TICKS
-from counterfoil.platform.publishing.tables import embedded_jobs, runs
+from counterfoil.platform.runs.tables import runs
+from counterfoil.platform.scheduling.embedded.tables import embedded_jobs
+from counterfoil.platform.scheduling.embedded.ticker import TICKS
 from counterfoil.platform.store.columns import now
 from tests import servers
 from tests.connectors.sync.conftest import Database

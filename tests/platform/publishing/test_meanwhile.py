@@ -6,8 +6,8 @@ import sqlalchemy as sa
 from counterfoil.errors import Conflict, Forbidden
 from counterfoil.home import Home
 from counterfoil.platform.access.models import UserChange
-from counterfoil.platform.publishing.ledger import Ledger
-from counterfoil.platform.publishing.models import Decision
+from counterfoil.platform.operations.ledger import Ledger
+from counterfoil.platform.operations.models import Decision
 from tests.platform.publishing.by_hand import ByHand
 from tests.platform.publishing.desk import ANYTHING, APPENDS, DAY
 

@@ -4,7 +4,7 @@ import pytest
 
 from counterfoil.errors import Conflict
 from counterfoil.platform.artifacts.tables import revisions
-from counterfoil.platform.publishing.tables import operations
+from counterfoil.platform.operations.tables import operations
 from counterfoil.platform.store.columns import now
 from tests import servers
 from tests.platform.publishing.desk import DAY, LOG, Desk, eventually
@@ -28,7 +28,7 @@ def test_a_job_whose_stored_sql_was_changed_refuses_to_run_and_can_be_stopped_an
 
 
 def test_a_failed_apply_sends_a_notice_without_the_engines_error(desk):
-    desk.shop.rows(LOG)
+    desk.shop.rows("CREATE INDEX new_log ON orders (amount)")  # SQLite refuses a table with the name of an index.
     with receiving() as receiver:
         hook = {"url": receiver.url, "secret": "secret", "sources": [desk.shop.name], "events": ["operation.failed"]}
         configure(desk.platform.home, "notifications", desk.job, hook)
@@ -38,9 +38,9 @@ def test_a_failed_apply_sends_a_notice_without_the_engines_error(desk):
         finally:
             configure(desk.platform.home, "notifications", None, {})
     [sent] = (each for each in desk.shop.admin.notifications.list() if each.webhook == desk.job)
-    assert failed.status == "failed" and "already exists" in failed.reason
+    assert failed.status == "failed" and "already an index" in failed.reason
     assert (sent.notice.data["operation"], sent.notice.data["status"]) == (failed.id, "failed")
-    assert "already exists" not in sent.model_dump_json()
+    assert "already an index" not in sent.model_dump_json()
 
 
 @pytest.fixture

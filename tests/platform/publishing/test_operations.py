@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from counterfoil.errors import Conflict, Forbidden, NotFound
-from counterfoil.platform.publishing.embedded import runner
+from counterfoil.platform.scheduling.embedded import runner
 from tests.platform.publishing.desk import ANYTHING, DAY, LOG
 from tests.service import LOAD
 

@@ -47,7 +47,7 @@ class Scripted:
     def read_run(self, name, run_id):
         return self.runs.get(run_id)
 
-    def recent_runs(self, name):
+    def recent_runs(self, name, since=None):
         return list(self.runs.values())
 
 

@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from counterfoil.platform.publishing.schedule import bizdate_of, first_tick_of_each_day, ticks
+from counterfoil.platform.jobs.schedule import bizdate_of, first_tick_of_each_day, ticks
 
 NEW_YORK = "America/New_York"
 

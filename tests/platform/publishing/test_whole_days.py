@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from counterfoil.platform.publishing.embedded import runner
+from counterfoil.platform.scheduling.embedded import runner
 from counterfoil.platform.store.columns import now
 from tests.platform.publishing.layers import layers
 

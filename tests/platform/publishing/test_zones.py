@@ -9,7 +9,7 @@ import pytest
 import sqlalchemy as sa
 
 from counterfoil.platform.inspections.tables import inspection_runs
-from counterfoil.platform.publishing.tables import jobs
+from counterfoil.platform.jobs.tables import jobs
 from tests.connectors.sync.conftest import Database, database  # noqa: F401
 from tests.platform.publishing.desk import eventually
 from tests.platform.publishing.warehouses import Source

@@ -12,7 +12,7 @@ from datetime import timedelta
 from counterfoil.bootstrap import Platform
 from counterfoil.connectors.warehouse import sqlite
 from counterfoil.home import Home
-from counterfoil.platform.publishing.reading import stored_operation
+from counterfoil.platform.operations.reading import stored_operation
 from counterfoil.platform.store import heartbeat
 
 
@@ -51,7 +51,12 @@ def _plant_points(platform, fatal):
         made = session(*arguments, **options)
         return replace(made, commit=around("the warehouse commits", made.commit))
 
-    platform.store.write = lambda: watched_write() if "publishing" in sys._getframe(1).f_code.co_filename else write()
+    def chosen_write():
+        caller = sys._getframe(1).f_globals["__name__"]
+        is_watched = caller.startswith(("counterfoil.platform.operations", "counterfoil.platform.scheduling"))
+        return watched_write() if is_watched else write()
+
+    platform.store.write = chosen_write
     platform.queues.unschedule = around("a schedule is dropped", platform.queues.unschedule)
     sqlite.Session = watched_session
 

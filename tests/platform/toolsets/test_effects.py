@@ -4,14 +4,14 @@ import time
 from datetime import timedelta
 
 import pytest
+from counterfoil.platform.audit.calls import calls_were_allowed
 
 from counterfoil.errors import Conflict, Forbidden, NotFound
 from counterfoil.home import Home
 from counterfoil.interfaces.client import Client
 from counterfoil.platform.audit.audit import audit
-from counterfoil.platform.audit.calls import calls_were_allowed
 from counterfoil.platform.commands.commands import ATTEMPTS
-from counterfoil.platform.publishing.tables import approvals, operations
+from counterfoil.platform.operations.tables import approvals, operations
 from counterfoil.platform.store.columns import now
 from tests import processes
 from tests.receiver import receiving

@@ -6,19 +6,18 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from counterfoil.interfaces.api.dependencies import Caller, Key, Paged, Service, Wait
+from counterfoil.platform.jobs.models import Job, JobSummary
 from counterfoil.platform.models import Page
-from counterfoil.platform.publishing.models import (
+from counterfoil.platform.operations.models import (
     AnyOperation,
     Decision,
-    Job,
-    JobSummary,
     NewConfirmation,
-    NewOperation,
     OperationSummary,
     Resumption,
-    Run,
     Status,
 )
+from counterfoil.platform.operations.parsing import NewOperation
+from counterfoil.platform.runs.models import Run
 
 router = APIRouter(tags=["publishing"])
 
@@ -69,7 +68,7 @@ def reject(platform: Service, actor: Caller, id: str, request: Decision | None =
 
 @router.post("/operations/{id}/cancel")
 async def cancel_operation(platform: Service, actor: Caller, id: str, wait: Wait = 0) -> AnyOperation:
-    await asyncio.to_thread(platform.backfills.cancel, actor, id)
+    await asyncio.to_thread(platform.controls.cancel, actor, id)
     return await platform.operations.settled(actor, id, wait)
 
 
@@ -77,7 +76,7 @@ async def cancel_operation(platform: Service, actor: Caller, id: str, wait: Wait
 async def resume(
     platform: Service, actor: Caller, id: str, request: Resumption | None = None, wait: Wait = 0
 ) -> AnyOperation:
-    await asyncio.to_thread(platform.backfills.resume, actor, id, request or Resumption())
+    await asyncio.to_thread(platform.controls.resume, actor, id, request or Resumption())
     return await platform.operations.settled(actor, id, wait)
 
 

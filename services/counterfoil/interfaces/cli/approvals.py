@@ -10,7 +10,7 @@ from counterfoil.interfaces.cli.output import Format, Limit, show, show_list, sh
 from counterfoil.interfaces.cli.remote import client, group
 
 if TYPE_CHECKING:
-    from counterfoil.platform.publishing.models import AnyOperation, Operation
+    from counterfoil.platform.operations.models import AnyOperation, Operation
 
 app = group("Review, confirm, approve and reject operations.")
 
@@ -29,7 +29,7 @@ def list_pending(
     format_: Format = "text",
 ) -> None:
     """List the operations that wait for a person."""
-    from counterfoil.platform.publishing.models import PENDING
+    from counterfoil.platform.operations.models import PENDING
 
     show_list(client().operations.list(*() if everything else PENDING), COLUMNS, format_, limit, "Nothing waits.")
 
@@ -80,8 +80,9 @@ def followed(operation: "AnyOperation", seconds: float) -> "AnyOperation":
     from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
     from counterfoil.interfaces.cli.operation_card import progress_of
+    from counterfoil.platform.operations.models import CallOperation
 
-    if operation.action == "call":
+    if isinstance(operation, CallOperation):
         return client().operations.get(operation.id, wait=min(seconds, WAIT_SECONDS))
     deadline, console = time.monotonic() + seconds, Console(stderr=True)
     columns = BarColumn(), TextColumn("{task.description}", markup=False), TimeRemainingColumn()

@@ -13,7 +13,7 @@ from counterfoil.interfaces.parameters import typed_value
 
 if TYPE_CHECKING:
     from counterfoil.connectors.schedulers.scheduler import Value
-    from counterfoil.platform.publishing.models import Job
+    from counterfoil.platform.jobs.models import Job
 
 app = group("Publish SQL as jobs, and operate them.")
 

@@ -9,7 +9,8 @@ from rich.table import Table
 
 from counterfoil.interfaces.cli.card import report_lines
 from counterfoil.interfaces.cli.output import harmless, styled
-from counterfoil.platform.publishing.models import PENDING, AnyOperation, CallOperation, Concern, Operation, Settings
+from counterfoil.platform.jobs.models import Settings
+from counterfoil.platform.operations.models import PENDING, AnyOperation, CallOperation, Concern, Operation
 
 COLOURS = {"succeeded": "green", "running": "dim"} | dict.fromkeys(PENDING, "yellow")
 

@@ -7,16 +7,9 @@ from typing import Literal, cast
 
 from counterfoil.connectors.schedulers.scheduler import Value
 from counterfoil.interfaces.client.transport import Transport, route
-from counterfoil.platform.publishing.models import (
-    Action,
-    AnyOperation,
-    Job,
-    JobSummary,
-    Operation,
-    OperationSummary,
-    Run,
-    Status,
-)
+from counterfoil.platform.jobs.models import Job, JobSummary
+from counterfoil.platform.operations.models import AnyOperation, Operation, OperationSummary, Status
+from counterfoil.platform.runs.models import Run
 
 _EITHER = cast("type[AnyOperation]", AnyOperation)
 
@@ -27,7 +20,7 @@ class OperationsClient:
 
     def request(
         self,
-        action: Action,
+        action: str,
         job: str | None = None,
         *,
         artifact: str | None = None,
@@ -45,7 +38,7 @@ class OperationsClient:
         timeout_seconds: int | None = None,
         retries: int | None = None,
         retry_delay_seconds: int | None = None,
-        of: Action | None = None,
+        of: str | None = None,
         confirm: Sequence[str] = (),
         wait: float = 0,
         idempotency_key: str | None = None,

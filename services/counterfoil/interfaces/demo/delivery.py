@@ -19,7 +19,7 @@ from counterfoil.interfaces.demo.stage import SOURCE, WAREHOUSE, Stage, fresh_ho
 from counterfoil.interfaces.demo.warehouse import Warehouse
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.commands.models import Command
-from counterfoil.platform.publishing.models import Action
+from counterfoil.platform.operations.models import Operation
 from counterfoil.validation import read_yaml
 
 FOLDER = bundled.ROOT / "ops/demo"
@@ -89,7 +89,7 @@ class Delivery:
             raise Conflict("demo_stopped", f"the demo cannot go on: {command.reason}")
         return command
 
-    def _operate(self, action: Action, revision: Revision | None = None, **fields: Any) -> None:
+    def _operate(self, action: str, revision: Revision | None = None, **fields: Any) -> None:
         fields |= {"artifact": revision.artifact, "revision": revision.revision} if revision else {}
         preview = self.author.operations.request("preview", of=action, wait=60, **fields)
         open_concerns = [concern for concern in preview.concerns if not concern.confirmation]
@@ -102,7 +102,7 @@ class Delivery:
         if operation.status == "awaiting_approval":
             show(f"  awaiting approval; the approver approves digest {operation.digest[:12]}")
             approved = self._approver.operations.approve(operation.id, wait=120)
-            assert approved.action != "call"
+            assert isinstance(approved, Operation)
             operation = approved
         if operation.status != "succeeded":
             raise Conflict("demo_stopped", f"the demo cannot go on: {action} is {operation.status}: {operation.reason}")

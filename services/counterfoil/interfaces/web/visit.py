@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Annotated, TypeVar
 from urllib.parse import parse_qsl
 
@@ -16,7 +16,7 @@ from counterfoil.interfaces.web.browser import Browser
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.commands.models import Conversation
 from counterfoil.platform.models import Page, Paging
-from counterfoil.platform.publishing.models import PENDING
+from counterfoil.platform.operations.models import PENDING
 from counterfoil.platform.store.idempotency import IdempotencyKey
 from counterfoil.validation import validated
 
@@ -65,7 +65,10 @@ class Fields:
     def read(self, model: type[M], **more: object) -> M:
         """A field that was left blank takes the model's default."""
         names = [field.alias or name for name, field in model.model_fields.items()]
-        return validated(model, {name: self[name] for name in names if self[name]} | more)
+        return validated(model, self.filled(names) | more)
+
+    def filled(self, names: Iterable[str]) -> dict[str, object]:
+        return {name: self[name] for name in names if self[name]}
 
     def key(self, actor: Actor) -> IdempotencyKey:
         """Each form holds a nonce, so only sending the very same form again is a repeat."""

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 import sqlalchemy as sa
 
 from counterfoil.platform.audit import (
-    backfills,
-    calls,
     citations,
     deliveries,
     integrity,
     meanings,
     publications,
+    runs,
     uploads,
 )
 from counterfoil.platform.audit.models import Fault
@@ -25,10 +24,10 @@ RULES: tuple[Rule, ...] = (
     *deliveries.RULES,
     *meanings.RULES,
     *publications.RULES,
+    *runs.RULES,
     *uploads.RULES,
-    calls.calls_were_allowed,
     citations.reports_have_their_results,
-    backfills.backfills_left_no_day_out,
+    runs.no_day_was_left_out,
     results_match_their_receipts,
 )
 COUNTED = "revisions", "receipts", "attempts", "operations", "runs"

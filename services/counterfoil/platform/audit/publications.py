@@ -1,21 +1,30 @@
-"""Rules that tie operations and runs to their approvals and receipts."""
+"""Rules that tie operations and jobs to their approvals and receipts."""
 
 from collections.abc import Iterator
 
 import sqlalchemy as sa
 
+from counterfoil.platform.access.scopes import toolset_scope
 from counterfoil.platform.artifacts.tables import reports, revisions
-from counterfoil.platform.audit.backfills import backfills_ran_only_what_was_approved
 from counterfoil.platform.audit.models import Fault
 from counterfoil.platform.audit.scan import each, fault, lacks, scan
-from counterfoil.platform.publishing.models import EMBEDDED, UNFINISHED_RUN
-from counterfoil.platform.publishing.reading import stored_digest
-from counterfoil.platform.publishing.tables import approvals, confirmations, jobs, operations, runs
+from counterfoil.platform.jobs.tables import jobs
+from counterfoil.platform.operations.reading import approval_of, stored_digest
+from counterfoil.platform.operations.steps import Publish
+from counterfoil.platform.operations.tables import (
+    OperationRecord,
+    approvals,
+    call_answers,
+    confirmations,
+    operation_subjects,
+    operations,
+)
 from counterfoil.platform.receipts import receipts
+from counterfoil.platform.runs.tables import runs
 from counterfoil.platform.store.canonical import stored_text
-from counterfoil.platform.store.database import Db, Row
+from counterfoil.platform.store.columns import sha256
+from counterfoil.platform.store.database import Db
 
-_ON_JOBS = operations.c.action != "call"
 _SUBJECTS = {
     "request_operation": operations.c.id,
     "operation": operations.c.id,
@@ -27,28 +36,18 @@ _SUBJECTS = {
 }
 
 
-def operations_name_their_revisions(db: Db) -> Iterator[Fault]:
-    report = reports.c.id == operations.c.report_id, *_same(reports, operations, "artifact", "revision")
-    yield from each(db, operations, _ON_JOBS & _lacks_revision(operations), "no revision has its hash")
-    yield from each(db, operations, _ON_JOBS & lacks(*report), "its report is not one of its revision")
+def scan_operations(db: Db) -> Iterator[OperationRecord]:
+    return (OperationRecord(**row._asdict()) for row in scan(db, operations.select()))
+
+
+def operation_fault(operation: OperationRecord, message: str) -> Fault:
+    return Fault(subject=f"{operations.name}[{operation.id}]", message=message)
 
 
 def operations_were_allowed(db: Db) -> Iterator[Fault]:
-    for operation in scan(db, operations.select().where(_ON_JOBS)):
-        for rule in _request, consent_gaps, _confirmations, _result:
-            yield from (fault(operations, operation, gap) for gap in rule(db, operation))
-
-
-def runs_were_allowed(db: Db) -> Iterator[Fault]:
-    """An outside scheduler can run a job unasked. Such a run has no operation, and is no fault of the store."""
-    receipt = receipts.c.kind == "run", receipts.c.subject == runs.c.id, receipts.c.evidence == runs.c.status
-    unsealed = lacks(*receipt, receipts.c.sha256.is_not_distinct_from(runs.c.sha256))
-    yield from each(db, runs, runs.c.status.not_in(UNFINISHED_RUN) & unsealed, "no receipt has its status and hash")
-    ours = (runs.c.scheduler == EMBEDDED) | runs.c.operation.is_not(None)
-    allowing = operations.c.id == runs.c.operation, operations.c.began_at.is_not(None)
-    this_sql = (operations.c.sha256 == runs.c.sha256) & (runs.c.job.is_(None) | (operations.c.job == runs.c.job))
-    unallowed = lacks(*allowing, operations.c.needs_approval, this_sql | (operations.c.action == "backfill"))
-    yield from each(db, runs, (runs.c.status == "succeeded") & ours & unallowed, "no operation allowed its SQL")
+    for operation in scan_operations(db):
+        for rule in _request, _subjects, _approval, _confirmations, _answer if operation.terms.call else _read_back:
+            yield from (operation_fault(operation, gap) for gap in rule(db, operation))
 
 
 def consents_have_receipts(db: Db) -> Iterator[Fault]:
@@ -67,26 +66,46 @@ def receipts_have_their_operations(db: Db) -> Iterator[Fault]:
 
 def jobs_are_what_was_published(db: Db) -> Iterator[Fault]:
     for job in scan(db, sa.select(jobs, operations.c.terms).join(operations, operations.c.id == jobs.c.operation)):
+        subject = job.terms.subject_of(job.name)
         names = "scheduler", "source", "artifact", "revision", "sha256", "settings"
-        if differing := [name for name in names if job._mapping[name] != getattr(job.terms, name)]:
+        if differing := [name for name in names if job._mapping[name] != getattr(subject, name, None)]:
             yield fault(jobs, job, f"its {differing[0]} is not that of {job.operation}")
 
 
-def _request(db: Db, operation: Row) -> Iterator[str]:
+def _request(db: Db, operation: OperationRecord) -> Iterator[str]:
     terms = operation.terms
     if stored_digest(db, operation.id) != operation.digest:
         yield f"its terms do not have the digest {operation.digest}"
-    for name in "source", "artifact", "revision", "sha256", *(["action"] * (operation.action != "preview")):
-        if operation._mapping[name] != getattr(terms, name):
-            yield f"its {name} is not that of its terms"
-    if not has_receipt(db, "request_operation", operation.id, operation.requester, operation.digest):
+    if operation.action not in ("preview", terms.action):
+        yield "its action is not that of its terms"
+    if operation.scope != (toolset_scope(terms.call.toolset) if terms.call else terms.subjects[0].source):
+        yield "its source or toolset is not that of its terms"
+    if not _has_receipt(db, "request_operation", operation, operation.digest):
         yield "no receipt has its requester and its digest"
 
 
-def consent_gaps(db: Db, operation: Row) -> Iterator[str]:
-    approval = db.execute(approvals.select().filter_by(operation=operation.id)).first()
+def _subjects(db: Db, operation: OperationRecord) -> Iterator[str]:
+    rows = db.execute(operation_subjects.select().filter_by(operation=operation.id).order_by("position")).all()
+    if len(rows) != len(operation.terms.subjects):
+        yield "its subjects are not those of its terms"
+    for row, subject in zip(rows, operation.terms.subjects, strict=False):
+        for name in "job", "artifact", "revision", "sha256":
+            if row._mapping[name] != getattr(subject, name):
+                yield f"its {name} is not that of its terms"
+        if row.position and row.report_id is None:
+            continue  # Terms of format 1 kept no report of a downstream job.
+        revision = {"artifact": row.artifact, "revision": row.revision}
+        if not db.scalar(sa.select(revisions.c.sha256).filter_by(**revision, sha256=row.sha256)):
+            yield "no revision has its hash"
+        if not db.scalar(sa.select(reports.c.id).filter_by(**revision, id=row.report_id)):
+            yield "its report is not one of its revision"
+
+
+def _approval(db: Db, operation: OperationRecord) -> Iterator[str]:
+    approval = approval_of(db, operation.id)
     is_used = approval is not None and approval.decision == "approved" and approval.used_at is not None
-    if operation.began_at and (operation.needs_approval or operation.terms.action != "create") and not is_used:
+    is_harmless = all(isinstance(step, Publish) and not step.replaces for step in operation.terms.steps)
+    if operation.began_at and (operation.needs_approval or not is_harmless) and not is_used:
         yield "it began without an approval"
     if approval is None:
         return
@@ -98,7 +117,7 @@ def consent_gaps(db: Db, operation: Row) -> Iterator[str]:
         yield "its requester approved it although someone else could have"
 
 
-def _confirmations(db: Db, operation: Row) -> Iterator[str]:
+def _confirmations(db: Db, operation: OperationRecord) -> Iterator[str]:
     for concern in operation.concerns if operation.began_at else ():
         given = concern.confirmation
         same = confirmations.select().filter_by(code=concern.code, fingerprint=concern.fingerprint)
@@ -106,10 +125,10 @@ def _confirmations(db: Db, operation: Row) -> Iterator[str]:
             yield f"it began without a confirmation of {concern.code}"
 
 
-def _result(db: Db, operation: Row) -> Iterator[str]:
+def _read_back(db: Db, operation: OperationRecord) -> Iterator[str]:
     read_back = operation.read_back
     text = db.scalar(sa.select(stored_text(operations.c.read_back)).where(operations.c.id == operation.id))
-    if text and not has_receipt(db, "operation", operation.id, operation.requester, text):
+    if text and not _has_receipt(db, "operation", operation, text):
         yield "no receipt holds its read-back"
     if operation.status == "succeeded":
         carried_out = operation.began_at and operation.steps_done == len(operation.terms.steps)
@@ -119,24 +138,25 @@ def _result(db: Db, operation: Row) -> Iterator[str]:
             yield f"it is marked as succeeded, but its run is {read_back.run.status}"
 
 
-def has_receipt(db: Db, kind: str, subject: str, user: str, evidence: str) -> bool:
-    found = sa.select(receipts.c.id).filter_by(kind=kind, subject=subject, user=user, evidence=evidence)
-    return db.execute(found).first() is not None
+def _answer(db: Db, call: OperationRecord) -> Iterator[str]:
+    answer = db.scalar(sa.select(call_answers.c.text).filter_by(operation=call.id))
+    sealed = sa.select(receipts.c.evidence, receipts.c.sha256).filter_by(kind="operation", subject=call.id)
+    stated = [] if answer is None else [(call.status, sha256(answer))]
+    if list(map(tuple, db.execute(sealed))) != stated:
+        yield "its status and answer are not those of its receipt"
+    if call.status == "succeeded" and not (call.began_at and answer):
+        yield "it is marked as succeeded, but was not sent and answered"
+    if call.began_at and call.status not in ("running", "succeeded", "failed", "unknown"):
+        yield f"it is marked as {call.status}, but was sent"
 
 
-def _lacks_revision(table: sa.Table) -> sa.ColumnElement[bool]:
-    return lacks(*_same(revisions, table, "artifact", "revision", "sha256"))
-
-
-def _same(one: sa.Table, other: sa.Table, *names: str) -> list[sa.ColumnElement[bool]]:
-    return [one.c[name] == other.c[name] for name in names]
+def _has_receipt(db: Db, kind: str, operation: OperationRecord, evidence: str) -> bool:
+    found = sa.select(receipts.c.id).filter_by(kind=kind, subject=operation.id, user=operation.requester)
+    return db.execute(found.filter_by(evidence=evidence)).first() is not None
 
 
 RULES = (
-    operations_name_their_revisions,
     operations_were_allowed,
-    runs_were_allowed,
-    backfills_ran_only_what_was_approved,
     consents_have_receipts,
     receipts_have_their_operations,
     jobs_are_what_was_published,

@@ -16,11 +16,13 @@ from counterfoil.platform.artifacts.tables import reports, revisions
 from counterfoil.platform.audit import deliveries, integrity, publications
 from counterfoil.platform.audit.audit import audit
 from counterfoil.platform.audit.models import Fault, RecordHeader
+from counterfoil.platform.audit.runs import RULES as RUN_RULES
 from counterfoil.platform.audit.scan import each, fault, lacks, scan
 from counterfoil.platform.catalog.tables import table_versions
 from counterfoil.platform.commands.tables import attempts, snapshots
-from counterfoil.platform.publishing.tables import approvals, confirmations, operations, runs
+from counterfoil.platform.operations.tables import approvals, confirmations, operation_subjects, operations
 from counterfoil.platform.receipts import receipts
+from counterfoil.platform.runs.tables import runs
 from counterfoil.platform.store.canonical import stored_text
 from counterfoil.platform.store.columns import Json
 from counterfoil.platform.store.database import Db
@@ -28,7 +30,19 @@ from counterfoil.platform.store.migrations import upgrade
 from counterfoil.sql.catalog import table_key
 from counterfoil.sql.sync.names import split_name
 
-SECTIONS = runs, operations, approvals, confirmations, revisions, reports, table_versions, attempts, snapshots, receipts
+SECTIONS = (
+    runs,
+    operations,
+    operation_subjects,
+    approvals,
+    confirmations,
+    revisions,
+    reports,
+    table_versions,
+    attempts,
+    snapshots,
+    receipts,
+)
 _OF_ATTEMPTS = "id", "snapshot"
 """A conversation is private, so a counterfoil tells no more of an attempt than this."""
 _AS_HASHED = "_as_hashed"
@@ -80,6 +94,7 @@ _RULES = (
     deliveries.saves_have_receipts,
     deliveries.receipts_have_their_subjects,
     *publications.RULES,
+    *RUN_RULES,
 )
 
 
@@ -107,7 +122,8 @@ def _loaded(record: Any, store_version: str) -> Iterator[Db]:
     """A store in memory. The rows enter it as their own release had them, and then pass through the migrations."""
     with sa.create_engine("sqlite://", poolclass=sa.NullPool).connect() as db:
         upgrade(db, store_version)
-        for name in (table.name for table in SECTIONS if table is not attempts):
+        tables_then = sa.inspect(db).get_table_names()
+        for name in (table.name for table in SECTIONS if table is not attempts and table.name in tables_then):
             _insert(db, sa.Table(name, sa.MetaData(), autoload_with=db, resolve_fks=False), record[name])
         upgrade(db, "head")
         attempts.drop(db)

@@ -12,10 +12,18 @@ from counterfoil.platform.audit.models import RecordHeader
 from counterfoil.platform.audit.record import write_record
 from counterfoil.platform.catalog.tables import table_versions
 from counterfoil.platform.commands.tables import attempts, snapshots
-from counterfoil.platform.publishing.permissions import sees_job, sees_operation
-from counterfoil.platform.publishing.reading import stored_operation, visible_job
-from counterfoil.platform.publishing.tables import approvals, confirmations, jobs, operations, runs
+from counterfoil.platform.jobs.reading import find_job, sees_job, visible_job
+from counterfoil.platform.operations.reading import acts_on, operations_where, sees_operation, stored_operation
+from counterfoil.platform.operations.steps import Publish, Subject
+from counterfoil.platform.operations.tables import (
+    OperationRecord,
+    approvals,
+    confirmations,
+    operation_subjects,
+    operations,
+)
 from counterfoil.platform.receipts import receipts
+from counterfoil.platform.runs.tables import runs
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db, Row, Store
 from counterfoil.platform.store.migrations import current_revision
@@ -32,13 +40,13 @@ class Records:
     def of_job(self, actor: Actor, name: str) -> bytes:
         with self._store.read() as db:
             job = visible_job(db, actor, name)
-            _require_grants(actor, job.source, (*job.reads, *job.writes))
+            _require_grants(actor, job.source, job.tables)
             rows = _Gathered(db, actor)
             ran_it = operations.c.id.in_(sa.select(runs.c.operation).filter_by(job=name))  # Also upstream backfills.
-            asked = operations.select().where((operations.c.job == name) | ran_it, operations.c.action != "preview")
-            withheld = sum(not rows.add_operation(row) for row in db.execute(asked.order_by("id")).all())
+            asked = operations_where(db, (operations.c.job == name) | ran_it, operations.c.action != "preview")
+            withheld = sum(not rows.add_operation(operation) for operation in asked)
             newest = db.execute(runs.select().filter_by(job=name).order_by(runs.c.id.desc()).limit(MAX_RUNS)).all()
-            visible = {None, *(operation.sha256 for operation in rows.found[operations].values())}
+            visible = {None, *(subject.sha256 for subject in rows.found[operation_subjects].values())}
             shown = [
                 run
                 for run in newest
@@ -53,15 +61,15 @@ class Records:
         with self._store.read() as db:
             run = db.execute(runs.select().filter_by(id=run_id)).first()
             operation = stored_operation(db, run.operation) if run and run.operation else None
-            job = db.execute(jobs.select().filter_by(name=run.job)).first() if run else None
+            job = find_job(db, run.job) if run else None
             if not (run and (sees_operation(actor, operation) if operation else job and sees_job(actor, job))):
                 raise NotFound("unknown_run", f"there is no run {run_id}; see `counterfoil job show`")
             rows, withheld = _Gathered(db, actor), 0
             if operation:
-                _require_grants(actor, operation.source, operation.tables)
+                _require_grants(actor, operation.scope, operation.tables)
                 withheld = sum(not rows.add_operation(row) for row in (operation, *_publication(db, operation, run)))
             elif job:
-                _require_grants(actor, job.source, (*job.reads, *job.writes))
+                _require_grants(actor, job.source, job.tables)
             rows.add_run(run)
             return rows.record(job=run.job, run=run_id, withheld_operations=withheld)
 
@@ -74,11 +82,14 @@ def _require_grants(actor: Actor, source: str, tables: tuple[str, ...]) -> None:
         )
 
 
-def _publication(db: Db, operation: Row, run: Row) -> list[Row]:
-    """The create or overwrite that had put the job on its scheduler."""
-    placed = operations.select().filter_by(job=run.job, sha256=run.sha256, status="succeeded")
-    placed = placed.where(operations.c.action.in_(("create", "overwrite")), operations.c.id < operation.id)
-    return list(db.execute(placed.order_by(operations.c.id.desc()).limit(1))) if operation.action != "overwrite" else []
+def _publication(db: Db, operation: OperationRecord, run: Row) -> list[OperationRecord]:
+    """The earlier operation that had put this SQL on its scheduler, unless the run's own operation did."""
+    for earlier in reversed(operations_where(db, acts_on(run.job), operations.c.id <= operation.id)):
+        placed = [step.subject for step in earlier.terms.steps if isinstance(step, Publish)]
+        was_done = earlier.status == "succeeded" and earlier.action != "preview"
+        if was_done and any((subject.job, subject.sha256) == (run.job, run.sha256) for subject in placed):
+            return [] if earlier.id == operation.id else [earlier]
+    return []
 
 
 class _Gathered:
@@ -96,10 +107,10 @@ class _Gathered:
         self.found[runs][run.id,] = run
         self._add(receipts, subject=run.id, kind="run")
 
-    def add_operation(self, operation: Row) -> bool:
-        if not self._actor.sees_whole(operation.source, operation.tables):
+    def add_operation(self, operation: OperationRecord) -> bool:
+        if not self._actor.sees_whole(operation.scope, operation.tables):
             return False
-        self.found[operations][operation.id,] = operation
+        self._add(operations, id=operation.id)
         self._add(approvals, operation=operation.id)
         for kind in "request_operation", "approval", "cancel", "resume", "operation":
             self._add(receipts, subject=operation.id, kind=kind)
@@ -107,16 +118,19 @@ class _Gathered:
             if concern.confirmation:
                 self._add(confirmations, id=concern.confirmation.id)
                 self._add(receipts, subject=concern.confirmation.id, kind="confirmation")
-        self._add_attempt(operation.source, operation.attempt)
-        self._add_report(operation.source, operation.report_id)
-        for revision in self._add(revisions, artifact=operation.artifact, revision=operation.revision):
-            saves = sa.select(sa.func.min(receipts.c.id)).filter_by(
-                subject=revision.artifact, version=revision.revision
-            )
-            for save in self._add(receipts, id=self._db.scalar(saves.filter_by(kind="save"))):
-                self._add_report(operation.source, save.evidence)
-                self._add_attempt(operation.source, save.attempt)
+        self._add_attempt(operation.scope, operation.attempt)
+        for subject in self._add(operation_subjects, operation=operation.id):
+            if subject.report_id:
+                self._add_revision(operation.terms.subjects[subject.position], subject.report_id)
         return True
+
+    def _add_revision(self, subject: Subject, report_id: str) -> None:
+        self._add_report(subject.source, report_id)
+        if self._add(revisions, artifact=subject.artifact, revision=subject.revision):
+            saves = sa.select(sa.func.min(receipts.c.id)).filter_by(subject=subject.artifact, version=subject.revision)
+            for save in self._add(receipts, id=self._db.scalar(saves.filter_by(kind="save"))):
+                self._add_report(subject.source, save.evidence)
+                self._add_attempt(subject.source, save.attempt)
 
     def _add_report(self, source: str, report_id: str) -> None:
         for report in self._add(reports, id=report_id):

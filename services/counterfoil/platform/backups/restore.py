@@ -12,9 +12,9 @@ from counterfoil.platform.backups.copying import copy_tables, require_empty
 from counterfoil.platform.backups.settling import Settled, settle
 from counterfoil.platform.models import View
 from counterfoil.platform.notifications.notifications import Notifications
-from counterfoil.platform.publishing.embedded.ticker import TICKS
-from counterfoil.platform.publishing.ledger import Ledger
-from counterfoil.platform.publishing.tables import embedded_jobs
+from counterfoil.platform.operations.ledger import Ledger
+from counterfoil.platform.scheduling.embedded.tables import embedded_jobs
+from counterfoil.platform.scheduling.embedded.ticker import TICKS
 from counterfoil.platform.store.database import Store
 from counterfoil.platform.store.migrations import migrate
 from counterfoil.platform.store.queue import Queues

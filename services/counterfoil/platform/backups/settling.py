@@ -4,26 +4,29 @@ The service went on after the backup was taken, so any of it may since have been
 keeps it from being done again. This says so where its users will look.
 """
 
-import sqlalchemy as sa
-
 from counterfoil.connectors.schedulers.scheduler import RemoteRun
 from counterfoil.platform.commands.journal import JournalWriter
 from counterfoil.platform.commands.models import ACTIVE, Ended
 from counterfoil.platform.commands.tables import attempts
 from counterfoil.platform.inspections.restore import settle_inspections
+from counterfoil.platform.jobs.models import EMBEDDED
+from counterfoil.platform.jobs.schedule import ticks
+from counterfoil.platform.jobs.tables import jobs
 from counterfoil.platform.models import View
 from counterfoil.platform.notifications.tables import notifications
-from counterfoil.platform.publishing.ledger import Ledger
-from counterfoil.platform.publishing.models import EMBEDDED, PENDING, UNFINISHED_RUN
-from counterfoil.platform.publishing.schedule import ticks
-from counterfoil.platform.publishing.tables import embedded_jobs, jobs, operations, runs
+from counterfoil.platform.operations.ledger import Ledger
+from counterfoil.platform.operations.models import OPEN
+from counterfoil.platform.operations.reading import has_status, operations_where
+from counterfoil.platform.operations.tables import operations
+from counterfoil.platform.runs.models import UNFINISHED_RUN
+from counterfoil.platform.runs.tables import runs
+from counterfoil.platform.scheduling.embedded.tables import embedded_jobs
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db
 from counterfoil.platform.store.signals import Signals
 from counterfoil.platform.usage.failures import record_failure
 
 RESTORED = "the store was restored from a backup that was taken before this ended"
-_UNFINISHED = operations.c.status.in_([*PENDING, "running"])
 
 
 class Settled(View):
@@ -51,12 +54,12 @@ def settle(db: Db, ledger: Ledger, *, keep_started: bool) -> Settled:
 
 
 def _end_operations(db: Db, ledger: Ledger) -> list[str]:
-    unfinished = db.execute(operations.select().where(_UNFINISHED)).all()
+    unfinished = operations_where(db, has_status(OPEN))
     for operation in unfinished:
         reason = f"{RESTORED}. It may have been carried out since; look before you request it again"
         ledger.move(db, operation, "unknown" if operation.status == "running" else "void", reason)
-    # A stopped backfill can be resumed under its approval until that expires, and may have been.
-    stopped = operations.c.action == "backfill", operations.c.status != "succeeded", operations.c.expires_at > now()
+    # An operation that stopped may be resumed under its approval until that expires, and may have been.
+    stopped = operations.c.began_at.is_not(None), operations.c.status != "succeeded", operations.c.expires_at > now()
     db.execute(operations.update().where(*stopped).values(expires_at=now()))
     return [operation.id for operation in unfinished]
 
@@ -72,7 +75,7 @@ def _end_runs(db: Db, ledger: Ledger) -> list[str]:
 
 def _end_attempts(db: Db, signals: Signals) -> list[str]:
     """One that waits for an answer is left: it goes on only if its user says so."""
-    calling = sa.select(operations.c.attempt).where(_UNFINISHED, operations.c.action == "call")
+    calling = [each.attempt for each in operations_where(db, has_status(OPEN)) if each.terms.call]
     awaits_call = (attempts.c.status == "waiting") & attempts.c.id.in_(calling)
     unfinished = db.execute(attempts.select().where(attempts.c.status.in_(ACTIVE) | awaits_call)).all()
     for attempt in unfinished:

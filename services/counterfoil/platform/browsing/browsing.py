@@ -17,12 +17,12 @@ from counterfoil.platform.browsing.loading import PageLoader
 from counterfoil.platform.browsing.records import kept_state
 from counterfoil.platform.browsing.steps import BrowserTool, Steps
 from counterfoil.platform.browsing.window import Window
+from counterfoil.platform.calls.effects import Effects
 from counterfoil.platform.config import Config
 from counterfoil.platform.delivery.contracts import Contract
 from counterfoil.platform.delivery.lease import Lease
 from counterfoil.platform.files.folder import scratch
 from counterfoil.platform.files.loading import Loader
-from counterfoil.platform.publishing.effects import Effects
 
 if TYPE_CHECKING:
     from counterfoil.connectors.browser.browser import Browser

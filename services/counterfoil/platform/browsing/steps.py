@@ -24,10 +24,10 @@ from counterfoil.platform.browsing.records import kept_state, record_step
 from counterfoil.platform.browsing.terms import TOOL, terms_of
 from counterfoil.platform.browsing.window import Window
 from counterfoil.platform.browsing.wording import DATA, PART, describe_change, describe_page
+from counterfoil.platform.calls.effects import Effects, Ready
 from counterfoil.platform.commands.journal import JournalWriter
 from counterfoil.platform.config import Config
 from counterfoil.platform.delivery.lease import Lease
-from counterfoil.platform.publishing.effects import Effects, Ready
 from counterfoil.platform.store.database import Db
 from counterfoil.platform.tools.tool import Arguments
 

@@ -10,18 +10,18 @@ from pydantic import JsonValue
 from counterfoil.connectors.browser.models import Held, Request
 from counterfoil.connectors.browser.passwords import without_stand_ins
 from counterfoil.platform.access.scopes import WEB
-from counterfoil.platform.publishing.models import CallTerms
+from counterfoil.platform.operations.steps import CallTool
 
 TOOL = "web_request"
 _ROUTINE = r"accept(-language|-encoding)?|origin|referer|user-agent|sec-.*|upgrade-insecure-requests|cache-control"
 _UNSHOWN = re.compile(rf"{_ROUTINE}|cookie|authorization")
 
 
-def terms_of(held: Held) -> CallTerms:
+def terms_of(held: Held) -> CallTool:
     """The arguments say what it does. The definition covers every byte of it, cookies included."""
     request = held.request
     sender = "a form" if request.navigates else "a script"
-    return CallTerms(
+    return CallTool(
         toolset=WEB,
         tool=TOOL,
         description=f"A request from {sender} of the page {held.moves[0].target.partition('?')[0][:300]}",

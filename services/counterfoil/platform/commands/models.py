@@ -9,8 +9,6 @@ from counterfoil.harness.transcript import Prompt, Result, Turn, Usage
 from counterfoil.platform.memory.models import Memory
 from counterfoil.platform.metrics.models import MetricQuery
 from counterfoil.platform.models import Name, Ordinal, Request, Text, View
-from counterfoil.platform.publishing.models import Action
-from counterfoil.platform.publishing.models import Status as OperationStatus
 
 Status = Literal["queued", "running", "waiting", "succeeded", "failed", "cancelled"]
 Outcome = Literal["delivered", "answered", "operated"]
@@ -95,11 +93,11 @@ class Operated(View):
 
     type: Literal["operated"] = "operated"
     id: str
-    action: Action | Literal["call"]
+    action: str
     job: str | None
     tool: str | None = None
     revision: int | None
-    status: OperationStatus
+    status: str
     reason: str | None
 
     @property

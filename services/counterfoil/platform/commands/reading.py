@@ -1,5 +1,7 @@
 """Read commands back. A conversation is private to its user, even from admins."""
 
+from collections.abc import Iterable
+
 import sqlalchemy as sa
 
 from counterfoil.errors import NotFound
@@ -19,7 +21,6 @@ from counterfoil.platform.commands.models import (
 )
 from counterfoil.platform.commands.tables import attempts, commands, conversations, events
 from counterfoil.platform.memory.reading import waiting_proposals
-from counterfoil.platform.publishing.tables import operations
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.database import Db, Row
 from counterfoil.platform.store.prepared import Prepared
@@ -30,9 +31,6 @@ SAVES = (
     .where(receipts.c.kind == "save")
     .order_by(receipts.c.id)
 )
-OPERATED = sa.select(
-    operations.c.command, *(operations.c[name] for name in Operated.model_fields if name != "type")
-).order_by(operations.c.id)
 
 _OF_THE_COMMAND = "id", "conversation", "source", "text", "agent", "contract", "last_event", "created_at"
 _OF_ITS_LAST_ATTEMPT = "status", "outcome", "reason", "summary", "acknowledged", "warnings"
@@ -43,7 +41,11 @@ _LOCKED = Prepared(_BY_ID.with_for_update(key_share=True))
 _STATUS = Prepared(sa.select(attempts.c.status).where(attempts.c.id == sa.bindparam("id")))
 _ATTEMPTS = Prepared(attempts.select().where(attempts.c.command == sa.bindparam("id")).order_by(attempts.c.id))
 _SAVES = Prepared(SAVES.where(attempts.c.command == sa.bindparam("id")))
-_OPERATIONS = Prepared(OPERATED.where(operations.c.command == sa.bindparam("id")))
+_OPERATED = Prepared(
+    sa.select(events.c.data)
+    .where(events.c.command == sa.bindparam("id"), events.c.type == "operated")
+    .order_by(events.c.id)
+)
 _ANSWERS = Prepared(
     sa.select(events.c.data)
     .where(events.c.command == sa.bindparam("id"), events.c.type == "answered")
@@ -106,10 +108,15 @@ def command_view(db: Db, command: Row) -> Command:
         options=asked.options if asked else [],
         waiting_for=wait.operation if isinstance(wait, Awaited) else None,
         artifacts=[_saved_artifact(save, last.delivered) for save in newest_saves.values()],
-        operations=[Operated.model_validate(row) for row in _OPERATIONS.all(db, {"id": command.id})],
+        operations=as_they_stand(row.data for row in _OPERATED.all(db, {"id": command.id})),
         proposed_memories=waiting_proposals(db, command.id),
         attempts=[_attempt(attempt) for attempt in tried],
     )
+
+
+def as_they_stand(changes: Iterable[Operated]) -> list[Operated]:
+    """Takes a journal's entries about operations, oldest first, and gives the last one of each operation."""
+    return list({change.id: change for change in changes}.values())
 
 
 def _saved_artifact(save: Row, delivered: list[str]) -> SavedArtifact:

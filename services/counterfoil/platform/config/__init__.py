@@ -20,7 +20,7 @@ from counterfoil.sql.findings import Level
 from counterfoil.validation import read_yaml
 
 if TYPE_CHECKING:
-    from counterfoil.connectors.schedulers.scheduler import Scheduler
+    from counterfoil.connectors.schedulers.airflow.scheduler import AirflowScheduler
 
 CONCURRENT_RUNS = 8
 
@@ -58,7 +58,7 @@ class AirflowConfig(Section):
     def folder(self) -> Path:
         return self._folder / Path(self.dags_folder).expanduser()
 
-    def connect(self) -> "Scheduler":
+    def connect(self) -> "AirflowScheduler":
         from counterfoil.connectors.schedulers.airflow.scheduler import AirflowSettings, airflow_scheduler
 
         login = self.username, self.password.reveal()

@@ -11,9 +11,9 @@ from counterfoil.platform.drift.changes import Change
 from counterfoil.platform.drift.history import Setting
 from counterfoil.platform.drift.published import Published
 from counterfoil.platform.drift.reach import may_reach
-from counterfoil.platform.drift.reading import withheld
 from counterfoil.platform.drift.results import altered_results
 from counterfoil.platform.drift.views import ViewState, view_states
+from counterfoil.platform.jobs.rechecks import withheld
 from counterfoil.sql.binding.bind import bind
 from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.catalog import Catalog, table_key

@@ -11,10 +11,10 @@ from counterfoil.platform.commands.commands import Commands
 from counterfoil.platform.commands.models import NewCommand, Reference
 from counterfoil.platform.drift.history import History
 from counterfoil.platform.drift.published import Published, published_jobs
-from counterfoil.platform.drift.reading import table_drift
-from counterfoil.platform.publishing.permissions import require_grants
-from counterfoil.platform.publishing.reading import visible_job
-from counterfoil.platform.publishing.tables import jobs
+from counterfoil.platform.jobs.reading import visible_job
+from counterfoil.platform.jobs.rechecks import table_drift
+from counterfoil.platform.jobs.tables import jobs
+from counterfoil.platform.operations.permissions import require_grants
 from counterfoil.platform.store.database import Store
 from counterfoil.platform.store.idempotency import IdempotencyKey
 from counterfoil.sql.findings import Finding

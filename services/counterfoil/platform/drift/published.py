@@ -7,8 +7,8 @@ import sqlalchemy as sa
 
 from counterfoil.platform.artifacts.models import Evidence
 from counterfoil.platform.artifacts.tables import reports, revisions
-from counterfoil.platform.publishing.models import Settings
-from counterfoil.platform.publishing.tables import jobs
+from counterfoil.platform.jobs.models import Settings
+from counterfoil.platform.jobs.tables import jobs
 from counterfoil.platform.store.database import Db
 from counterfoil.sql.sync.names import split_name
 

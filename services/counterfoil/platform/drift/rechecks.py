@@ -13,11 +13,10 @@ from counterfoil.platform.catalog.versions import lock_catalog
 from counterfoil.platform.drift.findings import Judge
 from counterfoil.platform.drift.history import History
 from counterfoil.platform.drift.published import Published, published_jobs
-from counterfoil.platform.drift.tables import rechecks
+from counterfoil.platform.jobs.tables import jobs, rechecks
 from counterfoil.platform.notifications import notices
 from counterfoil.platform.notifications.models import Notice
 from counterfoil.platform.notifications.notifications import Notifications
-from counterfoil.platform.publishing.tables import jobs
 from counterfoil.platform.store.columns import upsert
 from counterfoil.platform.store.database import Db, Store
 from counterfoil.sql.findings import Finding

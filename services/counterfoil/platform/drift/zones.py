@@ -13,8 +13,8 @@ from counterfoil.platform.config import Config
 from counterfoil.platform.drift.history import History
 from counterfoil.platform.drift.published import Published, published_jobs
 from counterfoil.platform.drift.rechecks import drift_notices
+from counterfoil.platform.jobs.tables import jobs
 from counterfoil.platform.notifications.notifications import Notifications
-from counterfoil.platform.publishing.tables import jobs
 from counterfoil.platform.store.database import Store
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.parameters import render

@@ -19,9 +19,9 @@ from counterfoil.platform.inspections.reading import RUNS, inspection_view, may_
 from counterfoil.platform.inspections.requests import report_request
 from counterfoil.platform.inspections.tables import inspection_runs, inspections
 from counterfoil.platform.inspections.ticker import active_run, queue_run
+from counterfoil.platform.jobs.schedule import ticks, validate
 from counterfoil.platform.metrics.metrics import Metrics
 from counterfoil.platform.models import Page, Paging
-from counterfoil.platform.publishing.schedule import ticks, validate
 from counterfoil.platform.store.columns import now, upsert
 from counterfoil.platform.store.database import Db, Row, Store
 from counterfoil.platform.store.idempotency import IdempotencyKey, once

@@ -3,7 +3,7 @@
 from counterfoil.platform.inspections.changing import change
 from counterfoil.platform.inspections.models import ACTIVE
 from counterfoil.platform.inspections.tables import inspection_runs, inspections
-from counterfoil.platform.publishing.schedule import ticks
+from counterfoil.platform.jobs.schedule import ticks
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db
 

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from counterfoil.platform.inspections.changing import change
 from counterfoil.platform.inspections.models import ACTIVE
 from counterfoil.platform.inspections.tables import inspection_runs, inspections
-from counterfoil.platform.publishing.schedule import ticks
+from counterfoil.platform.jobs.schedule import ticks
 from counterfoil.platform.store.columns import new_id, now
 from counterfoil.platform.store.database import Db, Row, Store
 from counterfoil.platform.store.queue import Queues

@@ -17,14 +17,14 @@ from counterfoil.harness.snapshot import Snapshot, ToolSchema
 from counterfoil.harness.tools import SEARCH_TOOLS
 from counterfoil.harness.transcript import Call, Result
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.calls.effects import Effects, Ready, as_data, terms_of_call
 from counterfoil.platform.commands.journal import by_step
 from counterfoil.platform.delivery.contracts import Contract
 from counterfoil.platform.delivery.lease import Lease
 from counterfoil.platform.delivery.snapshots import USE_LATEST
 from counterfoil.platform.models import Text
-from counterfoil.platform.publishing.effects import Effects, Ready, as_data
-from counterfoil.platform.publishing.models import CallTerms
-from counterfoil.platform.publishing.tables import TERMS
+from counterfoil.platform.operations.steps import CallTool
+from counterfoil.platform.operations.tables import TERMS
 from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.columns import sha256
 from counterfoil.platform.store.worker import in_own_thread
@@ -112,7 +112,9 @@ class _Calls(_Seated):
             await self.lease.record(result)
             return result
         result = Result(call.id, call.name, as_data(call.name, answer), answer.failed)
-        receipt = Receipt("call", call.name, sha256=sha256(result.text), evidence=TERMS.hash_of(ready.terms))
+        receipt = Receipt(
+            "call", call.name, sha256=sha256(result.text), evidence=TERMS.hash_of(terms_of_call(ready.terms))
+        )
         return await asyncio.to_thread(self.commit, result, receipt)
 
     def _ready(self, call: Call, arguments: Json, afresh: bool) -> Ready:
@@ -121,7 +123,7 @@ class _Calls(_Seated):
         stock = self.parts.toolsets.stock(actor, toolset, afresh=afresh)
         tool = _unchanged(frozen, stock)
         _validate(arguments, frozen)
-        terms = CallTerms(
+        terms = CallTool(
             toolset=toolset,
             tool=call.name,
             description=tool.summary or tool.description[:300],

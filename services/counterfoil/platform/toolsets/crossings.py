@@ -6,7 +6,8 @@ What one service returns can mislead the model into sending that data to another
 import sqlalchemy as sa
 
 from counterfoil.platform.commands.tables import attempts, commands, events
-from counterfoil.platform.publishing.tables import operations
+from counterfoil.platform.operations.reading import operations_where
+from counterfoil.platform.operations.tables import call_answers, operations
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.database import Db
 from counterfoil.platform.tools.tool import Assignment
@@ -22,7 +23,7 @@ def toolsets_heard(db: Db, work: Assignment) -> set[str]:
     read = sa.select(receipts.c.subject).where(
         receipts.c.kind == "call", receipts.c.attempt.in_(its_attempts), receipts.c.created_at <= replied_at
     )
-    approved = sa.select(operations.c.toolset).where(
-        operations.c.command.in_(in_conversation), operations.c.action == "call", operations.c.answer.is_not(None)
+    answered = operations_where(
+        db, operations.c.command.in_(in_conversation), operations.c.id.in_(sa.select(call_answers.c.operation))
     )
-    return {*map(toolset_of, db.scalars(read)), *db.scalars(approved)}
+    return {*map(toolset_of, db.scalars(read)), *(each.terms.call.toolset for each in answered if each.terms.call)}

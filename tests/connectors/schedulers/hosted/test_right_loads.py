@@ -14,7 +14,7 @@ from counterfoil.connectors.schedulers.dolphin.days import expression
 from counterfoil.connectors.schedulers.hosted import scheduler as hosted
 from counterfoil.connectors.schedulers.hosted.statements import Day
 from counterfoil.connectors.schedulers.scheduler import SchedulerRefused
-from counterfoil.platform.publishing.schedule import ticks
+from counterfoil.platform.jobs.schedule import ticks
 from tests.connectors.schedulers import format_1
 from tests.connectors.schedulers.hosted.dolphin_stand_in import time_of
 from tests.connectors.schedulers.hosted.test_traps import REQUEST, connect, job, notes, scheduler

@@ -10,8 +10,8 @@ from counterfoil.interfaces.web.routing import page_router
 from counterfoil.interfaces.web.templating import url
 from counterfoil.interfaces.web.visit import Form, Paged, SignedIn, Visit
 from counterfoil.platform.models import Paging
-from counterfoil.platform.publishing.chains import Chains
-from counterfoil.platform.publishing.models import PENDING
+from counterfoil.platform.operations.chains import Chains
+from counterfoil.platform.operations.models import PENDING, Operation
 
 router = page_router("/jobs")
 
@@ -49,7 +49,7 @@ def chain(visit: Visit, name: str) -> Response:
 def counterfoil(visit: Visit, name: str, paging: Paged) -> Response:
     page = visit.platform.operations.page(visit.actor, name, [], Paging(after=paging.after, limit=OPERATIONS_SHOWN))
     done = [visit.platform.operations.get(visit.actor, item.id) for item in page.items if item.action != "preview"]
-    keys = {(item.artifact, item.revision) for item in done if item.action != "call"}
+    keys = {(item.artifact, item.revision) for item in done if isinstance(item, Operation)}
     revisions = {key: revision_if_visible(visit, *key) for key in keys}
     return _tab(visit, name, "counterfoil", page=page, operations=done, revisions=revisions)
 

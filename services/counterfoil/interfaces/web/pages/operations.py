@@ -14,18 +14,9 @@ from counterfoil.interfaces.web.routing import page_router
 from counterfoil.interfaces.web.templating import url
 from counterfoil.interfaces.web.visit import Fields, Form, Numbered, Paged, SignedIn, Visit, every
 from counterfoil.platform.artifacts.models import Revision
-from counterfoil.platform.publishing.models import (
-    EMBEDDED,
-    PENDING,
-    Action,
-    Decision,
-    JobSummary,
-    NewConfirmation,
-    NewOperation,
-    Resumption,
-    Settings,
-    Status,
-)
+from counterfoil.platform.jobs.models import EMBEDDED, JobSummary, Settings
+from counterfoil.platform.operations.models import PENDING, CallOperation, Decision, NewConfirmation, Resumption, Status
+from counterfoil.platform.operations.parsing import FIELD_NAMES, NewOperation, parse_request
 from counterfoil.sql.parameters import parameter_names
 
 router = page_router()
@@ -42,7 +33,7 @@ def inbox(visit: Visit, paging: Paged, past: bool = False) -> Response:
 @router.get("/approvals/{id}")
 def operation(visit: Visit, id: str) -> Response:
     found = visit.platform.operations.get(visit.actor, id)
-    if found.action == "call":
+    if isinstance(found, CallOperation):
         return visit.render("operations/call.html", operation=found)
     revision = revision_if_visible(visit, found.artifact, found.revision)
     dialect = dialect_of(visit, found.source)
@@ -69,19 +60,19 @@ def reject(visit: Visit, form: Form, id: str) -> Response:
 
 @router.post("/approvals/{id}/cancel")
 def cancel(visit: Visit, _: Form, id: str) -> Response:
-    visit.platform.backfills.cancel(visit.actor, id)
+    visit.platform.controls.cancel(visit.actor, id)
     return visit.go(url("approvals", id))
 
 
 @router.post("/approvals/{id}/resume")
 def resume(visit: Visit, form: Form, id: str) -> Response:
-    visit.platform.backfills.resume(visit.actor, id, form.read(Resumption))
+    visit.platform.controls.resume(visit.actor, id, form.read(Resumption))
     return visit.go(url("approvals", id))
 
 
 @router.get("/operations/new")
 def new(
-    visit: Visit, action: Action | None = None, job: str = "", artifact: str = "", revision: Numbered = None
+    visit: Visit, action: str | None = None, job: str = "", artifact: str = "", revision: Numbered = None
 ) -> Response:
     """With no action, it publishes a revision: the platform says whether that is a create or an overwrite."""
     platform, actor = visit.platform, visit.actor
@@ -107,7 +98,9 @@ def new(
 @router.post("/operations/preview")
 def preview(visit: Visit, form: Form) -> Response:
     planned = visit.platform.operations.plan(visit.actor, _request(form, action="preview", of=form["of"] or None))
-    return visit.render("operations/preview.html", planned=planned, dialect=dialect_of(visit, planned.terms.source))
+    return visit.render(
+        "operations/preview.html", planned=planned, dialect=dialect_of(visit, planned.shown_terms.source)
+    )
 
 
 @router.post("/operations")
@@ -133,4 +126,6 @@ def _request(form: Fields, **chosen: object) -> NewOperation:
     given = {"cron": form["cron"].strip(), "after": form.listed("after")}
     fields = {name: value if value or name in form.each("shown") else None for name, value in given.items()}
     parameters = {name: typed_value(text) for name, text in form.named("parameter.").items() if text}
-    return form.read(NewOperation, **fields, parameters=parameters, confirm=form.each("confirm"), **chosen)
+    return parse_request(
+        form.filled(FIELD_NAMES) | fields | {"parameters": parameters, "confirm": form.each("confirm")} | chosen
+    )

@@ -2,30 +2,38 @@
 
 import time
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, create_model
 
-from counterfoil.platform.commands.models import Operated
 from counterfoil.platform.delivery.tools.recall import find_artifact
 from counterfoil.platform.models import Title
-from counterfoil.platform.publishing.concerns import unconfirmed
-from counterfoil.platform.publishing.models import NewOperation, OperationFields, Review
-from counterfoil.platform.publishing.operations import Operations
-from counterfoil.platform.publishing.reading import is_changing, jobs_being_placed
-from counterfoil.platform.store.database import Db, Row, Store
+from counterfoil.platform.operations.actions import ACTIONS
+from counterfoil.platform.operations.concerns import unconfirmed
+from counterfoil.platform.operations.models import Review
+from counterfoil.platform.operations.operations import Operations
+from counterfoil.platform.operations.parsing import REQUESTS, parse_request
+from counterfoil.platform.operations.reading import is_changing, jobs_being_placed
+from counterfoil.platform.operations.requests import optional_fields
+from counterfoil.platform.operations.tables import OperationRecord
+from counterfoil.platform.operations.views import journal_entry_of
+from counterfoil.platform.store.database import Db, Store
 from counterfoil.platform.tools.tool import Arguments, Caller, Effect, Reply, Tool
 
 PATIENCE_SECONDS = 60
+_ARTIFACT = "Its name or id. For create, apply, and an overwrite of the SQL."
+_WAIT = "All but preview and create wait for a person's approval."
 
 
-class OperateJob(OperationFields, Arguments):
-    """Request one operation, only when the user asks for it. preview changes nothing. create makes a paused job and
-    runs nothing. overwrite replaces a job's revision or settings, and keeps what you omit. run runs it once, and
-    backfill once for each day in a range. start and stop switch its schedule. apply creates the tables of a DDL
-    artifact. retire removes a job. All but preview and create wait for a person's approval."""
-
-    artifact: Title | None = Field(None, description="Its name or id. For create, apply, and an overwrite of the SQL.")
+def _arguments() -> type[Arguments]:
+    """One flat object with the fields of every action, because many providers refuse a union as a tool's schema."""
+    fields = optional_fields(REQUESTS.values())
+    del fields["confirm"], fields["restated"]
+    fields["action"] = Literal[*REQUESTS], ...
+    fields["artifact"] = Title | None, Field(None, description=_ARTIFACT)
+    actions = " ".join(f"{action.name} {action.summary}." for action in ACTIONS.values())
+    description = f"Request one operation, only when the user asks for it. preview changes nothing. {actions} {_WAIT}"
+    return create_model("OperateJob", __base__=Arguments, __doc__=description, **fields)
 
 
 class OperatingTools:
@@ -34,22 +42,24 @@ class OperatingTools:
         self._operations = operations
 
     def tools(self) -> list[Tool[Any]]:
-        return [Tool("operate_job", OperateJob, self._operate)]
+        return [Tool("operate_job", _arguments(), self._operate)]
 
-    def _operate(self, caller: Caller, arguments: OperateJob) -> Effect:
+    def _operate(self, caller: Caller, arguments: Arguments) -> Effect:
+        given = arguments.model_dump(by_alias=True, exclude_none=True)
         with self._store.read() as db:
-            creating = jobs_being_placed(db, caller.actor.name) if arguments.downstream else []
-        for job in filter(None, [arguments.job, *(arguments.after or ()), *creating]):
+            creating = jobs_being_placed(db, caller.actor.name) if given.get("downstream") else []
+        for job in filter(None, [given.get("job"), *given.get("after", ()), *creating]):
             self._let_change_finish(job)
-        with self._store.read() as db:
-            artifact = find_artifact(db, caller, arguments.artifact) if arguments.artifact else None
+        if "artifact" in given:
+            with self._store.read() as db:
+                given["artifact"] = find_artifact(db, caller, given["artifact"])
         actor = replace(caller.actor, agent=True)
-        planned = self._operations.plan(actor, NewOperation(**dict(arguments) | {"artifact": artifact}))
+        planned = self._operations.plan(actor, parse_request(given))
         command = caller.assignment.command if caller.assignment else None
 
         def commit(db: Db) -> Reply:
             operation = self._operations.record(db, actor, planned, command, caller.attempt)
-            return Reply(_describe(operation, planned.review), failed=operation.status == "failed")
+            return Reply(_describe(operation, planned.requesters_review), failed=operation.status == "failed")
 
         return commit
 
@@ -63,8 +73,8 @@ class OperatingTools:
             time.sleep(0.05)
 
 
-def _describe(operation: Row, review: Review) -> str:
-    lines = [f"Operation {operation.id}: {Operated.model_validate(operation).wording}."]
+def _describe(operation: OperationRecord, review: Review) -> str:
+    lines = [f"Operation {operation.id}: {journal_entry_of(operation).wording}."]
     if operation.status == "running":
         lines.append("It needs no approval. The platform shows the user its result.")
     elif operation.ended_at is None:

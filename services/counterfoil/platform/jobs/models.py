@@ -1,0 +1,59 @@
+from datetime import datetime
+from math import isfinite
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from counterfoil.connectors.schedulers.scheduler import Value
+from counterfoil.platform.models import Name, View
+from counterfoil.platform.runs.models import Run
+from counterfoil.sql.findings import Finding
+
+EMBEDDED = "embedded"
+_WEEK = 7 * 86_400
+
+
+def _writable(parameters: dict[str, Value]) -> dict[str, Value]:
+    if any(len(str(value)) > 100_000 for value in parameters.values()):
+        raise ValueError("a value is longer than 100,000 characters; put such data in a table")
+    if any("\0" in str(value) or (isinstance(value, float) and not isfinite(value)) for value in parameters.values()):
+        raise ValueError("SQL has no literal for one of these; give finite numbers, and text without NUL")
+    return parameters
+
+
+Parameters = Annotated[dict[Name, Value], Field(max_length=200), AfterValidator(_writable)]
+
+
+class Settings(View):
+    """All of a job but its SQL. Requests, the model's tool and the command line take their fields from here."""
+
+    cron: str | None = Field(None, max_length=200, description="Five fields. Empty removes the schedule.")
+    timezone: str = Field("UTC", max_length=64, description="Of the cron, such as Asia/Shanghai.")
+    parameters: Parameters = Field({}, description="A value for each ${name} in the SQL.")
+    timeout_seconds: int = Field(3_600, ge=1, le=_WEEK)
+    retries: int = Field(0, ge=0, le=10, description="Further tries of a failed run. Default: none.")
+    retry_delay_seconds: int = Field(60, ge=0, le=86_400)
+    after: tuple[Name, ...] = Field((), max_length=200, description="Jobs that must first succeed for the bizdate.")
+    after_timeout_seconds: int = Field(86_400, ge=1, le=_WEEK)
+
+
+class JobSummary(Settings):
+    name: str
+    scheduler: str
+    source: str
+    artifact: str
+    revision: int
+    sha256: str
+    paused: bool
+    retired: bool
+    owner: str
+    """Whose permissions its scheduled runs have."""
+    drift: tuple[Finding, ...]
+    read_at: datetime
+    """When its scheduler was last asked about it."""
+
+
+class Job(JobSummary):
+    next_runs: tuple[datetime, ...]
+    runs: list[Run]
+    """The newest, first. The rest are paged."""

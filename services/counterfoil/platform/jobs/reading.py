@@ -1,0 +1,31 @@
+"""Find jobs in the store. A job is visible to its author, and to anyone who is granted all its tables."""
+
+from counterfoil.errors import NotFound
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.jobs.tables import JobRecord, jobs
+from counterfoil.platform.store.database import Db
+from counterfoil.platform.store.records import first_record, one_record
+
+
+def find_job(db: Db, name: str | None) -> JobRecord | None:
+    return first_record(db, JobRecord, jobs.select().filter_by(name=name)) if name else None
+
+
+def stored_job(db: Db, name: str | None, *, lock: bool = False) -> JobRecord:
+    query = jobs.select().filter_by(name=name)
+    return one_record(db, JobRecord, query.with_for_update(key_share=True) if lock else query)
+
+
+def visible_job(db: Db, actor: Actor, name: str) -> JobRecord:
+    job = find_job(db, name)
+    if job and sees_job(actor, job):
+        return job
+    raise unknown_job(name)
+
+
+def sees_job(actor: Actor, job: JobRecord) -> bool:
+    return actor.name == job.author or actor.sees_whole(job.source, job.tables)
+
+
+def unknown_job(name: str | None) -> NotFound:
+    return NotFound("unknown_job", f'there is no job "{name}"; create it, or see `counterfoil job list`')

@@ -1,0 +1,39 @@
+"""What changed definitions were last found to do to each job, and how much of that one actor may see."""
+
+from dataclasses import replace
+
+import sqlalchemy as sa
+
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.jobs.tables import JobRecord, rechecks
+from counterfoil.platform.store.database import Db
+from counterfoil.sql.findings import Finding
+
+WITHHELD = "a definition that it relies on has changed, in a table that you are not granted"
+
+
+def all_drift(db: Db, actor: Actor, job: JobRecord) -> tuple[Finding, ...]:
+    """What its scheduler said, and then what its zone and changed definitions did to it."""
+    zone_drift = () if job.retired else job.zone_drift or ()
+    return *job.drift, *zone_drift, *table_drift(db, actor, job)
+
+
+def table_drift(db: Db, actor: Actor, job: JobRecord) -> tuple[Finding, ...]:
+    found = () if job.retired else _findings(db, job)
+    # A job's author goes on seeing it after losing a grant.
+    if found and not actor.sees_all(job.source, job.tables):
+        return tuple(dict.fromkeys(map(withheld, found)))
+    return found
+
+
+def has_shifted_columns(db: Db, job: JobRecord) -> bool:
+    """Its SQL would still run, and would put values into the wrong columns."""
+    return any(finding.code == "columns_shifted" for finding in _findings(db, job))
+
+
+def withheld(finding: Finding, message: str = WITHHELD) -> Finding:
+    return replace(finding, message=message, suggestion=None, concerns="")
+
+
+def _findings(db: Db, job: JobRecord) -> tuple[Finding, ...]:
+    return db.scalar(sa.select(rechecks.c.findings).filter_by(job=job.name, report_id=job.report_id)) or ()

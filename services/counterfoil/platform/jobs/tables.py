@@ -1,0 +1,86 @@
+from dataclasses import dataclass
+from datetime import datetime
+
+import sqlalchemy as sa
+
+from counterfoil.platform.jobs.models import Settings
+from counterfoil.platform.store.columns import Json, Moment, created_at, metadata, required
+from counterfoil.sql.findings import Finding
+
+jobs = sa.Table(
+    "jobs",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    required("scheduler", sa.Text),
+    required("source", sa.ForeignKey("sources.name")),
+    required("artifact", sa.ForeignKey("artifacts.id")),
+    required("revision", sa.Integer),
+    required("sha256", sa.Text),
+    required("report_id", sa.ForeignKey("reports.id")),
+    required("settings", Json(Settings)),
+    required("fingerprint", sa.Text),
+    required("reads", Json(tuple[str, ...])),
+    required("writes", Json(tuple[str, ...])),
+    required("author", sa.ForeignKey("users.name")),
+    required("operation", sa.ForeignKey("operations.id")),
+    required("owner", sa.ForeignKey("users.name")),
+    required("started", sa.Boolean),
+    required("retired", sa.Boolean),
+    sa.Column("sql_timezone", sa.Text),
+    sa.Column("zone_drift", Json(tuple[Finding, ...])),
+    required("paused", sa.Boolean),
+    required("drift", Json(tuple[Finding, ...])),
+    required("read_at", Moment, index=True),
+    created_at(),
+    sa.CheckConstraint("NOT (started AND retired)", name="retired_is_not_started"),
+)
+
+
+@dataclass(frozen=True)
+class JobRecord:
+    name: str
+    scheduler: str
+    source: str
+    artifact: str
+    revision: int
+    sha256: str
+    report_id: str
+    """The report that it was published on."""
+    settings: Settings
+    fingerprint: str
+    reads: tuple[str, ...]
+    writes: tuple[str, ...]
+    author: str
+    operation: str
+    """The last create, overwrite or start. While the job is started, its ticks run under this operation."""
+    owner: str
+    started: bool
+    """What people approved. `paused` is what the scheduler last said."""
+    retired: bool
+    sql_timezone: str | None
+    """The zone that its SQL runs in. None for a job that was published when the warehouse still chose the zone."""
+    zone_drift: tuple[Finding, ...] | None
+    """Whether another zone than the job's changes its result. None until that has been checked."""
+    paused: bool
+    drift: tuple[Finding, ...]
+    """How it differed on its scheduler at `read_at`."""
+    read_at: datetime
+    created_at: datetime
+
+    @property
+    def tables(self) -> tuple[str, ...]:
+        return *self.reads, *self.writes
+
+
+rechecks = sa.Table(
+    "rechecks",
+    metadata,
+    sa.Column("job", sa.ForeignKey("jobs.name"), primary_key=True),
+    required("report_id", sa.ForeignKey("reports.id")),
+    required("catalog_revision", sa.Text),
+    # These two are of a sync's second source.
+    sa.Column("target", sa.ForeignKey("sources.name")),
+    sa.Column("target_revision", sa.Text),
+    required("findings", Json(tuple[Finding, ...])),
+)
+"""A job is due whenever its row names another report or catalog than today's, so no crash can lose a recheck."""

@@ -1,0 +1,20 @@
+"""What people can ask for. An action is one module, which turns its request into steps, and one line here."""
+
+from typing import Any
+
+from counterfoil.platform.operations.actions import apply, backfill, create, overwrite, retire, run, start, stop
+from counterfoil.platform.operations.planning import Action
+
+ACTIONS: dict[str, Action[Any]] = {
+    action.name: action
+    for action in (
+        create.ACTION,
+        overwrite.ACTION,
+        run.ACTION,
+        backfill.ACTION,
+        start.ACTION,
+        stop.ACTION,
+        apply.ACTION,
+        retire.ACTION,
+    )
+}

@@ -1,0 +1,168 @@
+"""Carry out an operation: plan it again, use its approval, then take its steps in order.
+
+After a crash it goes on at the first step that is not recorded as done. Each step looks before it acts.
+"""
+
+from datetime import timedelta
+
+import sqlalchemy as sa
+import structlog
+
+from counterfoil.connectors.schedulers.scheduler import CannotTell, SchedulerRefused
+from counterfoil.errors import Conflict, CounterfoilError, Unavailable
+from counterfoil.platform.accounts.authenticator import Authenticator
+from counterfoil.platform.operations.approvals import begin, require_approver
+from counterfoil.platform.operations.comparing import what_changed
+from counterfoil.platform.operations.concerns import require_confirmed, unconfirmed
+from counterfoil.platform.operations.ledger import Ended, Ledger
+from counterfoil.platform.operations.models import ReadBack, Status
+from counterfoil.platform.operations.parsing import parse_request
+from counterfoil.platform.operations.performing.job_changes import JobChanges, record_change
+from counterfoil.platform.operations.performing.running import Running
+from counterfoil.platform.operations.performing.trusting import Trusting
+from counterfoil.platform.operations.permissions import requester_of
+from counterfoil.platform.operations.planner import Planner
+from counterfoil.platform.operations.reading import stored_operation
+from counterfoil.platform.operations.steps import UNKNOWN, CallTool, JobChange, RunStep, Step, Trust
+from counterfoil.platform.operations.tables import OperationRecord, operations
+from counterfoil.platform.store.columns import now
+from counterfoil.platform.store.database import OUTAGES, Store
+
+RETRY_AFTER = timedelta(seconds=10)
+
+log = structlog.get_logger()
+
+
+class WarehouseDown(Unavailable):
+    """The SQL cannot be checked again just now, which says nothing against it."""
+
+
+class Executor:
+    def __init__(
+        self,
+        store: Store,
+        authenticator: Authenticator,
+        planner: Planner,
+        ledger: Ledger,
+        job_changes: JobChanges,
+        running: Running,
+        trusting: Trusting,
+    ) -> None:
+        self._store = store
+        self._authenticator = authenticator
+        self._planner = planner
+        self._ledger = ledger
+        self._job_changes = job_changes
+        self._running = running
+        self._trusting = trusting
+
+    def execute(self, operation_id: str) -> None:
+        """Returns early while a run goes on, so that a stop need not wait for it. The run's end calls this again."""
+        try:
+            while self._advance(self._read(operation_id)):
+                pass
+        except WarehouseDown as down:
+            self._postpone(operation_id, down.message)
+        except Ended as ended:
+            self._end(operation_id, ended.status, ended.reason, ended.read_back)
+        except (CounterfoilError, SchedulerRefused) as error:
+            self._end(operation_id, "failed", str(error))
+        except CannotTell as error:
+            self._end(operation_id, "unknown", f"{error}. It may have taken effect; look at the scheduler")
+        except OUTAGES:
+            raise  # The store is away. The worker calls again, as after a crash.
+        except Exception as error:
+            log.exception("operation_crashed", operation=operation_id)
+            status: Status = "unknown" if self._read(operation_id).began_at else "failed"
+            self._end(operation_id, status, f"internal error ({type(error).__name__}); see the log")
+
+    def retry_postponed(self) -> None:
+        is_due = operations.c.retry_at <= now()
+        with self._store.read() as db:
+            due = db.scalars(sa.select(operations.c.id).where(is_due)).all()
+        for operation_id in due:
+            with self._store.write() as db:
+                woken = operations.update().filter_by(id=operation_id).where(is_due).values(retry_at=None)
+                if db.execute(woken).rowcount:
+                    self._ledger.enqueue(db, stored_operation(db, operation_id))
+
+    def require_same_terms(self, operation: OperationRecord) -> None:
+        with self._store.read() as db:
+            requester = requester_of(db, self._authenticator, operation)
+            if operation.began_at:
+                require_approver(db, self._authenticator, operation)
+        try:
+            today = self._planner.plan(requester, parse_request(operation.request))
+            if any(concern.outage for concern in unconfirmed(today.concerns)):
+                raise WarehouseDown("warehouse_down", f"the warehouse of {operation.scope} does not answer")
+            require_confirmed(today.concerns)
+        except Conflict as error:
+            raise Ended("void", f"things have changed since it was requested: {error.message}") from None
+        if today.unreachable and operation.terms.subjects[0].remote_hash != UNKNOWN:
+            raise Ended("failed", today.unreachable)
+        if today.needs_approval and not operation.needs_approval:
+            raise Ended("void", "it has come to need an approval since it was requested; request it again")
+        if change := what_changed(operation.terms, today.terms):
+            raise Ended("void", f"{change}; request it again")
+
+    def _advance(self, operation: OperationRecord) -> bool:
+        """Returns whether there may be more to do at once."""
+        if operation.status != "running":
+            return False
+        if operation.began_at is None:
+            if operation.cancelled_by:
+                raise Ended("cancelled", f"cancelled by {operation.cancelled_by}")
+            self.require_same_terms(operation)
+            self._begin(operation.id)
+            return True
+        step = operation.terms.steps[operation.steps_done]
+        if (read_back := self._perform(operation, step)) is None:
+            return False
+        with self._store.write() as db:
+            current = stored_operation(db, operation.id, lock=True)
+            if (current.status, current.steps_done) == ("running", operation.steps_done):
+                db.execute(operations.update().filter_by(id=operation.id).values(steps_done=operation.steps_done + 1))
+                if isinstance(step, JobChange):
+                    record_change(db, self._ledger, operation, step, read_back.job)
+                if operation.steps_done + 1 == len(operation.terms.steps):
+                    self._ledger.move(db, operation, "succeeded", read_back=read_back)
+        return True
+
+    def _perform(self, operation: OperationRecord, step: Step) -> ReadBack | None:
+        """Returns None while the step waits for a run."""
+        match step:
+            case JobChange():
+                return self._job_changes.perform(operation, step)
+            case RunStep():
+                return self._running.perform(operation)
+            case Trust():
+                return self._trusting.perform(operation, step)
+            case CallTool():
+                return None  # The attempt that waits for the call sends it.
+
+    def _begin(self, operation_id: str) -> None:
+        with self._store.write() as db:
+            operation = stored_operation(db, operation_id, lock=True)
+            if operation.status == "running" and not operation.began_at:
+                begin(db, self._authenticator, operation)
+
+    def _postpone(self, operation_id: str, cause: str) -> None:
+        """It keeps its approval, and holds no worker, until the warehouse is back or the approval expires."""
+        with self._store.write() as db:
+            operation = stored_operation(db, operation_id, lock=True)
+            if operation.status != "running":
+                return
+            if operation.expires_at <= now():
+                self._ledger.move(db, operation, "expired", f"{cause}, and it has expired; request it again")
+            else:
+                waiting = {"reason": f"{cause}; this waits for it", "retry_at": now() + RETRY_AFTER}
+                db.execute(operations.update().filter_by(id=operation_id).values(waiting))
+
+    def _end(self, operation_id: str, status: Status, reason: str, read_back: ReadBack | None = None) -> None:
+        with self._store.write() as db:
+            if (operation := stored_operation(db, operation_id, lock=True)).status == "running":
+                self._ledger.move(db, operation, status, reason, read_back)
+
+    def _read(self, operation_id: str) -> OperationRecord:
+        with self._store.read() as db:
+            return stored_operation(db, operation_id)

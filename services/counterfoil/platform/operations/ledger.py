@@ -1,0 +1,178 @@
+"""The only code that changes the status of an operation or a run. Callers hold the row's lock."""
+
+from dataclasses import dataclass, replace
+
+import sqlalchemy as sa
+import structlog
+
+from counterfoil.connectors.schedulers.scheduler import RemoteRun
+from counterfoil.errors import CounterfoilError
+from counterfoil.platform.commands.commands import ATTEMPTS
+from counterfoil.platform.commands.journal import JournalWriter
+from counterfoil.platform.commands.models import Awaited
+from counterfoil.platform.commands.reading import locked_command, waited_for
+from counterfoil.platform.jobs.reading import find_job
+from counterfoil.platform.notifications import notices
+from counterfoil.platform.notifications.models import Notice
+from counterfoil.platform.notifications.notifications import Notifications
+from counterfoil.platform.operations.models import OPEN, PENDING, ReadBack, Status
+from counterfoil.platform.operations.reading import acts_on, has_status, operations_where, stored_operation
+from counterfoil.platform.operations.steps import Subject
+from counterfoil.platform.operations.tables import OperationRecord, operations, run_progress
+from counterfoil.platform.operations.turns import Turn, find_turn
+from counterfoil.platform.operations.views import journal_entry_of
+from counterfoil.platform.receipts import Receipt, ReceiptKind, write_receipt
+from counterfoil.platform.runs.reading import requested_run
+from counterfoil.platform.runs.recording import add_run, record_state
+from counterfoil.platform.runs.tables import RunRecord
+from counterfoil.platform.store.columns import now
+from counterfoil.platform.store.database import Db
+from counterfoil.platform.store.queue import Queues
+from counterfoil.platform.store.signals import Signals
+
+OPERATIONS = "operations"
+"""The queue. Its partitions are jobs, so operations on one job take turns."""
+
+log = structlog.get_logger()
+
+
+class Ended(Exception):
+    """The operation ends here, without success."""
+
+    def __init__(self, status: Status, reason: str, read_back: ReadBack | None = None) -> None:
+        super().__init__(reason)
+        self.status = status
+        self.reason = reason
+        self.read_back = read_back
+
+
+@dataclass(frozen=True)
+class Ledger:
+    queues: Queues
+    signals: Signals
+    notifications: Notifications
+
+    def move(
+        self,
+        db: Db,
+        operation: OperationRecord,
+        status: Status,
+        reason: str | None = None,
+        read_back: ReadBack | None = None,
+    ) -> None:
+        turn = find_turn(db, operation)
+        if reason and operation.began_at and turn and (at := turn.shown_progress):
+            reason = f"stopped at {at.job} for {at.bizdate}, after {at.done:,} of {at.total:,} runs: {reason}"
+        moved = replace(operation, status=status, reason=reason, ended_at=None if status in OPEN else now())
+        this_operation = operations.update().filter_by(id=operation.id)
+        db.execute(
+            this_operation.values(
+                status=status, reason=reason, read_back=read_back, ended_at=moved.ended_at, retry_at=None
+            )
+        )
+        if turn:
+            db.execute(
+                run_progress.update().filter_by(operation=operation.id).values(waiting_for=None, waiting_since=None)
+            )
+        if status == "running" and not operation.terms.call:
+            self.enqueue(db, operation)
+        if notice := _notice_of(operation, status, read_back):
+            self.notify(db, notice)
+        if read_back:
+            write_receipt(
+                db, operation.requester, None, receipt_of("operation", operation, read_back.model_dump_json())
+            )
+        self._tell_command(db, moved)
+        self.signals.changed(db, operation.id)
+        log.info("operation_moved", operation=operation.id, status=status)
+
+    def enqueue(self, db: Db, operation: OperationRecord) -> None:
+        """Have a worker look at it again."""
+        self.queues.enqueue(db, OPERATIONS, operation.id, partition=partition_of(operation.terms.subjects[0]))
+
+    def void_outdated(self, db: Db, job: str, remote_hash: str | None) -> None:
+        """Spare approvers the operations that could no longer run."""
+        waits = sa.exists().where(run_progress.c.operation == operations.c.id, run_progress.c.waiting_for.is_not(None))
+        is_idle = has_status(PENDING) | (has_status(["running"]) & (waits | operations.c.retry_at.is_not(None)))
+        for operation in operations_where(db, is_idle, acts_on(job), lock=True):
+            if (subject := operation.terms.subject_of(job)) and subject.remote_hash != remote_hash:
+                self.move(db, operation, "void", f"{job} has changed since this was requested; request it again")
+
+    def open_run(self, db: Db, turn: Turn) -> RunRecord:
+        """The one run of that turn."""
+        operation = stored_operation(db, turn.progress.operation, lock=True)
+        subject = turn.subject
+        return requested_run(db, operation.id, turn.id) or add_run(
+            db,
+            job=subject.job,
+            scheduler=subject.scheduler,
+            remote_id=turn.id,
+            operation=operation.id,
+            sha256=subject.sha256,
+            bizdate=turn.bizdate,
+        )
+
+    def record_run(self, db: Db, run_id: str, seen: RemoteRun) -> None:
+        """When the run ends, this writes its receipt and tells whoever waits for it."""
+        run = record_state(db, run_id, seen)
+        if run is None or not run.has_ended:
+            return
+        job = find_job(db, run.job)
+        user = job.owner if job and not run.operation else stored_operation(db, run.operation).requester
+        write_receipt(db, user, None, Receipt("run", run.id, None, run.sha256, run.status))
+        if run.was_requested:
+            self.enqueue(db, stored_operation(db, run.operation))
+        if job and run.status != "succeeded":
+            notice = notices.run_failed(
+                source=job.source, job=job.name, run=run.id, bizdate=run.bizdate, status=run.status
+            )
+            self.notify(db, notice)
+        log.info("run_ended", run=run.id, job=run.job, status=run.status)
+
+    def notify(self, db: Db, notice: Notice) -> None:
+        """A counterfoil.yaml that is being edited must not keep a run's end from being recorded."""
+        try:
+            self.notifications.notify(db, notice)
+        except CounterfoilError as error:
+            log.error("notice_lost", notice=notice.event, code=error.code)
+
+    def _tell_command(self, db: Db, operation: OperationRecord) -> None:
+        """A decision on a call also queues the attempt that waits for it, which is what sends the call."""
+        if operation.command is None or operation.attempt is None:
+            return
+        journal, entry = (
+            JournalWriter(db, self.signals, operation.command, operation.attempt),
+            journal_entry_of(operation),
+        )
+        if operation.terms.call and operation.status in ("running", "rejected", "expired"):
+            command = locked_command(db, operation.command)
+            if isinstance(wait := waited_for(db, command), Awaited) and wait.operation == operation.id:
+                journal.move_to("queued", entry)
+                self.queues.enqueue(db, ATTEMPTS, command.attempt, partition=command.conversation)
+                return
+        journal.append(entry)
+
+
+def partition_of(subject: Subject) -> str:
+    """No job has a colon in its name."""
+    return subject.job or f"apply:{subject.source}"
+
+
+def receipt_of(kind: ReceiptKind, operation: OperationRecord, evidence: str | None = None) -> Receipt:
+    """It names the revision of the first subject. The digest covers those of all the others."""
+    first = next(iter(operation.terms.subjects), None)
+    return Receipt(kind, operation.id, first.revision if first else None, first.sha256 if first else None, evidence)
+
+
+def _notice_of(operation: OperationRecord, status: Status, read_back: ReadBack | None) -> Notice | None:
+    call, subjects = operation.terms.call, operation.terms.subjects
+    job = subjects[0].job if subjects else None
+    title = call.tool if call else job or f"a definition to {operation.scope}"
+    about = {"source": operation.scope, "job": title, "operation": operation.id, "action": operation.action}
+    if status == "awaiting_approval":
+        return notices.approval_pending(**about, requester=operation.requester)
+    # A call's end is told in its conversation, and a job's failed run has a notice of its own.
+    is_told = call or (job and read_back and read_back.run)
+    if operation.status == "running" and status in ("failed", "unknown", "void", "expired") and not is_told:
+        return notices.operation_failed(**about, status=status)
+    return None

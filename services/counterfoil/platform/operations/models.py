@@ -1,0 +1,202 @@
+from datetime import date, datetime
+from typing import Annotated, Literal, Self
+
+from pydantic import Field
+
+from counterfoil.checks.report import Report
+from counterfoil.connectors.schedulers.scheduler import RemoteJob, RemoteRun
+from counterfoil.platform.models import Name, Request, Text, View
+from counterfoil.platform.operations.steps import CallTool, Publish, RunDays, RunStep, Step, Subject, Terms
+from counterfoil.platform.runs.models import Run
+
+Status = Literal[
+    "awaiting_confirmation",
+    "awaiting_approval",
+    "running",
+    "succeeded",
+    "failed",
+    "unknown",
+    "cancelled",
+    "rejected",
+    "expired",
+    "void",
+]
+PENDING: tuple[Status, ...] = ("awaiting_confirmation", "awaiting_approval")
+Verdict = Literal["approved", "rejected"]
+OPEN: tuple[Status, ...] = (*PENDING, "running")
+
+Codes = Annotated[list[Name], Field(max_length=200)]
+
+
+class NewConfirmation(Request):
+    confirm: Codes = []
+
+
+class Decision(Request):
+    comment: Annotated[Text, Field(max_length=2_000)] | None = None
+
+
+class Resumption(Request):
+    unknown: Literal["repeat", "skip"] | None = None
+    """What to do about a run whose end was lost. It has no default: someone must look at the tables."""
+
+
+class JobTerms(Subject):
+    """The terms of an operation at a glance: its first subject and its days, beside all its steps."""
+
+    action: str
+    steps: tuple[Step, ...] = ()
+    bizdate: date | None = None
+    to: date | None = None
+    """A backfill's last bizdate. `bizdate` is its first."""
+    ignore_upstream: bool = False
+    goes_live: bool = False
+    downstream: tuple["JobTerms", ...] = ()
+    """The other jobs, in the order in which they run."""
+
+    @classmethod
+    def of(cls, terms: Terms) -> Self:
+        first, *others = terms.subjects
+        running = next((step for step in terms.steps if isinstance(step, RunStep)), None)
+        return cls(
+            **dict(first),
+            action=terms.action,
+            steps=terms.steps,
+            bizdate=running.bizdate if running else None,
+            to=running.to if isinstance(running, RunDays) else None,
+            ignore_upstream=running is not None and running.ignore_upstream,
+            goes_live=any(isinstance(step, Publish) and step.goes_live for step in terms.steps),
+            downstream=tuple(cls(**dict(each), action=terms.action) for each in others),
+        )
+
+    @property
+    def run_count(self) -> int:
+        return sum(step.run_count for step in self.steps if isinstance(step, RunStep))
+
+
+class Review(View):
+    """What a person needs in order to judge the terms."""
+
+    reads: tuple[str, ...] = ()
+    writes: tuple[str, ...] = ()
+    diff: str = ""
+    """A unified diff of the SQL against what is live."""
+    changes: tuple[str, ...] = ()
+    """The settings that differ from what is live."""
+    statements: tuple[str, ...] = ()
+    """The statements as the engine will get them. For a schedule, they are those of its next run."""
+    next_runs: tuple[datetime, ...] = ()
+    notes: tuple[str, ...] = ()
+    suggested_after: tuple[str, ...] = ()
+    """Jobs that write what this one reads, and that it does not wait for."""
+
+
+class Confirmation(View):
+    id: str
+    user: str
+    revision: int
+    """An earlier one than the operation's, if the confirmation was carried over."""
+    created_at: datetime
+
+
+class Concern(View):
+    """A risk, or a level that is unchecked for another reason, which a person must confirm."""
+
+    code: str
+    kind: Literal["risk", "level"]
+    message: str
+    fingerprint: str
+    """Of the SQL that it concerns."""
+    confirmation: Confirmation | None = None
+    outage: bool = False
+    """The level is unchecked because the warehouse did not answer."""
+
+
+class Approval(View):
+    approver: str
+    decision: Verdict
+    digest: str
+    own: bool
+    """The requester decided: as the sole approver, or by withdrawing."""
+    comment: str | None
+    created_at: datetime
+    used_at: datetime | None
+
+
+class ReadBack(View):
+    """What the scheduler said once the steps were done. The operation's receipt holds this."""
+
+    job: RemoteJob | None = None
+    run: RemoteRun | None = None
+
+
+class Progress(View):
+    """Of a backfill, in runs."""
+
+    done: int
+    total: int
+    job: str | None
+    bizdate: date
+    """With `job`, the run that is due or under way, or at which it ended."""
+
+
+class OperationSummary(View):
+    """A call has a toolset and a tool. Any other has a source and a revision."""
+
+    id: str
+    action: str
+    job: str | None
+    status: Status
+    reason: str | None
+    source: str | None
+    artifact: str | None
+    revision: int | None
+    sha256: str | None
+    toolset: str | None
+    tool: str | None
+    requester: str
+    by_agent: bool
+    created_at: datetime
+    expires_at: datetime
+    ended_at: datetime | None
+
+    @property
+    def subject(self) -> str | None:
+        return self.job or self.tool
+
+
+class CallOperation(OperationSummary):
+    """What the call returned is only in its conversation, which is private."""
+
+    action: Literal["call"]
+    digest: str
+    terms: CallTool
+    needs_approval: bool
+    approval: Approval | None
+    doubts: tuple[str, ...]
+    """The command's earlier calls of this tool whose outcome is unknown."""
+
+
+class Operation(OperationSummary):
+    source: str
+    artifact: str
+    revision: int
+    sha256: str
+    digest: str
+    terms: JobTerms
+    review: Review
+    report_id: str
+    report: Report
+    concerns: tuple[Concern, ...]
+    needs_approval: bool
+    approval: Approval | None
+    read_back: ReadBack | None
+    run: Run | None
+    """Of a backfill, the newest."""
+    progress: Progress | None
+    waiting_for: tuple[str, ...] | None
+    """The upstream jobs that hold up its next run."""
+    cancelled_by: str | None
+
+
+AnyOperation = Operation | CallOperation

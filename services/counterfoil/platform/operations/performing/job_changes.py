@@ -1,0 +1,118 @@
+"""Change a job on its scheduler, and then bring the store's record of the job in line with what was read back."""
+
+import sqlalchemy as sa
+
+from counterfoil.connectors.schedulers.scheduler import CannotTell, RemoteJob, Scheduler, SchedulerRefused
+from counterfoil.platform.accounts.authenticator import Authenticator
+from counterfoil.platform.artifacts.reading import reported_revision
+from counterfoil.platform.jobs.reading import stored_job
+from counterfoil.platform.jobs.schedulers import Schedulers
+from counterfoil.platform.jobs.tables import jobs
+from counterfoil.platform.operations.job_drift import record_seen
+from counterfoil.platform.operations.ledger import Ended, Ledger
+from counterfoil.platform.operations.models import ReadBack
+from counterfoil.platform.operations.permissions import requester_of
+from counterfoil.platform.operations.reading import report_id_of
+from counterfoil.platform.operations.statements import definition_of
+from counterfoil.platform.operations.steps import UNKNOWN, JobChange, Pause, Publish, Remove, Start, Subject
+from counterfoil.platform.operations.tables import OperationRecord
+from counterfoil.platform.store.columns import now, upsert
+from counterfoil.platform.store.database import Db, Store
+
+
+class JobChanges:
+    def __init__(self, store: Store, authenticator: Authenticator, schedulers: Schedulers) -> None:
+        self._store = store
+        self._authenticator = authenticator
+        self._schedulers = schedulers
+
+    def perform(self, operation: OperationRecord, step: JobChange) -> ReadBack:
+        subject = step.subject
+        scheduler = self._schedulers.get(subject.scheduler)
+        remote = _read_before(scheduler, subject)
+        if self._is_done(step, remote):
+            return ReadBack(job=remote)
+        expected = None if subject.remote_hash == UNKNOWN else subject.remote_hash
+        if (remote.remote_hash if remote else None) != expected:
+            raise Ended("void", "the job on its scheduler changed after it was requested; request it again")
+        with self._store.read() as db:
+            requester_of(db, self._authenticator, operation)
+        self._change(scheduler, step)
+        try:
+            remote = scheduler.read(subject.name)
+        except SchedulerRefused as error:
+            raise CannotTell(f"the change could not be read back: {error}") from None
+        if not self._is_done(step, remote):
+            reason = f"{subject.scheduler} accepted the change, and does not show it; look at the scheduler"
+            raise Ended("unknown", reason, ReadBack(job=remote))
+        return ReadBack(job=remote)
+
+    def _change(self, scheduler: Scheduler, step: JobChange) -> None:
+        if isinstance(step, Publish):
+            with self._store.read() as db:
+                definition = definition_of(db, step.subject)
+            scheduler.publish(definition)
+        elif isinstance(step, Remove):
+            scheduler.remove(step.subject.name)
+        else:
+            scheduler.set_paused(step.subject.name, isinstance(step, Pause))
+
+    def _is_done(self, step: JobChange, remote: RemoteJob | None) -> bool:
+        if isinstance(step, Remove):
+            return remote is None
+        if isinstance(step, Pause):
+            return remote is None or remote.paused
+        with self._store.read() as db:
+            fingerprint = definition_of(db, step.subject).fingerprint
+        if remote is None or remote.fingerprint != fingerprint:
+            return False
+        return not remote.paused if isinstance(step, Start) else remote.origin == "ours"
+
+
+def record_change(
+    db: Db, ledger: Ledger, operation: OperationRecord, step: JobChange, remote: RemoteJob | None
+) -> None:
+    this_job = jobs.update().filter_by(name=step.subject.name)
+    if isinstance(step, Publish) and remote:
+        _place(db, operation, step, remote)
+    elif isinstance(step, Start):
+        db.execute(this_job.values(started=True, operation=operation.id, owner=operation.requester))
+    else:
+        db.execute(this_job.values(started=False, retired=isinstance(step, Remove)))
+    record_seen(db, ledger, stored_job(db, step.subject.name), remote)
+
+
+def _read_before(scheduler: Scheduler, subject: Subject) -> RemoteJob | None:
+    """If the scheduler could not tell at the request either, the approver has accepted that."""
+    try:
+        return scheduler.read(subject.name)
+    except CannotTell:
+        if subject.remote_hash != UNKNOWN:
+            raise
+        return None
+
+
+def _place(db: Db, operation: OperationRecord, step: Publish, remote: RemoteJob) -> None:
+    subject = step.subject
+    report_id = report_id_of(db, operation, subject)
+    evidence = reported_revision(db, report_id).evidence
+    placed = {
+        **subject.model_dump(include={"scheduler", "source", "artifact", "revision", "sha256"}),
+        "operation": operation.id,
+        "owner": operation.requester,
+        "author": operation.requester,
+        "report_id": report_id,
+        "settings": subject.settings,
+        "fingerprint": remote.fingerprint,
+        "reads": evidence.reads,
+        "writes": evidence.writes,
+        "retired": False,
+        "sql_timezone": subject.settings.timezone,
+        "zone_drift": None,
+    }
+    # Only a start lets ticks run. An overwrite leaves that as it was, unless it took over a job that was running.
+    when_new = {"started": step.replaces and not remote.paused, "paused": True, "drift": (), "read_at": now()}
+    insert = upsert(db, jobs).values(name=subject.name, **placed, **when_new)
+    # Under a retired job's name it is a new job, for which the old one's runs prove nothing.
+    since = sa.case((jobs.c.retired, insert.excluded.created_at), else_=jobs.c.created_at)
+    db.execute(insert.on_conflict_do_update(index_elements=["name"], set_=placed | {"created_at": since}))

@@ -1,0 +1,117 @@
+"""From a request to a plan. An operation is planned again just before it runs, and is void if its terms differ."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+
+from counterfoil.errors import Invalid
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.artifacts.checker import Checker
+from counterfoil.platform.config import Config
+from counterfoil.platform.jobs.reading import find_job, sees_job
+from counterfoil.platform.jobs.schedulers import Schedulers
+from counterfoil.platform.operations.actions import ACTIONS
+from counterfoil.platform.operations.chains import Chains
+from counterfoil.platform.operations.models import Concern, JobTerms, Review
+from counterfoil.platform.operations.neighbours import with_neighbours
+from counterfoil.platform.operations.parsing import PreviewRequest, parse_request
+from counterfoil.platform.operations.planning import Draft, Examined, Planning
+from counterfoil.platform.operations.requests import OperationRequest, WithBizdate, WithParameters
+from counterfoil.platform.operations.review import review_of
+from counterfoil.platform.operations.steps import RunStep, Terms
+from counterfoil.platform.operations.targets import named_revision
+from counterfoil.platform.store.database import Store
+
+
+@dataclass(frozen=True)
+class Plan:
+    request: OperationRequest
+    """With its defaults filled in, so that planning it again gives the same terms unless something has changed."""
+    terms: Terms
+    examined: tuple[Examined, ...]
+    review: Review
+    """The review to store. It names none of the other jobs that the requester happens to see."""
+    requesters_review: Review
+    needs_approval: bool
+    failure: str | None
+    """Why it cannot go on, though it is worth a record."""
+    is_preview: bool
+
+    @property
+    def concerns(self) -> tuple[Concern, ...]:
+        return tuple(concern for each in self.examined for concern in each.concerns)
+
+    @property
+    def unreachable(self) -> str | None:
+        return next((each.unreachable for each in self.examined if each.unreachable), None)
+
+    @property
+    def tables(self) -> tuple[str, ...]:
+        """These decide who may see and approve it. They include the tables of a job that it replaces."""
+        replaced = self.examined[0].target.job
+        return tuple(sorted({*self.review.reads, *self.review.writes, *(replaced.tables if replaced else ())}))
+
+    @property
+    def shown_terms(self) -> JobTerms:
+        return JobTerms.of(self.terms)
+
+
+class Planner:
+    def __init__(self, store: Store, config: Callable[[], Config], checker: Checker, schedulers: Schedulers) -> None:
+        self._store = store
+        self._config = config
+        self._checker = checker
+        self._schedulers = schedulers
+
+    def plan(self, actor: Actor, request: OperationRequest) -> Plan:
+        """Changes nothing. It checks the SQL and calls the scheduler, so no transaction may be open."""
+        actor.require("author")
+        is_preview, shown_day = isinstance(request, PreviewRequest), None
+        if isinstance(request, PreviewRequest):
+            request, shown_day = self._previewed(actor, request)
+        planning = Planning(actor, self._store, self._config(), self._checker, self._schedulers)
+        draft = ACTIONS[request.action].plan(planning, request)
+        terms = Terms(action=request.action, steps=tuple(draft.steps))
+        named = set(request.parameters or ()) if isinstance(request, WithParameters) else set()
+        review = review_of(planning, terms, draft.examined, named, shown_day)
+        with self._store.read() as db:
+            Chains(db, actor).require_sound(terms)
+            requesters_review = with_neighbours(db, actor, terms, review)
+        unreachable = next((each.unreachable for each in draft.examined if each.unreachable), None)
+        return Plan(
+            request=_pinned(request, draft),
+            terms=terms,
+            examined=tuple(draft.examined),
+            review=review,
+            requesters_review=requesters_review,
+            needs_approval=draft.needs_approval,
+            failure=unreachable if draft.needs_scheduler else None,
+            is_preview=is_preview,
+        )
+
+    def _previewed(self, actor: Actor, preview: PreviewRequest) -> tuple[OperationRequest, date | None]:
+        """The request to show and, if that request takes no bizdate, the day whose statements to show."""
+        action = preview.of or self._fitting_action(actor, preview)
+        if action not in ACTIONS:
+            raise Invalid("invalid_request", f"`of` names the action to preview: one of {', '.join(ACTIONS)}")
+        fields = preview.model_dump(exclude={"of", "restated"}) | {"action": action}
+        if issubclass(ACTIONS[action].request, WithBizdate):
+            return parse_request(fields), None
+        parameters = {name: value for name, value in (preview.parameters or {}).items() if name != "bizdate"}
+        return parse_request(fields | {"from": None, "parameters": parameters}), preview.given_bizdate()
+
+    def _fitting_action(self, actor: Actor, preview: PreviewRequest) -> str:
+        with self._store.read() as db:
+            job = find_job(db, preview.job)
+            if job and not job.retired and sees_job(actor, job):
+                return "overwrite"
+            return "apply" if named_revision(db, actor, preview).kind == "ddl" else "create"
+
+
+def _pinned(request: OperationRequest, draft: Draft) -> OperationRequest:
+    """The newest revision and yesterday would both mean something else by the time of the approval."""
+    subject = draft.examined[0].subject
+    pinned: dict[str, object] = {"artifact": subject.artifact, "revision": subject.revision, "confirm": []}
+    if running := next((step for step in draft.steps if isinstance(step, RunStep)), None):
+        pinned["from_"] = running.bizdate
+    return request.model_copy(update=pinned)

@@ -1,0 +1,175 @@
+"""What an action plans with. Planning changes nothing, but it checks SQL and calls schedulers, so it is slow."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
+
+from counterfoil.connectors.schedulers.scheduler import CannotTell, RemoteJob, SchedulerRefused, Value
+from counterfoil.errors import Conflict, Invalid, Unavailable
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.accounts.protections import require_built_in_calls, require_unprotected
+from counterfoil.platform.artifacts.checker import CheckedSql, Checker
+from counterfoil.platform.artifacts.models import Revision
+from counterfoil.platform.artifacts.unimported import require_absent
+from counterfoil.platform.config import Config
+from counterfoil.platform.jobs.models import EMBEDDED, Settings
+from counterfoil.platform.jobs.schedulers import Schedulers
+from counterfoil.platform.operations.concerns import carried_over, concerns_of
+from counterfoil.platform.operations.models import Concern
+from counterfoil.platform.operations.permissions import require_grants
+from counterfoil.platform.operations.requests import OperationRequest
+from counterfoil.platform.operations.statements import definition_of
+from counterfoil.platform.operations.steps import UNKNOWN, Step, Subject
+from counterfoil.platform.operations.targets import Target
+from counterfoil.platform.store.database import Db, Store
+
+R = TypeVar("R", bound=OperationRequest)
+
+
+@dataclass(frozen=True)
+class Examined:
+    """A subject, with all that was found out on the way to it."""
+
+    subject: Subject
+    target: Target
+    reads: tuple[str, ...]
+    writes: tuple[str, ...]
+    remote: RemoteJob | None
+    unreachable: str | None
+    """Why the scheduler could not be read."""
+    checked: CheckedSql | None = None
+    concerns: tuple[Concern, ...] = ()
+
+    @property
+    def label(self) -> str:
+        return label_of(self.target.revision)
+
+    def require_as_published(self) -> None:
+        job = self.target.job
+        if job is None or self.unreachable:
+            return
+        where = f"{job.name} on {job.scheduler}"
+        if self.remote is None:
+            raise Conflict("job_drifted", f"{where} is gone; overwrite the job to put it back")
+        if self.remote.fingerprint != job.fingerprint:
+            raise Conflict("job_drifted", f"{where} is no longer what was published; overwrite the job to restore it")
+
+
+@dataclass(frozen=True)
+class Draft:
+    """What an action makes of a request."""
+
+    steps: Sequence[Step]
+    examined: Sequence[Examined]
+    """One for each subject of the steps, in their order."""
+    needs_approval: bool = True
+    needs_scheduler: bool = True
+    """Whether the operation fails at once when a scheduler could not be read."""
+
+
+@dataclass(frozen=True)
+class Planning:
+    """The planning of one request, for one actor. No transaction may be open meanwhile."""
+
+    actor: Actor
+    store: Store
+    config: Config
+    checker: Checker
+    schedulers: Schedulers
+
+    def find(self, finder: Callable[[Db, Actor, OperationRequest], Target], request: OperationRequest) -> Target:
+        with self.store.read() as db:
+            return finder(db, self.actor, request)
+
+    def settings_of(self, target: Target) -> Settings:
+        return target.job.settings if target.job else Settings(timezone=self.config.publishing.timezone)
+
+    def examine(self, target: Target, settings: Settings, parameters: Mapping[str, Value]) -> Examined:
+        """Check the SQL afresh, and refuse it unless this actor may publish it."""
+        actor, revision = self.actor, target.revision
+        # The check always takes the sample bizdate, so that what was confirmed for one day holds for the next.
+        options = replace(self.checker.default_options(), parameters=parameters)
+        checked = self.checker.check(actor, revision.source, revision.sql, artifact=revision.artifact, options=options)
+        reads, writes = checked.evidence.reads, checked.evidence.writes
+        # Whoever replaces a job must also be allowed to write what it writes now.
+        require_grants(actor, revision.source, reads, {*writes, *(target.job.writes if target.job else ())})
+        require_unprotected(actor, revision.source, reads, writes)
+        if checked.evidence.complete:
+            require_built_in_calls(actor, revision.source, revision.sql, parameters)
+        _require_publishable(revision, checked)
+        if checked.kind == "sync" and target.scheduler != EMBEDDED:
+            raise Invalid("unsupported", f"{target.scheduler} cannot run a sync; publish it to {EMBEDDED}")
+
+        findings = (f"{item.severity} {item.code} at {item.line}:{item.column}" for item in checked.report.findings)
+        examined = self._with_remote(target, settings, parameters, tuple(sorted(findings)), reads, writes)
+        with self.store.read() as db:
+            dialect = definition_of(db, examined.subject).dialect
+            concerns = concerns_of(checked, dialect, self.config.publishing.exempt_levels)
+            concerns = carried_over(db, revision.artifact, checked.evidence, concerns)
+        return replace(examined, checked=checked, concerns=concerns)
+
+    def examine_unchecked(self, target: Target) -> Examined:
+        """For a step that halts a job. It never reads the SQL, so it works whatever has become of that."""
+        reads, writes = (target.job.reads, target.job.writes) if target.job else ((), ())
+        require_grants(self.actor, target.revision.source, reads, writes)
+        settings = self.settings_of(target)
+        return self._with_remote(target, settings, settings.parameters, (), reads, writes)
+
+    def require_new_tables_absent(self, examined: Examined) -> None:
+        """The warehouse may hold a table of that name which the catalog lacks, and on which nobody has a grant."""
+        if examined.checked:
+            source = self.config.sources.get(examined.subject.source)
+            require_absent(self.actor, source, examined.checked.evidence.creates)
+
+    def _with_remote(
+        self,
+        target: Target,
+        settings: Settings,
+        parameters: Mapping[str, Value],
+        findings: tuple[str, ...],
+        reads: tuple[str, ...],
+        writes: tuple[str, ...],
+    ) -> Examined:
+        remote, remote_hash, unreachable = None, None, None
+        try:
+            if target.name and (remote := self.schedulers.get(target.scheduler).read(target.name)):
+                remote_hash = remote.remote_hash
+        except (CannotTell, SchedulerRefused, Unavailable) as error:
+            remote_hash, unreachable = UNKNOWN, f"{target.scheduler} could not be read: {error}"
+        revision = target.revision
+        subject = Subject(
+            job=target.name,
+            scheduler=target.scheduler,
+            source=revision.source,
+            artifact=revision.artifact,
+            revision=revision.revision,
+            sha256=revision.sha256,
+            settings=settings,
+            parameters=dict(parameters),
+            findings=findings,
+            remote_hash=remote_hash,
+        )
+        return Examined(subject, target, reads, writes, remote, unreachable)
+
+
+@dataclass(frozen=True)
+class Action(Generic[R]):
+    name: str
+    summary: str
+    """What a model is told of it, after its name."""
+    request: type[R]
+    plan: Callable[[Planning, R], Draft]
+
+
+def label_of(revision: Revision) -> str:
+    return f"{revision.name} revision {revision.revision}"
+
+
+def _require_publishable(revision: Revision, checked: CheckedSql) -> None:
+    for level, verdict in checked.report.levels.items():
+        if verdict.status == "failed":
+            cause = f"{label_of(revision)} fails the {level} check ({verdict.reason})"
+            raise Conflict("checks_failed", f"{cause}; publish a revision that passes")
+    if not checked.evidence.complete:
+        cause = f"it cannot be told which tables {label_of(revision)} touches"
+        raise Conflict("incomplete_footprint", f"{cause}; take out opaque statements, and table or file functions")

@@ -1,0 +1,90 @@
+"""Find operations in the store."""
+
+from collections.abc import Collection
+
+import sqlalchemy as sa
+
+from counterfoil.errors import NotFound
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.commands.reading import locked_command
+from counterfoil.platform.operations.models import Approval, Status
+from counterfoil.platform.operations.steps import JobChange, Publish, Subject
+from counterfoil.platform.operations.tables import OperationRecord, approvals, operation_subjects, operations
+from counterfoil.platform.store.canonical import stored_text
+from counterfoil.platform.store.columns import sha256
+from counterfoil.platform.store.database import Db
+from counterfoil.platform.store.records import all_records, first_record
+
+
+def find_operation(db: Db, operation_id: str | None, *, lock: bool = False) -> OperationRecord | None:
+    query = operations.select().filter_by(id=operation_id)
+    return first_record(db, OperationRecord, query.with_for_update(key_share=True) if lock else query)
+
+
+def stored_operation(db: Db, operation_id: str | None, *, lock: bool = False) -> OperationRecord:
+    operation = find_operation(db, operation_id, lock=lock)
+    assert operation, "an operation is never deleted"
+    return operation
+
+
+def visible_operation(db: Db, actor: Actor, operation_id: str, *, lock: bool = False) -> OperationRecord:
+    operation = find_operation(db, operation_id, lock=lock)
+    if operation and sees_operation(actor, operation):
+        return operation
+    raise NotFound("unknown_operation", f"there is no operation {operation_id}; see `counterfoil approval list`")
+
+
+def sees_operation(actor: Actor, operation: OperationRecord) -> bool:
+    """An operation is visible to its requester, and to anyone who is granted all its tables."""
+    return actor.name == operation.requester or actor.sees_whole(operation.scope, operation.tables)
+
+
+def operations_where(db: Db, *conditions: sa.ColumnElement[bool], lock: bool = False) -> list[OperationRecord]:
+    """Oldest first, which is also the order in which they are locked."""
+    query = operations.select().where(*conditions).order_by(operations.c.id)
+    return all_records(db, OperationRecord, query.with_for_update(key_share=True) if lock else query)
+
+
+def has_status(statuses: Collection[Status]) -> sa.ColumnElement[bool]:
+    return operations.c.status.in_(statuses)
+
+
+def acts_on(job: str) -> sa.ColumnElement[bool]:
+    return sa.exists().where(operation_subjects.c.operation == operations.c.id, operation_subjects.c.job == job)
+
+
+def stored_digest(db: Db, operation_id: str) -> str:
+    """The hash of the terms as they now stand in the store, whatever the `digest` column says."""
+    terms = sa.select(stored_text(operations.c.terms)).where(operations.c.id == operation_id)
+    return sha256(db.execute(terms).scalar_one())
+
+
+def report_id_of(db: Db, operation: OperationRecord, subject: Subject) -> str:
+    """The report that this subject was planned on."""
+    position = operation.terms.subjects.index(subject)
+    report = sa.select(operation_subjects.c.report_id).filter_by(operation=operation.id, position=position)
+    return str(db.execute(report).scalar_one())
+
+
+def approval_of(db: Db, operation_id: str) -> Approval | None:
+    row = db.execute(approvals.select().filter_by(operation=operation_id)).first()
+    return Approval.model_validate(row) if row else None
+
+
+def lock_waiting_command(db: Db, operation_id: str) -> None:
+    """A command that waits for a call is locked before the call, as its worker and a cancel lock them."""
+    operation = find_operation(db, operation_id)
+    if operation and operation.command and operation.terms.call:
+        locked_command(db, operation.command)
+
+
+def jobs_being_placed(db: Db, requester: str) -> list[str]:
+    running = operations_where(db, has_status(["running"]), operations.c.requester == requester)
+    return [step.subject.name for each in running for step in each.terms.steps if isinstance(step, Publish)]
+
+
+def is_changing(db: Db, job: str) -> bool:
+    """While an operation changes a job, its scheduler and the store may disagree without anything being wrong."""
+    running = operations_where(db, has_status(["running"]), operations.c.retry_at.is_(None), acts_on(job))
+    steps = (step for operation in running for step in operation.terms.steps)
+    return any(isinstance(step, JobChange) and step.subject.job == job for step in steps)

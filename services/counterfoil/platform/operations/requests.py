@@ -1,0 +1,110 @@
+"""The fields from which each action builds its request."""
+
+from collections.abc import Iterable
+from datetime import date
+from typing import TYPE_CHECKING, Any
+
+from pydantic import BaseModel, ConfigDict, Field, create_model
+from pydantic.json_schema import SkipJsonSchema
+
+from counterfoil.connectors.schedulers.scheduler import Value
+from counterfoil.errors import Invalid
+from counterfoil.platform.jobs import schedule
+from counterfoil.platform.jobs.models import Parameters, Settings
+from counterfoil.platform.models import Name, Ordinal, Request
+from counterfoil.platform.operations.models import Codes
+from counterfoil.platform.store.columns import now
+from counterfoil.validation import validated
+
+TAKES_NO_BIZDATE = "takes no bizdate: each tick has its own. Give it with a run"
+
+
+def optional_fields(models: Iterable[type[BaseModel]]) -> dict[str, Any]:
+    """The fields of these models, for `create_model`, with their limits and with None as each one's default."""
+    fields = {}
+    for model in models:
+        for name, field in model.model_fields.items():
+            limited: Any = field.rebuild_annotation()
+            fields[name] = limited | None, Field(None, alias=field.alias, description=field.description)
+    return fields
+
+
+class OperationRequest(Request):
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
+    action: str
+    job: Name | None = Field(None, description="The job's name. apply needs none.")
+    scheduler: Name | None = Field(None, description="Default: embedded.")
+    artifact: Name | None = None
+    revision: Ordinal | None = Field(None, description="Default: the artifact's newest.")
+    confirm: Codes = []
+    """The codes of risks, and the names of unchecked levels."""
+    restated: SkipJsonSchema[dict[str, Any]] = {}
+    """Settings that were given to an action which cannot change them. They must be those that the job has."""
+
+    @classmethod
+    def field_names(cls) -> set[str]:
+        return {field.alias or name for name, field in cls.model_fields.items()}
+
+    def require_no_change_to(self, settings: Settings) -> None:
+        if self.restated:
+            restated = validated(WithSettings, {"action": self.action, **self.restated}).settings_over(settings)
+            if changed := [name for name, value in restated if value != getattr(settings, name)]:
+                cause = f"{self.action} cannot change a job's {changed[0]}"
+                raise Invalid("invalid_request", f"{cause}; overwrite the job for that")
+
+
+class WithParameters(OperationRequest):
+    parameters: Parameters | None = Field(None, description=Settings.model_fields["parameters"].description)
+
+    def parameters_over(self, settings: Settings) -> dict[str, Value]:
+        given = {name: value for name, value in (self.parameters or {}).items() if name != "bizdate"}
+        return dict(sorted((settings.parameters | given).items()))
+
+
+if TYPE_CHECKING:
+    _EachSetting = WithParameters
+else:
+    _EachSetting = create_model("_EachSetting", __base__=WithParameters, **optional_fields([Settings]))
+
+
+class WithSettings(_EachSetting):
+    """Takes each field of `Settings`. One that is left out stays as it is."""
+
+    def settings_over(self, base: Settings) -> Settings:
+        given = self.model_dump(include=set(Settings.model_fields), exclude_none=True)
+        if "cron" in given:
+            given["cron"] = " ".join(given["cron"].split()) or None
+        if "after" in given:
+            given["after"] = tuple(sorted(set(given["after"])))
+        settings = base.model_copy(update=given | {"parameters": self.parameters_over(base)})
+        schedule.validate(settings.cron, settings.timezone)
+        return settings
+
+    def refuse_bizdate(self) -> None:
+        if "bizdate" in (self.parameters or {}):
+            raise Invalid("invalid_request", f"{self.action} {TAKES_NO_BIZDATE}")
+
+
+class WithBizdate(WithParameters):
+    from_: date | None = Field(None, alias="from", description="A run's bizdate (default: yesterday), or the first.")
+
+    def given_bizdate(self) -> date | None:
+        """It may also come as the parameter `bizdate`."""
+        text = (self.parameters or {}).get("bizdate")
+        if text is None:
+            return self.from_
+        try:
+            day = date.fromisoformat(str(text))
+        except ValueError:
+            raise Invalid("invalid_parameter", f"bizdate is {text!r}; give a date as YYYY-MM-DD") from None
+        if self.from_ not in (None, day):
+            raise Invalid("invalid_request", "`from` and the parameter bizdate differ; give one of them")
+        return day
+
+    def bizdate_in(self, timezone: str) -> date:
+        return self.given_bizdate() or schedule.bizdate_of(now(), timezone)
+
+
+class WithUpstream(WithBizdate):
+    ignore_upstream: bool = Field(False, description="Run or backfill without waiting for the jobs in `after`.")

@@ -1,0 +1,143 @@
+"""What an approver is shown besides the steps. All of it follows from the steps and their subjects."""
+
+import difflib
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import date, datetime, timedelta
+
+from counterfoil.connectors.schedulers.scheduler import JobDefinition
+from counterfoil.errors import Invalid
+from counterfoil.platform.jobs.models import Settings
+from counterfoil.platform.jobs.schedule import bizdate_of, next_runs
+from counterfoil.platform.jobs.upstream import missing_days
+from counterfoil.platform.operations.models import Review
+from counterfoil.platform.operations.planning import Examined, Planning, label_of
+from counterfoil.platform.operations.statements import definition_of, statements_of
+from counterfoil.platform.operations.steps import Publish, RunDays, RunOnce, RunStep, Start, Step, Subject, Terms
+from counterfoil.platform.operations.targets import Target
+from counterfoil.platform.store.columns import now
+from counterfoil.platform.store.database import Db
+from counterfoil.sql.parameters import parameter_names
+from counterfoil.sql.sync.names import full_name, split_name
+
+
+def review_of(
+    planning: Planning,
+    terms: Terms,
+    examined: Sequence[Examined],
+    named_parameters: Collection[str],
+    shown_day: date | None,
+) -> Review:
+    """The diff and the statements are those of the first subject. The tables and the notes are those of all."""
+    first, step = examined[0], terms.steps[0]
+    scheduled = next_runs(first.subject.settings) if isinstance(step, Publish | Start) else ()
+    statements: tuple[str, ...] = ()
+    with planning.store.read() as db:
+        jobs = [definition_of(db, each.subject) if each.checked else None for each in examined]
+        step_notes = [note for each in terms.steps for note in _step_notes(db, each)]
+    if job := jobs[0]:
+        _match_parameters(job, first.subject, named_parameters)
+        statements = _statements(job, step, first.subject, scheduled, shown_day)
+
+    own_notes = list(_subject_notes(planning, first, jobs[0]))
+    others_notes = [
+        f"{each.subject.job}: {note}"
+        for each, job in zip(examined[1:], jobs[1:], strict=True)
+        for note in _subject_notes(planning, each, job)
+        if note not in own_notes
+    ]
+    source = first.subject.source
+    return Review(
+        reads=_seen_from(source, ((each.subject.source, table) for each in examined for table in each.reads)),
+        writes=_seen_from(source, ((each.subject.source, table) for each in examined for table in each.writes)),
+        diff=_diff(first.target),
+        changes=_changes(first.target, first.subject),
+        statements=statements,
+        next_runs=scheduled,
+        notes=(*own_notes, *others_notes, *step_notes),
+    )
+
+
+def _match_parameters(job: JobDefinition, subject: Subject, named: Collection[str]) -> None:
+    placeholders = parameter_names(job.sql, job.dialect)
+    if unused := sorted(set(named) - {*placeholders, "bizdate"}):
+        has = ", ".join(sorted(placeholders)) or "none"
+        raise Invalid("unknown_parameter", f"the SQL has no ${{{unused[0]}}}; its parameters are: {has}")
+    if missing := sorted(set(placeholders) - {*subject.parameters, "bizdate"}):
+        raise Invalid("missing_parameter", f"the SQL needs a value for {', '.join(missing)}; add it to the parameters")
+
+
+def _statements(
+    job: JobDefinition, step: Step, subject: Subject, scheduled: Sequence[datetime], shown_day: date | None
+) -> tuple[str, ...]:
+    if isinstance(step, RunStep):
+        bizdate = step.bizdate
+    else:
+        bizdate = shown_day or bizdate_of(scheduled[0] if scheduled else now(), job.timezone)
+    only_definitions = isinstance(step, RunOnce) and step.only_definitions
+    return statements_of(job, subject.parameters, bizdate, only_definitions=only_definitions)
+
+
+def _subject_notes(planning: Planning, examined: Examined, job: JobDefinition | None) -> Iterator[str]:
+    name, scheduler, remote = examined.subject.job, examined.subject.scheduler, examined.remote
+    if examined.unreachable:
+        yield f"{scheduler} cannot tell whether {name} exists. If it does, this may replace it."
+    if remote and remote.origin == "foreign":
+        yield f"Counterfoil did not create {name} on {scheduler}. This acts on someone else's job."
+    if remote and remote.origin == "edited":
+        yield f"{name} was edited by hand on {scheduler}. No diff shows those edits."
+    if examined.target.revision.kind == "query":
+        yield "This SQL writes no table, and a run discards its rows."
+    if job:
+        yield from planning.schedulers.get(scheduler).check(job)
+
+
+def _step_notes(db: Db, step: Step) -> Iterator[str]:
+    if isinstance(step, Publish) and step.goes_live:
+        yield f"{step.subject.job} is started, so its next tick runs the new SQL."
+    if isinstance(step, Publish) and step.subject.settings.after and not step.subject.settings.cron:
+        yield f"{step.subject.job} has no cron. `after` holds its runs back, and starts none."
+    if isinstance(step, Start) and not step.subject.settings.cron:
+        yield f"{step.subject.job} has no cron, so it runs only when asked."
+    if isinstance(step, RunDays):
+        for zone in dict.fromkeys(job.settings.timezone for job in step.jobs):
+            if step.to > bizdate_of(now(), zone):
+                yield f"{step.to} has not ended in {zone}, so its data may be incomplete."
+    if isinstance(step, RunStep):
+        yield from _upstream_notes(db, step)
+
+
+def _upstream_notes(db: Db, step: RunStep) -> Iterator[str]:
+    after = sorted({job for subject in step.subjects for job in step.upstream_of(subject)})
+    days = [step.bizdate + timedelta(number) for number in range(step.day_count)]
+    then = "This runs regardless" if step.ignore_upstream else "This waits for it, unless `ignore_upstream` is set"
+    for job, lacking in missing_days(db, after, days):
+        more = f" and {len(lacking) - 1:,} more of these days" if len(lacking) > 1 else ""
+        yield f"{job} has not succeeded for {lacking[0]}{more}. {then}."
+
+
+def _seen_from(viewpoint: str, tables: Iterable[tuple[str, str]]) -> tuple[str, ...]:
+    """Takes each table with the source whose SQL names it. A table of another source is named with its source."""
+    located = (split_name(name, source) for source, name in tables)
+    return tuple(sorted({table if source == viewpoint else full_name(source, table) for source, table in located}))
+
+
+def _diff(target: Target) -> str:
+    live, new = target.live, target.revision
+    before, before_label = (live.sql.split("\n"), label_of(live)) if live else ([], "nothing")
+    return "\n".join(difflib.unified_diff(before, new.sql.split("\n"), before_label, label_of(new), lineterm=""))
+
+
+def _changes(target: Target, subject: Subject) -> tuple[str, ...]:
+    if target.job is None:
+        return ()
+    before = _as_text(target.job.settings)
+    after = _as_text(subject.settings.model_copy(update={"parameters": subject.parameters}))
+    return tuple(
+        f"{name}: {before.get(name, 'none')} → {value}" for name, value in after.items() if before.get(name) != value
+    )
+
+
+def _as_text(settings: Settings) -> dict[str, str]:
+    plain = {name: "none" if value is None else str(value) for name, value in settings if name != "parameters"}
+    plain["after"] = ", ".join(settings.after) or "none"
+    return plain | {f"${{{name}}}": repr(value) for name, value in settings.parameters.items()}

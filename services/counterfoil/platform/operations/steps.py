@@ -1,0 +1,190 @@
+"""The steps of which every operation is made.
+
+An action only lists steps. The preview describes them, the digest covers them and the executor carries them out, so
+what a person approves is what is done. Each step carries all that it acts on.
+"""
+
+import json
+from datetime import date, timedelta
+from typing import Annotated, Literal
+
+from pydantic import Field, JsonValue
+
+from counterfoil.connectors.schedulers.scheduler import Value
+from counterfoil.platform.jobs.models import Settings
+from counterfoil.platform.models import View
+
+UNKNOWN = "unknown"
+"""The remote hash of a job whose scheduler cannot tell what it holds."""
+
+
+class Subject(View):
+    """One revision, with everything that decides where and how it runs."""
+
+    job: str | None
+    """None for SQL that runs once and is never a job."""
+    scheduler: str
+    source: str
+    artifact: str
+    revision: int
+    sha256: str
+    settings: Settings
+    parameters: dict[str, Value]
+    """The parameters of the settings, with any that a run replaces."""
+    findings: tuple[str, ...]
+    remote_hash: str | None
+    """The hash of the job as its scheduler held it at the request. None when the scheduler had no such job."""
+
+    @property
+    def name(self) -> str:
+        """The name that the scheduler is given, which is empty for SQL that is no job."""
+        return self.job or ""
+
+
+class BaseStep(View):
+    description: str
+
+    @property
+    def subjects(self) -> tuple[Subject, ...]:
+        return ()
+
+
+class JobChange(BaseStep):
+    """Changes one job on its scheduler, and reads it back."""
+
+    subject: Subject
+
+    @property
+    def subjects(self) -> tuple[Subject, ...]:
+        return (self.subject,)
+
+
+class Publish(JobChange):
+    kind: Literal["publish"] = "publish"
+    replaces: bool = False
+    goes_live: bool = False
+    """The job is started, so its ticks will run this SQL with no further approval."""
+
+
+class Start(JobChange):
+    kind: Literal["start"] = "start"
+
+
+class Pause(JobChange):
+    kind: Literal["pause"] = "pause"
+
+
+class Remove(JobChange):
+    kind: Literal["remove"] = "remove"
+
+
+class RunStep(BaseStep):
+    """Runs each of its subjects for each of its days, one run at a time, until a run does not succeed."""
+
+    bizdate: date
+    """The first day."""
+    ignore_upstream: bool = False
+
+    @property
+    def day_count(self) -> int:
+        return 1
+
+    @property
+    def run_count(self) -> int:
+        return self.day_count * len(self.subjects)
+
+    def place_of(self, number: int) -> tuple[Subject, date]:
+        """All of a day comes before the next, so a job may read what any of the others wrote for the day before."""
+        days, position = divmod(number, len(self.subjects))
+        return self.subjects[position], self.bizdate + timedelta(days)
+
+    def upstream_of(self, subject: Subject) -> tuple[str, ...]:
+        """The jobs that it waits for and that this step does not run itself."""
+        own = {each.job for each in self.subjects}
+        return tuple(job for job in subject.settings.after if job not in own)
+
+
+class RunOnce(RunStep):
+    kind: Literal["trigger"] = "trigger"
+    subject: Subject
+    only_definitions: bool = False
+    """Only the statements that define tables are run."""
+
+    @property
+    def subjects(self) -> tuple[Subject, ...]:
+        return (self.subject,)
+
+
+class RunDays(RunStep):
+    kind: Literal["backfill"] = "backfill"
+    jobs: tuple[Subject, ...]
+    """In the order in which they run."""
+    to: date
+
+    @property
+    def subjects(self) -> tuple[Subject, ...]:
+        return self.jobs
+
+    @property
+    def day_count(self) -> int:
+        return (self.to - self.bizdate).days + 1
+
+
+class Trust(BaseStep):
+    """Adds the tables that an earlier step created to the catalog."""
+
+    kind: Literal["trust"] = "trust"
+    subject: Subject
+
+    @property
+    def subjects(self) -> tuple[Subject, ...]:
+        return (self.subject,)
+
+
+class CallTool(BaseStep):
+    """Sends a call that may change something outside. The attempt that waits for its answer carries it out."""
+
+    kind: Literal["call"] = "call"
+    toolset: str
+    """Its grant decides who may request, see and approve the call."""
+    tool: str
+    target: str
+    """Such as `POST /tickets at https://tickets.example.com`."""
+    arguments: dict[str, JsonValue]
+    definition: str
+    """A hash of the tool's schema."""
+
+    @property
+    def shown_arguments(self) -> str:
+        """Characters that would not be seen, or would reorder the text, are spelt out."""
+        text = json.dumps(self.arguments, indent=2, ensure_ascii=False)
+        return "".join(char if char.isprintable() or char == "\n" else json.dumps(char)[1:-1] for char in text)
+
+
+Step = Annotated[Publish | Start | Pause | Remove | RunOnce | RunDays | Trust | CallTool, Field(discriminator="kind")]
+
+
+class Terms(View):
+    """Exactly what an approval covers."""
+
+    action: str
+    """Never `preview`: a preview has the terms of the action that it shows."""
+    steps: tuple[Step, ...]
+
+    @property
+    def subjects(self) -> tuple[Subject, ...]:
+        """Each subject once, in the order in which the steps come to it."""
+        found = {(each.job, each.artifact): each for step in self.steps for each in step.subjects}
+        return tuple(found.values())
+
+    @property
+    def call(self) -> CallTool | None:
+        return next((step for step in self.steps if isinstance(step, CallTool)), None)
+
+    @property
+    def only_halts(self) -> bool:
+        """Such an operation never looks at its SQL, because a job that has gone wrong must be easy to stop."""
+        return all(isinstance(step, Pause | Remove) for step in self.steps)
+
+    def subject_of(self, job: str | None) -> Subject | None:
+        return next((subject for subject in self.subjects if subject.job == job), None)

@@ -1,1 +1,0 @@
-"""Jobs, the operations on them, and the confirmations and approvals that each needs."""

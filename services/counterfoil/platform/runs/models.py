@@ -1,0 +1,27 @@
+from datetime import date, datetime
+
+from counterfoil.connectors.schedulers.scheduler import RunStatus
+from counterfoil.platform.models import View
+
+UNFINISHED_RUN: tuple[RunStatus, ...] = ("queued", "running")
+
+
+class Run(View):
+    id: str
+    job: str | None
+    scheduler: str
+    operation: str | None
+    """The one that allowed it: a run, backfill or apply or, for a tick, the job's start or a later overwrite."""
+    status: RunStatus
+    sha256: str | None
+    bizdate: date | None
+    tick: datetime | None
+    waiting_for: tuple[str, ...] | None
+    """The upstream jobs that hold up a tick on the embedded scheduler. Empty if only an earlier tick does."""
+    tries: int
+    """Only the embedded scheduler counts them."""
+    rows: int | None
+    error: str | None
+    created_at: datetime
+    started_at: datetime | None
+    ended_at: datetime | None

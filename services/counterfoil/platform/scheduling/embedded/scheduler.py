@@ -1,0 +1,114 @@
+"""The embedded scheduler's jobs, behind the protocol that outside schedulers have."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+
+from counterfoil.connectors.schedulers.scheduler import (
+    JobDefinition,
+    RemoteJob,
+    RemoteRun,
+    RunRequest,
+    SchedulerRefused,
+)
+from counterfoil.connectors.warehouse import WRITABLE, has_transaction
+from counterfoil.errors import Invalid
+from counterfoil.platform.config import Config
+from counterfoil.platform.jobs.models import EMBEDDED
+from counterfoil.platform.jobs.schedule import ticks
+from counterfoil.platform.operations.ledger import Ledger, partition_of
+from counterfoil.platform.operations.reading import stored_operation
+from counterfoil.platform.operations.turns import operation_id_in, turn_of
+from counterfoil.platform.runs.reading import requested_run
+from counterfoil.platform.runs.tables import RunRecord, runs
+from counterfoil.platform.scheduling.embedded.tables import HeldJob, embedded_jobs, held_job
+from counterfoil.platform.scheduling.embedded.ticker import TICKS
+from counterfoil.platform.scheduling.embedded.waiting import RUNS
+from counterfoil.platform.store.columns import now, upsert
+from counterfoil.platform.store.database import Store
+from counterfoil.platform.store.records import all_records, first_record
+from counterfoil.platform.syncing.jobs import sync_notes
+from counterfoil.sql.script import parse_script
+
+RECENT = 50
+
+
+class EmbeddedScheduler:
+    def __init__(self, store: Store, config: Callable[[], Config], ledger: Ledger) -> None:
+        self._store = store
+        self._config = config
+        self._ledger = ledger
+
+    def check(self, job: JobDefinition) -> Sequence[str]:
+        if job.dialect not in WRITABLE:
+            cause = f"the embedded scheduler cannot run {job.dialect}, only {', '.join(WRITABLE)}"
+            raise Invalid("unsupported", f"{cause}; choose another scheduler")
+        if notes := sync_notes(self._config(), job):
+            return notes
+        if not ((source := self._config().sources.get(job.source)) and source.write_url):
+            notes.append(f"{job.source} has no write_url in counterfoil.yaml. Runs fail until it has one.")
+        if not has_transaction(job.dialect, [item.text for item in parse_script(job.sql, job.dialect).statements]):
+            notes.append(f"This runs without a transaction: {job.dialect} commits at DDL and TRUNCATE.")
+        return notes
+
+    def read(self, name: str) -> RemoteJob | None:
+        if (held := self._held(name)) is None:
+            return None
+        if (actual := held.definition.fingerprint) != held.fingerprint:
+            return RemoteJob(actual, held.paused, "edited")
+        return RemoteJob(actual, held.paused, "ours", actual)
+
+    def publish(self, job: JobDefinition) -> None:
+        held = self._held(job.name)
+        content: dict[str, object] = {"definition": job, "fingerprint": job.fingerprint}
+        if held and not held.paused and (held.definition.cron, held.definition.timezone) != (job.cron, job.timezone):
+            content["next_tick"] = self._arm(job)
+        with self._store.write() as db:
+            insert = upsert(db, embedded_jobs).values(name=job.name, paused=True, **content)
+            db.execute(insert.on_conflict_do_update(index_elements=["name"], set_=content))
+
+    def set_paused(self, name: str, paused: bool) -> None:
+        if (held := self._held(name)) is None:
+            raise SchedulerRefused(f"the embedded scheduler has no job {name}")
+        if paused:
+            self._ledger.queues.unschedule(TICKS, name)
+        if held.paused != paused:
+            # Last, because it is what `read` shows: after a crash before it, all of this is done again.
+            next_tick = None if paused else self._arm(held.definition)
+            with self._store.write() as db:
+                db.execute(embedded_jobs.update().filter_by(name=name).values(paused=paused, next_tick=next_tick))
+
+    def remove(self, name: str) -> None:
+        self._ledger.queues.unschedule(TICKS, name)
+        with self._store.write() as db:
+            db.execute(embedded_jobs.delete().filter_by(name=name))
+
+    def trigger(self, job: JobDefinition, request: RunRequest) -> None:
+        """The request's id names its operation, from whose approved terms the runner takes the SQL and the values."""
+        with self._store.write() as db:
+            turn = turn_of(db, stored_operation(db, operation_id_in(request.id), lock=True))
+            if turn.id == request.id and requested_run(db, turn.progress.operation, turn.id) is None:
+                run = self._ledger.open_run(db, turn)
+                self._ledger.queues.enqueue(db, RUNS, run.id, partition=partition_of(turn.subject))
+
+    def read_run(self, name: str, run_id: str) -> RemoteRun | None:
+        query = runs.select().filter_by(job=name or None, scheduler=EMBEDDED, remote_id=run_id)
+        with self._store.read() as db:
+            run = first_record(db, RunRecord, query)
+        return run.as_remote() if run else None
+
+    def recent_runs(self, name: str, since: datetime | None = None) -> Sequence[RemoteRun]:
+        newest = runs.select().filter_by(job=name, scheduler=EMBEDDED).order_by(runs.c.id.desc()).limit(RECENT)
+        with self._store.read() as db:
+            return [run.as_remote() for run in all_records(db, RunRecord, newest)]
+
+    def _held(self, name: str) -> HeldJob | None:
+        with self._store.read() as db:
+            return held_job(db, name)
+
+    def _arm(self, job: JobDefinition) -> datetime | None:
+        """Returns the next tick, which is never a past one."""
+        if job.cron is None:
+            self._ledger.queues.unschedule(TICKS, job.name)
+            return None
+        self._ledger.queues.schedule(TICKS, job.name, job.cron, job.timezone)
+        return next(ticks(job.cron, job.timezone, now()))

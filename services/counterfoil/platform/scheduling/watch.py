@@ -1,0 +1,151 @@
+"""Keep reading schedulers back: for outside edits, for runs, and to pause what its owner may no longer run."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+import sqlalchemy as sa
+import structlog
+
+from counterfoil.connectors.schedulers.scheduler import CannotTell, RemoteJob, RemoteRun, Scheduler, SchedulerRefused
+from counterfoil.errors import CounterfoilError, Forbidden
+from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.accounts.authenticator import Authenticator
+from counterfoil.platform.accounts.tables import access_changes
+from counterfoil.platform.config import Config
+from counterfoil.platform.jobs.models import EMBEDDED, Settings
+from counterfoil.platform.jobs.reading import stored_job, visible_job
+from counterfoil.platform.jobs.schedulers import Schedulers
+from counterfoil.platform.jobs.tables import JobRecord, jobs
+from counterfoil.platform.operations.job_drift import paused_for, record_seen, unreadable
+from counterfoil.platform.operations.ledger import Ledger
+from counterfoil.platform.operations.permissions import requester_of
+from counterfoil.platform.operations.reading import is_changing, stored_operation
+from counterfoil.platform.runs.models import UNFINISHED_RUN
+from counterfoil.platform.runs.tables import RunRecord, runs
+from counterfoil.platform.scheduling.outside_runs import last_tick_seen, record_outside_run
+from counterfoil.platform.store.columns import now
+from counterfoil.platform.store.database import Db, Store
+from counterfoil.platform.store.records import all_records, first_record, one_record
+
+SILENCE = timedelta(minutes=10)
+"""How long past its last possible try a run may go unheard of before it is unknown."""
+_TROUBLE = (CannotTell, SchedulerRefused, CounterfoilError)
+_LIVE = jobs.select().where(~jobs.c.retired)
+
+log = structlog.get_logger()
+
+
+class Watch:
+    def __init__(
+        self,
+        store: Store,
+        config: Callable[[], Config],
+        authenticator: Authenticator,
+        schedulers: Schedulers,
+        ledger: Ledger,
+    ) -> None:
+        self._store = store
+        self._config = config
+        self._authenticator = authenticator
+        self._schedulers = schedulers
+        self._ledger = ledger
+        self._access_seen: int | None = None
+
+    def read_back(self, actor: Actor, name: str) -> None:
+        with self._store.read() as db:
+            job = visible_job(db, actor, name)
+        if not job.retired:
+            self._read_back(job)
+
+    def read_back_due_jobs(self) -> None:
+        due = jobs.c.read_at < now() - timedelta(seconds=self._config().publishing.read_back_seconds)
+        with self._store.read() as db:
+            names = db.scalars(_LIVE.with_only_columns(jobs.c.name).where(due).order_by(jobs.c.read_at)).all()
+        for name in names:
+            with self._store.read() as db:  # Another worker may have got to it meanwhile.
+                job = first_record(db, JobRecord, _LIVE.where(due, jobs.c.name == name))
+            if job:
+                self._read_back(job)
+
+    def pause_ungranted_jobs(self) -> None:
+        """At once after any change to access. If the scheduler is down, each later read-back tries again."""
+        with self._store.read() as db:
+            if (newest := db.scalar(sa.select(sa.func.max(access_changes.c.number)))) == self._access_seen:
+                return
+            running = all_records(db, JobRecord, _LIVE.where(jobs.c.scheduler != EMBEDDED, ~jobs.c.paused))
+            ungranted = [job for job in running if self._lost_permission(db, job)]
+        for job in ungranted:
+            self._read_back(job)
+        self._access_seen = newest
+
+    def follow_outside_runs(self) -> None:
+        unfinished = runs.select().where(runs.c.status.in_(UNFINISHED_RUN), runs.c.scheduler != EMBEDDED)
+        with self._store.read() as db:
+            found = [(run, stored_job(db, run.job)) for run in all_records(db, RunRecord, unfinished)]
+        for run, job in found:
+            seen = self._ask_about(run, job.settings)
+            if seen and seen.status != run.status:
+                with self._store.write() as db:
+                    if run.was_requested:
+                        self._ledger.record_run(db, run.id, seen)
+                    else:
+                        record_outside_run(db, self._ledger, job, seen)
+
+    def _read_back(self, job: JobRecord) -> None:
+        with self._store.read() as db:
+            if is_changing(db, job.name):
+                return
+            lost = self._lost_permission(db, job) if job.scheduler != EMBEDDED else None
+        try:
+            scheduler = self._schedulers.get(job.scheduler)
+            remote = scheduler.read(job.name)
+            if lost and remote and not remote.paused and remote.origin != "foreign":
+                scheduler.set_paused(job.name, True)
+                remote = scheduler.read(job.name)
+                log.info("job_paused", job=job.name, owner=job.owner)
+            self._record(job, scheduler, remote, lost)
+        except _TROUBLE as error:
+            with self._store.write() as db:
+                unchanged = jobs.update().filter_by(name=job.name, read_at=job.read_at)
+                db.execute(unchanged.values(drift=unreadable(job, error), read_at=now()))
+
+    def _record(self, job: JobRecord, scheduler: Scheduler, remote: RemoteJob | None, lost: str | None) -> None:
+        recent: Sequence[RemoteRun] = ()
+        if remote and job.scheduler != EMBEDDED:
+            with self._store.read() as db:
+                since = last_tick_seen(db, job)
+            recent = scheduler.recent_runs(job.name, since)
+        this_job = jobs.c.name == job.name
+        with self._store.write() as db:
+            current = stored_job(db, job.name, lock=True)
+            if current.read_at != job.read_at or is_changing(db, job.name):
+                return  # What was read may be older than what an operation has recorded since.
+            if lost and remote and remote.paused:
+                current = one_record(db, JobRecord, jobs.update().where(this_job).values(started=False).returning(jobs))
+            record_seen(db, self._ledger, current, remote, [paused_for(lost)] if lost else [])
+            for seen in recent:
+                record_outside_run(db, self._ledger, job, seen)
+
+    def _ask_about(self, run: RunRecord, settings: Settings) -> RemoteRun | None:
+        try:
+            seen = self._schedulers.get(run.scheduler).read_run(str(run.job), run.remote_id)
+        except _TROUBLE as error:
+            tries = (settings.timeout_seconds + settings.retry_delay_seconds) * (settings.retries + 1)
+            waits = settings.after_timeout_seconds if settings.after and not run.was_requested else 0
+            is_overdue = now() > run.created_at + timedelta(seconds=waits + tries) + SILENCE
+            return (
+                RemoteRun(run.remote_id, "unknown", error=f"its end was never heard: {error}") if is_overdue else None
+            )
+        if seen is None:
+            return RemoteRun(run.remote_id, "unknown", error=f"{run.scheduler} has no record of this run")
+        if run.was_requested and seen.status == "succeeded" and seen.sha256 != run.sha256:
+            return replace(seen, status="unknown", error=f"{run.scheduler} does not show that the approved SQL ran")
+        return seen
+
+    def _lost_permission(self, db: Db, job: JobRecord) -> str | None:
+        try:
+            requester_of(db, self._authenticator, stored_operation(db, job.operation))
+        except Forbidden as error:
+            return error.message
+        return None
