@@ -10,7 +10,7 @@ from counterfoil.harness.protocols import ModelFailed
 from counterfoil.harness.snapshot import ModelSettings
 from counterfoil.harness.transcript import Result
 from counterfoil.interfaces.doctor import model_probe
-from counterfoil.interfaces.doctor.probes import Lacking
+from counterfoil.interfaces.doctor.probes import ProbeWarning
 from counterfoil.platform.config import Config
 from counterfoil.platform.config.model_endpoints import ModelConfig
 from tests.harness.endpoints import KEY, ask
@@ -77,7 +77,7 @@ def test_the_doctors_two_calls_fit_the_types_of_the_sdk(provider, own_fields):
     ("second", "failure", "words"),
     [
         (error(400, "missing a thought_signature"), ModelFailed, "thought_signature"),
-        (OK, Lacking, "ignored its result"),
+        (OK, ProbeWarning, "ignored its result"),
     ],
     ids=["refused", "ignored"],
 )

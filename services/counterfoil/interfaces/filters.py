@@ -61,7 +61,7 @@ def _split(text: str, separator: re.Pattern[str]) -> list[str]:
 
 
 def _outside_quotes(text: str) -> str:
-    """The same length, with every quoted value blanked out."""
+    """Return text of the same length, with every quoted value blanked out."""
     return _QUOTED.sub(lambda quoted: "_" * len(quoted[0]), text)
 
 

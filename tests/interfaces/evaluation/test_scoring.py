@@ -9,8 +9,8 @@ from counterfoil.connectors.results.rows import Rows
 from counterfoil.errors import Invalid, Unavailable
 from counterfoil.interfaces.evaluation.comparison import mcnemar
 from counterfoil.interfaces.evaluation.matching import holds_gold
-from counterfoil.interfaces.evaluation.models import Answer
-from counterfoil.interfaces.evaluation.questions import Question
+from counterfoil.interfaces.evaluation.models import ModelAnswer
+from counterfoil.interfaces.evaluation.questions import EvalQuestion
 from counterfoil.interfaces.evaluation.scoring import score
 
 TABLE = "CREATE TABLE t (a, b, c); INSERT INTO t VALUES (1, 2, 'x'), (2, 1, 'x'), (3, 3, 'y')"
@@ -48,8 +48,8 @@ def run(sql):
 
 
 def scored(gold, sql, *alternatives, run=run):
-    question = Question(id="q", db="d", question="?", gold_sql=gold, gold_alternatives=alternatives)
-    return score(question, Answer(sql=sql), "sqlite", run)
+    question = EvalQuestion(id="q", db="d", question="?", gold_sql=gold, gold_alternatives=alternatives)
+    return score(question, ModelAnswer(sql=sql), "sqlite", run)
 
 
 @pytest.mark.parametrize(("gold", "sql", "verdict"), CASES.values(), ids=CASES)

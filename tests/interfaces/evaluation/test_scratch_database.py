@@ -2,7 +2,7 @@ import psycopg
 import pytest
 
 from counterfoil.errors import Conflict, Invalid
-from counterfoil.interfaces.evaluation.scratch import Scratch, borrowed
+from counterfoil.interfaces.evaluation.scratch import ScratchPostgres, borrowed
 
 DUMP = """\\restrict abc
 SELECT pg_catalog.set_config('search_path', '', false);
@@ -42,7 +42,7 @@ def test_a_dump_replaces_the_last_and_nothing_is_left(postgres_url, dump, user):
 
 
 def test_after_a_crash_only_what_an_eval_loaded_is_removed(postgres_url, dump, user):
-    Scratch(user).load(dump)
+    ScratchPostgres(user).load(dump)
     user.execute("SELECT pg_advisory_unlock_all(); CREATE TABLE sales.mine AS SELECT 7")
     with pytest.raises(Conflict, match=r"table sales\.mine"), borrowed(postgres_url):
         pass

@@ -30,7 +30,7 @@ from counterfoil.interfaces.api import (
     toolsets,
     usage,
 )
-from counterfoil.interfaces.api.limits import Limits
+from counterfoil.interfaces.api.limits import RequestLimits
 from counterfoil.interfaces.api.problems import answer_with_problems
 from counterfoil.interfaces.mcp import http as mcp
 from counterfoil.interfaces.web.app import mount
@@ -59,9 +59,9 @@ ROUTERS = (
 
 
 def create_app(platform: Platform) -> FastAPI:
-    """It runs a worker for as long as it serves."""
+    """Create the whole application, which also runs a worker for as long as it serves."""
     app = create_worker_app(platform)
-    app.add_middleware(Limits)
+    app.add_middleware(RequestLimits)
     app.add_middleware(monitoring.Measured)
     for router in ROUTERS:
         app.include_router(router, prefix="/v1")
@@ -71,14 +71,16 @@ def create_app(platform: Platform) -> FastAPI:
 
 
 def create_worker_app(platform: Platform) -> FastAPI:
-    """The worker, with /health and /metrics."""
+    """Create an application that runs a worker, and serves only /health and /metrics."""
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         async with platform.working():
-            # What is loaded by now stays. Each full collection would walk it again, and stall every request meanwhile.
+            # Everything loaded by now lives for good. Each full collection would walk it again, and stall every request
+            # meanwhile.
             gc.freeze()
-            gc.set_threshold(20_000)  # At the usual 700, attempts in flight are walked again and again.
+            # At the default threshold of 700, the collector walks the attempts in flight again and again.
+            gc.set_threshold(20_000)
             yield
 
     # The interactive pages would load scripts from the internet; /openapi.json stays.

@@ -66,7 +66,7 @@ def remove_file(platform: Service, actor: Caller, name: str, filename: str) -> R
 async def receive_file(
     platform: Platform, actor: Actor, source: str, filename: str, request: Request, options: LoadOptions
 ) -> Load:
-    """Stream an admitted caller's body to disk. What is returned loads it, and then deletes it."""
+    """Stream an admitted caller's body to disk. Return a function that loads the file and then deletes it."""
     await asyncio.to_thread(platform.loader.admit, actor, source, filename, options)
     if request.headers.get("content-type", "").startswith("multipart/"):
         raise Invalid("invalid_request", "send the file's own bytes, not a form: `curl -T FILE`")
@@ -91,7 +91,7 @@ async def receive_file(
 
 
 async def finish(load: Load, report: Report = lambda _: None) -> LoadedFile:
-    """It may wait its turn for minutes, which no thread of the shared pool should."""
+    """A load may wait minutes for its turn, so it must not hold a thread of the shared pool."""
     return await in_own_thread(load, report)
 
 

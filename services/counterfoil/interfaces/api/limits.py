@@ -12,7 +12,7 @@ MAX_BODY = 8 * 2**20
 UPLOADS = {"ddl": MAX_DUMP_SIZE, "files": MAX_FILE_SIZE}
 
 
-class Limits:
+class RequestLimits:
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 

@@ -15,7 +15,7 @@ from counterfoil.interfaces.api.app import create_app, create_worker_app
 
 REQUEST_GRACE_SECONDS = 10
 IDLE_SECONDS = 75
-"""Longer than clients and proxies keep a connection. A request that crosses our closing of it is lost."""
+"""This is longer than clients and proxies keep a connection, because a request sent while we close one is lost."""
 
 
 class Server:
@@ -37,7 +37,8 @@ class Server:
         self._server = _Uvicorn(config, platform)
 
     def run(self) -> None:
-        """Until SIGINT or SIGTERM. Uvicorn raises the signal again once it has stopped, which must not kill us."""
+        """Serve until SIGINT or SIGTERM. Uvicorn raises the signal again once it has stopped, which must not end the
+        process."""
         for number in signal.SIGINT, signal.SIGTERM:
             signal.signal(number, self._stop)
         self._server.run([self._socket])

@@ -37,7 +37,7 @@ def load_dump(files: Sequence[Path], dialect: Dialect, encoding: str | None) -> 
     from counterfoil.sql.ddl.reader import plain_text, read_ddl
 
     texts = [plain_text(decode_dump(_read_within_limit(file), encoding, name=str(file))) for file in files]
-    # As one text, so that a later file can alter the tables of an earlier one.
+    # The files are read as one text, so that a later file can alter the tables of an earlier one.
     dump = read_ddl("\n;\n".join(texts), dialect)
     starts = list(accumulate((text.count("\n") + 2 for text in texts[:-1]), initial=0))
     faults = []

@@ -32,7 +32,7 @@ def json_line(result: FileResult) -> str:
 
 
 def summarize(results: Sequence[FileResult]) -> str:
-    """What was left unproved, and then the counts."""
+    """Say what was left unproved, and then give the counts."""
     severities = Counter(finding.severity for result in results for finding in result.report.findings)
     counts = [counted(severities["error"], "error"), counted(severities["risk"], "risk")]
     if stopped := sum(any(map(stopped_the_checks, result.report.findings)) for result in results):
@@ -71,5 +71,5 @@ def _finding(file: str, lines: list[str], finding: Finding) -> Iterator[str]:
 
 
 def _printable(text: str) -> str:
-    """On one line, and as wide as it was, so that the caret stays in its place."""
+    """Keep the text on one line and at its original width, so that the caret stays in its place."""
     return harmless(re.sub(r"[\t\r\n]", " ", text))

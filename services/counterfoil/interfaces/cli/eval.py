@@ -12,7 +12,7 @@ from counterfoil.home import Home
 from counterfoil.interfaces.cli.output import Format, grid, show, show_result, styled
 
 if TYPE_CHECKING:
-    from counterfoil.interfaces.evaluation.models import Outcome, Summary
+    from counterfoil.interfaces.evaluation.models import QuestionOutcome, Summary
 
 _LEFT_OUT = {
     "skipped": "They need PostgreSQL: name an empty database with --postgres URL.",
@@ -53,7 +53,7 @@ def evaluate(
     from counterfoil.interfaces.evaluation import evaluation
     from counterfoil.interfaces.evaluation.questions import choose, read_questions
 
-    def progress(outcome: "Outcome", done: int) -> None:
+    def progress(outcome: "QuestionOutcome", done: int) -> None:
         line = f"{done}/{len(questions)} {outcome.id} {outcome.verdict}"
         show(f"{line}: {outcome.reason}" if outcome.reason else line, err=True)
 
@@ -65,7 +65,7 @@ def evaluate(
         home.create()
         out = home.path / "evals" / f"{datetime.now().astimezone():%Y%m%d-%H%M%S-%f}"
     show(f"{len(questions)} questions. To resume, add --out {out}", err=True)
-    options = evaluation.Options(out, None if baseline else agent or "sql", model, postgres, parallel, encoding)
+    options = evaluation.EvalOptions(out, None if baseline else agent or "sql", model, postgres, parallel, encoding)
     summary = evaluation.evaluate(home, folder, questions, options, progress)
     show(f"Finished in {time.monotonic() - started:.0f} s.", err=True)
     show_result(summary, format_, grid(["", str(summary.setup)], _figures(summary).items()))

@@ -105,7 +105,7 @@ def _show_table(table: "FileTable") -> None:
 
 @contextmanager
 def _progress_shown() -> Iterator[Callable[["Progress"], None]]:
-    """A bar on a terminal. Elsewhere, a line for each quarter of a stage."""
+    """Show a progress bar on a terminal, and elsewhere a line for each quarter of a stage."""
     from rich.console import Console
     from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeElapsedColumn
     from rich.progress import Progress as Bars

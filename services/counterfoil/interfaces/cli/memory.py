@@ -83,6 +83,8 @@ def _show(memory: "Memory", format_: str) -> None:
     lines = [f"{memory.id} is {memory.status}, at version {memory.version} by {memory.changed_by}."]
     if memory.status == "accepted" and not memory.shared:
         lines.append(f"Only the agents of {memory.author} read it, until an approver accepts it too.")
-    lines += [f"Tables: {', '.join(memory.tables)}"] * bool(memory.tables)
-    lines += [f"Question: {memory.question}"] * bool(memory.question)
+    if memory.tables:
+        lines.append(f"Tables: {', '.join(memory.tables)}")
+    if memory.question:
+        lines.append(f"Question: {memory.question}")
     show_result(memory, format_, "\n".join([*lines, memory.text]))

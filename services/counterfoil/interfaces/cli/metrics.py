@@ -102,7 +102,8 @@ def deliver(
 
 
 def read_registry(file: Path, catalog: "Catalog", encoding: str | None) -> Registry:
-    """For `counterfoil check`, which has no server. A definition that does not hold would silently judge nothing."""
+    """Read and verify a registry for `counterfoil check`, which has no server. An invalid definition would silently
+    check nothing."""
     from counterfoil.platform.metrics.files import read_definitions
     from counterfoil.sql.metrics.verifying import refuse_shared_names, verify
 

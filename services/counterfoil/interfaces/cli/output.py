@@ -21,12 +21,12 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 
 
 def harmless(text: str) -> str:
-    """Text from a user, a model or a catalog, without what a terminal would obey or what would reorder a line."""
+    """Replace, in untrusted text, the characters that a terminal would obey or that would reorder a line."""
     return _CONTROL.sub("\ufffd", text.replace("\r\n", "\n"))
 
 
 def styled(text: str, style: str = "") -> "Text":
-    """Never read as Rich markup."""
+    """Style the text without reading it as Rich markup."""
     from rich.text import Text
 
     return Text(harmless(text), style)

@@ -28,13 +28,13 @@ from counterfoil.platform.commands.models import (
 
 OPERATION_SECONDS = 60
 _FIGURE = re.compile(r"\[([^\]]*)\]\(/results/[^)]*\)")
-"""In an answer, with a link that only the workbench can follow."""
+"""This matches a figure in an answer, whose link only the workbench can follow."""
 
 
 def follow(
     client: Client, command_id: str, answer: Callable[[Asked], str] | None, after: int = 0, *, err: bool = True
 ) -> Command:
-    """Until the command ends or, with nobody to `answer`, asks."""
+    """Show events until the command ends, or until it asks a question and there is nobody to `answer` it."""
     streamed = False
     for item in client.commands.events(command_id, after=after):
         if isinstance(item, StreamedText):

@@ -11,12 +11,13 @@ if TYPE_CHECKING:
     from counterfoil.bootstrap import Platform
 
 OPEN_FILES = 10_240
-"""The most that every macOS allows."""
+"""This is the highest limit that every version of macOS allows."""
 
 
 def serve(host: str = "127.0.0.1", port: Annotated[int, typer.Option(min=0, max=65535)] = DEFAULT_PORT) -> None:
     """Run the API and a worker. The first start creates an admin, whose token the local command line uses."""
-    gc.set_threshold(0)  # No collection while it loads. The application sets its own threshold once it is ready.
+    # Garbage collection is off while the application loads. It sets its own threshold once it is ready.
+    gc.set_threshold(0)
     with Home.from_environment().starting():
         from counterfoil.interfaces.api.server import Server
         from counterfoil.platform.telemetry.traces import exporting_traces

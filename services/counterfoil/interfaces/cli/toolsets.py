@@ -25,7 +25,8 @@ def show_toolset(name: str, format_: Format = "text") -> None:
     if toolset is None:
         raise NotFound("unknown_toolset", f'you are granted no toolset "{name}"; see `counterfoil toolset list`')
     lines = [f"{name} ({toolset.kind}): {toolset.tools:,} tools, selected by {toolset.selected_by}", *toolset.notes]
-    lines += [f"It cannot be read: {toolset.fault}"] * bool(toolset.fault)
+    if toolset.fault:
+        lines.append(f"It cannot be read: {toolset.fault}")
     lines += [f"Left out {omitted.name}: {omitted.reason}" for omitted in toolset.left_out]
     show_result(toolset, format_, "\n".join(lines))
 

@@ -28,7 +28,8 @@ T = TypeVar("T")
 
 
 class _Part(Generic[T]):
-    """Imported on first use. Loading every feature's models would double the time that a command takes."""
+    """A part of the client that is imported on first use. Loading every feature's models would double a command's
+    time."""
 
     def __init__(self, module: str, name: str) -> None:
         self._module, self._name = f"{__name__}.{module}", name
@@ -62,7 +63,8 @@ class Client:
     notifications: "_Part[NotificationsClient]" = _Part("notifications", "NotificationsClient")
 
     def __init__(self, url: str | None = None, token: str | None = None) -> None:
-        """By default, those of `COUNTERFOIL_URL` and `COUNTERFOIL_TOKEN`, or else of the local server's admin."""
+        """The URL and token default to `COUNTERFOIL_URL` and `COUNTERFOIL_TOKEN`, or else to those of the local
+        server's admin."""
         self._transport = Transport(url, token)
 
     def close(self) -> None:

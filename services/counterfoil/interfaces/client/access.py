@@ -16,7 +16,7 @@ class AccessClient:
         return self._http.call(Identity, "GET", route("me"))
 
     def sign_in_link(self) -> str:
-        """It signs this token's user in to the workbench, once."""
+        """Return a link that signs this token's user in to the workbench, once."""
         return self._http.url + self._http.call(SignInLink, "POST", route("sign-in-links")).path
 
     def users(self) -> Iterator[User]:

@@ -49,7 +49,7 @@ class ArtifactsClient:
         dry_run: bool = False,
         thorough: bool = True,
     ) -> list[ImportedFile]:
-        """What became of each file, in their order. `meanings` says what other tools' placeholders stand for."""
+        """Return what became of each file, in their order. `meanings` says what other tools' placeholders stand for."""
         body = {"source": source, "files": files, "meanings": meanings, "dry_run": dry_run, "thorough": thorough}
         return self._http.call(Page[ImportedFile], "POST", route("artifacts", "import"), body).items
 
@@ -63,7 +63,7 @@ class ArtifactsClient:
         return self._http.call(Artifact, "GET", route("artifacts", artifact))
 
     def revision(self, artifact: str, number: int | None = None) -> Revision:
-        """The newest, unless a number is given."""
+        """Return the newest revision, unless a number is given."""
         return self._http.call(Revision, "GET", self._route(artifact, number))
 
     def history(self, artifact: str) -> Iterator[RevisionSummary]:
@@ -87,7 +87,8 @@ class ArtifactsClient:
 
     def add_examples(self, artifact: str, examples: Sequence[Example] | str) -> ExamplesChange:
         """Give examples, or the text of a YAML file. Each replaces the one of its name."""
-        if not isinstance(examples, str):  # Colleagues read the messages that name a file, so its folder stays here.
+        # Other users read the messages that name a file, so the name of its folder is not sent.
+        if not isinstance(examples, str):
             examples = [example.model_copy(update={"file": PurePath(example.file).name}) for example in examples]
         body = {"yaml" if isinstance(examples, str) else "examples": examples}
         return self._http.call(ExamplesChange, "POST", route("artifacts", artifact, "examples"), body)

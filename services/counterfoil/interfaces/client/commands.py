@@ -51,7 +51,7 @@ class CommandsClient:
         return self._http.call(Command, "POST", route("commands", command, "cancel"))
 
     def screenshot(self, screenshot: str) -> bytes:
-        """A JPEG, by the id in a `browsed` event."""
+        """Return a JPEG, given its id from a `browsed` event."""
         with self._http.open("GET", route("screenshots", screenshot)) as response:
             return response.read()
 
@@ -62,7 +62,7 @@ class CommandsClient:
         return self._http.pages(Conversation, route("conversations"))
 
     def events(self, command: str, *, after: int = 0) -> Iterator[Event | StreamedText]:
-        """Each event once, until the command has ended. A dropped connection resumes where it broke off."""
+        """Yield each event once, until the command has ended. A dropped connection resumes where it broke off."""
         lost_at: float | None = None
         while True:
             try:

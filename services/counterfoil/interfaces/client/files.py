@@ -34,7 +34,7 @@ class FilesClient:
             headers = {"Accept": PROGRESS} | ({"Content-Length": str(size)} if size else {})
             body = _chunks(file, size, progress)
             with self._http.open("PUT", address, content=body, params=query, headers=headers) as response:
-                # Not `iter_lines`, which also breaks at the line separators that a value may hold.
+                # `iter_lines` would also break at the line separators that a value may hold.
                 for line in _lines(response.iter_bytes()):
                     match json.loads(line):
                         case {"progress": step}:

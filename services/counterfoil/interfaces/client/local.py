@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from counterfoil.home import Home
 
 LAUNCH_SECONDS = 2
-"""For a server that was launched together with this process to say that it is starting."""
+"""A server that was launched together with this process has this long to say that it is starting."""
 
 
 def await_server(home: Home) -> None:

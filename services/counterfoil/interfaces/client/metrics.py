@@ -40,7 +40,7 @@ class MetricsClient:
         return self._http.call(RegistryChange, "DELETE", route("sources", source, "metrics", name))
 
     def compile(self, source: str, metrics: Sequence[str], **slicing: Unpack[Slicing]) -> CompiledMetrics:
-        """Only the SQL: nothing is checked or saved."""
+        """Return the SQL, without checking or saving it."""
         path = route("sources", source, "metrics", "compile")
         return self._http.call(CompiledMetrics, "POST", path, {"metrics": metrics, **slicing})
 
@@ -55,7 +55,7 @@ class MetricsClient:
         idempotency_key: str | None = None,
         **slicing: Unpack[Slicing],
     ) -> Command:
-        """A command that saves the SQL. `acknowledge` gives a reason for each risk, by its code."""
+        """Submit a command that saves the SQL. `acknowledge` gives a reason for each risk, by its code."""
         risks = [{"code": code, "reason": reason} for code, reason in (acknowledge or {}).items()]
         body = {"source": source, "metrics": metrics, "conversation": conversation, "acknowledge": risks, **slicing}
         return self._http.call(Command, "POST", route("commands"), body, key=idempotency_key, wait=wait)

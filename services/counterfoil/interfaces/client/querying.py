@@ -15,7 +15,7 @@ class QueriesClient:
         return self._http.call(Result, "POST", route("sources", source, "query"), {"sql": sql, "name": name})
 
     def results(self, source: str | None = None) -> Iterator[ResultSummary]:
-        """Your own, newest first."""
+        """List your own results, newest first."""
         return self._http.pages(ResultSummary, route("results"), source=source)
 
     def result(self, result_id: str) -> Result:

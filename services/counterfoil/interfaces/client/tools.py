@@ -18,7 +18,8 @@ class ToolsClient:
         return self._http.pages(ToolsetSummary, route("toolsets"))
 
     def list(self, *, toolset: str | None = None, query: str | None = None) -> Iterator[ToolDescription]:
-        """With a query, those that the plugins agent would be offered for it. `call` takes only Counterfoil's own."""
+        """List the tools, or only those that the plugins agent would be offered for a query. `call` takes only
+        Counterfoil's own tools."""
         return self._http.pages(ToolDescription, route("tools"), toolset=toolset, q=query)
 
     def call(self, name: str, arguments: Mapping[str, JsonValue]) -> ToolResult:

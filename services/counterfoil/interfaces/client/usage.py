@@ -12,5 +12,5 @@ class UsageClient:
     _http: Transport
 
     def report(self, *, since: date | None = None, until: date | None = None, user: str | None = None) -> UsageReport:
-        """By user and model, for the last 30 days unless told otherwise. Only an admin sees other users."""
+        """Report usage by user and model, by default for the last 30 days. Only an admin sees other users."""
         return self._http.call(UsageReport, "GET", route("usage"), since=since, until=until, user=user)

@@ -20,7 +20,7 @@ class RecordedReply(BaseModel):
 class Exchange(BaseModel):
     agent: str = "sql"
     request: str
-    """Or, for a worker, its task."""
+    """This is the user's request or, for a team's worker, its task."""
     replies: list[RecordedReply]
 
 

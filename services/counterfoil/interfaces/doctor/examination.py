@@ -45,7 +45,7 @@ def examine(home: Home) -> list[Diagnosis]:
 def _diagnose(part: str, probe: Callable[[], str]) -> Diagnosis:
     try:
         return Diagnosis(part=part, status="ok", message=probe())
-    except probes.Lacking as lack:
+    except probes.ProbeWarning as lack:
         return Diagnosis(part=part, status="warning", message=str(lack))
     except _FAILURES as failure:
         advice = "" if "; " in str(failure) or part == "configuration" else f"; check {part} in counterfoil.yaml"

@@ -9,7 +9,7 @@ from counterfoil.harness.fallback import WithFallback
 from counterfoil.harness.protocols import Model
 from counterfoil.harness.snapshot import Budget, ModelSettings, Snapshot, ToolSchema
 from counterfoil.harness.transcript import Entry, Prompt, Result, Turn
-from counterfoil.interfaces.doctor.probes import Lacking
+from counterfoil.interfaces.doctor.probes import ProbeWarning
 from counterfoil.platform.config import Config
 from counterfoil.platform.config.model_endpoints import frozen_settings
 
@@ -32,18 +32,18 @@ async def model(config: Config, name: str) -> str:
         started = time.monotonic()
         first = await _reply(chat, settings, [Prompt(REQUEST)])
         if not first.calls:
-            raise Lacking(
+            raise ProbeWarning(
                 f"{settings.model} replied, but called no tool; choose a model, or a server setting, that can"
             )
         results = (Result(call.id, call.name, STATUS) for call in first.calls)
         second = await _reply(chat, settings, [Prompt(REQUEST), first, *results])
     if STATUS not in second.text.lower():
-        raise Lacking(f"{settings.model} called a tool, but ignored its result; check the server's chat template")
+        raise ProbeWarning(f"{settings.model} called a tool, but ignored its result; check the server's chat template")
     if first.setbacks:
-        raise Lacking(f"{settings.model} works, but {first.setbacks[0]}")
+        raise ProbeWarning(f"{settings.model} works, but {first.setbacks[0]}")
     limits = config.user_limits, *config.user_limits.overrides.values()
     if not settings.prices and any(each.daily_cost is not None for each in limits):
-        raise Lacking(f"{settings.model} works, but daily_cost counts it at high assumed prices; give it `prices`")
+        raise ProbeWarning(f"{settings.model} works, but daily_cost counts it at high assumed prices; give it `prices`")
     return f"{settings.model} called a tool and read its result in {time.monotonic() - started:.1f} s"
 
 

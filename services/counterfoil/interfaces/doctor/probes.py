@@ -20,8 +20,8 @@ from counterfoil.platform.config.toolsets import ToolsetConfig
 _WRITTEN_SECRET = re.compile(r"^[^#\n]*(\b(api_key|password|token|secret): *[\"']?\w|://[^\s/:]+:[^\s$@]+@)", re.M)
 
 
-class Lacking(Exception):
-    """Something is off or unwise, and the rest works."""
+class ProbeWarning(Exception):
+    """A feature is switched off or set unwisely, but everything else works."""
 
 
 def configuration(home: Home) -> str:
@@ -30,7 +30,7 @@ def configuration(home: Home) -> str:
         return f"there is no {home.config}, so the defaults hold; `counterfoil init` writes one"
     is_open = home.config.stat().st_mode & stat.S_IROTH and home.path.stat().st_mode & stat.S_IXOTH
     if is_open and _WRITTEN_SECRET.search(home.config.read_text("utf-8", "ignore")):
-        raise Lacking(f"every user can read the secrets in {home.config}; run chmod 600 on it, or use ${{NAME}}")
+        raise ProbeWarning(f"every user can read the secrets in {home.config}; run chmod 600 on it, or use ${{NAME}}")
     return str(home.config)
 
 
@@ -43,7 +43,7 @@ def store(home: Home) -> str:
 
 
 def agents(home: Home) -> str:
-    """Each is frozen as for a command, which finds any unknown contract, skill, tool or model."""
+    """Freeze each agent as a command would, which finds any unknown contract, skill, tool or model."""
     platform = Platform(home)
     offers = platform.library().agents
     for name, offer in offers.items():
@@ -63,7 +63,7 @@ def source(config: SourceConfig) -> str:
     if not (reading := config.reading()):
         return "no url, so it has only imported DDL and uploaded files"
     if not (tables := read_catalog(reading, config.dialect)):
-        raise Lacking("it connects, but sees no table; check the database's name, and the account's privileges")
+        raise ProbeWarning("it connects, but sees no table; check the database's name, and the account's privileges")
     return f"tables: {len(tables):,}" + ("; write_url connects" if writing else "")
 
 
@@ -81,7 +81,7 @@ async def toolset(config: ToolsetConfig) -> str:
     listing = (await config.read()).listing
     found = f"tools: {len(listing.tools):,}"
     if listing.left_out:
-        raise Lacking(f"{found}, and {len(listing.left_out):,} left out; `counterfoil toolset show` says why")
+        raise ProbeWarning(f"{found}, and {len(listing.left_out):,} left out; `counterfoil toolset show` says why")
     return found
 
 
@@ -95,11 +95,13 @@ async def web(config: Config) -> str:
 
 def sandbox() -> str:
     if reason := unavailable_reason():
-        raise Lacking(f"run_python and skills' scripts are off: {reason}")
+        raise ProbeWarning(f"run_python and skills' scripts are off: {reason}")
     return "Python runs in it"
 
 
 def analysis() -> str:
     if missing := [name for name in ("scipy", "vl_convert") if not find_spec(name)]:
-        raise Lacking(f'statistics and charts need {" and ".join(missing)}; run `pip install "counterfoil[analysis]"`')
+        raise ProbeWarning(
+            f'statistics and charts need {" and ".join(missing)}; run `pip install "counterfoil[analysis]"`'
+        )
     return "statistics and charts are installed"

@@ -12,7 +12,7 @@ from counterfoil.errors import Invalid, Unavailable
 from counterfoil.harness.protocols import ModelFailed
 from counterfoil.harness.snapshot import Budget, ModelSettings, Snapshot
 from counterfoil.harness.transcript import Prompt
-from counterfoil.interfaces.evaluation.models import Answer, Setup
+from counterfoil.interfaces.evaluation.models import ModelAnswer, Setup
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.commands.journal import happenings
 from counterfoil.platform.commands.models import ACTIVE, Command, Happening, NewCommand, Refused, Saved
@@ -32,11 +32,11 @@ _BLOCK = re.compile(r"```(?:[\w+-]*[ \t]*\r?\n|sql\s)?(.*?)```", re.DOTALL)
 
 
 @dataclass(frozen=True)
-class Asked:
-    answer: Answer
+class AskedQuestion:
+    answer: ModelAnswer
     journal: Sequence[Happening] = ()
     failed: bool = False
-    """Through no fault of the model's."""
+    """The provider or the platform failed, and the model is not to blame."""
 
 
 class ThroughLoop:
@@ -50,7 +50,7 @@ class ThroughLoop:
         models = {_configured(each.model).model for each in CommandSnapshot.model_validate_json(frozen).agents()}
         self.setup = Setup(agent=agent, model=" and ".join(sorted(models)), snapshot=sha256(frozen))
 
-    async def ask(self, source: str, request: str) -> Asked:
+    async def ask(self, source: str, request: str) -> AskedQuestion:
         platform, actor = self._platform, self._actor
         command_id = await platform.commands.accept(actor, NewCommand(source=source, text=request, agent=self._agent))
         while (command := await platform.following.settled(actor, command_id, 60)).status in ACTIVE:
@@ -59,7 +59,7 @@ class ThroughLoop:
             await asyncio.to_thread(platform.commands.cancel, actor, command_id)
         return await asyncio.to_thread(self._read, command)
 
-    def _read(self, command: Command) -> Asked:
+    def _read(self, command: Command) -> AskedQuestion:
         platform, attempt = self._platform, command.attempts[-1]
         with platform.store.read() as db:
             journal = happenings(db, command.id, attempt.id, KEPT)
@@ -68,7 +68,7 @@ class ThroughLoop:
         delivered = {each.id for each in command.artifacts if each.delivered}
         last = next((save for save in reversed(saves) if save.artifact in delivered), None)
         faulty = [save for save in saves if save.errors or save.risks]
-        answer = Answer(
+        answer = ModelAnswer(
             sql=platform.artifacts.revision(self._actor, last.artifact, last.revision).sql if last else None,
             reason=None if last else command.reason or f"it ended as {command.outcome or command.status}, with no SQL",
             refused_claims=sum(isinstance(each, Refused) for each in journal),
@@ -76,11 +76,11 @@ class ThroughLoop:
             mended=bool(last and faulty and last not in faulty),
             usage=attempt.usage,
         )
-        return Asked(answer, journal, failed=failure not in (None, *OWN_FAILURES))
+        return AskedQuestion(answer, journal, failed=failure not in (None, *OWN_FAILURES))
 
 
-class Baseline:
-    """One call, with every table's definition. There are no tools, checks or gate."""
+class SingleCall:
+    """The baseline makes one call, with every table's definition. It has no tools, checks or gate."""
 
     def __init__(self, platform: Platform, actor: Actor, model: str) -> None:
         self._platform, self._actor = platform, actor
@@ -89,14 +89,16 @@ class Baseline:
         self._snapshot = Snapshot(model=settings, prompt=BASELINE_PROMPT, skills=(), tools=(), budget=Budget())
         self.setup = Setup(agent=None, model=settings.model, snapshot=sha256(self._snapshot.model_dump_json()))
 
-    async def ask(self, source: str, request: str) -> Asked:
+    async def ask(self, source: str, request: str) -> AskedQuestion:
         prompts = [Prompt(await asyncio.to_thread(self._schema, source)), Prompt(request)]
         try:
             turn = await self._platform.connect(self._snapshot.model).reply(self._snapshot, prompts, lambda _: None)
         except ModelFailed as error:
-            return Asked(Answer(reason=str(error), usage=error.spent), prompts, failed=True)
+            return AskedQuestion(ModelAnswer(reason=str(error), usage=error.spent), prompts, failed=True)
         sql = [turn.text, *_BLOCK.findall(turn.text)][-1].strip() or None
-        return Asked(Answer(sql=sql, reason=None if sql else "the reply was empty", usage=turn.usage), [*prompts, turn])
+        return AskedQuestion(
+            ModelAnswer(sql=sql, reason=None if sql else "the reply was empty", usage=turn.usage), [*prompts, turn]
+        )
 
     def _schema(self, source: str) -> str:
         with self._platform.store.read() as db:

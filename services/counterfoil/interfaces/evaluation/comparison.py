@@ -5,7 +5,7 @@ from math import comb
 from pydantic import BaseModel
 
 from counterfoil.errors import Invalid
-from counterfoil.interfaces.evaluation.folder import Run
+from counterfoil.interfaces.evaluation.folder import EvalRun
 from counterfoil.interfaces.evaluation.models import SCORED, Summary
 
 SIGNIFICANCE = 0.05
@@ -15,14 +15,14 @@ class Comparison(BaseModel):
     before: Summary
     after: Summary
     unpaired: int
-    """Left out: scored in one run only, or changed between the two."""
+    """These questions are left out, because only one run scored them or they changed between the two."""
     gained: list[str]
     lost: list[str]
     p_value: float
     significant: bool
 
 
-def compare(before: Run, after: Run) -> Comparison:
+def compare(before: EvalRun, after: EvalRun) -> Comparison:
     pairs = [
         (old, new)
         for old in before.outcomes.values()

@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlalchemy import URL
 
 from counterfoil.errors import Invalid, NotFound
-from counterfoil.interfaces.evaluation.questions import Question
+from counterfoil.interfaces.evaluation.questions import EvalQuestion
 from counterfoil.platform.config import SourceConfig
 
 MOST_ROWS = 200_000
@@ -21,11 +21,11 @@ class Database:
     """It never has a `write_url`."""
     sha256: str = ""
     dump: Path | None = None
-    """To load into the scratch database before its questions are asked."""
+    """This is loaded into the scratch database before its questions are asked."""
 
 
 def find_databases(
-    folder: Path, questions: Sequence[Question], configured: Mapping[str, SourceConfig], scratch: str | None
+    folder: Path, questions: Sequence[EvalQuestion], configured: Mapping[str, SourceConfig], scratch: str | None
 ) -> dict[str, Database]:
     names = dict.fromkeys(question.db for question in questions)
     found = {name: _find(folder.resolve() / "databases", name, configured, scratch) for name in names}

@@ -13,12 +13,12 @@ from counterfoil.bootstrap import Platform
 from counterfoil.connectors.results.rows import Rows
 from counterfoil.errors import CounterfoilError, Unavailable
 from counterfoil.home import Home
-from counterfoil.interfaces.evaluation.asking import Asked, Baseline, ThroughLoop
-from counterfoil.interfaces.evaluation.bench import open_bench
+from counterfoil.interfaces.evaluation.asking import AskedQuestion, SingleCall, ThroughLoop
 from counterfoil.interfaces.evaluation.databases import Database, find_databases
-from counterfoil.interfaces.evaluation.folder import Run, open_run
-from counterfoil.interfaces.evaluation.models import SCORED, Answer, Outcome, Summary
-from counterfoil.interfaces.evaluation.questions import Question
+from counterfoil.interfaces.evaluation.folder import EvalRun, open_run
+from counterfoil.interfaces.evaluation.isolation import isolated_platform
+from counterfoil.interfaces.evaluation.models import SCORED, ModelAnswer, QuestionOutcome, Summary
+from counterfoil.interfaces.evaluation.questions import EvalQuestion
 from counterfoil.interfaces.evaluation.scoring import Score, score
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.access.models import NewToken
@@ -29,16 +29,16 @@ from counterfoil.platform.querying.queries import MAX_AT_ONCE
 from counterfoil.platform.store.columns import sha256
 
 if TYPE_CHECKING:
-    from counterfoil.interfaces.evaluation.scratch import Scratch
+    from counterfoil.interfaces.evaluation.scratch import ScratchPostgres
 
 MOST_FAILURES = 10
-"""In a row. Then the key or the provider is at fault, and the rest wait for a resume."""
-Progress = Callable[[Outcome, int], None]
-"""Is given each new outcome, and how many of the questions have one."""
+"""After this many failures in a row, the key or the provider is taken to be at fault and the run stops."""
+Progress = Callable[[QuestionOutcome, int], None]
+"""This callback is given each new outcome, and the number of questions that have one."""
 
 
 @dataclass(frozen=True)
-class Options:
+class EvalOptions:
     out: Path
     agent: str | None
     """None for the baseline."""
@@ -48,7 +48,9 @@ class Options:
     encoding: str | None = None
 
 
-def evaluate(own: Home, folder: Path, questions: Sequence[Question], options: Options, progress: Progress) -> Summary:
+def evaluate(
+    own: Home, folder: Path, questions: Sequence[EvalQuestion], options: EvalOptions, progress: Progress
+) -> Summary:
     config = ConfigFile(own)()
     if options.model:
         choose("model", options.model, config.models)
@@ -58,24 +60,24 @@ def evaluate(own: Home, folder: Path, questions: Sequence[Question], options: Op
         if options.postgres and any(database.dump for database in databases.values()):
             scratch = _borrow(stack, options.postgres)
         home = Home(Path(stack.enter_context(TemporaryDirectory(prefix="counterfoil-eval-"))))
-        platform = open_bench(home, own, config, databases, options.model)
+        platform = isolated_platform(home, own, config, databases, options.model)
         token = platform.accounts.issue_token(None, NewToken(user="eval", role="admin")).token
         actor = platform.authenticator.authenticate(token)
         asker = (
             ThroughLoop(platform, actor, options.agent)
             if options.agent
-            else Baseline(platform, actor, options.model or "default")
+            else SingleCall(platform, actor, options.model or "default")
         )
         run = stack.enter_context(open_run(options.out, asker.setup))
         configure_logs(stack.enter_context((options.out / "log.jsonl").open("a", encoding="utf-8")))
         stack.callback(configure_logs)
         places = asyncio.Semaphore(options.parallel)
-        sitting = _Sitting(platform, actor, asker, databases, scratch, run, progress, places, options.encoding)
-        asyncio.run(sitting.take(questions))
+        evaluator = _Evaluator(platform, actor, asker, databases, scratch, run, progress, places, options.encoding)
+        asyncio.run(evaluator.take(questions))
         return Summary.of([run.outcomes[question.id] for question in questions], run.setup, str(run.path))
 
 
-def _borrow(stack: ExitStack, url: str) -> "Scratch":
+def _borrow(stack: ExitStack, url: str) -> "ScratchPostgres":
     try:
         from counterfoil.interfaces.evaluation.scratch import borrowed
     except ImportError:
@@ -84,13 +86,13 @@ def _borrow(stack: ExitStack, url: str) -> "Scratch":
 
 
 @dataclass
-class _Sitting:
+class _Evaluator:
     platform: Platform
     actor: Actor
-    asker: ThroughLoop | Baseline
+    asker: ThroughLoop | SingleCall
     databases: Mapping[str, Database]
-    scratch: "Scratch | None"
-    run: Run
+    scratch: "ScratchPostgres | None"
+    run: EvalRun
     progress: Progress
     places: asyncio.Semaphore
     encoding: str | None
@@ -98,8 +100,8 @@ class _Sitting:
     _done: int = 0
     _failures: int = 0
 
-    async def take(self, questions: Sequence[Question]) -> None:
-        due: dict[str, list[Question]] = {}
+    async def take(self, questions: Sequence[EvalQuestion]) -> None:
+        due: dict[str, list[EvalQuestion]] = {}
         for question in questions:
             earlier = self.run.outcomes.get(question.id)
             if earlier and earlier.verdict in SCORED and earlier.digest == self._digest(question):
@@ -112,11 +114,11 @@ class _Sitting:
             lanes = [dumps, *({name: each} for name, each in due.items() if name not in dumps)]
             await asyncio.gather(*map(self._take_in_turn, lanes))
 
-    async def _take_in_turn(self, lane: Mapping[str, list[Question]]) -> None:
+    async def _take_in_turn(self, lane: Mapping[str, list[EvalQuestion]]) -> None:
         for name, questions in lane.items():
             if obstacle := await asyncio.to_thread(self._open, name):
                 for question in questions:
-                    self._record(question, Asked(Answer()), obstacle)
+                    self._record(question, AskedQuestion(ModelAnswer()), obstacle)
             else:
                 await asyncio.gather(*map(self._take_one, questions))
 
@@ -131,8 +133,8 @@ class _Sitting:
             return Score("failed", error.message)
         return None
 
-    async def _take_one(self, question: Question) -> None:
-        asked = Asked(Answer())
+    async def _take_one(self, question: EvalQuestion) -> None:
+        asked = AskedQuestion(ModelAnswer())
         try:
             async with self.places:
                 asked = await self._ask(question)
@@ -141,28 +143,28 @@ class _Sitting:
             result = Score("failed", error.message)
         self._record(question, asked, result)
 
-    async def _ask(self, question: Question) -> Asked:
+    async def _ask(self, question: EvalQuestion) -> AskedQuestion:
         if self._failures >= MOST_FAILURES:
-            return Asked(Answer(reason=f"not asked, after {MOST_FAILURES} failures in a row"), failed=True)
+            return AskedQuestion(ModelAnswer(reason=f"not asked, after {MOST_FAILURES} failures in a row"), failed=True)
         started = time.monotonic()
         asked = await self.asker.ask(question.db, question.request)
         asked.answer.seconds = round(time.monotonic() - started, 3)
         self._failures = self._failures + 1 if asked.failed else 0
         return asked
 
-    async def _score(self, question: Question, answer: Answer) -> Score:
+    async def _score(self, question: EvalQuestion, answer: ModelAnswer) -> Score:
         def rows(sql: str) -> Rows:
             return self.platform.queries.run(self.actor, question.db, sql).rows
 
         async with self._scoring:
             return await asyncio.to_thread(score, question, answer, self.databases[question.db].source.dialect, rows)
 
-    def _record(self, question: Question, asked: Asked, result: Score) -> None:
+    def _record(self, question: EvalQuestion, asked: AskedQuestion, result: Score) -> None:
         about = {"id": question.id, "db": question.db, "question": question.request, "digest": self._digest(question)}
-        outcome = Outcome.model_validate(dict(asked.answer) | about | result._asdict())
+        outcome = QuestionOutcome.model_validate(dict(asked.answer) | about | result._asdict())
         self.run.record(outcome, asked.journal)
         self._done += 1
         self.progress(outcome, self._done)
 
-    def _digest(self, question: Question) -> str:
+    def _digest(self, question: EvalQuestion) -> str:
         return sha256(question.model_dump_json() + self.databases[question.db].sha256)

@@ -10,19 +10,19 @@ from pydantic import ValidationError
 from pydantic_core import to_json
 
 from counterfoil.errors import Conflict, Invalid, NotFound
-from counterfoil.interfaces.evaluation.models import Outcome, Setup
+from counterfoil.interfaces.evaluation.models import QuestionOutcome, Setup
 from counterfoil.validation import explain
 
 SETUP, OUTCOMES, JOURNALS = "setup.json", "results.jsonl", "journals.jsonl"
 
 
 @dataclass(frozen=True)
-class Run:
+class EvalRun:
     path: Path
     setup: Setup
-    outcomes: dict[str, Outcome]
+    outcomes: dict[str, QuestionOutcome]
 
-    def record(self, outcome: Outcome, journal: Sequence[object]) -> None:
+    def record(self, outcome: QuestionOutcome, journal: Sequence[object]) -> None:
         self.outcomes[outcome.id] = outcome
         with (self.path / OUTCOMES).open("ab") as file:
             file.write(to_json(outcome) + b"\n")
@@ -37,21 +37,23 @@ class Run:
         draft.replace(self.path / OUTCOMES)
 
 
-def read_run(path: Path) -> Run:
+def read_run(path: Path) -> EvalRun:
     if not (path / SETUP).is_file():
         raise NotFound("no_run", f"{path} holds no run; name a folder that was given to --out")
     # What follows the last newline was cut short by a crash, so that question is asked again.
     lines = (path / OUTCOMES).read_bytes().split(b"\n")[:-1] if (path / OUTCOMES).exists() else []
     try:
-        outcomes = {outcome.id: outcome for outcome in map(Outcome.model_validate_json, filter(bytes.strip, lines))}
-        return Run(path, Setup.model_validate_json((path / SETUP).read_bytes()), outcomes)
+        outcomes = {
+            outcome.id: outcome for outcome in map(QuestionOutcome.model_validate_json, filter(bytes.strip, lines))
+        }
+        return EvalRun(path, Setup.model_validate_json((path / SETUP).read_bytes()), outcomes)
     except ValidationError as error:
         raise Invalid("invalid_file", f"the run in {path} is damaged ({explain(error.errors())}); run anew") from None
 
 
 @contextmanager
-def open_run(path: Path, setup: Setup) -> Iterator[Run]:
-    """A new run, or one to resume."""
+def open_run(path: Path, setup: Setup) -> Iterator[EvalRun]:
+    """Create a run, or open an existing one to resume it."""
     if not (path / SETUP).exists():
         if path.exists() and (path.is_file() or any(path.iterdir())):
             raise Conflict("not_a_run", f"{path} exists and is no run; give --out a new folder")

@@ -40,7 +40,8 @@ def holds_gold(answer: Rows, gold: Rows, ordered: Sequence[int]) -> bool:
 
 
 def ordered_columns(sql: str, dialect: Dialect, width: int) -> Sequence[int]:
-    """Those that a query sorts by, so that ties may come in any order. All of them, if it sorts by something else."""
+    """Return the columns that a query sorts by, so that ties may come in any order. If it sorts by something else,
+    return them all."""
     query = parse_script(sql, dialect).statements[0].tree
     while isinstance(query, exp.Subquery) and not query.args.get("order"):
         query = query.this
@@ -84,7 +85,7 @@ def _with_close_numbers_equal(columns: Sequence[Column]) -> list[Column]:
 
 
 def _representatives(numbers: Iterable[Decimal]) -> dict[Hashable, Hashable]:
-    """Each number with the least of those that are close to it. Two whole numbers, such as ids, are never close."""
+    """Map each number to the least of those that are close to it. Two whole numbers, such as ids, are never close."""
     same: dict[Hashable, Hashable] = {}
     least, has_whole = Decimal("-Infinity"), False
     for number in sorted(set(numbers)):

@@ -11,7 +11,7 @@ from counterfoil.harness.transcript import Usage
 
 Verdict = Literal["right", "wrong", "broken", "undelivered", "failed", "skipped", "unscorable"]
 SCORED: tuple[Verdict, ...] = ("right", "wrong", "broken", "undelivered")
-"""The others say nothing about the model, and a resume tries them again."""
+"""The other verdicts say nothing about the model, so a resumed run tries those questions again."""
 
 
 class Setup(BaseModel):
@@ -27,7 +27,7 @@ class Setup(BaseModel):
         return f"{f'agent {self.agent}' if self.agent else 'baseline'}, {self.model}, snapshot {self.snapshot[:12]}"
 
 
-class Answer(BaseModel):
+class ModelAnswer(BaseModel):
     """What came of asking, before any row is read."""
 
     sql: str | None = None
@@ -41,19 +41,19 @@ class Answer(BaseModel):
     seconds: float = 0
 
 
-class Outcome(Answer):
+class QuestionOutcome(ModelAnswer):
     id: str
     db: str
     question: str
     digest: str
-    """Of the question, its gold SQL and its database file."""
+    """This is a hash of the question, its gold SQL and its database file."""
     verdict: Verdict
     lenient: bool = False
-    """Right, or right but for extra columns."""
+    """The answer was right, or would be without its extra columns."""
 
 
 class Summary(BaseModel):
-    """All but `questions` and `verdicts` are of the scored questions."""
+    """Every field except `questions` and `verdicts` counts only the scored questions."""
 
     setup: Setup
     out: str
@@ -71,7 +71,7 @@ class Summary(BaseModel):
     seconds_median: float
 
     @classmethod
-    def of(cls, outcomes: Sequence[Outcome], setup: Setup, out: str) -> Self:
+    def of(cls, outcomes: Sequence[QuestionOutcome], setup: Setup, out: str) -> Self:
         verdicts = Counter(each.verdict for each in outcomes)
         scored = [each for each in outcomes if each.verdict in SCORED]
         usage, divisor = sum((each.usage for each in scored), Usage()), len(scored) or 1

@@ -13,7 +13,7 @@ from counterfoil.text import decode
 from counterfoil.validation import explain
 
 
-class Question(BaseModel):
+class EvalQuestion(BaseModel):
     """Other keys are the set's own labels, and are left alone."""
 
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
@@ -21,7 +21,7 @@ class Question(BaseModel):
     id: Text
     db: Name
     dialect: Dialect | None = None
-    """By default, that of its database."""
+    """It defaults to the dialect of the question's database."""
     question: Text = Field(max_length=100_000)
     evidence: str | None = Field(None, max_length=50_000)
     gold_sql: Text
@@ -29,21 +29,21 @@ class Question(BaseModel):
 
     @property
     def request(self) -> str:
-        """All of it that a model may see."""
+        """Return the parts of the question that a model may see."""
         return "\n\n".join(filter(None, [self.question, self.evidence]))
 
 
-def read_questions(folder: Path, encoding: str | None = None) -> list[Question]:
+def read_questions(folder: Path, encoding: str | None = None) -> list[EvalQuestion]:
     path = folder / "questions.jsonl"
     if not path.is_file():
         raise NotFound("no_questions", f"there is no {path}; name the folder that holds questions.jsonl")
-    questions: dict[str, Question] = {}
-    # Not str.splitlines, which also breaks at characters that a JSON string may hold.
+    questions: dict[str, EvalQuestion] = {}
+    # str.splitlines would also break at characters that a JSON string may hold.
     for number, line in enumerate(decode(path.read_bytes(), encoding, name=str(path)).encode().splitlines(), 1):
         if not line.strip():
             continue
         try:
-            question = Question.model_validate_json(line)
+            question = EvalQuestion.model_validate_json(line)
         except ValidationError as error:
             fault = f"{explain(error.errors())}. Write each question as one JSON object on one line"
             raise Invalid("invalid_file", f"{path}:{number}: {fault}") from None
@@ -55,7 +55,7 @@ def read_questions(folder: Path, encoding: str | None = None) -> list[Question]:
     return list(questions.values())
 
 
-def choose(questions: Sequence[Question], *, count: int | None, skip: int, seed: int | None) -> list[Question]:
+def choose(questions: Sequence[EvalQuestion], *, count: int | None, skip: int, seed: int | None) -> list[EvalQuestion]:
     """A seed shuffles by a hash of each id, so its order is the same on any machine and however the file is sorted."""
     if seed is not None:
         questions = sorted(questions, key=lambda each: hashlib.sha256(f"{seed}:{each.id}".encode()).digest())

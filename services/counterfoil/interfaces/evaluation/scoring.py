@@ -6,8 +6,8 @@ from typing import NamedTuple
 from counterfoil.connectors.results.rows import Rows
 from counterfoil.errors import CounterfoilError, Unavailable
 from counterfoil.interfaces.evaluation.matching import holds_gold, ordered_columns
-from counterfoil.interfaces.evaluation.models import Answer, Verdict
-from counterfoil.interfaces.evaluation.questions import Question
+from counterfoil.interfaces.evaluation.models import ModelAnswer, Verdict
+from counterfoil.interfaces.evaluation.questions import EvalQuestion
 from counterfoil.sql.dialects import Dialect
 
 
@@ -17,7 +17,7 @@ class Score(NamedTuple):
     lenient: bool = False
 
 
-def score(question: Question, answer: Answer, dialect: Dialect, run: Callable[[str], Rows]) -> Score:
+def score(question: EvalQuestion, answer: ModelAnswer, dialect: Dialect, run: Callable[[str], Rows]) -> Score:
     """`run` is the guarded query path. A database that cannot be reached is raised, since it is nobody's answer."""
     golds = {sql: _tried(run, sql) for sql in (question.gold_sql, *(question.gold_alternatives or ()))}
     for number, gold in enumerate(golds.values()):

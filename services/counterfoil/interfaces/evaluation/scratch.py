@@ -32,19 +32,19 @@ _FOR_PSQL = re.compile(r"^\\(un)?restrict \w+\r?$", re.MULTILINE)
 
 
 @contextmanager
-def borrowed(url: str) -> Iterator["Scratch"]:
+def borrowed(url: str) -> Iterator["ScratchPostgres"]:
     try:
         address = address_of(url, "postgres", "--postgres")
     except ValueError as error:
         raise Invalid("invalid_url", str(error)) from None
     try:
-        with connect(address, LOAD_SECONDS) as session, closing(Scratch(session.connection)) as scratch:
+        with connect(address, LOAD_SECONDS) as session, closing(ScratchPostgres(session.connection)) as scratch:
             yield scratch
     except psycopg.Error as error:
         raise Unavailable("no_scratch", f"the scratch database: {describe(error, address)}; check --postgres") from None
 
 
-class Scratch:
+class ScratchPostgres:
     def __init__(self, connection: psycopg.Connection) -> None:
         self._connection = connection
         connection.commit()
@@ -54,7 +54,7 @@ class Scratch:
         self._clear()
 
     def load(self, dump: Path, encoding: str | None = None) -> None:
-        """In place of the one before. The dump and the list of what it made commit together."""
+        """Load a dump in place of the one before. The dump and the list of what it made commit together."""
         self._clear()
         script, *rest = _COPY.split(_FOR_PSQL.sub("", decode(dump.read_bytes(), encoding, name=str(dump))))
         execute, marker = self._connection.execute, sql.Identifier(MARKER)

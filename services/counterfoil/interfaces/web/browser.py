@@ -53,7 +53,7 @@ class Browser:
         return f"{path}?{query}" if query else str(path)
 
     def require_own_page(self, csrf: str) -> None:
-        """Another port of this host could plant a cookie, so the browser's own word on the origin counts too."""
+        """Another port of this host could plant a cookie, so the origin that the browser reports must match too."""
         is_foreign = self.request.headers.get("sec-fetch-site", "same-origin") != "same-origin"
         if is_foreign or not hmac.compare_digest(csrf.encode(), self.csrf.encode()):
             raise Forbidden("stale_page", "this page is from another session or site; copy your text, then reload it")

@@ -48,5 +48,5 @@ def card_of(visit: SignedIn, artifact_id: str, number: int | None = None) -> Car
 
 
 def dialect_of(visit: SignedIn, source: str) -> Dialect | None:
-    """None for an author who has lost the source, and still sees their own work."""
+    """Return None for an author who has lost access to the source, but still sees their own work."""
     return visit.platform.sources.get(visit.actor, source).dialect if visit.actor.sees(source) else None

@@ -60,7 +60,8 @@ Tables = Mapping[str, Mapping[str, tuple[str, str]]]
 
 
 def lineage(plan: Plan) -> Picture | None:
-    """Input columns on the left, outputs on the right. None if there is nothing to draw, or too much to read."""
+    """Draw input columns on the left and outputs on the right. Return None if there is nothing to draw, or too much
+    to read."""
     if not plan.columns or sum(len(output.sources) + 1 for output in plan.columns) > MOST_CURVES:
         return None
     inputs: dict[str, dict[str, tuple[str, str]]] = {}
@@ -98,7 +99,7 @@ def chain(after: Mapping[str, Sequence[str]]) -> Picture:
 
 
 def _link(first: Box, then: Box) -> Curve:
-    """One that skips a column runs along the gap above its row, where no box hides it."""
+    """A link that skips a column runs along the gap above its row, where no box hides it."""
     start, end = (first.x + first.width, first.y + JOB_HEIGHT // 2), (then.x, then.y + JOB_HEIGHT // 2)
     if end[0] - start[0] == JOB_SPAN:
         return Curve(first.name, then.name, _curve(start, end))

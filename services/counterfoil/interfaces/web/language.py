@@ -10,7 +10,7 @@ Language = Literal["en", "zh"]
 
 
 def preferred_language(accepted: str | None) -> Language:
-    """From a cookie or an Accept-Language header, which browsers write with the best first."""
+    """Choose the language from a cookie or from an Accept-Language header, which lists the best first."""
     for tag in (accepted or "").lower().split(","):
         if tag.strip().startswith(("zh", "en")):
             return "zh" if tag.strip().startswith("zh") else "en"

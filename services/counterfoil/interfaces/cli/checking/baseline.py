@@ -11,11 +11,11 @@ from pydantic import BaseModel
 from counterfoil.errors import Invalid
 from counterfoil.interfaces.cli.checking.fingerprints import fingerprint
 from counterfoil.interfaces.cli.checking.json_files import read_json
-from counterfoil.interfaces.cli.checking.results import Accepted, FileResult, is_failure
+from counterfoil.interfaces.cli.checking.results import AcceptedFinding, FileResult, is_failure
 from counterfoil.sql.findings import Finding
 
 
-class Entry(BaseModel):
+class BaselineEntry(BaseModel):
     file: str
     """Relative to the baseline's folder, so that it is the same from any working directory."""
     code: str
@@ -26,7 +26,7 @@ class Entry(BaseModel):
 
 class BaselineFile(BaseModel):
     version: Literal[1]
-    findings: list[Entry]
+    findings: list[BaselineEntry]
 
 
 class Baseline:
@@ -37,8 +37,8 @@ class Baseline:
         self.path = path
         self._recording = recording
         self._checked: set[str] = set()
-        self._matched: list[Entry] = []
-        self._unmatched: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+        self._matched: list[BaselineEntry] = []
+        self._unmatched: dict[tuple[str, str], list[BaselineEntry]] = defaultdict(list)
         if path.exists() or not recording:
             advice = "to start a new baseline, remove any old file and add --write-baseline"
             for entry in read_json(path, BaselineFile, "a baseline", advice).findings:
@@ -53,10 +53,10 @@ class Baseline:
         for at, finding in enumerate(result.report.findings):
             if entry := self._entry_for(file, finding):
                 self._matched.append(entry)
-                accepted[at] = Accepted(finding, "baseline")
+                accepted[at] = AcceptedFinding(finding, "baseline")
         return result.accepting(accepted)
 
-    def stale(self) -> list[Entry]:
+    def stale(self) -> list[BaselineEntry]:
         """The entries that no finding matched, in files that were checked or that no longer exist."""
         return [entry for entry in self._left_over() if self._is_stale(entry)]
 
@@ -73,16 +73,16 @@ class Baseline:
             raise Invalid("unwritable_file", f"cannot write {self.path}: {error.strerror}; check the path") from None
         return len(kept)
 
-    def _entry_for(self, file: str, finding: Finding) -> Entry | None:
+    def _entry_for(self, file: str, finding: Finding) -> BaselineEntry | None:
         identity = fingerprint(finding)
         if entries := self._unmatched.get((file, identity)):
             return entries.pop()
         if self._recording and is_failure(finding, "risk"):
-            return Entry(file=file, code=finding.code, fingerprint=identity, message=finding.message)
+            return BaselineEntry(file=file, code=finding.code, fingerprint=identity, message=finding.message)
         return None
 
-    def _left_over(self) -> Iterable[Entry]:
+    def _left_over(self) -> Iterable[BaselineEntry]:
         return (entry for entries in self._unmatched.values() for entry in entries)
 
-    def _is_stale(self, entry: Entry) -> bool:
+    def _is_stale(self, entry: BaselineEntry) -> bool:
         return entry.file in self._checked or not (self.path.resolve().parent / entry.file).exists()

@@ -9,6 +9,6 @@ _MAY_CHANGE = re.compile(r"(?<=\bline )\d+|; did you mean .*")
 
 
 def fingerprint(finding: Finding) -> str:
-    """It is the same after lines move or the SQL is reformatted. A risk's changes with the SQL that it arises from."""
+    """A fingerprint survives moved lines and reformatting. That of a risk changes with the SQL that causes the risk."""
     subject = finding.concerns or _MAY_CHANGE.sub("", finding.message)
     return hashlib.sha256(f"{finding.code}\n{subject}".encode(errors="backslashreplace")).hexdigest()[:16]

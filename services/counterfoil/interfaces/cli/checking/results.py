@@ -15,7 +15,7 @@ FailOn = Literal["error", "risk"]
 
 
 @dataclass(frozen=True, slots=True)
-class Accepted:
+class AcceptedFinding:
     """A finding that a person has chosen to live with."""
 
     finding: Finding
@@ -31,10 +31,10 @@ class FileResult:
     report: Report
     """Accepted findings are not in it, but its levels are as the checks left them."""
     examples: tuple["ExampleResult", ...] = ()
-    accepted: tuple[Accepted, ...] = ()
+    accepted: tuple[AcceptedFinding, ...] = ()
     unreadable: bool = False
 
-    def accepting(self, accepted: Mapping[int, Accepted]) -> Self:
+    def accepting(self, accepted: Mapping[int, AcceptedFinding]) -> Self:
         """Move findings, given by their index in the report, to `accepted`."""
         remaining = tuple(finding for at, finding in enumerate(self.report.findings) if at not in accepted)
         report = replace(self.report, findings=remaining)

@@ -55,7 +55,8 @@ def _message(text: str) -> dict[str, str]:
 
 
 def _uri(path: Path) -> str:
-    """Relative to the working directory where that is possible, since viewers resolve it from the repository's root."""
+    """A URI is relative to the working directory where possible, since viewers resolve it from the repository's
+    root."""
     absolute, here = path.resolve(), Path.cwd().resolve()
     if absolute.is_relative_to(here):
         return quote(absolute.relative_to(here).as_posix(), errors="surrogateescape")

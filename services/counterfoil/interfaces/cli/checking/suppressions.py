@@ -8,7 +8,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from counterfoil.interfaces.cli.checking.results import Accepted, FileResult
+from counterfoil.interfaces.cli.checking.results import AcceptedFinding, FileResult
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.findings import Finding, Severity
 from counterfoil.sql.parameters import Parameter
@@ -32,7 +32,7 @@ class Suppression:
 
 def apply_suppressions(result: FileResult, dialect: Dialect, parameters: Mapping[str, Parameter]) -> FileResult:
     """Accept the findings that comments name, and report each comment that has no reason or no effect."""
-    accepted: dict[int, Accepted] = {}
+    accepted: dict[int, AcceptedFinding] = {}
     remarks = []
     for suppression in _suppressions(result.text, dialect, parameters):
         if not (suppression.codes and suppression.reason):
@@ -42,7 +42,7 @@ def apply_suppressions(result: FileResult, dialect: Dialect, parameters: Mapping
         unused = set(suppression.codes)
         for at, finding in enumerate(result.report.findings):
             if finding.code in suppression.codes and finding.line in suppression.lines:
-                accepted[at] = Accepted(finding, "comment", suppression.reason)
+                accepted[at] = AcceptedFinding(finding, "comment", suppression.reason)
                 unused.discard(finding.code)
         if unused:
             message = f"no {' or '.join(sorted(unused))} was found here; remove the comment, or move it to the finding"

@@ -20,7 +20,7 @@ from counterfoil.text import SAVE_AS_UTF8, decode
 LOCK = "counterfoil.lock"
 MAX_FILE_BYTES = 2 * 2**20
 _WITH_ID = re.compile(r".*\.(art_[0-9a-f]{24})")
-# What leaves the folder, hides, or is no name on some system that the folder may be checked out on.
+# These names would leave the folder, be hidden, or be invalid on some system where it may be checked out.
 _UNPORTABLE = re.compile(r'^$|^[. ]|[. ]$|[\\:*?"<>|]|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)|\.(sql|lock)$', re.I)
 
 
@@ -76,7 +76,7 @@ class Folder:
             raise Invalid("unwritable_file", f"cannot write {path}: {error.strerror}") from None
 
     def lock(self) -> dict[str, Exported]:
-        """What each file was last exported from. It goes into git with them."""
+        """The lock file records what each file was last exported from. It is meant to be committed with them."""
         if not (path := self.path / LOCK).exists():
             return {}
         try:

@@ -23,7 +23,7 @@ By default, {{ ds }} is bizdate on Airflow 2, and bizdate+1 on Airflow 3."""
 
 
 @dataclass(frozen=True)
-class Question:
+class PlaceholderQuestion:
     found: FoundPlaceholder
     files: list[str]
 
@@ -55,17 +55,17 @@ def unused(meanings: Mapping[str, str], outcomes: Sequence[ImportedFile]) -> lis
     return [key for key in meanings if placeholder(key).spelling not in used]
 
 
-def open_questions(outcomes: Sequence[ImportedFile]) -> list[Question]:
-    """The most widely used first."""
-    questions: dict[str, Question] = {}
+def open_questions(outcomes: Sequence[ImportedFile]) -> list[PlaceholderQuestion]:
+    """Return the open questions, with the most widely used placeholder first."""
+    questions: dict[str, PlaceholderQuestion] = {}
     for outcome in outcomes:
         for found in outcome.placeholders:
             if found.meaning is None:
-                questions.setdefault(found.spelling, Question(found, [])).files.append(outcome.name)
+                questions.setdefault(found.spelling, PlaceholderQuestion(found, [])).files.append(outcome.name)
     return sorted(questions.values(), key=lambda question: -len(question.files))
 
 
-def ask(questions: Sequence[Question], take_suggested: bool, may_ask: bool) -> dict[str, str]:
+def ask(questions: Sequence[PlaceholderQuestion], take_suggested: bool, may_ask: bool) -> dict[str, str]:
     answers = {q.found.spelling: q.found.suggestion for q in questions if take_suggested and q.found.suggestion}
     if may_ask and (rest := [question for question in questions if question.found.spelling not in answers]):
         show(f"{HOW}\nAn empty answer leaves those files out for now.", err=True)
@@ -78,7 +78,7 @@ def describe_meanings(outcomes: Sequence[ImportedFile]) -> RenderableType:
     return grid(("placeholder", "means", "said by", "files"), [(*said, count) for said, count in found.most_common()])
 
 
-def _answers(questions: Sequence[Question]) -> Iterator[tuple[str, str]]:
+def _answers(questions: Sequence[PlaceholderQuestion]) -> Iterator[tuple[str, str]]:
     for question in questions:
         usual = f" (usually {question.found.suggestion})" if question.found.suggestion else ""
         prompt = harmless(f"{question}{usual}")

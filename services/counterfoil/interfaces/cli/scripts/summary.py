@@ -92,7 +92,7 @@ def _totals(outcomes: Sequence[ImportedFile], dry_run: bool) -> str:
 
 
 def _serious(outcome: ImportedFile) -> list[Finding]:
-    """Errors before risks."""
+    """Return the errors, and then the risks."""
     findings = outcome.report.findings if outcome.report else ()
     return sorted((finding for finding in findings if finding.severity != "note"), key=lambda each: each.severity)
 

@@ -145,7 +145,7 @@ def _composer(visit: SignedIn, artifact_id: str, number: int | None) -> dict[str
 
 
 def _shelf(visit: SignedIn, outline: Outline) -> dict[str, object]:
-    """Each artifact once, however often it was revised. The page asks for the older cards as they are opened."""
+    """List each artifact once, however often it was revised. The page asks for the older cards as they are opened."""
     cards = {}
     for artifact_id in list(outline.artifacts)[:OPEN_CARDS]:
         with contextlib.suppress(NotFound):  # Someone has since revised it onto tables that this user is not granted.

@@ -3,43 +3,43 @@
 from pydantic import AliasPath, BaseModel, ConfigDict, Field, JsonValue
 
 
-class Part(BaseModel):
+class DbtRecord(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
-class Constraint(Part):
+class Constraint(DbtRecord):
     type: str
     columns: list[str] = []
 
 
-class DocumentedColumn(Part):
+class DocumentedColumn(DbtRecord):
     name: str
     constraints: list[Constraint] = []
 
 
-class Config(Part):
+class NodeConfig(DbtRecord):
     materialized: str | None = None
     where: str | None = None
     """A test with this filter says nothing about the other rows."""
 
 
-class GenericTest(Part):
+class GenericTest(DbtRecord):
     name: str
     arguments: dict[str, JsonValue] = Field({}, validation_alias=AliasPath("kwargs"))
 
 
-class Dependencies(Part):
+class DependsOn(DbtRecord):
     nodes: list[str] = []
 
 
-class InjectedCte(Part):
+class InjectedCte(DbtRecord):
     """An ephemeral model, which dbt pastes into each model that refers to it."""
 
     id: str
     sql: str | None = None
 
 
-class Node(Part):
+class DbtNode(DbtRecord):
     unique_id: str
     resource_type: str
     package_name: str
@@ -48,10 +48,10 @@ class Node(Part):
     language: str = "sql"
     raw_code: str = ""
     compiled_code: str | None = None
-    config: Config = Config()
+    config: NodeConfig = NodeConfig()
     columns: dict[str, DocumentedColumn] = {}
     constraints: list[Constraint] = []
-    depends_on: Dependencies = Dependencies()
+    depends_on: DependsOn = DependsOn()
     extra_ctes: list[InjectedCte] = []
     test_metadata: GenericTest | None = None
     attached_node: str | None = None
@@ -61,28 +61,28 @@ class Node(Part):
         return self.resource_type == "model" and self.language == "sql"
 
 
-class Metadata(Part):
+class Metadata(DbtRecord):
     adapter_type: str
     project_name: str
 
 
-class Manifest(Part):
+class DbtManifest(DbtRecord):
     metadata: Metadata
-    nodes: dict[str, Node]
-    sources: dict[str, Node]
+    nodes: dict[str, DbtNode]
+    sources: dict[str, DbtNode]
 
 
-class BuiltColumn(Part):
+class BuiltColumn(DbtRecord):
     name: str
     type: str
     index: int
 
 
-class BuiltRelation(Part):
+class BuiltRelation(DbtRecord):
     columns: dict[str, BuiltColumn]
 
 
-class BuiltRelations(Part):
+class BuiltRelations(DbtRecord):
     """catalog.json, which lists what the warehouse held when `dbt docs generate` ran."""
 
     nodes: dict[str, BuiltRelation]

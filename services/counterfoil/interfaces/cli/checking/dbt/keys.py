@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from counterfoil.interfaces.cli.checking.dbt.artifacts import GenericTest, Manifest, Node
+from counterfoil.interfaces.cli.checking.dbt.artifacts import DbtManifest, DbtNode, GenericTest
 from counterfoil.sql.tables import ForeignKey, Table
 
 
@@ -25,8 +25,8 @@ class Declared:
     relationships: list[Relationship] = field(default_factory=list)
 
 
-def declarations(manifest: Manifest) -> Mapping[str, Declared]:
-    """By the `unique_id` of each model, seed, snapshot or source."""
+def declarations(manifest: DbtManifest) -> Mapping[str, Declared]:
+    """Return the declared keys, by the `unique_id` of each model, seed, snapshot or source."""
     declared: dict[str, Declared] = defaultdict(Declared)
     for node in manifest.nodes.values():
         if node.test_metadata is None:
@@ -71,7 +71,7 @@ def _add_test(declared: Declared, test: GenericTest, parent: str) -> None:
         declared.unique.append([str(name) for name in columns] if isinstance(columns, list) else [])
 
 
-def _add_constraints(declared: Declared, node: Node) -> None:
+def _add_constraints(declared: Declared, node: DbtNode) -> None:
     constraints = [(constraint.type, constraint.columns) for constraint in node.constraints]
     constraints += [(each.type, [column.name]) for column in node.columns.values() for each in column.constraints]
     for kind, columns in constraints:
@@ -82,7 +82,7 @@ def _add_constraints(declared: Declared, node: Node) -> None:
 
 
 def _columns(table: Table, written: Iterable[str]) -> tuple[str, ...]:
-    """The table's own spelling of each name, or nothing unless it has them all."""
+    """Return the table's own spelling of each name, or nothing if it lacks any of them."""
     spellings = {column.name.casefold(): column.name for column in table.columns}
     names = [name.strip().strip('"`[]').casefold() for name in written]
     return tuple(spellings[name] for name in names) if spellings.keys() >= set(names) else ()

@@ -22,7 +22,7 @@ class Places:
         self._source = list(_JINJA_OR_WORD.finditer(source))
 
     def place(self, line: int, column: int) -> tuple[int, int]:
-        """Both count from 1. SQL that a macro wrote is placed at the macro's call."""
+        """Lines and columns count from 1. SQL that a macro wrote is placed at the macro's call."""
         if not (self._compiled and self._source):
             return 1, 1
         index = max(bisect_right(self._compiled, (line, column), key=self._compiled_place) - 1, 0)

@@ -8,7 +8,7 @@ from graphlib import CycleError
 from pathlib import Path
 
 from counterfoil.errors import Invalid, TooLarge
-from counterfoil.interfaces.cli.checking.dbt.artifacts import BuiltRelations, Manifest, Node
+from counterfoil.interfaces.cli.checking.dbt.artifacts import BuiltRelations, DbtManifest, DbtNode
 from counterfoil.interfaces.cli.checking.dbt.places import Places
 from counterfoil.interfaces.cli.checking.dbt.tables import project_tables
 from counterfoil.interfaces.cli.checking.files import Checker, unreadable
@@ -38,10 +38,10 @@ class Project:
     """The one that holds dbt_project.yml."""
     dialect: Dialect
     tables: list[Table]
-    models: list[Node]
+    models: list[DbtNode]
     """The project's own SQL models. Those of its packages are only read from."""
 
-    def path_of(self, model: Node) -> Path:
+    def path_of(self, model: DbtNode) -> Path:
         # A manifest that was written on Windows has backslashes.
         return Path(os.path.relpath(self.folder / model.original_file_path.replace("\\", "/")))
 
@@ -49,7 +49,7 @@ class Project:
 def read_project(target: Path, dialect: Dialect | None) -> Project:
     """`dialect` overrides the one that the manifest's adapter implies."""
     advice = f"{COMPILE}, and give its target folder"
-    manifest = read_json(target / "manifest.json", Manifest, "a dbt manifest", advice)
+    manifest = read_json(target / "manifest.json", DbtManifest, "a dbt manifest", advice)
     built = read_json(target / "catalog.json", BuiltRelations, "a dbt catalog", advice)
     adapter, name = manifest.metadata.adapter_type, manifest.metadata.project_name
     if not (dialect := dialect or _ADAPTERS.get(adapter)):
@@ -64,7 +64,7 @@ def read_project(target: Path, dialect: Dialect | None) -> Project:
     return Project(folder, dialect, tables, sorted(models, key=lambda model: model.original_file_path))
 
 
-def chosen_models(project: Project, paths: Sequence[Path], warn: Callable[[str], None]) -> list[Node]:
+def chosen_models(project: Project, paths: Sequence[Path], warn: Callable[[str], None]) -> list[DbtNode]:
     """The models in these files or folders, or all that were compiled when none is given."""
     if not paths:
         if not (compiled := [model for model in project.models if model.compiled_code is not None]):
@@ -82,7 +82,7 @@ def chosen_models(project: Project, paths: Sequence[Path], warn: Callable[[str],
 
 
 def check_models(
-    project: Project, models: Sequence[Node], encoding: str | None, check: Checker
+    project: Project, models: Sequence[DbtNode], encoding: str | None, check: Checker
 ) -> Iterator[FileResult]:
     """An ephemeral model's findings are reported once, and not again in each model that it is pasted into."""
     codes_found: dict[str, set[str]] = {}
@@ -100,7 +100,7 @@ def check_models(
         yield _at_source(_without_repeats(result, model, codes_found), source)
 
 
-def _source_and_compiled(model: Node, path: Path, encoding: str | None) -> tuple[str, str]:
+def _source_and_compiled(model: DbtNode, path: Path, encoding: str | None) -> tuple[str, str]:
     """The file gives the true line numbers. The manifest's copy, which dbt strips, serves where only it is at hand."""
     if model.compiled_code is None:
         raise Invalid("not_compiled", f"dbt's last run did not compile this model; {COMPILE}")
@@ -110,7 +110,7 @@ def _source_and_compiled(model: Node, path: Path, encoding: str | None) -> tuple
     return source, model.compiled_code
 
 
-def _without_repeats(result: FileResult, model: Node, codes_found: dict[str, set[str]]) -> FileResult:
+def _without_repeats(result: FileResult, model: DbtNode, codes_found: dict[str, set[str]]) -> FileResult:
     findings = result.report.findings
     for cte in model.extra_ctes:
         if cte.sql and (start := result.text.find(cte.sql.strip())) >= 0:

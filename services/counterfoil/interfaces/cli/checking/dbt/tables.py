@@ -7,7 +7,7 @@ from graphlib import TopologicalSorter
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
-from counterfoil.interfaces.cli.checking.dbt.artifacts import BuiltRelation, BuiltRelations, Manifest, Node
+from counterfoil.interfaces.cli.checking.dbt.artifacts import BuiltRelation, BuiltRelations, DbtManifest, DbtNode
 from counterfoil.interfaces.cli.checking.dbt.keys import Declared, declarations, with_keys
 from counterfoil.sql.binding.bind import bind
 from counterfoil.sql.binding.traits import TRAITS
@@ -20,7 +20,7 @@ _RELATIONS = ("model", "seed", "snapshot", "source")
 _REBUILT_EACH_RUN = ("table", "view", "materialized_view")
 
 
-def project_tables(manifest: Manifest, built: BuiltRelations, dialect: Dialect) -> list[Table]:
+def project_tables(manifest: DbtManifest, built: BuiltRelations, dialect: Dialect) -> list[Table]:
     """Each relation with its columns and declared keys. One whose columns cannot be told has none."""
     everything = {**manifest.sources, **manifest.nodes}
     nodes = {key: node for key, node in everything.items() if node.resource_type in _RELATIONS}
@@ -41,13 +41,14 @@ def project_tables(manifest: Manifest, built: BuiltRelations, dialect: Dialect) 
     return _merged({key: with_keys(table, declared.get(key, Declared()), tables) for key, table in tables.items()})
 
 
-def _is_rebuilt(node: Node) -> bool:
+def _is_rebuilt(node: DbtNode) -> bool:
     """An incremental model keeps the columns that it has, unless its configuration says otherwise."""
     return node.config.materialized in _REBUILT_EACH_RUN
 
 
-def _as_built(node: Node, built: BuiltRelation | None, dialect: Dialect) -> Table | None:
-    """None for an ephemeral model, and for a source that is a file or a function."""
+def _as_built(node: DbtNode, built: BuiltRelation | None, dialect: Dialect) -> Table | None:
+    """Return the table as dbt built it, or None for an ephemeral model and for a source that is a file or a
+    function."""
     if not node.relation_name or node.config.materialized == "ephemeral":
         return None
     try:

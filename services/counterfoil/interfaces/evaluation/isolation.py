@@ -15,7 +15,9 @@ WITHHELD = ASK_USER, "operate_job"
 ALONE = "Nobody can be asked in this run. Where a choice is open, take the usual reading and state it."
 
 
-def open_bench(home: Home, own: Home, config: Config, databases: Mapping[str, Database], model: str | None) -> Platform:
+def isolated_platform(
+    home: Home, own: Home, config: Config, databases: Mapping[str, Database], model: str | None
+) -> Platform:
     """Its configuration stays in memory, so no key is copied. It has no fallback, which would mix two models."""
     narrowed = Config.model_validate({}, context=home.config).model_copy(
         update={
@@ -27,7 +29,7 @@ def open_bench(home: Home, own: Home, config: Config, databases: Mapping[str, Da
 
 
 class _Unattended(Library):
-    """Read once, so that an edit during the run reaches none of its questions."""
+    """The library is read once, so that an edit during the run reaches none of its questions."""
 
     def __init__(self, own: Home, model: str | None) -> None:
         super().__init__([bundled.ROOT, own.path])
