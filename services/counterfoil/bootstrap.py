@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import threading
 from collections.abc import AsyncIterator, Callable
+from functools import partial
 
 from counterfoil import bundled
 from counterfoil.harness.protocols import Model
@@ -31,6 +32,7 @@ from counterfoil.platform.catalog.definitions import Definitions
 from counterfoil.platform.catalog.documents import Documents
 from counterfoil.platform.catalog.refreshes import Refreshes
 from counterfoil.platform.catalog.sources import Sources
+from counterfoil.platform.catalog.tools import CatalogTools
 from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.commands.commands import ATTEMPTS, Commands
 from counterfoil.platform.commands.following import Following
@@ -43,7 +45,6 @@ from counterfoil.platform.delivery.host import Equipment
 from counterfoil.platform.delivery.metric_commands import MetricCommands
 from counterfoil.platform.delivery.runner import Runner
 from counterfoil.platform.delivery.snapshots import Snapshots
-from counterfoil.platform.delivery.tools.evidence import EvidenceTools
 from counterfoil.platform.delivery.tools.operating import OperatingTools
 from counterfoil.platform.delivery.tools.recall import RecallTools
 from counterfoil.platform.delivery.tools.writing import WritingTools
@@ -52,6 +53,7 @@ from counterfoil.platform.drift.mending import Mending
 from counterfoil.platform.drift.rechecks import Rechecks
 from counterfoil.platform.drift.zones import ZoneChecks
 from counterfoil.platform.files.files import Files
+from counterfoil.platform.files.keys import require_declared_keys
 from counterfoil.platform.files.loading import Loader
 from counterfoil.platform.importing.imports import Imports
 from counterfoil.platform.inspections.following import AnalystFollower
@@ -86,7 +88,7 @@ from counterfoil.platform.scheduling.embedded.scheduler import EmbeddedScheduler
 from counterfoil.platform.scheduling.embedded.ticker import TICKS, Ticker
 from counterfoil.platform.scheduling.embedded.waiting import RUNS, WaitingTicks
 from counterfoil.platform.scheduling.watch import Watch
-from counterfoil.platform.skills.tools import SkillTools
+from counterfoil.platform.skills.tools import ReadSkill, SkillTools, read_skill
 from counterfoil.platform.store.database import Store
 from counterfoil.platform.store.migrations import migrate
 from counterfoil.platform.store.periodic import Periodic
@@ -96,6 +98,7 @@ from counterfoil.platform.store.signals import Signals
 from counterfoil.platform.store.worker import Handler, Worker, in_own_thread
 from counterfoil.platform.toolbox.commanding import Commanding
 from counterfoil.platform.toolbox.toolbox import Toolbox
+from counterfoil.platform.tools.tool import Tool
 from counterfoil.platform.toolsets.calling import SearchTools, ToolsetTools
 from counterfoil.platform.toolsets.toolsets import Toolsets
 from counterfoil.platform.usage.usage import UsageReports
@@ -162,7 +165,8 @@ class Platform:
         self.imports = Imports(store, catalogs, checker)
         self.new_tables = NewTables(store, authenticator, catalogs, checker, self.artifacts, rechecks.recheck_due_jobs)
         self.sources = Sources(store)
-        self.definitions = Definitions(store, home, config, catalogs, self.new_tables.recheck_waiting)
+        check_keys = partial(require_declared_keys, store, home)
+        self.definitions = Definitions(store, config, catalogs, self.new_tables.recheck_waiting, check_keys)
         self.refreshes = Refreshes(store, config, self.definitions)
         self.impacts = Impacts(store, catalogs)
         self.metrics = Metrics(store, home, catalogs)
@@ -171,7 +175,7 @@ class Platform:
         self.queries = Queries(store, home, config, catalogs)
         self.results = Results(store, config)
         self.loader = Loader(store, home, authenticator, self.new_tables.recheck_waiting)
-        self.files = Files(store, home, self.queries, self.new_tables.recheck_waiting)
+        self.files = Files(store, home, self.queries.sample, self.new_tables.recheck_waiting)
 
     def _wire_publishing(self) -> None:
         store, config, authenticator = self.store, self.config, self.authenticator
@@ -204,7 +208,7 @@ class Platform:
         toolsets = (
             AnalysisTools(deriving),
             python,
-            EvidenceTools(store, catalogs),
+            CatalogTools(store, catalogs),
             RecallTools(store, config),
             ReportTools(store, config, self._citer),
             QueriesWithWarnings(QueryTools(self.queries, config), store, catalogs),
@@ -214,6 +218,7 @@ class Platform:
             OperatingTools(store, self.operations),
         )
         self.tools = {tool.name: tool for toolset in toolsets for tool in toolset.tools()}
+        self.tools["read_skill"] = Tool("read_skill", ReadSkill, read_skill)
         arguments = {name: tool.arguments for name, tool in self.tools.items()}
         self.snapshots = snapshots = Snapshots(
             config,

@@ -14,6 +14,19 @@ from typing import Literal
 import httpx2
 
 WebhookFormat = Literal["json", "slack", "feishu", "dingtalk"]
+NoticeEvent = Literal[
+    "approval.pending",
+    "operation.failed",
+    "run.failed",
+    "job.changed",
+    "inspection.anomaly",
+    "inspection.cleared",
+    "inspection.failed",
+    "report.delivered",
+    "report.waiting",
+    "report.failed",
+    "test",
+]
 
 TIMEOUT_SECONDS = 10.0
 MAX_TEXT = 3_000

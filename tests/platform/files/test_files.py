@@ -203,7 +203,7 @@ def test_a_metric_across_a_stored_key_that_its_file_repeats_is_refused(lake, mon
     lake.put(lake.author, "p_orders.csv", b"buyer,amount\n1,10\n").raise_for_status()
     lake.put(lake.author, "p_buyers.csv", REPEATED).raise_for_status()
     with monkeypatch.context() as unchecked:
-        unchecked.setattr("counterfoil.platform.catalog.definitions.require_keys", lambda *_: None)
+        unchecked.setattr("counterfoil.platform.files.keys.require_keys", lambda *_: None)
         lake.author.sources.declare_keys(lake.name, "p_buyers", primary_key=["id"])
     lake.admin.metrics.put(lake.name, CITIES)
     with pytest.raises(Conflict, match="cannot be a key"):

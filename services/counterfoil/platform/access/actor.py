@@ -10,6 +10,9 @@ from counterfoil.sql.guard.shield import Shield
 from counterfoil.sql.protection import ANY_TABLE, Protection, Reach, protection_of
 from counterfoil.sql.sync.names import split_name
 
+OPERATOR = "(operator)"
+"""Whoever works on the store directly."""
+
 
 @dataclass(frozen=True)
 class Actor:

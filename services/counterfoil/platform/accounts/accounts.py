@@ -5,7 +5,7 @@ import secrets
 import sqlalchemy as sa
 
 from counterfoil.errors import Conflict, NotFound
-from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.access.actor import OPERATOR, Actor
 from counterfoil.platform.access.models import IssuedToken, NewToken, Token, User, UserChange
 from counterfoil.platform.access.roles import ROLES
 from counterfoil.platform.accounts.changes import record_change
@@ -15,8 +15,6 @@ from counterfoil.platform.store.columns import new_id, now, sha256
 from counterfoil.platform.store.database import Db, Store
 from counterfoil.platform.store.paging import page_rows
 
-OPERATOR = "(operator)"
-"""Whoever works on the store directly."""
 FIRST_START = "(first start)"
 
 

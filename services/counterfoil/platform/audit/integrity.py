@@ -8,7 +8,7 @@ from counterfoil.platform.artifacts.tables import drafts, reports, revisions
 from counterfoil.platform.audit.models import Fault
 from counterfoil.platform.audit.scan import each, fault, keys, lacks, scan
 from counterfoil.platform.catalog.tables import documents, table_versions
-from counterfoil.platform.catalog.versions import as_imported, with_keys
+from counterfoil.platform.catalog.versions import with_keys
 from counterfoil.platform.commands.tables import snapshots
 from counterfoil.platform.metrics.tables import metric_definitions
 from counterfoil.platform.receipts import is_intact, receipts
@@ -50,7 +50,10 @@ def texts_have_their_hashes(db: Db) -> Iterator[Fault]:
 
 def definitions_have_their_hashes(db: Db) -> Iterator[Fault]:
     for row in scan(db, sa.select(table_versions, stored_text(table_versions.c.definition).label("stored"))):
-        if sha256(row.stored) != row.sha256 or with_keys(as_imported(row), row.declared_keys) != row.definition:
+        if (
+            sha256(row.stored) != row.sha256
+            or with_keys(row.without_declared_keys or row.definition, row.declared_keys) != row.definition
+        ):
             yield fault(table_versions, row, f"its definition does not have the hash {row.sha256}")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from counterfoil.platform.audit.models import Fault
 from counterfoil.platform.audit.scan import each, fault, keys, lacks, scan
+from counterfoil.platform.memory.models import Memory
 from counterfoil.platform.memory.saving import content_hash
 from counterfoil.platform.memory.tables import memories
 from counterfoil.platform.metrics.tables import metric_definitions
@@ -19,7 +20,7 @@ _OF_MEMORY = (
 
 def memories_are_as_people_left_them(db: Db) -> Iterator[Fault]:
     for row in scan(db, memories.select()):
-        if content_hash(row) != row.sha256:
+        if content_hash(Memory.model_construct(**row._asdict())) != row.sha256:
             yield fault(memories, row, f"it does not have the hash {row.sha256}")
     made = _OF_MEMORY & (receipts.c.kind == "memory") & (receipts.c.user == memories.c.changed_by)
     yield from each(db, memories, lacks(made), "no receipt has its hash and whoever changed it")

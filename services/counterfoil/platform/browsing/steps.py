@@ -99,7 +99,7 @@ class Steps:
         response = await browser.send(held)
         require_outcome(response.status)
         is_moved = response.status == 308
-        lines = ["The site asks for the request again at another address. That was not done."] * is_moved
+        lines = ["The site asks for the request again at another address. That was not done."] if is_moved else []
         if not held.request.navigates:
             lines.append(f"The answer: {storable(response.body[: PART // 2].decode(errors='replace'))}")
         try:

@@ -18,7 +18,9 @@ def describe_page(sight: Sight, origins: Collection[str], part: int = 1) -> str:
         return "\n".join([*lines, "No page is open."])
     parts = max(math.ceil(len(sight.text) / PART), 1)
     lines += [f"Address: {sight.url}", f"Title: {sight.title}", sight.text[(part - 1) * PART : part * PART]]
-    return "\n".join(lines + [f"[Part {part} of {parts}. read_page gives the others.]"] * (parts > 1))
+    if parts > 1:
+        lines.append(f"[Part {part} of {parts}. read_page gives the others.]")
+    return "\n".join(lines)
 
 
 def describe_change(before: Sight, after: Sight) -> str:

@@ -8,9 +8,7 @@ import structlog
 
 from counterfoil.connectors.catalogs import read_catalog
 from counterfoil.errors import Conflict, CounterfoilError, Invalid, NotFound
-from counterfoil.home import Home
-from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.accounts.accounts import OPERATOR
+from counterfoil.platform.access.actor import OPERATOR, Actor
 from counterfoil.platform.catalog.models import (
     CatalogChange,
     DeclaredKeys,
@@ -21,18 +19,19 @@ from counterfoil.platform.catalog.models import (
     TableVersion,
 )
 from counterfoil.platform.catalog.sources import visible_source
-from counterfoil.platform.catalog.tables import sources, table_versions
+from counterfoil.platform.catalog.tables import TableVersionRecord, sources, table_versions
 from counterfoil.platform.catalog.trusted import Catalogs
-from counterfoil.platform.catalog.versions import Definition, as_imported, lock_catalog, table_version, trust, with_keys
+from counterfoil.platform.catalog.versions import Definition, lock_catalog, trust, with_keys
 from counterfoil.platform.config import Config
-from counterfoil.platform.files.keys import keyed_uploads, require_keys
 from counterfoil.platform.models import Page, Paging
-from counterfoil.platform.store.database import Db, Row, Store
+from counterfoil.platform.store.database import Db, Store
 from counterfoil.platform.store.paging import page_of
+from counterfoil.platform.store.records import first_record
 from counterfoil.sql.catalog import table_key
 from counterfoil.sql.ddl.decoding import decode_dump
 from counterfoil.sql.ddl.reader import read_ddl
 from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.tables import Table
 
 _NOT_FROM_FILES = tuple(origin for origin in get_args(Origin) if origin != "file")
 
@@ -43,17 +42,20 @@ class Definitions:
     def __init__(
         self,
         store: Store,
-        home: Home,
         config: Callable[[], Config],
         catalogs: Catalogs,
         on_change: Callable[[str], None],
+        check_keys: Callable[[str, Table], None],
     ) -> None:
-        """`on_change` is given a source's name after its definitions have changed."""
+        """`on_change` is given a source's name after its definitions have changed.
+
+        `check_keys` raises if the rows of an uploaded table repeat one of the keys that are being declared on it.
+        """
         self._store = store
-        self._home = home
         self._config = config
         self._catalogs = catalogs
         self._on_change = on_change
+        self._check_keys = check_keys
 
     def import_dump(
         self, actor: Actor, source: str, data: bytes, *, replace: bool = False, encoding: str | None = None
@@ -127,21 +129,19 @@ class Definitions:
             primary_key=spelled(keys.primary_key), unique_keys=tuple(map(spelled, keys.unique_keys))
         )
         with self._store.read() as db:
-            keyed = with_keys(as_imported(_stored(db, source, version)), declared)
-            uploaded = keyed_uploads(db, source, self._home, [keyed])
-        for table, parquet in uploaded:
-            require_keys(table, parquet)
+            imported = _stored(db, source, version).as_imported
+        self._check_keys(source, with_keys(imported, declared))
         with self._store.write() as db:
             lock_catalog(db, source)
             stored = _stored(db, source, self._catalogs.granted(db, actor, source).get(name))
-            trust(db, source, actor.name, [Definition(as_imported(stored), stored.origin, declared)])
+            trust(db, source, actor.name, [Definition(stored.as_imported, stored.origin, declared)])
         self._on_change(source)
         return self.get(actor, source, name)
 
     def get(self, actor: Actor, source: str, name: str, version: int | None = None) -> TableVersion:
         with self._store.read() as db:
             current = self._catalogs.granted(db, actor, source).get(name)
-            return current if version is None else table_version(_stored(db, source, current, version))
+            return current if version is None else _stored(db, source, current, version).view()
 
     def page(self, actor: Actor, source: str, query: str | None, paging: Paging) -> Page[TableSummary]:
         """By name or, with a query, one page of the best matches."""
@@ -180,10 +180,10 @@ def _ever_defined(db: Db, source: str) -> bool:
     return db.execute(table_versions.select().where(table_versions.c.source == source).limit(1)).first() is not None
 
 
-def _stored(db: Db, source: str, current: TableVersion, version: int | None = None) -> Row:
+def _stored(db: Db, source: str, current: TableVersion, version: int | None = None) -> TableVersionRecord:
     wanted = {"source": source, "key": table_key(current.name), "version": version or current.version}
-    if row := db.execute(table_versions.select().filter_by(**wanted)).first():
-        return row
+    if record := first_record(db, TableVersionRecord, table_versions.select().filter_by(**wanted)):
+        return record
     raise NotFound("unknown_version", f"{current.name} has versions 1 to {current.version}")
 
 

@@ -1,6 +1,9 @@
+from dataclasses import dataclass
+from datetime import datetime
+
 import sqlalchemy as sa
 
-from counterfoil.platform.catalog.models import DeclaredKeys
+from counterfoil.platform.catalog.models import DeclaredKeys, Origin, TableVersion
 from counterfoil.platform.store.canonical import Canonical
 from counterfoil.platform.store.columns import Json, Moment, created_at, metadata, required
 from counterfoil.sql.tables import Table
@@ -33,6 +36,33 @@ table_versions = sa.Table(
     created_at(),
 )
 """A table that was dropped has no current version. Old versions stay, because reports name them."""
+
+
+@dataclass(frozen=True)
+class TableVersionRecord:
+    source: str
+    key: str
+    version: int
+    current: bool
+    definition: Table
+    without_declared_keys: Table | None
+    declared_keys: DeclaredKeys
+    sha256: str
+    origin: Origin
+    author: str
+    created_at: datetime
+
+    @property
+    def as_imported(self) -> Table:
+        """The definition as it was before anyone declared keys on it."""
+        return self.without_declared_keys or self.definition
+
+    def view(self) -> TableVersion:
+        table = self.definition
+        return TableVersion(
+            name=table.qualified_name, version=self.version, sha256=self.sha256, origin=self.origin, definition=table
+        )
+
 
 documents = sa.Table(
     "documents",

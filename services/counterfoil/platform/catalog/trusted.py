@@ -11,9 +11,9 @@ from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.catalog.models import Source, TableVersion
 from counterfoil.platform.catalog.search import SearchIndex
 from counterfoil.platform.catalog.sources import visible_source
-from counterfoil.platform.catalog.tables import table_versions
-from counterfoil.platform.catalog.versions import table_version
+from counterfoil.platform.catalog.tables import TableVersionRecord, table_versions
 from counterfoil.platform.store.database import Db
+from counterfoil.platform.store.records import all_records, first_record
 from counterfoil.sql.catalog import Catalog, table_key
 from counterfoil.sql.sync.names import split_name
 
@@ -102,8 +102,9 @@ class GrantedTables:
 
 def current_version(db: Db, source: str, name: str) -> TableVersion | None:
     """Whoever is asking, by its qualified name."""
-    row = db.execute(table_versions.select().filter_by(source=source, key=table_key(name), current=True)).first()
-    return table_version(row) if row else None
+    current = table_versions.select().filter_by(source=source, key=table_key(name), current=True)
+    record = first_record(db, TableVersionRecord, current)
+    return record.view() if record else None
 
 
 class Catalogs:
@@ -120,7 +121,8 @@ class Catalogs:
             trusted = self._cached.get(source.name)
             if trusted is None or trusted.source != source:
                 current = table_versions.select().filter_by(source=source.name).where(table_versions.c.current)
-                trusted = self._cached[source.name] = TrustedTables(source, map(table_version, db.execute(current)))
+                versions = (record.view() for record in all_records(db, TableVersionRecord, current))
+                trusted = self._cached[source.name] = TrustedTables(source, versions)
         return trusted
 
 

@@ -1,15 +1,16 @@
 """Write new versions of table definitions. This is the only way in which a definition becomes trusted."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, fields, replace
 
 import sqlalchemy as sa
 
 from counterfoil.errors import Conflict
-from counterfoil.platform.catalog.models import CatalogChange, DeclaredKeys, Origin, TableVersion
-from counterfoil.platform.catalog.tables import DEFINITION, sources, table_versions
+from counterfoil.platform.catalog.models import CatalogChange, DeclaredKeys, Origin
+from counterfoil.platform.catalog.tables import DEFINITION, TableVersionRecord, sources, table_versions
 from counterfoil.platform.store.columns import new_id
-from counterfoil.platform.store.database import Db, Row
+from counterfoil.platform.store.database import Db
+from counterfoil.platform.store.records import all_records
 from counterfoil.sql.catalog import table_key
 from counterfoil.sql.tables import Table
 
@@ -22,14 +23,26 @@ class Definition:
     """None keeps those of the version before."""
 
 
+@dataclass(frozen=True)
+class _Summary:
+    """A version without its definition, which is slow to read."""
+
+    key: str
+    version: int
+    current: bool
+    sha256: str
+    origin: Origin
+    declared_keys: DeclaredKeys
+
+
 def trust(
     db: Db, source: str, author: str, definitions: Iterable[Definition], *, dropping: Sequence[Origin] = ()
 ) -> CatalogChange:
     """Add a version of each table that changed. Other tables are dropped if their origin is in `dropping`."""
     lock_catalog(db, source)
     of_source = table_versions.c.source == source
-    summary = [table_versions.c[name] for name in ("key", "version", "current", "sha256", "origin", "declared_keys")]
-    newest = {row.key: row for row in db.execute(sa.select(*summary).where(of_source).order_by("version"))}
+    summaries = sa.select(*(table_versions.c[field.name] for field in fields(_Summary))).where(of_source)
+    newest = {row.key: row for row in all_records(db, _Summary, summaries.order_by("version"))}
     current = {key: row for key, row in newest.items() if row.current}
     given = {table_key(definition.table.qualified_name): definition for definition in definitions}
     versions = {key: _next_version(definition, newest.get(key)) for key, definition in given.items()}
@@ -65,17 +78,23 @@ def lock_catalog(db: Db, source: str) -> str:
     return str(db.scalar(revision.with_for_update(key_share=True)))
 
 
-def table_version(row: Row) -> TableVersion:
-    table = row.definition
-    return TableVersion(
-        name=table.qualified_name, version=row.version, sha256=row.sha256, origin=row.origin, definition=table
-    )
+def versions_of(db: Db, source: str, key: str) -> list[TableVersionRecord]:
+    """Every version that the table has had, oldest first."""
+    query = table_versions.select().filter_by(source=source, key=key).order_by(table_versions.c.version)
+    return all_records(db, TableVersionRecord, query)
 
 
-def as_imported(row: Row) -> Table:
-    """The version's definition before anyone declared keys on it."""
-    table: Table = row.without_declared_keys or row.definition
-    return table
+def inherited_keys(db: Db, source: str, name: str) -> DeclaredKeys:
+    """The keys that pass to the table's next version, even if they have lapsed or the table has been dropped."""
+    declared = sa.select(table_versions.c.declared_keys).filter_by(source=source, key=table_key(name))
+    return db.scalar(declared.order_by(table_versions.c.version.desc()).limit(1)) or DeclaredKeys()
+
+
+def first_not_uploaded(db: Db, source: str, names: Collection[str]) -> str | None:
+    """A current table that has one of these lower-case names and did not come from a file."""
+    keys = sa.select(table_versions.c.key).filter_by(source=source, current=True)
+    named = keys.where(table_versions.c.origin != "file", sa.func.lower(table_versions.c.key).in_(names))
+    return next(iter(db.scalars(named.limit(1))), None)
 
 
 def with_keys(table: Table, declared: DeclaredKeys) -> Table:
@@ -88,7 +107,7 @@ def with_keys(table: Table, declared: DeclaredKeys) -> Table:
     return replace(table, primary_key=primary_key, unique_keys=tuple(dict.fromkeys((*table.unique_keys, *keys))))
 
 
-def _next_version(definition: Definition, before: Row | None) -> dict[str, object]:
+def _next_version(definition: Definition, before: _Summary | None) -> dict[str, object]:
     declared = definition.declared_keys or (before.declared_keys if before else DeclaredKeys())
     table = with_keys(definition.table, declared)
     return {
@@ -101,7 +120,7 @@ def _next_version(definition: Definition, before: Row | None) -> dict[str, objec
     }
 
 
-def _differs(db: Db, source: str, current: Row, version: dict[str, object]) -> bool:
+def _differs(db: Db, source: str, current: _Summary, version: dict[str, object]) -> bool:
     """The same definition has another hash if an earlier release stored it in another format."""
     if current.sha256 == version["sha256"]:
         return False

@@ -12,8 +12,8 @@ from counterfoil.platform.config.sections import Expanded, Secret, Section
 from counterfoil.platform.config.toolsets import ToolsetConfig, ToolsetName
 from counterfoil.platform.config.user_limits import UserLimits
 from counterfoil.platform.config.web import WebConfig
+from counterfoil.platform.config.webhooks import WebhookConfig
 from counterfoil.platform.models import Name
-from counterfoil.platform.notifications.models import WebhookConfig
 from counterfoil.reloading import Reloading
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.findings import Level

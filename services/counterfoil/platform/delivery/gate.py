@@ -66,7 +66,8 @@ def rule(claim: Claim, facts: Facts, contract: Contract) -> Ruling:
             gaps += _undelivered_definitions(name, names, facts)
     delivered = tuple(facts.saves[name] for name in names if name in facts.saves)
     warnings = [f"{name} is unchanged: this attempt added no revision" for name in names if name in facts.unchanged]
-    warnings += ["the summary shows SQL that is not what was saved"] * facts.summary_shows_unsaved_sql
+    if facts.summary_shows_unsaved_sql:
+        warnings.append("the summary shows SQL that is not what was saved")
     return Ruling(tuple(gaps), outcome, facts.summary, delivered, tuple(warnings))
 
 

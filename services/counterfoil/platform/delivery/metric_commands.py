@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from counterfoil.errors import Conflict
 from counterfoil.harness.protocols import Accepted
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.catalog.tools import table_reading
 from counterfoil.platform.commands.commands import Commands
 from counterfoil.platform.commands.models import MetricCommand, NewCommand, Prefetched
 from counterfoil.platform.delivery.calls import ReceiptGate, caller
@@ -13,7 +14,6 @@ from counterfoil.platform.delivery.gate import Claim
 from counterfoil.platform.delivery.host import Equipment
 from counterfoil.platform.delivery.lease import Lease
 from counterfoil.platform.delivery.snapshots import Snapshots
-from counterfoil.platform.delivery.tools.evidence import table_reading
 from counterfoil.platform.delivery.tools.recall import artifact_reading
 from counterfoil.platform.delivery.tools.writing import SaveSql
 from counterfoil.platform.metrics.metrics import Metrics

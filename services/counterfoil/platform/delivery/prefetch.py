@@ -12,10 +12,10 @@ from counterfoil.harness.tokens import tokens
 from counterfoil.platform.catalog.documents import document_names, visible_document
 from counterfoil.platform.catalog.models import TableVersion
 from counterfoil.platform.catalog.sources import visible_source
+from counterfoil.platform.catalog.tools import document_reading, table_reading
 from counterfoil.platform.catalog.trusted import GrantedTables
 from counterfoil.platform.commands.models import Prefetched
 from counterfoil.platform.delivery.history import earlier_attempts
-from counterfoil.platform.delivery.tools.evidence import document_reading, table_reading
 from counterfoil.platform.delivery.tools.recall import ArtifactReading, artifact_reading, find_artifact, known_names
 from counterfoil.platform.memory.reading import accepted_memories, relevant_memories
 from counterfoil.platform.memory.tools import memory_reading

@@ -8,12 +8,12 @@ from functools import cached_property
 from counterfoil.platform.artifacts.reading import stored_revision
 from counterfoil.platform.catalog.models import TableVersion
 from counterfoil.platform.catalog.sources import find_source
-from counterfoil.platform.catalog.tables import table_versions
+from counterfoil.platform.catalog.tables import TableVersionRecord
 from counterfoil.platform.catalog.trusted import Catalogs, TrustedTables
-from counterfoil.platform.catalog.versions import table_version
+from counterfoil.platform.catalog.versions import versions_of
 from counterfoil.platform.drift.changes import Change
 from counterfoil.platform.drift.published import Published
-from counterfoil.platform.store.database import Db, Row
+from counterfoil.platform.store.database import Db
 from counterfoil.sql.catalog import table_key
 from counterfoil.sql.footprint.trace import trace
 from counterfoil.sql.script import Unparsable, parse_script
@@ -25,7 +25,7 @@ from counterfoil.sql.tables import Table
 class SourceHistory:
     db: Db
     trusted: TrustedTables
-    _versions: dict[str, list[Row]] = field(default_factory=dict)
+    _versions: dict[str, list[TableVersionRecord]] = field(default_factory=dict)
     _changes: dict[tuple[str, int], Change] = field(default_factory=dict)
     _behind: dict[str | None, list[str]] = field(default_factory=dict)
 
@@ -49,15 +49,14 @@ class SourceHistory:
         """Version 0 stands for the time before the table was trusted."""
         if (key, number) not in self._changes:
             now = self.current.get(key)
-            then = now if now and now.version == number else number and table_version(self.versions(key)[number - 1])
+            then = now if now and now.version == number else number and self.versions(key)[number - 1].view()
             old, new = (version.definition if version else None for version in (then, now))
             self._changes[key, number] = Change(self.trusted.source.dialect, old, new)
         return self._changes[key, number]
 
-    def versions(self, key: str) -> list[Row]:
+    def versions(self, key: str) -> list[TableVersionRecord]:
         if key not in self._versions:
-            query = table_versions.select().filter_by(source=self.trusted.source.name, key=key).order_by("version")
-            self._versions[key] = list(self.db.execute(query))
+            self._versions[key] = versions_of(self.db, self.trusted.source.name, key)
         return self._versions[key]
 
     def behind(self, view: Table | None) -> list[str]:

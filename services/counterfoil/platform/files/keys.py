@@ -7,22 +7,12 @@ from pathlib import Path
 from counterfoil.connectors.files.keys import repeated_keys
 from counterfoil.errors import Conflict
 from counterfoil.home import Home
-from counterfoil.platform.catalog.models import DeclaredKeys
-from counterfoil.platform.catalog.tables import table_versions
 from counterfoil.platform.files.reading import uploaded_tables
-from counterfoil.platform.store.database import Db
-from counterfoil.sql.catalog import table_key
+from counterfoil.platform.store.database import Db, Store
 from counterfoil.sql.tables import Table
 
 # No path is ever given other rows, so each key of a file is counted once.
 _repeats = lru_cache(maxsize=4096)(repeated_keys)
-
-
-def inherited_keys(db: Db, source: str, name: str) -> DeclaredKeys:
-    """Those that pass to the table's next upload, even if they have lapsed or the table has been removed."""
-    versions = table_versions.select().filter_by(source=source, key=table_key(name))
-    newest = db.execute(versions.order_by(table_versions.c.version.desc()).limit(1)).first()
-    return newest.declared_keys if newest else DeclaredKeys()
 
 
 def keyed_uploads(db: Db, source: str, home: Home, tables: Iterable[Table]) -> list[tuple[Table, Path]]:
@@ -41,3 +31,11 @@ def require_keys(table: Table, parquet: Path, *, show_count: bool = False) -> No
             )
             advice = "upload it without the repeats, or declare another key with `counterfoil source keys`"
             raise Conflict("repeated_key", f"{cause}; {advice}")
+
+
+def require_declared_keys(store: Store, home: Home, source: str, table: Table) -> None:
+    """It does nothing for a table that did not come from a file."""
+    with store.read() as db:
+        uploaded = keyed_uploads(db, source, home, [table])
+    for keyed, parquet in uploaded:
+        require_keys(keyed, parquet)

@@ -4,8 +4,6 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-import sqlalchemy as sa
-
 from counterfoil.connectors.files.models import MAX_FILE_SIZE, Progress, ReadTable
 from counterfoil.connectors.files.process import read_apart
 from counterfoil.errors import Conflict, Invalid, TooLarge
@@ -14,18 +12,24 @@ from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.accounts.authenticator import Authenticator
 from counterfoil.platform.accounts.protections import require_unprotected
 from counterfoil.platform.catalog.sources import visible_source
-from counterfoil.platform.catalog.tables import table_versions
-from counterfoil.platform.catalog.versions import Definition, lock_catalog, trust, with_keys
+from counterfoil.platform.catalog.versions import (
+    Definition,
+    first_not_uploaded,
+    inherited_keys,
+    lock_catalog,
+    trust,
+    with_keys,
+)
 from counterfoil.platform.files import folder
-from counterfoil.platform.files.keys import inherited_keys, require_keys
+from counterfoil.platform.files.keys import require_keys
 from counterfoil.platform.files.models import FileTable, LoadedFile, LoadOptions
 from counterfoil.platform.files.names import base_name, table_names
-from counterfoil.platform.files.reading import CURRENT
+from counterfoil.platform.files.reading import current_uploads
 from counterfoil.platform.files.retiring import drop, require_may_retire, retire
-from counterfoil.platform.files.tables import uploads
+from counterfoil.platform.files.tables import UploadRecord, uploads
 from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.columns import new_id
-from counterfoil.platform.store.database import Db, Row, Store, after_commit
+from counterfoil.platform.store.database import Db, Store, after_commit
 from counterfoil.sql.tables import Column, Table
 
 _WORKBOOKS = ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"
@@ -138,17 +142,16 @@ class Loader:
 
 def _displaced(
     db: Db, actor: Actor, source: str, filename: str, options: LoadOptions, names: Collection[str]
-) -> list[Row]:
+) -> list[UploadRecord]:
     """The uploads that these tables take the place of, if the actor may have them do so."""
     actor.require_write(source, names)
     require_unprotected(actor, source, writes=names)
-    defined = table_versions.select().filter_by(source=source, current=True).where(table_versions.c.origin != "file")
-    if taken := db.execute(defined.where(sa.func.lower(table_versions.c.key).in_(list(names)))).first():
-        raise Conflict("table_exists", f"{source} has a table {taken.key} that is not from a file; set `table`")
+    if taken := first_not_uploaded(db, source, list(names)):
+        raise Conflict("table_exists", f"{source} has a table {taken} that is not from a file; set `table`")
     is_whole, may_write = not (options.table or options.sheet), actor.granted(source, "write")
     old = [
         row
-        for row in db.execute(CURRENT.order_by(uploads.c.name), {"source": source})
+        for row in current_uploads(db, source)
         if row.name in names or (is_whole and row.filename == filename and may_write(row.name))
     ]
     require_may_retire(actor, source, old)

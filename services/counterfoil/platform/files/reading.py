@@ -7,11 +7,16 @@ import sqlalchemy as sa
 
 from counterfoil.errors import Unavailable
 from counterfoil.home import Home
-from counterfoil.platform.files.tables import uploads
+from counterfoil.platform.files.tables import UploadRecord, uploads
 from counterfoil.platform.store.database import Db
+from counterfoil.platform.store.records import all_records
 
 CURRENT = uploads.select().where(uploads.c.source == sa.bindparam("source"), uploads.c.current)
 _HASHES = CURRENT.with_only_columns(uploads.c.name, uploads.c.filename, uploads.c.sha256)
+
+
+def current_uploads(db: Db, source: str) -> list[UploadRecord]:
+    return all_records(db, UploadRecord, CURRENT.params(source=source).order_by(uploads.c.name))
 
 
 def uploaded_tables(db: Db, source: str, home: Home, only: Collection[str] | None = None) -> Mapping[str, Path]:

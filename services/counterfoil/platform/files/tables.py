@@ -1,3 +1,6 @@
+from dataclasses import dataclass
+from datetime import datetime
+
 import sqlalchemy as sa
 
 from counterfoil.connectors.files.models import FileColumn, Reading
@@ -21,3 +24,19 @@ uploads = sa.Table(
     sa.Index(None, "source", "current", "name"),
 )
 """A row for each table that a file gave. Replaced and removed ones stay, because receipts name them."""
+
+
+@dataclass(frozen=True)
+class UploadRecord:
+    id: str
+    source: str
+    name: str
+    current: bool
+    filename: str
+    sha256: str
+    rows: int
+    columns: list[FileColumn]
+    reading: Reading
+    author: str
+    by_agent: bool
+    created_at: datetime

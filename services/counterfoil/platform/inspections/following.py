@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
+from counterfoil.connectors.webhooks import NoticeEvent
 from counterfoil.platform.artifacts.reading import stored_revision
 from counterfoil.platform.commands.models import Command, SavedArtifact
 from counterfoil.platform.commands.reading import command_view, locked_command
@@ -11,7 +12,6 @@ from counterfoil.platform.commands.tables import attempts, commands
 from counterfoil.platform.inspections.changing import change, change_run, locked
 from counterfoil.platform.inspections.notices import notice
 from counterfoil.platform.inspections.tables import inspection_runs
-from counterfoil.platform.notifications.models import NoticeEvent
 from counterfoil.platform.notifications.notifications import Notifications
 from counterfoil.platform.results.tables import results
 from counterfoil.platform.store.database import Db, Row, Store

@@ -56,6 +56,8 @@ class Check(Request):
             for word, limit in (("at least", self.min), ("at most", self.max))
             if limit is not None
         ]
+        if self.uses_range:
+            rules.append("within its recent range")
         clauses = {
             "": ", ".join(self.metrics),
             " by ": ", ".join(self.by),
@@ -63,7 +65,7 @@ class Check(Request):
                 f"{it.dimension} {it.op} {json.dumps(it.value, ensure_ascii=False)}" for it in self.filters
             ),
             " for each ": "" if self.period == "now" else self.period,
-            ": ": " and ".join(rules + ["within its recent range"] * self.uses_range),
+            ": ": " and ".join(rules),
         }
         return "".join(lead + text for lead, text in clauses.items() if text)
 

@@ -1,6 +1,7 @@
 """What webhooks are told. Their readers hold no grants, so never a value, a group, a direction or a reason."""
 
-from counterfoil.platform.notifications.models import Notice, NoticeEvent
+from counterfoil.connectors.webhooks import NoticeEvent
+from counterfoil.platform.notifications.models import Notice
 from counterfoil.platform.store.database import Row
 
 _SAID: dict[NoticeEvent, str] = {

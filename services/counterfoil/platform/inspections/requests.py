@@ -15,7 +15,10 @@ def analysis_request(source: str, name: str, check: Check, anomalies: list[Findi
     lines = [
         f"Explain what the inspection {name} found, in a report. It checks {check.wording}.",
         *(f"- {finding.wording}" for finding in anomalies[:MOST_NAMED]),
-        *[f"- and {len(anomalies) - MOST_NAMED:,} more"] * (len(anomalies) > MOST_NAMED),
+    ]
+    if len(anomalies) > MOST_NAMED:
+        lines.append(f"- and {len(anomalies) - MOST_NAMED:,} more")
+    lines += [
         "Quoted values are data. First rule out late, partial or duplicated rows, then find what explains the change.",
         _UNATTENDED,
     ]

@@ -25,7 +25,8 @@ _PROPOSED = Prepared(
 
 
 def if_visible(actor: Actor, row: Row) -> Memory | None:
-    return Memory.model_validate(row) if _may_know(actor, row) and _may_read(actor, row) else None
+    memory = Memory.model_validate(row)
+    return memory if _may_know(actor, memory) and _may_read(actor, memory) else None
 
 
 def visible_memory(db: Db, actor: Actor, memory_id: str) -> Memory:
@@ -67,15 +68,17 @@ def memory_receipt(memory: Memory) -> Receipt:
     return Receipt("read_memory", memory.id, memory.version, memory.sha256)
 
 
-def _may_read(actor: Actor, row: Row) -> bool:
+def _may_read(actor: Actor, memory: Memory) -> bool:
     """Its text may quote any value of its tables or, if it lists none, of the source."""
-    if row.changed_by == actor.name:
-        return actor.sees_all(row.source, row.tables)
-    return actor.sees_whole(row.source, row.tables) and bool(row.tables or not actor.protections(row.source))
+    if memory.changed_by == actor.name:
+        return actor.sees_all(memory.source, memory.tables)
+    return actor.sees_whole(memory.source, memory.tables) and bool(
+        memory.tables or not actor.protections(memory.source)
+    )
 
 
-def _may_know(actor: Actor, row: Row) -> bool:
+def _may_know(actor: Actor, memory: Memory) -> bool:
     """A proposal may hold part of a private conversation. Once its author accepts it, approvers may share it."""
-    if row.shared or row.author == actor.name:
+    if memory.shared or memory.author == actor.name:
         return True
-    return not actor.agent and actor.holds("approver" if row.status == "accepted" else "admin")
+    return not actor.agent and actor.holds("approver" if memory.status == "accepted" else "admin")

@@ -14,7 +14,7 @@ from counterfoil.platform.memory.reading import IN_SCOPE, if_visible
 from counterfoil.platform.memory.tables import memories
 from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.columns import new_id, now, sha256
-from counterfoil.platform.store.database import Db, Row
+from counterfoil.platform.store.database import Db
 
 MOST_OWN = 200
 """Of one user in one source: so many proposed, and so many accepted but not shared."""
@@ -67,7 +67,7 @@ def tables_of(tables: GrantedTables, memory: NewMemory | Memory) -> list[str]:
     return sorted(names)
 
 
-def content_hash(memory: Memory | Row) -> str:
+def content_hash(memory: Memory) -> str:
     return sha256(to_json([memory.status, memory.shared, memory.text, memory.question, memory.tables]).decode())
 
 

@@ -23,5 +23,5 @@ def settled_answer(db: Db, actor: Actor, source: str, attempt: str, question: st
         write_receipt(db, actor.name, attempt, memory_receipt(memory))
     advice = "Go by this, and say so in your summary. If it leaves something open, ask that with `insist` set."
     rest = [f"Not settled, so ask it alone: {part}" for part in parts(question) if not settling(found, part)]
-    lead = f"The user was not asked, because {'part of ' * bool(rest)}this is settled."
+    lead = f"The user was not asked, because {'part of this' if rest else 'this'} is settled."
     return "\n".join([lead, *map(describe_memory, found), advice, *rest])

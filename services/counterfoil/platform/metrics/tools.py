@@ -42,7 +42,7 @@ class MetricTools:
             visible_source(db, caller.actor, caller.source)
             visible = visible_metrics(db, caller.actor, caller.source)
         found = relevant_metrics(visible, arguments.query) if arguments.query.strip() else visible
-        more = "\nThere are more; search with other words." * (len(found) > MOST_MATCHES)
+        more = "\nThere are more; search with other words." if len(found) > MOST_MATCHES else ""
         text = describe_metrics(found[:MOST_MATCHES]) + more
         return _having_read(caller, found[:MOST_MATCHES], text or "No registered metric or dimension matches.")
 

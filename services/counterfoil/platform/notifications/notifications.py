@@ -9,8 +9,9 @@ from counterfoil.connectors.webhooks import Message, Undelivered, Webhook, post
 from counterfoil.errors import CounterfoilError, NotFound
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.config.sections import expand
+from counterfoil.platform.config.webhooks import WebhookConfig
 from counterfoil.platform.models import Page, Paging
-from counterfoil.platform.notifications.models import Notice, Notification, WebhookConfig
+from counterfoil.platform.notifications.models import Notice, Notification
 from counterfoil.platform.notifications.tables import notifications
 from counterfoil.platform.store.columns import new_id
 from counterfoil.platform.store.database import Db, Store
@@ -33,7 +34,7 @@ class Notifications:
     def notify(self, db: Db, notice: Notice) -> None:
         """Nothing is sent unless the caller's transaction commits."""
         for name, webhook in self._webhooks().items():
-            if webhook.wants(notice):
+            if webhook.wants(notice.event, notice.data.get("source")):
                 self._queues.enqueue(db, NOTIFICATIONS, _add(db, name, notice), partition=name)
 
     async def deliver(self, notification_id: str) -> None:

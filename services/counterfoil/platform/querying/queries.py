@@ -1,5 +1,6 @@
 """Guard a query, run it, and keep its rows."""
 
+import json
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -8,6 +9,7 @@ from threading import Lock
 
 import sqlalchemy as sa
 
+from counterfoil.connectors.files.models import SAMPLE_ROWS
 from counterfoil.connectors.readers.reading import FailedOnRows, read_rows
 from counterfoil.connectors.readers.request import Request
 from counterfoil.connectors.results.rows import Rows
@@ -63,6 +65,11 @@ class Queries:
         with self._store.write() as db:
             stored = save_result(db, actor, None, source, request.name, answer.rows, answer.origin)
         return Result.of(stored)
+
+    def sample(self, actor: Actor, source: str, table: str) -> list[list[str | None]]:
+        """The first rows of an uploaded table, whose name is all letters, digits and _."""
+        found = self.query(actor, source, NewQuery(sql=f'SELECT * FROM "{table}" LIMIT {SAMPLE_ROWS}'))
+        return [[None if cell is None else _text(cell) for cell in row] for row in found.rows]
 
     def run(
         self, actor: Actor, source: str, sql: str, attempt: str | None = None, timezone: str | None = None
@@ -141,3 +148,7 @@ def require_rows(actor: Actor, source: str, config: Config) -> None:
     if actor.agent and not config.rows_to_models(source):
         advice = "use a person's token, or have rows_to_models set for it in counterfoil.yaml"
         raise Forbidden("rows_withheld", f"the rows of {source} may not go to an agent; {advice}")
+
+
+def _text(cell: object) -> str:
+    return (cell if isinstance(cell, str) else json.dumps(cell, ensure_ascii=False))[:200]

@@ -7,19 +7,35 @@ from pydantic_core import to_json, to_jsonable_python
 
 from counterfoil.connectors.sandbox.python import run
 from counterfoil.harness.params import given
-from counterfoil.harness.skills import tool_name
+from counterfoil.harness.skills import DOCUMENTS, tool_name
 from counterfoil.harness.snapshot import Skill, Snapshot
 from counterfoil.platform.analysis.deriving import Deriving
 from counterfoil.platform.analysis.python import PythonTools, told
 from counterfoil.platform.delivery.calls import JournalledTool
-from counterfoil.platform.delivery.contracts import Contract
+from counterfoil.platform.delivery.contracts import Contract, choose
 from counterfoil.platform.delivery.lease import Lease
 from counterfoil.platform.delivery.skill_calls import Storing, arguments_of, job_of
 from counterfoil.platform.receipts import Receipt
 from counterfoil.platform.store.columns import sha256
 from counterfoil.platform.tools.tool import Arguments, Caller, Effect, Reading, Tool
+from counterfoil.text import decode
 
 MOST_CHARACTERS = 100_000
+
+
+class ReadSkill(Arguments):
+    """Read the body of a skill that the instructions list."""
+
+    name: str
+
+
+def read_skill(caller: Caller, arguments: ReadSkill) -> Reading:
+    name, _, path = arguments.name.partition("/")
+    skill = choose("skill", name, {skill.name: skill for skill in caller.skills})
+    documents = {f"{name}/{file}": data for file, data in skill.files.items() if file.endswith(DOCUMENTS)}
+    more = f"\n\nIts files, which read_skill also reads: {', '.join(documents)}" if documents else ""
+    text = decode(choose("file", arguments.name, documents)) if path else skill.body + more
+    return Reading(caller, text, Receipt("read_skill", arguments.name, sha256=sha256(text)))
 
 
 @dataclass(frozen=True)

@@ -89,7 +89,8 @@ class _Search(_Seated):
         found, toolsets = self.parts.toolsets.offer(actor, query)
         new = [tool for tool in found if tool.name not in held][: max(MAX_TOOLS - len(held), 0)]
         lines = [f"- {tool.name}: {tool.description[:160]}" for tool in found if tool.name in held or tool in new]
-        lines += ["This attempt can take no more tools."] * (len(held) + len(new) >= MAX_TOOLS)
+        if len(held) + len(new) >= MAX_TOOLS:
+            lines.append("This attempt can take no more tools.")
         text = "\n".join(["You can now call these, the closest first:", *(lines or ["none"]), "Toolsets:", toolsets])
         return self.commit(Result(call.id, call.name, text, offers=tuple(new)), Receipt("search", query[:200]))
 

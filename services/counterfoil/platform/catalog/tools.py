@@ -1,4 +1,4 @@
-"""Tools that read tables, documents and skills."""
+"""Tools that read tables and documents."""
 
 from functools import lru_cache
 from itertools import islice
@@ -6,21 +6,17 @@ from typing import Any
 
 from pydantic import Field
 
-from counterfoil.harness.skills import DOCUMENTS
 from counterfoil.platform.catalog.documents import visible_document
 from counterfoil.platform.catalog.models import Document, TableVersion
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.catalog.trusted import Catalogs
-from counterfoil.platform.delivery.contracts import choose
 from counterfoil.platform.receipts import Receipt
-from counterfoil.platform.store.columns import sha256
 from counterfoil.platform.store.database import Store
 from counterfoil.platform.tools.tool import Arguments, Caller, Reading, Tool
 from counterfoil.sql.ddl.render import create_statement
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.sync.names import full_name, split_name
 from counterfoil.sql.tables import Table
-from counterfoil.text import decode
 
 MOST_MATCHES = 15
 MOST_COLUMNS_LISTED = 25
@@ -44,13 +40,7 @@ class ReadDocument(Arguments):
     name: str
 
 
-class ReadSkill(Arguments):
-    """Read the body of a skill that the instructions list."""
-
-    name: str
-
-
-class EvidenceTools:
+class CatalogTools:
     def __init__(self, store: Store, catalogs: Catalogs) -> None:
         self._store = store
         self._catalogs = catalogs
@@ -60,7 +50,6 @@ class EvidenceTools:
             Tool("search_tables", SearchTables, self._search_tables),
             Tool("read_table", ReadTable, self._read_table),
             Tool("read_document", ReadDocument, self._read_document),
-            Tool("read_skill", ReadSkill, _read_skill),
         ]
 
     def _search_tables(self, caller: Caller, arguments: SearchTables) -> Reading:
@@ -93,15 +82,6 @@ def table_reading(caller: Caller, version: TableVersion, dialect: Dialect, sourc
 def document_reading(caller: Caller, document: Document) -> Reading:
     receipt = Receipt("read_document", document.name, document.version, document.sha256)
     return Reading(caller, f"Document {document.name}:\n{document.text}", receipt)
-
-
-def _read_skill(caller: Caller, arguments: ReadSkill) -> Reading:
-    name, _, path = arguments.name.partition("/")
-    skill = choose("skill", name, {skill.name: skill for skill in caller.skills})
-    documents = {f"{name}/{file}": data for file, data in skill.files.items() if file.endswith(DOCUMENTS)}
-    more = f"\n\nIts files, which read_skill also reads: {', '.join(documents)}" if documents else ""
-    text = decode(choose("file", arguments.name, documents)) if path else skill.body + more
-    return Reading(caller, text, Receipt("read_skill", arguments.name, sha256=sha256(text)))
 
 
 @lru_cache(maxsize=2_000)
