@@ -16,7 +16,9 @@ OPERATION = "WHERE id = '{operation}'"
 TAMPERING = {
     f"UPDATE operations SET terms = replace(terms, '2024-03-01', '2024-03-02') {OPERATION}": "do not have the digest",
     f"UPDATE operations SET requester = 'admin' {OPERATION}": "no receipt has its requester",
-    f"UPDATE operations SET sha256 = 'x' {OPERATION}": "no revision has its hash",
+    "UPDATE operation_subjects SET sha256 = 'x' WHERE operation = '{operation}'": "no revision has its hash",
+    "DELETE FROM operation_subjects WHERE operation = '{operation}'": "its subjects are not those of its terms",
+    f"UPDATE operations SET scope = 'other' {OPERATION}": "its source or toolset is not that of its terms",
     f"UPDATE operations SET read_back = replace(read_back, '\"rows\":1', '\"rows\":2') {OPERATION}": "its read-back",
     f"UPDATE operations SET read_back = NULL {OPERATION}": "not carried out and read back",
     "DELETE FROM approvals WHERE operation = '{operation}'": "began without an approval",

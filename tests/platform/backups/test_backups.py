@@ -118,7 +118,7 @@ def test_a_restore_repeats_no_run_and_reuses_no_approval(taken, restored):
     assert [restored.operations.get(admin, each).status for each in unfinished] == ["unknown", "unknown", "void"]
     restored.approvals.approve(admin, taken.pending, Decision())
     with pytest.raises(Conflict, match="approval has expired"):
-        restored.backfills.resume(admin, taken.stopped, Resumption(unknown="repeat"))
+        restored.controls.resume(admin, taken.stopped, Resumption(unknown="repeat"))
     take_queued_work(restored)
     assert taken.rows("SELECT * FROM new_log") == []
     assert (restored.settled["paused_jobs"], restored.settled["commands"]) == (["daily"], [taken.queued])

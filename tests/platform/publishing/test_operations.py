@@ -5,8 +5,10 @@ from datetime import timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
+import sqlalchemy as sa
 
 from counterfoil.errors import Conflict, Forbidden, NotFound
+from counterfoil.platform.operations.tables import operations
 from counterfoil.platform.scheduling.embedded import runner
 from tests.platform.publishing.desk import ANYTHING, DAY, LOG
 from tests.service import LOAD
@@ -166,6 +168,18 @@ def test_a_repeated_request_under_one_key_is_one_operation(desk):
     fields = {"artifact": desk.save(), "idempotency_key": "once"}
     assert desk.do("create", **fields).id == desk.do("create", **fields).id
     assert refusal(Conflict, desk, "create", **fields, cron="0 1 * * *").code == "idempotency_key_reused"
+
+
+def test_a_request_may_restate_the_settings_that_its_job_has(desk):
+    desk.create(cron="0 1 * * *", timezone="Asia/Shanghai")
+    started = desk.approve(desk.request("start", cron="0  1 * * *", timezone="Asia/Shanghai", after=[]))
+    assert started.status == "succeeded"
+
+
+def test_the_store_refuses_a_status_that_no_operation_has(desk):
+    created = desk.request("create", artifact=desk.save())
+    with pytest.raises(sa.exc.IntegrityError), desk.platform.store.write() as db:
+        db.execute(operations.update().filter_by(id=created.id).values(status="done"))
 
 
 def test_a_request_that_cannot_be_honoured_says_why(desk):

@@ -4,14 +4,15 @@ import time
 from datetime import timedelta
 
 import pytest
-from counterfoil.platform.audit.calls import calls_were_allowed
 
 from counterfoil.errors import Conflict, Forbidden, NotFound
 from counterfoil.home import Home
 from counterfoil.interfaces.client import Client
 from counterfoil.platform.audit.audit import audit
+from counterfoil.platform.audit.publications import operations_were_allowed
+from counterfoil.platform.calls.effects import terms_of_call
 from counterfoil.platform.commands.commands import ATTEMPTS
-from counterfoil.platform.operations.tables import approvals, operations
+from counterfoil.platform.operations.tables import approvals, call_answers, operations
 from counterfoil.platform.store.columns import now
 from tests import processes
 from tests.receiver import receiving
@@ -185,9 +186,10 @@ def test_approvers_are_notified_without_the_arguments(office):
 def test_the_audit_finds_a_call_that_was_tampered_with(office):
     operation = office.approver.operations.approve(office.ask_for_ticket().waiting_for, wait=60)
     it = operations.update().filter_by(id=operation.id)
+    other_call = operation.terms.model_copy(update={"arguments": {"title": "Other"}})
     tamperings = {
-        "digest": it.values(terms=operation.terms.model_copy(update={"arguments": {"title": "Other"}})),
-        "its receipt": it.values(answer="Something else"),
+        "digest": it.values(terms=terms_of_call(other_call)),
+        "its receipt": call_answers.update().filter_by(operation=operation.id).values(text="Something else"),
         "but was sent": it.values(status="rejected"),
         "without an approval": approvals.delete().filter_by(operation=operation.id),
     }
@@ -196,5 +198,5 @@ def test_the_audit_finds_a_call_that_was_tampered_with(office):
         for expected, tampering in tamperings.items():
             with db.begin_nested() as trial:
                 db.execute(tampering)
-                assert expected in " ".join(fault.message for fault in calls_were_allowed(db))
+                assert expected in " ".join(fault.message for fault in operations_were_allowed(db))
                 trial.rollback()
