@@ -6,6 +6,7 @@ import threading
 from collections.abc import AsyncIterator, Callable
 from functools import partial
 
+import counterfoil.platform.kinds  # noqa: F401  This registers the kinds of artifact.
 from counterfoil import bundled
 from counterfoil.harness.protocols import Model
 from counterfoil.harness.snapshot import ModelSettings
@@ -160,7 +161,7 @@ class Platform:
             store, config, catalogs, lambda: self.library().contract("sql").check_options()
         )
         self._citer = citer = Citer(catalogs)
-        self.artifacts = Artifacts(store, checker, citer)
+        self.artifacts = Artifacts(store, checker)
         self.reports = Reports(store, citer, config)
         self.imports = Imports(store, catalogs, checker)
         self.new_tables = NewTables(store, authenticator, catalogs, checker, self.artifacts, rechecks.recheck_due_jobs)

@@ -18,7 +18,7 @@ from counterfoil.sql.plan import Plan
 from counterfoil.sql.script import Unparsable
 from counterfoil.sql.sync.definition import Header, read_header
 from counterfoil.sql.sync.mapping import map_columns
-from counterfoil.sql.sync.names import full_name, split_name
+from counterfoil.sql.table_ref import TableRef
 from counterfoil.sql.tables import Table
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def check_sync(query: "Checked", bound: Bound, targets: Targets | None) -> "Chec
         source, catalog, table = _target(header, targets)
     except Invalid as error:
         return _unpaired(_writing(checked, header.sync.into), error, header.lines["into"])
-    checked = _writing(checked, full_name(source, table.qualified_name))
+    checked = _writing(checked, str(TableRef(source, table.qualified_name)))
     root = bound.statements[0].root
     if query.report.levels["structure"].status == "failed":
         return checked
@@ -74,7 +74,7 @@ def _require_one_query(query: "Checked", bound: Bound) -> None:
 
 
 def _target(header: Header, targets: Targets) -> tuple[str, Catalog, Table]:
-    source, name = split_name(header.sync.into, "")
+    source, name = header.sync.target.source, header.sync.target.name
     catalog = targets(source)
     if catalog.dialect not in WRITABLE:
         raise Invalid("invalid_sync", f"a sync writes only to {', '.join(WRITABLE)}, and {source} is {catalog.dialect}")

@@ -16,8 +16,9 @@ COLOURS = {"passed": "green", "failed": "red", "unchecked": "yellow", "error": "
 
 def card(revision: Revision, state: str = "", *, with_sql: bool = True) -> RenderableType:
     """`state` is such as "delivered" or "draft"."""
-    language = "markdown" if revision.kind == "report" else "sql"
-    sql = Syntax(harmless(revision.sql).rstrip(), language, theme="ansi_dark", line_numbers=True, word_wrap=True)
+    sql = Syntax(
+        harmless(revision.sql).rstrip(), revision.language, theme="ansi_dark", line_numbers=True, word_wrap=True
+    )
     identity = styled(f"id      {revision.artifact}\nsha256  {revision.sha256}", "dim")
     parts: list[RenderableType] = [sql, ""] if with_sql else []
     parts += [identity, "", report_lines(revision.report)]

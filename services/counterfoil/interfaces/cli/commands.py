@@ -46,7 +46,7 @@ def ask(
     """
     artifact = client().artifacts.get(artifact_id(revise)) if revise else None
     if artifact:
-        source, agent = source or artifact.source, agent or ("analyst" if artifact.kind == "report" else "sql")
+        source, agent = source or artifact.source, agent or artifact.agent
     if (continue_ or conversation) and (last := next(client().commands.list(conversation), None)):
         conversation, source, agent = last.conversation, last.source, agent or last.agent
     elif agent in (None, "sql"):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from counterfoil.interfaces.web.visit import SignedIn
+from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import Artifact, Revision
 from counterfoil.platform.reports.cells import result_address
 from counterfoil.platform.reports.html import as_html
@@ -19,6 +20,10 @@ class Card:
     dialect: Dialect | None
     delivered: bool
     report: OpenReport | None = None
+
+    @property
+    def action(self) -> str | None:
+        return handler_of(self.revision).action
 
     @property
     def report_html(self) -> Markup:

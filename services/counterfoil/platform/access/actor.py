@@ -8,7 +8,7 @@ from counterfoil.platform.access.policy import Action, Policy
 from counterfoil.platform.access.roles import Role
 from counterfoil.sql.guard.shield import Shield
 from counterfoil.sql.protection import ANY_TABLE, Protection, Reach, protection_of
-from counterfoil.sql.sync.names import split_name
+from counterfoil.sql.table_ref import TableRef
 
 OPERATOR = "(operator)"
 """Whoever works on the store directly."""
@@ -36,8 +36,8 @@ class Actor:
         own = self.granted_within(source, action)
 
         def test(name: str) -> bool:
-            home, table = split_name(name, source)
-            return own(name) if table == name else self.granted_within(home, action)(table)
+            table = TableRef.parse(name, source)
+            return own(table.name) if table.source == source else self.granted_within(table.source, action)(table.name)
 
         return test
 
@@ -57,8 +57,8 @@ class Actor:
 
     def is_hidden(self, source: str, name: str) -> bool:
         """Whether a mask or filter hides part of a table, or of what lies beneath a view."""
-        home, table = split_name(name, source)
-        return home in self.shields and self.shields[home].hides(table)
+        table = TableRef.parse(name, source)
+        return table.source in self.shields and self.shields[table.source].hides(table.name)
 
     def sees_whole(self, source: str, tables: Collection[str] | None) -> bool:
         """With no mask or filter on any of them. A run's error or row count tells of every row."""

@@ -15,7 +15,7 @@ from counterfoil.sql.guard.masks import require_fit
 from counterfoil.sql.guard.shield import Shield, covered_tables
 from counterfoil.sql.parameters import Parameter
 from counterfoil.sql.script import parse_script
-from counterfoil.sql.sync.names import split_name
+from counterfoil.sql.table_ref import TableRef
 
 # Keyed by each catalog's revision, which no two stores share. It loads only sources in which something is protected.
 _catalogs = Catalogs()
@@ -51,12 +51,12 @@ def require_unprotected(actor: Actor, source: str, reads: Collection[str] = (), 
     for name in sorted({*reads, *writes}):
         if actor.is_hidden(source, name):
             raise _refusal(f"masks or row filters hide part of {name} from {actor.name}, and this would get round them")
-        home, table = split_name(name, source)
-        if (shield := actor.shields.get(home)) and shield.is_view(table):
+        table = TableRef.parse(name, source)
+        if (shield := actor.shields.get(table.source)) and shield.is_view(table.name):
             raise _refusal(f"the view {name} could be changed to read what is hidden from {actor.name}")
     for name in sorted(writes):
-        home, table = split_name(name, source)
-        if (shield := actor.shields.get(home)) and shield.feeds_filter(table):
+        table = TableRef.parse(name, source)
+        if (shield := actor.shields.get(table.source)) and shield.feeds_filter(table.name):
             raise _refusal(f"a row filter of {actor.name} looks up {name}, so they could widen it by writing there")
 
 

@@ -2,12 +2,13 @@
 
 import sqlalchemy as sa
 
-from counterfoil.checks.changes import Changes, compare, text_diff
+from counterfoil.checks.changes import Changes
 from counterfoil.errors import Conflict, Invalid, NotFound
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.artifacts.checker import CheckedSql, Checker
+from counterfoil.platform.artifacts.checker import Checker
 from counterfoil.platform.artifacts.dependents import recheck_dependents
 from counterfoil.platform.artifacts.examples import Examples
+from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import (
     Artifact,
     ConflictingDraft,
@@ -27,7 +28,6 @@ from counterfoil.platform.artifacts.reading import (
 from counterfoil.platform.artifacts.saving import Save, add_report, describe_conflict
 from counterfoil.platform.artifacts.tables import drafts, revisions
 from counterfoil.platform.models import Page, Paging
-from counterfoil.platform.reports.citing import Citer
 from counterfoil.platform.store.database import Store
 from counterfoil.platform.store.idempotency import IdempotencyKey, once
 from counterfoil.platform.store.paging import page_of, page_rows
@@ -35,7 +35,7 @@ from counterfoil.sql.edits import apply_edits
 
 
 def edited(base: Revision, edits: list[Edit]) -> str:
-    noun = "report" if base.kind == "report" else "SQL"
+    noun = handler_of(base).noun
     sql = apply_edits(base.sql, [(edit.old, edit.new) for edit in edits], noun)
     if not sql.strip():
         raise Invalid("edit_failed", f"these edits would leave no {noun}, so none was applied")
@@ -43,10 +43,9 @@ def edited(base: Revision, edits: list[Edit]) -> str:
 
 
 class Artifacts:
-    def __init__(self, store: Store, checker: Checker, citer: Citer) -> None:
+    def __init__(self, store: Store, checker: Checker) -> None:
         self._store = store
         self._checker = checker
-        self._citer = citer
         self.examples = Examples(store, checker, self.recheck)
 
     def create(self, actor: Actor, request: NewArtifact, key: IdempotencyKey | None = None) -> Revision:
@@ -61,7 +60,8 @@ class Artifacts:
         artifact = self.get(actor, artifact_id)
         actor.require("author")
         sql = request.sql or self._edited(actor, artifact, request)
-        save = Save(actor, self._check(actor, artifact, sql, min(request.base, artifact.revision)))
+        base = min(request.base, artifact.revision)
+        save = Save(actor, handler_of(artifact).check(self._checker, actor, artifact, sql, base))
 
         def create() -> str:
             saved = save.as_revision(db, artifact_id, request.base)
@@ -75,12 +75,6 @@ class Artifacts:
             raise Conflict("stale_base", describe_conflict(artifact.name, ConflictingDraft.model_validate(draft)))
         recheck_dependents(self._store, self._checker, actor, revision)
         return revision
-
-    def _check(self, actor: Actor, artifact: Artifact, text: str, base: int) -> CheckedSql:
-        if artifact.kind != "report":
-            return self._checker.check(actor, artifact.source, text, artifact=artifact.id)
-        with self._store.read() as db:
-            return self._citer.recite(db, actor, visible_revision(db, actor, artifact.id, base), text)
 
     def _edited(self, actor: Actor, artifact: Artifact, request: NewRevision) -> str:
         """Edits that fit a stale base still make a draft worth keeping."""
@@ -100,7 +94,8 @@ class Artifacts:
             resolved = stored_revision(db, artifact_id, revision.revision).evidence.table_versions
         if not actor.sees_all(revision.source, resolved):
             return revision  # Their report would call those tables unknown, for everyone.
-        checked = self._check(actor, self.get(actor, artifact_id), revision.sql, revision.revision)
+        artifact = self.get(actor, artifact_id)
+        checked = handler_of(revision).check(self._checker, actor, artifact, revision.sql, revision.revision)
         with self._store.write() as db:
             return add_report(db, artifact_id, revision.revision, checked)
 
@@ -110,9 +105,7 @@ class Artifacts:
         if (since := since or number - 1) == 0:
             raise Invalid("first_revision", f"revision 1 of {new.name} has none before it; name one to compare with")
         old = self.revision(actor, artifact_id, since)
-        if new.kind == "report":
-            return Changes(text_diff(old.sql, new.sql))
-        return compare(old.sql, new.sql, *self._checker.setting(actor, new))
+        return handler_of(new).changes(self._checker, actor, old, new)
 
     def get(self, actor: Actor, artifact_id: str) -> Artifact:
         with self._store.read() as db:

@@ -7,24 +7,28 @@ from counterfoil.checks.check import Checked, Options, check
 from counterfoil.checks.report import Report
 from counterfoil.errors import Unavailable
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import Evidence, Kind, Proposal, Revision
 from counterfoil.platform.artifacts.reading import (
     ARTIFACTS,
+    ArtifactRecord,
     accepted_examples,
-    if_visible,
+    is_visible_sql,
+    stored_artifact,
     stored_revision,
     waiting_revisions,
 )
 from counterfoil.platform.artifacts.tables import artifacts
+from counterfoil.platform.artifacts.target_tables import TargetTables
 from counterfoil.platform.artifacts.unimported import require_absent
 from counterfoil.platform.catalog.trusted import Catalogs, GrantedTables
 from counterfoil.platform.config import Config
 from counterfoil.platform.metrics.reading import visible_registry
 from counterfoil.platform.store.database import Db, Store
-from counterfoil.platform.syncing.targets import TargetTables
+from counterfoil.platform.store.records import all_records
 from counterfoil.sql.catalog import Catalog, table_key
 from counterfoil.sql.plan import Plan
-from counterfoil.sql.sync.names import SEPARATOR
+from counterfoil.sql.table_ref import SEPARATOR
 from counterfoil.sql.tables import Table
 
 
@@ -42,9 +46,9 @@ class Checker:
     def __init__(
         self, store: Store, config: Callable[[], Config], catalogs: Catalogs, default_options: Callable[[], Options]
     ) -> None:
-        self._store = store
+        self.store = store
         self._config = config
-        self._catalogs = catalogs
+        self.catalogs = catalogs
         self.default_options = default_options
         """What SQL may hold when no attempt's contract says: the same as for the default contract."""
 
@@ -63,17 +67,17 @@ class Checker:
         A table that is not trusted may be proposed by one of the `neighbours`, which default to the actor's own
         artifacts, or by the artifact that proposed it for the revision before.
         """
-        with self._store.read() as db:
-            tables = self._catalogs.granted(db, actor, source)
+        with self.store.read() as db:
+            tables = self.catalogs.granted(db, actor, source)
             examples = accepted_examples(db, artifact) if artifact else {}
             metrics = visible_registry(db, actor, source)
-        targets = TargetTables(self._store, self._catalogs, actor, source)
+        targets = TargetTables(self.store, self.catalogs, actor, source)
         options = replace(options or self.default_options(), targets=targets.catalog, metrics=metrics)
         options = replace(options, engine_url=self._engine_url(source), examples=tuple(examples.values()))
         checked = check(sql, tables.catalog, options)
         proposals: dict[Proposal, Table] = {}
         if checked.footprint.unknown:
-            with self._store.read() as db:
+            with self.store.read() as db:
                 proposals = _proposals(db, actor, tables, artifact, neighbours)
                 proposals = _only_loaded(db, source, proposals, checked.footprint.writes)
         if proposals:
@@ -83,8 +87,8 @@ class Checker:
 
     def setting(self, actor: Actor, revision: Revision) -> tuple[Catalog, Options]:
         """What a stored revision runs against on a scratch database: proposed tables count, and so do its examples."""
-        with self._store.read() as db:
-            tables = self._catalogs.granted(db, actor, revision.source)
+        with self.store.read() as db:
+            tables = self.catalogs.granted(db, actor, revision.source)
             proposed = _proposals(db, actor, tables, revision.artifact, ()).values()
             examples = tuple(accepted_examples(db, revision.artifact).values())
         return tables.catalog.extended(proposed), replace(self.default_options(), examples=examples)
@@ -107,16 +111,20 @@ def _proposals(
     """The newest proposal of each table. None can shadow a trusted table."""
     earlier: set[str] = set()
     if artifact:
-        newest = db.execute(artifacts.select().where(artifacts.c.id == artifact)).one().revision
+        newest = stored_artifact(db, artifact).revision
         earlier = {proposal.artifact for proposal in stored_revision(db, artifact, newest).evidence.proposals}
     near = artifacts.c.author == actor.name if neighbours is None else artifacts.c.id.in_(neighbours)
     candidates = ARTIFACTS.where(artifacts.c.source == tables.source.name, artifacts.c.proposes)
     candidates = candidates.where(near | artifacts.c.id.in_(earlier), artifacts.c.id != (artifact or ""))
     found: dict[str, tuple[Proposal, Table]] = {}
-    for row in db.execute(candidates.order_by(artifacts.c.id.in_(earlier), artifacts.c.updated_at)).all():
-        for table in stored_revision(db, row.id, row.revision).evidence.creates if if_visible(actor, row) else ():
+    for other in all_records(
+        db, ArtifactRecord, candidates.order_by(artifacts.c.id.in_(earlier), artifacts.c.updated_at)
+    ):
+        if not is_visible_sql(db, actor, other):
+            continue
+        for table in stored_revision(db, other.id, other.revision).evidence.creates:
             if not tables.find(table.qualified_name):
-                proposal = Proposal(table=table.qualified_name, artifact=row.id, revision=row.revision)
+                proposal = Proposal(table=table.qualified_name, artifact=other.id, revision=other.revision)
                 found[table_key(table.qualified_name)] = proposal, table
     return dict(found.values())
 
@@ -125,7 +133,9 @@ def _only_loaded(
     db: Db, source: str, proposals: dict[Proposal, Table], writes: Collection[str]
 ) -> dict[Proposal, Table]:
     """A proposal is for a target. Otherwise a model could invent the input that it lacks."""
-    loads = [revision for revision in waiting_revisions(db, source) if revision.kind == "write"] if proposals else []
+    if not proposals:
+        return {}
+    loads = [revision for revision in waiting_revisions(db, source) if handler_of(revision).loads_own_source]
     written = {*writes, *(name for load in loads for name in load.evidence.writes)}
     targets = {name.rpartition(".")[2].casefold() for name in written}
     return {proposal: table for proposal, table in proposals.items() if table.name.casefold() in targets}
@@ -139,7 +149,7 @@ def _evidence(
     examples: Collection[str],
 ) -> Evidence:
     footprint = checked.footprint
-    own = footprint.reads if checked.kind == "sync" else footprint.reads | footprint.writes
+    own = footprint.reads if handler_of(checked).loads_other_source else footprint.reads | footprint.writes
     trusted = (tables.find(name) for name in sorted(own - footprint.unknown))
     return Evidence(
         reads=tuple(sorted(footprint.reads)),

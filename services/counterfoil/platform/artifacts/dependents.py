@@ -25,7 +25,7 @@ def dependents(db: Db, actor: Actor, changed: Revision) -> list[Revision]:
 
 
 def recheck_dependents(store: Store, checker: Checker, actor: Actor, changed: Revision) -> None:
-    """So that no report goes on vouching for a load whose target has been proposed anew."""
+    """Give a new report to each load whose target has been proposed anew, since the old one no longer holds."""
     with store.read() as db:
         stale = [
             item for item in dependents(db, actor, changed) if actor.sees_all(item.source, item.evidence.table_versions)

@@ -10,6 +10,7 @@ from counterfoil.checks.examples.model import MAX_EXAMPLES, Example, read_exampl
 from counterfoil.errors import Conflict, Invalid, NotFound, TooLarge
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.checker import Checker
+from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import (
     ExamplesChange,
     FromCounterexample,
@@ -110,5 +111,4 @@ def _require_editable(db: Db, actor: Actor, artifact_id: str) -> None:
     artifact = visible_artifact(db, actor, artifact_id)
     visible_source(db, actor, artifact.source)
     actor.require("author")
-    if artifact.kind == "report":
-        raise Conflict("other_kind", f"{artifact.name} is a report, which no example can test; name SQL instead")
+    handler_of(artifact).require_testable(artifact.name)

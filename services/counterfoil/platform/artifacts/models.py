@@ -9,7 +9,7 @@ from counterfoil.platform.models import Name, Ordinal, Request, Storable, Text, 
 from counterfoil.sql.plan import Plan
 from counterfoil.sql.tables import Table
 
-Kind = Literal["query", "write", "ddl", "sync", "report"]
+Kind = Annotated[str, Field(description="What the text is, such as query, write, ddl, sync or report.")]
 Sql = Annotated[Text, Field(max_length=1_000_000)]
 
 
@@ -47,7 +47,9 @@ class Artifact(View):
     sha256: str
     updated_at: datetime
     held: bool = False
-    """A report that only its author sees."""
+    """Whether it is a report that only its author sees."""
+    agent: str = "sql"
+    """The agent that revises it."""
 
 
 class Answer(View):
@@ -76,7 +78,7 @@ class Evidence(View):
 
     reads: tuple[str, ...] = ()
     writes: tuple[str, ...] = ()
-    """A sync's target is named `source::table`, here and in `table_versions`."""
+    """A sync's target is spelled as a `TableRef` is, here and in `table_versions`."""
     complete: bool = True
     """False when the SQL may touch other tables too. Such SQL cannot be published."""
     table_versions: dict[str, int] = {}
@@ -101,7 +103,8 @@ class Revision(View):
     name: str
     kind: Kind
     sql: str
-    """For the kind `report`, its Markdown."""
+    """The text, in whichever `language` it is."""
+    language: str = "sql"
     sha256: str
     author: str
     created_at: datetime

@@ -9,6 +9,7 @@ from counterfoil.platform.accounts.authenticator import Authenticator
 from counterfoil.platform.accounts.protections import require_unprotected
 from counterfoil.platform.artifacts.artifacts import Artifacts
 from counterfoil.platform.artifacts.checker import Checker
+from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.artifacts.reading import waiting_revisions
 from counterfoil.platform.artifacts.saving import add_report
@@ -18,7 +19,7 @@ from counterfoil.platform.catalog.versions import Definition, lock_catalog, trus
 from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.database import Db, Store
 from counterfoil.sql.footprint.hazards import SYSTEM_TABLE
-from counterfoil.sql.sync.names import SEPARATOR
+from counterfoil.sql.table_ref import SEPARATOR
 from counterfoil.sql.tables import Table
 
 
@@ -44,7 +45,7 @@ class NewTables:
         actor.require("author")
         actor.require_person("accept a definition")
         actor.require_write(revision.source, revision.evidence.writes)
-        if revision.kind != "ddl" and not revision.evidence.creates:
+        if not (handler_of(revision).only_defines or revision.evidence.creates):
             raise Conflict("nothing_to_accept", f"revision {number} of {revision.name} creates no new table")
         revision = self._artifacts.recheck(actor, artifact_id, number)
         if errors := [finding.message for finding in revision.report.findings if finding.severity == "error"]:

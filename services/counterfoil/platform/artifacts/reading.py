@@ -1,22 +1,49 @@
-"""Read artifacts back. One is visible to its author, and to anyone granted all its tables.
+"""Read artifacts back. The handler of each kind decides who may see one."""
 
-A report holds data, so it has a stricter rule of its own.
-"""
+from dataclasses import dataclass, fields
+from datetime import datetime
+from typing import Self
 
 import sqlalchemy as sa
 
 from counterfoil.checks.examples.model import Example
-from counterfoil.checks.report import Report, Verdict
 from counterfoil.errors import NotFound
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import Artifact, Revision
 from counterfoil.platform.artifacts.tables import artifacts, examples, reports, revisions
 from counterfoil.platform.models import Page, Paging
-from counterfoil.platform.reports.sharing import may_read
 from counterfoil.platform.store.database import Db, Row
 from counterfoil.platform.store.paging import page_rows
 from counterfoil.platform.store.prepared import Prepared
-from counterfoil.sql.plan import Plan
+from counterfoil.platform.store.records import all_records
+
+
+@dataclass(frozen=True)
+class ArtifactRecord:
+    """A row of `ARTIFACTS`: an artifact, with the kind and hash of its newest revision."""
+
+    id: str
+    source: str
+    name: str
+    author: str
+    revision: int
+    updated_at: datetime
+    held: bool
+    tables: tuple[str, ...] | None
+    proposes: bool
+    awaits_tables: bool
+    kind: str
+    sha256: str
+
+    @classmethod
+    def of(cls, row: Row) -> Self:
+        """The row may have further columns."""
+        return cls(**{field.name: getattr(row, field.name) for field in fields(cls)})
+
+    def view(self) -> Artifact:
+        return Artifact.model_validate(vars(self) | {"agent": handler_of(self).agent})
+
 
 ARTIFACTS = sa.select(artifacts, revisions.c.kind, revisions.c.sha256).join_from(
     artifacts, revisions, (revisions.c.artifact == artifacts.c.id) & (revisions.c.revision == artifacts.c.revision)
@@ -39,57 +66,50 @@ _ACCEPTED = Prepared(
 )
 
 
+def stored_artifact(db: Db, artifact_id: str) -> ArtifactRecord:
+    return ArtifactRecord.of(_ARTIFACT.one(db, {"id": artifact_id}))
+
+
 def visible_artifact(db: Db, actor: Actor, artifact_id: str) -> Artifact:
-    row = _ARTIFACT.first(db, {"id": artifact_id})
-    if row and (actor.name == row.author or if_readable(db, actor, row)):
-        return Artifact.model_validate(row)
+    if row := _ARTIFACT.first(db, {"id": artifact_id}):
+        artifact = ArtifactRecord.of(row)
+        if actor.name == artifact.author or is_visible(db, actor, artifact):
+            return artifact.view()
     raise NotFound("unknown_artifact", f"there is no artifact {artifact_id}; search with `counterfoil artifact list`")
 
 
 def visible_revision(db: Db, actor: Actor, artifact_id: str, number: int | None = None) -> Revision:
     """The newest, unless a number is given."""
     artifact = visible_artifact(db, actor, artifact_id)
-    if (number := number or artifact.revision) <= artifact.revision:
-        revision = stored_revision(db, artifact_id, number)
-        if revision.kind == "report":
-            if may_read(db, actor, artifact, revision):
-                return revision
-            raise NotFound(
-                "unknown_revision", f"revision {number} of {artifact.name} is not yours to see; ask an admin"
-            )
-        if actor.name in (artifact.author, revision.author) or actor.sees_all(
-            artifact.source, revision.evidence.tables
-        ):
-            return _with_readable_report(db, actor, revision)
-    raise NotFound("unknown_revision", f"{artifact.name} has no revision {number}; its newest is {artifact.revision}")
+    number = number or artifact.revision
+    if number > artifact.revision:
+        raise unknown_revision(artifact, number)
+    revision = stored_revision(db, artifact_id, number)
+    return handler_of(revision).as_seen_by(db, actor, artifact, revision)
 
 
-def _with_readable_report(db: Db, actor: Actor, newest: Revision) -> Revision:
-    """A report and its plan tell of their tables' columns, which an author may not be granted."""
-    granted = actor.granted(newest.source)
-    if all(map(granted, newest.evidence.table_versions)):
-        return newest
-    for row in db.execute(_NEWEST_FIRST, {"id": newest.artifact, "number": newest.revision}).all():
-        if all(map(granted, row.evidence.table_versions)):
-            return Revision.model_validate(row)
-    withheld = Verdict("unchecked", "it uses tables that you are not granted")
-    report = Report(dict.fromkeys(newest.report.levels, withheld), ())
-    return newest.model_copy(update={"report": report, "plan": Plan()})
+def unknown_revision(artifact: Artifact, number: int) -> NotFound:
+    return NotFound("unknown_revision", f"{artifact.name} has no revision {number}; its newest is {artifact.revision}")
+
+
+def with_each_report(db: Db, revision: Revision) -> list[Revision]:
+    """The revision once for every report that was made on it, newest first."""
+    return list(map(_revision, db.execute(_NEWEST_FIRST, {"id": revision.artifact, "number": revision.revision})))
 
 
 def waiting_revisions(db: Db, source: str) -> list[Revision]:
     """The newest revision of each artifact that proposes a table, or was checked against a proposal."""
-    rows = db.execute(artifacts.select().where(artifacts.c.source == source, artifacts.c.awaits_tables)).all()
-    return [stored_revision(db, row.id, row.revision) for row in rows]
+    waiting = all_records(db, ArtifactRecord, ARTIFACTS.where(artifacts.c.source == source, artifacts.c.awaits_tables))
+    return [stored_revision(db, artifact.id, artifact.revision) for artifact in waiting]
 
 
 def stored_revision(db: Db, artifact_id: str, number: int) -> Revision:
-    return Revision.model_validate(_BY_NUMBER.one(db, {"id": artifact_id, "number": number}))
+    return _revision(_BY_NUMBER.one(db, {"id": artifact_id, "number": number}))
 
 
 def reported_revision(db: Db, report_id: str) -> Revision:
     """A revision with one particular report, such as the one that a receipt names."""
-    return Revision.model_validate(_BY_REPORT.one(db, {"id": report_id}))
+    return _revision(_BY_REPORT.one(db, {"id": report_id}))
 
 
 def accepted_examples(db: Db, artifact_id: str) -> dict[str, Example]:
@@ -102,18 +122,21 @@ def search_artifacts(db: Db, actor: Actor, query: str, source: str | None, pagin
     texts = artifacts.c.name, revisions.c.sql, sa.type_coerce(revisions.c.provenance, sa.Text)
     for word in query.split()[:20]:
         matching = matching.where(sa.or_(*(text.icontains(word, autoescape=True) for text in texts)))
-    return page_rows(db, matching, artifacts.c.id, paging, lambda row: if_readable(db, actor, row))
+
+    def if_visible(row: Row) -> Artifact | None:
+        artifact = ArtifactRecord.of(row)
+        return artifact.view() if is_visible(db, actor, artifact) else None
+
+    return page_rows(db, matching, artifacts.c.id, paging, if_visible)
 
 
-def if_readable(db: Db, actor: Actor, row: Row) -> Artifact | None:
-    """An artifact of any kind, if the actor may read its newest revision."""
-    if row.kind != "report":
-        return if_visible(actor, row)
-    artifact = Artifact.model_validate(row)
-    return artifact if may_read(db, actor, artifact, stored_revision(db, row.id, row.revision)) else None
+def is_visible(db: Db, actor: Actor, artifact: ArtifactRecord) -> bool:
+    return handler_of(artifact).is_visible(db, actor, artifact)
 
 
-def if_visible(actor: Actor, row: Row) -> Artifact | None:
-    """For what deals only in SQL: never a report."""
-    visible = row.kind != "report" and (actor.name == row.author or actor.sees_all(row.source, row.tables))
-    return Artifact.model_validate(row) if visible else None
+def is_visible_sql(db: Db, actor: Actor, artifact: ArtifactRecord) -> bool:
+    return handler_of(artifact).language == "sql" and is_visible(db, actor, artifact)
+
+
+def _revision(row: Row) -> Revision:
+    return Revision.model_validate(row._asdict() | {"language": handler_of(row).language})

@@ -8,8 +8,9 @@ from pydantic_core import to_json
 from counterfoil.errors import Conflict
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.checker import CheckedSql
+from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import ConflictingDraft, Provenance, Revision
-from counterfoil.platform.artifacts.reading import ARTIFACTS, reported_revision
+from counterfoil.platform.artifacts.reading import reported_revision, stored_artifact
 from counterfoil.platform.artifacts.tables import artifacts, drafts, reports, revisions
 from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.columns import new_id, now, sha256
@@ -41,9 +42,9 @@ class Save:
         """Identical text gets a new report and no new revision. If `base` is stale, the text is kept as a draft."""
         this = artifacts.c.id == artifact_id
         lock_artifact(db, artifact_id)
-        newest = db.execute(ARTIFACTS.where(this)).one()
-        if (newest.kind == "report") != (self.checked.kind == "report"):
-            what = "a report" if newest.kind == "report" else "SQL"
+        newest = stored_artifact(db, artifact_id)
+        if handler_of(newest).language != handler_of(self.checked).language:
+            what = handler_of(newest).described
             raise Conflict("other_kind", f"{newest.name} is {what}, and must stay so; save this under another name")
         number = newest.revision
         if base != newest.revision:

@@ -7,13 +7,14 @@ import sqlalchemy as sa
 from counterfoil.platform.artifacts.tables import revisions
 from counterfoil.platform.audit.models import Fault
 from counterfoil.platform.audit.scan import fault, keys, scan
+from counterfoil.platform.reports.models import REPORT
 from counterfoil.platform.reports.pins import split_pins
 from counterfoil.platform.results.tables import results
 from counterfoil.platform.store.database import Db
 
 
 def reports_have_their_results(db: Db) -> Iterator[Fault]:
-    for row in scan(db, keys(revisions).add_columns(revisions.c.sql).where(revisions.c.kind == "report")):
+    for row in scan(db, keys(revisions).add_columns(revisions.c.sql).where(revisions.c.kind == REPORT)):
         for name, pin in split_pins(row.sql)[1].items():
             if db.scalar(sa.select(results.c.sha256).where(results.c.id == pin.result)) != pin.sha256:
                 yield fault(revisions, row, f"the result that it cites as {name} is missing or has changed")

@@ -1,11 +1,9 @@
 """Rules that tie revisions, journals and attempts to their receipts."""
 
 from collections.abc import Iterator
-from typing import get_args
 
 import sqlalchemy as sa
 
-from counterfoil.platform.artifacts.models import Kind
 from counterfoil.platform.artifacts.tables import artifacts, drafts, reports, revisions
 from counterfoil.platform.audit.models import Fault
 from counterfoil.platform.audit.scan import each, fault, keys, lacks, scan
@@ -13,8 +11,8 @@ from counterfoil.platform.catalog.tables import documents, table_versions
 from counterfoil.platform.commands.journal import happenings
 from counterfoil.platform.commands.models import Answered, Ended, Saved
 from counterfoil.platform.commands.tables import attempts, commands, events
+from counterfoil.platform.kinds import KINDS
 from counterfoil.platform.receipts import receipts
-from counterfoil.platform.reports.models import UNQUOTED
 from counterfoil.platform.store.database import Db, Row
 
 _OF_REVISION = (
@@ -42,7 +40,7 @@ def journals_have_no_gaps(db: Db) -> Iterator[Fault]:
 
 def saves_have_receipts(db: Db) -> Iterator[Fault]:
     yield from each(db, revisions, lacks(_SAVED_BY_AUTHOR), "no save receipt has its hash and its author")
-    yield from each(db, revisions, revisions.c.kind.not_in(get_args(Kind)), "its kind is none that a save gives")
+    yield from each(db, revisions, revisions.c.kind.not_in(KINDS), "its kind is none that a save gives")
     yield from each(db, drafts, lacks(_OF_DRAFT), "no receipt has its hash")
 
 
@@ -84,10 +82,11 @@ def successes_have_receipts(db: Db) -> Iterator[Fault]:
 
 
 def _answers_before(db: Db, command: str, revision: Row) -> Iterator[tuple[str, str]]:
+    handler = KINDS.get(revision.kind)  # Another rule reports an unknown kind.
     told = sa.select(events.c.data).where(events.c.command == command, events.c.type.in_(("answered", "saved")))
     for data in db.scalars(told.order_by(events.c.id)).all():
         if isinstance(data, Answered):
-            yield UNQUOTED if revision.kind == "report" else data.question, data.text
+            yield handler.kept_question(data.question) if handler else data.question, data.text
         elif isinstance(data, Saved) and (data.artifact, data.revision) == (revision.artifact, revision.revision):
             return
 

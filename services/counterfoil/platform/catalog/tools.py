@@ -15,7 +15,7 @@ from counterfoil.platform.store.database import Store
 from counterfoil.platform.tools.tool import Arguments, Caller, Reading, Tool
 from counterfoil.sql.ddl.render import create_statement
 from counterfoil.sql.dialects import Dialect
-from counterfoil.sql.sync.names import full_name, split_name
+from counterfoil.sql.table_ref import TableRef
 from counterfoil.sql.tables import Table
 
 MOST_MATCHES = 15
@@ -60,10 +60,10 @@ class CatalogTools:
         return Reading(caller, text, Receipt("search", "tables", evidence=arguments.query))
 
     def _read_table(self, caller: Caller, arguments: ReadTable) -> Reading:
-        source, name = split_name(arguments.name, caller.source)
+        table = TableRef.parse(arguments.name, caller.source)
         with self._store.read() as db:
-            tables = self._catalogs.granted(db, caller.actor, source)
-        return table_reading(caller, tables.get(name), tables.source.dialect, source)
+            tables = self._catalogs.granted(db, caller.actor, table.source)
+        return table_reading(caller, tables.get(table.name), tables.source.dialect, table.source)
 
     def _read_document(self, caller: Caller, arguments: ReadDocument) -> Reading:
         with self._store.read() as db:
@@ -74,7 +74,7 @@ class CatalogTools:
 def table_reading(caller: Caller, version: TableVersion, dialect: Dialect, source: str | None = None) -> Reading:
     name, text = version.name, _definition(version.definition, dialect)
     if source and source != caller.source:
-        name = full_name(source, name)
+        name = str(TableRef(source, name))
         text = f"-- {name} is in another source ({dialect}). Only a sync can write to it.\n{text}"
     return Reading(caller, text, Receipt("read_table", name, version.version, version.sha256))
 

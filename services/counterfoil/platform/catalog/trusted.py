@@ -15,7 +15,7 @@ from counterfoil.platform.catalog.tables import TableVersionRecord, table_versio
 from counterfoil.platform.store.database import Db
 from counterfoil.platform.store.records import all_records, first_record
 from counterfoil.sql.catalog import Catalog, table_key
-from counterfoil.sql.sync.names import split_name
+from counterfoil.sql.table_ref import TableRef
 
 _NAMED_AFTER_FROM = re.compile(r'\b(?:FROM|JOIN)[\s(]+([\w.`"\[\]]+)', re.IGNORECASE)
 """Only a hint for prefetching, so it is not worth parsing every view."""
@@ -66,10 +66,11 @@ class GrantedTables:
 
     def find_anywhere(self, db: Db, name: str) -> TableVersion | None:
         """Of a name in evidence, which may be another source's table."""
-        source, table = split_name(name, self.source.name)
-        if table == name:
-            return self.find(name)
-        return current_version(db, source, table) if self.actor.granted_within(source)(table) else None
+        table = TableRef.parse(name, self.source.name)
+        if table.source == self.source.name:
+            return self.find(table.name)
+        is_granted = self.actor.granted_within(table.source)(table.name)
+        return current_version(db, table.source, table.name) if is_granted else None
 
     def get(self, name: str) -> TableVersion:
         if version := self.find(name):

@@ -24,7 +24,7 @@ from counterfoil.platform.metrics.tools import metric_reading
 from counterfoil.platform.metrics.wording import relevant_metrics
 from counterfoil.platform.store.database import Db
 from counterfoil.platform.tools.tool import Assignment, Caller, Reading
-from counterfoil.sql.sync.names import split_name
+from counterfoil.sql.table_ref import TableRef
 
 MOST_MENTIONS = 50
 MOST_MATCHES = 8
@@ -98,7 +98,7 @@ class Prefetch:
     def _read_mention(self, db: Db, mention: str, documents: list[str]) -> None:
         for name in _possible_names(mention):
             if version := self.tables.find_anywhere(db, name):
-                source = visible_source(db, self.caller.actor, split_name(name, self.caller.source)[0])
+                source = visible_source(db, self.caller.actor, TableRef.parse(name, self.caller.source).source)
                 return self._keep(table_reading(self.caller, version, source.dialect, source.name))
             if name in documents:
                 document = visible_document(db, self.caller.actor, self.caller.source, name)

@@ -6,24 +6,28 @@ import sqlalchemy as sa
 
 from counterfoil.errors import Conflict
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.artifacts.models import Artifact
-from counterfoil.platform.artifacts.reading import ARTIFACTS, if_visible
+from counterfoil.platform.artifacts.reading import ARTIFACTS, ArtifactRecord, is_visible_sql, stored_artifact
 from counterfoil.platform.artifacts.tables import artifacts, revisions
 from counterfoil.platform.importing.models import ScriptFile, Status
 from counterfoil.platform.importing.same_text import same_text
 from counterfoil.platform.importing.tables import imported_files
 from counterfoil.platform.store.database import Db
+from counterfoil.platform.store.records import all_records, first_record
 
-_IN_SOURCE = ARTIFACTS.where(artifacts.c.source == sa.bindparam("source"))
-_BY_ID = _IN_SOURCE.where(artifacts.c.id == sa.bindparam("id"))
-_BY_NAME = _IN_SOURCE.where(artifacts.c.name == sa.bindparam("name"))
-_FILE = imported_files.select().filter_by(source=sa.bindparam("source"), name=sa.bindparam("name"))
-_TEXTS = sa.select(revisions.c.sql).filter_by(artifact=sa.bindparam("id")).order_by(revisions.c.revision)
+
+@dataclass(frozen=True)
+class _ImportedFile:
+    source: str
+    name: str
+    artifact: str
+    revision: int
+    needs_base: int
+    meanings: dict[str, str]
 
 
 @dataclass(frozen=True)
 class FileState:
-    artifact: Artifact | None = None
+    artifact: ArtifactRecord | None = None
     is_visible: bool = True
     texts: tuple[str, ...] = ()
     """Of each revision, oldest first."""
@@ -54,24 +58,36 @@ class FileState:
 
 
 def file_state(db: Db, actor: Actor, source: str, file: ScriptFile) -> FileState:
-    where = {"source": source, "name": file.name}
-    known = db.execute(_FILE, where).first()
-    row = db.execute(_BY_ID, {"source": source, "id": file.artifact}).first() if file.artifact else None
-    if not (row and if_visible(actor, row)):
-        namesakes = db.execute(_BY_ID, where | {"id": known.artifact}) if known else db.execute(_BY_NAME, where)
-        rows = [each for each in namesakes if known or if_visible(actor, each)]
-        if len(rows) > 1:
-            advice = f"say which by naming the file {file.name}.{rows[0].id}.sql, or export them"
-            raise Conflict("ambiguous_artifact", f"{len(rows)} artifacts have this name; {advice}")
-        if not rows:
-            return FileState()
-        row = rows[0]
-    known = known if known and known.artifact == row.id else None
+    known = first_record(db, _ImportedFile, imported_files.select().filter_by(source=source, name=file.name))
+    if (artifact := _artifact_of(db, actor, source, file, known)) is None:
+        return FileState()
+    if known and known.artifact != artifact.id:
+        known = None
+    texts = sa.select(revisions.c.sql).filter_by(artifact=artifact.id).order_by(revisions.c.revision)
     return FileState(
-        Artifact.model_validate(row),
-        if_visible(actor, row) is not None,
-        tuple(db.scalars(_TEXTS, {"id": row.id})),
-        made_here=known.needs_base if known and known.revision == row.revision else row.revision,
-        base=(file.base or 0) if file.artifact == row.id else 0,
+        artifact,
+        is_visible_sql(db, actor, artifact),
+        tuple(db.scalars(texts)),
+        made_here=known.needs_base if known and known.revision == artifact.revision else artifact.revision,
+        base=(file.base or 0) if file.artifact == artifact.id else 0,
         meanings=known.meanings if known else {},
     )
+
+
+def _artifact_of(
+    db: Db, actor: Actor, source: str, file: ScriptFile, known: _ImportedFile | None
+) -> ArtifactRecord | None:
+    """The one that the file was exported from, or else the one that it was imported as, or else its namesake."""
+    in_source = ARTIFACTS.where(artifacts.c.source == source)
+    if file.artifact:
+        exported = first_record(db, ArtifactRecord, in_source.where(artifacts.c.id == file.artifact))
+        if exported and is_visible_sql(db, actor, exported):
+            return exported
+    if known:
+        return stored_artifact(db, known.artifact)
+    named = all_records(db, ArtifactRecord, in_source.where(artifacts.c.name == file.name))
+    namesakes = [artifact for artifact in named if is_visible_sql(db, actor, artifact)]
+    if len(namesakes) > 1:
+        advice = f"say which by naming the file {file.name}.{namesakes[0].id}.sql, or export them"
+        raise Conflict("ambiguous_artifact", f"{len(namesakes)} artifacts have this name; {advice}")
+    return namesakes[0] if namesakes else None

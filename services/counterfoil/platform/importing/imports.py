@@ -10,8 +10,9 @@ from counterfoil.checks.check import Options
 from counterfoil.errors import Conflict, Invalid
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.checker import CheckedSql, Checker
+from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import Evidence, Revision
-from counterfoil.platform.artifacts.reading import ARTIFACTS, if_visible, stored_revision
+from counterfoil.platform.artifacts.reading import ARTIFACTS, ArtifactRecord, is_visible, stored_revision
 from counterfoil.platform.artifacts.saving import Save, add_report, lock_artifact
 from counterfoil.platform.artifacts.tables import artifacts, revisions
 from counterfoil.platform.catalog.sources import visible_source
@@ -65,10 +66,13 @@ class Imports:
             imported_files.c.artifact == artifacts.c.id, imported_files.c.name == artifacts.c.name
         )
         scripts = ARTIFACTS.add_columns(revisions.c.sql, has_file.label("imported"))
-        scripts = scripts.where(artifacts.c.source == source, revisions.c.kind.in_(["query", "write", "ddl"]))
+        scripts = scripts.where(artifacts.c.source == source)
 
         def script(row: Row) -> ExportedScript | None:
-            return ExportedScript.model_validate(row) if if_visible(actor, row) else None
+            artifact = ArtifactRecord.of(row)
+            if handler_of(artifact).is_exported and is_visible(db, actor, artifact):
+                return ExportedScript.model_validate(row)
+            return None
 
         with self._store.read() as db:
             visible_source(db, actor, source)

@@ -19,6 +19,7 @@ from counterfoil.platform.reports.cells import Sheet
 from counterfoil.platform.reports.check import CheckedText, check
 from counterfoil.platform.reports.definitions import definition_conflicts
 from counterfoil.platform.reports.document import ReportDocument
+from counterfoil.platform.reports.models import REPORT
 from counterfoil.platform.reports.origins import Origins, with_inputs
 from counterfoil.platform.reports.pins import Pin, split_pins, with_pins
 from counterfoil.platform.results.reading import named_results, visible_result
@@ -45,7 +46,7 @@ class Cited:
             complete=bool(stored) and all(result.tables is not None for result in stored),
             results=tuple(sorted({result.id for result in stored})),
         )
-        return CheckedSql(self.source, with_pins(self.body, pins), "report", self.checked.report, Plan(), evidence)
+        return CheckedSql(self.source, with_pins(self.body, pins), REPORT, self.checked.report, Plan(), evidence)
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ class Citer:
         conflicts = definition_conflicts(origins, catalog, registry)
         return Cited(source, body, document, found, check(document, sheets, origins, given, conflicts))
 
-    def recite(self, db: Db, actor: Actor, base: Revision, text: str) -> CheckedSql:
+    def cite_again(self, db: Db, actor: Actor, base: Revision, text: str) -> CheckedSql:
         """A person's change. A name keeps its result unless the text pins it to another."""
         body, own = split_pins(text)
         pins = known_pins(db, outside_attempts(actor, base.source)) | split_pins(base.sql)[1] | own

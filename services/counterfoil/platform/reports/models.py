@@ -7,6 +7,8 @@ from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.models import Name, Request, Text, Title, View
 from counterfoil.platform.results.models import ResultName
 
+REPORT = "report"
+"""The name of this kind of artifact."""
 UNQUOTED = "(a question of the analyst)"
 """Stands for each question in a report's provenance."""
 ExportFormat = Literal["html", "markdown"]

@@ -11,7 +11,7 @@ from counterfoil.platform.reports.citing import sheets_of
 from counterfoil.platform.reports.document import ReportDocument
 from counterfoil.platform.reports.filling import FilledChart, FilledFigure, FilledTable, Filling, chart_in, fill
 from counterfoil.platform.reports.markdown import as_markdown
-from counterfoil.platform.reports.models import CitedCell, CitedFigure, CitedResult, FilledReport
+from counterfoil.platform.reports.models import REPORT, CitedCell, CitedFigure, CitedResult, FilledReport
 from counterfoil.platform.reports.origins import with_inputs
 from counterfoil.platform.reports.pins import split_pins
 from counterfoil.platform.results.models import StoredResult
@@ -57,7 +57,7 @@ def open_report(db: Db, actor: Actor, revision: Revision) -> OpenReport:
 
 
 def require_report(found: Artifact | Revision) -> None:
-    if found.kind != "report":
+    if found.kind != REPORT:
         raise Invalid("not_a_report", f"{found.name} is SQL, not a report; name a report, or choose a new name")
 
 

@@ -1,1 +1,1 @@
-"""Syncs: the second source in a check, a preview and a run."""
+"""Syncs: a kind of artifact whose job copies rows to a second source."""

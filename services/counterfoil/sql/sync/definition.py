@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from counterfoil.sql.script import Unparsable, position
 from counterfoil.sql.sync.header import find_header
-from counterfoil.sql.sync.names import split_name
+from counterfoil.sql.table_ref import TableRef
 from counterfoil.validation import explain
 
 MAX_HEADER = 100_000
@@ -50,13 +50,18 @@ class Sync(BaseModel):
     """Whether a query with no rows may replace some. More often its source is late, or has been purged."""
 
     @property
+    def target(self) -> TableRef:
+        return TableRef.parse(self.into)
+
+    @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone or "UTC")
 
     @field_validator("into")
     @classmethod
     def _names_a_source(cls, into: str) -> str:
-        if not all(split_name(into, "")):
+        target = TableRef.parse(into)
+        if not (target.source and target.name):
             raise ValueError("name the source and its table, as in warehouse::orders")
         return into
 

@@ -8,8 +8,15 @@ import sqlalchemy as sa
 from pydantic import Field
 
 from counterfoil.errors import Conflict, NotFound
+from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import Revision
-from counterfoil.platform.artifacts.reading import ARTIFACTS, if_readable, search_artifacts, visible_revision
+from counterfoil.platform.artifacts.reading import (
+    ARTIFACTS,
+    ArtifactRecord,
+    is_visible,
+    search_artifacts,
+    visible_revision,
+)
 from counterfoil.platform.artifacts.tables import artifacts, revisions
 from counterfoil.platform.commands.names import give_name, named_artifacts
 from counterfoil.platform.commands.tables import events
@@ -17,9 +24,8 @@ from counterfoil.platform.config import Config
 from counterfoil.platform.delivery.tools.wording import describe_revision
 from counterfoil.platform.models import Ordinal, Paging
 from counterfoil.platform.receipts import Receipt, receipts
-from counterfoil.platform.reports.reading import open_report
-from counterfoil.platform.reports.wording import describe_text
 from counterfoil.platform.store.database import Db, Store
+from counterfoil.platform.store.records import all_records
 from counterfoil.platform.tools.tool import Arguments, Caller, Reading, Reply, Tool
 
 
@@ -91,8 +97,8 @@ def artifact_reading(
         revision.name if take_name or known_names(db, caller).get(revision.name) in (None, artifact_id) else artifact_id
     )
     is_todays = caller.assignment and revision.provenance and revision.provenance.request == caller.assignment.request
-    prose = describe_text(open_report(db, caller.actor, revision), shows_rows) if revision.kind == "report" else None
-    text = describe_revision(revision, name, with_request=not is_todays, text=prose)
+    shown = handler_of(revision).text_for_model(db, caller.actor, revision, shows_rows=shows_rows)
+    text = describe_revision(revision, name, shown, with_request=not is_todays)
     receipt = Receipt("read_artifact", artifact_id, revision.revision, revision.sha256)
     return ArtifactReading(caller, text, receipt, revision, take_name)
 
@@ -112,8 +118,8 @@ def find_artifact(db: Db, caller: Caller, name: str) -> str:
     if known := known_names(db, caller).get(name):
         return known
     in_source = ARTIFACTS.where(artifacts.c.source == caller.source)
-    rows = db.execute(in_source.where((artifacts.c.name == name) | (artifacts.c.id == name)).order_by(artifacts.c.id))
-    found = [artifact for row in rows if (artifact := if_readable(db, caller.actor, row))]
+    named = in_source.where((artifacts.c.name == name) | (artifacts.c.id == name)).order_by(artifacts.c.id)
+    found = [artifact for artifact in all_records(db, ArtifactRecord, named) if is_visible(db, caller.actor, artifact)]
     if not found:
         raise NotFound("unknown_artifact", f'there is no artifact "{name}"; use search_artifacts, or save_sql')
     if len(found) > 1:

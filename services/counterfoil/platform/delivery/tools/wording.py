@@ -7,13 +7,12 @@ from counterfoil.sql.findings import Finding, Level
 MOST_FINDINGS = 12
 
 
-def describe_revision(revision: Revision, name: str, *, with_request: bool, text: str | None = None) -> str:
-    """`text` stands in place of the SQL."""
+def describe_revision(revision: Revision, name: str, text: str, *, with_request: bool) -> str:
     lines = [f"Artifact {name} ({revision.kind}), revision {revision.revision}, id {revision.artifact}"]
     if revision.provenance and with_request:
         lines.append(f"Written for the earlier request: {revision.provenance.request[:1_000]}")
         lines += [f"Settled then: {answer.question} -> {answer.text}" for answer in revision.provenance.answers]
-    return "\n".join([*lines, text or f"<sql>\n{revision.sql}\n</sql>", describe_report(revision.report)])
+    return "\n".join([*lines, text, describe_report(revision.report)])
 
 
 def describe_report(report: Report) -> str:

@@ -13,6 +13,7 @@ from counterfoil.platform.artifacts.artifacts import edited
 from counterfoil.platform.artifacts.checker import Checker
 from counterfoil.platform.artifacts.dependents import dependents, recheck_dependents
 from counterfoil.platform.artifacts.examples import add_examples
+from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import ConflictingDraft, Edit, Provenance, Revision, Sql
 from counterfoil.platform.artifacts.reading import visible_revision
 from counterfoil.platform.artifacts.saving import Save, describe_conflict
@@ -83,8 +84,7 @@ class WritingTools:
         caller.actor.require("author")
         with self._store.read() as db:
             revision = base_of(db, caller, arguments.name)
-        if revision.kind == "report":
-            raise Conflict("other_kind", f"{arguments.name} is a report, which no example can test; name SQL instead")
+        handler_of(revision).require_testable(arguments.name)
         examples = read_examples(arguments.yaml, "yaml")
         catalog, options = self._checker.setting(caller.actor, revision)
         trial = describe_level(check(revision.sql, catalog, replace(options, examples=examples)).report, "examples")

@@ -7,7 +7,7 @@ from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.catalog.trusted import Catalogs, GrantedTables
 from counterfoil.platform.store.database import Store
 from counterfoil.sql.catalog import Catalog
-from counterfoil.sql.sync.names import split_name
+from counterfoil.sql.table_ref import TableRef
 
 
 @dataclass
@@ -29,5 +29,5 @@ class TargetTables:
         return self._seen.catalog
 
     def versions(self, writes: frozenset[str]) -> dict[str, int]:
-        found = {name: self._seen.find(split_name(name, "")[1]) for name in writes} if self._seen else {}
+        found = {name: self._seen.find(TableRef.parse(name).name) for name in writes} if self._seen else {}
         return {name: version.version for name, version in found.items() if version}
