@@ -13,8 +13,8 @@ from tests.service import QUERY, configure
 
 ARTIFACT, COMMAND = "artifact = '{artifact}'", "command = '{command}'"
 TAMPERING = {
-    f"UPDATE revisions SET sql = sql || ' ' WHERE {ARTIFACT}": "its sql does not have the hash",
-    f"UPDATE revisions SET sql = '', sha256 = '{{empty}}' WHERE {ARTIFACT}": "no save receipt has its hash",
+    f"UPDATE revisions SET text = text || ' ' WHERE {ARTIFACT}": "its text does not have the hash",
+    f"UPDATE revisions SET text = '', sha256 = '{{empty}}' WHERE {ARTIFACT}": "no save receipt has its hash",
     f"UPDATE revisions SET author = 'admin' WHERE {ARTIFACT}": "no save receipt has its hash and its author",
     f"UPDATE revisions SET provenance = replace(provenance, 'Sum', 'Sun') WHERE {ARTIFACT}": "request or answers",
     f"UPDATE revisions SET provenance = replace(provenance, 'gross', 'net') WHERE {ARTIFACT}": "request or answers",
@@ -23,7 +23,7 @@ TAMPERING = {
     f"UPDATE revisions SET provenance = NULL WHERE {ARTIFACT}": "different attempts",
     f"UPDATE revisions SET provenance = '[' WHERE {ARTIFACT}": "its provenance cannot be read",
     "UPDATE artifacts SET revision = 3 WHERE id = '{artifact}'": "revisions do not run from 1",
-    f"UPDATE drafts SET sql = 'x' WHERE {ARTIFACT}": "its sql does not have the hash",
+    f"UPDATE drafts SET text = 'x' WHERE {ARTIFACT}": "its text does not have the hash",
     "DELETE FROM snapshots WHERE sha256 = '{snapshot}'": "its snapshot does not exist",
     "DELETE FROM table_versions WHERE source = '{source}'": "what it read is missing from table_versions",
     f"DELETE FROM drafts WHERE {ARTIFACT}": "the draft that it names is missing",
@@ -79,11 +79,11 @@ def test_the_command_exits_1_and_names_the_row(tmp_path, monkeypatch):
     assert clean.exit_code == 0 and clean.output.startswith("No faults in 1 revisions, 1 receipts")
 
     with platform.store.write() as db:
-        db.exec_driver_sql("UPDATE revisions SET sql = 'SELECT 2'")
+        db.exec_driver_sql("UPDATE revisions SET text = 'SELECT 2'")
     result = CliRunner().invoke(app, ["audit", "--format", "json"])
     assert (result.exit_code, json.loads(result.stdout)["subject"]) == (1, f"revisions[{revision.artifact}, 1]")
 
     with platform.store.write() as db:
-        db.exec_driver_sql("UPDATE revisions SET sql = CAST(x'ff' AS TEXT)")
+        db.exec_driver_sql("UPDATE revisions SET text = CAST(x'ff' AS TEXT)")
     result = CliRunner().invoke(app, ["audit"])
     assert result.exit_code == 1 and "cannot be read" in result.output

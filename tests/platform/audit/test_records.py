@@ -64,7 +64,7 @@ def test_a_runs_counterfoil_holds_all_that_led_to_it_and_no_secret(shop, ran):
     [revision], [approval], [attempt] = record["revisions"], record["approvals"], record["attempts"]
 
     assert verify_record(content)[1] == []
-    assert (revision["sql"], revision["provenance"]["request"]) == (APPENDS, shop.request)
+    assert (revision["text"], revision["provenance"]["request"]) == (APPENDS, shop.request)
     assert revision["provenance"]["answers"] == [{"question": "Which amount?", "text": "gross"}]
     assert [snapshot["sha256"] for snapshot in record["snapshots"]] == [attempt["snapshot"]]
     assert {"customers", "orders", "daily"} <= {version["key"] for version in record["table_versions"]}

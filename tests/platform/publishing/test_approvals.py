@@ -141,9 +141,9 @@ def test_a_new_finding_voids_it(desk, shop):
 def test_stored_sql_that_lost_its_hash_never_runs(desk, shop):
     artifact = desk.create()
     asked = desk.request("run", bizdate=DAY)
-    desk.alter(revisions, {"artifact": artifact}, sql=LOAD.replace("SUM(", "MAX("))
+    desk.alter(revisions, {"artifact": artifact}, text=LOAD.replace("SUM(", "MAX("))
     done = desk.approve(asked)
-    desk.alter(revisions, {"artifact": artifact}, sql=LOAD)
+    desk.alter(revisions, {"artifact": artifact}, text=LOAD)
     assert (done.status, "hash" in done.reason, shop.rows("SELECT * FROM daily")) == ("void", True, [])
 
 

@@ -15,7 +15,7 @@ from tests.service import LOAD, ROWS, SHOP, configure
 def test_a_job_whose_stored_sql_was_changed_refuses_to_run_and_can_be_stopped_and_retired(desk):
     artifact = desk.create(cron="0 0 29 2 *")
     desk.do("start")
-    desk.alter(revisions, {"artifact": artifact}, sql="DELETE FROM daily")
+    desk.alter(revisions, {"artifact": artifact}, text="DELETE FROM daily")
     try:
         with pytest.raises(Conflict, match="no longer has its hash"):
             desk.request("run", bizdate=DAY)
@@ -24,7 +24,7 @@ def test_a_job_whose_stored_sql_was_changed_refuses_to_run_and_can_be_stopped_an
         desk.do("retire")
         assert desk.state().retired
     finally:
-        desk.alter(revisions, {"artifact": artifact}, sql=LOAD)
+        desk.alter(revisions, {"artifact": artifact}, text=LOAD)
 
 
 def test_a_failed_apply_sends_a_notice_without_the_engines_error(desk):

@@ -19,6 +19,8 @@ from counterfoil.platform.artifacts.models import (
     RevisionSummary,
 )
 from counterfoil.platform.artifacts.reading import (
+    DRAFTS,
+    find_draft,
     reported_revision,
     search_artifacts,
     stored_revision,
@@ -69,12 +71,11 @@ class Artifacts:
 
         with self._store.write() as db:
             result = once(db, key, create)
-            draft = db.execute(drafts.select().where(drafts.c.id == result)).first()
-            revision = None if draft else reported_revision(db, result)
-        if revision is None:
-            raise Conflict("stale_base", describe_conflict(artifact.name, ConflictingDraft.model_validate(draft)))
-        recheck_dependents(self._store, self._checker, actor, revision)
-        return revision
+            saved = find_draft(db, result) or reported_revision(db, result)
+        if isinstance(saved, ConflictingDraft):
+            raise Conflict("stale_base", describe_conflict(artifact.name, saved))
+        recheck_dependents(self._store, self._checker, actor, saved)
+        return saved
 
     def _edited(self, actor: Actor, artifact: Artifact, request: NewRevision) -> str:
         """Edits that fit a stale base still make a draft worth keeping."""
@@ -127,7 +128,7 @@ class Artifacts:
 
     def drafts(self, actor: Actor, artifact_id: str, paging: Paging) -> Page[ConflictingDraft]:
         """The actor's own changes that met a conflict."""
-        own = drafts.select().filter_by(artifact=artifact_id, author=actor.name)
+        own = DRAFTS.filter_by(artifact=artifact_id, author=actor.name)
         with self._store.read() as db:
             visible_artifact(db, actor, artifact_id)
             return page_rows(db, own, drafts.c.id, paging, ConflictingDraft.model_validate)

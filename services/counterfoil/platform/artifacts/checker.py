@@ -33,9 +33,11 @@ from counterfoil.sql.tables import Table
 
 
 @dataclass(frozen=True)
-class CheckedSql:
+class CheckedRevision:
+    """A text of any kind with the result of its checks, ready to be saved."""
+
     source: str
-    sql: str
+    text: str
     kind: Kind
     report: Report
     plan: Plan
@@ -61,7 +63,7 @@ class Checker:
         artifact: str | None = None,
         options: Options | None = None,
         neighbours: Collection[str] | None = None,
-    ) -> CheckedSql:
+    ) -> CheckedRevision:
         """`artifact` is the one that the SQL belongs to, if it exists yet.
 
         A table that is not trusted may be proposed by one of the `neighbours`, which default to the actor's own
@@ -83,7 +85,7 @@ class Checker:
         if proposals:
             checked = check(sql, tables.catalog, replace(options, proposed=tuple(proposals.values())))
         evidence = _evidence(checked, tables, targets, proposals, examples)
-        return CheckedSql(source, sql, checked.kind, checked.report, checked.plan, evidence)
+        return CheckedRevision(source, sql, checked.kind, checked.report, checked.plan, evidence)
 
     def setting(self, actor: Actor, revision: Revision) -> tuple[Catalog, Options]:
         """What a stored revision runs against on a scratch database: proposed tables count, and so do its examples."""

@@ -12,8 +12,10 @@ from counterfoil.platform.store.database import Db
 from counterfoil.sql.sync.definition import Sync
 
 if TYPE_CHECKING:
-    from counterfoil.platform.artifacts.checker import CheckedSql, Checker
+    from counterfoil.platform.artifacts.checker import CheckedRevision, Checker
     from counterfoil.platform.artifacts.reading import ArtifactRecord
+
+Publishing = Literal["create", "apply"]
 
 
 class ArtifactKind(ABC):
@@ -27,7 +29,7 @@ class ArtifactKind(ABC):
     """What messages call one artifact, as in "sales is a report"."""
     agent: str
     """The agent that revises it."""
-    action: Literal["create", "apply"] | None = None
+    action: Publishing | None = None
     """The operation that publishes it. None means that it cannot run."""
     job_notes: tuple[str, ...] = ()
     """What an approver is told about any job of this kind."""
@@ -42,7 +44,7 @@ class ArtifactKind(ABC):
     """Whether its target lies in a second source, which only the embedded scheduler can reach."""
 
     @abstractmethod
-    def check(self, checker: "Checker", actor: Actor, artifact: Artifact, text: str, base: int) -> "CheckedSql":
+    def check(self, checker: "Checker", actor: Actor, artifact: Artifact, text: str, base: int) -> "CheckedRevision":
         """Check a text that is meant to follow revision `base`. No transaction is open."""
 
     @abstractmethod
@@ -71,6 +73,10 @@ class ArtifactKind(ABC):
     def sync(self, text: str) -> Sync | None:
         """The settings by which a run copies rows to a second source, for a text that has passed its checks."""
         return None
+
+    def settings_text(self, text: str) -> str:
+        """The comments that change what a run does, without their layout. A confirmation lapses when they change."""
+        return ""
 
     def require_testable(self, name: str) -> None:
         if not self.takes_examples:

@@ -10,13 +10,13 @@ from counterfoil.checks.examples.model import Example
 from counterfoil.errors import NotFound
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.kinds import handler_of
-from counterfoil.platform.artifacts.models import Artifact, Revision
-from counterfoil.platform.artifacts.tables import artifacts, examples, reports, revisions
+from counterfoil.platform.artifacts.models import Artifact, ConflictingDraft, Revision
+from counterfoil.platform.artifacts.tables import artifacts, drafts, examples, reports, revisions
 from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.store.database import Db, Row
 from counterfoil.platform.store.paging import page_rows
 from counterfoil.platform.store.prepared import Prepared
-from counterfoil.platform.store.records import all_records
+from counterfoil.platform.store.records import all_records, first_record
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,11 @@ class ArtifactRecord:
 ARTIFACTS = sa.select(artifacts, revisions.c.kind, revisions.c.sha256).join_from(
     artifacts, revisions, (revisions.c.artifact == artifacts.c.id) & (revisions.c.revision == artifacts.c.revision)
 )
+DRAFTS = sa.select(*drafts.c["id", "artifact", "base", "newest", "sha256"], drafts.c.text.label("sql"))
 _ARTIFACT = Prepared(ARTIFACTS.where(artifacts.c.id == sa.bindparam("id")))
 _REPORTED = (
-    sa.select(revisions, artifacts.c.source, artifacts.c.name, reports.c.id.label("report_id"))
+    sa.select(*revisions.c["artifact", "revision", "kind", "sha256", "author", "provenance", "created_at"])
+    .add_columns(revisions.c.text.label("sql"), artifacts.c.source, artifacts.c.name, reports.c.id.label("report_id"))
     .add_columns(reports.c.report, reports.c.plan, reports.c.evidence)
     .select_from(reports.join(revisions).join(artifacts))
 )
@@ -112,6 +114,10 @@ def reported_revision(db: Db, report_id: str) -> Revision:
     return _revision(_BY_REPORT.one(db, {"id": report_id}))
 
 
+def find_draft(db: Db, draft_id: str) -> ConflictingDraft | None:
+    return first_record(db, ConflictingDraft, DRAFTS.where(drafts.c.id == draft_id))
+
+
 def accepted_examples(db: Db, artifact_id: str) -> dict[str, Example]:
     return {row.id: row.example for row in _ACCEPTED.all(db, {"id": artifact_id})}
 
@@ -119,7 +125,7 @@ def accepted_examples(db: Db, artifact_id: str) -> dict[str, Example]:
 def search_artifacts(db: Db, actor: Actor, query: str, source: str | None, paging: Paging) -> Page[Artifact]:
     """Newest first, those that hold every word of the query in their name, SQL or request."""
     matching = ARTIFACTS.where(artifacts.c.source == source) if source else ARTIFACTS
-    texts = artifacts.c.name, revisions.c.sql, sa.type_coerce(revisions.c.provenance, sa.Text)
+    texts = artifacts.c.name, revisions.c.text, sa.type_coerce(revisions.c.provenance, sa.Text)
     for word in query.split()[:20]:
         matching = matching.where(sa.or_(*(text.icontains(word, autoescape=True) for text in texts)))
 

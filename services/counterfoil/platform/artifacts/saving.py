@@ -7,7 +7,7 @@ from pydantic_core import to_json
 
 from counterfoil.errors import Conflict
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.artifacts.checker import CheckedSql
+from counterfoil.platform.artifacts.checker import CheckedRevision
 from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import ConflictingDraft, Provenance, Revision
 from counterfoil.platform.artifacts.reading import reported_revision, stored_artifact
@@ -28,7 +28,7 @@ _NEWEST = Prepared(
 @dataclass(frozen=True)
 class Save:
     author: Actor
-    checked: CheckedSql
+    checked: CheckedRevision
     provenance: Provenance | None = None
 
     def as_new_artifact(self, db: Db, name: str) -> Revision:
@@ -49,14 +49,14 @@ class Save:
         number = newest.revision
         if base != newest.revision:
             return self._keep_draft(db, artifact_id, base, newest.revision)
-        if newest.sha256 != sha256(self.checked.sql):
+        if newest.sha256 != sha256(self.checked.text):
             number += 1
             self._add_revision(db, artifact_id, number)
         db.execute(artifacts.update().where(this).values(revision=number, updated_at=now(), **_summary(self.checked)))
         return self._report(db, artifact_id, number)
 
     def _add_revision(self, db: Db, artifact_id: str, number: int) -> None:
-        content = {"kind": self.checked.kind, "sql": self.checked.sql, "sha256": sha256(self.checked.sql)}
+        content = {"kind": self.checked.kind, "text": self.checked.text, "sha256": sha256(self.checked.text)}
         origin = {"author": self.author.name, "provenance": self.provenance}
         _NEW_REVISION.run(db, {"artifact": artifact_id, "revision": number, **content, **origin})
 
@@ -66,11 +66,11 @@ class Save:
         return revision
 
     def _keep_draft(self, db: Db, artifact_id: str, base: int, newest: int) -> ConflictingDraft:
-        sql = self.checked.sql
+        sql = self.checked.text
         draft = ConflictingDraft(
             id=new_id("drf"), artifact=artifact_id, base=base, newest=newest, sql=sql, sha256=sha256(sql)
         )
-        db.execute(drafts.insert(), draft.model_dump() | {"author": self.author.name})
+        db.execute(drafts.insert(), draft.model_dump(exclude={"sql"}) | {"text": draft.sql, "author": self.author.name})
         self._receipt(db, Receipt("conflict", artifact_id, base, draft.sha256, draft.id))
         return draft
 
@@ -83,7 +83,7 @@ def lock_artifact(db: Db, artifact_id: str) -> int:
     return int(_NEWEST.scalar(db, {"id": artifact_id}))
 
 
-def add_report(db: Db, artifact_id: str, number: int, checked: CheckedSql) -> Revision:
+def add_report(db: Db, artifact_id: str, number: int, checked: CheckedRevision) -> Revision:
     """A later report on an existing revision. The earlier ones stay as they were."""
     if_newest = (artifacts.c.id == artifact_id) & (artifacts.c.revision == number)
     db.execute(artifacts.update().where(if_newest).values(_summary(checked)))
@@ -97,7 +97,7 @@ def describe_conflict(name: str, draft: ConflictingDraft) -> str:
     )
 
 
-def _insert_report(db: Db, artifact_id: str, number: int, checked: CheckedSql) -> Revision:
+def _insert_report(db: Db, artifact_id: str, number: int, checked: CheckedRevision) -> Revision:
     report_id = new_id("rpt")
     result = {"report": checked.report, "plan": checked.plan, "evidence": checked.evidence}
     digest = sha256("".join(to_json(part).decode() for part in result.values()))
@@ -105,7 +105,7 @@ def _insert_report(db: Db, artifact_id: str, number: int, checked: CheckedSql) -
     return reported_revision(db, report_id)
 
 
-def _summary(checked: CheckedSql) -> dict[str, object]:
+def _summary(checked: CheckedRevision) -> dict[str, object]:
     evidence = checked.evidence
     return {
         "tables": evidence.tables,

@@ -3,8 +3,8 @@
 from counterfoil.checks.changes import Changes, compare
 from counterfoil.checks.report import Report, Verdict
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.artifacts.checker import CheckedSql, Checker
-from counterfoil.platform.artifacts.kinds import ArtifactKind
+from counterfoil.platform.artifacts.checker import CheckedRevision, Checker
+from counterfoil.platform.artifacts.kinds import ArtifactKind, Publishing
 from counterfoil.platform.artifacts.models import Artifact, Revision
 from counterfoil.platform.artifacts.reading import ArtifactRecord, unknown_revision, with_each_report
 from counterfoil.platform.store.database import Db
@@ -14,11 +14,11 @@ from counterfoil.sql.plan import Plan
 class SqlKind(ArtifactKind):
     language = agent = "sql"
     noun = described = "SQL"
-    action = "create"
+    action: Publishing = "create"
     takes_examples = True
     is_exported = True
 
-    def check(self, checker: Checker, actor: Actor, artifact: Artifact, text: str, base: int) -> CheckedSql:
+    def check(self, checker: Checker, actor: Actor, artifact: Artifact, text: str, base: int) -> CheckedRevision:
         return checker.check(actor, artifact.source, text, artifact=artifact.id)
 
     def changes(self, checker: Checker, actor: Actor, old: Revision, new: Revision) -> Changes:

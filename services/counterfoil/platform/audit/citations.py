@@ -14,7 +14,7 @@ from counterfoil.platform.store.database import Db
 
 
 def reports_have_their_results(db: Db) -> Iterator[Fault]:
-    for row in scan(db, keys(revisions).add_columns(revisions.c.sql).where(revisions.c.kind == REPORT)):
-        for name, pin in split_pins(row.sql)[1].items():
+    for row in scan(db, keys(revisions).add_columns(revisions.c.text).where(revisions.c.kind == REPORT)):
+        for name, pin in split_pins(row.text)[1].items():
             if db.scalar(sa.select(results.c.sha256).where(results.c.id == pin.result)) != pin.sha256:
                 yield fault(revisions, row, f"the result that it cites as {name} is missing or has changed")

@@ -16,7 +16,7 @@ from counterfoil.platform.store.canonical import stored_text
 from counterfoil.platform.store.columns import Json, metadata, sha256
 from counterfoil.platform.store.database import Db
 
-HASHED_TEXTS = revisions.c.sql, drafts.c.sql, snapshots.c.content, documents.c.text, metric_definitions.c.definition
+HASHED_TEXTS = revisions.c.text, drafts.c.text, snapshots.c.content, documents.c.text, metric_definitions.c.definition
 
 
 def values_can_be_read(db: Db) -> Iterator[Fault]:

@@ -27,8 +27,7 @@ from counterfoil.platform.store.canonical import stored_text
 from counterfoil.platform.store.columns import Json
 from counterfoil.platform.store.database import Db
 from counterfoil.platform.store.migrations import upgrade
-from counterfoil.sql.catalog import table_key
-from counterfoil.sql.sync.names import split_name
+from counterfoil.sql.table_ref import TableRef
 
 SECTIONS = (
     runs,
@@ -81,7 +80,7 @@ def nothing_is_left_out(db: Db) -> Iterator[Fault]:
     held = {tuple(row) for row in db.execute(sa.select(table_versions.c.key, table_versions.c.version))}
     for report in scan(db, reports.select()):
         for name, version in report.evidence.table_versions.items():
-            if (table_key(split_name(name, "")[1]), version) not in held:
+            if (TableRef.parse(name).key.name, version) not in held:
                 yield fault(reports, report, f"version {version} of {name} is missing")
 
 

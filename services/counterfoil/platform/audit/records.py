@@ -27,8 +27,7 @@ from counterfoil.platform.runs.tables import runs
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db, Row, Store
 from counterfoil.platform.store.migrations import current_revision
-from counterfoil.sql.catalog import table_key
-from counterfoil.sql.sync.names import split_name
+from counterfoil.sql.table_ref import TableRef
 
 MAX_RUNS = 1_000
 
@@ -138,8 +137,8 @@ class _Gathered:
                 self._add_definition(source, name, version)
 
     def _add_definition(self, own_source: str, name: str, version: int) -> None:
-        source, table = split_name(name, own_source)
-        self._add(table_versions, source=source, key=table_key(table), version=version)
+        table = TableRef.parse(name, own_source).key
+        self._add(table_versions, source=table.source, key=table.name, version=version)
 
     def _add_attempt(self, source: str, attempt_id: str | None) -> None:
         """A conversation is private, so only its snapshot and the granted tables that it read are told."""

@@ -6,9 +6,9 @@ from dataclasses import replace
 import sqlalchemy as sa
 
 from counterfoil.platform.artifacts.models import ConflictingDraft, Revision
-from counterfoil.platform.artifacts.reading import accepted_examples, reported_revision
+from counterfoil.platform.artifacts.reading import DRAFTS, accepted_examples, reported_revision
 from counterfoil.platform.artifacts.saving import describe_conflict, lock_artifact
-from counterfoil.platform.artifacts.tables import drafts, revisions
+from counterfoil.platform.artifacts.tables import revisions
 from counterfoil.platform.catalog.trusted import Catalogs, GrantedTables
 from counterfoil.platform.commands.names import named_artifacts
 from counterfoil.platform.delivery.gate import Facts
@@ -16,6 +16,7 @@ from counterfoil.platform.receipts import receipts
 from counterfoil.platform.reports.answers import check_answer
 from counterfoil.platform.store.database import Db
 from counterfoil.platform.store.prepared import Prepared
+from counterfoil.platform.store.records import one_record
 from counterfoil.platform.tools.tool import Assignment, Caller
 from counterfoil.sql.in_prose import holds, statements_in
 
@@ -35,8 +36,8 @@ def gather_facts(db: Db, assignment: Assignment, tables: GrantedTables, summary:
     for artifact, receipt in sorted(last_writes.items()):
         name = names.get(artifact, artifact)
         if receipt.kind == "conflict":
-            draft = db.execute(drafts.select().filter_by(id=receipt.evidence)).one()
-            outdated[name] = "conflict: " + describe_conflict(name, ConflictingDraft.model_validate(draft))
+            draft = one_record(db, ConflictingDraft, DRAFTS.filter_by(id=receipt.evidence))
+            outdated[name] = "conflict: " + describe_conflict(name, draft)
         else:
             saves[name] = reported_revision(db, receipt.evidence)
             if cause := _what_changed(db, saves[name], tables):
@@ -96,5 +97,5 @@ def _all_stored(db: Db, shown: list[str], seen: set[tuple[str, int]]) -> bool:
     if not shown:
         return True
     key = sa.tuple_(revisions.c.artifact, revisions.c.revision)
-    stored = db.scalars(sa.select(revisions.c.sql).where(key.in_(seen))).all()
+    stored = db.scalars(sa.select(revisions.c.text).where(key.in_(seen))).all()
     return all(any(holds(sql, statement) for sql in stored) for statement in shown)

@@ -17,7 +17,7 @@ from counterfoil.platform.store.database import Db
 from counterfoil.sql.catalog import table_key
 from counterfoil.sql.footprint.trace import trace
 from counterfoil.sql.script import Unparsable, parse_script
-from counterfoil.sql.sync.names import split_name
+from counterfoil.sql.table_ref import TableRef
 from counterfoil.sql.tables import Table
 
 
@@ -104,12 +104,12 @@ class History:
     def setting(self, job: Published) -> Setting:
         source, own, target = self.of(job.source), {}, None
         for name in job.tables:
-            home, table = split_name(name, job.source)
-            change = self.of(home).since(table_key(table), job.evidence.table_versions.get(name, 0))
-            if home == job.source:
-                own[table_key(table)] = change
+            table = TableRef.parse(name, job.source).key
+            change = self.of(table.source).since(table.name, job.evidence.table_versions.get(name, 0))
+            if table.source == job.source:
+                own[table.name] = change
             else:
-                target = self.of(home), change
+                target = self.of(table.source), change
         proposed = []
         for proposal in job.evidence.proposals:
             creates = stored_revision(self.db, proposal.artifact, proposal.revision).evidence.creates

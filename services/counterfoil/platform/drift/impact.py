@@ -10,10 +10,10 @@ from counterfoil.platform.catalog.trusted import Catalogs, GrantedTables
 from counterfoil.platform.drift.history import History
 from counterfoil.platform.drift.models import Affected, Impact
 from counterfoil.platform.drift.published import published_jobs
-from counterfoil.platform.drift.readers import Reader, TableId, job_reader, view_reader
+from counterfoil.platform.drift.readers import Reader, job_reader, view_reader
 from counterfoil.platform.store.database import Store
-from counterfoil.sql.catalog import table_key
 from counterfoil.sql.flow import RESULT, ColumnUse, Place
+from counterfoil.sql.table_ref import TableRef
 
 ROWS = "*"
 """Stands for a column where the rows of a table are affected, and so all its columns."""
@@ -29,9 +29,9 @@ class Impacts:
             table, column = _find_column(self._catalogs.granted(db, actor, source), name)
             history = History(db, self._catalogs)
             readers = [job_reader(history, job) for job in published_jobs(db)]
-            for each in map(history.of, {source, *(home for reader in readers for home, _ in reader.tables)}):
+            for each in map(history.of, {source, *(used.source for reader in readers for used in reader.tables)}):
                 readers += (view_reader(each, view) for view in each.trusted.catalog if view.query)
-        spread = _Spread((source, table_key(table)), column.casefold())
+        spread = _Spread(TableRef(source, table).key, column.casefold())
         spread.through(readers)
         items = [_as_seen(actor, item) for reader, item in spread.found.items() if reader.is_seen_by(actor)]
         items.sort(key=lambda item: (item.distance, not item.breaks, item.name))
@@ -41,16 +41,16 @@ class Impacts:
 
 @dataclass
 class _Spread:
-    origin: TableId
+    origin: TableRef
     column: str
     found: dict[Reader, Affected] = field(default_factory=dict)
-    _reached: dict[TableId, set[str]] = field(default_factory=lambda: defaultdict(set))
-    _distances: dict[TableId, int] = field(default_factory=dict)
-    _gone: dict[TableId, set[str]] = field(default_factory=lambda: defaultdict(set))
+    _reached: dict[TableRef, set[str]] = field(default_factory=lambda: defaultdict(set))
+    _distances: dict[TableRef, int] = field(default_factory=dict)
+    _gone: dict[TableRef, set[str]] = field(default_factory=lambda: defaultdict(set))
     """The names that would no longer work. ROWS here means a whole view."""
 
     def through(self, readers: list[Reader]) -> None:
-        by_table: dict[TableId, list[Reader]] = defaultdict(list)
+        by_table: dict[TableRef, list[Reader]] = defaultdict(list)
         for reader in readers:
             for table in reader.tables:
                 by_table[table].append(reader)
@@ -62,7 +62,7 @@ class _Spread:
                 if reader.may_use(table, self._reached[table] | self._gone[table]):
                     pending += self._visit(reader)
 
-    def _visit(self, reader: Reader) -> list[TableId]:
+    def _visit(self, reader: Reader) -> list[TableRef]:
         """Returns the tables of which more is reached now."""
         flow = reader.flow
         uses = [use for use in flow.uses if self._is_hit(reader, use)]
@@ -85,7 +85,7 @@ class _Spread:
             source=reader.source,
             breaks=breaks,
             distance=distance,
-            through=sorted({".".join(use.place) for use in uses} or {f"{table}.{ROWS}" for _, table in whole}),
+            through=sorted({".".join(use.place) for use in uses} or {f"{table.name}.{ROWS}" for table in whole}),
             roles=sorted({use.role for use in uses}),
             lines=sorted({reader.line_of(use) for use in uses if use.named}),
             affects=[".".join(place) for place in affects if place.table != RESULT],
@@ -111,11 +111,11 @@ class _Spread:
         return is_same and self._is_in(self._gone, reader, use.place)
 
     @staticmethod
-    def _is_in(columns: dict[TableId, set[str]], reader: Reader, place: Place) -> bool:
+    def _is_in(columns: dict[TableRef, set[str]], reader: Reader, place: Place) -> bool:
         return not columns[reader.table_id(place.table)].isdisjoint((ROWS, place.column.casefold()))
 
 
-def _add(columns: dict[TableId, set[str]], reader: Reader, place: Place) -> TableId | None:
+def _add(columns: dict[TableRef, set[str]], reader: Reader, place: Place) -> TableRef | None:
     table, column = reader.table_id(place.table), place.column.casefold()
     if place.table == RESULT or column in columns[table]:
         return None
@@ -135,7 +135,9 @@ def _find_column(tables: GrantedTables, name: str) -> tuple[str, str]:
         raise Invalid("invalid_column", f'"{name}" names no column; write TABLE.COLUMN, as in orders.amount')
     version, column = tables.get(table), column.strip('`"[]')
     names = [each.name for each in version.definition.columns]
-    if found := [column] * (column in names) or [each for each in names if each.casefold() == column.casefold()]:
+    if column in names:
+        return version.name, column
+    if found := [each for each in names if each.casefold() == column.casefold()]:
         return version.name, found[0]
     advice = f'did you mean "{close[0]}"?' if (close := get_close_matches(column, names, 1)) else "check its definition"
     raise NotFound("unknown_column", f'{version.name} has no column "{column}"; {advice}')

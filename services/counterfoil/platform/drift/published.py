@@ -5,15 +5,17 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
+from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import Evidence
 from counterfoil.platform.artifacts.tables import reports, revisions
 from counterfoil.platform.jobs.models import Settings
 from counterfoil.platform.jobs.tables import jobs
 from counterfoil.platform.store.database import Db
-from counterfoil.sql.sync.names import split_name
+from counterfoil.sql.sync.definition import Sync
+from counterfoil.sql.table_ref import TableRef
 
 _PUBLISHED = (
-    sa.select(jobs.c.name, jobs.c.source, jobs.c.report_id, jobs.c.settings, revisions.c.kind, revisions.c.sql)
+    sa.select(jobs.c.name, jobs.c.source, jobs.c.report_id, jobs.c.settings, revisions.c.kind, revisions.c.text)
     .add_columns(reports.c.evidence, reports.c.created_at)
     .join_from(jobs, reports, reports.c.id == jobs.c.report_id)
     .join(revisions, (revisions.c.artifact == jobs.c.artifact) & (revisions.c.revision == jobs.c.revision))
@@ -38,9 +40,13 @@ class Published:
         return self.evidence.tables or ()
 
     @property
+    def sync(self) -> Sync | None:
+        return handler_of(self).sync(self.sql)
+
+    @property
     def target(self) -> str | None:
         """A sync's second source."""
-        return split_name(self.evidence.writes[0], self.source)[0] if self.kind == "sync" else None
+        return TableRef.parse(self.evidence.writes[0]).source if handler_of(self).loads_other_source else None
 
 
 def published_jobs(db: Db, *conditions: sa.ColumnElement[bool]) -> list[Published]:

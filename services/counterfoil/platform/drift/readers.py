@@ -11,16 +11,13 @@ from counterfoil.platform.drift.published import Published
 from counterfoil.platform.drift.reach import may_reach
 from counterfoil.sql.binding.bind import bind
 from counterfoil.sql.binding.model import Bound
-from counterfoil.sql.catalog import Catalog, table_key
+from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.flow import RESULT, ColumnUse, Flow, Place, trace_flow
 from counterfoil.sql.parameters import Parameter
 from counterfoil.sql.script import parse_script
-from counterfoil.sql.sync.definition import read_header
-from counterfoil.sql.sync.names import split_name
+from counterfoil.sql.sync.definition import Sync
+from counterfoil.sql.table_ref import TableRef
 from counterfoil.sql.tables import Table
-
-TableId = tuple[str, str]
-"""A source, and the key of a table in it."""
 
 
 @dataclass(eq=False)
@@ -34,25 +31,25 @@ class Reader:
     written: Collection[str]
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
     view: Table | None = None
+    sync: Sync | None = None
 
-    def table_id(self, name: str) -> TableId:
-        source, table = split_name(name, self.source)
-        return source, table_key(table)
+    def table_id(self, name: str) -> TableRef:
+        return TableRef.parse(name, self.source).key
 
     @cached_property
-    def reads(self) -> set[TableId]:
+    def reads(self) -> set[TableRef]:
         return set(map(self.table_id, self.read))
 
     @cached_property
-    def tables(self) -> set[TableId]:
+    def tables(self) -> set[TableRef]:
         return self.reads | set(map(self.table_id, self.written))
 
     def is_seen_by(self, actor: Actor) -> bool:
         return actor.sees_all(self.source, [self.name] if self.view else [*self.read, *self.written])
 
-    def may_use(self, table: TableId, columns: Collection[str]) -> bool:
+    def may_use(self, table: TableRef, columns: Collection[str]) -> bool:
         is_only_read = table not in map(self.table_id, self.written)
-        return not is_only_read or may_reach(self.sql, self.catalog.dialect, table[1].rpartition(".")[2], columns)
+        return not is_only_read or may_reach(self.sql, self.catalog.dialect, table.name.rpartition(".")[2], columns)
 
     def line_of(self, use: ColumnUse) -> int:
         return self._bound.script.locate(use.node)[0]
@@ -65,10 +62,10 @@ class Reader:
         if self.view:
             listed = [column.name for column in self.view.columns]
             return _into(flow, self.name, list(zip(listed if len(listed) == len(outputs) else outputs, outputs)))  # noqa: B905
-        if not (header := read_header(self.sql)):
+        if not self.sync:
             return flow
         (target,), spelled = self.written, {output.casefold(): output for output in outputs}
-        mapped = [(column, spelled.get(output.casefold(), output)) for column, output in header.sync.columns.items()]
+        mapped = [(column, spelled.get(output.casefold(), output)) for column, output in self.sync.columns.items()]
         pairs = [*mapped, *((output, output) for output in outputs if output not in dict(mapped).values())]
         tree = self._bound.statements[0].statement.tree
         flow.uses += (ColumnUse(Place(target, column), "written", tree, True) for column, _ in pairs)
@@ -82,8 +79,8 @@ class Reader:
 def job_reader(history: History, job: Published) -> Reader:
     catalog = history.of(job.source).trusted.catalog
     catalog = catalog.extended(history.setting(job).proposed) if job.evidence.proposals else catalog
-    tables = job.evidence.reads, job.evidence.writes
-    return Reader("job", job.name, job.source, job.sql, catalog, *tables, job.settings.parameters)
+    reads, writes = job.evidence.reads, job.evidence.writes
+    return Reader("job", job.name, job.source, job.sql, catalog, reads, writes, job.settings.parameters, sync=job.sync)
 
 
 def view_reader(history: SourceHistory, view: Table) -> Reader:

@@ -19,7 +19,6 @@ from counterfoil.platform.store.database import Store
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.parameters import render
 from counterfoil.sql.script import SAMPLE_BIZDATE
-from counterfoil.sql.sync.definition import read_header
 from counterfoil.sql.zones.uses import ZoneUse, has_instants, zone_uses
 from counterfoil.sql.zones.zone import sample_offsets
 
@@ -61,21 +60,21 @@ def _first_use(job: Published, history: History) -> ZoneUse | None:
     if use := next(zone_uses(sql, catalog), None):
         return use
     # A sync that names no zone also takes the job's for its window, and for the times that it converts.
-    if (header := read_header(job.sql)) and not header.sync.timezone:
+    if (sync := job.sync) and not sync.timezone:
         setting = history.setting(job)
         assert setting.target
         target, change = setting.target
         reads_instants = any(each.new and has_instants(each.new, catalog) for each in setting.own.values())
         writes_instants = bool(change.new and has_instants(change.new, target.trusted.catalog))
-        if reads_instants != writes_instants or (writes_instants and header.sync.window):
+        if reads_instants != writes_instants or (writes_instants and sync.window):
             return ZoneUse(1, 1, None)
     return None
 
 
 def _findings(job: Published, use: ZoneUse, agrees: Callable[[str, str], bool | None]) -> tuple[Finding, ...]:
     zone = job.settings.timezone
-    if header := read_header(job.sql):
-        zone = header.sync.timezone or zone
+    if sync := job.sync:
+        zone = sync.timezone or zone
         is_alike: bool | None = not any(sample_offsets(zone).values())
     else:
         is_alike = agrees(job.source, zone)
@@ -84,7 +83,7 @@ def _findings(job: Published, use: ZoneUse, agrees: Callable[[str, str], bool | 
     if is_alike is None:
         cause = f"this reads times in the warehouse's own zone, which could not be asked and may not be {zone}"
     else:
-        cause = f"this reads times in {'UTC' if header else 'the zone of the warehouse'}, which differs from {zone}"
+        cause = f"this reads times in {'UTC' if sync else 'the zone of the warehouse'}, which differs from {zone}"
     advice = f"Overwrite the job to run it in {zone}, and backfill the days that it has loaded"
     return (Finding("zone_differs", "risk", "logic", f"{cause}. {advice}", use.line, use.column),)
 

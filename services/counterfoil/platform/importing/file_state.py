@@ -63,7 +63,7 @@ def file_state(db: Db, actor: Actor, source: str, file: ScriptFile) -> FileState
         return FileState()
     if known and known.artifact != artifact.id:
         known = None
-    texts = sa.select(revisions.c.sql).filter_by(artifact=artifact.id).order_by(revisions.c.revision)
+    texts = sa.select(revisions.c.text).filter_by(artifact=artifact.id).order_by(revisions.c.revision)
     return FileState(
         artifact,
         is_visible_sql(db, actor, artifact),

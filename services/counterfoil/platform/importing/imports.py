@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from counterfoil.checks.check import Options
 from counterfoil.errors import Conflict, Invalid
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.artifacts.checker import CheckedSql, Checker
+from counterfoil.platform.artifacts.checker import CheckedRevision, Checker
 from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import Evidence, Revision
 from counterfoil.platform.artifacts.reading import ARTIFACTS, ArtifactRecord, is_visible, stored_revision
@@ -65,7 +65,7 @@ class Imports:
         has_file = sa.exists().where(
             imported_files.c.artifact == artifacts.c.id, imported_files.c.name == artifacts.c.name
         )
-        scripts = ARTIFACTS.add_columns(revisions.c.sql, has_file.label("imported"))
+        scripts = ARTIFACTS.add_columns(revisions.c.text.label("sql"), has_file.label("imported"))
         scripts = scripts.where(artifacts.c.source == source)
 
         def script(row: Row) -> ExportedScript | None:
@@ -100,7 +100,9 @@ class Imports:
             _record(db, prepared, state, revision)
         return _reported(outcome, revision)
 
-    def _check(self, actor: Actor, tables: GrantedTables, prepared: _Prepared, options: Options) -> CheckedSql | None:
+    def _check(
+        self, actor: Actor, tables: GrantedTables, prepared: _Prepared, options: Options
+    ) -> CheckedRevision | None:
         """An unchanged script gets a new report only if what is known of its tables has changed."""
         check = partial(
             self._checker.check, actor, tables.source.name, artifact=prepared.outcome.artifact, options=options
@@ -147,7 +149,7 @@ def _prepare(db: Db, actor: Actor, tables: GrantedTables, meanings: PlaceholderM
     return _Prepared(file, outcome, state, sql)
 
 
-def _save(db: Db, actor: Actor, prepared: _Prepared, state: FileState, checked: CheckedSql | None) -> Revision:
+def _save(db: Db, actor: Actor, prepared: _Prepared, state: FileState, checked: CheckedRevision | None) -> Revision:
     if (artifact := state.artifact) is None:
         assert checked
         return Save(actor, checked).as_new_artifact(db, prepared.file.name)

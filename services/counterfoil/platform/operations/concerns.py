@@ -9,7 +9,8 @@ from sqlglot import exp
 
 from counterfoil.errors import Conflict
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.artifacts.checker import CheckedSql
+from counterfoil.platform.artifacts.checker import CheckedRevision
+from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import Evidence
 from counterfoil.platform.operations.models import Concern, Confirmation
 from counterfoil.platform.operations.steps import Subject
@@ -20,13 +21,12 @@ from counterfoil.platform.store.database import Db
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.parameters import PLACEHOLDER
 from counterfoil.sql.script import Script, Statement, parse_script, position
-from counterfoil.sql.sync.header import header_words
 
 
-def concerns_of(checked: CheckedSql, dialect: Dialect, exempt_levels: Collection[str]) -> tuple[Concern, ...]:
+def concerns_of(checked: CheckedRevision, dialect: Dialect, exempt_levels: Collection[str]) -> tuple[Concern, ...]:
     """Of a report that has no failed level."""
-    script = parse_script(checked.sql, dialect)
-    whole = _words(script) + (header_words(checked.sql) or "")
+    script = parse_script(checked.text, dialect)
+    whole = _words(script) + handler_of(checked).settings_text(checked.text)
     return (
         *_risks(checked, script, whole),
         *(level for level in _levels(checked, whole) if level.code not in exempt_levels),
@@ -72,7 +72,7 @@ def confirm(
     return carried_over(db, subject.artifact, evidence, concerns)
 
 
-def _risks(checked: CheckedSql, script: Script, whole: str) -> Iterator[Concern]:
+def _risks(checked: CheckedRevision, script: Script, whole: str) -> Iterator[Concern]:
     seen = Counter[str]()
     for risk in checked.report.risks:
         before = [each for each in script.statements if position(script.sql, each.start) <= (risk.line, risk.column)]
@@ -91,7 +91,7 @@ def _setting(statement: Statement) -> tuple[object, ...]:
     return effect, PLACEHOLDER.findall(statement.text)
 
 
-def _levels(checked: CheckedSql, whole: str) -> Iterator[Concern]:
+def _levels(checked: CheckedRevision, whole: str) -> Iterator[Concern]:
     for level, verdict in checked.report.levels.items():
         if verdict.status == "unchecked" and not verdict.only_risks:
             # Line numbers move with comments; any other change in the reason is news.

@@ -8,8 +8,7 @@ from counterfoil.platform.operations.chains import Chains
 from counterfoil.platform.operations.models import Review
 from counterfoil.platform.operations.steps import Pause, Publish, Start, Subject, Terms
 from counterfoil.platform.store.database import Db
-from counterfoil.sql.catalog import table_key
-from counterfoil.sql.sync.names import split_name
+from counterfoil.sql.table_ref import TableRef
 
 
 def with_neighbours(db: Db, actor: Actor, terms: Terms, review: Review) -> Review:
@@ -46,9 +45,9 @@ def _unawaited_writers(chains: Chains, subject: Subject, review: Review) -> Iter
 
 
 def _writers(chains: Chains, subject: Subject, tables: Iterable[str]) -> Iterator[tuple[JobRecord, str]]:
-    wanted = {_identity(table, subject.source): table for table in tables}
+    wanted = {TableRef.parse(table, subject.source).key: table for table in tables}
     for job in chains.live.values():
-        shared = [wanted[key] for table in job.writes if (key := _identity(table, job.source)) in wanted]
+        shared = [wanted[key] for table in job.writes if (key := TableRef.parse(table, job.source).key) in wanted]
         if shared and job.name != subject.job and chains.sees(job.name):
             yield job, ", ".join(shared)
 
@@ -58,8 +57,3 @@ def _idle_upstream(chains: Chains, subject: Subject) -> Iterator[str]:
         if (job := chains.live.get(name)) and chains.sees(name) and (job.paused or not job.settings.cron):
             state = "is paused" if job.settings.cron else "has no cron"
             yield f"{name} {state}. A tick of {subject.job} fails unless {name} runs for its bizdate in time."
-
-
-def _identity(name: str, own_source: str) -> tuple[str, str]:
-    source, table = split_name(name, own_source)
-    return source, table_key(table)

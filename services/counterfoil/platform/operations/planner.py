@@ -7,6 +7,7 @@ from datetime import date
 from counterfoil.errors import Invalid
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.checker import Checker
+from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.config import Config
 from counterfoil.platform.jobs.reading import find_job, sees_job
 from counterfoil.platform.jobs.schedulers import Schedulers
@@ -105,7 +106,8 @@ class Planner:
             job = find_job(db, preview.job)
             if job and not job.retired and sees_job(actor, job):
                 return "overwrite"
-            return "apply" if named_revision(db, actor, preview).kind == "ddl" else "create"
+            # The planning of a create says why a kind that has no action cannot run.
+            return handler_of(named_revision(db, actor, preview)).action or "create"
 
 
 def _pinned(request: OperationRequest, draft: Draft) -> OperationRequest:

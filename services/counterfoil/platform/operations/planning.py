@@ -8,7 +8,8 @@ from counterfoil.connectors.schedulers.scheduler import CannotTell, RemoteJob, S
 from counterfoil.errors import Conflict, Invalid, Unavailable
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.accounts.protections import require_built_in_calls, require_unprotected
-from counterfoil.platform.artifacts.checker import CheckedSql, Checker
+from counterfoil.platform.artifacts.checker import CheckedRevision, Checker
+from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.artifacts.unimported import require_absent
 from counterfoil.platform.config import Config
@@ -37,7 +38,7 @@ class Examined:
     remote: RemoteJob | None
     unreachable: str | None
     """Why the scheduler could not be read."""
-    checked: CheckedSql | None = None
+    checked: CheckedRevision | None = None
     concerns: tuple[Concern, ...] = ()
 
     @property
@@ -97,8 +98,8 @@ class Planning:
         if checked.evidence.complete:
             require_built_in_calls(actor, revision.source, revision.sql, parameters)
         _require_publishable(revision, checked)
-        if checked.kind == "sync" and target.scheduler != EMBEDDED:
-            raise Invalid("unsupported", f"{target.scheduler} cannot run a sync; publish it to {EMBEDDED}")
+        if handler_of(checked).loads_other_source and target.scheduler != EMBEDDED:
+            raise Invalid("unsupported", f"{target.scheduler} cannot run a {checked.kind}; publish it to {EMBEDDED}")
 
         findings = (f"{item.severity} {item.code} at {item.line}:{item.column}" for item in checked.report.findings)
         examined = self._with_remote(target, settings, parameters, tuple(sorted(findings)), reads, writes)
@@ -165,7 +166,7 @@ def label_of(revision: Revision) -> str:
     return f"{revision.name} revision {revision.revision}"
 
 
-def _require_publishable(revision: Revision, checked: CheckedSql) -> None:
+def _require_publishable(revision: Revision, checked: CheckedRevision) -> None:
     for level, verdict in checked.report.levels.items():
         if verdict.status == "failed":
             cause = f"{label_of(revision)} fails the {level} check ({verdict.reason})"

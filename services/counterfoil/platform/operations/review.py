@@ -6,6 +6,7 @@ from datetime import date, datetime, timedelta
 
 from counterfoil.connectors.schedulers.scheduler import JobDefinition
 from counterfoil.errors import Invalid
+from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.jobs.models import Settings
 from counterfoil.platform.jobs.schedule import bizdate_of, next_runs
 from counterfoil.platform.jobs.upstream import missing_days
@@ -16,8 +17,9 @@ from counterfoil.platform.operations.steps import Publish, RunDays, RunOnce, Run
 from counterfoil.platform.operations.targets import Target
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db
+from counterfoil.platform.syncing.jobs import sync_notes
 from counterfoil.sql.parameters import parameter_names
-from counterfoil.sql.sync.names import full_name, split_name
+from counterfoil.sql.table_ref import TableRef
 
 
 def review_of(
@@ -85,9 +87,11 @@ def _subject_notes(planning: Planning, examined: Examined, job: JobDefinition | 
         yield f"Counterfoil did not create {name} on {scheduler}. This acts on someone else's job."
     if remote and remote.origin == "edited":
         yield f"{name} was edited by hand on {scheduler}. No diff shows those edits."
-    if examined.target.revision.kind == "query":
-        yield "This SQL writes no table, and a run discards its rows."
-    if job:
+    handler = handler_of(examined.target.revision)
+    yield from handler.job_notes
+    if job and (sync := handler.sync(job.sql)):
+        yield from sync_notes(planning.config, job, sync)
+    elif job:
         yield from planning.schedulers.get(scheduler).check(job)
 
 
@@ -117,8 +121,7 @@ def _upstream_notes(db: Db, step: RunStep) -> Iterator[str]:
 
 def _seen_from(viewpoint: str, tables: Iterable[tuple[str, str]]) -> tuple[str, ...]:
     """Takes each table with the source whose SQL names it. A table of another source is named with its source."""
-    located = (split_name(name, source) for source, name in tables)
-    return tuple(sorted({table if source == viewpoint else full_name(source, table) for source, table in located}))
+    return tuple(sorted({TableRef.parse(name, source).spelled_in(viewpoint) for source, name in tables}))
 
 
 def _diff(target: Target) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from counterfoil.errors import Conflict, Invalid
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.artifacts.reading import stored_revision, visible_revision
 from counterfoil.platform.jobs.models import EMBEDDED
@@ -27,9 +28,10 @@ class Target:
     """That job's revision."""
 
     def __post_init__(self) -> None:
-        if self.revision.kind == "report":
-            advice = "export it with `counterfoil report export`"
-            raise Conflict("other_kind", f"{self.revision.name} is a report, which cannot run as a job; {advice}")
+        handler = handler_of(self.revision)
+        if handler.action is None:
+            cause = f"{self.revision.name} is {handler.described}, which cannot run as a job"
+            raise Conflict("other_kind", f"{cause}; export it with `counterfoil {handler.name} export`")
 
 
 def is_name_taken(db: Db, name: str | None) -> bool:

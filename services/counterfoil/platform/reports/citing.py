@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from counterfoil.checks.check import Options
 from counterfoil.errors import Invalid, NotFound
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.artifacts.checker import CheckedSql
+from counterfoil.platform.artifacts.checker import CheckedRevision
 from counterfoil.platform.artifacts.models import Evidence, Revision
 from counterfoil.platform.artifacts.tables import revisions
 from counterfoil.platform.catalog.trusted import Catalogs
@@ -37,7 +37,7 @@ class Cited:
     sheets: Mapping[str, Sheet]
     checked: CheckedText
 
-    def as_revision(self) -> CheckedSql:
+    def as_revision(self) -> CheckedRevision:
         stored = [sheet.stored for sheet in self.sheets.values()]
         pins = {name: Pin(sheet.stored.id, sheet.stored.sha256) for name, sheet in self.sheets.items()}
         evidence = Evidence(
@@ -46,7 +46,7 @@ class Cited:
             complete=bool(stored) and all(result.tables is not None for result in stored),
             results=tuple(sorted({result.id for result in stored})),
         )
-        return CheckedSql(self.source, with_pins(self.body, pins), REPORT, self.checked.report, Plan(), evidence)
+        return CheckedRevision(self.source, with_pins(self.body, pins), REPORT, self.checked.report, Plan(), evidence)
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class Citer:
         conflicts = definition_conflicts(origins, catalog, registry)
         return Cited(source, body, document, found, check(document, sheets, origins, given, conflicts))
 
-    def cite_again(self, db: Db, actor: Actor, base: Revision, text: str) -> CheckedSql:
+    def cite_again(self, db: Db, actor: Actor, base: Revision, text: str) -> CheckedRevision:
         """A person's change. A name keeps its result unless the text pins it to another."""
         body, own = split_pins(text)
         pins = known_pins(db, outside_attempts(actor, base.source)) | split_pins(base.sql)[1] | own

@@ -3,7 +3,7 @@
 from counterfoil.checks.changes import Changes, text_diff
 from counterfoil.errors import NotFound
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.artifacts.checker import CheckedSql, Checker
+from counterfoil.platform.artifacts.checker import CheckedRevision, Checker
 from counterfoil.platform.artifacts.kinds import ArtifactKind
 from counterfoil.platform.artifacts.models import Artifact, Revision
 from counterfoil.platform.artifacts.reading import ArtifactRecord, stored_revision, visible_revision
@@ -23,7 +23,7 @@ class ReportKind(ArtifactKind):
     described = "a report"
     agent = "analyst"
 
-    def check(self, checker: Checker, actor: Actor, artifact: Artifact, text: str, base: int) -> CheckedSql:
+    def check(self, checker: Checker, actor: Actor, artifact: Artifact, text: str, base: int) -> CheckedRevision:
         with checker.store.read() as db:
             return Citer(checker.catalogs).cite_again(db, actor, visible_revision(db, actor, artifact.id, base), text)
 

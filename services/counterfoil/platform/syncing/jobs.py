@@ -6,42 +6,37 @@ from counterfoil.connectors.schedulers.scheduler import JobDefinition
 from counterfoil.connectors.sync.transfer import Side, Transfer
 from counterfoil.errors import Conflict, Unavailable
 from counterfoil.platform.catalog.trusted import current_version
-from counterfoil.platform.config import Config, SourceConfig
+from counterfoil.platform.config import Config
 from counterfoil.platform.store.database import Db
-from counterfoil.sql.sync.definition import Sync, read_header
-from counterfoil.sql.sync.names import split_name
+from counterfoil.sql.sync.definition import Sync
+from counterfoil.sql.table_ref import TableRef
 
 
-def sync_notes(config: Config, job: JobDefinition) -> list[str]:
-    """Empty for a job that is no sync."""
-    if (header := read_header(job.sql)) is None:
-        return []
-    lacking = (
-        f"{source} has no {setting} in counterfoil.yaml" for source, setting in _lacking(config, job, header.sync)
-    )
-    return [_effect(job, header.sync), *(f"{cause}. Runs fail until it has one." for cause in lacking)]
+def sync_notes(config: Config, job: JobDefinition, sync: Sync) -> Iterator[str]:
+    yield _effect(job, sync)
+    for source, setting in _missing_settings(config, job, sync):
+        yield f"{source} has no {setting} in counterfoil.yaml. Runs fail until it has one."
 
 
-def transfer_of(db: Db, config: Config, job: JobDefinition, approved_writes: Sequence[str]) -> Transfer | None:
-    """None for a job that is no sync. The target is the table that was approved, whatever its name has come to mean."""
-    if (header := read_header(job.sql)) is None:
-        return None
-    for source, setting in _lacking(config, job, header.sync):
+def transfer_of(db: Db, config: Config, job: JobDefinition, sync: Sync, approved_writes: Sequence[str]) -> Transfer:
+    """The target is the table that was approved, whatever the name in the header has come to mean."""
+    for source, setting in _missing_settings(config, job, sync):
         raise Unavailable(f"no_{setting}", f"{source} has no {setting}; add one to counterfoil.yaml")
     (written,) = approved_writes
-    source, name = split_name(written, job.source)
-    if (version := current_version(db, source, name)) is None:
+    approved = TableRef.parse(written, job.source)
+    if (version := current_version(db, approved.source, approved.name)) is None:
         raise Conflict("unknown_table", f"{written} is no longer a trusted table; import its definition again")
-    origin, target, table = config.sources[job.source], config.sources[source], version.definition
-    sides = Side(job.dialect, origin.reading() or ""), Side(target.dialect, target.writing() or "")
-    return Transfer(header.sync, *sides, (*table.namespace, table.name))
+    origin, target, table = config.sources[job.source], config.sources[approved.source], version.definition
+    reading, writing = Side(job.dialect, origin.reading() or ""), Side(target.dialect, target.writing() or "")
+    return Transfer(sync, reading, writing, (*table.namespace, table.name))
 
 
-def _lacking(config: Config, job: JobDefinition, sync: Sync) -> Iterator[tuple[str, str]]:
-    for source, setting in (job.source, "url"), (split_name(sync.into, job.source)[0], "write_url"):
-        entry: SourceConfig | None = config.sources.get(source)
-        if not getattr(entry, setting, None):
-            yield source, setting
+def _missing_settings(config: Config, job: JobDefinition, sync: Sync) -> Iterator[tuple[str, str]]:
+    origin, target = config.sources.get(job.source), config.sources.get(sync.target.source)
+    if not (origin and origin.url):
+        yield job.source, "url"
+    if not (target and target.write_url):
+        yield sync.target.source, "write_url"
 
 
 def _effect(job: JobDefinition, sync: Sync) -> str:

@@ -2,6 +2,7 @@
 
 from counterfoil.platform.artifacts.sql_kinds import SqlKind
 from counterfoil.sql.sync.definition import Sync, read_header
+from counterfoil.sql.sync.header import header_words
 
 
 class SyncKind(SqlKind):
@@ -13,3 +14,6 @@ class SyncKind(SqlKind):
         header = read_header(text)
         assert header
         return header.sync
+
+    def settings_text(self, text: str) -> str:
+        return header_words(text) or ""

@@ -17,6 +17,7 @@ from counterfoil.interfaces.web.routing import page_router
 from counterfoil.interfaces.web.templating import url
 from counterfoil.interfaces.web.visit import Form, Numbered, Paged, SignedIn, Visit, every
 from counterfoil.platform.access.scopes import toolset_scope
+from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.commands.models import Asked, Awaited, Event, NewAnswer, NewCommand, Retry
 from counterfoil.platform.commands.outline import Outline
 from counterfoil.platform.models import Paging
@@ -141,7 +142,11 @@ def back_to(visit: SignedIn, command_id: str) -> Response:
 
 def _composer(visit: SignedIn, artifact_id: str, number: int | None) -> dict[str, object]:
     revising = visit.platform.artifacts.revision(visit.actor, artifact_id, number) if artifact_id else None
-    return {"library": visit.platform.library(), "revising": revising}
+    return {
+        "library": visit.platform.library(),
+        "revising": revising,
+        "reviser": revising and handler_of(revising).agent,
+    }
 
 
 def _shelf(visit: SignedIn, outline: Outline) -> dict[str, object]:

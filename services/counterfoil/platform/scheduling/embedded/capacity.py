@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from counterfoil.platform.config import CONCURRENT_RUNS, Config
 from counterfoil.platform.runs.tables import runs
 from counterfoil.platform.store.database import Db
-from counterfoil.sql.sync.names import split_name
+from counterfoil.sql.table_ref import TableRef
 
 POLL_SECONDS = 0.5
 """For runs that end in another process."""
@@ -22,7 +22,7 @@ _RUNNING = sa.select(runs.c.sources).where(runs.c.status == "running", runs.c.so
 
 def sources_of(source: str, writes: Iterable[str]) -> Sources:
     """A sync has a connection to each of its sides."""
-    return tuple(sorted({source, *(split_name(table, source)[0] for table in writes)}))
+    return tuple(sorted({source, *(TableRef.parse(table, source).source for table in writes)}))
 
 
 def has_room(db: Db, config: Config, sources: Sources) -> bool:

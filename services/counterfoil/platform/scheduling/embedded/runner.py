@@ -16,6 +16,8 @@ from counterfoil.connectors.sync.transfer import Transfer, run_sync
 from counterfoil.connectors.warehouse import RunOptions, run_script
 from counterfoil.errors import Conflict, CounterfoilError, Unavailable
 from counterfoil.platform.accounts.authenticator import Authenticator
+from counterfoil.platform.artifacts.kinds import handler_of
+from counterfoil.platform.artifacts.reading import stored_revision
 from counterfoil.platform.catalog.sources import find_source
 from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.config import Config
@@ -215,7 +217,8 @@ class JobRunner:
                 raise Conflict("columns_shifted", f"{cause}; mend its SQL, or overwrite it to accept that")
             writes, timezone = published.writes, published.sql_timezone
         source = self._config().sources.get(job.source)
-        transfer = transfer_of(db, self._config(), job, writes)
+        sync = handler_of(stored_revision(db, subject.artifact, subject.revision)).sync(job.sql)
+        transfer = transfer_of(db, self._config(), job, sync, writes) if sync else None
         if not (target := transfer or (source.writing() if source else None)):
             raise Unavailable("no_write_url", f"{job.source} has no write_url; add one to counterfoil.yaml")
         if not has_room(db, self._config(), sources := sources_of(job.source, writes)):

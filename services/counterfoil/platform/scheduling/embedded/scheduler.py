@@ -26,7 +26,6 @@ from counterfoil.platform.scheduling.embedded.waiting import RUNS
 from counterfoil.platform.store.columns import now, upsert
 from counterfoil.platform.store.database import Store
 from counterfoil.platform.store.records import all_records, first_record
-from counterfoil.platform.syncing.jobs import sync_notes
 from counterfoil.sql.script import parse_script
 
 RECENT = 50
@@ -42,8 +41,7 @@ class EmbeddedScheduler:
         if job.dialect not in WRITABLE:
             cause = f"the embedded scheduler cannot run {job.dialect}, only {', '.join(WRITABLE)}"
             raise Invalid("unsupported", f"{cause}; choose another scheduler")
-        if notes := sync_notes(self._config(), job):
-            return notes
+        notes = []
         if not ((source := self._config().sources.get(job.source)) and source.write_url):
             notes.append(f"{job.source} has no write_url in counterfoil.yaml. Runs fail until it has one.")
         if not has_transaction(job.dialect, [item.text for item in parse_script(job.sql, job.dialect).statements]):
