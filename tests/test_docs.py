@@ -30,7 +30,8 @@ def unknown_parts(line):
         if (word := words.pop(0)) not in command.commands:
             return [word]
         command = command.commands[word]
-    known = {"--help", *(name for parameter in command.params for name in (*parameter.opts, *parameter.secondary_opts))}
+    parameters = command.get_params(typer.Context(command))
+    known = {name for parameter in parameters for name in (*parameter.opts, *parameter.secondary_opts)}
     options = (word.strip("[]").partition("=")[0] for word in words if re.match(r"\[?--?[a-z]", word))
     return [option for option in options if option not in known]
 

@@ -57,9 +57,11 @@ def test_valid_sql_that_the_parser_cannot_read_does_not_pass():
     assert result.stdout.endswith("0 errors, 0 risks, 1 file that the checks could not follow\n")
 
 
-def test_a_rule_that_crashes_does_not_pass(monkeypatch):
+def test_a_rule_that_crashes_does_not_pass(monkeypatch, crashed_rules):
     monkeypatch.setattr(checks, "logic_level", lambda *_: 1 / 0)
     result = run(a=FAN_OUT)
+    assert [record.exc_info[0] for record in crashed_rules] == [ZeroDivisionError]
+    crashed_rules.clear()
     assert result.exit_code == 1
     assert result.stdout.endswith("0 errors, 0 risks, 1 file that the checks could not follow\n")
 

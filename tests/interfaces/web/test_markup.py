@@ -9,12 +9,14 @@ from jinja2 import nodes
 from counterfoil.checks.changes_model import Part
 from counterfoil.checks.report import Status
 from counterfoil.connectors.schedulers.scheduler import RunStatus
+from counterfoil.interfaces.web.inputs import inputs_of
 from counterfoil.interfaces.web.language import translations
 from counterfoil.interfaces.web.listing import diff_lines, listing
 from counterfoil.interfaces.web.prose import markdown, message
 from counterfoil.interfaces.web.templating import environment
 from counterfoil.platform.access.roles import Role
 from counterfoil.platform.artifacts.models import Kind
+from counterfoil.platform.jobs.models import Settings
 from counterfoil.platform.operations import models as operations
 from counterfoil.platform.operations.parsing import REQUESTS
 from counterfoil.sql.findings import Level, Severity
@@ -76,7 +78,9 @@ def test_chinese_has_every_text_and_no_other():
     templates, chinese = environment("en"), translations("zh")
     trees = [templates.parse(templates.loader.get_source(templates, name)[0]) for name in templates.list_templates()]
     calls = (call for tree in trees for call in tree.find_all(nodes.Call))
-    texts = {call.args[0].value for call in calls if getattr(call.node, "name", None) == "_"}
+    translated = (call.args[0] for call in calls if getattr(call.node, "name", None) == "_")
+    texts = {text.value for text in translated if isinstance(text, nodes.Const)}
+    texts |= {each.label for model in (Settings, *REQUESTS.values()) for each in inputs_of(model)}
     kinds = Level, Severity, Status, Role, Kind, Part, Cardinality, operations.Status
     words = {word.replace("_", " ") for kind in (*kinds, RunStatus) for word in get_args(kind)} | set(REQUESTS)
 

@@ -133,6 +133,33 @@ def test_a_preview_changes_nothing_and_blank_fields_keep_the_jobs_values(shop, j
     assert [operation.action for operation in shop.author.operations.list()] == ["create"]
 
 
+@pytest.mark.parametrize(
+    ("action", "inputs"),
+    [
+        (
+            "",
+            {"cron", "timezone", "after", "timeout_seconds", "retries", "retry_delay_seconds", "after_timeout_seconds"},
+        ),
+        ("run", {"from"}),
+        ("backfill", {"from", "to", "downstream"}),
+    ],
+)
+def test_an_operations_form_has_an_input_for_each_field_that_its_action_takes(shop, job, visitor, action, inputs):
+    page = visitor(shop.author).get(f"/operations/new?job={job}&action={action}").text
+    shown = set(re.findall(r'<input (?:type="checkbox" )?name="([\w.]+)"', page.partition('id="main"')[2]))
+    assert shown - {"job"} == {*inputs, "parameter.rate"}
+
+
+def test_a_preview_shows_each_setting_that_is_not_at_its_default(shop, job, visitor):
+    fields = {"job": job, "artifact": shop.load.artifact, "retry_delay_seconds": "7"}
+    preview = text_of(visitor(shop.author).send_form("/operations/preview", **fields))
+    assert "Wait between tries, in seconds 7" in preview and "Longest wait" not in preview
+
+
+def test_a_form_for_an_unknown_action_is_refused(shop, job, visitor):
+    assert "choose one of" in visitor(shop.author).get(f"/operations/new?job={job}&action=launch").text
+
+
 def test_the_requester_confirms_what_an_agent_asked_for(shop, visitor):
     risk = {"code": "fan_out", "reason": "meant"}
     publish = call("operate_job", action="create", job=f"{shop.name}_totals", artifact="totals")

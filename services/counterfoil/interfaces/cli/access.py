@@ -48,7 +48,7 @@ def revoke_token(token_id: str, format_: Format = "text") -> None:
 def me(format_: Format = "text") -> None:
     """Show whose token you are using."""
     identity = client().access.me()
-    show_result(identity, format_, f"{identity.name}, {identity.role}{', as an agent' * identity.agent}")
+    show_result(identity, format_, f"{identity.name}, {identity.role}{', as an agent' if identity.agent else ''}")
 
 
 @users.command("list")

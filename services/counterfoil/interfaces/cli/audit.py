@@ -61,5 +61,5 @@ def _report(faults: Iterable["Fault"], checked: str, format_: str) -> None:
     for fault in faults:
         found += 1
         print(fault.model_dump_json() if format_ == "json" else harmless(f"{fault.subject}: {fault.message}"))
-    show(f"{found or 'No'} fault{'s' * (found != 1)} in {checked}.", err=format_ == "json")
+    show(f"{found or 'No'} fault{'' if found == 1 else 's'} in {checked}.", err=format_ == "json")
     raise typer.Exit(1 if found else 0)

@@ -1,12 +1,13 @@
 """`counterfoil job`."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from counterfoil.errors import Invalid
 from counterfoil.interfaces.cli.approvals import COLUMNS, WAIT_SECONDS, OperationId, Wait, followed, report
+from counterfoil.interfaces.cli.job_settings import CommandWithSettings
 from counterfoil.interfaces.cli.output import Format, Limit, grid, show_list, show_result
 from counterfoil.interfaces.cli.remote import ArtifactArgument, artifact_id, client, group
 from counterfoil.interfaces.parameters import typed_value
@@ -20,22 +21,12 @@ app = group("Publish SQL as jobs, and operate them.")
 JobName = Annotated[str, typer.Argument(metavar="JOB", help="The job's name.")]
 Artifact = Annotated[str | None, typer.Option("--artifact", "-a", help="Its id or name.")]
 Number = Annotated[int | None, typer.Option("--revision", "-r", help="Default: the newest of the artifact named.")]
-Cron = Annotated[str | None, typer.Option(help='Five fields, such as "30 2 * * *". "" for none.')]
-Timezone = Annotated[str | None, typer.Option(help="Of the cron and the bizdate, such as Asia/Shanghai.")]
 Scheduler = Annotated[str | None, typer.Option(help="Default: embedded.")]
 Parameters = Annotated[
     list[str] | None,
     typer.Option("--parameter", "-p", metavar="NAME=VALUE", help="""Text, unless it reads as 7, 0.5, true or "7"."""),
 ]
 Bizdate = Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Default: yesterday in the job's time zone.")]
-Timeout = Annotated[int | None, typer.Option(help="Seconds for one try. Default: an hour.")]
-Retries = Annotated[int | None, typer.Option(help="Further tries of a failed run. Default: none.")]
-RetryDelay = Annotated[int | None, typer.Option(help="Seconds between tries. Default: 60.")]
-After = Annotated[
-    list[str] | None,
-    typer.Option(metavar="JOB", help='A job that must first succeed for the bizdate. May be repeated. "" for none.'),
-]
-AfterTimeout = Annotated[int | None, typer.Option(help="Seconds to wait for those jobs. Default: a day.")]
 IgnoreUpstream = Annotated[bool, typer.Option("--ignore-upstream", help="Do not wait for the jobs that it is after.")]
 Preview = Annotated[bool, typer.Option("--preview", help="Only show what would run.")]
 Confirm = Annotated[list[str] | None, typer.Option(help="A risk's code, or an unchecked level. May be repeated.")]
@@ -43,49 +34,27 @@ Confirm = Annotated[list[str] | None, typer.Option(help="A risk's code, or an un
 RUN_COLUMNS = "id", "bizdate", "status", "rows", "tries", "started_at", "waiting_for", "error"
 
 
-def _placing(action: Literal["preview", "create", "overwrite"], help_: str) -> None:
-    @app.command(action, help=help_)
+def _placing(action: str, help_: str) -> None:
+    @app.command(action, help=help_, cls=CommandWithSettings)
     def place(
+        context: typer.Context,
         job: JobName,
         artifact: Artifact = None,
         revision: Number = None,
-        cron: Cron = None,
-        timezone: Timezone = None,
         scheduler: Scheduler = None,
-        after: After = None,
-        after_timeout: AfterTimeout = None,
         parameter: Parameters = None,
-        timeout: Timeout = None,
-        retries: Retries = None,
-        retry_delay: RetryDelay = None,
         confirm: Confirm = None,
         wait: Wait = WAIT_SECONDS,
         format_: Format = "text",
     ) -> None:
-        operation = client().operations.request(
-            action,
-            job,
-            artifact=artifact_id(artifact) if artifact else None,
-            revision=revision,
-            cron=cron,
-            timezone=timezone,
-            scheduler=scheduler,
-            after=[name for name in after if name] if after else None,
-            after_timeout_seconds=after_timeout,
-            parameters=_values(parameter),
-            timeout_seconds=timeout,
-            retries=retries,
-            retry_delay_seconds=retry_delay,
-            confirm=confirm or (),
-            wait=wait,
-        )
-        report(operation, format_)
+        fields = {"artifact": artifact_id(artifact) if artifact else None, "revision": revision, **context.obj}
+        _request(action, job, format_, parameter, scheduler=scheduler, confirm=confirm, wait=wait, **fields)
 
 
-def _switching(action: Literal["start", "stop", "retire"], help_: str) -> None:
+def _switching(action: str, help_: str) -> None:
     @app.command(action, help=help_)
     def switch(job: JobName, confirm: Confirm = None, format_: Format = "text") -> None:
-        report(client().operations.request(action, job, confirm=confirm or ()), format_)
+        _request(action, job, format_, confirm=confirm)
 
 
 _placing("preview", "Show what a create or an overwrite would do. It changes nothing.")
@@ -107,7 +76,8 @@ def run(
     format_: Format = "text",
 ) -> None:
     """Run a job once. A paused job stays paused."""
-    _run("run", job, bizdate, parameter, ignore_upstream, preview, confirm, format_)
+    fields = {"bizdate": bizdate, "ignore_upstream": ignore_upstream, "confirm": confirm}
+    _request("run", job, format_, parameter, preview=preview, **fields)
 
 
 @app.command()
@@ -123,33 +93,8 @@ def backfill(
     format_: Format = "text",
 ) -> None:
     """Run a job for each day of a range, in order, under one approval. A paused job stays paused."""
-    _run("backfill", job, first, parameter, ignore_upstream, preview, confirm, format_, to, downstream)
-
-
-def _run(
-    action: Literal["run", "backfill"],
-    job: str,
-    bizdate: str | None,
-    parameter: list[str] | None,
-    ignore_upstream: bool,
-    preview: bool,
-    confirm: list[str] | None,
-    format_: str,
-    to: str | None = None,
-    downstream: bool = False,
-) -> None:
-    operation = client().operations.request(
-        "preview" if preview else action,
-        job,
-        of=action if preview else None,
-        bizdate=bizdate,
-        to=to,
-        downstream=downstream,
-        ignore_upstream=ignore_upstream,
-        parameters=_values(parameter),
-        confirm=confirm or (),
-    )
-    report(operation, format_)
+    fields = {"to": to, "downstream": downstream, "ignore_upstream": ignore_upstream, "confirm": confirm}
+    _request("backfill", job, format_, parameter, preview=preview, bizdate=first, **fields)
 
 
 @app.command()
@@ -186,10 +131,7 @@ def apply(
     format_: Format = "text",
 ) -> None:
     """Create the tables that a revision defines in the warehouse, and trust them."""
-    operation = client().operations.request(
-        "apply", artifact=artifact_id(artifact), revision=revision, parameters=_values(parameter), confirm=confirm or ()
-    )
-    report(operation, format_)
+    _request("apply", None, format_, parameter, artifact=artifact_id(artifact), revision=revision, confirm=confirm)
 
 
 @app.command("list")
@@ -225,6 +167,14 @@ def runs(job: JobName, limit: Limit = 50, format_: Format = "text") -> None:
 def history(job: JobName, limit: Limit = 50, format_: Format = "text") -> None:
     """List the operations on a job, newest first."""
     show_list(client().operations.list(job=job), COLUMNS, format_, limit, "None; see `counterfoil job list`.")
+
+
+def _request(
+    action: str, job: str | None, format_: str, pairs: list[str] | None = None, *, preview: bool = False, **fields: Any
+) -> None:
+    if preview:
+        action, fields["of"] = "preview", action
+    report(client().operations.request(action, job, parameters=_values(pairs), **fields), format_)
 
 
 def _facts(job: "Job") -> Iterator[tuple[str, str | None]]:

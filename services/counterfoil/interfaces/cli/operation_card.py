@@ -43,20 +43,21 @@ def facts(lines: Iterator[tuple[str, str | None]]) -> RenderableType:
 
 def settings_facts(settings: Settings) -> Iterator[tuple[str, str | None]]:
     yield "schedule", settings.cron and f"{settings.cron} in {settings.timezone}"
-    yield (
-        "after",
-        ", ".join(settings.after) and f"{', '.join(settings.after)}, for up to {settings.after_timeout_seconds} s",
-    )
+    if settings.after:
+        yield "after", f"{', '.join(settings.after)}, for up to {settings.after_timeout_seconds} s"
     yield "parameters", "\n".join(f"{name} = {value!r}" for name, value in settings.parameters.items())
     retries = f"{settings.retries} retries, {settings.retry_delay_seconds} s apart" if settings.retries else "no retry"
     yield "limits", f"{settings.timeout_seconds} s, {retries}"
+    others = settings.others_by_title("timeout_seconds", "retries", "retry_delay_seconds", "after_timeout_seconds")
+    yield from ((title.lower(), str(value)) for title, value in others.items())
 
 
 def progress_of(operation: Operation) -> str:
     parts = []
     if at := operation.progress:
         parts.append(f"{at.done:,} of {at.total:,} runs done")
-        parts += [f"now {at.job} for {at.bizdate}"] * (operation.status == "running")
+        if operation.status == "running":
+            parts.append(f"now {at.job} for {at.bizdate}")
     if operation.waiting_for:
         parts.append(f"waiting for {', '.join(operation.waiting_for)}")
     if operation.cancelled_by and operation.status == "running":
@@ -66,11 +67,12 @@ def progress_of(operation: Operation) -> str:
 
 def _facts(operation: AnyOperation) -> Iterator[tuple[str, str | None]]:
     yield "id", operation.id
-    yield "requester", operation.requester + ", through an agent" * operation.by_agent
+    yield "requester", f"{operation.requester}, through an agent" if operation.by_agent else operation.requester
     yield from _job_facts(operation) if isinstance(operation, Operation) else _call_facts(operation)
     if (approval := operation.approval) and approval.decision == "approved":
         comment = f": {approval.comment}" if approval.comment else ""
-        yield "approved", f"by {approval.approver}{', as the sole approver' * approval.own}{comment}"
+        alone = ", as the sole approver" if approval.own else ""
+        yield "approved", f"by {approval.approver}{alone}{comment}"
     yield "expires", f"{operation.expires_at.astimezone():%Y-%m-%d %H:%M}" if operation.status in PENDING else None
     yield "result", operation.reason
 
@@ -88,10 +90,10 @@ def _job_facts(operation: Operation) -> Iterator[tuple[str, str | None]]:
     yield "steps", "\n".join(step.description for step in terms.steps)
     yield "sha256", terms.sha256
     yield "reads", ", ".join(review.reads)
-    where = f" in {terms.source}" * any("::" not in table for table in review.writes)
+    where = f" in {terms.source}" if any("::" not in table for table in review.writes) else ""
     yield "writes", ", ".join(review.writes) + where
     yield from settings_facts(terms.settings.model_copy(update={"parameters": terms.parameters}))
-    yield "upstream", "not waited for" * terms.ignore_upstream
+    yield "upstream", "not waited for" if terms.ignore_upstream else None
     yield "changes", "\n".join(review.changes)
     yield "once started", ", ".join(f"{tick:%a %Y-%m-%d %H:%M}" for tick in review.next_runs)
     yield from (_concern(concern) for concern in operation.concerns)

@@ -101,9 +101,8 @@ def _lines(happening: Happening) -> list[tuple[str, str]]:
         case Result() if happening.failed and happening.tool != "finish":
             return [(f"! {happening.text}", "yellow")]
         case Saved():
-            findings = f" (errors: {happening.errors}, risks: {happening.risks})" * bool(
-                happening.errors or happening.risks
-            )
+            counts = f" (errors: {happening.errors}, risks: {happening.risks})"
+            findings = counts if happening.errors or happening.risks else ""
             return [(f"✓ saved {happening.name} revision {happening.revision}{findings}", "")]
         case Browsed():
             return [(f"  {line}", "dim") for line in (f"{happening.title} {happening.url}".strip(), *happening.notes)]

@@ -1,11 +1,10 @@
 """Request and decide operations, and read jobs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal, cast
 
-from counterfoil.connectors.schedulers.scheduler import Value
 from counterfoil.interfaces.client.transport import Transport, route
 from counterfoil.platform.jobs.models import Job, JobSummary
 from counterfoil.platform.operations.models import AnyOperation, Operation, OperationSummary, Status
@@ -23,36 +22,17 @@ class OperationsClient:
         action: str,
         job: str | None = None,
         *,
-        artifact: str | None = None,
-        revision: int | None = None,
-        scheduler: str | None = None,
-        cron: str | None = None,
-        timezone: str | None = None,
-        parameters: Mapping[str, Value | date] | None = None,
         bizdate: date | str | None = None,
-        to: date | str | None = None,
-        downstream: bool = False,
-        ignore_upstream: bool = False,
-        after: Sequence[str] | None = None,
-        after_timeout_seconds: int | None = None,
-        timeout_seconds: int | None = None,
-        retries: int | None = None,
-        retry_delay_seconds: int | None = None,
-        of: str | None = None,
-        confirm: Sequence[str] = (),
         wait: float = 0,
         idempotency_key: str | None = None,
+        **fields: object,
     ) -> Operation:
-        """Raises `Conflict` when a check failed or is unconfirmed. An empty `cron` or `after` removes it.
+        """`fields` are those of the action's request in `POST /v1/operations`, such as `artifact`, `cron` or `confirm`.
 
-        A backfill runs from `bizdate` to `to`, both included.
+        Raises `Invalid` for a field that the action does not take, and `Conflict` when a check failed or is
+        unconfirmed. An empty `cron` or `after` removes it. A backfill runs from `bizdate` to `to`, both included.
         """
-        subject = {"action": action, "of": of, "job": job, "artifact": artifact, "revision": revision}
-        placing = {"scheduler": scheduler, "cron": cron, "timezone": timezone, "parameters": parameters}
-        tries = {"timeout_seconds": timeout_seconds, "retries": retries, "retry_delay_seconds": retry_delay_seconds}
-        chain = {"after": after, "after_timeout_seconds": after_timeout_seconds, "ignore_upstream": ignore_upstream}
-        days = {"from": bizdate, "to": to, "downstream": downstream}
-        body = {**subject, **placing, **tries, **chain, **days, "confirm": [*confirm]}
+        body = {"action": action, "job": job, "from": bizdate, **fields}
         return self._http.call(Operation, "POST", route("operations"), body, key=idempotency_key, wait=wait)
 
     def get(self, operation: str, *, wait: float = 0) -> AnyOperation:

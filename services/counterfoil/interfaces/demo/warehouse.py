@@ -70,7 +70,8 @@ class Warehouse:
                 at += timedelta(minutes=chance.randrange(1, 55))
                 status = "succeeded" if result == "s" else "failed"
                 self.payments.append(Payment(len(self.payments) + 1, order, status, amount, at))
-            for _ in range(chance.choices([0, 1, 2], weights=[75, 18, 7])[0] * ("s" in tries)):
+            [refunds] = chance.choices([0, 1, 2], weights=[75, 18, 7])
+            for _ in range(refunds if "s" in tries else 0):
                 if (refunded_at := at + timedelta(days=chance.randint(1, 9))) < end:
                     self.refunds.append(Refund(len(self.refunds) + 1, order, round(amount / 3, 2), refunded_at))
 

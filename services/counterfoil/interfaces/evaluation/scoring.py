@@ -51,7 +51,7 @@ def _tried(run: Callable[[str], Rows], sql: str) -> Rows | str:
 
 def _difference(rows: Rows, gold: Rows) -> str:
     if rows.truncated or len(rows.rows) != len(gold.rows):
-        return f"other rows: {'over ' * rows.truncated}{len(rows.rows)} in place of {len(gold.rows)}"
+        return f"other rows: {'over ' if rows.truncated else ''}{len(rows.rows)} in place of {len(gold.rows)}"
     if len(rows.columns) < len(gold.columns):
         return f"missing columns: {len(rows.columns)} in place of {len(gold.columns)}"
     return "the same rows in another order" if holds_gold(rows, gold, ()) else "other values"

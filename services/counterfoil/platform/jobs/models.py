@@ -25,16 +25,38 @@ Parameters = Annotated[dict[Name, Value], Field(max_length=200), AfterValidator(
 
 
 class Settings(View):
-    """All of a job but its SQL. Requests, the model's tool and the command line take their fields from here."""
+    """All of a job but its SQL.
 
-    cron: str | None = Field(None, max_length=200, description="Five fields. Empty removes the schedule.")
-    timezone: str = Field("UTC", max_length=64, description="Of the cron, such as Asia/Shanghai.")
+    Requests, the client, the model's tool, the command line and the workbench take their fields from here. A
+    description is an option's help. A title is a label in the workbench, so `zh.yaml` translates it.
+    """
+
+    cron: str | None = Field(None, max_length=200, description='Five fields, such as "30 2 * * *". Empty for none.')
+    timezone: str = Field("UTC", max_length=64, description="Of the cron and the bizdate, such as Asia/Shanghai.")
     parameters: Parameters = Field({}, description="A value for each ${name} in the SQL.")
-    timeout_seconds: int = Field(3_600, ge=1, le=_WEEK)
-    retries: int = Field(0, ge=0, le=10, description="Further tries of a failed run. Default: none.")
-    retry_delay_seconds: int = Field(60, ge=0, le=86_400)
+    timeout_seconds: int = Field(
+        3_600, ge=1, le=_WEEK, title="Time limit, in seconds", description="Seconds for one try. Default: an hour."
+    )
+    retries: int = Field(0, ge=0, le=10, title="Retries", description="Further tries of a failed run. Default: none.")
+    retry_delay_seconds: int = Field(
+        60, ge=0, le=86_400, title="Wait between tries, in seconds", description="Seconds between tries. Default: 60."
+    )
     after: tuple[Name, ...] = Field((), max_length=200, description="Jobs that must first succeed for the bizdate.")
-    after_timeout_seconds: int = Field(86_400, ge=1, le=_WEEK)
+    after_timeout_seconds: int = Field(
+        86_400,
+        ge=1,
+        le=_WEEK,
+        title="Longest wait for jobs, in seconds",
+        description="Seconds to wait for those jobs. Default: a day.",
+    )
+
+    def others_by_title(self, *shown: str) -> dict[str, object]:
+        """Return the titled settings that are not at their defaults, except those that the caller shows itself."""
+        return {
+            field.title: getattr(self, name)
+            for name, field in Settings.model_fields.items()
+            if field.title and name not in shown and getattr(self, name) != field.default
+        }
 
 
 class JobSummary(Settings):

@@ -9,6 +9,7 @@ from counterfoil.platform.jobs.rechecks import all_drift
 from counterfoil.platform.jobs.schedule import next_runs
 from counterfoil.platform.jobs.tables import JobRecord, jobs
 from counterfoil.platform.models import Page, Paging
+from counterfoil.platform.operations.chains import Chains
 from counterfoil.platform.operations.reading import sees_operation, stored_operation
 from counterfoil.platform.runs.models import Run
 from counterfoil.platform.runs.tables import runs
@@ -36,6 +37,15 @@ class Jobs:
 
         with self._store.read() as db:
             return page_rows(db, jobs.select().filter_by(retired=retired), jobs.c.name, paging, view, descending=False)
+
+    def chain(self, actor: Actor, name: str) -> tuple[dict[str, Job], int]:
+        """Return the jobs of its chain that the actor may see, by name, and the number that they may not."""
+        after = self.get(actor, name).after
+        with self._store.read() as db:
+            chains = Chains(db, actor)
+            names = {name} | chains.upstream(after) | chains.downstream(name)
+            seen = sorted(filter(chains.sees, names))
+        return {member: self.get(actor, member) for member in seen}, len(names) - len(seen)
 
     def runs(self, actor: Actor, name: str, paging: Paging) -> Page[Run]:
         with self._store.read() as db:

@@ -98,4 +98,4 @@ def _serious(outcome: ImportedFile) -> list[Finding]:
 
 
 def _files(count: int) -> str:
-    return f"{count:,} file{'s' * (count != 1)}"
+    return f"{count:,} file{'' if count == 1 else 's'}"

@@ -10,7 +10,6 @@ from counterfoil.interfaces.web.routing import page_router
 from counterfoil.interfaces.web.templating import url
 from counterfoil.interfaces.web.visit import Form, Paged, SignedIn, Visit
 from counterfoil.platform.models import Paging
-from counterfoil.platform.operations.chains import Chains
 from counterfoil.platform.operations.models import PENDING, Operation
 
 router = page_router("/jobs")
@@ -34,15 +33,9 @@ def job(visit: Visit, name: str, paging: Paged) -> Response:
 @router.get("/{name}/chain")
 def chain(visit: Visit, name: str) -> Response:
     """The jobs that this one waits for, and those that wait for it, as far as the user may see them."""
-    jobs, actor = visit.platform.jobs, visit.actor
-    after = jobs.get(actor, name).after
-    with visit.platform.store.read() as db:
-        chains = Chains(db, actor)
-        names = {name} | chains.upstream(after) | chains.downstream(name)
-        seen = sorted(filter(chains.sees, names))
-    members = {member: jobs.get(actor, member) for member in seen}
+    members, hidden = visit.platform.jobs.chain(visit.actor, name)
     picture = graphs.chain({member: job.after for member, job in members.items()})
-    return _tab(visit, name, "chain", picture=picture, members=members, hidden=len(names) - len(seen))
+    return _tab(visit, name, "chain", picture=picture, members=members, hidden=hidden)
 
 
 @router.get("/{name}/counterfoil")

@@ -7,16 +7,17 @@ from typing import get_args
 
 from fastapi import Response
 
-from counterfoil.errors import NotFound
+from counterfoil.errors import Invalid, NotFound
 from counterfoil.interfaces.parameters import typed_value
 from counterfoil.interfaces.web.cards import dialect_of
+from counterfoil.interfaces.web.inputs import inputs_of
 from counterfoil.interfaces.web.routing import page_router
 from counterfoil.interfaces.web.templating import url
 from counterfoil.interfaces.web.visit import Fields, Form, Numbered, Paged, SignedIn, Visit, every
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.jobs.models import EMBEDDED, JobSummary, Settings
 from counterfoil.platform.operations.models import PENDING, CallOperation, Decision, NewConfirmation, Resumption, Status
-from counterfoil.platform.operations.parsing import FIELD_NAMES, NewOperation, parse_request
+from counterfoil.platform.operations.parsing import FIELD_NAMES, REQUESTS, NewOperation, parse_request
 from counterfoil.sql.parameters import parameter_names
 
 router = page_router()
@@ -76,9 +77,16 @@ def new(
 ) -> Response:
     """With no action, it publishes a revision: the platform says whether that is a create or an overwrite."""
     platform, actor = visit.platform, visit.actor
-    live = platform.jobs.get(actor, job) if job else None if action else _job_of(visit, artifact)
+    if not (request_class := REQUESTS.get(action or "create")):
+        raise Invalid("invalid_request", f"action: choose one of {', '.join(REQUESTS)}")
+    live: JobSummary | None = None
+    if job:
+        live = platform.jobs.get(actor, job)
+    elif not action:
+        live = _job_of(visit, artifact)
     if live and not artifact:
-        artifact, revision = live.artifact, live.revision if action else None
+        artifact = live.artifact
+        revision = live.revision if action else None
     subject = platform.artifacts.revision(actor, artifact, revision)
     dialect = platform.sources.get(actor, subject.source).dialect
     settings = live or Settings(timezone=platform.config().publishing.timezone)
@@ -90,6 +98,8 @@ def new(
         live=live,
         job=live.name if live else re.sub(r"\W+", "_", subject.name).strip("_"),
         settings=settings,
+        takes=request_class.field_names(),
+        inputs=inputs_of(request_class, besides=Settings.model_fields) if action else inputs_of(Settings),
         parameters={name: settings.parameters.get(name, "") for name in names},
         schedulers=[EMBEDDED, *platform.config().schedulers],
     )

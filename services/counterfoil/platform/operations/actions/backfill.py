@@ -19,8 +19,12 @@ MOST_RUNS = 100_000
 
 class BackfillRequest(WithUpstream):
     action: Literal["backfill"]
-    to: date | None = Field(None, description="A backfill's last bizdate, included.")
-    downstream: bool = Field(False, description="Also backfill the jobs that wait for this one.")
+    to: date | None = Field(None, title="Last bizdate", description="A backfill's last bizdate, included.")
+    downstream: bool = Field(
+        False,
+        title="Also backfill the jobs that wait for this one",
+        description="Also backfill the jobs that wait for this one.",
+    )
 
 
 def plan(planning: Planning, request: BackfillRequest) -> Draft:
