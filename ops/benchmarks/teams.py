@@ -26,7 +26,7 @@ from counterfoil.home import Home
 from counterfoil.interfaces.api.server import Server
 from counterfoil.interfaces.client import Client
 from counterfoil.platform.access.models import NewToken
-from counterfoil.platform.commands.journal import by_step, happenings
+from counterfoil.platform.commands.journal import by_step, journal_entries
 from counterfoil.platform.commands.models import Event
 from counterfoil.platform.commands.tables import attempts, commands, snapshots
 from counterfoil.platform.delivery.snapshots import CommandSnapshot
@@ -91,7 +91,7 @@ def tokens_in(home: Home) -> None:
             roster = CommandSnapshot.model_validate_json(attempt.content).crew
             if not isinstance(roster, Roster):
                 continue
-            [read] = happenings(db, attempt.command, attempt.id, ["prefetched"])
+            [read] = journal_entries(db, attempt.command, attempt.id, ["prefetched"])
             steps = TeamSteps(None, roster.budget, Opening((), read.text, read.notes, attempt.text), {}, {})
             for entry, step in by_step(db, attempt.command, attempt.id, ["turn", "result", "prompt"]):
                 steps.entries.setdefault(step, []).append(entry)

@@ -42,7 +42,7 @@ from counterfoil.platform.delivery.calls import Question
 from counterfoil.platform.delivery.connections import ModelConnections
 from counterfoil.platform.delivery.contracts import Library
 from counterfoil.platform.delivery.gate import Claim
-from counterfoil.platform.delivery.host import Equipment
+from counterfoil.platform.delivery.host import AgentResources
 from counterfoil.platform.delivery.metric_commands import MetricCommands
 from counterfoil.platform.delivery.runner import Runner
 from counterfoil.platform.delivery.snapshots import Snapshots
@@ -80,6 +80,7 @@ from counterfoil.platform.operations.planner import Planner
 from counterfoil.platform.querying.queries import Queries
 from counterfoil.platform.querying.results import Results
 from counterfoil.platform.querying.tools import QueryTools
+from counterfoil.platform.reports.answers import check_answer
 from counterfoil.platform.reports.citing import Citer
 from counterfoil.platform.reports.query_warnings import QueriesWithWarnings
 from counterfoil.platform.reports.reports import Reports
@@ -230,7 +231,7 @@ class Platform:
         )
         self._models = ModelConnections(snapshots)
         self.connect = connect or self._models.connect
-        equipment = Equipment(
+        resources = AgentResources(
             catalogs,
             self.connect,
             self.tools,
@@ -239,9 +240,10 @@ class Platform:
                 ToolsetTools(self.toolsets, effects).supply,
                 browsing.supply,
             ),
+            check_answer=check_answer,
         )
         self.runner = Runner(
-            store, signals, self.authenticator, snapshots, equipment, lambda: config().user_limits, effects.close
+            store, signals, self.authenticator, snapshots, resources, lambda: config().user_limits, effects.close
         )
         self.commands = Commands(
             store, self.queues, signals, snapshots.freeze, lambda: config().user_limits, effects.close

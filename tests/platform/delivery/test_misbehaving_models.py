@@ -18,8 +18,9 @@ from counterfoil.home import Home
 from counterfoil.platform.access.models import NewToken
 from counterfoil.platform.artifacts.models import NewRevision
 from counterfoil.platform.catalog.models import NewSource
-from counterfoil.platform.commands.models import NewCommand, Reference, Retry
+from counterfoil.platform.commands.models import NewCommand, Retry
 from counterfoil.platform.models import Paging
+from counterfoil.platform.tools.models import Reference
 from tests.service import FANS_OUT, SHOP
 
 MODELS = 2_000

@@ -17,14 +17,13 @@ from counterfoil.platform.commands.models import (
     Awaited,
     Browsed,
     Command,
-    Conflicted,
-    Happening,
+    JournalEntry,
     Operated,
     Prefetched,
     Refused,
-    Saved,
     StreamedText,
 )
+from counterfoil.platform.tools.models import Conflicted, Saved
 
 OPERATION_SECONDS = 60
 _FIGURE = re.compile(r"\[([^\]]*)\]\(/results/[^)]*\)")
@@ -91,7 +90,7 @@ def show_ending(client: Client, command: Command, *, with_sql: bool = True) -> N
         show(f"It is {command.status}. Follow it with: counterfoil command follow {command.id}")
 
 
-def _lines(happening: Happening) -> list[tuple[str, str]]:
+def _lines(happening: JournalEntry) -> list[tuple[str, str]]:
     match happening:
         case Prefetched():
             read = [(f"· read {', '.join(happening.read)}", "dim")] if happening.read else []

@@ -14,11 +14,12 @@ from counterfoil.harness.snapshot import Budget, ModelSettings, Snapshot
 from counterfoil.harness.transcript import Prompt
 from counterfoil.interfaces.evaluation.models import ModelAnswer, Setup
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.commands.journal import happenings
-from counterfoil.platform.commands.models import ACTIVE, Command, Happening, NewCommand, Refused, Saved
+from counterfoil.platform.commands.journal import journal_entries
+from counterfoil.platform.commands.models import ACTIVE, Command, JournalEntry, NewCommand, Refused
+from counterfoil.platform.commands.tables import failures
 from counterfoil.platform.delivery.snapshots import CommandSnapshot
 from counterfoil.platform.store.columns import sha256
-from counterfoil.platform.usage.tables import failures
+from counterfoil.platform.tools.models import Saved
 from counterfoil.sql.ddl.render import create_statement
 
 BASELINE_PROMPT = (
@@ -34,7 +35,7 @@ _BLOCK = re.compile(r"```(?:[\w+-]*[ \t]*\r?\n|sql\s)?(.*?)```", re.DOTALL)
 @dataclass(frozen=True)
 class AskedQuestion:
     answer: ModelAnswer
-    journal: Sequence[Happening] = ()
+    journal: Sequence[JournalEntry] = ()
     failed: bool = False
     """The provider or the platform failed, and the model is not to blame."""
 
@@ -62,7 +63,7 @@ class ThroughLoop:
     def _read(self, command: Command) -> AskedQuestion:
         platform, attempt = self._platform, command.attempts[-1]
         with platform.store.read() as db:
-            journal = happenings(db, command.id, attempt.id, KEPT)
+            journal = journal_entries(db, command.id, attempt.id, KEPT)
             failure = db.scalar(sa.select(failures.c.reason).filter_by(attempt=attempt.id))
         saves = [each for each in journal if isinstance(each, Saved)]
         delivered = {each.id for each in command.artifacts if each.delivered}

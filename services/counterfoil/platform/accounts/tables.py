@@ -1,6 +1,7 @@
 import sqlalchemy as sa
 
-from counterfoil.platform.store.columns import Json, Moment, created_at, metadata, required
+from counterfoil.platform.access.roles import Role
+from counterfoil.platform.store.columns import Json, Moment, created_at, metadata, one_of, required
 
 users = sa.Table(
     "users",
@@ -9,6 +10,7 @@ users = sa.Table(
     required("role", sa.Text),
     required("enabled", sa.Boolean, default=True),
     created_at(),
+    one_of("role", Role),
 )
 
 tokens = sa.Table(
@@ -20,6 +22,7 @@ tokens = sa.Table(
     required("role", sa.Text),
     required("agent", sa.Boolean),
     created_at(),
+    one_of("role", Role),
     sa.Column("revoked_at", Moment),
 )
 

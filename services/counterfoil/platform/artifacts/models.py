@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 from counterfoil.checks.examples.model import MAX_EXAMPLES, Example
 from counterfoil.checks.report import Report
 from counterfoil.platform.models import Name, Ordinal, Request, Storable, Text, Title, View
+from counterfoil.platform.tools.models import Answer
 from counterfoil.sql.plan import Plan
 from counterfoil.sql.tables import Table
 
@@ -50,11 +51,6 @@ class Artifact(View):
     """Whether it is a report that only its author sees."""
     agent: str = "sql"
     """The agent that revises it."""
-
-
-class Answer(View):
-    question: str
-    text: str
 
 
 class Provenance(View):

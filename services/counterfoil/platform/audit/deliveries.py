@@ -8,12 +8,13 @@ from counterfoil.platform.artifacts.tables import artifacts, drafts, reports, re
 from counterfoil.platform.audit.models import Fault
 from counterfoil.platform.audit.scan import each, fault, keys, lacks, scan
 from counterfoil.platform.catalog.tables import documents, table_versions
-from counterfoil.platform.commands.journal import happenings
-from counterfoil.platform.commands.models import Answered, Ended, Saved
+from counterfoil.platform.commands.journal import journal_entries
+from counterfoil.platform.commands.models import Answered, Ended
 from counterfoil.platform.commands.tables import attempts, commands, events
 from counterfoil.platform.kinds import KINDS
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.database import Db, Row
+from counterfoil.platform.tools.models import Saved
 
 _OF_REVISION = (
     (receipts.c.subject == revisions.c.artifact)
@@ -93,7 +94,9 @@ def _answers_before(db: Db, command: str, revision: Row) -> Iterator[tuple[str, 
 
 def _gaps(db: Db, attempt: Row) -> Iterator[str]:
     own = db.execute(sa.select(receipts.c.kind, receipts.c.evidence).where(receipts.c.attempt == attempt.id)).all()
-    if happenings(db, attempt.command, attempt.id, ["ended"]) != [Ended(status="succeeded", outcome=attempt.outcome)]:
+    if journal_entries(db, attempt.command, attempt.id, ["ended"]) != [
+        Ended(status="succeeded", outcome=attempt.outcome)
+    ]:
         yield f"it is marked as {attempt.outcome or 'succeeded'}, but its journal does not end so"
     if attempt.outcome == "delivered" and not attempt.delivered:
         yield "it is marked as delivered, but names nothing"

@@ -5,8 +5,9 @@ keeps it from being done again. This says so where its users will look.
 """
 
 from counterfoil.connectors.schedulers.scheduler import RemoteRun
+from counterfoil.platform.commands.attempts import fail_attempt
 from counterfoil.platform.commands.journal import JournalWriter
-from counterfoil.platform.commands.models import ACTIVE, Ended
+from counterfoil.platform.commands.models import ACTIVE
 from counterfoil.platform.commands.tables import attempts
 from counterfoil.platform.inspections.restore import settle_inspections
 from counterfoil.platform.jobs.models import EMBEDDED
@@ -24,7 +25,6 @@ from counterfoil.platform.scheduling.embedded.tables import embedded_jobs
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db
 from counterfoil.platform.store.signals import Signals
-from counterfoil.platform.usage.failures import record_failure
 
 RESTORED = "the store was restored from a backup that was taken before this ended"
 
@@ -79,9 +79,8 @@ def _end_attempts(db: Db, signals: Signals) -> list[str]:
     awaits_call = (attempts.c.status == "waiting") & attempts.c.id.in_(calling)
     unfinished = db.execute(attempts.select().where(attempts.c.status.in_(ACTIVE) | awaits_call)).all()
     for attempt in unfinished:
-        ended = Ended(status="failed", reason=f"{RESTORED}; retry it if it is still needed")
-        JournalWriter(db, signals, attempt.command, attempt.id).end(ended)
-        record_failure(db, attempt.id, "restored")
+        journal = JournalWriter(db, signals, attempt.command, attempt.id)
+        fail_attempt(journal, "restored", f"{RESTORED}; retry it if it is still needed")
     return [attempt.command for attempt in unfinished]
 
 

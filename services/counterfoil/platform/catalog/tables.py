@@ -5,7 +5,7 @@ import sqlalchemy as sa
 
 from counterfoil.platform.catalog.models import DeclaredKeys, Origin, TableVersion
 from counterfoil.platform.store.canonical import Canonical
-from counterfoil.platform.store.columns import Json, Moment, created_at, metadata, required
+from counterfoil.platform.store.columns import Json, Moment, created_at, metadata, one_of, required
 from counterfoil.sql.tables import Table
 
 DEFINITION = Canonical(Table)
@@ -34,6 +34,7 @@ table_versions = sa.Table(
     required("origin", sa.Text),
     required("author", sa.Text),
     created_at(),
+    one_of("origin", Origin),
 )
 """A table that was dropped has no current version. Old versions stay, because reports name them."""
 

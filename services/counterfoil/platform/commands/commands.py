@@ -12,6 +12,7 @@ from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.artifacts.reading import visible_artifact
 from counterfoil.platform.catalog.sources import visible_source
+from counterfoil.platform.commands.attempts import attempt_record
 from counterfoil.platform.commands.journal import JournalWriter, parked_journal
 from counterfoil.platform.commands.models import (
     ENDED,
@@ -23,7 +24,6 @@ from counterfoil.platform.commands.models import (
     NewAnswer,
     NewCommand,
     Queued,
-    Reference,
     Retry,
 )
 from counterfoil.platform.commands.outline import Outline, outline_of
@@ -36,7 +36,7 @@ from counterfoil.platform.commands.reading import (
     was_delivered,
 )
 from counterfoil.platform.commands.spending import admit
-from counterfoil.platform.commands.tables import attempts, commands, conversations, snapshots
+from counterfoil.platform.commands.tables import CommandRecord, attempts, commands, conversations, snapshots
 from counterfoil.platform.config.user_limits import UserLimits
 from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.store.columns import new_id, sha256, upsert
@@ -47,6 +47,7 @@ from counterfoil.platform.store.prepared import Prepared
 from counterfoil.platform.store.queue import Queues
 from counterfoil.platform.store.signals import Signals
 from counterfoil.platform.telemetry.traces import traceparent
+from counterfoil.platform.tools.models import Reference
 
 ATTEMPTS = "attempts"
 """The queue. Its partitions are conversations, so each runs one attempt at a time."""
@@ -139,10 +140,8 @@ class Commands:
         def create() -> str:
             if (status := status_of(db, command)) not in ("failed", "cancelled"):
                 raise Conflict("not_retryable", f"the command is {status}; only a failed or cancelled one is retried")
-            if latest:
-                snapshot = _store_snapshot(db, latest.snapshot)
-            else:
-                snapshot = db.execute(attempts.select().filter_by(id=command.attempt)).one().snapshot
+            earlier = attempt_record(db, command.attempt)
+            snapshot = _store_snapshot(db, latest.snapshot) if latest else earlier.snapshot
             attempt_id = new_id("att")
             db.execute(commands.update().filter_by(id=command.id).values(attempt=attempt_id))
             self._queue_attempt(db, actor.name, command.id, attempt_id, command.conversation, snapshot)
@@ -176,7 +175,9 @@ class Commands:
                 query = commands.select().filter_by(conversation=own_conversation(db, actor, conversation).id)
             else:
                 query = commands.select().filter_by(user=actor.name)
-            return page_rows(db, query, commands.c.id, paging, lambda row: command_view(db, row))
+            return page_rows(
+                db, query, commands.c.id, paging, lambda row: command_view(db, CommandRecord(**row._asdict()))
+            )
 
     def conversations(self, actor: Actor, paging: Paging) -> Page[Conversation]:
         own = conversations.select().filter_by(user=actor.name)

@@ -10,7 +10,7 @@ from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.accounts.authenticator import is_revoked
 from counterfoil.platform.commands.journal import status_topic
 from counterfoil.platform.commands.models import ACTIVE, ENDED, Command, Event, StreamedText
-from counterfoil.platform.commands.polling import Lookout
+from counterfoil.platform.commands.polling import CommandPoller
 from counterfoil.platform.commands.reading import command_view, own_command, status_of
 from counterfoil.platform.commands.tables import events
 from counterfoil.platform.store.database import OUTAGES, Store
@@ -18,7 +18,7 @@ from counterfoil.platform.store.signals import Signals
 
 BATCH = 500
 POLL_SECONDS = 60
-"""Only a safeguard: signals tell of this process's changes, and the lookout of other processes'."""
+"""Only a safeguard: signals tell of this process's changes, and the poller of other processes'."""
 _AFTER = (
     events.select()
     .where(events.c.command == sa.bindparam("command"), events.c.id > sa.bindparam("after"))
@@ -31,7 +31,7 @@ class Following:
     def __init__(self, store: Store, signals: Signals) -> None:
         self._store = store
         self._signals = signals
-        self._lookout = Lookout(store, signals)
+        self._poller = CommandPoller(store, signals)
 
     async def settled(self, actor: Actor, command_id: str, seconds: float) -> Command:
         """The command as soon as it is neither queued nor running, or when the time is up."""
@@ -44,12 +44,12 @@ class Following:
                     return command_view(db, command)
             return None
 
-        with self._lookout.watching(command_id):
+        with self._poller.watching(command_id):
             return await self._signals.until(status_topic(command_id), read, seconds, POLL_SECONDS)
 
     async def events(self, actor: Actor, command_id: str, after: int) -> AsyncIterator[Event | StreamedText]:
         """Each event once, in order, until the command has ended."""
-        with self._signals.listen(command_id) as listener, self._lookout.watching(command_id):
+        with self._signals.listen(command_id) as listener, self._poller.watching(command_id):
             changed = True
             while True:
                 if changed:

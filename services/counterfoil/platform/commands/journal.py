@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from counterfoil.harness.transcript import Usage
-from counterfoil.platform.commands.models import ACTIVE, Ended, Happening, Status
+from counterfoil.platform.commands.models import ACTIVE, Ended, JournalEntry, Status
 from counterfoil.platform.commands.spending import charge, increments
 from counterfoil.platform.commands.tables import USAGE, attempts, commands, events
 from counterfoil.platform.store.database import Db
@@ -25,7 +25,7 @@ _NUMBER = Prepared(
 )
 _INSERT = Prepared(events.insert())
 _SPEND = Prepared(_THIS_ATTEMPT.values({name: attempts.c[name] + sa.bindparam(f"more_{name}") for name in USAGE}))
-_HAPPENINGS = (
+_ENTRIES = (
     sa.select(events.c.data, events.c.step)
     .where(events.c.command == sa.bindparam("command"), events.c.attempt == sa.bindparam("attempt"))
     .where(events.c.type.in_(sa.bindparam("types", expanding=True)))
@@ -43,20 +43,20 @@ class JournalWriter:
     attempt: str
     step: str = ""
 
-    def append(self, *happenings: Happening) -> None:
-        self._append(happenings, epochs=0)
+    def append(self, *entries: JournalEntry) -> None:
+        self._append(entries, epochs=0)
 
     def spend(self, user: str, usage: Usage, model: str = "") -> None:
         """Charge the attempt and its user. With no model, none gave a whole reply."""
         _SPEND.run(self.db, {"attempt_id": self.attempt, **increments(usage), **({"model": model} if model else {})})
         charge(self.db, user, model, usage)
 
-    def move_to(self, status: Status, *happenings: Happening, **columns: object) -> int:
+    def move_to(self, status: Status, *entries: JournalEntry, **columns: object) -> int:
         """Change the attempt's status. Returns the new epoch: whichever worker held the old one is fenced out."""
         self.update(status=status, step=self.step, **columns)
         if status not in ACTIVE:
             self.signals.changed(self.db, status_topic(self.command))
-        return self._append(happenings, epochs=1)
+        return self._append(entries, epochs=1)
 
     def end(self, ended: Ended, **columns: object) -> None:
         self.move_to(ended.status, ended, outcome=ended.outcome, reason=ended.reason, **columns)
@@ -69,13 +69,13 @@ class JournalWriter:
     def update(self, **columns: object) -> None:
         _UPDATE.run(self.db, {"attempt_id": self.attempt, **columns})
 
-    def _append(self, happenings: Sequence[Happening], epochs: int) -> int:
-        raised = {"command_id": self.command, "count": len(happenings), "epochs": epochs}
+    def _append(self, entries: Sequence[JournalEntry], epochs: int) -> int:
+        raised = {"command_id": self.command, "count": len(entries), "epochs": epochs}
         last, epoch = _NUMBER.one(self.db, raised)
         place = {"command": self.command, "attempt": self.attempt, "step": self.step}
-        for number, data in enumerate(happenings, last - len(happenings) + 1):
+        for number, data in enumerate(entries, last - len(entries) + 1):
             _INSERT.run(self.db, place | {"id": number, "type": data.type, "data": data})
-        fault_points_around_commit(self.db, happenings[0].type)
+        fault_points_around_commit(self.db, entries[0].type)
         self.signals.changed(self.db, self.command)
         return int(epoch)
 
@@ -85,12 +85,12 @@ def status_topic(command_id: str) -> str:
     return f"{command_id}:settled"
 
 
-def happenings(db: Db, command: str, attempt: str, types: Collection[str]) -> list[Happening]:
-    return list(db.scalars(_HAPPENINGS, {"command": command, "attempt": attempt, "types": list(types)}))
+def journal_entries(db: Db, command: str, attempt: str, types: Collection[str]) -> list[JournalEntry]:
+    return list(db.scalars(_ENTRIES, {"command": command, "attempt": attempt, "types": list(types)}))
 
 
-def by_step(db: Db, command: str, attempt: str, types: Collection[str]) -> list[tuple[Happening, str]]:
-    rows = db.execute(_HAPPENINGS, {"command": command, "attempt": attempt, "types": list(types)})
+def by_step(db: Db, command: str, attempt: str, types: Collection[str]) -> list[tuple[JournalEntry, str]]:
+    rows = db.execute(_ENTRIES, {"command": command, "attempt": attempt, "types": list(types)})
     return [(row.data, row.step) for row in rows]
 
 

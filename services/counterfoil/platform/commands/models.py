@@ -8,19 +8,14 @@ from counterfoil.harness.teams.layout import Checkpoint
 from counterfoil.harness.transcript import Prompt, Result, Turn, Usage
 from counterfoil.platform.memory.models import Memory
 from counterfoil.platform.metrics.models import MetricQuery
-from counterfoil.platform.models import Name, Ordinal, Request, Text, View
+from counterfoil.platform.models import Name, Request, Text, View
+from counterfoil.platform.tools.models import Conflicted, Reference, Saved
 
 Status = Literal["queued", "running", "waiting", "succeeded", "failed", "cancelled"]
 Outcome = Literal["delivered", "answered", "operated"]
 ACTIVE: tuple[Status, ...] = ("queued", "running")
 ENDED: tuple[Status, ...] = ("succeeded", "failed", "cancelled")
 Words = Annotated[Text, Field(max_length=200_000)]
-
-
-class Reference(Request):
-    artifact: Name
-    revision: Ordinal | None = None
-    """The revision that the person saw. If it is no longer the newest, the command is refused."""
 
 
 class Acknowledgement(Request):
@@ -162,23 +157,6 @@ class Prefetched(View):
     """What the model must always have before it, even when `text` is paged or compacted."""
 
 
-class Saved(View):
-    type: Literal["saved"] = "saved"
-    artifact: str
-    name: str
-    revision: int
-    sha256: str
-    errors: int
-    risks: int
-
-
-class Conflicted(View):
-    type: Literal["conflicted"] = "conflicted"
-    artifact: str
-    draft: str
-    message: str
-
-
 class Asked(View):
     type: Literal["asked"] = "asked"
     call: str
@@ -228,7 +206,7 @@ class Ended(View):
     reason: str | None = None
 
 
-Happening = Annotated[
+JournalEntry = Annotated[
     Queued
     | Started
     | Prefetched
@@ -255,7 +233,7 @@ class Event(View):
     step: str
     """In a team, the step that it belongs to."""
     created_at: datetime
-    data: Happening
+    data: JournalEntry
 
 
 class StreamedText(View):

@@ -35,21 +35,21 @@ class _Mark(NamedTuple):
     """A stream ends when its token is revoked."""
 
 
-class Lookout:
+class CommandPoller:
     def __init__(self, store: Store, signals: Signals) -> None:
         self._store = store
         self._signals = signals
         self._lock = threading.Lock()
         self._watched = Counter[str]()
-        self._is_on_duty = False
+        self._is_polling = False
 
     @contextmanager
     def watching(self, command_id: str) -> Iterator[None]:
         with self._lock:
             self._watched[command_id] += 1
-            if not self._is_on_duty:
-                self._is_on_duty = True
-                threading.Thread(target=self._keep_watch, daemon=True).start()
+            if not self._is_polling:
+                self._is_polling = True
+                threading.Thread(target=self._poll, daemon=True).start()
         try:
             yield
         finally:
@@ -58,7 +58,7 @@ class Lookout:
                 if not self._watched[command_id]:
                     del self._watched[command_id]
 
-    def _keep_watch(self) -> None:
+    def _poll(self) -> None:
         marks: dict[str, _Mark] = {}
         while watched := self._next_round():
             earlier, marks = marks, self._marks(watched)
@@ -72,7 +72,7 @@ class Lookout:
     def _next_round(self) -> list[str]:
         time.sleep(max(PAUSE_SECONDS, PAUSE_A_COMMAND * len(self._watched)))
         with self._lock:
-            self._is_on_duty = bool(self._watched)
+            self._is_polling = bool(self._watched)
             return list(self._watched)
 
     def _marks(self, ids: list[str]) -> dict[str, _Mark]:

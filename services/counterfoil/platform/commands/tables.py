@@ -1,8 +1,14 @@
+from dataclasses import dataclass
+from datetime import datetime
+
 import sqlalchemy as sa
 
 from counterfoil.harness.teams.layout import Checkpoint
-from counterfoil.platform.commands.models import Acknowledgement, Happening, MetricCommand, Reference
-from counterfoil.platform.store.columns import Json, created_at, metadata, required
+from counterfoil.harness.transcript import Usage
+from counterfoil.platform.access.roles import Role
+from counterfoil.platform.commands.models import Acknowledgement, JournalEntry, MetricCommand, Outcome, Status
+from counterfoil.platform.store.columns import Json, created_at, metadata, one_of, required
+from counterfoil.platform.tools.models import Reference
 
 USAGE = {
     "model_calls": sa.Integer,
@@ -54,13 +60,37 @@ commands = sa.Table(
     required("checkpoints", Json(tuple[Checkpoint, ...])),
     required("tools", Json(tuple[str, ...]), default=()),
     required("attempt", sa.Text),
-    # Rises whenever the command changes hands. A worker commits only while it is the one that the worker took.
     required("epoch", sa.Integer, default=0),
     required("last_event", sa.Integer, default=0),
     created_at(),
+    one_of("role", Role),
     sa.Index(None, "conversation", "id"),
     sa.Index(None, "user", "id"),
 )
+
+
+@dataclass(frozen=True)
+class CommandRecord:
+    id: str
+    conversation: str
+    user: str
+    role: Role
+    """The role of the token that sent it, which caps what its attempts may do."""
+    source: str | None
+    text: str
+    contract: str
+    agent: str
+    metric_command: MetricCommand | None
+    revise: Reference | None
+    checkpoints: tuple[Checkpoint, ...]
+    tools: tuple[str, ...]
+    attempt: str
+    """Its newest attempt."""
+    epoch: int
+    """It rises whenever the command changes hands. A worker commits only while it is the one that the worker took."""
+    last_event: int
+    created_at: datetime
+
 
 attempts = sa.Table(
     "attempts",
@@ -78,13 +108,46 @@ attempts = sa.Table(
     required("warnings", Json(list[str]), default=list),
     required("step", sa.Text, default=""),
     sa.Column("model", sa.Text),
-    sa.Column("trace", sa.Text),  # The W3C traceparent of the request that queued it, if traces are on.
+    sa.Column("trace", sa.Text),
     *(required(name, kind, default=0) for name, kind in USAGE.items()),
     created_at(),
+    one_of("status", Status),
+    one_of("outcome", Outcome),
     sa.Index(None, "user", "status"),
 )
-"""`delivered` holds report ids, each of which is the evidence of one of the attempt's save receipts.
-`step` is the step of a team that last parked it, and `model` the one that answered last."""
+
+
+@dataclass(frozen=True)
+class AttemptRecord:
+    id: str
+    command: str
+    user: str
+    snapshot: str
+    status: Status
+    outcome: Outcome | None
+    reason: str | None
+    summary: str | None
+    delivered: list[str]
+    """Report ids, each of which is the evidence of one of the attempt's save receipts."""
+    acknowledged: list[Acknowledgement]
+    warnings: list[str]
+    step: str
+    """The step of a team that last parked it."""
+    model: str | None
+    """The model that answered last."""
+    trace: str | None
+    """The W3C traceparent of the request that queued it, if traces are on."""
+    model_calls: int
+    input_tokens: int
+    output_tokens: int
+    cached_tokens: int
+    cost: float
+    created_at: datetime
+
+    @property
+    def usage(self) -> Usage:
+        return Usage(self.model_calls, self.input_tokens, self.output_tokens, self.cached_tokens, self.cost)
+
 
 spending = sa.Table(
     "spending",
@@ -104,6 +167,17 @@ events = sa.Table(
     required("attempt", sa.ForeignKey("attempts.id")),
     required("step", sa.Text),
     required("type", sa.Text),
-    required("data", Json(Happening)),
+    required("data", Json(JournalEntry)),
     created_at(),
 )
+
+failures = sa.Table(
+    "failures",
+    metadata,
+    sa.Column("attempt", sa.ForeignKey("attempts.id"), primary_key=True),
+    required("user", sa.ForeignKey("users.name")),
+    required("day", sa.Date, index=True),
+    required("model", sa.Text),
+    required("reason", sa.Text),
+)
+"""`reason` is a code. An attempt's own reason can quote its private conversation, which admins may not read."""

@@ -13,17 +13,17 @@ from counterfoil.harness.protocols import Accepted, Parked
 from counterfoil.harness.snapshot import Skill, Snapshot
 from counterfoil.harness.teams.host import Work
 from counterfoil.harness.transcript import Call, Prompt, Result, Turn, refusal
+from counterfoil.platform.artifacts.holding import release
 from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.commands.journal import JournalWriter
 from counterfoil.platform.commands.models import Asked, Ended, Refused
 from counterfoil.platform.delivery.claimed_work import work_of
 from counterfoil.platform.delivery.contracts import Contract
-from counterfoil.platform.delivery.facts import facts_without_artifacts, gather_facts, with_figures
+from counterfoil.platform.delivery.facts import AnswerCheck, facts_without_artifacts, gather_facts, with_figures
 from counterfoil.platform.delivery.gate import Claim, Ruling, rule
 from counterfoil.platform.delivery.lease import Lease
 from counterfoil.platform.memory.settled import settled_answer
 from counterfoil.platform.models import Text
-from counterfoil.platform.reports.sharing import release
 from counterfoil.platform.store.database import Db
 from counterfoil.platform.tools.tool import Arguments, Caller, Effect, Reply, Tool
 
@@ -55,7 +55,7 @@ class JournalledTool:
         def write(journal: JournalWriter) -> Result:
             reply = effect(journal.db)
             result = Result(call.id, call.name, reply.text, reply.failed)
-            journal.append(*reply.happenings, result)
+            journal.append(*reply.entries, result)
             return result
 
         effect = await self.lease.store.in_turn(self._prepare, call, arguments)
@@ -100,8 +100,11 @@ class AskUser:
 
     def _ask(self, call: Call, arguments: Question, journal: JournalWriter) -> Result | Parked:
         lease, question = self.lease, arguments.question
-        asker = (lease.actor(journal.db), lease.source, journal.attempt) if lease.source else None
-        if asker and (answer := settled_answer(journal.db, *asker, question, insist=arguments.insist)):
+        answer = None
+        if lease.source:
+            actor = lease.actor(journal.db)
+            answer = settled_answer(journal.db, actor, lease.source, journal.attempt, question, insist=arguments.insist)
+        if answer:
             result = Result(call.id, call.name, answer, from_person=True)
             journal.append(result)
             return result
@@ -114,6 +117,7 @@ class ReceiptGate:
     lease: Lease
     contract: Contract
     catalogs: Catalogs
+    check_answer: AnswerCheck
     arguments = Claim
 
     async def judge(
@@ -130,7 +134,7 @@ class ReceiptGate:
         tables = self.catalogs.granted(db, self.lease.actor(db), _source(self.lease))
         facts = gather_facts(db, self.lease.assignment, tables, claim.summary, (turn.text for turn in said))
         if self.contract.deliverable == "report":
-            facts = with_figures(db, caller(db, self.lease, self.contract), facts, self.catalogs)
+            facts = with_figures(db, caller(db, self.lease, self.contract), facts, self.catalogs, self.check_answer)
         return rule(claim, facts, self.contract)
 
     def decide(

@@ -1,7 +1,7 @@
 """Gather what the gate needs, from receipts."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, replace
 
 import sqlalchemy as sa
 
@@ -13,7 +13,6 @@ from counterfoil.platform.catalog.trusted import Catalogs, GrantedTables
 from counterfoil.platform.commands.names import named_artifacts
 from counterfoil.platform.delivery.gate import Facts
 from counterfoil.platform.receipts import receipts
-from counterfoil.platform.reports.answers import check_answer
 from counterfoil.platform.store.database import Db
 from counterfoil.platform.store.prepared import Prepared
 from counterfoil.platform.store.records import one_record
@@ -25,6 +24,18 @@ _RECEIPTS = Prepared(
     .where(receipts.c.attempt == sa.bindparam("attempt"))
     .order_by(receipts.c.id)
 )
+
+
+@dataclass(frozen=True)
+class CheckedAnswer:
+    gaps: tuple[str, ...]
+    """They quote no value of any result, so any model may read them."""
+    text: str
+    """With each figure filled in, as a Markdown link to its result. It holds values of the rows."""
+
+
+AnswerCheck = Callable[[Db, Caller, str, Catalogs, Collection[Revision]], CheckedAnswer]
+"""Holds a summary to the rule of reports, given the reports that it sums up."""
 
 
 def gather_facts(db: Db, assignment: Assignment, tables: GrantedTables, summary: str, said: Iterable[str]) -> Facts:
@@ -58,7 +69,7 @@ def gather_facts(db: Db, assignment: Assignment, tables: GrantedTables, summary:
     )
 
 
-def with_figures(db: Db, caller: Caller, facts: Facts, catalogs: Catalogs) -> Facts:
+def with_figures(db: Db, caller: Caller, facts: Facts, catalogs: Catalogs, check_answer: AnswerCheck) -> Facts:
     """For a contract whose deliverable is a report. Its agents save no SQL, so they may quote some."""
     answer = check_answer(db, caller, facts.summary, catalogs, facts.saves.values())
     return replace(
@@ -69,9 +80,7 @@ def with_figures(db: Db, caller: Caller, facts: Facts, catalogs: Catalogs) -> Fa
 def facts_without_artifacts(db: Db, assignment: Assignment, summary: str) -> Facts:
     """For a contract that delivers nothing. SQL in its replies is only text, such as a ticket's."""
     found = _RECEIPTS.all(db, {"attempt": assignment.attempt})
-    return Facts(
-        {}, {}, frozenset(), None, False, False, any(row.kind == "request_operation" for row in found), summary
-    )
+    return Facts(summary=summary, operated=any(receipt.kind == "request_operation" for receipt in found))
 
 
 def _made_in(revision: Revision, attempt: str) -> bool:

@@ -1,7 +1,7 @@
 """The gate: compare a claim with an attempt's receipts and its contract. No I/O, and no opinion of the model's."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pydantic import Field
 
@@ -24,21 +24,21 @@ class Claim(Arguments):
 class Facts:
     """What the store says about one attempt, read in the transaction that would end it."""
 
-    saves: Mapping[str, Revision]
-    """By name: its last save of each artifact, with that save's report."""
-    outdated: Mapping[str, str]
-    """By name: what has happened since that makes its work on an artifact stale."""
-    unchanged: frozenset[str]
-    """The names whose save added no revision."""
-    to_revise: str | None
-    showed_unsaved_sql: bool
-    """In any reply of the attempt."""
-    summary_shows_unsaved_sql: bool
     operated: bool
     summary: str
     """As the user will see it: under a contract for reports, with its figures filled in."""
+    saves: Mapping[str, Revision] = field(default_factory=dict)
+    """By name: its last save of each artifact, with that save's report."""
+    outdated: Mapping[str, str] = field(default_factory=dict)
+    """By name: what has happened since that makes its work on an artifact stale."""
+    unchanged: frozenset[str] = frozenset()
+    """The names whose save added no revision."""
+    to_revise: str | None = None
+    showed_unsaved_sql: bool = False
+    """In any reply of the attempt."""
+    summary_shows_unsaved_sql: bool = False
     unsourced: tuple[str, ...] = ()
-    """What is wrong with those figures."""
+    """What is wrong with the figures of the summary."""
 
 
 @dataclass(frozen=True)

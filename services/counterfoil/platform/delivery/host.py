@@ -21,9 +21,10 @@ from counterfoil.harness.tools import ASK_USER
 from counterfoil.harness.transcript import Entry, Prompt, Result, Turn
 from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.commands.journal import JournalWriter
-from counterfoil.platform.commands.models import Answered, Asked, Happening
+from counterfoil.platform.commands.models import Answered, Asked, JournalEntry
 from counterfoil.platform.delivery.calls import AskUser, JournalledTool, ReceiptGate
 from counterfoil.platform.delivery.contracts import Contract
+from counterfoil.platform.delivery.facts import AnswerCheck
 from counterfoil.platform.delivery.lease import Lease
 from counterfoil.platform.telemetry.calls import MeasuredModel, MeasuredTool
 from counterfoil.platform.tools.tool import Tool
@@ -36,19 +37,23 @@ Supplier = Callable[[Lease, Contract, Snapshot], Mapping[str, protocols.Tool]]
 
 
 @dataclass(frozen=True)
-class Equipment:
+class AgentResources:
     catalogs: Catalogs
     connect: Callable[[ModelSettings | None], Model]
     tools: Mapping[str, Tool[Any]]
     suppliers: Sequence[Supplier]
+    check_answer: AnswerCheck
+
+    def gate(self, lease: Lease, contract: Contract) -> ReceiptGate:
+        return ReceiptGate(lease, contract, self.catalogs, self.check_answer)
 
 
 @dataclass(frozen=True)
 class AttemptHost:
     lease: Lease
     contract: Contract
-    equipment: Equipment
-    recorded: Sequence[tuple[Happening, str]]
+    resources: AgentResources
+    recorded: Sequence[tuple[JournalEntry, str]]
 
     async def run(self, crew: Snapshot | Roster, opening: Opening) -> Accepted | Parked:
         entries: dict[str, list[Entry]] = defaultdict(list)
@@ -65,17 +70,17 @@ class AttemptHost:
         return await Loop(crew, seat.model, seat.tools, seat.gate, seat.journal).run(opening, entries[""])
 
     def seat(self, step: str, agent: Snapshot) -> Seat:
-        lease, built_in = self.lease.at(step), self.equipment.tools
+        lease, built_in = self.lease.at(step), self.resources.tools
         tools: dict[str, protocols.Tool] = {ASK_USER: AskUser(lease)}
         for name in (tool.name for tool in agent.tools if tool.name in built_in):
             tools[name] = JournalledTool(lease, self.contract, agent, built_in[name])
-        for supply in self.equipment.suppliers:
+        for supply in self.resources.suppliers:
             tools.update(supply(lease, self.contract, agent))
         measured = {name: MeasuredTool(tool, name) for name, tool in tools.items()}
-        return Seat(MeasuredModel(self.equipment.connect(agent.model)), measured, lease, self.gate(lease))
+        return Seat(MeasuredModel(self.resources.connect(agent.model)), measured, lease, self.gate(lease))
 
     def gate(self, lease: Lease) -> ReceiptGate:
-        return ReceiptGate(lease, self.contract, self.equipment.catalogs)
+        return self.resources.gate(lease, self.contract)
 
     async def hand_over(self, step: str, handoff: Handoff) -> None:
         await self._write(step, lambda journal: journal.append(handoff))

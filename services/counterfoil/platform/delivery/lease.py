@@ -5,28 +5,22 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-import sqlalchemy as sa
-
 from counterfoil.errors import TooMany
 from counterfoil.harness.budget import Exhausted
 from counterfoil.harness.transcript import Entry, Turn
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.access.roles import Role
 from counterfoil.platform.accounts.authenticator import Authenticator
+from counterfoil.platform.commands.attempts import locked_epoch
 from counterfoil.platform.commands.journal import JournalWriter
+from counterfoil.platform.commands.models import MetricCommand
 from counterfoil.platform.commands.spending import overspent
-from counterfoil.platform.commands.tables import commands
 from counterfoil.platform.config.user_limits import UserLimits
 from counterfoil.platform.store.database import Db, Store
-from counterfoil.platform.store.prepared import Prepared
 from counterfoil.platform.store.signals import Signals
 from counterfoil.platform.tools.tool import Assignment
 
 T = TypeVar("T")
-
-_EPOCH = Prepared(
-    sa.select(commands.c.epoch).where(commands.c.id == sa.bindparam("id")).with_for_update(key_share=True)
-)
 
 
 class LeaseLost(Exception):
@@ -48,7 +42,7 @@ class Allowance:
 
 @dataclass(frozen=True)
 class Lease:
-    """It is also the loop's journal."""
+    """The loop also uses it as its journal."""
 
     store: Store
     signals: Signals
@@ -60,7 +54,8 @@ class Lease:
     source: str | None
     snapshot: str
     allowance: Allowance
-    trace: str | None = None
+    trace: str | None
+    metric_command: MetricCommand | None
 
     @contextmanager
     def transaction(self) -> Iterator[JournalWriter]:
@@ -97,6 +92,6 @@ class Lease:
 
     def _journal(self, db: Db) -> JournalWriter:
         work = self.assignment
-        if _EPOCH.scalar(db, {"id": work.command}) != self.epoch:
+        if locked_epoch(db, work.command) != self.epoch:
             raise LeaseLost
         return JournalWriter(db, self.signals, work.command, work.attempt, work.step)

@@ -7,18 +7,19 @@ from functools import partial
 from counterfoil.harness.context import Opening
 from counterfoil.harness.recap import Past
 from counterfoil.platform.catalog.trusted import Catalogs
+from counterfoil.platform.commands.history import earlier_commands
 from counterfoil.platform.commands.journal import JournalWriter, by_step
-from counterfoil.platform.commands.models import Happening, Prefetched
+from counterfoil.platform.commands.models import JournalEntry, Prefetched
 from counterfoil.platform.delivery.calls import caller
 from counterfoil.platform.delivery.contracts import Contract
-from counterfoil.platform.delivery.history import earlier_attempts, earlier_commands
+from counterfoil.platform.delivery.history import earlier_attempts
 from counterfoil.platform.delivery.host import REPLAYED
 from counterfoil.platform.delivery.lease import Lease
 from counterfoil.platform.delivery.prefetch import Prefetch
 from counterfoil.platform.delivery.snapshots import CommandSnapshot, Snapshots
 from counterfoil.platform.store.database import Db
 
-Recorded = list[tuple[Happening, str]]
+Recorded = list[tuple[JournalEntry, str]]
 Unrecorded = Callable[[Db], Prefetched]
 """Evidence that has been read, and has no receipts yet."""
 
@@ -44,7 +45,7 @@ def _read(
     with lease.store.read() as db:
         snapshot = snapshots.thaw(db, lease.snapshot)
         snapshots.require_rows(lease.source, snapshot.contract, snapshot.team_tools())
-        past = earlier_commands(db, assignment)
+        past = earlier_commands(db, assignment.conversation, before=assignment.command)
         recorded = by_step(db, assignment.command, assignment.attempt, ["prefetched", *REPLAYED])
         prefetched = next((data for data, _ in recorded if isinstance(data, Prefetched)), None)
         return snapshot, past, recorded, prefetched or _prefetch(db, lease, snapshot.contract, catalogs)

@@ -4,22 +4,21 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 
-import sqlalchemy as sa
 import structlog
 
 from counterfoil.errors import CounterfoilError
 from counterfoil.harness.budget import Exhausted
 from counterfoil.harness.protocols import Accepted, ModelFailed
 from counterfoil.platform.accounts.authenticator import Authenticator
-from counterfoil.platform.commands.journal import JournalWriter, happenings
-from counterfoil.platform.commands.models import ACTIVE, Ended, Refused, Started
-from counterfoil.platform.commands.reading import locked_command, status_of
+from counterfoil.platform.commands.attempts import attempt_record, fail_attempt, held_epochs
+from counterfoil.platform.commands.journal import JournalWriter, journal_entries
+from counterfoil.platform.commands.models import ACTIVE, Refused, Started
+from counterfoil.platform.commands.reading import answers, locked_command, status_of
 from counterfoil.platform.commands.spending import has_free_place
-from counterfoil.platform.commands.tables import attempts, commands
 from counterfoil.platform.config.user_limits import UserLimits
 from counterfoil.platform.delivery.calls import ReceiptGate
 from counterfoil.platform.delivery.gate import Claim
-from counterfoil.platform.delivery.host import AttemptHost, Equipment
+from counterfoil.platform.delivery.host import AgentResources, AttemptHost
 from counterfoil.platform.delivery.lease import Allowance, Lease, LeaseLost
 from counterfoil.platform.delivery.metric_commands import deliver_metrics
 from counterfoil.platform.delivery.opening import open_attempt
@@ -27,23 +26,13 @@ from counterfoil.platform.delivery.snapshots import Snapshots
 from counterfoil.platform.delivery.waiting import NoPlace, WaitingLines
 from counterfoil.platform.store.claims import was_taken_over
 from counterfoil.platform.store.database import OUTAGES, Db, Store
-from counterfoil.platform.store.prepared import Prepared
 from counterfoil.platform.store.signals import Signals
 from counterfoil.platform.telemetry import measures
 from counterfoil.platform.tools.tool import Assignment
-from counterfoil.platform.usage.failures import record_failure
 
 MOST_STARTS = 50
 
 log = structlog.get_logger()
-
-_ATTEMPT = Prepared(sa.select(*attempts.c["command", "snapshot", "trace"]).where(attempts.c.id == sa.bindparam("id")))
-_HOLDS = (
-    # Ending raises the epoch too. The worker that ended an attempt has lost nothing, and has still to log that.
-    sa.select(commands.c.id, commands.c.epoch - sa.case((attempts.c.status.in_(("succeeded", "failed")), 1), else_=0))
-    .join_from(commands, attempts, attempts.c.id == commands.c.attempt)
-    .where(commands.c.id.in_(sa.bindparam("ids", expanding=True)))
-)
 
 
 class Runner:
@@ -53,7 +42,7 @@ class Runner:
         signals: Signals,
         authenticator: Authenticator,
         snapshots: Snapshots,
-        equipment: Equipment,
+        resources: AgentResources,
         limits: Callable[[], UserLimits],
         close_calls: Callable[[Db, str], None],
     ) -> None:
@@ -61,7 +50,7 @@ class Runner:
         self._signals = signals
         self._authenticator = authenticator
         self._snapshots = snapshots
-        self._equipment = equipment
+        self._resources = resources
         self._limits = limits
         self._close_calls = close_calls
         self._lines = WaitingLines()
@@ -89,34 +78,51 @@ class Runner:
         if running := self._running.copy():
             held = {lease.assignment.command for lease in running.values()}
             with self._store.read() as db:
-                current = {tuple(row) for row in db.execute(_HOLDS, {"ids": list(held)})}
+                current = held_epochs(db, held)
             for task, lease in running.items():
-                if (lease.assignment.command, lease.epoch) not in current:
+                if current.get(lease.assignment.command) != lease.epoch:
                     task.get_loop().call_soon_threadsafe(task.cancel)
 
     def _take(self, attempt_id: str, db: Db, *, first_in_line: bool) -> Lease | None:
-        attempt = _ATTEMPT.one(db, {"id": attempt_id})
+        attempt = attempt_record(db, attempt_id)
         command = locked_command(db, attempt.command)
         if command.attempt != attempt_id or (status := status_of(db, command)) not in ACTIVE:
             return None
         if status == "running" and (was_taken_over(db) or self._gave_up(db, command.id, attempt_id)):
             return None
-        # One that is being recovered kept its place.
+        # An attempt that is being recovered has kept its place.
         if status == "queued" and not self._may_start(db, command.user, first_in_line):
             raise NoPlace(command.user)
         allowance = Allowance(command.user, self._limits, self._snapshots.unpriced_models)
         allowance.read(db)
         epoch = JournalWriter(db, self._signals, command.id, attempt_id).move_to("running", Started())
-        asked = command.text, command.revise, command.checkpoints, command.metric_command
-        assignment = Assignment(command.conversation, command.id, attempt_id, *asked)
-        terms = command.user, command.role, command.source, attempt.snapshot
+        assignment = Assignment(
+            conversation=command.conversation,
+            command=command.id,
+            attempt=attempt_id,
+            request=command.text,
+            revise=command.revise,
+            checkpoints=command.checkpoints,
+            answers=answers(db, command.id),
+        )
         return Lease(
-            self._store, self._signals, self._authenticator, assignment, epoch, *terms, allowance, trace=attempt.trace
+            store=self._store,
+            signals=self._signals,
+            authenticator=self._authenticator,
+            assignment=assignment,
+            epoch=epoch,
+            user=command.user,
+            role=command.role,
+            source=command.source,
+            snapshot=attempt.snapshot,
+            allowance=allowance,
+            trace=attempt.trace,
+            metric_command=command.metric_command,
         )
 
     def _gave_up(self, db: Db, command: str, attempt: str) -> bool:
         """It may be what kills its workers. DBOS would drop it after 100 starts, and leave it running for good."""
-        if len(happenings(db, command, attempt, ["started"])) < MOST_STARTS:
+        if len(journal_entries(db, command, attempt, ["started"])) < MOST_STARTS:
             return False
         reason = (
             f"it was interrupted again after {MOST_STARTS} starts; see the log for what stops its workers, then retry"
@@ -126,8 +132,7 @@ class Runner:
 
     def _end_as_failed(self, journal: JournalWriter, code: str, reason: str, model: str = "") -> None:
         self._close_calls(journal.db, journal.command)
-        journal.end(Ended(status="failed", reason=reason))
-        record_failure(journal.db, journal.attempt, code, model)
+        fail_attempt(journal, code, reason, model)
 
     def _may_start(self, db: Db, user: str, first_in_line: bool) -> bool:
         is_next = first_in_line or not self._lines.has_line(user)
@@ -151,25 +156,25 @@ class Runner:
                 log.info("attempt_lost")
 
     async def _run_loop(self, lease: Lease) -> str:
-        if request := lease.assignment.metric_command:
-            await asyncio.to_thread(deliver_metrics, lease, request, self._snapshots, self._equipment)
+        if request := lease.metric_command:
+            await asyncio.to_thread(deliver_metrics, lease, request, self._snapshots, self._resources)
             return "succeeded"
-        start = await open_attempt(lease, self._snapshots, self._equipment.catalogs)
-        host = AttemptHost(lease, start.snapshot.contract, self._equipment, start.recorded)
+        start = await open_attempt(lease, self._snapshots, self._resources.catalogs)
+        host = AttemptHost(lease, start.snapshot.contract, self._resources, start.recorded)
         try:
             stop = await host.run(start.snapshot.crew, start.opening)
         except Exhausted as exhausted:
-            gaps = await asyncio.to_thread(self._open_gaps, lease, host.gate(lease))
-            raise Exhausted(
-                " ".join([f"{exhausted}.", *(["Still open:", *gaps] if gaps else [])]), exhausted.code
-            ) from None
+            message = f"{exhausted}."
+            if gaps := await asyncio.to_thread(self._open_gaps, lease, host.gate(lease)):
+                message += f" Still open: {' '.join(gaps)}"
+            raise Exhausted(message, exhausted.code) from None
         log.info("attempt_stopped", by=type(stop).__name__.lower())
         return "succeeded" if isinstance(stop, Accepted) else "parked"
 
     def _open_gaps(self, lease: Lease, gate: ReceiptGate) -> list[str]:
         """Those of the last claim if the model did nothing after it, or else those of claiming all that was saved."""
         with lease.transaction() as journal:
-            steps = happenings(journal.db, journal.command, journal.attempt, ["refused", "saved", "conflicted"])
+            steps = journal_entries(journal.db, journal.command, journal.attempt, ["refused", "saved", "conflicted"])
             if steps and isinstance(steps[-1], Refused):
                 return steps[-1].gaps
             return list(gate.ruling(journal.db, Claim(summary=""), ()).gaps)

@@ -12,9 +12,9 @@ from counterfoil.harness.snapshot import Frozen, ModelSettings, Skill, Snapshot,
 from counterfoil.harness.teams.roster import TEAM_TOOLS, Roster, roster_of
 from counterfoil.harness.tools import FINISH, READ_RESULT, SEARCH_TOOLS, tool_schema
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.commands.attempts import snapshot_content
 from counterfoil.platform.commands.commands import Freeze
 from counterfoil.platform.commands.models import NewCommand
-from counterfoil.platform.commands.tables import snapshots
 from counterfoil.platform.config import Config
 from counterfoil.platform.config.model_endpoints import frozen_settings
 from counterfoil.platform.delivery.contracts import Agent, Contract, Library, Shelf, Team, choose
@@ -94,8 +94,7 @@ class Snapshots:
 
     def thaw(self, db: Db, sha256: str) -> CommandSnapshot:
         if (snapshot := self._thawed.get(sha256)) is None:
-            content = db.execute(snapshots.select().filter_by(sha256=sha256)).one().content
-            snapshot = CommandSnapshot.model_validate_json(content)
+            snapshot = CommandSnapshot.model_validate_json(snapshot_content(db, sha256))
             for tool in (tool for agent in snapshot.agents() for tool in agent.tools if not tool.origin):
                 if tool != self._schemas.get(tool.name) and tool not in TEAM_TOOLS:
                     raise Conflict("snapshot_outdated", f"the tool {tool.name} has changed since; {USE_LATEST}")

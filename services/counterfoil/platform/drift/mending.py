@@ -8,7 +8,7 @@ from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.reading import visible_artifact
 from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.commands.commands import Commands
-from counterfoil.platform.commands.models import NewCommand, Reference
+from counterfoil.platform.commands.models import NewCommand
 from counterfoil.platform.drift.history import History
 from counterfoil.platform.drift.published import Published, published_jobs
 from counterfoil.platform.jobs.reading import visible_job
@@ -17,6 +17,7 @@ from counterfoil.platform.jobs.tables import jobs
 from counterfoil.platform.operations.permissions import require_grants
 from counterfoil.platform.store.database import Store
 from counterfoil.platform.store.idempotency import IdempotencyKey
+from counterfoil.platform.tools.models import Reference
 from counterfoil.sql.findings import Finding
 
 MOST_CHANGES = 200

@@ -1,12 +1,13 @@
 """Change an inspection or one of its runs."""
 
-from counterfoil.platform.inspections.tables import inspection_runs, inspections
-from counterfoil.platform.store.database import Db, Row
+from counterfoil.platform.inspections.tables import InspectionRecord, inspection_runs, inspections
+from counterfoil.platform.store.database import Db
+from counterfoil.platform.store.records import first_record
 
 
-def locked(db: Db, name: str) -> Row | None:
+def locked(db: Db, name: str) -> InspectionRecord | None:
     """Whoever changes an inspection or its runs takes this lock first."""
-    return db.execute(inspections.select().filter_by(name=name).with_for_update()).first()
+    return first_record(db, InspectionRecord, inspections.select().filter_by(name=name).with_for_update())
 
 
 def change(db: Db, name: str, /, **values: object) -> None:

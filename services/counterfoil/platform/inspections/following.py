@@ -11,10 +11,10 @@ from counterfoil.platform.commands.reading import command_view, locked_command
 from counterfoil.platform.commands.tables import attempts, commands
 from counterfoil.platform.inspections.changing import change, change_run, locked
 from counterfoil.platform.inspections.notices import notice
-from counterfoil.platform.inspections.tables import inspection_runs
+from counterfoil.platform.inspections.tables import InspectionRecord, inspection_runs
 from counterfoil.platform.notifications.notifications import Notifications
 from counterfoil.platform.results.tables import results
-from counterfoil.platform.store.database import Db, Row, Store
+from counterfoil.platform.store.database import Db, Store
 
 _STANDING = sa.case((attempts.c.status == "queued", "running"), else_=attempts.c.status)
 _MOVED = (
@@ -48,7 +48,7 @@ class AnalystFollower:
                     if db.execute(_MOVED.where(inspection_runs.c.id == run.id)).first():
                         self._record(db, inspection, run.id, command_view(db, command))
 
-    def _record(self, db: Db, inspection: Row, run: str, command: Command) -> None:
+    def _record(self, db: Db, inspection: InspectionRecord, run: str, command: Command) -> None:
         progress = _progress(db, command, is_recurring=bool(inspection.report))
         following = progress.status if progress.status in ("running", "waiting") else None
         change_run(db, run, following=following, reason=progress.reason)

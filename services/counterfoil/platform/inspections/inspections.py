@@ -17,7 +17,7 @@ from counterfoil.platform.inspections.models import ACTIVE, Inspection, NewInspe
 from counterfoil.platform.inspections.periods import due_periods, metric_query
 from counterfoil.platform.inspections.reading import RUNS, inspection_view, may_see, run_view, visible_inspection
 from counterfoil.platform.inspections.requests import report_request
-from counterfoil.platform.inspections.tables import inspection_runs, inspections
+from counterfoil.platform.inspections.tables import InspectionRecord, inspection_runs, inspections
 from counterfoil.platform.inspections.ticker import active_run, queue_run
 from counterfoil.platform.jobs.schedule import ticks, validate
 from counterfoil.platform.metrics.metrics import Metrics
@@ -67,7 +67,8 @@ class Inspections:
 
     def page(self, actor: Actor, source: str | None, paging: Paging) -> Page[Inspection]:
         def view(row: Row) -> Inspection | None:
-            return inspection_view(db, row, []) if may_see(actor, row) else None
+            record = InspectionRecord(**row._asdict())
+            return inspection_view(db, record, []) if may_see(actor, record) else None
 
         query = inspections.select().filter_by(source=source) if source else inspections.select()
         with self.store.read() as db:
@@ -139,7 +140,7 @@ class Inspections:
         return self.metrics.compile(actor, request.source, query).tables
 
 
-def _controlled(db: Db, actor: Actor, name: str) -> Row:
+def _controlled(db: Db, actor: Actor, name: str) -> InspectionRecord:
     inspection = visible_inspection(db, actor, name, lock=True)
     actor.require("author")
     actor.require_person("run or change an inspection")

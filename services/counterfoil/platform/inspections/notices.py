@@ -1,8 +1,8 @@
 """What webhooks are told. Their readers hold no grants, so never a value, a group, a direction or a reason."""
 
 from counterfoil.connectors.webhooks import NoticeEvent
+from counterfoil.platform.inspections.tables import InspectionRecord
 from counterfoil.platform.notifications.models import Notice
-from counterfoil.platform.store.database import Row
 
 _SAID: dict[NoticeEvent, str] = {
     "inspection.anomaly": "found an anomaly",
@@ -14,7 +14,7 @@ _SAID: dict[NoticeEvent, str] = {
 }
 
 
-def notice(event: NoticeEvent, inspection: Row, run: str) -> Notice:
+def notice(event: NoticeEvent, inspection: InspectionRecord, run: str) -> Notice:
     text = (
         f"Counterfoil: {inspection.name} {_SAID[event]}. See: counterfoil inspection show {inspection.name} --run {run}"
     )

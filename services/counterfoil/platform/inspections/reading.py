@@ -7,32 +7,33 @@ from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.commands.tables import commands
 from counterfoil.platform.config import Config
 from counterfoil.platform.inspections.models import Inspection, Run
-from counterfoil.platform.inspections.tables import inspection_runs, inspections
+from counterfoil.platform.inspections.tables import InspectionRecord, inspection_runs, inspections
 from counterfoil.platform.store.database import Db, Row
+from counterfoil.platform.store.records import first_record
 
 RUNS = sa.select(inspection_runs, commands.c.conversation).outerjoin_from(inspection_runs, commands)
 
 
-def visible_inspection(db: Db, actor: Actor, name: str, *, lock: bool = False) -> Row:
+def visible_inspection(db: Db, actor: Actor, name: str, *, lock: bool = False) -> InspectionRecord:
     query = inspections.select().filter_by(name=name)
-    row = db.execute(query.with_for_update() if lock else query).first()
+    row = first_record(db, InspectionRecord, query.with_for_update() if lock else query)
     if row is None or not may_see(actor, row):
         raise NotFound("unknown_inspection", f'there is no inspection "{name}"; see `counterfoil inspection list`')
     return row
 
 
-def may_see(actor: Actor, inspection: Row) -> bool:
+def may_see(actor: Actor, inspection: InspectionRecord) -> bool:
     """A recurring report's tables are not known, so it takes a grant of all."""
     return actor.name == inspection.owner or actor.sees_all(inspection.source, inspection.tables)
 
 
-def inspection_view(db: Db, inspection: Row, runs: list[Run]) -> Inspection:
+def inspection_view(db: Db, inspection: InspectionRecord, runs: list[Run]) -> Inspection:
     statuses = sa.select(inspection_runs.c.status).filter_by(inspection=inspection.name)
     status = db.scalar(statuses.order_by(inspection_runs.c.id.desc()).limit(1))
-    return Inspection(**inspection._mapping, paused=inspection.next_tick is None, status=status, runs=runs)
+    return Inspection(**vars(inspection), paused=inspection.next_tick is None, status=status, runs=runs)
 
 
-def run_view(actor: Actor, inspection: Row, run: Row, config: Config) -> Run:
+def run_view(actor: Actor, inspection: InspectionRecord, run: Row, config: Config) -> Run:
     """Findings are rows of the result. A reason may quote any row, or the owner's private conversation."""
     may_have_rows = not actor.agent or config.rows_to_models(inspection.source)
     hidden: dict[str, object] = {}

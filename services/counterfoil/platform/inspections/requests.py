@@ -3,8 +3,9 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from counterfoil.platform.commands.models import NewCommand, Reference
+from counterfoil.platform.commands.models import NewCommand
 from counterfoil.platform.inspections.models import Check, Finding
+from counterfoil.platform.tools.models import Reference
 
 ANALYST = "analyst"
 MOST_NAMED = 10

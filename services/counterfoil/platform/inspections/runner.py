@@ -15,17 +15,18 @@ from counterfoil.platform.commands.commands import Commands
 from counterfoil.platform.inspections import alerts
 from counterfoil.platform.inspections.changing import change, change_run, locked
 from counterfoil.platform.inspections.judging import judge, status_of
-from counterfoil.platform.inspections.models import Finding
+from counterfoil.platform.inspections.models import Check, Finding
 from counterfoil.platform.inspections.notices import notice
 from counterfoil.platform.inspections.periods import due_periods, metric_query
 from counterfoil.platform.inspections.requests import analysis_request, report_request
-from counterfoil.platform.inspections.tables import inspection_runs, inspections
+from counterfoil.platform.inspections.tables import InspectionRecord, inspection_runs, inspections
 from counterfoil.platform.metrics.metrics import Metrics
 from counterfoil.platform.notifications.notifications import Notifications
 from counterfoil.platform.querying.queries import Queries
 from counterfoil.platform.results.saving import save_result
 from counterfoil.platform.store.columns import now
-from counterfoil.platform.store.database import OUTAGES, Db, Row, Store
+from counterfoil.platform.store.database import OUTAGES, Db, Store
+from counterfoil.platform.store.records import first_record
 
 MOST_FINDINGS = 200
 
@@ -51,7 +52,10 @@ class InspectionRunner:
             with self.store.read() as db:
                 owner = self.authenticator.actor(db, inspection.owner, inspection.role)
             owner.require("author")
-            (self._check if inspection.check else self._report)(inspection, run, owner, moment)
+            if inspection.check:
+                self._check(inspection, inspection.check, run, owner, moment)
+            elif inspection.report:
+                self._report(inspection, inspection.report, run, owner, moment)
         except OUTAGES:
             raise
         except CounterfoilError as error:
@@ -60,8 +64,8 @@ class InspectionRunner:
             log.exception("inspection_crashed", run=run)
             self._fail(inspection, run, f"an internal error; the service's log has it under {run}", moment)
 
-    def _check(self, inspection: Row, run: str, owner: Actor, moment: datetime) -> None:
-        check, source = inspection.check, inspection.source
+    def _check(self, inspection: InspectionRecord, check: Check, run: str, owner: Actor, moment: datetime) -> None:
+        source = inspection.source
         periods = due_periods(check, inspection.timezone, moment, inspection.judged_through)
         compiled = self.metrics.compile(owner, source, metric_query(check, periods))
         answer = self.queries.run(owner, source, compiled.sql, timezone=inspection.timezone)
@@ -88,16 +92,22 @@ class InspectionRunner:
             change(db, inspection.name, judged_through=max(periods, default=None), tables=compiled.tables)
 
         if check.analyse and (anomalies := alerts.news(inspection.alerts, findings, moment)):
-            self._conclude_with_analysis(inspection, run, owner, anomalies, conclude)
+            self._conclude_with_analysis(inspection, check, run, owner, anomalies, conclude)
         else:
             self._commit(inspection, run, conclude)
 
     def _conclude_with_analysis(
-        self, inspection: Row, run: str, owner: Actor, anomalies: list[Finding], conclude: Callable[[Db], None]
+        self,
+        inspection: InspectionRecord,
+        check: Check,
+        run: str,
+        owner: Actor,
+        anomalies: list[Finding],
+        conclude: Callable[[Db], None],
     ) -> None:
         """The anomaly is announced even if the analyst cannot be asked."""
         try:
-            request = analysis_request(inspection.source, inspection.name, inspection.check, anomalies)
+            request = analysis_request(inspection.source, inspection.name, check, anomalies)
             send = self.commands.creation(owner, request)
             self._commit(
                 inspection, run, conclude, lambda db: change_run(db, run, command=send(db), following="running")
@@ -106,7 +116,9 @@ class InspectionRunner:
             reason = f"no analysis was started: {error.message}"
             self._commit(inspection, run, conclude, lambda db: change_run(db, run, reason=reason))
 
-    def _record(self, db: Db, inspection: Row, run: str, findings: list[Finding], moment: datetime) -> None:
+    def _record(
+        self, db: Db, inspection: InspectionRecord, run: str, findings: list[Finding], moment: datetime
+    ) -> None:
         is_news = bool(alerts.news(inspection.alerts, findings, moment))
         still_open = alerts.updated(inspection.alerts, findings, moment)
         found = {"findings": findings[:MOST_FINDINGS], "counts": dict(Counter(each.verdict for each in findings))}
@@ -117,14 +129,16 @@ class InspectionRunner:
         elif inspection.alerts and not still_open:
             self.notifications.notify(db, notice("inspection.cleared", inspection, run))
 
-    def _report(self, inspection: Row, run: str, owner: Actor, moment: datetime) -> None:
-        request = report_request(inspection.source, inspection.report, inspection.artifact, inspection.timezone, moment)
+    def _report(self, inspection: InspectionRecord, text: str, run: str, owner: Actor, moment: datetime) -> None:
+        request = report_request(inspection.source, text, inspection.artifact, inspection.timezone, moment)
         send = self.commands.creation(owner, request)
         self._commit(
             inspection, run, lambda db: change_run(db, run, status="running", command=send(db), following="running")
         )
 
-    def _fail(self, inspection: Row, run: str, reason: str, moment: datetime, *more: Callable[[Db], None]) -> None:
+    def _fail(
+        self, inspection: InspectionRecord, run: str, reason: str, moment: datetime, *more: Callable[[Db], None]
+    ) -> None:
         def fail(db: Db) -> None:
             change_run(db, run, status="failed", reason=reason)
             change(db, inspection.name, failed_at=moment)
@@ -135,7 +149,7 @@ class InspectionRunner:
 
         self._commit(inspection, run, *more, fail)
 
-    def _commit(self, inspection: Row, run: str, *steps: Callable[[Db], None]) -> None:
+    def _commit(self, inspection: InspectionRecord, run: str, *steps: Callable[[Db], None]) -> None:
         """An inspection has one active run, so its alerts are still as this one read them."""
         with self.store.write() as db:
             if locked(db, inspection.name) and _awaiting(db, run):
@@ -143,7 +157,7 @@ class InspectionRunner:
                     step(db)
 
 
-def _was_failing(db: Db, inspection: Row, run: str, moment: datetime) -> bool:
+def _was_failing(db: Db, inspection: InspectionRecord, run: str, moment: datetime) -> bool:
     if inspection.failed_at is None:
         return False
     others = (
@@ -153,7 +167,9 @@ def _was_failing(db: Db, inspection: Row, run: str, moment: datetime) -> bool:
     return alerts.Alert(inspection.failed_at, is_gone=previous != "failed").holds_at(moment)
 
 
-def _awaiting(db: Db, run: str) -> Row | None:
+def _awaiting(db: Db, run: str) -> InspectionRecord | None:
     """The run's inspection, unless it was removed or another worker has ended the run."""
     queued = inspection_runs.c.id == run, inspection_runs.c.status == "queued"
-    return db.execute(inspections.select().join_from(inspections, inspection_runs).where(*queued)).first()
+    return first_record(
+        db, InspectionRecord, inspections.select().join_from(inspections, inspection_runs).where(*queued)
+    )

@@ -1,8 +1,12 @@
+from dataclasses import dataclass
+from datetime import date, datetime
+
 import sqlalchemy as sa
 
+from counterfoil.platform.access.roles import Role
 from counterfoil.platform.inspections.alerts import Alerts
-from counterfoil.platform.inspections.models import Check, Finding, Verdict
-from counterfoil.platform.store.columns import Json, Moment, created_at, metadata, required
+from counterfoil.platform.inspections.models import Check, Finding, RunStatus, Verdict
+from counterfoil.platform.store.columns import Json, Moment, created_at, metadata, one_of, required
 from counterfoil.sql.protection import Reach
 
 inspections = sa.Table(
@@ -23,9 +27,32 @@ inspections = sa.Table(
     required("alerts", Json(Alerts), default=dict),
     sa.Column("failed_at", Moment),
     created_at(),
+    one_of("role", Role),
 )
-"""`role` is that of the token which made it. One with no `next_tick` is paused.
-`alerts` is what has been announced and still holds, and `failed_at` is when a run last failed."""
+
+
+@dataclass(frozen=True)
+class InspectionRecord:
+    name: str
+    source: str
+    owner: str
+    role: Role
+    """The role of the token that created it."""
+    cron: str
+    timezone: str
+    check: Check | None
+    report: str | None
+    tables: list[str] | None
+    artifact: str | None
+    next_tick: datetime | None
+    """None while it is paused."""
+    judged_through: date | None
+    alerts: Alerts
+    """What has been announced and still holds."""
+    failed_at: datetime | None
+    """When a run last failed."""
+    created_at: datetime
+
 
 inspection_runs = sa.Table(
     "inspection_runs",
@@ -46,6 +73,7 @@ inspection_runs = sa.Table(
     sa.Column("artifact", sa.ForeignKey("artifacts.id")),
     sa.Column("revision", sa.Integer),
     created_at(),
+    one_of("status", RunStatus),
     sa.Index(None, "inspection", "id"),
     sa.Index(None, "inspection", "status"),
 )

@@ -6,11 +6,12 @@ import sqlalchemy as sa
 
 from counterfoil.platform.inspections.changing import change
 from counterfoil.platform.inspections.models import ACTIVE
-from counterfoil.platform.inspections.tables import inspection_runs, inspections
+from counterfoil.platform.inspections.tables import InspectionRecord, inspection_runs, inspections
 from counterfoil.platform.jobs.schedule import ticks
 from counterfoil.platform.store.columns import new_id, now
-from counterfoil.platform.store.database import Db, Row, Store
+from counterfoil.platform.store.database import Db, Store
 from counterfoil.platform.store.queue import Queues
+from counterfoil.platform.store.records import first_record
 
 INSPECTIONS = "inspections"
 """The queue. Its partitions are owners, so many inspections at nine o'clock stay within a user's limit on queries."""
@@ -32,7 +33,7 @@ class InspectionTicker:
             names = db.scalars(due.with_only_columns(inspections.c.name).where(~is_busy)).all()
         for name in names:
             with self._store.write() as db:
-                held = db.execute(due.filter_by(name=name).with_for_update()).first()
+                held = first_record(db, InspectionRecord, due.filter_by(name=name).with_for_update())
                 if held and not active_run(db, name):
                     queue_run(db, self._queues, held, held.next_tick)
                     change(db, name, next_tick=next(ticks(held.cron, held.timezone, moment)))
@@ -43,7 +44,7 @@ def active_run(db: Db, name: str) -> str | None:
     return run
 
 
-def queue_run(db: Db, queues: Queues, inspection: Row, tick: datetime | None) -> str:
+def queue_run(db: Db, queues: Queues, inspection: InspectionRecord, tick: datetime | None) -> str:
     """The caller holds the inspection's lock."""
     unanswered = inspection_runs.update().filter_by(inspection=inspection.name, status="waiting")
     reason = "the analyst's question was still open when the next run began; make the request clearer"

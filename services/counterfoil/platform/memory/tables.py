@@ -1,6 +1,7 @@
 import sqlalchemy as sa
 
-from counterfoil.platform.store.columns import Json, created_at, metadata, required
+from counterfoil.platform.memory.models import Status
+from counterfoil.platform.store.columns import Json, created_at, metadata, one_of, required
 
 memories = sa.Table(
     "memories",
@@ -19,6 +20,7 @@ memories = sa.Table(
     required("changed_by", sa.ForeignKey("users.name")),
     sa.Column("command", sa.ForeignKey("commands.id"), index=True),
     created_at(),
+    one_of("status", Status),
 )
 """Each edit, acceptance and retirement adds a version. `sha256` covers its standing and its content.
 It is `shared` from when an approver first accepts it. Until then it steers no agent but its author's."""

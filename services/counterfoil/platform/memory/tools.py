@@ -7,7 +7,6 @@ from pydantic import Field
 from counterfoil.errors import Conflict
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.catalog.trusted import Catalogs
-from counterfoil.platform.commands.reading import answers
 from counterfoil.platform.memory.matching import words
 from counterfoil.platform.memory.models import Memory, NewMemory, Question, Statement, Tables
 from counterfoil.platform.memory.reading import accepted_memories, describe_memory, memory_receipt, relevant_memories
@@ -54,7 +53,7 @@ class MemoryTools:
         command = caller.assignment.command if caller.assignment else None
         with self._store.read() as db:
             tables = self._catalogs.granted(db, caller.actor, caller.source)
-            given = answers(db, command) if command else ()
+        given = caller.assignment.answers if caller.assignment else ()
         # An answer may also tell of something that was not asked.
         asked = [each.question for each in given if words(each.question) & words(arguments.text)]
         question = arguments.question or (asked[0] if len(asked) == 1 else "")

@@ -4,6 +4,8 @@ from typing import Literal
 from counterfoil.connectors.webhooks import NoticeEvent
 from counterfoil.platform.models import View
 
+NotificationStatus = Literal["pending", "delivered", "failed"]
+
 
 class Notice(View):
     """Names and ids only. Nobody checks a chat's members for grants, so it holds no SQL and no engine's error."""
@@ -19,7 +21,7 @@ class Notification(View):
     id: str
     webhook: str
     notice: Notice
-    status: Literal["pending", "delivered", "failed"]
+    status: NotificationStatus
     tries: int
     error: str | None
     created_at: datetime

@@ -1,7 +1,7 @@
 import sqlalchemy as sa
 
-from counterfoil.platform.notifications.models import Notice
-from counterfoil.platform.store.columns import Json, created_at, metadata, required
+from counterfoil.platform.notifications.models import Notice, NotificationStatus
+from counterfoil.platform.store.columns import Json, created_at, metadata, one_of, required
 
 notifications = sa.Table(
     "webhook_notifications",
@@ -13,5 +13,6 @@ notifications = sa.Table(
     required("tries", sa.Integer, default=0),
     sa.Column("error", sa.Text),
     created_at(),
+    one_of("status", NotificationStatus),
 )
 """`webhook` is a name in counterfoil.yaml. Its URL and secret are looked up at each try."""

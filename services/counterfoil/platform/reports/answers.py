@@ -1,11 +1,11 @@
 """An analyst's plain answer is held to the same rule as a report."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 
 from counterfoil.errors import TooLarge
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.catalog.trusted import Catalogs
+from counterfoil.platform.delivery.facts import CheckedAnswer
 from counterfoil.platform.reports.cells import result_address
 from counterfoil.platform.reports.citing import Citer, known_pins, said_by_user
 from counterfoil.platform.reports.markdown import as_markdown
@@ -13,14 +13,6 @@ from counterfoil.platform.store.database import Db
 from counterfoil.platform.tools.tool import Caller
 
 MOST_GAPS = 12
-
-
-@dataclass(frozen=True)
-class CheckedAnswer:
-    gaps: tuple[str, ...]
-    """They quote no value of any result, so any model may read them."""
-    text: str
-    """With each figure filled in, as a Markdown link to its result. It holds values of the rows."""
 
 
 def check_answer(

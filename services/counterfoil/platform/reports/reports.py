@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from counterfoil.errors import Conflict, Forbidden
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.artifacts.holding import hold, release
 from counterfoil.platform.artifacts.models import Artifact, Revision
 from counterfoil.platform.artifacts.reading import reported_revision, visible_artifact, visible_revision
 from counterfoil.platform.artifacts.saving import Save
@@ -16,7 +17,6 @@ from counterfoil.platform.reports.exports import export
 from counterfoil.platform.reports.models import CitedResult, ExportFormat, NewChart, NewReport
 from counterfoil.platform.reports.pins import Pin, split_pins
 from counterfoil.platform.reports.reading import OpenReport, open_report, require_report, source_of
-from counterfoil.platform.reports.sharing import hold, release
 from counterfoil.platform.results.reading import visible_result
 from counterfoil.platform.store.database import Store
 from counterfoil.platform.store.idempotency import IdempotencyKey, once

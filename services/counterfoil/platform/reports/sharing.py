@@ -4,7 +4,6 @@ import sqlalchemy as sa
 
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.models import Artifact, Revision
-from counterfoil.platform.artifacts.tables import artifacts
 from counterfoil.platform.results.reading import REACH
 from counterfoil.platform.results.tables import results
 from counterfoil.platform.store.database import Db
@@ -22,13 +21,3 @@ def may_read(db: Db, actor: Actor, artifact: Artifact, revision: Revision) -> bo
     # The rule of `visible_result`, without reading the rows: a search asks this of every hit.
     reaches = db.scalars(sa.select(results.c.reach).where(results.c.id.in_(revision.evidence.results))).all()
     return all(actor.may_see(artifact.source, REACH.validate_json(reach)) for reach in reaches)
-
-
-def hold(db: Db, artifact: str) -> None:
-    """`artifact` is a report's id. All its revisions are held, the later ones too."""
-    db.execute(artifacts.update().where(artifacts.c.id == artifact).values(held=True))
-
-
-def release(db: Db, artifact: str) -> None:
-    """It is seen again by those who may see its data."""
-    db.execute(artifacts.update().where(artifacts.c.id == artifact).values(held=False))

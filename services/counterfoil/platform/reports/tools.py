@@ -7,7 +7,8 @@ from pydantic import Field
 
 from counterfoil.connectors.charts.chart import Chart
 from counterfoil.errors import Conflict
-from counterfoil.platform.artifacts.models import Answer, Edit, Provenance, Revision
+from counterfoil.platform.artifacts.holding import hold
+from counterfoil.platform.artifacts.models import Edit, Provenance, Revision
 from counterfoil.platform.artifacts.reading import visible_artifact
 from counterfoil.platform.artifacts.saving import Save
 from counterfoil.platform.config import Config
@@ -20,11 +21,11 @@ from counterfoil.platform.reports.filling import CHART_TOOL
 from counterfoil.platform.reports.models import UNQUOTED, Markdown
 from counterfoil.platform.reports.pins import Pin, split_pins
 from counterfoil.platform.reports.reading import require_report
-from counterfoil.platform.reports.sharing import hold
 from counterfoil.platform.reports.wording import describe_filled
 from counterfoil.platform.results.models import ResultName
 from counterfoil.platform.store.columns import is_id
 from counterfoil.platform.store.database import Db, Store
+from counterfoil.platform.tools.models import Answer
 from counterfoil.platform.tools.tool import Arguments, Caller, Effect, Reply, Tool
 from counterfoil.sql.edits import apply_edits
 

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from counterfoil.connectors.results.rows import Rows
 from counterfoil.errors import NotFound
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.commands.tables import attempts, commands
+from counterfoil.platform.commands.attempts import attempts_in
 from counterfoil.platform.results.models import Origin, StoredResult
 from counterfoil.platform.results.tables import results
 from counterfoil.platform.store.columns import is_id
@@ -47,9 +47,7 @@ def named_results(db: Db, caller: Caller) -> dict[str, str]:
     """The newest id for each name: in the conversation or, outside one, among the caller's own results."""
     query = sa.select(results.c.name, sa.func.max(results.c.id).label("id")).group_by(results.c.name)
     if caller.assignment:
-        query = query.join(attempts, attempts.c.id == results.c.attempt)
-        query = query.join(commands, commands.c.id == attempts.c.command)
-        query = query.where(commands.c.conversation == caller.assignment.conversation)
+        query = query.where(results.c.attempt.in_(attempts_in(caller.assignment.conversation)))
     else:
         query = query.where(results.c.user == caller.actor.name, results.c.attempt.is_(None))
     return {row.name: row.id for row in db.execute(query.where(results.c.source == caller.source).order_by("id"))}

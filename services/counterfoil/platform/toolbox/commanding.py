@@ -5,9 +5,10 @@ from pydantic import Field
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.commands.commands import Commands
 from counterfoil.platform.commands.following import Following
-from counterfoil.platform.commands.models import ACTIVE, NewAnswer, NewCommand, Reference, Words
+from counterfoil.platform.commands.models import ACTIVE, NewAnswer, NewCommand, Words
 from counterfoil.platform.models import Name
 from counterfoil.platform.toolbox.models import ToolResult
+from counterfoil.platform.tools.models import Reference
 from counterfoil.platform.tools.tool import Arguments
 
 

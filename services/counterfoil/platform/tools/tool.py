@@ -10,9 +10,9 @@ from counterfoil.checks.check import Options
 from counterfoil.harness.snapshot import Skill
 from counterfoil.harness.teams.layout import Checkpoint
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.commands.models import Happening, MetricCommand, Reference
 from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.database import Db
+from counterfoil.platform.tools.models import Answer, Conflicted, Reference, Saved
 
 
 class Arguments(BaseModel):
@@ -38,9 +38,10 @@ class Assignment:
     request: str
     revise: Reference | None
     checkpoints: tuple[Checkpoint, ...] = ()
-    metric_command: MetricCommand | None = None
+    answers: tuple[Answer, ...] = ()
+    """What the user has answered so far. A further answer starts the attempt again, with a new assignment."""
     step: str = ""
-    """In a team."""
+    """The step of a team that makes the call. It is empty for a single agent."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class Reply:
     text: str
     failed: bool = False
     """For a failure that leaves something behind. Any other raises, and its effect is rolled back."""
-    happenings: tuple[Happening, ...] = ()
+    entries: tuple[Saved | Conflicted, ...] = ()
 
 
 Effect = Callable[[Db], Reply]

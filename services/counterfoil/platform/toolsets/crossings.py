@@ -5,7 +5,8 @@ What one service returns can mislead the model into sending that data to another
 
 import sqlalchemy as sa
 
-from counterfoil.platform.commands.tables import attempts, commands, events
+from counterfoil.platform.commands.attempts import attempts_in
+from counterfoil.platform.commands.tables import commands, events
 from counterfoil.platform.operations.reading import operations_where
 from counterfoil.platform.operations.tables import call_answers, operations
 from counterfoil.platform.receipts import receipts
@@ -17,7 +18,7 @@ from counterfoil.platform.toolsets.listing import toolset_of
 def toolsets_heard(db: Db, work: Assignment) -> set[str]:
     """Those that have answered in this conversation. Reads of the same reply came too late to shape its other calls."""
     in_conversation = sa.select(commands.c.id).filter_by(conversation=work.conversation)
-    its_attempts = sa.select(attempts.c.id).where(attempts.c.command.in_(in_conversation))
+    its_attempts = attempts_in(work.conversation)
     turns = {"command": work.command, "attempt": work.attempt, "step": work.step, "type": "turn"}
     replied_at = sa.select(sa.func.max(events.c.created_at)).select_from(events).filter_by(**turns).scalar_subquery()
     read = sa.select(receipts.c.subject).where(

@@ -8,11 +8,10 @@ import sqlalchemy as sa
 
 from counterfoil.errors import Invalid
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.commands.tables import USAGE, spending
+from counterfoil.platform.commands.tables import USAGE, failures, spending
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Store
 from counterfoil.platform.usage.models import UsageLine, UsageReport
-from counterfoil.platform.usage.tables import failures
 
 DEFAULT_DAYS = 30
 

@@ -17,7 +17,6 @@ from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import ConflictingDraft, Edit, Provenance, Revision, Sql
 from counterfoil.platform.artifacts.reading import visible_revision
 from counterfoil.platform.artifacts.saving import Save, describe_conflict
-from counterfoil.platform.commands.models import Conflicted, Saved
 from counterfoil.platform.commands.names import give_name
 from counterfoil.platform.commands.reading import answers
 from counterfoil.platform.delivery.tools.recall import find_artifact, known_names, pinned_base
@@ -26,6 +25,7 @@ from counterfoil.platform.models import Text, Title
 from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.columns import is_id
 from counterfoil.platform.store.database import Db, Store, after_commit
+from counterfoil.platform.tools.models import Conflicted, Saved
 from counterfoil.platform.tools.tool import Arguments, Caller, Effect, Reply, Tool
 
 
@@ -128,7 +128,7 @@ def saving(
         if isinstance(saved, ConflictingDraft):
             message = describe_conflict(name, saved)
             conflict = Conflicted(artifact=saved.artifact, draft=saved.id, message=message)
-            return Reply(f"Conflict: {message}.", failed=True, happenings=(conflict,))
+            return Reply(f"Conflict: {message}.", failed=True, entries=(conflict,))
         if not caller.assignment:
             write_receipt(
                 db, caller.actor.name, None, Receipt("read_artifact", saved.artifact, saved.revision, saved.sha256)
@@ -170,5 +170,5 @@ def _saved(name: str, revision: Revision, stale: list[Revision], *, unchanged: b
     event = Saved(errors=errors, risks=len(report.risks), **revision.model_dump(include=set(Saved.model_fields)))
     return Reply(
         f"{done} revision {revision.revision}, id {revision.artifact}. {advice}\n{describe_report(report)}",
-        happenings=(event,),
+        entries=(event,),
     )
