@@ -35,7 +35,7 @@ class Opening:
     """Obligations, and answers from earlier attempts. Like the request, they are never shortened."""
     request: str
     task: str = ""
-    """In a team: what colleagues found, and this step's part of the request."""
+    """In a team, this holds what colleagues found, and this step's part of the request."""
     readable: Mapping[str, str] = field(default_factory=dict)
     """Colleagues' results, by the id under which the model can read them."""
 
@@ -116,7 +116,7 @@ class Context:
 
     @cached_property
     def _window(self) -> int:
-        """That of the smallest model, so that a fallback can take over at any call."""
+        """Returns the context window of the smallest model, so that a fallback can take over at any call."""
         model = self.snapshot.model
         return min(each.input_room for each in model.chain) if model else 10**9
 

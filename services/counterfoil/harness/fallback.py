@@ -28,7 +28,7 @@ class WithFallback:
     connect: Callable[[ModelSettings], Awaitable[Model]]
     """Called for each try, so that the address is checked and the key is today's."""
     place: str = "models.{} in counterfoil.yaml"
-    """Where a person mends the settings of a model of this name."""
+    """Describes where a person mends the settings of a model of this name."""
 
     async def reply(self, snapshot: Snapshot, entries: Sequence[Entry], on_text: Callable[[str], None]) -> Turn:
         order = self._order(entries)
@@ -67,7 +67,10 @@ class WithFallback:
 
 
 def _pause(fault: ModelFault, tried: int) -> float | None:
-    """None if another try is of no use. The jitter keeps attempts that failed together from returning together."""
+    """Returns None if another try is of no use.
+
+    The jitter keeps attempts that failed together from returning together.
+    """
     asked = fault.retry_after or 0
     if fault.remedy is not Remedy.RETRY or asked > LONGEST_RETRY_AFTER:
         return None

@@ -52,7 +52,7 @@ class ServerError:
     """What a server said was wrong, with no secret left in it."""
 
     status: int | None
-    """None if it arrived in a stream that had begun well."""
+    """This is None if the error arrived in a stream that had begun well."""
     said: str
     headers: Mapping[str, str] = field(default_factory=dict)
 

@@ -43,5 +43,6 @@ class OpenAIProtocol(StreamedChat):
 class _Client(openai.AsyncOpenAI):
     @property
     def default_headers(self) -> dict[str, str | openai.Omit]:
-        """Without those from OPENAI_CUSTOM_HEADERS, OPENAI_ORG_ID and the like, which it would send to any address."""
+        """Leaves out the headers from OPENAI_CUSTOM_HEADERS, OPENAI_ORG_ID and the like, which would go to any
+        address."""
         return {"Accept": "application/json", "Content-Type": "application/json", "User-Agent": self.user_agent}

@@ -57,7 +57,7 @@ class Accepted:
 class Gate(Protocol):
     @property
     def arguments(self) -> type[BaseModel]:
-        """Those of `finish`."""
+        """The class of the arguments that `finish` takes."""
 
     async def judge(
         self, call: Call | None, arguments: Any, said: Sequence[Turn]

@@ -14,7 +14,7 @@ ProviderName = Literal["openai", "azure", "anthropic", "gemini", "deepseek", "qw
 @dataclass(frozen=True)
 class Provider:
     default_address: str
-    """Empty if each customer has an address of their own."""
+    """This is empty if each customer has an address of their own."""
     key_variable: str | None
     address_variable: str | None = None
     quirks: Quirks = field(default_factory=Quirks)
@@ -31,7 +31,7 @@ class Provider:
 
     @property
     def settings(self) -> dict[str, object]:
-        """Its defaults for `ModelSettings`."""
+        """The provider's defaults for `ModelSettings`."""
         return {name: getattr(self, name) for name in ("quirks", "context_tokens", "stall_seconds", "prices")}
 
 

@@ -20,7 +20,7 @@ class Past:
     summary: str
     ending: str
     artifacts: Mapping[str, str]
-    """By id: what became of each."""
+    """What became of each artifact, by its id."""
     operations: Sequence[str]
     answers: Sequence[str]
 
@@ -60,7 +60,7 @@ def _digest(past: Sequence[Past], room: int) -> str:
 
 
 def _kept_from(sizes: Sequence[int], room: int) -> int:
-    """Where the tail that fits begins. It jumps by half the room, and so stays put, and cached, for many commands."""
+    """Returns where the tail that fits begins. That jumps by half the room, so the prompt stays cached for long."""
     start = total = 0
     for newest, size in enumerate(sizes):
         total += size

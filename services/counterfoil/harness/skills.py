@@ -51,7 +51,7 @@ def read_skill(folder: Path) -> Skill:
 
 
 def skill_folders(roots: Sequence[Path]) -> dict[str, Path]:
-    """By name, a later root's over an earlier one's. One that lacks its SKILL.md is among them, to be reported."""
+    """Returns the folders by name, and a later root wins. One that lacks its SKILL.md is included, to be reported."""
     folders = (path for root in roots for path in sorted(root.glob("skills/*")))
     return {path.name: path for path in folders if _is_visible(path.name) and any(skill_files(path))}
 
@@ -108,7 +108,7 @@ def _contents(folder: Path) -> dict[str, bytes]:
 
 
 def _check_script(path: Path, source: bytes, params: Mapping[str, Param]) -> None:
-    """By reading alone. Outside the sandbox, no line of it runs."""
+    """This only reads the script. Outside the sandbox, no line of it runs."""
     try:
         module = ast.parse(source)
     except (SyntaxError, ValueError, RecursionError) as error:

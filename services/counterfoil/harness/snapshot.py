@@ -22,7 +22,7 @@ class Quirks(Frozen):
     writes_calls: bool = True
     """A call may arrive as text, when the server's parser misses it."""
     takes_reasoning: bool = True
-    """Its own reasoning is sent back, in the field in which it came."""
+    """Whether the model's own reasoning is sent back, in the field in which it came."""
     needs_reasoning: bool = False
     """It answers 400 unless every assistant message has `reasoning_content`, even an empty one."""
     reports_usage: bool = True
@@ -32,7 +32,7 @@ class Quirks(Frozen):
     needs_signature: bool = False
     """It answers 400 unless the first call of each assistant message has a thought signature."""
     throttles_as_quota: bool = False
-    """Its `insufficient_quota` means too many tokens in a minute, and not an empty account."""
+    """Whether the provider's `insufficient_quota` means too many tokens in a minute, and not an empty account."""
     cuts_prompts: bool = False
     """It silently drops what does not fit its window, so the window is always tested."""
 
@@ -107,9 +107,9 @@ class Skill(Frozen):
         return "run.py" in self.files
 
     def suits(self, tools: Collection[str]) -> bool:
-        """One that must be given a stored result needs the tool that makes them."""
+        """A skill that must be given a stored result needs the tool that makes them."""
         takes_result = any(param.type == "result" and param.is_required for param in self.params.values())
-        return all(tool in tools for tool in (*self.needs, *["run_query"] * takes_result))
+        return all(tool in tools for tool in self.needs) and ("run_query" in tools or not takes_result)
 
 
 class ToolSchema(Frozen):
@@ -126,13 +126,13 @@ class Budget(Frozen):
     seconds: float = Field(1_800, gt=0)
     """Spent on the model and the tools. Waiting for a person, or in the queue, is free."""
     cost: float | None = Field(None, gt=0)
-    """At the prices in the model's entry, or else at `ASSUMED_PRICES`."""
+    """Returns the cost at the prices in the model's entry, or else at `ASSUMED_PRICES`."""
     context_tokens: int = Field(64_000, ge=4_000)
     """Beyond this, a request is compacted."""
     refused_claims: int = Field(4, ge=0)
 
     def narrowed(self, by: "Budget") -> "Budget":
-        """With each limit that `by` states, where that is lower."""
+        """Returns a budget that takes each limit of `by`, where that is lower."""
         stated = by.model_dump(exclude_unset=True, exclude_none=True)
         own = self.model_dump(exclude_none=True)
         return Budget(**own | {name: min(limit, own.get(name, limit)) for name, limit in stated.items()})
@@ -143,9 +143,12 @@ class Snapshot(Frozen):
 
     name: str = ""
     description: str = ""
-    """For whoever gives it work."""
+    """What a supervisor or planner is told about this agent."""
     model: ModelSettings | None
-    """None when no model was configured. The command is stored all the same, and its attempt says what to do."""
+    """This is None when no model was configured.
+
+    The command is stored all the same, and its attempt says what to do.
+    """
     prompt: str
     skills: tuple[Skill, ...]
     tools: tuple[ToolSchema, ...]

@@ -54,7 +54,7 @@ class PartialReply(ABC):
 
     @abstractmethod
     def counts(self) -> Sequence[object]:
-        """As the server reported them: tokens read, written, read from its cache, and put into it."""
+        """The tokens read, written, read from the cache and put into it, as the server reported them."""
 
     def signed(self) -> str:
         return ""
@@ -119,7 +119,10 @@ class StreamedChat(ABC):
         return replace(turn, usage=usage, estimated=not (read and written), truncated=truncated)
 
     async def _receive(self, request: Json, reply: PartialReply, on_text: Callable[[str], None]) -> None:
-        """Only output counts as life. A model may think in silence after its server has sent headers and a role."""
+        """Only output counts as a sign of life.
+
+        A model may think in silence after its server has sent headers and a role.
+        """
         clock = asyncio.get_running_loop().time
         async with asyncio.timeout(self._settings.first_token_seconds) as deadline, await self._send(request) as events:
             async for event in events:
@@ -179,7 +182,7 @@ class StreamedChat(ABC):
         return ModelFault(cause, Remedy.NONE, "choose one as model of", code=UNKNOWN_MODEL)
 
     async def _offered_models(self) -> list[str]:
-        """Empty if the server does not say."""
+        """The list is empty if the server does not name its models."""
         try:
             listing = await asyncio.wait_for(self._list_models(), LISTING_SECONDS)
             # Gemini lists each name under `models/`.

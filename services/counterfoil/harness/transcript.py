@@ -17,7 +17,7 @@ class Call:
     """JSON, as the model wrote it."""
 
     def parsed(self) -> dict[str, Any] | None:
-        """None if the arguments are malformed."""
+        """Returns None if the arguments are malformed."""
         try:
             arguments = from_json(self.arguments, allow_inf_nan=False)
         except ValueError:
@@ -83,7 +83,7 @@ class Turn:
     model: str = ""
     """The one that answered."""
     model_entry: str = ""
-    """Its name in the configuration."""
+    """The model's name in the configuration."""
     estimated: bool = False
     """The server reported no usage."""
     unpriced: bool = False

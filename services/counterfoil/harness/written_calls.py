@@ -34,7 +34,9 @@ def with_written_calls(turn: Turn, tools: Sequence[ToolSchema], position: int) -
         return turn
     schemas = {tool.name: tool.parameters.get("properties", {}) for tool in tools}
     text, written = _split(turn.text, schemas)
-    calls = tuple(Call(f"call_{position}_{number}", *call) for number, call in enumerate(written))
+    calls = tuple(
+        Call(f"call_{position}_{number}", name, arguments) for number, (name, arguments) in enumerate(written)
+    )
     return replace(turn, text=text.strip(), calls=calls) if calls else turn
 
 
@@ -71,7 +73,7 @@ def _tagged(text: str, start: int, schemas: Mapping[str, Any]) -> tuple[str, lis
 
 
 def _run_of_calls(text: str, start: int, schemas: Mapping[str, Any]) -> tuple[list[Written], int]:
-    """Those that follow one another from `start`, and where they end. A tag that opens a broken one is left."""
+    """Returns the calls that follow one another from `start`, and where they end. A broken call's tag is left."""
     calls: list[Written] = []
     end = start
     while (wrapping := _WRAPPING.match(text, end)) and (found := _call_at(text, wrapping.end(), schemas)):

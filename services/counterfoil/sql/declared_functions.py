@@ -12,6 +12,6 @@ _DECLARATION = re.compile(
 
 
 def declared_function(statement: str) -> str | None:
-    """In lower case, without its schema. The body may be in any language, so only the first words are read."""
+    """Returns the name in lower case, without its schema. The body may be in any language, so it is not read."""
     found = _DECLARATION.match(statement)
     return found["name"].strip('"`[]').rpartition(".")[2].lower() if found else None

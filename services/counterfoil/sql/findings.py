@@ -33,5 +33,5 @@ class Finding:
     column: int = 1
     suggestion: str | None = None
     concerns: str = ""
-    """For a risk, all the SQL that it arises from, normalised. A confirmation lasts while this is unchanged."""
+    """For a risk, this is all the SQL that it arises from, normalised. A confirmation lasts while this is unchanged."""
     counterexample: Counterexample | None = None

@@ -97,7 +97,7 @@ def _uses(lineage: Lineage, scope: Scope) -> Iterator[ColumnUse]:
 
 
 def _role(node: exp.Expr) -> Role:
-    """That of the nearest clause around it, so what a subquery in WHERE selects is used to filter."""
+    """The nearest enclosing clause decides, so what a subquery in WHERE selects is used to filter."""
     while node.parent:
         if (role := _CLAUSES.get(node.arg_key)) and not isinstance(node.parent, exp.Window | exp.Func):
             return "group" if isinstance(node.parent, exp.Distinct) else role

@@ -68,7 +68,7 @@ def parameter_names(sql: str, dialect: Dialect) -> frozenset[str]:
 
 
 def render(sql: str, dialect: Dialect, values: Mapping[str, Parameter], unset: str = "NULL") -> Rendered:
-    """As `substitute`, for checking: `unset` stands for a literal whose value is not known, and may use `{name}`."""
+    """Substitutes values for a check. `unset` stands for a literal whose value is not known, and may use `{name}`."""
     pieces: list[str] = []
     spans = []
     read = written = 0
@@ -76,7 +76,10 @@ def render(sql: str, dialect: Dialect, values: Mapping[str, Parameter], unset: s
         start, end = site.token.start, site.token.end + 1
         text = _replacement(sql, site, dialect, values, unset)
         # Spaces keep a value from fusing with its neighbours, as 'a' and 'b' would into 'a''b'.
-        text = " " * _fuses(sql[start - 1 : start]) + text + " " * _fuses(sql[end : end + 1])
+        if _fuses(sql[start - 1 : start]):
+            text = f" {text}"
+        if _fuses(sql[end : end + 1]):
+            text = f"{text} "
         pieces += sql[read:start], text
         written += start - read + len(text)
         spans.append((written - len(text), written, start, end))

@@ -14,7 +14,7 @@ _STRENGTH: dict[Mask | None, int] = {None: 0, "hash": 1, "redact": 2}
 @dataclass(frozen=True)
 class Protection:
     masks: Mapping[str, Mask] = field(default_factory=dict)
-    """By column name, in lower case."""
+    """The masks by column name, in lower case."""
     filters: tuple[str, ...] = ()
     """A row is shown if it meets any of these predicates. Without any, every row is."""
     lost: str | None = None
@@ -29,7 +29,7 @@ class Protection:
         return masked and (not other.filters or set() < set(self.filters) <= set(other.filters))
 
     def with_grant(self, other: "Protection") -> "Protection":
-        """For a reader under both: every mask holds, and each filter admits its own rows."""
+        """For a reader under both protections, every mask holds, and each filter admits its own rows."""
         masks = dict(self.masks)
         masks.update({name: mask for name, mask in other.masks.items() if _STRENGTH[mask] > _STRENGTH[masks.get(name)]})
         return Protection(masks, tuple(sorted({*self.filters, *other.filters})), self.lost or other.lost)
@@ -46,7 +46,7 @@ ANY_TABLE = "*"
 
 
 def protection_of(table: str, protections: Mapping[str, Protection]) -> Protection:
-    """Of a qualified name, among those that grants set. A name without a schema covers that name in every schema."""
+    """Returns the protection that grants set on a table. A name without a schema covers that name in every schema."""
     parts = table.lower().split(".")
     names = {".".join(parts[start:]) for start in range(len(parts))}
     if len(parts) == 1:

@@ -53,7 +53,7 @@ class Statement:
     """The offset of `text` in the script."""
     tokens: tuple[Token, ...] = ()
     namespace: Namespace = field(default_factory=Namespace)
-    """Where the statements before it have left the session."""
+    """The namespace in which the earlier statements have left the session."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -57,7 +57,7 @@ class SetStatement:
 
 
 def setting_of(statement: Statement) -> SetStatement | None:
-    """None unless the statement assigns exactly one setting, and runs no query to do so."""
+    """Returns None unless the statement assigns exactly one setting, and runs no query to do so."""
     named, tree = ASSIGNMENT.match(statement.text), statement.tree
     if not named or len(list(tree.find_all(exp.SetItem))) > 1 or tree.find(exp.Query):
         return None

@@ -8,7 +8,7 @@ from typing import Literal
 class Column:
     name: str
     type: str
-    """As the source's dialect writes it. Empty when unknown, as for a view's expression."""
+    """The type as the source's dialect writes it. It is empty when unknown, as for a view's expression."""
     nullable: bool = True
     default: str | None = None
     identity: bool = False

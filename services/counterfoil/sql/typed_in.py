@@ -18,13 +18,13 @@ class Typed:
     """Of one output column."""
 
     always: bool
-    """None of its values is read from a table."""
+    """Whether none of its values is read from a table."""
     literals: frozenset[str] = frozenset()
-    """Those that it can return as they stand, such as the branches of a CASE or a UNION."""
+    """The constants that it can return as they stand, such as the branches of a CASE or a UNION."""
     offsets: frozenset[str] = frozenset()
-    """Those that are added to what was read, or taken from it."""
+    """The constants that are added to what was read, or taken from it."""
     factors: frozenset[str] = frozenset()
-    """Those that multiply or divide what was read."""
+    """The constants that multiply or divide what was read."""
 
 
 READ = Typed(always=False)
@@ -38,7 +38,10 @@ def typed_columns(tree: exp.Expr, columns: Sequence[str]) -> list[Typed]:
 
 
 def condition_numbers(tree: exp.Expr) -> Iterator[Decimal]:
-    """Those that a column is compared with, the spans and the limits. A percentage is given as its ratio too."""
+    """Returns the numbers that a column is compared with, the spans and the limits.
+
+    A percentage also gives its ratio.
+    """
     for node in tree.find_all(exp.Predicate, exp.Interval, exp.Limit):
         names = [column.name for column in node.find_all(exp.Column)]
         if isinstance(node, exp.Predicate) and not names and not node.find(exp.AggFunc):
@@ -131,7 +134,10 @@ def _either(branches: Iterable[Typed]) -> Typed:
 
 
 def _mixed(node: exp.Expr, operands: Sequence[Typed]) -> Typed:
-    """Of a value that is read in part. Constants that only test or bucket rows, or shift a date, do not count."""
+    """Finds the constants in a value that is partly read.
+
+    Those that test or bucket rows, or shift a date, do not count.
+    """
     name = node.name if isinstance(node, exp.Anonymous) else node.key
     if isinstance(node, exp.Predicate | exp.Mod) or _ON_A_CALENDAR.search(name):
         return READ

@@ -79,7 +79,7 @@ class Agent(Runnable):
     model: ChatModel | FunctionModel
     tools: Sequence[FunctionTool[..., Any]] = ()
     description: str = ""
-    """For a supervisor or planner that gives it work. By default, the first line of its prompt."""
+    """What a supervisor or planner is told about this agent. It defaults to the first line of its prompt."""
     budget: Budget = AGENT_BUDGET
 
     def __post_init__(self) -> None:

@@ -83,5 +83,5 @@ class FunctionModel:
 
 
 def call(tool: str, /, **arguments: Any) -> Call:
-    """For a `FunctionModel` to return."""
+    """Makes a tool call for a `FunctionModel` to return."""
     return Call("", tool, to_json(arguments).decode())

@@ -36,7 +36,7 @@ class _StepGate:
         return await self.steps.hand_over(self.step.name, handoff)
 
     async def _checkpoint(self, call: Call | None, said: Sequence[Turn], question: str) -> Judgement | None:
-        """None once a person has approved. Each claim is asked about anew."""
+        """Returns None once a person has approved. Each claim is asked about anew."""
         asking = f'{question}\n\nAnswer "{APPROVE}", or say what should change.'
         answer = await self.steps.host.ask_approval(f"{self.step.name}/checkpoint.{len(said)}", asking)
         if isinstance(answer, Parked):

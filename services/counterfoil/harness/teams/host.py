@@ -21,7 +21,7 @@ class Work:
 
 class PreviewingGate(Gate, Protocol):
     async def preview(self, call: Call | None, arguments: Any, said: Sequence[Turn]) -> Work | Result | Prompt:
-        """As `judge`, but in place of ending the attempt, return the work."""
+        """Rules on a claim as `judge` does, but returns the work and does not end the attempt."""
 
 
 @dataclass(frozen=True)

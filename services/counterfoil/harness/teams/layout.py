@@ -24,7 +24,7 @@ class Layout(Frozen):
     critic: str | None = None
     """Sees the last stage's work once the gate would accept it."""
     send_backs: int = Field(2, ge=0)
-    """After this many, the work is delivered with the critic's objections as a warning."""
+    """After this many returns, the work is delivered with the critic's objections as a warning."""
     checkpoints: tuple[Checkpoint, ...] = ()
 
     @property

@@ -29,7 +29,7 @@ class Roster(Frozen):
     send_backs: int
     checkpoints: tuple[Checkpoint, ...]
     budget: Budget
-    """Of all the steps together."""
+    """The budget of all the steps together."""
 
     def members(self) -> Iterator[Snapshot]:
         for post in self.posts:

@@ -69,7 +69,10 @@ class TeamSteps:
         self.opening = replace(self.opening, notes=f"{self.opening.notes}\n\n{text}".strip())
 
     def findings(self, step: str, room: int = 0) -> str:
-        """Its summary, and a line for each result that it got. Those that matter most are whole, within `room`."""
+        """Returns a step's summary, and a line for each of its results.
+
+        Those that matter most are whole, within `room`.
+        """
         summary, results = self.handoffs[step].summary, self._results(step)
         named, whole = self._calls_named_in(step, summary), set[str]()
         for name, result in sorted(results.items(), key=lambda item: len(item[1].text)):
@@ -128,7 +131,7 @@ class TeamSteps:
 
 
 def _room(step: TeamStep) -> int:
-    """In characters, so about a tenth of its context: what it is given at the start is never compacted."""
+    """Returns a count of characters, about a tenth of the context, since a step's opening is never compacted."""
     windows = (model.input_room for model in step.member.model.chain) if step.member.model else ()
     return min([step.member.budget.context_tokens, *windows]) // 3
 

@@ -117,7 +117,7 @@ class Artifacts:
             return visible_revision(db, actor, artifact_id, number)
 
     def history(self, actor: Actor, artifact_id: str, paging: Paging) -> Page[RevisionSummary]:
-        """Newest first."""
+        """Returns the newest revision first."""
         query = sa.select(*revisions.c[*RevisionSummary.model_fields]).where(revisions.c.artifact == artifact_id)
         if paging.after and paging.after.isdecimal():
             query = query.where(revisions.c.revision < int(paging.after[:9]))

@@ -12,7 +12,7 @@ from counterfoil.platform.store.database import Db, Store
 
 
 def dependents(db: Db, actor: Actor, changed: Revision) -> list[Revision]:
-    """Those of them that the actor sees, and that rely on an earlier revision of this one."""
+    """Returns the artifacts that the actor sees and that rely on an earlier revision of this one."""
     found = []
     for waiting in waiting_revisions(db, changed.source) if changed.revision > 1 else ():
         if any(

@@ -123,7 +123,7 @@ def accepted_examples(db: Db, artifact_id: str) -> dict[str, Example]:
 
 
 def search_artifacts(db: Db, actor: Actor, query: str, source: str | None, paging: Paging) -> Page[Artifact]:
-    """Newest first, those that hold every word of the query in their name, SQL or request."""
+    """Returns, newest first, the artifacts that hold every word of the query in their name, SQL or request."""
     matching = ARTIFACTS.where(artifacts.c.source == source) if source else ARTIFACTS
     texts = artifacts.c.name, revisions.c.text, sa.type_coerce(revisions.c.provenance, sa.Text)
     for word in query.split()[:20]:

@@ -79,7 +79,7 @@ class Save:
 
 
 def lock_artifact(db: Db, artifact_id: str) -> int:
-    """Its newest revision. Neither that nor its examples can then change until the transaction ends."""
+    """Returns its newest revision. Neither that nor its examples can then change until the transaction ends."""
     return int(_NEWEST.scalar(db, {"id": artifact_id}))
 
 

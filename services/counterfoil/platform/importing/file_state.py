@@ -30,7 +30,7 @@ class FileState:
     artifact: ArtifactRecord | None = None
     is_visible: bool = True
     texts: tuple[str, ...] = ()
-    """Of each revision, oldest first."""
+    """The text of each revision, oldest first."""
     made_here: int = 0
     """The newest revision that only an export can have brought to a file."""
     base: int = 0

@@ -37,7 +37,7 @@ class _Prepared:
     outcome: ImportedFile
     state: FileState = field(default_factory=FileState)
     sql: str = ""
-    """With its placeholders rewritten."""
+    """The file's text, with its placeholders rewritten."""
 
 
 class Imports:

@@ -13,11 +13,11 @@ Status = Literal["created", "revised", "unchanged", "behind", "conflict", "unans
 
 class ScriptFile(Request):
     name: Title
-    """Its path in the folder, without `.sql`."""
+    """The file's path in the folder, without `.sql`."""
     sql: Sql
     artifact: Name | None = None
     base: Ordinal | None = None
-    """If the file was exported, these two say from what."""
+    """If the file was exported, `artifact` and `base` name the revision that it came from."""
     overwrite: bool = False
     """Make it the newest revision, even over one that it has not seen."""
 
@@ -26,11 +26,14 @@ class NewImport(Request):
     source: Name
     files: list[ScriptFile] = Field(min_length=1, max_length=MAX_FILES)
     meanings: dict[Phrase, Phrase] = Field({}, max_length=10_000)
-    """By a placeholder's spelling or its variable's name. Those that are used are remembered."""
+    """What each placeholder means, by a placeholder's spelling or its variable's name.
+
+    Those that are used are remembered.
+    """
     dry_run: bool = False
     """Say what would happen, and neither check nor save."""
     thorough: bool = True
-    """Otherwise a rerun is tried on one set of rows, which is several times faster."""
+    """When this is false, a rerun is tried on one set of rows, which is several times faster."""
 
 
 class FoundPlaceholder(View):
@@ -39,7 +42,7 @@ class FoundPlaceholder(View):
     line: int
     is_name: bool
     meaning: str | None
-    """None until a person says."""
+    """This is None until a person says what the placeholder means."""
     said_by: str | None
     suggestion: str | None
 
@@ -51,11 +54,11 @@ class ImportedFile(View):
     reason: str | None = None
     placeholders: tuple[FoundPlaceholder, ...] = ()
     diff: str = ""
-    """From the file to what is saved."""
+    """The changes from the file to what is saved."""
     artifact: str | None = None
     revision: int | None = None
     report: Report | None = None
-    """On the newest revision, when the file matches it."""
+    """The report on the newest revision, when the file matches it."""
     reads: tuple[str, ...] = ()
     writes: tuple[str, ...] = ()
     unknown_tables: tuple[str, ...] = ()

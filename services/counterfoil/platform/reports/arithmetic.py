@@ -18,7 +18,7 @@ class FigureValue:
     value: Any
     places: tuple[CellRange, ...]
     is_sum: bool = True
-    """Of cells, each added or taken away once."""
+    """Whether it is a sum of cells, each added or taken away once."""
 
 
 def evaluate(expression: Expression, sheets: Mapping[str, Sheet]) -> FigureValue:

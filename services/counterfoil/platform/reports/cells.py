@@ -28,7 +28,7 @@ class CellRange:
 @dataclass
 class Sheet:
     name: str
-    """As the text calls it."""
+    """The name by which the text calls this result."""
     stored: StoredResult
     _numbers: dict[int, dict[int, Decimal]] = field(default_factory=dict)
     _indexes: dict[int, dict[object, list[int]]] = field(default_factory=dict)
@@ -50,7 +50,7 @@ class Sheet:
         return found[0]
 
     def place(self, cell: ResultCell) -> tuple[int, int]:
-        """Its column and row."""
+        """Returns the cell's column and row."""
         column, count = self.column(cell.column), len(self.values)
         if isinstance(cell.row, int):
             if cell.row < 0:
@@ -67,7 +67,7 @@ class Sheet:
         raise _unknown(f"{len(rows):,} rows of {self.name} match; pick one, as in {example}, [a=x, b=y] or [first]")
 
     def numbers(self, column: int) -> dict[int, Decimal]:
-        """By row, without the empty cells."""
+        """Returns the column's numbers by row, without the empty cells."""
         if column not in self._numbers:
             cells = enumerate(row[column] for row in self.values)
             self._numbers[column] = {row: required_number(cell) for row, cell in cells if cell is not None}
@@ -99,7 +99,7 @@ class Sheet:
 
 
 def result_address(place: CellRange) -> str:
-    """In the workbench."""
+    """Returns the address of a result's page in the workbench."""
     if place.row is None or place.column is None:
         return f"/results/{place.result}"
     return f"/results/{place.result}?row={place.row + 1}&column={place.column + 1}#cell"

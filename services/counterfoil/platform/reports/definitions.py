@@ -37,7 +37,7 @@ def definition_conflicts(origins: Origins, catalog: Catalog, registry: Registry)
 def foreseen_conflicts(
     name: str, sql: str, others: Mapping[str, str], catalog: Catalog, registry: Registry
 ) -> Iterator[str]:
-    """Those of a text that cited this query with one of the others, which are given by name. One for each column."""
+    """Yields the conflicts, one for each column, that a text would have if it cited this query with one of `others`."""
     if not (trees := _trees(sql, catalog)):
         return
     yield from _misnamed(name, sql, catalog, registry)

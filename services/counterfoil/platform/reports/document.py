@@ -86,7 +86,7 @@ class ReportDocument:
 
     @cached_property
     def names(self) -> list[str]:
-        """Of the results that it cites, in order."""
+        """The names of the results that it cites, in order."""
         parsed = (slot.reference for slot in self.slots.values() if not isinstance(slot.reference, Invalid))
         return list(dict.fromkeys(name for reference in parsed for name in names_in(reference)))
 

@@ -44,14 +44,15 @@ class ExemptNumbers:
         return not all(self._is_year(figure) or self._is_bound(figure) for figure in figures)
 
     def is_given(self, number: Decimal) -> bool:
-        """By the user, also as the rate in a factor: 20% gives 0.2, 0.8 and 1.2."""
+        """Whether the user gave this number, perhaps as the rate in a factor: 20% gives 0.2, 0.8 and 1.2."""
         values = [(asked.value, asked.percent) for asked in self._asked if asked.value is not None]
         return any(
             number == value or (percent and value / 100 in (number, abs(number - 1))) for value, percent in values
         )
 
     def _is_asked_span(self, figure: Spotted, text: str) -> bool:
-        """As in "after 30 days", where the user asked about 30-day retention."""
+        """Whether the figure is a span from the request, as in "after 30 days", where the user asked about 30-day
+        retention."""
         if not (unit := _SPAN.match(text, figure.start + len(figure.text))):
             return False
         wanted = "[天日]" if unit[1] in "天日" else unit[1]
@@ -96,7 +97,7 @@ class ExemptNumbers:
 
     @cached_property
     def _labels(self) -> dict[str, bool]:
-        """In lower case, each with whether it was typed into a query, as a column's name always is."""
+        """The labels in lower case, each with whether it was typed into a query, as a column's name always is."""
         found = {plain(name).lower(): True for result in self._cited for name in result.rows.columns}
         for result in self._cited:
             for index, constants in enumerate(self.origins.constants[result.id]):

@@ -90,7 +90,8 @@ def _markdown(report: OpenReport, entries: dict[str, _Entry]) -> str:
         return f"#{entries[place.result].anchor}"
 
     def picture(filled: FilledChart) -> str:
-        """Its bytes go to the end, where they are in no reader's way, under a label that the text cannot hold."""
+        """A picture's bytes go to the end, where they are in no reader's way, under a label that the text cannot
+        hold."""
         label = f"chart-{len(pictures) + 1}-{report.revision.sha256[:24]}"
         pictures[label] = b64encode(draw(filled.chart, filled.stored.rows).encode()).decode()
         return f"[{label}]"
@@ -124,7 +125,7 @@ def _appendix(report: OpenReport) -> Iterator[tuple[str, _Entry]]:
 
 
 def _recipe(result: StoredResult) -> tuple[str, str]:
-    """Its language and its text."""
+    """Returns the language and the text of what made a result."""
     origin = result.origin
     if isinstance(origin, Queried):
         return "sql", origin.sql.strip()

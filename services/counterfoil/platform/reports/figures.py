@@ -115,7 +115,7 @@ class Spotted:
     text: str
     start: int
     value: Decimal | None
-    """None for a word such as "doubled"."""
+    """This is None for a word such as "doubled"."""
     percent: bool = False
     has_unit: bool = False
 

@@ -47,7 +47,7 @@ class FilledTable:
     rows: tuple[tuple[str, ...], ...]
     places: tuple[CellRange, ...]
     is_sample: bool = False
-    """Its rows are from across the whole result, and not the first."""
+    """Whether its rows are drawn from the whole result, and are not simply the first ones."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class FilledChart:
     stored: StoredResult
     chart: Chart
     table: FilledTable
-    """Its data, for where a picture cannot be shown."""
+    """The chart's data, which is shown where a picture cannot be."""
     places: tuple[CellRange, ...]
 
     @property
@@ -68,7 +68,7 @@ Filling = FilledFigure | FilledTable | FilledChart
 
 
 def fill(document: ReportDocument, sheets: Mapping[str, Sheet | Invalid]) -> dict[str, Filling | Invalid]:
-    """By mark: what each reference stands for, or why it stands for nothing."""
+    """Returns, under each mark, what each reference stands for, or why it stands for nothing."""
     found = {name: sheet for name, sheet in sheets.items() if isinstance(sheet, Sheet)}
     filled: dict[str, Filling | Invalid] = {}
     for mark, slot in document.slots.items():
@@ -159,7 +159,7 @@ def _table(table: ResultTable, sheet: Sheet, chinese: bool, rows: Sequence[Row] 
 
 
 def _column(column: TableColumn, cells: list[Any], chinese: bool) -> list[str]:
-    """Its numbers share one count of decimals, so that they line up."""
+    """A column's numbers share one count of decimals, so that they line up."""
     formats = column.formats
     numbers = [number for cell in cells if (number := as_number(cell)) is not None]
     if len(numbers) == sum(cell is not None for cell in cells) and all(name == "signed" for name, _ in formats):

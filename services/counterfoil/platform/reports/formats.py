@@ -39,7 +39,7 @@ def is_chinese(text: str) -> bool:
 
 
 def usual_decimals(number: Decimal) -> int:
-    """None for a whole number, two from 1 upwards, and three significant digits below."""
+    """A whole number gets no decimals, a number from 1 upwards gets two, and a smaller one three significant digits."""
     if number == number.to_integral_value():
         return 0
     return 2 if abs(number) >= 1 else max(2, min(2 - number.adjusted(), -int(number.normalize().as_tuple().exponent)))

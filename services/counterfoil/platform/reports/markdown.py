@@ -56,7 +56,7 @@ def _set_apart(link: str, found: re.Match[str]) -> str:
     """After "!" a link would be an image. Between a letter and a bracket, as in Chinese, `**` would not mean bold."""
     before = re.search(r"(!|\w\*+)$", found.string[max(0, found.start() - 4) : found.start()])
     after = re.match(r"\*+\w", found.string[found.end() : found.end() + 4])
-    return "\u200b" * bool(before) + link + "\u200b" * bool(after)
+    return ("\u200b" if before else "") + link + ("\u200b" if after else "")
 
 
 def escaped(text: str) -> str:

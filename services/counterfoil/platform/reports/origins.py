@@ -43,7 +43,7 @@ class Constants:
 
     @property
     def is_flag(self) -> bool:
-        """Its sums and means count rows."""
+        """Whether the column is a flag, so that its sums and means count rows."""
         numbers = {value for value in self.values if isinstance(value, Decimal)}
         return bool(numbers) and numbers <= {0, 1}
 
@@ -57,7 +57,7 @@ class Constants:
 
 
 def with_inputs(db: Db, actor: Actor, cited: Iterable[StoredResult]) -> dict[str, StoredResult]:
-    """By id, oldest first, so that each comes after its inputs."""
+    """Returns the results and their inputs by id, oldest first, so that each comes after its inputs."""
     found = {result.id: result for result in cited}
     waiting = list(found.values())
     while waiting:
@@ -72,7 +72,7 @@ def with_inputs(db: Db, actor: Actor, cited: Iterable[StoredResult]) -> dict[str
 @dataclass
 class Origins:
     results: dict[str, StoredResult]
-    """As `with_inputs` gives them."""
+    """The results, as `with_inputs` gives them."""
     dialect: Dialect
     trees: dict[str, exp.Expr] = field(init=False, default_factory=dict)
     constants: dict[str, list[Constants]] = field(init=False, default_factory=dict)

@@ -11,7 +11,7 @@ _BUILDERS = "DataFrame", "Series", "assign"
 
 
 def typed_python_columns(code: str, columns: Sequence[str]) -> list[Typed]:
-    """By reading alone, so when in doubt a value counts as computed from the inputs."""
+    """This only reads the code. When in doubt, a value counts as computed from the inputs."""
     try:
         script = _Script(ast.parse(code))
         if (result := script.settled.get("result")) and script.is_made_up(result):
@@ -79,7 +79,7 @@ class _Script:
                         yield from ((sign, text) for text in self._numbers(side, set()))
 
     def _numbers(self, value: ast.expr, followed: set[str]) -> Iterator[str]:
-        """Not those in a call such as `pd.Timedelta(days=30)`."""
+        """Numbers in a call such as `pd.Timedelta(days=30)` do not count."""
         match value:
             case ast.Constant(value=int() | float() as number):
                 yield str(number)

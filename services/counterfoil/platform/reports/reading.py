@@ -24,13 +24,13 @@ class OpenReport:
     document: ReportDocument
     fillings: Mapping[str, Filling | Invalid]
     cited: Mapping[str, StoredResult]
-    """By the names in the text."""
+    """The cited results, by the names in the text."""
     results: Mapping[str, StoredResult]
-    """By id: those and their inputs, oldest first."""
+    """The cited results and their inputs, by id and oldest first."""
 
     @property
     def sources(self) -> list[StoredResult]:
-        """Without the charts, which add no data, unless a figure or a table cites one."""
+        """Charts add no data, so one is left out unless a figure or a table cites it."""
         citing = (filling for filling in self.fillings.values() if isinstance(filling, FilledFigure | FilledTable))
         needed = {place.result for filling in citing for place in filling.places}
         needed |= {filling.drawn_from.result for filling in self.fillings.values() if isinstance(filling, FilledChart)}

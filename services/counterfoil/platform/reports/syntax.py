@@ -18,7 +18,7 @@ _KEY = re.compile(rf"""\s*(?:({_NAME})\s*==?\s*)?("[^"]*"|'[^']*'|[^,\]"]+)\s*""
 @dataclass(frozen=True)
 class RowKey:
     column: str | None
-    """None for a label, which any column of text or dates may hold."""
+    """This is None for a label, which any column of text or dates may hold."""
     value: str
 
 
@@ -92,7 +92,7 @@ def leaves(expression: Expression) -> Iterator[ResultCell | ResultAggregate]:
 
 
 def names_in(reference: Reference) -> list[str]:
-    """Of the results that it cites."""
+    """Returns the names of the results that it cites."""
     cited = leaves(reference.expression) if isinstance(reference, Figure) else [reference]
     return list(dict.fromkeys(item.result for item in cited))
 

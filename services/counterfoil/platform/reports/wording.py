@@ -43,4 +43,6 @@ def _describe_source(name: str, result: StoredResult) -> str:
         how = f"a {chart.kind} chart of {origin.inputs[0]}"
     else:
         how = f"{origin.tool} {origin.arguments}"
-    return f"- {name} ({result.id}; {', '.join(result.rows.columns)}): {how[:MOST_SQL]}{'...' * (len(how) > MOST_SQL)}"
+    if len(how) > MOST_SQL:
+        how = f"{how[:MOST_SQL]}..."
+    return f"- {name} ({result.id}; {', '.join(result.rows.columns)}): {how}"

@@ -21,7 +21,7 @@ MAX_SUGGESTIONS = 25
 class Cte:
     node: exp.Expr
     scope: Scope | None
-    """None while a recursive CTE's first branch is being bound."""
+    """This is None while a recursive CTE's first branch is being bound."""
     recursive: bool = False
 
 
@@ -111,7 +111,7 @@ class Binder:
         return exp.Identifier(this=spelling, quoted=True).sql(self.dialect) if needs_quotes else spelling
 
     def function_name(self, call: exp.Func) -> str:
-        """As written, in lower case."""
+        """Returns the name as written, in lower case."""
         if written := self.statement.calls.get(id(call)):
             return written[1].name
         return (call.name if isinstance(call, exp.Anonymous) else call.sql_name()).lower()

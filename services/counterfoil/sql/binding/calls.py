@@ -29,7 +29,7 @@ _POSTGRES_FORMS: dict[type, tuple[str, tuple[str, ...]]] = {
 
 
 def written_call(bound: Bound, tokens: Sequence[Token], node: exp.Expr) -> WrittenCall | None:
-    """None when the node is an operator or other syntax. Its operands must have been typed."""
+    """Returns None when the node is an operator or other syntax. Its operands must have been typed."""
     typed = bound.script.dialect == "postgres"
     start = node.meta_get("start")
     if start is None:

@@ -136,7 +136,7 @@ def _concatenation(binder: Binder, node: exp.Expr) -> Type:
 
 
 def _text(binder: Binder, node: exp.Expr) -> Type:
-    """For functions that also work on arrays, bytes or ranges."""
+    """Infers the type for functions that also work on arrays, bytes or ranges."""
     return TEXT if _operand(binder, node).kind == "text" else UNKNOWN
 
 

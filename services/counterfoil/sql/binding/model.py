@@ -25,7 +25,7 @@ class Field:
     """A column that a relation offers or a scope outputs."""
 
     name: str
-    """As the engine stores it. Empty for an expression that has no name."""
+    """The name as the engine stores it. It is empty for an expression that has none."""
     type: Type = UNKNOWN
     column: Column | None = None
     """The definition, for a field of a table."""
@@ -48,7 +48,7 @@ class Relation:
     """One item of a FROM clause, or the target of a write. A table used twice is two relations."""
 
     name: str
-    """Its alias, or else the table's name. Empty for a subquery without an alias."""
+    """The alias, or else the table's name. It is empty for a subquery without an alias."""
     node: exp.Expr
     fields: tuple[Field, ...] = ()
     """For a derived relation, `fields[i]` is `scope.outputs[i]` itself unless a column list renamed it."""
@@ -64,13 +64,13 @@ class Relation:
     """How it joins the relations before it. A join in parentheses is flattened."""
     join_node: exp.Join | None = None
     condition: exp.Expr | None = None
-    """Its ON clause."""
+    """The ON clause that joins this relation."""
     using: "tuple[tuple[Reference, Reference], ...]" = ()
     """The earlier column and its own column, for each name in USING or NATURAL."""
     optional: bool = False
     """An outer join, its own or a later one, may fill its columns with NULL."""
     by_name: dict[str, list[Field]] = field(default_factory=dict, repr=False)
-    """Its fields, under `Traits.key` of their names."""
+    """The relation's fields, under `Traits.key` of their names."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +78,7 @@ class Reference:
     """What a name resolves to. Equal for two mentions of the same column of the same relation."""
 
     relation: Relation | None
-    """None for an output alias, as in ORDER BY; `field` is then one of `scope.outputs`."""
+    """This is None for an output alias, as in ORDER BY; `field` is then one of `scope.outputs`."""
     field: Field
     scope: "Scope"
     """The scope that owns the relation: an outer one, when the name is correlated."""
@@ -96,9 +96,9 @@ class Scope:
     parent: "Scope | None" = None
     """The scope whose columns it may use."""
     relations: list[Relation] = field(default_factory=list)
-    """In join order. The target of a write is among them."""
+    """The relations in join order. The target of a write is among them."""
     outputs: list[Field] = field(default_factory=list)
-    """With stars expanded. For a write, its RETURNING columns."""
+    """The outputs, with stars expanded. For a write, these are its RETURNING columns."""
     open: bool = False
     """It may have more outputs, because a star covered an open relation."""
     branches: "tuple[Scope, ...]" = ()
@@ -124,7 +124,7 @@ class SetColumn:
     """Its `expression` or `source` says what feeds the column. For INSERT ... SELECT it is the query's own output,
     which has neither when the query is a set operation or VALUES: follow its position into the branches or rows."""
     node: exp.Expr
-    """Where to point a finding."""
+    """The node at which a finding points."""
 
 
 @dataclass(eq=False, slots=True)
@@ -141,7 +141,7 @@ class Write:
     source: Scope | None = None
     """The query or VALUES of an INSERT or CREATE TABLE AS."""
     columns: tuple[Column, ...] | None = None
-    """For an insert, the columns that `source` must supply, in order. None when that cannot be told."""
+    """The columns that an insert's `source` must supply, in order, or None when that cannot be told."""
     assignments: tuple[SetColumn, ...] = ()
     """Includes static partition values. When the counts differ, an insert has none from `source`."""
     overwrite: bool = False
@@ -156,7 +156,7 @@ class WrittenCall:
     """A function call as it was written."""
 
     name: str
-    """In lower case."""
+    """The name in lower case."""
     arguments: tuple[Type, ...]
     """Told apart only for PostgreSQL, whose signatures have types."""
     qualified: bool = False
@@ -167,14 +167,14 @@ class WrittenCall:
 class BoundStatement:
     statement: Statement
     catalog: Catalog
-    """As the statement sees it, with the tables that earlier statements created."""
+    """The catalog as the statement sees it, with the tables that earlier statements created."""
     root: Scope | None = None
     """The outermost scope. None for a statement that has no query, such as SET."""
     scopes: list[Scope] = field(default_factory=list)
     """Each comes after the scopes that it draws from."""
     writes: list[Write] = field(default_factory=list)
     calls: dict[int, tuple[exp.Expr, WrittenCall]] = field(default_factory=dict)
-    """By the `id` of the node that the parser made of each."""
+    """The calls, by the `id` of the node that the parser made of each."""
 
 
 @dataclass(frozen=True, slots=True)

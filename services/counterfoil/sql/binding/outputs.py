@@ -53,7 +53,7 @@ def _outputs(binder: Binder, item: exp.Expr, view: VisibleNames) -> Sequence[Fie
 
 
 def _is_pattern(binder: Binder, value: exp.Expr) -> bool:
-    """Such as DuckDB's COLUMNS(...), or the regular expression with which Hive leaves columns out."""
+    """Whether this is DuckDB's COLUMNS(...), or the regular expression with which Hive leaves columns out."""
     if binder.dialect in ("hive", "spark"):
         return isinstance(value, exp.Column) and value.name.endswith((".+", ".*"))
     return binder.dialect in ("duckdb", "clickhouse") and value.find(*_MANY_COLUMNS) is not None

@@ -74,7 +74,7 @@ def _pairs(binder: Binder, item: exp.EQ, view: VisibleNames) -> list[tuple[exp.E
 
 
 def _owner(binder: Binder, name: exp.Expr, targets: Sequence[Relation]) -> Relation | None:
-    """None when the assignment is to part of a column, or is faulty."""
+    """Returns None when the assignment is to part of a column, or is faulty."""
     if not isinstance(name, exp.Column):
         if not isinstance(name, exp.Dot | exp.Bracket | exp.Parameter):
             binder.refuse("syntax", name, "SET needs a column before each =")

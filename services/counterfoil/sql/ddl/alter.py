@@ -292,7 +292,7 @@ class _Alteration:
             self.draft.move(name, self.cursor.name() if place == "AFTER" else None)
 
     def _items(self) -> Iterator[None]:
-        """Once for each item of a bracketed list, or once if there are no brackets."""
+        """Yields once for each item of a bracketed list, or once if there are no brackets."""
         bracketed = self.cursor.take("(")
         yield
         while bracketed and self.cursor.take(","):

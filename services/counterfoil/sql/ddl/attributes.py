@@ -51,7 +51,7 @@ def skip_attribute(cursor: Cursor) -> bool:
 
 @cache
 def _attributes(dialect: Dialect) -> dict[str, list[tuple[list[str], bool]]]:
-    """By first word, and the longest first."""
+    """Groups the attributes by their first word, with the longest first."""
     found: dict[str, list[tuple[list[str], bool]]] = {}
     for phrase in sorted(filter(None, f"{_EVERYWHERE},{_OWN.get(dialect, '')}".split(",")), key=_length, reverse=True):
         words = phrase.removesuffix("=").split()

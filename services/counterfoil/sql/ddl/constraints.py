@@ -75,7 +75,7 @@ def read_check(cursor: Cursor, columns: Path, name: str) -> list[DraftKey]:
 
 
 def read_key_columns(cursor: Cursor) -> Path:
-    """Empty if any part is an expression, since the columns alone need not be unique then."""
+    """Returns nothing if any part is an expression, since the columns alone need not be unique then."""
     start = cursor.at
     cursor.expect("(")
     names = []

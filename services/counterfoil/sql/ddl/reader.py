@@ -67,7 +67,7 @@ def read_ddl(text: str, dialect: Dialect) -> Dump:
 
 
 def read_definitions(text: str, dialect: Dialect) -> Dump:
-    """Like `read_ddl`, where no tables at all is a fair answer."""
+    """Reads as `read_ddl` does, but accepts a text that defines no table."""
     if len(text) > MAX_DUMP_SIZE:
         raise TooLarge("dump_too_large", f"this dump is over {MAX_DUMP_SIZE >> 20} MB; export it without its data")
     text = plain_text(text)
@@ -85,7 +85,10 @@ def read_definitions(text: str, dialect: Dialect) -> Dump:
 
 
 def plain_text(dump: str) -> str:
-    """With one kind of line ending and without a client's boxes or colours. Every line keeps its number."""
+    """Returns the text with one kind of line ending and no boxes or colours of a client.
+
+    Every line keeps its number.
+    """
     return unframe(_COLOUR.sub("", dump).replace("\r\n", "\n").replace("\r", "\n"))
 
 

@@ -143,7 +143,7 @@ def _names(names: Sequence[str], dialect: Dialect) -> str:
 
 
 def _remark(text: str) -> str:
-    """On one line, so that nothing in it can become SQL."""
+    """The comment is put on one line, so that nothing in it can become SQL."""
     return f"-- {' '.join(text.replace(chr(0), ' ').split())}\n" if text else ""
 
 

@@ -42,7 +42,7 @@ class Schema:
         return iter(tuple(self._drafts))
 
     def qualify(self, path: Path) -> Path:
-        """Where a CREATE puts this name."""
+        """Returns where a CREATE puts this name."""
         if len(path) == 1:
             path = (*self.search_path[0], *path)
         return (*self.database, *path) if len(path) == 2 else path

@@ -39,9 +39,9 @@ class Footprint:
     writes: frozenset[str] = frozenset()
     """Includes the tables that it creates."""
     unknown: frozenset[str] = frozenset()
-    """Those of the above, as written, that are neither in the catalog, nor proposed, nor created by the script."""
+    """The tables, as written, that are neither in the catalog, nor proposed, nor created by the script."""
     proposed: frozenset[str] = frozenset()
-    """Those of the above that were taken from `Options.proposed`."""
+    """The tables that were taken from `Options.proposed`."""
     complete: bool = True
     """False when the script may touch more: it does not parse, is opaque, or calls a table or file function."""
 
@@ -52,14 +52,14 @@ class TableUse:
 
     node: exp.Expr
     path: tuple[str, ...]
-    """As written."""
+    """The parts of the name, as written."""
     name: str
     origin: Origin
     table: Table | None
-    """Its definition, when trusted or proposed."""
+    """The table's definition, when it is trusted or proposed."""
     action: Literal["read", "write", "create"]
     guessed: bool = False
-    """Its definition does not say whether it is in the database or schema that USE chose."""
+    """Whether its definition does not say whether it is in the database or schema that USE chose."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -67,7 +67,7 @@ class Placeholder:
     spelling: str
     """The same however it was spaced or quoted."""
     name: str | None
-    """Of the variable, unless it is an expression."""
+    """The variable's name, unless the placeholder is an expression."""
     suggestion: str | None
     """What it usually means in its own tool, for a daily job. It is offered, and never assumed."""
 

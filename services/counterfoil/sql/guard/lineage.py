@@ -45,7 +45,7 @@ def table_in_view(mention: Mention, view: Table, catalog: Catalog) -> Table | No
 
 @lru_cache(maxsize=1024)
 def view_query(view: Table, dialect: Dialect) -> Query | None:
-    """None if it is not known, cannot be read, or calls a function that could read tables of its own."""
+    """Returns None if the query is unknown or unreadable, or calls a function that could read tables of its own."""
     try:
         query = read_query(view.query or "", dialect)
     except Misread:

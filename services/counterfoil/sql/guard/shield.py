@@ -19,7 +19,7 @@ from counterfoil.sql.tables import Table
 class Shield:
     catalog: Catalog
     granted: Mapping[str, Protection]
-    """By the table names that grants give, in lower case."""
+    """The protections, by the table names that grants give, in lower case."""
 
     @cached_property
     def protections(self) -> Mapping[str, Protection]:
@@ -66,7 +66,7 @@ class Shield:
 
 
 def covered_tables(name: str, catalog: Catalog) -> list[Table]:
-    """Those that a grant protects under this name."""
+    """Returns the tables that a grant protects under this name."""
     any_protection = {name.lower(): Protection(filters=("",))}
     return [table for table in catalog if protection_of(table.qualified_name, any_protection)]
 

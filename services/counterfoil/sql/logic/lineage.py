@@ -22,7 +22,7 @@ class Lineage:
     bound: Bound
     outputs: dict[Scope, list[Sources]] = field(default_factory=dict)
     temporary: dict[str, dict[str, Sources]] = field(default_factory=dict)
-    """For each table that the script creates, what has been written to each column so far."""
+    """For each table that the script creates, this holds what has been written to each column so far."""
     _columns: dict[Reference, Sources] = field(default_factory=dict)
 
     def of(self, reference: Reference) -> Sources:

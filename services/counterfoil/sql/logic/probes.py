@@ -40,7 +40,7 @@ class Probe:
 
 
 def probe_for(repeat: Repeat) -> Probe | None:
-    """None when no column tells which source row has arrived."""
+    """Returns None when no column tells which source row has arrived."""
     block, scope = repeat.block, repeat.block.scope
     amount, identity = _amount(repeat), _identity(repeat)
     shown = [*identity, *([amount] if amount and amount.name not in (column.name for column in identity) else [])]

@@ -42,7 +42,7 @@ class Repeat:
 class MissingKey:
     table: str
     columns: tuple[str, ...]
-    """Empty when the relation is not a table, so that no key can be declared."""
+    """This is empty when the relation is not a table, so that no key can be declared."""
     node: exp.Expr
     """The aggregate or statement whose result depends on it."""
 

@@ -18,7 +18,7 @@ class Condition:
     text: str
     columns: frozenset[str] = field(default=frozenset(), compare=False)
     subject: str = field(default="", compare=False)
-    """With `values` and `negated`, set for a test of membership such as =, <> or IN."""
+    """This is set, with `values` and `negated`, for a test of membership such as =, <> or IN."""
     values: frozenset[str] = field(default=frozenset(), compare=False)
     negated: bool = field(default=False, compare=False)
     about_time: bool = field(default=False, compare=False)
@@ -39,9 +39,9 @@ class StoredAggregate:
     function: str
     argument: str
     filters: frozenset[Condition] = frozenset()
-    """Those that say what is measured."""
+    """The conditions that say what is measured."""
     slices: frozenset[Condition] = frozenset()
-    """Those that only choose a period, or some of the groups."""
+    """The conditions that only choose a period, or some of the groups."""
     inside: frozenset[Condition] = field(default=frozenset(), compare=False)
     """The filters that are written inside the aggregate, and so narrow no other column."""
     columns: frozenset[str] = field(default=frozenset(), compare=False)
@@ -108,7 +108,7 @@ class Polynomial:
         return self * scale * Polynomial.of(Reciprocal(other * scale)) if factors or other.terms[1:] else self * scale
 
     def factors(self) -> Iterator[Condition | Operand | StoredAggregate]:
-        """In the order in which they are written."""
+        """Returns the factors in the order in which they are written."""
         for factors, _ in self.terms:
             for factor in factors:
                 yield from factor.divisor.factors() if isinstance(factor, Reciprocal) else (factor,)
@@ -134,8 +134,10 @@ class Polynomial:
         for factors, weight in self.terms:
             above = [word(factor) for factor in factors if not isinstance(factor, Reciprocal)]
             below = [each.divisor.written(word, bracketed=True) for each in factors if isinstance(each, Reciprocal)]
-            above = [str(abs(weight.numerator))] * (abs(weight.numerator) != 1 or not above) + above
-            below += [str(weight.denominator)] * (weight.denominator != 1)
+            if abs(weight.numerator) != 1 or not above:
+                above.insert(0, str(abs(weight.numerator)))
+            if weight.denominator != 1:
+                below.append(str(weight.denominator))
             parts.append(("- " if weight < 0 else "+ ") + " / ".join([" * ".join(above), *below]))
         text = " ".join(parts).removeprefix("+ ") or "0"
         return f"({text})" if bracketed and sum(len(factors) or 1 for factors, _ in self.terms) > 1 else text

@@ -67,7 +67,8 @@ class _Compiler:
         links = [path[-1] for block in blocks for path in block.fact.paths]
         self._refuse_unknown_links({link.name.casefold() for link in links})
         lines = self._alone(blocks[0], formulas) if len(blocks) == 1 else self._stacked(blocks, formulas)
-        lines += [f"ORDER BY {', '.join(map(self._quoted, self._by))}"] * bool(self._by)
+        if self._by:
+            lines.append(f"ORDER BY {', '.join(map(self._quoted, self._by))}")
         joins = filter(None, (self._registry.find("join", link.name) for link in links))
         tables = {block.fact.table.qualified_name for block in blocks} | {link.end for link in links}
         used = tuple(dict.fromkeys([*self._formulas.used, *joins]))
@@ -164,7 +165,7 @@ class _Compiler:
     def _select(self, keys: list[str], values: dict[str, str], clauses: list[str]) -> list[str]:
         outputs = dict(zip(self._by, keys, strict=True)) | values
         *columns, last = (f"  {sql} AS {self._quoted(name)}" for name, sql in outputs.items())
-        grouping = [f"GROUP BY {', '.join(dict.fromkeys(keys))}"] * bool(keys)
+        grouping = [f"GROUP BY {', '.join(dict.fromkeys(keys))}"] if keys else []
         return ["SELECT", *(f"{column}," for column in columns), last, *clauses, *grouping]
 
     def _filled(self, formula: exp.Expr, aggregate: Callable[[int], str]) -> str:

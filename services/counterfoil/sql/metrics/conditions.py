@@ -19,7 +19,9 @@ def read_condition(bound: Bound, node: exp.Expr, operand: Callable[[exp.Expr], O
     if found := _membership(node):
         subject, values, negated = operand(found[0]).text, found[1], found[2]
         listed = ", ".join(sorted(values))
-        test = f"{'<>' if negated else '='} {listed}" if len(values) == 1 else f"{'NOT ' * negated}IN ({listed})"
+        test = (
+            f"{'<>' if negated else '='} {listed}" if len(values) == 1 else f"{'NOT ' if negated else ''}IN ({listed})"
+        )
         return Condition(f"{subject} {test}", whole.columns, subject, values, negated, about_time)
     if compared := ordering(node):
         text = f"{operand(compared[1]).text} {'>' if compared[2] else '>='} {operand(compared[0]).text}"

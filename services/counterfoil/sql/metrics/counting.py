@@ -15,7 +15,7 @@ def rows_of(table: Table) -> str:
 
 
 def counted_rows(bound: Bound, scope: Scope) -> str:
-    """Those of the one relation that is not merely looked up by its key."""
+    """A COUNT counts the rows of the one relation that is not merely looked up by its key."""
     pairs = list(equated(bound, scope))
     finest = [relation for relation in scope.relations if not _is_looked_up(relation, pairs)]
     if len(finest) == 1 and (table := finest[0].table):

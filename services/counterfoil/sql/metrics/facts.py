@@ -167,7 +167,7 @@ def _dimension_tree(dimension: Definition, catalog: Catalog) -> exp.Expr:
 
 
 def _required_tables(test: exp.Expr) -> set[str]:
-    """Those without whose row the test cannot hold."""
+    """Returns the tables without whose row the test cannot hold."""
     if len(options := conjuncts(test, exp.Or)) > 1:
         return set.intersection(*map(_required_tables, options))
     if len(parts := conjuncts(test)) > 1:

@@ -31,14 +31,14 @@ def condition(wanted: Filter, subject: str, kind: Kind, dialect: Dialect) -> str
         raise _refusal(wanted, "its list is empty; give a value, or leave the filter out")
     negated = wanted.op in ("!=", "not in")
     if not values:
-        return f"{subject} IS {'NOT ' * negated}NULL"
+        return f"{subject} IS {'NOT ' if negated else ''}NULL"
     if kind == "timestamp":
         tests = [_comparison(wanted, subject, "=", value, kind, dialect) for value in values]
         test = " OR ".join(tests)
         test = f"NOT ({test})" if negated else f"({test})" if tests[1:] else test
     elif values[1:]:
         listed = ", ".join(_literal(wanted, value, kind, dialect) for value in values)
-        test = f"{subject} {'NOT ' * negated}IN ({listed})"
+        test = f"{subject} {'NOT ' if negated else ''}IN ({listed})"
     else:
         test = _comparison(wanted, subject, "<>" if negated else "=", values[0], kind, dialect)
     return f"({test} OR {subject} IS NULL)" if keeps_null(wanted) else test

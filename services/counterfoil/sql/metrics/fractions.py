@@ -15,14 +15,17 @@ _PASSING = exp.Sum, exp.Avg, exp.Min, exp.Max, exp.Filter, exp.Paren, exp.Neg, e
 
 
 def with_true_division(formula: exp.Expr, dialect: Dialect) -> exp.Expr:
-    """Of the arithmetic between aggregates."""
+    """Keeps the fractions in the arithmetic between aggregates."""
     for division in list(formula.find_all(exp.Div)):
         _keep_fraction(division, dialect)
     return formula
 
 
 def with_true_values(aggregate: exp.Expr, dialect: Dialect) -> exp.Expr:
-    """Of the value that is aggregated. In a test, a FLOOR, a CAST or a count, `day_id / 100` is meant to be whole."""
+    """Keeps the fractions in an aggregated value.
+
+    In a test, FLOOR, CAST or count, `day_id / 100` is meant to be whole.
+    """
     for part in list(_value_parts(aggregate)):
         if isinstance(part, exp.Div):
             _keep_fraction(part, dialect)

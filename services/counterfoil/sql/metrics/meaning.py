@@ -22,7 +22,7 @@ class Meaning:
     """Equal for two columns that measure the same thing."""
 
     text: str
-    """Such as `SUM(orders.amount) FILTER (WHERE orders.status = 'paid') / COUNT(orders.*)`."""
+    """An example is `SUM(orders.amount) FILTER (WHERE orders.status = 'paid') / COUNT(orders.*)`."""
     formula: str = field(compare=False)
     """The text without its filters."""
     shape: str = field(compare=False)
@@ -38,12 +38,12 @@ class Meaning:
 class MeasuredOutput:
     name: str
     meaning: Meaning | None
-    """None for a column that aggregates nothing, or does so in a way that cannot be followed, as a window does."""
+    """This is None for a column that aggregates nothing, or in a way that cannot be followed, as a window does."""
     node: exp.Expr
 
 
 def column_meanings(sql: str, catalog: Catalog) -> dict[str, Meaning]:
-    """By name, the columns of a query that measure something. Empty for SQL that does not parse."""
+    """Returns, by name, the columns of a query that measure something. SQL that does not parse has none."""
     try:
         bound = bind(parse_script(sql, catalog.dialect), catalog)
     except Invalid:

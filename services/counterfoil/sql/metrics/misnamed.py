@@ -97,7 +97,7 @@ def _is_of(column: str, known: set[str]) -> bool:
 
 
 def _delivered_columns(bound: Bound) -> Iterator[tuple[Scope, int, str]]:
-    """Those of each result, and of each load of a trusted table. A step on the way may use any name."""
+    """Yields the columns of each result and each load of a trusted table. A step on the way may use any name."""
     for statement in bound.statements:
         if statement.root and not statement.writes:
             yield from ((statement.root, at, output.name) for at, output in enumerate(statement.root.outputs))

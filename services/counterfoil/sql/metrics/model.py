@@ -24,13 +24,13 @@ class Definition:
     name: str
     expr: str
     table: str = ""
-    """Empty for a metric that is computed from other metrics."""
+    """This is empty for a metric that is computed from other metrics."""
     filter: str = ""
     """Which rows a metric counts."""
     time: str = ""
     """The dimension that dates a metric's rows."""
     type: Literal["date", "timestamp", ""] = ""
-    """Of a dimension that holds times as text."""
+    """The type of a dimension that holds times as text."""
     via: tuple[str, ...] = ()
     """The links to follow where several paths lead to a table."""
     description: str = ""
@@ -71,7 +71,7 @@ class Registry:
         return iter(self._definitions)
 
     def joins_from(self, table: str) -> list[Definition]:
-        """Those that start at a table of this bare name, in any schema."""
+        """Returns the joins that start at a table of this bare name, in any schema."""
         return self._joins.get(table.casefold(), [])
 
     def find(self, kind: Kind, name: str) -> Definition | None:

@@ -136,7 +136,7 @@ def unknown_link(definition: Definition, name: str) -> Invalid:
 
 
 def narrowed(paths: list[Path], via: Collection[str]) -> list[Path]:
-    """Those that `via` spells out or, failing that, those that follow the most of it."""
+    """Returns the paths that `via` spells out or, failing that, those that follow the most of it."""
     named = [sum(link.name.casefold() in via for link in path) for path in paths]
     whole = [path for path, count in zip(paths, named, strict=True) if count == len(path)]
     return whole or [path for path, count in zip(paths, named, strict=True) if count == max(named)]
@@ -146,7 +146,7 @@ def only_path(paths: list[Path], subject: str, remedy: str) -> Path:
     if len(paths) == 1:
         return paths[0]
     choices = [f"[{', '.join(link.name for link in path)}]" for path in sorted(paths, key=len)[:MOST_CHOICES]]
-    more = ", among others" * (len(paths) > MOST_CHOICES)
+    more = ", among others" if len(paths) > MOST_CHOICES else ""
     raise Invalid("ambiguous_path", f"{subject} in several ways: {' or '.join(choices)}{more}; {remedy}")
 
 

@@ -178,7 +178,9 @@ class OutputTracer:
         tests: frozenset[Condition],
     ) -> Polynomial:
         if not (isinstance(call, exp.Count) or (isinstance(call, exp.Avg) and not distinct)):
-            return Polynomial.of(_measure(call.sql_name(), "DISTINCT " * distinct + value.written(), value, tests))
+            return Polynomial.of(
+                _measure(call.sql_name(), ("DISTINCT " if distinct else "") + value.written(), value, tests)
+            )
         reference = self._bound.reference(argument)
         counted = counted_values(self._bound, scope, reference, distinct) if reference else None
         if distinct and not counted:
@@ -188,7 +190,7 @@ class OutputTracer:
         return count if isinstance(call, exp.Count) else self._sum(scope, value * Polynomial.of(*tests)) / count
 
     def _narrowed(self, value: Polynomial, scope: Scope, measured: set[Relation]) -> Polynomial:
-        """With the conditions that a query puts on the rows which it measures."""
+        """Adds the conditions that a query puts on the rows which it measures."""
         if not value.measures:
             return value
         found, grouped = list(self._row_tests(scope, measured)), self._group_columns(scope)
@@ -254,7 +256,7 @@ def _aggregated_again(scope: Scope, call: exp.Func, value: Polynomial, distinct:
 
 
 def _choice(node: exp.Expr) -> tuple[exp.Expr, exp.Expr, bool] | None:
-    """Of `CASE WHEN test THEN value END` or IF: the test, the value, and whether the rest is 0 and not NULL."""
+    """Splits a CASE or IF into its test, its value, and whether the other rows give 0 and not NULL."""
     if isinstance(node, exp.Case) and len(node.args["ifs"]) == 1:
         branch, rest = node.args["ifs"][0], node.args.get("default")
     elif isinstance(node, exp.If):

@@ -48,7 +48,7 @@ class DraftRow:
     table: Table
     dialect: Dialect
     day: datetime
-    """Where its dates start from."""
+    """The day from which this row's dates start."""
     sparse: bool = False
     """It prefers NULL wherever that is allowed."""
     cells: dict[str, Cell] = field(default_factory=dict)
@@ -74,7 +74,7 @@ class Puzzle:
     slots: list[DraftRow] = field(default_factory=list)
     conditions: list[Term] = field(default_factory=list)
     checks: list[Term] = field(default_factory=list)
-    """Those of the conditions that the DDL sets."""
+    """The conditions that the DDL sets."""
     apart: list[tuple[DraftRow, DraftRow]] = field(default_factory=list)
     """Rows that must stay two. Any others become one when their keys agree."""
     serials: Counter[str] = field(default_factory=Counter)
@@ -145,7 +145,7 @@ class Puzzle:
         return search(self.conditions, self.now.replace(hour=12) - timedelta(days=1), rounds)
 
     def rows(self, without: Collection[DraftRow] = ()) -> dict[str, list[Row]] | None:
-        """By qualified name. None if they would break a CHECK constraint."""
+        """Returns the rows by qualified table name, or None if they would break a CHECK constraint."""
         if any(map(shortfall, self.checks)):
             return None
         rows: dict[str, list[Row]] = {slot.table.qualified_name: [] for slot in reversed(self.slots)}

@@ -53,7 +53,7 @@ def search(conditions: Sequence[Term], today: datetime, rounds: int) -> bool:
 
 
 def fitted(variable: Variable, value: Scalar) -> Scalar:
-    """As all the variable's cells can hold it, or None."""
+    """Returns the value in a form that all the variable's cells can hold, or None."""
     holds = next((cell.holds for cell in variable.cells if cell.holds), None)
     if holds and value is not None:
         moment = None if holds == "number" else as_moment(value)
@@ -146,5 +146,5 @@ def _distance(current: Scalar, value: Scalar) -> float:
         return abs((end - start) / DAY)
     if isinstance(current, Decimal) and isinstance(value, Decimal):
         # Whole, positive numbers read best, and zero hides faults.
-        return float(abs(value - current)) + 1e6 * (value <= 0) + 1e3 * (value != int(value))
+        return float(abs(value - current)) + (1e6 if value <= 0 else 0) + (1e3 if value != int(value) else 0)
     return 0 if as_text(value) else 1

@@ -27,7 +27,7 @@ class Cell:
     domain: ValueDomain
     is_key: bool
     holds: str | None = None
-    """For text that the script uses as something else: `number`, or a date's format."""
+    """When the script uses this text as something else, this is `number` or a date's format."""
     variable: Variable = field(init=False)
 
     def __post_init__(self) -> None:

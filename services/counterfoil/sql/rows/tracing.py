@@ -88,7 +88,7 @@ class RowTracer:
         return dict(names)
 
     def written(self, plan: Write, path: Path, names: Names) -> dict[str, Term]:
-        """By column, the row that an INSERT, a CREATE TABLE AS or a MERGE's insert adds."""
+        """This holds, by column, the row that an INSERT, a CREATE TABLE AS or a MERGE's insert adds."""
         is_query = plan.source is not None and not isinstance(plan.node, exp.When)
         outputs = (
             dict(zip(plan.source.outputs, self.query(plan.source, path, {}), strict=False))

@@ -170,7 +170,7 @@ def _forked(bound: Bound, aim: Goal) -> Iterator[Puzzle]:
 
 
 def _large_group(bound: Bound, aim: Goal) -> Iterator[Puzzle]:
-    """For HAVING COUNT(*) > n, and for a filter on LAG or LEAD."""
+    """A large group is needed for HAVING COUNT(*) > n, and for a filter on LAG or LEAD."""
     puzzle = puzzle_for(bound)
     trace(first := tracer_for(puzzle, bound, aim), aim)
     for _ in range(GROUP_SIZE - 1 if first.groups or first.partitions else 0):

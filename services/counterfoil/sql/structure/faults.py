@@ -16,4 +16,4 @@ class NodeFault:
     suggestion: str | None = None
     severity: Severity = "error"
     concerns: str = ""
-    """For a risk. When empty, the SQL of `node`."""
+    """The SQL that a risk arises from. When this is empty, it is the SQL of `node`."""

@@ -64,7 +64,10 @@ RULES: tuple[Rule, ...] = (
 
 
 def structure_findings(bound: Bound) -> list[Finding]:
-    """In the order of the text. See also `bound.unsupported`: without findings, the level may still be unchecked."""
+    """Returns the findings in the order of the text.
+
+    With none, `bound.unsupported` may still leave the level unchecked.
+    """
     faults = (fault for statement in bound.statements for rule in RULES for fault in rule(bound, statement))
     findings = dict.fromkeys([*bound.unresolved, *(_finding(bound, fault) for fault in faults)])
     return sorted(findings, key=lambda finding: (finding.line, finding.column))

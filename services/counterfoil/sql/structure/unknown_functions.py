@@ -93,7 +93,7 @@ def _is_in_from(node: exp.Expr | Token) -> bool:
 
 
 def _wraps_built_in(name: str, built_in: Collection[str]) -> bool:
-    """As `f_unaccent` or `to_date2` do."""
+    """Whether the name wraps that of a built-in function, as `f_unaccent` and `to_date2` do."""
     if name in _built_in_elsewhere() or name in _SPELLED_OUT_OPERATORS:
         return False
     return name.partition("_")[2] in built_in or name.rstrip("0123456789") in built_in

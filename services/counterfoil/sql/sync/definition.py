@@ -31,7 +31,7 @@ class Window(BaseModel):
     """How a text or integer column spells a day. Each of these sorts as days do."""
 
     def span(self, bizdate: date) -> tuple[date, date]:
-        """Its first day, and the day after its last."""
+        """Returns the window's first day, and the day after its last."""
         return bizdate - timedelta(self.days - 1), bizdate + timedelta(1)
 
 
@@ -45,7 +45,7 @@ class Sync(BaseModel):
     columns: dict[Name, Name] = {}
     """The output that fills a target column. Other outputs fill the columns of their own names."""
     timezone: str | None = None
-    """Of the query's session, and of times that have no zone. It is the job's unless it is given."""
+    """The zone of the query's session, and of times that have no zone. It is the job's unless it is given."""
     allow_empty: bool = False
     """Whether a query with no rows may replace some. More often its source is late, or has been purged."""
 
@@ -96,11 +96,11 @@ class Sync(BaseModel):
 class Header:
     sync: Sync
     lines: Mapping[str, int]
-    """Where each setting stands in the artifact."""
+    """The line at which each setting stands in the artifact."""
 
 
 def read_header(sql: str) -> Header | None:
-    """None for SQL that is no sync. Raises `Unparsable` for a header that is faulty."""
+    """Returns None for SQL that is no sync, and raises `Unparsable` for a faulty header."""
     if (found := find_header(sql)) is None:
         return None
     first = position(sql, found.start("body"))[0]

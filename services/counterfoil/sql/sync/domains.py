@@ -53,11 +53,11 @@ class Domain:
     scale: int | None = None
     """Digits after the point, of a number or of seconds. None for any."""
     length: int | None = None
-    """In characters or bytes; of a float, in bits."""
+    """The length in characters or bytes, or a float's size in bits."""
     zoned: bool = False
     """An instant, not a reading of some clock."""
     members: tuple[str, ...] = ()
-    """Of MySQL's ENUM or SET, in their order."""
+    """The members of MySQL's ENUM or SET, in their order."""
     padded: bool = False
     """The engine fills a short value up to `length`, and so cannot tell what it ended with."""
 

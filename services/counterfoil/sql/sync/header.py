@@ -14,6 +14,6 @@ def find_header(sql: str) -> re.Match[str] | None:
 
 
 def header_words(sql: str) -> str | None:
-    """Without its layout. Unlike any other comment, it changes what a run does."""
+    """Returns the header without its layout. Unlike any other comment, it changes what a run does."""
     header = find_header(sql)
     return " ".join(header["body"].split()) if header else None

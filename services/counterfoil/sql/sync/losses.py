@@ -89,5 +89,5 @@ def _longest(source: Domain) -> int | None:
 
 
 def _exceeds(size: int | None, limit: int | None) -> bool:
-    """None is no limit."""
+    """None means that there is no limit."""
     return limit is not None and (size is None or size > limit)

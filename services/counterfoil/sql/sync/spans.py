@@ -19,7 +19,7 @@ _DAY_FORMATS = ("%Y-%m-%d", "%Y%m%d", "%Y/%m/%d")
 class Span:
     start: datetime = datetime.min
     end: datetime = datetime.max
-    """Not included."""
+    """The span does not include its end."""
 
     def __and__(self, other: "Span") -> "Span":
         return Span(max(self.start, other.start), min(self.end, other.end))
@@ -34,7 +34,7 @@ class _Unreadable(Exception):
 
 
 def span_of(bound: Bound, scope: Scope, place: int, zone: tzinfo | None) -> Span | None:
-    """In the session's local time. None unless both ends are certain, which a time with an offset needs `zone` for."""
+    """Returns local times, or None unless both ends are certain. A time with an offset is certain only given `zone`."""
     return _certain(lambda: _span(bound, scope, place, zone))
 
 
@@ -89,7 +89,10 @@ def _limits(bound: Bound, condition: exp.Expr, subject: Reference | exp.Expr, zo
                 continue
             if (moment := _moment(other, zone)) is None or (step == DAY and moment.time() != time()):
                 raise _Unreadable
-            yield Span(end=moment + step * (not strict)) if is_upper else Span(start=moment + step * strict)
+            if is_upper:
+                yield Span(end=moment if strict else moment + step)
+            else:
+                yield Span(start=moment + step if strict else moment)
 
 
 def _orderings(condition: exp.Expr) -> list[tuple[exp.Expr, exp.Expr, bool]]:

@@ -34,7 +34,7 @@ class Translated:
     line: int
     steps: tuple[ProgramStep, ...]
     columns: tuple[str, ...] | None = None
-    """For a query, the names of its outputs; empty when only the engine knows them."""
+    """The names of a query's outputs. This is empty when only the engine knows them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,13 +47,13 @@ class ProgramView:
 class Program:
     statements: tuple[Translated, ...]
     tables: tuple[Table, ...]
-    """Those that must exist before it starts."""
+    """The tables that must exist before it starts."""
     views: tuple[ProgramView, ...]
     """Each after the views that it reads."""
     targets: tuple[Table, ...]
     """The tables that it writes and that outlast it."""
     temporary: tuple[Table, ...]
-    """These end with its session."""
+    """The tables that end with its session."""
     now: datetime
     """What the clock reads while it runs."""
     reads_clock: bool

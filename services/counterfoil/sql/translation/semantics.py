@@ -53,5 +53,5 @@ def is_translated(dialect: Dialect) -> bool:
 
 
 def translation_note(dialect: Dialect) -> str:
-    """To follow any claim that rests on a run in the scratch database."""
+    """Returns a note to follow any claim that rests on a run in the scratch database."""
     return " (translated to DuckDB)" if is_translated(dialect) else ""

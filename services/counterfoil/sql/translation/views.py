@@ -10,7 +10,7 @@ MAX_DEPTH = 20
 
 
 def bound_view(table: Table, catalog: Catalog) -> Bound | None:
-    """None for a table, and for a view that must be treated as one."""
+    """Returns None for a table, and for a view that must be treated as one."""
     if not table.query:
         return None
     try:

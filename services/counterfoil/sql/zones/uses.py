@@ -108,7 +108,7 @@ class _Statement:
         return (column and span_of_column(self.bound, scope, column)) or Span()
 
     def _makes_an_instant(self, node: exp.Expr) -> bool:
-        """From a time that has no zone."""
+        """Whether it makes an instant from a time that has no zone."""
         if isinstance(node, exp.Cast) and node.to.is_type("timestamptz", "timestampltz"):
             return not (self._is_instant(node.this) or _has_offset(node.this))
         if isinstance(node, exp.Anonymous) and node.name.lower() == "unix_timestamp":

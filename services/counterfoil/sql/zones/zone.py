@@ -37,7 +37,7 @@ class Zone:
 
 
 def offset_at(name: str | None, moment: int) -> int:
-    """In seconds east of UTC, at a Unix time. Without a name, it is that of this machine's zone."""
+    """Returns seconds east of UTC at a Unix time. Without a name, the zone is this machine's."""
     offset = datetime.fromtimestamp(moment, UTC).astimezone(ZoneInfo(name) if name else None).utcoffset()
     return int(offset.total_seconds()) if offset else 0
 

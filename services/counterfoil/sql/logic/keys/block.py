@@ -46,7 +46,7 @@ class OuterSide(NamedTuple):
     """An attribute that is NULL exactly then."""
     attributes: Facts
     required: Facts
-    """Those of the attributes that are NULL only then."""
+    """The attributes that are NULL only when the join fills this side with NULL."""
 
 
 class Block:

@@ -21,13 +21,13 @@ from counterfoil.sql.translation.views import bound_view
 class Derivation:
     bound: Bound
     blocks: dict[Scope, Block] = field(default_factory=dict)
-    """For each SELECT, UPDATE, DELETE and MERGE."""
+    """The block of each SELECT, UPDATE, DELETE and MERGE."""
     shapes: dict[Scope, Shape] = field(default_factory=dict)
-    """For each query."""
+    """The shape of each query."""
     contents: dict[str, Shape | None] = field(default_factory=dict)
-    """For tables that the script creates: the one query that filled each, or None while it is empty."""
+    """The one query that filled each table that the script creates, or None while the table is empty."""
     views: dict[str, Shape | None] = field(default_factory=dict)
-    """None for a view whose query may not be seen, or is being derived."""
+    """The value is None for a view whose query may not be seen, or is being derived."""
 
 
 @lru_cache(maxsize=2)

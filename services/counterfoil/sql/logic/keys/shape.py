@@ -72,7 +72,7 @@ class RowPart(NamedTuple):
     inside: Facts
     """The attributes that came in with it."""
     columns: Facts = 0
-    """For a table with no key, the attributes of its columns, in order."""
+    """For a table with no key, these are the attributes of its columns, in order."""
     when: Facts = 0
     """The branches of UNION ALL that it lies in."""
 

@@ -33,7 +33,7 @@ def missing_partition_filter(derivation: Derivation) -> Iterator[Finding]:
 
 
 def _is_narrowed(bound: Bound, statement: BoundStatement, scope: Scope, relation: Relation, names: list[str]) -> bool:
-    """By a condition here, or in an outer query from which the engine pushes it down."""
+    """Whether a condition narrows it, either here or in an outer query from which the engine pushes that down."""
     if relation.node.args.get("partition") or _asks_for_partitions(bound, scope, names):
         return True
     lineage = trace_columns(bound)
@@ -69,6 +69,6 @@ def _sums_up_history(bound: Bound, scope: Scope, relation: Relation, names: list
 
 
 def _asks_for_partitions(bound: Bound, scope: Scope, names: list[str]) -> bool:
-    """As `SELECT MAX(dt) FROM t` does."""
+    """Whether the query only asks which partitions exist, as `SELECT MAX(dt) FROM t` does."""
     used = [found.field.name for column in nodes_of(scope, exp.Column) if (found := bound.reference(column))]
     return bool(used) and set(used) <= set(names) and not any(field.expression is None for field in scope.outputs)

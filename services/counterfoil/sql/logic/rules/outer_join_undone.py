@@ -36,7 +36,7 @@ def outer_join_undone(derivation: Derivation) -> Iterator[Finding]:
 
 
 def _inner_conditions(scope: Scope) -> list[exp.Expr]:
-    """Those of the inner joins that are not themselves inside an outer join's optional side."""
+    """Returns the conditions of the inner joins that are not themselves inside an outer join's optional side."""
     inner = (relation for relation in scope.relations if relation.join == "inner" and relation.join_node)
     return [part for relation in inner if not relation.optional for part in conjuncts(relation.condition)]
 

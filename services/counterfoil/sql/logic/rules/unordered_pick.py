@@ -54,5 +54,5 @@ def _is_kept(block: Block) -> bool:
 
 
 def _has_keys(block: Block) -> bool:
-    """Without them, the rows might differ in a way that nobody has declared."""
+    """Without keys, the rows might differ in a way that nobody has declared."""
     return not any(part.columns or part.shape.opaque for part in block.parts)
