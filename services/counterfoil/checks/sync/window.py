@@ -11,7 +11,7 @@ from counterfoil.sql.findings import Finding
 from counterfoil.sql.logic.syntax import bare
 from counterfoil.sql.parameters import PLACEHOLDER
 from counterfoil.sql.script import parse_script
-from counterfoil.sql.sync.definition import Window
+from counterfoil.sql.sync.definition import SyncWindow
 from counterfoil.sql.sync.spans import Span, span_of
 
 ISO = "%Y-%m-%d"
@@ -65,7 +65,7 @@ def _spelling(pairing: Pairing, place: int) -> str | None:
     return used.pop() if is_stated and len(used) == 1 and output.type.kind == "text" else None
 
 
-def _filter(window: Window) -> str:
+def _filter(window: SyncWindow) -> str:
     first = f"-{window.days - 1}" if window.days > 1 else ""
     spelling = "" if window.format == ISO else f":{window.format}"
     return f">= '${{bizdate{first}{spelling}}}' AND < '${{bizdate+1{spelling}}}'"

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from counterfoil.sql.ddl.render import quote_name
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.literals import literal
-from counterfoil.sql.sync.definition import Window
+from counterfoil.sql.sync.definition import SyncWindow
 from counterfoil.sql.sync.domains import Domain
 
 STAGE = "counterfoil_stage"
@@ -21,7 +21,7 @@ _EXACT: dict[Dialect, str] = {
 """Text as it compares without a collation."""
 
 
-def window_condition(column: str, domain: Domain, window: Window, bizdate: date, zone: ZoneInfo) -> str:
+def window_condition(column: str, domain: Domain, window: SyncWindow, bizdate: date, zone: ZoneInfo) -> str:
     def bound(day: date) -> str:
         if domain.zoned:
             offset = "+00" if domain.dialect in ("duckdb", "postgres") else ""

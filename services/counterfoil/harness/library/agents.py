@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from counterfoil.harness.context import Opening
 from counterfoil.harness.library.functions import FunctionTool
-from counterfoil.harness.library.host import AskUser, ClaimDone, MemoryHost
+from counterfoil.harness.library.host import AskQuestion, ClaimDone, MemoryHost
 from counterfoil.harness.library.models import ChatModel, FunctionModel
 from counterfoil.harness.library.records import Ask, Rule, Run
 from counterfoil.harness.pages import ReadResult
@@ -91,7 +91,7 @@ class Agent(Runnable):
 
     def snapshot(self, *, may_ask: bool) -> Snapshot:
         tools: dict[str, type[BaseModel]] = {each.name: each.arguments for each in self.tools}
-        tools |= ({ASK_USER: AskUser} if may_ask else {}) | {READ_RESULT: ReadResult, FINISH: ClaimDone}
+        tools |= ({ASK_USER: AskQuestion} if may_ask else {}) | {READ_RESULT: ReadResult, FINISH: ClaimDone}
         return Snapshot(
             name=self.name,
             description=self.description or self.prompt.strip().partition("\n")[0],

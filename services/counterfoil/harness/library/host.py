@@ -24,7 +24,7 @@ class ClaimDone(Frozen):
     summary: str = Field(description="The result, for the user.")
 
 
-class AskUser(Frozen):
+class AskQuestion(Frozen):
     """Ask the user and wait for the answer. Only for a choice that changes the result and that nothing settles."""
 
     question: str
@@ -114,7 +114,7 @@ class _Receipted:
 @dataclass(frozen=True)
 class _Asking:
     host: MemoryHost
-    arguments = AskUser
+    arguments = AskQuestion
 
-    async def run(self, call: Call, arguments: AskUser) -> Result:
+    async def run(self, call: Call, arguments: AskQuestion) -> Result:
         return Result.of_answer(call.id, await self.host.answer(arguments.question))

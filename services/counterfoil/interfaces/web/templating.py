@@ -10,6 +10,7 @@ from counterfoil.interfaces.web import assets
 from counterfoil.interfaces.web.language import Language, translator
 from counterfoil.interfaces.web.listing import diff_lines, listing, revealed
 from counterfoil.interfaces.web.prose import markdown, message
+from counterfoil.sql.table_ref import TableRef
 
 
 @cache
@@ -32,7 +33,9 @@ def environment(language: Language) -> jinja2.Environment:
         word=lambda name: translate(name.replace("_", " ")),
         columns=lambda rows: list(dict.fromkeys(name for row in rows for name in row)),
     )
-    templates.globals.update(_=translate, url=url, nonce=secrets.token_hex, static=assets.ADDRESS)
+    templates.globals.update(
+        _=translate, url=url, table_ref=TableRef.parse, nonce=secrets.token_hex, static=assets.ADDRESS
+    )
     templates.globals["ui"] = templates.get_template("parts/ui.html").module
     return templates
 

@@ -36,6 +36,8 @@ class ArtifactKind(ABC):
     takes_examples = False
     is_exported = False
     """Whether `counterfoil export` writes it to a folder of scripts."""
+    cites_results = False
+    """Whether its evidence can name stored results, which must then be kept."""
     only_defines = False
     """Whether it holds nothing but definitions, which a person can accept."""
     loads_own_source = False
@@ -95,6 +97,10 @@ def register_kinds(*handlers: ArtifactKind) -> Mapping[str, ArtifactKind]:
     """`platform/kinds.py` calls this once, when it is imported."""
     _HANDLERS.update({handler.name: handler for handler in handlers})
     return _HANDLERS
+
+
+def all_kinds() -> list[ArtifactKind]:
+    return list(_HANDLERS.values())
 
 
 def handler_of(item: HasKind) -> ArtifactKind:

@@ -33,7 +33,7 @@ _MARKDOWN = _AnyLink("commonmark").enable(["table", "strikethrough"])
 
 
 @dataclass(frozen=True)
-class Slot:
+class ReferenceSlot:
     text: str
     line: int
     reference: Reference | Invalid
@@ -69,7 +69,7 @@ class ReportDocument:
             raise TooLarge("too_large", f"a report can have {MOST_REFERENCES:,} references; use {{{{table name}}}}")
         lines = list(accumulate((part.count("\n") for part in parts), initial=1))
         self.slots = {
-            chr(_FIRST_MARK + index): Slot(" ".join(parts[index].split()), lines[index], _parsed(parts[index]))
+            chr(_FIRST_MARK + index): ReferenceSlot(" ".join(parts[index].split()), lines[index], _parsed(parts[index]))
             for index in range(1, len(parts), 2)
         }
         self.marked = "".join(chr(_FIRST_MARK + index) if index % 2 else part for index, part in enumerate(parts))

@@ -22,6 +22,7 @@ class ReportKind(ArtifactKind):
     noun = "report"
     described = "a report"
     agent = "analyst"
+    cites_results = True
 
     def check(self, checker: Checker, actor: Actor, artifact: Artifact, text: str, base: int) -> CheckedRevision:
         with checker.store.read() as db:

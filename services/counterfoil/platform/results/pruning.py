@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import sqlalchemy as sa
 
+from counterfoil.platform.artifacts.kinds import all_kinds
 from counterfoil.platform.artifacts.tables import reports, revisions
 from counterfoil.platform.results.models import Derived
 from counterfoil.platform.results.reading import ORIGIN
@@ -33,7 +34,8 @@ def prune(store: Store) -> None:
 
 def _needed(db: Db) -> set[str]:
     """Those that a report cites, and those that another result was computed from."""
-    cited = db.scalars(sa.select(reports.c.evidence).join(revisions).where(revisions.c.kind == "report"))
+    citing = [kind.name for kind in all_kinds() if kind.cites_results]
+    cited = db.scalars(sa.select(reports.c.evidence).join(revisions).where(revisions.c.kind.in_(citing)))
     needed = {result_id for evidence in cited for result_id in evidence.results}
     origins = map(ORIGIN.validate_json, db.scalars(sa.select(results.c.origin)))
     return needed | {result_id for origin in origins if isinstance(origin, Derived) for result_id in origin.inputs}

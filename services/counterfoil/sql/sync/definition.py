@@ -20,7 +20,7 @@ MAX_HEADER = 100_000
 Name = Annotated[str, Field(min_length=1)]
 
 
-class Window(BaseModel):
+class SyncWindow(BaseModel):
     """The `days` that end with the bizdate, in one column of the target."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -41,7 +41,7 @@ class Sync(BaseModel):
     into: str
     mode: Literal["replace", "upsert"]
     key: tuple[Name, ...] = ()
-    window: Window | None = None
+    window: SyncWindow | None = None
     columns: dict[Name, Name] = {}
     """The output that fills a target column. Other outputs fill the columns of their own names."""
     timezone: str | None = None
