@@ -80,9 +80,29 @@ SELECT id FROM orders WHERE (id = 1
 -- dialect: sqlite
 SELECT id FROM orders WHERE CAST(id AS VERY BIG INT) = 1
 
--- case: transaction control
--- error: statement_not_allowed statement_not_allowed
+-- case: a transaction that is committed
 BEGIN; DELETE FROM totals; COMMIT
+
+-- case: a transaction that is never committed
+-- error: incomplete
+BEGIN; DELETE FROM totals
+
+-- case: a transaction that is rolled back
+-- error: incomplete statement_not_allowed
+BEGIN; DELETE FROM totals; ROLLBACK
+
+-- case: ANALYZE of a named table
+-- dialect: postgres
+DELETE FROM totals; ANALYZE totals
+
+-- case: a compound assignment to a variable in a SELECT
+-- dialect: tsql
+DECLARE @all VARCHAR(100) = ''; SELECT @all += region + ',' FROM orders
+
+-- case: RENAME OBJECT is refused, and is no syntax error
+-- dialect: tsql
+-- error: statement_not_allowed
+SELECT 1 RENAME OBJECT totals TO old_totals
 
 -- case: PRAGMA
 -- error: statement_not_allowed

@@ -120,3 +120,8 @@ def test_duckdb_plans_on_tables_that_are_named_with_their_database():
         ("SELECT SUM(region) FROM shop.main.orders", "failed"),
     ]:
         assert check(sql, catalog, Options()).report.levels["engine"].status == status
+
+
+@embedded
+def test_no_engine_is_sent_a_scripts_commit(dialect):
+    assert engine("DELETE FROM totals; COMMIT; COMMIT", dialect).status == "passed"

@@ -23,6 +23,8 @@ def codes(result):
         ("tsql", "IF EXISTS (SELECT 1 FROM orders) DELETE FROM totals"),
         ("bigquery", "CREATE TEMP FUNCTION twice(x INT64) AS (x * 2); SELECT twice(id) FROM orders"),
         ("mysql", "USE shop; SELECT id FROM orders"),
+        ("mysql", "USE warehouse; SELECT id FROM orders"),
+        ("postgres", "BEGIN; DELETE FROM totals; COMMIT"),
         ("hive", "CREATE TEMPORARY FUNCTION host AS 'org.example.Host'; SELECT host(region) FROM orders"),
         ("postgres", "DROP TABLE IF EXISTS t; CREATE TEMP TABLE t AS SELECT id FROM orders"),
     ],

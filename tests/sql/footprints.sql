@@ -235,7 +235,7 @@ SELECT DBURITYPE('/HR/SALARIES').getXML() FROM dual
 -- case: a T-SQL statement is not the alias of the one before it
 -- dialect: tsql
 -- incomplete: yes
-SELECT id FROM orders COMMIT
+SELECT id FROM orders ROLLBACK
 
 -- case: T-SQL statements with no semicolon between them
 -- dialect: tsql

@@ -41,7 +41,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    statements: frozenset[str] = frozenset({"create_table", "truncate"})
+    statements: frozenset[str] = frozenset({"analyze", "create_table", "truncate"})
     """What `content` allows besides queries, INSERT, UPDATE, DELETE, MERGE and temporary tables."""
     settings: frozenset[str] = frozenset()
     """The names that SET may assign, besides the harmless ones."""

@@ -71,12 +71,17 @@ def _kind_findings(script: Script, traced: Traced, policy: Policy, defined: dict
             message = "a routine or procedural block is not allowed; check the statements inside it as a plain script"
             yield _at(script, tree, "statement_not_allowed", message)
         elif word in TRANSACTION_WORDS:
-            message = f"{word} is not allowed, because each run has its own transaction; remove it"
+            message = f"{word} is not allowed, because the checks take every write to be kept; remove it"
             yield _at(script, tree, "statement_not_allowed", message)
         else:
             message = f"a statement that starts with {word} {'in this form ' * (word in FIRST_WORDS)}is not allowed"
             yield _at(script, tree, "statement_not_allowed", f"{message}; {_allowed(statements)}")
         return
+    if traced.kind == "transaction" and policy.for_job:
+        message = f"{word} is not allowed, because each run has its own transaction; remove it"
+        yield _at(script, tree, "statement_not_allowed", message)
+    elif isinstance(tree, exp.Transaction) and not _is_committed(script, traced):
+        yield _at(script, tree, "incomplete", "this transaction is never committed, so its writes are lost; add COMMIT")
     forgotten = ("control", *ENDS_WITH_ITS_REQUEST.get(script.dialect, ()))
     if policy.for_job and (traced.kind in forgotten or (word == "DECLARE" and script.dialect == "tsql")):
         cause = f"{word} is not allowed here, because a job sends each statement alone and this one would be forgotten"
@@ -86,6 +91,10 @@ def _kind_findings(script: Script, traced: Traced, policy: Policy, defined: dict
         if kind == "drop_table" and tree.args.get("exists") and script.dialect in TEMPORARY_SCHEMAS:
             advice = f"to drop a temporary table, name it as {TEMPORARY_SCHEMAS[script.dialect]}.NAME"
         yield _at(script, tree, "statement_not_allowed", f"{_spelled(kind)} is not allowed here; {advice}")
+
+
+def _is_committed(script: Script, begin: Traced) -> bool:
+    return any(isinstance(each.tree, exp.Commit) and each.start > begin.statement.start for each in script.statements)
 
 
 def _needed(traced: Traced, defined: dict[str, int], for_job: bool) -> set[str]:

@@ -4,7 +4,7 @@ One property is asked of it: a run may not lose what an earlier run loaded, unle
 may be whole rows, or the earlier rows' share of a total.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -21,6 +21,7 @@ from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.findings import Counterexample, Finding, Row, Value
 from counterfoil.sql.logic.loads import is_purge
 from counterfoil.sql.logic.timelines import Timeline, Total, timelines, totals
+from counterfoil.sql.logic.wording import listed
 from counterfoil.sql.rows.days import a_day_later, oldest_day, rows_of_two_days, rows_with_a_late_one
 from counterfoil.sql.rows.domains import as_number
 from counterfoil.sql.rows.generate import Rows
@@ -101,9 +102,12 @@ def _without_purges(bound: Bound, program: Program) -> Program:
 
 
 def _lost_rows(days: _Days, lines: list[Timeline]) -> Iterator[tuple[Table, Finding]]:
-    for is_daily in {line.is_daily for line in lines}:
-        own = [line for line in lines if line.is_daily == is_daily]
-        rows = days.sources(rows_of_two_days(days.today, days.tomorrow, days.oldest if is_daily else 0) or {})
+    """Timelines that need the same rows share one history."""
+    sharing = defaultdict(list)
+    for line in lines:
+        sharing[line.is_daily, line.recurring].append(line)
+    for own in sharing.values():
+        rows = days.sources(_rows_for(days, own[0]))
         history = (0, 1, 0) if any(line.allows_backfill for line in own) else (0, 1)
         states = days.play(rows, history) if rows else []
         for line in own:
@@ -112,6 +116,13 @@ def _lost_rows(days: _Days, lines: list[Timeline]) -> Iterator[tuple[Table, Find
                 if lost := _missing(held[run - 1], held[run], line.identity):
                     yield line.table, _erases(days, line, rows, history[: run + 1], lost, held[run])
                     break
+
+
+def _rows_for(days: _Days, line: Timeline) -> Rows:
+    if line.recurring is None:
+        return rows_of_two_days(days.today, days.tomorrow, days.oldest if line.is_daily else 0) or {}
+    generated = rows_with_a_late_one(days.today, days.tomorrow, 0, *line.recurring)
+    return generated[0] if generated else {}
 
 
 def _missing(before: list[Row], after: list[Row], identity: Sequence[str]) -> list[Row]:
@@ -131,6 +142,8 @@ def _erases(
     run = f"running {dates[-1]} again after {dates[-2]}" if len(history) > 2 else f"the run for {dates[-1]}"
     fault = f"{run} erases what the run for {dates[-2]} loaded into {name}, and does not load it again"
     remedy = "delete exactly the days that the INSERT computes"
+    if line.removal.kind == "update":
+        remedy = f"match rows on the whole key {listed(line.identity)}"
     if not line.allows_backfill:
         remedy += f", or confirm that {name} is not meant to keep earlier days"
     explanation = (

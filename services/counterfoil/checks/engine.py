@@ -80,6 +80,8 @@ def _plan_steps(engine: Engine, target: Target, script: Script, trace: Trace, un
     missing: set[str] = set()
     with engine.connect(target) as plan:
         for traced in trace.statements:
+            if traced.kind == "transaction":
+                continue  # A COMMIT would end the transaction in which a live engine plans.
             step, rendered = step_of(traced, script, unset)
             try:
                 if reason := _obstacle(engine, traced, missing):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from counterfoil.checks.structure import unsupported
 from counterfoil.checks.trials import trial_finding
 from counterfoil.checks.verdicts import Outcome, unchecked
+from counterfoil.sql.binding.constants import with_constants
 from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.footprint.trace import Trace
 from counterfoil.sql.logic.appends import REMEDY, bare_append
@@ -14,6 +15,7 @@ from counterfoil.sql.metrics.model import Registry
 
 def logic_level(bound: Bound, trace: Trace, obstacle: str | None, thorough: bool) -> Outcome:
     """`obstacle` is why the SQL may not run on a scratch database. What runs it is loaded only when it may."""
+    bound = with_constants(bound)
     judgement = judge_logic(bound)
     unproved = list(judgement.missing_keys)
     if unsupported(bound, trace):

@@ -10,6 +10,7 @@ from counterfoil.checks.examples.outcomes import Difference
 from counterfoil.connectors.scratch.database import Scratch
 from counterfoil.connectors.scratch.protocol import Result
 from counterfoil.sql.binding.model import Bound, Field
+from counterfoil.sql.logic.loads import run_logs
 from counterfoil.sql.tables import Table
 from counterfoil.sql.translation.program import Program
 from counterfoil.sql.translation.translate import translate
@@ -35,7 +36,9 @@ class Effect:
 
 def effect_of_running(database: Scratch, bound: Bound, program: Program) -> Effect | None:
     """Runs the script. Load timestamps are no difference, because the clock reads the same as for the last run."""
-    before = {table: database.read(table) if database.holds(table) else None for table in program.targets}
+    logs = run_logs(bound)
+    targets = [table for table in program.targets if table.qualified_name not in logs]
+    before = {table: database.read(table) if database.holds(table) else None for table in targets}
     database.run(program)
     effects = (_effect(table, rows, database.read(table), bound) for table, rows in before.items())
     if (effect := next(filter(None, effects), None)) or not program.reads_clock:

@@ -102,6 +102,8 @@ def _awaited(word: str) -> frozenset[str]:
 def _starts(words: list[str], start: int, at: int) -> bool:
     if words[at] in ("THROW", "WITH") and words[start] in ("BEGIN", "ELSE", "END", "IF"):
         return True  # Neither is in STARTERS, because THROW may be an alias, and WITH has other uses.
+    if words[at : at + 2] == ["RENAME", "OBJECT"]:
+        return True
     return words[at] in STARTERS and not _continues(words, start, at)
 
 

@@ -17,6 +17,8 @@ KINDS: dict[type[exp.Expr], str] = {
     exp.Set: "set",
     exp.Use: "use",
     exp.Declare: "variable",
+    exp.Transaction: "transaction",
+    exp.Commit: "transaction",
     exp.Comment: "comment",
     exp.Analyze: "analyze",
 }
@@ -24,7 +26,7 @@ ADDITIONS = frozenset({"create_index", "comment"})
 """After a CREATE TABLE, these are part of its definition."""
 DEFINITIONS = ADDITIONS | {"create_table", "create_view"}
 ROW_CHANGES = frozenset({"insert", "update", "delete", "merge"})
-SESSION_KINDS = frozenset({"set", "use", "variable", "function", "control"})
+SESSION_KINDS = frozenset({"set", "use", "variable", "function", "control", "transaction"})
 """These leave nothing behind once the connection ends. `control` is T-SQL's IF, BEGIN, THROW and the like."""
 OPTIONAL_KINDS = frozenset(
     {"truncate", "comment", "analyze"}

@@ -103,14 +103,14 @@ def _with_quoted_aliases(tokens: list[Token], words: list[str]) -> list[Token]:
 
 
 def _with_plain_assignments(tokens: list[Token], words: list[str]) -> Iterator[Token]:
-    """T-SQL's `SET a += b` as `SET a = a + (b)`."""
+    """T-SQL's `SET a += b`, and likewise `SELECT @a += b`, as `SET a = a + (b)`."""
     depth, target, is_open = 0, 0, False
     for at, (token, word) in enumerate(zip(tokens, words, strict=True)):
         depth += (word in ("(", "CASE")) - (word in (")", "END"))
         if depth == 0 and is_open and word in ENDS_AN_ASSIGNMENT:
             yield _new(")", token, "tsql")
             is_open = False
-        if depth == 0 and (word == "SET" or (word == "," and target)):
+        if depth == 0 and (word in ("SET", "SELECT") or (word == "," and target)):
             target = at + 1
         elif depth == 0 and word in ENDS_AN_ASSIGNMENT:
             target = 0

@@ -46,6 +46,8 @@ def read_from_words(tokens: Sequence[Token], dialect: Dialect) -> exp.Expr | Non
     text = " ".join(words_of(tokens))
     if dialect == "tsql" and _CONTROL.fullmatch(text):
         return as_control(exp.Command(this=tokens[0].text.upper()))
+    if _USE_KINDS.get(dialect) == ("",) and re.fullmatch(r"USE (WAREHOUSE|ROLE)", text):
+        return exp.Use(this=exp.table_(tokens[1].text))  # The parser takes these names for Snowflake's keywords.
     if dialect == "snowflake" and re.fullmatch(r"UNSET [\w (),]+", text):
         return exp.Declare(expressions=[])
     if dialect in ("postgres", "redshift") and (path := _SEARCH_PATH.fullmatch(text)):

@@ -373,3 +373,53 @@ TRUNCATE lifetime_spend;
 INSERT INTO lifetime_spend SELECT stall_id, SUM(gross) FROM (
   SELECT stall_id, gross FROM sales WHERE loaded_on < ${bizdate}
   UNION ALL SELECT stall_id, gross FROM sales WHERE loaded_on >= ${bizdate}) s GROUP BY stall_id
+
+-- case: the day is deleted after it is inserted
+-- risk: stays_empty
+-- shows: without the DELETE
+INSERT INTO sale_facts SELECT sale_id, loaded_on, gross FROM sales WHERE loaded_on = ${bizdate};
+DELETE FROM sale_facts WHERE day = ${bizdate}
+
+-- case: the oldest day is deleted after the newest is inserted
+INSERT INTO sale_facts SELECT sale_id, loaded_on, gross FROM sales WHERE loaded_on = ${bizdate} ON CONFLICT DO NOTHING;
+DELETE FROM sale_facts WHERE day < ${bizdate-90}
+
+-- case: the day that is written as a constant is deleted again
+-- risk: stays_empty
+INSERT INTO takings SELECT ${bizdate}, stall_id, SUM(gross), NULL FROM sales WHERE loaded_on = ${bizdate} GROUP BY 2;
+DELETE FROM takings WHERE ${bizdate} = day
+
+-- case: a MERGE that leaves the day out of its ON
+-- dialect: spark
+-- risk: erases_history
+-- says: match rows on the whole key (day, stall_id)
+MERGE INTO takings t USING (
+  SELECT loaded_on AS day, stall_id, SUM(gross) AS amount, MAX(sold_at) AS written_at FROM sales
+  WHERE loaded_on = ${bizdate} GROUP BY 1, 2) s ON t.stall_id = s.stall_id
+WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *
+
+-- case: a MERGE that sets the day that it matched on
+MERGE INTO takings t USING (
+  SELECT loaded_on AS day, stall_id, SUM(gross) AS amount FROM sales WHERE loaded_on = ${bizdate} GROUP BY 1, 2) s
+ON t.stall_id = s.stall_id AND t.day = s.day
+WHEN MATCHED THEN UPDATE SET day = s.day, amount = s.amount
+WHEN NOT MATCHED THEN INSERT VALUES (s.day, s.stall_id, s.amount, NULL)
+
+-- case: a MERGE of stars replaces a month with a day
+-- dialect: spark
+-- risk: partial_total
+MERGE INTO monthly t USING (
+  SELECT TRUNC(loaded_on, 'MM') AS month, SUM(gross) AS amount FROM sales WHERE loaded_on = ${bizdate} GROUP BY 1) s
+ON t.month = s.month WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *
+
+-- case: REPLACE keeps one of several partial totals
+-- dialect: mysql
+-- risk: repeats_target_key
+REPLACE INTO takings SELECT ${bizdate}, stall_id, SUM(gross), NULL FROM sales
+WHERE loaded_on = ${bizdate} GROUP BY stall_id, state
+
+-- case: a load in a transaction of its own
+BEGIN;
+DELETE FROM sale_facts WHERE day = ${bizdate};
+INSERT INTO sale_facts SELECT sale_id, loaded_on, gross FROM sales WHERE loaded_on = ${bizdate};
+COMMIT

@@ -411,3 +411,9 @@ CREATE TABLE v (c int);
 CREATE TABLE t (a int COMMENT 'it''s made by;
 CREATE TABLE x (b int);
 ');
+
+-- case: SQL Server needs no comma between the last column and a key
+-- dialect: tsql
+-- gives: t(a, b) key(a); u(c, d) key(c)
+CREATE TABLE t (a int NOT NULL, b int CONSTRAINT pk_t PRIMARY KEY CLUSTERED (a));
+CREATE TABLE u (c int PRIMARY KEY NONCLUSTERED, d int);

@@ -249,3 +249,6 @@ ON t.account_id = s.merge_key WHEN MATCHED THEN UPDATE SET segment = s.region
 -- dialect: snowflake
 WITH o AS (SELECT currency, notes FROM orders)
 SELECT o.currency, SUM(f.value:mm::FLOAT) FROM o, LATERAL FLATTEN(input => o.notes) f GROUP BY o.currency
+
+-- case: an OR that spells out both sides of one test
+SELECT * FROM orders WHERE notes NOT LIKE 'gift%' OR notes LIKE 'gift%' AND order_id > 5

@@ -9,6 +9,7 @@ from counterfoil.checks.examples.given import arrive, table_named
 from counterfoil.checks.examples.model import Example, Run
 from counterfoil.connectors.scratch.database import Scratch, scratch
 from counterfoil.sql.binding.bind import bind
+from counterfoil.sql.binding.constants import with_constants
 from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.findings import Value
 from counterfoil.sql.parameters import Parameter
@@ -68,6 +69,7 @@ class Player:
             script, bound = self.bound.script, self.bound
             if values != script.values:
                 bound = bind(parse_script(script.sql, script.dialect, values), bound.catalog)
+            bound = with_constants(bound)
             self._prepared[key] = bound, translate(bound, stored=stored)
         return self._prepared[key]
 

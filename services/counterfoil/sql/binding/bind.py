@@ -18,7 +18,7 @@ from counterfoil.sql.kinds import SESSION_KINDS, kind_of
 from counterfoil.sql.script import Script
 from counterfoil.sql.tables import Table
 
-_NAMELESS = (exp.Transaction, exp.Commit, exp.Rollback, exp.Semicolon, exp.Drop)
+_NAMELESS = (exp.Rollback, exp.Semicolon, exp.Drop)
 
 
 def bind(script: Script, catalog: Catalog) -> Bound:

@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from counterfoil.sql.binding.binder import Binder, VisibleNames
 from counterfoil.sql.binding.expressions import bind_expression
-from counterfoil.sql.binding.model import Field, Relation, Scope, SetColumn, Write
+from counterfoil.sql.binding.model import Field, Reference, Relation, Scope, SetColumn, Write
 from counterfoil.sql.binding.relations import rename_fields
 from counterfoil.sql.binding.targets import bind_assignments, bind_target, bind_value, target_column
 from counterfoil.sql.tables import Column
@@ -47,15 +47,43 @@ def bind_merge_insert(binder: Binder, when: exp.When, target: Relation, view: Vi
     action = when.args["then"]
     write = Write("insert", when, target, view.scope)
     binder.statement.writes.append(write)
-    if not isinstance(action.expression, exp.Tuple | exp.Paren):
-        return  # INSERT *, INSERT ROW or DEFAULT VALUES.
-    names = _items(action.this) if action.this else []
-    values = [bind_value(binder, value, view) for value in _items(action.expression)]
-    write.source = Scope(action.expression, view.scope, outputs=values)
+    names: list[exp.Expr] = []
+    if isinstance(action.expression, exp.Tuple | exp.Paren):
+        names = _items(action.this) if action.this else []
+        values = [bind_value(binder, value, view) for value in _items(action.expression)]
+    elif not (values := _implied_values(action, target, view.scope)):
+        return
+    write.source = Scope(action.expression or action, view.scope, outputs=values)
     write.columns = _reached(binder, _columns(binder, names, target, (), ()), names, write.source)
     write.assignments = _aligned(write, values, names)
     if condition := action.args.get("where"):
         bind_expression(binder, condition, view)
+
+
+def inserts_source_row(action: exp.Expr) -> bool:
+    """Whether a MERGE's action is BigQuery's INSERT ROW."""
+    return isinstance(action.this, exp.Var) and action.name.upper() == "ROW"
+
+
+def namesakes(target: Relation, merge: Scope) -> list[Field]:
+    """For each column of a MERGE's target, the source's column of that name. Empty unless the source has them all."""
+    source = merge.relations[-1]
+    if not all(key in source.by_name for key in target.by_name):
+        return []
+    return [_passed_on(source, source.by_name[key][0], merge) for key in target.by_name]
+
+
+def _implied_values(action: exp.Expr, target: Relation, merge: Scope) -> list[Field]:
+    """What INSERT ROW or INSERT * writes. Empty where that is not known, and for DEFAULT VALUES."""
+    source = merge.relations[-1]
+    if inserts_source_row(action) and not source.open:
+        return [_passed_on(source, field, merge) for field in source.fields]
+    is_stored = not any(field.column and (field.column.generated or field.column.identity) for field in target.fields)
+    return namesakes(target, merge) if isinstance(action.this, exp.Star) and is_stored else []
+
+
+def _passed_on(relation: Relation, field: Field, scope: Scope) -> Field:
+    return Field(field.name, field.type, source=Reference(relation, field, scope))
 
 
 def _items(row: exp.Expr) -> list[exp.Expr]:

@@ -7,9 +7,9 @@ from sqlglot import exp
 from counterfoil.sql.binding.binder import Binder, Cte, VisibleNames
 from counterfoil.sql.binding.columns import named_relations
 from counterfoil.sql.binding.expressions import bind_expression
-from counterfoil.sql.binding.inserts import bind_insert, bind_merge_insert
+from counterfoil.sql.binding.inserts import bind_insert, bind_merge_insert, namesakes
 from counterfoil.sql.binding.joins import bind_from
-from counterfoil.sql.binding.model import Relation, Scope, Write
+from counterfoil.sql.binding.model import Relation, Scope, SetColumn, Write
 from counterfoil.sql.binding.outputs import bind_outputs
 from counterfoil.sql.binding.queries import bind_ctes
 from counterfoil.sql.binding.targets import bind_assignments, bind_target
@@ -135,9 +135,11 @@ def _bind_when(binder: Binder, when: exp.When, target: Relation, view: VisibleNa
         bind_merge_insert(binder, when, target, view)
     elif isinstance(action, exp.Update):
         items = action.expressions if isinstance(action.expressions, list) else []
+        assignments = bind_assignments(binder, items, [target], view).get(target, [])
         if any(item.is_star for item in items):
             _require_namesakes(binder, when, target, view)
-        assignments = bind_assignments(binder, items, [target], view).get(target, ())
+            pairs = zip(target.fields, namesakes(target, view.scope), strict=False)
+            assignments = [SetColumn(field.column, value, when) for field, value in pairs if field.column]
         _bind_filter(binder, action, view)
         binder.statement.writes.append(Write("update", when, target, view.scope, assignments=tuple(assignments)))
     elif action.name.upper() == "DELETE":

@@ -43,7 +43,7 @@ def read_column(cursor: Cursor, keys: list[DraftKey], in_alter: bool = False) ->
     elif cursor.dialect == "tsql" and kind.upper() in ("ROWVERSION", "TIMESTAMP"):
         found.generated = True
     ends = _ENDS_IN_ALTER if in_alter else _ENDS
-    while cursor.word not in ends:
+    while cursor.word not in ends and not at_key_without_comma(cursor):
         if not (_read_value_rule(cursor, found) or _read_key(cursor, found) or skip_attribute(cursor)):
             raise cursor.unexpected(f'"," after column "{found.name}"')
     return Column(
@@ -57,6 +57,20 @@ def read_column(cursor: Cursor, keys: list[DraftKey], in_alter: bool = False) ->
         found.comment,
         found.expression,
     )
+
+
+def at_key_without_comma(cursor: Cursor) -> bool:
+    """SQL Server lets a table's key follow a column with no comma. It lists its columns, as a column's own does not."""
+    if cursor.dialect != "tsql":
+        return False
+    start = cursor.at
+    if cursor.take("CONSTRAINT"):
+        cursor.name()
+    is_key = cursor.take("PRIMARY", "KEY") or cursor.take("UNIQUE")
+    cursor.take_any(("CLUSTERED", "NONCLUSTERED"))
+    lists_columns = cursor.word == "("
+    cursor.seek(start)
+    return is_key and lists_columns
 
 
 def read_default(cursor: Cursor) -> str | None:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from counterfoil.sql.ddl.columns import read_column
+from counterfoil.sql.ddl.columns import at_key_without_comma, read_column
 from counterfoil.sql.ddl.constraints import at_constraint, read_constraint, read_key_columns
 from counterfoil.sql.ddl.cursor import END, Cursor, Unreadable
 from counterfoil.sql.ddl.drafts import Draft, DraftKey
@@ -122,7 +122,7 @@ class DefinitionReader:
             else:
                 column = read_column(cursor, self.keys)
                 self._merge(column) if self.borrows_columns else draft.add(column)
-            if not cursor.take(","):
+            if not cursor.take(",") and not at_key_without_comma(cursor):
                 break
             if cursor.word == ")" and cursor.dialect not in _TRAILING_COMMAS:
                 raise cursor.unexpected('a column after ","')

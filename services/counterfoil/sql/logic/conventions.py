@@ -15,6 +15,7 @@ _STAMP = re.compile(
 _SNAPSHOT_COMMENT = re.compile(r"snapshot|full (daily )?(copy|dump|extract|load)|(whole|complete) copy|全量|快照", re.I)
 _SNAPSHOT_NAME = re.compile(r"_(df|full)$|(^|_)snap(shot)?s?(_|$)", re.I)
 _SNAPSHOT_DAY = re.compile(r"(snap(shot)?|as_?of)_?(date|day|dt|on)|dt|ds|pt", re.I)
+_LOG = re.compile(r"(?i:(^|_)(log|audit)s?($|_))|(Log|Audit)s?($|[A-Z])")
 _PASSING = re.compile(
     r"(^|[\W_])(stg|stage|staging|tmp|temp|wrk|work|landing|delta|current|latest|today|todays|yesterday|recent|last"
     r"|rolling|trailing|upcoming|\d+_?(d|days?|w|weeks?)|[wmqy]td)($|[\W_])|临时|最近",
@@ -65,6 +66,10 @@ def snapshot_column(table: Table) -> Column | None:
 def keeps_no_history(table: Table) -> bool:
     """Whether the table's name or comment says that it is a staging table, or holds only recent rows."""
     return bool(_PASSING.search(table.qualified_name) or _PASSING.search(table.comment))
+
+
+def is_named_as_log(table: Table) -> bool:
+    return bool(_LOG.search(table.name))
 
 
 def identifies_rows(table: Table, column: Column) -> bool:

@@ -47,6 +47,10 @@ def _settles_repeats(bound: Bound, write: Write) -> bool:
     """Whether the statement or the table's storage says what becomes of a second row for a key."""
     node, dialect = write.node, bound.script.dialect
     conflict, alternative = node.args.get("conflict"), node.text("alternative").upper()
+    adds_to_stored = conflict and any(each.expression.find(exp.Add) for each in conflict.expressions)
+    has_totals = write.source and any(isinstance(each, exp.Sum | exp.Count) for each in write.source.aggregates)
+    if has_totals and not adds_to_stored and not SEMANTICS[dialect].merges_rows and isinstance(node, exp.Insert):
+        return False  # Keeping one of several partial totals loses the others.
     if node.args.get("ignore") or alternative == "IGNORE" or (conflict and not conflict.expressions):
         return True
     is_row_by_row = dialect in ("mysql", "sqlite") and bool(conflict or alternative)

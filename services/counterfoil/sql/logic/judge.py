@@ -18,6 +18,7 @@ from counterfoil.sql.logic.rules.distinct_sum import distinct_sum
 from counterfoil.sql.logic.rules.empty_watermark import empty_watermark
 from counterfoil.sql.logic.rules.equals_null import equals_null
 from counterfoil.sql.logic.rules.fan_out import fan_out
+from counterfoil.sql.logic.rules.fixed_day import fixed_day
 from counterfoil.sql.logic.rules.impossible_value import impossible_value
 from counterfoil.sql.logic.rules.integer_division import integer_division
 from counterfoil.sql.logic.rules.key_in_pieces import key_in_pieces
@@ -31,6 +32,7 @@ from counterfoil.sql.logic.rules.or_precedence import or_precedence
 from counterfoil.sql.logic.rules.outer_join_undone import outer_join_undone
 from counterfoil.sql.logic.rules.overlapping_union import overlapping_union
 from counterfoil.sql.logic.rules.overwrite_erases import overwrite_erases
+from counterfoil.sql.logic.rules.stays_empty import stays_empty
 from counterfoil.sql.logic.rules.swapped_columns import swapped_columns
 from counterfoil.sql.logic.rules.unfiltered_rows import unfiltered_rows
 from counterfoil.sql.logic.rules.unordered_pick import unordered_pick
@@ -46,6 +48,7 @@ RULES: tuple[Callable[[Derivation], Iterable[Finding | Repair]], ...] = (
     distinct_sum,
     empty_watermark,
     equals_null,
+    fixed_day,
     impossible_value,
     integer_division,
     key_in_pieces,
@@ -59,6 +62,7 @@ RULES: tuple[Callable[[Derivation], Iterable[Finding | Repair]], ...] = (
     overlapping_union,
     outer_join_undone,
     overwrite_erases,
+    stays_empty,
     swapped_columns,
     unfiltered_rows,
     unordered_pick,

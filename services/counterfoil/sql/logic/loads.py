@@ -7,6 +7,7 @@ from functools import lru_cache
 from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound, Relation, Scope, Write
+from counterfoil.sql.logic.conventions import is_named_as_log
 from counterfoil.sql.logic.syntax import bare, conjuncts, ordering
 from counterfoil.sql.parameters import parameter_names
 from counterfoil.sql.rows.domains import as_moment
@@ -38,6 +39,32 @@ def reads(bound: Bound) -> Iterator[tuple[Scope, Relation, Table]]:
         targets = {write.target for write in statement.writes}
         for scope in statement.scopes:
             yield from ((scope, r, r.table) for r in scope.relations if r.table and r not in targets)
+
+
+def feeds_another(bound: Bound, table: Table) -> bool:
+    """Whether the table is a step on the way to another of the script's targets."""
+    for statement in bound.statements:
+        written = {write.target.table.qualified_name for write in statement.writes if write.target.table}
+        read = {r.table.qualified_name for scope in statement.scopes for r in scope.relations if r.table}
+        if written and table.qualified_name in read - written:
+            return True
+    return False
+
+
+def run_logs(bound: Bound) -> set[str]:
+    """The tables in which a load notes that it ran. Each run is meant to add a row to them."""
+    tables = {table.qualified_name: table for table, _ in lasting_writes(bound)}
+    logs = {
+        name
+        for name, table in tables.items()
+        if is_named_as_log(table) and all(map(_adds_a_written_row, writes_to(bound, table)))
+    }
+    return logs if len(logs) < len(tables) else set()
+
+
+def _adds_a_written_row(write: Write) -> bool:
+    is_plain = isinstance(write.node, exp.Insert) and not write.overwrite
+    return is_plain and write.source is not None and not write.source.relations and not write.source.branches
 
 
 def uses_bizdate(bound: Bound) -> bool:

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 from sqlglot import exp
 
-from counterfoil.sql.binding.bind import bind
+from counterfoil.sql.binding.constants import bound_again
 from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.findings import Finding
-from counterfoil.sql.script import parse_script
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,4 +39,4 @@ def with_replacement(bound: Bound, node: exp.Expr, replacement: exp.Expr) -> Bou
     script, root = bound.script, node.root()
     changed = replaced(root, node, replacement).sql(script.dialect)
     texts = [changed if each.tree is root else each.text for each in script.statements]
-    return bind(parse_script("\n;\n".join(texts), script.dialect, script.values, vetted=True), bound.catalog)
+    return bound_again(bound, "\n;\n".join(texts), script.values)

@@ -18,7 +18,15 @@ from counterfoil.sql.logic.conventions import (
 )
 from counterfoil.sql.logic.keys.history import END, is_history
 from counterfoil.sql.logic.lineage import SourceColumn, trace_columns, written_sources
-from counterfoil.sql.logic.loads import constant_day, is_purge, is_target, lasting_writes, reads, writes_to
+from counterfoil.sql.logic.loads import (
+    constant_day,
+    feeds_another,
+    is_purge,
+    is_target,
+    lasting_writes,
+    reads,
+    writes_to,
+)
 from counterfoil.sql.logic.syntax import bare, conditions, conjuncts
 from counterfoil.sql.tables import Table
 from counterfoil.sql.translation.clock import reads_clock
@@ -39,6 +47,8 @@ class Timeline:
     """The table has rows for each day. Otherwise it may be meant to hold a window, unless that is a single day."""
     allows_backfill: bool
     """A run for an earlier day should leave the later days alone. A whole rebuild rightly does not."""
+    recurring: tuple[Write, tuple[str, ...]] | None = None
+    """A loss shows only if this INSERT gives both days a row with the same values in these columns."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,8 +69,10 @@ def timelines(bound: Bound) -> Iterator[Timeline]:
         if windows:
             # A load that builds on its own earlier days must clear the later ones when it goes back.
             yield Timeline(table, *windows[0], is_daily=True, allows_backfill=not (is_read or is_history(table)))
-        elif removals and not (keeps_no_history(table) or is_history(table) or _feeds_another(bound, table)):
+        elif removals and not (keeps_no_history(table) or is_history(table) or feeds_another(bound, table)):
             yield from _rebuilt(bound, table, insert, removals[0])
+        elif not removals and not (keeps_no_history(table) or is_history(table)):
+            yield from _moved_by_update(bound, table, insert)
 
 
 def totals(bound: Bound) -> Iterator[Total]:
@@ -92,7 +104,11 @@ def _inserts(bound: Bound) -> list[tuple[Table, Write]]:
 
 
 def _removes_rows(write: Write) -> bool:
-    return write.kind in ("delete", "truncate", "create") or write.overwrite
+    return write.kind in ("delete", "truncate", "create") or write.overwrite or _replaces_where(write)
+
+
+def _replaces_where(write: Write) -> bool:
+    return isinstance(write.node, exp.Insert) and bool(write.node.args.get("where"))
 
 
 def _replaces(write: Write) -> bool:
@@ -100,8 +116,8 @@ def _replaces(write: Write) -> bool:
 
 
 def _days_deleted(bound: Bound, write: Write) -> tuple[str, ...]:
-    """The target's date columns by which a DELETE chooses its rows."""
-    if not isinstance(write.node, exp.Delete):
+    """The target's date columns by which a DELETE, or Delta's REPLACE WHERE, chooses its rows."""
+    if not (isinstance(write.node, exp.Delete) or _replaces_where(write)):
         return ()
     names = []
     for test in conjuncts(write.node.args.get("where")):
@@ -124,6 +140,18 @@ def _rebuilt(bound: Bound, table: Table, insert: Write, removal: Write) -> Itera
         plain = tuple(each.column.name for each in insert.assignments if _is_plain(each))
         identity = table.keys[0] if table.keys and set(table.keys[0]) <= set(plain) else plain
         yield Timeline(table, removal, identity, is_daily=False, allows_backfill=False)
+
+
+def _moved_by_update(bound: Bound, table: Table, insert: Write) -> Iterator[Timeline]:
+    """An update that sets the day in a row's key can turn an earlier day's row into a later day's."""
+    key = table.primary_key or next(iter(table.keys), ())
+    for write in writes_to(bound, table):
+        keyed = (each.column for each in write.assignments if each.column.name in key and not is_stamp(each.column))
+        days = {column.name for column in keyed if holds_days(column, bound.script.dialect)}
+        if write.kind == "update" and days:
+            entity = tuple(each.column.name for each in insert.assignments if each.column.name in set(key) - days)
+            yield Timeline(table, write, key, is_daily=True, allows_backfill=False, recurring=(insert, entity))
+            return
 
 
 def _by_day(bound: Bound, table: Table, insert: Write, removal: Write, day: SetColumn) -> Timeline | None:
@@ -181,16 +209,6 @@ def _reads_only_snapshots(bound: Bound) -> bool:
     ]
     days = [source.relation.table and snapshot_column(source.relation.table) for source in sources]
     return bool(days) and all(day and day.name == source.column for day, source in zip(days, sources, strict=True))
-
-
-def _feeds_another(bound: Bound, table: Table) -> bool:
-    """Whether the table is a step on the way to another of the script's targets."""
-    for statement in bound.statements:
-        written = {write.target.table.qualified_name for write in statement.writes if write.target.table}
-        read = {r.table.qualified_name for scope in statement.scopes for r in scope.relations if r.table}
-        if written and table.qualified_name in read - written:
-            return True
-    return False
 
 
 def _is_taken_whole(bound: Bound, insert: Write, day: SetColumn) -> bool:

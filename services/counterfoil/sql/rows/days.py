@@ -4,20 +4,19 @@ from collections.abc import Collection
 from contextlib import suppress
 from datetime import date, timedelta
 
-from counterfoil.sql.binding.bind import bind
+from counterfoil.sql.binding.constants import bound_again
 from counterfoil.sql.binding.model import Bound, Write
 from counterfoil.sql.rows.domains import as_moment
 from counterfoil.sql.rows.generate import Goal, Rows, goals, puzzle_for, trace, trace_branches, tracer_for
 from counterfoil.sql.rows.puzzle import TooIntricate
 from counterfoil.sql.rows.trials import FAR
-from counterfoil.sql.script import parse_script
 
 
 def a_day_later(bound: Bound) -> Bound:
     """The script as the next day's run has it, with every date parameter moved. Raises `Invalid`."""
     script = bound.script
     values = {name: v + timedelta(days=1) if isinstance(v, date) else v for name, v in script.values.items()}
-    return bind(parse_script(script.sql, script.dialect, values, vetted=True), bound.catalog)
+    return bound_again(bound, script.sql, values)
 
 
 def rows_of_two_days(today: Bound, tomorrow: Bound, oldest: int) -> Rows | None:

@@ -9,6 +9,7 @@ from functools import partial
 from sqlglot import exp
 
 from counterfoil.sql.binding.types import written_type
+from counterfoil.sql.logic.syntax import whole_number
 from counterfoil.sql.rows import operations as sql
 from counterfoil.sql.rows.domains import COMPACT_DAY, DAY, MOMENT, ValueDomain, as_moment, as_number, midnight
 from counterfoil.sql.rows.terms import (
@@ -26,6 +27,7 @@ from counterfoil.sql.rows.terms import (
     parts,
 )
 from counterfoil.sql.translation.clock import reads_clock
+from counterfoil.sql.translation.functions import date_style
 
 MAX_SIZE = 1_000
 MAX_OPTIONS = 50
@@ -78,7 +80,7 @@ class TermReader:
             return any_of(*(compare(exp.EQ, value, option) for option in options)) if options else OPAQUE
         if type(node) in sql.COMPARISONS:
             return compare(type(node), read(node.this), read(node.expression))
-        if isinstance(node, exp.Is | exp.NullSafeEQ | exp.NullSafeNEQ):
+        if isinstance(node, exp.Is | exp.EqualNull | exp.NullSafeEQ | exp.NullSafeNEQ):
             left, right = read(node.this), read(node.expression)
             both_null = all_of(is_not_true(is_known(left)), is_not_true(is_known(right)))
             same = any_of(all_of(is_known(left), is_known(right), compare(exp.EQ, left, right)), both_null)
@@ -109,6 +111,10 @@ class TermReader:
         function: Callable[..., object]
         if isinstance(node, exp.Interval):
             return CallTerm("interval", lambda amount: (amount, unit), (self.read(node.this),))
+        if isinstance(node, exp.Convert) and (style := date_style(node)):
+            length = whole_number(node.this.expressions[0].this) if node.this.expressions else None
+            converted = hinted(self.read(node.expression), MOMENT)
+            return CallTerm("format", lambda when: sql.moment(when).strftime(style)[:length], (converted,))
         if isinstance(node, exp.UnixToStr):
             to_time = sql.FUNCTIONS[exp.UnixToTime]
             moment = CallTerm("epoch", to_time, (hinted(self.read(node.this), "number"),))

@@ -4,11 +4,11 @@ from datetime import timedelta
 
 from sqlglot import exp
 
-from counterfoil.sql.binding.bind import bind
+from counterfoil.sql.binding.constants import bound_again, with_constants
 from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.parameters import Parameter
 from counterfoil.sql.rows.puzzle import NAMED_LIKE_A_DAY, NAMED_LIKE_A_MOMENT
-from counterfoil.sql.script import SAMPLE_BIZDATE, parse_script
+from counterfoil.sql.script import SAMPLE_BIZDATE
 
 
 def with_samples(bound: Bound) -> Bound:
@@ -20,12 +20,12 @@ def with_samples(bound: Bound) -> Bound:
             if samples.get(name) != SAMPLE_BIZDATE:
                 samples[name] = _sample(name, node, bound)
     if not samples:
-        return bound
+        return with_constants(bound)
     ends = {
         name for name, value in samples.items() if value == SAMPLE_BIZDATE and name.lower().startswith(("end", "to"))
     }
     samples |= dict.fromkeys(ends, SAMPLE_BIZDATE + timedelta(days=1))
-    return bind(parse_script(bound.script.sql, bound.script.dialect, {**samples, **bound.script.values}), bound.catalog)
+    return bound_again(bound, bound.script.sql, {**samples, **bound.script.values})
 
 
 def _sample(name: str, node: exp.Expr, bound: Bound) -> Parameter:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sqlglot import exp
 
+from counterfoil.sql.binding.inserts import inserts_source_row
 from counterfoil.sql.binding.model import Write
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.literals import quoted
@@ -23,6 +24,9 @@ def update(node: exp.Update, writes: Sequence[Write], dialect: Dialect) -> list[
 
 
 def delete(node: exp.Delete, writes: Sequence[Write], dialect: Dialect) -> list[ProgramStep]:
+    if not node.this:  # BigQuery, Oracle and T-SQL may leave out FROM.
+        node.set("this", node.args["tables"][0])
+        node.set("tables", None)
     if dialect not in ("mysql", "tsql"):
         return [ProgramStep(write(node))]
     name, alias = _target(writes)
@@ -32,6 +36,8 @@ def delete(node: exp.Delete, writes: Sequence[Write], dialect: Dialect) -> list[
 def merge(node: exp.Merge, dialect: Dialect) -> list[ProgramStep]:
     whens = node.args["whens"].expressions
     for when in whens:
+        if isinstance(when.args["then"], exp.Insert) and inserts_source_row(when.args["then"]):
+            when.set("then", exp.Insert())  # DuckDB's bare INSERT takes the source's columns by position.
         for assignment in when.args["then"].expressions if isinstance(when.args["then"], exp.Update) else ():
             if isinstance(assignment, exp.EQ) and isinstance(assignment.this, exp.Column):
                 assignment.this.set("table", None)

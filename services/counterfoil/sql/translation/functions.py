@@ -8,7 +8,7 @@ from counterfoil.sql.translation.program import Untranslatable
 
 PORTABLE = frozenset(
     """
-    And Or Xor Case If Cast TryCast Coalesce Nullif Nvl2 DecodeCase Exists Greatest Least
+    And Or Xor Case If Cast TryCast Coalesce EqualNull Nullif Nvl2 DecodeCase Exists Greatest Least
     Abs Ceil Floor Round Trunc Sign Pow Sqrt Exp Ln SafeDivide
     Count CountIf Sum Avg Min Max AnyValue ArgMax ArgMin LogicalAnd LogicalOr GroupConcat Grouping
     StddevPop StddevSamp VariancePop PercentileCont PercentileDisc ArrayAgg ArrayUniqueAgg
@@ -39,7 +39,14 @@ BY_NAME = {
     ("SUBDATE", 2): "CAST($1 AS TIMESTAMP) - TO_DAYS($2)",
     ("UNIX_TIMESTAMP", 1): "CAST(EPOCH(CAST($1 AS TIMESTAMP)) AS BIGINT)",
 }
+DATE_STYLES = {"23": "%Y-%m-%d", "112": "%Y%m%d", "120": "%Y-%m-%d %H:%M:%S"}
 UNPORTABLE = (exp.TableSample, exp.Collate, exp.Parameter, exp.SessionParameter, exp.PropertyEQ, exp.Connect, exp.Pivot)
+
+
+def date_style(node: exp.Convert) -> str | None:
+    """The pattern in which T-SQL's CONVERT writes a date as text, for the styles that follow no language."""
+    is_text = isinstance(node.this, exp.DataType) and node.this.is_type(*exp.DataType.TEXT_TYPES)
+    return DATE_STYLES.get(node.text("style")) if is_text else None
 
 
 def portable(node: exp.Expr, dialect: Dialect) -> exp.Expr:
@@ -53,7 +60,7 @@ def portable(node: exp.Expr, dialect: Dialect) -> exp.Expr:
             raise Untranslatable(f"the function {name} has no faithful translation")
     elif isinstance(node, exp.Func):
         name = type(node).__name__
-        is_plain_cast = isinstance(node, exp.Convert) and not node.args.get("style")
+        is_plain_cast = isinstance(node, exp.Convert) and (not node.args.get("style") or date_style(node) is not None)
         if (name not in PORTABLE and not is_plain_cast) or dialect not in ONLY_IN.get(name, (dialect,)):
             raise Untranslatable(f"the function {node.sql_name()} has no faithful translation")
     elif isinstance(node, UNPORTABLE) or _differs(node, dialect):

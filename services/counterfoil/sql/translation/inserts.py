@@ -9,7 +9,7 @@ from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.literals import quoted
 from counterfoil.sql.tables import Column, Table
 from counterfoil.sql.translation.nodes import write
-from counterfoil.sql.translation.program import UNFAITHFUL, ProgramStep, Untranslatable
+from counterfoil.sql.translation.program import REFUSED, UNFAITHFUL, ProgramStep, Untranslatable
 from counterfoil.sql.translation.semantics import SEMANTICS
 from counterfoil.sql.translation.types import column_type
 from counterfoil.sql.translation.upserts import INCOMING, is_upsert, lifted, upsert
@@ -17,7 +17,7 @@ from counterfoil.sql.translation.upserts import INCOMING, is_upsert, lifted, ups
 
 def insert(node: exp.Insert, plan: Write, dialect: Dialect, settings: Mapping[str, str]) -> list[ProgramStep]:
     table, columns = plan.target.table, plan.columns
-    if table is None or columns is None or node.expression is None or node.args.get("exists") or node.args.get("where"):
+    if table is None or columns is None or node.expression is None or node.args.get("exists"):
         raise Untranslatable("this form of INSERT has no faithful translation")
     if SEMANTICS[dialect].merges_rows and (dialect == "clickhouse" or table.keys):
         raise Untranslatable(f"what an insert does to {table.name} depends on its storage model")
@@ -47,12 +47,17 @@ def insert(node: exp.Insert, plan: Write, dialect: Dialect, settings: Mapping[st
 
     if is_upsert(node):
         return upsert(node, table, columns, rows, dialect)
-    if not plan.overwrite:
+    replace_where = node.args.get("where")
+    if not plan.overwrite and not replace_where:
         return [ProgramStep(f"INSERT INTO {name} ({_names(columns)}) {rows}")]
     scope = [f"{quoted(c.name)} = {_cast(write(value), c, dialect)}" for c, value in static.items()] or ["TRUE"]
     replaced = " AND ".join(scope)
     guard = ""
-    if dynamic:
+    if replace_where:
+        replaced = write(replace_where)
+        stray = "a row that is inserted does not match REPLACE WHERE"
+        guard = f"SELECT error('{REFUSED}{stray}') FROM {INCOMING} WHERE ({replaced}) IS NOT TRUE;"
+    elif dynamic:
         same = " AND ".join(f"i.{quoted(c.name)} IS NOT DISTINCT FROM t.{quoted(c.name)}" for c in dynamic)
         arrives = f"EXISTS (SELECT 1 FROM {INCOMING} AS i WHERE {same})"
         mode = settings.get("spark.sql.sources.partitionoverwritemode") if dialect == "spark" else "dynamic"

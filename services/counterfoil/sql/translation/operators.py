@@ -6,6 +6,7 @@ from sqlglot import exp
 
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.translation.coercions import as_moment, as_number
+from counterfoil.sql.translation.functions import date_style
 from counterfoil.sql.translation.nodes import MOMENTS, NUMBERS, build, kind_of, rewrap, typed
 from counterfoil.sql.translation.program import Untranslatable
 from counterfoil.sql.translation.semantics import SEMANTICS
@@ -91,7 +92,18 @@ def cast(node: exp.Expr, dialect: Dialect) -> exp.Expr:
 
 
 def convert(node: exp.Expr, dialect: Dialect) -> exp.Expr:
-    return cast(exp.Cast(this=node.expression, to=node.this), dialect)
+    value = node.expression
+    if isinstance(node, exp.Convert) and (pattern := date_style(node)):
+        if kind_of(value) not in MOMENTS:
+            raise Untranslatable("CONVERT with a style has a faithful translation only for a date")
+        value = typed(build(f"STRFTIME($1, '{pattern}')", value), "text")
+    return cast(exp.Cast(this=value, to=node.this), dialect)
+
+
+def truncate(node: exp.Expr, dialect: Dialect) -> exp.Expr:
+    """Redshift's TRUNC of a timestamp is its date."""
+    is_day = dialect == "redshift" and kind_of(node.this) in MOMENTS
+    return typed(build("CAST($1 AS DATE)", node.this), "date") if is_day else node
 
 
 def round_exactly(node: exp.Expr, dialect: Dialect) -> exp.Expr:
@@ -192,6 +204,8 @@ RULES: dict[type[exp.Expr], Callable[[exp.Expr, Dialect], exp.Expr]] = {
     **dict.fromkeys((exp.RegexpLike, exp.StrPosition), search),
     **dict.fromkeys((exp.Literal, exp.DPipe), in_oracle),
     exp.Convert: convert,
+    exp.Trunc: truncate,
+    exp.EqualNull: lambda node, _: build("$1 IS NOT DISTINCT FROM $2", node.this, node.expression),
     exp.DateStrToDate: lambda node, _: typed(node, "date"),
     exp.Extract: extract,
     exp.Substring: substring,

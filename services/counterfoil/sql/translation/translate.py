@@ -26,7 +26,7 @@ from counterfoil.sql.translation.types import column_type
 from counterfoil.sql.translation.upserts import is_upsert
 from counterfoil.sql.translation.views import MAX_DEPTH, bound_view
 
-WITHOUT_EFFECT = ("analyze", "comment", "use")
+WITHOUT_EFFECT = ("analyze", "comment", "transaction", "use", "variable")
 CHANGES_MEANING = ("time.zone", "timezone", "ansi", "timeparser", "storeassignment", "casesensitive")
 
 
@@ -68,8 +68,10 @@ class _Work:
         kind = kind_of(tree)
         if kind is None or kind.startswith("alter_"):
             raise Untranslatable(f"the statement on line {line} is of a kind that is not run on example rows")
-        if kind in ("variable", "function", "control"):
-            raise Untranslatable(f"variables, functions and control flow, as on line {line}, have no translation")
+        if kind == "variable" and tree.expressions:
+            raise Untranslatable(f"variables, as on line {line}, have a translation only if all are constants")
+        if kind in ("function", "control"):
+            raise Untranslatable(f"functions and control flow, as on line {line}, have no translation")
         if kind == "set":
             self._set(statement, bound)
         if kind in ("set", *WITHOUT_EFFECT) or (kind.endswith("_index") and not tree.args.get("unique")):

@@ -1,6 +1,7 @@
 """Projects whose manifest and catalog are written here in dbt's form, so that these tests need no dbt."""
 
 import json
+import time
 from pathlib import Path
 
 import pytest
@@ -205,3 +206,13 @@ def test_places_are_found_through_jinja():
     compiled = "select\n\n  sum(a) as total_a,\n\n  sum(b) as total_b,\n\n  price\n - 1,\n  long_name + cost"
     places = Places(compiled, source)
     assert [places.place(*place) for place in [(1, 1), (3, 3), (5, 3), (9, 15)]] == [(1, 1), (3, 3), (3, 3), (6, 13)]
+
+
+@pytest.mark.parametrize("names", [5_000, 150, 1])
+def test_a_long_model_is_aligned_quickly_however_alike_its_lines_are(names):
+    source = "".join(f"select c{line % names} from {{{{ ref('orders') }}}} union all\n" for line in range(5_000))
+    compiled = "with pasted as (\n  values (1)\n)\n" + source.replace("{{ ref('orders') }}", '"shop"."orders"')
+    start = time.process_time()
+    places = Places(compiled, source)
+    assert all(places.place(line + 3, 8) == (line, 8) for line in range(1, 5_001, 7))
+    assert time.process_time() - start < 3

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import time
 
 from sqlglot import exp
 
@@ -9,9 +10,11 @@ from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.logic.keys.block import Block
 from counterfoil.sql.logic.keys.derive import Derivation
+from counterfoil.sql.logic.loads import constant_day
 from counterfoil.sql.logic.syntax import bare, nodes_of, ordering, sides
 from counterfoil.sql.logic.wording import finding, quoted
 
+_SHIFTS = (exp.Add, exp.Sub, exp.DateAdd, exp.DateSub, exp.TsOrDsAdd)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -48,4 +51,6 @@ def _names_a_day(name: str) -> bool:
 def _is_day(bound: Bound, node: exp.Expr) -> bool:
     if node.is_string:
         return bool(_DATE.fullmatch(node.name))
+    if isinstance(node, _SHIFTS) and _is_day(bound, bare(node.this)) and (moment := constant_day(bound, node)):
+        return moment.time() == time.min  # A date plus an interval of days is a timestamp, but still a midnight.
     return bound.type_of(node).kind == "date" and not node.find(exp.Column, exp.CurrentDate)

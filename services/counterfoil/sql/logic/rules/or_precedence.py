@@ -52,7 +52,7 @@ def _unbracketed(node: exp.Expr, connector: type[exp.Connector]) -> list[exp.Exp
 def _is_a_slip(bound: Bound, before: list[exp.Expr], meant: list[exp.Expr], after: list[exp.Expr]) -> bool:
     """The tests on each side of the OR are about one column, or only one side is held to the load's day."""
     first, last = _columns(bound, [*before, meant[0]]), _columns(bound, [meant[-1], *after])
-    if first == last or _is_tie_break(meant):
+    if first == last or _is_tie_break(meant) or _are_opposites(meant):
         return False
     if len({frozenset(_columns(bound, [test])) for test in meant}) == 1:
         return not (before and after and _columns(bound, before) & _columns(bound, after))
@@ -67,6 +67,14 @@ def _is_tie_break(meant: list[exp.Expr]) -> bool:
     """As in `a > x OR a = x AND b > y`."""
     operands = {frozenset((test.this, test.expression)) for test in meant if isinstance(test, exp.Binary)}
     return len(operands) == 1 and any(map(ordering, meant)) and any(isinstance(test, exp.EQ) for test in meant)
+
+
+def _are_opposites(meant: list[exp.Expr]) -> bool:
+    """As in `kind <> 'x' OR kind = 'x' AND amount > 0`, where brackets would make the OR say nothing."""
+    tests = [test.this if isinstance(test, exp.Not) else test for test in meant]
+    operands = {(test.this, test.expression) for test in tests if isinstance(test, exp.Binary)}
+    negations = [isinstance(test, exp.Not | exp.NEQ) or bool(test.args.get("negate")) for test in meant]
+    return len(operands) == 1 and sorted(negations) == [False, True]
 
 
 def _has_day(bound: Bound, tests: list[exp.Expr]) -> bool:
