@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 _LEFT_OUT = {
     "skipped": "They need PostgreSQL: name an empty database with --postgres URL.",
     "failed": "The provider or the database failed: run again with the same --out.",
-    "unscorable": "Their gold SQL does not run: see each reason in results.jsonl.",
+    "unscorable": "Their gold SQL does not run, or they cannot be played: see each reason in results.jsonl.",
 }
 
 
 def evaluate(
-    folder: Annotated[Path | None, typer.Argument(help="Holds questions.jsonl and databases/.")] = None,
+    folder: Annotated[Path | None, typer.Argument(help="Holds questions.jsonl, loads.jsonl and databases/.")] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="Take the first N questions.")] = None,
     sample: Annotated[int | None, typer.Option(min=1, help="Take N at random.")] = None,
     seed: Annotated[int, typer.Option(help="Of the sample.")] = 0,
@@ -30,6 +30,8 @@ def evaluate(
     model: Annotated[str | None, typer.Option(help="An entry of `models` in counterfoil.yaml.")] = None,
     agent: Annotated[str | None, typer.Option(help="By default, sql.")] = None,
     baseline: Annotated[bool, typer.Option("--baseline", help="Ask once, with the schema and no checks.")] = False,
+    values: Annotated[bool, typer.Option("--values", help="Let the model see the values in profiles.")] = False,
+    rows: Annotated[bool, typer.Option("--rows", help="Let the model see values, and run queries.")] = False,
     postgres: Annotated[
         str | None, typer.Option(envvar="COUNTERFOIL_EVAL_POSTGRES", metavar="URL", help="An empty scratch database.")
     ] = None,
@@ -49,6 +51,8 @@ def evaluate(
     if (limit and sample) or (agent and baseline):
         pair = "--limit and --sample" if limit and sample else "--agent and --baseline"
         raise Invalid("invalid_request", f"{pair} exclude each other; leave one out")
+    if baseline and (values or rows):
+        raise Invalid("invalid_request", "the baseline sees only definitions; leave out --values and --rows")
 
     from counterfoil.interfaces.evaluation import evaluation
     from counterfoil.interfaces.evaluation.questions import choose, read_questions
@@ -65,7 +69,15 @@ def evaluate(
         home.create()
         out = home.path / "evals" / f"{datetime.now().astimezone():%Y%m%d-%H%M%S-%f}"
     show(f"{len(questions)} questions. To resume, add --out {out}", err=True)
-    options = evaluation.EvalOptions(out, None if baseline else agent or "sql", model, postgres, parallel, encoding)
+    options = evaluation.EvalOptions(
+        out=out,
+        agent=None if baseline else agent or "sql",
+        model=model,
+        postgres=postgres,
+        parallel=parallel,
+        encoding=encoding,
+        sees="rows" if rows else "values" if values else "counts",
+    )
     summary = evaluation.evaluate(home, folder, questions, options, progress)
     show(f"Finished in {time.monotonic() - started:.0f} s.", err=True)
     show_result(summary, format_, grid(["", str(summary.setup)], _figures(summary).items()))
@@ -99,12 +111,20 @@ def _figures(summary: "Summary") -> dict[str, str]:
     return {
         "Scored": f"{summary.scored} of {summary.questions}",
         "Execution accuracy": f"{summary.execution_accuracy:.1%} ({verdicts['right']})",
+        "On queries": _shown(summary.query_accuracy, "{:.1%}"),
+        "On loads": _shown(summary.load_accuracy, "{:.1%}"),
         "With extra columns allowed": f"{summary.lenient_accuracy:.1%}",
         "Deliveries": f"{summary.deliveries}, of which {verdicts['broken']} did not run",
+        "Median size of a query": _shown(summary.size_ratio_median, "{:.2f} times its gold SQL"),
         "Claims that the gate sent back": str(summary.refused_claims),
         "Faulty drafts": f"{summary.faulty_drafts}; questions mended: {summary.mended}",
         "Model calls": f"{usage.model_calls}, {summary.model_calls_mean:.2f} a question",
+        "Median calls": f"{summary.model_calls_median:g}",
         "Tokens": f"{usage.input_tokens:,} in, {usage.output_tokens:,} out",
         "Cost": f"{usage.cost:.4g}" if usage.cost else "none, or the model has no prices",
         "Median time": f"{summary.seconds_median:.1f} s",
     }
+
+
+def _shown(figure: float | None, form: str) -> str:
+    return "none" if figure is None else form.format(figure)

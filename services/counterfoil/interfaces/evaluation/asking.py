@@ -23,8 +23,8 @@ from counterfoil.platform.tools.models import Saved
 from counterfoil.sql.ddl.render import create_statement
 
 BASELINE_PROMPT = (
-    "You are a senior data engineer. Answer the request with one SQL query on the given tables, in their dialect. "
-    "Reply with the query in one ```sql block."
+    "You are a senior data engineer. Answer the request with SQL on the given tables, in their dialect: one query or, "
+    "if it asks for a load, one script in which ${bizdate} is the day. Reply with the SQL in one ```sql block."
 )
 OWN_FAILURES = "budget", "unproven_claims", "repetition", "context_full"
 """An attempt that ends for any other reason was stopped by its provider or by the platform."""

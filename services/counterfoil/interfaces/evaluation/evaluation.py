@@ -17,9 +17,10 @@ from counterfoil.interfaces.evaluation.asking import AskedQuestion, SingleCall, 
 from counterfoil.interfaces.evaluation.databases import Database, find_databases
 from counterfoil.interfaces.evaluation.folder import EvalRun, open_run
 from counterfoil.interfaces.evaluation.isolation import isolated_platform
-from counterfoil.interfaces.evaluation.models import SCORED, ModelAnswer, QuestionOutcome, Summary
-from counterfoil.interfaces.evaluation.questions import EvalQuestion
-from counterfoil.interfaces.evaluation.scoring import Score, score
+from counterfoil.interfaces.evaluation.loads import final_rows, make_copy
+from counterfoil.interfaces.evaluation.models import SCORED, ModelAnswer, QuestionOutcome, Sees, Summary
+from counterfoil.interfaces.evaluation.questions import EvalLoad, EvalQuestion
+from counterfoil.interfaces.evaluation.scoring import Score, score, size_of
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.access.models import NewToken
 from counterfoil.platform.config import ConfigFile
@@ -46,6 +47,7 @@ class EvalOptions:
     postgres: str | None
     parallel: int
     encoding: str | None = None
+    sees: Sees = "counts"
 
 
 def evaluate(
@@ -54,13 +56,13 @@ def evaluate(
     config = ConfigFile(own)()
     if options.model:
         choose("model", options.model, config.models)
-    databases = find_databases(folder, questions, config.sources, options.postgres)
     with ExitStack() as stack:
+        home = Home(Path(stack.enter_context(TemporaryDirectory(prefix="counterfoil-eval-"))))
+        databases = find_databases(folder, questions, config.sources, options.postgres, home.path / "copies")
         scratch = None
         if options.postgres and any(database.dump for database in databases.values()):
             scratch = _borrow(stack, options.postgres)
-        home = Home(Path(stack.enter_context(TemporaryDirectory(prefix="counterfoil-eval-"))))
-        platform = isolated_platform(home, own, config, databases, options.model)
+        platform = isolated_platform(home, own, config, databases, options.model, options.sees)
         token = platform.accounts.issue_token(None, NewToken(user="eval", role="admin")).token
         actor = platform.authenticator.authenticate(token)
         asker = (
@@ -68,11 +70,14 @@ def evaluate(
             if options.agent
             else SingleCall(platform, actor, options.model or "default")
         )
-        run = stack.enter_context(open_run(options.out, asker.setup))
+        run = stack.enter_context(open_run(options.out, asker.setup.model_copy(update={"sees": options.sees})))
         configure_logs(stack.enter_context((options.out / "log.jsonl").open("a", encoding="utf-8")))
         stack.callback(configure_logs)
         places = asyncio.Semaphore(options.parallel)
-        evaluator = _Evaluator(platform, actor, asker, databases, scratch, run, progress, places, options.encoding)
+        copies = asyncio.Semaphore(options.parallel)
+        evaluator = _Evaluator(
+            platform, actor, asker, databases, scratch, run, progress, places, copies, options.encoding
+        )
         asyncio.run(evaluator.take(questions))
         return Summary.of([run.outcomes[question.id] for question in questions], run.setup, str(run.path))
 
@@ -95,6 +100,8 @@ class _Evaluator:
     run: EvalRun
     progress: Progress
     places: asyncio.Semaphore
+    copies: asyncio.Semaphore
+    """Bounds how many copies of databases are on the disk at once."""
     encoding: str | None
     _scoring: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(MAX_AT_ONCE))
     _done: int = 0
@@ -107,7 +114,7 @@ class _Evaluator:
             if earlier and earlier.verdict in SCORED and earlier.digest == self._digest(question):
                 self._done += 1
             else:
-                due.setdefault(question.db, []).append(question)
+                due.setdefault(question.source, []).append(question)
         dumps = {name: each for name, each in due.items() if self.databases[name].dump}
         async with self.platform.working():
             # The scratch database holds one dump at a time. The other databases are all open at once.
@@ -116,18 +123,31 @@ class _Evaluator:
 
     async def _take_in_turn(self, lane: Mapping[str, list[EvalQuestion]]) -> None:
         for name, questions in lane.items():
-            if obstacle := await asyncio.to_thread(self._open, name):
-                for question in questions:
-                    self._record(question, AskedQuestion(ModelAnswer()), obstacle)
+            if copy := self.databases[name].copy:
+                async with self.copies:
+                    await self._take_all(name, questions)
+                    copy.unlink(missing_ok=True)
             else:
-                await asyncio.gather(*map(self._take_one, questions))
+                await self._take_all(name, questions)
 
-    def _open(self, name: str) -> Score | None:
+    async def _take_all(self, name: str, questions: Sequence[EvalQuestion]) -> None:
+        if obstacle := await asyncio.to_thread(self._open, name, questions[0]):
+            for question in questions:
+                self._record(question, AskedQuestion(ModelAnswer()), obstacle)
+        else:
+            await asyncio.gather(*map(self._take_one, questions))
+
+    def _open(self, name: str, first: EvalQuestion) -> Score | None:
+        database, load = self.databases[name], first if isinstance(first, EvalLoad) else None
         try:
-            if dump := self.databases[name].dump:
+            if database.dump:
                 if self.scratch is None:
                     return Score("skipped", "it needs PostgreSQL; name an empty database with --postgres URL")
-                self.scratch.load(dump, self.encoding)
+                self.scratch.load(database.dump, self.encoding, then=load.target_ddl if load else "")
+            elif load and database.copy:
+                make_copy(database, load)
+            elif load:
+                return Score("unscorable", f"a load is never played on the source {load.db}; put a copy in databases/")
             self.platform.definitions.refresh(self.actor, name)
         except CounterfoilError as error:
             return Score("failed", error.message)
@@ -147,24 +167,42 @@ class _Evaluator:
         if self._failures >= MOST_FAILURES:
             return AskedQuestion(ModelAnswer(reason=f"not asked, after {MOST_FAILURES} failures in a row"), failed=True)
         started = time.monotonic()
-        asked = await self.asker.ask(question.db, question.request)
+        asked = await self.asker.ask(question.source, question.request)
         asked.answer.seconds = round(time.monotonic() - started, 3)
         self._failures = self._failures + 1 if asked.failed else 0
         return asked
 
     async def _score(self, question: EvalQuestion, answer: ModelAnswer) -> Score:
+        database = self.databases[question.source]
+
         def rows(sql: str) -> Rows:
-            return self.platform.queries.run(self.actor, question.db, sql).rows
+            return self.platform.queries.run(self.actor, question.source, sql).rows
+
+        def answers_rows(sql: str) -> Rows:
+            if not isinstance(question, EvalLoad):
+                return rows(sql)
+            with self.platform.store.read() as db:
+                catalog = self.platform.catalogs.granted(db, self.actor, question.source).catalog
+            return final_rows(question, sql, database, catalog, rows)
 
         async with self._scoring:
-            return await asyncio.to_thread(score, question, answer, self.databases[question.db].source.dialect, rows)
+            return await asyncio.to_thread(score, question, answer, database.source.dialect, rows, answers_rows)
 
     def _record(self, question: EvalQuestion, asked: AskedQuestion, result: Score) -> None:
-        about = {"id": question.id, "db": question.db, "question": question.request, "digest": self._digest(question)}
-        outcome = QuestionOutcome.model_validate(dict(asked.answer) | about | result._asdict())
+        dialect, is_load = self.databases[question.source].source.dialect, isinstance(question, EvalLoad)
+        outcome = QuestionOutcome(
+            **dict(asked.answer) | result._asdict(),
+            id=question.id,
+            db=question.db,
+            question=question.request,
+            digest=self._digest(question),
+            kind="load" if is_load else "query",
+            size=size_of(asked.answer.sql, dialect) if asked.answer.sql else None,
+            gold_size=None if is_load else size_of(question.gold_sql, dialect),
+        )
         self.run.record(outcome, asked.journal)
         self._done += 1
         self.progress(outcome, self._done)
 
     def _digest(self, question: EvalQuestion) -> str:
-        return sha256(question.model_dump_json() + self.databases[question.db].sha256)
+        return sha256(question.model_dump_json() + self.databases[question.source].sha256)

@@ -8,6 +8,7 @@ from counterfoil.bootstrap import Platform
 from counterfoil.harness.tools import ASK_USER
 from counterfoil.home import Home
 from counterfoil.interfaces.evaluation.databases import Database
+from counterfoil.interfaces.evaluation.models import Sees
 from counterfoil.platform.config import Config
 from counterfoil.platform.delivery.contracts import Agent, Library, Shelf, Team
 
@@ -16,13 +17,14 @@ ALONE = "Nobody can be asked in this run. Where a choice is open, take the usual
 
 
 def isolated_platform(
-    home: Home, own: Home, config: Config, databases: Mapping[str, Database], model: str | None
+    home: Home, own: Home, config: Config, databases: Mapping[str, Database], model: str | None, sees: Sees
 ) -> Platform:
     """Its configuration stays in memory, so no key is copied. It has no fallback, which would mix two models."""
+    shown = {"values_to_models": sees != "counts", "rows_to_models": sees == "rows"}
     narrowed = Config.model_validate({}, context=home.config).model_copy(
         update={
             "models": {name: entry.model_copy(update={"fallback": None}) for name, entry in config.models.items()},
-            "sources": {name: database.source for name, database in databases.items()},
+            "sources": {name: database.source.model_copy(update=shown) for name, database in databases.items()},
         }
     )
     return Platform(home, config=lambda: narrowed, library=_Unattended(own, model))

@@ -1,7 +1,8 @@
 """Read a question set, and choose from it."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from datetime import date
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -28,31 +29,58 @@ class EvalQuestion(BaseModel):
     gold_alternatives: tuple[Text, ...] | None = None
 
     @property
+    def source(self) -> str:
+        """The name under which the model meets its database."""
+        return self.db
+
+    @property
     def request(self) -> str:
         """Return the parts of the question that a model may see."""
         return "\n\n".join(filter(None, [self.question, self.evidence]))
 
 
+class EvalLoad(EvalQuestion):
+    """A request for a daily load. Its `gold_sql` gives the rows that the target must hold after the last bizdate."""
+
+    target_ddl: Text
+    bizdates: tuple[date, ...] = Field(min_length=1, max_length=1_000)
+    """In the order in which they are run. A day may come twice."""
+
+    @property
+    def source(self) -> str:
+        """Each load has a copy of the database to itself."""
+        return f"{self.db[:40]}_{hashlib.sha256(self.id.encode()).hexdigest()[:8]}"
+
+
+FILES: dict[str, type[EvalQuestion]] = {"questions.jsonl": EvalQuestion, "loads.jsonl": EvalLoad}
+
+
 def read_questions(folder: Path, encoding: str | None = None) -> list[EvalQuestion]:
-    path = folder / "questions.jsonl"
-    if not path.is_file():
-        raise NotFound("no_questions", f"there is no {path}; name the folder that holds questions.jsonl")
+    """The folder's queries, and then its loads."""
+    if not (paths := [folder / name for name in FILES if (folder / name).is_file()]):
+        advice = "name the folder that holds questions.jsonl or loads.jsonl"
+        raise NotFound("no_questions", f"there is no {folder / 'questions.jsonl'}; {advice}")
     questions: dict[str, EvalQuestion] = {}
+    for path in paths:
+        for place, question in _read_lines(path, encoding):
+            if question.id in questions:
+                raise Invalid("invalid_file", f'{place}: the id "{question.id}" is taken; give each its own')
+            questions[question.id] = question
+    if not questions:
+        raise Invalid("no_questions", f"{paths[0]} is empty; write one question on each line")
+    return list(questions.values())
+
+
+def _read_lines(path: Path, encoding: str | None) -> Iterator[tuple[str, EvalQuestion]]:
     # str.splitlines would also break at characters that a JSON string may hold.
     for number, line in enumerate(decode(path.read_bytes(), encoding, name=str(path)).encode().splitlines(), 1):
         if not line.strip():
             continue
         try:
-            question = EvalQuestion.model_validate_json(line)
+            yield f"{path}:{number}", FILES[path.name].model_validate_json(line)
         except ValidationError as error:
             fault = f"{explain(error.errors())}. Write each question as one JSON object on one line"
             raise Invalid("invalid_file", f"{path}:{number}: {fault}") from None
-        if question.id in questions:
-            raise Invalid("invalid_file", f'{path}:{number}: the id "{question.id}" is taken; give each its own')
-        questions[question.id] = question
-    if not questions:
-        raise Invalid("no_questions", f"{path} is empty; write one question on each line")
-    return list(questions.values())
 
 
 def choose(questions: Sequence[EvalQuestion], *, count: int | None, skip: int, seed: int | None) -> list[EvalQuestion]:

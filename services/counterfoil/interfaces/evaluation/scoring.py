@@ -4,11 +4,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from counterfoil.connectors.results.rows import Rows
-from counterfoil.errors import CounterfoilError, Unavailable
+from counterfoil.errors import CounterfoilError, Invalid, Unavailable
 from counterfoil.interfaces.evaluation.matching import holds_gold, ordered_columns
 from counterfoil.interfaces.evaluation.models import ModelAnswer, Verdict
 from counterfoil.interfaces.evaluation.questions import EvalQuestion
 from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.script import parse_script
 
 
 class Score(NamedTuple):
@@ -17,15 +18,24 @@ class Score(NamedTuple):
     lenient: bool = False
 
 
-def score(question: EvalQuestion, answer: ModelAnswer, dialect: Dialect, run: Callable[[str], Rows]) -> Score:
-    """`run` is the guarded query path. A database that cannot be reached is raised, since it is nobody's answer."""
+def score(
+    question: EvalQuestion,
+    answer: ModelAnswer,
+    dialect: Dialect,
+    run: Callable[[str], Rows],
+    run_answer: Callable[[str], Rows] | None = None,
+) -> Score:
+    """`run` is the guarded query path. `run_answer` gives the rows of an answer that is not a query.
+
+    A database that cannot be reached is raised, since it is nobody's answer.
+    """
     golds = {sql: _tried(run, sql) for sql in (question.gold_sql, *(question.gold_alternatives or ()))}
     for number, gold in enumerate(golds.values()):
         if fault := gold if isinstance(gold, str) else gold.truncated and "it has more rows than can be compared":
             return Score("unscorable", f"{f'alternative {number}' if number else 'gold_sql'}: {fault}")
     if answer.sql is None:
         return Score("undelivered", answer.reason)
-    if isinstance(rows := _tried(run, answer.sql), str):
+    if isinstance(rows := _tried(run_answer or run, answer.sql), str):
         return Score("broken", rows)
     accepted = {sql: gold for sql, gold in golds.items() if isinstance(gold, Rows)}
     widths = [
@@ -38,6 +48,14 @@ def score(question: EvalQuestion, answer: ModelAnswer, dialect: Dialect, run: Ca
     if widths:
         return Score("wrong", f"extra columns: {len(rows.columns)} in place of {max(widths)}", lenient=True)
     return Score("wrong", _difference(rows, accepted[question.gold_sql]))
+
+
+def size_of(sql: str, dialect: Dialect) -> int | None:
+    """In SQL tokens, so that comments, layout and long names do not count. None if the SQL cannot be read."""
+    try:
+        return sum(len(statement.tokens) for statement in parse_script(sql, dialect).statements)
+    except Invalid:
+        return None
 
 
 def _tried(run: Callable[[str], Rows], sql: str) -> Rows | str:

@@ -53,8 +53,8 @@ class ScratchPostgres:
             raise Conflict("scratch_in_use", "another eval is using the scratch database; wait, or name another")
         self._clear()
 
-    def load(self, dump: Path, encoding: str | None = None) -> None:
-        """Load a dump in place of the one before. The dump and the list of what it made commit together."""
+    def load(self, dump: Path, encoding: str | None = None, then: str = "") -> None:
+        """Load a dump in place of the one before, and `then` run more SQL. The list of what they made commits too."""
         self._clear()
         script, *rest = _COPY.split(_FOR_PSQL.sub("", decode(dump.read_bytes(), encoding, name=str(dump))))
         execute, marker = self._connection.execute, sql.Identifier(MARKER)
@@ -65,7 +65,8 @@ class ScratchPostgres:
                     with self._connection.cursor().copy(statement.encode()) as copy:
                         copy.write(rows)
                     execute(after.encode())
-                execute(sql.SQL("RESET ALL; CREATE SCHEMA {}").format(marker))
+                execute(f"RESET ALL; {then}".encode())
+                execute(sql.SQL("CREATE SCHEMA {}").format(marker))
                 execute(sql.SQL("COMMENT ON SCHEMA {} IS {}").format(marker, json.dumps(self._objects())))
         except psycopg.Error as error:
             if self._connection.broken:

@@ -31,6 +31,8 @@ class SourceConfig(Section):
     write_url: Secret | None = None
     refresh_minutes: float | None = Field(None, gt=0, le=525_600)
     """How often its catalog is read again through `url`. By default, only on request."""
+    values_to_models: bool = False
+    """Whether a model may see the values in its profiles and findings. `rows_to_models` implies it."""
     rows_to_models: bool = False
     """Whether its rows may reach a model, an agent's token or MCP."""
     query_seconds: float = Field(30, gt=0, le=3_600)
