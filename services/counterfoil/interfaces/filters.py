@@ -37,6 +37,9 @@ def _filter(part: str, whole: str) -> dict[str, object]:
         advice = 'join conditions with "and", list values as in "city in north, south", or quote the value'
         raise _refusal(whole, f'a value has "{syntax[0].strip()}" in it; {advice}')
     if not op.endswith("in"):
+        if comma := _COMMA.search(_outside_quotes(written)):
+            advice = 'list values as in "city in north, south", write a number without it, or quote the value'
+            raise _refusal(whole, f'a value has "{comma[0]}" in it; {advice}')
         return {"dimension": dimension, "op": _SPELLINGS.get(op, op), "value": _value(written, whole)}
     if separator := _OTHER_SEPARATOR.search(_outside_quotes(written)):
         raise _refusal(whole, f'put commas between the values, and quote one that has "{separator[0]}" in it')

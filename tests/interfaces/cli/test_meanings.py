@@ -50,7 +50,8 @@ def test_files_are_checked_against_a_registry_with_no_server(tmp_path):
     [
         ("day>=2024-03-01", ("day", ">=", "2024-03-01")),
         ("city <> 'Lost in space'", ("city", "!=", "Lost in space")),
-        ("city = St John's, north", ("city", "=", "St John's, north")),
+        ("city = St John's", ("city", "=", "St John's")),
+        ('city = "St John\'s, north"', ("city", "=", "St John's, north")),
         ("home city NOT IN ('a, b', 'c', null)", ("home city", "not in", ["a, b", "c", None])),
         ("city in north, 'south'", ("city", "in", ["north", "south"])),
         ("city in 上海，Berlin", ("city", "in", ["上海", "Berlin"])),
@@ -81,6 +82,9 @@ def test_conditions_joined_by_and_are_several_filters():
         "city = north or south",
         "city = north and south",
         "region = north, city = Berlin",
+        "city = north, south",
+        "city != 上海，北京",
+        "amount > 1,000",
         "n => 5",
         "city in 上海、北京",
         "city in north; south",
@@ -90,3 +94,17 @@ def test_conditions_joined_by_and_are_several_filters():
 def test_a_filter_that_would_be_one_value_matching_nothing_is_refused(text):
     with pytest.raises(Invalid, match="quote"):
         typed_filters([text])
+
+
+def test_the_servers_refusal_of_a_file_names_it(shop, tmp_path):
+    server = {"COUNTERFOIL_URL": shop.service.url, "COUNTERFOIL_TOKEN": shop.admin.token}
+    shop.admin.sources.create(sheets := f"{shop.name}_sheets", "duckdb")
+    commands = {
+        "dump.sql": (["source", "import", shop.name], "CREATE TABLE Köln (a int);"),
+        "metrics.yaml": (["metric", "put", "--source", shop.name], "metrics: {Köln: {}}"),
+        "cities.csv": (["file", "upload", sheets], "city,n\nKöln,1\n"),
+    }
+    for name, (command, text) in commands.items():
+        (file := tmp_path / name).write_bytes(text.encode("cp1252"))
+        with pytest.raises(Invalid, match=f"{name}: .*--encoding"):
+            counterfoil(*command, file, **server)

@@ -208,6 +208,8 @@ def test_a_metric_across_a_stored_key_that_its_file_repeats_is_refused(lake, mon
     lake.admin.metrics.put(lake.name, CITIES)
     with pytest.raises(Conflict, match="cannot be a key"):
         lake.author.metrics.deliver(lake.name, ["revenue"], by=["city"])
+    request = {"source": lake.name, "metrics": ["revenue"], "by": ["city"]}
+    assert "cannot be a key" in lake.author.tools.call("compile_metrics", request).text
 
     lake.put(lake.author, "p_buyers.csv", DISTINCT).raise_for_status()
     assert lake.query(lake.author.metrics.compile(lake.name, ["revenue"], by=["city"]).sql)["rows"] == [["north", 10]]

@@ -10,7 +10,7 @@ import typer
 
 from counterfoil.errors import Invalid
 from counterfoil.interfaces.cli.output import Format, Limit, grid, harmless, show, show_list, show_result, styled
-from counterfoil.interfaces.cli.remote import Encoding, client, group
+from counterfoil.interfaces.cli.remote import Encoding, client, group, naming
 
 if TYPE_CHECKING:
     from counterfoil.connectors.files.models import Progress
@@ -49,7 +49,7 @@ def upload(
     columns = {"text": text or [], "number": number or []}
     options = target | layout | values | columns
     try:
-        with _progress_shown() as progress:
+        with naming(file), _progress_shown() as progress:
             loaded = client().files.upload(source, file, filename=None, progress=progress, **options)
     except OSError as error:
         raise Invalid("unreadable_file", f"cannot read {file}: {error.strerror}; check the path") from None

@@ -7,7 +7,7 @@ import typer
 
 from counterfoil.interfaces.cli.commands import follow
 from counterfoil.interfaces.cli.output import Format, Limit, show_list, show_result
-from counterfoil.interfaces.cli.remote import Encoding, SourceOption, chosen_source, client, group, read_bytes
+from counterfoil.interfaces.cli.remote import Encoding, SourceOption, chosen_source, client, group, naming, read_bytes
 from counterfoil.interfaces.filters import typed_filters
 from counterfoil.interfaces.named_values import named_values
 from counterfoil.sql.metrics.model import Grain, Registry
@@ -32,8 +32,10 @@ def put(
     format_: Format = "text",
 ) -> None:
     """Add or update the definitions in a YAML file."""
-    data = read_bytes(file)
-    _show_change(client().metrics.put(chosen_source(source), data, replace=replace, encoding=encoding), format_)
+    data, source = read_bytes(file), chosen_source(source)
+    with naming(file):
+        change = client().metrics.put(source, data, replace=replace, encoding=encoding)
+    _show_change(change, format_)
 
 
 @app.command("list")

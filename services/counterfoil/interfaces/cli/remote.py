@@ -1,13 +1,15 @@
 """What the commands that talk to a server share."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from counterfoil.errors import Invalid, NotFound
+from counterfoil.errors import Invalid, NotFound, TooLarge
 
 if TYPE_CHECKING:
     from counterfoil.interfaces.client import Client
@@ -59,10 +61,23 @@ def read_bytes(file: Path) -> bytes:
 def read_text(file: Path, encoding: str | None) -> str:
     from counterfoil.text import decode
 
-    name = "standard input" if str(file) == "-" else str(file)
+    name = _name_of(file)
     if not (text := decode(read_bytes(file), encoding, name=name)).strip():
         raise Invalid("empty_file", f"{name} is empty")
     return text
+
+
+@contextmanager
+def naming(file: Path) -> Iterator[None]:
+    """The server gets only a file's bytes, so its refusal of them is given the file's name here."""
+    try:
+        yield
+    except (Invalid, TooLarge) as error:
+        raise type(error)(error.code, f"{_name_of(file)}: {error.message}") from None
+
+
+def _name_of(file: Path) -> str:
+    return "standard input" if str(file) == "-" else str(file)
 
 
 def write_new(path: Path, content: bytes) -> None:

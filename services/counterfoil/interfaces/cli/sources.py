@@ -7,7 +7,7 @@ import typer
 
 from counterfoil.errors import Conflict, NotFound
 from counterfoil.interfaces.cli.output import Format, Limit, show_list, show_result
-from counterfoil.interfaces.cli.remote import Encoding, client, group, read_bytes, read_text
+from counterfoil.interfaces.cli.remote import Encoding, client, group, naming, read_bytes, read_text
 from counterfoil.sql.dialects import Dialect
 
 if TYPE_CHECKING:
@@ -48,7 +48,9 @@ def import_dump(
         existing = client().sources.create(source, dialect)
     if dialect not in (None, existing.dialect):
         raise Conflict("dialect_changed", f"{source} is {existing.dialect}; import into a source with another name")
-    _show_change(client().sources.import_dump(source, data, replace=replace, encoding=encoding), format_)
+    with naming(dump):
+        change = client().sources.import_dump(source, data, replace=replace, encoding=encoding)
+    _show_change(change, format_)
 
 
 @app.command()
