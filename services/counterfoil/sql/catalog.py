@@ -58,6 +58,10 @@ class Catalog:
                 return table if self._granted(table.qualified_name) else None
         return None
 
+    def has_namesake(self, table: Table) -> bool:
+        """Whether another schema has a table of that name, granted or not."""
+        return any(other.namespace != table.namespace for other in self._by_name.get(table.name.casefold(), ()))
+
     def unrestricted(self) -> Self:
         return replace(self, _granted=lambda _: True)
 

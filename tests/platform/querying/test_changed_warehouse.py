@@ -96,3 +96,40 @@ def test_a_create_cannot_claim_a_table_that_the_warehouse_has(shop, live):
     new = shop.author.artifacts.create(live.name, "new", SALARIES.replace("salaries", "bonuses")).artifact
     shop.author.artifacts.accept(new, 1)
     assert shop.author.sources.table(live.name, "bonuses").origin == "accepted"
+
+
+@pytest.mark.parametrize("live", ["postgres"], indirect=True)
+def test_a_name_without_a_schema_leads_no_query_past_a_mask_or_a_grant(shop, live):
+    live.run(
+        "CREATE SCHEMA first",
+        "CREATE VIEW first.towns AS SELECT email AS label FROM public.people",
+        "CREATE TABLE first.spare AS SELECT 'secret' AS label",
+        f"ALTER DATABASE {sqlalchemy.make_url(live.url).database} SET search_path = first, public",
+    )
+    dump = b"""
+        CREATE TABLE public.people (email text, city text);
+        CREATE TABLE towns (label text);
+        CREATE TABLE spare (label text);
+        CREATE TABLE first.spare (label text);
+    """
+    shop.admin.sources.import_dump(live.name, dump, replace=True)
+    user = shop.user()
+    shop.admin.access.grant(user.name, live.name, ["people", "towns", "spare"], mask={"people.email": "redact"})
+    assert user.queries.run(live.name, "SELECT label FROM towns").rows == [[None]]
+    assert user.queries.run(live.name, "SELECT label FROM spare").rows == []
+
+
+@pytest.mark.parametrize("live", ["duckdb", "postgres", "mariadb", "mysql"], indirect=True)
+def test_no_job_reaches_another_table_by_a_name_without_a_schema(shop, live):
+    def preview(name, table):
+        load = f"DELETE FROM spare; INSERT INTO spare (label) SELECT CAST(pay AS CHAR(9)) FROM {table}"
+        artifact = shop.author.artifacts.create(live.name, name, load).artifact
+        return shop.author.operations.request("preview", artifact=artifact, job=f"{shop.name}_{name}")
+
+    other = f"test_{shop.name}"
+    elsewhere = SALARIES.replace("TABLE ", f"TABLE {other}.")
+    live.run(f"CREATE SCHEMA {other}", elsewhere, SALARIES)
+    shop.admin.sources.import_dump(live.name, elsewhere.encode())
+    with pytest.raises(Conflict, match=f"another table than {other}.salaries"):
+        preview("bare", "salaries")
+    assert preview("named", f"{other}.salaries").review.reads == (f"{other}.salaries",)

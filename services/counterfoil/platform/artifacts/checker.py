@@ -1,6 +1,7 @@
 """Check SQL as one actor, against the definitions that they are granted. This runs before any write transaction."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from counterfoil.checks.check import Checked, Options, check
@@ -18,16 +19,20 @@ from counterfoil.platform.artifacts.reading import (
     stored_revision,
     waiting_revisions,
 )
+from counterfoil.platform.artifacts.search_path import require_same_tables
 from counterfoil.platform.artifacts.tables import artifacts
 from counterfoil.platform.artifacts.target_tables import TargetTables
 from counterfoil.platform.artifacts.unimported import require_absent
+from counterfoil.platform.catalog.sources import find_source
 from counterfoil.platform.catalog.trusted import Catalogs, GrantedTables
 from counterfoil.platform.config import Config
 from counterfoil.platform.metrics.reading import visible_registry
 from counterfoil.platform.store.database import Db, Store
 from counterfoil.platform.store.records import all_records
 from counterfoil.sql.catalog import Catalog, table_key
+from counterfoil.sql.literals import Parameter
 from counterfoil.sql.plan import Plan
+from counterfoil.sql.script import parse_script
 from counterfoil.sql.table_ref import SEPARATOR
 from counterfoil.sql.tables import Table
 
@@ -98,6 +103,22 @@ class Checker:
     def require_absent(self, actor: Actor, source: str, new: Sequence[Table]) -> None:
         """Refuses new tables that the source's warehouse already has."""
         require_absent(actor, self._config().sources.get(source), new)
+
+    def require_same_tables(self, checked: CheckedRevision, parameters: Mapping[str, Parameter]) -> None:
+        """Refuses SQL in which the warehouse would take a name for another table than the checks did."""
+        if not (settings := self._config().sources.get(checked.source)):
+            return
+        with self.store.read() as db:
+            source = find_source(db, checked.source)
+            assert source, "a source is never removed"
+            catalog = self.catalogs.trusted(db, source).catalog
+        script = parse_script(checked.text, catalog.dialect, parameters, vetted=True)
+        used = {*checked.evidence.reads, *checked.evidence.writes}
+        # While the warehouse is down the engine level is unchecked, and each later operation on the job asks again.
+        with suppress(Unavailable):
+            write_url = None if handler_of(checked).loads_other_source else settings.writing()
+            if url := write_url or settings.reading():
+                require_same_tables(script, catalog, used, url, settings.query_seconds)
 
     def _engine_url(self, source: str) -> str | None:
         config = self._config().sources.get(source)

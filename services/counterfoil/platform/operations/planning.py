@@ -98,6 +98,7 @@ class Planning:
         if checked.evidence.complete:
             require_built_in_calls(actor, revision.source, revision.sql, parameters)
         _require_publishable(revision, checked)
+        self.checker.require_same_tables(checked, parameters)
         if handler_of(checked).loads_other_source and target.scheduler != EMBEDDED:
             raise Invalid("unsupported", f"{target.scheduler} cannot run a {checked.kind}; publish it to {EMBEDDED}")
 

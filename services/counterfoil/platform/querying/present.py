@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from counterfoil.connectors.catalogs import read_catalog
+from counterfoil.connectors.search_path import schemas_found
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.guard.lineage import tables_behind
 from counterfoil.sql.tables import Table
@@ -16,11 +17,19 @@ def present_catalog(trusted: Catalog, names: Collection[str], url: str, seconds:
     while waiting := (tables_behind((tables[name] for name in names), catalog) & tables.keys()) - seen:
         seen |= waiting
         live = Catalog.of(trusted.dialect, read_catalog(url, trusted.dialect, seconds, [tables[n] for n in waiting]))
+        bare = {table.name: table for name in waiting if _needs_search_path(table := tables[name], trusted, live)}
+        schemas = schemas_found(url, trusted.dialect, bare, seconds)
         for name in waiting:
             table = tables[name]
-            tables[name] = _as_it_is(table, live.find([*table.namespace, table.name]))
+            namespace = [schemas[name]] if name in schemas else table.namespace
+            tables[name] = _as_it_is(table, live.find([*namespace, table.name]))
         catalog = Catalog.of(trusted.dialect, tables.values())
     return catalog
+
+
+def _needs_search_path(table: Table, trusted: Catalog, live: Catalog) -> bool:
+    """The guard sends its name without a schema, and the warehouse has a table of that name in some schema."""
+    return not table.namespace and not trusted.has_namesake(table) and live.has_namesake(table)
 
 
 def _as_it_is(trusted: Table, live: Table | None) -> Table:

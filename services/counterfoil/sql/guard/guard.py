@@ -106,12 +106,18 @@ class _Rewriter:
             elif select := self._select(table := tables[id(mention)], depth):
                 edits.stand_in(mention, f"({select})")
                 edits.drop_schema_from_columns(table)
-            elif [folded(part, self.dialect) for part in mention.path] != [*table.namespace, table.name]:
-                edits.rename(mention, quote_path((*table.namespace, table.name), self.dialect), table, self.dialect)
+            elif [folded(part, self.dialect) for part in mention.path] != [*self._path(table)]:
+                edits.rename(mention, quote_path(self._path(table), self.dialect), table, self.dialect)
         text = spelled(query.sql, query.tokens, self.dialect, edits.replaced)
         if len(text) > MAX_EXPANDED:
             raise Invalid("too_large", "with its views and masks written out, the query is too long; split it")
         return text
+
+    def _path(self, table: Table) -> tuple[str, ...]:
+        """Without a schema, PostgreSQL's search path could lead to a namesake that has other grants and masks."""
+        if self.dialect == "postgres" and not table.namespace and self.catalog.has_namesake(table):
+            return "public", table.name
+        return (*table.namespace, table.name)
 
     def _select(self, table: Table, depth: int) -> str | None:
         """What stands for a table that has anything to hide."""
@@ -119,7 +125,7 @@ class _Rewriter:
             if self.protections and table.kind == "view":
                 self._view(table, depth)  # For its calls: someone may have added a function under a built-in's name.
             return None
-        source = quote_path((*table.namespace, table.name), self.dialect)
+        source = quote_path(self._path(table), self.dialect)
         if table.kind == "view" and hidden != [table.qualified_name]:
             source = f"({self._view(table, depth)}) AS {quote_name(table.name, self.dialect)}"
         layers = (protection_of(name, self.protections) for name in (table.qualified_name, *table.inherits))
