@@ -3,7 +3,7 @@ from collections import Counter
 import duckdb
 
 from counterfoil.home import Home
-from counterfoil.interfaces.demo.delivery import FOLDER, Story
+from counterfoil.interfaces.demo.delivery import FOLDER, DeliveryRecording
 from counterfoil.validation import read_yaml
 from tests.processes import run
 from tests.scripted_model import ScriptedModel, call, finish, save
@@ -43,7 +43,7 @@ def test_the_demo_loads_the_right_rows_and_leaves_a_sound_store(tmp_path):
 
 def test_the_demo_uses_the_configured_model_and_stops_if_it_falls_short(tmp_path):
     with ScriptedModel().serving() as model:
-        request = read_yaml(FOLDER / "story.yaml", Story).build.request
+        request = read_yaml(FOLDER / "story.yaml", DeliveryRecording).build.request
         model.plays(
             request, [call("read_table", name="orders")], [save("orders", "SELECT order_id FROM orders"), finish()]
         )

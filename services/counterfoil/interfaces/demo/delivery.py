@@ -15,7 +15,7 @@ from counterfoil.interfaces.cli.card import report_lines
 from counterfoil.interfaces.cli.changes import describe_changes
 from counterfoil.interfaces.cli.output import grid, show, styled
 from counterfoil.interfaces.demo.recorded import Exchange, RecordedModel
-from counterfoil.interfaces.demo.stage import SOURCE, WAREHOUSE, Stage, fresh_home, scene, staged
+from counterfoil.interfaces.demo.server import SOURCE, WAREHOUSE, DemoServer, fresh_home, serving_demo, show_heading
 from counterfoil.interfaces.demo.warehouse import Warehouse
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.commands.models import Command
@@ -26,35 +26,35 @@ FOLDER = bundled.ROOT / "ops/demo"
 TABLE = "daily_order_summary"
 
 
-class Story(BaseModel):
+class DeliveryRecording(BaseModel):
     answer: str
     build: Exchange
     revise: Exchange
 
 
 def play(*, keep_serving: bool) -> None:
-    story = read_yaml(FOLDER / "story.yaml", Story)
+    story = read_yaml(FOLDER / "story.yaml", DeliveryRecording)
     home = fresh_home(Home.from_environment())
     warehouse = Warehouse(last_day=datetime.now(UTC).date() - timedelta(days=1))
     warehouse.write(home.path / WAREHOUSE, (FOLDER / "warehouse.sql").read_text("utf-8"))
-    with staged(home, RecordedModel([story.build, story.revise], FOLDER), keep_serving=keep_serving) as stage:
-        Delivery(stage, story, warehouse).play()
+    with serving_demo(home, RecordedModel([story.build, story.revise], FOLDER), keep_serving=keep_serving) as demo:
+        Delivery(demo, story, warehouse).play()
 
 
 class Delivery:
-    def __init__(self, stage: Stage, story: Story, warehouse: Warehouse) -> None:
-        self._stage, self._story, self._warehouse = stage, story, warehouse
-        self.author, self._approver = stage.author, stage.user("approver")
-        with stage.user("admin") as admin:
+    def __init__(self, demo: DemoServer, story: DeliveryRecording, warehouse: Warehouse) -> None:
+        self._demo, self._story, self._warehouse = demo, story, warehouse
+        self.author, self._approver = demo.author, demo.user("approver")
+        with demo.user("admin") as admin:
             admin.access.grant("author", SOURCE, ["*"], write=[TABLE])
             admin.access.grant("approver", SOURCE, ["*"])
 
     def play(self) -> None:
-        scene("A generated warehouse")
+        show_heading("A generated warehouse")
         show(self._warehouse.describe())
-        self._stage.introduce_model()
+        self._demo.introduce_model()
 
-        scene("The request")
+        show_heading("The request")
         built = self._ask(self._story.build.request)
         delivered = [self.author.artifacts.revision(item.id) for item in built.artifacts if item.delivered]
         ddl = next((revision for revision in delivered if revision.evidence.creates), None)
@@ -62,22 +62,22 @@ class Delivery:
         if not (ddl and load):
             raise Conflict("demo_stopped", "the model did not deliver both a table and its load; run the demo again")
 
-        scene("A person adds four business cases")
+        show_heading("A person adds four business cases")
         change = self.author.artifacts.add_examples(load.artifact, load_examples(FOLDER / "examples.yaml"))
         show("\n".join(f"· {example.name}" for example in change.examples) + "\n")
         show(report_lines(change.revision.report))
 
-        scene("A revision by reference")
+        show_heading("A revision by reference")
         self._ask(self._story.revise.request, conversation=built.conversation, revise=load.artifact)
         show(describe_changes(self.author.artifacts.changes(load.artifact, since=load.revision)))
 
-        scene("Publishing")
+        show_heading("Publishing")
         self._operate("apply", self.author.artifacts.revision(ddl.artifact))
         self._operate("create", self.author.artifacts.revision(load.artifact), job=TABLE, cron="0 2 * * *")
         first = self._run()
         second = self._run()
 
-        scene("The loaded rows")
+        show_heading("The loaded rows")
         self._show_rows(first, second)
 
     def _ask(self, request: str, **options: Any) -> Command:
@@ -110,7 +110,7 @@ class Delivery:
 
     def _run(self) -> list[tuple[Any, ...]]:
         self._operate("run", job=TABLE, bizdate=self._warehouse.last_day)
-        with duckdb.connect(self._stage.platform.home.path / WAREHOUSE, read_only=True) as database:
+        with duckdb.connect(self._demo.platform.home.path / WAREHOUSE, read_only=True) as database:
             columns = "pay_date, tier, paid_orders, gross_revenue, refunded, net_revenue"
             return database.execute(f"SELECT {columns} FROM {TABLE} ORDER BY pay_date, tier").fetchall()
 

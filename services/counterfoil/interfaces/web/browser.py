@@ -27,7 +27,7 @@ HEADERS = {
 _LOCAL_PATH = re.compile(r"/(?![/\\])[!-~]*")
 
 
-class Browser:
+class BrowserRequest:
     actor: Actor | None = None
 
     def __init__(self, request: Request) -> None:

@@ -10,7 +10,7 @@ from fastapi.routing import APIRoute
 
 from counterfoil.errors import CounterfoilError, Invalid, Unauthenticated
 from counterfoil.interfaces.api.problems import retry_advice
-from counterfoil.interfaces.web.browser import Browser
+from counterfoil.interfaces.web.browser import BrowserRequest
 from counterfoil.validation import explain
 
 
@@ -19,7 +19,7 @@ def page_router(prefix: str = "") -> APIRouter:
 
 
 def refusal_page(request: Request, error: CounterfoilError) -> Response:
-    browser: Browser = getattr(request.state, "visit", None) or Browser(request)
+    browser: BrowserRequest = getattr(request.state, "visit", None) or BrowserRequest(request)
     if browser.is_script:
         return browser.render("parts/refusal.html", error.status, error=error)
     if not isinstance(error, Unauthenticated):

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from counterfoil.bootstrap import Platform
 from counterfoil.errors import Invalid
 from counterfoil.interfaces.api.dependencies import Service
-from counterfoil.interfaces.web.browser import Browser
+from counterfoil.interfaces.web.browser import BrowserRequest
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.commands.models import Conversation
 from counterfoil.platform.models import Page, Paging
@@ -24,7 +24,7 @@ M = TypeVar("M", bound=BaseModel)
 T = TypeVar("T")
 
 
-class SignedIn(Browser):
+class SignedIn(BrowserRequest):
     actor: Actor
 
     def __init__(self, request: Request, platform: Platform) -> None:
@@ -98,7 +98,7 @@ def _visit(request: Request, platform: Service) -> SignedIn:
 
 async def _fields(request: Request) -> Fields:
     fields = Fields(request.url.path, await request.body())
-    Browser(request).require_own_page(fields["csrf"])
+    BrowserRequest(request).require_own_page(fields["csrf"])
     return fields
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 from fastapi import Request, Response
 
 from counterfoil.interfaces.api.dependencies import Service
-from counterfoil.interfaces.web.browser import Browser
+from counterfoil.interfaces.web.browser import BrowserRequest
 from counterfoil.interfaces.web.language import Language
 from counterfoil.interfaces.web.routing import page_router
 from counterfoil.interfaces.web.visit import Form
@@ -21,30 +21,30 @@ class Preferences(models.Request):
 
 @router.get("/enter")
 def enter(request: Request, platform: Service, code: str = "", to: str = "/") -> Response:
-    return _signed_in(Browser(request), platform, platform.sessions.redeem(code), to)
+    return _signed_in(BrowserRequest(request), platform, platform.sessions.redeem(code), to)
 
 
 @router.post("/sign-in")
 def sign_in(request: Request, platform: Service, form: Form) -> Response:
-    return _signed_in(Browser(request), platform, platform.sessions.sign_in(form["token"].strip()), form["to"])
+    return _signed_in(BrowserRequest(request), platform, platform.sessions.sign_in(form["token"].strip()), form["to"])
 
 
 @router.post("/sign-out")
 def sign_out(request: Request, platform: Service, _: Form) -> Response:
-    browser = Browser(request)
+    browser = BrowserRequest(request)
     platform.sessions.sign_out(browser.secret)
     return browser.go("/")
 
 
 @router.post("/preferences")
 def prefer(request: Request, form: Form) -> Response:
-    browser = Browser(request)
+    browser = BrowserRequest(request)
     response = browser.go(form["to"])
     for name, value in form.read(Preferences).model_dump(exclude_none=True).items():
         browser.remembering(name, value, response)
     return response
 
 
-def _signed_in(browser: Browser, platform: Service, secret: str, destination: str) -> Response:
+def _signed_in(browser: BrowserRequest, platform: Service, secret: str, destination: str) -> Response:
     platform.sessions.sign_out(browser.secret)
     return browser.holding(secret, browser.go(destination))

@@ -30,18 +30,18 @@ MARKER = "made-by-the-demo"
 
 
 @dataclass(frozen=True)
-class Stage:
+class DemoServer:
     platform: Platform
     url: str
     model: str | None
-    """The configured one's name. None when the replies are recorded."""
+    """This is the configured model's name, or None when the replies are recorded."""
 
     @cached_property
     def author(self) -> Client:
         return self.user("author")
 
     def user(self, role: Role) -> Client:
-        """One who is named after their role."""
+        """Return the client of a user who is named after their role."""
         return Client(self.url, self.platform.accounts.issue_token(None, NewToken(user=role, role=role)).token)
 
     def introduce_model(self) -> None:
@@ -50,7 +50,7 @@ class Stage:
 
 
 def fresh_home(own: Home) -> Home:
-    """It has the user's models, and none of their sources, schedulers or store."""
+    """Make a home with the user's models, and none of their sources, schedulers or store."""
     home = Home(own.path / "demo")
     if home.path.exists() and not (home.path / MARKER).exists():
         raise Conflict("not_the_demos", f"{home.path} exists and the demo did not make it; move it away")
@@ -68,30 +68,30 @@ def fresh_home(own: Home) -> Home:
 
 
 @contextmanager
-def staged(home: Home, understudy: Model, *, keep_serving: bool) -> Iterator[Stage]:
-    """The understudy replies only if no model is configured."""
+def serving_demo(home: Home, recorded_model: Model, *, keep_serving: bool) -> Iterator[DemoServer]:
+    """The recorded model replies only if no model is configured."""
     configured = ConfigFile(home)().models.get("default")
     with (home.path / "server.log").open("w", encoding="utf-8") as log:
         configure_logs(log)
-        platform = Platform(home, None if configured else lambda _: understudy)
+        platform = Platform(home, None if configured else lambda _: recorded_model)
         server = Server(platform)
         with server.in_background():
-            stage = Stage(platform, server.url, configured.model if configured else None)
-            with stage.author:
-                yield stage
+            demo = DemoServer(platform, server.url, configured.model if configured else None)
+            with demo.author:
+                yield demo
                 show(f"\nAll of this is kept in {home.path}")
                 if keep_serving:
-                    _serve_on(stage)
+                    _serve_on(demo)
 
 
-def scene(title: str) -> None:
+def show_heading(title: str) -> None:
     show("")
     show(Rule(title, align="left", style="dim"))
 
 
-def _serve_on(stage: Stage) -> None:
-    show(f"For the command line: export COUNTERFOIL_HOME={shlex.quote(str(stage.platform.home.path))}")
+def _serve_on(demo: DemoServer) -> None:
+    show(f"For the command line: export COUNTERFOIL_HOME={shlex.quote(str(demo.platform.home.path))}")
     show("The server runs until Ctrl-C. This link signs you in to the workbench, once:\n")
-    show(f"  {stage.author.access.sign_in_link()}")
+    show(f"  {demo.author.access.sign_in_link()}")
     with suppress(KeyboardInterrupt):
         threading.Event().wait()
