@@ -23,9 +23,8 @@ import psycopg
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
 
-from counterfoil.connectors.catalogs import read_catalog
-from counterfoil.connectors.readers.reading import read_rows
-from counterfoil.connectors.readers.request import Request
+from counterfoil.connectors.warehouses.catalog import read_catalog
+from counterfoil.connectors.warehouses.queries import QueryRequest, read_rows
 from counterfoil.errors import CounterfoilError
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.dialects import Dialect
@@ -81,7 +80,7 @@ def _outcome(
         started = time.thread_time()
         guarded = guard(sql, catalog, lambda _: True, protections)
         costs.append((time.thread_time() - started) * 1000)
-        rows = read_rows(catalog.dialect, Request(guarded.sql, 30, 1_000_000, url, guarded.calls)).values()
+        rows = read_rows(catalog.dialect, QueryRequest(guarded.sql, 30, 1_000_000, url, guarded.calls)).values()
     except CounterfoilError as error:
         return f"refused: {error.message}"
     if rows == expected:

@@ -7,9 +7,9 @@ import pytest
 from counterfoil.checks import rerun
 from counterfoil.checks.examples import level
 from counterfoil.checks.examples.model import Example
-from counterfoil.connectors.engines import duckdb, sqlite
-from counterfoil.connectors.engines.step import Step, Target
 from counterfoil.connectors.scratch.pool import Worker
+from counterfoil.connectors.warehouses import duckdb, sqlite
+from counterfoil.connectors.warehouses.planning import PlanStep, PlanTarget
 from tests.checks.shop import checked
 
 LOAD = "DELETE FROM totals; INSERT INTO totals (region, amount) SELECT region, SUM(amount) FROM orders GROUP BY region"
@@ -45,6 +45,6 @@ def test_trials_and_examples_that_compute_past_their_limit_are_stopped(monkeypat
 
 @pytest.mark.parametrize("module", [sqlite, duckdb])
 def test_an_embedded_engine_that_waits_past_its_limit_still_plans(module):
-    with module.connect(Target((), 0.3)) as plan:
+    with module.WAREHOUSE.planning.open_planner(PlanTarget((), 0.3)) as plan:
         time.sleep(0.5)
-        assert plan(Step("SELECT 1", "query")) is None
+        assert plan(PlanStep("SELECT 1", "query")) is None

@@ -3,8 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from counterfoil.checks.check import Options, check
-from counterfoil.connectors.engines import duckdb, sqlite
-from counterfoil.connectors.engines.step import Refused, Step, Target, Unplanned
+from counterfoil.connectors.warehouses import duckdb, sqlite
+from counterfoil.connectors.warehouses.errors import SqlRefused, Unplanned
+from counterfoil.connectors.warehouses.planning import PlanStep, PlanTarget
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.ddl.reader import read_ddl
 from tests.checks.shop import ORDERS, checked, errors
@@ -101,16 +102,16 @@ def test_static_starts_no_engine():
     ],
 )
 def test_a_scratch_database_stays_closed_even_to_sql_that_content_would_stop(module, sql, tmp_path):
-    with module.connect(Target((), 5)) as plan, pytest.raises((Refused, Unplanned)):
-        plan(Step(sql.format(tmp_path / "out"), "create_table"))
+    with module.WAREHOUSE.planning.open_planner(PlanTarget((), 5)) as plan, pytest.raises((SqlRefused, Unplanned)):
+        plan(PlanStep(sql.format(tmp_path / "out"), "create_table"))
     assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("module", [sqlite, duckdb])
 def test_an_engine_that_takes_too_long_is_stopped(module):
     endless = "CREATE TABLE t AS WITH RECURSIVE n AS (SELECT 1 AS i UNION ALL SELECT i FROM n) SELECT count(*) FROM n"
-    with module.connect(Target((), 1)) as plan, pytest.raises(Unplanned, match="no answer"):
-        plan(Step(endless, "create_table"))
+    with module.WAREHOUSE.planning.open_planner(PlanTarget((), 1)) as plan, pytest.raises(Unplanned, match="no answer"):
+        plan(PlanStep(endless, "create_table"))
 
 
 def test_duckdb_plans_on_tables_that_are_named_with_their_database():

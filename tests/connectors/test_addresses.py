@@ -7,11 +7,11 @@ import psycopg
 import pytest
 import sqlalchemy
 
-from counterfoil.connectors.addresses import describe, for_libpq, parse_address
-from counterfoil.connectors.catalogs import read_catalog
-from counterfoil.connectors.readers.reading import read_rows
-from counterfoil.connectors.readers.request import Request
-from counterfoil.connectors.warehouse.script import run_script
+from counterfoil.connectors.warehouses.addresses import describe, parse_address
+from counterfoil.connectors.warehouses.catalog import read_catalog
+from counterfoil.connectors.warehouses.postgres.session import for_libpq
+from counterfoil.connectors.warehouses.queries import QueryRequest, read_rows
+from counterfoil.connectors.warehouses.scripts import run_script
 from counterfoil.platform.config import SourceConfig
 from tests.connectors.engines.warehouses import Warehouse
 from tests.servers import _execute, reserved_port
@@ -36,7 +36,7 @@ def test_spaces_and_several_hosts(postgres_server, form):
         url = SourceConfig(dialect="postgres", url=written).reading()
         assert run_script(url, "postgres", ["CREATE TABLE orders (id int)"], 20).error is None
         assert [table.name for table in read_catalog(url, "postgres")] == ["orders"]
-        assert read_rows("postgres", Request("SELECT current_database()", 20, 1, url)).rows == ((name,),)
+        assert read_rows("postgres", QueryRequest("SELECT current_database()", 20, 1, url)).rows == ((name,),)
         assert Warehouse("postgres", written, None).engine("SELECT id FROM orders").status == "passed"
     assert psycopg.conninfo.conninfo_to_dict(for_libpq(parse_address(url, "url")))["password"] == PASSWORD
 

@@ -9,8 +9,8 @@ import duckdb
 import pytest
 import sqlalchemy
 
-from counterfoil.connectors.catalogs import read_catalog
-from counterfoil.connectors.reflection import reflect
+from counterfoil.connectors.warehouses.catalog import read_catalog
+from counterfoil.connectors.warehouses.reflection import reflect
 from counterfoil.errors import Unavailable
 from counterfoil.sql.ddl.decoding import decode_dump
 from counterfoil.sql.ddl.reader import read_ddl

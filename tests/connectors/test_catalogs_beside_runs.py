@@ -3,16 +3,16 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import duckdb
 import sqlalchemy
 
-from counterfoil.connectors.addresses import describe
-from counterfoil.connectors.catalogs import read_catalog
-from counterfoil.connectors.warehouse.duckdb import connect
+from counterfoil.connectors.warehouses.addresses import describe
+from counterfoil.connectors.warehouses.catalog import read_catalog
+from counterfoil.connectors.warehouses.duckdb.session import connect
 
 
 def test_a_catalog_waits_for_the_run_that_holds_its_duckdb_file(tmp_path):
     duckdb.connect(tmp_path / "shop.duckdb").close()
     url = f"duckdb:///{tmp_path}/shop.duckdb"
     with ThreadPoolExecutor(1) as thread:
-        with connect(sqlalchemy.make_url(url), 30) as run:
+        with connect(sqlalchemy.make_url(url), "write", 30) as run:
             run.execute("CREATE TABLE daily (day DATE)")
             catalog = thread.submit(read_catalog, url, "duckdb")
             assert wait([catalog], timeout=0.5).not_done

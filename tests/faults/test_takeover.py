@@ -2,12 +2,11 @@
 
 import asyncio
 import threading
-from dataclasses import replace
 
 import pytest
 import sqlalchemy as sa
 
-from counterfoil.connectors.warehouse import sqlite
+from counterfoil.connectors.warehouses.sqlite.session import SqliteSession
 from counterfoil.platform.audit.audit import audit
 from counterfoil.platform.commands import following
 from counterfoil.platform.delivery import runner
@@ -74,19 +73,15 @@ def test_a_wait_for_an_accepted_command_outlasts_an_outage(shop, monkeypatch):
     [("execute", 0, "Nothing was committed"), ("commit", 1, "it committed, and changed 1 row")],
 )
 def test_a_run_that_is_given_up_commits_nothing_more_and_tells_how_it_ended(shop, monkeypatch, during, written, report):
-    desk, open_session = Desk(shop, shop.author, shop.user("approver"), f"log_{shop.name}"), sqlite.Session
+    desk, original = Desk(shop, shop.author, shop.user("approver"), f"log_{shop.name}"), getattr(SqliteSession, during)
 
-    def session(*arguments, **options):
-        def overtaken(*arguments):
-            desk.platform.job_runner.try_once(desk.state().runs[0].id)
-            return getattr(made, during)(*arguments)
-
-        made = open_session(*arguments, **options)
-        return replace(made, **{during: overtaken})
+    def overtaken(*arguments):
+        desk.platform.job_runner.try_once(desk.state().runs[0].id)
+        return original(*arguments)
 
     desk.add_log()
     desk.create(APPENDS)
-    monkeypatch.setattr(sqlite, "Session", session)
+    monkeypatch.setattr(SqliteSession, during, overtaken)
     assert desk.approve(desk.request("run")).status == "unknown"
     eventually(lambda: report in desk.state().runs[0].error)
     [run] = desk.state().runs

@@ -9,9 +9,10 @@ from sqlglot import exp
 from counterfoil.checks.redaction import redacted
 from counterfoil.checks.steps import scratch_tables, session_obstacle, step_of
 from counterfoil.checks.verdicts import Outcome, unchecked
-from counterfoil.connectors.engines.choice import Engine, choose_engine
-from counterfoil.connectors.engines.step import UNREACHABLE, Refused, Target, Unplanned, timed_out
 from counterfoil.connectors.waiting import within
+from counterfoil.connectors.warehouses.errors import SqlRefused, Unplanned, WarehouseError
+from counterfoil.connectors.warehouses.planning import UNREACHABLE, PlanTarget, choose_planner, timed_out
+from counterfoil.connectors.warehouses.protocol import Warehouse
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.footprint.hazards import is_next_value
 from counterfoil.sql.footprint.trace import Trace, Traced
@@ -42,10 +43,10 @@ def engine_level(script: Script, trace: Trace, url: str | None, seconds: float, 
     if obstacle := session_obstacle(trace):
         return unchecked(obstacle)
     try:
-        engine = choose_engine(script.dialect, url)
+        engine = choose_planner(script.dialect, url)
     except Unplanned as reason:
         return unchecked(str(reason))
-    target = Target(scratch_tables(trace), seconds, url or "")
+    target = PlanTarget(scratch_tables(trace), seconds, url or "")
     attempt = _attempt(engine, target, script, trace, unset="(NULL)")
     if refusal := attempt.refusal:
         # A refusal that changes with the stand-in for a parameter is the stand-in's fault.
@@ -61,13 +62,13 @@ def engine_level(script: Script, trace: Trace, url: str | None, seconds: float, 
     return Outcome(unproved=unproved, proved=proved, outage=outage)
 
 
-def _attempt(engine: Engine, target: Target, script: Script, trace: Trace, unset: str) -> _Attempt:
+def _attempt(engine: Warehouse, target: PlanTarget, script: Script, trace: Trace, unset: str) -> _Attempt:
     def run() -> _Attempt:
         return _plan_steps(engine, target, script, trace, unset)
 
     try:
         return run() if engine.embedded else within(target.seconds + 1, run)
-    except Unplanned as reason:
+    except WarehouseError as reason:
         return _Attempt(unplanned=[str(reason)])
     except TimeoutError:
         return _Attempt(unplanned=[str(timed_out(target))])
@@ -75,10 +76,10 @@ def _attempt(engine: Engine, target: Target, script: Script, trace: Trace, unset
         return _Attempt(unplanned=[f"its driver failed with {type(error).__name__}; check the source's url"])
 
 
-def _plan_steps(engine: Engine, target: Target, script: Script, trace: Trace, unset: str) -> _Attempt:
+def _plan_steps(engine: Warehouse, target: PlanTarget, script: Script, trace: Trace, unset: str) -> _Attempt:
     attempt = _Attempt()
     missing: set[str] = set()
-    with engine.connect(target) as plan:
+    with engine.planning.open_planner(target) as plan:
         for traced in trace.statements:
             if traced.kind == "transaction":
                 continue  # A COMMIT would end the transaction in which a live engine plans.
@@ -88,7 +89,7 @@ def _plan_steps(engine: Engine, target: Target, script: Script, trace: Trace, un
                     raise Unplanned(reason)
                 if not _restates_trusted_table(traced):
                     plan(step)
-            except Refused as refused:
+            except SqlRefused as refused:
                 offset = _offset(traced.statement, rendered, refused)
                 attempt.refusal = _Refusal(traced.statement, refused.message, offset)
                 break
@@ -100,7 +101,7 @@ def _plan_steps(engine: Engine, target: Target, script: Script, trace: Trace, un
     return attempt
 
 
-def _obstacle(engine: Engine, traced: Traced, missing: set[str]) -> str | None:
+def _obstacle(engine: Warehouse, traced: Traced, missing: set[str]) -> str | None:
     if engine.embedded:
         if any(map(is_next_value, traced.statement.tree.find_all(exp.Anonymous))) and not traced.only_defines:
             return "the scratch database has no sequences"
@@ -125,7 +126,7 @@ def _restates_trusted_table(traced: Traced) -> bool:
     return traced.only_defines and any(use.action == "create" and use.table for use in traced.uses)
 
 
-def _refused(engine: Engine, script: Script, trace: Trace, refusal: _Refusal, known: Sequence[Finding]) -> Outcome:
+def _refused(engine: Warehouse, script: Script, trace: Trace, refusal: _Refusal, known: Sequence[Finding]) -> Outcome:
     statement = refusal.statement
     first, last = position(script.sql, statement.start), position(script.sql, statement.start + len(statement.text))
     message = refusal.message if engine.embedded else redacted(refusal.message, script, trace)
@@ -133,12 +134,12 @@ def _refused(engine: Engine, script: Script, trace: Trace, refusal: _Refusal, kn
     if any(first <= (finding.line, finding.column) <= last for finding in known):
         return Outcome(refused=message)
     untyped = sorted({use.name for use in trace.uses if use.table and not all(c.type for c in use.table.columns)})
-    if untyped and engine.module == "duckdb" and re.search("type|cast|convert", message, re.IGNORECASE):
+    if untyped and engine.plans_need_types and re.search("type|cast|convert", message, re.IGNORECASE):
         return unchecked(f"{engine.name} did not plan it: the types of columns of {', '.join(untyped)} are not known")
     return Outcome([Finding("engine_refused", "error", "engine", message, *position(script.sql, refusal.offset))])
 
 
-def _offset(statement: Statement, rendered: Rendered, refused: Refused) -> int:
+def _offset(statement: Statement, rendered: Rendered, refused: SqlRefused) -> int:
     """Where the engine points, or else the first place of something that its message names."""
     if refused.offset is not None:
         return statement.start + min(rendered.stored_offset(refused.offset), len(statement.text) - 1)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from sqlglot import exp
 from sqlglot.tokenizer_core import TokenType
 
-from counterfoil.connectors.engines.step import Step
+from counterfoil.connectors.warehouses.planning import PlanStep
 from counterfoil.sql.footprint.trace import Trace, Traced
 from counterfoil.sql.kinds import ROW_CHANGES
 from counterfoil.sql.parameters import Rendered, render
@@ -16,7 +16,7 @@ from counterfoil.sql.tables import Column, Table
 STARTS_A_QUERY = {TokenType.SELECT, TokenType.WITH, TokenType.VALUES, TokenType.FROM, TokenType.PIVOT}
 
 
-def step_of(traced: Traced, script: Script, unset: str) -> tuple[Step, Rendered]:
+def step_of(traced: Traced, script: Script, unset: str) -> tuple[PlanStep, Rendered]:
     statement, kind = traced.statement, traced.kind or ""
     rendered = render(statement.text, script.dialect, script.values, unset)
     start = _query_start(statement)
@@ -25,7 +25,7 @@ def step_of(traced: Traced, script: Script, unset: str) -> tuple[Step, Rendered]
     defined = {use.origin for use in traced.uses if use.action != "read"}
     temporary = kind not in ROW_CHANGES and defined == {"temporary"}
     fills = kind == "create_table" and not traced.only_defines and not _ends_with(statement, "WITH", "NO", "DATA")
-    return Step(rendered.text, kind, start, temporary, fills), rendered
+    return PlanStep(rendered.text, kind, start, temporary, fills), rendered
 
 
 def session_obstacle(trace: Trace) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from counterfoil.checks.completeness import ELLIPSIS, elided
 from counterfoil.checks.verdicts import Outcome
-from counterfoil.connectors.engines.choice import choose_engine
+from counterfoil.connectors.warehouses.registry import BY_DIALECT
 from counterfoil.errors import Invalid
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.findings import Finding
@@ -30,11 +30,11 @@ def unparsed_content(
     for token in (token for tokens in statements for token in tokens):
         if ellipsis := ELLIPSIS.match(sql, token.start):
             return Outcome([elided(sql, token.start, ellipsis[0])])
-    if static or dialect not in ("duckdb", "sqlite"):
+    engine = BY_DIALECT.get(dialect)
+    if static or engine is None or engine.parses is None:
         return failure
-    engine = choose_engine(dialect, None)
     texts = (sql[tokens[0].start : tokens[-1].end + 1] for tokens in statements)
-    if not all(engine.load().parses(render(text, dialect, values, "(NULL)").text) for text in texts):
+    if not all(engine.parses(render(text, dialect, values, "(NULL)").text) for text in texts):
         return failure
     reason = (
         f"{engine.name} accepts this syntax, but the checks cannot read it; write it another way to have it checked"

@@ -8,6 +8,8 @@ from typing import TypeVar
 
 T = TypeVar("T")
 POLL_SECONDS = 0.25
+GRACE_SECONDS = 10.0
+"""How long a cancelled statement may take to stop."""
 
 
 def within(seconds: float, work: Callable[[], T]) -> T:

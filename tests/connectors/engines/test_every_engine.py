@@ -3,9 +3,9 @@ from contextlib import suppress
 
 import pytest
 
-from counterfoil.connectors.catalogs import read_catalog
-from counterfoil.connectors.engines.choice import choose_engine
-from counterfoil.connectors.engines.step import Refused, Step, Target, Unplanned
+from counterfoil.connectors.warehouses.catalog import read_catalog
+from counterfoil.connectors.warehouses.errors import SqlRefused, Unplanned
+from counterfoil.connectors.warehouses.planning import PlanStep, PlanTarget, choose_planner
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.tables import Column, Table
 from tests.connectors.engines.warehouses import Warehouse
@@ -64,9 +64,9 @@ def test_a_new_table_is_not_created(warehouse):
     ],
 )
 def test_sql_that_slipped_past_content_still_changes_nothing(warehouse, sql):
-    connect = choose_engine(warehouse.dialect, warehouse.url).connect
-    with connect(Target((), 60, warehouse.url)) as plan, suppress(Refused, Unplanned):
-        plan(Step(sql, "query"))
+    connect = choose_planner(warehouse.dialect, warehouse.url).planning.open_planner
+    with connect(PlanTarget((), 60, warehouse.url)) as plan, suppress(SqlRefused, Unplanned):
+        plan(PlanStep(sql, "query"))
     assert warehouse.untouched
 
 

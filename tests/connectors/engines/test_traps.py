@@ -122,11 +122,12 @@ def test_what_clickhouse_says_does_not_depend_on_the_rows(clickhouse, subquery):
 
 @pytest.mark.heavy
 def test_clickhouse_reads_no_file_even_if_content_is_bypassed(clickhouse):
-    from counterfoil.connectors.engines.clickhouse import connect
-    from counterfoil.connectors.engines.step import Step, Target, Unplanned
+    from counterfoil.connectors.warehouses.clickhouse.planning import open_planner
+    from counterfoil.connectors.warehouses.errors import Unplanned
+    from counterfoil.connectors.warehouses.planning import PlanStep, PlanTarget
 
-    with connect(Target((), 10, clickhouse.url)) as plan, pytest.raises(Unplanned, match=r"limits|privilege"):
-        plan(Step(f"SELECT * FROM file('{__file__}', 'LineAsString')", "query"))
+    with open_planner(PlanTarget((), 10, clickhouse.url)) as plan, pytest.raises(Unplanned, match=r"limits|privilege"):
+        plan(PlanStep(f"SELECT * FROM file('{__file__}', 'LineAsString')", "query"))
 
 
 @pytest.mark.heavy

@@ -2,9 +2,8 @@
 
 import pytest
 
-from counterfoil.connectors.readers.reading import read_rows
-from counterfoil.connectors.readers.request import Request
-from counterfoil.connectors.warehouse.script import run_script
+from counterfoil.connectors.warehouses.queries import QueryRequest, read_rows
+from counterfoil.connectors.warehouses.scripts import run_script
 
 ROWS = [(1, 1234567.0), (2, 1234568.0), (3, 0.1), (4, None), (5, 3.4028235e38)]
 
@@ -13,7 +12,7 @@ ROWS = [(1, 1234567.0), (2, 1234568.0), (3, 0.1), (4, None), (5, 3.4028235e38)]
 def query(mysql_url):
     load = "INSERT INTO t VALUES (1, 1234567), (2, 1234568), (3, 0.1), (4, NULL), (5, 3.4028234e38)"
     assert run_script(mysql_url, "mysql", ["CREATE TABLE t (id INT PRIMARY KEY, f FLOAT)", load], 20).error is None
-    return lambda sql, max_rows=100: read_rows("mysql", Request(sql, 20, max_rows, mysql_url))
+    return lambda sql, max_rows=100: read_rows("mysql", QueryRequest(sql, 20, max_rows, mysql_url))
 
 
 def test_floats_keep_their_digits_and_their_order(query):

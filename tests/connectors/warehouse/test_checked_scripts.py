@@ -1,6 +1,6 @@
 """A script that the checks accept for a job does on a real engine what its footprint says."""
 
-from counterfoil.connectors.warehouse import has_transaction
+from counterfoil.connectors.warehouses.scripts import has_transaction
 from counterfoil.sql.script import parse_script
 from tests.checks.shop import checked, errors
 from tests.connectors.warehouse.test_script import only, warehouse  # noqa: F401

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from counterfoil.connectors.sync.transfer import Side, Transfer, run_sync
-from counterfoil.connectors.warehouse import RunOptions, run_script
+from counterfoil.connectors.warehouses.scripts import RunOptions, run_script
 from counterfoil.sql.sync.definition import Sync
 from tests.connectors.sync.conftest import database  # noqa: F401
 from tests.connectors.warehouse.test_script import cutting_after

@@ -9,7 +9,7 @@ import duckdb
 import pytest
 import sqlalchemy
 
-from counterfoil.connectors.warehouse import has_transaction, run_script
+from counterfoil.connectors.warehouses.scripts import has_transaction, run_script
 from counterfoil.sql.literals import literal
 from counterfoil.sql.parameters import substitute
 from tests.servers import dialect_of, engine_url

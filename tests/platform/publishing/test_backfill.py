@@ -2,7 +2,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from counterfoil.connectors.warehouse import ScriptResult
+from counterfoil.connectors.warehouses.scripts import ScriptResult
 from counterfoil.errors import Conflict, Forbidden
 from counterfoil.platform.audit.record import verify_record
 from counterfoil.platform.operations import controls

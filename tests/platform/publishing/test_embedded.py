@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 import sqlalchemy as sa
 
-from counterfoil.connectors.warehouse import ScriptResult
+from counterfoil.connectors.warehouses.scripts import ScriptResult
 from counterfoil.errors import Invalid
 from counterfoil.platform.scheduling.embedded import runner, ticker
 from counterfoil.platform.scheduling.embedded.tables import embedded_jobs

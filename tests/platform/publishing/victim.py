@@ -6,11 +6,10 @@ import os
 import signal
 import sys
 from contextlib import contextmanager
-from dataclasses import replace
 from datetime import timedelta
 
 from counterfoil.bootstrap import Platform
-from counterfoil.connectors.warehouse import sqlite
+from counterfoil.connectors.warehouses.sqlite.session import SqliteSession
 from counterfoil.home import Home
 from counterfoil.platform.operations.reading import stored_operation
 from counterfoil.platform.store import heartbeat
@@ -26,7 +25,7 @@ def work(path, operation_id, fatal):
 
 def _plant_points(platform, fatal):
     """Before and after each commit of the store and of the warehouse, and after each change of a DBOS schedule."""
-    numbers, write, session = itertools.count(), platform.store.write, sqlite.Session
+    numbers, write = itertools.count(), platform.store.write
 
     def point(name):
         if fatal in (next(numbers), name):
@@ -47,10 +46,6 @@ def _plant_points(platform, fatal):
 
         return watched
 
-    def watched_session(*arguments, **options):
-        made = session(*arguments, **options)
-        return replace(made, commit=around("the warehouse commits", made.commit))
-
     def chosen_write():
         caller = sys._getframe(1).f_globals["__name__"]
         is_watched = caller.startswith(("counterfoil.platform.operations", "counterfoil.platform.scheduling"))
@@ -58,7 +53,7 @@ def _plant_points(platform, fatal):
 
     platform.store.write = chosen_write
     platform.queues.unschedule = around("a schedule is dropped", platform.queues.unschedule)
-    sqlite.Session = watched_session
+    SqliteSession.commit = around("the warehouse commits", SqliteSession.commit)
 
 
 async def _until_ended(platform, operation_id):

@@ -7,7 +7,7 @@ import duckdb
 import pytest
 import sqlalchemy
 
-from counterfoil.connectors.warehouse.script import run_script
+from counterfoil.connectors.warehouses.scripts import run_script
 from counterfoil.errors import Conflict, Forbidden, NotFound
 from tests.servers import dialect_of, engine_url
 from tests.service import configure

@@ -9,9 +9,8 @@ import duckdb
 import pytest
 import sqlalchemy
 
-from counterfoil.connectors.catalogs import read_catalog
-from counterfoil.connectors.readers.reading import read_rows
-from counterfoil.connectors.readers.request import Request
+from counterfoil.connectors.warehouses.catalog import read_catalog
+from counterfoil.connectors.warehouses.queries import QueryRequest, read_rows
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.guard.guard import guard
 from counterfoil.sql.protection import Protection
@@ -77,10 +76,10 @@ class Warehouse:
 
     def guarded(self, sql, protections=PROTECTIONS, seconds=20, max_rows=100):
         ready = guard(sql, self.catalog, lambda table: "secret" not in table, protections)
-        return read_rows(self.dialect, Request(ready.sql, seconds, max_rows, self.url, ready.calls, KEY))
+        return read_rows(self.dialect, QueryRequest(ready.sql, seconds, max_rows, self.url, ready.calls, KEY))
 
     def unguarded(self, sql, **options):
-        return read_rows(self.dialect, Request(sql, 20, 100, self.url, **options))
+        return read_rows(self.dialect, QueryRequest(sql, 20, 100, self.url, **options))
 
     def contents(self):
         return [self.unguarded(f"SELECT * FROM {table} ORDER BY 1").rows for table in TABLES]

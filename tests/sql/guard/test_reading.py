@@ -6,8 +6,7 @@ import time
 import duckdb
 import pytest
 
-from counterfoil.connectors.readers.reading import FailedOnRows, read_rows
-from counterfoil.connectors.readers.request import Request
+from counterfoil.connectors.warehouses.queries import FailedOnRows, QueryRequest, read_rows
 from counterfoil.errors import Forbidden, Invalid, TooLarge
 from counterfoil.sql.protection import Protection
 from tests.sql.guard.conftest import ENGINES
@@ -121,7 +120,7 @@ def test_duckdb_reads_uploaded_files_and_no_other(warehouse, tmp_path, has_url):
     url = warehouse("duckdb").url if has_url else None
 
     def read(sql):
-        return read_rows("duckdb", Request(sql, 20, 10, url, files={"my sales": given})).rows
+        return read_rows("duckdb", QueryRequest(sql, 20, 10, url, files={"my sales": given})).rows
 
     assert read('SELECT n FROM "my sales"') == ((7,),)
     with pytest.raises(Invalid, match="Permission"):

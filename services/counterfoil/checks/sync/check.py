@@ -9,7 +9,7 @@ from counterfoil.checks.sync.columns import columns_outcome
 from counterfoil.checks.sync.pairing import Pairing
 from counterfoil.checks.sync.rows import rows_outcome
 from counterfoil.checks.verdicts import Outcome, unchecked
-from counterfoil.connectors.warehouse import WRITABLE
+from counterfoil.connectors.warehouses.registry import SYNCABLE
 from counterfoil.errors import Invalid
 from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.catalog import Catalog
@@ -62,8 +62,8 @@ def check_sync(query: "Checked", bound: Bound, targets: Targets | None) -> "Chec
 
 def _require_one_query(query: "Checked", bound: Bound) -> None:
     script, statements = bound.script, bound.statements
-    if script.dialect not in WRITABLE:
-        cause = f"a sync reads only from {', '.join(WRITABLE)}, and this source is {script.dialect}"
+    if script.dialect not in SYNCABLE:
+        cause = f"a sync reads only from {', '.join(SYNCABLE)}, and this source is {script.dialect}"
     elif len(statements) > 1 or statements[0].writes or query.kind != "query":
         cause = "a sync holds one query and nothing else; turn earlier steps into CTEs, and let the header write"
     elif not query.footprint.complete:
@@ -76,8 +76,8 @@ def _require_one_query(query: "Checked", bound: Bound) -> None:
 def _target(header: Header, targets: Targets) -> tuple[str, Catalog, Table]:
     source, name = header.sync.target.source, header.sync.target.name
     catalog = targets(source)
-    if catalog.dialect not in WRITABLE:
-        raise Invalid("invalid_sync", f"a sync writes only to {', '.join(WRITABLE)}, and {source} is {catalog.dialect}")
+    if catalog.dialect not in SYNCABLE:
+        raise Invalid("invalid_sync", f"a sync writes only to {', '.join(SYNCABLE)}, and {source} is {catalog.dialect}")
     if (table := catalog.find([part.strip('`"') for part in name.split(".")])) is None:
         advice = f"correct the name, or first create the table in {source}"
         raise Invalid("unknown_table", f'{source} has no table "{name}" that you are granted; {advice}')

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from zoneinfo import ZoneInfo
 
-from counterfoil.connectors.sync.batches import Cell, Columns
 from counterfoil.connectors.sync.fitting import Fit, Misfit, fitting
-from counterfoil.connectors.sync.sides import LiveColumn
+from counterfoil.connectors.warehouses.batches import Cell, Columns
+from counterfoil.connectors.warehouses.sync import LiveColumn
 from counterfoil.sql.sync.losses import clash
 
 

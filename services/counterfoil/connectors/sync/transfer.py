@@ -5,16 +5,18 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import date
-from importlib import import_module
 from threading import Event
+from typing import Any
 
-from counterfoil.connectors.addresses import address_of, describe
-from counterfoil.connectors.sync.batches import Batch, as_columns, row_count
 from counterfoil.connectors.sync.conversion import Conversion
-from counterfoil.connectors.sync.sides import LiveColumn, Loader, Reading, Rows
-from counterfoil.connectors.sync.statements import STAGE, Upsert, window_condition
-from counterfoil.connectors.warehouse.script import RunOptions, ScriptResult, run_script
-from counterfoil.connectors.warehouse.session import Session
+from counterfoil.connectors.sync.window import window_condition
+from counterfoil.connectors.waiting import cancelling
+from counterfoil.connectors.warehouses.addresses import address_of, describe
+from counterfoil.connectors.warehouses.batches import Batch, as_columns, row_count
+from counterfoil.connectors.warehouses.registry import BY_DIALECT
+from counterfoil.connectors.warehouses.scripts import RunOptions, ScriptResult, run_script
+from counterfoil.connectors.warehouses.session import Session
+from counterfoil.connectors.warehouses.sync import STAGE, LiveColumn, SourceQuery, SourceRows
 from counterfoil.sql.ddl.render import quote_name, quote_path
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.sync.definition import Sync
@@ -63,36 +65,36 @@ class _Copying:
     stop: Event
     _read: int = 0
 
-    def perform(self, session: Session) -> int:
+    def perform(self, session: Session[Any]) -> int:
         sync, dialect = self.transfer.sync, self.transfer.target.dialect
         table = quote_path(self.transfer.table, dialect)
-        loader: Loader = import_module(f"{__package__}.{dialect}").load(session, self.transfer.table)
-        columns = {column.name: column for column in loader.columns}
+        writer = BY_DIALECT[dialect].sync.open_table(session, self.transfer.table)
+        columns = {column.name: column for column in writer.columns}
         with ExitStack() as stack:
             rows = self._open_source(stack)
             places = map_columns(sync, [column.name for column in rows.columns], columns)
             conversion = Conversion(rows.columns, [(place, columns[name]) for name, place in places.items()], sync.zone)
             written = {quote_name(name, dialect): columns[name].domain for name in places}
             key = [quote_name(find_name(name, columns, sync.into), dialect) for name in sync.key]
-            upsert = Upsert(dialect, table, list(written), key) if key else None
-            where = self._where(columns)
+            upsert = writer.upsert(table, list(written), key) if key else None
+            where = self._where(columns, writer.utc_suffix)
             any_row = f"SELECT COUNT(*) FROM (SELECT 1 FROM {table}{where} LIMIT 1) AS held"
-            had_rows = not upsert and loader.count(any_row)
+            had_rows = not upsert and _count(session, any_row)
             session.execute(upsert.create_stage if upsert else f"DELETE FROM {table}{where}")
             filled = STAGE if upsert else table
-            taken = loader.append(filled, written, self._converted(rows.batches, conversion))
+            taken = writer.append(filled, written, self._converted(rows.batches, conversion))
         if taken != self._read:
             raise ValueError(f"the target took {taken:,} of {self._read:,} rows; look for a trigger or a rule on it")
         if had_rows and not taken and not sync.allow_empty:
             raise ValueError("the query gave no rows, so none was deleted; if that is meant, set allow_empty: true")
         # The condition that deleted is the one that counts, so what a run writes is what its rerun replaces.
-        if where and (outside := taken - loader.count(f"SELECT COUNT(*) FROM {filled}{where}")):
+        if where and (outside := taken - _count(session, f"SELECT COUNT(*) FROM {filled}{where}")):
             raise ValueError(f"{abs(outside):,} of the rows lie outside the window; make the query's filter match it")
         if upsert:
-            if faulty := loader.count(upsert.count_faulty_keys):
+            if faulty := _count(session, upsert.count_faulty_keys):
                 raise ValueError(f"{faulty:,} of the keys are repeated or NULL; make the query give one row for each")
             texts = [name for name in key if name in written and written[name].kind == "text"]
-            if texts and (respelled := loader.count(upsert.count_respelled_keys(texts))):
+            if texts and (respelled := _count(session, upsert.count_respelled_keys(texts))):
                 cause = f"{respelled:,} of the keys would overwrite a row whose key is spelled otherwise"
                 advice = "give the key a collation that tells case and accents apart, or spell it alike in the query"
                 raise ValueError(f"{cause}; {advice}")
@@ -100,20 +102,25 @@ class _Copying:
                 session.execute(statement)
         return taken
 
-    def _where(self, columns: Mapping[str, LiveColumn]) -> str:
+    def _where(self, columns: Mapping[str, LiveColumn], utc_suffix: str) -> str:
         sync = self.transfer.sync
         if sync.window is None:
             return ""
         column = columns[find_name(sync.window.column, columns, sync.into)]
-        return f" WHERE {window_condition(column.name, column.domain, sync.window, self.bizdate, sync.zone)}"
+        condition = window_condition(column.name, column.domain, sync.window, self.bizdate, sync.zone, utc_suffix)
+        return f" WHERE {condition}"
 
-    def _open_source(self, stack: ExitStack) -> Rows:
+    def _open_source(self, stack: ExitStack) -> SourceRows:
         source = self.transfer.source
         with self._blaming_the_source():
-            url, seconds = address_of(source.url, source.dialect, "url"), max(self.deadline - time.monotonic(), 0.001)
-            engine = import_module(f"{__package__}.{source.dialect}")
-            rows: Rows = stack.enter_context(engine.read(url, Reading(self.query, seconds, self.zone, self.stop)))
-        return rows
+            warehouse, url = BY_DIALECT[source.dialect], address_of(source.url, source.dialect, "url")
+            session = stack.enter_context(warehouse.connect(url, "read", self._seconds_left()))
+            stack.enter_context(cancelling(session.cancel, self.stop))
+            query = SourceQuery(self.query, self._seconds_left(), self.zone, self.stop)
+            return stack.enter_context(warehouse.sync.read(session, query))
+
+    def _seconds_left(self) -> float:
+        return max(self.deadline - time.monotonic(), 0.001)
 
     def _converted(self, batches: Iterator[Batch], conversion: Conversion) -> Iterator[Batch]:
         while True:
@@ -131,8 +138,10 @@ class _Copying:
         source = self.transfer.source
         try:
             yield
-        except ImportError:
-            raise ValueError(f"no driver is installed; run pip install 'counterfoil[{source.dialect}]'") from None
-        except Exception as error:  # drivers share no base class
+        except Exception as error:  # Drivers share no base class.
             cause = describe(error, address_of(source.url, source.dialect, "url"))
             raise ValueError(f"reading the source: {cause}") from None
+
+
+def _count(session: Session[Any], sql: str) -> int:
+    return int(session.fetch(sql)[0][0])

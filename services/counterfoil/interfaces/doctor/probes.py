@@ -9,8 +9,8 @@ import sqlalchemy as sa
 
 from counterfoil.bootstrap import Platform, open_store
 from counterfoil.connectors.browser.launch import chromium
-from counterfoil.connectors.catalogs import read_catalog
 from counterfoil.connectors.sandbox.python import unavailable_reason
+from counterfoil.connectors.warehouses.catalog import read_catalog
 from counterfoil.errors import Invalid, Unavailable
 from counterfoil.home import Home
 from counterfoil.platform.browsing.access import browser_settings

@@ -7,7 +7,7 @@ from sqlglot import exp
 
 from counterfoil.checks.check import Options, check
 from counterfoil.connectors.results.rows import Rows
-from counterfoil.connectors.warehouse import run_script
+from counterfoil.connectors.warehouses.scripts import run_script
 from counterfoil.errors import Invalid, Unavailable
 from counterfoil.interfaces.evaluation.databases import Database
 from counterfoil.interfaces.evaluation.questions import EvalLoad

@@ -9,8 +9,8 @@ from pathlib import Path
 import psycopg
 from psycopg import sql
 
-from counterfoil.connectors.addresses import address_of, describe
-from counterfoil.connectors.warehouse.postgres import connect
+from counterfoil.connectors.warehouses.addresses import address_of, describe
+from counterfoil.connectors.warehouses.postgres.session import connect
 from counterfoil.errors import Conflict, Invalid, Unavailable
 from counterfoil.text import decode
 
@@ -38,7 +38,10 @@ def borrowed(url: str) -> Iterator["ScratchPostgres"]:
     except ValueError as error:
         raise Invalid("invalid_url", str(error)) from None
     try:
-        with connect(address, LOAD_SECONDS) as session, closing(ScratchPostgres(session.connection)) as scratch:
+        with (
+            connect(address, "write", LOAD_SECONDS) as session,
+            closing(ScratchPostgres(session.connection)) as scratch,
+        ):
             yield scratch
     except psycopg.Error as error:
         raise Unavailable("no_scratch", f"the scratch database: {describe(error, address)}; check --postgres") from None

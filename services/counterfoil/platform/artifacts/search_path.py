@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from counterfoil.connectors.search_path import schemas_found
+from counterfoil.connectors.warehouses.search_path import schemas_found
 from counterfoil.errors import Conflict
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.footprint.names import folded, names_cte, table_path

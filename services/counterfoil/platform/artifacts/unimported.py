@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from counterfoil.connectors.addresses import WRITABLE
-from counterfoil.connectors.catalogs import read_catalog
-from counterfoil.connectors.readers.reading import FailedOnRows, read_rows
-from counterfoil.connectors.readers.request import Request
+from counterfoil.connectors.warehouses.catalog import read_catalog
+from counterfoil.connectors.warehouses.queries import FailedOnRows, QueryRequest, read_rows
+from counterfoil.connectors.warehouses.registry import QUERYABLE
 from counterfoil.errors import Conflict, Invalid
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.config import SourceConfig
@@ -18,7 +17,7 @@ def require_absent(actor: Actor, settings: SourceConfig | None, new: Sequence[Ta
     if actor.holds("admin") or settings is None or not new:
         return
     for url in filter(None, {settings.reading(), settings.writing()}):
-        if settings.dialect in WRITABLE:
+        if settings.dialect in QUERYABLE:
             taken = [table for table in new if _is_there(table, url, settings)]
         else:
             live = read_catalog(url, settings.dialect)
@@ -32,7 +31,7 @@ def _is_there(table: Table, url: str, settings: SourceConfig) -> bool:
     """The engine resolves the name, as it would in a query: through its search path, or in another database."""
     probe = f"SELECT 1 FROM {quote_path((*table.namespace, table.name), settings.dialect)} WHERE 1 = 0"
     try:
-        read_rows(settings.dialect, Request(probe, settings.query_seconds, 1, url))
+        read_rows(settings.dialect, QueryRequest(probe, settings.query_seconds, 1, url))
     except Invalid as error:
         return isinstance(error, FailedOnRows) or error.code != "query_failed"
     return True

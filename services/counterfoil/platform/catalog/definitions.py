@@ -6,7 +6,7 @@ from typing import get_args
 
 import structlog
 
-from counterfoil.connectors.catalogs import read_catalog
+from counterfoil.connectors.warehouses.catalog import read_catalog
 from counterfoil.errors import Conflict, CounterfoilError, Invalid, NotFound
 from counterfoil.platform.access.actor import OPERATOR, Actor
 from counterfoil.platform.catalog.models import (

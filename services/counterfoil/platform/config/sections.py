@@ -7,7 +7,8 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, SecretStr, ValidationInfo, model_validator
 
-from counterfoil.connectors.addresses import parse_address
+from counterfoil.connectors.warehouses.addresses import parse_address
+from counterfoil.connectors.warehouses.registry import BY_SCHEME
 from counterfoil.errors import Unavailable
 
 
@@ -45,8 +46,9 @@ class Section(BaseModel):
             url = parse_address(secret.reveal(), "a URL in counterfoil.yaml")
         except ValueError as error:
             raise Unavailable("invalid_url", str(error)) from None
-        if url.get_backend_name() == "sc":  # SQLAlchemy would escape the options of Spark's `/;name=value`.
+        warehouse = BY_SCHEME.get(url.get_backend_name())
+        if warehouse and warehouse.has_own_url_syntax:
             return secret.reveal()
-        if url.get_backend_name() in ("sqlite", "duckdb") and url.database:
+        if warehouse and warehouse.embedded and url.database:
             url = url.set(database=str(self._folder / Path(url.database).expanduser()))
         return url.render_as_string(hide_password=False)

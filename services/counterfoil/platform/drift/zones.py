@@ -7,7 +7,7 @@ no job changes its day without an approval.
 from collections.abc import Callable
 from functools import cache, partial
 
-from counterfoil.connectors.warehouse.zones import is_in_zone
+from counterfoil.connectors.warehouses.zones import is_in_zone
 from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.config import Config
 from counterfoil.platform.drift.history import History

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from counterfoil.connectors.catalogs import read_catalog
-from counterfoil.connectors.search_path import schemas_found
+from counterfoil.connectors.warehouses.catalog import read_catalog
+from counterfoil.connectors.warehouses.search_path import schemas_found
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.guard.lineage import tables_behind
 from counterfoil.sql.tables import Table

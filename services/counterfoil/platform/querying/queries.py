@@ -10,9 +10,8 @@ from threading import Lock
 import sqlalchemy as sa
 
 from counterfoil.connectors.files.models import SAMPLE_ROWS
-from counterfoil.connectors.readers.reading import FailedOnRows, read_rows
-from counterfoil.connectors.readers.request import Request
 from counterfoil.connectors.results.rows import Rows
+from counterfoil.connectors.warehouses.queries import FailedOnRows, QueryRequest, read_rows
 from counterfoil.errors import CounterfoilError, Forbidden, Invalid, TooMany, Unavailable
 from counterfoil.home import Home
 from counterfoil.platform.access.actor import Actor
@@ -103,13 +102,13 @@ class Queries:
             raise Unavailable("no_connection", f"{source} has no connection; give it a url in counterfoil.yaml")
         return settings
 
-    def _request(self, source: str, settings: SourceConfig, guarded: Guarded, zone: Zone | None) -> Request:
+    def _request(self, source: str, settings: SourceConfig, guarded: Guarded, zone: Zone | None) -> QueryRequest:
         reached = guarded.reach.protections
         with self._store.read() as db:
             files = uploaded_tables(db, source, self._home, only=guarded.reads) if settings.dialect == "duckdb" else {}
         key = self._key(source) if any("hash" in each.masks.values() for each in reached.values()) else ""
         seconds, rows = settings.query_seconds, settings.query_rows
-        return Request(guarded.sql, seconds, rows, settings.reading(), guarded.calls, key, files, zone)
+        return QueryRequest(guarded.sql, seconds, rows, settings.reading(), guarded.calls, key, files, zone)
 
     def _key(self, source: str) -> str:
         stored = sa.select(mask_keys.c.key).where(mask_keys.c.source == source)

@@ -22,7 +22,8 @@ from counterfoil.connectors.schedulers.scheduler import (
     RunRequest,
     SchedulerRefused,
 )
-from counterfoil.connectors.warehouse import WRITABLE, has_transaction
+from counterfoil.connectors.warehouses.registry import WRITABLE
+from counterfoil.connectors.warehouses.scripts import has_transaction
 from counterfoil.errors import Invalid
 from counterfoil.sql.script import parse_script
 

@@ -8,7 +8,7 @@ from itertools import count
 
 from counterfoil.connectors.schedulers.scheduler import JobDefinition
 from counterfoil.connectors.schedulers.session import zone_statements
-from counterfoil.connectors.warehouse import has_transaction
+from counterfoil.connectors.warehouses.scripts import has_transaction
 from counterfoil.errors import Invalid
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.parameters import PLACEHOLDER, Parameter, render, substitute

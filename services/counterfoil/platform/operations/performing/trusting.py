@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from counterfoil.connectors.catalogs import read_catalog
+from counterfoil.connectors.warehouses.catalog import read_catalog
 from counterfoil.errors import Conflict, CounterfoilError
 from counterfoil.platform.accounts.authenticator import Authenticator
 from counterfoil.platform.artifacts.models import Revision

@@ -13,7 +13,7 @@ import structlog
 
 from counterfoil.connectors.schedulers.scheduler import JobDefinition, RemoteRun
 from counterfoil.connectors.sync.transfer import Transfer, run_sync
-from counterfoil.connectors.warehouse import RunOptions, run_script
+from counterfoil.connectors.warehouses.scripts import RunOptions, run_script
 from counterfoil.errors import Conflict, CounterfoilError, Unavailable
 from counterfoil.platform.accounts.authenticator import Authenticator
 from counterfoil.platform.artifacts.kinds import handler_of

@@ -10,7 +10,8 @@ from counterfoil.connectors.schedulers.scheduler import (
     RunRequest,
     SchedulerRefused,
 )
-from counterfoil.connectors.warehouse import WRITABLE, has_transaction
+from counterfoil.connectors.warehouses.registry import WRITABLE
+from counterfoil.connectors.warehouses.scripts import has_transaction
 from counterfoil.errors import Invalid
 from counterfoil.platform.config import Config
 from counterfoil.platform.jobs.models import EMBEDDED

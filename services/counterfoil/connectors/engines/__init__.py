@@ -1,1 +1,0 @@
-"""Engines that plan SQL without running it. `step` is the protocol, and `choice` lists them."""

@@ -1,0 +1,133 @@
+"""What a warehouse's package provides.
+
+Its `__init__.py` states a `Warehouse` and imports no driver. Each capability is an optional module beside it, which is
+named as in `Capabilities` and imported on first use.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypedDict, cast
+
+from counterfoil.connectors.warehouses.errors import MissingCapability, MissingDriver
+
+if TYPE_CHECKING:
+    from sqlalchemy import URL
+
+    from counterfoil.connectors.results.rows import Rows
+    from counterfoil.connectors.warehouses.catalog import CatalogRequest
+    from counterfoil.connectors.warehouses.planning import Planner, PlanTarget
+    from counterfoil.connectors.warehouses.queries import QueryRequest
+    from counterfoil.connectors.warehouses.session import Purpose, Session
+    from counterfoil.connectors.warehouses.sync import SourceQuery, SourceRows, TableWriter
+    from counterfoil.sql.dialects import Dialect
+    from counterfoil.sql.tables import Table
+
+
+class Sessions(Protocol):
+    def connect(self, url: URL, purpose: Purpose, seconds: float) -> AbstractContextManager[Session[Any]]:
+        """Opens a session whose transaction has begun. Whatever is not committed is undone when it closes."""
+
+
+class CatalogReading(Protocol):
+    def read(self, request: CatalogRequest) -> tuple[Table, ...]:
+        """Returns the definitions of tables and views. It reads no rows and writes nothing."""
+
+
+class Planning(Protocol):
+    def open_planner(self, target: PlanTarget) -> AbstractContextManager[Planner]:
+        """Yields a function to call on each step in order. It runs nothing that reads or changes rows."""
+
+
+class Querying(Protocol):
+    def read(self, url: URL | None, request: QueryRequest) -> Rows:
+        """Runs one guarded query, read-only and within its limits. Only a source of uploaded files has no URL."""
+
+
+class Syncing(Protocol):
+    """Both directions spell an instant in UTC, whichever zone the query runs in.
+
+    `session` is of the class that the same package connects with.
+    """
+
+    def read(self, session: Any, query: SourceQuery) -> AbstractContextManager[SourceRows]:
+        """Streams the rows of a query from a reading session."""
+
+    def open_table(self, session: Any, path: Sequence[str]) -> TableWriter:
+        """Prepares to write to a table inside the session's transaction."""
+
+
+class Capabilities(TypedDict, total=False):
+    """Each package lists its modules in one of these, so that mypy holds them to the protocols."""
+
+    session: Sessions
+    catalog: CatalogReading
+    planning: Planning
+    queries: Querying
+    sync: Syncing
+
+
+Capability = Literal["session", "catalog", "planning", "queries", "sync"]
+
+
+@dataclass(frozen=True, slots=True)
+class Warehouse:
+    name: str
+    package: str
+    dialects: tuple[Dialect, ...]
+    """Its own dialect comes first. It stands in for the others."""
+    schemes: tuple[str, ...]
+    """How its URLs start."""
+    embedded: bool = False
+    """It is a file that this machine opens. SQL for it is planned on a scratch database, with no connection."""
+    parses: Callable[[str], bool] | None = None
+    """Says, with no connection, whether the engine accepts the syntax of a statement."""
+    plans_need_types: bool = False
+    """Its scratch database must guess the type of an untyped column, so a refusal about types may be wrong."""
+    commits_itself: Callable[[str], bool] = lambda statement: True
+    """Says whether a statement takes effect outside the transaction. By default, nothing is promised."""
+    error_text: Callable[[BaseException], str] = str
+    """Gives the message of one of its driver's errors."""
+    find_schema: str | None = None
+    """A query for `{name}` and the schema in which that bare name finds a table. `{schema}` is the one expected."""
+    has_own_url_syntax: bool = False
+    """Its URL must reach the driver as it was written, because SQLAlchemy would escape parts of it."""
+
+    @property
+    def extra(self) -> str:
+        """The extra that installs its driver."""
+        return self.package.rpartition(".")[2]
+
+    def has(self, capability: Capability) -> bool:
+        return find_spec(f"{self.package}.{capability}") is not None
+
+    def connect(self, url: URL, purpose: Purpose, seconds: float) -> AbstractContextManager[Session[Any]]:
+        return cast(Sessions, self._load("session")).connect(url, purpose, seconds)
+
+    @property
+    def catalog(self) -> CatalogReading:
+        return cast(CatalogReading, self._load("catalog"))
+
+    @property
+    def planning(self) -> Planning:
+        return cast(Planning, self._load("planning"))
+
+    @property
+    def queries(self) -> Querying:
+        return cast(Querying, self._load("queries"))
+
+    @property
+    def sync(self) -> Syncing:
+        return cast(Syncing, self._load("sync"))
+
+    def _load(self, capability: Capability) -> object:
+        if not self.has(capability):
+            raise MissingCapability(f"Counterfoil has no {capability} capability for {self.name}")
+        try:
+            return import_module(f"{self.package}.{capability}")
+        except ImportError as error:
+            raise MissingDriver(f"its driver is missing; install counterfoil[{self.extra}]") from error

@@ -1,0 +1,27 @@
+"""The list of warehouses. Importing it loads no driver."""
+
+from counterfoil.connectors.warehouses import clickhouse, duckdb, mysql, postgres, spark, sqlite, trino
+from counterfoil.connectors.warehouses.protocol import Capability, Warehouse
+from counterfoil.sql.dialects import Dialect
+
+WAREHOUSES = (
+    clickhouse.WAREHOUSE,
+    duckdb.WAREHOUSE,
+    mysql.WAREHOUSE,
+    postgres.WAREHOUSE,
+    spark.WAREHOUSE,
+    sqlite.WAREHOUSE,
+    trino.WAREHOUSE,
+)
+BY_DIALECT: dict[Dialect, Warehouse] = {dialect: each for each in WAREHOUSES for dialect in each.dialects}
+BY_SCHEME: dict[str, Warehouse] = {scheme: each for each in WAREHOUSES for scheme in each.schemes}
+
+
+def dialects_with(capability: Capability) -> tuple[Dialect, ...]:
+    return tuple(dialect for dialect, warehouse in BY_DIALECT.items() if warehouse.has(capability))
+
+
+WRITABLE = dialects_with("session")
+"""The dialects whose scripts Counterfoil can run itself."""
+QUERYABLE = dialects_with("queries")
+SYNCABLE = dialects_with("sync")

@@ -1,0 +1,187 @@
+"""Run a script's statements, and say truthfully how that ended."""
+
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
+from contextlib import suppress
+from dataclasses import dataclass, field
+from threading import Event, Lock, Thread
+from typing import TYPE_CHECKING, Any, Literal
+
+from counterfoil.connectors.waiting import GRACE_SECONDS, POLL_SECONDS
+from counterfoil.connectors.warehouses.addresses import address_of, describe
+from counterfoil.connectors.warehouses.errors import WarehouseError
+from counterfoil.connectors.warehouses.registry import BY_DIALECT
+from counterfoil.connectors.warehouses.session import Rollback, Session
+from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.zones.zone import Zone
+
+if TYPE_CHECKING:
+    from sqlalchemy import URL
+
+STOPPED = "cancelled, because the service was stopping"
+ScriptStep = str | Callable[[Session[Any]], int]
+"""A statement, or work that stays inside the session's transaction and returns how many rows it wrote."""
+
+
+@dataclass(frozen=True, slots=True)
+class RunOptions:
+    zone: Zone | None = None
+    """The session's time zone. Without one, the session keeps the warehouse's own."""
+    lock: str | None = None
+    """Scripts with the same lock take turns in the warehouse, so each sees all that the one before it wrote."""
+    fence: Callable[[], None] = lambda: None
+    """Called before each statement and before the commit. If it raises, the script is rolled back."""
+    stop: Event = field(default_factory=Event)
+    """Once this is set, the script is cancelled as at its timeout."""
+
+
+@dataclass(frozen=True, slots=True)
+class ScriptResult:
+    status: Literal["succeeded", "failed", "unknown"]
+    """`unknown`: the engine's last answer was lost, so the writes may or may not stand."""
+    rows: tuple[int, ...] = ()
+    """How many rows each statement changed. Empty unless it succeeded."""
+    error: str | None = None
+    """The cause, and what became of the writes. It holds no password."""
+    partial: bool = False
+    """It failed, and yet some writes stand. Only MySQL does that."""
+
+    @property
+    def rows_affected(self) -> int:
+        return sum(self.rows)
+
+    @property
+    def nothing_committed(self) -> bool:
+        return self.status == "failed" and not self.partial
+
+
+def has_transaction(dialect: Dialect, statements: Sequence[str]) -> bool:
+    """Says whether a failure anywhere undoes them all. In MySQL that also takes tables of a transactional engine."""
+    warehouse = BY_DIALECT.get(dialect)
+    return all(warehouse and not warehouse.commits_itself(statement) for statement in statements)
+
+
+def run_script(
+    url: str, dialect: Dialect, statements: Sequence[ScriptStep], timeout: float, options: RunOptions | None = None
+) -> ScriptResult:
+    """Sends each statement byte for byte, in one transaction where `has_transaction` says so. Never raises.
+
+    `timeout` is in seconds, for the whole script. It blocks for at most that and `GRACE_SECONDS`.
+    """
+    try:
+        address = address_of(url, dialect)
+    except ValueError as error:
+        return ScriptResult("failed", error=f"{error}. Nothing was run")
+    run = _ScriptRun(address, dialect, statements, timeout, time.monotonic() + timeout, options or RunOptions())
+    # A dead network can hold a driver for hours, so the waiting is done outside it.
+    Thread(target=run.perform, daemon=True).start()
+    while not run.must_end():
+        if wait([run.result], min(POLL_SECONDS, run.deadline - time.monotonic())).done:
+            return run.result.result()
+    Thread(target=run.keep_cancelling, daemon=True).start()
+    with suppress(TimeoutError):
+        return run.result.result(GRACE_SECONDS)
+    return run.abandon()
+
+
+@dataclass
+class _ScriptRun:
+    url: "URL"
+    dialect: Dialect
+    statements: Sequence[ScriptStep]
+    timeout: float
+    deadline: float
+    options: RunOptions
+    result: Future[ScriptResult] = field(default_factory=Future)
+    _session: Session[Any] | None = None
+    _sent: int = 0
+    _rows: list[int] = field(default_factory=list)
+    _committing: bool = False
+    _is_undoable: bool = True
+    _lock: Lock = field(default_factory=Lock)
+    """Nothing is sent once it must end. The lock makes that true of whatever `abandon` reports."""
+
+    def must_end(self) -> bool:
+        return self.options.stop.is_set() or time.monotonic() >= self.deadline
+
+    def perform(self) -> None:
+        result = None
+        try:
+            with BY_DIALECT[self.dialect].connect(self.url, "write", self.timeout) as session:
+                self._session = session
+                result = self._transact(session)
+        except WarehouseError as error:
+            result = self._failure(error.message, "whole")
+        except Exception as error:  # Drivers share no base class.
+            if self._session is None:
+                result = self._failure(f"cannot connect: {describe(error, self.url)}; check write_url", "whole")
+            # A failure to close changes nothing that was already known.
+            result = result or self._failure(describe(error, self.url), "unknown")
+        self.result.set_result(result)
+
+    def keep_cancelling(self) -> None:
+        """A cancel that arrives just before its statement does nothing, so it is repeated."""
+        until = time.monotonic() + GRACE_SECONDS
+        while not self.result.done() and time.monotonic() < until:
+            with suppress(Exception):
+                if self._session and not self._committing:
+                    self._session.cancel()
+            time.sleep(POLL_SECONDS)
+
+    def abandon(self) -> ScriptResult:
+        with self._lock:
+            self.deadline = min(self.deadline, time.monotonic())
+            cause = STOPPED if self.options.stop.is_set() else f"no answer came within {self.timeout:g} s"
+            return self._failure(cause, "unknown")
+
+    def _transact(self, session: Session[Any]) -> ScriptResult:
+        try:
+            self._prepare(session)
+            for statement in self.statements:
+                self._advance()
+                self._rows.append(session.execute(statement) if isinstance(statement, str) else statement(session))
+            session.ping()  # A connection that is lost already must not be taken for a commit without an answer.
+            self._advance()
+            session.commit()
+        except Exception as error:
+            rollback = "unknown" if self._committing and not session.is_refusal(error) else session.roll_back()
+            late = time.monotonic() >= self.deadline
+            cause = f"cancelled after its timeout of {self.timeout:g} s" if late else describe(error, self.url)
+            return self._failure(STOPPED if self.options.stop.is_set() else cause, rollback)
+        return ScriptResult("succeeded", tuple(self._rows))
+
+    def _prepare(self, session: Session[Any]) -> None:
+        while self.options.lock and not session.try_lock(self.options.lock):
+            if self.must_end():
+                raise TimeoutError
+            time.sleep(POLL_SECONDS)
+        if self.options.zone:
+            session.set_zone(self.options.zone)
+        self._is_undoable = session.is_undoable([each for each in self.statements if isinstance(each, str)])
+
+    def _advance(self) -> None:
+        self.options.fence()
+        with self._lock:
+            if self.must_end():
+                raise TimeoutError
+            self._committing = self._sent == len(self.statements)
+            if not self._committing:
+                self._sent += 1
+
+    def _failure(self, cause: str, rollback: Rollback) -> ScriptResult:
+        if self._committing or (self._sent and isinstance(self.statements[self._sent - 1], str)):
+            cause = f"{'commit' if self._committing else f'statement {self._sent}'}: {cause}"
+        # An engine undoes a transaction that was never committed, even if it cannot be heard to say so.
+        if rollback == "unknown" and (self._committing or (self._sent and not self._is_undoable)):
+            advice = "Its writes may or may not stand; look at the tables before running it again"
+            return ScriptResult("unknown", error=f"{cause}. {advice}")
+        sent = [(n, sql) for n, sql in enumerate(self.statements[: self._sent], 1) if isinstance(sql, str)]
+        # A statement that commits does so for those before it, even if it then fails.
+        kept = max((min(n, len(self._rows)) for n, sql in sent if not has_transaction(self.dialect, [sql])), default=0)
+        if rollback == "partial":
+            return ScriptResult("failed", error=f"{cause}. Writes to non-transactional tables stand", partial=True)
+        if kept:
+            effect = f"MySQL commits at DDL and TRUNCATE, so take the writes up to statement {kept} as standing"
+            return ScriptResult("failed", error=f"{cause}. {effect}", partial=True)
+        return ScriptResult("failed", error=f"{cause}. Nothing was committed")
