@@ -16,7 +16,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from counterfoil.bootstrap import Platform, open_store
-from counterfoil.harness.context import Context, Opening
+from counterfoil.harness.context import Context, ContextOpening
 from counterfoil.harness.snapshot import Snapshot
 from counterfoil.harness.teams.roster import Roster
 from counterfoil.harness.teams.steps import TeamSteps
@@ -92,7 +92,7 @@ def tokens_in(home: Home) -> None:
             if not isinstance(roster, Roster):
                 continue
             [read] = journal_entries(db, attempt.command, attempt.id, ["prefetched"])
-            steps = TeamSteps(None, roster.budget, Opening((), read.text, read.notes, attempt.text), {}, {})
+            steps = TeamSteps(None, roster.budget, ContextOpening((), read.text, read.notes, attempt.text), {}, {})
             for entry, step in by_step(db, attempt.command, attempt.id, ["turn", "result", "prompt"]):
                 steps.entries.setdefault(step, []).append(entry)
             shared = round(shared_tokens(roster, steps) * reported_share(roster, steps))

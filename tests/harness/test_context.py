@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from counterfoil.errors import NotFound
 from counterfoil.harness.budget import Exhausted
-from counterfoil.harness.context import Context, Opening
+from counterfoil.harness.context import Context, ContextOpening
 from counterfoil.harness.pages import Pages, ReadResult
 from counterfoil.harness.recap import Past, recap
 from counterfoil.harness.repetition import NOTICE, is_stuck, rounds
@@ -21,7 +21,7 @@ REQUEST = "Sum the orders. " * 100
 def context(window=128_000, evidence="Evidence.", request=REQUEST):
     model = ModelSettings(name="m", provider="openai", model="m", endpoint="", context_tokens=window)
     snapshot = Snapshot(model=model, prompt="Be brief.", skills=(), tools=(), budget=Budget())
-    return Context(snapshot, Opening((), evidence, "You must revise totals.", request))
+    return Context(snapshot, ContextOpening((), evidence, "You must revise totals.", request))
 
 
 def played(tool, result, *, from_person=False, **arguments):

@@ -16,7 +16,7 @@ from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.rows.generate import Rows, generate_rows
 from counterfoil.sql.rows.samples import with_samples
 from counterfoil.sql.rows.trials import trials
-from counterfoil.sql.translation.program import Program
+from counterfoil.sql.translation.program import ScratchProgram
 from counterfoil.sql.translation.semantics import is_translated
 from counterfoil.sql.translation.translate import translate
 
@@ -92,13 +92,13 @@ def _play(player: Player, example: Example) -> Left:
         return [_left(stage.database, stage.program) for stage in stages][-1]
 
 
-def _run(bound: Bound, program: Program, rows: Rows) -> Left:
+def _run(bound: Bound, program: ScratchProgram, rows: Rows) -> Left:
     with scratch(bound.script.dialect, program) as database:
         database.load(rows)
         return _left(database, program)
 
 
-def _left(database: Scratch, program: Program) -> Left:
+def _left(database: Scratch, program: ScratchProgram) -> Left:
     result = database.run(program).result
     return {table.qualified_name: database.read(table) for table in program.targets} | (
         {RESULT: result} if result else {}

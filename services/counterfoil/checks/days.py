@@ -26,7 +26,7 @@ from counterfoil.sql.rows.days import a_day_later, oldest_day, rows_of_two_days,
 from counterfoil.sql.rows.domains import as_number
 from counterfoil.sql.rows.generate import Rows
 from counterfoil.sql.tables import Table
-from counterfoil.sql.translation.program import Program
+from counterfoil.sql.translation.program import ScratchProgram
 from counterfoil.sql.translation.semantics import translation_note
 from counterfoil.sql.translation.translate import translate
 
@@ -39,7 +39,7 @@ class _Days:
     """The script as each of two days runs it. The second is prepared only if a target needs it."""
 
     today: Bound
-    program: Program
+    program: ScratchProgram
 
     @cached_property
     def oldest(self) -> int:
@@ -50,7 +50,7 @@ class _Days:
         return a_day_later(self.today)
 
     @cached_property
-    def programs(self) -> tuple[Program, Program]:
+    def programs(self) -> tuple[ScratchProgram, ScratchProgram]:
         return _without_purges(self.today, self.program), _without_purges(self.tomorrow, translate(self.tomorrow))
 
     def dates(self, days: Sequence[int]) -> tuple[str, ...]:
@@ -94,7 +94,7 @@ def _losses(days: _Days) -> list[Finding]:
     return list(found.values())
 
 
-def _without_purges(bound: Bound, program: Program) -> Program:
+def _without_purges(bound: Bound, program: ScratchProgram) -> ScratchProgram:
     """A DELETE of rows past their retention is meant to lose them."""
     pairs = zip(bound.statements, program.statements, strict=True)
     kept = (replace(own, steps=()) if is_purge(bound, each.statement.tree) else own for each, own in pairs)

@@ -20,7 +20,7 @@ from counterfoil.sql.logic.syntax import bare, conjuncts
 from counterfoil.sql.logic.wording import quoted
 from counterfoil.sql.rows.generate import Rows, generate_rows
 from counterfoil.sql.rows.trials import rows_for_every_table, trials
-from counterfoil.sql.translation.program import Program, run_time
+from counterfoil.sql.translation.program import ScratchProgram, run_time
 from counterfoil.sql.translation.semantics import translation_note
 from counterfoil.sql.translation.translate import translate
 
@@ -46,7 +46,7 @@ def show_repair(bound: Bound, repair: Repair) -> Counterexample | None:
     return None
 
 
-def _candidates(bound: Bound, repaired: Bound, repair: Repair, program: Program) -> Iterator[Rows]:
+def _candidates(bound: Bound, repaired: Bound, repair: Repair, program: ScratchProgram) -> Iterator[Rows]:
     """Each set of rows is tried on an empty target first, because that is easier to follow."""
     targets = {table.qualified_name for table in program.targets}
     for rows in filter(None, _generated(bound, repaired, repair)):
@@ -89,7 +89,7 @@ def _not_true(test: exp.Expr) -> exp.Expr:
     return exp.Coalesce(this=test.copy(), expressions=[exp.false()]).eq(exp.false())
 
 
-def _outcome(bound: Bound, program: Program, rows: Rows) -> dict[str, Result]:
+def _outcome(bound: Bound, program: ScratchProgram, rows: Rows) -> dict[str, Result]:
     with scratch(bound.script.dialect, program) as database:
         database.load(rows)
         result = database.run(program).result

@@ -15,7 +15,7 @@ from counterfoil.sql.findings import Counterexample, Finding
 from counterfoil.sql.kinds import is_temporary
 from counterfoil.sql.logic.appends import REMEDY
 from counterfoil.sql.rows.trials import Trial, trials
-from counterfoil.sql.translation.program import Program, Untranslatable
+from counterfoil.sql.translation.program import ScratchProgram, Untranslatable
 from counterfoil.sql.translation.semantics import translation_note
 
 TOTAL_SECONDS = 30
@@ -40,7 +40,7 @@ def rerun_safety(bound: Bound, *, thorough: bool = True) -> Outcome:
         return unchecked(f"a rerun could not be tried: {error.message}")
 
 
-def _try(bound: Bound, program: Program, thorough: bool) -> Outcome:
+def _try(bound: Bound, program: ScratchProgram, thorough: bool) -> Outcome:
     idle = _must_write(bound)
     doubts: list[str] = []
     obstacle, deadline = None, processor_seconds() + TOTAL_SECONDS

@@ -12,7 +12,7 @@ from counterfoil.connectors.scratch.protocol import Result
 from counterfoil.sql.binding.model import Bound, Field
 from counterfoil.sql.logic.loads import run_logs
 from counterfoil.sql.tables import Table
-from counterfoil.sql.translation.program import Program
+from counterfoil.sql.translation.program import ScratchProgram
 from counterfoil.sql.translation.translate import translate
 from counterfoil.wording import counted
 
@@ -34,7 +34,7 @@ class Effect:
         return f"takes {self.table.name} from {counted(self.before, 'row')} to {self.after:,}: {rows}"
 
 
-def effect_of_running(database: Scratch, bound: Bound, program: Program) -> Effect | None:
+def effect_of_running(database: Scratch, bound: Bound, program: ScratchProgram) -> Effect | None:
     """Runs the script. Load timestamps are no difference, because the clock reads the same as for the last run."""
     logs = run_logs(bound)
     targets = [table for table in program.targets if table.qualified_name not in logs]

@@ -7,12 +7,12 @@ from sqlglot import exp
 from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.findings import Counterexample, Finding
 from counterfoil.sql.rows.samples import with_samples
-from counterfoil.sql.translation.program import Program
+from counterfoil.sql.translation.program import ScratchProgram
 from counterfoil.sql.translation.translate import translate
 
 
 @lru_cache(maxsize=2)
-def runnable(bound: Bound) -> tuple[Bound, Program]:
+def runnable(bound: Bound) -> tuple[Bound, ScratchProgram]:
     """The script with a value for every parameter, and its translation. Raises `Invalid`."""
     sampled = with_samples(bound)
     return sampled, translate(sampled)

@@ -28,7 +28,7 @@ LONGEST_KEPT = 200
 
 
 @dataclass(frozen=True)
-class Opening:
+class ContextOpening:
     past: Sequence[Past]
     evidence: str
     notes: str
@@ -43,7 +43,7 @@ class Opening:
 @dataclass(frozen=True)
 class Context:
     snapshot: Snapshot
-    opening: Opening
+    opening: ContextOpening
 
     def shown(self, entries: Sequence[Entry]) -> list[Entry]:
         """Raises `Exhausted` if what must be kept word for word does not fit the model's window."""

@@ -9,9 +9,9 @@ from pydantic import BaseModel, ValidationError
 
 from counterfoil.errors import NotFound
 from counterfoil.harness.budget import Exhausted, Spent
-from counterfoil.harness.context import Context, Opening
+from counterfoil.harness.context import Context, ContextOpening
 from counterfoil.harness.pages import ReadResult
-from counterfoil.harness.protocols import Accepted, Gate, Journal, Model, Parked, Tool
+from counterfoil.harness.protocols import Accepted, Gate, Journal, LoopTool, Model, Parked
 from counterfoil.harness.snapshot import Snapshot
 from counterfoil.harness.tokens import request_tokens
 from counterfoil.harness.tools import FINISH, READ_RESULT
@@ -25,11 +25,11 @@ CUT_OFF = "the reply was cut off at the output limit; send less in one reply"
 class Loop:
     snapshot: Snapshot
     model: Model
-    tools: Mapping[str, Tool]
+    tools: Mapping[str, LoopTool]
     gate: Gate
     journal: Journal
 
-    async def run(self, opening: Opening, entries: list[Entry]) -> Accepted | Parked:
+    async def run(self, opening: ContextOpening, entries: list[Entry]) -> Accepted | Parked:
         """Goes on from `entries`, and adds to them. Raises `Exhausted` when the budget ends first."""
         offers = (tool for entry in entries if isinstance(entry, Result) for tool in entry.offers)
         if new := [tool for tool in offers if tool not in self.snapshot.tools]:
@@ -91,7 +91,7 @@ class Loop:
         except NotFound as error:
             return await self._refuse(call, error.message)
 
-    def _tool(self, name: str) -> Tool:
+    def _tool(self, name: str) -> LoopTool:
         """One that is not known by its name is run by the tool that stands for its origin."""
         return (
             self.tools.get(name) or self.tools[next(tool.origin for tool in self.snapshot.tools if tool.name == name)]

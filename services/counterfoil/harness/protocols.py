@@ -41,7 +41,7 @@ class Parked:
     """The attempt waits for a person. Their answer will be recorded as the call's result."""
 
 
-class Tool(Protocol):
+class LoopTool(Protocol):
     @property
     def arguments(self) -> type[BaseModel]: ...
 

@@ -37,7 +37,7 @@ TEMPORARY_SCHEMAS = {"duckdb": "temp", "postgres": "pg_temp", "sqlite": "temp"}
 
 
 def kind_of(tree: exp.Expr) -> str | None:
-    """Such as `query`, `insert` or `create_table`. None for a statement whose effect cannot be told from its tree."""
+    """Returns a word such as `query` or `create_table`, or None if the tree does not show the statement's effect."""
     if tree.meta_get("control"):
         return "control"
     if isinstance(tree, QUERIES):

@@ -123,7 +123,7 @@ def function_body(create: exp.Create) -> exp.Expr | None:
 
 
 def function_name(create: exp.Expr) -> str:
-    """In lower case, as calls are recorded."""
+    """Returns the name in lower case, as calls are recorded."""
     name = create.this.this if isinstance(create.this, exp.UserDefinedFunction) else create.this
     return name.name.lower() if isinstance(name, exp.Expr) else ""
 

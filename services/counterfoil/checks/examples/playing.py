@@ -16,7 +16,7 @@ from counterfoil.sql.parameters import Parameter
 from counterfoil.sql.rows.filling import Filler
 from counterfoil.sql.script import SAMPLE_BIZDATE, parse_script
 from counterfoil.sql.tables import Table
-from counterfoil.sql.translation.program import Program
+from counterfoil.sql.translation.program import ScratchProgram
 from counterfoil.sql.translation.translate import translate
 
 
@@ -26,7 +26,7 @@ class Stage:
 
     run: Run
     bound: Bound
-    program: Program
+    program: ScratchProgram
     database: Scratch
 
 
@@ -35,7 +35,7 @@ class Player:
     """Most examples share their parameters, so each set is parsed and translated once."""
 
     bound: Bound
-    _prepared: dict[tuple[object, ...], tuple[Bound, Program]] = field(default_factory=dict)
+    _prepared: dict[tuple[object, ...], tuple[Bound, ScratchProgram]] = field(default_factory=dict)
 
     @contextmanager
     def stages(self, example: Example) -> Iterator[Iterator[Stage]]:
@@ -63,7 +63,7 @@ class Player:
         relations = (r for statement in self.bound.statements for scope in statement.scopes for r in scope.relations)
         return list({r.table.qualified_name: r.table for r in relations if r.table}.values())
 
-    def _prepare(self, values: Mapping[str, Parameter], stored: frozenset[str]) -> tuple[Bound, Program]:
+    def _prepare(self, values: Mapping[str, Parameter], stored: frozenset[str]) -> tuple[Bound, ScratchProgram]:
         key = (stored, *((name, type(value), value) for name, value in values.items()))
         if key not in self._prepared:
             script, bound = self.bound.script, self.bound

@@ -10,7 +10,7 @@ from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.findings import Finding, Level, Severity
 from counterfoil.sql.logic.keys.derive import derive_keys
-from counterfoil.sql.logic.keys.shape import Shape
+from counterfoil.sql.logic.keys.shape import RelationShape
 from counterfoil.sql.logic.syntax import bare
 from counterfoil.sql.sync.definition import Header, Sync
 from counterfoil.sql.sync.domains import Domain, Kind, domain_of
@@ -46,7 +46,7 @@ class Pairing:
         return self.header.sync
 
     @property
-    def shape(self) -> Shape:
+    def shape(self) -> RelationShape:
         return derive_keys(self.bound).shapes[self.query]
 
     @property

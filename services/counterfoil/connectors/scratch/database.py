@@ -21,7 +21,7 @@ from counterfoil.sql.findings import Row
 from counterfoil.sql.literals import quoted
 from counterfoil.sql.tables import Table
 from counterfoil.sql.translation.definitions import constant, definition, insertion, name_of
-from counterfoil.sql.translation.program import REFUSED, UNFAITHFUL, Program, ProgramStep, Untranslatable
+from counterfoil.sql.translation.program import REFUSED, UNFAITHFUL, ProgramStep, ScratchProgram, Untranslatable
 from counterfoil.sql.translation.translate import translate
 
 
@@ -45,14 +45,14 @@ def run_on(bound: Bound, rows: Mapping[str, Sequence[Row]]) -> Result:
 
 
 @contextmanager
-def scratch(dialect: Dialect, program: Program, seconds: float = SECONDS) -> Iterator["Scratch"]:
+def scratch(dialect: Dialect, program: ScratchProgram, seconds: float = SECONDS) -> Iterator["Scratch"]:
     """An empty database with the program's tables. Safe in several threads, but one thread must not nest two."""
     with borrowed() as worker:
         yield Scratch(worker, dialect, program, seconds)
 
 
 class Scratch:
-    def __init__(self, worker: Worker, dialect: Dialect, program: Program, seconds: float) -> None:
+    def __init__(self, worker: Worker, dialect: Dialect, program: ScratchProgram, seconds: float) -> None:
         self._worker, self._dialect, self._seconds, self._now = worker, dialect, seconds, program.now
         self._opens: Literal["duckdb", "sqlite"] | None = "sqlite" if dialect == "sqlite" else "duckdb"
         self._tables: dict[str, Table] = {}
@@ -85,13 +85,13 @@ class Scratch:
                 raise
             raise Untranslatable(f"a table's definition has no faithful translation ({error.message})") from None
 
-    def run(self, program: Program) -> Outcome:
+    def run(self, program: ScratchProgram) -> Outcome:
         """Each run is a session of its own, without the temporary tables of the last."""
         ended, self._leftovers = self._leftovers, program.temporary
         self._execute([f"DROP {table.kind} IF EXISTS {name_of(table, self._dialect)}" for table in ended])
         return self.run_in_session(program)
 
-    def run_in_session(self, program: Program) -> Outcome:
+    def run_in_session(self, program: ScratchProgram) -> Outcome:
         self._prepare(program)
         result, written = None, []
         for statement in program.statements:
@@ -114,7 +114,7 @@ class Scratch:
     def read(self, table: Table) -> Result:
         return self._execute([f"SELECT * FROM {name_of(table, self._dialect)}"])
 
-    def _prepare(self, program: Program) -> None:
+    def _prepare(self, program: ScratchProgram) -> None:
         self.define(program.tables)
         dialect = self._dialect
         statements = []

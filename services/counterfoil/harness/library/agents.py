@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from counterfoil.harness.context import Opening
+from counterfoil.harness.context import ContextOpening
 from counterfoil.harness.library.functions import FunctionTool
 from counterfoil.harness.library.host import AskQuestion, ClaimDone, MemoryHost
 from counterfoil.harness.library.models import ChatModel, FunctionModel
@@ -61,7 +61,7 @@ class Runnable(ABC):
         async with AsyncExitStack() as stack:
             models = {name: await stack.enter_async_context(agent.model.connected()) for name, agent in agents.items()}
             host = MemoryHost(models, {name: agent.tools for name, agent in agents.items()}, done, ask, on_text)
-            steps = TeamSteps(host, team.budget, Opening((), "", "", request), {}, {})
+            steps = TeamSteps(host, team.budget, ContextOpening((), "", "", request), {}, {})
             await run_team(roster, steps, roster.checkpoints)
         turns = (entry for entries in steps.entries.values() for entry in entries if isinstance(entry, Turn))
         usage = sum((turn.usage for turn in turns), Usage())

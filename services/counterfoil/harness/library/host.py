@@ -10,7 +10,7 @@ from pydantic_core import to_json
 
 from counterfoil.harness.library.functions import FunctionTool, Refusal, invoke
 from counterfoil.harness.library.records import Ask, Claim, Gaps, Receipt, Rule
-from counterfoil.harness.protocols import Accepted, Model, Tool
+from counterfoil.harness.protocols import Accepted, LoopTool, Model
 from counterfoil.harness.snapshot import Frozen, Snapshot
 from counterfoil.harness.teams.handoff import Handoff
 from counterfoil.harness.teams.host import Seat, Work
@@ -46,7 +46,7 @@ class MemoryHost:
     arguments = ClaimDone
 
     def seat(self, step: str, agent: Snapshot) -> Seat:
-        tools: dict[str, Tool] = {each.name: _Receipted(each, agent.name, self) for each in self.tools[agent.name]}
+        tools: dict[str, LoopTool] = {each.name: _Receipted(each, agent.name, self) for each in self.tools[agent.name]}
         return Seat(self.models[agent.name], tools | {ASK_USER: _Asking(self)}, self, self)
 
     async def judge(

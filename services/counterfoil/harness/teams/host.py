@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from counterfoil.harness.protocols import Gate, Journal, Model, Parked, Tool
+from counterfoil.harness.protocols import Gate, Journal, LoopTool, Model, Parked
 from counterfoil.harness.snapshot import Snapshot
 from counterfoil.harness.teams.handoff import Handoff
 from counterfoil.harness.transcript import Call, Prompt, Result, Turn
@@ -29,7 +29,7 @@ class Seat:
     """All that one step works with."""
 
     model: Model
-    tools: Mapping[str, Tool]
+    tools: Mapping[str, LoopTool]
     journal: Journal
     gate: PreviewingGate
 

@@ -83,7 +83,7 @@ class Examples:
 def add_examples(
     db: Db, actor: Actor, artifact_id: str, given: Sequence[Example], status: Literal["proposed", "accepted"]
 ) -> list[StoredExample]:
-    """Each replaces the one of its name, except that a proposal never displaces an accepted example."""
+    """Each example replaces the one of its name, except that a proposal never displaces an accepted example."""
     names = {example.name for example in given}
     if len(names) < len(given) or not all(name.isprintable() for name in names):
         raise Invalid("malformed_example", "give each example a one-line name of its own")

@@ -44,7 +44,7 @@ class Artifact(View):
     kind: Kind
     author: str
     revision: int
-    """The newest."""
+    """The number of the newest revision."""
     sha256: str
     updated_at: datetime
     held: bool = False
@@ -143,7 +143,7 @@ class NewExamples(Request):
 
 class FromCounterexample(Request):
     code: Title
-    """Of the finding. If several have it, the first with a counterexample, or the one at `line`."""
+    """The finding's code. If several have it, this means the first with a counterexample, or the one at `line`."""
     line: Ordinal | None = None
     name: Title | None = None
 

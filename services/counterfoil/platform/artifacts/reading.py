@@ -81,7 +81,7 @@ def visible_artifact(db: Db, actor: Actor, artifact_id: str) -> Artifact:
 
 
 def visible_revision(db: Db, actor: Actor, artifact_id: str, number: int | None = None) -> Revision:
-    """The newest, unless a number is given."""
+    """Returns the newest revision, unless a number is given."""
     artifact = visible_artifact(db, actor, artifact_id)
     number = number or artifact.revision
     if number > artifact.revision:

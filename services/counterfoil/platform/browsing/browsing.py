@@ -45,7 +45,7 @@ class Browsing:
             browser_settings(self._config)
             require_grant(actor)
 
-    def supply(self, lease: Lease, contract: Contract, agent: Snapshot) -> Mapping[str, protocols.Tool]:
+    def supply(self, lease: Lease, contract: Contract, agent: Snapshot) -> Mapping[str, protocols.LoopTool]:
         if not (names := [tool.name for tool in agent.tools if tool.name in TOOLS and not tool.origin]):
             return {}
         find_program(browser_settings(self._config).program)  # Before any model is paid for.

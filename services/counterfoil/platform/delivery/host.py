@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from counterfoil.harness import protocols
-from counterfoil.harness.context import Opening
+from counterfoil.harness.context import ContextOpening
 from counterfoil.harness.loop import Loop
 from counterfoil.harness.protocols import Accepted, Model, Parked
 from counterfoil.harness.snapshot import ModelSettings, Snapshot
@@ -32,7 +32,7 @@ from counterfoil.platform.tools.tool import Tool
 REPLAYED = "prompt", "turn", "result", "handoff", "answered"
 """The events from which an attempt goes on."""
 
-Supplier = Callable[[Lease, Contract, Snapshot], Mapping[str, protocols.Tool]]
+Supplier = Callable[[Lease, Contract, Snapshot], Mapping[str, protocols.LoopTool]]
 """Gives an agent the tools that are not built in: those whose frozen schema has an `origin`."""
 
 
@@ -55,7 +55,7 @@ class AttemptHost:
     resources: AgentResources
     recorded: Sequence[tuple[JournalEntry, str]]
 
-    async def run(self, crew: Snapshot | Roster, opening: Opening) -> Accepted | Parked:
+    async def run(self, crew: Snapshot | Roster, opening: ContextOpening) -> Accepted | Parked:
         entries: dict[str, list[Entry]] = defaultdict(list)
         for data, step in self.recorded:
             if isinstance(data, Prompt | Turn | Result):
@@ -71,7 +71,7 @@ class AttemptHost:
 
     def seat(self, step: str, agent: Snapshot) -> Seat:
         lease, built_in = self.lease.at(step), self.resources.tools
-        tools: dict[str, protocols.Tool] = {ASK_USER: AskUser(lease)}
+        tools: dict[str, protocols.LoopTool] = {ASK_USER: AskUser(lease)}
         for name in (tool.name for tool in agent.tools if tool.name in built_in):
             tools[name] = JournalledTool(lease, self.contract, agent, built_in[name])
         for supply in self.resources.suppliers:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from counterfoil.harness.context import Opening
+from counterfoil.harness.context import ContextOpening
 from counterfoil.harness.recap import Past
 from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.commands.history import earlier_commands
@@ -27,7 +27,7 @@ Unrecorded = Callable[[Db], Prefetched]
 @dataclass(frozen=True)
 class Start:
     snapshot: CommandSnapshot
-    opening: Opening
+    opening: ContextOpening
     recorded: Recorded
 
 
@@ -35,7 +35,7 @@ async def open_attempt(lease: Lease, snapshots: Snapshots, catalogs: Catalogs) -
     snapshot, past, recorded, evidence = await lease.store.in_turn(_read, lease, snapshots, catalogs)
     if not isinstance(evidence, Prefetched):
         evidence = await lease.commit(partial(_record, evidence))
-    return Start(snapshot, Opening(past, evidence.text, evidence.notes, lease.assignment.request), recorded)
+    return Start(snapshot, ContextOpening(past, evidence.text, evidence.notes, lease.assignment.request), recorded)
 
 
 def _read(

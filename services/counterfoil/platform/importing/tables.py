@@ -11,7 +11,7 @@ imported_files = sa.Table(
     required("revision", sa.Integer),
     # A revision made here that has reached only the folders exported since, or 0.
     required("needs_base", sa.Integer),
-    # Kept with the file too, so that another folder's answer for the same spelling leaves this script as it is.
+    # Each file keeps its meanings, so that another folder's answer for the same spelling leaves this script alone.
     required("meanings", Json(dict[str, str])),
 )
 

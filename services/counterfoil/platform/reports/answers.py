@@ -18,7 +18,7 @@ MOST_GAPS = 12
 def check_answer(
     db: Db, caller: Caller, text: str, catalogs: Catalogs, reports: Collection[Revision] = ()
 ) -> CheckedAnswer:
-    """With the `reports` that it sums up, it has one definition of each metric."""
+    """The answer and the `reports` that it sums up must share one definition of each metric."""
     beside = {result_id for each in reports if not each.report.failed for result_id in each.evidence.results}
     pins, requests = known_pins(db, caller), said_by_user(db, caller)
     try:
@@ -29,5 +29,6 @@ def check_answer(
     known = {risk.code for each in reports for risk in each.report.risks}
     findings = [finding for finding in cited.checked.report.findings if finding.code not in known]
     gaps = [f"In the answer, {finding.message}." for finding in findings[:MOST_GAPS]]
-    gaps += [f"The answer has {len(findings) - MOST_GAPS} more such faults."] * (len(findings) > MOST_GAPS)
+    if len(findings) > MOST_GAPS:
+        gaps.append(f"The answer has {len(findings) - MOST_GAPS} more such faults.")
     return CheckedAnswer(tuple(gaps), as_markdown(cited.document, cited.checked.fillings, result_address))

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from counterfoil.harness.protocols import Model, ModelFailed, Parked, Tool
+from counterfoil.harness.protocols import LoopTool, Model, ModelFailed, Parked
 from counterfoil.harness.snapshot import Snapshot
 from counterfoil.harness.transcript import Call, Entry, Result, Turn, Usage
 from counterfoil.platform.telemetry import measures
@@ -31,7 +31,7 @@ class MeasuredModel:
 
 @dataclass(frozen=True)
 class MeasuredTool:
-    tool: Tool
+    tool: LoopTool
     label: str
     """This is the tool's name, or only its origin if a toolset supplies it: any user reads metrics, but a toolset
     needs a grant."""

@@ -52,7 +52,7 @@ class ToolsetTools:
     toolsets: Toolsets
     effects: Effects
 
-    def supply(self, lease: Lease, contract: Contract, agent: Snapshot) -> Mapping[str, protocols.Tool]:
+    def supply(self, lease: Lease, contract: Contract, agent: Snapshot) -> Mapping[str, protocols.LoopTool]:
         return {SEARCH_TOOLS: _Search(self, lease, agent), ORIGIN: _Calls(self, lease, agent)}
 
 

@@ -7,7 +7,7 @@ from counterfoil.sql.ddl.columns import is_sequence, read_column, read_default
 from counterfoil.sql.ddl.constraints import at_constraint, read_constraint, read_key_columns
 from counterfoil.sql.ddl.create import create
 from counterfoil.sql.ddl.cursor import END, Cursor, Unreadable
-from counterfoil.sql.ddl.drafts import Draft, DraftKey
+from counterfoil.sql.ddl.drafts import DraftKey, TableDraft
 from counterfoil.sql.ddl.lexicon import HIVE_FAMILY, MYSQL_FAMILY
 from counterfoil.sql.ddl.phrases import read_comment, read_options, read_type
 from counterfoil.sql.ddl.schema import Passed, Schema
@@ -44,7 +44,7 @@ def alter(cursor: Cursor, schema: Schema) -> None:
 
 
 class _Alteration:
-    def __init__(self, cursor: Cursor, schema: Schema, draft: Draft, only: bool) -> None:
+    def __init__(self, cursor: Cursor, schema: Schema, draft: TableDraft, only: bool) -> None:
         self.cursor, self.schema, self.draft, self.only = cursor, schema, draft, only
         self.verb = ""
 
@@ -300,7 +300,7 @@ class _Alteration:
         if bracketed:
             self.cursor.expect(")")
 
-    def _heirs(self, having: str | None = None) -> list[Draft]:
+    def _heirs(self, having: str | None = None) -> list[TableDraft]:
         heirs = [] if self.only else list(self.draft.heirs)
         seen = set(heirs)
         for heir in heirs:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from counterfoil.sql.ddl.columns import read_column
 from counterfoil.sql.ddl.cursor import END, Cursor, Unreadable
 from counterfoil.sql.ddl.definition import DefinitionReader, derive_columns, read_query
-from counterfoil.sql.ddl.drafts import Draft
+from counterfoil.sql.ddl.drafts import TableDraft
 from counterfoil.sql.ddl.phrases import read_type
 from counterfoil.sql.ddl.schema import Passed, Schema
 
@@ -25,7 +25,7 @@ def create(cursor: Cursor, schema: Schema) -> None:
         raise Passed(f"{earlier.label} is already defined on line {earlier.line}")
     if cursor.dialect == "sqlite" and path[-1].lower().startswith("sqlite_"):
         raise Passed("SQLite's own table")
-    draft = Draft(schema.qualify(path), cursor.dialect, schema.line, "view" if is_view else "table")
+    draft = TableDraft(schema.qualify(path), cursor.dialect, schema.line, "view" if is_view else "table")
     draft.temporary = path[-1].startswith("#") or (
         bool(modifiers & {"TEMP", "TEMPORARY", "VOLATILE"}) and cursor.dialect != "oracle"
     )
@@ -47,7 +47,7 @@ def create_type(cursor: Cursor, schema: Schema) -> None:
         cursor.expect("AS")
         schema.type_aliases[name.casefold()] = read_type(cursor)
     if cursor.dialect == "postgres" and cursor.take("CREATE", "TYPE"):
-        draft = Draft(cursor.path(), cursor.dialect, schema.line)
+        draft = TableDraft(cursor.path(), cursor.dialect, schema.line)
         if cursor.take("AS", "("):
             while cursor.at_name:
                 draft.put(read_column(cursor, []))
@@ -70,14 +70,14 @@ def select_into(cursor: Cursor, schema: Schema) -> None:
     temporary = bool(cursor.take_any(("TEMP", "TEMPORARY")))
     cursor.pass_over("UNLOGGED", "TABLE")
     path = cursor.path()
-    draft = Draft(schema.qualify(path), cursor.dialect, schema.line, temporary=temporary or path[-1][0] == "#")
+    draft = TableDraft(schema.qualify(path), cursor.dialect, schema.line, temporary=temporary or path[-1][0] == "#")
     with _unless_temporary(draft):
         derive_columns(draft, f"{selection} {read_query(cursor)}", schema)
     schema.define(draft, replaces=False)
 
 
 @contextmanager
-def _unless_temporary(draft: Draft) -> Iterator[None]:
+def _unless_temporary(draft: TableDraft) -> Iterator[None]:
     """A temporary table is left out anyway, so nothing is lost if it cannot be read."""
     try:
         yield

@@ -5,7 +5,7 @@ from dataclasses import replace
 from counterfoil.sql.ddl.columns import at_key_without_comma, read_column
 from counterfoil.sql.ddl.constraints import at_constraint, read_constraint, read_key_columns
 from counterfoil.sql.ddl.cursor import END, Cursor, Unreadable
-from counterfoil.sql.ddl.drafts import Draft, DraftKey
+from counterfoil.sql.ddl.drafts import DraftKey, TableDraft
 from counterfoil.sql.ddl.lexicon import HIVE_FAMILY
 from counterfoil.sql.ddl.phrases import names_until, read_comment, read_options
 from counterfoil.sql.ddl.schema import Schema
@@ -27,7 +27,7 @@ _QUERY_SUFFIXES = (
 class DefinitionReader:
     """Clauses come in many orders, and those about storage are passed over."""
 
-    def __init__(self, cursor: Cursor, schema: Schema, draft: Draft) -> None:
+    def __init__(self, cursor: Cursor, schema: Schema, draft: TableDraft) -> None:
         self.cursor, self.schema, self.draft = cursor, schema, draft
         self.keys: list[DraftKey] = []
         self.partitions: list[str] = []
@@ -222,7 +222,7 @@ class DefinitionReader:
         for column in own.values():
             self._merge(column)
 
-    def _copy(self, source: Draft, keys: bool, partitions: bool = True) -> None:
+    def _copy(self, source: TableDraft, keys: bool, partitions: bool = True) -> None:
         self.borrows_columns = True
         for column in source.columns.values():
             self._merge(column if partitions else replace(column, partition=False))
@@ -252,7 +252,7 @@ def read_query(cursor: Cursor) -> str:
     return query
 
 
-def derive_columns(draft: Draft, query: str, schema: Schema) -> None:
+def derive_columns(draft: TableDraft, query: str, schema: Schema) -> None:
     from counterfoil.sql.ddl.queries import query_columns  # sqlglot is slow to load, and most dumps never need it
 
     declared = list(draft.columns.values())

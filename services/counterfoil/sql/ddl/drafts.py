@@ -23,7 +23,7 @@ class DraftKey:
 
 
 @dataclass(slots=True, eq=False)
-class Draft:
+class TableDraft:
     path: Path
     dialect: Dialect
     line: int
@@ -33,9 +33,9 @@ class Draft:
     query: str | None = None
     columns: dict[str, Column] = field(default_factory=dict)
     keys: list[DraftKey] = field(default_factory=list)
-    heirs: list["Draft"] = field(default_factory=list)
+    heirs: list["TableDraft"] = field(default_factory=list)
     """Tables that inherit from this one, and so follow changes to its columns."""
-    partitions: list["Draft"] = field(default_factory=list)
+    partitions: list["TableDraft"] = field(default_factory=list)
     """The heirs that share its keys too."""
     renamed: dict[str, str] = field(default_factory=dict)
 

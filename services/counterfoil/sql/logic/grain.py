@@ -10,7 +10,7 @@ from counterfoil.sql.binding.model import Bound, Reference, Scope, Write
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.logic.keys.dependencies import Facts, not_null, together
 from counterfoil.sql.logic.keys.derive import Derivation
-from counterfoil.sql.logic.keys.shape import RowPart, Shape
+from counterfoil.sql.logic.keys.shape import RelationShape, RowPart
 from counterfoil.sql.logic.loads import lasting_writes
 from counterfoil.sql.logic.syntax import filters, label
 from counterfoil.sql.logic.wording import finding, listed, quoted, row_sources
@@ -93,7 +93,7 @@ def _extra_group_key(derivation: Derivation, source: Scope, known: Facts) -> tup
     return None
 
 
-def _finer_table(shape: Shape, known: Facts, places: list[int]) -> RowPart | None:
+def _finer_table(shape: RelationShape, known: Facts, places: list[int]) -> RowPart | None:
     """A table whose rows the key leaves open, when the key is known to stand for something coarser."""
     tables = [part for part in shape.parts if part.relation.table and part.relation.table.keys]
     open_parts = [part for part in tables if not known & part.row and part.when & known == part.when]

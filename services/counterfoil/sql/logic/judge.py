@@ -73,7 +73,7 @@ RULES: tuple[Callable[[Derivation], Iterable[Finding | Repair]], ...] = (
 @dataclass(frozen=True, slots=True)
 class Judgement:
     findings: tuple[Finding, ...]
-    """In the order of the text."""
+    """The findings in the order of the text."""
     missing_keys: tuple[str, ...]
     """A sentence for each key that a result depends on and nobody has declared, and one if there are more `fan_out`
     risks than are listed. Any leaves the level unchecked, even after the listed risks are confirmed."""

@@ -44,7 +44,7 @@ class ProgramView:
 
 
 @dataclass(frozen=True, slots=True)
-class Program:
+class ScratchProgram:
     statements: tuple[Translated, ...]
     tables: tuple[Table, ...]
     """The tables that must exist before it starts."""

@@ -20,7 +20,14 @@ from counterfoil.sql.translation.clock import reads_clock, stopped_in_sqlite
 from counterfoil.sql.translation.definitions import definition
 from counterfoil.sql.translation.inserts import insert
 from counterfoil.sql.translation.nodes import write
-from counterfoil.sql.translation.program import Program, ProgramStep, ProgramView, Translated, Untranslatable, run_time
+from counterfoil.sql.translation.program import (
+    ProgramStep,
+    ProgramView,
+    ScratchProgram,
+    Translated,
+    Untranslatable,
+    run_time,
+)
 from counterfoil.sql.translation.rewrite import rewritten
 from counterfoil.sql.translation.types import column_type
 from counterfoil.sql.translation.upserts import is_upsert
@@ -30,7 +37,7 @@ WITHOUT_EFFECT = ("analyze", "comment", "transaction", "use", "variable")
 CHANGES_MEANING = ("time.zone", "timezone", "ansi", "timeparser", "storeassignment", "casesensitive")
 
 
-def translate(bound: Bound, *, now: datetime | None = None, stored: Collection[str] = ()) -> Program:
+def translate(bound: Bound, *, now: datetime | None = None, stored: Collection[str] = ()) -> ScratchProgram:
     """Raises `Untranslatable`. The views named in `stored` hold rows of their own, like tables."""
     if bound.unresolved:
         raise Untranslatable(bound.unresolved[0].message)
@@ -39,7 +46,7 @@ def translate(bound: Bound, *, now: datetime | None = None, stored: Collection[s
         statements = tuple(work.statement(statement, bound) for statement in bound.statements)
     except RecursionError:
         raise Untranslatable("it nests too deeply to translate") from None
-    return Program(
+    return ScratchProgram(
         statements,
         tables=tuple(work.tables.values()),
         views=tuple(work.views.values()),
@@ -202,15 +209,16 @@ class _Work:
             name = quoted(into.pop().this.name)
             return [ProgramStep(f"CREATE TEMP TABLE {name} AS {write(node)}")]
         name = (node.this.this if isinstance(node.this, exp.Schema) else node.this).name
-        modifiers = "OR REPLACE" * bool(node.args.get("replace")), "IF NOT EXISTS" * bool(node.args.get("exists"))
-        start = f"CREATE {modifiers[0]} TEMP {node.args['kind']} {modifiers[1]} {quoted(name)}"
+        or_replace = "OR REPLACE" if node.args.get("replace") else ""
+        if_absent = "IF NOT EXISTS" if node.args.get("exists") else ""
+        start = f"CREATE {or_replace} TEMP {node.args['kind']} {if_absent} {quoted(name)}"
         if like := node.find(exp.LikeProperty):
             return [ProgramStep(f"{start} AS SELECT * FROM {quoted(like.this.name)} WHERE FALSE")]
         if node.find(exp.PartitionedByProperty, exp.WithDataProperty, exp.AutoIncrementColumnConstraint):
             if node.args.get("exists") and name in self.tables:
                 return []
             raise Untranslatable(f"the definition of {name} has no faithful translation")
-        target = None if node.expression or any(modifiers) else self.targets.get(name)
+        target = None if node.expression or or_replace or if_absent else self.targets.get(name)
         if target and bound.catalog.find([*target.namespace, target.name]):
             return [ProgramStep(sql) for sql in definition(target, dialect, self.now)]
         items = node.this.expressions if isinstance(node.this, exp.Schema) else []

@@ -9,7 +9,7 @@ from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound, Field, Reference, Relation, Scope
 from counterfoil.sql.logic.keys.dependencies import Dependencies, Facts, not_null, together
-from counterfoil.sql.logic.keys.shape import Origin, RowPart, Shape, ShapeValue, Term
+from counterfoil.sql.logic.keys.shape import Origin, RelationShape, RowPart, ShapeValue, Term
 from counterfoil.sql.logic.syntax import ARITHMETIC, bare, relations_used, strict_columns
 
 _VOLATILE = (exp.Rand, exp.Uuid, exp.Star)
@@ -21,7 +21,7 @@ _SHIFTS = (exp.Add, exp.Sub, exp.DateAdd, exp.DateSub, exp.TsOrDsAdd)
 class PlacedShape:
     """A shape whose attributes were copied into a block."""
 
-    shape: Shape
+    shape: RelationShape
     offset: int
     attributes: Facts
 
@@ -52,7 +52,7 @@ class OuterSide(NamedTuple):
 class Block:
     """A rule that holds only from some clause on is guarded by that clause's stage, so a question names its stage."""
 
-    def __init__(self, bound: Bound, scope: Scope, shapes: dict[Scope, Shape]) -> None:
+    def __init__(self, bound: Bound, scope: Scope, shapes: dict[Scope, RelationShape]) -> None:
         self.bound = bound
         self.scope = scope
         self.shapes = shapes
@@ -81,7 +81,7 @@ class Block:
         self._uses: dict[int, set[Relation]] = {}
         self._closures: dict[tuple[Facts, int], Facts] = {}
 
-    def place(self, shape: Shape) -> PlacedShape:
+    def place(self, shape: RelationShape) -> PlacedShape:
         offset = self.dependencies.include(shape.dependencies)
         placed = PlacedShape(shape, offset, self.dependencies.attributes_since(offset))
         for column, attribute in shape.parameters:

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from counterfoil.sql.logic.keys.dependencies import Dependencies, Facts, Rule, each, not_null, together
-from counterfoil.sql.logic.keys.shape import Origin, Renumber, Shape, ShapeValue, Term, fresh_shape, measured_at
+from counterfoil.sql.logic.keys.shape import Origin, RelationShape, Renumber, ShapeValue, Term, fresh_shape, measured_at
 
 MAX_RULES = 200
 MAX_PARTS = 6
 STEPS_A_RULE = 12
 
 
-def compacted(shape: Shape, name: str) -> Shape:
+def compacted(shape: RelationShape, name: str) -> RelationShape:
     if len(shape.dependencies) < MAX_RULES + 6 * len(shape.values):
         return shape
     values = _simplified(shape)
@@ -24,7 +24,7 @@ def compacted(shape: Shape, name: str) -> Shape:
     if rules is None or len(rules) > MAX_RULES + 6 * len(values):
         return _outline(replace(shape, values=values), name)
     dependencies, move = _renumbered(rules, kept, shape.dependencies.attributes_since(0))
-    return Shape(
+    return RelationShape(
         dependencies,
         move(shape.row),
         [value.renumbered(move) for value in values],
@@ -34,7 +34,7 @@ def compacted(shape: Shape, name: str) -> Shape:
     )
 
 
-def _simplified(shape: Shape) -> list[ShapeValue]:
+def _simplified(shape: RelationShape) -> list[ShapeValue]:
     """An amount that never repeats here was in effect measured at this row."""
     closure, row = shape.dependencies.closure, shape.row
     terms = {term for value in shape.values for term in value.terms}
@@ -47,7 +47,7 @@ def _simplified(shape: Shape) -> list[ShapeValue]:
     return simplified
 
 
-def _outline(shape: Shape, name: str) -> Shape:
+def _outline(shape: RelationShape, name: str) -> RelationShape:
     """Past the limits only one key is kept. The result is opaque, so what that cannot decide is left unchecked."""
     outline = fresh_shape(len(shape.values), name, opaque=True)
     dependencies = outline.dependencies

@@ -11,7 +11,7 @@ from counterfoil.sql.logic.keys.compact import compacted
 from counterfoil.sql.logic.keys.joins import join
 from counterfoil.sql.logic.keys.select import filter_rows, select_shape
 from counterfoil.sql.logic.keys.sets import function_shape, set_shape, values_shape
-from counterfoil.sql.logic.keys.shape import Shape, fresh_shape, table_shape
+from counterfoil.sql.logic.keys.shape import RelationShape, fresh_shape, table_shape
 from counterfoil.sql.logic.syntax import label
 from counterfoil.sql.tables import Table
 from counterfoil.sql.translation.views import bound_view
@@ -22,11 +22,11 @@ class Derivation:
     bound: Bound
     blocks: dict[Scope, Block] = field(default_factory=dict)
     """The block of each SELECT, UPDATE, DELETE and MERGE."""
-    shapes: dict[Scope, Shape] = field(default_factory=dict)
+    shapes: dict[Scope, RelationShape] = field(default_factory=dict)
     """The shape of each query."""
-    contents: dict[str, Shape | None] = field(default_factory=dict)
+    contents: dict[str, RelationShape | None] = field(default_factory=dict)
     """The one query that filled each table that the script creates, or None while the table is empty."""
-    views: dict[str, Shape | None] = field(default_factory=dict)
+    views: dict[str, RelationShape | None] = field(default_factory=dict)
     """The value is None for a view whose query may not be seen, or is being derived."""
 
 
@@ -65,7 +65,7 @@ def _derive(derivation: Derivation, scope: Scope) -> None:
             derivation.shapes[scope] = select_shape(block, name)
 
 
-def _set_shape(block: Block, name: str) -> Shape:
+def _set_shape(block: Block, name: str) -> RelationShape:
     if not any(relation.recursive for branch in block.scope.branches for relation in branch.relations):
         return set_shape(block, name)
     shape = fresh_shape(len(block.scope.outputs), name, opaque=True)
@@ -74,7 +74,7 @@ def _set_shape(block: Block, name: str) -> Shape:
     return shape
 
 
-def _shape_of(derivation: Derivation, relation: Relation) -> Shape:
+def _shape_of(derivation: Derivation, relation: Relation) -> RelationShape:
     if table := relation.table:
         shape = derivation.contents.get(table.qualified_name) or _view_shape(derivation, table) or table_shape(table)
     elif relation.scope in derivation.shapes and not relation.recursive:
@@ -88,7 +88,7 @@ def _shape_of(derivation: Derivation, relation: Relation) -> Shape:
     return shape
 
 
-def _view_shape(derivation: Derivation, table: Table) -> Shape | None:
+def _view_shape(derivation: Derivation, table: Table) -> RelationShape | None:
     name, views = table.qualified_name, derivation.views
     if table.query and not table.keys and name not in views:
         views[name] = None

@@ -6,11 +6,11 @@ from counterfoil.sql.binding.model import Relation
 from counterfoil.sql.logic.keys.block import Block, OuterSide, PlacedShape
 from counterfoil.sql.logic.keys.conditions import assume
 from counterfoil.sql.logic.keys.dependencies import Facts, Rule, not_null, together
-from counterfoil.sql.logic.keys.shape import RowPart, Shape, ShapeValue
+from counterfoil.sql.logic.keys.shape import RelationShape, RowPart, ShapeValue
 from counterfoil.sql.logic.syntax import conjuncts, references, sides
 
 
-def join(block: Block, relation: Relation, shape: Shape) -> None:
+def join(block: Block, relation: Relation, shape: RelationShape) -> None:
     dependencies = block.dependencies
     earlier = list(block.placed.values())
     left_rows = together(placed.row for placed in earlier)

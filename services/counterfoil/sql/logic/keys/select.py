@@ -10,7 +10,7 @@ from counterfoil.sql.logic.keys.block import Block
 from counterfoil.sql.logic.keys.conditions import assume
 from counterfoil.sql.logic.keys.dependencies import Dependencies, Facts, each, not_null, together
 from counterfoil.sql.logic.keys.history import assume_valid_then
-from counterfoil.sql.logic.keys.shape import Origin, RowPart, Shape, ShapeValue, Term, fresh_shape, measured_at
+from counterfoil.sql.logic.keys.shape import Origin, RelationShape, RowPart, ShapeValue, Term, fresh_shape, measured_at
 from counterfoil.sql.logic.keys.terms import terms_of
 from counterfoil.sql.logic.syntax import (
     bare,
@@ -41,7 +41,7 @@ def filter_rows(block: Block) -> None:
         block.dependencies.add(block.filtered | block.same_call, block.row)
 
 
-def select_shape(block: Block, name: str) -> Shape:
+def select_shape(block: Block, name: str) -> RelationShape:
     scope, dependencies = block.scope, block.dependencies
     query = scope.node
     generated = _generate(block)
@@ -71,13 +71,13 @@ def select_shape(block: Block, name: str) -> Shape:
     return finished_shape(block, row, values, block.parts)
 
 
-def finished_shape(block: Block, row: Facts, values: list[ShapeValue], parts: list[RowPart]) -> Shape:
+def finished_shape(block: Block, row: Facts, values: list[ShapeValue], parts: list[RowPart]) -> RelationShape:
     """The block as others see it. The block keeps its stages, for the questions that rules ask of it."""
     own = block.dependencies
     dependencies = Dependencies(own.width, own.rules + own.definitions, [], own.triggers.copy(), own.markers)
     dependencies.add(0, block.finished)
     dependencies.add(together(attribute for _, attribute in block.parameters), block.same_call)
-    return Shape(dependencies, row, values, parts, block.parameters, block.scope.open)
+    return RelationShape(dependencies, row, values, parts, block.parameters, block.scope.open)
 
 
 def has_subtotals(query: exp.Expr) -> bool:
@@ -203,14 +203,14 @@ def _distinct_by(block: Block, values: list[ShapeValue]) -> Facts | None:
     return together(value.attribute for value in values)
 
 
-def _subtotalled(block: Block, values: list[ShapeValue], name: str) -> Shape:
+def _subtotalled(block: Block, values: list[ShapeValue], name: str) -> RelationShape:
     """Subtotal rows blank some keys, so only the keys together survive, and only where none is NULL."""
     shape = fresh_shape(len(values), name)
     outputs = {value.attribute: fresh.attribute for value, fresh in zip(values, shape.values, strict=True)}
     if all(key in outputs for key in each(block.group_keys)):
         shape.dependencies.add(together(outputs[key] for key in each(block.group_keys)), shape.row)
     parameters = [(column, shape.dependencies.attribute()) for column, _ in block.parameters]
-    return Shape(shape.dependencies, shape.row, shape.values, parameters=parameters)
+    return RelationShape(shape.dependencies, shape.row, shape.values, parameters=parameters)
 
 
 def plain_group_keys(block: Block) -> Facts:

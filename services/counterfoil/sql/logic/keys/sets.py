@@ -6,12 +6,12 @@ from counterfoil.sql.binding.model import Relation
 from counterfoil.sql.logic.keys.block import Block
 from counterfoil.sql.logic.keys.dependencies import Facts, not_null, together
 from counterfoil.sql.logic.keys.select import GENERATORS, finished_shape, regrained
-from counterfoil.sql.logic.keys.shape import RowPart, Shape, ShapeValue, Term, fresh_shape
+from counterfoil.sql.logic.keys.shape import RelationShape, RowPart, ShapeValue, Term, fresh_shape
 from counterfoil.sql.logic.keys.terms import distinct_terms, guarded
 from counterfoil.sql.logic.syntax import bare, label, row_limit
 
 
-def set_shape(block: Block, name: str) -> Shape:
+def set_shape(block: Block, name: str) -> RelationShape:
     query, width = block.scope.node, len(block.scope.outputs)
     branches = [block.shapes[branch] for branch in block.scope.branches]
     if not isinstance(query, exp.Union):
@@ -58,7 +58,7 @@ def _is_null(node: exp.Expr | None) -> bool:
     return isinstance(node.this if isinstance(node, exp.Cast) else node, exp.Null)
 
 
-def _add_keys(block: Block, branches: list[Shape], outputs: list[Facts], same_branch: Facts) -> None:
+def _add_keys(block: Block, branches: list[RelationShape], outputs: list[Facts], same_branch: Facts) -> None:
     query, dependencies, call = block.scope.node, block.dependencies, block.same_call
     if query.args.get("distinct"):
         dependencies.add(call | together(outputs), block.row)
@@ -79,7 +79,7 @@ def _add_keys(block: Block, branches: list[Shape], outputs: list[Facts], same_br
             dependencies.add(call | same_branch | together(outputs[at] for key in keys for at in key or ()), block.row)
 
 
-def values_shape(rows: list[exp.Expr], width: int, name: str) -> Shape:
+def values_shape(rows: list[exp.Expr], width: int, name: str) -> RelationShape:
     shape = fresh_shape(width, name)
     cells = [row.expressions if isinstance(row, exp.Tuple) else [row] for row in rows]
     if len(rows) == 1:
@@ -94,7 +94,7 @@ def values_shape(rows: list[exp.Expr], width: int, name: str) -> Shape:
     return shape
 
 
-def function_shape(relation: Relation) -> Shape:
+def function_shape(relation: Relation) -> RelationShape:
     """An array's elements are taken to differ, so that grouping by the element counts its row once."""
     is_generator = is_generated(relation)
     shape = fresh_shape(len(relation.fields), label(relation), opaque=not is_generator)

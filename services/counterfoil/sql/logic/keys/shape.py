@@ -67,7 +67,7 @@ class RowPart(NamedTuple):
 
     relation: Relation
     scope: Scope
-    shape: "Shape"
+    shape: "RelationShape"
     row: Facts
     inside: Facts
     """The attributes that came in with it."""
@@ -81,7 +81,7 @@ class RowPart(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Shape:
+class RelationShape:
     dependencies: Dependencies
     row: Facts
     values: Sequence[ShapeValue]
@@ -109,7 +109,7 @@ class Shape:
         return chosen
 
 
-def fresh_shape(width: int, name: str, opaque: bool = False) -> Shape:
+def fresh_shape(width: int, name: str, opaque: bool = False) -> RelationShape:
     """A relation of which nothing is known yet but that each row has its own values."""
     dependencies = Dependencies()
     row = dependencies.attribute()
@@ -117,11 +117,11 @@ def fresh_shape(width: int, name: str, opaque: bool = False) -> Shape:
     values = [ShapeValue(dependencies.attribute(), terms) for _ in range(width)]
     dependencies.add(0, not_null(row))
     dependencies.add(row, dependencies.attributes_since(0))
-    return Shape(dependencies, row, values, opaque=opaque)
+    return RelationShape(dependencies, row, values, opaque=opaque)
 
 
 @lru_cache(maxsize=512)
-def table_shape(table: Table) -> Shape:
+def table_shape(table: Table) -> RelationShape:
     blank = fresh_shape(len(table.columns), table.name)
     pairs = list(zip(table.columns, blank.values, strict=True))
     attributes = {column.name: value.attribute for column, value in pairs}
@@ -132,7 +132,7 @@ def table_shape(table: Table) -> Shape:
             columns = together(attributes[name] for name in key)
             blank.dependencies.add(columns | not_null(columns), blank.row)
     values = [value._replace(cell=StoredColumn(table, column, blank.row)) for column, value in pairs]
-    return Shape(blank.dependencies, blank.row, values)
+    return RelationShape(blank.dependencies, blank.row, values)
 
 
 def measured_at(row: Facts, name: str) -> tuple[Term, ...]:

@@ -37,7 +37,7 @@ def _upper_bounds(node: exp.Expr) -> tuple[tuple[exp.Expr, exp.Expr], ...]:
 
 
 def _holds_times(block: Block, node: exp.Expr) -> bool:
-    """Only a stored column: an expression may be truncated to its day, and so may the start of a period."""
+    """Only a stored column counts: an expression may be truncated to its day, and so may the start of a period."""
     if not isinstance(node, exp.Column) or block.bound.type_of(node).kind != "timestamp":
         return False
     cell = block.value(node).cell

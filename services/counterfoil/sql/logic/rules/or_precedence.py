@@ -64,13 +64,13 @@ def _columns(bound: Bound, tests: list[exp.Expr]) -> set[Reference]:
 
 
 def _is_tie_break(meant: list[exp.Expr]) -> bool:
-    """As in `a > x OR a = x AND b > y`."""
+    """Whether the OR breaks a tie, as in `a > x OR a = x AND b > y`."""
     operands = {frozenset((test.this, test.expression)) for test in meant if isinstance(test, exp.Binary)}
     return len(operands) == 1 and any(map(ordering, meant)) and any(isinstance(test, exp.EQ) for test in meant)
 
 
 def _are_opposites(meant: list[exp.Expr]) -> bool:
-    """As in `kind <> 'x' OR kind = 'x' AND amount > 0`, where brackets would make the OR say nothing."""
+    """Whether brackets would make the OR say nothing, as in `kind <> 'x' OR kind = 'x' AND amount > 0`."""
     tests = [test.this if isinstance(test, exp.Not) else test for test in meant]
     operands = {(test.this, test.expression) for test in tests if isinstance(test, exp.Binary)}
     negations = [isinstance(test, exp.Not | exp.NEQ) or bool(test.args.get("negate")) for test in meant]
