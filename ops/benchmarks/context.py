@@ -23,6 +23,7 @@ from counterfoil.home import Home
 from counterfoil.platform.access.models import NewToken
 from counterfoil.platform.catalog.models import NewSource
 from counterfoil.platform.commands.models import NewCommand
+from counterfoil.platform.delivery.runner import Runner
 from counterfoil.platform.logs import configure_logs
 from tests.scripted_model import ScriptedModel, call, finish, save
 from tests.service import QUERY, SHOP, configure, model_entry
@@ -50,7 +51,7 @@ class Bench:
         self.model.plays(text, *turns)
         started, commands = time.process_time(), self.platform.commands
         command_id = commands.submit(self.actor, NewCommand(source=source, text=text, **options))
-        await self.platform.runner.run(commands.get(self.actor, command_id).attempts[0].id)
+        await self.platform.services[Runner].run(commands.get(self.actor, command_id).attempts[0].id)
         self.seconds.append(time.process_time() - started)
         command = commands.get(self.actor, command_id)
         assert command.outcome == "delivered", command.reason

@@ -17,11 +17,13 @@ from counterfoil.bootstrap import Platform
 from counterfoil.home import Home
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.access.models import NewToken
+from counterfoil.platform.artifacts.checker import Checker
 from counterfoil.platform.artifacts.models import NewArtifact
 from counterfoil.platform.artifacts.saving import Save
 from counterfoil.platform.catalog.models import NewSource
 from counterfoil.platform.jobs.tables import jobs
 from counterfoil.platform.models import Paging
+from counterfoil.platform.operations.executor import Executor
 from counterfoil.platform.operations.parsing import parse_request
 from counterfoil.platform.operations.tables import operations
 from counterfoil.platform.store.columns import new_id
@@ -85,9 +87,9 @@ def publish(platform: Platform, admin: Actor, scripts: dict[str, str]) -> None:
     request = parse_request(
         {"action": "create", "job": name, "artifact": first.artifact, "confirm": list(first.report.levels)}
     )
-    platform.executor.execute(platform.operations.request(admin, request, None))
-    static = replace(platform.checker.default_options(), static=True)
-    checked = {name: platform.checker.check(admin, "shop", sql, options=static) for name, sql in others}
+    platform.services[Executor].execute(platform.operations.request(admin, request, None))
+    static = replace(platform.services[Checker].default_options(), static=True)
+    checked = {name: platform.services[Checker].check(admin, "shop", sql, options=static) for name, sql in others}
     with platform.store.write() as db:
         operation, job = (db.execute(table.select()).one()._asdict() for table in (operations, jobs))
         for name, each in checked.items():

@@ -10,6 +10,8 @@ from counterfoil.connectors.warehouses.sqlite.session import SqliteSession
 from counterfoil.platform.audit.audit import audit
 from counterfoil.platform.commands import following
 from counterfoil.platform.delivery import runner
+from counterfoil.platform.delivery.runner import Runner
+from counterfoil.platform.scheduling.embedded.runner import JobRunner
 from counterfoil.platform.store import claims
 from tests.platform.publishing.desk import APPENDS, Desk, eventually
 from tests.scripted_model import finish, save
@@ -55,7 +57,7 @@ def test_an_attempt_that_keeps_losing_its_workers_fails_with_that_reason(shop, h
 
 def test_a_woken_worker_does_not_take_an_attempt_back(shop, hanging):
     stale = claims.WorkClaim("some work", "an old token").context()
-    stale.run(asyncio.run, shop.service.platform.runner.run(hanging.attempts[0].id))
+    stale.run(asyncio.run, shop.service.platform.services[Runner].run(hanging.attempts[0].id))
     assert shop.author.commands.get(hanging.id).last_event == hanging.last_event
 
 
@@ -76,7 +78,7 @@ def test_a_run_that_is_given_up_commits_nothing_more_and_tells_how_it_ended(shop
     desk, original = Desk(shop, shop.author, shop.user("approver"), f"log_{shop.name}"), getattr(SqliteSession, during)
 
     def overtaken(*arguments):
-        desk.platform.job_runner.try_once(desk.state().runs[0].id)
+        desk.platform.services[JobRunner].try_once(desk.state().runs[0].id)
         return original(*arguments)
 
     desk.add_log()

@@ -4,6 +4,7 @@ import pytest
 
 from counterfoil.errors import Conflict
 from counterfoil.platform.artifacts import kinds
+from counterfoil.platform.artifacts.checker import Checker
 from counterfoil.platform.artifacts.sql_kinds import SqlKind
 from counterfoil.platform.artifacts.tables import revisions
 from tests.service import QUERY
@@ -21,7 +22,7 @@ class SketchKind(SqlKind):
 def sketches(shop, monkeypatch):
     """Every check gives the kind `sketch`. The store is shared with other tests, so none is left in it."""
     monkeypatch.setitem(kinds._HANDLERS, "sketch", SketchKind())
-    checker = shop.service.platform.checker
+    checker = shop.service.platform.services[Checker]
     check = checker.check
     monkeypatch.setattr(checker, "check", lambda *args, **named: replace(check(*args, **named), kind="sketch"))
     yield

@@ -2,6 +2,7 @@
 
 from counterfoil.platform.audit.audit import audit
 from counterfoil.platform.commands.models import NewCommand
+from counterfoil.platform.operations.executor import Executor
 from counterfoil.platform.operations.models import Decision
 from tests.platform.publishing.by_hand import ByHand
 from tests.platform.publishing.desk import APPENDS, DAY
@@ -24,7 +25,7 @@ class Site(ByHand):
 
     def done(self, action, **fields):
         """As far as its first run, which is left in the queue."""
-        self.platform.executor.execute(operation := self.approved(action, **fields))
+        self.platform.services[Executor].execute(operation := self.approved(action, **fields))
         return operation
 
     def backfill(self):

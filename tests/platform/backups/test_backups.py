@@ -14,10 +14,15 @@ from counterfoil.home import Home
 from counterfoil.interfaces.cli.main import app
 from counterfoil.platform.backups.backup import take_backup
 from counterfoil.platform.backups.restore import restore_backup
+from counterfoil.platform.operations.executor import Executor
 from counterfoil.platform.operations.models import Decision, Resumption
+from counterfoil.platform.operations.performing.running import Running
 from counterfoil.platform.operations.tables import operations
 from counterfoil.platform.runs.tables import runs
+from counterfoil.platform.scheduling.embedded.runner import JobRunner
 from counterfoil.platform.scheduling.embedded.tables import embedded_jobs
+from counterfoil.platform.scheduling.embedded.ticker import Ticker
+from counterfoil.platform.scheduling.embedded.waiting import WaitingTicks
 from counterfoil.platform.store.columns import now
 from tests import servers
 from tests.platform.backups.site import Site, faults
@@ -36,11 +41,13 @@ def counterfoil(home, *arguments):
 
 def take_queued_work(platform):
     for work in platform.queues.client.list_workflows():
-        take = {"operations": platform.executor.execute, "runs": platform.job_runner.try_once}[work.name]
+        take = {"operations": platform.services[Executor].execute, "runs": platform.services[JobRunner].try_once}[
+            work.name
+        ]
         take(work.input["args"][-1])
-    platform.waiting_ticks.release()
-    platform.running.release_waiting()
-    platform.ticker.tick("daily", now() + timedelta(days=400))
+    platform.services[WaitingTicks].release()
+    platform.services[Running].release_waiting()
+    platform.services[Ticker].tick("daily", now() + timedelta(days=400))
 
 
 @pytest.fixture(scope="module", params=["sqlite", "postgres"])
@@ -62,8 +69,8 @@ def taken(request, tmp_path_factory):
     with site.platform.store.write() as db:
         db.execute(runs.update().values(status="running"))
         lost = db.scalar(sa.select(runs.c.id))
-    site.platform.job_runner.try_once(lost)
-    site.platform.executor.execute(site.stopped)
+    site.platform.services[JobRunner].try_once(lost)
+    site.platform.services[Executor].execute(site.stopped)
     site.begun, site.unused, site.pending = site.done("run"), site.approved("run"), site.asked("run")
     site.queued = site.command("Sum")
     kept = {"files/a.parquet": "PAR1", "contracts/notes/ours.txt": "口径"}
@@ -139,7 +146,7 @@ def test_a_job_that_is_kept_started_goes_on_from_its_next_tick_and_runs_no_past_
     platform = Platform(home)
 
     def ticked(moment):
-        platform.ticker.tick("daily", moment)
+        platform.services[Ticker].tick("daily", moment)
         with platform.store.read() as db:
             return len(db.execute(runs.select().where(runs.c.tick.is_not(None))).all())
 

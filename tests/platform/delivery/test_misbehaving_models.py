@@ -19,6 +19,7 @@ from counterfoil.platform.access.models import NewToken
 from counterfoil.platform.artifacts.models import NewRevision
 from counterfoil.platform.catalog.models import NewSource
 from counterfoil.platform.commands.models import NewCommand, Retry
+from counterfoil.platform.delivery.runner import Runner
 from counterfoil.platform.models import Paging
 from counterfoil.platform.tools.models import Reference
 from tests.service import FANS_OUT, SHOP
@@ -117,7 +118,7 @@ class World:
     async def play(self, seed):
         queued = self.next_command(random.Random(-seed - 1))
         self.model = Misbehaving(seed, self.platform, self.actor, self.existing)
-        await self.platform.runner.run(queued.attempts[-1].id)
+        await self.platform.services[Runner].run(queued.attempts[-1].id)
         self.last = self.platform.commands.get(self.actor, queued.id)
         self.existing |= {artifact.name: artifact.id for artifact in self.last.artifacts}
         events = self.platform.following.events(self.actor, queued.id, queued.last_event)

@@ -2,7 +2,9 @@ import pytest
 
 from counterfoil.platform.catalog.versions import Definition, trust
 from counterfoil.platform.drift import rechecks
+from counterfoil.platform.drift.rechecks import Rechecks
 from counterfoil.platform.scheduling.embedded.tables import embedded_jobs
+from counterfoil.platform.scheduling.embedded.ticker import Ticker
 from counterfoil.platform.store.columns import now
 from counterfoil.sql.ddl.reader import read_ddl
 from tests.platform.publishing.desk import eventually
@@ -177,7 +179,7 @@ def test_a_start_hides_no_changed_type_and_an_overwrite_accepts_it(floor):
     desk.do("start")
     assert floor.codes() == {"sums": ["type_changed"]}
     desk.do("overwrite")
-    desk.platform.rechecks.recheck_due_jobs()
+    desk.platform.services[Rechecks].recheck_due_jobs()
     assert floor.codes() == {}
 
 
@@ -200,7 +202,7 @@ def test_a_job_that_would_fill_the_wrong_columns_does_not_run(floor, shop):
     job.do("start")
     floor.define("CREATE TABLE spare (b INTEGER, a INTEGER)")
     job.alter(embedded_jobs, {"name": job.job}, next_tick=now())
-    job.platform.ticker.tick(job.job)
+    job.platform.services[Ticker].tick(job.job)
     run = eventually(lambda: [run for run in job.state().runs if run.ended_at])[0]
     job.do("retire")
     assert (run.status, run.tries, "fill a column from another one" in run.error) == ("failed", 0, True)

@@ -8,8 +8,8 @@ from typer.testing import CliRunner
 
 from counterfoil.errors import Conflict, Forbidden, Invalid, NotFound
 from counterfoil.interfaces.cli import files as command_line
-from counterfoil.platform.audit import uploads as audit_rules
 from counterfoil.platform.audit.audit import audit
+from counterfoil.platform.files import integrity as audit_rules
 from counterfoil.platform.files.models import LoadOptions
 from counterfoil.platform.files.reading import parquet_path, uploaded_tables
 from counterfoil.platform.files.tables import uploads

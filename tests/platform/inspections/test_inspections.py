@@ -10,10 +10,12 @@ from types import SimpleNamespace
 import pytest
 
 from counterfoil.errors import Conflict, Forbidden, Invalid, NotFound
-from counterfoil.platform.audit.results import results_match_their_receipts
 from counterfoil.platform.inspections.changing import change
 from counterfoil.platform.inspections.restore import settle_inspections
+from counterfoil.platform.inspections.runner import InspectionRunner
 from counterfoil.platform.inspections.tables import inspection_runs, inspections
+from counterfoil.platform.inspections.ticker import InspectionTicker
+from counterfoil.platform.results.integrity import results_match_their_receipts
 from counterfoil.platform.results.tables import results
 from counterfoil.platform.store.columns import now
 from tests.platform.delivery.test_analyst import SOUND, TOTAL, report, team
@@ -120,7 +122,7 @@ def test_an_anomaly_is_announced_once_and_its_figures_reach_only_those_granted_t
     with platform.store.write() as db:
         db.execute(inspection_runs.insert(), {"id": "irn_later", "inspection": name, "status": "queued"})
     for _ in range(2):  # As when a worker is presumed dead.
-        platform.inspection_runner.run("irn_later", now() + timedelta(hours=1))
+        platform.services[InspectionRunner].run("irn_later", now() + timedelta(hours=1))
     assert own.get_run(name, "irn_later").status == "normal"
     assert events(site) == ["inspection.anomaly", "inspection.cleared"]
     assert len(list(site.author.queries.results(site.name))) == 3
@@ -169,14 +171,14 @@ def test_an_outage_makes_one_run_whoever_ticks_and_a_pause_or_a_restore_none(sit
     with platform.store.write() as db:
         change(db, name, next_tick=long_ago, judged_through=long_ago.date())
     with ThreadPoolExecutor(6) as workers:
-        list(workers.map(platform.inspection_ticker.queue_due_runs, [None] * 6))
+        list(workers.map(platform.services[InspectionTicker].queue_due_runs, [None] * 6))
     [queued] = own.runs(name)
     ended = own.get_run(name, queued.id, wait=60)
     assert (ended.tick, ended.counts, ended.findings[0].period) == (long_ago, {"low": 2, "normal": 5}, yesterday)
     assert own.get(name).next_tick > now()
 
     assert own.pause(name).paused
-    platform.inspection_ticker.queue_due_runs(now() + timedelta(days=9_000))
+    platform.services[InspectionTicker].queue_due_runs(now() + timedelta(days=9_000))
     assert (own.resume(name).next_tick > now(), len(own.get(name).runs)) == (True, 1)
 
     for keep_started in True, False:
@@ -184,7 +186,7 @@ def test_an_outage_makes_one_run_whoever_ticks_and_a_pause_or_a_restore_none(sit
             change(db, name, next_tick=long_ago)
             db.execute(inspection_runs.update().filter_by(id=queued.id).values(status="queued"))
             assert settle_inspections(db, "restored", keep_started=keep_started) == [name] * (not keep_started)
-        platform.inspection_ticker.queue_due_runs()
+        platform.services[InspectionTicker].queue_due_runs()
         assert [(each.status, each.reason) for each in own.runs(name)] == [("failed", "restored")]
 
 

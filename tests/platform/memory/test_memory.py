@@ -1,8 +1,8 @@
 import pytest
 
 from counterfoil.errors import Conflict, Forbidden, NotFound
-from counterfoil.platform.audit import meanings
 from counterfoil.platform.audit.audit import audit
+from counterfoil.platform.memory import integrity
 from counterfoil.platform.memory.matching import settling
 from counterfoil.platform.memory.models import Memory
 from counterfoil.platform.memory.tables import memories
@@ -108,9 +108,9 @@ def test_each_change_is_a_version_that_the_audit_can_vouch_for(shop):
     assert history == [(3, "retired", ["orders"]), (2, "accepted", ["orders"]), (1, "accepted", ["orders"])]
     assert (len(list(client.list(shop.name))), len(list(client.list(shop.name, "retired", "shipped")))) == (0, 1)
     with store.write() as db, db.begin_nested() as tampering:
-        assert list(audit(db, meanings.RULES)) == []
+        assert list(audit(db, integrity.RULES)) == []
         db.execute(memories.update().filter_by(id=memory.id, version=3).values(status="accepted"))
-        assert len(list(audit(db, meanings.RULES))) == 1
+        assert len(list(audit(db, integrity.RULES))) == 1
         tampering.rollback()
 
 

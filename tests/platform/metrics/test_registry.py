@@ -1,7 +1,6 @@
 import pytest
 
 from counterfoil.errors import Forbidden, Invalid, NotFound
-from counterfoil.platform.audit import deliveries, meanings
 from counterfoil.platform.audit.audit import audit
 from counterfoil.platform.receipts import receipts
 from tests.scripted_model import call, finish, save
@@ -44,7 +43,7 @@ def test_a_metric_command_is_delivered_with_receipts_and_no_model_call(shop):
     assert {revision.report.levels[level].status for level in ("structure", "logic", "engine")} == {"passed"}
     assert {("read_metric", "revenue"), ("read_table", "items"), ("save", saved.id)} <= receipts_of(shop, command)
     with shop.service.platform.store.read() as db:
-        assert list(audit(db, (*deliveries.RULES, *meanings.RULES))) == []
+        assert list(audit(db)) == []
 
     filters = [{"dimension": "city", "op": "!=", "value": "x' OR 1 = 1 --"}]
     again = shop.author.metrics.deliver(shop.name, ["revenue"], by=["time"], grain="month", filters=filters)

@@ -6,10 +6,14 @@ import pytest
 
 from counterfoil.home import Home
 from counterfoil.platform.audit.audit import audit
+from counterfoil.platform.operations.executor import Executor
 from counterfoil.platform.operations.ledger import OPERATIONS
 from counterfoil.platform.operations.models import Decision, Resumption
+from counterfoil.platform.operations.performing.running import Running
+from counterfoil.platform.scheduling.embedded.runner import JobRunner
 from counterfoil.platform.scheduling.embedded.tables import embedded_jobs
-from counterfoil.platform.scheduling.embedded.waiting import RUNS
+from counterfoil.platform.scheduling.embedded.ticker import Ticker
+from counterfoil.platform.scheduling.embedded.waiting import RUNS, WaitingTicks
 from counterfoil.platform.store.columns import now
 from tests.platform.publishing.by_hand import ByHand
 
@@ -46,10 +50,13 @@ class Layers(ByHand):
         return self.operation(operation.id)
 
     def work(self, until=lambda: False):
-        handlers = {OPERATIONS: self.platform.executor.execute, RUNS: self.platform.job_runner.try_once}
+        handlers = {
+            OPERATIONS: self.platform.services[Executor].execute,
+            RUNS: self.platform.services[JobRunner].try_once,
+        }
         while not until():
-            self.platform.waiting_ticks.release()
-            self.platform.running.release_waiting()
+            self.platform.services[WaitingTicks].release()
+            self.platform.services[Running].release_waiting()
             if not self.queue:
                 return
             queue, subject = self.queue.pop(0)
@@ -60,7 +67,7 @@ class Layers(ByHand):
         first = now().replace(hour=0, minute=0, second=0, microsecond=0) - timedelta(days - 1)
         with self.platform.store.write() as db:
             db.execute(embedded_jobs.update().filter_by(name=job).values(next_tick=first))
-        self.platform.ticker.tick(job)
+        self.platform.services[Ticker].tick(job)
         self.work()
         return [str(first.date() + timedelta(number - 1)) for number in range(days)]
 

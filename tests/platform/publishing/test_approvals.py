@@ -5,6 +5,7 @@ import pytest
 
 from counterfoil.errors import Conflict, Forbidden
 from counterfoil.platform.artifacts.tables import revisions
+from counterfoil.platform.operations.executor import Executor
 from counterfoil.platform.operations.tables import operations
 from counterfoil.platform.scheduling.embedded.tables import embedded_jobs
 from counterfoil.platform.store.columns import now
@@ -48,7 +49,7 @@ def test_an_approval_is_used_once_however_many_send_it(desk, shop):
     with ThreadPoolExecutor(6) as pool:
         sent = [pool.submit(desk.approver.http.post, f"/v1/operations/{asked.id}/approve?wait=30") for _ in range(6)]
     assert sorted(answer.result().status_code for answer in sent) == [200, 409, 409, 409, 409, 409]
-    desk.platform.executor.execute(asked.id)
+    desk.platform.services[Executor].execute(asked.id)
     assert len(shop.rows("SELECT * FROM new_log")) == 1
 
 
@@ -56,7 +57,7 @@ def test_an_operation_that_is_set_running_without_an_approval_is_void(desk):
     desk.create()
     asked = desk.request("run")
     desk.alter(operations, {"id": asked.id}, status="running")
-    desk.platform.executor.execute(asked.id)
+    desk.platform.services[Executor].execute(asked.id)
     assert (desk.author.operations.get(asked.id).status, desk.state().runs) == ("void", [])
 
 

@@ -10,6 +10,7 @@ from counterfoil.connectors.warehouses.scripts import ScriptResult
 from counterfoil.errors import Invalid
 from counterfoil.platform.scheduling.embedded import runner, ticker
 from counterfoil.platform.scheduling.embedded.tables import embedded_jobs
+from counterfoil.platform.scheduling.embedded.ticker import Ticker
 from counterfoil.platform.store.columns import now
 from tests.platform.publishing.desk import APPENDS, DAY, LOG, eventually
 from tests.service import LOAD, configure
@@ -44,7 +45,7 @@ def ended_runs(desk, count):
 
 
 def test_starting_fires_no_past_tick(started):
-    started.platform.ticker.tick(started.job)
+    started.platform.services[Ticker].tick(started.job)
     assert (started.state().runs, started.state().next_runs[0]) == ([], midnight(-1))
 
 
@@ -62,7 +63,7 @@ def test_a_dbos_schedule_wakes_the_job_at_its_tick(started, shop, monkeypatch):
 def test_after_an_outage_each_missed_day_runs_once_and_in_order(started, shop):
     fall_behind(started, days=3)
     ended_runs(started, 4)
-    started.platform.ticker.tick(started.job)
+    started.platform.services[Ticker].tick(started.job)
     assert shop.rows("SELECT day FROM new_log") == [(str(midnight(days).date()),) for days in (4, 3, 2, 1)]
 
 
@@ -79,7 +80,7 @@ def test_a_daily_job_runs_once_on_the_night_that_the_clocks_go_back(started, sho
     first = datetime(2099, 11, 1, 5, 30, tzinfo=UTC)
     started.alter(embedded_jobs, {"name": started.job}, next_tick=first)
     for hours in (0, 1, 25):
-        started.platform.ticker.tick(started.job, first + timedelta(hours=hours))
+        started.platform.services[Ticker].tick(started.job, first + timedelta(hours=hours))
         ended_runs(started, 1)
     assert shop.rows("SELECT day FROM new_log") == [("2099-10-31",), ("2099-11-01",)]
 

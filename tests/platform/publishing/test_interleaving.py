@@ -15,9 +15,12 @@ from counterfoil.errors import CounterfoilError
 from counterfoil.home import Home
 from counterfoil.platform.artifacts.models import NewRevision
 from counterfoil.platform.audit.audit import audit
+from counterfoil.platform.operations.executor import Executor
 from counterfoil.platform.operations.models import Decision, NewConfirmation
 from counterfoil.platform.operations.tables import operations
+from counterfoil.platform.scheduling.embedded.runner import JobRunner
 from counterfoil.platform.scheduling.embedded.tables import embedded_jobs
+from counterfoil.platform.scheduling.embedded.ticker import Ticker
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import after_commit
 from tests.platform.publishing.by_hand import ByHand
@@ -130,7 +133,7 @@ class World(ByHand):
 
     def tick(self):
         if (held := self.held(self.random.choice(JOBS))) and held.next_tick:
-            self.platform.ticker.tick(held.name, held.next_tick)
+            self.platform.services[Ticker].tick(held.name, held.next_tick)
 
     def repeat(self):
         """Queued work is delivered at least once."""
@@ -151,7 +154,7 @@ class World(ByHand):
     def execute(self, operation_id):
         asked = self.asked[operation_id]
         before, was = self.held(asked.job), self.operation(operation_id).status
-        self.platform.executor.execute(operation_id)
+        self.platform.services[Executor].execute(operation_id)
         after, status = self.held(asked.job), self.operation(operation_id).status
         changed = (before and (before.definition, before.paused)) != (after and (after.definition, after.paused))
         self.seen[status] += status != was
@@ -170,7 +173,7 @@ class World(ByHand):
                 self.started_by.pop(asked.job, None)
 
     def run(self, run_id, job):
-        wait = self.platform.job_runner.try_once(run_id)
+        wait = self.platform.services[JobRunner].try_once(run_id)
         for mark, day in self.new_rows():
             assert load(mark) == self.placed[job]
             if day >= TICK_DAYS:

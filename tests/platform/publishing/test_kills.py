@@ -7,6 +7,7 @@ import pytest
 
 from counterfoil.home import Home
 from counterfoil.platform.audit.audit import audit
+from counterfoil.platform.operations.executor import Executor
 from counterfoil.platform.operations.models import Decision, Resumption
 from tests.forks import processes
 from tests.platform.publishing import victim
@@ -28,7 +29,7 @@ class Site(ByHand):
     def prepare(self, job, *actions):
         for action in actions:
             fields = {"artifact": self.load, "cron": "0 0 1 1 *"} if action == "create" else {}
-            self.platform.executor.execute(self.approved(action, job=job, **fields))
+            self.platform.services[Executor].execute(self.approved(action, job=job, **fields))
 
     def survive(self, operation_id, fatal):
         """Whether the first worker was killed, and how the operation ended."""

@@ -9,6 +9,7 @@ import pytest
 from counterfoil.errors import NotFound
 from counterfoil.home import Home
 from counterfoil.platform.access.models import NewGrant, UserChange
+from counterfoil.platform.operations.executor import Executor
 from counterfoil.platform.operations.models import Decision
 from counterfoil.platform.operations.tables import approvals, operations
 from counterfoil.platform.store.columns import now
@@ -23,7 +24,7 @@ def site(tmp_path_factory):
     site = ByHand(Home(tmp_path_factory.mktemp("lapses")))
     with closing(site.platform.store):
         create = site.request(site.actor("admin"), "create", job="log", artifact=site.save(APPENDS).artifact)
-        site.platform.executor.execute(create.id)
+        site.platform.services[Executor].execute(create.id)
         yield site
 
 
@@ -41,7 +42,7 @@ def approved(site):
 
 
 def ending(site, approved):
-    site.platform.executor.execute(approved.id)
+    site.platform.services[Executor].execute(approved.id)
     return site.operation(approved.id).status
 
 

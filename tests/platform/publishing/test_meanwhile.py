@@ -6,6 +6,7 @@ import sqlalchemy as sa
 from counterfoil.errors import Conflict, Forbidden
 from counterfoil.home import Home
 from counterfoil.platform.access.models import UserChange
+from counterfoil.platform.operations.executor import Executor
 from counterfoil.platform.operations.ledger import Ledger
 from counterfoil.platform.operations.models import Decision
 from tests.platform.publishing.by_hand import ByHand
@@ -82,6 +83,6 @@ def test_an_approval_does_not_outlast_its_approvers_role(tmp_path):
     site.platform.approvals.approve(site.actor("approver"), operation.id, Decision())
 
     site.platform.accounts.change_user(site.actor("admin"), "approver", UserChange(role="author"))
-    site.platform.executor.execute(operation.id)
+    site.platform.services[Executor].execute(operation.id)
 
     assert site.operation(operation.id).status == "void"

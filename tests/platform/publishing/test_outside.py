@@ -7,6 +7,7 @@ import pytest
 
 from counterfoil.connectors.schedulers.scheduler import CannotTell, RemoteJob, RemoteRun, SchedulerRefused
 from counterfoil.errors import Conflict
+from counterfoil.platform.jobs.schedulers import Schedulers
 from counterfoil.platform.store.columns import now
 from tests.platform.publishing.desk import eventually
 from tests.receiver import receiving
@@ -53,8 +54,10 @@ class Scripted:
 
 @pytest.fixture
 def outside(desk, monkeypatch):
-    scripted, real = Scripted(), desk.platform.schedulers.get
-    monkeypatch.setattr(desk.platform.schedulers, "get", lambda name: scripted if name == desk.job else real(name))
+    scripted, real = Scripted(), desk.platform.services[Schedulers].get
+    monkeypatch.setattr(
+        desk.platform.services[Schedulers], "get", lambda name: scripted if name == desk.job else real(name)
+    )
     return scripted
 
 

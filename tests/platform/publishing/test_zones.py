@@ -8,6 +8,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 import sqlalchemy as sa
 
+from counterfoil.platform.drift.zones import ZoneChecks
+from counterfoil.platform.inspections.runner import InspectionRunner
 from counterfoil.platform.inspections.tables import inspection_runs
 from counterfoil.platform.jobs.tables import jobs
 from tests.connectors.sync.conftest import Database, database  # noqa: F401
@@ -147,7 +149,7 @@ def test_metrics_and_inspections_cut_days_in_their_zones(sales, desk, dialect):
     admin.inspections.create(source.name, source.name, "0 0 29 2 *", timezone="Asia/Shanghai", check=check)
     with platform.store.write() as db:
         db.execute(inspection_runs.insert(), {"id": run, "inspection": source.name, "status": "queued"})
-    platform.inspection_runner.run(run, datetime(2024, 3, 16, 1, tzinfo=UTC))
+    platform.services[InspectionRunner].run(run, datetime(2024, 3, 16, 1, tzinfo=UTC))
     assert [finding.value for finding in admin.inspections.get_run(source.name, run).findings] == [11]
     admin.inspections.remove(source.name)
 
@@ -155,7 +157,7 @@ def test_metrics_and_inspections_cut_days_in_their_zones(sales, desk, dialect):
 def as_published_before(job):
     """As the migration leaves it. Returns its drift."""
     job.alter(jobs, {"name": job.job}, sql_timezone=None)
-    job.platform.zone_checks.check_due_jobs()
+    job.platform.services[ZoneChecks].check_due_jobs()
     return [finding.code for finding in job.state().drift]
 
 

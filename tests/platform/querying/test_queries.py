@@ -3,9 +3,9 @@ import sqlalchemy as sa
 
 from counterfoil.connectors.results.rows import Rows
 from counterfoil.errors import Conflict, Forbidden, Invalid, NotFound
-from counterfoil.platform.audit.results import results_match_their_receipts
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.results import pruning
+from counterfoil.platform.results.integrity import results_match_their_receipts
 from counterfoil.platform.results.models import Derived
 from counterfoil.platform.results.saving import save_result
 from counterfoil.platform.results.tables import results

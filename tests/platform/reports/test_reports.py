@@ -7,10 +7,10 @@ import pytest
 from counterfoil.connectors.charts.chart import Chart
 from counterfoil.errors import Conflict, Forbidden, NotFound
 from counterfoil.platform.audit.audit import audit
-from counterfoil.platform.audit.citations import reports_have_their_results
 from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.reports.answers import check_answer
 from counterfoil.platform.reports.citing import outside_attempts
+from counterfoil.platform.reports.integrity import reports_have_their_results
 from counterfoil.platform.results.tables import results
 from tests.scripted_model import call, finish
 from tests.service import QUERY, configure

@@ -7,6 +7,7 @@ import pytest
 
 from counterfoil.errors import Conflict, Forbidden, Invalid, NotFound
 from counterfoil.platform.audit.record import verify_record
+from counterfoil.platform.jobs.schedulers import Schedulers
 from tests.platform.publishing.desk import DAY, Desk
 from tests.scripted_model import call, finish, save
 from tests.service import configure
@@ -141,8 +142,8 @@ def test_a_confirmation_does_not_outlive_a_change_to_the_header(mart):
 
 
 def test_an_outside_scheduler_refuses_a_sync_by_name(mart, monkeypatch):
-    embedded = mart.platform.schedulers.get("embedded")
-    monkeypatch.setattr(mart.platform.schedulers, "get", lambda _: embedded)
+    embedded = mart.platform.services[Schedulers].get("embedded")
+    monkeypatch.setattr(mart.platform.services[Schedulers], "get", lambda _: embedded)
     with pytest.raises(Invalid, match="airflow cannot run a sync"):
         mart.request("create", artifact=mart.save(mart.sync), scheduler="airflow")
 

@@ -9,9 +9,9 @@ from counterfoil.errors import Conflict, Forbidden, NotFound
 from counterfoil.home import Home
 from counterfoil.interfaces.client import Client
 from counterfoil.platform.audit.audit import audit
-from counterfoil.platform.audit.publications import operations_were_allowed
 from counterfoil.platform.calls.effects import terms_of_call
 from counterfoil.platform.commands.commands import ATTEMPTS
+from counterfoil.platform.operations.integrity import operations_were_allowed
 from counterfoil.platform.operations.tables import approvals, call_answers, operations
 from counterfoil.platform.store.columns import now
 from tests import processes

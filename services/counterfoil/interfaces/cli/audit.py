@@ -13,7 +13,7 @@ from counterfoil.interfaces.cli.output import Format, harmless, show
 from counterfoil.interfaces.cli.remote import read_bytes
 
 if TYPE_CHECKING:
-    from counterfoil.platform.audit.models import Fault
+    from counterfoil.platform.integrity import Fault
 
 
 def audit(
@@ -36,7 +36,7 @@ def _audit_store(format_: str) -> None:
     from counterfoil.bootstrap import open_store
     from counterfoil.home import Home
     from counterfoil.platform.audit.audit import audit, counts
-    from counterfoil.platform.audit.uploads import uploads_have_their_hashes
+    from counterfoil.platform.files.integrity import uploads_have_their_hashes
 
     home = Home.from_environment()
     with open_store(home).read() as db:
@@ -45,8 +45,8 @@ def _audit_store(format_: str) -> None:
 
 
 def _audit_file(content: bytes, expected: str | None, format_: str) -> None:
-    from counterfoil.platform.audit.models import Fault
     from counterfoil.platform.audit.record import verify_record
+    from counterfoil.platform.integrity import Fault
 
     header, faults = verify_record(content)
     actual = hashlib.sha256(content).hexdigest()

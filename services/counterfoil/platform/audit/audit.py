@@ -4,32 +4,13 @@ from collections.abc import Iterator
 
 import sqlalchemy as sa
 
-from counterfoil.platform.audit import (
-    citations,
-    deliveries,
-    integrity,
-    meanings,
-    publications,
-    runs,
-    uploads,
-)
-from counterfoil.platform.audit.models import Fault
-from counterfoil.platform.audit.results import results_match_their_receipts
-from counterfoil.platform.audit.scan import Rule
+from counterfoil.platform.audit import integrity
+from counterfoil.platform.integrity import Fault, Rule
+from counterfoil.platform.registry import FEATURES
 from counterfoil.platform.store.columns import metadata
 from counterfoil.platform.store.database import Db
 
-RULES: tuple[Rule, ...] = (
-    *integrity.RULES,
-    *deliveries.RULES,
-    *meanings.RULES,
-    *publications.RULES,
-    *runs.RULES,
-    *uploads.RULES,
-    citations.reports_have_their_results,
-    runs.no_day_was_left_out,
-    results_match_their_receipts,
-)
+RULES: tuple[Rule, ...] = (*integrity.RULES, *(rule for feature in FEATURES for rule in feature.integrity))
 COUNTED = "revisions", "receipts", "attempts", "operations", "runs"
 
 

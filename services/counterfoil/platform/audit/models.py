@@ -4,12 +4,6 @@ from typing import Literal
 from counterfoil.platform.models import View
 
 
-class Fault(View):
-    subject: str
-    """A table of the store and the key of one row, such as `revisions[art_..., 2]`."""
-    message: str
-
-
 class RecordHeader(View):
     format: Literal[1, 2] = 2
     store_version: str = "0001"

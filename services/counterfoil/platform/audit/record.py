@@ -12,14 +12,18 @@ import sqlalchemy as sa
 from pydantic_core import to_json
 
 from counterfoil.errors import Unavailable
+from counterfoil.platform.artifacts.integrity import RULES as ARTIFACT_RULES
 from counterfoil.platform.artifacts.tables import reports, revisions
-from counterfoil.platform.audit import deliveries, integrity, publications
 from counterfoil.platform.audit.audit import audit
-from counterfoil.platform.audit.models import Fault, RecordHeader
-from counterfoil.platform.audit.runs import RULES as RUN_RULES
-from counterfoil.platform.audit.scan import each, fault, lacks, scan
+from counterfoil.platform.audit.integrity import receipts_are_sealed
+from counterfoil.platform.audit.models import RecordHeader
+from counterfoil.platform.catalog.integrity import RULES as CATALOG_RULES
 from counterfoil.platform.catalog.tables import table_versions
+from counterfoil.platform.commands.integrity import snapshots_have_their_hashes
 from counterfoil.platform.commands.tables import attempts, snapshots
+from counterfoil.platform.integrity import Fault, each, fault, lacks, scan
+from counterfoil.platform.operations.integrity import RULES as OPERATION_RULES
+from counterfoil.platform.operations.run_integrity import RULES as RUN_RULES
 from counterfoil.platform.operations.tables import approvals, confirmations, operation_subjects, operations
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.runs.tables import runs
@@ -86,13 +90,11 @@ def nothing_is_left_out(db: Db) -> Iterator[Fault]:
 
 _RULES = (
     nothing_is_left_out,
-    integrity.texts_have_their_hashes,
-    integrity.definitions_have_their_hashes,
-    integrity.reports_have_their_hashes,
-    integrity.receipts_are_sealed,
-    deliveries.saves_have_receipts,
-    deliveries.receipts_have_their_subjects,
-    *publications.RULES,
+    receipts_are_sealed,
+    snapshots_have_their_hashes,
+    *CATALOG_RULES,
+    *ARTIFACT_RULES,
+    *OPERATION_RULES,
     *RUN_RULES,
 )
 

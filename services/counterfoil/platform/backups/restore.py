@@ -1,6 +1,7 @@
 """Restore a backup into an empty store, of either kind."""
 
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from shutil import move
 from tempfile import TemporaryDirectory
@@ -9,18 +10,26 @@ from counterfoil.home import Home
 from counterfoil.platform.accounts.accounts import local_admin_token, revoke_all_tokens
 from counterfoil.platform.backups.archive import STORE, Manifest, files_in, unpack_archive
 from counterfoil.platform.backups.copying import copy_tables, require_empty
-from counterfoil.platform.backups.settling import Settled, settle
+from counterfoil.platform.feature import Restoring
 from counterfoil.platform.models import View
-from counterfoil.platform.notifications.notifications import Notifications
-from counterfoil.platform.operations.ledger import Ledger
-from counterfoil.platform.scheduling.embedded.tables import embedded_jobs
-from counterfoil.platform.scheduling.embedded.ticker import TICKS
-from counterfoil.platform.store.database import Store
+from counterfoil.platform.registry import FEATURES
+from counterfoil.platform.store.database import Db, Store, after_commit
 from counterfoil.platform.store.migrations import migrate
 from counterfoil.platform.store.queue import Queues
 from counterfoil.platform.store.signals import Signals
 
 NEW_HOME = "restore into a new COUNTERFOIL_HOME or an empty database, before its first start"
+
+
+class Settled(View):
+    """What the features' restore hooks ended or paused: ids, and the names of jobs and inspections."""
+
+    commands: list[str]
+    operations: list[str]
+    runs: list[str]
+    notifications: list[str]
+    paused_jobs: list[str]
+    paused_inspections: list[str]
 
 
 class Restored(View):
@@ -37,8 +46,6 @@ def restore_backup(
     with store.read() as db:
         require_empty(db, NEW_HOME)
     queues = Queues(store)
-    # With no webhooks: a restore may be only for practice, which must alarm nobody.
-    ledger = Ledger(queues, Signals(), Notifications(store, queues, dict))
     with TemporaryDirectory(prefix=".restore-", dir=home.path) as name:
         unpacked = Path(name)
         manifest = unpack_archive(path, unpacked)
@@ -49,16 +56,18 @@ def restore_backup(
             with copy.read() as source, store.write() as target:
                 require_empty(target, NEW_HOME)
                 copy_tables(source, target, leaving=())
-                settled = settle(target, ledger, keep_started=keep_started)
-                # The backup cannot know which tokens were revoked after it was taken.
-                signed_out = [] if keep_tokens else revoke_all_tokens(target)
-                admin = None if keep_tokens else local_admin_token(target)
-                ticking = target.execute(embedded_jobs.select().where(embedded_jobs.c.next_tick.is_not(None))).all()
-    if admin:
-        home.save_admin_token(admin.token)
-    for job in ticking:
-        queues.schedule(TICKS, job.name, job.definition.cron, job.definition.timezone)
-    return Restored(backup=manifest, settled=settled, signed_out=signed_out)
+                signed_out = [] if keep_tokens else _replace_tokens(target, home)
+                restoring = Restoring(store, target, queues, Signals(), keep_started)
+                settled = {key: names for each in FEATURES for key, names in each.restore(restoring).items()}
+    return Restored(backup=manifest, settled=Settled(**settled), signed_out=signed_out)
+
+
+def _replace_tokens(db: Db, home: Home) -> list[str]:
+    """The backup cannot know which tokens were revoked after it was taken. Returns the users who are signed out."""
+    signed_out = revoke_all_tokens(db)
+    if admin := local_admin_token(db):
+        after_commit(db, partial(home.save_admin_token, admin.token))
+    return signed_out
 
 
 def _place_files(unpacked: Path, home: Home) -> None:

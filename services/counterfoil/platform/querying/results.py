@@ -12,7 +12,6 @@ from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.querying.models import ExportFormat, Result, ResultSummary
 from counterfoil.platform.querying.queries import require_rows
 from counterfoil.platform.results.models import StoredResult
-from counterfoil.platform.results.pruning import prune
 from counterfoil.platform.results.reading import REACH, visible_result
 from counterfoil.platform.results.tables import results
 from counterfoil.platform.store.database import Row, Store
@@ -53,9 +52,6 @@ class Results:
         own = _SUMMARIES.where(results.c.user == actor.name, results.c.source == source if source else sa.true())
         with self._store.read() as db:
             return page_rows(db, own, results.c.id, paging, if_visible)
-
-    def prune(self) -> None:
-        prune(self._store)
 
     def _with_rows(self, actor: Actor, result_id: str) -> StoredResult:
         with self._store.read() as db:

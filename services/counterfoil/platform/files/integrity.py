@@ -4,11 +4,10 @@ import hashlib
 from collections.abc import Iterator
 
 from counterfoil.home import Home
-from counterfoil.platform.audit.models import Fault
-from counterfoil.platform.audit.scan import each, fault, keys, lacks, scan
 from counterfoil.platform.catalog.tables import table_versions
 from counterfoil.platform.files.reading import parquet_path
 from counterfoil.platform.files.tables import uploads
+from counterfoil.platform.integrity import Fault, each, fault, keys, lacks, scan
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.database import Db
 

@@ -6,8 +6,7 @@ import sqlalchemy as sa
 
 from counterfoil.platform.access.scopes import toolset_scope
 from counterfoil.platform.artifacts.tables import reports, revisions
-from counterfoil.platform.audit.models import Fault
-from counterfoil.platform.audit.scan import each, fault, lacks, scan
+from counterfoil.platform.integrity import Fault, each, fault, lacks, scan
 from counterfoil.platform.jobs.tables import jobs
 from counterfoil.platform.operations.reading import approval_of, stored_digest
 from counterfoil.platform.operations.steps import Publish

@@ -1,13 +1,11 @@
-"""Rules that tie metric definitions and memories to their hashes and receipts."""
+"""Rules that tie memories to their hashes and receipts."""
 
 from collections.abc import Iterator
 
-from counterfoil.platform.audit.models import Fault
-from counterfoil.platform.audit.scan import each, fault, keys, lacks, scan
+from counterfoil.platform.integrity import Fault, each, fault, lacks, scan
 from counterfoil.platform.memory.models import Memory
 from counterfoil.platform.memory.saving import content_hash
 from counterfoil.platform.memory.tables import memories
-from counterfoil.platform.metrics.tables import metric_definitions
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.database import Db
 
@@ -26,12 +24,9 @@ def memories_are_as_people_left_them(db: Db) -> Iterator[Fault]:
     yield from each(db, memories, lacks(made), "no receipt has its hash and whoever changed it")
 
 
-def reads_have_their_meanings(db: Db) -> Iterator[Fault]:
+def receipts_have_their_memories(db: Db) -> Iterator[Fault]:
     names_one = receipts.c.kind.in_(("memory", "read_memory"))
-    yield from each(db, receipts, names_one & lacks(_OF_MEMORY), "the memory that it names is missing or has changed")
-    joined = keys(receipts).outerjoin(metric_definitions, metric_definitions.c.sha256 == receipts.c.sha256)
-    for row in scan(db, joined.where(receipts.c.kind == "read_metric", metric_definitions.c.sha256.is_(None))):
-        yield fault(receipts, row, "the definition that it read is missing or has changed")
+    return each(db, receipts, names_one & lacks(_OF_MEMORY), "the memory that it names is missing or has changed")
 
 
-RULES = memories_are_as_people_left_them, reads_have_their_meanings
+RULES = memories_are_as_people_left_them, receipts_have_their_memories

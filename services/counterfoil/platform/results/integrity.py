@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from counterfoil.platform.audit.models import Fault
-from counterfoil.platform.audit.scan import each, fault, keys, lacks, scan
+from counterfoil.platform.integrity import Fault, each, fault, keys, lacks, scan
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.results.tables import results
 from counterfoil.platform.store.columns import sha256

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 import sqlalchemy as sa
 
-from counterfoil.platform.audit.models import Fault
-from counterfoil.platform.audit.publications import operation_fault, scan_operations
-from counterfoil.platform.audit.scan import each, fault, lacks, scan
+from counterfoil.platform.integrity import Fault, each, fault, lacks, scan
 from counterfoil.platform.jobs.models import EMBEDDED
+from counterfoil.platform.operations.integrity import operation_fault, scan_operations
 from counterfoil.platform.operations.steps import RunDays
 from counterfoil.platform.operations.tables import OperationRecord, operation_subjects, operations, run_progress
 from counterfoil.platform.receipts import receipts

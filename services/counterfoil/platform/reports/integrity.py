@@ -5,8 +5,7 @@ from collections.abc import Iterator
 import sqlalchemy as sa
 
 from counterfoil.platform.artifacts.tables import revisions
-from counterfoil.platform.audit.models import Fault
-from counterfoil.platform.audit.scan import fault, keys, scan
+from counterfoil.platform.integrity import Fault, fault, keys, scan
 from counterfoil.platform.reports.models import REPORT
 from counterfoil.platform.reports.pins import split_pins
 from counterfoil.platform.results.tables import results
