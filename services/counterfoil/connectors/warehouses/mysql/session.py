@@ -28,7 +28,8 @@ def connect(url: sqlalchemy.URL, purpose: Purpose, seconds: float) -> Iterator["
         session = MysqlSession(url, cursor)
         # Whatever the server's defaults, quotes mean what they did when checked, and no value is cut to fit.
         session.change_modes(add={"STRICT_ALL_TABLES"}, remove=QUOTING_MODES)
-        cursor.execute("SET autocommit = 0, group_concat_max_len = 4294967295")
+        # No value can be longer than this, and in strict mode MariaDB refuses a greater limit.
+        cursor.execute("SET autocommit = 0, group_concat_max_len = 1073741824")
         if session.is_mariadb:
             session.limit_queries(seconds + 1)
         cursor.execute("START TRANSACTION READ ONLY" if purpose == "read" else "START TRANSACTION")
