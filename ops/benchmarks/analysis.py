@@ -13,12 +13,12 @@ from typing import Any
 import numpy as np
 
 from counterfoil.connectors.analysis.change.explain import explain
-from counterfoil.connectors.analysis.change.periods import Change
+from counterfoil.connectors.analysis.change.periods import PeriodChange
 from counterfoil.connectors.analysis.profile import profile
 from counterfoil.connectors.analysis.quality import quality
 from counterfoil.connectors.analysis.table import opened
 from counterfoil.connectors.results.rows import Rows
-from counterfoil.connectors.sandbox.python import Job, run
+from counterfoil.connectors.sandbox.python import PythonJob, run
 
 DIMENSIONS = {"region": range(6), "plan": range(3), "channel": range(2)}
 CELLS = np.array(list(product(*DIMENSIONS.values())))
@@ -71,7 +71,7 @@ def status(rows: Rows) -> str:
     is_rate = "per" in rows.columns
     with opened(rows) as table:
         return explain(
-            table, Change("period", "0", "1", "value", list(DIMENSIONS), "per" if is_rate else None, is_rate)
+            table, PeriodChange("period", "0", "1", "value", list(DIMENSIONS), "per" if is_rate else None, is_rate)
         ).status
 
 
@@ -101,11 +101,11 @@ def main(trials: int) -> None:
             with opened(rows) as table:
                 return profile(table), quality(table)
 
-        job = Job("result = rows.groupby('region').value.sum()", tables={"rows": rows})
+        job = PythonJob("result = rows.groupby('region').value.sum()", tables={"rows": rows})
         timed(f"explain_change, {2 * count:,} rows", lambda rows=rows: status(rows))
         timed(f"profile_result and check_quality, {2 * count:,} rows", describe)
         timed(f"run_python, {2 * count:,} rows", lambda job=job: run(job))
-    timed("the sandbox, without pandas", lambda: run(Job("result = 1")))
+    timed("the sandbox, without pandas", lambda: run(PythonJob("result = 1")))
 
 
 if __name__ == "__main__":

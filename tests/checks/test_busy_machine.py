@@ -7,7 +7,7 @@ import pytest
 from counterfoil.checks import rerun
 from counterfoil.checks.examples import level
 from counterfoil.checks.examples.model import Example
-from counterfoil.connectors.scratch.pool import Worker
+from counterfoil.connectors.scratch.pool import ScratchWorker
 from counterfoil.connectors.warehouses import duckdb, sqlite
 from counterfoil.connectors.warehouses.planning import PlanStep, PlanTarget
 from tests.checks.shop import checked
@@ -22,14 +22,14 @@ def statuses():
 
 
 def test_trials_and_examples_that_wait_past_their_limit_still_pass(monkeypatch):
-    ask, clocks = Worker.ask, {"monotonic": time.monotonic, "perf_counter": time.perf_counter, "time": time.time}
+    ask, clocks = ScratchWorker.ask, {"monotonic": time.monotonic, "perf_counter": time.perf_counter, "time": time.time}
     waited = []
 
     def ask_after_a_long_wait(worker, request):
         waited.append(1_000)
         return ask(worker, request)
 
-    monkeypatch.setattr(Worker, "ask", ask_after_a_long_wait)
+    monkeypatch.setattr(ScratchWorker, "ask", ask_after_a_long_wait)
     for name, clock in clocks.items():
         monkeypatch.setattr(time, name, lambda clock=clock: clock() + sum(waited))
 

@@ -10,7 +10,7 @@ from counterfoil.checks.examples.model import RESULT, Example
 from counterfoil.checks.examples.playing import Player
 from counterfoil.checks.rerun_effect import arbitrary_columns
 from counterfoil.connectors.scratch.database import Scratch, scratch
-from counterfoil.connectors.scratch.protocol import Failed, Result
+from counterfoil.connectors.scratch.protocol import Failed, ScratchResult
 from counterfoil.errors import Invalid
 from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.rows.generate import Rows, generate_rows
@@ -23,7 +23,7 @@ from counterfoil.sql.translation.translate import translate
 MAX_TRIALS = 16
 MAX_DOUBLED = 8
 MAX_GENERATED_SHOWN = 3
-Left = dict[str, Result] | str
+Left = dict[str, ScratchResult] | str
 """What a revision left, by table; or how it failed."""
 
 
@@ -111,7 +111,7 @@ def _change(name: str | None, given: Rows, before: Left, after: Left, ignored: s
         return None if all(errors) else RowChange(name, given, (), *errors)
     differences = []
     for table in {**before, **after}:
-        nothing = Result((before.get(table) or after[table]).columns, [])
+        nothing = ScratchResult((before.get(table) or after[table]).columns, [])
         differences.append(between(table, before.get(table, nothing), after.get(table, nothing), ignored))
     return RowChange(name, given, tuple(filter(None, differences))) if any(differences) else None
 

@@ -12,7 +12,7 @@ from counterfoil.checks.examples.model import RESULT
 from counterfoil.checks.examples.outcomes import shown
 from counterfoil.checks.rerun_effect import arbitrary_columns
 from counterfoil.connectors.scratch.database import scratch
-from counterfoil.connectors.scratch.protocol import Failed, Result
+from counterfoil.connectors.scratch.protocol import Failed, ScratchResult
 from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.findings import Counterexample
 from counterfoil.sql.logic.repairs import Repair, replaced, with_replacement
@@ -89,17 +89,17 @@ def _not_true(test: exp.Expr) -> exp.Expr:
     return exp.Coalesce(this=test.copy(), expressions=[exp.false()]).eq(exp.false())
 
 
-def _outcome(bound: Bound, program: ScratchProgram, rows: Rows) -> dict[str, Result]:
+def _outcome(bound: Bound, program: ScratchProgram, rows: Rows) -> dict[str, ScratchResult]:
     with scratch(bound.script.dialect, program) as database:
         database.load(rows)
         result = database.run(program).result
         return {table.qualified_name: database.read(table) for table in program.targets} or {
-            RESULT: result or Result((), [])
+            RESULT: result or ScratchResult((), [])
         }
 
 
 def _described(
-    bound: Bound, repair: Repair, rows: Rows, name: str, actual: Result, wanted: Result, ignored: set[str]
+    bound: Bound, repair: Repair, rows: Rows, name: str, actual: ScratchResult, wanted: ScratchResult, ignored: set[str]
 ) -> Counterexample:
     late = f" and run {repair.days_late} days late" if repair.days_late else ""
     label = "the result" if name == RESULT else name

@@ -8,7 +8,7 @@ from sqlglot import exp
 from counterfoil.checks.examples.matching import between
 from counterfoil.checks.examples.outcomes import Difference
 from counterfoil.connectors.scratch.database import Scratch
-from counterfoil.connectors.scratch.protocol import Result
+from counterfoil.connectors.scratch.protocol import ScratchResult
 from counterfoil.sql.binding.model import Bound, Field
 from counterfoil.sql.logic.loads import run_logs
 from counterfoil.sql.tables import Table
@@ -64,8 +64,8 @@ def arbitrary_columns(table: Table, bound: Bound) -> set[str]:
     return names
 
 
-def _effect(table: Table, before: Result | None, after: Result, bound: Bound) -> Effect | None:
-    before = before or Result(after.columns, [])
+def _effect(table: Table, before: ScratchResult | None, after: ScratchResult, bound: Bound) -> Effect | None:
+    before = before or ScratchResult(after.columns, [])
     difference = between(table.qualified_name, before, after, arbitrary_columns(table, bound))
     return Effect(table, len(before.rows), len(after.rows), difference) if difference else None
 

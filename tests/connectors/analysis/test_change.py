@@ -7,14 +7,14 @@ from pytest import approx
 from scipy import stats
 
 from counterfoil.connectors.analysis.change.explain import explain
-from counterfoil.connectors.analysis.change.periods import Change
+from counterfoil.connectors.analysis.change.periods import PeriodChange
 from counterfoil.errors import Invalid
 from tests.connectors.analysis.tables import analysed
 
 CELLS = list(product(["Q1", "Q2"], ["north", "south", "west"], ["basic", "pro"], ["ads", "search", "shop"]))
 DIMENSIONS = ["region", "plan", "channel"]
-RETENTION = Change("quarter", "Q1", "Q2", "kept", DIMENSIONS, "customers", counts=True)
-REVENUE = Change("quarter", "Q1", "Q2", "revenue", DIMENSIONS)
+RETENTION = PeriodChange("quarter", "Q1", "Q2", "kept", DIMENSIONS, "customers", counts=True)
+REVENUE = PeriodChange("quarter", "Q1", "Q2", "revenue", DIMENSIONS)
 
 
 def columns(names, rows):
@@ -91,7 +91,7 @@ def test_a_cause_in_one_cell_is_found_in_the_cross_of_two_dimensions():
             RETENTION,
             "within noise overall, but segments of plan",
         ),
-        (customers(), Change("quarter", "Q1", "Q2", "kept", DIMENSIONS), "noise unknown"),
+        (customers(), PeriodChange("quarter", "Q1", "Q2", "kept", DIMENSIONS), "noise unknown"),
     ],
 )
 def test_no_cause_is_named_that_the_data_does_not_show(data, change, status):
@@ -120,7 +120,9 @@ def test_the_parts_add_up_with_new_lost_missing_and_unlisted_segments(per):
         "customers": [0, *random.integers(50, 90, 32)],
     }
 
-    _, rows = analysed(explain, data, Change("quarter", "2024-01-01", "2024-04-01", "kept", ["city"], per, counts=True))
+    _, rows = analysed(
+        explain, data, PeriodChange("quarter", "2024-01-01", "2024-04-01", "kept", ["city"], per, counts=True)
+    )
 
     parts = segments(rows, "city")
     assert "(others)" in parts
@@ -131,10 +133,10 @@ def test_the_parts_add_up_with_new_lost_missing_and_unlisted_segments(per):
 @pytest.mark.parametrize(
     ("change", "said"),
     [
-        (Change("quarter", "Q1", "Q3", "revenue", DIMENSIONS), 'no row has quarter "Q3"'),
-        (Change("quarter", "Q1", "Q1", "revenue", DIMENSIONS), "two different values"),
-        (Change("quarter", "Q1", "Q2", "revenue", ["quarter"]), "is the period"),
-        (Change("quarter", "Q1", "Q2", "revenue", DIMENSIONS, counts=True), "not whole counts"),
+        (PeriodChange("quarter", "Q1", "Q3", "revenue", DIMENSIONS), 'no row has quarter "Q3"'),
+        (PeriodChange("quarter", "Q1", "Q1", "revenue", DIMENSIONS), "two different values"),
+        (PeriodChange("quarter", "Q1", "Q2", "revenue", ["quarter"]), "is the period"),
+        (PeriodChange("quarter", "Q1", "Q2", "revenue", DIMENSIONS, counts=True), "not whole counts"),
     ],
 )
 def test_a_question_that_does_not_fit_the_rows_is_refused(change, said):
@@ -158,7 +160,9 @@ def test_a_dimension_within_another_is_named_only_if_the_cause_is_its_own(falls,
     ]
     data = dict(zip(["side", "region", "store", "category", "orders"], zip(*rows, strict=True), strict=True))
 
-    _, rows = analysed(explain, data, Change("side", "0", "1", "orders", ["store", "region", "category"], counts=True))
+    _, rows = analysed(
+        explain, data, PeriodChange("side", "0", "1", "orders", ["store", "region", "category"], counts=True)
+    )
 
     assert set(rows[1]["dimension"].split(" × ")) == cause
 

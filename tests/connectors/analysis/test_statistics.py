@@ -8,7 +8,7 @@ from pytest import approx
 from scipy import stats
 
 from counterfoil.connectors.analysis.correlation import correlate
-from counterfoil.connectors.analysis.hypothesis import Question, compare
+from counterfoil.connectors.analysis.hypothesis import HypothesisQuestion, compare
 from counterfoil.connectors.analysis.profile import profile
 from counterfoil.connectors.analysis.trend import trend
 from counterfoil.errors import Invalid
@@ -30,15 +30,30 @@ def chi_squared(table):
 @pytest.mark.parametrize(
     ("data", "test", "question", "direct"),
     [
-        (SAMPLES, "means", Question("spend", "arm", ["a", "b"]), stats.ttest_ind(B, A, equal_var=False)),
-        (SAMPLES, "means", Question("spend", "arm"), stats.f_oneway(A, B, C, equal_var=False)),
-        (SAMPLES, "ranks", Question("spend", "arm", ["c", "a"]), stats.mannwhitneyu(A, C)),
-        (SAMPLES, "ranks", Question("spend", "arm"), stats.kruskal(A, B, C)),
-        (PAIRS, "paired", Question("first", other="second"), stats.ttest_rel(B, A[:25])),
-        (COUNTS, "rates", Question("kept", "arm", ["a", "b"], "customers"), chi_squared([[400, 600], [350, 650]])),
-        (COUNTS, "rates", Question("kept", "arm", (), "customers"), chi_squared([[400, 600], [350, 650], [390, 610]])),
-        (RARE, "rates", Question("kept", "arm"), stats.fisher_exact([[1, 7], [6, 3]])),
-        (ANSWERS, "independence", Question("plan", "arm", (), "people"), chi_squared([[30, 50, 0], [45, 35, 20]])),
+        (SAMPLES, "means", HypothesisQuestion("spend", "arm", ["a", "b"]), stats.ttest_ind(B, A, equal_var=False)),
+        (SAMPLES, "means", HypothesisQuestion("spend", "arm"), stats.f_oneway(A, B, C, equal_var=False)),
+        (SAMPLES, "ranks", HypothesisQuestion("spend", "arm", ["c", "a"]), stats.mannwhitneyu(A, C)),
+        (SAMPLES, "ranks", HypothesisQuestion("spend", "arm"), stats.kruskal(A, B, C)),
+        (PAIRS, "paired", HypothesisQuestion("first", other="second"), stats.ttest_rel(B, A[:25])),
+        (
+            COUNTS,
+            "rates",
+            HypothesisQuestion("kept", "arm", ["a", "b"], "customers"),
+            chi_squared([[400, 600], [350, 650]]),
+        ),
+        (
+            COUNTS,
+            "rates",
+            HypothesisQuestion("kept", "arm", (), "customers"),
+            chi_squared([[400, 600], [350, 650], [390, 610]]),
+        ),
+        (RARE, "rates", HypothesisQuestion("kept", "arm"), stats.fisher_exact([[1, 7], [6, 3]])),
+        (
+            ANSWERS,
+            "independence",
+            HypothesisQuestion("plan", "arm", (), "people"),
+            chi_squared([[30, 50, 0], [45, 35, 20]]),
+        ),
     ],
 )
 def test_a_test_agrees_with_scipy(data, test, question, direct):
@@ -54,7 +69,7 @@ def test_a_difference_of_rates_has_newcombes_interval():
     """The first example of Newcombe's 1998 paper: 56/70 against 48/80."""
     data = {"arm": ["a", "b"], "kept": [48, 56], "of": [80, 70]}
 
-    _, (row,) = analysed(compare, data, "rates", Question("kept", "arm", other="of"))
+    _, (row,) = analysed(compare, data, "rates", HypothesisQuestion("kept", "arm", other="of"))
 
     assert (row["difference"], row["low"], row["high"]) == approx((0.2, 0.0524, 0.3339), abs=1e-4)
 
@@ -62,13 +77,13 @@ def test_a_difference_of_rates_has_newcombes_interval():
 @pytest.mark.parametrize(
     ("data", "test", "question", "said"),
     [
-        (SAMPLES, "rates", Question("spend", "arm"), "must be 0 or 1"),
-        (SAMPLES, "means", Question("arm", "arm"), "not numbers"),
-        (SAMPLES, "means", Question("spent", "arm"), "choose from arm, spend"),
-        (SAMPLES, "means", Question("spend", "arm", ["a", "z"]), 'arm "z"'),
-        (COUNTS, "means", Question("kept", "arm"), "one row a case"),
-        ({"arm": ["a", "b"], "kept": [0, 0]}, "rates", Question("kept", "arm"), "same outcome"),
-        ({"arm": [], "kept": []}, "rates", Question("kept", "arm"), "no rows"),
+        (SAMPLES, "rates", HypothesisQuestion("spend", "arm"), "must be 0 or 1"),
+        (SAMPLES, "means", HypothesisQuestion("arm", "arm"), "not numbers"),
+        (SAMPLES, "means", HypothesisQuestion("spent", "arm"), "choose from arm, spend"),
+        (SAMPLES, "means", HypothesisQuestion("spend", "arm", ["a", "z"]), 'arm "z"'),
+        (COUNTS, "means", HypothesisQuestion("kept", "arm"), "one row a case"),
+        ({"arm": ["a", "b"], "kept": [0, 0]}, "rates", HypothesisQuestion("kept", "arm"), "same outcome"),
+        ({"arm": [], "kept": []}, "rates", HypothesisQuestion("kept", "arm"), "no rows"),
     ],
 )
 def test_what_cannot_be_tested_is_refused_with_its_cause(data, test, question, said):

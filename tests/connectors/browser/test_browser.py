@@ -7,7 +7,7 @@ import pytest
 
 from counterfoil.connectors.browser.browser import open_browser
 from counterfoil.connectors.browser.launch import chromium
-from counterfoil.connectors.browser.models import Move, Settings, State
+from counterfoil.connectors.browser.models import BrowserSettings, Move, State
 from counterfoil.errors import Unavailable
 from tests.harbour_site import PORTS, harbour
 
@@ -48,7 +48,7 @@ def site():
 
 
 def settings_for(site, seconds=120):
-    return Settings(lambda: [site.url], None, True, seconds, 10_000)
+    return BrowserSettings(lambda: [site.url], None, True, seconds, 10_000)
 
 
 @pytest.fixture(scope="module")

@@ -11,7 +11,7 @@ import pytest
 
 from counterfoil.connectors.results.rows import Rows
 from counterfoil.connectors.sandbox import python, walls
-from counterfoil.connectors.sandbox.python import Job, Limits, run, unavailable_reason
+from counterfoil.connectors.sandbox.python import PythonJob, SandboxLimits, run, unavailable_reason
 from counterfoil.errors import Unavailable
 from tests.sandbox import needs_sandbox
 
@@ -19,7 +19,7 @@ pytestmark = needs_sandbox
 
 
 def python_run(code, tables=None, **limits):
-    return run(Job(textwrap.dedent(code), tables=tables or {}), Limits(**limits))
+    return run(PythonJob(textwrap.dedent(code), tables=tables or {}), SandboxLimits(**limits))
 
 
 def test_rows_keep_their_types_on_the_way_in_and_out():

@@ -127,6 +127,10 @@ def test_a_cut_value_is_not_lost_among_many_harmless_warnings(mysql, database):
     result = mysql.sync(target, query)
     assert result.nothing_committed and "SHOW WARNINGS" in result.error
     assert mysql.sync(target, query + " WHERE n < 1000").rows_affected == 1000
+    assert mysql.sync(target, query + " WHERE n < 1999").rows_affected == 1999
+    # These warnings cannot be turned off, so they may hide the one that matters.
+    crowded = mysql.sync(target, query.replace("1 / (n - n)", "LN(n - n)"))
+    assert crowded.nothing_committed and "SHOW WARNINGS" in crowded.error
 
 
 def test_a_narrower_column_takes_the_values_that_fit(target, database):

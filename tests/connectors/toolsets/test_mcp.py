@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from counterfoil.connectors.toolsets.mcp import McpToolset, Program
+from counterfoil.connectors.toolsets.mcp import McpCommand, McpToolset
 from counterfoil.connectors.toolsets.toolset import Access, Lost, NotSent
 from tests import outside_services
 from tests.outside_services import listening, notebook
@@ -33,7 +33,7 @@ def test_over_http_only_the_operator_marks_a_tool_read_only(tmp_path):
 
 def test_a_program_gets_only_its_own_credentials_and_its_death_loses_the_call(tmp_path, monkeypatch):
     monkeypatch.setenv("MODEL_KEY", "not-for-toolsets")
-    program = Program((sys.executable, outside_services.__file__), {"NOTES_KEY": "notes-key-1"}, tmp_path)
+    program = McpCommand((sys.executable, outside_services.__file__), {"NOTES_KEY": "notes-key-1"}, tmp_path)
     toolset, tools = read(program, Access(secrets=("notes-key-1",)))
     environment = asyncio.run(toolset.call(tools["read_environment"], {})).text
     assert ("'NOTES_KEY': '[secret]'" in environment, "not-for-toolsets" in environment) == (True, False)
@@ -43,11 +43,11 @@ def test_a_program_gets_only_its_own_credentials_and_its_death_loses_the_call(tm
 
 
 def test_a_program_that_does_not_start_says_why_without_its_credentials(tmp_path):
-    program = Program((sys.executable, "-c", "raise SystemExit('bad key notes-key-1')"), {}, tmp_path)
+    program = McpCommand((sys.executable, "-c", "raise SystemExit('bad key notes-key-1')"), {}, tmp_path)
     with pytest.raises(NotSent, match=r"bad key \[secret\]"):
         read(program, Access(secrets=("notes-key-1",)))
     with pytest.raises(NotSent, match="no-such-program"):
-        read(Program(("no-such-program",), {}, tmp_path))
+        read(McpCommand(("no-such-program",), {}, tmp_path))
 
 
 def test_no_redirect_leaves_the_origin():

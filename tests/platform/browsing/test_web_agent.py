@@ -7,7 +7,7 @@ import psutil
 import pytest
 from pydantic import ValidationError
 
-from counterfoil.connectors.browser.models import Held, Move, Request
+from counterfoil.connectors.browser.models import Held, Move, PageRequest
 from counterfoil.connectors.browser.reading import MAX_SCREENSHOT
 from counterfoil.errors import Forbidden, NotFound, Unavailable
 from counterfoil.home import Home
@@ -109,7 +109,7 @@ def test_a_command_says_why_it_cannot_browse(trip, tmp_path):
 
 def test_the_approver_sees_each_header_that_the_page_chose():
     headers = dict.fromkeys(["accept", "origin", "cookie", "accept-charges", "original-owner"], "yes")
-    request = Request(method="POST", url="http://site/", headers=headers)
+    request = PageRequest(method="POST", url="http://site/", headers=headers)
     terms = terms_of(Held(request=request, moves=(Move(kind="open", target=request.url),)))
     assert [*terms.arguments["headers"]] == ["accept-charges", "original-owner"]
 

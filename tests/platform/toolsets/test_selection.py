@@ -4,7 +4,7 @@ import time
 import pytest
 
 from counterfoil.connectors.toolsets.mcp import McpToolset
-from counterfoil.connectors.toolsets.toolset import Access, Listing, RemoteTool
+from counterfoil.connectors.toolsets.toolset import Access, RemoteTool, ToolListing
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.access.policy import Policy
 from counterfoil.platform.config import Config
@@ -23,7 +23,7 @@ TOOLS = {
 
 
 def stock_of(tools):
-    return stocked("books", "", McpToolset("", (), Access(), Listing(tuple(tools))))
+    return stocked("books", "", McpToolset("", (), Access(), ToolListing(tuple(tools))))
 
 
 def tool(name, summary="", route=""):

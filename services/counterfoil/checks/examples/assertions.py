@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from counterfoil.checks.examples.given import Malformed
 from counterfoil.checks.examples.model import RESULT
-from counterfoil.checks.examples.playing import Stage
-from counterfoil.connectors.scratch.protocol import Result
+from counterfoil.checks.examples.playing import PreparedRun
+from counterfoil.connectors.scratch.protocol import ScratchResult
 from counterfoil.sql.binding.bind import bind
 from counterfoil.sql.binding.stored_types import stored_type
 from counterfoil.sql.kinds import kind_of
@@ -17,7 +17,7 @@ from counterfoil.sql.translation.program import ProgramView, Untranslatable
 from counterfoil.sql.translation.translate import translate
 
 
-def why_false(assertion: str, stage: Stage, result: Result | None) -> str | None:
+def why_false(assertion: str, stage: PreparedRun, result: ScratchResult | None) -> str | None:
     """None when it holds. Raises `Malformed`."""
     script = stage.bound.script
     sql = (
@@ -46,7 +46,7 @@ def why_false(assertion: str, stage: Stage, result: Result | None) -> str | None
     return None if all(cells) else "is false" if False in cells else "is NULL"
 
 
-def _result_view(stage: Stage, result: Result | None) -> ProgramView | None:
+def _result_view(stage: PreparedRun, result: ScratchResult | None) -> ProgramView | None:
     dialect, program = stage.bound.script.dialect, stage.program
     if any(table.name.casefold() == RESULT for table in (*program.tables, *program.targets)):
         return None

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from datetime import date
 
 from counterfoil.checks.examples.cells import canonical, plain
-from counterfoil.checks.examples.model import RESULT, Example, Run
+from counterfoil.checks.examples.model import RESULT, Example, ExampleRun
 from counterfoil.connectors.scratch.database import run_on
-from counterfoil.connectors.scratch.protocol import Failed, Result
+from counterfoil.connectors.scratch.protocol import Failed, ScratchResult
 from counterfoil.errors import Invalid
 from counterfoil.sql.binding.bind import bind
 from counterfoil.sql.binding.model import Bound
@@ -40,10 +40,10 @@ def example_from(
     values = {key: str(value) if isinstance(value, date) else value for key, value in bound.script.values.items()}
     proof: dict[str, object]
     if counterexample.expected is not None:
-        runs = tuple(Run(bizdate=date.fromisoformat(day)) for day in counterexample.days)
+        runs = tuple(ExampleRun(bizdate=date.fromisoformat(day)) for day in counterexample.days)
         proof = {"expect": counterexample.expected, "runs": runs}
     elif code == "not_rerunnable":
-        proof = {"runs": (Run(), Run(unchanged=True))}
+        proof = {"runs": (ExampleRun(), ExampleRun(unchanged=True))}
     else:
         proof = {"expect": _counted_once(counterexample, bound)}
     return Example.model_validate(
@@ -82,7 +82,7 @@ def _counted_once(counterexample: Counterexample, bound: Bound) -> dict[str, lis
     return {label: [{name: plain(row[place]) for place, name in names.items()} for row in single.rows]}
 
 
-def _without_one_row(counterexample: Counterexample, bound: Bound) -> Iterator[tuple[str, Result]]:
+def _without_one_row(counterexample: Counterexample, bound: Bound) -> Iterator[tuple[str, ScratchResult]]:
     for table, rows in counterexample.rows.items():
         for place in reversed(range(len(rows))) if len(rows) > 1 else ():
             try:
@@ -91,5 +91,5 @@ def _without_one_row(counterexample: Counterexample, bound: Bound) -> Iterator[t
                 continue
 
 
-def _column(result: Result, place: int) -> list[str]:
+def _column(result: ScratchResult, place: int) -> list[str]:
     return sorted(str(canonical(row[place])) for row in result.rows)

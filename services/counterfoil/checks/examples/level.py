@@ -6,13 +6,13 @@ from dataclasses import replace
 from counterfoil.checks.examples.assertions import why_false
 from counterfoil.checks.examples.given import Malformed, nearest, table_named
 from counterfoil.checks.examples.matching import NoSuchColumn, against_expected, as_rows
-from counterfoil.checks.examples.model import RESULT, Example, Run
+from counterfoil.checks.examples.model import RESULT, Example, ExampleRun
 from counterfoil.checks.examples.outcomes import MAX_SHOWN, Difference, ExampleResult, shown
-from counterfoil.checks.examples.playing import Player, Stage
+from counterfoil.checks.examples.playing import Player, PreparedRun
 from counterfoil.checks.rerun_effect import effect_of_running
 from counterfoil.checks.verdicts import Outcome, unchecked
 from counterfoil.connectors.scratch.pool import processor_seconds
-from counterfoil.connectors.scratch.protocol import Failed, Result
+from counterfoil.connectors.scratch.protocol import Failed, ScratchResult
 from counterfoil.errors import Invalid
 from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.dialects import Dialect
@@ -80,7 +80,7 @@ def _judge(example: Example, player: Player) -> ExampleResult:
     return ExampleResult(example.name, "passed")
 
 
-def _faults(stage: Stage, runs: Sequence[Run]) -> Iterator[Fault]:
+def _faults(stage: PreparedRun, runs: Sequence[ExampleRun]) -> Iterator[Fault]:
     result = None
     if not any(run.unchanged for run in runs):
         result = stage.database.run(stage.program).result
@@ -106,7 +106,7 @@ def _faults(stage: Stage, runs: Sequence[Run]) -> Iterator[Fault]:
                 yield f'"{assertion}" {cause}{_evidence(stage, result)}', None
 
 
-def _actual(name: str, stage: Stage, result: Result | None) -> tuple[str, Result]:
+def _actual(name: str, stage: PreparedRun, result: ScratchResult | None) -> tuple[str, ScratchResult]:
     program = stage.program
     if name == RESULT and result:
         return "the result", result
@@ -119,11 +119,11 @@ def _actual(name: str, stage: Stage, result: Result | None) -> tuple[str, Result
     return table.qualified_name, stage.database.read(table)
 
 
-def _evidence(stage: Stage, result: Result | None) -> str:
+def _evidence(stage: PreparedRun, result: ScratchResult | None) -> str:
     if result is None and len(stage.program.targets) != 1:
         return ""
     label, actual = _actual(RESULT, stage, result)
-    first = as_rows(Result(actual.columns, actual.rows[:MAX_SHOWN]))
+    first = as_rows(ScratchResult(actual.columns, actual.rows[:MAX_SHOWN]))
     return f"; {label} has {shown(first, len(actual.rows)) or 'no rows'}"
 
 

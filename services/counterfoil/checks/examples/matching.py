@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from counterfoil.checks.examples.cells import canonical, canonical_like, plain, rounds_to
 from counterfoil.checks.examples.outcomes import Difference
-from counterfoil.connectors.scratch.protocol import Result
+from counterfoil.connectors.scratch.protocol import ScratchResult
 from counterfoil.sql.findings import Row
 
 MAX_INEXACT_PAIRS = 250_000
@@ -17,7 +17,7 @@ class NoSuchColumn(Exception):
     pass
 
 
-def against_expected(table: str, expected: Sequence[Row], actual: Result, *, ordered: bool) -> Difference | None:
+def against_expected(table: str, expected: Sequence[Row], actual: ScratchResult, *, ordered: bool) -> Difference | None:
     """Only the columns that an expected row names count. Raises `NoSuchColumn`."""
     places = {name: _place(name, actual.columns) for name in dict.fromkeys(name for row in expected for name in row)}
     samples = {p: next((row[p] for row in actual.rows if row[p] is not None), None) for p in places.values()}
@@ -31,7 +31,9 @@ def against_expected(table: str, expected: Sequence[Row], actual: Result, *, ord
     return Difference.of(table, [expected[index] for index in missing], extra)
 
 
-def between(table: str, before: Result, after: Result, ignored: Collection[str] = ()) -> Difference | None:
+def between(
+    table: str, before: ScratchResult, after: ScratchResult, ignored: Collection[str] = ()
+) -> Difference | None:
     """Over the columns that both have. Two results of one width that share no name are compared by position."""
     theirs = {name.casefold(): place for place, name in enumerate(after.columns)}
     pairs = [(place, theirs.get(name.casefold(), -1)) for place, name in enumerate(before.columns)]
@@ -43,22 +45,24 @@ def between(table: str, before: Result, after: Result, ignored: Collection[str] 
     return Difference.of(table, missing, unexpected) if missing or unexpected else None
 
 
-def as_rows(result: Result) -> list[Row]:
+def as_rows(result: ScratchResult) -> list[Row]:
     return [dict(zip(result.columns, map(plain, row), strict=True)) for row in result.rows]
 
 
-def _projected(result: Result, places: list[int]) -> Result:
-    return Result(tuple(result.columns[p] for p in places), [tuple(row[p] for p in places) for row in result.rows])
+def _projected(result: ScratchResult, places: list[int]) -> ScratchResult:
+    return ScratchResult(
+        tuple(result.columns[p] for p in places), [tuple(row[p] for p in places) for row in result.rows]
+    )
 
 
-def _surplus(result: Result, other: Result) -> list[Row]:
+def _surplus(result: ScratchResult, other: ScratchResult) -> list[Row]:
     matches = Counter(tuple(map(canonical, row)) for row in other.rows)
     rows = []
     for row in result.rows:
         matches[key := tuple(map(canonical, row))] -= 1
         if matches[key] < 0:
             rows.append(row)
-    return as_rows(Result(result.columns, rows))
+    return as_rows(ScratchResult(result.columns, rows))
 
 
 def _place(name: str, columns: Sequence[str]) -> int:

@@ -57,7 +57,7 @@ Cell = Annotated[Value, PlainValidator(_cell, json_schema_input_type=Value)]
 Rows = Annotated[tuple[dict[str, Cell], ...], Field(max_length=MAX_ROWS), BeforeValidator(_rows)]
 
 
-class Run(BaseModel):
+class ExampleRun(BaseModel):
     """Rows arrive, the SQL runs once, and the outcome is compared. A cell is read as its column's type."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", validate_by_name=True, serialize_by_alias=True)
@@ -97,14 +97,14 @@ class Run(BaseModel):
         return bool(self.expect or self.assertions or self.unchanged)
 
 
-class Example(Run):
+class Example(ExampleRun):
     """One run, or several in `runs`. Then its own rows come before the first and its expectations after the last."""
 
     name: str = Field(min_length=1, max_length=200)
     description: str = ""
     file: str = ""
     """Where it was read from, for messages."""
-    runs: tuple[Run, ...] = Field((), max_length=MAX_RUNS)
+    runs: tuple[ExampleRun, ...] = Field((), max_length=MAX_RUNS)
 
     @model_validator(mode="after")
     def _can_fail(self) -> Self:
@@ -172,7 +172,7 @@ def _cause(fault: Mapping[str, Any]) -> str:
     path = " > ".join(str(step + 1) if isinstance(step, int) else step for step in fault["loc"])
     match fault["type"]:
         case "extra_forbidden":
-            fields = (Example if len(fault["loc"]) == 1 else Run).model_fields
+            fields = (Example if len(fault["loc"]) == 1 else ExampleRun).model_fields
             keys = [field.alias or name for name, field in fields.items() if name != "file"]
             close = get_close_matches(fault["loc"][-1], keys, 1)
             return f'unknown key "{path}"; ' + (f'did you mean "{close[0]}"?' if close else f"use {', '.join(keys)}")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from counterfoil.checks.examples.given import arrive, table_named
-from counterfoil.checks.examples.model import Example, Run
+from counterfoil.checks.examples.model import Example, ExampleRun
 from counterfoil.connectors.scratch.database import Scratch, scratch
 from counterfoil.sql.binding.bind import bind
 from counterfoil.sql.binding.constants import with_constants
@@ -21,10 +21,10 @@ from counterfoil.sql.translation.translate import translate
 
 
 @dataclass(frozen=True, slots=True)
-class Stage:
+class PreparedRun:
     """A run whose rows have arrived, and whose script has yet to run."""
 
-    run: Run
+    run: ExampleRun
     bound: Bound
     program: ScratchProgram
     database: Scratch
@@ -38,7 +38,7 @@ class Player:
     _prepared: dict[tuple[object, ...], tuple[Bound, ScratchProgram]] = field(default_factory=dict)
 
     @contextmanager
-    def stages(self, example: Example) -> Iterator[Iterator[Stage]]:
+    def stages(self, example: Example) -> Iterator[Iterator[PreparedRun]]:
         catalog = self.bound.catalog
         used = self.tables
         named = {name: table_named(name, catalog, used) for run in (example, *example.runs) for name in run.given}
@@ -47,13 +47,13 @@ class Player:
         first = self._prepare({**values, **_parameters(example.runs[0])} if example.runs else values, stored)
         filler = Filler(catalog)
 
-        def each(database: Scratch) -> Iterator[Stage]:
+        def each(database: Scratch) -> Iterator[PreparedRun]:
             for number, run in enumerate(example.runs or (example,)):
                 values.update(_parameters(run))  # a run keeps the values of the one before it
                 bizdate = values["bizdate"] if isinstance(values["bizdate"], date) else SAMPLE_BIZDATE
                 for source in (example, run) if example.runs and not number else (run,):
                     arrive({named[name]: rows for name, rows in source.given.items()}, database, filler, bizdate)
-                yield Stage(run, *self._prepare(values, stored), database)
+                yield PreparedRun(run, *self._prepare(values, stored), database)
 
         with scratch(catalog.dialect, first[1]) as database:
             yield each(database)
@@ -74,7 +74,7 @@ class Player:
         return self._prepared[key]
 
 
-def _parameters(run: Run) -> dict[str, Parameter]:
+def _parameters(run: ExampleRun) -> dict[str, Parameter]:
     values = {name: _parameter(value) for name, value in run.parameters.items() if value is not None}
     return {**values, "bizdate": run.bizdate} if run.bizdate else values
 

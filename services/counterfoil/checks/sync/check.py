@@ -112,7 +112,8 @@ def _amended(checked: "Checked", **outcomes: Outcome) -> "Checked":
     for level, old in report.levels.items():
         if added := outcomes.get(level):
             findings += added.findings
-            unproved = [old.reason.partition("; risks to")[0]] * (old.status == "unchecked" and not old.only_risks)
+            was_unproved = old.status == "unchecked" and not old.only_risks
+            unproved = [old.reason.partition("; risks to")[0]] if was_unproved else []
             levels[level] = Outcome(
                 [finding for finding in findings if finding.level == level],
                 [*unproved, *added.unproved],

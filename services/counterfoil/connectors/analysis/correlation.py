@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 from scipy import stats
 
 from counterfoil.connectors.analysis.analysis import ALPHA, Analysis
-from counterfoil.connectors.analysis.table import Table
+from counterfoil.connectors.analysis.table import AnalysisTable
 from counterfoil.errors import Invalid
 
 FEWEST_PAIRS = 4
 
 
-def correlate(table: Table, columns: Sequence[str], method: str = "pearson") -> Analysis:
+def correlate(table: AnalysisTable, columns: Sequence[str], method: str = "pearson") -> Analysis:
     names = list(dict.fromkeys(map(table.name, columns)))
     if len(names) < 2:
         raise Invalid("too_few_columns", "name at least two different columns")

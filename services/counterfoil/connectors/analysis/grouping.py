@@ -6,7 +6,7 @@ from datetime import datetime
 
 from counterfoil.connectors.analysis.analysis import Analysis
 from counterfoil.connectors.analysis.calendar import on_calendar
-from counterfoil.connectors.analysis.table import Table
+from counterfoil.connectors.analysis.table import AnalysisTable
 from counterfoil.errors import Invalid
 
 _OF_NUMBERS = {"mean": "favg", "median": "median", "stddev": "stddev_samp"}
@@ -26,7 +26,7 @@ class Measure:
         return f"{self.function}_{self.column}" if self.column else "rows"
 
 
-def group(table: Table, by: Sequence[str], measures: Sequence[Measure], period: str | None = None) -> Analysis:
+def group(table: AnalysisTable, by: Sequence[str], measures: Sequence[Measure], period: str | None = None) -> Analysis:
     dates = [name for name in by if period and table.is_time(name)]
     if period and not dates:
         raise Invalid("not_a_date", "`period` needs a date column in `by`")
@@ -40,7 +40,7 @@ def group(table: Table, by: Sequence[str], measures: Sequence[Measure], period: 
     return Analysis.of("grouped", notes, [dict(zip(names, row, strict=True)) for row in rows])
 
 
-def _aggregate(table: Table, measure: Measure) -> str:
+def _aggregate(table: AnalysisTable, measure: Measure) -> str:
     function, name = measure.function, measure.column
     if (function == "rate") != bool(measure.per) or not (name or function == "count"):
         raise Invalid("invalid_measure", "every function but count needs `column`; rate, and only rate, needs `per`")
@@ -58,7 +58,7 @@ def _aggregate(table: Table, measure: Measure) -> str:
     return f"{opening}{table.column(name)})"
 
 
-def _partial_periods(table: Table, name: str, period: str) -> Iterator[str]:
+def _partial_periods(table: AnalysisTable, name: str, period: str) -> Iterator[str]:
     """The commonest false fall: this month so far, beside whole months."""
     time = table.time(name)
     days: list[datetime] = [

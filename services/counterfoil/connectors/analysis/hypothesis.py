@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import stats
 
 from counterfoil.connectors.analysis.analysis import ALPHA, Analysis, Record, left_out
-from counterfoil.connectors.analysis.table import Table
+from counterfoil.connectors.analysis.table import AnalysisTable
 from counterfoil.errors import Invalid
 
 Sample = NDArray[np.float64]
@@ -18,7 +18,7 @@ MOST_CASES = 1e12
 
 
 @dataclass(frozen=True)
-class Question:
+class HypothesisQuestion:
     value: str
     group: str | None = None
     groups: Sequence[str] = ()
@@ -36,7 +36,7 @@ class _Tested:
     doubt: str | None = None
 
 
-def compare(table: Table, test: str, question: Question) -> Analysis:
+def compare(table: AnalysisTable, test: str, question: HypothesisQuestion) -> Analysis:
     with np.errstate(all="ignore"):
         tested = _TESTS[test](table, question)
     if np.isnan(p_value := tested.test.pvalue):
@@ -51,7 +51,7 @@ def compare(table: Table, test: str, question: Question) -> Analysis:
     return Analysis.of(status, notes, [{**record, **tested.figures}])
 
 
-def _means(table: Table, question: Question) -> _Tested:
+def _means(table: AnalysisTable, question: HypothesisQuestion) -> _Tested:
     labels, samples, rows = _samples(table, question)
     if len(samples) > 2:
         return _Tested("Welch's ANOVA", stats.f_oneway(*samples, equal_var=False), rows, {"groups": len(samples)})
@@ -61,7 +61,7 @@ def _means(table: Table, question: Question) -> _Tested:
     return _Tested("Welch's t-test", test, rows, figures)
 
 
-def _ranks(table: Table, question: Question) -> _Tested:
+def _ranks(table: AnalysisTable, question: HypothesisQuestion) -> _Tested:
     labels, samples, rows = _samples(table, question)
     if len(samples) > 2:
         return _Tested("Kruskal-Wallis test", stats.kruskal(*samples), rows, {"groups": len(samples)})
@@ -70,7 +70,7 @@ def _ranks(table: Table, question: Question) -> _Tested:
     return _Tested("Mann-Whitney U test", stats.mannwhitneyu(b, a), rows, figures, "a and b are medians.")
 
 
-def _paired(table: Table, question: Question) -> _Tested:
+def _paired(table: AnalysisTable, question: HypothesisQuestion) -> _Tested:
     if not question.other or question.group:
         raise Invalid("invalid_test", "a paired test compares the columns `value` and `other`, without `group`")
     first, second = table.number(question.value), table.number(question.other)
@@ -83,7 +83,7 @@ def _paired(table: Table, question: Question) -> _Tested:
     return _Tested("Paired t-test", test, len(a), _two(labels, (len(a), len(b)), (a.mean(), b.mean()), interval))
 
 
-def _rates(table: Table, question: Question) -> _Tested:
+def _rates(table: AnalysisTable, question: HypothesisQuestion) -> _Tested:
     hits, cases = table.number(question.value), table.number(question.other) if question.other else "1"
     fits = f"bool_and({hits} BETWEEN 0 AND {cases} AND {hits} % 1 = 0 AND {cases} % 1 = 0)"
     groups = _groups(table, question, f"sum({hits}), sum({cases}), count(*), {fits}", f"{hits} + {cases}")
@@ -105,7 +105,7 @@ def _rates(table: Table, question: Question) -> _Tested:
     return _contingency(counts, sum(rows), _two(labels, (a.n, b.n), (a.statistic, b.statistic), interval))
 
 
-def _independence(table: Table, question: Question) -> _Tested:
+def _independence(table: AnalysisTable, question: HypothesisQuestion) -> _Tested:
     category, cases = table.label(question.value), table.number(question.other) if question.other else "1"
     groups = _groups(table, question, f"list({category}), list({cases})", f"{category} || {cases}")
     places = {label: place for place, label in enumerate({label for _, labels, _ in groups for label in labels})}
@@ -133,7 +133,7 @@ def _contingency(counts: NDArray[np.int64], rows: int, figures: Record) -> _Test
     return _Tested("Chi-squared test", test, rows, figures, doubt)
 
 
-def _samples(table: Table, question: Question) -> tuple[Sequence[str], list[Sample], int]:
+def _samples(table: AnalysisTable, question: HypothesisQuestion) -> tuple[Sequence[str], list[Sample], int]:
     if question.other:
         raise Invalid("invalid_test", "this test takes one row a case, and no `other`; for counts, test rates")
     value = table.number(question.value)
@@ -143,7 +143,7 @@ def _samples(table: Table, question: Question) -> tuple[Sequence[str], list[Samp
     return labels, [np.array(values) for values in lists], sum(map(len, lists))
 
 
-def _groups(table: Table, question: Question, aggregates: str, needed: str) -> list[tuple[Any, ...]]:
+def _groups(table: AnalysisTable, question: HypothesisQuestion, aggregates: str, needed: str) -> list[tuple[Any, ...]]:
     if not question.group:
         raise Invalid("invalid_test", "name the column that divides the rows in `group`")
     label, order = table.label(question.group), table.column(question.group)
@@ -164,7 +164,7 @@ def _two(labels: Sequence[str], sizes: Sequence[int], levels: Sequence[Any], int
     return dict(zip(names, (*labels, *sizes, *levels, levels[1] - levels[0], *interval), strict=False))
 
 
-_TESTS: dict[str, Callable[[Table, Question], _Tested]] = {
+_TESTS: dict[str, Callable[[AnalysisTable, HypothesisQuestion], _Tested]] = {
     "means": _means,
     "ranks": _ranks,
     "paired": _paired,

@@ -1,7 +1,7 @@
 """What each column holds."""
 
 from counterfoil.connectors.analysis.analysis import Analysis, Record
-from counterfoil.connectors.analysis.table import NUMBERS, Table
+from counterfoil.connectors.analysis.table import NUMBERS, AnalysisTable
 
 _OF_NUMBERS = {
     "min": "min(x)",
@@ -14,12 +14,12 @@ _OF_NUMBERS = {
 }
 
 
-def profile(table: Table) -> Analysis:
+def profile(table: AnalysisTable) -> Analysis:
     notes = ["One row a column. Quartiles are interpolated, and stddev is that of a sample."]
     return Analysis.of("profiled", notes, [_profile(table, name) for name in table.types])
 
 
-def _profile(table: Table, name: str) -> Record:
+def _profile(table: AnalysisTable, name: str) -> Record:
     column, label = table.unambiguous(name), table.label(name)
     present, distinct = table.one(f"SELECT count({column}), count(DISTINCT {column}) FROM data")
     record = {"column": name, "type": table.kind(name), "rows": table.size}

@@ -5,13 +5,13 @@ from itertools import pairwise
 
 from counterfoil.connectors.analysis.analysis import Analysis, Record
 from counterfoil.connectors.analysis.calendar import on_calendar, shown
-from counterfoil.connectors.analysis.table import NUMBERS, Table
+from counterfoil.connectors.analysis.table import NUMBERS, AnalysisTable
 
 FENCE = 3
 """In interquartile ranges. The usual 1.5 flags a part of every skewed column, and most amounts are skewed."""
 
 
-def quality(table: Table, key: Sequence[str] = ()) -> Analysis:
+def quality(table: AnalysisTable, key: Sequence[str] = ()) -> Analysis:
     records = [_duplicates(table, "duplicate_rows", list(table.types))]
     records += [_duplicates(table, "duplicate_keys", key)] if key else []
     records += [record for name in table.types for record in _of_column(table, name)]
@@ -26,13 +26,13 @@ def quality(table: Table, key: Sequence[str] = ()) -> Analysis:
     return Analysis.of("problems found" if found else "no problems found", notes, records)
 
 
-def _duplicates(table: Table, check: str, names: Sequence[str]) -> Record:
+def _duplicates(table: AnalysisTable, check: str, names: Sequence[str]) -> Record:
     columns = ", ".join(map(table.unambiguous, names))
     (distinct,) = table.one(f"SELECT count(*) FROM (SELECT DISTINCT {columns} FROM data)")
     return _record(check, ", ".join(names) if check == "duplicate_keys" else None, table.size - distinct, table.size)
 
 
-def _of_column(table: Table, name: str) -> Iterator[Record]:
+def _of_column(table: AnalysisTable, name: str) -> Iterator[Record]:
     (missing,) = table.one(f"SELECT count(*) FROM data WHERE coalesce(trim({table.label(name)}), '') = ''")
     yield _record("missing", name, missing, table.size)
     if missing < table.size and table.kind(name) in NUMBERS:
@@ -41,7 +41,7 @@ def _of_column(table: Table, name: str) -> Iterator[Record]:
         yield _gaps(table, name)
 
 
-def _outliers(table: Table, name: str, present: int) -> Iterator[Record]:
+def _outliers(table: AnalysisTable, name: str, present: int) -> Iterator[Record]:
     number = table.number(name)
     ((lower, middle, upper),) = table.one(f"SELECT quantile_cont({number}, [0.25, 0.5, 0.75]) FROM data")
     if lower < upper:  # Otherwise it is a flag, or mostly one value, and every other value would count.
@@ -51,14 +51,20 @@ def _outliers(table: Table, name: str, present: int) -> Iterator[Record]:
         found, least, most, worst = table.one(
             f"SELECT count(*), min({number}), max({number}), arg_max({number}, abs({number} - ?)) "
             f"FROM data WHERE {number} NOT BETWEEN ? AND ?",
-            *(middle, low, high),
+            middle,
+            low,
+            high,
         )
-        sides = [f"below {low:.6g}"] * (least < low) + [f"above {high:.6g}"] * (most > high) if found else []
+        sides = []
+        if found and least < low:
+            sides.append(f"below {low:.6g}")
+        if found and most > high:
+            sides.append(f"above {high:.6g}")
         detail = f"{' or '.join(sides)}; the farthest is {worst:.10g}" if found else None
         yield _record("outliers", name, found, present, detail)
 
 
-def _gaps(table: Table, name: str) -> Record:
+def _gaps(table: AnalysisTable, name: str) -> Record:
     time = table.unambiguous(name) if table.kind(name) == "timestamptz" else table.time(name)
     times = [at for (at,) in table.fetch(f"SELECT DISTINCT {time} FROM data WHERE {time} IS NOT NULL ORDER BY 1")]
     step, places = on_calendar(times)

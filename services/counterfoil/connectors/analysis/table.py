@@ -19,12 +19,12 @@ _OFFSET = r"(:\d\d(?:\.\d+)?) ?(?:Z|[-+]\d\d[\d:]*)$"
 
 
 @contextmanager
-def opened(rows: Rows) -> Iterator["Table"]:
+def opened(rows: Rows) -> Iterator["AnalysisTable"]:
     if not rows.rows:
         raise Invalid("empty_result", "the result has no rows; check its query's filters")
     try:
         with workspace({"data": _with_clock_times(rows)}) as database:
-            yield Table(database, rows)
+            yield AnalysisTable(database, rows)
     except ArithmeticError:
         raise Invalid("not_computable", "its numbers are too large or too far apart; rescale or filter them") from None
     except duckdb.Error as error:
@@ -48,7 +48,7 @@ def _with_clock_times(rows: Rows) -> Rows:
     )
 
 
-class Table:
+class AnalysisTable:
     def __init__(self, database: duckdb.DuckDBPyConnection, rows: Rows) -> None:
         self._database = database
         self.size = len(rows.rows)

@@ -8,14 +8,14 @@ from scipy import stats
 
 from counterfoil.connectors.analysis.analysis import ALPHA, Analysis, Record, left_out, ratio
 from counterfoil.connectors.analysis.calendar import on_calendar, shown
-from counterfoil.connectors.analysis.table import NUMBERS, Table
+from counterfoil.connectors.analysis.table import NUMBERS, AnalysisTable
 from counterfoil.errors import Invalid
 
 Series = NDArray[np.float64]
 FEWEST_POINTS = 4
 
 
-def trend(table: Table, time: str, value: str, per: str | None = None) -> Analysis:
+def trend(table: AnalysisTable, time: str, value: str, per: str | None = None) -> Analysis:
     is_numbered = table.kind(time) in NUMBERS
     at, top = table.exact_number(time) if is_numbered else table.time(time), table.number(value)
     bottom = table.number(per) if per else "1"

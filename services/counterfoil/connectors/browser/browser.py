@@ -10,7 +10,7 @@ from playwright.async_api import Dialog, Error, Page
 
 from counterfoil.connectors.browser.gateway import Gateway
 from counterfoil.connectors.browser.launch import chromium
-from counterfoil.connectors.browser.models import Download, Held, Move, Settings, Sight, State
+from counterfoil.connectors.browser.models import BrowserSettings, Download, Held, Move, Sight, State
 from counterfoil.connectors.browser.moves import act
 from counterfoil.connectors.browser.network import Network, Response
 from counterfoil.connectors.browser.passwords import stand_ins_of, with_password, without_password, without_stand_ins
@@ -26,7 +26,7 @@ REOPENED = "The browser was started again. It kept its cookies, and the page was
 
 
 @asynccontextmanager
-async def open_browser(settings: Settings, state: State, folder: Path) -> AsyncIterator["Browser"]:
+async def open_browser(settings: BrowserSettings, state: State, folder: Path) -> AsyncIterator["Browser"]:
     """Downloads are kept in `folder`."""
     async with AsyncExitStack() as stack:
         program = await stack.enter_async_context(chromium(settings))
@@ -45,7 +45,7 @@ async def open_browser(settings: Settings, state: State, folder: Path) -> AsyncI
 class Browser:
     """A step raises `Unavailable` if this browser is of no more use."""
 
-    def __init__(self, page: Page, gateway: Gateway, network: Network, settings: Settings, state: State) -> None:
+    def __init__(self, page: Page, gateway: Gateway, network: Network, settings: BrowserSettings, state: State) -> None:
         self._context = page.context
         self._gateway = gateway
         self._network = network

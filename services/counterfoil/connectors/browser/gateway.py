@@ -14,7 +14,7 @@ from typing import Any
 from playwright.async_api import CDPSession, Error
 from playwright.async_api import Download as BrowserDownload
 
-from counterfoil.connectors.browser.models import Download, Request
+from counterfoil.connectors.browser.models import Download, PageRequest
 from counterfoil.connectors.browser.network import Network, Response, plain_filename
 from counterfoil.connectors.toolsets.methods import only_reads
 from counterfoil.connectors.toolsets.toolset import Lost, NotSent
@@ -37,7 +37,7 @@ class Gateway:
         self._notes: dict[str, None] = {}
         self.may_hold = False
         """Otherwise a request that would need approval is refused."""
-        self.held: Request | None = None
+        self.held: PageRequest | None = None
         self.prepared: tuple[str, str, Response] | None = None
         """The answer to the next request with this method and URL, which is then not sent."""
         self.download: Download | None = None
@@ -109,7 +109,7 @@ class Gateway:
             if response:
                 await self._session.send("Fetch.fulfillRequest", this | _fulfilment(response))
 
-    async def _answer(self, request: Request, event: dict[str, Any]) -> Response | None:
+    async def _answer(self, request: PageRequest, event: dict[str, Any]) -> Response | None:
         """With None, the page is left waiting."""
         self._network.listed(request.url)
         if event["resourceType"] in _UNHEEDED:
@@ -129,7 +129,7 @@ class Gateway:
             return response if response.body else response.only_cookies(204)
         return response
 
-    def _hold(self, request: Request, event: dict[str, Any]) -> Response | None:
+    def _hold(self, request: PageRequest, event: dict[str, Any]) -> Response | None:
         parts = event["request"].get("postDataEntries")
         is_whole = all("bytes" in part for part in parts) if parts else not event["request"].get("hasPostData")
         if not is_whole or len(request.body) > MAX_BODY:
@@ -141,9 +141,9 @@ class Gateway:
         return Response(204, ()) if request.navigates else None
 
 
-def _request_of(event: dict[str, Any]) -> Request:
+def _request_of(event: dict[str, Any]) -> PageRequest:
     given = event["request"]
-    return Request(
+    return PageRequest(
         method=given["method"],
         url=given["url"],
         headers={name.lower(): value for name, value in given["headers"].items()},
@@ -152,7 +152,7 @@ def _request_of(event: dict[str, Any]) -> Request:
     )
 
 
-def _preflight(request: Request) -> Response:
+def _preflight(request: PageRequest) -> Response:
     """No OPTIONS is sent unapproved. The request that it announces is ruled on, and CORS still guards the answer."""
     allowed = {
         "origin": request.headers.get("origin", ""),

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from counterfoil.connectors.browser.models import Settings
+from counterfoil.connectors.browser.models import BrowserSettings
 from counterfoil.errors import Unavailable
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ _PASSED_ON = "PATH", "HOME", "LANG", "TZ", "TMPDIR", "SYSTEMROOT"
 
 
 @asynccontextmanager
-async def chromium(settings: Settings) -> AsyncIterator["Browser"]:
+async def chromium(settings: BrowserSettings) -> AsyncIterator["Browser"]:
     """With a fresh profile, which is deleted at the end."""
     program = find_program(settings.program)
     from playwright.async_api import Error, async_playwright

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict
 
 
 @dataclass(frozen=True)
-class Settings:
+class BrowserSettings:
     origins: Callable[[], Collection[str]]
     """Asked at each request."""
     program: str | None
@@ -24,7 +24,7 @@ class _Kept(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True, ser_json_bytes="base64", val_json_bytes="base64")
 
 
-class Request(_Kept):
+class PageRequest(_Kept):
     method: str
     url: str
     headers: dict[str, str]
@@ -55,7 +55,7 @@ class Move(_Kept):
 class Held(_Kept):
     """A request that was kept back, and the moves that lead the page to make it."""
 
-    request: Request
+    request: PageRequest
     moves: tuple[Move, ...]
 
 

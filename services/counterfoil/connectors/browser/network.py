@@ -9,7 +9,7 @@ from uuid import uuid4
 
 import httpx2
 
-from counterfoil.connectors.browser.models import Download, Request, Settings
+from counterfoil.connectors.browser.models import BrowserSettings, Download, PageRequest
 from counterfoil.connectors.toolsets.origin import CONNECT_SECONDS, NEVER_CONNECTED, address, origin_of, trust
 from counterfoil.connectors.toolsets.toolset import Lost, NotSent
 
@@ -33,7 +33,7 @@ class Response:
 
 
 class Network:
-    def __init__(self, settings: Settings, folder: Path) -> None:
+    def __init__(self, settings: BrowserSettings, folder: Path) -> None:
         self._settings = settings
         self._folder = folder
         self._room = settings.max_download_bytes
@@ -54,7 +54,7 @@ class Network:
             raise NotSent(f"{origin_of(url)} is not a listed origin")
         return url
 
-    async def send(self, request: Request) -> Response:
+    async def send(self, request: PageRequest) -> Response:
         """Raises `NotSent` or `Lost`. It never tries again."""
         url = self.listed(request.url)
         headers = {name: value.encode() for name, value in request.headers.items() if name not in _OF_THE_CONNECTION}

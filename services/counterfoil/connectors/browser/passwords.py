@@ -12,7 +12,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 from urllib.parse import quote, quote_plus
 
-from counterfoil.connectors.browser.models import Held, Request
+from counterfoil.connectors.browser.models import Held, PageRequest
 
 if TYPE_CHECKING:
     from counterfoil.connectors.browser.network import Response
@@ -35,7 +35,7 @@ def stand_ins_of(held: Held) -> set[str]:
     return {move.value for move in held.moves if move.password and move.value.encode() in held.request.body}
 
 
-def with_password(request: Request, stand_ins: Collection[str], password: str) -> Request:
+def with_password(request: PageRequest, stand_ins: Collection[str], password: str) -> PageRequest:
     kind, body = request.headers.get("content-type", "").lower(), request.body
     if "x-www-form-urlencoded" in kind:
         password = quote_plus(password)

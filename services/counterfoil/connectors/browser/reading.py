@@ -35,10 +35,14 @@ class PageTable(BaseModel):
 
     @property
     def notes(self) -> list[str]:
-        notes = [f"hidden rows left out: {self.hidden}"] * bool(self.hidden)
-        notes += [f"footer rows left out: {self.footer}"] * bool(self.footer)
-        merging = "a cell that spans rows is repeated in each, and one that spans columns stands in the first"
-        return notes + [merging] * self.merged
+        notes = []
+        if self.hidden:
+            notes.append(f"hidden rows left out: {self.hidden}")
+        if self.footer:
+            notes.append(f"footer rows left out: {self.footer}")
+        if self.merged:
+            notes.append("a cell that spans rows is repeated in each, and one that spans columns stands in the first")
+        return notes
 
     def write_csv(self, path: Path) -> None:
         rows = [self.columns, *self.body] if self.head else self.body

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from counterfoil.connectors.duck import literal
-from counterfoil.connectors.files.models import MAX_ROW_SIZE, Mark, Quoting, Reading
+from counterfoil.connectors.files.models import MAX_ROW_SIZE, FileReading, Mark, Quoting
 from counterfoil.wording import counted
 
 _QUOTES = {"double": ('"', '"'), "backslash": ('"', "\\"), "none": ("", "")}
@@ -18,7 +18,7 @@ class Cells:
     path: Path
     titles: Sequence[str]
     """As written, so some may be blank or alike."""
-    reading: Reading
+    reading: FileReading
     delimiter: str = ","
     quoting: Quoting = "double"
     skip_header: bool = False

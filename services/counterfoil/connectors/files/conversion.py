@@ -17,7 +17,7 @@ from counterfoil.connectors.files.footers import footer_label, subtotal_label
 from counterfoil.connectors.files.inference import MIXED, infer
 from counterfoil.connectors.files.labels import merged_values, warning_sign
 from counterfoil.connectors.files.layout import column_names
-from counterfoil.connectors.files.models import SAMPLE_ROWS, FileColumn, Reading, ReadOptions, ReadTable
+from counterfoil.connectors.files.models import SAMPLE_ROWS, FileColumn, FileReading, ParsedTable, ReadOptions
 from counterfoil.connectors.files.spellings import is_filled, survey
 from counterfoil.errors import Invalid
 from counterfoil.sql.literals import quoted
@@ -44,7 +44,7 @@ class Converter:
         self.db.execute("SET disabled_optimizers = 'common_subexpressions'")
         self.db.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = true; SET enable_progress_bar_print = false")
 
-    def convert(self, cells: Cells, options: ReadOptions) -> ReadTable:
+    def convert(self, cells: Cells, options: ReadOptions) -> ParsedTable:
         names, path = column_names(cells.titles), self.next_parquet()
         rows = _without_nulls(cells, options.nulls)
         text = dict.fromkeys(_named(names, "text", options.text, cells.reading), Typing())
@@ -86,13 +86,13 @@ class Converter:
             self._refuse_subtotals(path, table, kept={names[index] for index in text})
         return table
 
-    def described(self, path: Path, reading: Reading) -> ReadTable:
+    def described(self, path: Path, reading: FileReading) -> ParsedTable:
         source = _parquet(path)
         described = self.db.execute(f"DESCRIBE FROM {source}").fetchall()
         columns = [FileColumn(name=name, type=type_) for name, type_, *_ in described]
         [(rows,)] = self.db.execute(f"SELECT count(*) FROM {source}").fetchall()
         sample = self.db.execute(f"SELECT left(COLUMNS(*)::VARCHAR, 200) FROM (FROM {source} LIMIT {SAMPLE_ROWS})")
-        return ReadTable(
+        return ParsedTable(
             parquet=path.name, columns=columns, rows=rows, sample=list(map(list, sample.fetchall())), reading=reading
         )
 
@@ -144,7 +144,7 @@ class Converter:
         [(following,)] = self.db.execute(f"SELECT nextval('{sequence}')").fetchall()
         return int(following) - 1
 
-    def _refuse_footer(self, path: Path, table: ReadTable, *, is_mixed: bool) -> None:
+    def _refuse_footer(self, path: Path, table: ParsedTable, *, is_mixed: bool) -> None:
         """A total that passed for a row would double every sum."""
         last = f"FROM {_parquet(path)} LIMIT 3 OFFSET {max(table.rows - 3, 1)}"
         for row in self.db.execute(f"SELECT COLUMNS(*)::VARCHAR FROM ({last})").fetchall():
@@ -152,7 +152,7 @@ class Converter:
                 advice = "set `footer` to the number of last rows that are not data, or to 0 to keep them all"
                 raise Invalid("ambiguous_footer", f"a row at the end starts with {shown(label)}; {advice}")
 
-    def _refuse_subtotals(self, path: Path, table: ReadTable, kept: Collection[str]) -> None:
+    def _refuse_subtotals(self, path: Path, table: ParsedTable, kept: Collection[str]) -> None:
         """Their labels stand in one of the first columns of text."""
         for name in [column.name for column in table.columns if column.type == "VARCHAR"][:_LABEL_COLUMNS]:
             if name not in kept and (label := subtotal_label(self.db, _parquet(path), name)):
@@ -175,7 +175,7 @@ def _without_nulls(cells: Cells, nulls: Sequence[str]) -> str:
     return f"(SELECT CASE WHEN trim(COLUMNS(*)) IN ({listed}) THEN NULL ELSE COLUMNS(*) END FROM {cells.scan()})"
 
 
-def _named(names: Sequence[str], option: str, given: Sequence[str], reading: Reading) -> list[int]:
+def _named(names: Sequence[str], option: str, given: Sequence[str], reading: FileReading) -> list[int]:
     """In a workbook, a name may be meant for another sheet."""
     folded = [name.casefold() for name in names]
     wanted = {name.casefold() for name in given}

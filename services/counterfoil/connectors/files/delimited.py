@@ -15,7 +15,7 @@ from counterfoil.connectors.files import layout
 from counterfoil.connectors.files.cells import Cells, data_rows, write_rows
 from counterfoil.connectors.files.conversion import Converter
 from counterfoil.connectors.files.encoding import encoding_of, opened
-from counterfoil.connectors.files.models import MAX_ROW_SIZE, Quoting, Reading, ReadOptions, ReadTable
+from counterfoil.connectors.files.models import MAX_ROW_SIZE, FileReading, ParsedTable, Quoting, ReadOptions
 from counterfoil.errors import Invalid
 from counterfoil.wording import counted
 
@@ -23,7 +23,7 @@ DELIMITERS = "\t;|,"
 """The comma comes last, because it also turns up in numbers and names."""
 
 
-def read_delimited(path: Path, options: ReadOptions, converter: Converter) -> list[ReadTable]:
+def read_delimited(path: Path, options: ReadOptions, converter: Converter) -> list[ParsedTable]:
     csv.field_size_limit(MAX_ROW_SIZE)
     encoding = encoding_of(path, options.encoding)
     with opened(path, encoding) as file:
@@ -40,7 +40,7 @@ def read_delimited(path: Path, options: ReadOptions, converter: Converter) -> li
         syntax = replace(syntax, spaced=True)
         titles = syntax.head(lines)[header - 1]
         notes.append("left out the spaces after each delimiter")
-    reading = Reading(format="csv", encoding=encoding, delimiter=delimiter, header=header, notes=notes)
+    reading = FileReading(format="csv", encoding=encoding, delimiter=delimiter, header=header, notes=notes)
     # Where people write 1,5 their spreadsheets save with semicolons or tabs.
     cells = Cells(converter.folder / "cells", titles, reading, mark=None if delimiter in ";\t" else "point")
 

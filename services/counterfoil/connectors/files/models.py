@@ -53,7 +53,7 @@ class FileColumn(_Report):
     type: str
 
 
-class Reading(_Report):
+class FileReading(_Report):
     """How a file was read. It quotes no value."""
 
     format: Format
@@ -65,16 +65,16 @@ class Reading(_Report):
     """All that was left out, renamed or interpreted."""
 
 
-class ReadTable(_Report):
+class ParsedTable(_Report):
     parquet: str
     """The file's name in the folder that the reader was given."""
     columns: list[FileColumn]
     rows: int
     sample: list[list[str | None]]
-    reading: Reading
+    reading: FileReading
 
 
-class Progress(_Report):
+class FileProgress(_Report):
     stage: str
     done: float
     """The share of this stage, from 0 to 1."""

@@ -8,7 +8,7 @@ import duckdb
 from counterfoil.connectors.duck import literal
 from counterfoil.connectors.files.conversion import Converter
 from counterfoil.connectors.files.layout import require_narrow
-from counterfoil.connectors.files.models import Reading, ReadOptions, ReadTable
+from counterfoil.connectors.files.models import FileReading, ParsedTable, ReadOptions
 from counterfoil.errors import Invalid
 
 _NARROWED = """
@@ -17,7 +17,7 @@ WHERE precision > 38 OR logical_type LIKE 'Timestamp%isAdjustedToUTC=1%NANOS=Nan
 """
 
 
-def read_parquet(path: Path, _: ReadOptions, converter: Converter) -> list[ReadTable]:
+def read_parquet(path: Path, _: ReadOptions, converter: Converter) -> list[ParsedTable]:
     kept = Path(shutil.copyfile(path, converter.next_parquet()))
     notes = []
     try:
@@ -26,7 +26,7 @@ def read_parquet(path: Path, _: ReadOptions, converter: Converter) -> list[ReadT
                 message = f'"{name}" has more than 38 digits, which DuckDB would round; save it as text'
                 raise Invalid("inexact_column", message)
             notes.append(f'"{name}" is in nanoseconds, and is read to the microsecond')
-        table = converter.described(kept, Reading(format="parquet", notes=notes))
+        table = converter.described(kept, FileReading(format="parquet", notes=notes))
         require_narrow(len(table.columns))
         converter.db.execute(f"SELECT max(hash(COLUMNS(*))) FROM {literal(kept)}").fetchall()
     except duckdb.OutOfMemoryException:

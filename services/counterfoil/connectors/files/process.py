@@ -13,7 +13,7 @@ from pathlib import Path
 from pydantic_core import to_json
 
 from counterfoil.connectors.children import start
-from counterfoil.connectors.files.models import Progress, ReadOptions, ReadTable
+from counterfoil.connectors.files.models import FileProgress, ParsedTable, ReadOptions
 from counterfoil.errors import Invalid, TooLarge
 
 MAX_SECONDS = 1_800
@@ -21,8 +21,8 @@ _TURNS = threading.Semaphore(2)
 
 
 def read_apart(
-    path: Path, filename: str, options: ReadOptions, folder: Path, report: Callable[[Progress], object]
-) -> list[ReadTable]:
+    path: Path, filename: str, options: ReadOptions, folder: Path, report: Callable[[FileProgress], object]
+) -> list[ParsedTable]:
     """The tables' Parquet files are left in `folder`. If `report` raises, the reading stops."""
     given = options.model_dump(include=set(ReadOptions.model_fields))
     request = to_json({"path": path, "filename": filename, "options": given, "folder": folder})
@@ -35,11 +35,11 @@ def read_apart(
             for line in process.stdout:
                 match json.loads(line):
                     case {"tables": tables}:
-                        return [ReadTable.model_validate(table) for table in tables]
+                        return [ParsedTable.model_validate(table) for table in tables]
                     case {"refusal": [status, code, message]}:
                         raise (TooLarge if status == TooLarge.status else Invalid)(code, message)
                     case {"progress": progress}:
-                        report(Progress.model_validate(progress))
+                        report(FileProgress.model_validate(progress))
                 if time.monotonic() > deadline:
                     raise TooLarge("too_slow", f"it was not read in {MAX_SECONDS // 60} minutes; split it")
         finally:

@@ -7,13 +7,13 @@ import duckdb
 
 from counterfoil.connectors.files.conversion import Converter
 from counterfoil.connectors.files.delimited import read_delimited
-from counterfoil.connectors.files.models import MAX_ROW_SIZE, ReadOptions, ReadTable
+from counterfoil.connectors.files.models import MAX_ROW_SIZE, ParsedTable, ReadOptions
 from counterfoil.connectors.files.parquet import read_parquet
 from counterfoil.connectors.files.records import read_records
 from counterfoil.connectors.files.workbooks import read_workbook
 from counterfoil.errors import Invalid, TooLarge
 
-Reader = Callable[[Path, ReadOptions, Converter], list[ReadTable]]
+Reader = Callable[[Path, ReadOptions, Converter], list[ParsedTable]]
 
 _BY_START: dict[bytes, Reader] = {b"PAR1": read_parquet, b"PK\3\4": read_workbook, b"\xd0\xcf\x11\xe0": read_workbook}
 _BY_SUFFIX: dict[str, Reader] = {
@@ -22,7 +22,7 @@ _BY_SUFFIX: dict[str, Reader] = {
 }
 
 
-def read_file(path: Path, filename: str, options: ReadOptions, converter: Converter) -> list[ReadTable]:
+def read_file(path: Path, filename: str, options: ReadOptions, converter: Converter) -> list[ParsedTable]:
     """Its first bytes outrank its name, since many an `.xls` is text."""
     with path.open("rb") as file:
         start = file.read(4)

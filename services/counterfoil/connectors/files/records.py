@@ -14,7 +14,7 @@ from counterfoil.connectors.files.cells import Cells, shown
 from counterfoil.connectors.files.conversion import Converter
 from counterfoil.connectors.files.encoding import encoding_of, opened
 from counterfoil.connectors.files.layout import require_narrow
-from counterfoil.connectors.files.models import Reading, ReadOptions, ReadTable
+from counterfoil.connectors.files.models import FileReading, ParsedTable, ReadOptions
 from counterfoil.errors import Invalid
 
 MAX_OBJECT_SIZE = 64 * 2**20
@@ -24,7 +24,7 @@ class Number(str):
     """As written. DuckDB's JSON functions and Python's default would both round it to a float."""
 
 
-def read_records(path: Path, options: ReadOptions, converter: Converter) -> list[ReadTable]:
+def read_records(path: Path, options: ReadOptions, converter: Converter) -> list[ParsedTable]:
     encoding, text, staged = encoding_of(path, options.encoding), converter.folder / "text", converter.folder / "cells"
     with opened(path, encoding) as file, text.open("w", encoding="utf-8", newline="") as copy:
         copy.write(start := file.read(2**16))
@@ -38,7 +38,7 @@ def read_records(path: Path, options: ReadOptions, converter: Converter) -> list
         raise Invalid("unreadable_json", _explained(error, text)) from None
     if not keys:
         raise Invalid("empty_file", "it holds no record with a key; check the export")
-    reading = Reading(format="json", encoding=encoding, sheet=options.sheet, notes=notes)
+    reading = FileReading(format="json", encoding=encoding, sheet=options.sheet, notes=notes)
     return [converter.convert(Cells(staged, keys, reading, strings=strings), options)]
 
 

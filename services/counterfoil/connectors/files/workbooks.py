@@ -23,7 +23,7 @@ from counterfoil.connectors.files.cells import Cells, data_rows, write_rows
 from counterfoil.connectors.files.conversion import Converter
 from counterfoil.connectors.files.footers import footer_label
 from counterfoil.connectors.files.formulas import has_uncomputed_formula
-from counterfoil.connectors.files.models import MAX_SHEETS, Reading, ReadOptions, ReadTable
+from counterfoil.connectors.files.models import MAX_SHEETS, FileReading, ParsedTable, ReadOptions
 from counterfoil.errors import Invalid, TooLarge
 
 _Merge = tuple[tuple[int, int], tuple[int, int]]
@@ -31,7 +31,7 @@ _Merge = tuple[tuple[int, int], tuple[int, int]]
 _NUMBER = re.compile(r"\W*[\d.,\s']+(?:e[-+]\d+)?\W*")
 
 
-def read_workbook(path: Path, options: ReadOptions, converter: Converter) -> list[ReadTable]:
+def read_workbook(path: Path, options: ReadOptions, converter: Converter) -> list[ParsedTable]:
     """Among several sheets, `header` and `footer` apply only to those that need them, so that no other loses a row."""
     sets_rows = options.header is not None or options.footer
     is_shared = bool(sets_rows) and sum(1 for _ in islice(_sheets(path, options.sheet), 2)) > 1
@@ -111,7 +111,7 @@ def _cells(sheet: CalamineSheet, notes: list[str], options: ReadOptions, path: P
     numbered = enumerate(chain(head[header:], rows), header + 1)
     body = data_rows(_with_merged_labels(numbered, merges, sheet), options.footer or 0, notes)
     write_rows(path, (row for _, row in body))
-    return Cells(path, titles, Reading(format="excel", sheet=sheet.name, header=header, notes=notes))
+    return Cells(path, titles, FileReading(format="excel", sheet=sheet.name, header=header, notes=notes))
 
 
 def _rows(sheet: CalamineSheet, options: ReadOptions) -> Iterator[list[str]]:
@@ -157,5 +157,5 @@ def _text(cell: object, mark: str) -> str:
             return cell.value
         case timedelta():
             hours, rest = divmod(abs(cell), timedelta(hours=1))
-            return f"{'-' * (cell.days < 0)}{hours}{str(rest)[1:]}"
+            return f"{'-' if cell.days < 0 else ''}{hours}{str(rest)[1:]}"
     return str(cell)

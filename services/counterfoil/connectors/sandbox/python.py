@@ -28,7 +28,7 @@ _PLACES = threading.BoundedSemaphore(os.cpu_count() or 1)
 
 
 @dataclass(frozen=True)
-class Limits:
+class SandboxLimits:
     seconds: float = 60
     memory_megabytes: int = 2_048
     """Of address space, for each process."""
@@ -40,7 +40,7 @@ class Limits:
 
 
 @dataclass(frozen=True)
-class Job:
+class PythonJob:
     """Either `code`, which leaves its answer in `result`, or `files`, whose `run.py` returns it from `execute`."""
 
     code: str = ""
@@ -50,19 +50,19 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Fault:
+class PythonError:
     cause: str
     """In our own words, so it quotes no data."""
     traceback: str = ""
 
 
 @dataclass(frozen=True)
-class Outcome:
+class PythonOutcome:
     rows: Rows | None = None
     """If the answer was a DataFrame or a Series. Anything else is `value`."""
     value: JsonValue = None
     printed: str = ""
-    fault: Fault | None = None
+    fault: PythonError | None = None
 
     def table(self) -> Rows | None:
         """The answer as rows: a mapping is one row, a list of mappings is several, and anything else is one cell."""
@@ -76,10 +76,10 @@ class Outcome:
         return Rows.of(columns, [[record.get(name) for name in columns] for record in records])
 
 
-def run(job: Job, limits: Limits | None = None) -> Outcome:
+def run(job: PythonJob, limits: SandboxLimits | None = None) -> PythonOutcome:
     if reason := unavailable_reason():
         raise Unavailable("no_sandbox", f"Python cannot be run here: {reason}")
-    limits = limits or Limits()
+    limits = limits or SandboxLimits()
     with _PLACES:
         ending = _start(job, limits)
     printed = _shortened(ending.printed.decode(errors="replace").rstrip())
@@ -87,7 +87,7 @@ def run(job: Job, limits: Limits | None = None) -> Outcome:
         return _outcome(ending, printed, limits)
     except (ValueError, TypeError):
         cause = f"Python ended without an answer; it may have needed more than {limits.memory_megabytes} MB of memory"
-        return Outcome(printed=printed, fault=Fault(cause))
+        return PythonOutcome(printed=printed, fault=PythonError(cause))
 
 
 def unavailable_reason() -> str | None:
@@ -104,14 +104,14 @@ def unavailable_reason() -> str | None:
 @cache
 def _try_once() -> None:
     """Only a success is cached, so a machine that has been mended needs no restart."""
-    ending = _start(Job("result = 1"), Limits())
+    ending = _start(PythonJob("result = 1"), SandboxLimits())
     if ending.answer != b'{"value": 1}':
         said = ending.printed.decode(errors="replace").strip().rpartition("\n")[2] or "no answer"
         needs = "it needs version 0.8 or later and unprivileged user namespaces; see docs/sandbox.md"
         raise Unavailable("no_sandbox", f"bubblewrap could not start Python ({said}); {needs}")
 
 
-def _start(job: Job, limits: Limits) -> Ending:
+def _start(job: PythonJob, limits: SandboxLimits) -> Ending:
     command = walled_python(_GUEST, limits.scratch_megabytes * MEGABYTE)
     request = {
         "code": job.code,
@@ -157,28 +157,30 @@ class _Answer(BaseModel):
     fault: _Raised | None = None
 
 
-def _outcome(ending: Ending, printed: str, limits: Limits) -> Outcome:
+def _outcome(ending: Ending, printed: str, limits: SandboxLimits) -> PythonOutcome:
     if ending.exceeded:
         limit = (
             f"{limits.seconds:g} seconds" if ending.exceeded == "time" else f"{limits.output_megabytes} MB of output"
         )
-        return Outcome(printed=printed, fault=Fault(f"Python was stopped at its limit of {limit}"))
+        return PythonOutcome(printed=printed, fault=PythonError(f"Python was stopped at its limit of {limit}"))
     answer = _Answer.model_validate_json(ending.answer)
     if answer.fault:
-        return Outcome(printed=printed, fault=Fault(_cause(answer.fault, limits), answer.fault.text))
+        return PythonOutcome(printed=printed, fault=PythonError(_cause(answer.fault, limits), answer.fault.text))
     if answer.rows_refused or any(len(column.values) > limits.rows for column in answer.columns or ()):
-        return Outcome(printed=printed, fault=Fault(f"the result has more than {limits.rows:,} rows; aggregate it"))
+        return PythonOutcome(
+            printed=printed, fault=PythonError(f"the result has more than {limits.rows:,} rows; aggregate it")
+        )
     if answer.columns is None:
-        return Outcome(value=answer.value, printed=printed)
+        return PythonOutcome(value=answer.value, printed=printed)
     names = [column.name for column in answer.columns]
     if not 0 < len(names) <= MOST_COLUMNS or len({name.casefold() for name in names}) < len(names):
         cause = f"the result needs 1 to {MOST_COLUMNS:,} columns, each with a name of its own"
-        return Outcome(printed=printed, fault=Fault(cause))
+        return PythonOutcome(printed=printed, fault=PythonError(cause))
     rows = list(zip(*(column.python_values() for column in answer.columns), strict=True))
-    return Outcome(Rows.of(names, rows), printed=printed)
+    return PythonOutcome(Rows.of(names, rows), printed=printed)
 
 
-def _cause(raised: _Raised, limits: Limits) -> str:
+def _cause(raised: _Raised, limits: SandboxLimits) -> str:
     kind = raised.kind if hasattr(builtins, raised.kind) else "an error"
     place = f" at line {raised.line}" if raised.line else ""
     limit = f"; the limit is {limits.memory_megabytes} MB" if kind == "MemoryError" else ""

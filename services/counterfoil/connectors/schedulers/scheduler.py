@@ -85,7 +85,7 @@ class RemoteJob:
 
 
 @dataclass(frozen=True)
-class RunRequest:
+class RemoteRunRequest:
     id: str
     """Letters, digits and `_`. Asking twice under one id makes one run."""
     bizdate: date
@@ -133,7 +133,7 @@ class Scheduler(Protocol):
     def remove(self, name: str) -> None:
         """Returns once `read` would give None."""
 
-    def trigger(self, job: JobDefinition, request: RunRequest) -> None:
+    def trigger(self, job: JobDefinition, request: RemoteRunRequest) -> None:
         """Start one run of the published job, without waiting for it. A paused job runs too, and stays paused.
 
         The run fails without touching the warehouse unless the SQL that it finds has the hash `job.sha256`.

@@ -13,8 +13,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
-from counterfoil.connectors.scratch.pool import Worker, borrowed
-from counterfoil.connectors.scratch.protocol import SECONDS, Failed, Request, Result
+from counterfoil.connectors.scratch.pool import ScratchWorker, borrowed
+from counterfoil.connectors.scratch.protocol import SECONDS, Failed, ScratchRequest, ScratchResult
 from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.findings import Row
@@ -26,14 +26,14 @@ from counterfoil.sql.translation.translate import translate
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
-    result: Result | None
+class ScratchOutcome:
+    result: ScratchResult | None
     """The rows of the script's last query."""
     written: tuple[int, ...]
     """For each statement, how many rows it inserted, updated or deleted."""
 
 
-def run_on(bound: Bound, rows: Mapping[str, Sequence[Row]]) -> Result:
+def run_on(bound: Bound, rows: Mapping[str, Sequence[Row]]) -> ScratchResult:
     """What a script gives on these rows, by qualified table name: its last query's rows, or else its last target's."""
     program = translate(bound)
     with scratch(bound.script.dialect, program) as database:
@@ -52,7 +52,7 @@ def scratch(dialect: Dialect, program: ScratchProgram, seconds: float = SECONDS)
 
 
 class Scratch:
-    def __init__(self, worker: Worker, dialect: Dialect, program: ScratchProgram, seconds: float) -> None:
+    def __init__(self, worker: ScratchWorker, dialect: Dialect, program: ScratchProgram, seconds: float) -> None:
         self._worker, self._dialect, self._seconds, self._now = worker, dialect, seconds, program.now
         self._opens: Literal["duckdb", "sqlite"] | None = "sqlite" if dialect == "sqlite" else "duckdb"
         self._tables: dict[str, Table] = {}
@@ -85,13 +85,13 @@ class Scratch:
                 raise
             raise Untranslatable(f"a table's definition has no faithful translation ({error.message})") from None
 
-    def run(self, program: ScratchProgram) -> Outcome:
+    def run(self, program: ScratchProgram) -> ScratchOutcome:
         """Each run is a session of its own, without the temporary tables of the last."""
         ended, self._leftovers = self._leftovers, program.temporary
         self._execute([f"DROP {table.kind} IF EXISTS {name_of(table, self._dialect)}" for table in ended])
         return self.run_in_session(program)
 
-    def run_in_session(self, program: ScratchProgram) -> Outcome:
+    def run_in_session(self, program: ScratchProgram) -> ScratchOutcome:
         self._prepare(program)
         result, written = None, []
         for statement in program.statements:
@@ -102,16 +102,16 @@ class Scratch:
                 raise
             if statement.columns is not None:
                 names = statement.columns if len(statement.columns) == len(answers[-1].columns) else ()
-                result = Result(names if names and all(names) else answers[-1].columns, answers[-1].rows)
+                result = ScratchResult(names if names and all(names) else answers[-1].columns, answers[-1].rows)
             counts = [answer.rows[0][0] for answer in answers if answer.rows]
             written.append(0 if statement.columns is not None else sum(n for n in counts if isinstance(n, int)))
         self._tables |= {table.qualified_name: table for table in program.targets}
-        return Outcome(result, tuple(written))
+        return ScratchOutcome(result, tuple(written))
 
     def holds(self, table: Table) -> bool:
         return table.qualified_name in self._tables
 
-    def read(self, table: Table) -> Result:
+    def read(self, table: Table) -> ScratchResult:
         return self._execute([f"SELECT * FROM {name_of(table, self._dialect)}"])
 
     def _prepare(self, program: ScratchProgram) -> None:
@@ -123,7 +123,7 @@ class Scratch:
             statements += [f"DROP VIEW IF EXISTS {name}", f"CREATE TEMP VIEW {name} ({columns}) AS {view.query}"]
         self._execute(statements)
 
-    def _step(self, step: ProgramStep) -> Iterator[Result]:
+    def _step(self, step: ProgramStep) -> Iterator[ScratchResult]:
         if step.waves is None:
             yield self._execute([step.sql])
             return
@@ -131,12 +131,12 @@ class Scratch:
         for wave in range(waves if isinstance(waves, int) else 0):
             yield self._execute([f"SET VARIABLE wave = {wave + 1}", step.sql])
 
-    def _execute(self, statements: list[str]) -> Result:
+    def _execute(self, statements: list[str]) -> ScratchResult:
         if not statements:
-            return Result((), [])
+            return ScratchResult((), [])
         opens, self._opens = self._opens, None
         try:
-            return self._worker.ask(Request(statements, opens, self._seconds))
+            return self._worker.ask(ScratchRequest(statements, opens, self._seconds))
         except Failed as error:
             if error.message.startswith(UNFAITHFUL):
                 raise Untranslatable(error.message.removeprefix(UNFAITHFUL)) from None

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from threading import BoundedSemaphore, local
 
 from counterfoil.connectors.children import MAX_IDLE, Child, Pool, end
-from counterfoil.connectors.scratch.protocol import MEMORY_BYTES, Failed, Request, Result
+from counterfoil.connectors.scratch.protocol import MEMORY_BYTES, Failed, ScratchRequest, ScratchResult
 
 _pool = Pool(f"{__package__}.worker")
 _places = BoundedSemaphore(min(os.cpu_count() or 1, MAX_IDLE))
@@ -32,10 +32,10 @@ def processor_seconds() -> float:
 
 
 @contextmanager
-def borrowed() -> Iterator["Worker"]:
+def borrowed() -> Iterator["ScratchWorker"]:
     """Waits while all are busy, so a thread must not borrow two."""
     with _places:
-        worker = Worker(process := _pool.borrow())
+        worker = ScratchWorker(process := _pool.borrow())
         try:
             yield worker
         finally:
@@ -45,12 +45,12 @@ def borrowed() -> Iterator["Worker"]:
                 end(process)
 
 
-class Worker:
+class ScratchWorker:
     def __init__(self, process: Child) -> None:
         self._process = process
         self.is_sound = True
 
-    def ask(self, request: Request) -> Result:
+    def ask(self, request: ScratchRequest) -> ScratchResult:
         assert self._process.stdin and self._process.stdout
         self.is_sound = False  # until it has answered, and not by running out of memory
         try:
@@ -62,7 +62,7 @@ class Worker:
             if self._process.wait() == -signal.SIGPROF:
                 raise Failed("limit", f"it ran past the limit of {request.seconds:g} s") from None
             raise Failed("limit", f"the scratch database stopped; it may use {MEMORY_BYTES >> 20:,} MB") from None
-        self.is_sound = isinstance(answer, Result) or answer[0] != "limit"
-        if not isinstance(answer, Result):
+        self.is_sound = isinstance(answer, ScratchResult) or answer[0] != "limit"
+        if not isinstance(answer, ScratchResult):
             raise Failed(*answer)
         return answer

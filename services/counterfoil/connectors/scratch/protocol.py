@@ -26,13 +26,13 @@ class Failed(Invalid):
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class ScratchResult:
     columns: tuple[str, ...]
     rows: list[tuple[object, ...]]
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class ScratchRequest:
     statements: list[str]
     opens: Literal["duckdb", "sqlite"] | None
     """Start with a new, empty database."""

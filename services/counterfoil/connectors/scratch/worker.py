@@ -20,8 +20,8 @@ from counterfoil.connectors.scratch.protocol import (
     MAX_ROWS,
     MEMORY_BYTES,
     Failed,
-    Request,
-    Result,
+    ScratchRequest,
+    ScratchResult,
 )
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def serve() -> None:
     limit_memory(MEMORY_BYTES)
     database: Any = None
     while True:
-        request: Request = pickle.load(sys.stdin.buffer)
+        request: ScratchRequest = pickle.load(sys.stdin.buffer)
         if request.opens:
             if database:
                 database.close()
@@ -55,7 +55,7 @@ def serve() -> None:
         sys.stdout.buffer.flush()
 
 
-def _execute(database: Any, statements: list[str]) -> Result:
+def _execute(database: Any, statements: list[str]) -> ScratchResult:
     """The last statement's rows. Those of a write are one row with its count."""
     if isinstance(database, sqlite3.Connection):
         return _in_sqlite(database, statements)
@@ -81,26 +81,26 @@ def _parsed(sql: str) -> "list[duckdb.Statement]":
     return _duckdb().extract_statements(sql)
 
 
-def _in_sqlite(database: sqlite3.Connection, statements: list[str]) -> Result:
+def _in_sqlite(database: sqlite3.Connection, statements: list[str]) -> ScratchResult:
     try:
         for statement in statements:
             before = database.total_changes
             cursor = database.execute(statement)
         result = _fetched(cursor)
         written = database.total_changes - before
-        return result if result.columns and not written else Result(("Count",), [(written,)])
+        return result if result.columns and not written else ScratchResult(("Count",), [(written,)])
     except sqlite3.DataError:
         raise Failed("limit", OUT_OF_MEMORY) from None
     except sqlite3.Error as error:
         raise Failed("data" if isinstance(error, sqlite3.IntegrityError) else "sql", str(error)) from None
 
 
-def _fetched(cursor: Any) -> Result:
+def _fetched(cursor: Any) -> ScratchResult:
     columns = tuple(column[0] for column in cursor.description or ())
     rows = cursor.fetchmany(MAX_ROWS + 1)
     if len(rows) > MAX_ROWS:
         raise Failed("limit", f"it gives more than {MAX_ROWS:,} rows")
-    return Result(columns, rows)
+    return ScratchResult(columns, rows)
 
 
 @cache

@@ -64,8 +64,10 @@ def _path(template: str, segments: dict[str, str]) -> str:
 def _search(fixed: str, query: list[tuple[str, str]]) -> str:
     """The members of an object become keys of the query, so a model may have chosen the keys too."""
     settled, given = dict(parse_qsl(fixed)), urlencode(query)
-    changed = [name for name, value in query if settled.get(name, value) != value]
-    if refused := changed + ["_method"] * overrides_method(given):
+    refused = [name for name, value in query if settled.get(name, value) != value]
+    if overrides_method(given):
+        refused.append("_method")
+    if refused:
         raise NotSent(f"{refused[0]} cannot be given, because it could turn the request into another")
     return "&".join(filter(None, [fixed, given]))
 

@@ -106,13 +106,16 @@ def _endpoint(document: Json, path: str, method: str, item: Json, supplied: Coll
             name = re.sub(r"[^A-Za-z0-9_.-]+", "_", parameter["name"])[:56]
             name = f"{parameter['in']}_{name}" if name in slots else name
             slots[name], schema["properties"][name] = _slot(parameter, document), _schema(parameter, document)
-            schema["required"] += [name] * (parameter["in"] == "path" or parameter.get("required") is True)
+            if parameter["in"] == "path" or parameter.get("required") is True:
+                schema["required"].append(name)
     media_type, body, needs_body = (None, {}, False) if reads else _body(document, operation, parameters)
     arguments = compact(schema, document) if slots else {"type": "object"}
     if media_type:
         arguments = _with_body(arguments, slots, compact(body, document), media_type, needs_body)
     summary = prose(operation.get("summary"), 200)
-    description = "Deprecated. " * bool(operation.get("deprecated")) + prose(operation.get("description"), 600)
+    description = prose(operation.get("description"), 600)
+    if operation.get("deprecated"):
+        description = f"Deprecated. {description}"
     name = prose(operation.get("operationId"), 200) or f"{method} {path}"
     route, returns = f"{method.upper()} {path}", _returns(document, operation)
     tool = RemoteTool(name, summary, description, {"properties": {}} | arguments, reads, route, returns)
@@ -191,7 +194,7 @@ def _with_body(arguments: Json, slots: dict[str, Slot], body: Json, media_type: 
         slots |= {name: Slot("field", name) for name in fields}
     else:
         name = "request_body" if "body" in slots else "body"
-        slots[name], fields, required = Slot("body", name), {name: body}, [name] * needs_body
+        slots[name], fields, required = Slot("body", name), {name: body}, [name] if needs_body else []
     required = [*arguments.get("required", ()), *required]
     return {"type": "object", "properties": arguments.get("properties", {}) | fields} | (
         {"required": required} if required else {}

@@ -18,7 +18,16 @@ from mcp.client.streamable_http import streamable_http_client
 
 from counterfoil.connectors.toolsets.origin import CONNECT_SECONDS, address, confined, origin_of
 from counterfoil.connectors.toolsets.schemas import Unusable, compact, prose
-from counterfoil.connectors.toolsets.toolset import Access, Answer, Json, LeftOut, Listing, Lost, NotSent, RemoteTool
+from counterfoil.connectors.toolsets.toolset import (
+    Access,
+    Json,
+    LeftOut,
+    Lost,
+    NotSent,
+    RemoteAnswer,
+    RemoteTool,
+    ToolListing,
+)
 
 MAX_TOOLS = 10_000
 MAX_MESSAGE_BYTES = 32_000_000
@@ -29,7 +38,7 @@ logging.getLogger("mcp.client").setLevel(logging.CRITICAL)
 
 
 @dataclass(frozen=True)
-class Program:
+class McpCommand:
     command: tuple[str, ...] = field(repr=False)
     environment: Mapping[str, str] = field(repr=False)
     """All that it gets, apart from PATH, HOME and the like."""
@@ -38,11 +47,11 @@ class Program:
 
 @dataclass(frozen=True)
 class McpToolset:
-    server: str | Program = field(repr=False)
+    server: str | McpCommand = field(repr=False)
     read_only: tuple[str, ...]
     """The operator's patterns. A server's own hints count for nothing."""
     access: Access
-    listing: Listing = field(default=Listing(()))
+    listing: ToolListing = field(default=ToolListing(()))
 
     def target(self, tool: RemoteTool, arguments: Json) -> str:
         return f"{tool.name} at {self._where}"
@@ -51,10 +60,12 @@ class McpToolset:
         return tool.read_only
 
     def destination(self, tool: RemoteTool) -> str:
-        return self.access.scrubbed(" ".join(self.server.command) if isinstance(self.server, Program) else self.server)
+        return self.access.scrubbed(
+            " ".join(self.server.command) if isinstance(self.server, McpCommand) else self.server
+        )
 
-    async def call(self, tool: RemoteTool, arguments: Json) -> Answer:
-        answer: Answer | None = None
+    async def call(self, tool: RemoteTool, arguments: Json) -> RemoteAnswer:
+        answer: RemoteAnswer | None = None
         is_sent = False
         try:
             async with self._session() as client:
@@ -73,18 +84,20 @@ class McpToolset:
             listing = await self._list(client)
         return McpToolset(self.server, self.read_only, self.access, listing)
 
-    async def _call(self, client: Client, tool: RemoteTool, arguments: Json) -> Answer:
+    async def _call(self, client: Client, tool: RemoteTool, arguments: Json) -> RemoteAnswer:
         try:
             # The client's own `call_tool` sends a call again in some cases.
             result = await client.session.call_tool(tool.name, arguments)
         except MCPError as error:
             if error.code not in REFUSED_UNRUN:
                 raise
-            return Answer(self.access.shown(error.message), True, "refused")
+            return RemoteAnswer(self.access.shown(error.message), True, "refused")
         parts = [_text(part) for part in result.content] or [json.dumps(result.structured_content)]
-        return Answer(self.access.shown("\n".join(parts)), result.is_error, "an error" if result.is_error else "done")
+        return RemoteAnswer(
+            self.access.shown("\n".join(parts)), result.is_error, "an error" if result.is_error else "done"
+        )
 
-    async def _list(self, client: Client) -> Listing:
+    async def _list(self, client: Client) -> ToolListing:
         page = await client.list_tools()
         stated = list(page.tools)
         while page.next_cursor and len(stated) <= MAX_TOOLS:
@@ -98,8 +111,9 @@ class McpToolset:
                 left_out.append(LeftOut(prose(tool.name, 200), str(error)))
         unmatched = [name for name in self.read_only if not any(fnmatchcase(tool.name, name) for tool in stated)]
         notes = [f"`read_only` names {name}, which matches none of its tools." for name in unmatched]
-        notes += [f"Only its first {MAX_TOOLS:,} tools were read."] * (len(stated) > MAX_TOOLS)
-        return Listing(tuple(tools), tuple(left_out), tuple(notes))
+        if len(stated) > MAX_TOOLS:
+            notes.append(f"Only its first {MAX_TOOLS:,} tools were read.")
+        return ToolListing(tuple(tools), tuple(left_out), tuple(notes))
 
     def _tool(self, tool: types.Tool) -> RemoteTool:
         schema = json.loads(self.access.scrubbed(json.dumps(tool.input_schema)))
@@ -115,7 +129,7 @@ class McpToolset:
         with tempfile.TemporaryFile("w+", errors="replace") as complaints:
             try:
                 async with asyncio.timeout(self.access.timeout_seconds), AsyncExitStack() as stack:
-                    if isinstance(self.server, Program):
+                    if isinstance(self.server, McpCommand):
                         transport = stdio_client(_parameters(self.server), complaints)
                     else:
                         http = confined(address(self.server), self.access, CONNECT_SECONDS, MAX_MESSAGE_BYTES)
@@ -139,12 +153,12 @@ class McpToolset:
 
     @property
     def _where(self) -> str:
-        if isinstance(self.server, Program):
+        if isinstance(self.server, McpCommand):
             return f"the program {Path(self.server.command[0]).name}"
         return origin_of(address(self.server))
 
 
-def _parameters(program: Program) -> StdioServerParameters:
+def _parameters(program: McpCommand) -> StdioServerParameters:
     command, *arguments = program.command
     return StdioServerParameters(command=command, args=arguments, env=dict(program.environment), cwd=program.folder)
 

@@ -12,8 +12,16 @@ import yaml
 from counterfoil.connectors.toolsets.encoding import Encoded, decoded_steps, encoded, lengthens_path
 from counterfoil.connectors.toolsets.endpoints import Endpoint, endpoints, server_of
 from counterfoil.connectors.toolsets.methods import require_outcome
-from counterfoil.connectors.toolsets.origin import Reply, address, exchange, origin_of
-from counterfoil.connectors.toolsets.toolset import Access, Answer, Json, LeftOut, Listing, NotSent, RemoteTool
+from counterfoil.connectors.toolsets.origin import HttpReply, address, exchange, origin_of
+from counterfoil.connectors.toolsets.toolset import (
+    Access,
+    Json,
+    LeftOut,
+    NotSent,
+    RemoteAnswer,
+    RemoteTool,
+    ToolListing,
+)
 from counterfoil.errors import Invalid
 from counterfoil.text import SAVE_AS_UTF8, decode
 
@@ -25,7 +33,7 @@ NO_URL = "its document is a file, so set its `url` in counterfoil.yaml to say wh
 
 @dataclass(frozen=True)
 class OpenApiToolset:
-    listing: Listing
+    listing: ToolListing
     base: httpx2.URL | None
     endpoints: dict[str, Endpoint]
     """By route."""
@@ -41,7 +49,7 @@ class OpenApiToolset:
     def destination(self, tool: RemoteTool) -> str:
         return self.access.scrubbed(self._root(self.endpoints[tool.route]))
 
-    async def call(self, tool: RemoteTool, arguments: Json) -> Answer:
+    async def call(self, tool: RemoteTool, arguments: Json) -> RemoteAnswer:
         endpoint = self.endpoints[tool.route]
         request = self._request(endpoint, arguments)
         url = address(self._root(endpoint) + request.path)
@@ -66,16 +74,18 @@ class OpenApiToolset:
         root = self._base.copy_with(path=urlsplit(endpoint.server).path or "/") if endpoint.server else self._base
         return str(root).rstrip("/")
 
-    def _answer(self, reply: Reply, tool: RemoteTool) -> Answer:
+    def _answer(self, reply: HttpReply, tool: RemoteTool) -> RemoteAnswer:
         response, status = reply.response, f"HTTP {reply.response.status_code}"
         if onward := response.next_request:
             is_done = not tool.read_only and response.status_code in (302, 303)
             place = origin_of(onward.url) + onward.url.path
-            return Answer(self.access.shown(f"It redirects to {place}, which was not followed."), not is_done, status)
+            return RemoteAnswer(
+                self.access.shown(f"It redirects to {place}, which was not followed."), not is_done, status
+            )
         text = reply.body.decode(response.encoding or "utf-8", errors="replace")
         if "\0" in text[:1_000]:
             text = f"[Binary data ({response.headers.get('content-type', 'of no stated type')}), which is not shown.]"
-        return Answer(self.access.shown(text), not response.is_success, status)
+        return RemoteAnswer(self.access.shown(text), not response.is_success, status)
 
     @property
     def _base(self) -> httpx2.URL:
@@ -135,7 +145,7 @@ def _toolset(document: Json, home: httpx2.URL | None, base: httpx2.URL | None, a
             )
         else:
             found[each.tool.route] = each
-    listing = Listing(tuple(each.tool for each in found.values()), tuple(left_out), tuple(notes))
+    listing = ToolListing(tuple(each.tool for each in found.values()), tuple(left_out), tuple(notes))
     return OpenApiToolset(listing, base, found, access)
 
 

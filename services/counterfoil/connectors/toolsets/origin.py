@@ -24,7 +24,7 @@ trust = cache(httpx2.create_ssl_context)
 
 
 @dataclass(frozen=True)
-class Reply:
+class HttpReply:
     response: httpx2.Response
     body: bytes
     """Longer than the limit if, and only if, there was more."""
@@ -44,7 +44,7 @@ def origin_of(url: httpx2.URL) -> str:
     return f"{url.scheme}://{url.netloc.decode()}"
 
 
-async def exchange(method: str, url: httpx2.URL, access: Access, limit: int, **content: Any) -> Reply:
+async def exchange(method: str, url: httpx2.URL, access: Access, limit: int, **content: Any) -> HttpReply:
     """A redirect is followed only within the origin, and never after a change: nobody approved the new address."""
     connecting = min(CONNECT_SECONDS, access.timeout_seconds / 2)
     try:
@@ -59,7 +59,7 @@ async def exchange(method: str, url: httpx2.URL, access: Access, limit: int, **c
                     break
                 request = onward
                 await response.aclose()
-            return Reply(response, b"" if response.is_closed else await _beginning(response, limit))
+            return HttpReply(response, b"" if response.is_closed else await _beginning(response, limit))
     except NEVER_CONNECTED as error:
         raise NotSent(f"{origin_of(url)} could not be reached ({type(error).__name__})") from None
     except TimeoutError:

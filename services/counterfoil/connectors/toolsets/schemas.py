@@ -115,12 +115,13 @@ class _Compaction:
         nulls = _is_nullable(schema) and "null" not in types
         flat: Json = {}
         if types:
-            flat["type"] = types[0] if len(types) == 1 and not nulls else types + ["null"] * nulls
+            allowed = [*types, "null"] if nulls else types
+            flat["type"] = allowed[0] if len(allowed) == 1 else allowed
         if description := prose(schema.get("description"), self.characters):
             flat["description"] = description
         choices = [schema["const"]] if "const" in schema else _listed(schema.get("enum"))
         if 0 < len(choices) <= MAX_CHOICES and all(_is_plain(choice, types) for choice in choices):
-            flat["enum"] = choices + [None] * (nulls and None not in choices)
+            flat["enum"] = [*choices, None] if nulls and None not in choices else choices
         if schema.get("format") in ("date", "date-time", "binary"):
             flat["format"] = schema["format"]
         if schema.get("contentMediaType") == "application/octet-stream" and "contentEncoding" not in schema:

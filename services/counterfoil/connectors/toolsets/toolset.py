@@ -41,14 +41,14 @@ class LeftOut:
 
 
 @dataclass(frozen=True)
-class Listing:
+class ToolListing:
     tools: tuple[RemoteTool, ...]
     left_out: tuple[LeftOut, ...] = ()
     notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
-class Answer:
+class RemoteAnswer:
     text: str
     failed: bool = False
     status: str = ""
@@ -59,7 +59,7 @@ class Toolset(Protocol):
     """One that has been read. Each method raises `NotSent` or `Lost`, and nothing else."""
 
     @property
-    def listing(self) -> Listing: ...
+    def listing(self) -> ToolListing: ...
 
     def target(self, tool: RemoteTool, arguments: Json) -> str:
         """Where the call would go, for the person who approves it."""
@@ -70,7 +70,7 @@ class Toolset(Protocol):
     def destination(self, tool: RemoteTool) -> str:
         """All that decides who gets the call, but for credentials. It may still hold one, so only its hash is kept."""
 
-    async def call(self, tool: RemoteTool, arguments: Json) -> Answer: ...
+    async def call(self, tool: RemoteTool, arguments: Json) -> RemoteAnswer: ...
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ class Access:
 
     def shown(self, text: str) -> str:
         data = self.scrubbed(text).encode()
-        note = f"\n[Cut off at {self.max_bytes:,} bytes. Ask for less.]" * (len(data) > self.max_bytes)
+        note = f"\n[Cut off at {self.max_bytes:,} bytes. Ask for less.]" if len(data) > self.max_bytes else ""
         return data[: self.max_bytes].decode(errors="ignore") + note
 
 

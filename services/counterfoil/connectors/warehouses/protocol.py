@@ -28,27 +28,27 @@ if TYPE_CHECKING:
     from counterfoil.sql.tables import Table
 
 
-class Sessions(Protocol):
+class SessionCapability(Protocol):
     def connect(self, url: URL, purpose: Purpose, seconds: float) -> AbstractContextManager[Session[Any]]:
         """Opens a session whose transaction has begun. Whatever is not committed is undone when it closes."""
 
 
-class CatalogReading(Protocol):
+class CatalogCapability(Protocol):
     def read(self, request: CatalogRequest) -> tuple[Table, ...]:
         """Returns the definitions of tables and views. It reads no rows and writes nothing."""
 
 
-class Planning(Protocol):
+class PlanningCapability(Protocol):
     def open_planner(self, target: PlanTarget) -> AbstractContextManager[Planner]:
         """Yields a function to call on each step in order. It runs nothing that reads or changes rows."""
 
 
-class Querying(Protocol):
+class QueryCapability(Protocol):
     def read(self, url: URL | None, request: QueryRequest) -> Rows:
         """Runs one guarded query, read-only and within its limits. Only a source of uploaded files has no URL."""
 
 
-class Syncing(Protocol):
+class SyncCapability(Protocol):
     """Both directions spell an instant in UTC, whichever zone the query runs in.
 
     `session` is of the class that the same package connects with.
@@ -64,11 +64,11 @@ class Syncing(Protocol):
 class Capabilities(TypedDict, total=False):
     """Each package lists its modules in one of these, so that mypy holds them to the protocols."""
 
-    session: Sessions
-    catalog: CatalogReading
-    planning: Planning
-    queries: Querying
-    sync: Syncing
+    session: SessionCapability
+    catalog: CatalogCapability
+    planning: PlanningCapability
+    queries: QueryCapability
+    sync: SyncCapability
 
 
 Capability = Literal["session", "catalog", "planning", "queries", "sync"]
@@ -106,23 +106,23 @@ class Warehouse:
         return find_spec(f"{self.package}.{capability}") is not None
 
     def connect(self, url: URL, purpose: Purpose, seconds: float) -> AbstractContextManager[Session[Any]]:
-        return cast(Sessions, self._load("session")).connect(url, purpose, seconds)
+        return cast(SessionCapability, self._load("session")).connect(url, purpose, seconds)
 
     @property
-    def catalog(self) -> CatalogReading:
-        return cast(CatalogReading, self._load("catalog"))
+    def catalog(self) -> CatalogCapability:
+        return cast(CatalogCapability, self._load("catalog"))
 
     @property
-    def planning(self) -> Planning:
-        return cast(Planning, self._load("planning"))
+    def planning(self) -> PlanningCapability:
+        return cast(PlanningCapability, self._load("planning"))
 
     @property
-    def queries(self) -> Querying:
-        return cast(Querying, self._load("queries"))
+    def queries(self) -> QueryCapability:
+        return cast(QueryCapability, self._load("queries"))
 
     @property
-    def sync(self) -> Syncing:
-        return cast(Syncing, self._load("sync"))
+    def sync(self) -> SyncCapability:
+        return cast(SyncCapability, self._load("sync"))
 
     def _load(self, capability: Capability) -> object:
         if not self.has(capability):

@@ -35,11 +35,11 @@ def reflect(connection: Connection, dialect: Dialect) -> tuple[Table, ...]:
     inspector = inspect(connection)
     # In Oracle every user is a schema, the system's own among them.
     schemas = [inspector.default_schema_name or ""] if dialect == "oracle" else inspector.get_schema_names()
-    reflection = _Reflection(inspector, dialect)
+    reflection = _SchemaReader(inspector, dialect)
     return tuple(table for s in schemas if s.lower() not in _SYSTEM_SCHEMAS for table in reflection.tables(s))
 
 
-class _Reflection:
+class _SchemaReader:
     def __init__(self, inspector: Inspector, dialect: Dialect) -> None:
         self.inspector, self.dialect = inspector, dialect
 

@@ -11,7 +11,7 @@ from fastapi.responses import StreamingResponse
 from pydantic_core import to_json
 
 from counterfoil.bootstrap import Platform
-from counterfoil.connectors.files.models import Progress
+from counterfoil.connectors.files.models import FileProgress
 from counterfoil.errors import CounterfoilError, Invalid
 from counterfoil.interfaces.api.catalog import BYTES
 from counterfoil.interfaces.api.dependencies import Caller, Paged, Service
@@ -42,7 +42,7 @@ async def upload_file(
     load = await receive_file(platform, actor, name, filename, request, options)
     if request.headers.get("accept") != PROGRESS:
         return await finish(load)
-    loop, progress = asyncio.get_running_loop(), asyncio.Queue[Progress | None]()
+    loop, progress = asyncio.get_running_loop(), asyncio.Queue[FileProgress | None]()
     loading = asyncio.create_task(finish(load, lambda step: loop.call_soon_threadsafe(progress.put_nowait, step)))
     loading.add_done_callback(lambda _: progress.put_nowait(None))
     return StreamingResponse(_lines(progress, loading), media_type=PROGRESS)
@@ -95,7 +95,9 @@ async def finish(load: Load, report: Report = lambda _: None) -> LoadedFile:
     return await in_own_thread(load, report)
 
 
-async def _lines(progress: asyncio.Queue[Progress | None], loading: asyncio.Task[LoadedFile]) -> AsyncIterator[bytes]:
+async def _lines(
+    progress: asyncio.Queue[FileProgress | None], loading: asyncio.Task[LoadedFile]
+) -> AsyncIterator[bytes]:
     while step := await progress.get():
         yield to_json({"progress": step}) + b"\n"
     try:

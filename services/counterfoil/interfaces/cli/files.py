@@ -13,7 +13,7 @@ from counterfoil.interfaces.cli.output import Format, Limit, grid, harmless, sho
 from counterfoil.interfaces.cli.remote import Encoding, client, group, naming
 
 if TYPE_CHECKING:
-    from counterfoil.connectors.files.models import Progress
+    from counterfoil.connectors.files.models import FileProgress
     from counterfoil.platform.files.models import FileTable
 
 app = group("CSV, Excel, JSON and Parquet files, as tables of a duckdb source.")
@@ -104,7 +104,7 @@ def _show_table(table: "FileTable") -> None:
 
 
 @contextmanager
-def _progress_shown() -> Iterator[Callable[["Progress"], None]]:
+def _progress_shown() -> Iterator[Callable[["FileProgress"], None]]:
     """Show a progress bar on a terminal, and elsewhere a line for each quarter of a stage."""
     from rich.console import Console
     from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeElapsedColumn
@@ -115,7 +115,7 @@ def _progress_shown() -> Iterator[Callable[["Progress"], None]]:
     with Bars(*columns, console=console, transient=True, disable=not console.is_terminal) as bars:
         task = bars.add_task("sending", total=1)
 
-        def update(step: "Progress") -> None:
+        def update(step: "FileProgress") -> None:
             stage, quarter = harmless(step.stage), int(step.done * 4)
             bars.update(task, description=stage, completed=min(step.done, 0.999))
             if not console.is_terminal and step.done and (stage, quarter) not in said:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from counterfoil.connectors.files.models import Progress
+from counterfoil.connectors.files.models import FileProgress
 from counterfoil.errors import Unavailable
 from counterfoil.interfaces.client.transport import Transport, refusal, route
 from counterfoil.platform.files.models import PROGRESS, LoadedFile, LoadOptions, RemovedFile, UploadedTable
@@ -23,7 +23,7 @@ class FilesClient:
         path: Path | str,
         *,
         filename: str | None = None,
-        progress: Callable[[Progress], object] = lambda _: None,
+        progress: Callable[[FileProgress], object] = lambda _: None,
         **options: Any,
     ) -> LoadedFile:
         """`options` are the fields of `LoadOptions`. The file is never held in memory."""
@@ -38,7 +38,7 @@ class FilesClient:
                 for line in _lines(response.iter_bytes()):
                     match json.loads(line):
                         case {"progress": step}:
-                            progress(Progress.model_validate(step))
+                            progress(FileProgress.model_validate(step))
                         case {"result": result}:
                             return LoadedFile.model_validate(result)
                         case {"problem": problem}:
@@ -55,10 +55,10 @@ class FilesClient:
         return self._http.call(RemovedFile, "DELETE", route("sources", source, "files", filename))
 
 
-def _chunks(file: BinaryIO, size: int, progress: Callable[[Progress], object]) -> Iterator[bytes]:
+def _chunks(file: BinaryIO, size: int, progress: Callable[[FileProgress], object]) -> Iterator[bytes]:
     while chunk := file.read(2**20):
         yield chunk
-        progress(Progress(stage="sending", done=file.tell() / size if size else 0))
+        progress(FileProgress(stage="sending", done=file.tell() / size if size else 0))
 
 
 def _lines(chunks: Iterator[bytes]) -> Iterator[bytes]:

@@ -13,7 +13,7 @@ from counterfoil.platform.results.models import Derived, ResultName
 from counterfoil.platform.tools.tool import Arguments, Caller, Effect, Tool
 
 if TYPE_CHECKING:
-    from counterfoil.connectors.analysis.table import Table
+    from counterfoil.connectors.analysis.table import AnalysisTable
 
 PER = "The denominator's column, for a rate: sum(value) / sum(per)."
 
@@ -25,7 +25,7 @@ class Analysing(Arguments):
     result: str = Field(description="The stored result to analyse.")
     name: ResultName = Field(description="For the output, which is stored too.")
 
-    def compute(self, table: "Table") -> Analysis:
+    def compute(self, table: "AnalysisTable") -> Analysis:
         raise NotImplementedError
 
 
@@ -34,7 +34,7 @@ class ProfileResult(Analysing):
 
     needs_scipy = False
 
-    def compute(self, table: "Table") -> Analysis:
+    def compute(self, table: "AnalysisTable") -> Analysis:
         from counterfoil.connectors.analysis.profile import profile
 
         return profile(table)
@@ -47,7 +47,7 @@ class CheckQuality(Analysing):
 
     key: list[str] | None = Field(None, max_length=20, description="Columns that should identify one row.")
 
-    def compute(self, table: "Table") -> Analysis:
+    def compute(self, table: "AnalysisTable") -> Analysis:
         from counterfoil.connectors.analysis.quality import quality
 
         return quality(table, self.key or ())
@@ -70,7 +70,7 @@ class GroupResult(Analysing):
         None, description="Round the dates in `by` down to this."
     )
 
-    def compute(self, table: "Table") -> Analysis:
+    def compute(self, table: "AnalysisTable") -> Analysis:
         from counterfoil.connectors.analysis import grouping
 
         measures = [grouping.Measure(**dict(measure)) for measure in self.measures]
@@ -84,7 +84,7 @@ class FindTrend(Analysing):
     value: str = Field(description="Summed over the rows of each time.")
     per: str | None = Field(None, description=PER)
 
-    def compute(self, table: "Table") -> Analysis:
+    def compute(self, table: "AnalysisTable") -> Analysis:
         from counterfoil.connectors.analysis.trend import trend
 
         return trend(table, self.time, self.value, self.per)
@@ -96,7 +96,7 @@ class Correlate(Analysing):
     columns: list[str] = Field(min_length=2, max_length=30)
     method: Literal["pearson", "spearman"] | None = Field(None, description="Use spearman for skewed values.")
 
-    def compute(self, table: "Table") -> Analysis:
+    def compute(self, table: "AnalysisTable") -> Analysis:
         from counterfoil.connectors.analysis.correlation import correlate
 
         return correlate(table, self.columns, self.method or "pearson")
@@ -113,10 +113,10 @@ class TestHypothesis(Analysing):
     group: str | None = Field(None, description="The column that divides the rows. Not for paired.")
     groups: list[str] | None = Field(None, description="Its values to compare, the baseline first. Default: all.")
 
-    def compute(self, table: "Table") -> Analysis:
-        from counterfoil.connectors.analysis.hypothesis import Question, compare
+    def compute(self, table: "AnalysisTable") -> Analysis:
+        from counterfoil.connectors.analysis.hypothesis import HypothesisQuestion, compare
 
-        return compare(table, self.test, Question(self.value, self.group, self.groups or (), self.other))
+        return compare(table, self.test, HypothesisQuestion(self.value, self.group, self.groups or (), self.other))
 
 
 class ExplainChange(Analysing):
@@ -132,11 +132,11 @@ class ExplainChange(Analysing):
     counts: bool = Field(description="True if value and per count cases, such as customers. False for money or time.")
     dimensions: list[str] = Field(min_length=1, max_length=20)
 
-    def compute(self, table: "Table") -> Analysis:
+    def compute(self, table: "AnalysisTable") -> Analysis:
         from counterfoil.connectors.analysis.change.explain import explain
-        from counterfoil.connectors.analysis.change.periods import Change
+        from counterfoil.connectors.analysis.change.periods import PeriodChange
 
-        return explain(table, Change(**self.model_dump(exclude={"result", "name"})))
+        return explain(table, PeriodChange(**self.model_dump(exclude={"result", "name"})))
 
 
 ANALYSES: dict[str, type[Analysing]] = {

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from counterfoil.connectors.browser.models import Settings
+from counterfoil.connectors.browser.models import BrowserSettings
 from counterfoil.errors import Forbidden, Unavailable
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.access.scopes import WEB, toolset_scope
@@ -16,7 +16,7 @@ def require_grant(actor: Actor) -> None:
         raise Forbidden("toolset_grant_required", f"{actor.name} has no grant of the browser; {how}")
 
 
-def browser_settings(config: Callable[[], Config]) -> Settings:
+def browser_settings(config: Callable[[], Config]) -> BrowserSettings:
     web = config().web
     if not web.origins:
         raise Unavailable(
@@ -27,4 +27,4 @@ def browser_settings(config: Callable[[], Config]) -> Settings:
         return secret.reveal() if (secret := config().web.passwords.get(origin)) else None
 
     limits = web.timeout_seconds, web.max_download_bytes
-    return Settings(lambda: config().web.origins, web.chromium, web.sandbox, *limits, password_for)
+    return BrowserSettings(lambda: config().web.origins, web.chromium, web.sandbox, *limits, password_for)

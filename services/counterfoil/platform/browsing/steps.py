@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from counterfoil.connectors.browser.models import Held, Sight
 from counterfoil.connectors.toolsets.methods import require_outcome
-from counterfoil.connectors.toolsets.toolset import Answer, NotSent, storable
+from counterfoil.connectors.toolsets.toolset import NotSent, RemoteAnswer, storable
 from counterfoil.errors import Conflict, CounterfoilError, Unavailable
 from counterfoil.harness.protocols import Parked
 from counterfoil.harness.transcript import Call, Result
@@ -95,7 +95,7 @@ class Steps:
         browser.admit(held)
         return Ready(terms_of(held), partial(self._send, browser, held))
 
-    async def _send(self, browser: "Browser", held: Held) -> Answer:
+    async def _send(self, browser: "Browser", held: Held) -> RemoteAnswer:
         response = await browser.send(held)
         require_outcome(response.status)
         is_moved = response.status == 308
@@ -109,7 +109,7 @@ class Steps:
         except Unavailable as error:  # The request was answered all the same.
             self.window.close()
             lines.append(f"The answer could not be shown: {error.message}")
-        return Answer("\n".join(lines), response.status >= 400 or is_moved, f"HTTP {response.status}")
+        return RemoteAnswer("\n".join(lines), response.status >= 400 or is_moved, f"HTTP {response.status}")
 
     async def _record(self, tool: str, sight: Sight) -> None:
         await self.lease.commit(lambda journal: record_step(journal, self.lease.user, tool, sight))

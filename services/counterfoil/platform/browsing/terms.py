@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl
 
 from pydantic import JsonValue
 
-from counterfoil.connectors.browser.models import Held, Request
+from counterfoil.connectors.browser.models import Held, PageRequest
 from counterfoil.connectors.browser.passwords import without_stand_ins
 from counterfoil.platform.access.scopes import WEB
 from counterfoil.platform.operations.steps import CallTool
@@ -31,7 +31,7 @@ def terms_of(held: Held) -> CallTool:
     )
 
 
-def _arguments(request: Request) -> dict[str, JsonValue]:
+def _arguments(request: PageRequest) -> dict[str, JsonValue]:
     body, kind = request.body, Message()
     headers = {name: value for name, value in request.headers.items() if not _UNSHOWN.fullmatch(name)}
     kind["content-type"] = headers.get("content-type", "")

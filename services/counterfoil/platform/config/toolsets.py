@@ -81,10 +81,10 @@ class ToolsetConfig(Section):
 
             read = read_openapi if self.kind == "openapi" else read_plugin
             return await read(self._location(), self.url.reveal() if self.url else None, access)
-        from counterfoil.connectors.toolsets.mcp import McpToolset, Program
+        from counterfoil.connectors.toolsets.mcp import McpCommand, McpToolset
 
         if isinstance(self.mcp, tuple):
-            program = Program(tuple(part.reveal() for part in self.mcp), _revealed(self.env), self._folder)
+            program = McpCommand(tuple(part.reveal() for part in self.mcp), _revealed(self.env), self._folder)
             return await McpToolset(program, self.read_only, access).read()
         if "://" not in (url := self.mcp.reveal()):
             raise NotSent("`mcp` is not a URL; write a program as a list, such as [python, server.py]")

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
-from counterfoil.connectors.sandbox.python import Job
+from counterfoil.connectors.sandbox.python import PythonJob
 from counterfoil.harness.params import arguments_model
 from counterfoil.harness.skills import tool_name
 from counterfoil.harness.snapshot import Skill, ToolSchema
@@ -32,8 +32,8 @@ def result_params(skill: Skill) -> list[str]:
     return [name for name, param in skill.params.items() if param.type == "result"]
 
 
-def job_of(skill: Skill, values: Mapping[str, Any]) -> tuple[Job, dict[str, str]]:
+def job_of(skill: Skill, values: Mapping[str, Any]) -> tuple[PythonJob, dict[str, str]]:
     """The job without its tables, and the name that was given for each of those."""
     names = {param: values[param] for param in result_params(skill) if values[param] is not None}
     plain = {param: value for param, value in values.items() if param not in names}
-    return Job(files=skill.files, arguments=plain), names
+    return PythonJob(files=skill.files, arguments=plain), names

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from counterfoil.connectors.files.models import MAX_FILE_SIZE, Progress, ReadTable
+from counterfoil.connectors.files.models import MAX_FILE_SIZE, FileProgress, ParsedTable
 from counterfoil.connectors.files.process import read_apart
 from counterfoil.errors import Conflict, Invalid, TooLarge
 from counterfoil.home import Home
@@ -33,7 +33,7 @@ from counterfoil.platform.store.database import Db, Store, after_commit
 from counterfoil.sql.tables import Column, Table
 
 _WORKBOOKS = ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"
-Report = Callable[[Progress], object]
+Report = Callable[[FileProgress], object]
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class PreparedFile:
     source: str
     filename: str
     options: LoadOptions
-    tables: Mapping[str, ReadTable]
+    tables: Mapping[str, ParsedTable]
     hashes: Mapping[str, str]
     """Of the Parquet files, which are in place but not yet in use. Empty in a dry run."""
 
@@ -161,7 +161,7 @@ def _displaced(
     return old
 
 
-def _definition(name: str, table: ReadTable) -> Table:
+def _definition(name: str, table: ParsedTable) -> Table:
     return Table(name, tuple(Column(column.name, column.type) for column in table.columns))
 
 

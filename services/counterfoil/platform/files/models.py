@@ -2,7 +2,7 @@ from datetime import datetime
 
 from pydantic import Field
 
-from counterfoil.connectors.files.models import FileColumn, Reading, ReadOptions
+from counterfoil.connectors.files.models import FileColumn, FileReading, ReadOptions
 from counterfoil.platform.models import View
 
 PROGRESS = "application/x-ndjson"
@@ -23,7 +23,7 @@ class FileTable(View):
     rows: int | None
     """None for someone who has a mask or row filter on it."""
     columns: list[FileColumn]
-    reading: Reading
+    reading: FileReading
     sample: list[list[str | None]] | None = None
     """The first rows, as text. Never for an agent, and not in a list."""
 

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from counterfoil.connectors.files.layout import column_names
-from counterfoil.connectors.files.models import ReadTable
+from counterfoil.connectors.files.models import ParsedTable
 from counterfoil.errors import Invalid
 from counterfoil.platform.files.models import LoadOptions
 
 
-def table_names(filename: str, options: LoadOptions, tables: Sequence[ReadTable]) -> list[str]:
+def table_names(filename: str, options: LoadOptions, tables: Sequence[ParsedTable]) -> list[str]:
     """A sheet adds its name if there are several, or if it was chosen and the table was not named."""
     base = base_name(filename, options)
     if len(tables) == 1 and (options.table or not tables[0].reading.sheet or not options.sheet):

@@ -3,7 +3,7 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from counterfoil.connectors.files.models import FileColumn, Reading
+from counterfoil.connectors.files.models import FileColumn, FileReading
 from counterfoil.platform.store.columns import Json, created_at, metadata, required
 
 uploads = sa.Table(
@@ -17,7 +17,7 @@ uploads = sa.Table(
     required("sha256", sa.Text),  # Of the Parquet file, which is named after it.
     required("rows", sa.BigInteger),
     required("columns", Json(list[FileColumn])),
-    required("reading", Json(Reading)),
+    required("reading", Json(FileReading)),
     required("author", sa.ForeignKey("users.name")),
     required("by_agent", sa.Boolean),
     created_at(),
@@ -36,7 +36,7 @@ class UploadRecord:
     sha256: str
     rows: int
     columns: list[FileColumn]
-    reading: Reading
+    reading: FileReading
     author: str
     by_agent: bool
     created_at: datetime

@@ -10,7 +10,7 @@ from pydantic import Field, RootModel, TypeAdapter, ValidationError, model_valid
 from pydantic_core import to_json, to_jsonable_python
 
 from counterfoil.connectors.results.rows import Rows
-from counterfoil.connectors.sandbox.python import Job, run
+from counterfoil.connectors.sandbox.python import PythonJob, run
 from counterfoil.errors import Invalid
 from counterfoil.harness.params import arguments_model, given
 from counterfoil.harness.skills import CASES
@@ -65,7 +65,7 @@ def _failure(skill: Skill, case: Case) -> str | None:
     return next(_differences(to_jsonable_python(case.expect), found, "result"), None)
 
 
-def _job(skill: Skill, case: Case) -> Job:
+def _job(skill: Skill, case: Case) -> PythonJob:
     tables = {name: _rows(name, case.params[name]) for name in result_params(skill) if name in case.params}
     arguments = validated(arguments_model(skill.params, "", Frozen), case.params | {name: name for name in tables})
     job, _ = job_of(skill, given(skill.params, arguments))

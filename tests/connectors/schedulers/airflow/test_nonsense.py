@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from counterfoil.connectors.schedulers.airflow.scheduler import AirflowScheduler, AirflowSettings
-from counterfoil.connectors.schedulers.scheduler import CannotTell, RunRequest, SchedulerRefused
+from counterfoil.connectors.schedulers.scheduler import CannotTell, RemoteRunRequest, SchedulerRefused
 from counterfoil.errors import Invalid
 from counterfoil.interfaces.doctor import probes
 from counterfoil.platform.config import Config
@@ -21,7 +21,7 @@ CALLS = (
     lambda airflow: airflow.publish(JOB),
     lambda airflow: airflow.set_paused("daily", False),
     lambda airflow: airflow.remove("daily"),
-    lambda airflow: airflow.trigger(JOB, RunRequest("run_1", date(2024, 3, 1))),
+    lambda airflow: airflow.trigger(JOB, RemoteRunRequest("run_1", date(2024, 3, 1))),
     lambda airflow: airflow.read_run("daily", "run_1"),
     lambda airflow: airflow.recent_runs("daily"),
 )

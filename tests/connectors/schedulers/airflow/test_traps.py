@@ -9,7 +9,7 @@ import pytest
 import sqlalchemy
 
 from counterfoil.connectors.schedulers.airflow import dag_file, runtime
-from counterfoil.connectors.schedulers.scheduler import CannotTell, RunRequest, SchedulerRefused
+from counterfoil.connectors.schedulers.scheduler import CannotTell, RemoteRunRequest, SchedulerRefused
 from tests.connectors.schedulers.airflow.jobs import job
 
 pytestmark = pytest.mark.heavy
@@ -33,7 +33,7 @@ class Published:
         self.scheduler.publish(self.job)
 
     def trigger(self, definition=None):
-        request = RunRequest(f"run_{uuid4().hex}", date(2024, 3, 1))
+        request = RemoteRunRequest(f"run_{uuid4().hex}", date(2024, 3, 1))
         self.scheduler.trigger(definition or self.job, request)
         return request.id
 

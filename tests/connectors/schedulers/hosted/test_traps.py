@@ -9,13 +9,13 @@ from pydantic import TypeAdapter
 
 from counterfoil.connectors.schedulers.hosted import scheduler as hosted
 from counterfoil.connectors.schedulers.hosted.quartz import quartz
-from counterfoil.connectors.schedulers.scheduler import CannotTell, JobDefinition, RunRequest, SchedulerRefused
+from counterfoil.connectors.schedulers.scheduler import CannotTell, JobDefinition, RemoteRunRequest, SchedulerRefused
 from counterfoil.errors import Invalid
 from counterfoil.platform.config import SchedulerConfig
 from counterfoil.sql.parameters import substitute
 
 LOAD = "INSERT INTO t (note) VALUES ('${bizdate}')"
-REQUEST = RunRequest("op_1", date(2024, 3, 15))
+REQUEST = RemoteRunRequest("op_1", date(2024, 3, 15))
 
 
 def job(sql=LOAD, **settings):

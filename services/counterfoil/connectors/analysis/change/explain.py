@@ -5,10 +5,10 @@ from dataclasses import astuple, dataclass
 from itertools import combinations
 
 from counterfoil.connectors.analysis.analysis import ALPHA, Analysis, Record, left_out, ratio
-from counterfoil.connectors.analysis.change.noise import Evidence, Noise, Pair, Tally
-from counterfoil.connectors.analysis.change.periods import Change, Periods
+from counterfoil.connectors.analysis.change.noise import Noise, NoiseEvidence, Pair, Tally
+from counterfoil.connectors.analysis.change.periods import PeriodChange, Periods
 from counterfoil.connectors.analysis.change.segments import Segment, of_rates, of_sums, rate_figures, sum_figures
-from counterfoil.connectors.analysis.table import Table
+from counterfoil.connectors.analysis.table import AnalysisTable
 from counterfoil.errors import Invalid
 
 MOST_SEGMENTS = 5_000
@@ -31,15 +31,15 @@ class Dimension:
     def name(self) -> str:
         return " × ".join(self.columns)
 
-    def adjusted(self, evidence: Evidence | None) -> float | None:
+    def adjusted(self, evidence: NoiseEvidence | None) -> float | None:
         tests = len(self.segments) * (2 if "mix_effect" in self.segments[0].figures else 1) * self.rivals
         return min(1.0, evidence.p_value * tests) if evidence else None
 
-    def is_real(self, evidence: Evidence | None) -> bool:
+    def is_real(self, evidence: NoiseEvidence | None) -> bool:
         return (p_value := self.adjusted(evidence)) is not None and p_value < ALPHA
 
     @property
-    def evidence(self) -> Evidence | None:
+    def evidence(self) -> NoiseEvidence | None:
         tested = [each for segment in self.segments for each in (segment.apart, segment.mix) if each]
         return max(tested, key=lambda each: each.strength, default=None)
 
@@ -55,7 +55,7 @@ class Dimension:
         return -1, 0, 0, unevenness
 
 
-def explain(table: Table, change: Change) -> Analysis:
+def explain(table: AnalysisTable, change: PeriodChange) -> Analysis:
     names = list(dict.fromkeys(map(table.name, change.dimensions)))
     if table.name(change.period) in names:
         raise Invalid("invalid_dimension", f"{change.period} is the period; leave it out of `dimensions`")
@@ -178,7 +178,7 @@ def _moved(segment: Segment, is_real: bool) -> str:
     return WITHIN_NOISE if segment.own else UNKNOWN
 
 
-def _notes(change: Change, noise: Noise) -> Iterator[str]:
+def _notes(change: PeriodChange, noise: Noise) -> Iterator[str]:
     yield "Rows: the total, the dimensions by rank, then their segments, whose contributions add up to the change."
     if change.per:
         yield "contribution = rate_effect (its own rate moved) + mix_effect (its share of the denominator moved)."

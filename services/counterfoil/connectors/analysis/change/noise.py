@@ -34,13 +34,13 @@ class Variance:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class NoiseEvidence:
     p_value: float = 1
     score: float = 0
     """In standard errors. It still tells findings apart when their p-values have both reached zero."""
 
     @classmethod
-    def of(cls, difference: float, variance: Variance, scale: float) -> "Evidence":
+    def of(cls, difference: float, variance: Variance, scale: float) -> "NoiseEvidence":
         """A difference that is lost in the rounding of figures as large as `scale` is none."""
         if abs(difference) <= 1e-9 * abs(scale):
             return cls()

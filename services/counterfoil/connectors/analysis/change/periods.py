@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from counterfoil.connectors.analysis.calendar import on_calendar
 from counterfoil.connectors.analysis.change.noise import Noise, Pair, Tally
-from counterfoil.connectors.analysis.table import TIMES, Table
+from counterfoil.connectors.analysis.table import TIMES, AnalysisTable
 from counterfoil.errors import Invalid
 
 FEWEST_DATES = 7
@@ -14,7 +14,7 @@ MISSING = "(missing)"
 
 
 @dataclass(frozen=True)
-class Change:
+class PeriodChange:
     period: str
     before: str
     after: str
@@ -26,7 +26,7 @@ class Change:
 
 
 class Periods:
-    def __init__(self, table: Table, change: Change) -> None:
+    def __init__(self, table: AnalysisTable, change: PeriodChange) -> None:
         self._table, self._change = table, change
         self._unit = "data.rowid"
         self._value, self._per = table.number(change.value), table.number(change.per) if change.per else "1"

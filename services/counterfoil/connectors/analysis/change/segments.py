@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from counterfoil.connectors.analysis.analysis import Record, ratio
-from counterfoil.connectors.analysis.change.noise import FEWEST_EXPECTED, Evidence, Noise, Pair, Variance
+from counterfoil.connectors.analysis.change.noise import FEWEST_EXPECTED, Noise, NoiseEvidence, Pair, Variance
 
 SIDES = 0, 1
 
@@ -13,11 +13,11 @@ SIDES = 0, 1
 class Segment:
     label: str
     figures: Record
-    own: Evidence | None
+    own: NoiseEvidence | None
     """That its own sum or rate changed. None if that cannot be tested."""
-    apart: Evidence | None
+    apart: NoiseEvidence | None
     """That it changed differently from the other segments."""
-    mix: Evidence | None
+    mix: NoiseEvidence | None
     """That the change in its share moved the overall rate."""
     unevenness: float
     """Its part of the squared change that the segments do not share. It ranks dimensions when noise is unknown."""
@@ -61,8 +61,8 @@ def of_sums(tallies: Mapping[str, Pair], noise: Noise) -> Iterator[Segment]:
         of_rest = (of_all[0] - first).times(growth) + (of_all[1] - second)
         of_excess = (first.times(growth) + second).times(1 - share) + of_rest.times(share)
         can_test = size >= 2 * FEWEST_EXPECTED if noise.counts else noise.is_known
-        own = Evidence.of(after.value - before.value, first + second, size) if can_test else None
-        apart = Evidence.of(excess, of_excess, size) if can_test and len(tallies) > 1 else None
+        own = NoiseEvidence.of(after.value - before.value, first + second, size) if can_test else None
+        apart = NoiseEvidence.of(excess, of_excess, size) if can_test and len(tallies) > 1 else None
         yield Segment(label, sum_figures((before, after)), own, apart, None, excess**2 / size if size else 0)
 
 
@@ -109,20 +109,20 @@ def of_rates(tallies: Mapping[str, Pair], noise: Noise) -> Iterator[Segment]:
         each, share, variance = figures[label], weights[label], variances[label]
         own = apart = mix = None
         if noise.can_test_rate(pair):
-            own = Evidence.of(each["change"], variance, scale)
+            own = NoiseEvidence.of(each["change"], variance, scale)
             if len(in_both) > 1:
                 rest = (within - each["rate_effect"]) / (weight - share)
                 of_rest = (of_within - variance.times(share)).times(1 / (weight - share))
-                apart = Evidence.of(each["change"] - rest, variance + of_rest, scale)
+                apart = NoiseEvidence.of(each["change"] - rest, variance + of_rest, scale)
                 # The others' change is shared by a segment that moved by as much, or by the same proportion.
                 in_proportion = _out_of_proportion(levels[label], of_all, share * scale) or apart
                 apart = min(apart, in_proportion, key=lambda evidence: evidence.strength)
         if noise.is_known and share and len(tallies) > 1:
             of_size = _of_size(pair, noise)
             of_shift = of_size.times(1 - share) + (of_sizes - of_size).times(share)
-            shift = Evidence.of(each["share_after"] - each["share_before"], of_shift, 1)
+            shift = NoiseEvidence.of(each["share_after"] - each["share_before"], of_shift, 1)
             of_level = variance.times(1 / sum(tally.per > 0 for tally in pair))
-            level = Evidence.of(_mean_rate(pair) - scale, of_level, scale)
+            level = NoiseEvidence.of(_mean_rate(pair) - scale, of_level, scale)
             # Mix needs both: a share that moved, and a rate unlike the overall one.
             mix = min(shift, level, key=lambda evidence: evidence.strength)
         excess = each["contribution"] - (share * within / weight if label in in_both else 0)
@@ -133,14 +133,14 @@ def _level(pair: Pair, side: int, weight: float, noise: Noise) -> Level:
     return Level(pair[side].rate * weight, noise.of_rate(pair, side).times(weight))
 
 
-def _out_of_proportion(own: Sequence[Level], of_all: Sequence[Level], scale: float) -> Evidence | None:
+def _out_of_proportion(own: Sequence[Level], of_all: Sequence[Level], scale: float) -> NoiseEvidence | None:
     before, after = own
     start, end = (total - part for total, part in zip(of_all, own, strict=True))
     if min(before.value, start.value, end.value) <= 0:
         return None
     growth = end.value / start.value
     of_rest = (start.variance.times(growth) + end.variance).times(before.value / start.value)
-    return Evidence.of(
+    return NoiseEvidence.of(
         after.value - growth * before.value, before.variance.times(growth) + after.variance + of_rest, scale
     )
 

@@ -52,7 +52,7 @@ class DagRuns(BaseModel):
     dag_runs: list[DagRun]
 
 
-class TaskInstance(BaseModel):
+class AirflowTaskInstance(BaseModel):
     dag_run_id: str
     try_number: int
 
@@ -82,7 +82,7 @@ class Version(BaseModel):
     version: str = Field(pattern=r"^\d{1,4}\.\d{1,4}\b.{0,50}$")
 
 
-class Connection(BaseModel):
+class AirflowConnection(BaseModel):
     connection_id: str
 
 
@@ -94,7 +94,7 @@ class _Problem(BaseModel):
     detail: str
 
 
-class Api:
+class AirflowApi:
     def __init__(self, url: str, username: str, password: str) -> None:
         self._url = url.rstrip("/")
         self._credentials = {"username": username, "password": password}

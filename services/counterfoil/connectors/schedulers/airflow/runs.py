@@ -5,11 +5,11 @@ from datetime import date, datetime
 from functools import lru_cache
 
 from counterfoil.connectors.schedulers.airflow.api import (
-    Api,
+    AirflowApi,
+    AirflowTaskInstance,
     DagRun,
     DagRuns,
     DaysXCom,
-    TaskInstance,
     TaskResult,
     XCom,
 )
@@ -20,10 +20,10 @@ from counterfoil.connectors.schedulers.scheduler import RemoteRun
 _NO_RESULT = "the task left no result; see its log, and look at the tables"
 
 
-class Runs:
+class AirflowRuns:
     """What is read of an ended run is kept under its times, so one that is cleared and run again is read again."""
 
-    def __init__(self, api: Api) -> None:
+    def __init__(self, api: AirflowApi) -> None:
         self._api = api
         self._ended_unrun = lru_cache(maxsize=10_000)(self._is_unrun)
         self._result = lru_cache(maxsize=10_000)(self._read_result)
@@ -90,7 +90,7 @@ class Runs:
         """Whether it is a tick whose SQL task Airflow has never handed to a worker."""
         if not _is_tick(run_id):
             return False
-        task = self._api.find(TaskInstance, *_task_path(dag, run_id), about=("dag_run_id", run_id))
+        task = self._api.find(AirflowTaskInstance, *_task_path(dag, run_id), about=("dag_run_id", run_id))
         return task is not None and task.try_number == 0
 
     def _read_result(self, dag: str, run_id: str, _times: str, key: str) -> TaskResult | None:

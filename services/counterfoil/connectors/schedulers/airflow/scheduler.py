@@ -11,15 +11,22 @@ from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from counterfoil.connectors.schedulers.airflow import dag_file
-from counterfoil.connectors.schedulers.airflow.api import Api, Connection, Dag, DagDetails, DagSource, Version
-from counterfoil.connectors.schedulers.airflow.runs import Runs
+from counterfoil.connectors.schedulers.airflow.api import (
+    AirflowApi,
+    AirflowConnection,
+    Dag,
+    DagDetails,
+    DagSource,
+    Version,
+)
+from counterfoil.connectors.schedulers.airflow.runs import AirflowRuns
 from counterfoil.connectors.schedulers.airflow.runtime import ON_REQUEST, PROGRESS, content_hash, is_sealed, stamp
 from counterfoil.connectors.schedulers.scheduler import (
     CannotTell,
     JobDefinition,
     RemoteJob,
     RemoteRun,
-    RunRequest,
+    RemoteRunRequest,
     SchedulerRefused,
 )
 from counterfoil.connectors.warehouses.registry import WRITABLE
@@ -56,8 +63,8 @@ def airflow_scheduler(settings: AirflowSettings) -> "AirflowScheduler":
 class AirflowScheduler:
     def __init__(self, settings: AirflowSettings) -> None:
         self._settings = settings
-        self._api = Api(settings.url, settings.username, settings.password)
-        self._runs = Runs(self._api)
+        self._api = AirflowApi(settings.url, settings.username, settings.password)
+        self._runs = AirflowRuns(self._api)
 
     def check(self, job: JobDefinition) -> Sequence[str]:
         if not re.fullmatch(r"[\w.-]+", job.name) or ".." in job.name or job.name.endswith(ON_REQUEST):
@@ -82,7 +89,7 @@ class AirflowScheduler:
             raise SchedulerRefused(f"this is Airflow {version}, and Counterfoil needs {oldest} or later; upgrade it")
         for source in sources if self._settings.verify_connections else ():
             name = self._settings.connections[source]
-            if not self._api.find(Connection, "connections", name, about=("connection_id", name)):
+            if not self._api.find(AirflowConnection, "connections", name, about=("connection_id", name)):
                 advice = "add it there or, if a secrets backend or a variable holds it, set verify_connections: false"
                 raise SchedulerRefused(f"Airflow has no connection {name}, which {source} needs; {advice}")
 
@@ -144,7 +151,7 @@ class AirflowScheduler:
         with self._folder():
             self._path(name).unlink(missing_ok=True)
 
-    def trigger(self, job: JobDefinition, request: RunRequest) -> None:
+    def trigger(self, job: JobDefinition, request: RemoteRunRequest) -> None:
         if not (dag := self._own_dag(job.name, ON_REQUEST)):
             raise SchedulerRefused(f"Airflow has no DAG {job.name}; publish the job again")
         if dag.is_paused:

@@ -14,7 +14,7 @@ _MISSING = {"show_job": "DLF.0100", "show_script": "DLF.6201"}
 """Both come under HTTP 400."""
 
 
-class Api:
+class DataArtsApi:
     def __init__(self, url: str, project: str, workspace: str, access_key: str, secret_key: str) -> None:
         try:
             from huaweicloudsdkcore.auth.credentials import BasicCredentials

@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import count
 from zoneinfo import ZoneInfo
 
-from counterfoil.connectors.schedulers.dataarts.api import Api
+from counterfoil.connectors.schedulers.dataarts.api import DataArtsApi
 from counterfoil.connectors.schedulers.dataarts.job import (
     Connection,
     check_job,
@@ -20,7 +20,14 @@ from counterfoil.connectors.schedulers.dataarts.job import (
     require_within_limits,
     sealed_content,
 )
-from counterfoil.connectors.schedulers.dataarts.shapes import Instance, Instances, Job, Jobs, ListedJob, Script
+from counterfoil.connectors.schedulers.dataarts.shapes import (
+    DataArtsInstance,
+    DataArtsJob,
+    DataArtsJobList,
+    DataArtsScript,
+    Instances,
+    ListedJob,
+)
 from counterfoil.connectors.schedulers.hosted.host import LOST, Placed, Placement, Stamp, digest, partway
 from counterfoil.connectors.schedulers.hosted.scheduler import HostedScheduler
 from counterfoil.connectors.schedulers.scheduler import (
@@ -67,7 +74,9 @@ class DataArts:
     def __init__(self, settings: DataArtsSettings) -> None:
         self.timezone = settings.timezone
         self._connections = settings.connections
-        self._api = Api(settings.url, settings.project, settings.workspace, settings.access_key, settings.secret_key)
+        self._api = DataArtsApi(
+            settings.url, settings.project, settings.workspace, settings.access_key, settings.secret_key
+        )
 
     def check(self, job: JobDefinition) -> Sequence[str]:
         if (connection := self._connections.get(job.source)) is None:
@@ -113,7 +122,7 @@ class DataArts:
     def set_paused(self, name: str, paused: bool) -> None:
         if paused:
             return self._api.change("stop_job", job_name=name)
-        job = self._api.get(Job, "show_job", job_name=name)
+        job = self._api.get(DataArtsJob, "show_job", job_name=name)
         if job.schedule.type != "CRON":  # Starting such a job would run it.
             raise SchedulerRefused(f"{name} has no cron to start; overwrite it with one")
         self._api.change("update_job", job_name=name, body=job_body(job, self.timezone))
@@ -133,12 +142,12 @@ class DataArts:
         return [self._view(own[number], sealed) for number in sorted(own, reverse=True)]
 
     def delete(self, name: str) -> None:
-        scripts = self._scripts(self._api.get(Job, "show_job", job_name=name))
+        scripts = self._scripts(self._api.get(DataArtsJob, "show_job", job_name=name))
         with self._stopped(name):
             self._api.change("delete_job", job_name=name)
         self._discard(scripts)
 
-    def _instances(self, name: str, start: int, end: int) -> list[Instance]:
+    def _instances(self, name: str, start: int, end: int) -> list[DataArtsInstance]:
         """The service lists at most a week and a page at once, so a span that holds more is read in halves."""
         if end - start <= _WEEK_MS:
             query = {"job_name": name, "precise_query": True, "min_plan_time": start, "max_plan_time": end}
@@ -148,7 +157,7 @@ class DataArts:
         middle = (start + end) // 2
         return self._instances(name, start, middle) + self._instances(name, middle, end)
 
-    def _view(self, instance: Instance, stamp: Stamp | None) -> RemoteRun:
+    def _view(self, instance: DataArtsInstance, stamp: Stamp | None) -> RemoteRun:
         status = _STATUSES.get(instance.status, "unknown")
         error = (instance.error_message or "")[:1_000] or None
         if instance.force_success or instance.ignore_success or (status == "failed" and LOST.search(error or "")):
@@ -169,7 +178,7 @@ class DataArts:
         self._api.change("stop_job", job_name=name)
         return partway()
 
-    def _discard(self, scripts: Sequence[Script]) -> None:
+    def _discard(self, scripts: Sequence[DataArtsScript]) -> None:
         """A script that no job names runs nowhere, so failing to delete it fails nothing."""
         for script in scripts:
             if Stamp.read(script.description):
@@ -182,25 +191,27 @@ class DataArts:
 
     def _listed(self, containing: str) -> Iterator[ListedJob]:
         for page in count():  # `offset` counts pages.
-            found = self._api.get(Jobs, "list_jobs", job_name=containing, job_type="BATCH", limit=PAGE, offset=page)
+            found = self._api.get(
+                DataArtsJobList, "list_jobs", job_name=containing, job_type="BATCH", limit=PAGE, offset=page
+            )
             yield from found.jobs
             if (page + 1) * PAGE >= found.total or not found.jobs:
                 return
 
-    def _job(self, name: str) -> Job | None:
-        if (job := self._api.find(Job, "show_job", job_name=name)) and job.name != name:
+    def _job(self, name: str) -> DataArtsJob | None:
+        if (job := self._api.find(DataArtsJob, "show_job", job_name=name)) and job.name != name:
             raise CannotTell(f"asked for {name}, DataArts Studio answered with another job; check its url")
         return job
 
-    def _scripts(self, job: Job) -> list[Script]:
+    def _scripts(self, job: DataArtsJob) -> list[DataArtsScript]:
         names = dict.fromkeys(filter(None, (node.value("scriptName") for node in job.nodes)))
         return [script for name in names if (script := self._script(name))]
 
-    def _script(self, name: str) -> Script | None:
-        return self._api.find(Script, "show_script", script_name=name)
+    def _script(self, name: str) -> DataArtsScript | None:
+        return self._api.find(DataArtsScript, "show_script", script_name=name)
 
 
-def _stamp_and_content(job: Job, scripts: Sequence[Script]) -> tuple[Stamp | None, str]:
+def _stamp_and_content(job: DataArtsJob, scripts: Sequence[DataArtsScript]) -> tuple[Stamp | None, str]:
     """A job has no description that the API can set, so its script holds the stamp."""
     stamped = next((script for script in scripts if Stamp.read(script.description)), None)
     return Stamp.read(stamped.description) if stamped else None, sealed_content(job, stamped)

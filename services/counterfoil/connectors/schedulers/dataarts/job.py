@@ -8,7 +8,14 @@ from itertools import pairwise
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from counterfoil.connectors.schedulers.dataarts.shapes import Cron, Job, Node, Property, Schedule, Script
+from counterfoil.connectors.schedulers.dataarts.shapes import (
+    Cron,
+    DataArtsJob,
+    DataArtsSchedule,
+    DataArtsScript,
+    Node,
+    Property,
+)
 from counterfoil.connectors.schedulers.hosted.host import Placement, digest
 from counterfoil.connectors.schedulers.hosted.quartz import changes_clocks, quartz, times_of_day
 from counterfoil.connectors.schedulers.hosted.statements import days_in, spelt
@@ -29,14 +36,14 @@ class Connection:
     database: str
 
 
-def job_and_script(placement: Placement, connection: Connection) -> tuple[Job, Script]:
+def job_and_script(placement: Placement, connection: Connection) -> tuple[DataArtsJob, DataArtsScript]:
     """A script is never edited: each placement has its own, so one call switches the job from the old to the new."""
     definition = placement.job
     days = days_in(placement.statements)
     texts = [spelt(each, lambda day: f"${{counterfoil_day_{days.index(day)}}}") for each in placement.statements]
     if definition.dialect == "postgres":  # The service starts a tick while another run goes on. This follows BEGIN.
         texts.insert(1, f"SELECT pg_advisory_xact_lock({int(digest(placement.lock)[:15], 16)})")
-    script = Script(
+    script = DataArtsScript(
         name=f"{definition.name[:80]}.{digest(f'{placement.stamp}{connection}')[:16]}",
         type=SCRIPT_TYPES[definition.dialect],
         content="".join(f"{text};\n" for text in texts),
@@ -58,11 +65,11 @@ def job_and_script(placement: Placement, connection: Connection) -> tuple[Job, S
         retry_interval=definition.retry_delay_seconds if definition.retries else 120,
         fail_policy="FAIL",
     )
-    job = Job(name=definition.name, nodes=[node], schedule=_schedule(definition))
+    job = DataArtsJob(name=definition.name, nodes=[node], schedule=_schedule(definition))
     return job, script.model_copy(update={"description": str(placement.stamp.sealing(sealed_content(job, script)))})
 
 
-def sealed_content(job: Job, script: Script | None) -> str:
+def sealed_content(job: DataArtsJob, script: DataArtsScript | None) -> str:
     """Without the defaults that the service adds."""
     nodes = [
         [
@@ -81,7 +88,7 @@ def sealed_content(job: Job, script: Script | None) -> str:
     )
 
 
-def job_body(job: Job, timezone: str) -> dict[str, Any]:
+def job_body(job: DataArtsJob, timezone: str) -> dict[str, Any]:
     """Its period starts now, or starting it would fire every tick since."""
     body: dict[str, Any] = job.model_dump(exclude_none=True) | {"directory": DIRECTORY}
     for node in body["nodes"]:
@@ -124,11 +131,11 @@ def require_ticks_apart(job: JobDefinition) -> None:
         raise Invalid("unsupported", f"{cause}; lower timeout_seconds or retries, or tick less often")
 
 
-def _schedule(job: JobDefinition) -> Schedule:
+def _schedule(job: JobDefinition) -> DataArtsSchedule:
     if not job.cron:
-        return Schedule(type="EXECUTE_ONCE")
+        return DataArtsSchedule(type="EXECUTE_ONCE")
     zone = f"GMT{_offset(job.timezone) // timedelta(hours=1):+}"
-    return Schedule(type="CRON", cron=Cron(expression=quartz(job.cron), expression_time_zone=zone))
+    return DataArtsSchedule(type="CRON", cron=Cron(expression=quartz(job.cron), expression_time_zone=zone))
 
 
 def _offset(timezone: str) -> timedelta:

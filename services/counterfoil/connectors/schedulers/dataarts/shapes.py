@@ -4,15 +4,15 @@ from typing import Any
 
 from pydantic import AwareDatetime
 
-from counterfoil.connectors.schedulers.hosted.host import Shape
+from counterfoil.connectors.schedulers.hosted.host import HostResponse
 
 
-class Property(Shape):
+class Property(HostResponse):
     name: str
     value: Any = None
 
 
-class Node(Shape):
+class Node(HostResponse):
     name: str
     type: str
     properties: list[Property] = []
@@ -26,27 +26,27 @@ class Node(Shape):
         return next((str(each.value or "") for each in self.properties if each.name == name), "")
 
 
-class Cron(Shape):
+class Cron(HostResponse):
     expression: str
     expression_time_zone: str | None = None
     end_time: str | None = None
 
 
-class Schedule(Shape):
+class DataArtsSchedule(HostResponse):
     type: str
     cron: Cron | None = None
 
 
-class Job(Shape):
+class DataArtsJob(HostResponse):
     name: str
     nodes: list[Node]
-    schedule: Schedule
+    schedule: DataArtsSchedule
     params: list[Property] | None = None
     empty_running_job: str | None = None
     process_type: str = "BATCH"
 
 
-class Script(Shape):
+class DataArtsScript(HostResponse):
     name: str
     type: str
     content: str
@@ -55,17 +55,17 @@ class Script(Shape):
     description: str | None = None
 
 
-class ListedJob(Shape):
+class ListedJob(HostResponse):
     name: str
     status: str
 
 
-class Jobs(Shape):
+class DataArtsJobList(HostResponse):
     total: int
     jobs: list[ListedJob] = []
 
 
-class Instance(Shape):
+class DataArtsInstance(HostResponse):
     job_name: str
     instance_id: int
     status: str
@@ -77,6 +77,6 @@ class Instance(Shape):
     error_message: str | None = None
 
 
-class Instances(Shape):
+class Instances(HostResponse):
     total: int
-    instances: list[Instance] = []
+    instances: list[DataArtsInstance] = []

@@ -31,7 +31,7 @@ class _Result(BaseModel):
     data: Any = None
 
 
-class Api:
+class DolphinApi:
     """Paths and parameters are written as in 3.2. Later versions say `workflow` for `process`."""
 
     def __init__(self, url: str, token: str, project: int, version: Version) -> None:

@@ -10,14 +10,14 @@ from functools import lru_cache
 from itertools import count
 from zoneinfo import ZoneInfo
 
-from counterfoil.connectors.schedulers.dolphin.api import Api, Version
+from counterfoil.connectors.schedulers.dolphin.api import DolphinApi, Version
 from counterfoil.connectors.schedulers.dolphin.days import require_a_tick_each_day
-from counterfoil.connectors.schedulers.dolphin.runs import Runs
+from counterfoil.connectors.schedulers.dolphin.runs import DolphinRuns
 from counterfoil.connectors.schedulers.dolphin.shapes import (
+    DolphinPage,
+    DolphinSchedule,
     Graph,
-    Listing,
     Release,
-    Schedule,
     Task,
     TaskGroup,
     Workflow,
@@ -58,8 +58,8 @@ class Dolphin:
     def __init__(self, settings: DolphinSettings) -> None:
         self.timezone = settings.timezone
         self._settings = settings
-        self._api = Api(settings.url, settings.token, settings.project, settings.version)
-        self._runs = Runs(self._api, settings.timezone)
+        self._api = DolphinApi(settings.url, settings.token, settings.project, settings.version)
+        self._runs = DolphinRuns(self._api, settings.timezone)
         self._how_to_run = {
             "failureStrategy": "END",
             "warningType": "NONE",
@@ -86,7 +86,7 @@ class Dolphin:
         names: list[str] = []
         for page in count(1):
             found = self._api.get(
-                Listing[Workflow], "process-definition", searchVal=containing, pageNo=page, pageSize=100
+                DolphinPage[Workflow], "process-definition", searchVal=containing, pageNo=page, pageSize=100
             )
             names += (workflow.name for workflow in found.total_list)
             if page >= found.total_page or not found.total_list:
@@ -168,7 +168,7 @@ class Dolphin:
         name = f"counterfoil_{digest(f'{self._settings.project} {lock}')[:32]}"
 
         def find() -> int | None:
-            groups = self._api.get(Listing[TaskGroup], "/task-group/list-paging", name=name, pageNo=1, pageSize=10)
+            groups = self._api.get(DolphinPage[TaskGroup], "/task-group/list-paging", name=name, pageNo=1, pageSize=10)
             return min((group.id for group in groups.total_list if group.name == name), default=None)
 
         if group := find():
@@ -223,9 +223,9 @@ class Dolphin:
             raise SchedulerRefused(f"DolphinScheduler has no workflow {name}; publish the job again")
         return graph.workflow
 
-    def _schedule(self, workflow: Workflow) -> Schedule | None:
+    def _schedule(self, workflow: Workflow) -> DolphinSchedule | None:
         found = self._api.get(
-            Listing[Schedule], "schedules", processDefinitionCode=workflow.code, pageNo=1, pageSize=10
+            DolphinPage[DolphinSchedule], "schedules", processDefinitionCode=workflow.code, pageNo=1, pageSize=10
         )
         return next((schedule for schedule in found.total_list if schedule.workflow == workflow.code), None)
 

@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
-from counterfoil.connectors.schedulers.dolphin.api import Api
-from counterfoil.connectors.schedulers.dolphin.shapes import Instance, Listing, TaskInstance, Workflow
+from counterfoil.connectors.schedulers.dolphin.api import DolphinApi
+from counterfoil.connectors.schedulers.dolphin.shapes import DolphinInstance, DolphinPage, DolphinTaskInstance, Workflow
 from counterfoil.connectors.schedulers.dolphin.task import BIZDATE_COLUMN
 from counterfoil.connectors.schedulers.history import RECENT, newest_since
 from counterfoil.connectors.schedulers.hosted.host import LOST
@@ -20,8 +20,8 @@ _ERROR = re.compile(r"execute sql error: (.*)")
 _DAY_LOADED = re.compile(rf"main statement execute query, for sql: SELECT\s+'([\d-]{{10}})'\s+AS\s+{BIZDATE_COLUMN}")
 
 
-class Runs:
-    def __init__(self, api: Api, timezone: str) -> None:
+class DolphinRuns:
+    def __init__(self, api: DolphinApi, timezone: str) -> None:
         self._api = api
         self._zone = ZoneInfo(timezone)
         self._ending = lru_cache(maxsize=10_000)(self._read_ending)
@@ -29,15 +29,15 @@ class Runs:
     def of(self, workflow: Workflow, sha256: str | None, since: datetime | None = None) -> list[RemoteRun]:
         """`sha256` is that of the workflow's current version."""
 
-        def read_page(number: int) -> list[Instance]:
+        def read_page(number: int) -> list[DolphinInstance]:
             query = {"processDefineCode": workflow.code, "pageNo": number + 1, "pageSize": RECENT}
-            return self._api.get(Listing[Instance], "process-instances", **query).total_list
+            return self._api.get(DolphinPage[DolphinInstance], "process-instances", **query).total_list
 
         listed = newest_since(read_page, lambda each: self._moment(each.start_time), since)
         own = sorted((each for each in listed if each.workflow == workflow.code), key=lambda each: -each.id)
         return [self._view(each, sha256 if each.version == workflow.version else None) for each in own]
 
-    def _view(self, instance: Instance, sha256: str | None) -> RemoteRun:
+    def _view(self, instance: DolphinInstance, sha256: str | None) -> RemoteRun:
         tick = instance.schedule_time or instance.start_time
         status: RunStatus = "queued" if instance.state in _QUEUED else "running"
         bizdate = tick.date() - timedelta(days=1) if tick else None
@@ -46,12 +46,12 @@ class Runs:
             return run
         return replace(self._ending(instance, run), ended_at=self._moment(instance.end_time))
 
-    def _read_ending(self, instance: Instance, run: RemoteRun) -> RemoteRun:
+    def _read_ending(self, instance: DolphinInstance, run: RemoteRun) -> RemoteRun:
         if instance.dry_run:
             return replace(run, status="failed", error="it was a dry run, which executes nothing")
         query = {"processInstanceId": instance.id, "pageNo": 1, "pageSize": 100}
         # Unlike the instance's own list of tasks, this one has those that were replaced by another try.
-        listed = self._api.get(Listing[TaskInstance], "task-instances", **query).total_list
+        listed = self._api.get(DolphinPage[DolphinTaskInstance], "task-instances", **query).total_list
         tries = sorted(listed, key=lambda task: task.id)
         run, last = replace(run, tries=len(tries)), tries[-1].state if tries else "nothing"
         if any(self._ending_of(task, run).status != "failed" for task in tries[:-1]):
@@ -61,7 +61,7 @@ class Runs:
             return self._ending_of(tries[-1], run)
         return _unexplained(run, f"{instance.state}, and of its task {last}")
 
-    def _ending_of(self, task: TaskInstance, run: RemoteRun) -> RemoteRun:
+    def _ending_of(self, task: DolphinTaskInstance, run: RemoteRun) -> RemoteRun:
         log = self._log(task.id) if task.state in ("SUCCESS", "FAILURE") else ""
         if task.state == "SUCCESS":
             if (loaded := _DAY_LOADED.search(log)) and loaded[1] != str(run.bizdate):

@@ -4,7 +4,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 from pydantic import AliasChoices, Field, NaiveDatetime
 
-from counterfoil.connectors.schedulers.hosted.host import Shape
+from counterfoil.connectors.schedulers.hosted.host import HostResponse
 
 T = TypeVar("T")
 Release = Literal["ONLINE", "OFFLINE"]
@@ -19,12 +19,12 @@ def _sealed_once_set() -> Any:
     return Field(None, exclude_if=lambda value: not value)
 
 
-class Listing(Shape, Generic[T]):
+class DolphinPage(HostResponse, Generic[T]):
     total_list: list[T]
     total_page: int
 
 
-class SqlParams(Shape):
+class SqlParams(HostResponse):
     type: str | None = None
     datasource: int | None = None
     sql: str | None = None
@@ -35,7 +35,7 @@ class SqlParams(Shape):
     limit: int | None = _sealed_once_set()
 
 
-class Task(Shape):
+class Task(HostResponse):
     task_type: str
     task_params: SqlParams
     flag: str = "YES"
@@ -50,7 +50,7 @@ class Task(Shape):
     task_group_id: int | None = _sealed_once_set()
 
 
-class Workflow(Shape):
+class Workflow(HostResponse):
     code: int
     name: str
     version: int
@@ -59,12 +59,12 @@ class Workflow(Shape):
     execution_type: str | None = None
 
 
-class Graph(Shape):
+class Graph(HostResponse):
     workflow: Workflow = _renamed("Definition")
     task_definition_list: list[Task]
 
 
-class Schedule(Shape):
+class DolphinSchedule(HostResponse):
     id: int
     workflow: int = _renamed("DefinitionCode")
     crontab: str
@@ -72,7 +72,7 @@ class Schedule(Shape):
     release_state: Release
 
 
-class Instance(Shape):
+class DolphinInstance(HostResponse):
     id: int
     workflow: int = _renamed("DefinitionCode")
     version: int = _renamed("DefinitionVersion")
@@ -83,11 +83,11 @@ class Instance(Shape):
     end_time: NaiveDatetime | None = None
 
 
-class TaskInstance(Shape):
+class DolphinTaskInstance(HostResponse):
     id: int
     state: str
 
 
-class TaskGroup(Shape):
+class TaskGroup(HostResponse):
     id: int
     name: str

@@ -23,7 +23,7 @@ LOST = re.compile(r"I/O error|Communications link|connection (reset|closed)|time
 """After such an error, the warehouse may still have committed."""
 
 
-class Shape(BaseModel):
+class HostResponse(BaseModel):
     """The fields that decide what runs. Both what is sent and what is read back pass through one."""
 
     model_config = ConfigDict(frozen=True, alias_generator=to_camel, validate_by_name=True, serialize_by_alias=True)

@@ -23,7 +23,7 @@ from counterfoil.connectors.schedulers.scheduler import (
     JobDefinition,
     RemoteJob,
     RemoteRun,
-    RunRequest,
+    RemoteRunRequest,
     SchedulerRefused,
 )
 from counterfoil.errors import Invalid
@@ -101,7 +101,7 @@ class HostedScheduler:
             self._prune(name, 0)
             self._host.delete(name)
 
-    def trigger(self, job: JobDefinition, request: RunRequest) -> None:
+    def trigger(self, job: JobDefinition, request: RemoteRunRequest) -> None:
         one_off = job.name + ONE_OFF + request.id
         if (earlier := self._own(one_off)) and earlier.may_have_started:
             return
@@ -139,7 +139,9 @@ class HostedScheduler:
         """Those that were asked for are left out, as each would cost several calls and is followed by its id."""
         return [run for run in self._host.runs(name, since) if run.status not in _UNFINISHED]
 
-    def _placement(self, job: JobDefinition, request: RunRequest | None = None, format_: int = FORMAT) -> Placement:
+    def _placement(
+        self, job: JobDefinition, request: RemoteRunRequest | None = None, format_: int = FORMAT
+    ) -> Placement:
         values = {**request.parameters, "bizdate": request.bizdate} if request else job.parameters
         statements = statements_of(job, values, sets_zone=format_ > 1)
         for statement in statements:

@@ -5,7 +5,13 @@ from dataclasses import replace
 
 import sqlalchemy as sa
 
-from counterfoil.connectors.schedulers.scheduler import CannotTell, RemoteRun, RunRequest, Scheduler, SchedulerRefused
+from counterfoil.connectors.schedulers.scheduler import (
+    CannotTell,
+    RemoteRun,
+    RemoteRunRequest,
+    Scheduler,
+    SchedulerRefused,
+)
 from counterfoil.platform.accounts.authenticator import Authenticator
 from counterfoil.platform.jobs.schedulers import Schedulers
 from counterfoil.platform.jobs.upstream import awaited, gave_up, is_overdue
@@ -77,7 +83,7 @@ class Running:
             if turn.after and self._waits(operation):
                 return False
             try:
-                scheduler.trigger(job, RunRequest(turn.id, turn.bizdate, subject.parameters))
+                scheduler.trigger(job, RemoteRunRequest(turn.id, turn.bizdate, subject.parameters))
             except SchedulerRefused as error:
                 seen = RemoteRun(turn.id, "failed", error=str(error))
             except CannotTell as error:

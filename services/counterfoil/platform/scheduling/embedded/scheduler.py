@@ -7,7 +7,7 @@ from counterfoil.connectors.schedulers.scheduler import (
     JobDefinition,
     RemoteJob,
     RemoteRun,
-    RunRequest,
+    RemoteRunRequest,
     SchedulerRefused,
 )
 from counterfoil.connectors.warehouses.registry import WRITABLE
@@ -81,7 +81,7 @@ class EmbeddedScheduler:
         with self._store.write() as db:
             db.execute(embedded_jobs.delete().filter_by(name=name))
 
-    def trigger(self, job: JobDefinition, request: RunRequest) -> None:
+    def trigger(self, job: JobDefinition, request: RemoteRunRequest) -> None:
         """The request's id names its operation, from whose approved terms the runner takes the SQL and the values."""
         with self._store.write() as db:
             turn = turn_of(db, stored_operation(db, operation_id_in(request.id), lock=True))
