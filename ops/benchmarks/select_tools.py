@@ -16,11 +16,11 @@ from pathlib import Path
 
 from counterfoil.connectors.toolsets.endpoints import METHODS
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.access.policy import Policy
+from counterfoil.platform.access.policy import AccessPolicy
 from counterfoil.platform.config import Config
 from counterfoil.platform.toolsets.toolsets import Toolsets
 
-ADMIN = Actor("admin", "admin", False, Policy((), ()))
+ADMIN = Actor("admin", "admin", False, AccessPolicy((), ()))
 
 
 def main() -> None:
@@ -80,8 +80,10 @@ def score(toolsets: Toolsets, cases: list[dict[str, str]]) -> None:
         started = time.process_time()
         offered, _ = toolsets.offer(ADMIN, case["request"])
         costs.append((time.process_time() - started) * 1_000)
-        stock = toolsets.stock(ADMIN, case["toolset"])
-        hits += any(tool.name in stock.tools and stock.tools[tool.name].route == case["operation"] for tool in offered)
+        indexed = toolsets.indexed(ADMIN, case["toolset"])
+        hits += any(
+            tool.name in indexed.tools and indexed.tools[tool.name].route == case["operation"] for tool in offered
+        )
     print(f"{hits} of {len(cases)} among those offered")
     print(f"selection: median {statistics.median(costs):.1f} ms of CPU, slowest {max(costs):.1f} ms")
 

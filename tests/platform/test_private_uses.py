@@ -4,7 +4,7 @@ import threading
 from dataclasses import replace
 
 from counterfoil.platform.access.models import Grant
-from counterfoil.platform.access.policy import Policy
+from counterfoil.platform.access.policy import AccessPolicy
 from counterfoil.platform.store.claims import WorkClaim, holders, was_taken_over
 from tests.scripted_model import finish, save
 from tests.service import QUERY
@@ -38,7 +38,7 @@ def test_dbos_keeps_the_holder_and_the_token_of_taken_work_where_we_read_them(se
 
 def test_casbin_reads_the_rules_that_are_put_straight_into_its_model():
     grant = Grant(id="grant", subject="ann", source="shop", tables=["orders"], write=["daily"])
-    policy = Policy((), [grant])
+    policy = AccessPolicy((), [grant])
 
     assert policy.patterns("ann", "author", "shop", "read") == {"orders", "daily"}
     assert policy.includes("admin", "author")

@@ -3,7 +3,7 @@ import pytest
 from counterfoil.errors import Conflict, Forbidden, Invalid, NotFound, Unauthenticated
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.access.models import Grant, Group
-from counterfoil.platform.access.policy import Policy
+from counterfoil.platform.access.policy import AccessPolicy
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.guard.shield import Shield
 from counterfoil.sql.protection import Reach
@@ -28,7 +28,7 @@ from tests.service import QUERY
     ],
 )
 def test_what_a_pattern_grants(pattern, table, granted):
-    policy = Policy([], [Grant(id="g", subject="u", source="s", tables=[pattern], write=[])])
+    policy = AccessPolicy([], [Grant(id="g", subject="u", source="s", tables=[pattern], write=[])])
     actor = Actor("u", "author", False, policy)
 
     assert actor.granted("s")(table) is granted
@@ -42,11 +42,11 @@ def grant(subject="u", tables=(), **hidden):
 
 @pytest.mark.parametrize(("pattern", "seen"), [("*", True), ("orders", False)])
 def test_unknown_tables_take_a_grant_of_everything(pattern, seen):
-    assert Actor("u", "author", False, Policy([], [grant(tables=[pattern])])).sees_all("s", None) is seen
+    assert Actor("u", "author", False, AccessPolicy([], [grant(tables=[pattern])])).sees_all("s", None) is seen
 
 
 def test_rows_of_unknown_origin_are_hidden_from_whoever_has_any_mask():
-    policy = Policy([], [grant(tables=["*"], mask={"orders.amount": "hash"})])
+    policy = AccessPolicy([], [grant(tables=["*"], mask={"orders.amount": "hash"})])
     shields = {"s": Shield(Catalog.of("sqlite", ()), policy.protections("u")["s"])}
 
     assert Actor("u", "author", False, policy).may_see("s", Reach())
@@ -58,7 +58,7 @@ def test_every_mask_holds_whether_it_is_the_users_or_a_groups():
         grant("team", mask={"orders.amount": "redact"}),
         grant(mask={"orders.amount": "hash", "orders.day": "hash"}),
     ]
-    policy = Policy([Group(name="team", members=["u"])], grants)
+    policy = AccessPolicy([Group(name="team", members=["u"])], grants)
 
     assert policy.protections("u")["s"]["orders"].masks == {"amount": "redact", "day": "hash"}
 

@@ -21,7 +21,7 @@ from counterfoil.platform.catalog.models import NewSource
 from counterfoil.platform.commands.models import NewCommand, Retry
 from counterfoil.platform.delivery.runner import Runner
 from counterfoil.platform.models import Paging
-from counterfoil.platform.tools.models import Reference
+from counterfoil.platform.tools.models import RevisionReference
 from tests.service import FANS_OUT, SHOP
 
 MODELS = 2_000
@@ -111,7 +111,7 @@ class World:
             text="Sum the orders",
             conversation=conversation,
             contract=rng.choice(["sql", "sql", "chat"]),
-            revise=Reference(artifact=self.revising) if self.revising else None,
+            revise=RevisionReference(artifact=self.revising) if self.revising else None,
         )
         return commands.get(self.actor, commands.submit(self.actor, request))
 

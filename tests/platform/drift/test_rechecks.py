@@ -1,6 +1,6 @@
 import pytest
 
-from counterfoil.platform.catalog.versions import Definition, trust
+from counterfoil.platform.catalog.versions import NewDefinition, trust
 from counterfoil.platform.drift import rechecks
 from counterfoil.platform.drift.rechecks import Rechecks
 from counterfoil.platform.scheduling.embedded.tables import embedded_jobs
@@ -166,7 +166,7 @@ def test_drift_is_notified_once_and_many_jobs_share_a_notice(floor, told, monkey
 def test_a_worker_finds_the_drift_of_an_import_that_ended_at_its_commit(floor, shop, told):
     floor.publish(sums=LOAD)
     with shop.service.platform.store.write() as db:
-        trust(db, shop.name, "admin", [Definition(table, "dump") for table in read_ddl(RENAMED, "sqlite").tables])
+        trust(db, shop.name, "admin", [NewDefinition(table, "dump") for table in read_ddl(RENAMED, "sqlite").tables])
     assert eventually(floor.codes) == {"sums": ["unknown_column"]}
     assert len(told()) == 1
 

@@ -10,6 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from counterfoil.errors import Conflict, Forbidden, Invalid, NotFound
+from counterfoil.platform.feature import Restoring
 from counterfoil.platform.inspections.changing import change
 from counterfoil.platform.inspections.restore import settle_inspections
 from counterfoil.platform.inspections.runner import InspectionRunner
@@ -185,7 +186,8 @@ def test_an_outage_makes_one_run_whoever_ticks_and_a_pause_or_a_restore_none(sit
         with platform.store.write() as db:
             change(db, name, next_tick=long_ago)
             db.execute(inspection_runs.update().filter_by(id=queued.id).values(status="queued"))
-            assert settle_inspections(db, "restored", keep_started=keep_started) == [name] * (not keep_started)
+            restoring = Restoring(platform.store, db, platform.queues, platform.signals, keep_started)
+            assert settle_inspections(restoring) == {"paused_inspections": [] if keep_started else [name]}
         platform.services[InspectionTicker].queue_due_runs()
         assert [(each.status, each.reason) for each in own.runs(name)] == [("failed", "restored")]
 

@@ -7,7 +7,7 @@ from counterfoil.connectors.results.rows import Rows
 from counterfoil.errors import Invalid, TooLarge
 from counterfoil.platform.inspections import alerts
 from counterfoil.platform.inspections.judging import judge, status_of
-from counterfoil.platform.inspections.models import Check, Finding
+from counterfoil.platform.inspections.models import Check, InspectionFinding
 from counterfoil.platform.inspections.periods import due_periods, metric_query
 from counterfoil.validation import validated
 
@@ -143,7 +143,9 @@ def test_an_anomaly_is_announced_once_while_it_lasts_or_flickers(minutes, verdic
     known, told = {}, []
     for number, each in enumerate(verdicts.split()):
         findings = [
-            Finding(metric="sales", period=MONDAY, verdict=each, value=None if each in ("empty", "missing") else 1)
+            InspectionFinding(
+                metric="sales", period=MONDAY, verdict=each, value=None if each in ("empty", "missing") else 1
+            )
         ]
         moment = datetime(2024, 6, 4, tzinfo=UTC) + timedelta(minutes=number * minutes)
         told += [number] * len(alerts.news(known, findings, moment))
@@ -152,7 +154,9 @@ def test_an_anomaly_is_announced_once_while_it_lasts_or_flickers(minutes, verdic
 
 
 def test_an_anomaly_that_was_mended_at_once_is_news_again_the_next_day():
-    low, normal = ([Finding(metric="sales", period=MONDAY, verdict=each, value=1)] for each in ("low", "normal"))
+    low, normal = (
+        [InspectionFinding(metric="sales", period=MONDAY, verdict=each, value=1)] for each in ("low", "normal")
+    )
     nine = datetime(2024, 6, 4, 9, tzinfo=UTC)
     known = alerts.updated(alerts.updated({}, low, nine), normal, nine + timedelta(minutes=10))
     assert [alerts.news(known, low, nine + timedelta(minutes=later)) for later in (20, 1440)] == [[], low]

@@ -6,9 +6,9 @@ import pytest
 from counterfoil.connectors.toolsets.mcp import McpToolset
 from counterfoil.connectors.toolsets.toolset import Access, RemoteTool, ToolListing
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.access.policy import Policy
+from counterfoil.platform.access.policy import AccessPolicy
 from counterfoil.platform.config import Config
-from counterfoil.platform.toolsets.listing import stocked
+from counterfoil.platform.toolsets.indexing import stocked
 from counterfoil.platform.toolsets.selection import best
 from counterfoil.platform.toolsets.toolsets import Toolsets
 
@@ -66,7 +66,7 @@ def test_with_embeddings_a_request_finds_a_tool_that_shares_no_word_with_it(tmp_
     (tmp_path / "api.json").write_text(json.dumps({"openapi": "3.1.0", "paths": paths}))
     entries = {"api": {"openapi": str(tmp_path / "api.json")}}
     config = Config.model_validate({"toolsets": entries, "tool_embeddings": "Xenova/all-MiniLM-L6-v2"})
-    toolsets, admin = Toolsets(lambda: config, tmp_path), Actor("admin", "admin", False, Policy((), ()))
+    toolsets, admin = Toolsets(lambda: config, tmp_path), Actor("admin", "admin", False, AccessPolicy((), ()))
     while (summary := toolsets.summaries(admin)[0]).selected_by == "words":
         assert (summary.notes[1:], summary.fault) == ((), None)
         time.sleep(0.1)

@@ -5,7 +5,7 @@ import asyncio
 from fastapi import APIRouter
 
 from counterfoil.interfaces.api.dependencies import Caller, Key, Paged, Service, Wait
-from counterfoil.platform.inspections.models import Inspection, NewInspection, Run
+from counterfoil.platform.inspections.models import Inspection, InspectionRun, NewInspection
 from counterfoil.platform.models import Page
 
 router = APIRouter(prefix="/inspections", tags=["inspections"])
@@ -42,16 +42,16 @@ def resume_inspection(platform: Service, actor: Caller, name: str) -> Inspection
 
 
 @router.post("/{name}/runs", status_code=201)
-async def run_inspection(platform: Service, actor: Caller, name: str, key: Key, wait: Wait = 0) -> Run:
+async def run_inspection(platform: Service, actor: Caller, name: str, key: Key, wait: Wait = 0) -> InspectionRun:
     run = await asyncio.to_thread(platform.inspections.run_now, actor, name, key)
     return await platform.inspections.wait_for_run(actor, name, run, wait)
 
 
 @router.get("/{name}/runs")
-def list_inspection_runs(platform: Service, actor: Caller, name: str, paging: Paged) -> Page[Run]:
+def list_inspection_runs(platform: Service, actor: Caller, name: str, paging: Paged) -> Page[InspectionRun]:
     return platform.inspections.runs(actor, name, paging)
 
 
 @router.get("/{name}/runs/{id}")
-async def get_inspection_run(platform: Service, actor: Caller, name: str, id: str, wait: Wait = 0) -> Run:
+async def get_inspection_run(platform: Service, actor: Caller, name: str, id: str, wait: Wait = 0) -> InspectionRun:
     return await platform.inspections.wait_for_run(actor, name, id, wait)

@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 
 from counterfoil.interfaces.api.dependencies import Caller, Key, Paged, Service
-from counterfoil.platform.memory.models import Decision, Memory, MemoryEdit, NewMemory, Status
+from counterfoil.platform.memory.models import Memory, MemoryDecision, MemoryEdit, NewMemory, Status
 from counterfoil.platform.models import Page
 
 router = APIRouter(tags=["memory"])
@@ -37,10 +37,10 @@ def list_memory_versions(platform: Service, actor: Caller, id: str, paging: Page
 
 
 @router.post("/memories/{id}/accept")
-def accept_memory(platform: Service, actor: Caller, id: str, request: Decision | None = None) -> Memory:
-    return platform.memories.accept(actor, id, request or Decision())
+def accept_memory(platform: Service, actor: Caller, id: str, request: MemoryDecision | None = None) -> Memory:
+    return platform.memories.accept(actor, id, request or MemoryDecision())
 
 
 @router.post("/memories/{id}/retire")
-def retire_memory(platform: Service, actor: Caller, id: str, request: Decision | None = None) -> Memory:
-    return platform.memories.retire(actor, id, request or Decision())
+def retire_memory(platform: Service, actor: Caller, id: str, request: MemoryDecision | None = None) -> Memory:
+    return platform.memories.retire(actor, id, request or MemoryDecision())

@@ -6,14 +6,14 @@ from fastapi import APIRouter, Response
 
 from counterfoil.interfaces.api.dependencies import Caller, Paged, Service
 from counterfoil.platform.models import Page
-from counterfoil.platform.querying.models import ExportFormat, NewQuery, Result, ResultSummary
+from counterfoil.platform.querying.models import ExportFormat, NewQuery, QueryResult, ResultSummary
 from counterfoil.platform.querying.results import Export
 
 router = APIRouter(tags=["queries"])
 
 
 @router.post("/sources/{name}/query")
-def query(platform: Service, actor: Caller, name: str, request: NewQuery) -> Result:
+def query(platform: Service, actor: Caller, name: str, request: NewQuery) -> QueryResult:
     return platform.queries.query(actor, name, request)
 
 
@@ -23,7 +23,7 @@ def list_results(platform: Service, actor: Caller, paging: Paged, source: str | 
 
 
 @router.get("/results/{id}")
-def get_result(platform: Service, actor: Caller, id: str) -> Result:
+def get_result(platform: Service, actor: Caller, id: str) -> QueryResult:
     return platform.results.get(actor, id)
 
 

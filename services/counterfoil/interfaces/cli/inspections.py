@@ -10,7 +10,7 @@ from counterfoil.interfaces.cli.remote import SourceOption, chosen_source, clien
 from counterfoil.interfaces.filters import typed_filters
 
 if TYPE_CHECKING:
-    from counterfoil.platform.inspections.models import Inspection, Run
+    from counterfoil.platform.inspections.models import Inspection, InspectionRun
 
 app = group("Schedules that check metrics for anomalies, or have a report written again.")
 
@@ -120,7 +120,7 @@ def _show(inspection: "Inspection", format_: str) -> None:
     show_result(inspection, format_, f"{heading}\n{inspection.task}")
 
 
-def _account(run: "Run") -> str:
+def _account(run: "InspectionRun") -> str:
     lines = [f"{run.id}: {run.status}" + (f", {run.reason}" if run.reason else "")]
     lines += [f"  {finding.wording}" for finding in run.findings[:MOST_FINDINGS]]
     if (more := sum(run.counts.values()) - MOST_FINDINGS) > 0:

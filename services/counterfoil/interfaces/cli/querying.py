@@ -13,7 +13,7 @@ from counterfoil.interfaces.cli.remote import Encoding, SourceOption, chosen_sou
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-    from counterfoil.platform.querying.models import ExportFormat, Result
+    from counterfoil.platform.querying.models import ExportFormat, QueryResult
 
 app = group("Read and export the stored results of queries and analyses.")
 
@@ -53,7 +53,7 @@ def list_results(source: SourceOption = None, limit: Limit = 50, format_: Format
     show_list(client().queries.results(source), columns, format_, limit, "None. Try `counterfoil query`.")
 
 
-def _present(result: "Result", output: Path | None, limit: int, format_: str) -> None:
+def _present(result: "QueryResult", output: Path | None, limit: int, format_: str) -> None:
     notes = [f"{result.row_count:,} {'row' if result.row_count == 1 else 'rows'}, stored as {result.id}."]
     if output:
         write_new(output, client().queries.export(result.id, _format_of(output)))
@@ -68,7 +68,7 @@ def _present(result: "Result", output: Path | None, limit: int, format_: str) ->
     show(" ".join(notes), err=True)
 
 
-def _table(result: "Result", limit: int) -> "RenderableType":
+def _table(result: "QueryResult", limit: int) -> "RenderableType":
     from rich.table import Table
 
     table = Table(box=None, pad_edge=False, header_style="dim")

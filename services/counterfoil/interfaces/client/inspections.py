@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from counterfoil.interfaces.client.transport import Transport, route
-from counterfoil.platform.inspections.models import Check, Inspection, Run
+from counterfoil.platform.inspections.models import Check, Inspection, InspectionRun
 
 
 @dataclass(frozen=True)
@@ -32,15 +32,17 @@ class InspectionsClient:
     def get(self, name: str) -> Inspection:
         return self._http.call(Inspection, "GET", route("inspections", name))
 
-    def runs(self, name: str) -> Iterator[Run]:
-        return self._http.pages(Run, route("inspections", name, "runs"))
+    def runs(self, name: str) -> Iterator[InspectionRun]:
+        return self._http.pages(InspectionRun, route("inspections", name, "runs"))
 
-    def get_run(self, name: str, run: str, *, wait: float = 0) -> Run:
-        return self._http.call(Run, "GET", route("inspections", name, "runs", run), wait=wait)
+    def get_run(self, name: str, run: str, *, wait: float = 0) -> InspectionRun:
+        return self._http.call(InspectionRun, "GET", route("inspections", name, "runs", run), wait=wait)
 
-    def run(self, name: str, *, wait: float = 60, idempotency_key: str | None = None) -> Run:
+    def run(self, name: str, *, wait: float = 60, idempotency_key: str | None = None) -> InspectionRun:
         """Run it now, or join the run that is under way."""
-        return self._http.call(Run, "POST", route("inspections", name, "runs"), key=idempotency_key, wait=wait)
+        return self._http.call(
+            InspectionRun, "POST", route("inspections", name, "runs"), key=idempotency_key, wait=wait
+        )
 
     def pause(self, name: str) -> Inspection:
         return self._http.call(Inspection, "POST", route("inspections", name, "pause"))

@@ -4,22 +4,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from counterfoil.interfaces.client.transport import Transport, route
-from counterfoil.platform.querying.models import ExportFormat, Result, ResultSummary
+from counterfoil.platform.querying.models import ExportFormat, QueryResult, ResultSummary
 
 
 @dataclass(frozen=True)
 class QueriesClient:
     _http: Transport
 
-    def run(self, source: str, sql: str, *, name: str | None = None) -> Result:
-        return self._http.call(Result, "POST", route("sources", source, "query"), {"sql": sql, "name": name})
+    def run(self, source: str, sql: str, *, name: str | None = None) -> QueryResult:
+        return self._http.call(QueryResult, "POST", route("sources", source, "query"), {"sql": sql, "name": name})
 
     def results(self, source: str | None = None) -> Iterator[ResultSummary]:
         """List your own results, newest first."""
         return self._http.pages(ResultSummary, route("results"), source=source)
 
-    def result(self, result_id: str) -> Result:
-        return self._http.call(Result, "GET", route("results", result_id))
+    def result(self, result_id: str) -> QueryResult:
+        return self._http.call(QueryResult, "GET", route("results", result_id))
 
     def export(self, result_id: str, format_: ExportFormat = "csv") -> bytes:
         with self._http.open("GET", route("results", result_id, "export"), params={"format": format_}) as response:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from counterfoil.errors import Forbidden
-from counterfoil.platform.access.policy import Action, Policy
+from counterfoil.platform.access.policy import AccessPolicy, Action
 from counterfoil.platform.access.roles import Role
 from counterfoil.sql.guard.shield import Shield
 from counterfoil.sql.protection import ANY_TABLE, Protection, Reach, protection_of
@@ -19,7 +19,7 @@ class Actor:
     name: str
     role: Role
     agent: bool
-    policy: Policy = field(repr=False, compare=False)
+    policy: AccessPolicy = field(repr=False, compare=False)
     token: str | None = field(default=None, repr=False, compare=False)
     """The hash of the one that they came with."""
     shields: Mapping[str, Shield] = field(default_factory=dict, repr=False, compare=False)

@@ -34,7 +34,7 @@ _enforcing = threading.Lock()
 """`enforce` changes a dict that it also walks, which can fail the first requests that a process takes together."""
 
 
-class Policy:
+class AccessPolicy:
     """One revision of the policy. It never changes, so every decision is cached."""
 
     def __init__(self, groups: Iterable[Group], grants: Iterable[Grant]) -> None:

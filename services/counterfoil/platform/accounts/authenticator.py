@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from counterfoil.errors import Forbidden, Unauthenticated
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.access.models import Grant, Group
-from counterfoil.platform.access.policy import Policy
+from counterfoil.platform.access.policy import AccessPolicy
 from counterfoil.platform.access.roles import ROLES, Role
 from counterfoil.platform.accounts.protections import shields_of
 from counterfoil.platform.accounts.tables import access_changes, grants, groups, tokens, users
@@ -33,7 +33,7 @@ def is_revoked(db: Db, actor: Actor) -> bool:
 class Authenticator:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._cached: tuple[str | None, Policy] = None, Policy((), ())
+        self._cached: tuple[str | None, AccessPolicy] = None, AccessPolicy((), ())
 
     def authenticate(self, token: str) -> Actor:
         return self.by_hash(sha256(token))
@@ -48,7 +48,7 @@ class Authenticator:
         )
 
     def actor(self, db: Db, name: str, ceiling: Role = "admin", *, agent: bool = False) -> Actor:
-        """For work done on someone's behalf. `ceiling` is the role of the token with which they asked for it."""
+        """The actor for work on someone's behalf. `ceiling` is the role of the token that asked for it."""
         if user := _BY_NAME.first(db, {"name": name}):
             return self._actor(db, user, ceiling, agent)
         raise Forbidden("user_disabled", f"{name} is disabled; an admin can enable them again")
@@ -60,7 +60,7 @@ class Authenticator:
     def _actor(self, db: Db, user: Row, ceiling: Role, agent: bool) -> Actor:
         revision, policy = self._cached
         if revision != user.revision:
-            policy = Policy(
+            policy = AccessPolicy(
                 map(Group.model_validate, db.execute(groups.select()).all()),
                 map(Grant.model_validate, db.execute(grants.select()).all()),
             )

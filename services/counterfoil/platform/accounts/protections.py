@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from counterfoil.errors import Forbidden, Invalid
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.access.models import Grant
-from counterfoil.platform.access.policy import Policy
+from counterfoil.platform.access.policy import AccessPolicy
 from counterfoil.platform.catalog.models import Source
 from counterfoil.platform.catalog.sources import find_source
 from counterfoil.platform.catalog.trusted import Catalogs
@@ -21,7 +21,7 @@ from counterfoil.sql.table_ref import TableRef
 _catalogs = Catalogs()
 
 
-def shields_of(db: Db, policy: Policy, user: str) -> dict[str, Shield]:
+def shields_of(db: Db, policy: AccessPolicy, user: str) -> dict[str, Shield]:
     """By source, for those in which something is hidden from them."""
     return {
         name: Shield(_catalogs.trusted(db, source).catalog, protections)
@@ -61,7 +61,7 @@ def require_unprotected(actor: Actor, source: str, reads: Collection[str] = (), 
 
 
 def require_built_in_calls(actor: Actor, source: str, sql: str, parameters: Mapping[str, Parameter]) -> None:
-    """For a job, which runs with no guard."""
+    """A job runs with no guard, so someone with masks may publish only calls of built-in functions."""
     if shield := actor.shields.get(source):
         dialect = shield.catalog.dialect
         for statement in parse_script(sql, dialect, parameters).statements:

@@ -15,7 +15,7 @@ from counterfoil.platform.artifacts.reading import waiting_revisions
 from counterfoil.platform.artifacts.saving import add_report
 from counterfoil.platform.catalog.models import Origin
 from counterfoil.platform.catalog.trusted import Catalogs
-from counterfoil.platform.catalog.versions import Definition, lock_catalog, trust
+from counterfoil.platform.catalog.versions import NewDefinition, lock_catalog, trust
 from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.database import Db, Store
 from counterfoil.sql.footprint.hazards import SYSTEM_TABLE
@@ -69,7 +69,7 @@ class NewTables:
         for table in new:
             if (trusted := tables.find(table.qualified_name)) and trusted.definition.columns != table.columns:
                 raise Conflict("table_exists", f"{trusted.name} has been defined differently meanwhile; check again")
-        missing = [Definition(table, origin) for table in new if not tables.find(table.qualified_name)]
+        missing = [NewDefinition(table, origin) for table in new if not tables.find(table.qualified_name)]
         trust(db, revision.source, actor.name, missing)
         receipt = Receipt("accept", revision.artifact, revision.revision, revision.sha256, revision.report_id)
         write_receipt(db, actor.name, None, receipt)

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from counterfoil.connectors.browser.browser import Browser
 
 MAX_BROWSERS = 4
-"""In one process. Further attempts wait their turn."""
+"""The limit applies to each process. Further attempts wait their turn."""
 
 
 class Browsing:
@@ -40,7 +40,7 @@ class Browsing:
         self._places = asyncio.Semaphore(MAX_BROWSERS)
 
     def admit(self, actor: Actor, tools: Collection[str]) -> None:
-        """As a command is accepted. Whether there is a browser is for its worker to say."""
+        """Refuse a command whose user may not browse. Only its worker can tell whether a browser is installed."""
         if not TOOLS.keys().isdisjoint(tools):
             browser_settings(self._config)
             require_grant(actor)

@@ -20,7 +20,7 @@ from counterfoil.platform.store.columns import new_id, now, sha256, upsert
 from counterfoil.platform.store.database import Store
 
 MAX_SCREENSHOTS = 200
-"""Of one command."""
+"""A command keeps no more than this many."""
 
 
 def record_step(journal: JournalWriter, user: str, tool: str, sight: Sight) -> None:
@@ -49,7 +49,7 @@ class BrowsingRecords:
         self._config = config
 
     def screenshot(self, actor: Actor, screenshot_id: str) -> bytes:
-        """As private as its conversation."""
+        """A screenshot is as private as its conversation."""
         unknown = NotFound("unknown_screenshot", "you have no such screenshot; it may be past web.screenshot_days")
         with self._store.read() as db:
             if not (row := db.execute(screenshots.select().filter_by(id=screenshot_id)).first()):

@@ -21,7 +21,7 @@ from counterfoil.platform.catalog.models import (
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.catalog.tables import TableVersionRecord, sources, table_versions
 from counterfoil.platform.catalog.trusted import Catalogs
-from counterfoil.platform.catalog.versions import Definition, lock_catalog, trust, with_keys
+from counterfoil.platform.catalog.versions import NewDefinition, lock_catalog, trust, with_keys
 from counterfoil.platform.config import Config
 from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.store.database import Db, Store
@@ -65,7 +65,7 @@ class Definitions:
         if replace and (lost := next((skipped for skipped in dump.skipped if skipped.unreadable), None)):
             message = f"line {lost.line}: {lost.reason}. Replacing would drop that table; mend it, or do not replace"
             raise Invalid("unreadable_table", message)
-        definitions = [Definition(table, "dump") for table in dump.tables]
+        definitions = [NewDefinition(table, "dump") for table in dump.tables]
         change = self._trust(source, actor.name, definitions, _NOT_FROM_FILES if replace else ())
         return change.model_copy(update={"skipped": [SkippedStatement.model_validate(item) for item in dump.skipped]})
 
@@ -134,7 +134,7 @@ class Definitions:
         with self._store.write() as db:
             lock_catalog(db, source)
             stored = _stored(db, source, self._catalogs.granted(db, actor, source).get(name))
-            trust(db, source, actor.name, [Definition(stored.as_imported, stored.origin, declared)])
+            trust(db, source, actor.name, [NewDefinition(stored.as_imported, stored.origin, declared)])
         self._on_change(source)
         return self.get(actor, source, name)
 
@@ -159,14 +159,14 @@ class Definitions:
         actor.require_admin_in_person("change trusted definitions")
         return dialect
 
-    def _read_live(self, source: str) -> list[Definition]:
+    def _read_live(self, source: str) -> list[NewDefinition]:
         config = self._config().sources.get(source)
         if config is None or (url := config.reading()) is None:
             raise Conflict("no_connection", f"{source} has no `url` in counterfoil.yaml; add one, or import a dump")
-        return [Definition(table, "live") for table in read_catalog(url, config.dialect)]
+        return [NewDefinition(table, "live") for table in read_catalog(url, config.dialect)]
 
     def _trust(
-        self, source: str, author: str, definitions: Sequence[Definition], dropping: Sequence[Origin]
+        self, source: str, author: str, definitions: Sequence[NewDefinition], dropping: Sequence[Origin]
     ) -> CatalogChange:
         with self._store.write() as db:
             change = trust(db, source, author, definitions, dropping=dropping)

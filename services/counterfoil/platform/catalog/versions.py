@@ -16,7 +16,7 @@ from counterfoil.sql.tables import Table
 
 
 @dataclass(frozen=True)
-class Definition:
+class NewDefinition:
     table: Table
     origin: Origin
     declared_keys: DeclaredKeys | None = None
@@ -36,7 +36,7 @@ class _Summary:
 
 
 def trust(
-    db: Db, source: str, author: str, definitions: Iterable[Definition], *, dropping: Sequence[Origin] = ()
+    db: Db, source: str, author: str, definitions: Iterable[NewDefinition], *, dropping: Sequence[Origin] = ()
 ) -> CatalogChange:
     """Add a version of each table that changed. Other tables are dropped if their origin is in `dropping`."""
     lock_catalog(db, source)
@@ -107,7 +107,7 @@ def with_keys(table: Table, declared: DeclaredKeys) -> Table:
     return replace(table, primary_key=primary_key, unique_keys=tuple(dict.fromkeys((*table.unique_keys, *keys))))
 
 
-def _next_version(definition: Definition, before: _Summary | None) -> dict[str, object]:
+def _next_version(definition: NewDefinition, before: _Summary | None) -> dict[str, object]:
     declared = definition.declared_keys or (before.declared_keys if before else DeclaredKeys())
     table = with_keys(definition.table, declared)
     return {

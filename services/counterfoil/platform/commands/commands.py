@@ -47,7 +47,7 @@ from counterfoil.platform.store.prepared import Prepared
 from counterfoil.platform.store.queue import Queues
 from counterfoil.platform.store.signals import Signals
 from counterfoil.platform.telemetry.traces import traceparent
-from counterfoil.platform.tools.models import Reference
+from counterfoil.platform.tools.models import RevisionReference
 
 ATTEMPTS = "attempts"
 """The queue. Its partitions are conversations, so each runs one attempt at a time."""
@@ -216,7 +216,7 @@ def _conversation(db: Db, actor: Actor, request: NewCommand) -> str:
     return request.conversation
 
 
-def _check_reference(db: Db, actor: Actor, source: str | None, reference: Reference) -> None:
+def _check_reference(db: Db, actor: Actor, source: str | None, reference: RevisionReference) -> None:
     artifact = visible_artifact(db, actor, reference.artifact)
     if artifact.source != source:
         raise Invalid("other_source", f"{artifact.name} belongs to {artifact.source}; send the command there")

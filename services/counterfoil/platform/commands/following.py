@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import suppress
 
 import sqlalchemy as sa
 
@@ -18,7 +17,7 @@ from counterfoil.platform.store.signals import Signals
 
 BATCH = 500
 POLL_SECONDS = 60
-"""Only a safeguard: signals tell of this process's changes, and the poller of other processes'."""
+"""This is only a safeguard. Signals tell of this process's changes, and the poller tells of other processes'."""
 _AFTER = (
     events.select()
     .where(events.c.command == sa.bindparam("command"), events.c.id > sa.bindparam("after"))
@@ -36,12 +35,16 @@ class Following:
     async def settled(self, actor: Actor, command_id: str, seconds: float) -> Command:
         """The command as soon as it is neither queued nor running, or when the time is up."""
 
-        def read(impatient: bool) -> Command | None:
-            # The wait outlasts an outage. Told to try again, its caller would send an accepted command twice.
-            with suppress(*() if impatient else OUTAGES), self._store.read() as db:
-                command = own_command(db, actor, command_id)
-                if impatient or status_of(db, command) not in ACTIVE:
-                    return command_view(db, command)
+        def read(is_last: bool) -> Command | None:
+            try:
+                with self._store.read() as db:
+                    command = own_command(db, actor, command_id)
+                    if is_last or status_of(db, command) not in ACTIVE:
+                        return command_view(db, command)
+            except OUTAGES:
+                # The wait outlasts an outage, because a caller who was told to try again would send the command twice.
+                if is_last:
+                    raise
             return None
 
         with self._poller.watching(command_id):

@@ -9,7 +9,7 @@ from counterfoil.harness.transcript import Prompt, Result, Turn, Usage
 from counterfoil.platform.memory.models import Memory
 from counterfoil.platform.metrics.models import MetricQuery
 from counterfoil.platform.models import Name, Request, Text, View
-from counterfoil.platform.tools.models import Conflicted, Reference, Saved
+from counterfoil.platform.tools.models import Conflicted, RevisionReference, Saved
 
 Status = Literal["queued", "running", "waiting", "succeeded", "failed", "cancelled"]
 Outcome = Literal["delivered", "answered", "operated"]
@@ -41,7 +41,7 @@ class NewCommand(MetricCommand):
     """Where a team waits for your approval."""
     tools: tuple[Name, ...] = Field((), max_length=40)
     """Those that the agent is sure to be offered. A toolset's name narrows the choice of the others to it."""
-    revise: Reference | None = None
+    revise: RevisionReference | None = None
 
     @model_validator(mode="after")
     def _words_or_metrics(self) -> Self:

@@ -36,7 +36,7 @@ class Outline:
     title: str
     source: str | None
     agent: str
-    """That of the newest command."""
+    """The agent of the newest command."""
     artifacts: dict[str, str]
     """Names by id, with the last one saved first."""
     open_turns: int

@@ -32,7 +32,7 @@ class _Mark(NamedTuple):
     status: str
     last_event: int
     access_revision: str
-    """A stream ends when its token is revoked."""
+    """It is watched too, because a stream must end when its token is revoked."""
 
 
 class CommandPoller:

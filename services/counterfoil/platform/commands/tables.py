@@ -8,7 +8,7 @@ from counterfoil.harness.transcript import Usage
 from counterfoil.platform.access.roles import Role
 from counterfoil.platform.commands.models import Acknowledgement, JournalEntry, MetricCommand, Outcome, Status
 from counterfoil.platform.store.columns import Json, created_at, metadata, one_of, required
-from counterfoil.platform.tools.models import Reference
+from counterfoil.platform.tools.models import RevisionReference
 
 USAGE = {
     "model_calls": sa.Integer,
@@ -56,7 +56,7 @@ commands = sa.Table(
     required("contract", sa.Text),
     required("agent", sa.Text),
     sa.Column("metric_command", Json(MetricCommand)),
-    sa.Column("revise", Json(Reference)),
+    sa.Column("revise", Json(RevisionReference)),
     required("checkpoints", Json(tuple[Checkpoint, ...])),
     required("tools", Json(tuple[str, ...]), default=()),
     required("attempt", sa.Text),
@@ -81,7 +81,7 @@ class CommandRecord:
     contract: str
     agent: str
     metric_command: MetricCommand | None
-    revise: Reference | None
+    revise: RevisionReference | None
     checkpoints: tuple[Checkpoint, ...]
     tools: tuple[str, ...]
     attempt: str

@@ -75,7 +75,7 @@ class ModelConfig(Section):
 
 
 def frozen_settings(models: Mapping[str, ModelConfig], name: str, after: tuple[str, ...] = ()) -> ModelSettings:
-    """With its fallback, and that one's. Two models may name each other: the chain ends where it would repeat."""
+    """The model's settings with its chain of fallbacks, which ends where it would repeat a model."""
     fallback = models[name].fallback
     if fallback is None or fallback in (*after, name):
         return models[name].settings(name)

@@ -28,9 +28,9 @@ class DolphinConfig(Section):
     project: int
     """Its code, as in the address of its pages."""
     timezone: Timezone
-    """Of the token's user, and of its jobs."""
+    """The time zone of the token's user, and of its jobs."""
     worker_timezone: Timezone | None = None
-    """Of its workers' JVM. Unless it is given, a job is placed so that it is right in both UTC and `timezone`."""
+    """The zone of its workers' JVM. Without it, a job is placed so that it is right in both UTC and `timezone`."""
     version: Annotated[Literal["3.2", "3.3"], BeforeValidator(str)] = "3.2"
     tenant: str = "default"
     worker_group: str = "default"
@@ -57,7 +57,7 @@ class DataArtsConfig(Section):
     access_key: Secret
     secret_key: Secret
     timezone: Timezone
-    """Of its region."""
+    """The time zone of its region."""
     connections: dict[Name, DataArtsConnection] = {}
 
     def connect(self) -> "Scheduler":

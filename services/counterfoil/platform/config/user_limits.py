@@ -11,7 +11,7 @@ class Limits(Section):
     queue_depth: int = Field(10_000, gt=0)
     """Commands that have not started. More are refused."""
     requests_per_second: float = Field(2_000, gt=0, allow_inf_nan=False)
-    """To each API process."""
+    """Each API process counts its own."""
     daily_tokens: int | None = Field(2_000_000_000, ge=0)
     daily_cost: float | None = Field(None, ge=0)
 

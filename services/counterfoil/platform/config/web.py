@@ -28,11 +28,11 @@ class WebConfig(Section):
     origins: tuple[Origin, ...] = ()
     """All that the browser may reach."""
     passwords: dict[Origin, Secret] = {}
-    """By the origin that receives each."""
+    """Each password is listed under the only origin that may receive it."""
     chromium: Expanded | None = None
     """By default, the one on PATH."""
     sandbox: bool = True
     timeout_seconds: float = Field(120, gt=0, le=3_000)
-    """For one step, with its download."""
+    """How long one step may take, with its download."""
     max_download_bytes: int = Field(2**30, ge=1_000, le=MAX_FILE_SIZE)
     screenshot_days: float = Field(30, gt=0, le=36_500)

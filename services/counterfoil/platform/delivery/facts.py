@@ -70,7 +70,7 @@ def gather_facts(db: Db, assignment: Assignment, tables: GrantedTables, summary:
 
 
 def with_figures(db: Db, caller: Caller, facts: Facts, catalogs: Catalogs, check_answer: AnswerCheck) -> Facts:
-    """For a contract whose deliverable is a report. Its agents save no SQL, so they may quote some."""
+    """Check the summary's figures, under a contract for reports. Its agents save no SQL, so they may quote some."""
     answer = check_answer(db, caller, facts.summary, catalogs, facts.saves.values())
     return replace(
         facts, summary=answer.text, unsourced=answer.gaps, showed_unsaved_sql=False, summary_shows_unsaved_sql=False
@@ -78,7 +78,7 @@ def with_figures(db: Db, caller: Caller, facts: Facts, catalogs: Catalogs, check
 
 
 def facts_without_artifacts(db: Db, assignment: Assignment, summary: str) -> Facts:
-    """For a contract that delivers nothing. SQL in its replies is only text, such as a ticket's."""
+    """The facts under a contract that delivers nothing. SQL in its replies is only text, such as a ticket's."""
     found = _RECEIPTS.all(db, {"attempt": assignment.attempt})
     return Facts(summary=summary, operated=any(receipt.kind == "request_operation" for receipt in found))
 

@@ -35,7 +35,7 @@ class Facts:
     """The names whose save added no revision."""
     to_revise: str | None = None
     showed_unsaved_sql: bool = False
-    """In any reply of the attempt."""
+    """Whether any reply of the attempt did."""
     summary_shows_unsaved_sql: bool = False
     unsourced: tuple[str, ...] = ()
     """What is wrong with the figures of the summary."""

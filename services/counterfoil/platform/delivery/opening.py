@@ -25,17 +25,19 @@ Unrecorded = Callable[[Db], Prefetched]
 
 
 @dataclass(frozen=True)
-class Start:
+class OpenedAttempt:
     snapshot: CommandSnapshot
     opening: ContextOpening
     recorded: Recorded
 
 
-async def open_attempt(lease: Lease, snapshots: Snapshots, catalogs: Catalogs) -> Start:
+async def open_attempt(lease: Lease, snapshots: Snapshots, catalogs: Catalogs) -> OpenedAttempt:
     snapshot, past, recorded, evidence = await lease.store.in_turn(_read, lease, snapshots, catalogs)
     if not isinstance(evidence, Prefetched):
         evidence = await lease.commit(partial(_record, evidence))
-    return Start(snapshot, ContextOpening(past, evidence.text, evidence.notes, lease.assignment.request), recorded)
+    return OpenedAttempt(
+        snapshot, ContextOpening(past, evidence.text, evidence.notes, lease.assignment.request), recorded
+    )
 
 
 def _read(

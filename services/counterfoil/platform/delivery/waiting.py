@@ -8,7 +8,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 POLL_SECONDS = 0.25
-"""For places that another process frees."""
+"""The head of a line asks this often, because another process may free a place."""
 
 
 class NoPlace(Exception):
@@ -30,7 +30,7 @@ class WaitingLines:
             line[0].set()
 
     async def wait(self, user: str, take: Callable[[], Awaitable[T]]) -> T:
-        """Until `take` no longer raises `NoPlace`."""
+        """Wait in the user's line until `take` no longer raises `NoPlace`."""
         line, called = self._lines.setdefault(user, deque()), asyncio.Event()
         line.append(called)
         try:

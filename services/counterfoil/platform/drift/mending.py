@@ -17,7 +17,7 @@ from counterfoil.platform.jobs.tables import jobs
 from counterfoil.platform.operations.permissions import require_grants
 from counterfoil.platform.store.database import Store
 from counterfoil.platform.store.idempotency import IdempotencyKey
-from counterfoil.platform.tools.models import Reference
+from counterfoil.platform.tools.models import RevisionReference
 from counterfoil.sql.findings import Finding
 
 MOST_CHANGES = 200
@@ -45,7 +45,7 @@ class Mending:
             changes = list(islice(_changes(History(db, self._catalogs), published), MOST_CHANGES))
             newest = visible_artifact(db, actor, job.artifact).revision
         text = _request(name, job.revision, newest, findings, changes)
-        revise = Reference(artifact=job.artifact, revision=newest)
+        revise = RevisionReference(artifact=job.artifact, revision=newest)
         return self._commands.submit(actor, NewCommand(source=job.source, text=text, revise=revise), key)
 
 

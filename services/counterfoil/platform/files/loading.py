@@ -13,7 +13,7 @@ from counterfoil.platform.accounts.authenticator import Authenticator
 from counterfoil.platform.accounts.protections import require_unprotected
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.catalog.versions import (
-    Definition,
+    NewDefinition,
     first_not_uploaded,
     inherited_keys,
     lock_catalog,
@@ -121,7 +121,7 @@ class Loader:
         if not prepared.options.dry_run:
             retire(db, self._home, replaced)
             drop(db, self._home, actor, attempt, source, dropped)
-            trust(db, source, actor.name, [Definition(_definition(*named), "file") for named in tables.items()])
+            trust(db, source, actor.name, [NewDefinition(_definition(*named), "file") for named in tables.items()])
             for name, table in tables.items():
                 upload, sha256 = new_id("upl"), prepared.hashes[name]
                 origin = {"source": source, "filename": filename, "author": actor.name, "by_agent": actor.agent}

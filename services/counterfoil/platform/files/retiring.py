@@ -25,7 +25,7 @@ def retire(db: Db, home: Home, rows: Sequence[UploadRecord]) -> None:
 
 
 def drop(db: Db, home: Home, actor: Actor, attempt: str | None, source: str, rows: Sequence[UploadRecord]) -> None:
-    """With their definitions."""
+    """Retire the uploads, and drop their tables from the catalog."""
     retire(db, home, rows)
     forget(db, source, [row.name for row in rows])
     for row in rows:

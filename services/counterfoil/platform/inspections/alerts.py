@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from counterfoil.platform.inspections.models import ANOMALIES, Finding, Verdict
+from counterfoil.platform.inspections.models import ANOMALIES, InspectionFinding, Verdict
 
 CALM = timedelta(minutes=55)
 """How long something must be gone before its return is news. Under an hour, so an hourly run is not a second early."""
@@ -23,12 +23,12 @@ Alerts = dict[str, dict[Verdict, Alert]]
 """By series and verdict."""
 
 
-def news(alerts: Alerts, findings: list[Finding], moment: datetime) -> list[Finding]:
+def news(alerts: Alerts, findings: list[InspectionFinding], moment: datetime) -> list[InspectionFinding]:
     known = _holding(alerts, moment)
     return [it for it in findings if it.verdict in ANOMALIES and it.verdict not in known.get(it.series, {})]
 
 
-def updated(alerts: Alerts, findings: list[Finding], moment: datetime) -> Alerts:
+def updated(alerts: Alerts, findings: list[InspectionFinding], moment: datetime) -> Alerts:
     """A period without data says nothing of an earlier anomaly, which therefore stays as it was."""
     last = max((it.period for it in findings if it.period), default=None)
     latest = {it.series: it for it in findings if it.period == last}

@@ -13,7 +13,7 @@ from counterfoil.platform.inspections.changing import change, change_run, locked
 from counterfoil.platform.inspections.notices import notice
 from counterfoil.platform.inspections.tables import InspectionRecord, inspection_runs
 from counterfoil.platform.notifications.notifications import Notifications
-from counterfoil.platform.results.tables import results
+from counterfoil.platform.results.reading import any_made_in
 from counterfoil.platform.store.database import Db, Store
 
 _STANDING = sa.case((attempts.c.status == "queued", "running"), else_=attempts.c.status)
@@ -81,5 +81,4 @@ def _progress(db: Db, command: Command, *, is_recurring: bool) -> _Progress:
 def _cites_a_new_result(db: Db, command: Command, report: SavedArtifact) -> bool:
     """The gate accepts last week's figures, which have their sources too."""
     cited = stored_revision(db, report.id, report.revision).evidence.results
-    own = results.c.attempt.in_([attempt.id for attempt in command.attempts])
-    return db.scalar(sa.select(results.c.id).where(results.c.id.in_(cited), own).limit(1)) is not None
+    return any_made_in(db, cited, [attempt.id for attempt in command.attempts])

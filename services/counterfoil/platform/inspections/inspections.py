@@ -13,7 +13,7 @@ from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.commands.commands import Commands
 from counterfoil.platform.config import Config
 from counterfoil.platform.inspections.changing import change
-from counterfoil.platform.inspections.models import ACTIVE, Inspection, NewInspection, Run
+from counterfoil.platform.inspections.models import ACTIVE, Inspection, InspectionRun, NewInspection
 from counterfoil.platform.inspections.periods import due_periods, metric_query
 from counterfoil.platform.inspections.reading import RUNS, inspection_view, may_see, run_view, visible_inspection
 from counterfoil.platform.inspections.requests import report_request
@@ -74,14 +74,14 @@ class Inspections:
         with self.store.read() as db:
             return page_rows(db, query, inspections.c.name, paging, view, descending=False)
 
-    def runs(self, actor: Actor, name: str, paging: Paging) -> Page[Run]:
+    def runs(self, actor: Actor, name: str, paging: Paging) -> Page[InspectionRun]:
         """Newest first."""
         query, config = RUNS.where(inspection_runs.c.inspection == name), self.config()
         with self.store.read() as db:
             held = visible_inspection(db, actor, name)
             return page_rows(db, query, inspection_runs.c.id, paging, lambda run: run_view(actor, held, run, config))
 
-    def get_run(self, actor: Actor, name: str, run: str) -> Run:
+    def get_run(self, actor: Actor, name: str, run: str) -> InspectionRun:
         with self.store.read() as db:
             inspection = visible_inspection(db, actor, name)
             row = db.execute(RUNS.where(inspection_runs.c.inspection == name, inspection_runs.c.id == run)).first()
@@ -89,7 +89,7 @@ class Inspections:
             raise NotFound("unknown_run", f"{name} has no run {run}; see `counterfoil inspection show {name}`")
         return run_view(actor, inspection, row, self.config())
 
-    async def wait_for_run(self, actor: Actor, name: str, run: str, seconds: float) -> Run:
+    async def wait_for_run(self, actor: Actor, name: str, run: str, seconds: float) -> InspectionRun:
         deadline = time.monotonic() + seconds
         while (found := await asyncio.to_thread(self.get_run, actor, name, run)).status in ACTIVE:
             if time.monotonic() >= deadline:
@@ -117,7 +117,7 @@ class Inspections:
         return self.get(actor, name)
 
     def remove(self, actor: Actor, name: str) -> Inspection:
-        """With its runs. Their results, receipts, commands and reports stay."""
+        """Remove it with its runs. Their results, receipts, commands and reports stay."""
         with self.store.write() as db:
             removed = inspection_view(db, _controlled(db, actor, name), [])
             db.execute(inspection_runs.delete().filter_by(inspection=name))

@@ -9,7 +9,7 @@ from typing import Any, get_args
 
 from counterfoil.connectors.results.rows import Rows
 from counterfoil.errors import Invalid, TooLarge
-from counterfoil.platform.inspections.models import ANOMALIES, Check, Finding, RunStatus, Verdict
+from counterfoil.platform.inspections.models import ANOMALIES, Check, InspectionFinding, RunStatus, Verdict
 from counterfoil.platform.inspections.periods import HISTORY, periods_before
 from counterfoil.platform.inspections.ranges import WEEK, recent_range
 
@@ -23,7 +23,7 @@ class _Series:
     values: dict[date | None, float] = field(default_factory=dict)
 
 
-def judge(check: Check, periods: list[date], rows: Rows) -> list[Finding]:
+def judge(check: Check, periods: list[date], rows: Rows) -> list[InspectionFinding]:
     """Gravest first. `rows` answer `metric_query(check, periods)`."""
     if rows.truncated:
         step = "split by fewer groups, filter them, or have the source's query_rows raised"
@@ -41,7 +41,7 @@ def judge(check: Check, periods: list[date], rows: Rows) -> list[Finding]:
     return sorted(findings, key=lambda finding: get_args(Verdict).index(finding.verdict))
 
 
-def status_of(findings: list[Finding]) -> RunStatus:
+def status_of(findings: list[InspectionFinding]) -> RunStatus:
     verdicts = {finding.verdict for finding in findings}
     return "anomalous" if verdicts & set(ANOMALIES) else "normal" if "normal" in verdicts else "unjudged"
 
@@ -71,16 +71,16 @@ def _number(metric: str, cell: Any) -> float | None:
 
 def _findings(
     check: Check, metric: str, period: date | None, every: list[_Series], deviations: float
-) -> Iterator[Finding]:
+) -> Iterator[InspectionFinding]:
     past = periods_before(period, check.period, HISTORY[check.period]) if period else []
     loaded = {each for series in every for each in series.values}
     weekday = period.weekday() if period and check.period == "day" else None
     if period not in loaded and not check.missing_is_zero:
         is_closed = weekday in _closed_weekdays([each for each in past if each in loaded])
-        yield Finding(metric=metric, period=period, verdict="empty" if is_closed else "missing")
+        yield InspectionFinding(metric=metric, period=period, verdict="empty" if is_closed else "missing")
         return
     for series in every or [_Series({})]:
-        subject = Finding(metric=metric, group=series.group, period=period, verdict="empty")
+        subject = InspectionFinding(metric=metric, group=series.group, period=period, verdict="empty")
         history = [series.values.get(each) for each in past]
         if check.missing_is_zero:
             # Before the metric's first row there was no history, rather than a history of zeros.
@@ -95,8 +95,10 @@ def _findings(
             yield subject
 
 
-def _compared(check: Check, subject: Finding, value: float, history: list[float | None], deviations: float) -> Finding:
-    def against(rule: str, low: float | None, high: float | None) -> Finding:
+def _compared(
+    check: Check, subject: InspectionFinding, value: float, history: list[float | None], deviations: float
+) -> InspectionFinding:
+    def against(rule: str, low: float | None, high: float | None) -> InspectionFinding:
         verdict = (
             "low" if low is not None and value < low else "high" if high is not None and value > high else "normal"
         )
@@ -111,7 +113,7 @@ def _compared(check: Check, subject: Finding, value: float, history: list[float 
 
 
 def _closed_weekdays(days: list[date]) -> set[int]:
-    """Those without data in most weeks. It counts only up to the last day, or an outage would become usual."""
+    """The weekdays that mostly lack data. It counts only up to the last day, or an outage would become usual."""
     weeks = ((days[-1] - days[0]).days + 1) // WEEK if days else 0
     weekdays = [day.weekday() for day in days]
     return {day for day in range(WEEK) if weeks >= 2 and weekdays.count(day) < weeks / 2}

@@ -85,7 +85,7 @@ class NewInspection(Request):
         return self
 
 
-class Finding(View):
+class InspectionFinding(View):
     """One metric, of one group, in one period."""
 
     metric: str
@@ -133,14 +133,14 @@ class Finding(View):
         return f"{self.period or 'Now'}: {self.subject} {said[self.verdict]}"
 
 
-class Run(View):
+class InspectionRun(View):
     id: str
     inspection: str
     tick: datetime | None
     """None if a person asked for it."""
     status: RunStatus
     reason: str | None
-    findings: list[Finding]
+    findings: list[InspectionFinding]
     """The gravest, if there are many."""
     counts: dict[Verdict, int]
     withheld: bool = False
@@ -171,7 +171,7 @@ class Inspection(View):
     next_tick: datetime | None
     status: RunStatus | None
     """Of its last run."""
-    runs: list[Run] = []
+    runs: list[InspectionRun] = []
     """The latest. A list of inspections leaves them out."""
     created_at: datetime
 

@@ -6,7 +6,7 @@ from counterfoil.errors import NotFound
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.commands.tables import commands
 from counterfoil.platform.config import Config
-from counterfoil.platform.inspections.models import Inspection, Run
+from counterfoil.platform.inspections.models import Inspection, InspectionRun
 from counterfoil.platform.inspections.tables import InspectionRecord, inspection_runs, inspections
 from counterfoil.platform.store.database import Db, Row
 from counterfoil.platform.store.records import first_record
@@ -27,13 +27,13 @@ def may_see(actor: Actor, inspection: InspectionRecord) -> bool:
     return actor.name == inspection.owner or actor.sees_all(inspection.source, inspection.tables)
 
 
-def inspection_view(db: Db, inspection: InspectionRecord, runs: list[Run]) -> Inspection:
+def inspection_view(db: Db, inspection: InspectionRecord, runs: list[InspectionRun]) -> Inspection:
     statuses = sa.select(inspection_runs.c.status).filter_by(inspection=inspection.name)
     status = db.scalar(statuses.order_by(inspection_runs.c.id.desc()).limit(1))
     return Inspection(**vars(inspection), paused=inspection.next_tick is None, status=status, runs=runs)
 
 
-def run_view(actor: Actor, inspection: InspectionRecord, run: Row, config: Config) -> Run:
+def run_view(actor: Actor, inspection: InspectionRecord, run: Row, config: Config) -> InspectionRun:
     """Findings are rows of the result. A reason may quote any row, or the owner's private conversation."""
     may_have_rows = not actor.agent or config.rows_to_models(inspection.source)
     hidden: dict[str, object] = {}
@@ -42,4 +42,4 @@ def run_view(actor: Actor, inspection: InspectionRecord, run: Row, config: Confi
     is_trusted = not (inspection.report or run.command) and actor.sees_whole(inspection.source, inspection.tables)
     if run.reason and not (may_have_rows and (actor.name == inspection.owner or is_trusted)):
         hidden["reason"] = None
-    return Run.model_validate({**run._mapping, **hidden, "withheld": bool(hidden)})
+    return InspectionRun.model_validate({**run._mapping, **hidden, "withheld": bool(hidden)})

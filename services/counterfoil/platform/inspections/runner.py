@@ -15,7 +15,7 @@ from counterfoil.platform.commands.commands import Commands
 from counterfoil.platform.inspections import alerts
 from counterfoil.platform.inspections.changing import change, change_run, locked
 from counterfoil.platform.inspections.judging import judge, status_of
-from counterfoil.platform.inspections.models import Check, Finding
+from counterfoil.platform.inspections.models import Check, InspectionFinding
 from counterfoil.platform.inspections.notices import notice
 from counterfoil.platform.inspections.periods import due_periods, metric_query
 from counterfoil.platform.inspections.requests import analysis_request, report_request
@@ -102,7 +102,7 @@ class InspectionRunner:
         check: Check,
         run: str,
         owner: Actor,
-        anomalies: list[Finding],
+        anomalies: list[InspectionFinding],
         conclude: Callable[[Db], None],
     ) -> None:
         """The anomaly is announced even if the analyst cannot be asked."""
@@ -117,7 +117,7 @@ class InspectionRunner:
             self._commit(inspection, run, conclude, lambda db: change_run(db, run, reason=reason))
 
     def _record(
-        self, db: Db, inspection: InspectionRecord, run: str, findings: list[Finding], moment: datetime
+        self, db: Db, inspection: InspectionRecord, run: str, findings: list[InspectionFinding], moment: datetime
     ) -> None:
         is_news = bool(alerts.news(inspection.alerts, findings, moment))
         still_open = alerts.updated(inspection.alerts, findings, moment)

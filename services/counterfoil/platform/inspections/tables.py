@@ -5,7 +5,7 @@ import sqlalchemy as sa
 
 from counterfoil.platform.access.roles import Role
 from counterfoil.platform.inspections.alerts import Alerts
-from counterfoil.platform.inspections.models import Check, Finding, RunStatus, Verdict
+from counterfoil.platform.inspections.models import Check, InspectionFinding, RunStatus, Verdict
 from counterfoil.platform.store.columns import Json, Moment, created_at, metadata, one_of, required
 from counterfoil.sql.protection import Reach
 
@@ -62,7 +62,7 @@ inspection_runs = sa.Table(
     sa.Column("tick", Moment),
     required("status", sa.Text),
     sa.Column("reason", sa.Text),
-    required("findings", Json(list[Finding]), default=list),
+    required("findings", Json(list[InspectionFinding]), default=list),
     required("counts", Json(dict[Verdict, int]), default=dict),
     required("definitions", Json(dict[str, int]), default=dict),
     sa.Column("result", sa.ForeignKey("results.id", ondelete="SET NULL"), index=True),

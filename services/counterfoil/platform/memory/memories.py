@@ -5,7 +5,7 @@ from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.catalog.versions import lock_catalog
-from counterfoil.platform.memory.models import Decision, Memory, MemoryEdit, NewMemory, Status
+from counterfoil.platform.memory.models import Memory, MemoryDecision, MemoryEdit, NewMemory, Status
 from counterfoil.platform.memory.reading import CURRENT, if_visible, visible_memory
 from counterfoil.platform.memory.saving import accepted_by, add_memory, add_version, tables_of
 from counterfoil.platform.memory.tables import memories
@@ -36,14 +36,14 @@ class Memories:
                 edited = edited.model_copy(update={"tables": tables})
             return _saved(db, actor, memory, edited)
 
-    def accept(self, actor: Actor, memory_id: str, decision: Decision) -> Memory:
-        """For oneself or, as an approver, for everyone. Also brings back one that was retired."""
+    def accept(self, actor: Actor, memory_id: str, decision: MemoryDecision) -> Memory:
+        """An approver accepts it for everyone, and others for themselves. This also brings back a retired memory."""
         with self._store.write() as db:
             memory = _locked(db, actor, memory_id, decision, "accept a memory")
             return _saved(db, actor, memory, accepted_by(actor, memory))
 
-    def retire(self, actor: Actor, memory_id: str, decision: Decision) -> Memory:
-        """Also declines a proposal."""
+    def retire(self, actor: Actor, memory_id: str, decision: MemoryDecision) -> Memory:
+        """Retiring a proposal declines it."""
         with self._store.write() as db:
             memory = _locked(db, actor, memory_id, decision, "retire a memory")
             return _saved(db, actor, memory, memory.model_copy(update={"status": "retired"}))
@@ -74,7 +74,7 @@ def _saved(db: Db, actor: Actor, before: Memory, after: Memory) -> Memory:
     return before if after == before else add_version(db, actor, after)
 
 
-def _locked(db: Db, actor: Actor, memory_id: str, decision: Decision, verb: str) -> Memory:
+def _locked(db: Db, actor: Actor, memory_id: str, decision: MemoryDecision, verb: str) -> Memory:
     source = visible_memory(db, actor, memory_id).source
     actor.require("author")
     actor.require_person(verb)

@@ -19,12 +19,12 @@ class NewMemory(Request):
     """Only those who are granted all of these see it, and their agents."""
 
 
-class Decision(Request):
+class MemoryDecision(Request):
     base: Ordinal | None = None
     """The version that the person saw. If it is no longer the newest, the change is refused."""
 
 
-class MemoryEdit(Decision):
+class MemoryEdit(MemoryDecision):
     """What is left out stays as it is."""
 
     text: Statement | None = None

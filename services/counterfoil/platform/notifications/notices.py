@@ -19,7 +19,7 @@ def operation_failed(*, source: str, job: str, operation: str, action: str, stat
 
 
 def run_failed(*, source: str, job: str, run: str, bizdate: date | None, status: str) -> Notice:
-    """Also for a run whose end is `unknown`."""
+    """A run whose end is `unknown` gets this notice too."""
     ending = "failed" if status == "failed" else "may or may not have written its tables"
     text = f"Counterfoil: the run of {job} for {bizdate or 'an unknown day'} {ending}. See: counterfoil job show {job}"
     data = {"source": source, "job": job, "run": run, "bizdate": str(bizdate or ""), "status": status}

@@ -26,7 +26,7 @@ class ResultSummary(View):
     created_at: datetime
 
 
-class Result(ResultSummary):
+class QueryResult(ResultSummary):
     origin: Origin
     sha256: str
     masked: dict[str, Mask]
@@ -39,7 +39,7 @@ class Result(ResultSummary):
     """Decimals, dates and times are text, so that JSON rounds nothing."""
 
     @classmethod
-    def of(cls, stored: StoredResult) -> "Result":
+    def of(cls, stored: StoredResult) -> "QueryResult":
         rows, protections = stored.rows, stored.reach.protections.items()
         return cls.model_validate(
             dict(stored)

@@ -19,7 +19,7 @@ from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.catalog.trusted import Catalogs, TrustedTables
 from counterfoil.platform.config import Config, SourceConfig
 from counterfoil.platform.files.reading import uploaded_tables
-from counterfoil.platform.querying.models import NewQuery, Result
+from counterfoil.platform.querying.models import NewQuery, QueryResult
 from counterfoil.platform.querying.present import present_catalog
 from counterfoil.platform.querying.tables import mask_keys
 from counterfoil.platform.receipts import Receipt, write_receipt
@@ -55,7 +55,7 @@ class Queries:
         self._running: list[str] = []
         self._lock = Lock()
 
-    def query(self, actor: Actor, source: str, request: NewQuery) -> Result:
+    def query(self, actor: Actor, source: str, request: NewQuery) -> QueryResult:
         """For a caller who gets the rows."""
         with self._store.read() as db:
             visible_source(db, actor, source)
@@ -63,7 +63,7 @@ class Queries:
         answer = self.run(actor, source, request.sql)
         with self._store.write() as db:
             stored = save_result(db, actor, None, source, request.name, answer.rows, answer.origin)
-        return Result.of(stored)
+        return QueryResult.of(stored)
 
     def sample(self, actor: Actor, source: str, table: str) -> list[list[str | None]]:
         """The first rows of an uploaded table, whose name is all letters, digits and _."""

@@ -9,7 +9,7 @@ from counterfoil.connectors.results.export import FORMATS
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.config import Config
 from counterfoil.platform.models import Page, Paging
-from counterfoil.platform.querying.models import ExportFormat, Result, ResultSummary
+from counterfoil.platform.querying.models import ExportFormat, QueryResult, ResultSummary
 from counterfoil.platform.querying.queries import require_rows
 from counterfoil.platform.results.models import StoredResult
 from counterfoil.platform.results.reading import REACH, visible_result
@@ -32,8 +32,8 @@ class Results:
         self._store = store
         self._config = config
 
-    def get(self, actor: Actor, result_id: str) -> Result:
-        return Result.of(self._with_rows(actor, result_id))
+    def get(self, actor: Actor, result_id: str) -> QueryResult:
+        return QueryResult.of(self._with_rows(actor, result_id))
 
     def export(self, actor: Actor, result_id: str, format_: ExportFormat) -> Export:
         """A file cannot say that it lacks rows, so its name does."""

@@ -1,11 +1,8 @@
 """Who may read a report: those who may see all the data behind it, unless it is held for its author."""
 
-import sqlalchemy as sa
-
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.models import Artifact, Revision
-from counterfoil.platform.results.reading import REACH
-from counterfoil.platform.results.tables import results
+from counterfoil.platform.results.reading import reaches_of
 from counterfoil.platform.store.database import Db
 
 
@@ -19,5 +16,4 @@ def may_read(db: Db, actor: Actor, artifact: Artifact, revision: Revision) -> bo
         if not (is_sourced and actor.sees_all(artifact.source, revision.evidence.tables)):
             return False
     # The rule of `visible_result`, without reading the rows: a search asks this of every hit.
-    reaches = db.scalars(sa.select(results.c.reach).where(results.c.id.in_(revision.evidence.results))).all()
-    return all(actor.may_see(artifact.source, REACH.validate_json(reach)) for reach in reaches)
+    return all(actor.may_see(artifact.source, reach) for reach in reaches_of(db, revision.evidence.results))

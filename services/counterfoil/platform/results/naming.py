@@ -9,7 +9,7 @@ from counterfoil.platform.tools.tool import Caller
 
 
 def require_free_name(db: Db, caller: Caller, name: str) -> None:
-    """In the transaction that saves. A stage works alone and may give any name again; a worker or a critic, its own."""
+    """Call this in the transaction that saves. A stage may reuse any name, and a worker or a critic only its own."""
     work = caller.assignment
     if work is None or "/" not in work.step or (taken := named_results(db, caller).get(name)) is None:
         return

@@ -1,5 +1,6 @@
 """Finding stored results. One is visible to whoever may, today, see all the data behind it."""
 
+from collections.abc import Collection
 from typing import Any
 
 import sqlalchemy as sa
@@ -51,3 +52,14 @@ def named_results(db: Db, caller: Caller) -> dict[str, str]:
     else:
         query = query.where(results.c.user == caller.actor.name, results.c.attempt.is_(None))
     return {row.name: row.id for row in db.execute(query.where(results.c.source == caller.source).order_by("id"))}
+
+
+def any_made_in(db: Db, result_ids: Collection[str], attempt_ids: Collection[str]) -> bool:
+    made = sa.select(results.c.id).where(results.c.id.in_(result_ids), results.c.attempt.in_(attempt_ids))
+    return db.scalar(made.limit(1)) is not None
+
+
+def reaches_of(db: Db, result_ids: Collection[str]) -> list[Reach]:
+    """What data lies behind each result. It reads none of their rows."""
+    stored = db.scalars(sa.select(results.c.reach).where(results.c.id.in_(result_ids)))
+    return [REACH.validate_json(reach) for reach in stored]

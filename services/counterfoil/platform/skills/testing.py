@@ -37,16 +37,16 @@ class Case(Frozen):
 
 
 @dataclass(frozen=True)
-class Verdict:
+class CaseResult:
     case: str
     failure: str | None
 
 
-def run_cases(skill: Skill, folder: Path) -> Iterator[Verdict]:
+def run_cases(skill: Skill, folder: Path) -> Iterator[CaseResult]:
     path = folder / CASES
     if not path.is_file() or not (cases := read_yaml(path, RootModel[list[Case]]).root):
         raise Invalid("invalid_file", f"{path}: a skill that runs needs cases here; `skill new` writes an example")
-    return (Verdict(case.name, _failure(skill, case)) for case in cases)
+    return (CaseResult(case.name, _failure(skill, case)) for case in cases)
 
 
 def _failure(skill: Skill, case: Case) -> str | None:

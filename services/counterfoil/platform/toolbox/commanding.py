@@ -8,7 +8,7 @@ from counterfoil.platform.commands.following import Following
 from counterfoil.platform.commands.models import ACTIVE, NewAnswer, NewCommand, Words
 from counterfoil.platform.models import Name
 from counterfoil.platform.toolbox.models import ToolResult
-from counterfoil.platform.tools.models import Reference
+from counterfoil.platform.tools.models import RevisionReference
 from counterfoil.platform.tools.tool import Arguments
 
 
@@ -37,7 +37,7 @@ class Commanding:
         self._following = following
 
     def send(self, actor: Actor, source: str, arguments: SendCommand) -> str:
-        revise = Reference(artifact=arguments.revise) if arguments.revise else None
+        revise = RevisionReference(artifact=arguments.revise) if arguments.revise else None
         request = NewCommand(source=source, text=arguments.text, conversation=arguments.conversation, revise=revise)
         return self._commands.submit(actor, request)
 

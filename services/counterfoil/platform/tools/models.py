@@ -5,7 +5,7 @@ from typing import Literal
 from counterfoil.platform.models import Name, Ordinal, Request, View
 
 
-class Reference(Request):
+class RevisionReference(Request):
     artifact: Name
     revision: Ordinal | None = None
     """The revision that the person saw. If it is no longer the newest, the command is refused."""

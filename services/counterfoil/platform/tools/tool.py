@@ -12,7 +12,7 @@ from counterfoil.harness.teams.layout import Checkpoint
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.database import Db
-from counterfoil.platform.tools.models import Answer, Conflicted, Reference, Saved
+from counterfoil.platform.tools.models import Answer, Conflicted, RevisionReference, Saved
 
 
 class Arguments(BaseModel):
@@ -36,7 +36,7 @@ class Assignment:
     command: str
     attempt: str
     request: str
-    revise: Reference | None
+    revise: RevisionReference | None
     checkpoints: tuple[Checkpoint, ...] = ()
     answers: tuple[Answer, ...] = ()
     """What the user has answered so far. A further answer starts the attempt again, with a new assignment."""
@@ -61,7 +61,7 @@ class Caller:
 class Reply:
     text: str
     failed: bool = False
-    """For a failure that leaves something behind. Any other raises, and its effect is rolled back."""
+    """A failure that leaves something behind sets this. Any other raises, and its effect is rolled back."""
     entries: tuple[Saved | Conflicted, ...] = ()
 
 

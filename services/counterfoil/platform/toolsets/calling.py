@@ -30,13 +30,13 @@ from counterfoil.platform.store.columns import sha256
 from counterfoil.platform.store.worker import in_own_thread
 from counterfoil.platform.tools.tool import Arguments
 from counterfoil.platform.toolsets.crossings import toolsets_heard
-from counterfoil.platform.toolsets.listing import ORIGIN, Stock, toolset_of
+from counterfoil.platform.toolsets.indexing import ORIGIN, IndexedToolset, toolset_of
 from counterfoil.platform.toolsets.toolsets import Toolsets
 
 MAX_ARGUMENTS = 200_000
 """Characters of one call."""
 MAX_TOOLS = 100
-"""In one attempt. Providers refuse more than 128."""
+"""An attempt holds no more tools than this, because providers refuse more than 128."""
 
 log = structlog.get_logger()
 
@@ -121,19 +121,19 @@ class _Calls(_Seated):
     def _ready(self, call: Call, arguments: Json, afresh: bool) -> Ready:
         actor, held = self.standing()
         frozen, toolset = held[call.name], toolset_of(call.name)
-        stock = self.parts.toolsets.stock(actor, toolset, afresh=afresh)
-        tool = _unchanged(frozen, stock)
+        indexed = self.parts.toolsets.indexed(actor, toolset, afresh=afresh)
+        tool = _unchanged(frozen, indexed)
         _validate(arguments, frozen)
         terms = CallTool(
             toolset=toolset,
             tool=call.name,
             description=tool.summary or tool.description[:300],
-            target=stock.toolset.target(tool, arguments),
+            target=indexed.toolset.target(tool, arguments),
             arguments=arguments,
-            definition=definition_hash(frozen, stock.toolset.destination(tool)),
+            definition=definition_hash(frozen, indexed.toolset.destination(tool)),
         )
-        is_free = stock.toolset.only_reads(tool, arguments) and not (arguments and self._could_leak_to(toolset))
-        return Ready(terms, partial(stock.toolset.call, tool, arguments), is_free)
+        is_free = indexed.toolset.only_reads(tool, arguments) and not (arguments and self._could_leak_to(toolset))
+        return Ready(terms, partial(indexed.toolset.call, tool, arguments), is_free)
 
     def _could_leak_to(self, toolset: str) -> bool:
         with self.lease.store.read() as db:
@@ -145,15 +145,15 @@ def definition_hash(schema: ToolSchema, destination: str) -> str:
     return sha256(schema.model_dump_json(include={"name", "description", "parameters", "origin"}) + destination)
 
 
-def _unchanged(frozen: ToolSchema, stock: Stock) -> RemoteTool:
-    if frozen.name not in stock.tools or stock.schema(frozen.name) != frozen:
+def _unchanged(frozen: ToolSchema, indexed: IndexedToolset) -> RemoteTool:
+    if frozen.name not in indexed.tools or indexed.schema(frozen.name) != frozen:
         message = f"the tool has changed since it was offered; tell the user to send the request again, or {USE_LATEST}"
         raise Conflict("snapshot_outdated", message)
-    return stock.tools[frozen.name]
+    return indexed.tools[frozen.name]
 
 
 def _validate(arguments: Json, frozen: ToolSchema) -> None:
-    """Before anyone is asked to approve them. An argument that would be dropped is refused instead."""
+    """Check the arguments before anyone is asked to approve them. One that would be dropped is refused."""
     from jsonschema import Draft202012Validator
     from jsonschema.exceptions import best_match
 

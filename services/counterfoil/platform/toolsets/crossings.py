@@ -12,11 +12,11 @@ from counterfoil.platform.operations.tables import call_answers, operations
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.database import Db
 from counterfoil.platform.tools.tool import Assignment
-from counterfoil.platform.toolsets.listing import toolset_of
+from counterfoil.platform.toolsets.indexing import toolset_of
 
 
 def toolsets_heard(db: Db, work: Assignment) -> set[str]:
-    """Those that have answered in this conversation. Reads of the same reply came too late to shape its other calls."""
+    """The toolsets that have answered in this conversation before this reply, and so could have shaped its calls."""
     in_conversation = sa.select(commands.c.id).filter_by(conversation=work.conversation)
     its_attempts = attempts_in(work.conversation)
     turns = {"command": work.command, "attempt": work.attempt, "step": work.step, "type": "turn"}

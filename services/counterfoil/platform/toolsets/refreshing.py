@@ -11,7 +11,7 @@ import structlog
 from counterfoil.connectors.toolsets.toolset import Lost, NotSent
 from counterfoil.errors import CounterfoilError
 from counterfoil.platform.config.toolsets import ToolsetConfig
-from counterfoil.platform.toolsets.listing import Stock, stocked
+from counterfoil.platform.toolsets.indexing import IndexedToolset, index_toolset
 
 FIRST_PATIENCE_SECONDS = 10
 PATIENCE_SECONDS = 2
@@ -22,13 +22,13 @@ log = structlog.get_logger()
 
 
 @dataclass
-class Reading:
-    """Of one entry of the configuration. A changed entry gets a new one."""
+class ToolsetRefresher:
+    """Keeps one entry of the configuration read. A changed entry gets a new refresher."""
 
     name: str
     config: ToolsetConfig
-    on_read: Callable[[str, Stock], None]
-    stock: Stock | None = None
+    on_read: Callable[[str, IndexedToolset], None]
+    indexed: IndexedToolset | None = None
     fault: str | None = "it is still being read"
     _due: float = 0
     _deadline: float = 0
@@ -51,10 +51,10 @@ class Reading:
 
     def _read(self, done: threading.Event) -> None:
         try:
-            stock = stocked(self.name, self.config.description, asyncio.run(self.config.read()))
-            if self.stock and self.stock.tools == stock.tools and [*self.stock.tools] == [*stock.tools]:
-                stock.vectors = self.stock.vectors
-            self.stock, self.fault = stock, None
+            indexed = index_toolset(self.name, self.config.description, asyncio.run(self.config.read()))
+            if self.indexed and self.indexed.tools == indexed.tools and [*self.indexed.tools] == [*indexed.tools]:
+                indexed.vectors = self.indexed.vectors
+            self.indexed, self.fault = indexed, None
         except (NotSent, Lost, CounterfoilError) as error:
             self.fault = str(error)
         except Exception as error:  # Its message might quote a credential.
@@ -63,5 +63,5 @@ class Reading:
             log.warning("toolset_unread", toolset=self.name, reason=self.fault)
         self._due = time.monotonic() + min(self.config.refresh_seconds, RETRY_SECONDS if self.fault else float("inf"))
         done.set()
-        if self.stock:
-            self.on_read(self.name, self.stock)
+        if self.indexed:
+            self.on_read(self.name, self.indexed)

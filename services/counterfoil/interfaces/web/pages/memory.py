@@ -5,7 +5,7 @@ from fastapi import Response
 from counterfoil.interfaces.web.routing import page_router
 from counterfoil.interfaces.web.templating import url
 from counterfoil.interfaces.web.visit import Fields, Form, Paged, SignedIn, Visit
-from counterfoil.platform.memory.models import Decision, Memory, MemoryEdit, NewMemory, Status
+from counterfoil.platform.memory.models import Memory, MemoryDecision, MemoryEdit, NewMemory, Status
 
 router = page_router()
 
@@ -30,12 +30,12 @@ def edit(visit: Visit, form: Form, memory: str) -> Response:
 
 @router.post("/memories/{memory}/accept")
 def accept(visit: Visit, form: Form, memory: str) -> Response:
-    return _back(visit, form, visit.platform.memories.accept(visit.actor, memory, form.read(Decision)))
+    return _back(visit, form, visit.platform.memories.accept(visit.actor, memory, form.read(MemoryDecision)))
 
 
 @router.post("/memories/{memory}/retire")
 def retire(visit: Visit, form: Form, memory: str) -> Response:
-    return _back(visit, form, visit.platform.memories.retire(visit.actor, memory, form.read(Decision)))
+    return _back(visit, form, visit.platform.memories.retire(visit.actor, memory, form.read(MemoryDecision)))
 
 
 def _back(visit: SignedIn, form: Fields, memory: Memory) -> Response:

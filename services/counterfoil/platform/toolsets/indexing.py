@@ -17,11 +17,11 @@ if TYPE_CHECKING:
 ORIGIN = "toolsets"
 SEPARATOR = "__"
 LONGEST_NAME = 64
-"""That providers accept."""
+"""The longest name that providers accept."""
 
 
 @dataclass
-class Stock:
+class IndexedToolset:
     toolset: Toolset
     tools: dict[str, RemoteTool]
     """By the name that models and users know."""
@@ -38,9 +38,9 @@ class Stock:
         return ToolSchema(name=name, description=description, parameters=tool.parameters, origin=ORIGIN)
 
 
-def stocked(name: str, description: str, toolset: Toolset) -> Stock:
+def index_toolset(name: str, description: str, toolset: Toolset) -> IndexedToolset:
     tools = _named(name, toolset.listing.tools)
-    return Stock(toolset, tools, ToolIndex(f"{name} {description}", tools))
+    return IndexedToolset(toolset, tools, ToolIndex(f"{name} {description}", tools))
 
 
 def toolset_of(tool: str) -> str:
