@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from counterfoil.errors import Conflict, Forbidden, Invalid, NotFound
-from counterfoil.platform.feature import Restoring
+from counterfoil.platform.feature import RESTORED, Restoring
 from counterfoil.platform.inspections.changing import change
 from counterfoil.platform.inspections.restore import settle_inspections
 from counterfoil.platform.inspections.runner import InspectionRunner
@@ -189,7 +189,7 @@ def test_an_outage_makes_one_run_whoever_ticks_and_a_pause_or_a_restore_none(sit
             restoring = Restoring(platform.store, db, platform.queues, platform.signals, keep_started)
             assert settle_inspections(restoring) == {"paused_inspections": [] if keep_started else [name]}
         platform.services[InspectionTicker].queue_due_runs()
-        assert [(each.status, each.reason) for each in own.runs(name)] == [("failed", "restored")]
+        assert [(each.status, each.reason) for each in own.runs(name)] == [("failed", RESTORED)]
 
 
 def test_a_new_anomaly_is_analysed_once_and_announced_even_if_it_cannot_be(site, analyst):
