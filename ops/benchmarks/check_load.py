@@ -6,6 +6,7 @@ The time is processor time, of the checking thread and of its scratch database, 
 several rounds counts.
 """
 
+import gc
 import statistics
 from collections.abc import Iterator
 
@@ -60,6 +61,7 @@ def loads() -> Iterator[tuple[str, str, str]]:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # The command line does the same.
     sources = "CREATE TABLE users (user_id BIGINT PRIMARY KEY, tier TEXT NOT NULL);" + "".join(map(source, range(12)))
     for name, targets, sql in loads():
         catalog = Catalog.of("postgres", read_ddl(sources + targets, "postgres").tables)

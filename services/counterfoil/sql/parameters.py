@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import lru_cache
 
 from sqlglot.tokenizer_core import Token, TokenType
 
@@ -92,9 +93,17 @@ def misplaced(placeholder: str, offset: int) -> Misread:
     return Misread("misplaced_parameter", message, offset)
 
 
-def _sites(sql: str, dialect: Dialect) -> Iterator[_Site]:
-    if "${" not in sql:
-        return
+def _sites(sql: str, dialect: Dialect) -> Sequence[_Site]:
+    return _remembered_sites(sql, dialect) if "${" in sql else ()
+
+
+@lru_cache(maxsize=4)
+def _remembered_sites(sql: str, dialect: Dialect) -> tuple[_Site, ...]:
+    """One check asks about the same script many times, and tokenizing it is slow."""
+    return tuple(_find_sites(sql, dialect))
+
+
+def _find_sites(sql: str, dialect: Dialect) -> Iterator[_Site]:
     # Masked as words of the same length, placeholders fall into tokens in every dialect, and no offset moves.
     masked = PLACEHOLDER.sub(lambda match: "_" * len(match[0]), sql)
     after = ""

@@ -83,7 +83,8 @@ def _misuse(
     name, roles = call.name, {signature.role for signature in signatures}
     if not any(signature.takes(len(call.arguments)) for signature in signatures):
         if _is_countable(dialect, node):
-            message = f"{name} takes {_counts(signatures)} arguments, not {len(call.arguments)}"
+            counts = _counts(signatures)
+            message = f"{name} takes {counts} {'argument' if counts == '1' else 'arguments'}, not {len(call.arguments)}"
             yield NodeFault("function_arity", node, message)
     elif not any(signature.accepts(call.arguments) for signature in signatures):
         given = ", ".join(argument.kind for argument in call.arguments)

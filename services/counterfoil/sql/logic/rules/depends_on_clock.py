@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound
-from counterfoil.sql.kinds import kind_of
 from counterfoil.sql.logic.conventions import is_stamp
 from counterfoil.sql.logic.keys.derive import Derivation
 from counterfoil.sql.logic.loads import empties_table, is_purge, lasting_writes, uses_bizdate
@@ -29,8 +28,6 @@ def depends_on_clock(derivation: Derivation) -> Iterator[Repair]:
         return
     for statement in bound.statements:
         tree = statement.statement.tree
-        if kind_of(tree) == "control" and not is_dated:
-            continue  # With no business date, an IF on the clock is how a script tells the present period from others.
         clocks = (node for node in tree.dfs() if reads_clock(node) and _decides_rows(bound, node, is_dated))
         if (clock := next(clocks, None)) and not is_purge(bound, tree):
             message = (

@@ -23,7 +23,7 @@ def stays_empty(derivation: Derivation) -> Iterator[Finding | Repair]:
         inserts = [write for write in writes if write.kind in ("insert", "create")]
         if len(inserts) != 1 or not (source := inserts[0].source):
             continue
-        if uses_bizdate(bound) and _adds_only_to_itself(source, table):
+        if _adds_only_to_itself(source, table) and uses_bizdate(bound):
             message = (
                 f"every row that is inserted comes from a row that {table.name} already holds, "
                 "so an empty table stays empty, and what is new in the joined table never arrives"
