@@ -202,7 +202,7 @@ async def _repeat(periodic: Periodic) -> None:
         try:
             await in_own_thread(periodic.run)
         except Exception:
-            log.exception("periodic_task_failed", task=periodic.run.__name__)
+            log.exception("periodic_task_failed")
         await asyncio.sleep(periodic.seconds)
 
 
