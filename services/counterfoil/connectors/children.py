@@ -25,7 +25,7 @@ def end(child: Child) -> None:
 
 
 def limit_memory(size: int) -> None:
-    """Called by the child itself. If it crashes, no core file keeps the rows that it held."""
+    """The child itself calls this. If it crashes, no core file keeps the rows that it held."""
     if sys.platform == "linux":
         import resource
 

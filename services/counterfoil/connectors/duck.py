@@ -10,7 +10,7 @@ LOCKED_DOWN: Settings = {
     "python_enable_replacements": False,
 }
 SCRATCH: Settings = LOCKED_DOWN | {"memory_limit": "256MB", "temp_directory": "", "threads": 1}
-"""For a database in memory, which must not spill to disk."""
+"""The settings of a database in memory, which must not spill to disk."""
 
 
 def literal(text: str | Path) -> str:

@@ -18,7 +18,7 @@ from counterfoil.sql.translation.translate import translate
 
 
 def why_false(assertion: str, stage: PreparedRun, result: ScratchResult | None) -> str | None:
-    """None when it holds. Raises `Malformed`."""
+    """Returns None when the assertion holds. Raises `Malformed`."""
     script = stage.bound.script
     sql = (
         assertion if re.match(r"\s*(SELECT|WITH)\b", assertion, re.IGNORECASE) else f"SELECT {assertion}\nFROM {RESULT}"

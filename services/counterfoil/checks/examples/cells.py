@@ -40,7 +40,7 @@ def for_column(value: Value, domain: ValueDomain) -> Value:
 
 
 def plain(value: object) -> Value:
-    """For JSON. A number that a float cannot hold exactly becomes text."""
+    """Gives a value that JSON can hold. A number that a float cannot hold exactly becomes text."""
     if isinstance(value, Decimal):
         if value == value.to_integral_value():
             return int(value)

@@ -37,7 +37,7 @@ class ExampleResult:
     status: Status
     reason: str = ""
     code: str = ""
-    """For a failure, `example_failed` or `malformed_example`."""
+    """The code of a failure is `example_failed` or `malformed_example`."""
     run: int | None = None
     """The run that failed, from 1, when there are several."""
     line: int = 1
@@ -45,7 +45,7 @@ class ExampleResult:
 
 
 def shown(rows: Sequence[Row], count: int) -> str:
-    """As YAML, so that a row can be pasted into an example."""
+    """Writes the rows as YAML, so that a row can be pasted into an example."""
     listed = (
         "{" + ", ".join(f"{name}: {_cell(value)}" for name, value in row.items()) + "}" for row in rows[:MAX_SHOWN]
     )

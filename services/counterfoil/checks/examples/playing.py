@@ -49,7 +49,7 @@ class Player:
 
         def each(database: Scratch) -> Iterator[PreparedRun]:
             for number, run in enumerate(example.runs or (example,)):
-                values.update(_parameters(run))  # a run keeps the values of the one before it
+                values.update(_parameters(run))  # A run keeps the values of the one before it.
                 bizdate = values["bizdate"] if isinstance(values["bizdate"], date) else SAMPLE_BIZDATE
                 for source in (example, run) if example.runs and not number else (run,):
                     arrive({named[name]: rows for name, rows in source.given.items()}, database, filler, bizdate)

@@ -61,7 +61,7 @@ class Pairing:
         return domain_of(column.type, self.catalog.dialect)
 
     def source(self, column: Column) -> Domain | None:
-        """None unless a definition or a CAST says exactly what the column's output holds."""
+        """Returns None unless a definition or a CAST says exactly what the column's output holds."""
         return _declared(self.query.outputs[self.places[column.name]], self.bound.script.dialect)
 
     def rough_source(self, column: Column) -> Domain:
@@ -69,7 +69,7 @@ class Pairing:
         return Domain(_KINDS.get(kind, "any"), kind, self.bound.script.dialect)
 
     def finding(self, code: str, severity: Severity, level: Level, message: str, at: str | Column) -> Finding:
-        """At a setting of the header, or at the output that fills a column."""
+        """Places a finding at a setting of the header, or at the output that fills a column."""
         node = self.query.outputs[self.places[at.name]].expression if isinstance(at, Column) else None
         line = self.header.lines.get(str(at), self.bound.script.statements[0].line)
         place = self.bound.script.locate(node) if node else (line, 1)

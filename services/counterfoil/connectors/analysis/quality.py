@@ -8,7 +8,7 @@ from counterfoil.connectors.analysis.calendar import on_calendar, shown
 from counterfoil.connectors.analysis.table import NUMBERS, AnalysisTable
 
 FENCE = 3
-"""In interquartile ranges. The usual 1.5 flags a part of every skewed column, and most amounts are skewed."""
+"""The unit is the interquartile range. The usual 1.5 flags part of every skewed column, and most amounts are skewed."""
 
 
 def quality(table: AnalysisTable, key: Sequence[str] = ()) -> Analysis:

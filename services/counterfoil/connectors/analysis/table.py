@@ -73,7 +73,7 @@ class AnalysisTable:
         return self.types[self.name(name)]
 
     def column(self, name: str) -> str:
-        """With NaN and infinity as missing, and zoned times as their own clock shows them."""
+        """Gives a column's SQL, with NaN and infinity as missing, and zoned times as their own clock shows them."""
         name = self.name(name)
         column = f"data.{quoted(self._clock_times.get(name, name))}"
         if self.kind(name) == "float":
@@ -81,7 +81,7 @@ class AnalysisTable:
         return column
 
     def unambiguous(self, name: str) -> str:
-        """With zoned times in UTC, where no hour is repeated or skipped."""
+        """Gives a column's SQL, with zoned times in UTC, where no hour is repeated or skipped."""
         if self.kind(name) == "timestamptz":
             return f"data.{quoted(self.name(name))}::TIMESTAMP"
         return self.column(name)

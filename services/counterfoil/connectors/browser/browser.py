@@ -62,7 +62,7 @@ class Browser:
         return self._gateway.download
 
     async def step(self, move: Move | None) -> Sight:
-        """With no move, only look. If the state of what is seen has a held request, this browser must be closed."""
+        """Makes the move, if any, and looks. If what it sees has a held request, the caller must close this browser."""
         async with self._stepping():
             await self._reopen(needed=not (move and move.kind == "open"))
             if move is None:
@@ -154,7 +154,7 @@ class Browser:
                 return
 
     async def _make(self, move: Move) -> bool:
-        """Whether it could be made. If not, a note says why."""
+        """Returns whether the move could be made. If not, a note says why."""
         gateway, earlier = self._gateway, self._gateway.download
         try:
             if move.kind == "open":

@@ -110,7 +110,7 @@ class Gateway:
                 await self._session.send("Fetch.fulfillRequest", this | _fulfilment(response))
 
     async def _answer(self, request: PageRequest, event: dict[str, Any]) -> Response | None:
-        """With None, the page is left waiting."""
+        """Returns None to leave the page waiting."""
         self._network.listed(request.url)
         if event["resourceType"] in _UNHEEDED:
             raise NotSent("beacons, reports and event streams are off")

@@ -36,7 +36,7 @@ _PASSED_ON = "PATH", "HOME", "LANG", "TZ", "TMPDIR", "SYSTEMROOT"
 
 @asynccontextmanager
 async def chromium(settings: BrowserSettings) -> AsyncIterator["Browser"]:
-    """With a fresh profile, which is deleted at the end."""
+    """Starts Chromium with a fresh profile, which is deleted at the end."""
     program = find_program(settings.program)
     from playwright.async_api import Error, async_playwright
 

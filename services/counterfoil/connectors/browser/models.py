@@ -28,7 +28,7 @@ class PageRequest(_Kept):
     method: str
     url: str
     headers: dict[str, str]
-    """By their names in lower case, with the cookies."""
+    """The names are in lower case, and the cookies are included."""
     body: bytes = b""
     navigates: bool = False
     """Its answer is a page or a file, and not for a script."""

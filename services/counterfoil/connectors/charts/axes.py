@@ -74,7 +74,7 @@ def milliseconds(moment: datetime) -> float:
 
 
 def natural_order(labels: Iterable[str]) -> list[str] | None:
-    """For labels that have an order of their own: periods, ranges, weekdays. None for mere names."""
+    """Sorts labels that have an order of their own, such as periods and weekdays. Returns None for mere names."""
     distinct = list(dict.fromkeys(labels))
     for cycle in map(str.split, _CYCLES):
         if {label.lower() for label in distinct} <= set(cycle):
@@ -100,7 +100,7 @@ def largest_first(values: Iterable[tuple[str, float | None]]) -> list[str]:
 
 
 def text_width(text: str) -> int:
-    """In pixels, roughly."""
+    """Estimates the width in pixels."""
     return sum(7 if char.isascii() else 12 for char in text)
 
 

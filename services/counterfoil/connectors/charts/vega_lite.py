@@ -198,7 +198,7 @@ class _Drawing:
 
 
 def _with_room(values: list[float]) -> list[float]:
-    """From zero, with room for a label beyond each bar."""
+    """Gives a range that includes zero, with room for a label beyond each bar."""
     low, high = min(0, *values), max(0, *values)
     room = (high - low) * 0.11 or 1
     return [low - room if low < 0 else 0, high + room if max(values) >= 0 else 0]

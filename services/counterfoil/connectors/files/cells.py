@@ -17,7 +17,7 @@ _QUOTES = {"double": ('"', '"'), "backslash": ('"', "\\"), "none": ("", "")}
 class Cells:
     path: Path
     titles: Sequence[str]
-    """As written, so some may be blank or alike."""
+    """The titles are as they were written, so some may be blank or alike."""
     reading: FileReading
     delimiter: str = ","
     quoting: Quoting = "double"

@@ -16,7 +16,7 @@ MIXED = as_text("it mixes kinds of value; if one such as N/A means that there is
 
 
 def infer(columns: Mapping[int, Sequence[Seen]], cells: Cells, options: ReadOptions) -> dict[int, Typing | Doubt]:
-    """Of the columns that hold anything."""
+    """Infers the types of the columns that hold anything."""
     spellings = {index: {item.spelling for item in seen} for index, seen in columns.items() if seen}
     numbers = {index for index, own in spellings.items() if own <= NUMBERS.keys() and index not in cells.strings}
     dates = {index for index, own in spellings.items() if own <= ISO.keys() | DATES.keys()}

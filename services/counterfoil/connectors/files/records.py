@@ -21,7 +21,7 @@ MAX_OBJECT_SIZE = 64 * 2**20
 
 
 class Number(str):
-    """As written. DuckDB's JSON functions and Python's default would both round it to a float."""
+    """A number as it was written. DuckDB's JSON functions and Python's default would both round it to a float."""
 
 
 def read_records(path: Path, options: ReadOptions, converter: Converter) -> list[ParsedTable]:

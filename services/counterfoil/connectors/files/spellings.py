@@ -15,11 +15,11 @@ WHOLE = r"(?:0|[1-9]\d*)"
 SPACES = " '’\u00a0\u202f\u2009"
 EXPONENT = r"(?:[eE][-+]\d{1,3})"
 SCIENTIFIC = rf"{SIGN}(?:\d+{EXPONENT}|\d*MARK\d+[eE][-+]?\d{{1,3}})"
-"""Not `12E34`, which is as likely a code."""
+"""This does not match `12E34`, which is as likely a code."""
 
 
 def grouped(separators: str, least: int = 1) -> str:
-    """In thousands, or with commas in lakhs."""
+    """Gives a pattern for digits that are grouped in thousands, or with commas in lakhs."""
     lakhs = r"|[1-9]\d?(?:,\d\d)+,\d{3}" if "," in separators else ""
     return rf"(?:[1-9]\d{{0,2}}(?:[{separators}]\d{{3}}){{{least},}}{lakhs})"
 
@@ -49,7 +49,7 @@ ORDERS: tuple[Order, ...] = ("dmy", "mdy", "ymd")
 @dataclass(frozen=True)
 class DateSpelling:
     pattern: str
-    """With a group for each of the three parts."""
+    """The pattern has a group for each of the three parts."""
     formats: Mapping[Order | None, tuple[str, ...]]
     """Under None if it can be read in only one order."""
 
@@ -105,7 +105,7 @@ class Seen:
 
 
 def survey(db: duckdb.DuckDBPyConnection, query: str) -> dict[int, list[Seen]]:
-    """By position, for a query with the columns c0, c1 and so on. Blank values are passed over."""
+    """Surveys a query's columns c0, c1 and so on, by position. Blank values are passed over."""
     spelling = " ".join(f"WHEN {matches('v', pattern)} THEN '{name}'" for name, pattern in PATTERNS.items())
     moments = ", ".join(f"{_moment(order)} AS {order}" for order in ORDERS)
     valid = " + ".join(f"({order} IS NOT NULL)::INT * {1 << bit}" for bit, order in enumerate(ORDERS))

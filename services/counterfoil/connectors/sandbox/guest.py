@@ -96,7 +96,7 @@ def _series(values: list[Any]) -> Any:
 
 
 def _is_too_long(value: Any) -> bool:
-    """Whether a float would change a decimal's units or cents. The twentieth digit of an average does not count."""
+    """Says whether a float would change a decimal's units or cents. An average's twentieth digit does not count."""
     is_large = isinstance(value, decimal.Decimal) and value.is_finite() and value.adjusted() >= 13
     return is_large and value != decimal.Decimal(repr(float(value)))
 

@@ -31,7 +31,7 @@ _PLACES = threading.BoundedSemaphore(os.cpu_count() or 1)
 class SandboxLimits:
     seconds: float = 60
     memory_megabytes: int = 2_048
-    """Of address space, for each process."""
+    """The limit on the address space of each process."""
     processes: int = 8
     """Threads count too."""
     scratch_megabytes: int = 64
@@ -52,7 +52,7 @@ class PythonJob:
 @dataclass(frozen=True)
 class PythonError:
     cause: str
-    """In our own words, so it quotes no data."""
+    """The cause is in our own words, so it quotes no data."""
     traceback: str = ""
 
 

@@ -42,7 +42,7 @@ class JobDefinition:
     sql: str
     """The stored bytes, with their placeholders."""
     sha256: str
-    """Of `sql`, as approved. A run refuses SQL that has another."""
+    """The hash of `sql`, as approved. A run refuses SQL that has another."""
     cron: str | None = None
     """Five fields. Without one, the job runs only when asked."""
     timezone: str = "UTC"
@@ -81,7 +81,7 @@ class RemoteJob:
     `edited` was ours and has been changed by hand. `foreign` is a job that Counterfoil did not create.
     """
     fingerprint: str | None = None
-    """Of the definition that it runs. None unless the origin is `ours` or `outdated`."""
+    """The fingerprint of the definition that it runs. It is None unless the origin is `ours` or `outdated`."""
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ class Scheduler(Protocol):
         """
 
     def read(self, name: str) -> RemoteJob | None:
-        """None only when the job certainly does not exist."""
+        """Returns None only when the job certainly does not exist."""
 
     def publish(self, job: JobDefinition) -> None:
         """A new job starts paused, and an existing one stays as it was. Returns once `read` would show it.
@@ -140,7 +140,7 @@ class Scheduler(Protocol):
         """
 
     def read_run(self, name: str, run_id: str) -> RemoteRun | None:
-        """None only when there is certainly no such run."""
+        """Returns None only when there is certainly no such run."""
 
     def recent_runs(self, name: str, since: datetime | None = None) -> Sequence[RemoteRun]:
         """The newest few dozen, whether asked for or scheduled, and as many more ticks as began after `since`."""

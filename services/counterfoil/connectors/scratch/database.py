@@ -60,7 +60,7 @@ class Scratch:
         self._prepare(program)
 
     def load(self, rows: Mapping[str, Sequence[Row]]) -> None:
-        """By qualified name. Rows of a table that the program does not use are left out."""
+        """The keys are qualified names. Rows of a table that the program does not use are left out."""
         tables = [(self._tables[name], given) for name, given in rows.items() if name in self._tables]
         self._execute([sql for table, given in tables for sql in insertion(table, given, self._dialect)])
 

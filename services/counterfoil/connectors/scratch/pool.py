@@ -52,7 +52,7 @@ class ScratchWorker:
 
     def ask(self, request: ScratchRequest) -> ScratchResult:
         assert self._process.stdin and self._process.stdout
-        self.is_sound = False  # until it has answered, and not by running out of memory
+        self.is_sound = False  # It is sound again once it has answered without running out of memory.
         try:
             pickle.dump(request, self._process.stdin)
             self._process.stdin.flush()

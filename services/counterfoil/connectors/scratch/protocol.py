@@ -6,7 +6,7 @@ from typing import Literal
 from counterfoil.errors import Invalid
 
 SECONDS = 5.0
-"""Of processor time, for one database from its opening to its closing."""
+"""The processor time that one database may use, from its opening to its closing."""
 MEMORY_BYTES = 1 << 30
 MAX_ROWS = 100_000
 MAX_RESULT_BYTES = 64 << 20

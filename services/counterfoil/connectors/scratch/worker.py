@@ -41,7 +41,7 @@ def serve() -> None:
             if database:
                 database.close()
             database = _open_sqlite() if request.opens == "sqlite" else _duckdb().cursor()
-            signal.setitimer(signal.ITIMER_PROF, request.seconds)  # its signal ends the process
+            signal.setitimer(signal.ITIMER_PROF, request.seconds)  # Its signal ends the process.
         started = time.process_time()
         try:
             answer = pickle.dumps(_execute(database, request.statements))

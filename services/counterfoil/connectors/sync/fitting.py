@@ -26,7 +26,7 @@ class Misfit(ValueError):
 
 
 def fitting(source: Domain, target: Domain, zone: ZoneInfo) -> Fit | None:
-    """None when every value can pass as it is."""
+    """Returns None when every value can pass as it is."""
     if target.kind == "binary":
         return lambda value: _short_enough(target, _bytes(source, value))
     if not (loss(source, target) or target.members or target.padded or _is_respelled(source, target, zone)):
@@ -124,7 +124,7 @@ def _number(target: Domain, value: str) -> str:
 
 
 def _survives(number: Decimal, bits: int, *, as_integer: bool) -> bool:
-    """Whether the float is this very number, or reads back as it."""
+    """Says whether the float is this very number, or reads back as it."""
     if as_integer and -(2**63) <= number < 2**63:
         return True
     double = float(number)

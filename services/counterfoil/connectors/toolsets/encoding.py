@@ -15,7 +15,7 @@ from counterfoil.connectors.toolsets.toolset import Json, NotSent
 @dataclass(frozen=True)
 class Encoded:
     path: str
-    """With its query."""
+    """The path includes its query."""
     content: Json
     """The headers and body, as the HTTP client takes them."""
 
@@ -48,7 +48,7 @@ def lengthens_path(endpoint: Endpoint, arguments: Json) -> bool:
 
 
 def decoded_steps(path: str) -> list[str]:
-    """As a server sees them that decodes the path before it routes it."""
+    """Gives the path's segments as a server sees them if it decodes the path before it routes it."""
     return re.split("/|%2F|%5C", path.partition("?")[0])
 
 

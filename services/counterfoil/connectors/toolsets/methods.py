@@ -21,7 +21,7 @@ def overrides_method(query: str) -> bool:
 
 
 def require_outcome(status: int) -> None:
-    """Of a change. FastAPI, for one, answers 307 by default when it redirects after having made it."""
+    """Raises unless the status tells whether a change was made. FastAPI, for one, answers 307 after making it."""
     if status in (502, 504):
         raise Lost(f"a gateway answered HTTP {status} in the service's place")
     if status == 307:

@@ -36,7 +36,7 @@ class OpenApiToolset:
     listing: ToolListing
     base: httpx2.URL | None
     endpoints: dict[str, Endpoint]
-    """By route."""
+    """The keys are routes."""
     access: Access
 
     def target(self, tool: RemoteTool, arguments: Json) -> str:

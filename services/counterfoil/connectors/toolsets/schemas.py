@@ -41,7 +41,7 @@ def compact(schema: Any, document: Json) -> Json:
 
 
 def resolved(node: Any, document: Json) -> Json:
-    """Only within the document: a reference is never a reason to fetch an address or to open a file."""
+    """A reference is followed only within the document. It never fetches an address or opens a file."""
     for _ in range(20):
         if not isinstance(node, dict):
             return {}

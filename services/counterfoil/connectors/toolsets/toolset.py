@@ -23,7 +23,7 @@ class Lost(Exception):
 @dataclass(frozen=True)
 class RemoteTool:
     name: str
-    """As its toolset knows it."""
+    """The name by which its toolset knows it."""
     summary: str
     description: str
     parameters: Json
@@ -65,7 +65,7 @@ class Toolset(Protocol):
         """Where the call would go, for the person who approves it."""
 
     def only_reads(self, tool: RemoteTool, arguments: Json) -> bool:
-        """Whether this call is certainly the read that its tool describes."""
+        """Says whether this call is certainly the read that its tool describes."""
 
     def destination(self, tool: RemoteTool) -> str:
         """All that decides who gets the call, but for credentials. It may still hold one, so only its hash is kept."""

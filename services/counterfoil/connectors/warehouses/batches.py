@@ -12,7 +12,7 @@ BATCH_BYTES = 1 << 20
 Cell = str | bytes | None
 Columns = list[Sequence[Cell]]
 Batch = bytes | Columns
-"""As bytes, whole lines in PostgreSQL's COPY format, which pass from server to server without being taken apart."""
+"""Bytes are whole lines in PostgreSQL's COPY format, which pass between servers without being taken apart."""
 
 _ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
 _ESCAPED = re.compile(r"\\(.)")

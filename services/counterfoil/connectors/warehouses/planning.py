@@ -17,7 +17,7 @@ class PlanStep:
 
     sql: str
     kind: str
-    """As `sql.kinds.kind_of` names it."""
+    """The kind of statement, as `sql.kinds.kind_of` names it."""
     query_start: int | None = None
     """Where the query begins that the statement ends with, as in INSERT ... SELECT or CREATE TABLE AS."""
     temporary: bool = False

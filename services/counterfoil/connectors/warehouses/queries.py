@@ -34,7 +34,7 @@ class QueryRequest:
     key: str = field(default="", repr=False)
     """The key of hash masks."""
     files: Mapping[str, Path] = field(default_factory=dict)
-    """For DuckDB: Parquet files, by the name of the table that each is."""
+    """The Parquet files that DuckDB reads as tables, by table name."""
     zone: Zone | None = None
     """The session's time zone. Without one, a server keeps its own, and a database file is read in UTC."""
 

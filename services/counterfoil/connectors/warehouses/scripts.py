@@ -31,7 +31,7 @@ class RunOptions:
     lock: str | None = None
     """Scripts with the same lock take turns in the warehouse, so each sees all that the one before it wrote."""
     fence: Callable[[], None] = lambda: None
-    """Called before each statement and before the commit. If it raises, the script is rolled back."""
+    """This is called before each statement and before the commit. If it raises, the script is rolled back."""
     stop: Event = field(default_factory=Event)
     """Once this is set, the script is cancelled as at its timeout."""
 

@@ -16,7 +16,7 @@ from counterfoil.interfaces.cli.changes import describe_changes
 from counterfoil.interfaces.cli.output import grid, show, styled
 from counterfoil.interfaces.demo.recorded import Exchange, RecordedModel
 from counterfoil.interfaces.demo.server import SOURCE, WAREHOUSE, DemoServer, fresh_home, serving_demo, show_heading
-from counterfoil.interfaces.demo.warehouse import Warehouse
+from counterfoil.interfaces.demo.warehouse import DemoWarehouse
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.commands.models import Command
 from counterfoil.platform.operations.models import Operation
@@ -35,14 +35,14 @@ class DeliveryRecording(BaseModel):
 def play(*, keep_serving: bool) -> None:
     story = read_yaml(FOLDER / "story.yaml", DeliveryRecording)
     home = fresh_home(Home.from_environment())
-    warehouse = Warehouse(last_day=datetime.now(UTC).date() - timedelta(days=1))
+    warehouse = DemoWarehouse(last_day=datetime.now(UTC).date() - timedelta(days=1))
     warehouse.write(home.path / WAREHOUSE, (FOLDER / "warehouse.sql").read_text("utf-8"))
     with serving_demo(home, RecordedModel([story.build, story.revise], FOLDER), keep_serving=keep_serving) as demo:
         Delivery(demo, story, warehouse).play()
 
 
 class Delivery:
-    def __init__(self, demo: DemoServer, story: DeliveryRecording, warehouse: Warehouse) -> None:
+    def __init__(self, demo: DemoServer, story: DeliveryRecording, warehouse: DemoWarehouse) -> None:
         self._demo, self._story, self._warehouse = demo, story, warehouse
         self.author, self._approver = demo.author, demo.user("approver")
         with demo.user("admin") as admin:

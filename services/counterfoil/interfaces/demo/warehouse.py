@@ -44,7 +44,7 @@ class Refund(NamedTuple):
 
 
 @dataclass
-class Warehouse:
+class DemoWarehouse:
     last_day: date
     tiers: list[Tier] = field(default_factory=list)
     orders: list[Order] = field(default_factory=list)

@@ -121,7 +121,7 @@ def _status(verdict: str, ranked: Sequence[Dimension]) -> str:
 
 
 def _total(whole: Segment, verdict: str) -> Record:
-    """Without mix and rate effects, which exist only for a dimension."""
+    """The total has no mix and rate effects, which exist only for a dimension."""
     names = "before", "after", "change", "relative_change", "per_before", "per_after"
     record = {"level": "total", "rank": None, "dimension": None, "segment": None, "verdict": verdict}
     figures = {name: whole.figures[name] for name in names if name in whole.figures}

@@ -37,7 +37,7 @@ class Variance:
 class NoiseEvidence:
     p_value: float = 1
     score: float = 0
-    """In standard errors. It still tells findings apart when their p-values have both reached zero."""
+    """The difference in standard errors. It tells findings apart when their p-values have both reached zero."""
 
     @classmethod
     def of(cls, difference: float, variance: Variance, scale: float) -> "NoiseEvidence":

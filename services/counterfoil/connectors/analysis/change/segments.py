@@ -151,7 +151,7 @@ def _mean_rate(pair: Pair) -> float:
 
 
 def _of_size(pair: Pair, noise: Noise) -> Variance:
-    """Of a segment's denominators in both periods, as shares of the whole."""
+    """Gives the variance of a segment's denominators in both periods, as shares of the whole."""
     parts = (
         noise.of_sum(tally.per, tally.per_squares, tally.units, side).times(1 / noise.whole[side].per)
         for side, tally in enumerate(pair)

@@ -30,7 +30,7 @@ class Dag(BaseModel):
 class DagDetails(BaseModel):
     dag_id: str
     doc_md: str | None
-    """From the serialised DAG, which the scheduler follows and which may lag behind the source and the tags."""
+    """This comes from the serialised DAG, which the scheduler follows. It may lag behind the source and the tags."""
 
 
 class DagSource(BaseModel):
@@ -65,7 +65,7 @@ class TaskResult(BaseModel):
     error: str | None
     tries: int | None = Field(None, ge=0, le=1_000)
     started_at: AwareDatetime | None = None
-    """Of the task that runs the SQL. The DAG run may have begun by waiting."""
+    """When the task that runs the SQL started. The DAG run may have begun by waiting."""
 
 
 class XCom(BaseModel):

@@ -78,7 +78,7 @@ def fingerprint_in(source: str) -> str | None:
 
 
 def slug(name: str) -> str:
-    """Of the job's file, pool and variable: short, ASCII, and distinct even where case is not."""
+    """Names the job's file, pool and variable. It is short, ASCII, and distinct even where case is not."""
     plain = re.sub(r"\W", "_", name, flags=re.ASCII)[:60]
     return f"counterfoil_{plain}_{hashlib.sha256(name.encode()).hexdigest()[:8]}"
 

@@ -45,7 +45,7 @@ class AirflowRuns:
         return [run for run in page.dag_runs if run.dag_id == dag]
 
     def drop_waiting_ticks(self, dag: str) -> None:
-        """Of a paused DAG, which would otherwise show them as running for good."""
+        """Drops the waiting ticks of a paused DAG, which would otherwise show them as running for good."""
         for run in self.of_dag(dag, state="running"):
             if self._is_unrun(dag, run.dag_run_id):
                 self._api.change("PATCH", "dags", dag, "dagRuns", run.dag_run_id, body={"state": "failed"})
@@ -87,7 +87,7 @@ class AirflowRuns:
         return self._days(run.dag_id, run.dag_run_id, str((run.start_date, run.end_date)))
 
     def _is_unrun(self, dag: str, run_id: str, _times: str = "") -> bool:
-        """Whether it is a tick whose SQL task Airflow has never handed to a worker."""
+        """Says whether the run is a tick whose SQL task Airflow has never handed to a worker."""
         if not _is_tick(run_id):
             return False
         task = self._api.find(AirflowTaskInstance, *_task_path(dag, run_id), about=("dag_run_id", run_id))

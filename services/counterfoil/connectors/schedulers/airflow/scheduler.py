@@ -49,7 +49,7 @@ class AirflowSettings:
     connections: Mapping[str, str] = field(hash=False)
     """Airflow's connection id for each source."""
     wait_seconds: float = 420
-    """For Airflow to load a file. By default it looks for new ones only every 300 s."""
+    """How long to wait for Airflow to load a file. By default it looks for new ones only every 300 s."""
     verify_connections: bool = True
     """Airflow's API does not show a connection that is kept in a secrets backend or an environment variable."""
 

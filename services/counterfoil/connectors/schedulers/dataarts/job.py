@@ -70,7 +70,7 @@ def job_and_script(placement: Placement, connection: Connection) -> tuple[DataAr
 
 
 def sealed_content(job: DataArtsJob, script: DataArtsScript | None) -> str:
-    """Without the defaults that the service adds."""
+    """Gives the job's content without the defaults that the service adds."""
     nodes = [
         [
             node.model_dump(exclude={"properties", "conditions"}),

@@ -15,7 +15,7 @@ def _renamed(name: str) -> Any:
 
 
 def _sealed_once_set() -> Any:
-    """For a field that jobs of format 1 lack, so that their seals still hold. DolphinScheduler gives 0 for none."""
+    """Declares a field that format 1 lacks, so that older seals still hold. DolphinScheduler gives 0 for none."""
     return Field(None, exclude_if=lambda value: not value)
 
 

@@ -15,7 +15,7 @@ from counterfoil.connectors.schedulers.hosted.statements import Part
 from counterfoil.connectors.schedulers.scheduler import CannotTell, JobDefinition, RemoteRun, SchedulerRefused
 
 FORMAT = 2
-"""Of what is placed. In format 1, the SQL runs in the zone that the warehouse gives its session."""
+"""The format of placed jobs. In format 1, the SQL runs in the zone that the warehouse gives its session."""
 _STAMP = re.compile(
     r"Counterfoil ([0-9a-f]{64}) ([0-9a-f]{64}) (\d{4}-\d\d-\d\d|-) (\d{1,12}) ([0-9a-f]{32})(?: format (\d{1,3}))?"
 )
@@ -84,7 +84,7 @@ class Placed:
 class Host(Protocol):
     title: str
     timezone: str
-    """In which it works out the day of a tick."""
+    """The zone in which the scheduler works out the day of a tick."""
     expands: re.Pattern[str]
     """What it would replace in SQL."""
 

@@ -22,7 +22,7 @@ def quartz(cron: str) -> str:
 
 @lru_cache(maxsize=64)
 def times_of_day(cron: str) -> tuple[time, ...]:
-    """In order, on a day that the cron names."""
+    """Returns the times at which it fires, in order, on a day that the cron names."""
     minutes, hours = croniter.expand(cron)[0][:2]
     return tuple(
         time(int(hour), int(minute))
