@@ -41,6 +41,7 @@ def record_state(db: Db, run_id: str, seen: RemoteRun) -> RunRecord | None:
     update = update.values(
         status=seen.status,
         rows=seen.rows,
+        tries=run.tries if seen.tries is None else seen.tries,
         error=_storable(seen.error),
         waiting_for=None,
         started_at=seen.started_at or run.started_at,

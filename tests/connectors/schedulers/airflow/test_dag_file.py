@@ -19,6 +19,7 @@ from counterfoil.sql.literals import literal
 from counterfoil.sql.parameters import substitute
 from counterfoil.sql.script import parse_script
 from tests.connectors.schedulers.airflow.jobs import AWKWARD, job
+from tests.connectors.schedulers.airflow.task import Task
 from tests.connectors.warehouse.test_script import ENDLESS
 
 PLACES = """-- ${comment}
@@ -32,11 +33,9 @@ OWN_PLACES = {
 
 
 def run(definition, connect, *, edit=str, tick=None, **conf):
-    source = edit(dag_file.generate(definition, "shop_conn"))
-    file = {}
-    exec(source.rpartition("scheduled, on_request =")[0], file)
+    task = Task(edit(dag_file.generate(definition, "shop_conn")), connect)
     asked = {"sha256": definition.sha256, "bizdate": "2024-03-01", "parameters": definition.parameters}
-    return file["perform"](file["JOB"], file["SQL"], source, tick, {} if tick else asked | conf, connect)
+    return task.run(tick, None if tick else asked | conf)[runtime.RESULT]
 
 
 def rows(connect):

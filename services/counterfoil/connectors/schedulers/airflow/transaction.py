@@ -80,7 +80,7 @@ def _begin(dialect: str, connection: Any, cursor: Any, connect: Callable[[], Any
         cursor.execute("SELECT @@sql_mode, CONNECTION_ID()")
         modes, thread = cursor.fetchall()[0]
         kept = ",".join(mode for mode in [*modes.split(","), "STRICT_ALL_TABLES"] if mode and mode not in QUOTING_MODES)
-        cursor.execute(f"SET sql_mode = '{kept}', autocommit = 0, group_concat_max_len = 4294967295")
+        cursor.execute(f"SET sql_mode = '{kept}', autocommit = 0, group_concat_max_len = 1073741824")
         return lambda: connect().cursor().execute(f"KILL QUERY {thread}")
     return lambda: (connection if hasattr(connection, "cancel") else cursor).cancel()
 

@@ -18,7 +18,7 @@ _JAVA = {"%Y": "yyyy", "%m": "MM", "%d": "dd", "%F": "yyyy-MM-dd", "%H": "00", "
 # Whatever the server's defaults, a backslash means what it did when checked, and no value is cut to fit.
 _SETTLE: dict[Dialect, str] = {
     "postgres": "SET LOCAL standard_conforming_strings = on",
-    "mysql": "SET group_concat_max_len = 4294967295, sql_mode = "
+    "mysql": "SET group_concat_max_len = 1073741824, sql_mode = "
     "REPLACE(CONCAT_WS(',', NULLIF(@@sql_mode, ''), 'STRICT_ALL_TABLES'), 'NO_BACKSLASH_ESCAPES', 'STRICT_ALL_TABLES')",
 }
 
