@@ -1,8 +1,10 @@
 """Many runs at once, a stop in the middle of one, and a warehouse that restarts. Servers and processes are real."""
 
+import sqlite3
 import statistics
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -69,6 +71,22 @@ def test_runs_beyond_concurrent_runs_wait_across_workers(tmp_path, postgres_serv
         eventually(crowd.have_ended, 120, 0.2)
     assert {(run.status, run.tries) for run in crowd.runs()} == {("succeeded", 1)}
     assert crowd.database.run(MOST_AT_ONCE) == [(2,)]
+
+
+def test_runs_on_a_database_file_do_not_spend_their_timeouts_waiting_for_each_other(desk):
+    def statuses():
+        return sorted(run.status for each in (desk, other) for run in each.state().runs)
+
+    other = replace(desk, job=f"{desk.job}_other")
+    desk.create()
+    other.create()
+    with closing(sqlite3.connect(desk.shop.warehouse, isolation_level=None)) as writer:
+        writer.execute("BEGIN IMMEDIATE")
+        asked = [desk.approver.operations.approve(each.request("run").id) for each in (desk, other)]
+        eventually(lambda: len(statuses()) == 2 and "running" in statuses())
+        time.sleep(1)
+        assert statuses() == ["queued", "running"]
+    assert [desk.approver.operations.get(each.id, wait=30).status for each in asked] == ["succeeded"] * 2
 
 
 def test_a_stop_cancels_a_long_run_and_the_next_worker_runs_it_once(tmp_path, postgres_url):

@@ -146,6 +146,24 @@ def test_losing_a_grant_or_gaining_a_mask_pauses_the_job_there(desk, outside, ma
     assert (outside.job.paused, drift(desk.state())) == (True, ["grant_lost"])
 
 
+def test_a_job_that_would_fill_the_wrong_columns_is_paused_there_until_it_is_overwritten(desk, outside):
+    def define(ddl):
+        desk.shop.admin.sources.import_dump(desk.shop.name, ddl.encode())
+
+    define("CREATE TABLE ods_pairs (a INTEGER, b INTEGER); CREATE TABLE new_copy (a INTEGER, b INTEGER)")
+    desk = replace(desk, author=desk.shop.admin, approver=desk.shop.admin)
+    desk.create("DELETE FROM new_copy; INSERT INTO new_copy (a, b) SELECT * FROM ods_pairs", scheduler=desk.job)
+    desk.do("overwrite", cron="0 2 * * *")
+    desk.do("start")
+    define("CREATE TABLE ods_pairs (b INTEGER, a INTEGER)")
+    assert drift(desk.author.jobs.read_back(desk.job)) == ["kept_paused", "columns_shifted", "swapped_columns"]
+    assert outside.job.paused
+
+    desk.do("overwrite", artifact=desk.save("DELETE FROM new_copy; INSERT INTO new_copy SELECT a, b FROM ods_pairs"))
+    desk.do("start")
+    assert (drift(desk.author.jobs.read_back(desk.job)), outside.job.paused) == ([], False)
+
+
 def test_the_periodic_read_back_finds_edits_and_runs_and_tells_people(desk, outside):
     with receiving() as chat:
         webhook = {"url": chat.url, "format": "slack", "sources": [desk.shop.name]}

@@ -37,8 +37,13 @@ class SourceConfig(Section):
     """Whether its rows may reach a model, an agent's token or MCP."""
     query_seconds: float = Field(30, gt=0, le=3_600)
     query_rows: int = Field(10_000, ge=1, le=1_000_000)
-    concurrent_runs: int = Field(CONCURRENT_RUNS, ge=1, le=1_000)
+    concurrent_runs: int | None = Field(None, ge=1, le=1_000)
     """How many runs of the embedded scheduler use it at once, over all workers. The others wait."""
+
+    @property
+    def most_runs(self) -> int:
+        """A database file has one writer, and runs that waited for it there would use up their timeouts."""
+        return self.concurrent_runs or (1 if self.dialect in ("sqlite", "duckdb") else CONCURRENT_RUNS)
 
     def reading(self) -> str | None:
         return self._database_url(self.url) if self.url else None
@@ -55,6 +60,7 @@ class AirflowConfig(Section):
     password: Secret
     connections: dict[Name, str] = {}
     wait_seconds: float = Field(420, gt=0)
+    verify_connections: bool = True
 
     @property
     def folder(self) -> Path:
@@ -64,7 +70,10 @@ class AirflowConfig(Section):
         from counterfoil.connectors.schedulers.airflow.scheduler import AirflowSettings, airflow_scheduler
 
         login = self.username, self.password.reveal()
-        return airflow_scheduler(AirflowSettings(self.url, self.folder, *login, self.connections, self.wait_seconds))
+        settings = AirflowSettings(
+            self.url, self.folder, *login, self.connections, self.wait_seconds, self.verify_connections
+        )
+        return airflow_scheduler(settings)
 
 
 SchedulerConfig = Annotated[AirflowConfig | DolphinConfig | DataArtsConfig, Field(discriminator="kind")]

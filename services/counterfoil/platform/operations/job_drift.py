@@ -24,8 +24,12 @@ HEADLINES = {
     "paused_outside": "was paused outside Counterfoil",
     "started_outside": "was started without an approval",
     "grant_lost": "is kept paused, because its owner has lost a grant",
+    "kept_paused": "is kept paused, because it would fill the wrong columns",
 }
 """For notifications, which name no table."""
+PAUSED_FOR_COLUMNS = Finding(
+    "kept_paused", "risk", "content", "it would fill a column from another one; overwrite the job, and start it again"
+)
 
 
 def record_seen(db: Db, ledger: Ledger, job: JobRecord, remote: RemoteJob | None, also: Sequence[Finding] = ()) -> None:

@@ -1,4 +1,4 @@
-"""Keep reading schedulers back: for outside edits, for runs, and to pause what its owner may no longer run."""
+"""Keep reading schedulers back: for outside edits, for runs, and to pause a job that may no longer run."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -15,9 +15,10 @@ from counterfoil.platform.accounts.tables import access_changes
 from counterfoil.platform.config import Config
 from counterfoil.platform.jobs.models import EMBEDDED, Settings
 from counterfoil.platform.jobs.reading import stored_job, visible_job
+from counterfoil.platform.jobs.rechecks import has_shifted_columns
 from counterfoil.platform.jobs.schedulers import Schedulers
 from counterfoil.platform.jobs.tables import JobRecord, jobs
-from counterfoil.platform.operations.job_drift import paused_for, record_seen, unreadable
+from counterfoil.platform.operations.job_drift import PAUSED_FOR_COLUMNS, paused_for, record_seen, unreadable
 from counterfoil.platform.operations.ledger import Ledger
 from counterfoil.platform.operations.permissions import requester_of
 from counterfoil.platform.operations.reading import is_changing, stored_operation
@@ -27,6 +28,7 @@ from counterfoil.platform.scheduling.outside_runs import last_tick_seen, record_
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db, Store
 from counterfoil.platform.store.records import all_records, first_record, one_record
+from counterfoil.sql.findings import Finding
 
 SILENCE = timedelta(minutes=10)
 """How long past its last possible try a run may go unheard of before it is unknown."""
@@ -74,7 +76,7 @@ class Watch:
             if (newest := db.scalar(sa.select(sa.func.max(access_changes.c.number)))) == self._access_seen:
                 return
             running = all_records(db, JobRecord, _LIVE.where(jobs.c.scheduler != EMBEDDED, ~jobs.c.paused))
-            ungranted = [job for job in running if self._lost_permission(db, job)]
+            ungranted = [job for job in running if self._reason_to_pause(db, job)]
         for job in ungranted:
             self._read_back(job)
         self._access_seen = newest
@@ -96,21 +98,21 @@ class Watch:
         with self._store.read() as db:
             if is_changing(db, job.name):
                 return
-            lost = self._lost_permission(db, job) if job.scheduler != EMBEDDED else None
+            reason = self._reason_to_pause(db, job) if job.scheduler != EMBEDDED else None
         try:
             scheduler = self._schedulers.get(job.scheduler)
             remote = scheduler.read(job.name)
-            if lost and remote and not remote.paused and remote.origin != "foreign":
+            if reason and remote and not remote.paused and remote.origin != "foreign":
                 scheduler.set_paused(job.name, True)
                 remote = scheduler.read(job.name)
                 log.info("job_paused", job=job.name, owner=job.owner)
-            self._record(job, scheduler, remote, lost)
+            self._record(job, scheduler, remote, reason)
         except _TROUBLE as error:
             with self._store.write() as db:
                 unchanged = jobs.update().filter_by(name=job.name, read_at=job.read_at)
                 db.execute(unchanged.values(drift=unreadable(job, error), read_at=now()))
 
-    def _record(self, job: JobRecord, scheduler: Scheduler, remote: RemoteJob | None, lost: str | None) -> None:
+    def _record(self, job: JobRecord, scheduler: Scheduler, remote: RemoteJob | None, reason: Finding | None) -> None:
         recent: Sequence[RemoteRun] = ()
         if remote and job.scheduler != EMBEDDED:
             with self._store.read() as db:
@@ -121,9 +123,9 @@ class Watch:
             current = stored_job(db, job.name, lock=True)
             if current.read_at != job.read_at or is_changing(db, job.name):
                 return  # What was read may be older than what an operation has recorded since.
-            if lost and remote and remote.paused:
+            if reason and remote and remote.paused:
                 current = one_record(db, JobRecord, jobs.update().where(this_job).values(started=False).returning(jobs))
-            record_seen(db, self._ledger, current, remote, [paused_for(lost)] if lost else [])
+            record_seen(db, self._ledger, current, remote, [reason] if reason else [])
             for seen in recent:
                 record_outside_run(db, self._ledger, job, seen)
 
@@ -143,9 +145,10 @@ class Watch:
             return replace(seen, status="unknown", error=f"{run.scheduler} does not show that the approved SQL ran")
         return seen
 
-    def _lost_permission(self, db: Db, job: JobRecord) -> str | None:
+    def _reason_to_pause(self, db: Db, job: JobRecord) -> Finding | None:
+        """The embedded scheduler checks these before each run, and an outside one cannot."""
         try:
             requester_of(db, self._authenticator, stored_operation(db, job.operation))
         except Forbidden as error:
-            return error.message
-        return None
+            return paused_for(error.message)
+        return PAUSED_FOR_COLUMNS if has_shifted_columns(db, job) else None

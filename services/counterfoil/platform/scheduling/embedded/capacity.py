@@ -30,7 +30,7 @@ def has_room(db: Db, config: Config, sources: Sources) -> bool:
     if db.dialect.name == "postgresql":
         db.execute(_ONE_AT_A_TIME)
     running = Counter(source for used in db.scalars(_RUNNING) for source in used)
-    limits = {name: entry.concurrent_runs for name, entry in config.sources.items()}
+    limits = {name: entry.most_runs for name, entry in config.sources.items()}
     return all(running[source] < limits.get(source, CONCURRENT_RUNS) for source in sources)
 
 
