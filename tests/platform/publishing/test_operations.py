@@ -196,6 +196,8 @@ def test_a_request_that_cannot_be_honoured_says_why(desk):
         ({"action": "overwrite", "cron": "0 0 31 2 *"}, "never comes"),
         ({"action": "overwrite", "timezone": "Mars/Olympus"}, "not a time zone"),
         ({"action": "overwrite", "from": DAY}, "takes no bizdate"),
+        ({"action": "start", "parameters": {"bizdate": DAY}}, "takes no bizdate"),
+        ({"action": "overwrite", "cron": False}, "cron: Input should be a valid string"),
         ({"action": "run", "cron": "0 1 * * *"}, "overwrite the job"),
         ({"action": "start", "parameters": {"customer": 2}}, "overwrite the job"),
         ({"action": "run", "parameters": {"custmer": 2}}, "has no ${custmer}"),

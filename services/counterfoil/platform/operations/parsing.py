@@ -33,7 +33,7 @@ def parse_request(given: Mapping[str, object]) -> OperationRequest:
     if action not in REQUESTS:
         raise Invalid("invalid_request", f"action: choose one of {', '.join(REQUESTS)}")
     # Forms and models send every field that any action has, so one that says nothing is passed over.
-    fields = {name: value for name, value in given.items() if not (name in FIELD_NAMES and _says_nothing(value))}
+    fields = {name: value for name, value in given.items() if not _says_nothing(name, value)}
     others = fields.keys() & FIELD_NAMES - REQUESTS[action].field_names()
     if action != "preview" and others:
         if refused := sorted(others - Settings.model_fields.keys()):
@@ -46,8 +46,11 @@ def _parse_body(body: Any) -> Any:
     return parse_request(body) if isinstance(body, dict) else body
 
 
-def _says_nothing(value: object) -> bool:
-    return value is None or value is False or value == {}
+def _says_nothing(name: str, value: object) -> bool:
+    """False is the default of an action's own flags. For a setting it is a value, which may replace the job's."""
+    if value is False:
+        return name in FIELD_NAMES and name not in Settings.model_fields
+    return name in FIELD_NAMES and value in (None, {})
 
 
 def _refusal(action: str, name: str) -> str:

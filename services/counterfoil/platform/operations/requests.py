@@ -48,8 +48,9 @@ class OperationRequest(Request):
 
     def require_no_change_to(self, settings: Settings) -> None:
         if self.restated:
-            restated = validated(WithSettings, {"action": self.action, **self.restated}).settings_over(settings)
-            if changed := [name for name, value in restated if value != getattr(settings, name)]:
+            given = validated(WithSettings, {"action": self.action, **self.restated})
+            given.refuse_bizdate()
+            if changed := [name for name, value in given.settings_over(settings) if value != getattr(settings, name)]:
                 cause = f"{self.action} cannot change a job's {changed[0]}"
                 raise Invalid("invalid_request", f"{cause}; overwrite the job for that")
 
