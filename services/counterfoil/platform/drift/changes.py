@@ -74,7 +74,7 @@ class Change:
             if old and not new:
                 yield f'"{old.name}" was dropped'
             elif new and not old:
-                yield f'"{new.name}" {new.type}{" NOT NULL" * (not new.nullable)} was added'
+                yield f'"{new.name}" {new.type}{"" if new.nullable else " NOT NULL"} was added'
         for was, now in self.renamed.items():
             yield f'"{was}" is gone and "{now}" stands in its place, so it was probably renamed'
         yield from (f'"{name}" was {old} and is now {new}' for name, (old, new) in self.retyped.items())
