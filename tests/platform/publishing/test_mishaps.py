@@ -75,3 +75,19 @@ def test_an_approval_that_lands_while_the_warehouse_is_down_waits_for_it_or_is_c
         done = client.get(run.id, wait=60)
     assert (done.status, done.reason, done.run.rows) == ("succeeded", None, 1)
     assert desk.state().paused
+
+
+def test_a_start_that_waits_for_its_warehouse_does_not_undo_a_later_stop(outage):
+    desk, _, run, start = outage
+    client = desk.approver.operations
+    for operation in run, start:
+        client.approve(operation.id)
+        eventually(lambda operation=operation: client.get(operation.id).reason)
+
+    desk.do("stop")
+    overtaken = client.get(start.id)
+    assert overtaken.status == "void" and "was stopped after this was approved" in overtaken.reason
+
+    # While a worker tries the warehouse again, no next try is set. It can be cancelled all the same.
+    desk.alter(operations, {"id": run.id}, retry_at=None)
+    assert client.cancel(run.id, wait=30).status == "cancelled"

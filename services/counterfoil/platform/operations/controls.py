@@ -33,7 +33,7 @@ class Controls:
             if operation.cancelled_by:
                 return
             runs_a_job = (turn := find_turn(db, operation)) is not None and turn.subject.job is not None
-            if operation.status != "running" or not (runs_a_job or operation.retry_at):
+            if operation.status != "running" or not (runs_a_job or operation.is_postponed):
                 what = "a backfill, a run, or an operation that waits for its warehouse"
                 raise Conflict("not_running", f"only {what} can be cancelled, and only until it has ended")
             db.execute(operations.update().filter_by(id=operation_id).values(cancelled_by=actor.name))

@@ -143,7 +143,7 @@ class Executor:
     def _begin(self, operation_id: str) -> None:
         with self._store.write() as db:
             operation = stored_operation(db, operation_id, lock=True)
-            if operation.status == "running" and not operation.began_at:
+            if operation.status == "running" and not (operation.began_at or operation.cancelled_by):
                 begin(db, self._authenticator, operation)
 
     def _postpone(self, operation_id: str, cause: str) -> None:

@@ -17,7 +17,7 @@ from counterfoil.platform.notifications.models import Notice
 from counterfoil.platform.notifications.notifications import Notifications
 from counterfoil.platform.operations.models import OPEN, PENDING, ReadBack, Status
 from counterfoil.platform.operations.reading import acts_on, has_status, operations_where, stored_operation
-from counterfoil.platform.operations.steps import Subject
+from counterfoil.platform.operations.steps import Start, Subject
 from counterfoil.platform.operations.tables import OperationRecord, operations, run_progress
 from counterfoil.platform.operations.turns import Turn, find_turn
 from counterfoil.platform.operations.views import journal_entry_of
@@ -97,6 +97,13 @@ class Ledger:
         for operation in operations_where(db, is_idle, acts_on(job), lock=True):
             if (subject := operation.terms.subject_of(job)) and subject.remote_hash != remote_hash:
                 self.move(db, operation, "void", f"{job} has changed since this was requested; request it again")
+
+    def void_postponed_starts(self, db: Db, job: str) -> None:
+        """A stop needs no warehouse, so it overtakes a start that waits for one. That start must not undo it."""
+        has_not_begun = has_status(["running"]) & operations.c.began_at.is_(None)
+        for operation in operations_where(db, has_not_begun, acts_on(job), lock=True):
+            if operation.is_postponed and any(isinstance(step, Start) for step in operation.terms.steps):
+                self.move(db, operation, "void", f"{job} was stopped after this was approved; request it again")
 
     def open_run(self, db: Db, turn: Turn) -> RunRecord:
         """The one run of that turn."""

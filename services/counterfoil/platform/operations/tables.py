@@ -84,6 +84,11 @@ class OperationRecord:
     began_at: datetime | None
     ended_at: datetime | None
 
+    @property
+    def is_postponed(self) -> bool:
+        """It waits for its warehouse. Unlike `retry_at`, this also holds while a worker tries again."""
+        return self.status == "running" and self.began_at is None and self.reason is not None
+
 
 operation_subjects = sa.Table(
     "operation_subjects",

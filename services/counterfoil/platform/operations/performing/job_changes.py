@@ -79,6 +79,7 @@ def record_change(
         db.execute(this_job.values(started=True, operation=operation.id, owner=operation.requester))
     else:
         db.execute(this_job.values(started=False, retired=isinstance(step, Remove)))
+        ledger.void_postponed_starts(db, step.subject.name)
     record_seen(db, ledger, stored_job(db, step.subject.name), remote)
 
 
