@@ -14,6 +14,7 @@ from typing import Annotated, Literal, Protocol
 from pydantic import Field
 
 from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.expectations.results import ExpectationResult, RowCounts
 
 Value = bool | int | float | str
 RunStatus = Literal["queued", "running", "succeeded", "failed", "unknown"]
@@ -103,10 +104,12 @@ class RemoteRun:
     started_at: datetime | None = None
     ended_at: datetime | None = None
     rows: int | None = None
-    """Affected, over all statements, where the scheduler knows."""
+    """The rows that it inserted or updated, where the scheduler knows. If it only deletes, those that it deleted."""
     error: str | None = None
     tries: Annotated[int | None, Field(exclude=True)] = None
-    """Where the scheduler knows. It goes into the run's history, and not into an operation's receipt."""
+    """Where the scheduler knows. This and what follows go into the run's history, and not into a receipt."""
+    counts: Annotated[RowCounts | None, Field(exclude=True)] = None
+    expectations: Annotated[tuple[ExpectationResult, ...], Field(exclude=True)] = ()
 
 
 class Scheduler(Protocol):

@@ -2,6 +2,7 @@ from datetime import date, datetime
 
 from counterfoil.connectors.schedulers.scheduler import RunStatus
 from counterfoil.platform.models import View
+from counterfoil.sql.expectations.results import ExpectationResult
 
 UNFINISHED_RUN: tuple[RunStatus, ...] = ("queued", "running")
 
@@ -21,6 +22,13 @@ class Run(View):
     tries: int
     """Only the embedded scheduler counts them."""
     rows: int | None
+    """The rows that it inserted or updated. For SQL that only deletes, the rows that it deleted."""
+    inserted: int | None
+    updated: int | None
+    deleted: int | None
+    """These three are None unless the run succeeded and its engine tells them apart."""
+    expectations: tuple[ExpectationResult, ...]
+    """Of its last try. A default guard is listed only if it did not pass."""
     error: str | None
     created_at: datetime
     started_at: datetime | None

@@ -1,5 +1,6 @@
 """Write runs to the store. A run that has ended never changes its status again."""
 
+from dataclasses import asdict
 from datetime import date, datetime
 
 from counterfoil.connectors.schedulers.scheduler import RemoteRun
@@ -41,6 +42,8 @@ def record_state(db: Db, run_id: str, seen: RemoteRun) -> RunRecord | None:
     update = update.values(
         status=seen.status,
         rows=seen.rows,
+        **asdict(seen.counts) if seen.counts else {},
+        expectations=seen.expectations,
         tries=run.tries if seen.tries is None else seen.tries,
         error=_storable(seen.error),
         waiting_for=None,

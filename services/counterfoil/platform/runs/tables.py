@@ -6,6 +6,7 @@ import sqlalchemy as sa
 from counterfoil.connectors.schedulers.scheduler import RemoteRun, RunStatus
 from counterfoil.platform.runs.models import UNFINISHED_RUN
 from counterfoil.platform.store.columns import Json, Moment, created_at, metadata, one_of, required
+from counterfoil.sql.expectations.results import ExpectationResult
 
 runs = sa.Table(
     "runs",
@@ -23,6 +24,10 @@ runs = sa.Table(
     sa.Column("sources", Json(tuple[str, ...])),
     required("tries", sa.Integer, default=0),
     sa.Column("rows", sa.BigInteger),
+    sa.Column("inserted", sa.BigInteger),
+    sa.Column("updated", sa.BigInteger),
+    sa.Column("deleted", sa.BigInteger),
+    required("expectations", Json(tuple[ExpectationResult, ...]), server_default="[]"),
     sa.Column("error", sa.Text),
     created_at(),
     sa.Column("started_at", Moment),
@@ -55,6 +60,10 @@ class RunRecord:
     """The sources against whose `concurrent_runs` it counts while the embedded scheduler runs it."""
     tries: int
     rows: int | None
+    inserted: int | None
+    updated: int | None
+    deleted: int | None
+    expectations: tuple[ExpectationResult, ...]
     error: str | None
     created_at: datetime
     started_at: datetime | None
