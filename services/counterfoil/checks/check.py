@@ -2,10 +2,13 @@
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import date
 from typing import TYPE_CHECKING, TypeVar, get_args
 
 from counterfoil.checks.content import Policy, content_level
+from counterfoil.checks.data.model import Rehearsal
+from counterfoil.checks.data.request import DataOptions
 from counterfoil.checks.engine import engine_level
 from counterfoil.checks.examples.outcomes import ExampleResult
 from counterfoil.checks.logic import logic_level, with_misnamed_metrics
@@ -19,7 +22,7 @@ from counterfoil.sql.binding.bind import bind
 from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.findings import Finding, Level
-from counterfoil.sql.footprint.trace import Footprint, Kind, trace
+from counterfoil.sql.footprint.trace import Footprint, Kind, Trace, trace
 from counterfoil.sql.metrics.model import Registry
 from counterfoil.sql.parameters import Parameter
 from counterfoil.sql.plan import Plan
@@ -55,6 +58,8 @@ class Options:
     """A column that bears the name of one of these must compute it."""
     engine_url: str | None = field(default=None, repr=False)
     """The source's connection for reading, if it has one."""
+    data: DataOptions | None = None
+    """Where and how to rehearse the SQL on real rows."""
     targets: Callable[[str], Catalog] | None = None
     """Finds the definitions of the source that a sync writes to."""
     static: bool = False
@@ -89,15 +94,9 @@ def check(sql: str, catalog: Catalog, options: Options) -> Checked:
 
 
 def _check_script(script: Script, catalog: Catalog, options: Options) -> Checked:
-    traced = trace(script, catalog, options.proposed)
-    content = content_level(script, traced, Policy(options.statements, options.settings, options.for_job))
+    bound, traced, content, structure = _read(script, catalog, options)
     if not script.statements:
         return _unread(content)
-
-    proposed = {use.name: use.table for use in traced.uses if use.origin == "proposed" and use.table}
-    bound = bind(script, catalog.extended(proposed.values()))
-    structure = structure_level(bound, traced)
-
     obstacle = _why_not_run(options, content, structure, traced.footprint)
 
     if structure.errors:
@@ -121,8 +120,26 @@ def _check_script(script: Script, catalog: Catalog, options: Options) -> Checked
     else:
         examples, results = _or_else(lambda: _examples(bound, options), (_tripped("examples"), results))
 
+    rehearsal: Rehearsal | None = None
+    if options.data is None:
+        data = unchecked("no warehouse was given to rehearse on")
+    elif obstacle or engine.verdict.status == "failed":
+        data = unchecked(obstacle or "it runs once the engine accepts it")
+    elif engine.outage:
+        data = Outcome(unproved=["the warehouse did not answer"], outage=True)
+    else:
+        data, rehearsal = _or_else(lambda: _data(bound, traced, catalog, options), (_tripped("data"), rehearsal))
+
     report = _report(
-        {"content": content, "structure": structure, "logic": logic, "engine": engine, "examples": examples}
+        {
+            "content": content,
+            "structure": structure,
+            "logic": logic,
+            "engine": engine,
+            "examples": examples,
+            "data": data,
+        },
+        rehearsal,
     )
     plan = _or_else(lambda: derive_plan(bound), Plan())
     checked = Checked(traced.kind, report, plan, traced.footprint, created_tables(bound, traced), results)
@@ -131,6 +148,15 @@ def _check_script(script: Script, catalog: Catalog, options: Options) -> Checked
 
         return check_sync(checked, bound, options.targets)
     return checked
+
+
+def _read(script: Script, catalog: Catalog, options: Options) -> tuple[Bound, Trace, Outcome, Outcome]:
+    """Binds the script, and gives its `content` and `structure`."""
+    traced = trace(script, catalog, options.proposed)
+    content = content_level(script, traced, Policy(options.statements, options.settings, options.for_job))
+    proposed = {use.name: use.table for use in traced.uses if use.origin == "proposed" and use.table}
+    bound = bind(script, catalog.extended(proposed.values()))
+    return bound, traced, content, structure_level(bound, traced)
 
 
 def _why_not_run(options: Options, content: Outcome, structure: Outcome, footprint: Footprint) -> str | None:
@@ -147,6 +173,32 @@ def _examples(bound: Bound, options: Options) -> tuple[Outcome, tuple[ExampleRes
 
     results = run_examples(bound, options.examples)
     return examples_level(results, bound.script.dialect), results
+
+
+def _data(bound: Bound, traced: Trace, catalog: Catalog, options: Options) -> tuple[Outcome, Rehearsal | None]:
+    from counterfoil.checks.data.level import data_level
+
+    assert options.data
+    if find_header(bound.script.sql):
+        return unchecked("a sync is not rehearsed"), None
+    if all(each.only_defines for each in traced.statements):
+        return unchecked("it reads and writes no rows"), None
+    data = options.data
+    if data.bizdate is None and isinstance(given := options.parameters.get("bizdate"), date):
+        data = replace(data, bizdate=given)
+    against = None if data.against is None else _runnable(data.against, catalog, options)
+    return data_level((bound, traced), data, against)
+
+
+def _runnable(sql: str, catalog: Catalog, options: Options) -> tuple[Bound, Trace] | None:
+    """Another revision is held to the same catalog and policy. None if it does not meet them."""
+    try:
+        bound, traced, content, structure = _read(
+            parse_script(sql, catalog.dialect, options.parameters), catalog, options
+        )
+    except Invalid:
+        return None
+    return None if _why_not_run(options, content, structure, traced.footprint) else (bound, traced)
 
 
 def _or_else(work: Callable[[], T], fallback: T) -> T:
@@ -176,7 +228,7 @@ def _unread(content: Outcome) -> Checked:
     return Checked("query", _report(outcomes), Plan(), Footprint(complete=False))
 
 
-def _report(outcomes: Mapping[Level, Outcome]) -> Report:
+def _report(outcomes: Mapping[Level, Outcome], rehearsal: Rehearsal | None = None) -> Report:
     findings = [finding for outcome in outcomes.values() for finding in outcome.findings]
     findings.sort(key=lambda finding: (finding.line, finding.column))
-    return Report({level: outcome.verdict for level, outcome in outcomes.items()}, tuple(findings))
+    return Report({level: outcome.verdict for level, outcome in outcomes.items()}, tuple(findings), rehearsal)

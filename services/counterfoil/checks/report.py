@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from counterfoil.checks.data.model import Rehearsal
 from counterfoil.sql.findings import Finding, Level
 
 Status = Literal["passed", "failed", "unchecked"]
@@ -22,7 +23,9 @@ class Verdict:
 @dataclass(frozen=True, slots=True)
 class Report:
     levels: dict[Level, Verdict]
+    """A report that was stored before there was a `data` level does not have it."""
     findings: tuple[Finding, ...]
+    rehearsal: Rehearsal | None = None
 
     @property
     def failed(self) -> bool:

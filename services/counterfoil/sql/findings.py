@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Level = Literal["content", "structure", "logic", "engine", "examples"]
+Level = Literal["content", "structure", "logic", "engine", "examples", "data"]
 Severity = Literal["error", "risk", "note"]
 """Certainly wrong; legal but probably wrong; worth knowing."""
 
@@ -24,6 +24,16 @@ class Counterexample:
 
 
 @dataclass(frozen=True, slots=True)
+class StoredValues:
+    """What a finding shows of a warehouse's rows. Its message never holds any, so that these can be withheld."""
+
+    near: tuple[str, ...] = ()
+    """The stored values that are most like a literal that no row has."""
+    engine_message: str | None = None
+    """The engine's own words, which may quote a row."""
+
+
+@dataclass(frozen=True, slots=True)
 class Finding:
     code: str
     severity: Severity
@@ -35,3 +45,4 @@ class Finding:
     concerns: str = ""
     """For a risk, this is all the SQL that it arises from, normalised. A confirmation lasts while this is unchanged."""
     counterexample: Counterexample | None = None
+    values: StoredValues | None = None

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from counterfoil.checks.report import Report
 from counterfoil.checks.sync.columns import columns_outcome
 from counterfoil.checks.sync.pairing import Pairing
 from counterfoil.checks.sync.rows import rows_outcome
@@ -121,4 +120,4 @@ def _amended(checked: "Checked", **outcomes: Outcome) -> "Checked":
                 old.reason if old.status == "failed" else "",
             ).verdict
     findings.sort(key=lambda finding: (finding.line, finding.column))
-    return replace(checked, report=Report(levels, tuple(findings)))
+    return replace(checked, report=replace(report, levels=levels, findings=tuple(findings)))

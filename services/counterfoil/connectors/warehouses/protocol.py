@@ -20,12 +20,14 @@ if TYPE_CHECKING:
 
     from counterfoil.connectors.results.rows import Rows
     from counterfoil.connectors.warehouses.catalog import CatalogRequest
+    from counterfoil.connectors.warehouses.copies import PrivateSession
     from counterfoil.connectors.warehouses.planning import Planner, PlanTarget
     from counterfoil.connectors.warehouses.queries import QueryRequest
     from counterfoil.connectors.warehouses.session import Purpose, Session
     from counterfoil.connectors.warehouses.sync import SourceQuery, SourceRows, TableWriter
     from counterfoil.sql.dialects import Dialect
     from counterfoil.sql.tables import Table
+    from counterfoil.sql.zones.zone import Zone
 
 
 class SessionCapability(Protocol):
@@ -61,6 +63,13 @@ class SyncCapability(Protocol):
         """Prepares to write to a table inside the session's transaction."""
 
 
+class CopiesCapability(Protocol):
+    def open_session(
+        self, url: URL, seconds: float, zone: Zone | None, scratch_schema: str | None
+    ) -> AbstractContextManager[PrivateSession]:
+        """Opens a session for a rehearsal. A database file needs no scratch schema, and ignores one."""
+
+
 class Capabilities(TypedDict, total=False):
     """Each package lists its modules in one of these, so that mypy holds them to the protocols."""
 
@@ -69,9 +78,10 @@ class Capabilities(TypedDict, total=False):
     planning: PlanningCapability
     queries: QueryCapability
     sync: SyncCapability
+    copies: CopiesCapability
 
 
-Capability = Literal["session", "catalog", "planning", "queries", "sync"]
+Capability = Literal["session", "catalog", "planning", "queries", "sync", "copies"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,6 +133,10 @@ class Warehouse:
     @property
     def sync(self) -> SyncCapability:
         return cast(SyncCapability, self._load("sync"))
+
+    @property
+    def copies(self) -> CopiesCapability:
+        return cast(CopiesCapability, self._load("copies"))
 
     def _load(self, capability: Capability) -> object:
         if not self.has(capability):

@@ -38,6 +38,21 @@ def check(
     engine_url: Annotated[
         str | None, typer.Option(metavar="URL", envvar="COUNTERFOIL_ENGINE_URL", help="A live engine to plan on.")
     ] = None,
+    data: Annotated[
+        str | None,
+        typer.Option(
+            metavar="URL",
+            envvar="COUNTERFOIL_DATA_URL",
+            help="Rehearse on this warehouse's rows, writing only to private copies. Without --ddl, read its tables.",
+        ),
+    ] = None,
+    against: Annotated[
+        Path | None, typer.Option(metavar="SQL_FILE", help="With --data: another version to compare the result with.")
+    ] = None,
+    data_seconds: Annotated[float, typer.Option(min=0.1, help="How long each file's rehearsal may take.")] = 30,
+    scratch_schema: Annotated[
+        str | None, typer.Option(metavar="NAME", help="With --data: where to make the copies, if not as usual.")
+    ] = None,
     param: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="A placeholder's value.")] = None,
     allow: Annotated[
         list[str] | None, typer.Option(metavar="KIND", help="Also allow a kind of statement, such as drop_table.")
@@ -55,27 +70,37 @@ def check(
     ] = False,
     format_: Annotated[Literal["text", "json", "sarif"], typer.Option("--format")] = "text",
 ) -> None:
-    """Check SQL files against a dump, or a dbt project's models. Needs no server or model.
+    """Check SQL files against a dump or a warehouse, or a dbt project's models. Needs no server or model.
 
     Exits with 1 when a finding fails the run, with 2 when something could not be read, and otherwise with 0.
     """
     from counterfoil.checks.check import Options
+    from counterfoil.checks.data.request import DataOptions
     from counterfoil.interfaces.cli.checking.files import check_sql
-    from counterfoil.interfaces.cli.checking.inputs import dbt_inputs, file_inputs
+    from counterfoil.interfaces.cli.checking.inputs import dbt_inputs, file_inputs, live_inputs
+    from counterfoil.interfaces.cli.ddl import read_sql
 
+    if data and static:
+        raise Invalid("conflicting_options", "--static starts no engine, so it cannot rehearse; leave out --data")
+    if (against or scratch_schema) and not data:
+        raise Invalid("missing_option", "there is no warehouse to rehearse on; add --data URL")
     accepted = _baseline(baseline, write_baseline, prune_baseline)
     if dbt:
         inputs = dbt_inputs(dbt, files or [], ddl or [], dialect, encoding)
+    elif data and files and not ddl:
+        inputs = live_inputs(files, data, dialect, encoding)
     else:
         inputs = file_inputs(files or [], ddl or [], dialect, encoding)
     for warning in inputs.warnings:
         typer.echo(harmless(warning), err=True)
+    other = read_sql(against, encoding) if against else None
     options = Options(
         statements=Options().statements | _kinds(allow or []),
         settings=frozenset(allow_setting or ()),
         parameters=dict(map(_parameter, param or ())),
         metrics=read_registry(metrics, inputs.catalog, encoding) if metrics else None,
         engine_url=engine_url,
+        data=DataOptions(data, against=other, scratch_schema=scratch_schema, seconds=data_seconds) if data else None,
         static=static,
         examples=_examples(examples, encoding) if examples else (),
     )

@@ -11,6 +11,7 @@ from unicodedata import east_asian_width
 from counterfoil.checks.examples.outcomes import proof_lines
 from counterfoil.interfaces.cli.checking.results import FileResult, stopped_the_checks
 from counterfoil.interfaces.cli.output import harmless
+from counterfoil.interfaces.cli.rehearsal import rehearsal_lines, value_lines
 from counterfoil.sql.findings import Finding
 from counterfoil.wording import counted
 
@@ -20,14 +21,18 @@ CONTEXT = 80
 
 def describe(result: FileResult) -> str:
     lines = re.split(r"\r\n?|\n", result.text)
-    shown = (line for finding in result.report.findings for line in _finding(str(result.path), lines, finding))
+    shown = [line for finding in result.report.findings for line in _finding(str(result.path), lines, finding)]
+    for line in rehearsal_lines(result.report.rehearsal) if result.report.rehearsal else ():
+        shown.append(line if line.startswith(" ") else f"{result.path}: {line}")
     return "".join(f"{_printable(line)}\n" for line in shown)
 
 
 def json_line(result: FileResult) -> str:
     fields = partial(asdict, dict_factory=lambda items: {key: value for key, value in items if value is not None})
     lists = {"examples": result.examples, "accepted": result.accepted}
-    filled = {name: [fields(item) for item in items] for name, items in lists.items() if items}
+    filled: dict[str, object] = {name: [fields(item) for item in items] for name, items in lists.items() if items}
+    if rehearsal := result.report.rehearsal:  # In it, null is an answer: a NULL in a row, or rows too many to count.
+        filled["rehearsal"] = asdict(rehearsal)
     return json.dumps({"file": str(result.path), **fields(result.report), **filled}) + "\n"
 
 
@@ -66,6 +71,7 @@ def _finding(file: str, lines: list[str], finding: Finding) -> Iterator[str]:
         yield f"      | {' ' * width}^"
     if finding.suggestion and finding.suggestion not in finding.message:
         yield f"      = {finding.suggestion}"
+    yield from (f"      = {line}" for line in value_lines(finding))
     if finding.counterexample:
         yield from (f"        {line}" for line in proof_lines(finding.counterexample))
 

@@ -93,7 +93,8 @@ def _setting(statement: Statement) -> tuple[object, ...]:
 
 def _levels(checked: CheckedRevision, whole: str) -> Iterator[Concern]:
     for level, verdict in checked.report.levels.items():
-        if verdict.status == "unchecked" and not verdict.only_risks:
+        # Whether the rows could be read is not up to the author, so only what they showed needs confirming.
+        if verdict.status == "unchecked" and not verdict.only_risks and level != "data":
             # Line numbers move with comments; any other change in the reason is news.
             fingerprint = _hash("level", level, re.sub(r"\d+", "", verdict.reason), whole)
             message = f"unchecked: {verdict.reason}"

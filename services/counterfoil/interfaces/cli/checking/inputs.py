@@ -25,11 +25,24 @@ class Inputs:
 def file_inputs(files: Sequence[Path], ddl: Sequence[Path], dialect: Dialect | None, encoding: str | None) -> Inputs:
     if not (files and ddl and dialect):
         missing = "SQL_FILE" if not files else "--dialect" if ddl else "--ddl"
-        advice = "give SQL files with --ddl and --dialect, or a dbt project with --dbt TARGET_FOLDER"
+        advice = "give SQL files with --ddl and --dialect or with --data URL, or a dbt project with --dbt TARGET_FOLDER"
         raise Invalid("missing_option", f"{missing} is missing; {advice}")
     dump, warnings = _dump(ddl, dialect, encoding)
     catalog = Catalog.of(dialect, dump.tables, dump.functions)
     return Inputs(catalog, partial(check_files, files, encoding), warnings)
+
+
+def live_inputs(files: Sequence[Path], url: str, dialect: Dialect | None, encoding: str | None) -> Inputs:
+    """Reads the definitions from the warehouse, whose URL also tells the dialect."""
+    from counterfoil.connectors.warehouses.catalog import read_catalog
+    from counterfoil.connectors.warehouses.registry import BY_SCHEME
+
+    if dialect is None:
+        warehouse = BY_SCHEME.get(url.partition(":")[0].partition("+")[0])
+        if warehouse is None:
+            raise Invalid("invalid_url", "--data is not a known kind of URL, such as postgresql://user@host/database")
+        dialect = warehouse.dialects[0]
+    return Inputs(Catalog.of(dialect, read_catalog(url, dialect)), partial(check_files, files, encoding), ())
 
 
 def dbt_inputs(

@@ -1,0 +1,105 @@
+"""The columns by which a script picks its day's rows, and the day to rehearse."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from sqlglot import exp
+
+from counterfoil.checks.data.workspace import Workspace
+from counterfoil.sql.binding.model import Reference, Scope
+from counterfoil.sql.logic.syntax import bare, conditions, conjuncts, ordering
+from counterfoil.sql.probes import DayFormat
+from counterfoil.sql.rehearsal.load import Load
+from counterfoil.sql.rehearsal.redirect import real_name
+from counterfoil.sql.tables import Table
+
+DAY = timedelta(days=1)
+_LAGGING = timedelta(days=7)
+"""An input that ends more than this before the others is taken to be sparse, not late."""
+
+
+@dataclass(frozen=True, slots=True)
+class DayColumn:
+    name: str
+    format: DayFormat
+    latest: date | None
+
+
+@dataclass(frozen=True, slots=True)
+class DayFilter:
+    """A condition that compares one stored column with a value that follows the bizdate."""
+
+    scope: Scope
+    test: exp.Expr
+    reference: Reference
+    stored_in: Table
+    column: str
+    is_source: bool
+    has_start: bool
+    """Whether it leaves out earlier days, as `=` and `>=` do and `<` does not."""
+
+    @property
+    def table(self) -> str:
+        return self.stored_in.qualified_name
+
+
+def day_filters(load: Load) -> Iterator[DayFilter]:
+    for statement in load.bound.statements:
+        for scope in statement.scopes:
+            for test in (part for each in conditions(scope) for part in _comparisons(each)):
+                columns = {load.bound.reference(column) for column in test.find_all(exp.Column)}
+                reference = columns.pop() if len(columns) == 1 else None
+                if reference is None or test.find(exp.Query) or not load.depends_on_day(test):
+                    continue
+                stored = stored_column(reference)
+                if stored.relation and stored.relation.table and stored.field.column:
+                    compared = ordering(test)
+                    has_start = compared is None or not compared[0].find(exp.Column)
+                    table, is_source = stored.relation.table, load.is_source(stored.relation)
+                    yield DayFilter(scope, test, reference, table, stored.field.column.name, is_source, has_start)
+
+
+def stored_column(reference: Reference) -> Reference:
+    """The column that a name passes on, through any number of subqueries."""
+    while reference.field.source:
+        reference = reference.field.source
+    return reference
+
+
+def _comparisons(test: exp.Expr) -> Iterator[exp.Expr]:
+    test = bare(test)
+    if isinstance(test, exp.Or | exp.And):
+        for part in conjuncts(test, type(test)):
+            yield from _comparisons(part)
+    else:
+        yield test
+
+
+def stored_format(workspace: Workspace, load: Load, table: str, column: str) -> DayFormat | None:
+    name = load.name(column)
+    found = workspace.session.fetch(f"SELECT {name} FROM {table} WHERE {name} IS NOT NULL LIMIT 1")
+    return DayFormat.of(found[0][0]) if found else None
+
+
+def latest_day(
+    workspace: Workspace, load: Load, table: str, column: str, stored: DayFormat, *, before: date
+) -> date | None:
+    name = load.name(column)
+    (value,) = workspace.row(f"SELECT MAX({name}) FROM {table} WHERE {name} < {stored.literal(before, load.dialect)}")
+    return stored.read(value)
+
+
+def choose_day(workspace: Workspace, load: Load, today: date) -> date:
+    """Yesterday, or else the latest day that all the inputs hold."""
+    inputs = [each for each in day_filters(load) if each.is_source]
+    windows = [each for each in inputs if each.has_start] or inputs
+    days = []
+    for table, column in dict.fromkeys((real_name(each.stored_in, load.bound), each.column) for each in windows):
+        if stored := stored_format(workspace, load, table, column):
+            yesterday = stored.between(load.name(column), today - DAY, today - DAY, load.dialect)
+            if workspace.session.fetch(f"SELECT 1 FROM {table} WHERE {yesterday} LIMIT 1"):
+                days.append(today - DAY)
+            elif latest := latest_day(workspace, load, table, column, stored, before=today):
+                days.append(latest)
+    return min((day for day in days if max(days) - day <= _LAGGING), default=today - DAY)

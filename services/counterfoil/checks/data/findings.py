@@ -1,0 +1,85 @@
+"""What a rehearsal has found so far. A message holds counts and the author's own SQL, and never a stored value."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from sqlglot import exp
+
+from counterfoil.connectors.warehouses.copies import Cause, Refused
+from counterfoil.sql.findings import Finding, Severity, StoredValues
+from counterfoil.sql.rehearsal.load import Load
+
+_OBSTACLES: dict[Cause, str] = {
+    "privilege": "the reading account may not read one of its tables, or may not make private copies",
+    "read_only": "it writes to something that is not a private copy, or the server allows no temporary tables",
+    "missing": "the warehouse lacks a table or column that the catalog has",
+}
+
+
+class Findings:
+    def __init__(self, load: Load) -> None:
+        self._load = load
+        self._found: dict[tuple[str, int, str], Finding] = {}
+        self._doubts: set[tuple[str, int, str]] = set()
+        self.unproved: list[str] = []
+        self.history_agrees = False
+        """Whether a replay gave back what the targets hold."""
+
+    def risk(
+        self, code: str, node: exp.Expr, message: str, suggestion: str, values: StoredValues | None = None
+    ) -> None:
+        self._add(code, "risk", node, message, suggestion, values)
+
+    def doubt(
+        self, code: str, node: exp.Expr, message: str, suggestion: str, values: StoredValues | None = None
+    ) -> None:
+        """A risk that is sometimes meant. It is only a note if the days already loaded were loaded in the same way."""
+        if (key := _key(code, node)) not in self._found:
+            self._doubts.add(key)
+        self._add(code, "risk", node, message, suggestion, values)
+
+    def note(self, code: str, node: exp.Expr | None, message: str, values: StoredValues | None = None) -> None:
+        self._add(code, "note", node or self._load.bound.script.statements[0].tree, message, None, values)
+
+    def refused(self, refusal: Refused, node: exp.Expr | None = None) -> str:
+        """Notes a refusal that shows no fault in the SQL, and returns why the rehearsal cannot go on."""
+        reason = _OBSTACLES.get(refusal.cause, "the warehouse refused a statement of the rehearsal")
+        self.note("not_rehearsed", node, reason, StoredValues(engine_message=refusal.message[:500]))
+        return reason
+
+    @contextmanager
+    def measuring(self, subject: str) -> Iterator[None]:
+        """A query of ours that the warehouse refuses leaves its subject unproved, and the rehearsal goes on."""
+        try:
+            yield
+        except Refused:
+            self.unproved.append(f"{subject} could not be measured")
+
+    def listed(self) -> list[Finding]:
+        return [
+            replace(finding, severity="note", concerns="", message=f"{finding.message}, as in the days already loaded")
+            if self.history_agrees and key in self._doubts
+            else finding
+            for key, finding in list(self._found.items())
+        ]
+
+    def _add(
+        self,
+        code: str,
+        severity: Severity,
+        node: exp.Expr,
+        message: str,
+        suggestion: str | None,
+        values: StoredValues | None,
+    ) -> None:
+        """The same finding on a second day adds nothing."""
+        script = self._load.bound.script
+        parts = (node, node.root()) if severity == "risk" else ()
+        concerns = "\n".join(part.sql(script.dialect, comments=False, normalize=True) for part in parts)
+        finding = Finding(code, severity, "data", message, *script.locate(node), suggestion, concerns, values=values)
+        self._found.setdefault(_key(code, node, severity), finding)
+
+
+def _key(code: str, node: exp.Expr, severity: Severity = "risk") -> tuple[str, int, str]:
+    return code, id(node), severity

@@ -1,0 +1,165 @@
+"""What a target's definition and its present rows say of it: its key, the column that dates a row, and its periods."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from itertools import combinations, islice
+from typing import Any
+
+from sqlglot import exp
+
+from counterfoil.checks.data.days import DayColumn, day_filters, latest_day
+from counterfoil.checks.data.workspace import Workspace
+from counterfoil.sql.binding.model import SetColumn
+from counterfoil.sql.binding.types import declared_type
+from counterfoil.sql.logic.conventions import holds_days, is_stamp
+from counterfoil.sql.logic.lineage import trace_columns, written_sources
+from counterfoil.sql.logic.loads import empties_table
+from counterfoil.sql.probes import DayFormat
+from counterfoil.sql.rehearsal.load import Load, Target
+from counterfoil.sql.tables import Column
+
+FEWEST_ROWS_FOR_A_KEY = 20
+_IDENTIFIER = re.compile(r"(^|_)(id|key|code|no|nr|num|number|sk|sku|seq|uuid)$|^id_", re.IGNORECASE)
+_PERIOD_START = re.compile(r"(^|_)(from|start|begin|effective|eff|since)(_|$)", re.IGNORECASE)
+_PERIOD_END = re.compile(r"(^|_)(to|end|until|thru|through|expiry|expire[sd]?|expiration|exp)(_|$)", re.IGNORECASE)
+_VARIES = re.compile(r"now|current_(time|date)|localtime|sysdate|_timestamp\(|rand|uuid|nextval|today", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Periods:
+    entity: tuple[str, ...]
+    start: str
+    end: str
+
+
+@dataclass(frozen=True, slots=True)
+class TargetFacts:
+    target: Target
+    compared: tuple[Column, ...]
+    """The columns that two runs should agree on, which leaves out serial numbers and times of loading."""
+    key: tuple[str, ...]
+    """Empty if none is declared or observed."""
+    is_key_observed: bool
+    day: DayColumn | None
+    """The column that says which day a row belongs to. None also while the target is empty."""
+    periods: Periods | None
+    is_empty: bool
+    is_small: bool
+
+    @property
+    def is_rebuilt(self) -> bool:
+        return any(map(empties_table, self.target.writes))
+
+    @property
+    def only_inserts(self) -> bool:
+        return all(write.kind == "insert" and not write.overwrite for write in self.target.writes)
+
+
+def study(workspace: Workspace, load: Load, target: Target, today: date) -> TargetFacts:
+    """It reads a bounded sample, so a large target costs no more than a small one."""
+    compared = tuple(column for column in target.table.columns if not _varies(load, target, column))
+    labels = [column for column in compared if _can_identify(load, column)]
+    declared = next((key for key in target.table.keys if set(key) <= {column.name for column in compared}), ())
+    wanted = [column for column in labels if not declared or holds_days(column, load.dialect)]
+    limit = workspace.options.small_table
+    sample: Sequence[Sequence[Any]] = []
+    if target.real:
+        listed = ", ".join(load.name(column.name) for column in wanted) or "1"
+        sample = workspace.session.fetch(f"SELECT {listed} FROM {target.real} LIMIT {limit + 1}")
+    values = {column.name: [row[place] for row in sample] for place, column in enumerate(wanted)}
+
+    day = None
+    for name in _day_columns(load, target, compared):
+        if target.real and (stored := DayFormat.of(next(filter(None, values.get(name, ())), None))):
+            day = DayColumn(name, stored, latest_day(workspace, load, target.real, name, stored, before=today))
+            break
+    key = declared or _observed_key(load, target, values, day, is_whole=len(sample) <= limit)
+    periods = _periods(load, compared, key)
+    return TargetFacts(target, compared, key, not declared, day, periods, not sample, len(sample) <= limit)
+
+
+def assignments_to(target: Target, name: str) -> Iterator[SetColumn]:
+    return (each for write in target.writes for each in write.assignments if each.column.name == name)
+
+
+def _varies(load: Load, target: Target, column: Column) -> bool:
+    values = [each.value.origin.expression for each in assignments_to(target, column.name)]
+    if not values:
+        return column.identity or bool(_VARIES.search(column.default or ""))
+    calls = (call for value in values if value for call in value.find_all(exp.Func) if not call.find(exp.Column))
+    is_clock = any(_VARIES.search(call.sql(load.dialect)) for call in calls)
+    return is_clock and (is_stamp(column) or not any(value and value.find(exp.Column) for value in values))
+
+
+def _can_identify(load: Load, column: Column) -> bool:
+    """A measure may happen to be unique, but it is never a key."""
+    kind = declared_type(column.type, load.dialect).kind
+    is_label = kind in ("text", "uuid", "boolean") or holds_days(column, load.dialect)
+    return is_label or (kind in ("integer", "decimal", "unknown") and bool(_IDENTIFIER.search(column.name)))
+
+
+def _day_columns(load: Load, target: Target, compared: Sequence[Column]) -> list[str]:
+    """Best first: one by which the script picks the target's rows, one that it sets from the day, then the rest."""
+    filtered = list(day_filters(load))
+    lineage = trace_columns(load.bound)
+    windows = {source for each in filtered for source in lineage.of(each.reference)}
+
+    def rank(column: Column) -> int:
+        if any(each.table == target.name and each.column == column.name and each.has_start for each in filtered):
+            return 0
+        for write in target.writes:
+            for each in write.assignments if write.kind != "update" else ():
+                value = each.value.origin.expression
+                if each.column.name != column.name:
+                    continue
+                if value and not value.find(exp.Column) and load.depends_on_day(value):
+                    return 1
+                if written_sources(lineage, each.value, write.source) & windows:
+                    return 2
+        return 3
+
+    dated = [column for column in compared if holds_days(column, load.dialect)]
+    return [column.name for column in sorted(dated, key=rank) if not _PERIOD_END.search(column.name)]
+
+
+def _observed_key(
+    load: Load, target: Target, values: dict[str, list[Any]], day: DayColumn | None, *, is_whole: bool
+) -> tuple[str, ...]:
+    """The smallest set of columns that the sampled rows never repeat, with identifiers tried first."""
+    rows = len(next(iter(values.values()), ()))
+    if rows < FEWEST_ROWS_FOR_A_KEY:
+        return ()
+    # What is unique within a day or two need not be across days. Nor does a sample show that it is.
+    is_set_per_day = day is not None and any(
+        (value := each.value.origin.expression) and load.depends_on_day(value)
+        for each in assignments_to(target, day.name)
+    )
+    is_replaced_by_day = day is not None and any(
+        each.table == target.name and each.column == day.name for each in day_filters(load)
+    )
+    fixed = (day.name,) if day and (is_set_per_day or is_replaced_by_day) else ()
+    is_snapshot_risk = day is not None and (not is_whole or len(set(values[day.name])) < 3)
+    if day and not fixed and is_snapshot_risk and all(write.kind == "insert" for write in target.writes):
+        fixed = (day.name,)
+    names = sorted((name for name in values if name not in fixed), key=lambda name: not _IDENTIFIER.search(name))
+    sizes = range(0 if fixed else 1, 5)
+    for chosen in islice((each for size in sizes for each in combinations(names, size)), 200):
+        key = (*chosen, *fixed)
+        if len(set(zip(*(values[name] for name in key), strict=True))) == rows:
+            return key
+    return ()
+
+
+def _periods(load: Load, compared: Sequence[Column], key: tuple[str, ...]) -> Periods | None:
+    dated = [column.name for column in compared if holds_days(column, load.dialect)]
+    ends = [name for name in dated if _PERIOD_END.search(name)]
+    starts = [name for name in dated if _PERIOD_START.search(name) and name not in ends]
+    if len(starts) != 1 or len(ends) != 1:
+        return None
+    entity = tuple(name for name in key if name not in (*starts, *ends)) if {*starts, *ends} & set(key) else ()
+    if not entity:
+        identifiers = [column.name for column in compared if _IDENTIFIER.search(column.name)]
+        entity = tuple([name for name in identifiers if (name,) != key][:1])
+    return Periods(entity, starts[0], ends[0]) if entity else None

@@ -1,0 +1,199 @@
+"""Point a script at private copies of the tables that it writes.
+
+Only names are replaced. The engine gets the author's own words, because regenerated SQL may mean something else.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import accumulate
+
+from sqlglot import exp
+from sqlglot.tokenizer_core import Token, TokenType
+
+from counterfoil.errors import Invalid
+from counterfoil.sql.binding.bind import bind
+from counterfoil.sql.binding.model import Bound
+from counterfoil.sql.catalog import Catalog
+from counterfoil.sql.ddl.render import quote_name, quote_path
+from counterfoil.sql.footprint.trace import TableUse, Traced, trace
+from counterfoil.sql.guard.lineage import tables_behind
+from counterfoil.sql.protection import ANY_TABLE
+from counterfoil.sql.script import parse_script
+from counterfoil.sql.tables import Table
+
+PRIVATE_PREFIX = "counterfoil_private_"
+_WITHOUT_EFFECT_ON_ROWS = frozenset({"analyze", "comment"})
+_RUN_AS_WRITTEN = frozenset({"query", "insert", "update", "delete", "merge", "variable"})
+
+
+class Unrehearsable(Exception):
+    """The message says why the SQL cannot be rehearsed. It holds no stored value."""
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    """One statement for the private session, still with its placeholders."""
+
+    sql: str
+    defines: bool = False
+    """It creates or drops a temporary table and reads no row. Any other runs in a read-only transaction."""
+
+
+class Redirection:
+    """`names` holds the private name of each table that the script writes, temporary ones included."""
+
+    def __init__(self, bound: Bound, traced: Traced, names: Mapping[str, str]) -> None:
+        self._bound = bound
+        self._traced = traced
+        self._names = names
+        self._dialect = bound.script.dialect
+        self._tokens = traced.statement.tokens
+        self._edits: dict[int, tuple[int, str]] = {}
+        """By where a name starts in the script: where it ends, and what replaces it."""
+        self.replacements: dict[int, str] = {}
+        """By the `id` of each mention of a table: the private name or the subquery that stands for it."""
+        for use in traced.uses:
+            if replacement := self._replacement(use):
+                self.replacements[id(use.node)] = replacement
+                self._replace(use, replacement)
+
+    def actions(self) -> list[Action]:
+        kind, uses = self._traced.kind, self._traced.uses
+        written = [use for use in uses if use.action != "read"]
+        is_temporary = all(use.origin == "temporary" for use in written)
+        if kind in _RUN_AS_WRITTEN or (kind == "set" and "search_path" not in self.text().lower()):
+            return [Action(self.text())]
+        if kind in _WITHOUT_EFFECT_ON_ROWS or (kind == "create_index" and not self._is_unique_index()):
+            return []
+        if kind == "truncate" and not self._truncates_more():
+            return [Action(f"DELETE FROM {self._names[use.name]}") for use in written]
+        if kind == "drop_table" and is_temporary:
+            return [Action(self.text(), defines=True)]
+        if kind == "create_table" and isinstance(self._traced.statement.tree, exp.Create):
+            return self._creation(self._traced.statement.tree, written[0])
+        word = " ".join(token.text.upper() for token in self._tokens[: 2 if kind and "_" in kind else 1])
+        raise self._refusal(f"this {word} statement cannot be run on a private copy")
+
+    def text(self, first: int = 0, last: int = -1) -> str:
+        """The statement between two of its tokens, with the names replaced."""
+        sql = self._bound.script.sql
+        position, stop = self._tokens[first].start, self._tokens[last].end + 1
+        pieces = []
+        for start, (end, replacement) in sorted(self._edits.items()):
+            if position <= start < stop:
+                pieces += [sql[position:start], f" {replacement} "]
+                position = end
+        return "".join([*pieces, sql[position:stop]])
+
+    def _creation(self, tree: exp.Create, use: TableUse) -> list[Action]:
+        name, query = self._names[use.name], self._query_of_creation()
+        if use.origin == "temporary":
+            if query is None:
+                return [Action(self.text(), defines=True)]
+            empty = f"{self.text(last=query - 1)} SELECT * FROM ({self.text(query)}\n) AS q LIMIT 0"
+            return [Action(empty, defines=True), Action(f"INSERT INTO {name} {self.text(query)}")]
+        if use.origin == "trusted" and tree.args.get("exists"):
+            return []
+        if use.origin == "trusted" and not (tree.args.get("replace") and self._keeps_columns(use)):
+            raise self._refusal(f"it would define {use.name} anew, and a copy has only the present definition")
+        if query is None:
+            return [Action(f"DELETE FROM {name}")] if tree.args.get("replace") else []
+        return [Action(f"DELETE FROM {name}"), Action(f"INSERT INTO {name} {self.text(query)}")]
+
+    def _query_of_creation(self) -> int | None:
+        """The place among the tokens where the query of CREATE TABLE AS starts."""
+        if not self._traced.statement.tree.expression:
+            return None
+        for place, (token, depth) in enumerate(zip(self._tokens, _depths(self._tokens), strict=True)):
+            if depth == 0 and token.token_type == TokenType.ALIAS:
+                return place + 1
+            if depth == 0 and token.token_type in (TokenType.SELECT, TokenType.WITH):
+                return place
+        raise self._refusal("the query of this CREATE cannot be told from its options")
+
+    def _keeps_columns(self, use: TableUse) -> bool:
+        scope = self._bound.scope_of(self._traced.statement.tree.expression)
+        if scope is None or use.table is None:
+            return False
+        return [each.name.lower() for each in scope.outputs] == [each.name.lower() for each in use.table.columns]
+
+    def _is_unique_index(self) -> bool:
+        return self._tokens[1].token_type == TokenType.UNIQUE
+
+    def _truncates_more(self) -> bool:
+        tree = self._traced.statement.tree
+        return bool(tree.args.get("partition")) or tree.text("option").upper() == "CASCADE"
+
+    def _replacement(self, use: TableUse) -> str | None:
+        if use.table and use.table.kind == "view" and use.action != "read":
+            raise self._refusal(f"it writes through the view {use.name}")
+        if use.name in self._names:
+            return self._names[use.name]
+        if use.table and use.table.kind == "view":
+            return self._view(use.table)
+        return None
+
+    def _view(self, view: Table) -> str | None:
+        """The engine would read the real target beneath a view, so the view's own query is read in its place."""
+        catalog = self._bound.catalog.unrestricted()
+        behind = tables_behind([view], catalog)
+        if behind.isdisjoint(self._names):
+            return None
+        if ANY_TABLE in behind:
+            raise self._refusal(f"the view {view.qualified_name} reads a target, and cannot be pointed at its copy")
+        columns = ", ".join(quote_name(column.name, self._dialect) for column in view.columns)
+        try:
+            query = _redirected_query(view.query or "", catalog, self._names)
+        except Invalid:
+            raise self._refusal(f"the definition of the view {view.qualified_name} cannot be read") from None
+        return f"(WITH counterfoil_view ({columns}) AS ({query}\n) SELECT * FROM counterfoil_view)"
+
+    def _replace(self, use: TableUse, replacement: str) -> None:
+        node = use.node
+        if not isinstance(node, exp.Table) or node.args.get("partition"):
+            raise self._refusal(f"this use of {use.name} cannot be pointed at a private copy")
+        start, end = self._span(node.parts[0])[0], self._span(node.parts[-1])[1]
+        written = self._bound.script.sql[slice(*self._span(node.parts[-1]))]
+        # Not every engine lets the target of a write have an alias, so its columns take the private name instead.
+        keeps_name = use.action == "read" or _is_joined(node)
+        needs_alias = keeps_name and not node.alias and not node.find_ancestor(exp.LikeProperty)
+        self._edits[start] = end, f"{replacement} AS {written}" if needs_alias else replacement
+        if not node.alias:
+            for column in self._qualified_by(node):
+                qualifier = written if keeps_name else replacement
+                self._edits[self._span(column.parts[0])[0]] = self._span(column.args["table"])[1], qualifier
+
+    def _qualified_by(self, table: exp.Table) -> Iterator[exp.Column]:
+        for column in self._traced.statement.tree.find_all(exp.Column):
+            if column.table.lower() == table.name.lower():
+                found = self._bound.reference(column)
+                if found and found.relation and found.relation.node is table:
+                    yield column
+
+    def _span(self, name: exp.Expr) -> tuple[int, int]:
+        start = name.meta_get("start")
+        for token in self._tokens:
+            if token.start == start:
+                return token.start, token.end + 1
+        raise self._refusal(f"{name.name} is not written as a plain name")
+
+    def _refusal(self, cause: str) -> Unrehearsable:
+        return Unrehearsable(f"line {self._traced.statement.line}: {cause}")
+
+
+def real_name(table: Table, bound: Bound) -> str:
+    return quote_path((*table.namespace, table.name), bound.script.dialect)
+
+
+def _redirected_query(sql: str, catalog: Catalog, names: Mapping[str, str]) -> str:
+    script = parse_script(sql, catalog.dialect)
+    return Redirection(bind(script, catalog), trace(script, catalog).statements[0], names).text()
+
+
+def _is_joined(table: exp.Table) -> bool:
+    """Whether it is one of the several tables of a MySQL UPDATE or DELETE, which may all have aliases."""
+    return bool(table.args.get("joins")) or isinstance(table.parent, exp.Join)
+
+
+def _depths(tokens: tuple[Token, ...]) -> Iterator[int]:
+    return accumulate({TokenType.L_PAREN: 1, TokenType.R_PAREN: -1}.get(token.token_type, 0) for token in tokens)
