@@ -28,6 +28,7 @@ Parameters = Annotated[
 ]
 Bizdate = Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Default: yesterday in the job's time zone.")]
 IgnoreUpstream = Annotated[bool, typer.Option("--ignore-upstream", help="Do not wait for the jobs that it is after.")]
+Repeat = Annotated[bool, typer.Option("--repeat", help="Also the loaded days of a job that is not safe to run twice.")]
 Preview = Annotated[bool, typer.Option("--preview", help="Only show what would run.")]
 Confirm = Annotated[list[str] | None, typer.Option(help="A risk's code, or an unchecked level. May be repeated.")]
 
@@ -86,6 +87,7 @@ def backfill(
     first: Annotated[str, typer.Option("--from", metavar="YYYY-MM-DD", help="The first bizdate.")],
     to: Annotated[str, typer.Option(metavar="YYYY-MM-DD", help="The last bizdate, included.")],
     downstream: Annotated[bool, typer.Option("--downstream", help="Also the jobs that wait for it.")] = False,
+    repeat: Repeat = False,
     parameter: Parameters = None,
     ignore_upstream: IgnoreUpstream = False,
     preview: Preview = False,
@@ -94,7 +96,7 @@ def backfill(
 ) -> None:
     """Run a job for each day of a range, in order, under one approval. A paused job stays paused."""
     fields = {"to": to, "downstream": downstream, "ignore_upstream": ignore_upstream, "confirm": confirm}
-    _request("backfill", job, format_, parameter, preview=preview, bizdate=first, **fields)
+    _request("backfill", job, format_, parameter, preview=preview, bizdate=first, repeat=repeat, **fields)
 
 
 @app.command()

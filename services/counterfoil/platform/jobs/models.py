@@ -1,6 +1,6 @@
 from datetime import datetime
 from math import isfinite
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
@@ -10,6 +10,7 @@ from counterfoil.platform.runs.models import Run
 from counterfoil.sql.findings import Finding
 
 EMBEDDED = "embedded"
+DayState = Literal["loaded", "empty", "stale", "waiting", "running", "failed", "unknown", "missing"]
 _WEEK = 7 * 86_400
 
 

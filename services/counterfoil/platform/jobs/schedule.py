@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta
+from functools import lru_cache
 from itertools import islice
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -13,6 +14,7 @@ from counterfoil.platform.jobs.models import Settings
 from counterfoil.platform.store.columns import now
 
 SHOWN = 3
+_LAST_DAY = date(9999, 12, 29)  # The end of a later day cannot be written in every zone.
 # Only what every scheduler reads alike: croniter would also take seconds, and random or hashed fields.
 _FIELD = re.compile(r"([\d*,/-]|[A-Za-z]{3})+", re.ASCII)
 
@@ -48,8 +50,20 @@ def first_tick_of_each_day(cron: str, timezone: str, first: datetime, until: dat
     zone, tick = ZoneInfo(timezone), first
     while tick <= until:
         yield tick
-        midnight = datetime.combine(tick.astimezone(zone).date() + timedelta(days=1), time(), zone)
-        tick = next(ticks(cron, timezone, max(tick, midnight.astimezone(UTC) - timedelta(seconds=1))))
+        midnight = end_of_day(tick.astimezone(zone).date(), timezone)
+        tick = next(ticks(cron, timezone, max(tick, midnight - timedelta(seconds=1))))
+
+
+@lru_cache(maxsize=65_536)
+def tick_for(cron: str, timezone: str, bizdate: date) -> datetime | None:
+    """The first tick that processes the day. None if the cron passes over it."""
+    tick = next(ticks(cron, timezone, end_of_day(bizdate, timezone) - timedelta(seconds=1)))
+    return tick if bizdate_of(tick, timezone) == bizdate else None
+
+
+@lru_cache(maxsize=65_536)
+def end_of_day(day: date, timezone: str) -> datetime:
+    return datetime.combine(min(day, _LAST_DAY) + timedelta(days=1), time(), ZoneInfo(timezone)).astimezone(UTC)
 
 
 def next_runs(settings: Settings) -> tuple[datetime, ...]:

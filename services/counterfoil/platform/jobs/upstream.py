@@ -1,6 +1,6 @@
 """Whether the jobs in a job's `after` have loaded a day, so that its own run for that day may begin."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
@@ -34,11 +34,11 @@ def awaited(db: Db, after: Collection[str], bizdate: date, *, whole_day: bool = 
     return tuple(job for job in after if not _releases(newest.get((job, bizdate)), whole_day=whole_day))
 
 
-def missing_days(db: Db, after: Collection[str], days: Sequence[date]) -> Iterator[tuple[str, list[date]]]:
-    """Each job that has not succeeded for all of these consecutive days, with the days that it lacks."""
-    newest = _newest_runs(db, after, days[0], days[-1]) if after else {}
-    for job in after:
-        if lacking := [day for day in days if not _releases(newest.get((job, day)))]:
+def missing_days(db: Db, needed: Mapping[str, Collection[date]]) -> Iterator[tuple[str, list[date]]]:
+    """Each job that has not succeeded for all the days that are needed of it, with the days that it lacks."""
+    for job, days in sorted(needed.items()):
+        newest = _newest_runs(db, [job], min(days), max(days)) if days else {}
+        if lacking := [day for day in sorted(days) if not _releases(newest.get((job, day)))]:
             yield job, lacking
 
 

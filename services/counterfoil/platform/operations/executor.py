@@ -92,7 +92,7 @@ class Executor:
             if operation.began_at:
                 require_approver(db, self._authenticator, operation)
         try:
-            today = self._planner.plan(requester, parse_request(operation.request))
+            today = self._planner.plan(requester, parse_request(operation.request), operation.terms)
             if any(concern.outage for concern in unconfirmed(today.concerns)):
                 raise WarehouseDown("warehouse_down", f"the warehouse of {operation.scope} does not answer")
             require_confirmed(today.concerns)

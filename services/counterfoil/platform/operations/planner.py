@@ -19,7 +19,7 @@ from counterfoil.platform.operations.parsing import PreviewRequest, parse_reques
 from counterfoil.platform.operations.planning import Draft, Examined, Planning
 from counterfoil.platform.operations.requests import OperationRequest, WithBizdate, WithParameters
 from counterfoil.platform.operations.review import review_of
-from counterfoil.platform.operations.steps import RunStep, Terms
+from counterfoil.platform.operations.steps import RunOnce, Terms
 from counterfoil.platform.operations.targets import named_revision
 from counterfoil.platform.store.database import Store
 
@@ -64,13 +64,13 @@ class Planner:
         self._checker = checker
         self._schedulers = schedulers
 
-    def plan(self, actor: Actor, request: OperationRequest) -> Plan:
+    def plan(self, actor: Actor, request: OperationRequest, approved: Terms | None = None) -> Plan:
         """Changes nothing. It checks the SQL and calls the scheduler, so no transaction may be open."""
         actor.require("author")
         is_preview, shown_day = isinstance(request, PreviewRequest), None
         if isinstance(request, PreviewRequest):
             request, shown_day = self._previewed(actor, request)
-        planning = Planning(actor, self._store, self._config(), self._checker, self._schedulers)
+        planning = Planning(actor, self._store, self._config(), self._checker, self._schedulers, approved)
         draft = ACTIONS[request.action].plan(planning, request)
         terms = Terms(action=request.action, steps=tuple(draft.steps))
         named = set(request.parameters or ()) if isinstance(request, WithParameters) else set()
@@ -113,7 +113,9 @@ class Planner:
 def _pinned(request: OperationRequest, draft: Draft) -> OperationRequest:
     """The newest revision and yesterday would both mean something else by the time of the approval."""
     subject = draft.examined[0].subject
-    pinned: dict[str, object] = {"artifact": subject.artifact, "revision": subject.revision, "confirm": []}
-    if running := next((step for step in draft.steps if isinstance(step, RunStep)), None):
+    pinned: dict[str, object] = {"confirm": []}
+    if subject.job in (request.job, None):  # A backfill may have no day to run for the job that it names.
+        pinned |= {"artifact": subject.artifact, "revision": subject.revision}
+    if running := next((step for step in draft.steps if isinstance(step, RunOnce)), None):
         pinned["from_"] = running.bizdate
     return request.model_copy(update=pinned)

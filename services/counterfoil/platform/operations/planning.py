@@ -20,7 +20,7 @@ from counterfoil.platform.operations.models import Concern
 from counterfoil.platform.operations.permissions import require_grants
 from counterfoil.platform.operations.requests import OperationRequest
 from counterfoil.platform.operations.statements import definition_of
-from counterfoil.platform.operations.steps import UNKNOWN, Step, Subject
+from counterfoil.platform.operations.steps import UNKNOWN, Step, Subject, Terms
 from counterfoil.platform.operations.targets import Target
 from counterfoil.platform.store.database import Db, Store
 
@@ -77,6 +77,8 @@ class Planning:
     config: Config
     checker: Checker
     schedulers: Schedulers
+    approved: Terms | None = None
+    """The terms of the operation, when it is planned again before it runs or is resumed."""
 
     def find(self, finder: Callable[[Db, Actor, OperationRequest], Target], request: OperationRequest) -> Target:
         with self.store.read() as db:

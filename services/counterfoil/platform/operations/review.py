@@ -1,14 +1,16 @@
 """What an approver is shown besides the steps. All of it follows from the steps and their subjects."""
 
 import difflib
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 
 from counterfoil.connectors.schedulers.scheduler import JobDefinition
 from counterfoil.errors import Invalid
 from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.jobs.models import Settings
 from counterfoil.platform.jobs.schedule import bizdate_of, next_runs
+from counterfoil.platform.jobs.spans import days_in
 from counterfoil.platform.jobs.upstream import missing_days
 from counterfoil.platform.operations.models import Review
 from counterfoil.platform.operations.planning import Examined, Planning, label_of
@@ -111,10 +113,14 @@ def _step_notes(db: Db, step: Step) -> Iterator[str]:
 
 
 def _upstream_notes(db: Db, step: RunStep) -> Iterator[str]:
-    after = sorted({job for subject in step.subjects for job in step.upstream_of(subject)})
-    days = [step.bizdate + timedelta(number) for number in range(step.day_count)]
+    needed = defaultdict[str, set[date]](set)
+    for subject in step.subjects:
+        for job in subject.settings.after:
+            needed[job].update(days_in(step.spans_of(subject.name)))
+    for subject in step.subjects:
+        needed[subject.name].difference_update(days_in(step.spans_of(subject.name)))
     then = "This runs regardless" if step.ignore_upstream else "This waits for it, unless `ignore_upstream` is set"
-    for job, lacking in missing_days(db, after, days):
+    for job, lacking in missing_days(db, needed):
         more = f" and {len(lacking) - 1:,} more of these days" if len(lacking) > 1 else ""
         yield f"{job} has not succeeded for {lacking[0]}{more}. {then}."
 

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from datetime import date
 
 import sqlalchemy as sa
 
 from counterfoil.platform.integrity import Fault, each, fault, lacks, scan
 from counterfoil.platform.jobs.models import EMBEDDED
 from counterfoil.platform.operations.integrity import operation_fault, scan_operations
-from counterfoil.platform.operations.steps import RunDays
+from counterfoil.platform.operations.steps import RunDays, Subject
 from counterfoil.platform.operations.tables import OperationRecord, operation_subjects, operations, run_progress
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.runs.models import UNFINISHED_RUN
@@ -39,7 +40,7 @@ def only_approved_days_were_run(db: Db) -> Iterator[Fault]:
         resumed = _resumptions(db, operation.id)
         unresumed = Counter[object]()
         for run in scan(db, runs.select().filter_by(operation=operation.id).order_by(runs.c.id)):
-            if (run.job, run.sha256) not in approved or not step.bizdate <= run.bizdate <= step.to:
+            if (run.job, run.sha256) not in approved or not step.runs(run.job, run.bizdate):
                 yield fault(runs, run, "its backfill does not list its job, hash and bizdate")
             if unresumed[run.job, run.bizdate]:
                 yield fault(runs, run, "it repeats a run of its backfill, and nobody asked for that")
@@ -59,9 +60,15 @@ def no_day_was_left_out(db: Db) -> Iterator[Fault]:
         done = db.scalar(sa.select(run_progress.c.done).filter_by(operation=operation.id, step=position)) or 0
         for number in range(step.run_count if operation.status == "succeeded" else done):
             subject, bizdate = step.place_of(number)
-            if (subject.job, bizdate) not in settled:
+            if (subject.job, bizdate) not in settled and not _was_passed_over(db, subject, bizdate):
                 yield operation_fault(operation, f"it went past {subject.job} for {bizdate}, which did not succeed")
                 break
+
+
+def _was_passed_over(db: Db, subject: Subject, bizdate: date) -> bool:
+    """A backfill does not repeat a day that another run of an unsafe load has loaded."""
+    loads = runs.select().filter_by(job=subject.job, bizdate=bizdate, status="succeeded")
+    return not subject.is_rerunnable and db.execute(loads).first() is not None
 
 
 def _backfills(db: Db) -> Iterator[tuple[OperationRecord, int, RunDays]]:

@@ -5,13 +5,15 @@ what a person approves is what is done. Each step carries all that it acts on.
 """
 
 import json
-from datetime import date, timedelta
+from datetime import date
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
 
 from counterfoil.connectors.schedulers.scheduler import Value
 from counterfoil.platform.jobs.models import Settings
+from counterfoil.platform.jobs.spans import Span, days_in, includes
 from counterfoil.platform.models import View
 
 UNKNOWN = "unknown"
@@ -39,6 +41,11 @@ class Subject(View):
     def name(self) -> str:
         """The name that the scheduler is given, which is empty for SQL that is no job."""
         return self.job or ""
+
+    @property
+    def is_rerunnable(self) -> bool:
+        """False if the checks found that a second run for one day changes its rows again."""
+        return not any(finding.startswith("risk not_rerunnable ") for finding in self.findings)
 
 
 class BaseStep(View):
@@ -85,23 +92,33 @@ class RunStep(BaseStep):
     """The first day."""
     ignore_upstream: bool = False
 
-    @property
-    def day_count(self) -> int:
-        return 1
+    def spans_of(self, job: str) -> tuple[Span, ...]:
+        """The days for which it runs one of its jobs."""
+        return ((self.bizdate, self.bizdate),)
 
     @property
     def run_count(self) -> int:
-        return self.day_count * len(self.subjects)
+        return len(self._places())
 
     def place_of(self, number: int) -> tuple[Subject, date]:
-        """All of a day comes before the next, so a job may read what any of the others wrote for the day before."""
-        days, position = divmod(number, len(self.subjects))
-        return self.subjects[position], self.bizdate + timedelta(days)
+        day, position = self._places()[number]
+        return self.subjects[position], day
 
-    def upstream_of(self, subject: Subject) -> tuple[str, ...]:
-        """The jobs that it waits for and that this step does not run itself."""
-        own = {each.job for each in self.subjects}
-        return tuple(job for job in subject.settings.after if job not in own)
+    def runs(self, job: str, day: date) -> bool:
+        return any(subject.name == job for subject in self.subjects) and includes(self.spans_of(job), day)
+
+    def upstream_of(self, subject: Subject, day: date) -> tuple[str, ...]:
+        """The jobs that it waits for and that this step does not itself run for that day."""
+        return tuple(job for job in subject.settings.after if not self.runs(job, day))
+
+    def _places(self) -> list[tuple[date, int]]:
+        return _in_order(tuple(self.spans_of(subject.name) for subject in self.subjects))
+
+
+@lru_cache(maxsize=16)
+def _in_order(days_of_each_job: tuple[tuple[Span, ...], ...]) -> list[tuple[date, int]]:
+    """All of a day comes before the next, so a job may read what any of the others wrote for the day before."""
+    return sorted((day, position) for position, spans in enumerate(days_of_each_job) for day in days_in(spans))
 
 
 class RunOnce(RunStep):
@@ -120,14 +137,17 @@ class RunDays(RunStep):
     jobs: tuple[Subject, ...]
     """In the order in which they run."""
     to: date
+    days: dict[str, tuple[Span, ...]] = {}
+    """The days of each job. One that is not named here runs for every day from `bizdate` to `to`."""
+    repeats: dict[str, tuple[Span, ...]] = {}
+    """The loaded days that it loads again, of jobs that are unsafe to run twice. It passes over any others."""
 
     @property
     def subjects(self) -> tuple[Subject, ...]:
         return self.jobs
 
-    @property
-    def day_count(self) -> int:
-        return (self.to - self.bizdate).days + 1
+    def spans_of(self, job: str) -> tuple[Span, ...]:
+        return self.days.get(job, ((self.bizdate, self.to),))
 
 
 class Trust(BaseStep):

@@ -39,7 +39,7 @@ class Turn:
     @property
     def after(self) -> tuple[str, ...]:
         """The jobs that it waits for."""
-        return () if self.step.ignore_upstream else self.step.upstream_of(self.subject)
+        return () if self.step.ignore_upstream else self.step.upstream_of(self.subject, self.bizdate)
 
     @property
     def is_past_the_last(self) -> bool:

@@ -6,15 +6,15 @@ from typing import Literal
 from pydantic import Field
 
 from counterfoil.errors import Conflict, Invalid
+from counterfoil.platform.jobs.spans import days_in
+from counterfoil.platform.operations.backfills import MOST_RUNS, run_days
 from counterfoil.platform.operations.chains import Chains
 from counterfoil.platform.operations.concerns import unconfirmed
 from counterfoil.platform.operations.planning import Action, Draft, Examined, Planning
 from counterfoil.platform.operations.requests import WithUpstream
-from counterfoil.platform.operations.steps import RunDays
 from counterfoil.platform.operations.targets import job_as_it_is
 
 MOST_DAYS = 3_660
-MOST_RUNS = 100_000
 
 
 class BackfillRequest(WithUpstream):
@@ -25,24 +25,23 @@ class BackfillRequest(WithUpstream):
         title="Also backfill the jobs that wait for this one",
         description="Also backfill the jobs that wait for this one.",
     )
+    repeat: bool = Field(
+        False,
+        title="Load loaded days again, even if that may double their rows",
+        description="Also run the loaded days of a job that is not safe to run twice.",
+    )
 
 
 def plan(planning: Planning, request: BackfillRequest) -> Draft:
     job = _examine(planning, request)
     first, last = _range(request)
-    downstream = _downstream(planning, job.subject.name, (last - first).days + 1) if request.downstream else []
-
-    days = f"For each day from {first} to {last}, in order and until a run fails"
-    lines = [f"{days}, run {job.subject.job} ({job.label}) on {job.subject.scheduler}"]
-    lines += (f"then {each.subject.job} ({each.label}, sha256 {each.subject.sha256})" for each in downstream)
-    step = RunDays(
-        description="\n".join(lines),
-        jobs=tuple(each.subject for each in (job, *downstream)),
-        bizdate=first,
-        to=last,
-        ignore_upstream=request.ignore_upstream,
-    )
-    return Draft([step], [job, *downstream])
+    jobs = [job, *(_downstream(planning, job.subject.name, (last - first).days + 1) if request.downstream else [])]
+    wanted = {each.subject.name: list(days_in([(first, last)])) for each in jobs}
+    step = run_days(planning, jobs, wanted, repeat=request.repeat, ignore_upstream=request.ignore_upstream)
+    if step is None:
+        cause = f"{job.subject.job} is not safe to run twice, and has or may have loaded all of these days"
+        raise Conflict("already_loaded", f"{cause}; delete their rows first, and then give `repeat`")
+    return Draft([step], [each for each in jobs if each.subject in step.jobs])
 
 
 def _examine(planning: Planning, request: BackfillRequest) -> Examined:

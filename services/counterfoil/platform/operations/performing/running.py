@@ -17,6 +17,7 @@ from counterfoil.platform.jobs.schedulers import Schedulers
 from counterfoil.platform.jobs.upstream import awaited, gave_up, is_overdue
 from counterfoil.platform.operations.ledger import Ended, Ledger
 from counterfoil.platform.operations.models import ReadBack, Status
+from counterfoil.platform.operations.performing.repeats import is_loaded_meanwhile, unshown_runs
 from counterfoil.platform.operations.permissions import requester_of
 from counterfoil.platform.operations.reading import has_status, operations_where, stored_operation
 from counterfoil.platform.operations.statements import definition_of
@@ -49,7 +50,8 @@ class Running:
                 if turn.is_past_the_last:
                     return last_success(db, operation)
                 is_open = requested_run(db, operation.id, turn.id) is not None
-            if not (is_open or self._trigger(operation, turn)) or not self._has_succeeded(turn):
+                is_loaded = not is_open and is_loaded_meanwhile(db, turn)
+            if not is_loaded and not ((is_open or self._trigger(operation, turn)) and self._has_succeeded(turn)):
                 return None
             with self._store.write() as db:
                 progress = turn_of(db, stored_operation(db, operation.id, lock=True)).progress
@@ -80,7 +82,7 @@ class Running:
             if operation.cancelled_by:
                 raise Ended("cancelled", f"cancelled by {operation.cancelled_by}")
             _require_unchanged(scheduler, subject)
-            if turn.after and self._waits(operation):
+            if (turn.after or not subject.is_rerunnable) and self._waits(operation):
                 return False
             try:
                 scheduler.trigger(job, RemoteRunRequest(turn.id, turn.bizdate, subject.parameters))
@@ -113,7 +115,10 @@ class Running:
         with self._store.write() as db:
             turn = turn_of(db, stored_operation(db, operation.id, lock=True))
             since, settings = turn.progress.waiting_since or now(), turn.subject.settings
-            missing = awaited(db, turn.after, turn.bizdate)
+            if is_loaded_meanwhile(db, turn):
+                self._ledger.enqueue(db, operation)
+                return True
+            missing = _awaited(db, turn)
             if missing and is_overdue(since, settings):
                 raise Ended("failed", f"nothing was run: {gave_up(missing, turn.bizdate, settings)}")
             save_progress(
@@ -128,10 +133,16 @@ def last_success(db: Db, operation: OperationRecord) -> ReadBack:
     return ReadBack(run=run.as_remote() if run and run.status == "succeeded" else None)
 
 
+def _awaited(db: Db, turn: Turn) -> tuple[str, ...]:
+    """Its upstream jobs and, while another run may be about to load a day that must not be repeated, its own job."""
+    is_taken = any(run.ended_at is None for run in unshown_runs(db, turn))
+    return *awaited(db, turn.after, turn.bizdate), *([turn.subject.name] if is_taken else [])
+
+
 def _has_news(db: Db, turn: Turn) -> bool:
     since = turn.progress.waiting_since
     has_lapsed = since is not None and is_overdue(since, turn.subject.settings)
-    return has_lapsed or awaited(db, turn.after, turn.bizdate) != turn.progress.waiting_for
+    return has_lapsed or _awaited(db, turn) != turn.progress.waiting_for
 
 
 def _require_unchanged(scheduler: Scheduler, subject: Subject) -> None:
