@@ -64,12 +64,12 @@ def test_a_resumed_backfill_passes_over_the_days_that_were_loaded_meanwhile(laye
 def test_a_backfill_leaves_out_the_loaded_days_of_an_unsafe_load_unless_it_says_otherwise(layers):
     layers.do("run", "ods", from_=DAYS[1])
     done = layers.do("backfill", "ods", downstream=True, **RANGE)
-    assert f"{DAYS[1]}. They are left out." in done.terms.steps[0].description
+    assert f"are left out: {DAYS[1]}" in done.terms.steps[0].description
     assert (done.progress.total, sorted(layers.log())) == (8, [(mark, day) for mark in (1, 2, 3) for day in DAYS])
     with pytest.raises(Conflict, match="give `repeat`"):
         layers.ask("backfill", "ods", **RANGE)
     again = layers.do("backfill", "ods", repeat=True, **RANGE)
-    assert ("This loads them AGAIN" in again.terms.steps[0].description, len(layers.log())) == (True, 12)
+    assert (f"loads {DAYS[0]} to {DAYS[2]} again" in " ".join(again.review.notes), len(layers.log())) == (True, 12)
 
 
 def test_a_backfill_goes_on_below_a_job_that_has_no_day_left_to_run(layers):

@@ -395,6 +395,7 @@ Backfill…: 补数…
 First bizdate: 起始业务日期
 Last bizdate: 结束业务日期
 Also backfill the jobs that wait for this one: 同时为下游作业补数
+Load loaded days again, even if that may double their rows: 重新装载已装载的日期，即使数据可能重复
 Then, each day: 每天随后运行
 "{n:,} run|{n:,} runs": 共 {n:,} 次运行
 "{done:,} of {total:,} runs done": 已完成 {done:,} 次，共 {total:,} 次

@@ -45,7 +45,7 @@ def run_days(
         return None
     whole = min(spans[0][0] for spans in days.values()), max(spans[-1][1] for spans in days.values())
     return RunDays(
-        description="\n".join((*_schedule(running, days, whole), *_warnings(loaded, repeat))),
+        description="\n".join((*_schedule(running, days, whole), *_omissions(left_out))),
         jobs=tuple(job.subject for job in running),
         bizdate=whole[0],
         to=whole[1],
@@ -86,7 +86,6 @@ def _schedule(jobs: Sequence[Examined], days: Mapping[str, tuple[Span, ...]], wh
             yield f"then {subject.job} ({job.label}, sha256 {subject.sha256}){only}"
 
 
-def _warnings(loaded: Mapping[str, tuple[Span, ...]], repeat: bool) -> Iterator[str]:
-    for name, spans in loaded.items():
-        outcome = "This loads them AGAIN, which may double their rows" if repeat else "They are left out"
-        yield f"{name} is not safe to run twice, and has or may have loaded these days: {spelled(spans)}. {outcome}."
+def _omissions(left_out: Mapping[str, tuple[Span, ...]]) -> Iterator[str]:
+    for name, spans in left_out.items():
+        yield f"{name} is not safe to run twice, so the days that it has loaded are left out: {spelled(spans)}"
