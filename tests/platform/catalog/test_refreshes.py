@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from counterfoil.errors import Conflict, Unavailable
-from counterfoil.platform.catalog.refreshes import Refreshes
+from counterfoil.platform.catalog.refreshes import refresh_due_sources
 from tests.platform.publishing.desk import Desk, eventually
 from tests.service import configure
 
@@ -26,9 +26,9 @@ def test_a_scheduled_refresh_finds_drift(shop):
 def test_only_one_worker_refreshes_in_an_interval(shop):
     config, read = SimpleNamespace(sources={shop.name: SimpleNamespace(refresh_minutes=60)}), []
     definitions = SimpleNamespace(refresh_unattended=read.append)
-    workers = [Refreshes(shop.service.platform.store, lambda: config, definitions) for _ in range(4)]
+    store = shop.service.platform.store
     with ThreadPoolExecutor(4) as threads:
-        list(threads.map(Refreshes.refresh_due_sources, workers * 2))
+        list(threads.map(lambda _: refresh_due_sources(store, lambda: config, definitions), range(8)))
     assert read == [shop.name]
 
 

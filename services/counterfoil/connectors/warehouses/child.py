@@ -11,11 +11,7 @@ from contextlib import suppress
 
 from counterfoil.connectors.children import Pool, end, limit_memory
 from counterfoil.connectors.results.rows import Rows
-from counterfoil.connectors.warehouses.errors import (
-    QueryTimedOut,
-    ResultTooLarge,
-    WarehouseError,
-)
+from counterfoil.connectors.warehouses.errors import QueryTimedOut, ResultTooLarge, WarehouseError
 
 MEMORY_BYTES = 4 << 30
 

@@ -150,20 +150,17 @@ ANALYSES: dict[str, type[Analysing]] = {
 }
 
 
-class AnalysisTools:
-    def __init__(self, deriving: Deriving) -> None:
-        self._deriving = deriving
+def analysis_tools(deriving: Deriving) -> list[Tool[Any]]:
+    return [Tool(name, arguments, partial(_analyse, deriving, name)) for name, arguments in ANALYSES.items()]
 
-    def tools(self) -> list[Tool[Any]]:
-        return [Tool(name, arguments, partial(self._analyse, name)) for name, arguments in ANALYSES.items()]
 
-    def _analyse(self, tool: str, caller: Caller, arguments: Analysing) -> Effect:
-        from counterfoil.connectors.analysis.table import opened
+def _analyse(deriving: Deriving, tool: str, caller: Caller, arguments: Analysing) -> Effect:
+    from counterfoil.connectors.analysis.table import opened
 
-        if arguments.needs_scipy and not find_spec("scipy"):
-            raise Unavailable("no_scipy", 'SciPy is not installed; run `pip install "counterfoil[analysis]"`')
-        source = self._deriving.whole(caller, arguments.result)
-        with opened(source.rows) as table:
-            analysis = arguments.compute(table)
-        origin = Derived(tool, arguments.model_dump(exclude={"name"}, exclude_none=True), (source.id,))
-        return self._deriving.storing(caller, arguments.name, analysis.rows, origin, analysis.notes, analysis.status)
+    if arguments.needs_scipy and not find_spec("scipy"):
+        raise Unavailable("no_scipy", 'SciPy is not installed; run `pip install "counterfoil[analysis]"`')
+    source = deriving.whole(caller, arguments.result)
+    with opened(source.rows) as table:
+        analysis = arguments.compute(table)
+    origin = Derived(tool, arguments.model_dump(exclude={"name"}, exclude_none=True), (source.id,))
+    return deriving.storing(caller, arguments.name, analysis.rows, origin, analysis.notes, analysis.status)

@@ -6,13 +6,7 @@ import sqlalchemy as sa
 
 from counterfoil.platform.catalog.tables import documents, table_versions
 from counterfoil.platform.catalog.versions import with_keys
-from counterfoil.platform.integrity import (
-    Fault,
-    fault,
-    scan,
-    unknown_reads,
-    wrong_hashes,
-)
+from counterfoil.platform.integrity import Fault, fault, scan, unknown_reads, wrong_hashes
 from counterfoil.platform.store.canonical import stored_text
 from counterfoil.platform.store.columns import sha256
 from counterfoil.platform.store.database import Db

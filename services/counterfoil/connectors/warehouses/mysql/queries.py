@@ -15,11 +15,7 @@ from sqlglot.tokenizer_core import Token, TokenType
 
 from counterfoil.connectors.floats import shortest_single
 from counterfoil.connectors.results.rows import Rows
-from counterfoil.connectors.warehouses.errors import (
-    DataError,
-    QueryTimedOut,
-    SqlRefused,
-)
+from counterfoil.connectors.warehouses.errors import DataError, QueryTimedOut, SqlRefused
 from counterfoil.connectors.warehouses.mysql.session import MysqlSession, connect
 from counterfoil.connectors.warehouses.queries import QueryRequest, collected, refuse_functions
 from counterfoil.sql.tokens import tokenize

@@ -12,12 +12,7 @@ from psycopg.types.string import TextLoader
 from sqlalchemy import URL
 
 from counterfoil.connectors.results.rows import Rows
-from counterfoil.connectors.warehouses.errors import (
-    DataError,
-    QueryTimedOut,
-    SqlRefused,
-    WarehouseError,
-)
+from counterfoil.connectors.warehouses.errors import DataError, QueryTimedOut, SqlRefused, WarehouseError
 from counterfoil.connectors.warehouses.postgres.session import connect
 from counterfoil.connectors.warehouses.queries import QueryRequest, collected, refuse_functions
 
