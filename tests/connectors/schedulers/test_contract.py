@@ -130,6 +130,16 @@ def test_the_sql_cuts_days_in_the_jobs_time_zone(team):
     assert (team.do("run", bizdate=DAY).status, team.sql()) == ("succeeded", [("11",), ("11",)])
 
 
+def test_days_of_23_and_25_hours_are_loaded_whole(team):
+    team.define("CREATE TABLE hours (began timestamptz)")
+    team.sql("INSERT INTO hours SELECT generate_series(timestamptz '2024-03-01Z', '2024-11-01Z', '1 hour')")
+    count = "INSERT INTO t (note) SELECT '${bizdate}' || ': ' || COUNT(*) FROM hours"
+    team.create(f"{count} WHERE began >= ${{bizdate}} AND began < ${{bizdate+1}}", timezone="Europe/Berlin")
+    for day in date(2024, 3, 31), date(2024, 10, 27):
+        assert team.do("run", bizdate=day).status == "succeeded"
+    assert team.sql() == [("2024-03-31: 23",), ("2024-10-27: 25",)]
+
+
 def test_a_timeout_cancels_the_statement_on_the_server(team):
     team.sql("ALTER TABLE t ADD CHECK (pg_sleep(600) IS NOT NULL)")
     team.create(timeout_seconds=1)
