@@ -24,7 +24,8 @@ def server_with(window):
     return answer
 
 
-@pytest.mark.parametrize(("provider", "words"), [("ollama", 12_000), ("ollama", 4_200), ("openai", 20_000)])
+@pytest.mark.parametrize("provider", ["ollama", "openai"])
+@pytest.mark.parametrize("words", [4_200, 20_000])
 def test_a_prompt_that_was_cut_fails_with_the_remedy(provider, words):
     expected = r"kept 4,096 of about [\d,]+ tokens.*OLLAMA_CONTEXT_LENGTH=\d+.*context_tokens of models\.default"
     with standing_in(server_with(4_096)) as server, pytest.raises(ModelFailed, match=expected) as failure:

@@ -63,8 +63,10 @@ class WholePrompts:
             or (size <= self._proven and time.monotonic() < self._proven_until)
         ):
             return False
+        counted = _counted(turn.usage)
         # A server that cuts a prompt keeps at least half of its window, so a count below that is no sign of a cut.
-        return self._settings.quirks.cuts_prompts or SMALLEST_WINDOW // 2 <= _counted(turn.usage) < size // 2
+        is_low = SMALLEST_WINDOW // 2 <= counted < size // 2
+        return self._settings.quirks.cuts_prompts or is_low or _fills_a_window(counted)
 
     async def _send_filler(self, snapshot: Snapshot, words: int) -> Turn:
         chat = self._open_chat(self._settings.model_copy(update={"max_tokens": 16, "temperature": None}))
@@ -75,3 +77,8 @@ class WholePrompts:
 def _counted(usage: Usage) -> int:
     """Cached tokens are usually a part of the input. Where there are more of them, they were counted apart."""
     return usage.input_tokens + (usage.cached_tokens if usage.cached_tokens > usage.input_tokens else 0)
+
+
+def _fills_a_window(tokens: int) -> bool:
+    """A window is nearly always a power of two, and a prompt that was cut to fit ends within a few tokens of it."""
+    return tokens > SMALLEST_WINDOW and 2 ** (tokens - 1).bit_length() - tokens <= 2
