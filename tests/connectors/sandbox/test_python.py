@@ -35,6 +35,16 @@ def test_rows_keep_their_types_on_the_way_in_and_out():
     assert outcome.rows.values() == [(*given[0], None), (*given[1], 0.5)]
 
 
+def test_times_on_both_sides_of_a_change_of_the_clocks_stay_on_their_days():
+    written = "2024-03-31T00:30+01:00", "2024-03-31T23:30+02:00", "2024-04-01T00:30+02:00"
+    times = [*map(datetime.fromisoformat, written), None]
+    tables = {"t": Rows.of(["at"], zip(times))}
+
+    outcome = python_run("result = t.assign(day=t['at'].dt.date)", tables)
+
+    assert outcome.rows.values() == [(at, at and at.date()) for at in times]
+
+
 def test_a_number_that_a_float_would_change_keeps_its_digits():
     ids = [Decimal("12345678901234567891"), Decimal("12345678901234567892"), Decimal(7)]
     tables = {"t": Rows.of(["id", "wide"], zip(ids, [2**63 + 1, 2**63 + 2, None], strict=True))}

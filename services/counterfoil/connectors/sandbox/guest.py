@@ -7,6 +7,7 @@ standard error.
 import ctypes
 import datetime as dt
 import decimal
+import itertools
 import json
 import linecache
 import math
@@ -17,6 +18,7 @@ import runpy
 import struct
 import sys
 import traceback
+import zoneinfo
 from pathlib import Path
 from typing import Any
 
@@ -91,8 +93,22 @@ def _series(values: list[Any]) -> Any:
         return pd.Series(values, dtype=object if any(map(_is_too_long, values)) else "float64")
     if kinds and kinds <= {dt.date, dt.datetime}:
         offsets = {value.utcoffset() for value in values if isinstance(value, dt.datetime)}
-        return pd.Series(pd.to_datetime(values, utc=len(offsets) > 1))
+        times = pd.to_datetime(values, utc=len(offsets) > 1)
+        return pd.Series(times.tz_convert(_zone_of(values)) if len(offsets) > 1 else times)
     return pd.Series(values)
+
+
+def _zone_of(values: list[Any]) -> dt.tzinfo:
+    """A zone that gives each time the offset that it has, and so keeps it on its day. A result stores only offsets."""
+    times = sorted(
+        (value for value in values if isinstance(value, dt.datetime) and value.tzinfo), key=dt.datetime.timestamp
+    )
+    # Most zones are ruled out at once by the times on both sides of a change of the clocks.
+    changes = [at for pair in itertools.pairwise(times) if pair[0].utcoffset() != pair[1].utcoffset() for at in pair]
+    for zone in map(zoneinfo.ZoneInfo, sorted(zoneinfo.available_timezones())):
+        if all(at.astimezone(zone).utcoffset() == at.utcoffset() for at in itertools.chain(changes, times)):
+            return zone
+    return dt.UTC
 
 
 def _is_too_long(value: Any) -> bool:
