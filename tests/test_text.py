@@ -19,6 +19,18 @@ def test_a_doubtful_encoding_is_refused_until_it_is_named(word, encoding):
     assert decode(data, encoding) == LOAD.format(word)
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("1,nie udało się powrócić do początkowego katalogu\n", "cp1250"),
+        ("1,mise à jour à faire à Paris\n", "cp1252"),
+    ],
+)
+def test_a_text_that_reads_as_well_in_another_encoding_is_refused(text, encoding):
+    with pytest.raises(Invalid, match="cannot be told for sure"):
+        decode(text.encode(encoding))
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
 @pytest.mark.parametrize("word", ["ö", "北京", "~{ab~}", "+AGE-"])
 def test_unicode_needs_no_option(word, encoding):

@@ -131,6 +131,19 @@ blank and repeated names are made distinct, and a column with nothing goes:
 a total is not taken for a row:
   file: "name,n\na,1\nb,2\nTotal,3\n"
   refused: [ambiguous_footer, '"Total"', "`footer`"]
+a total without a label is told by its sum:
+  file: "name,n,share\na,1.10,0.3\nb,2.25,0.4\n,3.35,0.35\n"
+  refused: [ambiguous_footer, '"n" is the sum', "`footer`"]
+so is a total with a label in any language:
+  file: "name,n\na,1\nb,-2\nc,7\nd,5\nTotaal,11\n"
+  refused: [ambiguous_footer, '"n" is the sum']
+a last row that only happens to be the sum can be kept:
+  file: "name,n\na,1\nb,2\n,3\n"
+  options: {footer: 0}
+  table: [[name VARCHAR, n BIGINT], [a, "1"], [b, "2"], [null, "3"]]
+values that cancel out make no total:
+  file: "name,n\na,1\nb,-1\nc,1\n,1\n"
+  table: [[name VARCHAR, n BIGINT], [a, "1"], [b, "-1"], [c, "1"], [null, "1"]]
 the footer option leaves it out:
   file: "name,n\na,1\nTotal,1\n\nSource: ledger\n"
   options: {footer: 2}

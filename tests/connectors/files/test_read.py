@@ -12,6 +12,7 @@ from counterfoil.connectors.files import conversion
 from counterfoil.connectors.files.models import ReadOptions
 from counterfoil.connectors.files.read import read_file
 from counterfoil.errors import CounterfoilError
+from tests.connectors.files.other_workbooks import ods, xlsb
 
 CASES = yaml.load(Path(__file__).with_name("cases.yaml").read_text(encoding="utf-8"), yaml.CSafeLoader)
 
@@ -74,6 +75,14 @@ def test_an_encoding_is_told_by_the_first_text_that_shows_it(read, converter):
     [table] = read(("id,city\n" + "1,Paris\n" * 50_000 + "2,北京市朝阳区建国门外大街\n").encode("gbk"))
     rows = converter.db.read_parquet(str(converter.folder / table.parquet))
     assert rows.filter("id = 2").fetchall() == [(2, "北京市朝阳区建国门外大街")]
+
+
+def test_a_letter_far_below_the_first_rows_counts_for_the_encoding(read):
+    """Windows-1250 and ISO-8859-2 agree on the early rows, and not on ą."""
+    early = "id,note\n" + "1,nie udało się powrócić do katalogu\n" * 10_000
+    assert read(early.encode("iso8859-2"))[0].sample[0] == ["1", "nie udało się powrócić do katalogu"]
+    with pytest.raises(CounterfoilError, match="cannot be told for sure"):
+        read(f"{early}2,początek\n".encode("iso8859-2"))
 
 
 def test_each_sheet_that_holds_anything_is_a_table(read, tmp_path):
@@ -165,8 +174,10 @@ def test_a_footer_is_left_out_only_of_the_sheets_that_have_one(read):
 
 
 def test_a_footer_that_no_sheet_shows_needs_its_sheet_named(read):
-    content = workbook(plain=ROWS, summed=[*ROWS, [None, 6]])
     with pytest.raises(CounterfoilError, match="which sheet `footer` is meant for"):
+        read(workbook(plain=ROWS, averaged=[*ROWS, [None, 2]]), "a.xlsx", footer=1)
+    content = workbook(labelled=[*ROWS, ["Total", 6]], summed=[*ROWS, [None, 6]])
+    with pytest.raises(CounterfoilError, match=r'sheet "summed".*sum of the others.*set `sheet`'):
         read(content, "a.xlsx", footer=1)
     assert read(content, "a.xlsx", footer=1, sheet="summed")[0].sample == READ
     assert read(workbook(summed=[*ROWS, [None, 6]]), "a.xlsx", footer=1)[0].sample == READ
@@ -197,9 +208,16 @@ def test_a_formula_without_a_result_is_refused_and_costs_no_other_sheet(read):
 
 def test_a_merged_label_is_in_each_of_its_rows_and_a_merged_amount_in_one(read):
     book = openpyxl.Workbook()
-    for row in [], [None, "region", "n", "fee"], [None, "north", 1, 5], [None, None, 2], [None, None, 3, 7]:
+    for row in [], [None, "region", "n", "fee"], [None, "north", 1, 5], [None, None, 2], [None, None, 4, 7]:
         book.active.append(row)
     book.active.merge_cells("B3:B4")
     book.active.merge_cells("D3:D4")
     book.save(content := io.BytesIO())
-    assert read(content.getvalue(), "a.xlsx")[0].sample == [["north", "1", "5"], ["north", "2", None], [None, "3", "7"]]
+    assert read(content.getvalue(), "a.xlsx")[0].sample == [["north", "1", "5"], ["north", "2", None], [None, "4", "7"]]
+
+
+@pytest.mark.parametrize("written", [ods, xlsb])
+def test_a_merged_label_is_in_each_of_its_rows_in_the_other_formats_too(read, written):
+    plain, merged = read(written(), f"a.{written.__name__}")
+    assert plain.sample == [["north", "Leeds"], [None, "York"]]
+    assert merged.sample == [["north", "Leeds"], ["north", "York"]]

@@ -39,6 +39,20 @@ def stored(shop):
     return {script.name: script.sql for script in shop.author.artifacts.export_scripts(shop.name)}
 
 
+@pytest.mark.parametrize(("word", "encoding"), [("北京", "gbk"), ("Köln", "cp1252")])
+def test_a_literal_in_a_doubtful_encoding_is_refused_or_kept(shop, folder, artifact, access, tmp_path, word, encoding):
+    sql = f"SELECT '{word}' AS city"
+    write(folder, city=sql.encode(encoding))
+    refused = artifact("import")
+    assert (refused.returncode, "--encoding" in refused.stdout, stored(shop)) == (2, True, {})
+    artifact("import", "--encoding", encoding)
+    assert stored(shop) == {"city": sql}
+
+    query = "query", "-f", folder / "city.sql"
+    assert "--encoding" in run(tmp_path, *query, **access).stderr
+    assert word in run(tmp_path, *query, "--encoding", encoding, **access).stdout
+
+
 def test_a_folder_as_teams_keep_it_is_imported_and_summarised(shop, folder, artifact):
     chinese = f"-- 每日订单汇总，按支付日期统计金额\r\n{QUERY}"
     write(

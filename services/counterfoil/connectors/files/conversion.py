@@ -13,7 +13,7 @@ import duckdb
 from counterfoil.connectors.duck import literal
 from counterfoil.connectors.files.cells import Cells, shown
 from counterfoil.connectors.files.column_types import Doubt, Typing, as_text
-from counterfoil.connectors.files.footers import footer_label, subtotal_label
+from counterfoil.connectors.files.footers import footer_label, subtotal_label, summed_column
 from counterfoil.connectors.files.inference import MIXED, infer
 from counterfoil.connectors.files.labels import merged_values, warning_sign
 from counterfoil.connectors.files.layout import column_names
@@ -26,7 +26,7 @@ from counterfoil.wording import counted
 SAMPLE_CELLS = 10_000
 _LABEL_COLUMNS = 3
 _SPREADSHEET_ROWS = 2**20
-"""Subtotals come from spreadsheets, so a table that is too long for one is not searched for them."""
+"""Totals come from spreadsheets, so of a table that is too long for one only the last rows are looked at."""
 _MISFIT = "a value does not fit its type"
 Typings = Mapping[int, Typing | Doubt]
 
@@ -146,11 +146,13 @@ class Converter:
 
     def _refuse_footer(self, path: Path, table: ParsedTable, *, is_mixed: bool) -> None:
         """A total that passed for a row would double every sum."""
+        advice = "set `footer` to the number of last rows that are not data, or to 0 to keep them all"
         last = f"FROM {_parquet(path)} LIMIT 3 OFFSET {max(table.rows - 3, 1)}"
         for row in self.db.execute(f"SELECT COLUMNS(*)::VARCHAR FROM ({last})").fetchall():
             if label := footer_label(row, words_are_odd=is_mixed):
-                advice = "set `footer` to the number of last rows that are not data, or to 0 to keep them all"
                 raise Invalid("ambiguous_footer", f"a row at the end starts with {shown(label)}; {advice}")
+        if table.rows <= _SPREADSHEET_ROWS and (name := summed_column(self.db, _parquet(path), table)):
+            raise Invalid("ambiguous_footer", f"the last value of {shown(name)} is the sum of the others; {advice}")
 
     def _refuse_subtotals(self, path: Path, table: ParsedTable, kept: Collection[str]) -> None:
         """Their labels stand in one of the first columns of text."""

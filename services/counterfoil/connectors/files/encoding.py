@@ -6,13 +6,18 @@ from pathlib import Path
 from typing import TextIO
 
 from counterfoil.errors import Invalid
-from counterfoil.text import NAME_THE_ENCODING, choose_encoding
+from counterfoil.text import ASCII, NAME_THE_ENCODING, choose_encoding
 
 _BLOCK = 2**18
 
 
 def encoding_of(path: Path, named: str | None) -> str:
-    return choose_encoding(b"" if named else _telling_bytes(path), named)
+    if named:
+        return choose_encoding(b"", named)
+    sample = _telling_bytes(path)
+    encoding = choose_encoding(sample, None)
+    # Unicode that was guessed wrongly fails to decode. An older encoding would give other letters instead.
+    return encoding if encoding.startswith("utf") else choose_encoding(_with_each_byte(sample, path), None)
 
 
 @contextmanager
@@ -37,3 +42,15 @@ def _telling_bytes(path: Path) -> bytes:
         while block.isascii() and (following := file.read(_BLOCK)):
             block = following + file.readline(_BLOCK)
     return b"".join(line for line in block.splitlines(keepends=True) if not line.isascii()) or block[:1024]
+
+
+def _with_each_byte(sample: bytes, path: Path) -> bytes:
+    """The sample, and a line for each byte of the file that it lacks, such as the only euro sign."""
+    seen = ASCII + bytes(set(sample))
+    with path.open("rb") as file:
+        while block := file.read(_BLOCK) + file.readline(_BLOCK):
+            while unseen := block.translate(None, seen):
+                line = next(line for line in block.splitlines(keepends=True) if unseen[0] in line)
+                sample += line
+                seen += bytes(set(line))
+    return sample

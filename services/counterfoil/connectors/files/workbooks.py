@@ -23,11 +23,10 @@ from counterfoil.connectors.files.cells import Cells, data_rows, write_rows
 from counterfoil.connectors.files.conversion import Converter
 from counterfoil.connectors.files.footers import footer_label
 from counterfoil.connectors.files.formulas import has_uncomputed_formula
+from counterfoil.connectors.files.merges import Merge, merges_of
 from counterfoil.connectors.files.models import MAX_SHEETS, FileReading, ParsedTable, ReadOptions
 from counterfoil.errors import Invalid, TooLarge
 
-_Merge = tuple[tuple[int, int], tuple[int, int]]
-"""Its first and last cell, each as a row and a column from 0."""
 _NUMBER = re.compile(r"\W*[\d.,\s']+(?:e[-+]\d+)?\W*")
 
 
@@ -44,7 +43,7 @@ def read_workbook(path: Path, options: ReadOptions, converter: Converter) -> lis
                 advice = "open it in a spreadsheet program and save it again"
                 raise Invalid("uncomputed_formula", f"it has formulas that were saved without their results; {advice}")
             own = _own_options(sheet, options) if is_shared else options
-            cells = _cells(sheet, notes, own, converter.folder / "cells")
+            cells = _cells(sheet, merges_of(path, sheet), notes, own, converter.folder / "cells")
             tables.append(converter.convert(cells, checked))
         except Invalid as error:
             message = f'sheet "{sheet.name}": {error.message}. To read one sheet by itself, set `sheet`'
@@ -100,12 +99,11 @@ def _sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
         return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
-def _cells(sheet: CalamineSheet, notes: list[str], options: ReadOptions, path: Path) -> Cells:
+def _cells(sheet: CalamineSheet, merges: list[Merge], notes: list[str], options: ReadOptions, path: Path) -> Cells:
     rows = _rows(sheet, options)
     head = list(islice(rows, layout.HEAD_ROWS))
     header = layout.header_row(head, options.header)
     titles = layout.titles(head, header, notes)
-    merges = _merges(sheet)
     if any(last_row >= header for _, (last_row, _) in merges):
         notes.append("a label that is merged over several rows is in each, and a merged number only in the first")
     numbered = enumerate(chain(head[header:], rows), header + 1)
@@ -119,15 +117,8 @@ def _rows(sheet: CalamineSheet, options: ReadOptions) -> Iterator[list[str]]:
     return ([_text(cell, mark) for cell in row] for row in sheet.iter_rows(preserve_errors=True))
 
 
-def _merges(sheet: CalamineSheet) -> list[_Merge]:
-    try:
-        return sheet.merged_cell_ranges or []
-    except MergedCellsNotSupported:  # In .ods and .xlsb.
-        return []
-
-
 def _with_merged_labels(
-    rows: Iterable[tuple[int, list[str]]], merges: list[_Merge], sheet: CalamineSheet
+    rows: Iterable[tuple[int, list[str]]], merges: list[Merge], sheet: CalamineSheet
 ) -> Iterator[tuple[int, list[str]]]:
     """A label or a date belongs to every row that it spans. An amount does not, or it would be summed again."""
     left = sheet.start[1] if sheet.start else 0
