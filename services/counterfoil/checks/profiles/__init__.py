@@ -1,0 +1,1 @@
+"""Profiles: facts about a table's rows, which its warehouse computes."""
