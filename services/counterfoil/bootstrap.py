@@ -34,7 +34,7 @@ from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.commands.commands import Commands
 from counterfoil.platform.commands.following import Following
 from counterfoil.platform.config import Config, ConfigFile
-from counterfoil.platform.delivery.calls import Question
+from counterfoil.platform.delivery.questions import ASK_VALUE, Question, ValueQuestion
 from counterfoil.platform.delivery.connections import ModelConnections
 from counterfoil.platform.delivery.contracts import Library
 from counterfoil.platform.delivery.gate import Claim
@@ -65,6 +65,9 @@ from counterfoil.platform.operations.performing.job_changes import JobChanges
 from counterfoil.platform.operations.performing.running import Running
 from counterfoil.platform.operations.performing.trusting import Trusting
 from counterfoil.platform.operations.planner import Planner
+from counterfoil.platform.profiles.choices import ValueChoices
+from counterfoil.platform.profiles.keys import ObservedKeys
+from counterfoil.platform.profiles.profiles import Profiles
 from counterfoil.platform.querying.queries import Queries
 from counterfoil.platform.querying.results import Results
 from counterfoil.platform.registry import FEATURES
@@ -157,6 +160,9 @@ class Platform:
         self.documents = Documents(store, catalogs)
         self.queries = add(Queries(store, home, config, catalogs))
         self.results = Results(store, config)
+        self.profiles = add(Profiles(store, config, catalogs, self.queries))
+        self.observed_keys = ObservedKeys(self.definitions, self.profiles, self.queries)
+        self.value_choices = ValueChoices(store, config, catalogs, self.queries)
         self.loader = Loader(store, home, self.authenticator, on_change)
         self.files = add(Files(store, home, self.queries.sample, on_change))
 
@@ -187,7 +193,7 @@ class Platform:
         self.snapshots = snapshots = Snapshots(
             config,
             self.library,
-            {**arguments, **BROWSER_TOOLS, "ask_user": Question, FINISH: Claim, SEARCH_TOOLS: SearchTools},
+            {**arguments, **BROWSER_TOOLS, "ask_user": Question, ASK_VALUE: ValueQuestion, FINISH: Claim, SEARCH_TOOLS: SearchTools},
             self.toolsets.offer,
             browsing.admit,
         )
@@ -195,7 +201,7 @@ class Platform:
         self.connect = connect or self._models.connect
         skills = SkillTools(deriving, PythonTools(deriving))
         suppliers = skills.supply, ToolsetTools(self.toolsets, effects).supply, browsing.supply
-        resources = AgentResources(self.catalogs, self.connect, tools, suppliers, check_answer)
+        resources = AgentResources(self.catalogs, self.profiles, self.connect, tools, suppliers, check_answer)
         add(
             Runner(
                 store, signals, self.authenticator, snapshots, resources, lambda: config().user_limits, effects.close

@@ -14,6 +14,7 @@ from counterfoil.platform.store.prepared import Prepared
 ReceiptKind = Literal[
     "search",
     "read_table",
+    "read_profile",
     "read_document",
     "read_skill",
     "read_artifact",

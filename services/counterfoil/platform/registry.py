@@ -14,6 +14,7 @@ from counterfoil.platform.memory import feature as memory
 from counterfoil.platform.metrics import feature as metrics
 from counterfoil.platform.notifications import feature as notifications
 from counterfoil.platform.operations import feature as operations
+from counterfoil.platform.profiles import feature as profiles
 from counterfoil.platform.querying import feature as querying
 from counterfoil.platform.reports import feature as reports
 from counterfoil.platform.results import feature as results
@@ -29,6 +30,7 @@ FEATURES = (
     artifacts.FEATURE,
     commands.FEATURE,
     results.FEATURE,
+    profiles.FEATURE,
     querying.FEATURE,
     operations.FEATURE,
     scheduling.FEATURE,

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from counterfoil.checks.profiles.fields import Field
 from counterfoil.checks.profiles.history import History
-from counterfoil.checks.profiles.model import Category, ColumnProfile, ColumnValues, Magnitude
+from counterfoil.checks.profiles.model import MOST_CATEGORIES, Category, ColumnProfile, ColumnValues, Magnitude
 from counterfoil.checks.profiles.shapes import FEWEST_VALUES, ShapeCount, examples, merged_shapes, safe_shapes
-from counterfoil.checks.profiles.statements import LONGEST_VALUE, MOST_CATEGORIES
+from counterfoil.checks.profiles.statements import LONGEST_VALUE, UNUSUALLY_FREQUENT
 from counterfoil.sql.protection import Mask
 
 MOST_FREQUENT = 5
@@ -61,10 +61,15 @@ def describe_column(counts: Counts, history: History, mask: Mask | None) -> tupl
     if mask or field.kind == "binary":
         return ColumnProfile(field.name, counts.null_share, counts.distinct, mask), ColumnValues(is_text=True)
     shapes = merged_shapes(
-        [ShapeCount(each.shape, each.rows, each.distinct, each.example) for each in counts.groups if each.shape is not None]
+        [
+            ShapeCount(each.shape, each.rows, each.distinct, each.example)
+            for each in counts.groups
+            if each.shape is not None
+        ]
     )
     categories, change = _categories(counts, history), history.change_of(field)
     has_many = counts.distinct > MOST_CATEGORIES
+    is_dominant = bool(categories) and categories[0].rows * counts.distinct >= UNUSUALLY_FREQUENT * counts.filled
     days = [day for value in (counts.least, counts.greatest) if (day := field.day_of(value))]
     profile = ColumnProfile(
         field.name,
@@ -75,7 +80,7 @@ def describe_column(counts: Counts, history: History, mask: Mask | None) -> tupl
         magnitude=_magnitude(counts),
         time_format=field.time_format,
         has_far_dates=any(not _ORDINARY_DAYS[0] <= day <= _ORDINARY_DAYS[1] for day in days),
-        dominant_share=categories[0].rows / counts.filled if has_many and categories else None,
+        dominant_share=categories[0].rows / counts.filled if is_dominant else None,
         shift=change.shift if change else None,
         filled_only=change.filled_only if change else None,
         temporary_values=sum(each.days is not None for each in categories),

@@ -38,7 +38,9 @@ _KINDS: dict[str, FieldKind] = {
     "bytes": "binary",
 }
 _IDENTIFIER_WORDS = frozenset({"id", "key", "no", "code", "number", "uuid", "guid", "sk", "sku", "ref"})
-_TIME_WORDS = frozenset({"at", "ts", "time", "timestamp", "date", "day", "dt", "ds", "pt", "epoch", "created", "updated"})
+_TIME_WORDS = frozenset(
+    {"at", "ts", "time", "timestamp", "date", "day", "dt", "ds", "pt", "epoch", "created", "updated"}
+)
 _PARTITION_WORDS = frozenset({"dt", "ds", "pt", "partition", "snapshot", "bizdate"})
 _CHANGE_WORDS = frozenset({"update", "updated", "modified", "synced", "etl", "load", "loaded", "ingested"})
 

@@ -20,7 +20,7 @@ KEY_SECONDS = 3_600
 def frequent_values(
     table: Table, dialect: Dialect, read: Read, column: str, containing: str = ""
 ) -> tuple[list[Category], bool]:
-    """The commonest values that contain a text, and whether they are all. A slow table gives those of its first rows."""
+    """The commonest values that contain a text, and whether they are all. A slow table gives its first rows' only."""
     whole, field = Relation(table, dialect), _field(table, dialect, column)
     try:
         rows = read(statements.frequent_values(whole, field, containing, MOST_VALUES + 1), VALUES_SECONDS).rows

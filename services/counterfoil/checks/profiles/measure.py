@@ -54,7 +54,9 @@ def measure(
 ) -> Profile:
     """`masks` names the columns that `read` hides, in lower case, so that they are not taken for empty ones."""
     limits = limits or Limits()
-    return _Measurement(Relation(table, dialect), read, masks or {}, limits, time.monotonic() + limits.seconds).run(links)
+    return _Measurement(Relation(table, dialect), read, masks or {}, limits, time.monotonic() + limits.seconds).run(
+        links
+    )
 
 
 @dataclass
@@ -191,7 +193,10 @@ class _Measurement:
         if not is_unique or any(entity not in key for key in declared):
             repeated_rows, repeats = self._repeats(relation, [*declared, *candidates], counts)
         filled = [key for key in declared if not any(by_name[part.name].null_share for part in key)]
-        keys = [*([(entity,)] if entity and is_unique else []), *(key for key in filled + candidates if not repeats[key])]
+        keys = [
+            *([(entity,)] if entity and is_unique else []),
+            *(key for key in filled + candidates if not repeats[key]),
+        ]
         key = () if is_first_rows else next((key for key in keys if not sampled_by or sampled_by in key), ())
         profile = replace(
             profile,
@@ -237,7 +242,9 @@ class _Measurement:
                 measured.append(link)
                 sides.append(([own[name] for name in link.columns], link.table, [theirs[n] for n in link.references]))
         joins = []
-        for place, keyed, found, most in sorted(self._read(statements.matches(relation, sides)).values() if sides else ()):
+        for place, keyed, found, most in sorted(
+            self._read(statements.matches(relation, sides)).values() if sides else ()
+        ):
             if keyed:
                 link, share = measured[place], int(found) / int(keyed)
                 joins.append(Join(link.columns, link.table.qualified_name, link.references, share, int(most)))

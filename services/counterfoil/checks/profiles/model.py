@@ -6,13 +6,16 @@ from typing import Literal
 
 from counterfoil.sql.protection import Mask
 
+MOST_CATEGORIES = 40
+"""A column with no more distinct values has them all listed."""
+
 TimeFormat = Literal["native", "YYYY-MM-DD", "YYYYMMDD", "epoch seconds", "epoch milliseconds", "epoch microseconds"]
 
 
 @dataclass(frozen=True)
 class Shape:
     pattern: str
-    """`9` is a digit. `a`, `A` and `字` are runs of letters, `x` is a run of letters and digits, and `?` is a symbol."""
+    """`9` is a digit. `a`, `A` and `字` are runs of letters, `x` mixes letters and digits, and `?` is a symbol."""
     share: float
 
 

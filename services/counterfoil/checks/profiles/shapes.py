@@ -10,7 +10,7 @@ MOST_SHAPES = 6
 FEWEST_VALUES = 3
 """A shape or a magnitude that describes fewer distinct values than this could stand for one of them."""
 _LONGEST_PATTERN = 40
-_DATE_OR_TIME = re.compile(r"9{8}|9{1,4}([-/.])99?(\19{1,4})?([ A]99?:99(:99(\.9+)?)?(A|[+-]99(:?99)?)?)?")
+_DATE_OR_TIME = re.compile(r"9{8}|9{4}-99|9{1,4}[-/.]99?[-/.]9{1,4}([ A]99?:99(:99(\.9+)?)?(A|[+-]99(:?99)?)?)?")
 _COARSER = (r"[aAx9]*[aAx][aAx9]*", "x"), (r"[x9字]+( [x9字]+)*", "x")
 
 

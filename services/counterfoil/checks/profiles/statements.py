@@ -7,13 +7,15 @@ import sqlglot
 from sqlglot import exp
 
 from counterfoil.checks.profiles.fields import UNITS_IN_A_DAY, Field
+from counterfoil.checks.profiles.model import MOST_CATEGORIES
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.literals import quoted
 from counterfoil.sql.tables import Table
 
 LONGEST_VALUE = 200
 """Characters. Longer values are cut before they are compared or leave the warehouse."""
-MOST_CATEGORIES = 40
+UNUSUALLY_FREQUENT = 5
+"""Times as many rows as the column's average value has."""
 MOST_GROUPS = 150
 """For one column. Past this, its shapes are made coarser, and then the rarest are dropped."""
 
@@ -125,8 +127,8 @@ def value_groups(relation: Relation, fields: Sequence[Field], clock: Field | Non
         ), described AS (
             SELECT place, n, 1 AS kinds, all_kinds, all_n, first_day, last_day,
                 cell AS example, LENGTH(cell) AS shortest, LENGTH(cell) AS longest,
-                CASE WHEN all_kinds <= {MOST_CATEGORIES} OR (n * 100 >= all_n AND n * all_kinds >= 5 * all_n)
-                    THEN cell END AS category,
+                CASE WHEN all_kinds <= {MOST_CATEGORIES}
+                    OR (n * 100 >= all_n AND n * all_kinds >= {UNUSUALLY_FREQUENT} * all_n) THEN cell END AS category,
                 CASE WHEN place IN ({texts}) THEN {shape} END AS shape,
                 CASE WHEN cell LIKE '%_@_%._%' AND NOT cell LIKE '% %' THEN replace_all(cell, '^.*@', '@') END AS ending
             FROM counted

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from counterfoil.checks.profiles.model import Category, ColumnProfile, ColumnValues, Join, Profile
-from counterfoil.checks.profiles.statements import MOST_CATEGORIES
+from counterfoil.checks.profiles.model import MOST_CATEGORIES, Category, ColumnProfile, ColumnValues, Join, Profile
 
 LONGEST_SHOWN = 60
 MOST_NUMBERS_LISTED = 12
@@ -104,7 +103,8 @@ def _with_values(column: ColumnProfile, values: ColumnValues) -> Iterator[str]:
     elif values.examples and not values.range:
         yield f"like {_literal(values.examples[0].value, True)}"
     if values.categories and column.dominant_share:
-        yield f"frequent: {_categories(values.categories, values.is_text)}"
+        frequent = values.categories if column.distinct > MOST_CATEGORIES else values.categories[:1]
+        yield f"frequent: {_categories(frequent, values.is_text)}"
     if values.domains:
         yield f"frequent endings: {_categories(values.domains, True)}"
 
@@ -125,11 +125,12 @@ def _without_values(column: ColumnProfile) -> Iterator[str]:
 
 
 def _categories(categories: Sequence[Category], is_text: bool) -> str:
-    def describe(category: Category) -> str:
-        days = f", only {category.days[0]} to {category.days[1]}" if category.days else ""
-        return f"{_literal(category.value, is_text)} ({category.rows}{days})"
-
-    return ", ".join(map(describe, categories))
+    """Those that occur in the same part of the history are listed together."""
+    periods: dict[str, list[str]] = {}
+    for each in sorted(categories, key=lambda each: each.days is not None):
+        period = f"only {each.days[0]} to {each.days[1]}: " if each.days else ""
+        periods.setdefault(period, []).append(f"{_literal(each.value, is_text)} ({each.rows})")
+    return "; ".join(period + ", ".join(values) for period, values in periods.items())
 
 
 def _join(join: Join) -> str:

@@ -4,6 +4,7 @@ import asyncio
 
 from fastapi import APIRouter, Request
 
+from counterfoil.checks.profiles.model import Profile
 from counterfoil.interfaces.api.dependencies import Caller, Key, Numbered, Paged, Service
 from counterfoil.platform.catalog.models import (
     CatalogChange,
@@ -60,6 +61,16 @@ def list_tables(platform: Service, actor: Caller, name: str, paging: Paged, q: s
 @router.put("/{name}/tables/{table:path}/keys")
 def declare_keys(platform: Service, actor: Caller, name: str, table: str, request: DeclaredKeys) -> TableVersion:
     return platform.definitions.declare_keys(actor, name, table, request)
+
+
+@router.get("/{name}/tables/{table:path}/profile")
+def get_profile(platform: Service, actor: Caller, name: str, table: str, refresh: bool = False) -> Profile:
+    return platform.profiles.get(actor, name, table, refresh=refresh)
+
+
+@router.post("/{name}/tables/{table:path}/keys/observed")
+def declare_observed_key(platform: Service, actor: Caller, name: str, table: str) -> TableVersion:
+    return platform.observed_keys.declare(actor, name, table)
 
 
 @router.get("/{name}/tables/{table:path}")

@@ -10,6 +10,7 @@ from sse_starlette import EventSourceResponse, ServerSentEvent
 from counterfoil.interfaces.api.dependencies import Caller, Key, Paged, Service, Wait
 from counterfoil.platform.commands.models import Command, Conversation, Event, NewAnswer, NewCommand, Retry
 from counterfoil.platform.models import Page
+from counterfoil.platform.profiles.models import Choices
 
 router = APIRouter(tags=["commands"])
 
@@ -47,6 +48,12 @@ def follow(
                 yield ServerSentEvent(item.model_dump_json(), event="text")
 
     return EventSourceResponse(stream(), sep="\n")
+
+
+@router.get("/commands/{id}/choices")
+def list_choices(platform: Service, actor: Caller, id: str, q: str = "") -> list[Choices]:
+    command = platform.commands.get(actor, id)
+    return platform.value_choices.of(actor, command.source, command.asked_columns, q)
 
 
 @router.post("/commands/{id}/answer")

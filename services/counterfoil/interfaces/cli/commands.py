@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from counterfoil.errors import Invalid, NotFound
-from counterfoil.interfaces.cli.output import Format, Limit, show, show_list
+from counterfoil.interfaces.cli.output import Format, Limit, show, show_list, show_result
 from counterfoil.interfaces.cli.remote import SourceOption, artifact_id, chosen_source, client, group, read_text
 
 if TYPE_CHECKING:
@@ -78,6 +78,19 @@ def answer(command: str, text: str, format_: Format = "text") -> None:
     """Answer a command's question. The same attempt continues."""
     seen = client().commands.get(command).last_event
     _follow(client().commands.answer(command, text).id, format_, seen)
+
+
+@app.command()
+def choices(
+    command: str,
+    search: Annotated[str | None, typer.Argument(help="List only the values that contain this.")] = None,
+    format_: Format = "text",
+) -> None:
+    """List the stored values that a command's question is about. The model sees only those that you answer with."""
+    from counterfoil.interfaces.cli.progress import describe_choices
+
+    found = client().commands.choices(command, search)
+    show_result(found, format_, describe_choices(found) or "The command has no open question about stored values.")
 
 
 @app.command()

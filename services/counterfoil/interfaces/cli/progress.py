@@ -1,9 +1,11 @@
 """Follow a command in the terminal. Progress goes to standard error, and the result to standard output."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from operator import itemgetter
 
+from counterfoil.errors import Forbidden
 from counterfoil.harness.teams.handoff import Handoff
 from counterfoil.harness.transcript import Result, Turn
 from counterfoil.interfaces.cli.card import card
@@ -23,6 +25,7 @@ from counterfoil.platform.commands.models import (
     Refused,
     StreamedText,
 )
+from counterfoil.platform.profiles.models import Choices
 from counterfoil.platform.tools.models import Conflicted, Saved
 
 OPERATION_SECONDS = 60
@@ -50,10 +53,24 @@ def follow(
         if isinstance(item.data, Awaited) and client.commands.get(command_id).waiting_for == item.data.operation:
             break
         if isinstance(item.data, Asked) and client.commands.get(command_id).last_event == item.id:
+            if item.data.columns:
+                with suppress(Forbidden):  # An agent's token may pass the question on, but not read the values.
+                    show(describe_choices(client.commands.choices(command_id)), err=err)
             if answer is None:
                 break
             client.commands.answer(command_id, answer(item.data))
     return client.commands.get(command_id)
+
+
+def describe_choices(found: Sequence[Choices]) -> str:
+    lines = []
+    for each in found:
+        values = ", ".join(f"{choice.value!r} ({choice.rows})" for choice in each.values) or "no value"
+        more = "" if each.complete else ", and more that `counterfoil command choices COMMAND TEXT` finds"
+        lines.append(f"{each.table}.{each.column}: {each.problem or values + more}")
+    if found and all(each.avoidable for each in found):
+        lines.append("With values_to_models set for this source, the model would have read these values itself.")
+    return "\n".join(lines)
 
 
 def show_ending(client: Client, command: Command, *, with_sql: bool = True) -> None:

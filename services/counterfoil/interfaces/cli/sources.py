@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from counterfoil.errors import Conflict, NotFound
+from counterfoil.errors import Conflict, Invalid, NotFound
 from counterfoil.interfaces.cli.output import Format, Limit, show_list, show_result
 from counterfoil.interfaces.cli.remote import Encoding, client, group, naming, read_bytes, read_text
 from counterfoil.sql.dialects import Dialect
@@ -75,14 +75,36 @@ def table(source: str, name: str, version: int | None = None, format_: Format = 
 
 
 @app.command()
+def profile(
+    source: str,
+    table: str,
+    refresh: Annotated[bool, typer.Option("--refresh", help="Measure it again, even if a recent one is kept.")] = False,
+    values: Annotated[bool, typer.Option(help="--no-values shows it as a model reads it by default.")] = True,
+    format_: Format = "text",
+) -> None:
+    """Show what the warehouse measured of a table's rows, under your masks and row filters."""
+    from counterfoil.checks.profiles.wording import describe_profile
+
+    found = client().sources.profile(source, table, refresh=refresh)
+    shown = found if values else found.without_values()
+    show_result(shown, format_, describe_profile(shown))
+
+
+@app.command()
 def keys(
     source: str,
     table: str,
     primary: Annotated[str, typer.Option(metavar="COLUMN,...")] = "",
     unique: Annotated[list[str] | None, typer.Option(metavar="COLUMN,...", help="May be repeated.")] = None,
+    observed: Annotated[bool, typer.Option("--observed", help="Add the key that the profile shows.")] = False,
     format_: Format = "text",
 ) -> None:
     """Declare keys that the warehouse does not, in place of any declared before. They outlast later imports."""
+    if observed and (primary or unique):
+        raise Invalid("invalid_request", "--observed takes its key from the profile; leave out --primary and --unique")
+    if observed:
+        _show_table(source, client().sources.declare_observed_key(source, table), format_)
+        return
     primary_key, *unique_keys = (key.replace(",", " ").split() for key in (primary, *(unique or ())))
     _show_table(source, client().sources.declare_keys(source, table, primary_key, unique_keys), format_)
 

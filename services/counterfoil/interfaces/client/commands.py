@@ -9,6 +9,7 @@ import httpx2
 from counterfoil.errors import Unavailable
 from counterfoil.interfaces.client.transport import Transport, route
 from counterfoil.platform.commands.models import ENDED, Command, Conversation, Event, StreamedText
+from counterfoil.platform.profiles.models import Choices
 
 RECONNECT_SECONDS = 60
 
@@ -40,6 +41,10 @@ class CommandsClient:
 
     def get(self, command: str, *, wait: float = 0) -> Command:
         return self._http.call(Command, "GET", route("commands", command), wait=wait)
+
+    def choices(self, command: str, search: str | None = None) -> Sequence[Choices]:
+        """The stored values of the columns that its open question is about."""
+        return self._http.call(list[Choices], "GET", route("commands", command, "choices"), q=search)
 
     def answer(self, command: str, text: str, *, wait: float = 0) -> Command:
         return self._http.call(Command, "POST", route("commands", command, "answer"), {"text": text}, wait=wait)

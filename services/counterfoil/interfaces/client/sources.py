@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from counterfoil.checks.profiles.model import Profile
 from counterfoil.interfaces.client.transport import Transport, route
 from counterfoil.platform.catalog.models import CatalogChange, Document, Source, TableSummary, TableVersion
 from counterfoil.sql.dialects import Dialect
@@ -41,6 +42,12 @@ class SourcesClient:
     ) -> TableVersion:
         body = {"primary_key": primary_key, "unique_keys": unique_keys}
         return self._http.call(TableVersion, "PUT", route("sources", source, "tables", table, "keys"), body)
+
+    def profile(self, source: str, table: str, *, refresh: bool = False) -> Profile:
+        return self._http.call(Profile, "GET", route("sources", source, "tables", table, "profile"), refresh=refresh)
+
+    def declare_observed_key(self, source: str, table: str) -> TableVersion:
+        return self._http.call(TableVersion, "POST", route("sources", source, "tables", table, "keys", "observed"))
 
     def documents(self, source: str) -> Iterator[Document]:
         return self._http.pages(Document, route("sources", source, "documents"))

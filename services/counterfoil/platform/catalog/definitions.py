@@ -112,12 +112,17 @@ class Definitions:
             ).all():
                 self._catalogs.trusted(db, Source.model_validate(row))
 
-    def declare_keys(self, actor: Actor, source: str, name: str, keys: DeclaredKeys) -> TableVersion:
+    def keys_to_change(self, actor: Actor, source: str, name: str) -> tuple[TableVersion, Dialect, DeclaredKeys]:
         """Keys are evidence for every check of this table, so they take a person with `write` on it."""
         version = self.get(actor, source, name)
         actor.require("author")
         actor.require_person("declare keys")
         actor.require_write(source, [version.name])
+        with self._store.read() as db:
+            return version, visible_source(db, actor, source).dialect, _stored(db, source, version).declared_keys
+
+    def declare_keys(self, actor: Actor, source: str, name: str, keys: DeclaredKeys) -> TableVersion:
+        version, _, _ = self.keys_to_change(actor, source, name)
         columns = {column.name.casefold(): column.name for column in version.definition.columns}
 
         def spelled(key: Sequence[str]) -> tuple[str, ...]:

@@ -102,6 +102,11 @@ class Operated(View):
         return f"{subject}{revision}: {self.status.replace('_', ' ')}" + (f", {self.reason}" if self.reason else "")
 
 
+class AskedColumn(View):
+    table: str
+    column: str
+
+
 class Command(View):
     id: str
     conversation: str
@@ -114,6 +119,8 @@ class Command(View):
     reason: str | None
     question: str | None
     options: list[str]
+    asked_columns: list[AskedColumn] = []
+    """The columns whose values the question is about. A person can list those values to choose from."""
     waiting_for: str | None
     """The operation whose approval it waits for, if it does not wait for an answer."""
     summary: str | None
@@ -151,6 +158,7 @@ class Started(View):
 class Prefetched(View):
     type: Literal["prefetched"] = "prefetched"
     read: list[str]
+    profiled: list[str] = []
     problems: list[str]
     text: str
     notes: str = ""
@@ -162,6 +170,7 @@ class Asked(View):
     call: str
     question: str
     options: list[str]
+    columns: list[AskedColumn] = []
     checkpoint: bool = False
     """It asks for an approval, which only a person can give."""
 

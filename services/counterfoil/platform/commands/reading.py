@@ -137,6 +137,7 @@ def command_view(db: Db, command: CommandRecord) -> Command:
         warnings=last.warnings,
         question=asked.question if asked else None,
         options=asked.options if asked else [],
+        asked_columns=asked.columns if asked else [],
         waiting_for=wait.operation if isinstance(wait, Awaited) else None,
         artifacts=[save.view(last.delivered) for save in newest_saves.values()],
         operations=as_they_stand(row.data for row in _OPERATED.all(db, {"id": command.id})),

@@ -35,6 +35,8 @@ class SourceConfig(Section):
     """Whether a model may see the values in its profiles and findings. `rows_to_models` implies it."""
     rows_to_models: bool = False
     """Whether its rows may reach a model, an agent's token or MCP."""
+    profiles: bool = True
+    """Whether its tables are profiled for a request. A person can ask for a profile in any case."""
     query_seconds: float = Field(30, gt=0, le=3_600)
     query_rows: int = Field(10_000, ge=1, le=1_000_000)
     concurrent_runs: int | None = Field(None, ge=1, le=1_000)
@@ -119,6 +121,9 @@ class Config(Section):
 
     def rows_to_models(self, source: str) -> bool:
         return source in self.sources and self.sources[source].rows_to_models
+
+    def values_to_models(self, source: str) -> bool:
+        return self.rows_to_models(source) or (source in self.sources and self.sources[source].values_to_models)
 
     def store_url(self) -> str:
         return self._database_url(self.database_url)

@@ -6,24 +6,21 @@ from functools import partial
 from typing import Any
 
 import structlog
-from pydantic import Field
 
 from counterfoil.errors import CounterfoilError, Invalid
-from counterfoil.harness.protocols import Accepted, Parked
+from counterfoil.harness.protocols import Accepted
 from counterfoil.harness.snapshot import Skill, Snapshot
 from counterfoil.harness.teams.host import Work
 from counterfoil.harness.transcript import Call, Prompt, Result, Turn, refusal
 from counterfoil.platform.artifacts.holding import release
 from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.commands.journal import JournalWriter
-from counterfoil.platform.commands.models import Asked, Ended, Refused
+from counterfoil.platform.commands.models import Ended, Refused
 from counterfoil.platform.delivery.claimed_work import work_of
 from counterfoil.platform.delivery.contracts import Contract
 from counterfoil.platform.delivery.facts import AnswerCheck, facts_without_artifacts, gather_facts, with_figures
 from counterfoil.platform.delivery.gate import Claim, Ruling, rule
 from counterfoil.platform.delivery.lease import Lease
-from counterfoil.platform.memory.settled import settled_answer
-from counterfoil.platform.models import Text
 from counterfoil.platform.store.database import Db
 from counterfoil.platform.tools.tool import Arguments, Caller, Effect, Reply, Tool
 
@@ -79,37 +76,6 @@ class JournalledTool:
 
 def _failure(call: Call, error: CounterfoilError) -> str:
     return f"{call.name} failed: {error.message}"
-
-
-class Question(Arguments):
-    """Ask the user and wait for the answer. Only for a choice that changes the result and that the request, tables
-    and documents leave open. Ask everything in one question, and call nothing else in that reply."""
-
-    question: Text = Field(max_length=10_000)
-    options: list[Text] | None = Field(None, max_length=20, description="Answers to pick from, your advice first.")
-    insist: bool = Field(False, description="Only if what you were shown as settled does not answer it.")
-
-
-@dataclass(frozen=True)
-class AskUser:
-    lease: Lease
-    arguments = Question
-
-    async def run(self, call: Call, arguments: Question) -> Result | Parked:
-        return await self.lease.commit(partial(self._ask, call, arguments))
-
-    def _ask(self, call: Call, arguments: Question, journal: JournalWriter) -> Result | Parked:
-        lease, question = self.lease, arguments.question
-        answer = None
-        if lease.source:
-            actor = lease.actor(journal.db)
-            answer = settled_answer(journal.db, actor, lease.source, journal.attempt, question, insist=arguments.insist)
-        if answer:
-            result = Result(call.id, call.name, answer, from_person=True)
-            journal.append(result)
-            return result
-        journal.move_to("waiting", Asked(call=call.id, question=question, options=arguments.options or []))
-        return Parked()
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from counterfoil.sql.kinds import OPTIONAL_KINDS
 from counterfoil.validation import read_yaml
 
 T = TypeVar("T")
+SourceTool = Literal["read_profile", "ask_value", "run_query"]
 PATTERNS = "contracts/*.y*ml", "contracts/agents/*.y*ml", "contracts/teams/*.y*ml"
 
 
@@ -42,6 +43,16 @@ class Contract(Frozen):
         if unknown := set(statements) - OPTIONAL_KINDS:
             raise ValueError(f"cannot allow {min(unknown)}; choose from {', '.join(sorted(OPTIONAL_KINDS))}")
         return statements
+
+    def duty(self) -> str:
+        """The contract as the agent that answers for it reads it."""
+        if self.deliverable != "sql":
+            return self.description.strip()
+        kinds = ["select", "insert", "update", "delete", "merge", *self.statements]
+        allowed = ", ".join(kind.replace("_", " ").upper() for kind in kinds)
+        settings = f", and SET of {', '.join(self.settings)}" if self.settings else ""
+        rule = f"Saved SQL may hold {allowed}, temporary tables{settings}. Any other statement is refused."
+        return f"{self.description.strip()}\n{rule}"
 
     def check_options(self) -> Options:
         return Options(statements=frozenset(self.statements), settings=frozenset(self.settings), for_job=True)
@@ -69,6 +80,8 @@ class Agent(Offer):
     model: str = "default"
     prompt: str
     tools: tuple[str, ...]
+    source_tools: tuple[SourceTool, ...] = ()
+    """It gets each of these only on a source that allows it. With `read_profile`, profiles are also read ahead."""
     skills: tuple[str, ...] | None = None
     """All that suit its tools and do not run, unless some are named. One that runs is also a tool."""
     knows: tuple[str, ...] = ()

@@ -22,10 +22,12 @@ from counterfoil.harness.transcript import Entry, Prompt, Result, Turn
 from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.commands.journal import JournalWriter
 from counterfoil.platform.commands.models import Answered, Asked, JournalEntry
-from counterfoil.platform.delivery.calls import AskUser, JournalledTool, ReceiptGate
+from counterfoil.platform.delivery.calls import JournalledTool, ReceiptGate
 from counterfoil.platform.delivery.contracts import Contract
 from counterfoil.platform.delivery.facts import AnswerCheck
 from counterfoil.platform.delivery.lease import Lease
+from counterfoil.platform.delivery.questions import ASK_VALUE, AskUser, AskValue
+from counterfoil.platform.profiles.profiles import Profiles
 from counterfoil.platform.telemetry.calls import MeasuredModel, MeasuredTool
 from counterfoil.platform.tools.tool import Tool
 
@@ -39,6 +41,7 @@ Supplier = Callable[[Lease, Contract, Snapshot], Mapping[str, protocols.LoopTool
 @dataclass(frozen=True)
 class AgentResources:
     catalogs: Catalogs
+    profiles: Profiles
     connect: Callable[[ModelSettings | None], Model]
     tools: Mapping[str, Tool[Any]]
     suppliers: Sequence[Supplier]
@@ -71,7 +74,7 @@ class AttemptHost:
 
     def seat(self, step: str, agent: Snapshot) -> Seat:
         lease, built_in = self.lease.at(step), self.resources.tools
-        tools: dict[str, protocols.LoopTool] = {ASK_USER: AskUser(lease)}
+        tools: dict[str, protocols.LoopTool] = {ASK_USER: AskUser(lease), ASK_VALUE: AskValue(lease, self.resources.catalogs)}
         for name in (tool.name for tool in agent.tools if tool.name in built_in):
             tools[name] = JournalledTool(lease, self.contract, agent, built_in[name])
         for supply in self.resources.suppliers:

@@ -13,7 +13,7 @@ from counterfoil.platform.commands.models import JournalEntry, Prefetched
 from counterfoil.platform.delivery.calls import caller
 from counterfoil.platform.delivery.contracts import Contract
 from counterfoil.platform.delivery.history import earlier_attempts
-from counterfoil.platform.delivery.host import REPLAYED
+from counterfoil.platform.delivery.host import REPLAYED, AgentResources
 from counterfoil.platform.delivery.lease import Lease
 from counterfoil.platform.delivery.prefetch import Prefetch
 from counterfoil.platform.delivery.snapshots import CommandSnapshot, Snapshots
@@ -31,8 +31,8 @@ class OpenedAttempt:
     recorded: Recorded
 
 
-async def open_attempt(lease: Lease, snapshots: Snapshots, catalogs: Catalogs) -> OpenedAttempt:
-    snapshot, past, recorded, evidence = await lease.store.in_turn(_read, lease, snapshots, catalogs)
+async def open_attempt(lease: Lease, snapshots: Snapshots, resources: AgentResources) -> OpenedAttempt:
+    snapshot, past, recorded, evidence = await lease.store.in_turn(_read, lease, snapshots, resources)
     if not isinstance(evidence, Prefetched):
         evidence = await lease.commit(partial(_record, evidence))
     return OpenedAttempt(
@@ -41,7 +41,7 @@ async def open_attempt(lease: Lease, snapshots: Snapshots, catalogs: Catalogs) -
 
 
 def _read(
-    lease: Lease, snapshots: Snapshots, catalogs: Catalogs
+    lease: Lease, snapshots: Snapshots, resources: AgentResources
 ) -> tuple[CommandSnapshot, list[Past], Recorded, Prefetched | Unrecorded]:
     assignment = lease.assignment
     with lease.store.read() as db:
@@ -49,20 +49,24 @@ def _read(
         snapshots.require_rows(lease.source, snapshot.contract, snapshot.team_tools())
         past = earlier_commands(db, assignment.conversation, before=assignment.command)
         recorded = by_step(db, assignment.command, assignment.attempt, ["prefetched", *REPLAYED])
-        prefetched = next((data for data, _ in recorded if isinstance(data, Prefetched)), None)
-        return snapshot, past, recorded, prefetched or _prefetch(db, lease, snapshot.contract, catalogs)
+        if prefetched := next((data for data, _ in recorded if isinstance(data, Prefetched)), None):
+            return snapshot, past, recorded, prefetched
+        if snapshot.contract.deliverable == "nothing":
+            notes = "\n\n".join(earlier_attempts(db, assignment))
+            return snapshot, past, recorded, lambda _: Prefetched(read=[], problems=[], text="", notes=notes)
+        prefetch = _prefetch(db, lease, snapshot.contract, resources.catalogs)
+    if snapshot.reads_profiles():
+        prefetch.read_profiles(resources.profiles)
+    return snapshot, past, recorded, prefetch.commit
 
 
-def _prefetch(db: Db, lease: Lease, contract: Contract, catalogs: Catalogs) -> Unrecorded:
-    if contract.deliverable == "nothing":
-        notes = "\n\n".join(earlier_attempts(db, lease.assignment))
-        return lambda _: Prefetched(read=[], problems=[], text="", notes=notes)
+def _prefetch(db: Db, lease: Lease, contract: Contract, catalogs: Catalogs) -> Prefetch:
     today = caller(db, lease, contract)
     prefetch = Prefetch(
         today, lease.assignment, catalogs.granted(db, today.actor, today.source), contract.prefetch_tokens
     )
     prefetch.read(db)
-    return prefetch.commit
+    return prefetch
 
 
 def _record(evidence: Unrecorded, journal: JournalWriter) -> Prefetched:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
+from counterfoil.checks.profiles.wording import LEGEND
 from counterfoil.errors import Conflict, NotFound
 from counterfoil.harness.tokens import tokens
 from counterfoil.platform.catalog.documents import document_names, visible_document
@@ -22,6 +23,7 @@ from counterfoil.platform.memory.tools import memory_reading
 from counterfoil.platform.metrics.reading import visible_metrics
 from counterfoil.platform.metrics.tools import metric_reading
 from counterfoil.platform.metrics.wording import relevant_metrics
+from counterfoil.platform.profiles.profiles import Profiles
 from counterfoil.platform.store.database import Db
 from counterfoil.platform.tools.tool import Assignment, Caller, Reading
 from counterfoil.sql.table_ref import TableRef
@@ -75,6 +77,16 @@ class Prefetch:
         self._list_unread("Other tables", "read_table", ((version.name, version.name) for version in self.tables))
         self._notes += earlier_attempts(db, self.assignment)
 
+    def read_profiles(self, profiles: Profiles) -> None:
+        """Profiles get the tokens that the definitions left. This may wait, so no transaction may be open."""
+        tables = [name for kind, name in self._readings if kind == "read_table" and self.tables.find(name)]
+        ahead = profiles.read_ahead(self.caller, tables)
+        crowded_out = [reading.receipt.subject for reading in ahead.readings if not self._keep_if_room(reading)]
+        if len(crowded_out) < len(ahead.readings) and not ahead.has_values:
+            self._lists.insert(0, f"The profiles of this source hold no stored values. {LEGEND}")
+        if later := [*crowded_out, *ahead.pending]:
+            self._lists.append(f"Profiles not shown here, for read_profile: {', '.join(later)}")
+
     def commit(self, db: Db) -> Prefetched:
         """Leave a receipt for each read, as the model's own call would."""
         source = self.tables.source
@@ -92,8 +104,11 @@ class Prefetch:
         read = [
             reading.revision.name if isinstance(reading, ArtifactReading) else reading.receipt.subject
             for reading in self._readings.values()
+            if reading.receipt.kind != "read_profile"
         ]
-        return Prefetched(read=read, problems=self._problems, text="\n\n".join(sections), notes=notes)
+        profiled = [name for kind, name in self._readings if kind == "read_profile"]
+        text = "\n\n".join(sections)
+        return Prefetched(read=read, profiled=profiled, problems=self._problems, text=text, notes=notes)
 
     def _read_mention(self, db: Db, mention: str, documents: list[str]) -> None:
         for name in _possible_names(mention):

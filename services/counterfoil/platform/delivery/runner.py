@@ -159,7 +159,7 @@ class Runner:
         if request := lease.metric_command:
             await asyncio.to_thread(deliver_metrics, lease, request, self._snapshots, self._resources)
             return "succeeded"
-        start = await open_attempt(lease, self._snapshots, self._resources.catalogs)
+        start = await open_attempt(lease, self._snapshots, self._resources)
         host = AttemptHost(lease, start.snapshot.contract, self._resources, start.recorded)
         try:
             stop = await host.run(start.snapshot.crew, start.opening)

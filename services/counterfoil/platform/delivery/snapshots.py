@@ -17,8 +17,11 @@ from counterfoil.platform.commands.commands import Freeze
 from counterfoil.platform.commands.models import NewCommand
 from counterfoil.platform.config import Config
 from counterfoil.platform.config.model_endpoints import frozen_settings
-from counterfoil.platform.delivery.contracts import Agent, Contract, Library, Shelf, Team, choose
+from counterfoil.platform.delivery.contracts import Agent, Contract, Library, Shelf, SourceTool, Team, choose
 from counterfoil.platform.delivery.skill_calls import skill_schema
+from counterfoil.platform.profiles.profiles import has_profiles
+from counterfoil.platform.profiles.tools import READ_PROFILE
+from counterfoil.platform.querying.queries import can_query
 from counterfoil.platform.store.database import Db
 
 USE_LATEST = "retry with the latest snapshot (`counterfoil command retry --latest`)"
@@ -37,6 +40,9 @@ class CommandSnapshot(Frozen):
     def team_tools(self) -> set[str]:
         members = self.crew.members() if isinstance(self.crew, Roster) else ()
         return {tool.name for member in members for tool in member.tools}
+
+    def reads_profiles(self) -> bool:
+        return any(tool.name == READ_PROFILE for agent in self.agents() for tool in agent.tools)
 
     def agents(self) -> list[Snapshot]:
         return [self.crew] if isinstance(self.crew, Snapshot) else list(self.crew.members())
@@ -77,7 +83,17 @@ class Snapshots:
         if request.tools and not selects:
             raise Invalid("no_toolsets", f"{request.agent} uses no toolsets; pin tools for the plugins agent")
         selection = self._select(actor, request.text, request.tools) if selects else None
-        return Freeze(contract, self.of(shelf, contract, request.agent, selection), self._library.warnings)
+        snapshot = self.of(shelf, contract, request.agent, selection, self._source_tools(request.source))
+        return Freeze(contract, snapshot, self._library.warnings)
+
+    def _source_tools(self, source: str | None) -> frozenset[SourceTool]:
+        config = self._config()
+        allowed: set[SourceTool] = set()
+        if source and has_profiles(config, source):
+            allowed |= {"read_profile", "ask_value"}
+        if source and config.rows_to_models(source) and can_query(config, source):
+            allowed.add("run_query")
+        return frozenset(allowed)
 
     def require_rows(self, source: str | None, contract: Contract, team_tools: Collection[str]) -> None:
         """Asked at each start too, since leave is never frozen. A team's critic reads its reports filled in."""
@@ -86,11 +102,18 @@ class Snapshots:
             how = f"the operator can set sources.{source}.rows_to_models in counterfoil.yaml"
             raise Forbidden("rows_withheld", f"an analysis shows rows to the model, which is not allowed here; {how}")
 
-    def of(self, shelf: Shelf, contract: str, agent: str, selection: Selection | None = None) -> str:
+    def of(
+        self,
+        shelf: Shelf,
+        contract: str,
+        agent: str,
+        selection: Selection | None = None,
+        source_tools: frozenset[SourceTool] = frozenset(),
+    ) -> str:
         models = self._config().models
         wanted = {member.model for member in _members(shelf, agent).values()}
         settings = tuple(frozen_settings(models, name) for name in sorted(wanted) if name in models)
-        return (self._build if selection else self._content)(shelf, contract, agent, settings, selection)
+        return (self._build if selection else self._content)(shelf, contract, agent, settings, selection, source_tools)
 
     def thaw(self, db: Db, sha256: str) -> CommandSnapshot:
         if (snapshot := self._thawed.get(sha256)) is None:
@@ -119,12 +142,13 @@ class Snapshots:
         name: str,
         models: tuple[ModelSettings, ...],
         selection: Selection | None,
+        source_tools: frozenset[SourceTool],
     ) -> str:
         contract, offer = shelf.contract(contract_name), shelf.agent(name)
         answerable = offer.stages[-1].agent if isinstance(offer, Team) else name
         members = {}
         for each, agent in _members(shelf, name).items():
-            duty = f"\n\n# Contract\n{contract.description.strip()}" if each == answerable else ""
+            duty = f"\n\n# Contract\n{contract.duty()}" if each == answerable else ""
             known = [f"\n\n# Skill: {skill}\n{choose('skill', skill, shelf.skills).body}" for skill in agent.knows]
             members[each] = Snapshot(
                 name=each,
@@ -132,7 +156,7 @@ class Snapshots:
                 model=next((model for model in models if model.name == agent.model), None),
                 prompt="".join([agent.prompt.strip(), *known, duty]),
                 skills=self._skills(shelf, agent),
-                tools=self._tools(shelf, agent),
+                tools=self._tools(shelf, agent, source_tools),
                 budget=contract.budget.narrowed(agent.budget),
             )
             if selection and SEARCH_TOOLS in agent.tools:
@@ -148,8 +172,9 @@ class Snapshots:
         names = dict.fromkeys((*named, *(running if agent.run_skills else ())))
         return tuple(choose("skill", name, shelf.skills) for name in names)
 
-    def _tools(self, shelf: Shelf, agent: Agent) -> tuple[ToolSchema, ...]:
-        built_in = (choose("tool", name, self._schemas) for name in dict.fromkeys((*agent.tools, READ_RESULT, FINISH)))
+    def _tools(self, shelf: Shelf, agent: Agent, source_tools: frozenset[SourceTool]) -> tuple[ToolSchema, ...]:
+        names = *agent.tools, *(name for name in agent.source_tools if name in source_tools), READ_RESULT, FINISH
+        built_in = (choose("tool", name, self._schemas) for name in dict.fromkeys(names))
         return (*built_in, *(skill_schema(skill) for skill in self._skills(shelf, agent) if skill.runs))
 
 

@@ -1,10 +1,12 @@
 """Find jobs in the store. A job is visible to its author, and to anyone who is granted all its tables."""
 
+from collections.abc import Sequence
+
 from counterfoil.errors import NotFound
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.jobs.tables import JobRecord, jobs
 from counterfoil.platform.store.database import Db
-from counterfoil.platform.store.records import first_record, one_record
+from counterfoil.platform.store.records import all_records, first_record, one_record
 
 
 def find_job(db: Db, name: str | None) -> JobRecord | None:
@@ -21,6 +23,12 @@ def visible_job(db: Db, actor: Actor, name: str) -> JobRecord:
     if job and sees_job(actor, job):
         return job
     raise unknown_job(name)
+
+
+def live_jobs(db: Db, actor: Actor, artifacts: Sequence[str]) -> list[JobRecord]:
+    """The jobs that the actor sees, and that a revision of one of these artifacts is published as."""
+    query = jobs.select().where(jobs.c.artifact.in_(artifacts), ~jobs.c.retired).order_by(jobs.c.name)
+    return [job for job in all_records(db, JobRecord, query) if sees_job(actor, job)]
 
 
 def sees_job(actor: Actor, job: JobRecord) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from counterfoil.checks.profiles.lookups import frequent_values
-from counterfoil.checks.profiles.statements import MOST_CATEGORIES
+from counterfoil.checks.profiles.model import MOST_CATEGORIES
 from counterfoil.errors import CounterfoilError
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.catalog.trusted import Catalogs

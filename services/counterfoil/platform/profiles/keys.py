@@ -19,7 +19,7 @@ class ObservedKeys:
 
     def declare(self, actor: Actor, source: str, table: str) -> TableVersion:
         """A profile may be old or sampled, so the key is tested again on every row. Keys declared earlier stay."""
-        version, dialect, declared = self._definitions.declared_keys(actor, source, table)
+        version, dialect, declared = self._definitions.keys_to_change(actor, source, table)
         if actor.is_hidden(source, version.name):
             cause = f"your masks or row filters hide part of {version.name}, so its key cannot be tested as you"
             raise Forbidden("protected_table", f"{cause}; ask someone who sees all of it")

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from counterfoil.checks.profiles.model import Profile
 from counterfoil.checks.profiles.wording import describe_profile
-from counterfoil.errors import Unavailable
+from counterfoil.errors import Forbidden, Unavailable
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.catalog.trusted import Catalogs, GrantedTables
@@ -20,7 +20,7 @@ from counterfoil.platform.config import Config
 from counterfoil.platform.profiles.measuring import Measurements
 from counterfoil.platform.profiles.subjects import LIFETIME, Subject, subject_of
 from counterfoil.platform.profiles.tables import profiles
-from counterfoil.platform.querying.queries import Queries
+from counterfoil.platform.querying.queries import Queries, can_query
 from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.columns import now, sha256, upsert
 from counterfoil.platform.store.database import Db, Store
@@ -76,12 +76,15 @@ class Profiles:
 
     def reading(self, caller: Caller, table: str) -> Reading:
         """For a model."""
+        settings = self._config().sources.get(caller.source)
+        if settings and not settings.profiles:
+            raise Forbidden("profiles_off", f"the operator has switched off the profiles of {caller.source}")
         subject, kept = self._wait_for(caller.actor, caller.source, table, refresh=False)
         return _reading(caller, subject, kept, has_values=self._config().values_to_models(caller.source))
 
     def read_ahead(self, caller: Caller, tables: Sequence[str]) -> ReadAhead:
         """For a model: the profiles that are kept, or are measured in time. No transaction may be open."""
-        if not (tables and self._config().has_profiles(caller.source)):
+        if not (tables and has_profiles(self._config(), caller.source)):
             return ReadAhead([], [], has_values=False)
         with self._store.read() as db:
             subjects = self._subjects(db, caller.actor, caller.source, tables)
@@ -142,6 +145,11 @@ class Profiles:
         with self._store.write() as db:
             insert = upsert(db, profiles).values(key=subject.key, **row)
             db.execute(insert.on_conflict_do_update(index_elements=["key"], set_=row))
+
+
+def has_profiles(config: Config, source: str) -> bool:
+    """Whether requests to this source get profiles."""
+    return can_query(config, source) and config.sources[source].url is not None and config.sources[source].profiles
 
 
 @lru_cache(maxsize=512)

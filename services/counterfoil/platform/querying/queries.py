@@ -36,6 +36,7 @@ from counterfoil.sql.zones.zone import Zone
 
 MAX_AT_ONCE = 8
 """For one user in one process, so that nobody holds all of its threads."""
+MOST_MEASURED_ROWS = 10_000
 
 
 @dataclass(frozen=True)
@@ -76,14 +77,10 @@ class Queries:
         """No transaction may be open. To an agent, or in an attempt, errors quote rows only if the source allows."""
         with self._store.read() as db:
             trusted = self._catalogs.trusted(db, visible_source(db, actor, source))
-        dialect = trusted.source.dialect
-        settings = self._settings(source, dialect)
+        settings = self._settings(source, trusted.source.dialect)
         try:
-            with self._turn(actor):
-                guarded = _guarded(sql, actor, trusted, settings)
-                timezone = timezone or self._config().publishing.stated_timezone
-                zone = zone_for(timezone, sql, trusted.catalog) if timezone else None
-                rows = read_rows(dialect, self._request(source, settings, guarded, zone))
+            with self.turn(actor):
+                return self._answer(actor, trusted, settings, sql, timezone)
         except CounterfoilError as error:
             with self._store.write() as db:
                 write_receipt(db, actor.name, attempt, Receipt("failed_query", source, None, sha256(sql), sql))
@@ -91,6 +88,26 @@ class Queries:
                 raise
             may_quote = settings.rows_to_models or not (actor.agent or attempt)
             raise Invalid(error.code, describe_failure(error.message, may_quote)) from None
+
+    def measure(self, actor: Actor, source: str, sql: str, seconds: float) -> Rows:
+        """Run the platform's own query under the actor's grants. It leaves no receipt, and no error quotes a row."""
+        with self._store.read() as db:
+            trusted = self._catalogs.trusted(db, visible_source(db, actor, source))
+        settings = self._settings(source, trusted.source.dialect)
+        limits = {"query_seconds": min(seconds, settings.query_seconds), "query_rows": MOST_MEASURED_ROWS}
+        try:
+            return self._answer(actor, trusted, settings.model_copy(update=limits), sql, None).rows
+        except FailedOnRows as error:
+            message = "the warehouse failed on one of the rows; query the table to see its message"
+            raise Invalid(error.code, message) from None
+
+    def _answer(
+        self, actor: Actor, trusted: TrustedTables, settings: SourceConfig, sql: str, timezone: str | None
+    ) -> Answer:
+        guarded = _guarded(sql, actor, trusted, settings)
+        timezone = timezone or self._config().publishing.stated_timezone
+        zone = zone_for(timezone, sql, trusted.catalog) if timezone else None
+        rows = read_rows(trusted.source.dialect, self._request(trusted.source.name, settings, guarded, zone))
         return Answer(rows, Queried(sql, guarded.reach))
 
     def _settings(self, source: str, dialect: Dialect) -> SourceConfig:
@@ -120,7 +137,8 @@ class Queries:
             return str(db.scalar(stored))
 
     @contextmanager
-    def _turn(self, actor: Actor) -> Iterator[None]:
+    def turn(self, actor: Actor) -> Iterator[None]:
+        """Counts the block among the queries that the actor has running."""
         with self._lock:
             if self._running.count(actor.name) >= MAX_AT_ONCE:
                 raise TooMany("too_many_queries", f"you have {MAX_AT_ONCE} queries running; wait for one to end")
@@ -141,6 +159,12 @@ def _guarded(sql: str, actor: Actor, trusted: TrustedTables, settings: SourceCon
     if (protections or has_view) and (url := settings.reading()):
         return guard(sql, present_catalog(trusted.catalog, named, url, settings.query_seconds), granted, protections)
     return guarded
+
+
+def can_query(config: Config, source: str) -> bool:
+    """A DuckDB source without a `url` still has its uploaded files."""
+    settings = config.sources.get(source)
+    return bool(settings and settings.dialect in DIALECTS and (settings.url or settings.dialect == "duckdb"))
 
 
 def require_rows(actor: Actor, source: str, config: Config) -> None:

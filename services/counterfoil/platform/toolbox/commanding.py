@@ -53,6 +53,8 @@ class Commanding:
             lines.append(f"{state}: {item.name} revision {item.revision}, id {item.id}, sha256 {item.sha256}")
         if command.question:
             lines.append(f"It asks: {command.question} {' / '.join(command.options)}")
+            if command.asked_columns:
+                lines.append(f"The user can list the stored values with `counterfoil command choices {command.id}`.")
             lines.append("Ask the user, and pass their answer to follow_command.")
         if command.waiting_for:
             lines.append(f"It waits for a person to approve {command.waiting_for}. Tell the user.")

@@ -26,7 +26,16 @@ from counterfoil.platform.toolbox.models import ToolDescription, ToolResult
 from counterfoil.platform.tools.tool import Arguments, Caller, Reading, Tool
 from counterfoil.validation import validated
 
-READING = "search_tables", "read_table", "read_document", "search_artifacts", "read_artifact", "read_skill", "run_query"
+READING = (
+    "search_tables",
+    "read_table",
+    "read_profile",
+    "read_document",
+    "search_artifacts",
+    "read_artifact",
+    "read_skill",
+    "run_query",
+)
 MEANINGS = "search_metrics", "compile_metrics", "search_memory"
 CHANGING = (
     "save_sql",

@@ -1,7 +1,9 @@
 """Queries on SQLite."""
 
 import hmac
+import re
 import sqlite3
+import zlib
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -38,6 +40,8 @@ def _read(path: Path, request: QueryRequest) -> Rows:
         with open_file(path, "read", request.seconds) as session:
             session.set_zone(request.zone or Zone("UTC"))
             session.connection.create_function("counterfoil_hash", 1, keyed_hash, deterministic=True)
+            session.connection.create_function("counterfoil_replace", 3, _replace_all, deterministic=True)
+            session.connection.create_function("counterfoil_crc32", 1, _crc32, deterministic=True)
             session.connection.text_factory = _text
             return _fetch(session, request)
     except sqlite3.Error as error:
@@ -57,3 +61,12 @@ def _fetch(session: SqliteSession, request: QueryRequest) -> Rows:
 def _text(data: bytes) -> str:
     """SQLite stores whatever bytes it is given as text."""
     return data.decode(errors="backslashreplace")
+
+
+def _replace_all(text: str | None, pattern: str, replacement: str) -> str | None:
+    """Profiles need this function and the next, which the other engines have built in."""
+    return None if text is None else re.sub(pattern, replacement, text)
+
+
+def _crc32(text: str | None) -> int | None:
+    return None if text is None else zlib.crc32(text.encode())

@@ -22,6 +22,7 @@ from counterfoil.platform.commands.names import give_name, named_artifacts
 from counterfoil.platform.commands.tables import events
 from counterfoil.platform.config import Config
 from counterfoil.platform.delivery.tools.wording import describe_revision
+from counterfoil.platform.jobs.reading import live_jobs
 from counterfoil.platform.models import Ordinal, Paging
 from counterfoil.platform.receipts import Receipt, receipts
 from counterfoil.platform.store.database import Db, Store
@@ -68,8 +69,11 @@ class RecallTools:
     def _search(self, caller: Caller, arguments: SearchArtifacts) -> Reading:
         with self._store.read() as db:
             found = search_artifacts(db, caller.actor, arguments.query, caller.source, Paging(limit=15)).items
+            live = {job.artifact: f", live as {job.name}" for job in live_jobs(db, caller.actor, [a.id for a in found])}
         lines = [
-            f"{item.name} ({item.kind}), revision {item.revision}, by {item.author}, id {item.id}" for item in found
+            f"{item.name} ({item.kind}), revision {item.revision}, by {item.author}, id {item.id}"
+            + live.get(item.id, "")
+            for item in found
         ]
         text = "\n".join(lines) or "No artifact holds all of those words."
         return Reading(caller, text, Receipt("search", "artifacts", evidence=arguments.query))
@@ -99,6 +103,9 @@ def artifact_reading(
     is_todays = caller.assignment and revision.provenance and revision.provenance.request == caller.assignment.request
     shown = handler_of(revision).text_for_model(db, caller.actor, revision, shows_rows=shows_rows)
     text = describe_revision(revision, name, shown, with_request=not is_todays)
+    for job in live_jobs(db, caller.actor, [artifact_id]):
+        state = "runs on its schedule" if job.started else "is stopped"
+        text += f"\nIt is live: revision {job.revision} is published as the job {job.name}, which {state}."
     receipt = Receipt("read_artifact", artifact_id, revision.revision, revision.sha256)
     return ArtifactReading(caller, text, receipt, revision, take_name)
 
