@@ -34,12 +34,12 @@ from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.commands.commands import Commands
 from counterfoil.platform.commands.following import Following
 from counterfoil.platform.config import Config, ConfigFile
-from counterfoil.platform.delivery.questions import ASK_VALUE, Question, ValueQuestion
 from counterfoil.platform.delivery.connections import ModelConnections
 from counterfoil.platform.delivery.contracts import Library
 from counterfoil.platform.delivery.gate import Claim
 from counterfoil.platform.delivery.host import AgentResources
 from counterfoil.platform.delivery.metric_commands import MetricCommands
+from counterfoil.platform.delivery.questions import ASK_VALUE, Question, ValueQuestion
 from counterfoil.platform.delivery.runner import Runner
 from counterfoil.platform.delivery.snapshots import Snapshots
 from counterfoil.platform.drift.impact import Impacts
@@ -193,7 +193,14 @@ class Platform:
         self.snapshots = snapshots = Snapshots(
             config,
             self.library,
-            {**arguments, **BROWSER_TOOLS, "ask_user": Question, ASK_VALUE: ValueQuestion, FINISH: Claim, SEARCH_TOOLS: SearchTools},
+            {
+                **arguments,
+                **BROWSER_TOOLS,
+                "ask_user": Question,
+                ASK_VALUE: ValueQuestion,
+                FINISH: Claim,
+                SEARCH_TOOLS: SearchTools,
+            },
             self.toolsets.offer,
             browsing.admit,
         )

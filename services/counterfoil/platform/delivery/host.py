@@ -74,7 +74,10 @@ class AttemptHost:
 
     def seat(self, step: str, agent: Snapshot) -> Seat:
         lease, built_in = self.lease.at(step), self.resources.tools
-        tools: dict[str, protocols.LoopTool] = {ASK_USER: AskUser(lease), ASK_VALUE: AskValue(lease, self.resources.catalogs)}
+        tools: dict[str, protocols.LoopTool] = {
+            ASK_USER: AskUser(lease),
+            ASK_VALUE: AskValue(lease, self.resources.catalogs),
+        }
         for name in (tool.name for tool in agent.tools if tool.name in built_in):
             tools[name] = JournalledTool(lease, self.contract, agent, built_in[name])
         for supply in self.resources.suppliers:
