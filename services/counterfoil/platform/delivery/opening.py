@@ -6,12 +6,10 @@ from functools import partial
 
 from counterfoil.harness.context import ContextOpening
 from counterfoil.harness.recap import Past
-from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.commands.history import earlier_commands
 from counterfoil.platform.commands.journal import JournalWriter, by_step
 from counterfoil.platform.commands.models import JournalEntry, Prefetched
 from counterfoil.platform.delivery.calls import caller
-from counterfoil.platform.delivery.contracts import Contract
 from counterfoil.platform.delivery.history import earlier_attempts
 from counterfoil.platform.delivery.host import REPLAYED, AgentResources
 from counterfoil.platform.delivery.lease import Lease
@@ -33,6 +31,9 @@ class OpenedAttempt:
 
 async def open_attempt(lease: Lease, snapshots: Snapshots, resources: AgentResources) -> OpenedAttempt:
     snapshot, past, recorded, evidence = await lease.store.in_turn(_read, lease, snapshots, resources)
+    if isinstance(evidence, Prefetch):
+        await evidence.read_profiles()
+        evidence = evidence.commit
     if not isinstance(evidence, Prefetched):
         evidence = await lease.commit(partial(_record, evidence))
     return OpenedAttempt(
@@ -42,7 +43,7 @@ async def open_attempt(lease: Lease, snapshots: Snapshots, resources: AgentResou
 
 def _read(
     lease: Lease, snapshots: Snapshots, resources: AgentResources
-) -> tuple[CommandSnapshot, list[Past], Recorded, Prefetched | Unrecorded]:
+) -> tuple[CommandSnapshot, list[Past], Recorded, Prefetched | Prefetch | Unrecorded]:
     assignment = lease.assignment
     with lease.store.read() as db:
         snapshot = snapshots.thaw(db, lease.snapshot)
@@ -54,18 +55,16 @@ def _read(
         if snapshot.contract.deliverable == "nothing":
             notes = "\n\n".join(earlier_attempts(db, assignment))
             return snapshot, past, recorded, lambda _: Prefetched(read=[], problems=[], text="", notes=notes)
-        prefetch = _prefetch(db, lease, snapshot.contract, resources.catalogs)
-    if snapshot.reads_profiles():
-        prefetch.read_profiles(resources.profiles)
-    return snapshot, past, recorded, prefetch.commit
+        return snapshot, past, recorded, _prefetch(db, lease, snapshot, resources)
 
 
-def _prefetch(db: Db, lease: Lease, contract: Contract, catalogs: Catalogs) -> Prefetch:
-    today = caller(db, lease, contract)
-    prefetch = Prefetch(
-        today, lease.assignment, catalogs.granted(db, today.actor, today.source), contract.prefetch_tokens
-    )
+def _prefetch(db: Db, lease: Lease, snapshot: CommandSnapshot, resources: AgentResources) -> Prefetch:
+    today = caller(db, lease, snapshot.contract)
+    tables = resources.catalogs.granted(db, today.actor, today.source)
+    prefetch = Prefetch(today, lease.assignment, tables, snapshot.contract.prefetch_tokens)
     prefetch.read(db)
+    if snapshot.reads_profiles():
+        prefetch.start_profiles(db, resources.profiles)
     return prefetch
 
 

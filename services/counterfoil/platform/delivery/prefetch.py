@@ -23,7 +23,7 @@ from counterfoil.platform.memory.tools import memory_reading
 from counterfoil.platform.metrics.reading import visible_metrics
 from counterfoil.platform.metrics.tools import metric_reading
 from counterfoil.platform.metrics.wording import relevant_metrics
-from counterfoil.platform.profiles.profiles import Profiles
+from counterfoil.platform.profiles.profiles import Profiles, ReadAhead
 from counterfoil.platform.store.database import Db
 from counterfoil.platform.tools.tool import Assignment, Caller, Reading
 from counterfoil.sql.table_ref import TableRef
@@ -53,6 +53,7 @@ class Prefetch:
     _problems: list[str] = field(default_factory=list)
     _lists: list[str] = field(default_factory=list)
     _notes: list[str] = field(default_factory=list)
+    _profiles: ReadAhead | None = None
 
     def read(self, db: Db) -> None:
         documents = document_names(db, self.caller.actor, self.caller.source)
@@ -77,14 +78,20 @@ class Prefetch:
         self._list_unread("Other tables", "read_table", ((version.name, version.name) for version in self.tables))
         self._notes += earlier_attempts(db, self.assignment)
 
-    def read_profiles(self, profiles: Profiles) -> None:
-        """Profiles get the tokens that the definitions left. This may wait, so no transaction may be open."""
+    def start_profiles(self, db: Db, profiles: Profiles) -> None:
         tables = [name for kind, name in self._readings if kind == "read_table" and self.tables.find(name)]
-        ahead = profiles.read_ahead(self.caller, tables)
-        crowded_out = [reading.receipt.subject for reading in ahead.readings if not self._keep_if_room(reading)]
-        if len(crowded_out) < len(ahead.readings) and not ahead.has_values:
+        self._profiles = profiles.read_ahead(db, self.caller, tables)
+
+    async def read_profiles(self) -> None:
+        """Profiles get the tokens that the definitions left."""
+        if self._profiles is None:
+            return
+        await self._profiles.wait()
+        readings, pending = self._profiles.readings()
+        crowded_out = [reading.receipt.subject for reading in readings if not self._keep_if_room(reading)]
+        if len(crowded_out) < len(readings) and not self._profiles.has_values:
             self._lists.insert(0, f"The profiles of this source hold no stored values. {LEGEND}")
-        if later := [*crowded_out, *ahead.pending]:
+        if later := [*crowded_out, *pending]:
             self._lists.append(f"Profiles not shown here, for read_profile: {', '.join(later)}")
 
     def commit(self, db: Db) -> Prefetched:

@@ -23,6 +23,8 @@ MOST_WAITING = 64
 SOURCE_PAUSE_SECONDS = 60
 TABLE_PAUSE_SECONDS = 600
 
+Outcome = Profile | CounterfoilError
+
 log = structlog.get_logger()
 
 
@@ -31,12 +33,12 @@ class Measurements:
         self._queries = queries
         self._keep = keep
         self._lock = Lock()
-        self._running: dict[str, dict[str, Future[Profile]]] = {}
+        self._running: dict[str, dict[str, Future[Outcome]]] = {}
         self._places: dict[str, Semaphore] = {}
         self._failures: dict[str, tuple[float, CounterfoilError]] = {}
         """By a source's name or a subject's key: until when it is left alone, and why."""
 
-    def start(self, subject: Subject, *, insist: bool) -> Future[Profile]:
+    def start(self, subject: Subject, *, insist: bool) -> Future[Outcome]:
         """Without `insist`, what failed a moment ago fails again at once, so no request waits for it a second time.
 
         The threads are daemons, because a shutdown has no reason to wait for a profile.
@@ -45,28 +47,26 @@ class Measurements:
             running = self._running.setdefault(subject.source, {})
             if subject.key in running:
                 return running[subject.key]
-            future: Future[Profile] = Future()
+            future: Future[Outcome] = Future()
+            future.set_running_or_notify_cancel()  # A request that stops waiting cannot cancel it for the others.
             if not insist and (failure := self._recent_failure(subject)):
-                future.set_exception(failure)
+                future.set_result(failure)
             elif len(running) >= MOST_WAITING:
-                future.set_exception(Unavailable("profile_pending", "many profiles are being measured; ask again soon"))
+                future.set_result(Unavailable("profile_pending", "many profiles are being measured; ask again soon"))
             else:
                 running[subject.key] = future
                 places = self._places.setdefault(subject.source, Semaphore(AT_ONCE))
                 Thread(target=self._run, args=(subject, places, future, insist), name="profile", daemon=True).start()
             return future
 
-    def _run(self, subject: Subject, places: Semaphore, future: Future[Profile], insist: bool) -> None:
+    def _run(self, subject: Subject, places: Semaphore, future: Future[Outcome], insist: bool) -> None:
         with places:
             outcome = (None if insist else self._recent_failure(subject)) or self._measure_and_keep(subject)
         with self._lock:
             del self._running[subject.source][subject.key]
-        if isinstance(outcome, Profile):
-            future.set_result(outcome)
-        else:
-            future.set_exception(outcome)
+        future.set_result(outcome)
 
-    def _measure_and_keep(self, subject: Subject) -> Profile | CounterfoilError:
+    def _measure_and_keep(self, subject: Subject) -> Outcome:
         try:
             profile = self._measure(subject)
             self._keep(subject, profile)

@@ -1,7 +1,8 @@
 """Give a reader the profile that their own queries would have measured, and a model only what it may learn."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, wait
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
@@ -17,7 +18,7 @@ from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.catalog.trusted import Catalogs, GrantedTables
 from counterfoil.platform.config import Config
-from counterfoil.platform.profiles.measuring import Measurements
+from counterfoil.platform.profiles.measuring import Measurements, Outcome
 from counterfoil.platform.profiles.subjects import LIFETIME, Subject, subject_of
 from counterfoil.platform.profiles.tables import profiles
 from counterfoil.platform.querying.queries import Queries, can_query
@@ -26,7 +27,8 @@ from counterfoil.platform.store.columns import now, sha256, upsert
 from counterfoil.platform.store.database import Db, Store
 from counterfoil.platform.tools.tool import Caller, Reading
 
-READ_AHEAD_SECONDS = 2
+WAIT_SECONDS = 2
+"""The longest that a request waits for its profiles before the first model call."""
 READ_SECONDS = 20
 RENEW_AFTER = timedelta(hours=1)
 """An older profile is still used, while a new one is measured for the next request."""
@@ -52,10 +54,31 @@ class _Kept:
 
 @dataclass(frozen=True)
 class ReadAhead:
-    readings: list[Reading]
-    pending: list[str]
-    """The tables that are still being measured."""
+    """The profiles that a request wants. Some were kept, and the others are being measured."""
+
+    caller: Caller
+    subjects: Sequence[Subject]
+    kept: Mapping[str, _Kept]
+    started: Mapping[str, Future[Outcome]]
     has_values: bool
+
+    async def wait(self) -> None:
+        """It holds no thread and no transaction, so a slow warehouse delays no other request."""
+        if self.started:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(asyncio.gather(*map(asyncio.wrap_future, self.started.values())), WAIT_SECONDS)
+
+    def readings(self) -> tuple[list[Reading], list[str]]:
+        """Those that are ready, and the names of the tables that are still being measured."""
+        ready, pending = [], []
+        for subject in self.subjects:
+            if subject.key in self.kept:
+                ready.append(_reading(self.caller, subject, self.kept[subject.key], has_values=self.has_values))
+            elif not self.started[subject.key].done():
+                pending.append(subject.version.name)
+            elif isinstance(profile := self.started[subject.key].result(), Profile):
+                ready.append(_reading(self.caller, subject, _Kept(profile), has_values=self.has_values))
+        return ready, pending
 
 
 class Profiles:
@@ -82,25 +105,14 @@ class Profiles:
         subject, kept = self._wait_for(caller.actor, caller.source, table, refresh=False)
         return _reading(caller, subject, kept, has_values=self._config().values_to_models(caller.source))
 
-    def read_ahead(self, caller: Caller, tables: Sequence[str]) -> ReadAhead:
-        """For a model: the profiles that are kept, or are measured in time. No transaction may be open."""
-        if not (tables and has_profiles(self._config(), caller.source)):
-            return ReadAhead([], [], has_values=False)
-        with self._store.read() as db:
-            subjects = self._subjects(db, caller.actor, caller.source, tables)
-            found = self._find(db, subjects)
-        started: dict[str, Future[Profile]] = {
-            each.key: self._measurements.start(each, insist=False) for each in subjects if each.key not in found
-        }
-        self._renew_old(subjects, found)
-        done, pending = wait(started.values(), READ_AHEAD_SECONDS)
-        found |= {key: _Kept(each.result()) for key, each in started.items() if each in done and not each.exception()}
-        has_values = self._config().values_to_models(caller.source)
-        return ReadAhead(
-            [_reading(caller, each, found[each.key], has_values=has_values) for each in subjects if each.key in found],
-            [each.version.name for each in subjects if started.get(each.key) in pending],
-            has_values,
-        )
+    def read_ahead(self, db: Db, caller: Caller, tables: Sequence[str]) -> ReadAhead:
+        """For a model. It starts to measure the profiles that are not kept, and does not wait for them."""
+        config = self._config()
+        subjects = self._subjects(db, caller.actor, caller.source, tables if has_profiles(config, caller.source) else ())
+        kept = self._find(db, subjects)
+        started = {each.key: self._measurements.start(each, insist=False) for each in subjects if each.key not in kept}
+        self._renew_old(subjects, kept)
+        return ReadAhead(caller, subjects, kept, started, config.values_to_models(caller.source))
 
     def prune(self) -> None:
         expired = profiles.c.measured_at < now() - LIFETIME
@@ -118,10 +130,13 @@ class Profiles:
             self._renew_old([subject], found)
             return subject, found[subject.key]
         try:
-            return subject, _Kept(self._measurements.start(subject, insist=True).result(READ_SECONDS))
+            outcome = self._measurements.start(subject, insist=True).result(READ_SECONDS)
         except TimeoutError:
             message = f"{subject.version.name} is still being measured; ask again in a minute"
             raise Unavailable("profile_pending", message) from None
+        if not isinstance(outcome, Profile):
+            raise outcome
+        return subject, _Kept(outcome)
 
     def _subjects(self, db: Db, actor: Actor, source: str, tables: Sequence[str]) -> list[Subject]:
         trusted = self._catalogs.trusted(db, visible_source(db, actor, source))
