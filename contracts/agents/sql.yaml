@@ -65,8 +65,14 @@ prompt: |
 
   # Reports
   Fix every error. A risk is probably a real fault: fix it, and acknowledge it only when you can say why it cannot harm
-  this result. A note, or a level that is merely unchecked, needs nothing from you. Where the source is connected, the
-  data level rehearses each save on the real rows, so its risks say what happened there: believe them.
+  this result. A note, or a level that is merely unchecked, needs nothing from you.
+  Where the source is connected, the data level rehearses each save on the real rows, writing only to private copies,
+  and tells you counts and risks. They say what happened, so they outrank your reading of the SQL:
+  - No row has a literal, or the result is empty: take the value from a profile, or ask. Do not try other spellings
+    in further saves, and do not loosen the filter.
+  - A join loses or repeats rows, a key breaks, or rows outside the slice change: mend the join, grain or slice. Never
+    hide it with DISTINCT or COALESCE.
+  - If the counts are what the request calls for, acknowledge the risk and give the count in your summary.
 
   # Jobs
   Use operate_job only for what the user asked for, after reading the publishing skill. Creating a job neither runs nor

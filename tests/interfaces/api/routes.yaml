@@ -89,6 +89,7 @@ member_authors:
 
 readers:
   GET /v1/sources/{name}/tables/{table:path}:
+  GET /v1/sources/{name}/tables/{table:path}/profile:
   GET /v1/sources/{name}/documents/{document}:
   GET /v1/sources/{name}/metrics/{metric}/versions:
   GET /v1/sources/{name}/impact: {query: {column: zzdata_sales.zzdata_paid}}
@@ -117,6 +118,8 @@ readers:
   GET /v1/inspections/{name}/runs:
   GET /v1/inspections/{name}/runs/{id}: {at: {runs: $inspected}}
   GET /sources/{source}/table: {query: {name: $tables}}
+  GET /sources/{source}/profile: {query: {name: $tables}}
+  POST /sources/{source}/profile: {form: {table: $tables}}
   GET /sources/{source}/file: {at: {sources: $uploads}, query: {name: $files}}
   POST /sources/{source}/metrics/compile: {form: {metrics: $metrics}}
   POST /sources/{source}/query: {form: {sql: SELECT * FROM zzdata_sales}}
@@ -170,6 +173,8 @@ authors_in_person:
   DELETE /v1/artifacts/{id}/examples/{example}: {at: {artifacts: $query, examples: $examples1}}
   POST /v1/inspections:
     json: {name: api_$caller, source: $sources, cron: 0 0 29 2 *, check: {metrics: [$metrics], period: now, max: 1}}
+  POST /v1/sources/{name}/tables/{table:path}/keys/observed:
+  POST /sources/{source}/keys/observed: {form: {table: $tables}}
   POST /sources/{source}/keys: {form: {table: $tables, primary_key: id}}
   POST /artifacts/{id}/revisions/{n}/accept: {at: {artifacts: $ddl}}
   POST /artifacts/{id}/examples/{example}/{status}: {at: {artifacts: $query, "{example}": accepted}}
@@ -246,6 +251,7 @@ owner:
   POST /reports/{id}/hold:
   GET /v1/commands/{id}: [{}, {at: {commands: $calling}}]
   GET /v1/commands/{id}/events:
+  GET /v1/commands/{id}/choices:
   GET /v1/screenshots/{id}:
   POST /v1/commands/{id}/answer: {at: {commands: $asking}, json: {text: zzchat_answer}}
   POST /v1/commands/{id}/retry: {at: {commands: $failed}}
@@ -256,6 +262,9 @@ owner:
   GET /commands/{id}: [{}, {at: {commands: $asking}}]
   GET /commands/{id}/steps:
   GET /commands/{id}/events:
+  GET /commands/{id}/choices:
+  POST /commands/{id}/choices:
+  POST /commands/{id}/chosen: {at: {commands: $asking}, form: {text: zzchat_answer}}
   GET /screenshots/{id}:
   POST /commands/{id}/answer: {at: {commands: $asking}, form: {text: zzchat_answer}}
   POST /commands/{id}/retry: {at: {commands: $failed}}

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.scripted_model import call, finish, save
 from tests.service import QUERY
 
@@ -79,3 +81,25 @@ def test_tool_schemas_are_flat(shop):
     assert "$ref" not in str(request["tools"])
     edit_sql = next(tool["function"] for tool in request["tools"] if tool["function"]["name"] == "edit_sql")
     assert edit_sql["parameters"]["properties"]["edits"]["items"]["required"] == ["old", "new"]
+
+
+def test_a_mail_address_or_its_ending_is_no_mention(shop):
+    text = "Skip a@test.example, '@test.example', %@test.io and 邮箱以@test.example结尾, but sum @shop.orders and @ordrs."
+
+    warnings = shop.ask(DELIVER, text=text).warnings
+
+    assert [warning.split()[0] for warning in warnings] == ["@shop.orders", "@ordrs"]
+
+
+@pytest.mark.parametrize("text", ["Sum the payments", "Sum @payment"])
+def test_a_partitioned_table_comes_with_the_neighbours_of_its_partitions_and_without_them(shop, text):
+    dump = "CREATE TABLE staff (id int PRIMARY KEY); CREATE TABLE payment (taker int, n int) PARTITION BY LIST (n);"
+    for n in range(20):
+        dump += f"""CREATE TABLE payment_{n} PARTITION OF payment FOR VALUES IN ({n}); CREATE TABLE other{n} (x int);
+            ALTER TABLE payment_{n} ADD FOREIGN KEY (taker) REFERENCES staff;"""
+    source = shop.admin.sources.create(f"{shop.name}_parts", "postgres").name
+    shop.admin.sources.import_dump(source, dump.encode())
+    shop.admin.access.grant(shop.author.name, source, ["*"])
+    shop.service.model.plays(text, "No.")
+
+    assert prefetched(shop, shop.author.commands.submit(source, text, wait=60)).read == ["payment", "staff"]

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from os.path import commonprefix
 from typing import NamedTuple
 
 from counterfoil.checks.profiles.fields import Field
@@ -29,6 +30,8 @@ class Group(NamedTuple):
     column_distinct: int
     column_rows: int
     example: str
+    """The least of its values."""
+    greatest: str
     shortest: int
     longest: int
     first_day: date | None
@@ -62,7 +65,7 @@ def describe_column(counts: Counts, history: History, mask: Mask | None) -> tupl
         return ColumnProfile(field.name, counts.null_share, counts.distinct, mask), ColumnValues(is_text=True)
     shapes = merged_shapes(
         [
-            ShapeCount(each.shape, each.rows, each.distinct, each.example)
+            ShapeCount(each.shape, each.rows, each.distinct, each.example, commonprefix([each.example, each.greatest]))
             for each in counts.groups
             if each.shape is not None
         ]
@@ -83,7 +86,7 @@ def describe_column(counts: Counts, history: History, mask: Mask | None) -> tupl
         dominant_share=categories[0].rows / counts.filled if is_dominant else None,
         shift=change.shift if change else None,
         filled_only=change.filled_only if change else None,
-        temporary_values=sum(each.days is not None for each in categories),
+        temporary_values=sum(bool(each.since or each.until) for each in categories),
     )
     values = ColumnValues(
         is_text=not (field.is_numeric or field.kind == "boolean"),
@@ -101,13 +104,11 @@ def as_text(value: object) -> str:
 
 
 def _categories(counts: Counts, history: History) -> tuple[Category, ...]:
-    def days(group: Group) -> tuple[date, date] | None:
+    def period(group: Group) -> tuple[date | None, date | None]:
         first, last = group.first_day, group.last_day
-        if first and last and not counts.field.time_format and history.is_temporary(group.rows, first, last):
-            return first, last
-        return None
+        return history.period(group.rows, first, last) if first and last and not counts.field.time_format else (None, None)
 
-    return tuple(Category(each.category, each.rows, days(each)) for each in counts.groups if each.category is not None)
+    return tuple(Category(each.category, each.rows, *period(each)) for each in counts.groups if each.category is not None)
 
 
 def _domains(groups: Sequence[Group]) -> tuple[Category, ...]:

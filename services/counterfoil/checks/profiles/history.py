@@ -42,9 +42,11 @@ class History:
             return None
         return self._gap(field.name) or (self._shift(field.name) if field.is_measure else None)
 
-    def is_temporary(self, rows: int, first: date, last: date) -> bool:
-        """Whether a value with so many rows between these days is missing from a good part of the history."""
-        return len(self.days) >= FEWEST_DAYS and (self._ends_early(rows, last) or self._starts_late(rows, first))
+    def period(self, rows: int, first: date, last: date) -> tuple[date | None, date | None]:
+        """A value's first and last day, each only if the value is missing from a good part of the history beyond it."""
+        if len(self.days) < FEWEST_DAYS:
+            return None, None
+        return first if self._starts_late(rows, first) else None, last if self._ends_early(rows, last) else None
 
     def _ends_early(self, rows: int, last: date) -> bool:
         return self._is_telling(rows, [each for each in self.days if each.day > last])

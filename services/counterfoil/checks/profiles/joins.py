@@ -38,7 +38,7 @@ class LinkFinder:
         declared = {column for key in table.foreign_keys for column in key.columns}
         for column in table.columns:
             if column.name not in declared:
-                owners = self._owners.get(tuple(words_of(column.name)), ())
+                owners = self._owners_of(column.name)
                 links = (
                     Link((column.name,), parent, (key,))
                     for parent, key in owners
@@ -47,10 +47,16 @@ class LinkFinder:
                 found += islice(links, MOST_FOR_A_COLUMN)
         return found[:MOST_JOINS]
 
+    def _owners_of(self, column: str) -> list[tuple[Table, str]]:
+        """A role may come before the key's name, as in `billing_address_id`."""
+        words = tuple(words_of(column))
+        endings = (words[start:] for start in range(len(words) - 1))
+        return next((self._owners[ending] for ending in endings if ending in self._owners), [])
+
 
 def _names_for_its_key(table: Table) -> Iterator[tuple[tuple[str, ...], str]]:
     """The names, as words, under which other tables would refer to this one, each with the column that is meant."""
-    if not table.columns or len(table.primary_key) > 1:
+    if not table.columns or table.inherits or len(table.primary_key) > 1:
         return
     key = table.primary_key[0] if table.primary_key else table.columns[0].name
     if not names_identifier(key):

@@ -159,10 +159,8 @@ class _Measurement:
         for start in range(0, len(fields), COLUMNS_IN_A_SCAN):
             some = fields[start : start + COLUMNS_IN_A_SCAN]
             for row in self._read(statements.value_groups(relation, some, clock)).values():
-                place, category, shape, ending, rows, distinct, all_distinct, all_rows, example, least, most = row[:11]
-                first, last = (clock.day_of(day) if clock else None for day in row[11:])
-                sizes = int(rows), int(distinct), int(all_distinct), int(all_rows)
-                groups[some[place]].append(Group(category, shape, ending, *sizes, example, least, most, first, last))
+                days = (clock.day_of(day) if clock else None for day in row[-2:])
+                groups[some[row[0]]].append(Group._make([*row[1:4], *map(int, row[4:8]), *row[8:-2], *days]))
         return groups
 
     def _history(self, relation: Relation, clock: Field, fields: Sequence[Field]) -> History:

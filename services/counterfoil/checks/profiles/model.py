@@ -101,8 +101,10 @@ class Sample:
 class Category:
     value: str
     rows: int
-    days: tuple[date, date] | None = None
-    """Its first and last day, if it occurs in only a part of the table's history."""
+    since: date | None = None
+    """Its first day, if the table's history begins well before it."""
+    until: date | None = None
+    """Its last day, if the table's history goes on well after it."""
 
 
 @dataclass(frozen=True)
@@ -110,6 +112,9 @@ class Example:
     pattern: str
     value: str
     rows: int
+    """The rows of this shape."""
+    prefix: str = ""
+    """What all the values of this shape begin with, if there are several."""
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from os.path import commonprefix
 
 from counterfoil.checks.profiles.model import Example, Shape
 
@@ -20,6 +21,7 @@ class ShapeCount:
     rows: int
     distinct: int
     example: str
+    prefix: str
 
 
 def merged_shapes(counts: Sequence[ShapeCount]) -> list[ShapeCount]:
@@ -39,7 +41,11 @@ def safe_shapes(shapes: Sequence[ShapeCount], rows: int) -> tuple[Shape, ...]:
 
 
 def examples(shapes: Sequence[ShapeCount]) -> tuple[Example, ...]:
-    return tuple(Example(each.pattern, each.example, each.rows) for each in shapes[:MOST_SHAPES])
+    """Numbers that are counted up share their first digits only for a while, so no prefix ends in a digit."""
+    return tuple(
+        Example(each.pattern, each.example, each.rows, each.prefix.rstrip("0123456789") if each.distinct > 1 else "")
+        for each in shapes[:MOST_SHAPES]
+    )
 
 
 def _is_safe(shape: ShapeCount) -> bool:
@@ -52,6 +58,7 @@ def _merged(counts: Sequence[ShapeCount]) -> list[ShapeCount]:
     found: dict[str, ShapeCount] = {}
     for each in sorted(counts, key=lambda each: -each.rows):
         if earlier := found.get(each.pattern):
-            each = replace(earlier, rows=earlier.rows + each.rows, distinct=earlier.distinct + each.distinct)
+            rows, distinct = earlier.rows + each.rows, earlier.distinct + each.distinct
+            each = replace(earlier, rows=rows, distinct=distinct, prefix=commonprefix([earlier.prefix, each.prefix]))
         found[each.pattern] = each
     return sorted(found.values(), key=lambda each: -each.rows)

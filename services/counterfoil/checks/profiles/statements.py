@@ -113,8 +113,8 @@ def value_groups(relation: Relation, fields: Sequence[Field], clock: Field | Non
         shape = f"replace_all({shape}, '{pattern}', '{symbol}')"
     source = relation.source([*fields, clock] if clock else fields)
     merged = """SUM(n) AS n, SUM(kinds) AS kinds, MAX(all_kinds) AS all_kinds, MAX(all_n) AS all_n,
-        MIN(example) AS example, MIN(shortest) AS shortest, MAX(longest) AS longest,
-        MIN(first_day) AS first_day, MAX(last_day) AS last_day"""
+        MIN(example) AS example, MAX(last_value_seen) AS last_value_seen, MIN(shortest) AS shortest,
+        MAX(longest) AS longest, MIN(first_day) AS first_day, MAX(last_day) AS last_day"""
     return relation.spelled(f"""
         WITH cells AS (
             SELECT places.counterfoil_place AS place, exact((CASE places.counterfoil_place {cell} END)) AS cell,
@@ -126,7 +126,7 @@ def value_groups(relation: Relation, fields: Sequence[Field], clock: Field | Non
             FROM cells WHERE cell IS NOT NULL GROUP BY place, cell
         ), described AS (
             SELECT place, n, 1 AS kinds, all_kinds, all_n, first_day, last_day,
-                cell AS example, LENGTH(cell) AS shortest, LENGTH(cell) AS longest,
+                cell AS example, cell AS last_value_seen, LENGTH(cell) AS shortest, LENGTH(cell) AS longest,
                 CASE WHEN all_kinds <= {MOST_CATEGORIES}
                     OR (n * 100 >= all_n AND n * all_kinds >= {UNUSUALLY_FREQUENT} * all_n) THEN cell END AS category,
                 CASE WHEN place IN ({texts}) THEN {shape} END AS shape,
@@ -137,7 +137,8 @@ def value_groups(relation: Relation, fields: Sequence[Field], clock: Field | Non
                 SUM(SUM(n)) OVER (PARTITION BY place, ending) AS ending_n
             FROM described GROUP BY place, category, shape, ending
         ), coarse AS (
-            SELECT place, category, n, kinds, all_kinds, all_n, example, shortest, longest, first_day, last_day,
+            SELECT place, category, n, kinds, all_kinds, all_n, example, last_value_seen,
+                shortest, longest, first_day, last_day,
                 CASE WHEN all_groups > {MOST_GROUPS} AND category IS NULL
                     THEN replace_all(shape, '[aA9]*[aA][aA9]*', 'x') ELSE shape END AS shape,
                 CASE WHEN ending_n * 100 >= all_n THEN ending END AS ending
@@ -147,8 +148,8 @@ def value_groups(relation: Relation, fields: Sequence[Field], clock: Field | Non
                 ROW_NUMBER() OVER (PARTITION BY place ORDER BY SUM(n) DESC, MIN(example)) AS standing
             FROM coarse GROUP BY place, category, shape, ending
         )
-        SELECT place, category, shape, ending, n, kinds, all_kinds, all_n, example, shortest, longest,
-            first_day, last_day
+        SELECT place, category, shape, ending, n, kinds, all_kinds, all_n, example, last_value_seen,
+            shortest, longest, first_day, last_day
         FROM ranked WHERE standing <= {MOST_GROUPS} ORDER BY place, standing""")
 
 

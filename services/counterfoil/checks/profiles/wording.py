@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from counterfoil.checks.profiles.model import MOST_CATEGORIES, Category, ColumnProfile, ColumnValues, Join, Profile
+from counterfoil.checks.profiles.model import MOST_CATEGORIES, Category, ColumnProfile, ColumnValues, Example, Join, Profile
 
 LONGEST_SHOWN = 60
 MOST_NUMBERS_LISTED = 12
@@ -14,7 +14,7 @@ def describe_profile(profile: Profile) -> str:
     if profile.values and profile.values.rows:
         lines.append(f"All rows ({', '.join(column.name for column in profile.columns)}):")
         is_text = [profile.values.columns[column.name].is_text for column in profile.columns]
-        lines += [", ".join(map(_literal, row, is_text)) for row in profile.values.rows]
+        lines += [", ".join(map(literal, row, is_text)) for row in profile.values.rows]
     elif profile.rows != 0:
         for column in profile.columns:
             values = profile.values.columns[column.name] if profile.values else None
@@ -69,7 +69,7 @@ def _column_facts(column: ColumnProfile, values: ColumnValues | None, profile: P
         yield f"{percent(column.null_share)} NULL"
     if column.null_share == 1:
         return
-    if values and _lists_all(column, values):
+    if values and lists_all(column, values):
         yield _categories(values.categories, values.is_text)
     else:
         if profile.key != (column.name,):
@@ -89,7 +89,7 @@ def _column_facts(column: ColumnProfile, values: ColumnValues | None, profile: P
         yield f"filled only {when} (by {profile.history_column})"
 
 
-def _lists_all(column: ColumnProfile, values: ColumnValues) -> bool:
+def lists_all(column: ColumnProfile, values: ColumnValues) -> bool:
     """A range says enough of many numbers or times."""
     most = MOST_CATEGORIES if not values.range else 2 if column.time_format else MOST_NUMBERS_LISTED
     return 0 < column.distinct == len(values.categories) <= most
@@ -97,16 +97,21 @@ def _lists_all(column: ColumnProfile, values: ColumnValues) -> bool:
 
 def _with_values(column: ColumnProfile, values: ColumnValues) -> Iterator[str]:
     if values.range:
-        yield " to ".join(_literal(value, values.is_text) for value in values.range)
+        yield " to ".join(literal(value, values.is_text) for value in values.range)
     if len(values.examples) > 1:
-        yield "like " + ", ".join(f"{_literal(each.value, True)} ({each.rows})" for each in values.examples)
+        yield "shaped like " + ", ".join(map(_example, values.examples))
     elif values.examples and not values.range:
-        yield f"like {_literal(values.examples[0].value, True)}"
+        yield f"like {literal(values.examples[0].value)}"
     if values.categories and column.dominant_share:
         frequent = values.categories if column.distinct > MOST_CATEGORIES else values.categories[:1]
         yield f"frequent: {_categories(frequent, values.is_text)}"
     if values.domains:
         yield f"frequent endings: {_categories(values.domains, True)}"
+
+
+def _example(example: Example) -> str:
+    prefix = f", all starting {literal(example.prefix)}" if example.prefix else ""
+    return f"{literal(example.value)} ({example.rows} rows{prefix})"
 
 
 def _without_values(column: ColumnProfile) -> Iterator[str]:
@@ -127,9 +132,10 @@ def _without_values(column: ColumnProfile) -> Iterator[str]:
 def _categories(categories: Sequence[Category], is_text: bool) -> str:
     """Those that occur in the same part of the history are listed together."""
     periods: dict[str, list[str]] = {}
-    for each in sorted(categories, key=lambda each: each.days is not None):
-        period = f"only {each.days[0]} to {each.days[1]}: " if each.days else ""
-        periods.setdefault(period, []).append(f"{_literal(each.value, is_text)} ({each.rows})")
+    for each in sorted(categories, key=lambda each: bool(each.since or each.until)):
+        edges = [f"{word} {day}" for word, day in (("from", each.since), ("until", each.until)) if day]
+        period = f"only {' '.join(edges)}: " if edges else ""
+        periods.setdefault(period, []).append(f"{literal(each.value, is_text)} ({each.rows})")
     return "; ".join(period + ", ".join(values) for period, values in periods.items())
 
 
@@ -139,11 +145,11 @@ def _join(join: Join) -> str:
     return f"Join {sides}: {percent(join.matched_share)} match{most}."
 
 
-def _literal(value: str | None, is_text: bool) -> str:
+def literal(value: str | None, is_text: bool = True, longest: int | None = LONGEST_SHOWN) -> str:
     """A value stays on its line and inside its quotes, so it cannot pass for a part of the profile."""
     if value is None:
         return "NULL"
-    shown = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in value[:LONGEST_SHOWN])
+    shown = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in value[:longest])
     if not is_text and shown.replace(".", "").replace("-", "").replace("+", "").isalnum():
         return shown
-    return "'" + shown.replace("'", "''") + "'" + "…" * (len(value) > LONGEST_SHOWN)
+    return "'" + shown.replace("'", "''") + "'" + "…" * (value[:longest] != value)

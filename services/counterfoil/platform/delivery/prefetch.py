@@ -2,7 +2,6 @@
 
 import contextlib
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
@@ -17,6 +16,7 @@ from counterfoil.platform.catalog.tools import document_reading, table_reading
 from counterfoil.platform.catalog.trusted import GrantedTables
 from counterfoil.platform.commands.models import Prefetched
 from counterfoil.platform.delivery.history import earlier_attempts
+from counterfoil.platform.delivery.likely_tables import MOST_TABLES, LikelyTables
 from counterfoil.platform.delivery.tools.recall import ArtifactReading, artifact_reading, find_artifact, known_names
 from counterfoil.platform.memory.reading import accepted_memories, relevant_memories
 from counterfoil.platform.memory.tools import memory_reading
@@ -29,8 +29,7 @@ from counterfoil.platform.tools.tool import Assignment, Caller, Reading
 from counterfoil.sql.table_ref import TableRef
 
 MOST_MENTIONS = 50
-MOST_MATCHES = 8
-MOST_TABLES = 16
+MOST_ARTIFACTS = 8
 MOST_METRICS = 16
 MOST_MEMORIES = 16
 MOST_NAMES_LISTED = 150
@@ -38,7 +37,8 @@ LONG_READING = 12_000
 """Characters. A longer one goes last, so that it pushes nothing else onto a later page."""
 DEFINITIONS = "read_metric", "read_memory"
 """These readings go into the notes, which are never shortened."""
-_MENTION = re.compile(r"(?<![A-Za-z0-9_@])@(\w(?:[\w.-]|::){0,200})")
+_MENTION = re.compile(r"(?<![A-Za-z0-9_@%])@(\w(?:[\w.-]|::){0,200})")
+_DOMAIN = re.compile(r"([a-z0-9-]+)(?:\.[a-z0-9-]+)*\.([a-z]{2,})(?![a-z0-9_])", re.IGNORECASE)
 
 
 @dataclass
@@ -64,7 +64,7 @@ class Prefetch:
         for mention in islice(dict.fromkeys(_MENTION.findall(self.assignment.request)), MOST_MENTIONS):
             self._read_mention(db, mention, documents)
         names = known_names(db, self.caller)
-        for artifact_id in islice(names.values(), MOST_MATCHES):
+        for artifact_id in islice(names.values(), MOST_ARTIFACTS):
             with contextlib.suppress(NotFound):
                 self._keep_if_room(artifact_reading(db, self.caller, artifact_id))
         likely = list(islice(self._likely_tables(self._read_metrics(db)), MOST_TABLES))
@@ -131,9 +131,19 @@ class Prefetch:
                 return self._problems.append(f"@{name}: {ambiguous.message}")
             except NotFound:
                 continue
+        if self._is_mail_domain(mention):
+            return None
         name = mention.rstrip(".-")
         where = f"table, document or artifact of {self.caller.source}"
         return self._problems.append(f"@{name} is no {where}; {self.tables.suggest(name)}")
+
+    def _is_mail_domain(self, mention: str) -> bool:
+        """As in "addresses at @example.com". With the name of a schema or a table in it, it is a misspelt mention."""
+        if not (domain := _DOMAIN.match(mention)):
+            return False
+        first, last = (part.casefold() for part in domain.groups())
+        tables = (version.definition for version in self.tables)
+        return not any(last == each.name.casefold() or first in map(str.casefold, each.namespace) for each in tables)
 
     def _read_metrics(self, db: Db) -> list[str]:
         """Returns the tables of those that the request seems to be about."""
@@ -154,19 +164,10 @@ class Prefetch:
             self._lists.append(f"Other settled facts, for search_memory: {unread}")
 
     def _likely_tables(self, of_metrics: list[str]) -> Iterator[TableVersion]:
-        """Those of what was read, then the best matches and their neighbours. A miss costs a model call."""
         revisions = [reading.revision for reading in self._readings.values() if isinstance(reading, ArtifactReading)]
-        names = [name for revision in revisions for name in revision.evidence.table_versions]
-        already_pointed = bool(names) or any(kind == "read_table" for kind, _ in self._readings)
-        matches = self.tables.search(self.assignment.request, at_least=0.6 if already_pointed else 0.2)
-        best = [version.name for version in islice(matches, 3 if already_pointed else MOST_MATCHES)]
-        names += [*of_metrics, *best]
-        if not already_pointed:
-            links = Counter(other for name in best for other in self.tables.neighbours(name) if other not in best)
-            names += [name for name, _ in links.most_common(MOST_MATCHES // 2)]
-            base_tables = (version.name for version in self.tables if version.definition.kind == "table")
-            if len(everything := list(islice(base_tables, MOST_TABLES + 1))) <= MOST_TABLES:
-                names = [*(name for name in names if name in everything), *everything, *names]
+        used = [name for revision in revisions for name in revision.evidence.table_versions]
+        mentioned = [name for kind, name in self._readings if kind == "read_table"]
+        names = LikelyTables(self.tables).names(self.assignment.request, mentioned, used, of_metrics)
         unread = (name for name in dict.fromkeys(names) if ("read_table", name) not in self._readings)
         return (version for name in unread if (version := self.tables.find(name)))
 

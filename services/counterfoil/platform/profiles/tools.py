@@ -1,5 +1,6 @@
 """A profile as an agent's tool."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -26,4 +27,4 @@ class ProfileTools:
 
     def _read(self, caller: Caller, arguments: ReadProfile) -> Reading:
         reading = self._profiles.reading(caller, arguments.name)
-        return replace(reading, text=f"{reading.text}\n{LEGEND}") if " shaped " in reading.text else reading
+        return replace(reading, text=f"{reading.text}\n{LEGEND}") if re.search(" shaped (?!like )", reading.text) else reading

@@ -10,6 +10,8 @@ from counterfoil.interfaces.web.templating import url
 from counterfoil.interfaces.web.visit import Form, Numbered, Paged, SignedIn, Visit, every, split_list
 from counterfoil.platform import models
 from counterfoil.platform.catalog.models import DeclaredKeys, NewDocument, NewSource
+from counterfoil.platform.profiles.profiles import has_profiles
+from counterfoil.platform.querying.queries import can_query
 from counterfoil.sql.dialects import DIALECTS
 
 router = page_router("/sources")
@@ -43,7 +45,9 @@ def table(visit: Visit, source: str, name: str, version: Numbered = None) -> Res
     """The name is in the query because it may hold anything, even `..`, which a browser would take out of a path."""
     current = visit.platform.definitions.get(visit.actor, source, name)
     shown = visit.platform.definitions.get(visit.actor, source, name, version)
-    return _tab(visit, source, "table", table=shown, newest=current.version)
+    config = visit.platform.config()
+    profiling = {"can_query": can_query(config, source), "has_profiles": has_profiles(config, source)}
+    return _tab(visit, source, "table", table=shown, newest=current.version, **profiling)
 
 
 @router.post("/{source}/keys")
