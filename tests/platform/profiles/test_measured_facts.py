@@ -48,7 +48,9 @@ def test_a_profile_agrees_with_the_rows(warehouse):
         assert column.distinct == len(set(cells[name]) - {None}), name
         assert column.null_share == pytest.approx(cells[name].count(None) / len(rows)), name
     assert {each.value: each.rows for each in values["state"].categories} == Counter(cells["state"])
-    assert {each.value: (each.since, each.until) for each in values["state"].categories if each.since or each.until} == {
+    assert {
+        each.value: (each.since, each.until) for each in values["state"].categories if each.since or each.until
+    } == {
         "paid": (None, DAYS[19]),
         "done": (DAYS[20], None),
     }

@@ -92,6 +92,6 @@ def test_the_model_is_told_the_allowed_statements_and_which_artifact_is_live(sho
     assert "Saved SQL may hold SELECT, INSERT, UPDATE, DELETE, MERGE" in shop.heard(command)
     assert "It is live" not in shop.heard(command)
 
-    PUBLISH
-
-    assert "It is live: revision 1 is published as the job" in shop.heard(shop.ask("No.", text=f"Explain @{saved.name}"))
+    assert "It is live: revision 1 is published as the job" in shop.heard(
+        shop.ask("No.", text=f"Explain @{saved.name}")
+    )

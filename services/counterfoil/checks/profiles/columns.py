@@ -106,9 +106,13 @@ def as_text(value: object) -> str:
 def _categories(counts: Counts, history: History) -> tuple[Category, ...]:
     def period(group: Group) -> tuple[date | None, date | None]:
         first, last = group.first_day, group.last_day
-        return history.period(group.rows, first, last) if first and last and not counts.field.time_format else (None, None)
+        return (
+            history.period(group.rows, first, last) if first and last and not counts.field.time_format else (None, None)
+        )
 
-    return tuple(Category(each.category, each.rows, *period(each)) for each in counts.groups if each.category is not None)
+    return tuple(
+        Category(each.category, each.rows, *period(each)) for each in counts.groups if each.category is not None
+    )
 
 
 def _domains(groups: Sequence[Group]) -> tuple[Category, ...]:

@@ -182,7 +182,7 @@ class _Measurement:
         entity = sampled_by or choose_entity(counts, rows)
         declared = [
             tuple(by_name[name].field for name in key)
-            for key in relation.table.keys
+            for key in dict.fromkeys(relation.table.keys)
             if all(name in by_name for name in key)
         ]
         is_unique = entity is not None and by_name[entity.name].distinct == rows

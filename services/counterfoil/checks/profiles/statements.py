@@ -79,7 +79,7 @@ class Relation:
         for call in reversed(list(tree.find_all(exp.Anonymous))):
             if template := functions.get(call.name):
                 arguments = dict(zip("abc", call.expressions, strict=False))
-                call.replace(exp.replace_placeholders(sqlglot.parse_one(template), **arguments))
+                call.replace(exp.replace_placeholders(sqlglot.parse_one(template, self.dialect), **arguments))
         return tree.sql(self.dialect, copy=False)
 
 

@@ -2,7 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from counterfoil.checks.profiles.model import MOST_CATEGORIES, Category, ColumnProfile, ColumnValues, Example, Join, Profile
+from counterfoil.checks.profiles.model import (
+    MOST_CATEGORIES,
+    Category,
+    ColumnProfile,
+    ColumnValues,
+    Example,
+    Join,
+    Profile,
+)
 
 LONGEST_SHOWN = 60
 MOST_NUMBERS_LISTED = 12

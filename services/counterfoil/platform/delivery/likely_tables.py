@@ -24,7 +24,9 @@ class LikelyTables:
                 self._wholes[version.name] = whole
                 self._partitions[whole].append(version.name)
 
-    def names(self, request: str, mentioned: Sequence[str], used: Sequence[str], of_metrics: Sequence[str]) -> list[str]:
+    def names(
+        self, request: str, mentioned: Sequence[str], used: Sequence[str], of_metrics: Sequence[str]
+    ) -> list[str]:
         """The likeliest first. `used` are the tables of the artifacts that were read."""
         if used or mentioned:
             best = self._matches(request, at_least=0.6, most=3)

@@ -108,7 +108,9 @@ class Profiles:
     def read_ahead(self, db: Db, caller: Caller, tables: Sequence[str]) -> ReadAhead:
         """For a model. It starts to measure the profiles that are not kept, and does not wait for them."""
         config = self._config()
-        subjects = self._subjects(db, caller.actor, caller.source, tables if has_profiles(config, caller.source) else ())
+        subjects = self._subjects(
+            db, caller.actor, caller.source, tables if has_profiles(config, caller.source) else ()
+        )
         kept = self._find(db, subjects)
         started = {each.key: self._measurements.start(each, insist=False) for each in subjects if each.key not in kept}
         self._renew_old(subjects, kept)

@@ -27,4 +27,8 @@ class ProfileTools:
 
     def _read(self, caller: Caller, arguments: ReadProfile) -> Reading:
         reading = self._profiles.reading(caller, arguments.name)
-        return replace(reading, text=f"{reading.text}\n{LEGEND}") if re.search(" shaped (?!like )", reading.text) else reading
+        return (
+            replace(reading, text=f"{reading.text}\n{LEGEND}")
+            if re.search(" shaped (?!like )", reading.text)
+            else reading
+        )
