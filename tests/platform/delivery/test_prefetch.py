@@ -84,9 +84,7 @@ def test_tool_schemas_are_flat(shop):
 
 
 def test_a_mail_address_or_its_ending_is_no_mention(shop):
-    text = (
-        "Skip a@test.example, '@test.example', %@test.io and 邮箱以@test.example结尾, but sum @shop.orders and @ordrs."
-    )
+    text = "Skip a@test.example, '@test.example', %@test.io and 以@test.example结尾. Sum @shop.orders and @ordrs."
 
     warnings = shop.ask(DELIVER, text=text).warnings
 

@@ -5,13 +5,19 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from os.path import commonprefix
 from typing import NamedTuple
 
 from counterfoil.checks.profiles.fields import Field
 from counterfoil.checks.profiles.history import History
 from counterfoil.checks.profiles.model import MOST_CATEGORIES, Category, ColumnProfile, ColumnValues, Magnitude
-from counterfoil.checks.profiles.shapes import FEWEST_VALUES, ShapeCount, examples, merged_shapes, safe_shapes
+from counterfoil.checks.profiles.shapes import (
+    FEWEST_VALUES,
+    ShapeCount,
+    common_prefix,
+    examples,
+    merged_shapes,
+    safe_shapes,
+)
 from counterfoil.checks.profiles.statements import LONGEST_VALUE, UNUSUALLY_FREQUENT
 from counterfoil.sql.protection import Mask
 
@@ -65,7 +71,7 @@ def describe_column(counts: Counts, history: History, mask: Mask | None) -> tupl
         return ColumnProfile(field.name, counts.null_share, counts.distinct, mask), ColumnValues(is_text=True)
     shapes = merged_shapes(
         [
-            ShapeCount(each.shape, each.rows, each.distinct, each.example, commonprefix([each.example, each.greatest]))
+            ShapeCount(each.shape, each.rows, each.distinct, each.example, common_prefix(each.example, each.greatest))
             for each in counts.groups
             if each.shape is not None
         ]

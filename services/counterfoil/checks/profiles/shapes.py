@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from os.path import commonprefix
+from itertools import takewhile
 
 from counterfoil.checks.profiles.model import Example, Shape
 
@@ -48,6 +48,10 @@ def examples(shapes: Sequence[ShapeCount]) -> tuple[Example, ...]:
     )
 
 
+def common_prefix(one: str, other: str) -> str:
+    return "".join(letter for letter, _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False)))
+
+
 def _is_safe(shape: ShapeCount) -> bool:
     if not shape.pattern or _DATE_OR_TIME.fullmatch(shape.pattern):
         return True
@@ -59,6 +63,6 @@ def _merged(counts: Sequence[ShapeCount]) -> list[ShapeCount]:
     for each in sorted(counts, key=lambda each: -each.rows):
         if earlier := found.get(each.pattern):
             rows, distinct = earlier.rows + each.rows, earlier.distinct + each.distinct
-            each = replace(earlier, rows=rows, distinct=distinct, prefix=commonprefix([earlier.prefix, each.prefix]))
+            each = replace(earlier, rows=rows, distinct=distinct, prefix=common_prefix(earlier.prefix, each.prefix))
         found[each.pattern] = each
     return sorted(found.values(), key=lambda each: -each.rows)

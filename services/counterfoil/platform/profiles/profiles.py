@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cached_property, lru_cache
 
@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from pydantic import TypeAdapter, ValidationError
 
 from counterfoil.checks.profiles.model import Profile
-from counterfoil.checks.profiles.wording import describe_profile
+from counterfoil.checks.profiles.wording import LEGEND, describe_profile
 from counterfoil.errors import Forbidden, Unavailable
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.catalog.sources import visible_source
@@ -103,7 +103,9 @@ class Profiles:
         if settings and not settings.profiles:
             raise Forbidden("profiles_off", f"the operator has switched off the profiles of {caller.source}")
         subject, kept = self._wait_for(caller.actor, caller.source, table, refresh=False)
-        return _reading(caller, subject, kept, has_values=self._config().values_to_models(caller.source))
+        has_values = self._config().values_to_models(caller.source)
+        reading = _reading(caller, subject, kept, has_values=has_values)
+        return reading if has_values else replace(reading, text=f"{reading.text}\n{LEGEND}")
 
     def read_ahead(self, db: Db, caller: Caller, tables: Sequence[str]) -> ReadAhead:
         """For a model. It starts to measure the profiles that are not kept, and does not wait for them."""

@@ -1,10 +1,7 @@
 """A profile as an agent's tool."""
 
-import re
-from dataclasses import replace
 from typing import Any
 
-from counterfoil.checks.profiles.wording import LEGEND
 from counterfoil.platform.profiles.profiles import Profiles
 from counterfoil.platform.tools.tool import Arguments, Caller, Reading, Tool
 
@@ -26,9 +23,4 @@ class ProfileTools:
         return [Tool(READ_PROFILE, ReadProfile, self._read)]
 
     def _read(self, caller: Caller, arguments: ReadProfile) -> Reading:
-        reading = self._profiles.reading(caller, arguments.name)
-        return (
-            replace(reading, text=f"{reading.text}\n{LEGEND}")
-            if re.search(" shaped (?!like )", reading.text)
-            else reading
-        )
+        return self._profiles.reading(caller, arguments.name)
