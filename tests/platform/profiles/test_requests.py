@@ -5,9 +5,10 @@ import pytest
 import sqlalchemy as sa
 
 from counterfoil.platform.receipts import receipts
+from tests.platform.publishing.desk import Desk
 from tests.processes import run
 from tests.scripted_model import call, finish, save
-from tests.service import LOAD, QUERY, SHOP, configure
+from tests.service import QUERY, SHOP, configure
 
 DELIVER = [save("totals", QUERY), finish()]
 ASK = [call("ask_value", question="Which city?", columns=["customers.City"])]
@@ -87,11 +88,12 @@ def test_the_command_line_shows_a_profile_and_the_values_to_choose_from(shop, tm
 
 
 def test_the_model_is_told_the_allowed_statements_and_which_artifact_is_live(shop):
-    saved = shop.admin.artifacts.create(shop.name, f"load_{shop.name}", LOAD)
-    command = shop.ask("No.", text=f"Explain @{saved.name}")
-    assert "Saved SQL may hold SELECT, INSERT, UPDATE, DELETE, MERGE" in shop.heard(command)
-    assert "It is live" not in shop.heard(command)
+    desk = Desk(shop, shop.author, shop.user("approver"), f"daily_{shop.name}")
+    artifact = desk.save()
+    before = shop.heard(shop.ask("No.", text="Explain @load"))
+    desk.do("create", artifact=artifact)
+    after = shop.heard(shop.ask("No.", text="Explain @load"))
 
-    assert "It is live: revision 1 is published as the job" in shop.heard(
-        shop.ask("No.", text=f"Explain @{saved.name}")
-    )
+    assert "Saved SQL may hold SELECT, INSERT, UPDATE, DELETE, MERGE" in before
+    assert "It is live" not in before
+    assert f"It is live: revision 1 is published as the job {desk.job}, which is stopped." in after
