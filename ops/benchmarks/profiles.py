@@ -3,7 +3,8 @@
     python -m ops.benchmarks.profiles [rows of the large table]
 
 The platform, its store and the warehouses are real; the model is scripted, over HTTP. Two sources read one SQLite
-file, one with profiles and one without, and take turns, so that each meets the same load.
+file, one with profiles and one without, and take turns, so that each meets the same load. The server, the client and
+the model share this process, so the CPU time is that of all three.
 """
 
 import sqlite3
@@ -50,20 +51,19 @@ def time_requests(client: Client, home: Home, model: ScriptedModel, tables: int)
     for name in names:
         client.sources.profile(sources[0], name)
 
-    def request(source: str) -> float:
+    def request(source: str) -> tuple[float, float]:
         model.plays(text := f"What is in {source}?", "Orders.")
-        started = time.perf_counter()
+        started, cpu = time.perf_counter(), time.process_time()
         assert client.commands.submit(source, text, contract="chat", wait=60).status == "succeeded"
-        taken = time.perf_counter() - started
+        taken = (time.perf_counter() - started) * 1_000, (time.process_time() - cpu) * 1_000
         assert model.heard(text).count("Profile of ") == tables * (source == sources[0])
-        return taken * 1_000
+        return taken
 
     pairs = [[request(source) for source in sources] for _ in range(RUNS)]
-    with_, without = map(statistics.median, zip(*pairs, strict=True))
-    added = statistics.median(first - second for first, second in pairs)
-    print(
-        f"{tables} kept profiles: {with_:.1f} ms a request, {without:.1f} ms without; median difference {added:.1f} ms"
-    )
+    for place, clock in enumerate(("wall time", "CPU time")):
+        without = statistics.median(plain[place] for _, plain in pairs)
+        added = statistics.median(profiled[place] - plain[place] for profiled, plain in pairs)
+        print(f"{tables} kept profiles add {added:.1f} ms of {clock} to a request of {without:.1f} ms")
 
 
 def time_measuring(client: Client, home: Home, rows: int) -> None:
