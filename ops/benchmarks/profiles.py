@@ -7,6 +7,7 @@ file, one with profiles and one without, and take turns, so that each meets the 
 the model share this process, so the CPU time is that of all three.
 """
 
+import socket
 import sqlite3
 import statistics
 import sys
@@ -66,6 +67,18 @@ def time_requests(client: Client, home: Home, model: ScriptedModel, tables: int)
         print(f"{tables} kept profiles add {added:.1f} ms of {clock} to a request of {without:.1f} ms")
 
 
+def time_silence(client: Client, home: Home, model: ScriptedModel) -> None:
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = f"postgresql://nobody@127.0.0.1:{silent.getsockname()[1]}/none"
+        configure(home, "sources", "silent", {"dialect": "postgres", "url": url})
+        client.sources.create("silent", "postgres")
+        client.sources.import_dump("silent", b"CREATE TABLE orders (order_id INTEGER)")
+        model.plays("What is in orders?", "Orders.")
+        started = time.perf_counter()
+        assert client.commands.submit("silent", "What is in orders?", contract="chat", wait=60).status == "succeeded"
+        print(f"a warehouse that never answers: the request takes {time.perf_counter() - started:.2f} s")
+
+
 def time_measuring(client: Client, home: Home, rows: int) -> None:
     for dialect, engine in ("duckdb", duckdb), ("sqlite", sqlite3):
         path, sizes = home.path / f"large.{dialect}", {"small": 1_000, "large": rows}
@@ -93,6 +106,7 @@ def main() -> None:
         with server.in_background(), Client(server.url, token) as client:
             for tables in TABLES:
                 time_requests(client, home, model, tables)
+            time_silence(client, home, model)
             time_measuring(client, home, int(sys.argv[1]) if sys.argv[1:] else 1_000_000)
 
 

@@ -1,5 +1,7 @@
 import socket
+import sqlite3
 import threading
+from contextlib import closing
 
 import pytest
 import sqlalchemy as sa
@@ -97,3 +99,20 @@ def test_the_model_is_told_the_allowed_statements_and_which_artifact_is_live(sho
     assert "Saved SQL may hold SELECT, INSERT, UPDATE, DELETE, MERGE" in before
     assert "It is live" not in before
     assert f"It is live: revision 1 is published as the job {desk.job}, which is stopped." in after
+
+
+def test_the_definitions_of_unlikely_tables_do_not_crowd_out_the_likeliest_profile(shop):
+    def columns(count):
+        return ", ".join(f"a_rather_long_name_{n} INTEGER" for n in range(count))
+
+    with closing(sqlite3.connect(shop.warehouse)) as warehouse:
+        warehouse.executescript(f"CREATE TABLE new_wide ({columns(60)}); INSERT INTO new_wide DEFAULT VALUES;")
+        warehouse.executescript("".join(f"CREATE TABLE new_other{n} ({columns(12 * n)});" for n in range(1, 12)))
+        warehouse.executescript("INSERT INTO new_wide SELECT w.* FROM new_wide w, orders a, orders b")
+    shop.admin.sources.refresh(shop.name)
+    shop.author.sources.profile(shop.name, "new_wide")
+
+    read_ahead = prefetched(shop, shop.ask("No.", text="What is wide?"))
+
+    assert "new_wide" in read_ahead.profiled
+    assert 4 < len(read_ahead.read) < 16

@@ -23,6 +23,7 @@ from counterfoil.sql.protection import Mask
 
 MOST_FREQUENT = 5
 _ORDINARY_DAYS = date(1900, 1, 2), date(2098, 12, 31)
+_ZERO_TIME = date(1970, 1, 1)
 
 
 class Group(NamedTuple):
@@ -88,7 +89,7 @@ def describe_column(counts: Counts, history: History, mask: Mask | None) -> tupl
         length=_length(counts),
         magnitude=_magnitude(counts),
         time_format=field.time_format,
-        has_far_dates=any(not _ORDINARY_DAYS[0] <= day <= _ORDINARY_DAYS[1] for day in days),
+        has_far_dates=any(day == _ZERO_TIME or not _ORDINARY_DAYS[0] <= day <= _ORDINARY_DAYS[1] for day in days),
         dominant_share=categories[0].rows / counts.filled if is_dominant else None,
         shift=change.shift if change else None,
         filled_only=change.filled_only if change else None,

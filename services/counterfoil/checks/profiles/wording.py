@@ -128,7 +128,8 @@ def _without_values(column: ColumnProfile) -> Iterator[str]:
         yield f"shaped {', '.join(shown)}"
     if size := column.magnitude:
         most = f", up to {size.most_digits}" if size.most_digits > size.usual_digits else ""
-        yield f"{size.usual_digits} whole digits{most}{', some negative' * size.has_negatives}"
+        digits = f"{size.usual_digits} whole digits{most}" if size.usual_digits else "below 1 on average"
+        yield f"{digits}{', some negative' * size.has_negatives}"
     if column.has_far_dates:
         yield "has placeholder dates, far in the future or past"
     if column.dominant_share:

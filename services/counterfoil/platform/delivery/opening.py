@@ -61,10 +61,9 @@ def _read(
 def _prefetch(db: Db, lease: Lease, snapshot: CommandSnapshot, resources: AgentResources) -> Prefetch:
     today = caller(db, lease, snapshot.contract)
     tables = resources.catalogs.granted(db, today.actor, today.source)
-    prefetch = Prefetch(today, lease.assignment, tables, snapshot.contract.prefetch_tokens)
+    profiles = resources.profiles if snapshot.reads_profiles() else None
+    prefetch = Prefetch(today, lease.assignment, tables, snapshot.contract.prefetch_tokens, profiles)
     prefetch.read(db)
-    if snapshot.reads_profiles():
-        prefetch.start_profiles(db, resources.profiles)
     return prefetch
 
 

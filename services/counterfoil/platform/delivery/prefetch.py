@@ -30,6 +30,9 @@ from counterfoil.sql.table_ref import TableRef
 
 MOST_MENTIONS = 50
 MOST_ARTIFACTS = 8
+LIKELIEST_TABLES = 4
+PROFILE_SIZE = 3
+"""A profile takes about this many times the tokens of its table's definition."""
 MOST_METRICS = 16
 MOST_MEMORIES = 16
 MOST_NAMES_LISTED = 150
@@ -49,11 +52,13 @@ class Prefetch:
     assignment: Assignment
     tables: GrantedTables
     tokens: int
+    profiles: Profiles | None
+    """None if the agent reads no profiles."""
     _readings: dict[tuple[str, str], Reading] = field(default_factory=dict)
     _problems: list[str] = field(default_factory=list)
     _lists: list[str] = field(default_factory=list)
     _notes: list[str] = field(default_factory=list)
-    _profiles: ReadAhead | None = None
+    _ahead: ReadAhead | None = None
 
     def read(self, db: Db) -> None:
         documents = document_names(db, self.caller.actor, self.caller.source)
@@ -69,27 +74,25 @@ class Prefetch:
                 self._keep_if_room(artifact_reading(db, self.caller, artifact_id))
         likely = list(islice(self._likely_tables(self._read_metrics(db)), MOST_TABLES))
         self._read_memories(db, likely)
-        for version in likely:
-            self._keep_if_room(table_reading(self.caller, version, self.tables.source.dialect))
+        self._read_tables(likely)
         self._list_unread("Other artifacts of this conversation", "read_artifact", iter(names.items()))
         self._list_unread("Documents", "read_document", ((name, name) for name in documents))
         if not documents:
             self._lists.append("The source has no documents.")
         self._list_unread("Other tables", "read_table", ((version.name, version.name) for version in self.tables))
         self._notes += earlier_attempts(db, self.assignment)
-
-    def start_profiles(self, db: Db, profiles: Profiles) -> None:
-        tables = [name for kind, name in self._readings if kind == "read_table" and self.tables.find(name)]
-        self._profiles = profiles.read_ahead(db, self.caller, tables)
+        if self.profiles:
+            tables = [name for kind, name in self._readings if kind == "read_table" and self.tables.find(name)]
+            self._ahead = self.profiles.read_ahead(db, self.caller, tables)
 
     async def read_profiles(self) -> None:
         """Profiles get the tokens that the definitions left."""
-        if self._profiles is None:
+        if self._ahead is None:
             return
-        await self._profiles.wait()
-        readings, pending = self._profiles.readings()
+        await self._ahead.wait()
+        readings, pending = self._ahead.readings()
         crowded_out = [reading.receipt.subject for reading in readings if not self._keep_if_room(reading)]
-        if len(crowded_out) < len(readings) and not self._profiles.has_values:
+        if len(crowded_out) < len(readings) and not self._ahead.has_values:
             self._lists.insert(0, f"The profiles of this source hold no stored values. {LEGEND}")
         if later := [*crowded_out, *pending]:
             self._lists.append(f"Profiles not shown here, for read_profile: {', '.join(later)}")
@@ -116,6 +119,15 @@ class Prefetch:
         profiled = [name for kind, name in self._readings if kind == "read_profile"]
         text = "\n\n".join(sections)
         return Prefetched(read=read, profiled=profiled, problems=self._problems, text=text, notes=notes)
+
+    def _read_tables(self, likely: list[TableVersion]) -> None:
+        """The profiles of the likeliest tables are worth more than the definitions of the least likely."""
+        readings = [table_reading(self.caller, version, self.tables.source.dialect) for version in likely]
+        for reading in readings[:LIKELIEST_TABLES]:
+            self._keep_if_room(reading)
+        definitions = sum(tokens(each.text) for (kind, _), each in self._readings.items() if kind == "read_table")
+        for reading in readings[LIKELIEST_TABLES:]:
+            self._keep_if_room(reading, leaving=definitions * PROFILE_SIZE if self.profiles else 0)
 
     def _read_mention(self, db: Db, mention: str, documents: list[str]) -> None:
         for name in _possible_names(mention):
@@ -174,9 +186,9 @@ class Prefetch:
     def _keep(self, reading: Reading) -> None:
         self._readings.setdefault((reading.receipt.kind, reading.receipt.subject), reading)
 
-    def _keep_if_room(self, reading: Reading) -> bool:
+    def _keep_if_room(self, reading: Reading, leaving: int = 0) -> bool:
         cost = tokens(reading.text)
-        if fits := cost <= self.tokens:
+        if fits := cost <= self.tokens - leaving:
             self.tokens -= cost
             self._keep(reading)
         return fits
