@@ -83,7 +83,8 @@ def test_the_users_rows_store_and_key_are_left_alone(played):
 
 def test_the_model_sees_no_gold_and_can_ask_nobody(played):
     assert "never_shown" not in json.dumps([played["loop"], played["once"]])
-    assert "ask_user" not in json.dumps(played["loop"]["clean"][0]["tools"])
+    assert "ask_" not in json.dumps([tool["function"]["name"] for tool in played["loop"]["clean"][0]["tools"]])
+    assert "Profile of orders" in json.dumps(played["loop"]["clean"][0])
 
 
 def test_the_baseline_asks_once_with_the_schema_and_is_compared_in_pairs(played):

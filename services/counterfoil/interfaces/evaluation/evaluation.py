@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -151,7 +151,17 @@ class _Evaluator:
             self.platform.definitions.refresh(self.actor, name)
         except CounterfoilError as error:
             return Score("failed", error.message)
+        if database.file and isinstance(self.asker, ThroughLoop):
+            self._measure_profiles(name)
         return None
+
+    def _measure_profiles(self, source: str) -> None:
+        """A request waits only briefly for them, and a score should not depend on the machine's speed."""
+        with self.platform.store.read() as db:
+            tables = self.platform.catalogs.granted(db, self.actor, source)
+        for version in tables:
+            with suppress(CounterfoilError):
+                self.platform.profiles.get(self.actor, source, version.name)
 
     async def _take_one(self, question: EvalQuestion) -> None:
         asked = AskedQuestion(ModelAnswer())

@@ -11,8 +11,9 @@ from counterfoil.interfaces.evaluation.databases import Database
 from counterfoil.interfaces.evaluation.models import Sees
 from counterfoil.platform.config import Config
 from counterfoil.platform.delivery.contracts import Agent, Library, Shelf, Team
+from counterfoil.platform.delivery.questions import ASK_VALUE
 
-WITHHELD = ASK_USER, "operate_job"
+WITHHELD = ASK_USER, ASK_VALUE, "operate_job"
 ALONE = "Nobody can be asked in this run. Where a choice is open, take the usual reading and state it."
 
 
@@ -47,5 +48,8 @@ class _Unattended(Library):
             members = {name: self._offer(agent) for name, agent in offer.agents.items()}
             return offer.model_copy(update={"agents": members, "checkpoints": ()})
         tools = tuple(tool for tool in offer.tools if tool not in WITHHELD)
+        source_tools = tuple(tool for tool in offer.source_tools if tool not in WITHHELD)
         prompt = f"{offer.prompt.strip()}\n\n{ALONE}" if ASK_USER in offer.tools else offer.prompt
-        return offer.model_copy(update={"tools": tools, "prompt": prompt, "model": self._model or offer.model})
+        return offer.model_copy(
+            update={"tools": tools, "source_tools": source_tools, "prompt": prompt, "model": self._model or offer.model}
+        )
