@@ -66,6 +66,8 @@ def arbitrary_columns(table: Table, bound: Bound) -> set[str]:
 
 def _effect(table: Table, before: ScratchResult | None, after: ScratchResult, bound: Bound) -> Effect | None:
     before = before or ScratchResult(after.columns, [])
+    if before == after:
+        return None
     difference = between(table.qualified_name, before, after, arbitrary_columns(table, bound))
     return Effect(table, len(before.rows), len(after.rows), difference) if difference else None
 

@@ -41,7 +41,9 @@ def kind_of(tree: exp.Expr) -> str | None:
     if tree.meta_get("control"):
         return "control"
     if isinstance(tree, QUERIES):
-        return "create_table" if tree.find(exp.Into) else "query"
+        if "selects_into" not in tree.meta:  # Many checks ask, and each search would walk the whole query.
+            tree.meta["selects_into"] = tree.find(exp.Into) is not None
+        return "create_table" if tree.meta["selects_into"] else "query"
     if isinstance(tree, exp.Create | exp.Drop | exp.Alter):
         subject = str(tree.args.get("kind")).lower()
         if subject in ("function", "macro"):

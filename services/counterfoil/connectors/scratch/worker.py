@@ -10,7 +10,7 @@ import sqlite3
 import sys
 import time
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from counterfoil.connectors.authorizer import denying
@@ -29,6 +29,10 @@ if TYPE_CHECKING:
 
 OUT_OF_MEMORY = f"it needs more than the {MEMORY_BYTES >> 20:,} MB of memory that a scratch database may use"
 DATA_FAULTS = ("Division by zero", "More than one row returned")
+KEPT_CHARACTERS = 300_000
+"""How much SQL is kept in parsed form. The limit is on size, because one long script has many short statements."""
+
+_statements: "dict[str, list[duckdb.Statement]]" = {}
 
 
 def serve() -> None:
@@ -75,10 +79,13 @@ def _execute(database: Any, statements: list[str]) -> ScratchResult:
         raise Failed("data" if is_data else "sql", message[:500]) from None
 
 
-@lru_cache(maxsize=16)
 def _parsed(sql: str) -> "list[duckdb.Statement]":
-    """Each trial of a rerun repeats the same few statements, and parsing them is a fifth of its cost."""
-    return _duckdb().extract_statements(sql)
+    """Each trial of a script repeats all of its statements, and parsing them is a large part of its cost."""
+    if sql not in _statements:
+        if sum(map(len, _statements)) > KEPT_CHARACTERS:
+            _statements.clear()
+        _statements[sql] = _duckdb().extract_statements(sql)
+    return _statements[sql]
 
 
 def _in_sqlite(database: sqlite3.Connection, statements: list[str]) -> ScratchResult:

@@ -1,6 +1,7 @@
 """Which names in a statement are tables, and which of those it writes."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import sqlglot
 from sqlglot import exp
@@ -41,9 +42,13 @@ def table_path(node: exp.Expr, dialect: Dialect) -> Path | None:
 
 def folded(name: exp.Identifier, dialect: Dialect) -> str:
     """Equal for two spellings only if the engine takes them for the same name."""
-    bare = exp.Identifier(this=name.name, quoted=name.quoted)
     prefix = "#" if name.args.get("temporary") else "##" if name.args.get("global_") else ""
-    return prefix + sqlglot.Dialect.get_or_raise(dialect).normalize_identifier(bare).name
+    return prefix + _normalized(name.name, name.quoted, dialect)
+
+
+@lru_cache(maxsize=4096)
+def _normalized(name: str, quoted: bool, dialect: Dialect) -> str:
+    return sqlglot.Dialect.get_or_raise(dialect).normalize_identifier(exp.Identifier(this=name, quoted=quoted)).name
 
 
 def names_cte(node: exp.Expr, path: Path, dialect: Dialect) -> bool:

@@ -1,10 +1,13 @@
 """Turning what a rule saw into a finding."""
 
 from collections.abc import Callable, Iterable
+from functools import cache
 
+import sqlglot
 from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound, Scope
+from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.findings import Finding, Severity
 
 _ROW_CLAUSES = ("from_", "using", "on", "joins", "laterals", "where", "group", "qualify")
@@ -19,7 +22,7 @@ def finding(
 
 
 def written(bound: Bound, node: exp.Expr) -> str:
-    return node.sql(bound.script.dialect, comments=False)
+    return node.sql(_grammar(bound.script.dialect), comments=False)
 
 
 def quoted(bound: Bound, node: exp.Expr) -> str:
@@ -54,6 +57,12 @@ def row_sources(scope: Scope) -> list[exp.Expr]:
                 if isinstance(inner.node.parent, exp.CTE):
                     clauses.append(inner.node)
     return clauses
+
+
+@cache
+def _grammar(dialect: Dialect) -> sqlglot.Dialect:
+    """Given a name, sqlglot would build the dialect again for each expression of a plan."""
+    return sqlglot.Dialect.get_or_raise(dialect)
 
 
 def _normalised(bound: Bound, node: exp.Expr) -> str:

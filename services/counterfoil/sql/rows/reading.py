@@ -49,25 +49,27 @@ class TermReader:
     now: datetime
 
     def read(self, node: exp.Expr) -> Term:
+        if type(node) is exp.Literal:
+            return Constant(node.name if node.is_string else as_number(node.name))
         term = self.resolve(node) or self._constant(node) or self._logic(node) or self._dates(node) or self._call(node)
         if isinstance(term, CallTerm) and term.size > MAX_SIZE:
             return OPAQUE
         return CallTerm("not", sql.FUNCTIONS[exp.Not], (term,)) if node.args.get("negate") else term
 
     def _constant(self, node: exp.Expr) -> Term | None:
-        if isinstance(node, exp.Literal | exp.National):
-            return Constant(as_number(node.name) if node.is_number else node.name)
-        if isinstance(node, exp.Boolean | exp.Null):
+        if isinstance(node, exp.National):
+            return Constant(node.name)
+        if isinstance(node, (exp.Boolean, exp.Null)):
             return Constant(node.to_py())
-        if isinstance(node, exp.RowNumber | exp.Rank | exp.DenseRank | exp.Ntile):
+        if isinstance(node, (exp.RowNumber, exp.Rank, exp.DenseRank, exp.Ntile)):
             return Constant(Decimal(1))
         if reads_clock(node):
             return Constant(midnight(self.now) if isinstance(node, exp.CurrentDate) else self.now)
-        return NULL if isinstance(node, exp.Lag | exp.Lead) and not node.args.get("default") else None
+        return NULL if isinstance(node, (exp.Lag, exp.Lead)) and not node.args.get("default") else None
 
     def _logic(self, node: exp.Expr) -> Term | None:
         read = self.read
-        if isinstance(node, exp.And | exp.Or):
+        if isinstance(node, (exp.And, exp.Or)):
             return (all_of if isinstance(node, exp.And) else any_of)(*map(read, node.flatten()))
         if isinstance(node, exp.Between):
             value = read(node.this)
@@ -80,7 +82,7 @@ class TermReader:
             return any_of(*(compare(exp.EQ, value, option) for option in options)) if options else OPAQUE
         if type(node) in sql.COMPARISONS:
             return compare(type(node), read(node.this), read(node.expression))
-        if isinstance(node, exp.Is | exp.EqualNull | exp.NullSafeEQ | exp.NullSafeNEQ):
+        if isinstance(node, (exp.Is, exp.EqualNull, exp.NullSafeEQ, exp.NullSafeNEQ)):
             left, right = read(node.this), read(node.expression)
             both_null = all_of(is_not_true(is_known(left)), is_not_true(is_known(right)))
             same = any_of(all_of(is_known(left), is_known(right), compare(exp.EQ, left, right)), both_null)
@@ -95,7 +97,7 @@ class TermReader:
             return CallTerm(
                 "nullif", lambda a, b: None if a == b else a, (read(node.this), read(node.expression)), True
             )
-        if isinstance(node, exp.Case | exp.If):
+        if isinstance(node, (exp.Case, exp.If)):
             otherwise = node.args.get("default") or node.args.get("false")
             chosen = read(otherwise) if otherwise else NULL
             for branch in reversed(node.args.get("ifs") or [node]):
@@ -125,14 +127,14 @@ class TermReader:
             return CallTerm(
                 "shift", lambda when, n: sql.plus(when, n if isinstance(n, tuple) else (n, unit), sign), operands
             )
-        if isinstance(node, exp.DateDiff | exp.TimestampDiff):
+        if isinstance(node, (exp.DateDiff, exp.TimestampDiff)):
             operands = hinted(self.read(node.this), DAY), hinted(self.read(node.expression), DAY)
             return CallTerm("difference", partial(sql.difference, unit=unit), operands)
         if isinstance(node, exp.Extract):
             return CallTerm("part", partial(sql.part, unit=node.name), (self.read(node.expression),))
-        if isinstance(node, exp.Year | exp.Quarter | exp.Month | exp.Day | exp.Hour):
+        if isinstance(node, (exp.Year, exp.Quarter, exp.Month, exp.Day, exp.Hour)):
             function = partial(sql.part, unit=node.key)
-        elif isinstance(node, exp.DateTrunc | exp.TimestampTrunc | exp.DatetimeTrunc):
+        elif isinstance(node, (exp.DateTrunc, exp.TimestampTrunc, exp.DatetimeTrunc)):
             function = partial(sql.truncated, unit=unit)
         elif isinstance(node, exp.TimeToStr):
             return CallTerm(
@@ -152,7 +154,7 @@ class TermReader:
             return hinted(term, "number") if isinstance(node, ON_NUMBERS) else term
         if isinstance(node, exp.Distinct) and node.expressions:
             return self.read(node.expressions[0])
-        if isinstance(node, exp.Cast | exp.Convert):
+        if isinstance(node, (exp.Cast, exp.Convert)):
             operand, target = (node.this, node.to) if isinstance(node, exp.Cast) else (node.expression, node.this)
             domain = ValueDomain(kind := written_type(target).kind, scale=0 if kind == "integer" else 6)
             term = hinted_as(self.read(operand), domain)
@@ -166,7 +168,7 @@ class TermReader:
             if path and all(isinstance(step, exp.JSONPathKey) for step in path):
                 return CallTerm("member", sql.member, (self.read(node.this), *(Constant(step.name) for step in path)))
         operands = tuple(self.read(operand) for operand in node.iter_expressions())
-        if isinstance(node, exp.Add | exp.Sub | exp.Mul | exp.Div | exp.Mod | exp.Abs):
+        if isinstance(node, (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Mod, exp.Abs)):
             shifts = isinstance(node.expression, exp.Interval)
             operands = tuple(hinted(operand, MOMENT if shifts else "number") for operand in operands)
         function = sql.FUNCTIONS.get(type(node))

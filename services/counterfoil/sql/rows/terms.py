@@ -42,9 +42,19 @@ class CallTerm:
     takes_null: bool = False
     size: int = field(init=False)
     """How many steps it takes to evaluate. Terms are shared, so this can double with each CTE."""
+    reads_cells: bool = field(init=False)
+    known: "Constant | None" = field(init=False, default=None)
+    """The value of one that reads no cell. A search would otherwise work out the same dates thousands of times."""
 
     def __post_init__(self) -> None:
-        self.size = 1 + sum(argument.size if isinstance(argument, CallTerm) else 1 for argument in self.arguments)
+        self.size, self.reads_cells = 1, False
+        for argument in self.arguments:
+            if isinstance(argument, CallTerm):
+                self.size += argument.size
+                self.reads_cells |= argument.reads_cells
+            else:
+                self.size += 1
+                self.reads_cells |= isinstance(argument, Cell)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +72,13 @@ def evaluate(term: Term) -> Any:
         return term.variable.value
     if isinstance(term, Constant):
         return term.value
+    if term.reads_cells:
+        return _called(term)
+    term.known = term.known or Constant(_called(term))
+    return term.known.value
+
+
+def _called(term: CallTerm) -> object:
     values = [evaluate(argument) for argument in term.arguments]
     if not term.takes_null and None in values:
         return None

@@ -238,9 +238,7 @@ def _links_columns(part: exp.Expr) -> bool:
 
 
 def _neighbourly(scope: Scope) -> Iterator[exp.Window]:
-    for output in scope.outputs:
-        windows = output.expression.find_all(exp.Window) if output.expression else ()
-        yield from (window for window in windows if window.this.find(exp.Lag, exp.Lead))
+    return (window for window in scope.windows if window.this.find(exp.Lag, exp.Lead))
 
 
 def _measured_when(scope: Scope) -> Iterator[exp.Expr]:

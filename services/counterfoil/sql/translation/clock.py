@@ -8,7 +8,8 @@ from sqlglot.tokenizer_core import TokenType
 from counterfoil.sql.tokens import tokenize
 from counterfoil.sql.translation.nodes import build, typed
 
-NOW = (exp.CurrentTimestamp, exp.CurrentDatetime, exp.Localtimestamp, exp.UtcTimestamp, exp.Systimestamp)
+NOW = frozenset({exp.CurrentTimestamp, exp.CurrentDatetime, exp.Localtimestamp, exp.UtcTimestamp, exp.Systimestamp})
+TODAY = frozenset({exp.CurrentDate, exp.UtcDate})
 NOW_NAMES = frozenset(
     {"NOW", "SYSDATE", "GETDATE", "GETUTCDATE", "SYSUTCDATETIME", "CLOCK_TIMESTAMP", "STATEMENT_TIMESTAMP"}
     | {"TRANSACTION_TIMESTAMP", "GET_CURRENT_TIMESTAMP", "CURRENT_LOCALTIMESTAMP"}
@@ -19,12 +20,12 @@ SQLITE_DATE_FUNCTIONS = frozenset({"DATE", "TIME", "DATETIME", "JULIANDAY", "UNI
 def reads_clock(node: exp.Expr) -> bool:
     if isinstance(node, exp.Anonymous):
         return node.name.upper() in NOW_NAMES or (node.name.upper() == "UNIX_TIMESTAMP" and not node.expressions)
-    return isinstance(node, (*NOW, exp.CurrentDate, exp.UtcDate))
+    return type(node) in NOW or type(node) in TODAY
 
 
 def stopped(node: exp.Expr, now: datetime) -> exp.Expr:
     """The constant for a node that reads the clock."""
-    if isinstance(node, exp.CurrentDate | exp.UtcDate):
+    if type(node) in TODAY:
         return typed(build("CAST($1 AS DATE)", exp.Literal.string(now.date())), "date")
     if node.name.upper() == "UNIX_TIMESTAMP":
         return typed(exp.Literal.number(int((now - datetime(1970, 1, 1)).total_seconds())), "integer")

@@ -79,7 +79,8 @@ def cast(node: exp.Expr, dialect: Dialect) -> exp.Expr:
     elif source == "text" and target in ("DATE", "TIMESTAMP") and dialect in ("mysql", "tsql", "doris", "starrocks"):
         as_moment(node.this, dialect)
     elif source == "text" and target == "DATE" and dialect in ("postgres", "redshift"):
-        rewrap(node.this, r"REGEXP_REPLACE($1, '^(\d{4})(\d\d)(\d\d)$', '\1-\2-\3')", "text")
+        if not node.this.is_string or node.this.name.isdigit():
+            rewrap(node.this, r"REGEXP_REPLACE($1, '^(\d{4})(\d\d)(\d\d)$', '\1-\2-\3')", "text")
     if target.endswith(("INTEGER", "INT")) and source not in ("integer", "boolean", *MOMENTS):
         if SEMANTICS[dialect].truncates or (source, dialect) == ("text", "mysql"):
             rewrap(node.this, "TRUNC(TRY_CAST($1 AS DECIMAL(38, 12)))", "decimal")

@@ -170,10 +170,13 @@ def _in_several_groups(block: Block, call: exp.Sum) -> Iterator[Term]:
         return
     closure, keys = block.dependencies.closure, block.group_keys
     for term in terms_of(block, call.this):
-        known = [closure(block.filtered | block.same_call | term.when | origin.identity) for origin in term.origins]
+        if len(term.origins) != 1:
+            continue
+        [origin] = term.origins
+        known = closure(block.filtered | block.same_call | term.when | origin.identity)
         # A row that repeats within a group is reported there.
-        if len(known) == 1 and keys & ~known[0] and closure(known[0] | keys) & block.row:
-            yield Term((Origin(known[0] & keys | not_null(block.row), term.origins[0].name, shared=True),))
+        if keys & ~known and closure(known | keys) & block.row:
+            yield Term((Origin(known & keys | not_null(block.row), origin.name, shared=True),))
 
 
 def _window(block: Block, window: exp.Window, name: str) -> None:
