@@ -38,6 +38,8 @@ MYSQL_LISTINGS = (
     "word FROM information_schema.keywords",
     "`function` FROM information_schema.sql_functions",
 )
+GRAMMAR_COUNTS = {"nullif": "2"}
+"""The argument counts of those below that the parser does not count itself."""
 # Calls that belong to the grammar, and so are in no catalog.
 GRAMMAR = {
     "postgres": """array cast coalesce greatest grouping least nullif row trim treat current_time current_timestamp
@@ -65,7 +67,8 @@ LATER = {
 def main(dialect, *urls):
     credit, lines = globals()[dialect](*urls)
     known = {line.split()[0] for line in lines if not line.endswith(" reserved")}
-    lines |= {f"{name} function 0+" for name in GRAMMAR[dialect].split() if name not in known or dialect != "postgres"}
+    grammar = (name for name in GRAMMAR[dialect].split() if name not in known or dialect != "postgres")
+    lines |= {f"{name} function {GRAMMAR_COUNTS.get(name, '0+')}" for name in grammar}
     lines |= {f"{name} later 0+" for name in LATER.get(dialect, "").split() if name not in known}
     print(f"# Written by ops/structure/vocabulary.py from {credit}.")
     print("# name role arguments [parameter,... result]")

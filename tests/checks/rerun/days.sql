@@ -380,6 +380,30 @@ INSERT INTO lifetime_spend SELECT stall_id, SUM(gross) FROM (
 INSERT INTO sale_facts SELECT sale_id, loaded_on, gross FROM sales WHERE loaded_on = ${bizdate};
 DELETE FROM sale_facts WHERE day = ${bizdate}
 
+-- case: each of two parts clears the whole day
+-- risk: stays_empty
+-- shows: without the DELETE
+DELETE FROM sale_facts WHERE day = ${bizdate};
+INSERT INTO sale_facts SELECT sale_id, loaded_on, gross FROM sales WHERE loaded_on = ${bizdate} AND state = 'paid';
+DELETE FROM sale_facts WHERE day = ${bizdate};
+INSERT INTO sale_facts SELECT sale_id, loaded_on, gross FROM sales WHERE loaded_on = ${bizdate} AND state = 'cancelled'
+
+-- case: the day is cleared once for two parts
+DELETE FROM sale_facts WHERE day = ${bizdate};
+INSERT INTO sale_facts SELECT sale_id, loaded_on, gross FROM sales WHERE loaded_on = ${bizdate} AND state = 'paid';
+INSERT INTO sale_facts SELECT sale_id, loaded_on, gross FROM sales WHERE loaded_on = ${bizdate} AND state = 'cancelled'
+
+-- case: the table is replaced by one day
+-- risk: erases_history
+DROP TABLE IF EXISTS visit_days;
+CREATE TABLE visit_days AS
+SELECT visited_on, COUNT(*) AS visits FROM visits WHERE visited_on = ${bizdate} GROUP BY visited_on
+
+-- case: the table is made again from all days so far
+DROP TABLE IF EXISTS visit_days;
+CREATE TABLE visit_days AS
+SELECT visited_on, COUNT(*) AS visits FROM visits WHERE visited_on <= ${bizdate} GROUP BY visited_on
+
 -- case: the oldest day is deleted after the newest is inserted
 INSERT INTO sale_facts SELECT sale_id, loaded_on, gross FROM sales WHERE loaded_on = ${bizdate} ON CONFLICT DO NOTHING;
 DELETE FROM sale_facts WHERE day < ${bizdate-90}

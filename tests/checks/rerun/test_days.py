@@ -77,6 +77,20 @@ def test_an_append_under_a_condition_is_not_bare():
     assert codes == [["not_rerunnable"], []]
 
 
+@pytest.mark.parametrize(
+    ("tried", "on_error", "codes"),
+    [
+        ("{append}", "THROW", ["not_rerunnable"]),
+        ("DELETE FROM totals; {append}", "DELETE FROM totals", []),
+        ("SELECT 1", "{append}", []),
+    ],
+)
+def test_a_try_block_is_judged_as_a_run_without_errors(tried, on_error, codes):
+    sql = f"BEGIN TRY {tried}; END TRY BEGIN CATCH {on_error}; END CATCH"
+    append = "INSERT INTO totals SELECT region, amount FROM orders"
+    assert [risk.code for risk in checked(sql.format(append=append), "tsql").report.risks] == codes
+
+
 def test_a_number_that_spells_a_column_is_shown_beside_the_column():
     (risk,) = checked("SELECT SUM(2024) AS total FROM years", ddl='CREATE TABLE years ("2024" INT)').report.risks
     assert risk.code == "number_for_column"

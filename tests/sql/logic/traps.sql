@@ -180,6 +180,72 @@ SELECT * FROM (SELECT user_id, dt AS day FROM events UNION ALL SELECT user_id, d
 -- schema: lake
 SELECT user_id, MIN(dt) AS first_day, SUM(amount) AS total FROM events GROUP BY user_id
 
+-- case: a table that is rebuilt from all days
+-- dialect: hive
+-- schema: lake
+-- note: missing_partition_filter
+INSERT OVERWRITE TABLE spend SELECT user_id, SUM(amount) FROM events GROUP BY user_id
+
+-- case: a table that is rebuilt from every copy of a snapshot
+-- dialect: hive
+-- schema: lake
+-- risk: missing_partition_filter
+INSERT OVERWRITE TABLE spend SELECT user_id, SUM(amount) FROM users_df GROUP BY user_id
+
+-- case: a table that is rebuilt without summing its partitions up
+-- dialect: hive
+-- schema: lake
+-- risk: missing_partition_filter
+INSERT OVERWRITE TABLE spend SELECT user_id, amount FROM events
+
+-- case: one day that is loaded from all days
+-- dialect: hive
+-- schema: lake
+-- risk: missing_partition_filter
+INSERT OVERWRITE TABLE totals PARTITION (dt = '${bizdate}') SELECT user_id, SUM(amount) FROM events GROUP BY user_id
+
+-- case: a daily load that reads every country
+-- dialect: hive
+-- schema: lake
+-- note: missing_partition_filter
+INSERT OVERWRITE TABLE totals PARTITION (dt = '${bizdate}')
+SELECT user_id, amount FROM events WHERE dt = '${bizdate}' AND user_id IN (SELECT user_id FROM shops)
+
+-- case: a load that looks for a row in all of its target
+-- dialect: hive
+-- schema: lake
+-- note: missing_partition_filter
+INSERT INTO totals PARTITION (dt = '${bizdate}')
+SELECT e.user_id, e.amount FROM events e LEFT JOIN totals t ON t.user_id = e.user_id
+WHERE e.dt = '${bizdate}' AND t.user_id IS NULL
+
+-- case: a load that carries forward every day of its target
+-- dialect: hive
+-- schema: lake
+-- risk: missing_partition_filter
+INSERT OVERWRITE TABLE totals PARTITION (dt = '${bizdate}')
+SELECT user_id, amount FROM totals UNION ALL SELECT user_id, amount FROM events WHERE dt = '${bizdate}'
+
+-- case: one partition that is overwritten twice
+-- dialect: hive
+-- schema: lake
+-- risk: stays_empty
+-- says: line 1 has just loaded
+INSERT OVERWRITE TABLE totals PARTITION (dt = '${bizdate}') SELECT user_id, amount FROM events WHERE dt = '${bizdate}' AND amount > 0;
+INSERT OVERWRITE TABLE totals PARTITION (dt = '${bizdate}') SELECT user_id, amount FROM events WHERE dt = '${bizdate}' AND amount < 0
+
+-- case: two partitions that are overwritten in turn
+-- dialect: hive
+-- schema: lake
+INSERT OVERWRITE TABLE totals PARTITION (dt = '${bizdate}') SELECT user_id, amount FROM events WHERE dt = '${bizdate}';
+INSERT OVERWRITE TABLE totals PARTITION (dt = '${bizdate-1}') SELECT user_id, amount FROM events WHERE dt = '${bizdate}'
+
+-- case: a partition that is overwritten from itself
+-- dialect: hive
+-- schema: lake
+INSERT OVERWRITE TABLE totals PARTITION (dt = '${bizdate}') SELECT user_id, amount FROM events WHERE dt = '${bizdate}';
+INSERT OVERWRITE TABLE totals PARTITION (dt = '${bizdate}') SELECT DISTINCT user_id, amount FROM totals WHERE dt = '${bizdate}'
+
 -- case: the latest partition
 -- dialect: hive
 -- schema: lake

@@ -4,7 +4,7 @@ from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound, Write
 from counterfoil.sql.kinds import kind_of
-from counterfoil.sql.logic.loads import lasting_writes, reads, run_logs, writes_to
+from counterfoil.sql.logic.loads import certain_writes, lasting_writes, reads, run_logs, writes_to
 from counterfoil.sql.tables import Table
 from counterfoil.sql.translation.semantics import SEMANTICS
 
@@ -20,10 +20,10 @@ def bare_append(bound: Bound) -> tuple[Table, Write] | None:
     if any(table.qualified_name in names for table, _ in writes) or bound.unsupported:
         return None
     kinds = (kind_of(statement.statement.tree) for statement in bound.statements)
-    if any(kind is None or kind == "control" or kind.startswith("alter_") for kind in kinds):
+    if any(kind is None or kind.startswith("alter_") for kind in kinds):
         return None
     logs = run_logs(bound)
-    for table, write in writes:
+    for table, write in certain_writes(bound):
         if table.qualified_name in logs:
             continue
         may_merge = SEMANTICS[bound.script.dialect].merges_rows

@@ -7,6 +7,7 @@ from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.tables import Column, Table
 
 _DAY = re.compile(r"(^|_)(dt|ds|pt|day|date|ymd|week|month|ym)(_?(key|id))?$|^(day|date|week|month)_", re.I)
+_PERIOD = re.compile(r"year|month|week|da(y|te)|hour|time|period|(^|_)(dt|ds|pt|yr|ym|ymd|ts|p|part\w*)(_|$)", re.I)
 _STAMP = re.compile(
     r"load|etl|elt|insert|creat|updat|modif|refresh|process|ingest|sync|audit|built|comput|calc|generat|written"
     r"|(^|_)(run|dw|dwh|batch|as_?of)(_|$)",
@@ -43,6 +44,11 @@ def holds_days(column: Column, dialect: Dialect) -> bool:
     """A date or a timestamp, or text or a number that is named like a date."""
     kind = declared_type(column.type, dialect).kind
     return kind in ("date", "timestamp") or (kind in ("text", "integer") and bool(_DAY.search(column.name)))
+
+
+def is_named_as_period(column: Column) -> bool:
+    """Whether a partition column may stand for a stretch of time, as `year` and `logdate` do and `country` does not."""
+    return bool(_PERIOD.search(column.name))
 
 
 def is_stamp(column: Column) -> bool:

@@ -7,13 +7,16 @@ from functools import lru_cache
 from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound, Relation, Scope, Write
+from counterfoil.sql.kinds import kind_of
 from counterfoil.sql.logic.conventions import is_named_as_log
 from counterfoil.sql.logic.syntax import bare, conjuncts, ordering
 from counterfoil.sql.parameters import parameter_names
 from counterfoil.sql.rows.domains import as_moment
 from counterfoil.sql.rows.reading import TermReader
 from counterfoil.sql.rows.terms import OPAQUE, evaluate
+from counterfoil.sql.scripting import CONDITIONS
 from counterfoil.sql.tables import Table
+from counterfoil.sql.tokens import words_of
 from counterfoil.sql.translation.program import run_time
 
 
@@ -23,6 +26,23 @@ def lasting_writes(bound: Bound) -> list[tuple[Table, Write]]:
     writes = [(table, w) for statement in bound.statements for w in statement.writes if (table := w.target.table)]
     temporary = {table.qualified_name for table, write in writes if write.creates_temporary(bound.script.dialect)}
     return [(table, w) for table, w in writes if table.qualified_name not in temporary and table.kind == "table"]
+
+
+def certain_writes(bound: Bound) -> list[tuple[Table, Write]]:
+    """The lasting writes that a run without errors makes. After T-SQL's IF or WHILE, none is certain."""
+    certain: list[Write] = []
+    handlers = 0
+    for each in bound.statements:
+        is_control = kind_of(each.statement.tree) == "control"
+        words = words_of(each.statement.tokens[:2]) if is_control else [""]
+        if words[-1] == "CATCH":
+            handlers += 1 if words[0] == "BEGIN" else -1
+        elif handlers:
+            continue
+        elif words[0] in (*CONDITIONS, "RETURN"):
+            break
+        certain += each.writes
+    return [(table, write) for table, write in lasting_writes(bound) if write in certain]
 
 
 def writes_to(bound: Bound, table: Table) -> list[Write]:

@@ -91,14 +91,15 @@ def totals(bound: Bound) -> Iterator[Total]:
 
 
 def _inserts(bound: Bound) -> list[tuple[Table, Write]]:
-    """The first write that fills each trusted table."""
+    """The first INSERT into each trusted table, or else the CREATE TABLE AS that rebuilds it."""
+    writes = lasting_writes(bound)
+    inserts = [(table, write) for table, write in writes if write.kind == "insert"]
+    rebuilds = [
+        (table, write) for table, write in writes if write.kind == "create" and not write.node.args.get("exists")
+    ]
     found: dict[str, tuple[Table, Write]] = {}
-    for table, write in lasting_writes(bound):
-        if (
-            write.kind == "insert"
-            and write.assignments
-            and (trusted := bound.catalog.find([*table.namespace, table.name]))
-        ):
+    for table, write in (*inserts, *rebuilds):
+        if write.assignments and (trusted := bound.catalog.find([*table.namespace, table.name])):
             found.setdefault(table.qualified_name, (trusted, write))
     return list(found.values())
 

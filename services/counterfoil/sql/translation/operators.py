@@ -78,9 +78,8 @@ def cast(node: exp.Expr, dialect: Dialect) -> exp.Expr:
         as_number(node.this, dialect)
     elif source == "text" and target in ("DATE", "TIMESTAMP") and dialect in ("mysql", "tsql", "doris", "starrocks"):
         as_moment(node.this, dialect)
-    elif source == "text" and target == "DATE" and dialect in ("postgres", "redshift"):
-        if not node.this.is_string or node.this.name.isdigit():
-            rewrap(node.this, r"REGEXP_REPLACE($1, '^(\d{4})(\d\d)(\d\d)$', '\1-\2-\3')", "text")
+    elif source == "text" and target == "DATE" and dialect in ("postgres", "redshift") and _may_be_digits(node.this):
+        rewrap(node.this, r"REGEXP_REPLACE($1, '^(\d{4})(\d\d)(\d\d)$', '\1-\2-\3')", "text")
     if target.endswith(("INTEGER", "INT")) and source not in ("integer", "boolean", *MOMENTS):
         if SEMANTICS[dialect].truncates or (source, dialect) == ("text", "mysql"):
             rewrap(node.this, "TRUNC(TRY_CAST($1 AS DECIMAL(38, 12)))", "decimal")
@@ -90,6 +89,10 @@ def cast(node: exp.Expr, dialect: Dialect) -> exp.Expr:
         rewrap(node.this, EXACT, "decimal")
     converted = build(f"{'TRY_CAST' if isinstance(node, exp.TryCast) else 'CAST'}($1 AS {target})", node.this)
     return build(f"LEFT($1, {length})", converted) if length.isdigit() and dialect != "spark" else converted
+
+
+def _may_be_digits(text: exp.Expr) -> bool:
+    return not text.is_string or text.name.isdigit()
 
 
 def convert(node: exp.Expr, dialect: Dialect) -> exp.Expr:

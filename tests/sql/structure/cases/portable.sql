@@ -118,6 +118,10 @@ SELECT SUMM(amount) FROM orders
 -- outcome: error function_arity
 SELECT ROUND(amount, 1, 2, 3) FROM orders
 
+-- case: NULLIF with one argument
+-- outcome: error function_arity
+SELECT NULLIF(amount) FROM orders
+
 -- case: an aggregate in WHERE
 -- outcome: error misplaced_aggregate
 SELECT id FROM orders WHERE amount > AVG(amount)

@@ -6,18 +6,19 @@ from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound, BoundStatement, Relation, Scope, Write
 from counterfoil.sql.findings import Finding, Severity
+from counterfoil.sql.logic.conventions import holds_days, is_named_as_period, snapshot_column
 from counterfoil.sql.logic.keys.derive import Derivation
 from counterfoil.sql.logic.lineage import trace_columns, written_sources
-from counterfoil.sql.logic.loads import empties_table, writes_to
-from counterfoil.sql.logic.syntax import conditions, label, nodes_of, references
+from counterfoil.sql.logic.loads import constant_day, empties_table, is_target, lasting_writes, writes_to
+from counterfoil.sql.logic.syntax import conditions, conjuncts, label, nodes_of, null_tested, references
 from counterfoil.sql.logic.wording import finding, listed
+from counterfoil.sql.tables import Table
 
 _SCAN_COSTS = ("hive", "spark", "trino", "bigquery")
 
 
 def missing_partition_filter(derivation: Derivation) -> Iterator[Finding]:
     bound = derivation.bound
-    severity: Severity = "risk" if bound.script.dialect in _SCAN_COSTS else "note"
     for statement in bound.statements:
         for scope in statement.scopes:
             for relation in scope.relations if isinstance(scope.node, exp.Select) else ():
@@ -27,9 +28,45 @@ def missing_partition_filter(derivation: Derivation) -> Iterator[Finding]:
                         continue
                     if _sums_up_history(bound, scope, relation, partitions):
                         continue
+                    is_risk = bound.script.dialect in _SCAN_COSTS and not _looks_meant(bound, scope, relation)
+                    severity: Severity = "risk" if is_risk else "note"
                     message = f"nothing filters {label(relation)} by {listed(partitions)}, so every partition is read"
                     suggestion = f"if only some are meant, add a condition on {partitions[0]}; if all are, keep it"
                     yield finding(bound, "missing_partition_filter", severity, relation.node, message, suggestion)
+
+
+def _looks_meant(bound: Bound, scope: Scope, relation: Relation) -> bool:
+    """Whether a load has a reason to read all of a table. It never has if each partition is a whole copy."""
+    table = relation.table
+    if table is None or not lasting_writes(bound) or snapshot_column(table):
+        return False
+    if not _is_partitioned_by_time(bound, table):
+        return True  # A daily load has no reason to choose among regions or tenants.
+    if is_target(bound, table):
+        return _only_looks_for_rows(bound, scope, relation)
+    return scope.is_grouped and _rebuilds_from_all_days(bound)
+
+
+def _is_partitioned_by_time(bound: Bound, table: Table) -> bool:
+    partitions = (column for column in table.columns if column.partition)
+    return any(holds_days(column, bound.script.dialect) or is_named_as_period(column) for column in partitions)
+
+
+def _only_looks_for_rows(bound: Bound, scope: Scope, target: Relation) -> bool:
+    """A load that skips what its target already holds has to look in every partition."""
+    if target.join == "anti" or scope.node.find_ancestor(exp.Exists, exp.In):
+        return True
+    absent = filter(None, map(null_tested, conjuncts(scope.node.args.get("where"))))
+    return target.optional and any(found.relation is target for each in absent for found in references(bound, each))
+
+
+def _rebuilds_from_all_days(bound: Bound) -> bool:
+    """Whether the script names no day, and replaces the whole of each target."""
+    tests = (test for statement in bound.statements for scope in statement.scopes for test in conditions(scope))
+    names_a_day = "${" in bound.script.sql or any(
+        constant_day(bound, side) for t in tests for side in t.iter_expressions()
+    )
+    return not names_a_day and all(_is_emptied(bound, write) for _, write in lasting_writes(bound))
 
 
 def _is_narrowed(bound: Bound, statement: BoundStatement, scope: Scope, relation: Relation, names: list[str]) -> bool:

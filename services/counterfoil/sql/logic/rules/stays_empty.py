@@ -1,6 +1,7 @@
-"""A load after which an empty target is still empty, whatever its sources hold."""
+"""A load, or one of its INSERTs, that leaves no rows in an empty target, whatever its sources hold."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 from sqlglot import exp
 
@@ -9,7 +10,16 @@ from counterfoil.sql.findings import Finding
 from counterfoil.sql.logic.conventions import keeps_no_history
 from counterfoil.sql.logic.keys.derive import Derivation
 from counterfoil.sql.logic.lineage import trace_columns, written_sources
-from counterfoil.sql.logic.loads import constant_day, feeds_another, lasting_writes, uses_bizdate, writes_to
+from counterfoil.sql.logic.loads import (
+    certain_writes,
+    constant_day,
+    empties_table,
+    feeds_another,
+    lasting_writes,
+    reads,
+    uses_bizdate,
+    writes_to,
+)
 from counterfoil.sql.logic.repairs import Repair
 from counterfoil.sql.logic.syntax import conjuncts, filters, sides
 from counterfoil.sql.logic.wording import finding, row_sources
@@ -19,8 +29,8 @@ from counterfoil.sql.tables import Table
 def stays_empty(derivation: Derivation) -> Iterator[Finding | Repair]:
     bound = derivation.bound
     for table in {table.qualified_name: table for table, _ in lasting_writes(bound)}.values():
-        writes = writes_to(bound, table)
-        inserts = [write for write in writes if write.kind in ("insert", "create")]
+        yield from _undone_inserts(bound, table)
+        inserts = [write for write in writes_to(bound, table) if write.kind in ("insert", "create")]
         if len(inserts) != 1 or not (source := inserts[0].source):
             continue
         if _adds_only_to_itself(source, table) and uses_bizdate(bound):
@@ -32,10 +42,47 @@ def stays_empty(derivation: Derivation) -> Iterator[Finding | Repair]:
             yield finding(
                 bound, "stays_empty", "risk", inserts[0].target.node, message, suggestion, *row_sources(source)
             )
-        elif (test := _day_just_loaded(bound, inserts[0], writes[-1])) and not _is_staging(bound, table):
+
+
+def _undone_inserts(bound: Bound, table: Table) -> Iterator[Finding | Repair]:
+    """A later statement of the same run removes all that an INSERT loaded, and nothing has used those rows."""
+    writes = [write for target, write in certain_writes(bound) if target.qualified_name == table.qualified_name]
+    for insert, later in combinations(writes, 2):
+        if insert.kind != "insert":
+            continue
+        test = _day_just_loaded(bound, insert, later)
+        if not (test or _replaces_all_of(insert, later)):
+            continue
+        if _is_staging(bound, table) or _is_read_between(bound, table, insert, later):
+            return
+        if test:
             message = f"this DELETE comes after the INSERT, and removes the day that was just loaded into {table.name}"
             found = finding(bound, "stays_empty", "risk", test, message, "put the DELETE before the INSERT")
             yield Repair(found, test, exp.false(), "without the DELETE")
+        else:
+            line, _ = bound.script.locate(insert.target.node)
+            message = f"this removes all that line {line} has just loaded into {table.name}"
+            suggestion = "clear the rows once, before the first INSERT, or load both parts in one with UNION ALL"
+            yield finding(bound, "stays_empty", "risk", later.target.node, message, suggestion)
+        return
+
+
+def _is_read_between(bound: Bound, table: Table, first: Write, last: Write) -> bool:
+    """Whether a statement after the first write, up to the last one, reads the table or a view that may show it."""
+    start, end = (next(at for at, each in enumerate(bound.statements) if w in each.writes) for w in (first, last))
+    scopes = {scope for statement in bound.statements[start + 1 : end + 1] for scope in statement.scopes}
+    read = (other for scope, _, other in reads(bound) if scope in scopes)
+    return start == end or any(other.qualified_name == table.qualified_name or other.kind == "view" for other in read)
+
+
+def _replaces_all_of(insert: Write, later: Write) -> bool:
+    """Whether the later write empties the table, or overwrites the one partition that the INSERT named."""
+    if not later.overwrite:
+        return later.kind != "create" and empties_table(later)
+    named = [write.node.find(exp.Partition) for write in (insert, later)]
+    if named[1] is None:
+        return empties_table(later)
+    return named[0] == named[1] and all(isinstance(part, exp.EQ) for part in named[1].expressions)
 
 
 def _adds_only_to_itself(source: Scope, table: Table) -> bool:
@@ -55,7 +102,7 @@ def _needs_a_row_of(scope: Scope, table: Table) -> bool:
 
 
 def _day_just_loaded(bound: Bound, insert: Write, last: Write) -> exp.Expr | None:
-    """The one condition of a closing DELETE, if it names the day that every inserted row has."""
+    """The one condition of a later DELETE, if it names the day that every inserted row has."""
     tests = conjuncts(last.node.args.get("where")) if isinstance(last.node, exp.Delete) else []
     if len(tests) != 1 or not isinstance(tests[0], exp.EQ):
         return None
