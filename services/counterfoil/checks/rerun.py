@@ -2,6 +2,7 @@
 
 from sqlglot import exp
 
+from counterfoil.checks.clearing import clearing_part
 from counterfoil.checks.missing_keys import undeclared_key
 from counterfoil.checks.rerun_effect import Effect, effect_of_running
 from counterfoil.checks.trials import runnable, trial_finding
@@ -42,6 +43,7 @@ def rerun_safety(bound: Bound, *, thorough: bool = True) -> Outcome:
 
 def _try(bound: Bound, program: ScratchProgram, thorough: bool) -> Outcome:
     idle = _must_write(bound)
+    clearing = clearing_part(bound, program)
     doubts: list[str] = []
     obstacle, deadline = None, processor_seconds() + TOTAL_SECONDS
     for trial in trials(bound, wants_more=lambda: bool(idle)):
@@ -60,7 +62,7 @@ def _try(bound: Bound, program: ScratchProgram, thorough: bool) -> Outcome:
                 obstacle = obstacle or error.message
                 continue
             try:
-                effect = effect_of_running(database, bound, program)
+                effect = effect_of_running(database, bound, program, clearing)
                 fault = _changes(effect, trial, bound) if effect else None
             except Failed as error:
                 if error.cause != "data" and "already exists" not in error.message:

@@ -34,11 +34,20 @@ class Effect:
         return f"takes {self.table.name} from {counted(self.before, 'row')} to {self.after:,}: {rows}"
 
 
-def effect_of_running(database: Scratch, bound: Bound, program: ScratchProgram) -> Effect | None:
-    """Runs the script. Load timestamps are no difference, because the clock reads the same as for the last run."""
+def effect_of_running(
+    database: Scratch, bound: Bound, program: ScratchProgram, clearing: ScratchProgram | None = None
+) -> Effect | None:
+    """Runs the script. Load timestamps are no difference, because the clock reads the same as for the last run.
+
+    Given the script's `clearing_part`, it may run only that, and leave the targets empty.
+    """
     logs = run_logs(bound)
     targets = [table for table in program.targets if table.qualified_name not in logs]
     before = {table: database.read(table) if database.holds(table) else None for table in targets}
+    if clearing and not logs:
+        held = sum(len(result.rows) for result in before.values() if result)
+        if sum(database.run(clearing).written) == held:
+            return None
     database.run(program)
     effects = (_effect(table, rows, database.read(table), bound) for table, rows in before.items())
     if (effect := next(filter(None, effects), None)) or not program.reads_clock:

@@ -95,3 +95,12 @@ def test_a_number_that_spells_a_column_is_shown_beside_the_column():
     (risk,) = checked("SELECT SUM(2024) AS total FROM years", ddl='CREATE TABLE years ("2024" INT)').report.risks
     assert risk.code == "number_for_column"
     assert "the result has {total: 2024}" in risk.counterexample.explanation
+
+
+@pytest.mark.parametrize(
+    "value", ["gross + CAST(random() * 1000000 AS INT)", "gross + (SELECT COALESCE(MAX(amount), 0) FROM monthly)"]
+)
+def test_a_delete_that_takes_back_every_row_does_not_prove_that_they_come_back_the_same(value):
+    sql = f"""DELETE FROM sale_facts; INSERT INTO sale_facts SELECT sale_id, loaded_on, {value} FROM sales;
+        DELETE FROM monthly; INSERT INTO monthly SELECT loaded_on, SUM(gross) FROM sales GROUP BY 1"""
+    assert [risk.code for risk in risks(sql, "duckdb")] == ["not_rerunnable"]

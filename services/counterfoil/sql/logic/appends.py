@@ -28,12 +28,13 @@ def bare_append(bound: Bound) -> tuple[Table, Write] | None:
             continue
         may_merge = SEMANTICS[bound.script.dialect].merges_rows
         is_in_view = any(table.name.lower() in (view.query or "").lower() for view in read)
-        if not (may_merge or is_in_view) and all(map(_only_adds, writes_to(bound, table))):
+        if not (may_merge or is_in_view) and all(map(only_adds, writes_to(bound, table))):
             return table, write
     return None
 
 
-def _only_adds(write: Write) -> bool:
+def only_adds(write: Write) -> bool:
+    """Whether it is an INSERT that neither replaces nor skips a row."""
     node = write.node
     is_guarded = write.overwrite or any(node.args.get(key) for key in ("conflict", "alternative", "ignore", "where"))
     return write.kind == "insert" and isinstance(node, exp.Insert) and not is_guarded
