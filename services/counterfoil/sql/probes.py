@@ -70,6 +70,10 @@ class DayFormat:
                 return found
         return None
 
+    @property
+    def shape(self) -> str:
+        return self.pattern.replace("%Y", "YYYY").replace("%m", "MM").replace("%d", "DD")
+
     def read(self, value: object) -> date | None:
         if isinstance(value, date):
             return value.date() if isinstance(value, datetime) else value

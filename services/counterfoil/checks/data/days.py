@@ -9,7 +9,7 @@ from sqlglot import exp
 from counterfoil.checks.data.workspace import Workspace
 from counterfoil.sql.binding.model import Reference, Scope
 from counterfoil.sql.logic.syntax import bare, conditions, conjuncts, ordering
-from counterfoil.sql.probes import DayFormat
+from counterfoil.sql.probes import DayFormat, bounded_count
 from counterfoil.sql.rehearsal.load import Load
 from counterfoil.sql.rehearsal.redirect import real_name
 from counterfoil.sql.tables import Table
@@ -24,6 +24,10 @@ class DayColumn:
     name: str
     format: DayFormat
     latest: date | None
+    follows_bizdate: bool
+    """Whether the script fills it from the bizdate or from its window, so that `latest` was the last day loaded."""
+    is_loaded_by_day: bool
+    """Whether the table is a series of days, as opposed to the present state of things that each have a date."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,14 +96,26 @@ def latest_day(
 
 def choose_day(workspace: Workspace, load: Load, today: date) -> date:
     """Yesterday, or else the latest day that all the inputs hold."""
+    days = []
+    for table, column, stored in _dated_inputs(workspace, load):
+        if _holds(workspace, load, table, column, stored, today - DAY):
+            days.append(today - DAY)
+        elif latest := latest_day(workspace, load, table, column, stored, before=today):
+            days.append(latest)
+    return min((day for day in days if max(days) - day <= _LAGGING), default=today - DAY)
+
+
+def inputs_hold(workspace: Workspace, load: Load, day: date) -> bool:
+    return all(_holds(workspace, load, *each, day) for each in _dated_inputs(workspace, load))
+
+
+def _dated_inputs(workspace: Workspace, load: Load) -> Iterator[tuple[str, str, DayFormat]]:
     inputs = [each for each in day_filters(load) if each.is_source]
     windows = [each for each in inputs if each.has_start] or inputs
-    days = []
     for table, column in dict.fromkeys((real_name(each.stored_in, load.bound), each.column) for each in windows):
         if stored := stored_format(workspace, load, table, column):
-            yesterday = stored.between(load.name(column), today - DAY, today - DAY, load.dialect)
-            if workspace.session.fetch(f"SELECT 1 FROM {table} WHERE {yesterday} LIMIT 1"):
-                days.append(today - DAY)
-            elif latest := latest_day(workspace, load, table, column, stored, before=today):
-                days.append(latest)
-    return min((day for day in days if max(days) - day <= _LAGGING), default=today - DAY)
+            yield table, column, stored
+
+
+def _holds(workspace: Workspace, load: Load, table: str, column: str, stored: DayFormat, day: date) -> bool:
+    return bool(workspace.count(bounded_count(table, 1, stored.between(load.name(column), day, day, load.dialect))))

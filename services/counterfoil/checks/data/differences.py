@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import Any
 
 from counterfoil.checks.data.model import ColumnChange, RowChange, TargetChange
+from counterfoil.checks.data.targets import TargetFacts
 from counterfoil.checks.data.trial import Copy, Snapshot
 from counterfoil.checks.data.workspace import Workspace
 from counterfoil.sql.binding.types import declared_type
@@ -33,6 +34,15 @@ class Difference:
     added: int
     removed: int
     changed: int
+
+    @property
+    def facts(self) -> TargetFacts:
+        return self.copy.facts
+
+    @property
+    def new_rows(self) -> str:
+        """The added rows, and the changed ones as they are now."""
+        return f"(SELECT * FROM {self.table} WHERE {SURPLUS} > 0)"
 
     @property
     def rows(self) -> int:

@@ -19,6 +19,7 @@ from counterfoil.connectors.warehouses.errors import ConnectionFailed, QueryTime
 from counterfoil.connectors.warehouses.registry import BY_DIALECT
 from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.footprint.trace import Trace
+from counterfoil.sql.guard.calls import added_call
 from counterfoil.sql.parameters import parameter_names
 from counterfoil.sql.rehearsal.load import Load, PrivateNames
 from counterfoil.sql.rehearsal.redirect import Unrehearsable
@@ -71,6 +72,12 @@ def _load(script: Script, options: DataOptions, names: PrivateNames) -> Load:
         raise Unrehearsable(f"it cannot be rehearsed without a value for {', '.join(sorted(unset))}")
     if hidden := why_hidden(bound, trace, options.protections):
         raise Unrehearsable(hidden)
+    if options.scratch_schema and dialect == "postgres":
+        # There a statement is not read-only, and no rollback takes back what a sequence gave out.
+        for statement in bound.script.statements:
+            sequences = (token.text for token in statement.tokens if token.text.lower() in ("nextval", "setval"))
+            if name := next(sequences, None) or added_call(statement.tokens, statement.tree, dialect):
+                raise Unrehearsable(f"in a scratch schema, nothing would keep {name}() from changing the warehouse")
     return Load(bound, trace, names)
 
 

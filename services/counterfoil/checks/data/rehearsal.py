@@ -1,20 +1,31 @@
-"""One rehearsal, from choosing its day to its last run."""
+"""One rehearsal: its day, a comparison with another revision, a repeat, and the days beside it."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date
 
-from counterfoil.checks.data.days import choose_day
-from counterfoil.checks.data.differences import compare
+from counterfoil.checks.data.context import Context
+from counterfoil.checks.data.days import DAY, choose_day, inputs_hold
+from counterfoil.checks.data.differences import Difference, compare
+from counterfoil.checks.data.effects import judge_effects, judge_new_nulls, judge_references
+from counterfoil.checks.data.emptiness import judge_emptiness
 from counterfoil.checks.data.failures import report_failure
 from counterfoil.checks.data.findings import Findings
-from counterfoil.checks.data.model import Rehearsal, RowCount
-from counterfoil.checks.data.steps import count_steps
-from counterfoil.checks.data.targets import study
+from counterfoil.checks.data.history import History
+from counterfoil.checks.data.joins import judge_joins
+from counterfoil.checks.data.literals import judge_literals
+from counterfoil.checks.data.model import Rehearsal
+from counterfoil.checks.data.nulls import judge_nulls, null_traps
+from counterfoil.checks.data.results import query_result
+from counterfoil.checks.data.steps import Flow, count_steps
+from counterfoil.checks.data.targets import TargetFacts, study
 from counterfoil.checks.data.trial import RunFailed, Trial
+from counterfoil.checks.data.windows import judge_windows
 from counterfoil.checks.data.workspace import Workspace
-from counterfoil.sql.binding.model import BoundStatement
+from counterfoil.sql.binding.model import BoundStatement, Scope
+from counterfoil.sql.logic.loads import run_logs
 from counterfoil.sql.rehearsal.load import Load
-from counterfoil.sql.rehearsal.row_sources import row_sources
+from counterfoil.sql.rehearsal.redirect import Unrehearsable
+from counterfoil.sql.rehearsal.row_sources import RowSource, row_sources
 
 
 class Rehearser:
@@ -22,27 +33,132 @@ class Rehearser:
 
     def __init__(self, load: Load, other: Load | None, findings: Findings) -> None:
         self._load = load
+        self._other = other
         self._findings = findings
+        self._flows: dict[Scope, tuple[RowSource, Flow]] = {}
+        self._histories: list[History] = []
         self.measured: Rehearsal | None = None
         self.proved = ""
 
     def rehearse(self, workspace: Workspace) -> None:
-        load, today = self._load, workspace.today
-        day: date = workspace.options.bizdate or choose_day(workspace, load, today)
-        trial = Trial(workspace, load, [study(workspace, load, target, today) for target in load.targets])
-        steps: dict[int, list[RowCount]] = {}
-
-        def observe(statement: BoundStatement) -> None:
-            for source in row_sources(load, statement, day):
-                with self._findings.measuring(f"the joins and filters at line {statement.statement.line}"):
-                    steps[id(source.scope)] = [step.report(source) for step in count_steps(workspace, source).steps]
-
+        load = self._load
+        day = workspace.options.bizdate or choose_day(workspace, load, workspace.today)
+        context = Context(workspace, load, self._findings, day)
+        facts = [study(workspace, load, target, workspace.today) for target in load.targets]
+        trial = Trial(workspace, load, facts)
         try:
-            trial.play(day, observe)
+            self._run_day(context, trial)
         except RunFailed as failure:
             report_failure(self._findings, failure)
+        if self.measured and self._other:
+            self._compare(context, facts, self._other)
+        judge_literals(context)
+        judge_windows(context)
+        if self.measured and trial.copies:
+            try:
+                self._run_other_days(context, trial)
+            except RunFailed as failure:
+                report_failure(self._findings, failure, "a later run" if failure.day >= day else "a replay")
+        when = f"on the real rows of {day}" if load.uses_bizdate else "on today's rows"
+        self.proved = f"{when}, its keys hold, its joins match and its filters find rows"
+        self.proved += ", and it changes only its own slice" if trial.copies else ""
+        self.proved += "; a day already loaded comes out the same" if self._findings.history_agrees else ""
+
+    def _run_day(self, context: Context, trial: Trial) -> None:
+        trial.play(context.day, lambda statement: self._observe(context, statement))
+        result = None if trial.copies else query_result(context)
+        differences = list(_differences(context, trial))
+        changes = tuple(difference.report() for difference in differences)
+        steps = tuple(step.report(source) for source, flow in self._flows.values() for step in flow.steps)
+        self.measured = Rehearsal(context.day.isoformat(), changes, steps, result)
+        for difference, change in zip(differences, changes, strict=True):
+            judge_effects(context, difference)
+            judge_references(context, difference)
+            judge_new_nulls(context, difference, change)
+            if (
+                self._load.uses_bizdate
+                and not difference.facts.is_empty
+                and change.table not in run_logs(self._load.bound)
+            ):
+                read = max((flow.rows or 0 for _, flow in self._flows.values()), default=0)
+                self._histories.append(History(context, trial, difference.copy, read))
+                self._histories[-1].take(difference)
+        fills = [copy for copy in trial.copies if any(write.source for write in copy.facts.target.writes)]
+        if (result and not result.rows) or any(not trial.written_to(copy) for copy in fills):
+            for source, flow in self._flows.values():
+                with self._findings.measuring("why the result is empty"):
+                    judge_emptiness(context, source, flow)
+
+    def _observe(self, context: Context, statement: BoundStatement) -> None:
+        for source in row_sources(self._load, statement, context.day):
+            if source.scope in self._flows and not self._load.reads_private(source.scope.node):
+                continue  # The run has begun again with a wider slice, which changes nothing here.
+            with self._findings.measuring(f"the joins and filters at line {statement.statement.line}"):
+                traps = null_traps(source)
+                flow = count_steps(context.workspace, source, [trap.tally for trap in traps])
+                self._flows[source.scope] = source, flow
+                judge_nulls(context, traps, flow)
+                judge_joins(context, source, flow)
+
+    def _compare(self, context: Context, facts: list[TargetFacts], other: Load) -> None:
+        """Both start from the same slice, which holds every row that either can touch."""
+        assert self.measured
+        workspace, own = context.workspace, {each.target.name for each in facts}
+        more = [study(workspace, other, each, workspace.today) for each in other.targets if each.name not in own]
+        trial = Trial(workspace, self._load, [*facts, *more])
+        try:
+            theirs = trial.play_both(context.day, other)
+        except (RunFailed, Unrehearsable):
+            self._findings.note(
+                "not_compared", None, "the other revision fails on these rows, so there is no comparison"
+            )
             return
-        self.measured = Rehearsal(day.isoformat(), steps=tuple(step for each in steps.values() for step in each))
-        changes = (compare(workspace, load, copy, copy.before, trial.rows_of(copy)) for copy in trial.copies)
-        self.measured = replace(self.measured, targets=tuple(change.report() for change in changes))
-        self.proved = f"it ran on the real rows of {day}"
+        changes = (
+            compare(workspace, self._load, copy, before, trial.rows_of(copy)).report()
+            for copy, before in zip(trial.copies, theirs, strict=True)
+        )
+        self.measured = replace(self.measured, against=tuple(changes))
+
+    def _run_other_days(self, context: Context, trial: Trial) -> None:
+        day, workspace, load = context.day, context.workspace, self._load
+        if self._other:  # The comparison has used the same copies.
+            trial.restart()
+            trial.play(day)
+        has_next = load.uses_bizdate and day + DAY < workspace.today and inputs_hold(workspace, load, day + DAY)
+        if has_next:
+            self._run_following(replace(context, day=day + DAY), trial)
+        self._repeat(replace(context, day=day + DAY if has_next else day), trial)
+        if self._histories:
+            self._replay()
+        elif load.uses_bizdate and not has_next and inputs_hold(workspace, load, day - DAY):
+            trial.restart()
+            trial.play(day - DAY)
+            self._run_following(context, trial)
+
+    def _run_following(self, context: Context, trial: Trial) -> None:
+        trial.play(context.day)
+        for difference in _differences(context, trial):
+            judge_effects(context, difference)
+
+    def _repeat(self, context: Context, trial: Trial) -> None:
+        trial.play(context.day)
+        logs = run_logs(self._load.bound)
+        for difference in _differences(context, trial):
+            target = difference.facts.target
+            if difference.rows and target.name not in logs:
+                counts = f"adds {difference.added:,}, removes {difference.removed:,} and changes {difference.changed:,}"
+                message = f"a second run for {context.day} {counts} rows of {target.name}"
+                suggestion = "replace the day's rows instead of adding to them, and break every tie in an ordering"
+                self._findings.risk("second_run_differs", target.node, message, suggestion)
+
+    def _replay(self) -> None:
+        assert self.measured
+        replayed = [each for history in self._histories if (each := history.replay())]
+        self.measured = replace(self.measured, replays=tuple(each.replay for each in replayed))
+        is_same = all(each.replay.verdict == "same" for each in replayed)
+        self._findings.history_agrees = is_same and any(each.written for each in replayed)
+
+
+def _differences(context: Context, trial: Trial) -> Iterator[Difference]:
+    for copy in trial.copies:
+        yield compare(context.workspace, context.load, copy, copy.before, trial.rows_of(copy))

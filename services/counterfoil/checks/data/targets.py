@@ -9,19 +9,20 @@ from typing import Any
 
 from sqlglot import exp
 
-from counterfoil.checks.data.days import DayColumn, day_filters, latest_day
+from counterfoil.checks.data.days import DAY, DayColumn, day_filters, latest_day
 from counterfoil.checks.data.workspace import Workspace
 from counterfoil.sql.binding.model import SetColumn
 from counterfoil.sql.binding.types import declared_type
 from counterfoil.sql.logic.conventions import holds_days, is_stamp
 from counterfoil.sql.logic.lineage import trace_columns, written_sources
-from counterfoil.sql.logic.loads import empties_table
 from counterfoil.sql.probes import DayFormat
 from counterfoil.sql.rehearsal.load import Load, Target
-from counterfoil.sql.tables import Column
+from counterfoil.sql.tables import Column, Table
 
 FEWEST_ROWS_FOR_A_KEY = 20
 _IDENTIFIER = re.compile(r"(^|_)(id|key|code|no|nr|num|number|sk|sku|seq|uuid)$|^id_", re.IGNORECASE)
+_LAYER_SUFFIX = re.compile(r"_(d[fi]|dim|fact|full|incr?|snap(shot)?s?|raw|stg)$")
+_CURRENT = re.compile(r"(^|_)(current|curr|latest|active)(_|$)", re.IGNORECASE)
 _PERIOD_START = re.compile(r"(^|_)(from|start|begin|effective|eff|since)(_|$)", re.IGNORECASE)
 _PERIOD_END = re.compile(r"(^|_)(to|end|until|thru|through|expiry|expire[sd]?|expiration|exp)(_|$)", re.IGNORECASE)
 _VARIES = re.compile(r"now|current_(time|date)|localtime|sysdate|_timestamp\(|rand|uuid|nextval|today", re.IGNORECASE)
@@ -32,6 +33,8 @@ class Periods:
     entity: tuple[str, ...]
     start: str
     end: str
+    current: str | None
+    """A flag for the period that is still open."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +45,8 @@ class TargetFacts:
     key: tuple[str, ...]
     """Empty if none is declared or observed."""
     is_key_observed: bool
+    presumed_key: tuple[str, ...]
+    """For a target that is still empty and declares no key: what its names suggest."""
     day: DayColumn | None
     """The column that says which day a row belongs to. None also while the target is empty."""
     periods: Periods | None
@@ -49,12 +54,14 @@ class TargetFacts:
     is_small: bool
 
     @property
-    def is_rebuilt(self) -> bool:
-        return any(map(empties_table, self.target.writes))
+    def replaces_days(self) -> bool:
+        """Whether a run clears whole days, or the whole table, before it writes."""
+        clears = any(write.kind == "delete" or write.overwrite for write in self.target.writes)
+        return self.target.is_rebuilt or (clears and self.day is not None and self.day.is_loaded_by_day)
 
-    @property
-    def only_inserts(self) -> bool:
-        return all(write.kind == "insert" and not write.overwrite for write in self.target.writes)
+    def holds(self, day: date) -> bool:
+        """Whether that is the last day that it was loaded for."""
+        return self.day is not None and self.day.follows_bizdate and self.day.latest == day
 
 
 def study(workspace: Workspace, load: Load, target: Target, today: date) -> TargetFacts:
@@ -71,13 +78,30 @@ def study(workspace: Workspace, load: Load, target: Target, today: date) -> Targ
     values = {column.name: [row[place] for row in sample] for place, column in enumerate(wanted)}
 
     day = None
-    for name in _day_columns(load, target, compared):
+    for rank, name in _day_columns(load, target, compared):
         if target.real and (stored := DayFormat.of(next(filter(None, values.get(name, ())), None))):
-            day = DayColumn(name, stored, latest_day(workspace, load, target.real, name, stored, before=today))
+            latest = latest_day(workspace, load, target.real, name, stored, before=today + DAY)
+            day = DayColumn(
+                name, stored, latest, follows_bizdate=rank < 3, is_loaded_by_day=rank < (3 if target.is_rebuilt else 2)
+            )
             break
     key = declared or _observed_key(load, target, values, day, is_whole=len(sample) <= limit)
     periods = _periods(load, compared, key)
-    return TargetFacts(target, compared, key, not declared, day, periods, not sample, len(sample) <= limit)
+    if periods and key and not declared and periods.start not in key and len(key) > 1:
+        key = (*periods.entity, periods.start)  # A thing may come back to an earlier state.
+    presumed = () if sample or key or periods else _presumed_key(load, target, compared)
+    return TargetFacts(target, compared, key, not declared, presumed, day, periods, not sample, len(sample) <= limit)
+
+
+def is_identifier(name: str) -> bool:
+    return bool(_IDENTIFIER.search(name))
+
+
+def is_own_identifier(table: Table, column: Column) -> bool:
+    """Whether its name says that it identifies the rows: `trip_id` does in `ods_trip_di`, not in `trip_tags`."""
+    subject = re.fullmatch(r"(.*?)_?(id|key|code|no)", column.name.lower())
+    noun = _LAYER_SUFFIX.sub("", table.name.lower())
+    return subject is not None and bool(re.search(rf"{re.escape(subject[1].removesuffix('y'))}(y|ies|e?s)?$", noun))
 
 
 def assignments_to(target: Target, name: str) -> Iterator[SetColumn]:
@@ -100,7 +124,7 @@ def _can_identify(load: Load, column: Column) -> bool:
     return is_label or (kind in ("integer", "decimal", "unknown") and bool(_IDENTIFIER.search(column.name)))
 
 
-def _day_columns(load: Load, target: Target, compared: Sequence[Column]) -> list[str]:
+def _day_columns(load: Load, target: Target, compared: Sequence[Column]) -> list[tuple[int, str]]:
     """Best first: one by which the script picks the target's rows, one that it sets from the day, then the rest."""
     filtered = list(day_filters(load))
     lineage = trace_columns(load.bound)
@@ -121,7 +145,7 @@ def _day_columns(load: Load, target: Target, compared: Sequence[Column]) -> list
         return 3
 
     dated = [column for column in compared if holds_days(column, load.dialect)]
-    return [column.name for column in sorted(dated, key=rank) if not _PERIOD_END.search(column.name)]
+    return [(rank(column), column.name) for column in sorted(dated, key=rank) if not _PERIOD_END.search(column.name)]
 
 
 def _observed_key(
@@ -152,6 +176,12 @@ def _observed_key(
     return ()
 
 
+def _presumed_key(load: Load, target: Target, compared: Sequence[Column]) -> tuple[str, ...]:
+    own = [column.name for column in compared if is_own_identifier(target.table, column)]
+    days = [name for rank, name in _day_columns(load, target, compared) if rank < 2]
+    return (own[0], *days[:1]) if own else ()
+
+
 def _periods(load: Load, compared: Sequence[Column], key: tuple[str, ...]) -> Periods | None:
     dated = [column.name for column in compared if holds_days(column, load.dialect)]
     ends = [name for name in dated if _PERIOD_END.search(name)]
@@ -162,4 +192,5 @@ def _periods(load: Load, compared: Sequence[Column], key: tuple[str, ...]) -> Pe
     if not entity:
         identifiers = [column.name for column in compared if _IDENTIFIER.search(column.name)]
         entity = tuple([name for name in identifiers if (name,) != key][:1])
-    return Periods(entity, starts[0], ends[0]) if entity else None
+    current = next((column.name for column in compared if _CURRENT.search(column.name)), None)
+    return Periods(entity, starts[0], ends[0], current) if entity else None

@@ -57,8 +57,13 @@ class Trial:
         self._played: list[tuple[date, Load]] = []
         self._is_made = False
         self.copies = [Copy(facts, None if facts.is_small else []) for facts in targets]
-        self.written: dict[int, int] = {}
+        self._written: dict[int, int] = {}
         """By a statement's place in the script, how many rows it changed in the last run."""
+
+    @property
+    def played(self) -> list[date]:
+        """The days that have been run since the copies were last fresh."""
+        return [day for day, _ in self._played]
 
     def restart(self, *, keeping_slices: bool = False) -> None:
         """The next run starts from the real rows again."""
@@ -66,14 +71,23 @@ class Trial:
         for copy in () if keeping_slices else self.copies:
             copy.conditions = None if copy.facts.is_small else []
 
-    def play(self, day: date, observer: Observer | None = None, load: Load | None = None) -> None:
+    def play(
+        self,
+        day: date,
+        observer: Observer | None = None,
+        load: Load | None = None,
+        without: tuple[Copy, str] | None = None,
+    ) -> None:
         """`observer` is called just before each statement. `load` is another script to run on the same copies.
+        `without` is a condition for rows that are taken out of a copy just after its `before` is noted.
 
         A run may write a key that the real target holds outside the slice. Those rows then join the slice, and it
         all begins again, so that an upsert meets them and a plain insert collides with them as it really would.
         """
         load = load or self._load
         self.admit(day, load)
+        if without:
+            self._extend(without[0], [without[1]])
         for attempt in range(MOST_ATTEMPTS):
             if not self._is_made:
                 self._make_copies()
@@ -81,6 +95,8 @@ class Trial:
                     self._run(*earlier)
             for copy in self.copies:
                 copy.before = self.snapshot(copy)
+            if without:
+                self._workspace.session.run(f"DELETE FROM {without[0].name} WHERE {without[1]}")
             self._run(day, load, observer)
             widened = [copy for copy in self.copies if self._widen(copy)]
             if not widened:
@@ -90,20 +106,41 @@ class Trial:
                 copy.conditions = None
         self._played.append((day, load))
 
+    def play_both(self, day: date, other: Load) -> list[Snapshot]:
+        """Runs the other script, and then this one from the same rows. Returns what the other left."""
+        self.admit(day, self._load)
+        while True:
+            self.restart(keeping_slices=True)
+            self.play(day, load=other)
+            theirs, slices = [self.snapshot(copy) for copy in self.copies], self._slices()
+            self.restart(keeping_slices=True)
+            self.play(day)
+            if self._slices() == slices:
+                return theirs
+
+    def written_to(self, copy: Copy) -> int:
+        """How many rows the last run inserted into it or updated."""
+        writes = [write for write in copy.facts.target.writes if write.kind not in ("delete", "truncate")]
+        statements = enumerate(self._load.bound.statements)
+        return sum(self._written.get(place, 0) for place, each in statements if any(w in each.writes for w in writes))
+
     def admit(self, day: date, load: Load) -> None:
         """Extends the slices by the rows that this run can touch. No earlier run has touched the new ones."""
         own = {target.name: target for target in load.targets}
         for copy in self.copies:
-            if copy.conditions is None or copy.facts.target.name not in own:
-                continue
-            wanted = slice_of(load, own[copy.facts.target.name], day)
-            if wanted is None:
-                copy.conditions, self._is_made = None, False
-                continue
-            held = len(copy.conditions)
-            copy.conditions += [each for each in wanted if each not in copy.conditions]
-            if self._is_made:
-                self._fill(copy, start=held)
+            if copy.conditions is not None and copy.facts.target.name in own:
+                self._extend(copy, slice_of(load, own[copy.facts.target.name], day))
+
+    def _extend(self, copy: Copy, wanted: list[str] | None) -> None:
+        if copy.conditions is None:
+            return
+        if wanted is None:
+            copy.conditions, self._is_made = None, False
+            return
+        held = len(copy.conditions)
+        copy.conditions += [each for each in wanted if each not in copy.conditions]
+        if self._is_made:
+            self._fill(copy, start=held)
 
     def snapshot(self, copy: Copy) -> Snapshot:
         return Snapshot(*self._workspace.store(self._compared_rows(copy)))
@@ -111,6 +148,9 @@ class Trial:
     def rows_of(self, copy: Copy) -> str:
         """What the copy holds now, in the form of a snapshot."""
         return f"({self._compared_rows(copy)})"
+
+    def _slices(self) -> list[int | None]:
+        return [None if copy.conditions is None else len(copy.conditions) for copy in self.copies]
 
     def _compared_rows(self, copy: Copy) -> str:
         outputs = []
@@ -137,12 +177,12 @@ class Trial:
             if observer:
                 observer(statement)
             try:
-                for action in load.actions(place, day):
+                for action in () if load.only_reads(place) else load.actions(place, day):
                     if action.defines:
                         self._workspace.session.define(action.sql)
                     else:
-                        self.written[place] = self._workspace.session.run(action.sql)
-                        self._require_within_bound(self.written[place], f"line {statement.statement.line} writes")
+                        self._written[place] = self._workspace.session.run(action.sql)
+                        self._require_within_bound(self._written[place], f"line {statement.statement.line} writes")
             except Refused as refusal:
                 raise RunFailed(statement, day, refusal) from None
 

@@ -1,10 +1,12 @@
 """A script as a rehearsal sees it: its targets, its statements, and any part of it as SQL for a given day."""
 
 from collections.abc import Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import count
 from secrets import token_hex
+from typing import Self
 
 from sqlglot import exp
 
@@ -12,7 +14,7 @@ from counterfoil.sql.binding.model import Bound, Relation, Scope, Write
 from counterfoil.sql.ddl.render import quote_name
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.footprint.trace import Trace
-from counterfoil.sql.logic.loads import lasting_writes, uses_bizdate
+from counterfoil.sql.logic.loads import empties_table, lasting_writes, uses_bizdate
 from counterfoil.sql.logic.syntax import conjuncts
 from counterfoil.sql.parameters import substitute
 from counterfoil.sql.rehearsal.redirect import PRIVATE_PREFIX, Action, Redirection, Unrehearsable, real_name
@@ -35,6 +37,10 @@ class Target:
     @property
     def name(self) -> str:
         return self.table.qualified_name
+
+    @property
+    def is_rebuilt(self) -> bool:
+        return any(map(empties_table, self.writes))
 
     @property
     def node(self) -> exp.Expr:
@@ -60,16 +66,17 @@ class PrivateNames:
 
 
 class Load:
-    """Raises `Unrehearsable`. `inputs` holds, by a table's name, a subquery to read in its place."""
+    """Raises `Unrehearsable`."""
 
-    def __init__(self, bound: Bound, trace: Trace, private: PrivateNames, inputs: Mapping[str, str] = {}) -> None:
+    def __init__(self, bound: Bound, trace: Trace, private: PrivateNames) -> None:
         self.bound = bound
         self.trace = trace
         self.names = private
         self.dialect = bound.script.dialect
         self.uses_bizdate = uses_bizdate(bound)
         written = {use.name: use for use in reversed(trace.uses) if use.action != "read"}
-        names = {**inputs, **{name: private.of(name) for name in written}}
+        names = {name: private.of(name) for name in written}
+        self._copies = names
         if unmade := {use.name for use in trace.uses if use.origin == "proposed"} - names.keys():
             raise Unrehearsable(f"it reads {min(unmade)}, which the warehouse does not have yet")
         redirections = [Redirection(bound, traced, names) for traced in trace.statements]
@@ -94,6 +101,16 @@ class Load:
     def actions(self, statement: int, day: date) -> list[Action]:
         values = {**self.bound.script.values, "bizdate": day}
         return [Action(substitute(each.sql, self.dialect, values), each.defines) for each in self._actions[statement]]
+
+    def reading(self, inputs: Mapping[str, str]) -> Self:
+        """The same load, but its statements read a subquery in place of each of these tables."""
+        variant, names = copy(self), {**inputs, **self._copies}
+        variant._actions = [Redirection(self.bound, traced, names).actions() for traced in self.trace.statements]
+        return variant
+
+    def only_reads(self, statement: int) -> bool:
+        traced = self.trace.statements[statement]
+        return traced.kind == "query" and all(use.action == "read" for use in traced.uses)
 
     def name(self, name: str) -> str:
         return quote_name(name, self.dialect)

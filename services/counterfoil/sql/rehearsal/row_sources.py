@@ -65,7 +65,8 @@ class RowSource:
             return f"{table} USING ({', '.join(self.load.name(own.field.name) for _, own in relation.using)})"
         if relation.join == "cross" and not also:
             return table
-        return f"{table} ON {self.all_of([*conjuncts(relation.condition), *also])}"
+        tests = {id(test): test for test in (*conjuncts(relation.condition), *also)}
+        return f"{table} ON {self.all_of(list(tests.values()))}"
 
     def quoted(self, node: exp.Expr) -> str:
         """As a message shows it: with this day's date, and shortened."""

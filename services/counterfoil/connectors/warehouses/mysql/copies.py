@@ -30,7 +30,7 @@ _ERRORS: dict[Cause, set[int]] = {
 }
 _TIMED_OUT = {1317, 1969, 3024}
 _CLIENT_ERRORS = range(2000, 3000)
-_PRIVATE_TABLE = re.compile(rf"\b{PRIVATE_PREFIX}\w+\b(?!\s*\.)")
+_PRIVATE_TABLE = re.compile(rf"((`[^`]+`|\w+)\.)?\b{PRIVATE_PREFIX}\w+\b(?!\s*\.)")
 _NOT_IN_TEMPORARY_TABLES = re.compile(r"\s*(CONSTRAINT `.*` FOREIGN KEY|FULLTEXT KEY|SPATIAL KEY)")
 _KEPT_OPTIONS = re.compile(r"AUTO_INCREMENT=\d+|DEFAULT CHARSET=\w+|COLLATE=\w+")
 _REWRITING = """

@@ -2,8 +2,12 @@
 
 Each statement runs in a savepoint that is read-only. That lets it write temporary tables, and stops everything else,
 even `nextval` and a function that runs with its owner's privileges.
+
+In a scratch schema the copies are ordinary tables that no other session ever sees. A statement that writes them cannot
+be read-only, so there only the account's privileges and the rollback guard the real tables.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -50,6 +54,7 @@ _REWRITING = """
     WHERE tgrelid = {table}::regclass AND NOT tgisinternal AND tgenabled <> 'D' AND tgtype & 3 = 3
     UNION ALL SELECT rulename::text FROM pg_catalog.pg_rewrite WHERE ev_class = {table}::regclass AND is_instead
 """
+_TEMPORARY = re.compile(r"^CREATE\s+((GLOBAL|LOCAL)\s+)?TEMP(ORARY)?\b", re.IGNORECASE)
 _GROUPABLE = frozenset({"boolean", "integer", "decimal", "text", "binary", "date", "time", "timestamp", "uuid"})
 
 
@@ -64,19 +69,20 @@ def open_session(url: URL, seconds: float, zone: Zone | None, scratch_schema: st
         session.execute("SET LOCAL temp_buffers = '64MB'")
         if zone:
             session.set_zone(zone)
-        yield PostgresCopies(session)
+        yield PostgresCopies(session, is_temporary=scratch_schema is None)
 
 
 class PostgresCopies(PrivateSession):
-    def __init__(self, session: PostgresSession) -> None:
+    def __init__(self, session: PostgresSession, *, is_temporary: bool) -> None:
         self._session = session
+        self._is_temporary = is_temporary
 
     def define(self, sql: str) -> None:
         with self._savepoint(read_only=False):
-            self._session.execute(sql)
+            self._session.execute(sql if self._is_temporary else _TEMPORARY.sub("CREATE", sql))
 
     def run(self, sql: str) -> int:
-        with self._savepoint(read_only=True):
+        with self._savepoint(read_only=self._is_temporary):
             return self._session.execute(sql)
 
     def fetch(self, sql: str) -> Sequence[Sequence[Any]]:
@@ -101,7 +107,7 @@ class PostgresCopies(PrivateSession):
             # The copied default still names the real sequence.
             own = f"{name}_{place}"
             self.define(f"CREATE TEMPORARY SEQUENCE {own} INCREMENT {step} START {start} OWNED BY {name}.{column}")
-            default = default.replace(literal(sequence, "postgres"), f"'{own}'")
+            default = default.replace(literal(sequence, "postgres"), literal(own, "postgres"))
             self.define(f"ALTER TABLE {name} ALTER {column} SET DEFAULT {default}")
 
     def rewriting_triggers(self, table: Table) -> list[str]:
@@ -117,7 +123,7 @@ class PostgresCopies(PrivateSession):
         return rows
 
     def drop(self, name: str) -> None:
-        self.define(f"DROP TABLE IF EXISTS pg_temp.{name}")
+        self.define(f"DROP TABLE IF EXISTS {name}")
 
     def comparable(self, column: str, kind: str) -> str:
         if kind == "float":

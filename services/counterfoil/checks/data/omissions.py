@@ -1,0 +1,63 @@
+"""Filters that a load may have left out: the kinds of input row that the earlier loads could have been without."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from counterfoil.checks.data.context import Context
+from counterfoil.checks.data.targets import is_identifier
+from counterfoil.sql.binding.model import Relation
+from counterfoil.sql.binding.types import declared_type
+from counterfoil.sql.literals import literal
+from counterfoil.sql.logic.conventions import holds_days
+from counterfoil.sql.logic.loads import reads
+from counterfoil.sql.rehearsal.load import Load
+from counterfoil.sql.tables import Table
+
+MOST_CATEGORIES = 6
+LARGEST_SHARE = 0.25
+"""Leaving out a commoner kind of row would not look like a few late rows."""
+
+
+@dataclass(frozen=True, slots=True)
+class Omission:
+    relation: Relation
+    table: Table
+    column: str
+    value: str
+    """A stored value, as a literal."""
+    share: float
+
+    def applied(self, context: Context) -> Load:
+        """The load, reading its input without these rows."""
+        name = context.load.name(self.column)
+        rest = f"(SELECT * FROM {context.name_of(self.table)} WHERE ({name} = {self.value}) IS NOT TRUE)"
+        return context.load.reading({self.table.qualified_name: rest})
+
+
+def omissions(context: Context) -> list[Omission]:
+    """Each uncommon value of a flag or a category, rarest first."""
+    inputs = {table: relation for _, relation, table in reads(context.load.bound) if context.load.is_source(relation)}
+    found = [
+        each for table, relation in inputs.items() if context.is_open(table) for each in _of(context, relation, table)
+    ]
+    return sorted(found, key=lambda each: each.share)
+
+
+def _of(context: Context, relation: Relation, table: Table) -> Iterator[Omission]:
+    dialect = context.load.dialect
+    names = [
+        column.name
+        for column in table.columns
+        if declared_type(column.type, dialect).kind in ("boolean", "integer", "text")
+        and not (is_identifier(column.name) or holds_days(column, dialect))
+    ]
+
+    for name in names:
+        column = context.load.name(name)
+        sample = f"SELECT {column} FROM {context.name_of(table)} LIMIT {context.workspace.options.small_table}"
+        query = f"SELECT {column}, COUNT(*) FROM ({sample}) AS sampled GROUP BY {column} LIMIT {MOST_CATEGORIES + 1}"
+        counts = context.workspace.session.fetch(query)
+        rows = sum(count for _, count in counts)
+        for value, count in counts if len(counts) <= MOST_CATEGORIES else ():
+            if isinstance(value, str | int) and count <= rows * LARGEST_SHARE:
+                yield Omission(relation, table, name, literal(value, dialect), count / rows)
