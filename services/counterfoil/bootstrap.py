@@ -173,7 +173,7 @@ class Platform:
         planner = Planner(store, config, self.services[Checker], schedulers)
         self.operations = add(Operations(store, config, authenticator, planner, ledger))
         self.approvals = add(Approvals(store, authenticator, ledger))
-        job_changes = JobChanges(store, authenticator, schedulers)
+        job_changes = JobChanges(store, authenticator, schedulers, self.catalogs)
         running = add(Running(store, authenticator, schedulers, ledger))
         trusting = Trusting(store, config, authenticator, self.new_tables)
         executor = add(Executor(store, authenticator, planner, ledger, job_changes, running, trusting))

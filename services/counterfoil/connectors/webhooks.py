@@ -18,6 +18,7 @@ NoticeEvent = Literal[
     "approval.pending",
     "operation.failed",
     "run.failed",
+    "run.warned",
     "job.changed",
     "inspection.anomaly",
     "inspection.cleared",

@@ -9,11 +9,13 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import date, datetime
-from typing import Annotated, Literal, Protocol
+from typing import Annotated, Any, Literal, Protocol
 
-from pydantic import Field
+from pydantic import Field, GetPydanticSchema
 
 from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.expectations.model import Expectation, Guard
+from counterfoil.sql.expectations.plan import ProbePlan
 from counterfoil.sql.expectations.results import ExpectationResult, RowCounts
 
 Value = bool | int | float | str
@@ -23,6 +25,7 @@ _FORMAT_1 = frozenset(
     | {"timeout_seconds", "retries", "retry_delay_seconds", "after", "after_timeout_seconds"}
 )
 """The fields that every fingerprint covers. Never add to them."""
+_NOT_STORED = GetPydanticSchema(lambda _, handler: handler(Any))
 
 
 class SchedulerRefused(Exception):
@@ -60,13 +63,19 @@ class JobDefinition:
     """
     after_timeout_seconds: int = 86_400
     """Then the tick fails, having run nothing."""
+    expect: tuple[Expectation, ...] = ()
+    waive: tuple[Guard, ...] = ()
+    probes: Annotated[ProbePlan | None, _NOT_STORED, Field(exclude=True)] = field(default=None, compare=False)
+    """What those two compile to, for `check` and `publish`. It follows the catalog, so no fingerprint covers it."""
 
     @property
     def fingerprint(self) -> str:
         """Schedulers keep it across releases, so a field that format 1 lacks counts only once it is set."""
         unset = asdict(type(self)(self.name, self.source, self.dialect, self.sql, self.sha256))
         content = {name: value for name, value in asdict(self).items() if name in _FORMAT_1 or value != unset[name]}
-        return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+        content.pop("probes", None)
+        text = json.dumps(content, sort_keys=True, default=lambda each: each.model_dump(mode="json"))
+        return hashlib.sha256(text.encode()).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -92,6 +101,8 @@ class RemoteRunRequest:
     bizdate: date
     parameters: Mapping[str, Value] = field(default_factory=dict)
     """All the values but `bizdate`, in place of the definition's."""
+    waive: tuple[Guard, ...] = ()
+    """The default guards that a person has waived for this run."""
 
 
 @dataclass(frozen=True)

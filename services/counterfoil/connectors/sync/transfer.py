@@ -1,7 +1,7 @@
 """One sync, as a single step of a run: the target's transaction, timeout and account of the ending are the run's."""
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -16,9 +16,11 @@ from counterfoil.connectors.warehouses.batches import Batch, as_columns, row_cou
 from counterfoil.connectors.warehouses.registry import BY_DIALECT
 from counterfoil.connectors.warehouses.scripts import RunOptions, ScriptResult, run_script
 from counterfoil.connectors.warehouses.session import Session
-from counterfoil.connectors.warehouses.sync import STAGE, LiveColumn, SourceQuery, SourceRows
+from counterfoil.connectors.warehouses.sync import STAGE, LiveColumn, SourceQuery, SourceRows, Upsert
 from counterfoil.sql.ddl.render import quote_name, quote_path
 from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.expectations.bounds import Condition
+from counterfoil.sql.expectations.running import ProbedRun
 from counterfoil.sql.sync.definition import Sync
 from counterfoil.sql.sync.mapping import find_name, map_columns
 from counterfoil.sql.zones.zone import Zone
@@ -37,6 +39,8 @@ class Transfer:
     target: Side
     table: tuple[str, ...]
     """The target's namespace and name, from its trusted definition."""
+    probes: Callable[[Condition | None], ProbedRun] | None = None
+    """Gives the run's probes, for the rows that the condition selects or else for the whole target."""
 
 
 def run_sync(
@@ -50,9 +54,8 @@ def run_sync(
     zone = options.zone or Zone("UTC")
     sync = transfer.sync.model_copy(update={"timezone": transfer.sync.timezone or zone.name})
     copying = _Copying(replace(transfer, sync=sync), query, bizdate, time.monotonic() + timeout, zone, options.stop)
-    return run_script(
-        transfer.target.url, transfer.target.dialect, [copying.perform], timeout, replace(options, zone=None)
-    )
+    options = replace(options, zone=None, probes=lambda: copying.probes)
+    return run_script(transfer.target.url, transfer.target.dialect, [copying.perform], timeout, options)
 
 
 @dataclass
@@ -63,6 +66,7 @@ class _Copying:
     deadline: float
     zone: Zone
     stop: Event
+    probes: ProbedRun | None = None
     _read: int = 0
 
     def perform(self, session: Session[Any]) -> int:
@@ -77,38 +81,34 @@ class _Copying:
             written = {quote_name(name, dialect): columns[name].domain for name in places}
             key = [quote_name(find_name(name, columns, sync.into), dialect) for name in sync.key]
             upsert = writer.upsert(table, list(written), key) if key else None
-            where = self._where(columns, writer.utc_suffix)
-            any_row = f"SELECT COUNT(*) FROM (SELECT 1 FROM {table}{where} LIMIT 1) AS held"
-            had_rows = not upsert and _count(session, any_row)
-            session.execute(upsert.create_stage if upsert else f"DELETE FROM {table}{where}")
+            window = self._window(columns, writer.utc_suffix)
+            where = f" WHERE {window.sql}" if window else ""
+            deleted = session.execute(upsert.create_stage if upsert else f"DELETE FROM {table}{where}")
             filled = STAGE if upsert else table
             taken = writer.append(filled, written, self._converted(rows.batches, conversion))
         if taken != self._read:
             raise ValueError(f"the target took {taken:,} of {self._read:,} rows; look for a trigger or a rule on it")
-        if had_rows and not taken and not sync.allow_empty:
+        # In a job's run, the default guard says this, and a person can waive it.
+        if deleted and not taken and not (sync.allow_empty or self.transfer.probes):
             raise ValueError("the query gave no rows, so none was deleted; if that is meant, set allow_empty: true")
         # The condition that deleted is the one that counts, so what a run writes is what its rerun replaces.
         if where and (outside := taken - _count(session, f"SELECT COUNT(*) FROM {filled}{where}")):
             raise ValueError(f"{abs(outside):,} of the rows lie outside the window; make the query's filter match it")
-        if upsert:
-            if faulty := _count(session, upsert.count_faulty_keys):
-                raise ValueError(f"{faulty:,} of the keys are repeated or NULL; make the query give one row for each")
-            texts = [name for name in key if name in written and written[name].kind == "text"]
-            if texts and (respelled := _count(session, upsert.count_respelled_keys(texts))):
-                cause = f"{respelled:,} of the keys would overwrite a row whose key is spelled otherwise"
-                advice = "give the key a collation that tells case and accents apart, or spell it alike in the query"
-                raise ValueError(f"{cause}; {advice}")
-            for statement in upsert.merge:
-                session.execute(statement)
+        texts = [name for name in key if name in written and written[name].kind == "text"]
+        updated = _merge(session, upsert, texts) if upsert else 0
+        if self.transfer.probes:
+            named = tuple(find_name(name, columns, sync.into) for name in sync.key)
+            self.probes = self.transfer.probes(Condition(upsert.has_staged_key, named) if upsert else window)
+            self.probes.record_load(taken - updated, updated, deleted)
         return taken
 
-    def _where(self, columns: Mapping[str, LiveColumn], utc_suffix: str) -> str:
+    def _window(self, columns: Mapping[str, LiveColumn], utc_suffix: str) -> Condition | None:
         sync = self.transfer.sync
         if sync.window is None:
-            return ""
+            return None
         column = columns[find_name(sync.window.column, columns, sync.into)]
         condition = window_condition(column.name, column.domain, sync.window, self.bizdate, sync.zone, utc_suffix)
-        return f" WHERE {condition}"
+        return Condition(condition, (column.name,))
 
     def _open_source(self, stack: ExitStack) -> SourceRows:
         source = self.transfer.source
@@ -141,6 +141,20 @@ class _Copying:
         except Exception as error:  # Drivers share no base class.
             cause = describe(error, address_of(source.url, source.dialect, "url"))
             raise ValueError(f"reading the source: {cause}") from None
+
+
+def _merge(session: Session[Any], upsert: Upsert, text_keys: list[str]) -> int:
+    """Returns how many of the staged rows overwrote one."""
+    if faulty := _count(session, upsert.count_faulty_keys):
+        raise ValueError(f"{faulty:,} of the keys are repeated or NULL; make the query give one row for each")
+    if text_keys and (respelled := _count(session, upsert.count_respelled_keys(text_keys))):
+        cause = f"{respelled:,} of the keys would overwrite a row whose key is spelled otherwise"
+        advice = "give the key a collation that tells case and accents apart, or spell it alike in the query"
+        raise ValueError(f"{cause}; {advice}")
+    known = _count(session, upsert.count_known_keys)
+    for statement in upsert.merge:
+        session.execute(statement)
+    return known
 
 
 def _count(session: Session[Any], sql: str) -> int:

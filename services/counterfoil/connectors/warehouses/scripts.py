@@ -4,21 +4,26 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from threading import Event, Lock, Thread
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from counterfoil.connectors.results.rows import Rows
 from counterfoil.connectors.waiting import GRACE_SECONDS, POLL_SECONDS
 from counterfoil.connectors.warehouses.addresses import address_of, describe
 from counterfoil.connectors.warehouses.errors import WarehouseError
 from counterfoil.connectors.warehouses.registry import BY_DIALECT
 from counterfoil.connectors.warehouses.session import Rollback, Session
 from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.expectations.results import RowCounts
+from counterfoil.sql.expectations.running import ProbedRun, Unmet, Verdict
 from counterfoil.sql.zones.zone import Zone
 
 if TYPE_CHECKING:
     from sqlalchemy import URL
 
+MOST_SAMPLES = 20
+MOST_SAMPLE_CHARACTERS = 1 << 20
 STOPPED = "cancelled, because the service was stopping"
 ScriptStep = str | Callable[[Session[Any]], int]
 """A statement, or work that stays inside the session's transaction and returns how many rows it wrote."""
@@ -34,6 +39,13 @@ class RunOptions:
     """This is called before each statement and before the commit. If it raises, the script is rolled back."""
     stop: Event = field(default_factory=Event)
     """Once this is set, the script is cancelled as at its timeout."""
+    probes: Callable[[], ProbedRun | None] = lambda: None
+    """They count each statement's rows, and are judged before the commit. A sync has them only once it has written."""
+
+
+class Tested(NamedTuple):
+    verdict: Verdict
+    sample: Rows | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +58,10 @@ class ScriptResult:
     """The cause, and what became of the writes. It holds no password."""
     partial: bool = False
     """It failed, and yet some writes stand. Only MySQL does that."""
+    tested: tuple[Tested, ...] = ()
+    counts: RowCounts | None = None
+    written: int | None = None
+    """If it succeeded, the rows that it inserted or updated or, if it only deletes, those that it deleted."""
 
     @property
     def rows_affected(self) -> int:
@@ -60,6 +76,15 @@ def has_transaction(dialect: Dialect, statements: Sequence[str]) -> bool:
     """Says whether a failure anywhere undoes them all. In MySQL that also takes tables of a transactional engine."""
     warehouse = BY_DIALECT.get(dialect)
     return all(warehouse and not warehouse.commits_itself(statement) for statement in statements)
+
+
+def tables_without_transactions(url: str, dialect: Dialect, tables: Sequence[str]) -> list[str]:
+    """Those of the tables, named as SQL, that keep a failed run's writes. None is known while the server is down."""
+    if dialect != "mysql":
+        return []
+    with suppress(Exception), BY_DIALECT[dialect].connect(address_of(url, dialect), "read", 5) as session:
+        return [table for table in tables if not session.is_undoable([f"DELETE FROM {table}"])]
+    return []
 
 
 def run_script(
@@ -97,6 +122,8 @@ class _ScriptRun:
     _session: Session[Any] | None = None
     _sent: int = 0
     _rows: list[int] = field(default_factory=list)
+    _tested: tuple[Tested, ...] = ()
+    _testing: bool = False
     _committing: bool = False
     _is_undoable: bool = True
     _lock: Lock = field(default_factory=Lock)
@@ -118,7 +145,7 @@ class _ScriptRun:
                 result = self._failure(f"cannot connect: {describe(error, self.url)}; check write_url", "whole")
             # A failure to close changes nothing that was already known.
             result = result or self._failure(describe(error, self.url), "unknown")
-        self.result.set_result(result)
+        self.result.set_result(replace(result, tested=self._tested))
 
     def keep_cancelling(self) -> None:
         """A cancel that arrives just before its statement does nothing, so it is repeated."""
@@ -138,9 +165,11 @@ class _ScriptRun:
     def _transact(self, session: Session[Any]) -> ScriptResult:
         try:
             self._prepare(session)
-            for statement in self.statements:
+            for number, statement in enumerate(self.statements):
                 self._advance()
-                self._rows.append(session.execute(statement) if isinstance(statement, str) else statement(session))
+                self._rows.append(self._send(session, number, statement))
+            if probes := self.options.probes():
+                self._test(session, probes)
             session.ping()  # A connection that is lost already must not be taken for a commit without an answer.
             self._advance()
             session.commit()
@@ -148,8 +177,28 @@ class _ScriptRun:
             rollback = "unknown" if self._committing and not session.is_refusal(error) else session.roll_back()
             late = time.monotonic() >= self.deadline
             cause = f"cancelled after its timeout of {self.timeout:g} s" if late else describe(error, self.url)
+            if self._testing:
+                cause = str(error) if isinstance(error, Unmet) else f"its rows could not be tested: {cause}"
             return self._failure(STOPPED if self.options.stop.is_set() else cause, rollback)
-        return ScriptResult("succeeded", tuple(self._rows))
+        counts = RowCounts(*probes.counts) if probes and probes.counts else None
+        written = probes.rows(sum(self._rows)) if probes else sum(self._rows)
+        return ScriptResult("succeeded", tuple(self._rows), counts=counts, written=written)
+
+    def _send(self, session: Session[Any], number: int, statement: ScriptStep) -> int:
+        if not isinstance(statement, str):
+            return statement(session)
+        probes = self.options.probes()
+        return probes.send(session, number, statement) if probes else session.execute(statement)
+
+    def _test(self, session: Session[Any], probes: ProbedRun) -> None:
+        self._testing = True
+        probes.judge(session)
+        sampled = [verdict for verdict in probes.verdicts if verdict.sample][:MOST_SAMPLES]
+        self._tested = tuple(
+            Tested(each, _sample(session, each) if each in sampled else None) for each in probes.verdicts
+        )
+        probes.require_met()
+        self._testing = False
 
     def _prepare(self, session: Session[Any]) -> None:
         while self.options.lock and not session.try_lock(self.options.lock):
@@ -170,7 +219,8 @@ class _ScriptRun:
                 self._sent += 1
 
     def _failure(self, cause: str, rollback: Rollback) -> ScriptResult:
-        if self._committing or (self._sent and isinstance(self.statements[self._sent - 1], str)):
+        is_at_statement = self._sent and not self._testing and isinstance(self.statements[self._sent - 1], str)
+        if self._committing or is_at_statement:
             cause = f"{'commit' if self._committing else f'statement {self._sent}'}: {cause}"
         # An engine undoes a transaction that was never committed, even if it cannot be heard to say so.
         if rollback == "unknown" and (self._committing or (self._sent and not self._is_undoable)):
@@ -185,3 +235,11 @@ class _ScriptRun:
             effect = f"MySQL commits at DDL and TRUNCATE, so take the writes up to statement {kept} as standing"
             return ScriptResult("failed", error=f"{cause}. {effect}", partial=True)
         return ScriptResult("failed", error=f"{cause}. Nothing was committed")
+
+
+def _sample(session: Session[Any], verdict: Verdict) -> Rows | None:
+    """A row that the driver cannot read must not change the verdict. If the transaction broke, no commit follows."""
+    with suppress(Exception):
+        rows = session.sample(verdict.sample or "")
+        return rows if len(str(rows.rows)) <= MOST_SAMPLE_CHARACTERS else None
+    return None

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, Generic, Literal, TypeVar
 
+from counterfoil.connectors.results.rows import Rows
 from counterfoil.sql.zones.zone import Zone, offset_at, sample_offsets
 
 ConnectionT = TypeVar("ConnectionT")
@@ -31,6 +32,14 @@ class Session(ABC, Generic[ConnectionT]):
     @abstractmethod
     def fetch(self, sql: str) -> Sequence[Sequence[Any]]:
         """Returns all the rows of one query, which should be few."""
+
+    @abstractmethod
+    def sample(self, sql: str) -> Rows:
+        """As `fetch`, with the names of the columns."""
+
+    def duplicates(self) -> int | None:
+        """How many existing rows the last INSERT changed, where the count that `execute` gave has each twice."""
+        return None
 
     @abstractmethod
     def commit(self) -> None: ...

@@ -67,6 +67,16 @@ class Upsert:
         return " AND ".join(f"kept.{name} = {STAGE}.{name}" for name in self.key)
 
     @property
+    def has_staged_key(self) -> str:
+        """A condition on the target's rows."""
+        return f"({', '.join(self.key)}) IN (SELECT {', '.join(self.key)} FROM {STAGE})"
+
+    @property
+    def count_known_keys(self) -> str:
+        known = f"SELECT DISTINCT {', '.join(self.key)} FROM {self.table} WHERE {self.has_staged_key}"
+        return f"SELECT COUNT(*) FROM ({known}) AS known"
+
+    @property
     def count_faulty_keys(self) -> str:
         nulls = "".join(f" OR {name} IS NULL" for name in self.key)
         faulty = f"SELECT 1 AS one FROM {self.staged_keys} GROUP BY {', '.join(self.key)} HAVING COUNT(*) > 1{nulls}"

@@ -2,10 +2,15 @@
 
 from dataclasses import make_dataclass
 from functools import cache
+from pathlib import Path
 from typing import Annotated, Any, get_origin
 
 import typer
 from typer.core import TyperCommand
+
+from counterfoil.errors import Invalid
+
+_EXPECT = """Such as 'unique: [day, store_id]', or @FILE with a list. Repeat it; "" for none."""
 
 
 class CommandWithSettings(TyperCommand):
@@ -21,9 +26,20 @@ class CommandWithSettings(TyperCommand):
             value = ctx.params.pop(option.name)
             if not isinstance(value, list | tuple):
                 ctx.obj[name] = value
+            elif value and name == "expect":
+                ctx.obj[name] = [item for given in value for item in _expectations(given)]
             elif value:
                 ctx.obj[name] = [item for item in value if item]  # A single "" empties the list.
         return super().invoke(ctx)
+
+
+def _expectations(given: str) -> list[object]:
+    from counterfoil.interfaces.expectations import read_expectations
+
+    try:
+        return read_expectations(Path(given[1:]).read_text("utf-8-sig") if given.startswith("@") else given)
+    except (OSError, UnicodeError) as error:
+        raise Invalid("invalid_expectation", f"cannot read {given[1:]}: {error}") from None
 
 
 @cache
@@ -35,7 +51,9 @@ def _options() -> dict[str, Any]:
     fields: dict[str, Any] = {name: field for name, field in Settings.model_fields.items() if name != "parameters"}
     declared = []
     for name, field in fields.items():
-        if get_origin(field.annotation) is tuple:
+        if name == "expect":
+            kind, option = list[str], typer.Option(metavar="YAML", help=f"{field.description} {_EXPECT}")
+        elif get_origin(field.annotation) is tuple:
             kind, option = list[str], typer.Option(metavar="NAME", help=f'{field.description} Repeat it; "" for none.')
         else:
             kind, option = field.annotation, typer.Option(help=field.description)

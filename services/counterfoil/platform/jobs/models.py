@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field
 from counterfoil.connectors.schedulers.scheduler import Value
 from counterfoil.platform.models import Name, View
 from counterfoil.platform.runs.models import Run
+from counterfoil.sql.expectations.model import MOST_EXPECTATIONS, Expectation, Guard
 from counterfoil.sql.findings import Finding
 
 EMBEDDED = "embedded"
@@ -49,6 +50,12 @@ class Settings(View):
         le=_WEEK,
         title="Longest wait for jobs, in seconds",
         description="Seconds to wait for those jobs. Default: a day.",
+    )
+    expect: tuple[Expectation, ...] = Field(
+        (), max_length=MOST_EXPECTATIONS, description="Tests of the loaded rows, which a run makes before it commits."
+    )
+    waive: tuple[Guard, ...] = Field(
+        (), max_length=10, description="Default guards to go without: shrink or key. Only a person may."
     )
 
     def others_by_title(self, *shown: str) -> dict[str, object]:

@@ -1,5 +1,6 @@
 """What is said of each event."""
 
+from collections.abc import Sequence
 from datetime import date
 
 from counterfoil.platform.notifications.models import Notice
@@ -18,12 +19,26 @@ def operation_failed(*, source: str, job: str, operation: str, action: str, stat
     return Notice(event="operation.failed", text=text, data=data)
 
 
-def run_failed(*, source: str, job: str, run: str, bizdate: date | None, status: str) -> Notice:
-    """A run whose end is `unknown` gets this notice too."""
+def run_failed(
+    *, source: str, job: str, run: str, bizdate: date | None, status: str, tests: Sequence[str] = ()
+) -> Notice:
+    """A run whose end is `unknown` gets this notice too. `tests` names the expectations that failed."""
     ending = "failed" if status == "failed" else "may or may not have written its tables"
+    ending += f" on {_listed(tests)}" if tests and status == "failed" else ""
     text = f"Counterfoil: the run of {job} for {bizdate or 'an unknown day'} {ending}. See: counterfoil job show {job}"
     data = {"source": source, "job": job, "run": run, "bizdate": str(bizdate or ""), "status": status}
-    return Notice(event="run.failed", text=text, data=data)
+    return Notice(event="run.failed", text=text, data=data | ({"expectations": "\n".join(tests)} if tests else {}))
+
+
+def run_warned(*, source: str, job: str, run: str, bizdate: date | None, tests: Sequence[str]) -> Notice:
+    ending = f"committed, with a warning from {_listed(tests)}"
+    text = f"Counterfoil: the run of {job} for {bizdate or 'an unknown day'} {ending}. See: counterfoil job show {job}"
+    data = {"source": source, "job": job, "run": run, "bizdate": str(bizdate or ""), "expectations": "\n".join(tests)}
+    return Notice(event="run.warned", text=text, data=data)
+
+
+def _listed(tests: Sequence[str]) -> str:
+    return ", ".join(tests[:5]) + (f" and {len(tests) - 5} more" if len(tests) > 5 else "")
 
 
 def jobs_drifted(*, source: str, jobs: list[str], cause: str) -> Notice:

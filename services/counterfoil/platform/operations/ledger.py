@@ -129,10 +129,7 @@ class Ledger:
         write_receipt(db, user, None, Receipt("run", run.id, None, run.sha256, run.status))
         if run.was_requested:
             self.enqueue(db, stored_operation(db, run.operation))
-        if job and run.status != "succeeded":
-            notice = notices.run_failed(
-                source=job.source, job=job.name, run=run.id, bizdate=run.bizdate, status=run.status
-            )
+        if job and (notice := _notice_of_run(job.source, job.name, run)):
             self.notify(db, notice)
         log.info("run_ended", run=run.id, job=run.job, status=run.status)
 
@@ -169,6 +166,16 @@ def receipt_of(kind: ReceiptKind, operation: OperationRecord, evidence: str | No
     """It names the revision of the first subject. The digest covers those of all the others."""
     first = next(iter(operation.terms.subjects), None)
     return Receipt(kind, operation.id, first.revision if first else None, first.sha256 if first else None, evidence)
+
+
+def _notice_of_run(source: str, job: str, run: RunRecord) -> Notice | None:
+    if run.status != "succeeded":
+        failed = [each.name for each in run.expectations if each.status == "failed"]
+        return notices.run_failed(
+            source=source, job=job, run=run.id, bizdate=run.bizdate, status=run.status, tests=failed
+        )
+    warned = [each.name for each in run.expectations if each.status == "warned"]
+    return notices.run_warned(source=source, job=job, run=run.id, bizdate=run.bizdate, tests=warned) if warned else None
 
 
 def _notice_of(operation: OperationRecord, status: Status, read_back: ReadBack | None) -> Notice | None:

@@ -83,6 +83,8 @@ class Review(View):
     """A unified diff of the SQL against what is live."""
     changes: tuple[str, ...] = ()
     """The settings that differ from what is live."""
+    weakened: tuple[str, ...] = ()
+    """The expectations that it removes or loosens, and the default guards that it waives."""
     statements: tuple[str, ...] = ()
     """The statements as the engine will get them. For a schedule, they are those of its next run."""
     next_runs: tuple[datetime, ...] = ()

@@ -16,8 +16,10 @@ from counterfoil.platform.config import Config
 from counterfoil.platform.jobs.models import EMBEDDED, Settings
 from counterfoil.platform.jobs.schedulers import Schedulers
 from counterfoil.platform.operations.concerns import carried_over, concerns_of
+from counterfoil.platform.operations.expectations import check_expectations
 from counterfoil.platform.operations.models import Concern
 from counterfoil.platform.operations.permissions import require_grants
+from counterfoil.platform.operations.probing import Probing, probing_of
 from counterfoil.platform.operations.requests import OperationRequest
 from counterfoil.platform.operations.statements import definition_of
 from counterfoil.platform.operations.steps import UNKNOWN, Step, Subject, Terms
@@ -40,6 +42,7 @@ class Examined:
     """Why the scheduler could not be read."""
     checked: CheckedRevision | None = None
     concerns: tuple[Concern, ...] = ()
+    probing: Probing | None = None
 
     @property
     def label(self) -> str:
@@ -107,10 +110,14 @@ class Planning:
         findings = (f"{item.severity} {item.code} at {item.line}:{item.column}" for item in checked.report.findings)
         examined = self._with_remote(target, settings, parameters, tuple(sorted(findings)), reads, writes)
         with self.store.read() as db:
-            dialect = definition_of(db, examined.subject).dialect
-            concerns = concerns_of(checked, dialect, self.config.publishing.exempt_levels)
+            probing = probing_of(db, self.checker.catalogs, examined.subject, definition_of(db, examined.subject))
+            concerns = concerns_of(checked, probing.job.dialect, self.config.publishing.exempt_levels)
             concerns = carried_over(db, revision.artifact, checked.evidence, concerns)
-        return replace(examined, checked=checked, concerns=concerns)
+        if settings.expect:
+            probed = check_expectations(actor, self.checker, self.config, probing)
+            subject = examined.subject.model_copy(update={"probed": probed})
+            examined = replace(examined, subject=subject, reads=tuple(sorted({*reads, *probed})))
+        return replace(examined, checked=checked, concerns=concerns, probing=probing)
 
     def examine_unchecked(self, target: Target) -> Examined:
         """For a step that halts a job. It never reads the SQL, so it works whatever has become of that."""

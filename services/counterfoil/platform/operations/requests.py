@@ -14,6 +14,7 @@ from counterfoil.platform.jobs.models import Parameters, Settings
 from counterfoil.platform.models import Name, Ordinal, Request
 from counterfoil.platform.operations.models import Codes
 from counterfoil.platform.store.columns import now
+from counterfoil.sql.expectations.model import Guard
 from counterfoil.validation import validated
 
 TAKES_NO_BIZDATE = "takes no bizdate: each tick has its own. Give it with a run"
@@ -73,11 +74,11 @@ class WithSettings(_EachSetting):
     """Takes each field of `Settings`. One that is left out stays as it is."""
 
     def settings_over(self, base: Settings) -> Settings:
-        given = self.model_dump(include=set(Settings.model_fields), exclude_none=True)
+        given = {name: value for name, value in self if name in Settings.model_fields and value is not None}
         if "cron" in given:
             given["cron"] = " ".join(given["cron"].split()) or None
-        if "after" in given:
-            given["after"] = tuple(sorted(set(given["after"])))
+        for name in given.keys() & {"after", "waive"}:
+            given[name] = tuple(sorted(set(given[name])))
         settings = base.model_copy(update=given | {"parameters": self.parameters_over(base)})
         schedule.validate(settings.cron, settings.timezone)
         return settings
@@ -109,3 +110,4 @@ class WithBizdate(WithParameters):
 
 class WithUpstream(WithBizdate):
     ignore_upstream: bool = Field(False, description="Run or backfill without waiting for the jobs in `after`.")
+    waive: tuple[Guard, ...] = Field((), max_length=10, description=Settings.model_fields["waive"].description)

@@ -3,6 +3,7 @@
 import difflib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import date, datetime
 
 from counterfoil.connectors.schedulers.scheduler import JobDefinition
@@ -12,6 +13,7 @@ from counterfoil.platform.jobs.models import Settings
 from counterfoil.platform.jobs.schedule import bizdate_of, next_runs
 from counterfoil.platform.jobs.spans import days_in, spelled
 from counterfoil.platform.jobs.upstream import missing_days
+from counterfoil.platform.operations.expectations import expectation_notes, weakened
 from counterfoil.platform.operations.models import Review
 from counterfoil.platform.operations.planning import Examined, Planning, label_of
 from counterfoil.platform.operations.statements import definition_of, statements_of
@@ -20,7 +22,9 @@ from counterfoil.platform.operations.targets import Target
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db
 from counterfoil.platform.syncing.jobs import sync_notes
-from counterfoil.sql.parameters import parameter_names
+from counterfoil.sql.expectations.compiler import Compiled
+from counterfoil.sql.expectations.plan import as_sent
+from counterfoil.sql.parameters import PLACEHOLDER, parameter_names
 from counterfoil.sql.table_ref import TableRef
 
 
@@ -38,32 +42,45 @@ def review_of(
     with planning.store.read() as db:
         jobs = [definition_of(db, each.subject) if each.checked else None for each in examined]
         step_notes = [note for each in terms.steps for note in _step_notes(db, each)]
+    probes = [_probes(terms, each) for each in examined]
     if job := jobs[0]:
         _match_parameters(job, first.subject, named_parameters)
         statements = _statements(job, step, first.subject, scheduled, shown_day)
+        statements = as_sent(probes[0].plan if probes[0] else None, statements)
 
-    own_notes = list(_subject_notes(planning, first, jobs[0]))
+    own_notes = list(_subject_notes(planning, first, jobs[0], probes[0]))
     others_notes = [
         f"{each.subject.job}: {note}"
-        for each, job in zip(examined[1:], jobs[1:], strict=True)
-        for note in _subject_notes(planning, each, job)
+        for each, job, compiled in zip(examined[1:], jobs[1:], probes[1:], strict=True)
+        for note in _subject_notes(planning, each, job, compiled)
         if note not in own_notes
     ]
     source = first.subject.source
+    live = {each.subject.name: each.target.job.settings for each in examined if each.target.job}
     return Review(
         reads=_seen_from(source, ((each.subject.source, table) for each in examined for table in each.reads)),
         writes=_seen_from(source, ((each.subject.source, table) for each in examined for table in each.writes)),
         diff=_diff(first.target),
         changes=_changes(first.target, first.subject),
+        weakened=tuple(line for each in terms.steps for line in weakened(planning.actor, each, live)),
         statements=statements,
         next_runs=scheduled,
         notes=(*own_notes, *others_notes, *step_notes),
     )
 
 
+def _probes(terms: Terms, examined: Examined) -> Compiled | None:
+    if examined.probing is None or examined.subject.job is None:
+        return None
+    is_published = any(isinstance(step, Publish) and step.subject == examined.subject for step in terms.steps)
+    live = examined.target.job
+    return examined.probing.compile(may_replace=is_published or live is None or live.sql_timezone is not None)
+
+
 def _match_parameters(job: JobDefinition, subject: Subject, named: Collection[str]) -> None:
     placeholders = parameter_names(job.sql, job.dialect)
-    if unused := sorted(set(named) - {*placeholders, "bizdate"}):
+    tested_with = (match["name"] for each in job.expect for match in PLACEHOLDER.finditer(each.model_dump_json()))
+    if unused := sorted(set(named) - {*placeholders, *tested_with, "bizdate"}):
         has = ", ".join(sorted(placeholders)) or "none"
         raise Invalid("unknown_parameter", f"the SQL has no ${{{unused[0]}}}; its parameters are: {has}")
     if missing := sorted(set(placeholders) - {*subject.parameters, "bizdate"}):
@@ -81,7 +98,9 @@ def _statements(
     return statements_of(job, subject.parameters, bizdate, only_definitions=only_definitions)
 
 
-def _subject_notes(planning: Planning, examined: Examined, job: JobDefinition | None) -> Iterator[str]:
+def _subject_notes(
+    planning: Planning, examined: Examined, job: JobDefinition | None, probes: Compiled | None
+) -> Iterator[str]:
     name, scheduler, remote = examined.subject.job, examined.subject.scheduler, examined.remote
     if examined.unreachable:
         yield f"{scheduler} cannot tell whether {name} exists. If it does, this may replace it."
@@ -94,7 +113,9 @@ def _subject_notes(planning: Planning, examined: Examined, job: JobDefinition | 
     if job and (sync := handler.sync(job.sql)):
         yield from sync_notes(planning.config, job, sync)
     elif job:
-        yield from planning.schedulers.get(scheduler).check(job)
+        yield from planning.schedulers.get(scheduler).check(replace(job, probes=probes.plan if probes else None))
+        if probes and examined.probing:
+            yield from expectation_notes(planning.config, examined.probing, probes)
 
 
 def _step_notes(db: Db, step: Step) -> Iterator[str]:
@@ -143,12 +164,15 @@ def _changes(target: Target, subject: Subject) -> tuple[str, ...]:
         return ()
     before = _as_text(target.job.settings)
     after = _as_text(subject.settings.model_copy(update={"parameters": subject.parameters}))
-    return tuple(
-        f"{name}: {before.get(name, 'none')} → {value}" for name, value in after.items() if before.get(name) != value
-    )
+    changed = (f"{name}: {before.get(name, 'none')} → {new}" for name, new in after.items() if before.get(name) != new)
+    old, new = target.job.settings.expect, subject.settings.expect
+    dropped = (f"expect: - {each}" for each in old if each not in new)
+    return *changed, *dropped, *(f"expect: + {each}" for each in new if each not in old)
 
 
 def _as_text(settings: Settings) -> dict[str, str]:
-    plain = {name: "none" if value is None else str(value) for name, value in settings if name != "parameters"}
+    plain = {name: "none" if value is None else str(value) for name, value in settings}
+    del plain["parameters"], plain["expect"]
+    plain["waive"] = ", ".join(settings.waive) or "none"
     plain["after"] = ", ".join(settings.after) or "none"
     return plain | {f"${{{name}}}": repr(value) for name, value in settings.parameters.items()}

@@ -15,6 +15,7 @@ from counterfoil.connectors.schedulers.scheduler import Value
 from counterfoil.platform.jobs.models import Settings
 from counterfoil.platform.jobs.spans import Span, days_in, includes
 from counterfoil.platform.models import View
+from counterfoil.sql.expectations.model import Guard
 
 UNKNOWN = "unknown"
 """The remote hash of a job whose scheduler cannot tell what it holds."""
@@ -36,6 +37,8 @@ class Subject(View):
     findings: tuple[str, ...]
     remote_hash: str | None
     """The hash of the job as its scheduler held it at the request. None when the scheduler had no such job."""
+    probed: tuple[str, ...] = ()
+    """The tables that its expectations read, besides its targets."""
 
     @property
     def name(self) -> str:
@@ -91,6 +94,8 @@ class RunStep(BaseStep):
     bizdate: date
     """The first day."""
     ignore_upstream: bool = False
+    waive: tuple[Guard, ...] = ()
+    """The default guards that these runs go without."""
 
     def spans_of(self, job: str) -> tuple[Span, ...]:
         """The days for which it runs one of its jobs."""

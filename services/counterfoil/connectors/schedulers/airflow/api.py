@@ -1,7 +1,7 @@
 """Airflow's REST API. An answer counts only if it has the expected shape and is about what was asked for."""
 
 from datetime import date
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 from urllib.parse import quote
 
 import httpx2
@@ -11,6 +11,7 @@ from counterfoil.connectors.schedulers.scheduler import CannotTell, SchedulerRef
 
 M = TypeVar("M", bound=BaseModel)
 TIMEOUT_SECONDS = 30.0
+RowCount = Annotated[int, Field(ge=0, lt=2**63)]
 
 
 class Tag(BaseModel):
@@ -57,13 +58,21 @@ class AirflowTaskInstance(BaseModel):
     try_number: int
 
 
+class TaskTest(BaseModel):
+    name: str = Field(max_length=400, pattern=r"^[^\x00-\x1f]+$")
+    status: Literal["passed", "warned", "failed"]
+    failing_rows: RowCount
+
+
 class TaskResult(BaseModel):
     status: Literal["succeeded", "failed", "unknown"]
     sha256: str = Field(pattern="^[0-9a-f]{64}$")
     bizdate: date | None
-    rows: int | None = Field(ge=0, lt=2**63)
+    rows: RowCount | None
     error: str | None
     tries: int | None = Field(None, ge=0, le=1_000)
+    counts: tuple[RowCount, RowCount, RowCount] | None = None
+    expectations: list[TaskTest] = Field([], max_length=2_000)
     started_at: AwareDatetime | None = None
     """When the task that runs the SQL started. The DAG run may have begun by waiting."""
 

@@ -16,6 +16,7 @@ from counterfoil.connectors.schedulers.airflow.api import (
 from counterfoil.connectors.schedulers.airflow.runtime import DAYS, ON_REQUEST, RESULT, TASK, WRONG_HASH
 from counterfoil.connectors.schedulers.history import RECENT, newest_since
 from counterfoil.connectors.schedulers.scheduler import RemoteRun
+from counterfoil.sql.expectations.results import ExpectationResult, RowCounts
 
 _NO_RESULT = "the task left no result; see its log, and look at the tables"
 
@@ -67,7 +68,7 @@ class AirflowRuns:
         seen, approved = _as_told(run, result), (run.conf or {}).get("sha256", result.sha256)
         if seen.status == "succeeded" and (run.state, result.sha256, result.error) != ("success", approved, None):
             error = "Airflow and the task disagree on how the run ended; see its log, and look at the tables"
-            return replace(seen, status="unknown", rows=None, error=error)
+            return replace(seen, status="unknown", rows=None, counts=None, error=error)
         return seen
 
     def _made_up_by(self, run: DagRun) -> list[RemoteRun]:
@@ -107,7 +108,9 @@ def _as_told(run: DagRun, result: TaskResult) -> RemoteRun:
     sha256 = None if (result.error or "").startswith(WRONG_HASH) else result.sha256
     times = result.started_at or run.start_date, run.end_date
     told = RemoteRun(run.dag_run_id, result.status, sha256, result.bizdate, *times)
-    return replace(told, rows=result.rows, error=result.error, tries=result.tries)
+    counts = RowCounts(*result.counts) if result.counts else None
+    tested = tuple(ExpectationResult(**dict(each)) for each in result.expectations)
+    return replace(told, rows=result.rows, error=result.error, tries=result.tries, counts=counts, expectations=tested)
 
 
 def _is_tick(run_id: str) -> bool:

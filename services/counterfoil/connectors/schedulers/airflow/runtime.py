@@ -14,6 +14,8 @@ from zoneinfo import ZoneInfo
 from croniter import croniter
 
 from counterfoil.connectors.schedulers.airflow.transaction import Job, Result, transact
+from counterfoil.sql.expectations.plan import as_sent
+from counterfoil.sql.expectations.running import ProbedRun
 
 TASK = "run_sql"
 WAIT = "wait_for_upstream"
@@ -201,11 +203,15 @@ def perform(
             )
         values = {**(job if tick else conf)["parameters"], "bizdate": date.fromisoformat(bizdate)}
         statements = [fill(parts, sql, values) for parts in job["statements"]]
+        plan, waived = job["probes"], [] if tick else list(conf.get("waive", ()))
+        written = zip(job["probe_parts"], plan["queries"] if plan else (), strict=True)
+        queries = [fill(parts, query, values) for parts, query in written]
     except (ValueError, KeyError, TypeError) as error:
         cause = f"no value was given for {error}" if isinstance(error, KeyError) else error
         return _result(sql, bizdate, f"{cause}. Nothing was run")
     for tries in range(1, job["retries"] + 2):
-        ending, undone = transact(job, statements, connect)
+        probes = plan and ProbedRun(plan, queries, values["bizdate"], job["timezone"], waived)
+        ending, undone = transact(job, as_sent(plan, statements), connect, probes)
         if not undone or tries > job["retries"]:
             break
         time.sleep(job["retry_delay_seconds"])

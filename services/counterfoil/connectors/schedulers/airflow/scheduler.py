@@ -32,6 +32,7 @@ from counterfoil.connectors.schedulers.scheduler import (
 from counterfoil.connectors.warehouses.registry import WRITABLE
 from counterfoil.connectors.warehouses.scripts import has_transaction
 from counterfoil.errors import Invalid
+from counterfoil.sql.expectations.plan import as_sent
 from counterfoil.sql.script import parse_script
 
 POLL_SECONDS = 1.0
@@ -73,9 +74,11 @@ class AirflowScheduler:
         if not (connection := self._settings.connections.get(job.source)):
             advice = "add it under the scheduler's `connections` in counterfoil.yaml"
             raise Invalid("unsupported", f"this Airflow has no connection for {job.source}; {advice}")
+        if job.expect and job.dialect in ("oracle", "tsql"):
+            raise Invalid("unsupported", f"expectations cannot be written in {job.dialect} yet; leave out `expect`")
         notes = [f"It runs through Airflow's connection {connection}, with that connection's privileges."]
         statements = [statement.text for statement in parse_script(job.sql, job.dialect, job.parameters).statements]
-        if not has_transaction(job.dialect, statements):
+        if not has_transaction(job.dialect, as_sent(job.probes, statements)):
             notes.append("Its statements share no transaction: after a failure, earlier writes stand.")
         if job.dialect not in WRITABLE:
             notes.append(f"Counterfoil's Airflow task has not been tested against {job.dialect}.")
@@ -157,7 +160,8 @@ class AirflowScheduler:
         if dag.is_paused:
             self._pause(dag.dag_id, False)
         conf = {"sha256": job.sha256, "bizdate": request.bizdate.isoformat(), "parameters": dict(request.parameters)}
-        run = {"dag_run_id": request.id, "logical_date": None, "conf": conf}
+        waived = {"waive": list(request.waive)} if request.waive else {}
+        run = {"dag_run_id": request.id, "logical_date": None, "conf": conf | waived}
         self._api.change("POST", "dags", dag.dag_id, "dagRuns", body=run)
 
     def read_run(self, name: str, run_id: str) -> RemoteRun | None:

@@ -11,7 +11,7 @@ from counterfoil.connectors.schedulers.airflow.runtime import form_of
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.literals import Parameter, as_text
 from counterfoil.sql.parameters import PLACEHOLDER, render
-from counterfoil.sql.script import SAMPLE_BIZDATE, Script, Statement
+from counterfoil.sql.script import SAMPLE_BIZDATE, Script
 
 _ESCAPABLE = "'\"\\\n\r${"
 _SAMPLES: tuple[Parameter, ...] = (SAMPLE_BIZDATE, 7, -7, True, False, "é")
@@ -31,11 +31,12 @@ Part = tuple[int, int] | Site
 
 
 def statement_parts(script: Script) -> list[list[Part]]:
-    return [list(_parts(statement, script.dialect, script.values)) for statement in script.statements]
+    return [list(parts_of(each.text, script.dialect, script.values, each.start)) for each in script.statements]
 
 
-def _parts(statement: Statement, dialect: Dialect, values: Mapping[str, Parameter]) -> Iterator[Part]:
-    text, read = statement.text, 0
+def parts_of(text: str, dialect: Dialect, values: Mapping[str, Parameter], offset: int = 0) -> Iterator[Part]:
+    """`offset` is where the text starts in the SQL that the slices are taken from."""
+    read = 0
     spans = [(start, end) for _, _, start, end in render(text, dialect, values).spans]
     uniform = PLACEHOLDER.sub("${v}", text)
     mark = hashlib.sha256(text.encode()).hexdigest()  # No text holds its own hash.
@@ -47,7 +48,7 @@ def _parts(statement: Statement, dialect: Dialect, values: Mapping[str, Paramete
         if PLACEHOLDER.fullmatch(text, start, end):
             others = {form_of(sample): written[index].split(as_text(sample)) for sample, written in samples}
             forms |= {name: form for name, form in others.items() if form != forms["text"]}
-        yield statement.start + read, statement.start + start
+        yield offset + read, offset + start
         yield Site(
             placeholders=[(m["name"], m["shift"], m["format"]) for m in PLACEHOLDER.finditer(text, start, end)],
             forms=forms,
@@ -56,7 +57,7 @@ def _parts(statement: Statement, dialect: Dialect, values: Mapping[str, Paramete
             },
         )
         read = end
-    yield statement.start + read, statement.start + len(text)
+    yield offset + read, offset + len(text)
 
 
 def _written(text: str, dialect: Dialect, value: Parameter) -> list[str]:

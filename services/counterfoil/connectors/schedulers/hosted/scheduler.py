@@ -27,6 +27,7 @@ from counterfoil.connectors.schedulers.scheduler import (
     SchedulerRefused,
 )
 from counterfoil.errors import Invalid
+from counterfoil.sql.expectations.wording import missing_guard_notes
 from counterfoil.sql.script import SAMPLE_BIZDATE
 
 ONE_OFF = "__run_"
@@ -49,7 +50,10 @@ class HostedScheduler:
         if job.after:
             advice = "give the job a later cron than those it follows, or use the embedded scheduler or Airflow"
             raise Invalid("unsupported", f"`after` is not available on {title}; {advice}")
-        notes = list(self._host.check(job))
+        if job.expect:
+            advice = "leave out `expect`, or use the embedded scheduler or Airflow"
+            raise Invalid("unsupported", f"{title} cannot test rows before it commits them; {advice}")
+        notes = [*self._host.check(job), *(missing_guard_notes(job.probes, title) if job.probes else ())]
         placement = self._placement(job)
         if job.cron:
             quartz(job.cron)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 
 from counterfoil.connectors.duck import LOCKED_DOWN, Settings, literal
+from counterfoil.connectors.results.rows import Rows
 from counterfoil.connectors.warehouses.addresses import existing_file
 from counterfoil.connectors.warehouses.session import Purpose, Session
 from counterfoil.sql.zones.zone import Zone
@@ -77,6 +78,13 @@ class DuckdbSession(Session[duckdb.DuckDBPyConnection]):
 
     def fetch(self, sql: str) -> Sequence[Sequence[Any]]:
         return self.connection.execute(sql).fetchall()
+
+    def sample(self, sql: str) -> Rows:
+        """The driver gives an instant only with pytz, so one is read as text."""
+        described = self.fetch(f"DESCRIBE {sql}")
+        casts = ("::VARCHAR" if "WITH TIME ZONE" in kind else "" for _, kind, *_ in described)
+        outputs = ", ".join(f"#{place}{cast}" for place, cast in enumerate(casts, 1))
+        return Rows.of((name for name, *_ in described), self.fetch(f"SELECT {outputs} FROM ({sql})"))
 
     def commit(self) -> None:
         self.connection.commit()

@@ -10,8 +10,10 @@ import pymysql
 import sqlalchemy
 from pymysql.cursors import Cursor, SSCursor
 
+from counterfoil.connectors.results.rows import Rows
 from counterfoil.connectors.warehouses.mysql.transactions import is_undoable
 from counterfoil.connectors.warehouses.session import Purpose, Rollback, Session
+from counterfoil.sql.expectations.running import duplicates_in
 from counterfoil.sql.zones.zone import Zone, sample_offsets
 
 # These modes move the end of a string, and so would read SQL otherwise than it was checked and escaped.
@@ -39,7 +41,8 @@ def connect(url: sqlalchemy.URL, purpose: Purpose, seconds: float) -> Iterator["
 @contextmanager
 def open_cursor(url: sqlalchemy.URL, seconds: float, *, gives_up_waiting: bool = False) -> Iterator[Cursor]:
     """Connects and sets nothing, so it also serves the engines that only speak MySQL's protocol."""
-    options = {"connect_timeout": min(seconds, 30), "charset": "utf8mb4", "local_infile": False}
+    # Without the flag that SQLAlchemy sets, an upsert's count tells its new rows from those that it left as they were.
+    options = {"connect_timeout": min(seconds, 30), "charset": "utf8mb4", "local_infile": False, "client_flag": 0}
     if gives_up_waiting:
         options |= {"read_timeout": seconds, "write_timeout": seconds}
     engine = sqlalchemy.create_engine(
@@ -71,6 +74,13 @@ class MysqlSession(Session["pymysql.Connection[Cursor]"]):
     def fetch(self, sql: str) -> Sequence[Sequence[Any]]:
         self.cursor.execute(sql)
         return self.cursor.fetchall()
+
+    def sample(self, sql: str) -> Rows:
+        rows = self.fetch(sql)
+        return Rows.of((column[0] for column in self.cursor.description), rows)
+
+    def duplicates(self) -> int | None:
+        return duplicates_in(str(self.connection._result.message))  # type: ignore[attr-defined]
 
     def commit(self) -> None:
         self.connection.commit()

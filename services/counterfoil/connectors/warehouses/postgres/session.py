@@ -10,6 +10,7 @@ from psycopg.conninfo import make_conninfo
 from sqlalchemy import URL
 from sqlalchemy.dialects.postgresql.psycopg import dialect
 
+from counterfoil.connectors.results.rows import Rows
 from counterfoil.connectors.warehouses.session import Purpose, Session
 from counterfoil.sql.tokens import tokenize
 from counterfoil.sql.zones.zone import Zone, sample_offsets
@@ -64,6 +65,10 @@ class PostgresSession(Session[psycopg.Connection]):
 
     def fetch(self, sql: str) -> Sequence[Sequence[Any]]:
         return self.connection.execute(sql.encode()).fetchall()
+
+    def sample(self, sql: str) -> Rows:
+        cursor = self.connection.execute(sql.encode())
+        return Rows.of((column.name for column in cursor.description or ()), cursor.fetchall())
 
     def commit(self) -> None:
         self.connection.commit()

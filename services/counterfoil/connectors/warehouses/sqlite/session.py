@@ -7,7 +7,8 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from counterfoil.connectors.authorizer import DENIED, denying
+from counterfoil.connectors.authorizer import DENIED
+from counterfoil.connectors.results.rows import Rows
 from counterfoil.connectors.warehouses.addresses import existing_file
 from counterfoil.connectors.warehouses.session import Purpose, Session
 from counterfoil.connectors.warehouses.sqlite.zones import has_zone_modifier, use_zone
@@ -15,6 +16,9 @@ from counterfoil.sql.zones.zone import Zone
 
 if TYPE_CHECKING:
     from sqlalchemy import URL
+
+_DESCRIBING = frozenset({"index_info", "index_list", "table_info"})
+"""A run asks these which keys a table enforces."""
 
 
 def connect(url: "URL", purpose: Purpose, seconds: float) -> AbstractContextManager["SqliteSession"]:
@@ -31,8 +35,14 @@ def open_file(path: Path, purpose: Purpose, seconds: float) -> Iterator["SqliteS
         if purpose == "read":
             database.execute("PRAGMA query_only = ON")
         database.execute("BEGIN IMMEDIATE" if purpose == "write" else "BEGIN")
-        database.set_authorizer(denying(DENIED | {sqlite3.SQLITE_TRANSACTION}))
+        database.set_authorizer(_authorize)
         yield SqliteSession(database, built_in)
+
+
+def _authorize(action: int, name: str | None, *_: object) -> int:
+    is_denied = action in DENIED or action == sqlite3.SQLITE_TRANSACTION
+    only_describes = action == sqlite3.SQLITE_PRAGMA and name in _DESCRIBING
+    return sqlite3.SQLITE_DENY if is_denied and not only_describes else sqlite3.SQLITE_OK
 
 
 class SqliteSession(Session[sqlite3.Connection]):
@@ -56,6 +66,10 @@ class SqliteSession(Session[sqlite3.Connection]):
 
     def fetch(self, sql: str) -> Sequence[Sequence[Any]]:
         return self.cursor_for(sql).fetchall()
+
+    def sample(self, sql: str) -> Rows:
+        cursor = self.cursor_for(sql)
+        return Rows.of((column[0] for column in cursor.description), cursor.fetchall())
 
     def commit(self) -> None:
         self.connection.set_authorizer(None)

@@ -41,7 +41,9 @@ def plan(planning: Planning, request: BackfillRequest) -> Draft:
     if step is None:
         cause = f"{job.subject.job} is not safe to run twice, and has or may have loaded all of these days"
         raise Conflict("already_loaded", f"{cause}; delete their rows first, and then give `repeat`")
-    return Draft([step], [each for each in jobs if each.subject in step.jobs])
+    return Draft(
+        [step.model_copy(update={"waive": request.waive})], [each for each in jobs if each.subject in step.jobs]
+    )
 
 
 def _examine(planning: Planning, request: BackfillRequest) -> Examined:

@@ -27,7 +27,11 @@ def plan(planning: Planning, request: RunRequest) -> Draft:
 
     description = f"Run {target.name} ({job.label}) once on {target.scheduler}, for {bizdate}"
     step = RunOnce(
-        description=description, subject=job.subject, bizdate=bizdate, ignore_upstream=request.ignore_upstream
+        description=description,
+        subject=job.subject,
+        bizdate=bizdate,
+        ignore_upstream=request.ignore_upstream,
+        waive=request.waive,
     )
     return Draft([step], [job])
 

@@ -1,10 +1,13 @@
 """Change a job on its scheduler, and then bring the store's record of the job in line with what was read back."""
 
+from dataclasses import replace
+
 import sqlalchemy as sa
 
 from counterfoil.connectors.schedulers.scheduler import CannotTell, RemoteJob, Scheduler, SchedulerRefused
 from counterfoil.platform.accounts.authenticator import Authenticator
 from counterfoil.platform.artifacts.reading import reported_revision
+from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.jobs.reading import stored_job
 from counterfoil.platform.jobs.schedulers import Schedulers
 from counterfoil.platform.jobs.tables import jobs
@@ -12,6 +15,7 @@ from counterfoil.platform.operations.job_drift import record_seen
 from counterfoil.platform.operations.ledger import Ended, Ledger
 from counterfoil.platform.operations.models import ReadBack
 from counterfoil.platform.operations.permissions import requester_of
+from counterfoil.platform.operations.probing import probing_of
 from counterfoil.platform.operations.reading import report_id_of
 from counterfoil.platform.operations.statements import definition_of
 from counterfoil.platform.operations.steps import UNKNOWN, JobChange, Pause, Publish, Remove, Start, Subject
@@ -21,10 +25,11 @@ from counterfoil.platform.store.database import Db, Store
 
 
 class JobChanges:
-    def __init__(self, store: Store, authenticator: Authenticator, schedulers: Schedulers) -> None:
+    def __init__(self, store: Store, authenticator: Authenticator, schedulers: Schedulers, catalogs: Catalogs) -> None:
         self._store = store
         self._authenticator = authenticator
         self._schedulers = schedulers
+        self._catalogs = catalogs
 
     def perform(self, operation: OperationRecord, step: JobChange) -> ReadBack:
         subject = step.subject
@@ -50,8 +55,8 @@ class JobChanges:
     def _change(self, scheduler: Scheduler, step: JobChange) -> None:
         if isinstance(step, Publish):
             with self._store.read() as db:
-                definition = definition_of(db, step.subject)
-            scheduler.publish(definition)
+                probing = probing_of(db, self._catalogs, step.subject, definition_of(db, step.subject))
+            scheduler.publish(replace(probing.job, probes=probing.compile().plan))
         elif isinstance(step, Remove):
             scheduler.remove(step.subject.name)
         else:
@@ -105,7 +110,7 @@ def _place(db: Db, operation: OperationRecord, step: Publish, remote: RemoteJob)
         "report_id": report_id,
         "settings": subject.settings,
         "fingerprint": remote.fingerprint,
-        "reads": evidence.reads,
+        "reads": tuple(sorted({*evidence.reads, *subject.probed})),
         "writes": evidence.writes,
         "retired": False,
         "sql_timezone": subject.settings.timezone,

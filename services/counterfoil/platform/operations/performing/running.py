@@ -85,7 +85,7 @@ class Running:
             if (turn.after or not subject.is_rerunnable) and self._waits(operation):
                 return False
             try:
-                scheduler.trigger(job, RemoteRunRequest(turn.id, turn.bizdate, subject.parameters))
+                scheduler.trigger(job, RemoteRunRequest(turn.id, turn.bizdate, subject.parameters, turn.step.waive))
             except SchedulerRefused as error:
                 seen = RemoteRun(turn.id, "failed", error=str(error))
             except CannotTell as error:

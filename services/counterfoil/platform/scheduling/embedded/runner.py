@@ -13,8 +13,9 @@ import structlog
 
 from counterfoil.connectors.schedulers.scheduler import JobDefinition, RemoteRun
 from counterfoil.connectors.sync.transfer import Transfer, run_sync
-from counterfoil.connectors.warehouses.scripts import RunOptions, run_script
+from counterfoil.connectors.warehouses.scripts import RunOptions, Tested, run_script
 from counterfoil.errors import Conflict, CounterfoilError, Unavailable
+from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.accounts.authenticator import Authenticator
 from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.reading import stored_revision
@@ -27,6 +28,7 @@ from counterfoil.platform.jobs.upstream import gave_up, is_overdue
 from counterfoil.platform.operations.approvals import was_allowed
 from counterfoil.platform.operations.ledger import Ledger
 from counterfoil.platform.operations.permissions import requester_of
+from counterfoil.platform.operations.probing import Probing, probing_of
 from counterfoil.platform.operations.reading import is_changing, stored_operation
 from counterfoil.platform.operations.statements import definition_of, statements_of
 from counterfoil.platform.operations.steps import RunOnce, Subject
@@ -36,6 +38,7 @@ from counterfoil.platform.runs.reading import stored_run
 from counterfoil.platform.runs.recording import LOST, record_late_end
 from counterfoil.platform.runs.tables import RunRecord, runs
 from counterfoil.platform.scheduling.embedded.capacity import Lines, Sources, has_room, sources_of
+from counterfoil.platform.scheduling.embedded.samples import reach_of, save_samples
 from counterfoil.platform.scheduling.embedded.tables import held_job
 from counterfoil.platform.scheduling.embedded.waiting import tick_waits_for
 from counterfoil.platform.store.claims import was_taken_over
@@ -47,6 +50,8 @@ from counterfoil.platform.store.worker import in_own_thread
 from counterfoil.platform.syncing.jobs import transfer_of
 from counterfoil.platform.telemetry import measures
 from counterfoil.sql.catalog import Catalog
+from counterfoil.sql.expectations.model import Guard
+from counterfoil.sql.expectations.plan import as_sent
 from counterfoil.sql.zones.uses import zone_for
 from counterfoil.sql.zones.zone import Zone
 
@@ -68,6 +73,18 @@ class _Try:
     timezone: str | None
     """None for a job that keeps the zone which it had before sessions took the job's."""
     catalog: Catalog = field(repr=False)
+    probing: Probing | None = field(repr=False)
+    """None for SQL that is no job."""
+    waived: tuple[Guard, ...]
+    requester: Actor
+    tables: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _Ending:
+    started: _Try
+    seen: RemoteRun
+    tested: tuple[Tested, ...] = ()
 
 
 class _NoRoom(Exception):
@@ -91,8 +108,8 @@ class JobRunner:
         self._catalogs = catalogs
         self._shutdown = shutdown
         self._lines = Lines()
-        self._unrecorded: dict[str, tuple[RemoteRun, int]] = {}
-        """How each try ended, with its job's retry delay, for as long as the store is away."""
+        self._unrecorded: dict[str, _Ending] = {}
+        """How each try ended, for as long as the store is away."""
 
     async def run(self, run_id: str) -> None:
         """It keeps the job's turn between tries, so that days stay in order."""
@@ -168,12 +185,13 @@ class JobRunner:
         # The lock keeps the job's next run behind one that was given up as lost, and may yet commit.
         options = RunOptions(lock=job and f"counterfoil job {job}", fence=fence, stop=self._shutdown.overdue)
         with measures.job_run(run=run_id, job=job or "") as seen:
-            ended = _perform(started, options)
+            ending = _perform(started, options)
+            ended = ending.seen
             seen.outcome, seen.failed = (
                 "retried" if ended.status == "queued" else ended.status,
                 ended.status != "succeeded",
             )
-        self._unrecorded[run_id] = ended, started.job.retry_delay_seconds
+        self._unrecorded[run_id] = ending
         return self._record(run_id)
 
     def _fence(self, run_id: str, deadline: float) -> None:
@@ -187,14 +205,21 @@ class JobRunner:
         raise TimeoutError
 
     def _record(self, run_id: str) -> float | None:
-        seen, retry_delay = self._unrecorded[run_id]
+        ending = self._unrecorded[run_id]
+        seen, started = ending.seen, ending.started
         with self._store.write() as db:
+            if started.probing and ending.tested:
+                source, reach = started.probing.source, reach_of(started.probing, started.tables)
+                results = save_samples(
+                    db, started.requester, source, reach, ending.tested, is_last_try=seen.status != "queued"
+                )
+                seen = replace(seen, expectations=results)
             self._ledger.record_run(db, run_id, seen)
             record_late_end(db, run_id, seen)
             if self._shutdown.overdue.is_set():  # A try that a stop cancelled does not count against `retries`.
                 db.execute(runs.update().filter_by(id=run_id, status="queued").values(tries=runs.c.tries - 1))
         self._unrecorded.pop(run_id, None)
-        return retry_delay if seen.status == "queued" else None
+        return started.job.retry_delay_seconds if seen.status == "queued" else None
 
     def _start(self, db: Db, run: RunRecord) -> _Try:
         """Before every try: the approval, the requester's permissions, and the bytes."""
@@ -202,11 +227,12 @@ class JobRunner:
         subject = operation.terms.subject_of(run.job)
         if subject is None or run.bizdate is None or not was_allowed(db, operation):
             raise Conflict("not_approved", "no approval covers this run")
-        requester_of(db, self._authenticator, operation)
+        requester = requester_of(db, self._authenticator, operation)
         if operation.cancelled_by:
             raise Conflict("cancelled", f"cancelled by {operation.cancelled_by}")
         job, writes = definition_of(db, subject), operation.review.writes
         timezone: str | None = job.timezone
+        tables: tuple[str, ...] = ()
         if run.job:
             held = held_job(db, run.job)
             if held is None or held.definition.fingerprint != job.fingerprint:
@@ -215,7 +241,7 @@ class JobRunner:
             if has_shifted_columns(db, published):
                 cause = f"a definition has changed, so {run.job} would fill a column from another one"
                 raise Conflict("columns_shifted", f"{cause}; mend its SQL, or overwrite it to accept that")
-            writes, timezone = published.writes, published.sql_timezone
+            writes, timezone, tables = published.writes, published.sql_timezone, published.tables
         source = self._config().sources.get(job.source)
         sync = handler_of(stored_revision(db, subject.artifact, subject.revision)).sync(job.sql)
         transfer = transfer_of(db, self._config(), job, sync, writes) if sync else None
@@ -244,6 +270,10 @@ class JobRunner:
             target=target,
             timezone=timezone,
             catalog=catalog,
+            probing=probing_of(db, self._catalogs, subject, job) if run.job else None,
+            waived=turn.step.waive if turn else (),
+            requester=requester,
+            tables=tables,
         )
 
 
@@ -268,22 +298,32 @@ def _operation_of(db: Db, run: RunRecord) -> OperationRecord:
     return stored_operation(db, job.operation)
 
 
-def _perform(started: _Try, options: RunOptions) -> RemoteRun:
-    job, run, bizdate = started.job, started.run, started.bizdate
+def _perform(started: _Try, options: RunOptions) -> _Ending:
+    job, run, bizdate, probing = started.job, started.run, started.bizdate, started.probing
     try:
         statements = statements_of(job, started.subject.parameters, bizdate, only_definitions=started.only_definitions)
+        # A job that an earlier release published was approved with its TRUNCATE as it stands.
+        compiled = probing.compile(may_replace=started.timezone is not None) if probing else None
+        probes = probing.begin(compiled, bizdate, started.waived) if probing and compiled else None
     except CounterfoilError as error:
-        return RemoteRun(run.remote_id, "failed", error=f"nothing was run: {error}")
+        return _Ending(started, RemoteRun(run.remote_id, "failed", error=f"nothing was run: {error}"))
     log.info("run_started", run=run.id, job=run.job, tries=run.tries)
     options = replace(options, zone=_zone(started, statements))
     if isinstance(started.target, Transfer):
-        result = run_sync(started.target, statements[0], bizdate, job.timeout_seconds, options)
+        assert probing, "a sync is always a job"
+        transfer = replace(
+            started.target, probes=lambda loaded: probing.begin(probing.compile(loaded=loaded), bizdate, started.waived)
+        )
+        result = run_sync(transfer, statements[0], bizdate, job.timeout_seconds, options)
     else:
-        result = run_script(started.target, job.dialect, statements, job.timeout_seconds, options)
+        sent = as_sent(compiled.plan if compiled else None, statements)
+        result = run_script(
+            started.target, job.dialect, sent, job.timeout_seconds, replace(options, probes=lambda: probes)
+        )
     if result.nothing_committed and (run.tries <= job.retries or options.stop.is_set()):
-        return RemoteRun(run.remote_id, "queued", error=result.error)
-    rows = result.rows_affected if result.status == "succeeded" else None
-    return RemoteRun(run.remote_id, result.status, rows=rows, error=result.error)
+        return _Ending(started, RemoteRun(run.remote_id, "queued", error=result.error), result.tested)
+    seen = RemoteRun(run.remote_id, result.status, rows=result.written, error=result.error, counts=result.counts)
+    return _Ending(started, seen, result.tested)
 
 
 def _zone(started: _Try, statements: Sequence[str]) -> Zone | None:

@@ -27,6 +27,7 @@ from counterfoil.platform.scheduling.embedded.waiting import RUNS
 from counterfoil.platform.store.columns import now, upsert
 from counterfoil.platform.store.database import Store
 from counterfoil.platform.store.records import all_records, first_record
+from counterfoil.sql.expectations.plan import as_sent
 from counterfoil.sql.script import parse_script
 
 RECENT = 50
@@ -45,7 +46,8 @@ class EmbeddedScheduler:
         notes = []
         if not ((source := self._config().sources.get(job.source)) and source.write_url):
             notes.append(f"{job.source} has no write_url in counterfoil.yaml. Runs fail until it has one.")
-        if not has_transaction(job.dialect, [item.text for item in parse_script(job.sql, job.dialect).statements]):
+        statements = [statement.text for statement in parse_script(job.sql, job.dialect).statements]
+        if not has_transaction(job.dialect, as_sent(job.probes, statements)):
             notes.append(f"This runs without a transaction: {job.dialect} commits at DDL and TRUNCATE.")
         return notes
 

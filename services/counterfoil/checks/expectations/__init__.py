@@ -1,0 +1,1 @@
+"""Expectations are checked like other SQL when they are set."""
