@@ -58,6 +58,7 @@ from counterfoil.platform.notifications.notifications import Notifications
 from counterfoil.platform.operations.approvals import Approvals
 from counterfoil.platform.operations.controls import Controls
 from counterfoil.platform.operations.executor import Executor
+from counterfoil.platform.operations.job_days import Calendar
 from counterfoil.platform.operations.job_history import Jobs
 from counterfoil.platform.operations.ledger import Ledger
 from counterfoil.platform.operations.operations import Operations
@@ -180,6 +181,7 @@ class Platform:
         self.controls = Controls(store, executor, ledger)
         self.watch = add(Watch(store, config, authenticator, schedulers, ledger))
         self.jobs = Jobs(store)
+        self.calendar = Calendar(store)
         self.records = Records(store)
 
     def _wire_agents(self, connect: Callable[[ModelSettings | None], Model] | None) -> None:
@@ -218,7 +220,7 @@ class Platform:
             Commands(store, self.queues, signals, snapshots.freeze, lambda: config().user_limits, effects.close)
         )
         self.metric_commands = MetricCommands(self.metrics, self.commands)
-        self.mending = Mending(store, self.catalogs, self.commands)
+        self.mending = Mending(store, self.catalogs, self.artifacts, self.commands)
         self.following = Following(store, signals)
         commanding = Commanding(self.commands, self.following)
         self.toolbox = Toolbox(store, self.sources, self.library, self.services[Checker], tools, commanding)

@@ -20,6 +20,7 @@ NoticeEvent = Literal[
     "run.failed",
     "run.warned",
     "job.changed",
+    "job.late",
     "inspection.anomaly",
     "inspection.cleared",
     "inspection.failed",

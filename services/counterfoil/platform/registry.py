@@ -10,6 +10,7 @@ from counterfoil.platform.delivery import feature as delivery
 from counterfoil.platform.drift import feature as drift
 from counterfoil.platform.files import feature as files
 from counterfoil.platform.inspections import feature as inspections
+from counterfoil.platform.lineage import feature as lineage
 from counterfoil.platform.memory import feature as memory
 from counterfoil.platform.metrics import feature as metrics
 from counterfoil.platform.notifications import feature as notifications
@@ -35,6 +36,7 @@ FEATURES = (
     operations.FEATURE,
     scheduling.FEATURE,
     drift.FEATURE,
+    lineage.FEATURE,
     delivery.FEATURE,
     analysis.FEATURE,
     skills.FEATURE,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound, BoundStatement, Field, Relation, Scope, Write
+from counterfoil.sql.logic.dependence import day_dependence
 from counterfoil.sql.logic.keys.block import Block
 from counterfoil.sql.logic.keys.dependencies import Facts, not_null, together
 from counterfoil.sql.logic.keys.derive import Derivation, derive_keys
@@ -33,6 +34,7 @@ def derive_plan(bound: Bound) -> Plan:
         filters=tuple(dict.fromkeys(written(bound, condition) for condition in conditions)),
         grain=_grain(derivation, load.source if load else None if writes else query, load),
         columns=tuple(_written_columns(lineage, writes) if writes else _query_columns(lineage, query)),
+        days=day_dependence(bound),
     )
 
 

@@ -34,6 +34,7 @@ users:
   GET /v1/artifacts: [{}, {query: {q: zzdata}}]
   GET /v1/operations: [{}, {query: {job: $jobs}}]
   GET /v1/jobs:
+  GET /v1/days:
   GET /v1/results:
   GET /v1/inspections:
   POST /v1/tools/{name}: # A tool's refusal is a result.
@@ -107,6 +108,7 @@ readers:
   GET /v1/operations/{id}: [{}, {at: {operations: $call}}]
   GET /v1/jobs/{name}:
   GET /v1/jobs/{name}/runs:
+  GET /v1/jobs/{name}/days:
   GET /v1/jobs/{name}/counterfoil:
   POST /v1/jobs/{name}/read-back:
   GET /v1/runs/{id}/counterfoil:
@@ -133,6 +135,7 @@ readers:
   GET /approvals/{id}: [{}, {at: {approvals: $call}}]
   GET /operations/new: [{query: {job: $jobs, action: run}}, {query: {artifact: $artifacts}}]
   GET /jobs/{name}:
+  GET /jobs/{name}/days:
   GET /jobs/{name}/chain:
   GET /jobs/{name}/counterfoil:
   GET /jobs/{name}/counterfoil.json:

@@ -138,10 +138,19 @@ def test_a_preview_changes_nothing_and_blank_fields_keep_the_jobs_values(shop, j
     [
         (
             "",
-            {"cron", "timezone", "after", "timeout_seconds", "retries", "retry_delay_seconds", "after_timeout_seconds"},
+            {
+                "cron",
+                "timezone",
+                "after",
+                "timeout_seconds",
+                "retries",
+                "retry_delay_seconds",
+                "after_timeout_seconds",
+                "deadline",
+            },
         ),
         ("run", {"from"}),
-        ("backfill", {"from", "to", "downstream", "repeat"}),
+        ("backfill", {"from", "to", "downstream", "repeat", "rewind"}),
     ],
 )
 def test_an_operations_form_has_an_input_for_each_field_that_its_action_takes(shop, job, visitor, action, inputs):

@@ -44,5 +44,5 @@ class ByHand:
         return self.platform.operations.get(self.actor("admin"), operation_id)
 
     def rows(self, sql):
-        with closing(sqlite3.connect(self.warehouse)) as warehouse:
+        with closing(sqlite3.connect(self.warehouse)) as warehouse, warehouse:
             return warehouse.execute(sql).fetchall()

@@ -10,9 +10,10 @@ from counterfoil.platform.jobs.tables import jobs
 from counterfoil.platform.scheduling.embedded import runner
 from counterfoil.platform.scheduling.embedded.waiting import RUNS
 from counterfoil.platform.store.columns import now
+from tests.clock import clock
 from tests.platform.publishing.layers import layers
 
-__all__ = ["layers"]
+__all__ = ["clock", "layers"]
 
 DAYS = "2024-02-28", "2024-02-29", "2024-03-01"
 RANGE = {"from_": DAYS[0], "to": DAYS[-1]}
@@ -95,3 +96,21 @@ def test_a_backfill_stops_at_a_day_that_a_lost_run_may_have_loaded(layers, monke
         layers.do("run", "ods", from_=DAYS[1])
     stopped = layers.finish(layers.approve(backfill))
     assert ("another run may have loaded this day" in stopped.reason, layers.log()) == (True, [(1, DAYS[0])])
+
+
+def test_a_failed_backfill_can_be_closed(layers):
+    layers.break_on(1, DAYS[1])
+    failed = layers.do("backfill", "ods", **RANGE)
+    layers.platform.controls.cancel(layers.admin, failed.id)
+    closed = layers.operation(failed.id)
+    assert (closed.status, closed.reason.endswith("after 1 of 3 runs: closed by admin")) == ("cancelled", True)
+    with pytest.raises(Conflict, match="no approval that still stands"):
+        layers.resume(failed)
+
+
+def test_a_day_that_was_loaded_before_its_end_is_stale_once_it_has_ended(layers, clock):
+    today = str(now().date())
+    layers.do("run", "ods", from_=today)
+    assert states(layers, "ods") == ["loaded"]
+    clock.go_to(now() + timedelta(days=1))
+    assert states(layers, "ods") == ["stale"]

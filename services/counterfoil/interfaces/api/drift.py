@@ -8,8 +8,11 @@ from fastapi import APIRouter, Query
 from counterfoil.interfaces.api.dependencies import Caller, Key, Service, Wait
 from counterfoil.platform.commands.models import Command
 from counterfoil.platform.drift.models import Impact
+from counterfoil.platform.models import Name
 
 router = APIRouter(tags=["drift"])
+
+RunId = Annotated[Name | None, Query(description="A failed run to ask about. Default: the last, if it failed.")]
 
 
 @router.get("/sources/{name}/impact")
@@ -23,6 +26,6 @@ def impact(
 
 
 @router.post("/jobs/{name}/mend", status_code=201)
-async def mend(platform: Service, actor: Caller, name: str, key: Key, wait: Wait = 0) -> Command:
-    command_id = await asyncio.to_thread(platform.mending.request, actor, name, key)
+async def mend(platform: Service, actor: Caller, name: str, key: Key, run: RunId = None, wait: Wait = 0) -> Command:
+    command_id = await asyncio.to_thread(platform.mending.request, actor, name, run, key)
     return await platform.following.settled(actor, command_id, wait)

@@ -1,12 +1,13 @@
 """Operations, approvals and jobs."""
 
 import asyncio
+from datetime import date
 from typing import Annotated
 
 from fastapi import APIRouter, Query
 
 from counterfoil.interfaces.api.dependencies import Caller, Key, Paged, Service, Wait
-from counterfoil.platform.jobs.models import Job, JobSummary
+from counterfoil.platform.jobs.models import Job, JobDays, JobSummary
 from counterfoil.platform.models import Page
 from counterfoil.platform.operations.models import (
     AnyOperation,
@@ -93,6 +94,24 @@ def get_job(platform: Service, actor: Caller, name: str) -> Job:
 @router.get("/jobs/{name}/runs")
 def list_runs(platform: Service, actor: Caller, name: str, paging: Paged) -> Page[Run]:
     return platform.jobs.runs(actor, name, paging)
+
+
+@router.get("/jobs/{name}/days")
+def list_days(
+    platform: Service,
+    actor: Caller,
+    name: str,
+    first: Annotated[date | None, Query(alias="from", description="Earlier days can then be missing too.")] = None,
+    to: date | None = None,
+) -> JobDays:
+    return platform.calendar.of_job(actor, name, first, to)
+
+
+@router.get("/days")
+def list_recent_days(
+    platform: Service, actor: Caller, paging: Paged, days: Annotated[int, Query(ge=1, le=92)] = 7
+) -> Page[JobDays]:
+    return platform.calendar.recent(actor, days, paging)
 
 
 @router.post("/jobs/{name}/read-back")

@@ -32,13 +32,17 @@ def drifted(format_: Format = "text") -> None:
     show_result(jobs, format_, grid(("name", "severity", "code", "message"), rows) if jobs else "No job has drift.")
 
 
-def mend(job: JobName, format_: Format = "text") -> None:
-    """Ask the model for a revision that fits today's definitions. It publishes nothing."""
-    command = client().drift.mend(job)
+def mend(
+    job: JobName,
+    run: Annotated[str | None, typer.Option(help="A failed run's id. Default: the last run, if it failed.")] = None,
+    format_: Format = "text",
+) -> None:
+    """Ask the model about a job's drift or its failed run, and for a revision that mends it. It publishes nothing."""
+    command = client().drift.mend(job, run=run)
     try:
         follow(command.id, format_)
     except typer.Exit as ending:
-        if ending.exit_code == 0:
+        if ending.exit_code == 0 and client().commands.get(command.id).outcome == "delivered":
             overwrite = f"counterfoil job overwrite {job} --artifact {client().jobs.get(job).artifact}"
             show(f"The job is unchanged. Review the revision, then publish it with `{overwrite}`.", err=True)
         raise

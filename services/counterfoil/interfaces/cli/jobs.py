@@ -29,6 +29,10 @@ Parameters = Annotated[
 Bizdate = Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Default: yesterday in the job's time zone.")]
 IgnoreUpstream = Annotated[bool, typer.Option("--ignore-upstream", help="Do not wait for the jobs that it is after.")]
 Repeat = Annotated[bool, typer.Option("--repeat", help="Also the loaded days of a job that is not safe to run twice.")]
+First = Annotated[
+    str | None, typer.Option("--from", metavar="YYYY-MM-DD", help="Earlier days can then be missing too.")
+]
+Last = Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="The last bizdate, included.")]
 Preview = Annotated[bool, typer.Option("--preview", help="Only show what would run.")]
 Confirm = Annotated[list[str] | None, typer.Option(help="A risk's code, or an unchecked level. May be repeated.")]
 
@@ -88,6 +92,7 @@ def backfill(
     to: Annotated[str, typer.Option(metavar="YYYY-MM-DD", help="The last bizdate, included.")],
     downstream: Annotated[bool, typer.Option("--downstream", help="Also the jobs that wait for it.")] = False,
     repeat: Repeat = False,
+    rewind: Annotated[bool, typer.Option("--rewind", help="Go back in a history whose table you have reset.")] = False,
     parameter: Parameters = None,
     ignore_upstream: IgnoreUpstream = False,
     preview: Preview = False,
@@ -96,7 +101,27 @@ def backfill(
 ) -> None:
     """Run a job for each day of a range, in order, under one approval. A paused job stays paused."""
     fields = {"to": to, "downstream": downstream, "ignore_upstream": ignore_upstream, "confirm": confirm}
-    _request("backfill", job, format_, parameter, preview=preview, bizdate=first, repeat=repeat, **fields)
+    _request(
+        "backfill", job, format_, parameter, preview=preview, bizdate=first, repeat=repeat, rewind=rewind, **fields
+    )
+
+
+@app.command()
+def reload(
+    job: JobName,
+    first: First = None,
+    to: Last = None,
+    empty: Annotated[bool, typer.Option("--empty", help="Also the days that were loaded with no rows.")] = False,
+    alone: Annotated[bool, typer.Option("--alone", help="Only this job, and not its chain.")] = False,
+    repeat: Repeat = False,
+    ignore_upstream: IgnoreUpstream = False,
+    preview: Preview = False,
+    confirm: Confirm = None,
+    format_: Format = "text",
+) -> None:
+    """Load the stale, failed and missing days of a job and its chain, upstream first, under one approval."""
+    fields = {"to": to, "empty": empty, "alone": alone, "repeat": repeat, "ignore_upstream": ignore_upstream}
+    _request("reload", job, format_, None, preview=preview, bizdate=first, confirm=confirm, **fields)
 
 
 @app.command()
@@ -107,7 +132,7 @@ def follow(operation: OperationId, wait: Wait = WAIT_SECONDS, format_: Format = 
 
 @app.command()
 def cancel(operation: OperationId, wait: Wait = WAIT_SECONDS, format_: Format = "text") -> None:
-    """End a backfill, or a run that still waits. A run that has begun goes on."""
+    """End a backfill or a run that still waits, or close a backfill that failed. A run that has begun goes on."""
     report(client().operations.cancel(operation, wait=wait), format_, wanted="cancelled")
 
 

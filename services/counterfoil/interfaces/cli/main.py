@@ -13,6 +13,7 @@ from counterfoil.interfaces.cli import (
     approvals,
     artifacts,
     commands,
+    days,
     drift,
     files,
     inspections,
@@ -55,6 +56,7 @@ for command in *_DAILY, *_OPERATING:
 app.command("eval")(evaluate)
 app.command("open")(open_workbench)
 sources.app.command()(drift.impact)
+jobs.app.command()(days.days)
 jobs.app.command()(drift.drifted)
 jobs.app.command()(drift.mend)
 app.add_typer(sources.app, name="source")

@@ -15,6 +15,9 @@ class DriftClient:
         """`column` is written `table.column`."""
         return self._http.call(Impact, "GET", route("sources", source, "impact"), column=column)
 
-    def mend(self, job: str, *, wait: float = 0, idempotency_key: str | None = None) -> Command:
-        """The command delivers a new revision of the job's artifact, and publishes nothing."""
-        return self._http.call(Command, "POST", route("jobs", job, "mend"), key=idempotency_key, wait=wait)
+    def mend(self, job: str, *, run: str | None = None, wait: float = 0, idempotency_key: str | None = None) -> Command:
+        """The command delivers a new revision of the job's artifact, and publishes nothing.
+
+        `run` is the id of a failed run to ask about. By default it is the job's last run, if that failed.
+        """
+        return self._http.call(Command, "POST", route("jobs", job, "mend"), key=idempotency_key, run=run, wait=wait)

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Literal, cast
+from typing import Any, Literal, cast
 
 from counterfoil.interfaces.client.transport import Transport, route
-from counterfoil.platform.jobs.models import Job, JobSummary
+from counterfoil.platform.jobs.models import Job, JobDays, JobSummary
 from counterfoil.platform.operations.models import AnyOperation, Operation, OperationSummary, Status
 from counterfoil.platform.runs.models import Run
 
@@ -51,7 +51,7 @@ class OperationsClient:
         return self._http.call(_EITHER, "POST", route("operations", operation, "reject"), {"comment": comment})
 
     def cancel(self, operation: str, *, wait: float = 0) -> Operation:
-        """A backfill starts no further run. One that has begun goes on."""
+        """A backfill starts no further run. One that has begun goes on. A backfill that failed is closed."""
         return self._http.call(Operation, "POST", route("operations", operation, "cancel"), wait=wait)
 
     def resume(self, operation: str, *, unknown: Literal["repeat", "skip"] | None = None, wait: float = 0) -> Operation:
@@ -76,6 +76,15 @@ class JobsClient:
 
     def runs(self, name: str) -> Iterator[Run]:
         return self._http.pages(Run, route("jobs", name, "runs"))
+
+    def days(self, name: str, *, first: date | str | None = None, last: date | str | None = None) -> JobDays:
+        """The state of each day. With `first`, the days before the job was created can be missing too."""
+        span: dict[str, Any] = {"from": first, "to": last}
+        return self._http.call(JobDays, "GET", route("jobs", name, "days"), **span)
+
+    def recent_days(self, days: int = 7) -> Iterator[JobDays]:
+        """Of every job that is not retired."""
+        return self._http.pages(JobDays, route("days"), days=days)
 
     def list(self, *, retired: bool = False) -> Iterator[JobSummary]:
         return self._http.pages(JobSummary, route("jobs"), retired=retired)

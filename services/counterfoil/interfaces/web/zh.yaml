@@ -396,6 +396,27 @@ First bizdate: 起始业务日期
 Last bizdate: 结束业务日期
 Also backfill the jobs that wait for this one: 同时为下游作业补数
 Load loaded days again, even if that may double their rows: 重新装载已装载的日期，即使数据可能重复
+Its history table has been put back to before the first day: 其历史表已恢复到首日之前的状态
+Also the days that were loaded with no rows: 同时重跑没有装载到数据的日期
+Only this job, and not its chain: 只重跑此作业，不含上下游
+Deadline, as HH:MM: 完成时限（HH:MM）
+Days: 日期
+Last week: 最近一周
+Show: 显示
+Reload…: 重跑…
+Loaded: 装载时间
+Out of date after: 因以下作业重跑而过期：
+Loaded before the day had ended: 装载时当天尚未结束
+"These are {n:,} of {total:,} days. Choose a range to see the others.": 共 {total:,} 天，这里显示 {n:,} 天。选择日期范围可查看其余日期。
+No days yet: 还没有日期
+A day appears here once it has a run, or its tick has passed.: 某天有运行记录或调度时间已过，就会显示在这里。
+Ask the agent: 询问智能体
+Close it: 关闭
+not loaded: 未装载
+reload: 重跑
+loaded: 已装载
+stale: 已过期
+late: 超时
 Then, each day: 每天随后运行
 "{n:,} run|{n:,} runs": 共 {n:,} 次运行
 "{done:,} of {total:,} runs done": 已完成 {done:,} 次，共 {total:,} 次

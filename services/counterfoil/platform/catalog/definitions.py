@@ -1,6 +1,6 @@
 """Import, browse and annotate a source's table definitions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import islice
 from typing import get_args
 
@@ -21,7 +21,7 @@ from counterfoil.platform.catalog.models import (
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.catalog.tables import TableVersionRecord, sources, table_versions
 from counterfoil.platform.catalog.trusted import Catalogs
-from counterfoil.platform.catalog.versions import NewDefinition, lock_catalog, trust, with_keys
+from counterfoil.platform.catalog.versions import NewDefinition, lock_catalog, trust, trust_again, with_keys
 from counterfoil.platform.config import Config
 from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.store.database import Db, Store
@@ -74,8 +74,11 @@ class Definitions:
         self.editable(actor, source)
         return self._trust(source, actor.name, self._read_live(source), ("live", "applied"))
 
-    def refresh_unattended(self, source: str) -> None:
-        """Nobody is watching, so a source that shows no tables is taken for a lost permission or a wrong database."""
+    def refresh_unattended(self, source: str, only: Collection[str] | None = None) -> None:
+        """Nobody is watching, so a source that shows no tables is taken for a lost permission or a wrong database.
+
+        With `only`, the keys of some trusted tables, every other definition stays as it is.
+        """
         with self._store.write() as db:
             revision = lock_catalog(db, source)
         if not (definitions := self._read_live(source)):
@@ -84,7 +87,10 @@ class Definitions:
         with self._store.write() as db:
             if lock_catalog(db, source) != revision:
                 return  # What was read may lack a table that has been applied since.
-            change = trust(db, source, OPERATOR, definitions, dropping=("live", "applied"))
+            if only is None:
+                change = trust(db, source, OPERATOR, definitions, dropping=("live", "applied"))
+            else:
+                change = trust_again(db, source, OPERATOR, definitions, only)
         if change.added or change.updated or change.dropped:
             self._on_change(source)
 

@@ -64,6 +64,26 @@ def trust(
     return CatalogChange(added=added, updated=updated, dropped=dropped, unchanged=len(given) - len(changed))
 
 
+def trust_again(
+    db: Db, source: str, author: str, live: Iterable[NewDefinition], keys: Collection[str]
+) -> CatalogChange:
+    """Follow the live catalog for these trusted tables only.
+
+    A definition from a dump may say more than the warehouse does, so it gives way only to one with other columns.
+    """
+    found = {table_key(each.table.qualified_name): each for each in live}
+    current = table_versions.select().filter_by(source=source, current=True).where(table_versions.c.key.in_(keys))
+    changed, gone = [], []
+    for version in all_records(db, TableVersionRecord, current.where(table_versions.c.origin != "file")):
+        was_read = version.origin in ("live", "applied")
+        if (today := found.get(version.key)) is None:
+            gone += [version.key] if was_read else []
+        elif was_read or _column_names(today.table) != _column_names(version.definition):
+            changed.append(today)
+    forget(db, source, gone)
+    return trust(db, source, author, changed).model_copy(update={"dropped": gone})
+
+
 def forget(db: Db, source: str, names: Sequence[str]) -> None:
     """Drop these tables. The caller holds the catalog's lock."""
     if names:
@@ -105,6 +125,10 @@ def with_keys(table: Table, declared: DeclaredKeys) -> Table:
         return table
     primary_key = table.primary_key or (declared.primary_key if declared.primary_key in keys else ())
     return replace(table, primary_key=primary_key, unique_keys=tuple(dict.fromkeys((*table.unique_keys, *keys))))
+
+
+def _column_names(table: Table) -> list[str]:
+    return [column.name.casefold() for column in table.columns]
 
 
 def _next_version(definition: NewDefinition, before: _Summary | None) -> dict[str, object]:

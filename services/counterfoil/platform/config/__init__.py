@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from pydantic import Field, field_validator
 
 from counterfoil.home import Home
+from counterfoil.platform.config.lineage import LineageConfig
 from counterfoil.platform.config.model_endpoints import ModelConfig, model_from_environment
 from counterfoil.platform.config.schedulers import DataArtsConfig, DolphinConfig, Timezone
 from counterfoil.platform.config.sections import Expanded, Secret, Section
@@ -107,6 +108,7 @@ class Config(Section):
     schedulers: dict[Name, SchedulerConfig] = {}
     publishing: PublishingConfig = PublishingConfig()
     notifications: dict[Name, WebhookConfig] = {}
+    openlineage: LineageConfig | None = None
     toolsets: dict[ToolsetName, ToolsetConfig] = {}
     web: WebConfig = WebConfig()
     tool_embeddings: str | None = None

@@ -1,4 +1,6 @@
+from counterfoil.platform.catalog.definitions import Definitions
 from counterfoil.platform.catalog.trusted import Catalogs
+from counterfoil.platform.drift.failures import Failures
 from counterfoil.platform.drift.rechecks import Rechecks
 from counterfoil.platform.drift.zones import ZoneChecks
 from counterfoil.platform.feature import Background, Feature, Services
@@ -8,7 +10,14 @@ from counterfoil.platform.store.periodic import Periodic
 
 def _background(services: Services) -> Background:
     zones = services.add(ZoneChecks(services.store, services.config, services[Catalogs], services[Notifications]))
-    return Background(periodic=[Periodic(services[Rechecks].recheck_due_jobs), Periodic(zones.check_due_jobs)])
+    failures = services.add(Failures(services.store, services.config, services[Catalogs], services[Definitions]))
+    return Background(
+        periodic=[
+            Periodic(services[Rechecks].recheck_due_jobs),
+            Periodic(zones.check_due_jobs),
+            Periodic(failures.read_tables_of_failed_jobs, seconds=2),
+        ]
+    )
 
 
 FEATURE = Feature(background=_background)

@@ -5,16 +5,13 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 from graphlib import TopologicalSorter
-from typing import NamedTuple
-
-import sqlalchemy as sa
 
 from counterfoil.connectors.schedulers.scheduler import RunStatus
+from counterfoil.platform.jobs.day_runs import DayRun, runs_by_day
 from counterfoil.platform.jobs.models import DayState
 from counterfoil.platform.jobs.schedule import bizdate_of, end_of_day, tick_for
-from counterfoil.platform.jobs.spans import days_in
+from counterfoil.platform.jobs.spans import days_before, days_in
 from counterfoil.platform.jobs.tables import JobRecord, jobs
-from counterfoil.platform.runs.tables import runs
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db
 from counterfoil.platform.store.records import all_records
@@ -27,57 +24,61 @@ _STATES: dict[RunStatus, DayState] = {
 }
 
 
-class DayRun(NamedTuple):
-    """As much of a run as the state of its day depends on."""
-
-    job: str
-    bizdate: date
-    id: str
-    operation: str | None
-    status: RunStatus
-    sha256: str | None
-    rows: int | None
-    began_at: datetime
-    ended_at: datetime | None
-
-
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class DayRecord:
-    state: DayState
     runs: tuple[DayRun, ...] = ()
     """Oldest first."""
     load: DayRun | None = None
     """The newest run that succeeded. Its rows are still in the table after a later run has failed."""
     overtaken_by: tuple[str, ...] = ()
-    """The upstream jobs that loaded the day after `load` began."""
+    """The jobs that have loaded a day again since `load` read it. A job that builds on its own days can be one."""
     stale_upstream: tuple[str, ...] = ()
-    """The upstream jobs whose own load of the day is out of date."""
+    """The jobs of which `load` read a day that is itself out of date."""
     is_partial: bool = False
     """`load` began before the day had ended, and the day has ended since."""
+
+    @property
+    def newest(self) -> DayRun | None:
+        """A run that has not ended, or else the last."""
+        return next((run for run in self.runs if run.ended_at is None), self.runs[-1] if self.runs else None)
 
     @property
     def is_outdated(self) -> bool:
         return bool(self.overtaken_by or self.stale_upstream or self.is_partial)
 
+    @property
+    def state(self) -> DayState:
+        if (newest := self.newest) is None:
+            return "missing"
+        if newest is not self.load:
+            return _STATES[newest.status]
+        if self.is_outdated:
+            return "stale"
+        return "empty" if newest.rows == 0 else "loaded"
+
 
 Days = dict[date, DayRecord]
 
 
-def day_states(db: Db, names: Collection[str], first: date | None = None, last: date | None = None) -> dict[str, Days]:
+def day_states(
+    db: Db, names: Collection[str], first: date | None = None, last: date | None = None, *, all_due: bool = True
+) -> dict[str, Days]:
     """The days of these jobs and of all that they wait for, oldest first. Upstream jobs come before their waiters.
 
-    A day is listed if it has a run, or is missing. Without `first`, a day is missing only if its tick came after the
-    job was created, since earlier days may have been loaded by other means.
+    A day is listed if it has a run, or is missing. The days before a job was created may have been loaded by other
+    means, so they are missing only if `first` asks for them and `all_due` is left on.
     """
-    chain = _with_upstream(db, names)
-    found = runs_by_day(db, chain, first, last)
+    chain = chain_of(db, names)
+    moment = now()
+    found = _runs_needed(db, chain, first)
+    known: dict[str, Days] = {}
     states: dict[str, Days] = {}
-    for name in TopologicalSorter({name: job.settings.after for name, job in chain.items()}).static_order():
-        job = chain[name]
-        upstream = {other: states[other] for other in job.settings.after}
-        days = {day: _state_of(job, day, its_runs, upstream) for day, its_runs in found[name].items()}
-        days |= dict.fromkeys(_missing(job, days, first, last), DayRecord("missing"))
-        states[name] = dict(sorted(days.items()))
+    for name, job in chain.items():
+        days = known[name] = {day: _record_of(runs) for day, runs in sorted(found[name].items())}
+        _mark_outdated(job, days, known, moment)
+        shown = {day: record for day, record in days.items() if (first or day) <= day <= (last or day)}
+        due = _due_days(job, first, last, moment, days, all_due=all_due and first is not None)
+        states[name] = dict(sorted((shown | {day: DayRecord() for day in due}).items()))
     return states
 
 
@@ -85,59 +86,85 @@ def days_of(db: Db, name: str, first: date | None = None, last: date | None = No
     return day_states(db, [name], first, last)[name]
 
 
-def runs_by_day(
-    db: Db, names: Collection[str], first: date | None, last: date | None
-) -> Mapping[str, dict[date, list[DayRun]]]:
-    """Oldest first. The runs of a retired job do not count for one that takes its name."""
-    began_at = sa.func.coalesce(runs.c.started_at, runs.c.created_at)
-    columns = *runs.c["job", "bizdate", "id", "operation", "status", "sha256", "rows"], began_at, runs.c.ended_at
-    in_range = runs.c.job.in_(names), runs.c.bizdate.between(first or date.min, last or date.max)
-    query = sa.select(*columns).join_from(runs, jobs).where(*in_range, runs.c.created_at >= jobs.c.created_at)
-    found: dict[str, dict[date, list[DayRun]]] = defaultdict(dict)
-    for run in map(DayRun._make, db.execute(query.order_by(began_at))):
-        found[run.job].setdefault(run.bizdate, []).append(run)
-    return found
-
-
-def _with_upstream(db: Db, names: Collection[str]) -> dict[str, JobRecord]:
+def chain_of(db: Db, names: Collection[str]) -> dict[str, JobRecord]:
+    """These jobs and all that they wait for, each after those that it waits for."""
     chain: dict[str, JobRecord] = {}
     wanted = set(names)
     while wanted:
         layer = all_records(db, JobRecord, jobs.select().where(jobs.c.name.in_(wanted)).order_by(jobs.c.name))
         chain |= {job.name: job for job in layer}
-        wanted = {name for job in layer for name in job.settings.after} - chain.keys()
-    return chain
+        wanted = {name for job in layer for name in _after(job)} - chain.keys()
+    order = TopologicalSorter({name: _after(job) for name, job in chain.items()}).static_order()
+    return {name: chain[name] for name in order}
 
 
-def _state_of(job: JobRecord, day: date, its_runs: list[DayRun], upstream: Mapping[str, Days]) -> DayRecord:
-    load = next((run for run in reversed(its_runs) if run.status == "succeeded"), None)
-    newest = next((run for run in its_runs if run.ended_at is None), its_runs[-1])
-    if load is None:
-        return DayRecord(_STATES[newest.status], tuple(its_runs))
-    inputs = {name: days[day] for name, days in upstream.items() if day in days}
-    overtaken_by = tuple(name for name, other in inputs.items() if _came_after(other.load, load))
-    stale_upstream = tuple(name for name, other in inputs.items() if other.is_outdated)
-    is_partial = load.began_at < end_of_day(day, job.settings.timezone) <= now()
-    state: DayState = "empty" if load.rows == 0 else "loaded"
-    if newest is not load:
-        state = _STATES[newest.status]
-    elif overtaken_by or stale_upstream or is_partial:
-        state = "stale"
-    return DayRecord(state, tuple(its_runs), load, overtaken_by, stale_upstream, is_partial)
+def days_read(job: JobRecord, day: date) -> Iterator[date]:
+    """The days of its upstream jobs that the job's run for one day reads."""
+    return days_in([(days_before(day, job.day_dependence.lookback), day)])
 
 
-def _came_after(upstream: DayRun | None, load: DayRun) -> bool:
-    return upstream is not None and upstream.ended_at is not None and upstream.ended_at > load.began_at
+def _after(job: JobRecord) -> tuple[str, ...]:
+    """The names that a retired job waited for may have passed to jobs that wait for each other differently."""
+    return () if job.retired else job.settings.after
 
 
-def _missing(job: JobRecord, known: Days, first: date | None, last: date | None) -> Iterator[date]:
-    """A job with no cron has no day of its own, so it misses only those that someone asks about."""
-    cron, zone, moment = job.settings.cron, job.settings.timezone, now()
-    if job.retired or not (cron or first):
+def _runs_needed(db: Db, chain: dict[str, JobRecord], first: date | None) -> dict[str, dict[date, list[DayRun]]]:
+    """The runs from `first` on, and the earlier ones that those may depend on."""
+    since = dict.fromkeys(chain, first or date.min)
+    for job in reversed(chain.values()):
+        if job.day_dependence.order != "any":
+            since[job.name] = date.min
+        for name in _after(job):
+            since[name] = min(since[name], days_before(since[job.name], job.day_dependence.lookback))
+    groups = defaultdict(list)
+    for name, day in since.items():
+        groups[day].append(name)
+    return {name: days for day, names in groups.items() for name, days in runs_by_day(db, names, day, date.max).items()}
+
+
+def _record_of(runs: list[DayRun]) -> DayRecord:
+    return DayRecord(tuple(runs), next((run for run in reversed(runs) if run.status == "succeeded"), None))
+
+
+def _mark_outdated(job: JobRecord, days: Days, upstream: Mapping[str, Days], moment: datetime) -> None:
+    loaded = [(day, record, record.load) for day, record in days.items() if record.load]
+    for day, record, load in loaded:
+        record.is_partial = load.began_at < end_of_day(day, job.settings.timezone) <= moment
+        for name in _after(job):
+            inputs = [found for each in days_read(job, day) if (found := upstream[name].get(each))]
+            if any(each.load and each.load.ended_after(load.began_at) for each in inputs):
+                record.overtaken_by += (name,)
+            elif any(each.is_outdated for each in inputs):
+                record.stale_upstream += (name,)
+    if job.day_dependence.order != "any":
+        _mark_built_on_old_days(job, loaded)
+
+
+def _mark_built_on_old_days(job: JobRecord, loaded: list[tuple[date, DayRecord, DayRun]]) -> None:
+    order = job.day_dependence.order
+    last_earlier: DayRun | None = None
+    follows_an_outdated_day = False
+    for day, record, load in loaded:
+        if last_earlier and last_earlier.began_at > load.began_at:
+            if order != "latest" or day == loaded[-1][0]:
+                record.overtaken_by += (job.name,)
+        else:
+            last_earlier = load
+            if follows_an_outdated_day:
+                record.stale_upstream += (job.name,)
+        follows_an_outdated_day = order == "cumulative" and record.is_outdated
+
+
+def _due_days(
+    job: JobRecord, first: date | None, last: date | None, moment: datetime, known: Days, *, all_due: bool
+) -> Iterator[date]:
+    """Those without a run. A job with no cron has no day of its own, so it misses only those that are asked for."""
+    cron, zone = job.settings.cron, job.settings.timezone
+    if job.retired or not (cron or all_due):
         return
-    span = first or bizdate_of(job.created_at, zone), min(last or date.max, bizdate_of(moment, zone))
-    for day in days_in([span]):
+    start = first if first and all_due else max(first or date.min, bizdate_of(job.created_at, zone))
+    for day in days_in([(start, min(last or date.max, bizdate_of(moment, zone)))]):
         if day not in known:
             tick = tick_for(cron, zone, day) if cron else moment
-            if tick and tick <= moment and (first or tick > job.created_at):
+            if tick and tick <= moment and (all_due or tick > job.created_at):
                 yield day

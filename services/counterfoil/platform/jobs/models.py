@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import date, datetime
 from math import isfinite
 from typing import Annotated, Literal
 
@@ -57,6 +57,12 @@ class Settings(View):
     waive: tuple[Guard, ...] = Field(
         (), max_length=10, description="Default guards to go without: shrink or key. Only a person may."
     )
+    deadline: str | None = Field(
+        None,
+        pattern=r"^(([01][0-9]|2[0-3]):[0-5][0-9])?$",
+        title="Deadline, as HH:MM",
+        description="A notice is sent if a day is not loaded by this time after its tick, as HH:MM. Empty for none.",
+    )
 
     def others_by_title(self, *shown: str) -> dict[str, object]:
         """Return the titled settings that are not at their defaults, except those that the caller shows itself."""
@@ -87,3 +93,27 @@ class Job(JobSummary):
     next_runs: tuple[datetime, ...]
     runs: list[Run]
     """The newest, first. The rest are paged."""
+
+
+class Day(View):
+    bizdate: date
+    state: DayState
+    run: str | None
+    """The newest run for the day."""
+    artifact: str | None
+    revision: int | None
+    loaded_at: datetime | None
+    rows: int | None
+    """These four are of the newest run that succeeded, whose rows stay when a later one fails."""
+    stale_after: tuple[str, ...]
+    """The jobs whose days have been, or must be, loaded again since this one read them. The job itself can be one."""
+    partial: bool
+    """It was loaded before the day had ended."""
+    late: bool
+    """It was not loaded by the job's deadline."""
+
+
+class JobDays(View):
+    job: str
+    days: list[Day]
+    """Oldest first. A day that has no run and was not due is left out."""

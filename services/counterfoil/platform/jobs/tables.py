@@ -6,6 +6,7 @@ import sqlalchemy as sa
 from counterfoil.platform.jobs.models import Settings
 from counterfoil.platform.store.columns import Json, Moment, created_at, metadata, required
 from counterfoil.sql.findings import Finding
+from counterfoil.sql.plan import DayDependence
 
 jobs = sa.Table(
     "jobs",
@@ -21,6 +22,7 @@ jobs = sa.Table(
     required("fingerprint", sa.Text),
     required("reads", Json(tuple[str, ...])),
     required("writes", Json(tuple[str, ...])),
+    required("day_dependence", Json(DayDependence), server_default="{}"),
     required("author", sa.ForeignKey("users.name")),
     required("operation", sa.ForeignKey("operations.id")),
     required("owner", sa.ForeignKey("users.name")),
@@ -50,6 +52,7 @@ class JobRecord:
     fingerprint: str
     reads: tuple[str, ...]
     writes: tuple[str, ...]
+    day_dependence: DayDependence
     author: str
     operation: str
     """The last create, overwrite or start. While the job is started, its ticks run under this operation."""
@@ -84,3 +87,19 @@ rechecks = sa.Table(
     required("findings", Json(tuple[Finding, ...])),
 )
 """A job is due whenever its row names another report or catalog than today's, so no crash can lose a recheck."""
+
+deadline_checks = sa.Table(
+    "deadline_checks",
+    metadata,
+    sa.Column("job", sa.ForeignKey("jobs.name"), primary_key=True),
+    required("bizdate", sa.Date),
+)
+"""The last day whose deadline has been checked, so that only one notice tells of it."""
+
+failure_checks = sa.Table(
+    "failure_checks",
+    metadata,
+    sa.Column("job", sa.ForeignKey("jobs.name"), primary_key=True),
+    required("ended_at", Moment),
+)
+"""The end of the last failed run after which the job's tables were read again."""

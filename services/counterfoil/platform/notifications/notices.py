@@ -41,6 +41,11 @@ def _listed(tests: Sequence[str]) -> str:
     return ", ".join(tests[:5]) + (f" and {len(tests) - 5} more" if len(tests) > 5 else "")
 
 
+def job_late(*, source: str, job: str, bizdate: date, deadline: str) -> Notice:
+    text = f"Counterfoil: {job} had not loaded {bizdate} by {deadline}. See: counterfoil job days {job}"
+    return Notice(event="job.late", text=text, data={"source": source, "job": job, "bizdate": str(bizdate)})
+
+
 def jobs_drifted(*, source: str, jobs: list[str], cause: str) -> Notice:
     which = f"{len(jobs)} jobs of {source}, such as {', '.join(jobs[:3])}"
     text = f"Counterfoil: {cause} affects {which}. See: counterfoil job drifted"

@@ -17,6 +17,8 @@ from counterfoil.platform.runs.tables import RunRecord
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db, Store
 
+RESUMABLE = "failed", "unknown"
+
 
 class Controls:
     def __init__(self, store: Store, executor: Executor, ledger: Ledger) -> None:
@@ -25,7 +27,10 @@ class Controls:
         self._ledger = ledger
 
     def cancel(self, actor: Actor, operation_id: str) -> None:
-        """No further run starts. One that has begun goes on, and the operation ends with it."""
+        """No further run starts. One that has begun goes on, and the operation ends with it.
+
+        A backfill that has stopped is closed, so that nobody can resume it.
+        """
         with self._store.write() as db:
             operation = _controlled(db, actor, operation_id, "cancel", lock=True)
             if operation.status in PENDING:
@@ -33,12 +38,16 @@ class Controls:
             if operation.cancelled_by:
                 return
             runs_a_job = (turn := find_turn(db, operation)) is not None and turn.subject.job is not None
-            if operation.status != "running" or not (runs_a_job or operation.is_postponed):
+            has_stopped = operation.status in RESUMABLE and turn is not None and isinstance(turn.step, RunDays)
+            if not has_stopped and (operation.status != "running" or not (runs_a_job or operation.is_postponed)):
                 what = "a backfill, a run, or an operation that waits for its warehouse"
                 raise Conflict("not_running", f"only {what} can be cancelled, and only until it has ended")
             db.execute(operations.update().filter_by(id=operation_id).values(cancelled_by=actor.name))
             write_receipt(db, actor.name, None, receipt_of("cancel", operation))
-            self._ledger.enqueue(db, operation)
+            if has_stopped:
+                self._ledger.move(db, operation, "cancelled", f"closed by {actor.name}")
+            else:
+                self._ledger.enqueue(db, operation)
 
     def resume(self, actor: Actor, operation_id: str, request: Resumption) -> None:
         """It goes on under the approval that it began with, so only while that is unexpired and its terms hold."""
@@ -67,8 +76,8 @@ class Controls:
         if operation.status in (*OPEN, "succeeded"):
             status = operation.status.replace("_", " ")
             raise Conflict("not_resumable", f"this backfill is {status}; nothing stopped it")
-        afresh = f"request a new backfill from {turn.bizdate} to {turn.step.to}"
-        if operation.status not in ("failed", "unknown") or operation.cancelled_by or not operation.began_at:
+        afresh = f"request a new backfill from {turn.bizdate} to {turn.step.to}, or a reload"
+        if operation.status not in RESUMABLE or operation.cancelled_by or not operation.began_at:
             raise Conflict("not_resumable", f"this backfill has no approval that still stands; {afresh}")
         if operation.expires_at <= now():
             raise Conflict("not_resumable", f"its approval has expired; {afresh}")

@@ -22,6 +22,7 @@ from counterfoil.platform.operations.tables import OperationRecord, operations, 
 from counterfoil.platform.operations.turns import Turn, find_turn
 from counterfoil.platform.operations.views import journal_entry_of
 from counterfoil.platform.receipts import Receipt, ReceiptKind, write_receipt
+from counterfoil.platform.runs.errors import without_values
 from counterfoil.platform.runs.reading import requested_run
 from counterfoil.platform.runs.recording import add_run, record_state
 from counterfoil.platform.runs.tables import RunRecord
@@ -82,7 +83,7 @@ class Ledger:
             write_receipt(
                 db, operation.requester, None, receipt_of("operation", operation, read_back.model_dump_json())
             )
-        self._tell_command(db, moved)
+        self._tell_command(db, _for_a_model(moved, read_back))
         self.signals.changed(db, operation.id)
         log.info("operation_moved", operation=operation.id, status=status)
 
@@ -176,6 +177,15 @@ def _notice_of_run(source: str, job: str, run: RunRecord) -> Notice | None:
         )
     warned = [each.name for each in run.expectations if each.status == "warned"]
     return notices.run_warned(source=source, job=job, run=run.id, bizdate=run.bizdate, tests=warned) if warned else None
+
+
+def _for_a_model(operation: OperationRecord, read_back: ReadBack | None) -> OperationRecord:
+    """A model reads the journal in later commands, and a run's error may quote a row."""
+    error = read_back.run.error if read_back and read_back.run else None
+    if not (error and operation.reason):
+        return operation
+    told = without_values(error, "\n".join(operation.review.statements), operation.tables)
+    return replace(operation, reason=operation.reason.replace(error, told))
 
 
 def _notice_of(operation: OperationRecord, status: Status, read_back: ReadBack | None) -> Notice | None:

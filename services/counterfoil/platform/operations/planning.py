@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import Generic, TypeVar
 
 from counterfoil.connectors.schedulers.scheduler import CannotTell, RemoteJob, SchedulerRefused, Value
@@ -13,6 +14,7 @@ from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.artifacts.unimported import require_absent
 from counterfoil.platform.config import Config
+from counterfoil.platform.jobs.day_runs import require_not_behind
 from counterfoil.platform.jobs.models import EMBEDDED, Settings
 from counterfoil.platform.jobs.schedulers import Schedulers
 from counterfoil.platform.operations.concerns import carried_over, concerns_of
@@ -47,6 +49,10 @@ class Examined:
     @property
     def label(self) -> str:
         return label_of(self.target.revision)
+
+    @property
+    def only_goes_forward(self) -> bool:
+        return self.checked is not None and self.checked.plan.days.order == "forward"
 
     def require_as_published(self) -> None:
         job = self.target.job
@@ -125,6 +131,12 @@ class Planning:
         require_grants(self.actor, target.revision.source, reads, writes)
         settings = self.settings_of(target)
         return self._with_remote(target, settings, settings.parameters, (), reads, writes)
+
+    def require_not_behind(self, job: Examined, day: date) -> None:
+        """Once an operation is approved, each of its runs is judged when its turn comes."""
+        if job.only_goes_forward and not self.approved:
+            with self.store.read() as db:
+                require_not_behind(db, job.subject.name, day)
 
     def require_new_tables_absent(self, examined: Examined) -> None:
         """The warehouse may hold a table of that name which the catalog lacks, and on which nobody has a grant."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
 from pydantic.json_schema import SkipJsonSchema
@@ -18,6 +18,20 @@ from counterfoil.sql.expectations.model import Guard
 from counterfoil.validation import validated
 
 TAKES_NO_BIZDATE = "takes no bizdate: each tick has its own. Give it with a run"
+Repeat = Annotated[
+    bool,
+    Field(
+        title="Load loaded days again, even if that may double their rows",
+        description="Also run the loaded days of a job that is not safe to run twice.",
+    ),
+]
+Rewind = Annotated[
+    bool,
+    Field(
+        title="Its history table has been put back to before the first day",
+        description="Backfill old days of a load that cannot go back, such as an SCD2, once its table has been reset.",
+    ),
+]
 
 
 def optional_fields(models: Iterable[type[BaseModel]]) -> dict[str, Any]:
@@ -77,10 +91,14 @@ class WithSettings(_EachSetting):
         given = {name: value for name, value in self if name in Settings.model_fields and value is not None}
         if "cron" in given:
             given["cron"] = " ".join(given["cron"].split()) or None
+        if "deadline" in given:
+            given["deadline"] = given["deadline"] or None
         for name in given.keys() & {"after", "waive"}:
             given[name] = tuple(sorted(set(given[name])))
         settings = base.model_copy(update=given | {"parameters": self.parameters_over(base)})
         schedule.validate(settings.cron, settings.timezone)
+        if settings.deadline and not settings.cron:
+            raise Invalid("invalid_request", "a deadline follows each tick; give a cron too, or an empty deadline")
         return settings
 
     def refuse_bizdate(self) -> None:

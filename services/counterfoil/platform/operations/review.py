@@ -11,8 +11,9 @@ from counterfoil.errors import Invalid
 from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.jobs.models import Settings
 from counterfoil.platform.jobs.schedule import bizdate_of, next_runs
-from counterfoil.platform.jobs.spans import days_in, spelled
+from counterfoil.platform.jobs.spans import days_in
 from counterfoil.platform.jobs.upstream import missing_days
+from counterfoil.platform.operations.day_notes import loaded_day_notes
 from counterfoil.platform.operations.expectations import expectation_notes, weakened
 from counterfoil.platform.operations.models import Review
 from counterfoil.platform.operations.planning import Examined, Planning, label_of
@@ -126,13 +127,12 @@ def _step_notes(db: Db, step: Step) -> Iterator[str]:
     if isinstance(step, Start) and not step.subject.settings.cron:
         yield f"{step.subject.job} has no cron, so it runs only when asked."
     if isinstance(step, RunDays):
-        for job, spans in step.repeats.items():
-            yield f"{job} is not safe to run twice. This loads {spelled(spans)} again, which may double the rows."
         for zone in dict.fromkeys(job.settings.timezone for job in step.jobs):
             if step.to > bizdate_of(now(), zone):
                 yield f"{step.to} has not ended in {zone}, so its data may be incomplete."
     if isinstance(step, RunStep):
         yield from _upstream_notes(db, step)
+        yield from loaded_day_notes(db, step)
 
 
 def _upstream_notes(db: Db, step: RunStep) -> Iterator[str]:

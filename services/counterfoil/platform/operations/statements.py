@@ -22,7 +22,9 @@ def definition_of(db: Db, subject: Subject) -> JobDefinition:
     if sha256(sql) != subject.sha256:
         raise Conflict("hash_mismatch", "the stored SQL no longer has its hash; run `counterfoil audit`")
     dialect = db.execute(sources.select().filter_by(name=subject.source)).one().dialect
-    return JobDefinition(subject.name, subject.source, dialect, sql, subject.sha256, **dict(subject.settings))
+    # The platform watches a deadline itself, so it holds on every scheduler.
+    settings = {name: value for name, value in subject.settings if name != "deadline"}
+    return JobDefinition(subject.name, subject.source, dialect, sql, subject.sha256, **settings)
 
 
 def statements_of(

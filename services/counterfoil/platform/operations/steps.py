@@ -146,6 +146,8 @@ class RunDays(RunStep):
     """The days of each job. One that is not named here runs for every day from `bizdate` to `to`."""
     repeats: dict[str, tuple[Span, ...]] = {}
     """The loaded days that it loads again, of jobs that are unsafe to run twice. It passes over any others."""
+    rewinds: bool = False
+    """It may run old days of a job that only goes forward."""
 
     @property
     def subjects(self) -> tuple[Subject, ...]:

@@ -16,7 +16,7 @@ runs = sa.Table(
     required("scheduler", sa.Text),
     required("remote_id", sa.Text),
     sa.Column("operation", sa.ForeignKey("operations.id"), index=True),
-    required("status", sa.Text, index=True),
+    required("status", sa.Text),
     sa.Column("sha256", sa.Text),
     sa.Column("bizdate", sa.Date),
     sa.Column("tick", Moment),
@@ -37,6 +37,7 @@ runs = sa.Table(
     sa.Index(None, "operation", "remote_id"),
     sa.Index(None, "job", "bizdate"),
     sa.Index(None, "job", "id"),
+    sa.Index(None, "status", "ended_at"),
 )
 """A run that has ended has a `run` receipt, whose evidence is its status."""
 

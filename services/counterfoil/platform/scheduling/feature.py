@@ -7,6 +7,7 @@ from counterfoil.platform.operations.ledger import Ledger
 from counterfoil.platform.scheduling.embedded.runner import JobRunner
 from counterfoil.platform.scheduling.embedded.ticker import TICKS, Ticker
 from counterfoil.platform.scheduling.embedded.waiting import RUNS, WaitingTicks
+from counterfoil.platform.scheduling.lateness import Lateness
 from counterfoil.platform.scheduling.restore import settle_jobs
 from counterfoil.platform.scheduling.watch import Watch
 from counterfoil.platform.store.periodic import Periodic
@@ -24,6 +25,7 @@ def _background(services: Services) -> Background:
         periodic=[
             Periodic(ticker.catch_up),
             Periodic(waiting.release),
+            Periodic(services.add(Lateness(store, ledger)).check_deadlines, seconds=15),
             Periodic(watch.follow_outside_runs),
             Periodic(watch.pause_ungranted_jobs),
             Periodic(watch.read_back_due_jobs),

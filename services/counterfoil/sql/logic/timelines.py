@@ -79,7 +79,7 @@ def totals(bound: Bound) -> Iterator[Total]:
     for table, insert in _inserts(bound):
         measures = [each.column.name for each in insert.assignments if _adds_up(each.value.origin.expression)]
         is_replaced = any(w.kind == "update" or _removes_rows(w) or _replaces(w) for w in writes_to(bound, table))
-        if not (measures and is_replaced) or _reads_only_snapshots(bound):
+        if not (measures and is_replaced) or reads_only_snapshots(bound):
             continue
         plain = [each for each in insert.assignments if _is_plain(each)]
         key = next((key for key in table.keys if {each.column.name for each in plain} >= set(key)), None)
@@ -136,7 +136,7 @@ def _rebuilt(bound: Bound, table: Table, insert: Write, removal: Write) -> Itera
     lines = (_by_day(bound, table, insert, removal, each) for each in insert.assignments)
     if found := sorted(filter(None, lines), key=lambda line: not line.is_daily):
         yield found[0]
-    elif _takes_latest_versions(insert) and _takes_one_day(bound) and not _reads_only_snapshots(bound):
+    elif takes_latest_versions(insert) and _takes_one_day(bound) and not reads_only_snapshots(bound):
         # One day's changes are no ground to drop the entities that did not change.
         plain = tuple(each.column.name for each in insert.assignments if _is_plain(each))
         identity = table.keys[0] if table.keys and set(table.keys[0]) <= set(plain) else plain
@@ -166,7 +166,7 @@ def _by_day(bound: Bound, table: Table, insert: Write, removal: Write, day: SetC
     sources = written_sources(trace_columns(bound), day.value, insert.source)
     follows_run = is_constant or bool(window & sources)
     is_of_event = follows_run or bool({each.relation for each in window} & {each.relation for each in sources})
-    if not is_of_event or (_reads_only_snapshots(bound) and not (follows_run and is_keyed)):
+    if not is_of_event or (reads_only_snapshots(bound) and not (follows_run and is_keyed)):
         return None
     is_summary = not is_constant and any(_adds_up(each.value.origin.expression) for each in insert.assignments)
     is_slice = is_constant and (_takes_one_day(bound) or is_named_as_partition(column))
@@ -178,7 +178,7 @@ def _by_day(bound: Bound, table: Table, insert: Write, removal: Write, day: SetC
     return Timeline(table, removal, identity, is_daily=False, allows_backfill=False)
 
 
-def _takes_latest_versions(insert: Write) -> bool:
+def takes_latest_versions(insert: Write) -> bool:
     query = insert.node.root()
     picks = query.find(exp.RowNumber, exp.ArgMax) or any(each.args.get("on") for each in query.find_all(exp.Distinct))
     return bool(picks) and not query.find(exp.Sum, exp.Count, exp.Avg)
@@ -201,7 +201,7 @@ def _sources_of_the_window(bound: Bound, statements: list[BoundStatement]) -> se
 
 
 @lru_cache(maxsize=2)
-def _reads_only_snapshots(bound: Bound) -> bool:
+def reads_only_snapshots(bound: Bound) -> bool:
     """What is missing from a day's whole copy is gone, so a load that follows the copies rightly drops it too."""
     sources = [
         source

@@ -1,6 +1,10 @@
 """Jobs: their state, their runs, their chain and their counterfoil."""
 
+from datetime import date
+from typing import Annotated
+
 from fastapi import Response
+from pydantic import BeforeValidator
 
 from counterfoil.interfaces.web import graphs
 from counterfoil.interfaces.web.browser import HEADERS
@@ -15,11 +19,16 @@ from counterfoil.platform.operations.models import PENDING, Operation
 router = page_router("/jobs")
 
 OPERATIONS_SHOWN = 25
+DAYS_IN_THE_LIST = 7
+DAYS_IN_THE_TABLE = 100
+BlankOrDay = Annotated[date | None, BeforeValidator(lambda text: text or None)]
 
 
 @router.get("")
 def jobs(visit: Visit, paging: Paged, retired: bool = False) -> Response:
-    return visit.render("jobs/list.html", page=visit.platform.jobs.page(visit.actor, retired, paging), retired=retired)
+    page = visit.platform.jobs.page(visit.actor, retired, paging)
+    recent = [] if retired else visit.platform.calendar.recent(visit.actor, DAYS_IN_THE_LIST, paging).items
+    return visit.render("jobs/list.html", page=page, retired=retired, days={each.job: each.days for each in recent})
 
 
 @router.get("/{name}")
@@ -28,6 +37,12 @@ def job(visit: Visit, name: str, paging: Paged) -> Response:
     operations = visit.platform.operations
     unsettled = operations.page(visit.actor, name, [*PENDING, "running"], Paging(limit=OPERATIONS_SHOWN)).items
     return _tab(visit, name, "job", runs=runs, unsettled=[operations.get(visit.actor, item.id) for item in unsettled])
+
+
+@router.get("/{name}/days")
+def days(visit: Visit, name: str, first: BlankOrDay = None, last: BlankOrDay = None) -> Response:
+    found = visit.platform.calendar.of_job(visit.actor, name, first, last)
+    return _tab(visit, name, "days", days=found.days, first=first, last=last, most=DAYS_IN_THE_TABLE)
 
 
 @router.get("/{name}/chain")
@@ -62,7 +77,7 @@ def read_back(visit: Visit, _: Form, name: str) -> Response:
 
 @router.post("/{name}/mend")
 def mend(visit: Visit, form: Form, name: str) -> Response:
-    return back_to(visit, visit.platform.mending.request(visit.actor, name, form.key(visit.actor)))
+    return back_to(visit, visit.platform.mending.request(visit.actor, name, form["run"] or None, form.key(visit.actor)))
 
 
 def _tab(visit: SignedIn, name: str, template: str, **context: object) -> Response:

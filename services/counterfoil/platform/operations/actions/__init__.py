@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from counterfoil.platform.operations.actions import apply, backfill, create, overwrite, retire, run, start, stop
+from counterfoil.platform.operations.actions import apply, backfill, create, overwrite, reload, retire, run, start, stop
 from counterfoil.platform.operations.planning import Action
 
 ACTIONS: dict[str, Action[Any]] = {
@@ -12,6 +12,7 @@ ACTIONS: dict[str, Action[Any]] = {
         overwrite.ACTION,
         run.ACTION,
         backfill.ACTION,
+        reload.ACTION,
         start.ACTION,
         stop.ACTION,
         apply.ACTION,

@@ -24,6 +24,7 @@ def plan(planning: Planning, request: RunRequest) -> Draft:
     bizdate = request.bizdate_in(settings.timezone)
     job = planning.examine(target, settings, request.parameters_over(settings))
     job.require_as_published()
+    planning.require_not_behind(job, bizdate)
 
     description = f"Run {target.name} ({job.label}) once on {target.scheduler}, for {bizdate}"
     step = RunOnce(

@@ -101,7 +101,8 @@ def _read_before(scheduler: Scheduler, subject: Subject) -> RemoteJob | None:
 def _place(db: Db, operation: OperationRecord, step: Publish, remote: RemoteJob) -> None:
     subject = step.subject
     report_id = report_id_of(db, operation, subject)
-    evidence = reported_revision(db, report_id).evidence
+    reported = reported_revision(db, report_id)
+    evidence = reported.evidence
     placed = {
         **subject.model_dump(include={"scheduler", "source", "artifact", "revision", "sha256"}),
         "operation": operation.id,
@@ -112,6 +113,7 @@ def _place(db: Db, operation: OperationRecord, step: Publish, remote: RemoteJob)
         "fingerprint": remote.fingerprint,
         "reads": tuple(sorted({*evidence.reads, *subject.probed})),
         "writes": evidence.writes,
+        "day_dependence": reported.plan.days,
         "retired": False,
         "sql_timezone": subject.settings.timezone,
         "zone_drift": None,

@@ -17,7 +17,7 @@ from counterfoil.platform.jobs.schedulers import Schedulers
 from counterfoil.platform.jobs.upstream import awaited, gave_up, is_overdue
 from counterfoil.platform.operations.ledger import Ended, Ledger
 from counterfoil.platform.operations.models import ReadBack, Status
-from counterfoil.platform.operations.performing.repeats import is_loaded_meanwhile, unshown_runs
+from counterfoil.platform.operations.performing.repeats import is_loaded_meanwhile, require_day_may_run, unshown_runs
 from counterfoil.platform.operations.permissions import requester_of
 from counterfoil.platform.operations.reading import has_status, operations_where, stored_operation
 from counterfoil.platform.operations.statements import definition_of
@@ -84,6 +84,8 @@ class Running:
             _require_unchanged(scheduler, subject)
             if (turn.after or not subject.is_rerunnable) and self._waits(operation):
                 return False
+            with self._store.read() as db:
+                require_day_may_run(db, subject.job, turn.bizdate, turn)
             try:
                 scheduler.trigger(job, RemoteRunRequest(turn.id, turn.bizdate, subject.parameters, turn.step.waive))
             except SchedulerRefused as error:

@@ -27,6 +27,7 @@ from counterfoil.platform.jobs.rechecks import has_shifted_columns
 from counterfoil.platform.jobs.upstream import gave_up, is_overdue
 from counterfoil.platform.operations.approvals import was_allowed
 from counterfoil.platform.operations.ledger import Ledger
+from counterfoil.platform.operations.performing.repeats import require_day_may_run
 from counterfoil.platform.operations.permissions import requester_of
 from counterfoil.platform.operations.probing import Probing, probing_of
 from counterfoil.platform.operations.reading import is_changing, stored_operation
@@ -230,6 +231,8 @@ class JobRunner:
         requester = requester_of(db, self._authenticator, operation)
         if operation.cancelled_by:
             raise Conflict("cancelled", f"cancelled by {operation.cancelled_by}")
+        turn = find_turn(db, operation) if run.was_requested else None
+        require_day_may_run(db, run.job, run.bizdate, turn)
         job, writes = definition_of(db, subject), operation.review.writes
         timezone: str | None = job.timezone
         tables: tuple[str, ...] = ()
@@ -260,7 +263,6 @@ class JobRunner:
         registered = find_source(db, job.source)
         assert registered, "a source is never removed"
         catalog = self._catalogs.trusted(db, registered).catalog
-        turn = find_turn(db, operation) if run.was_requested else None
         return _Try(
             subject=subject,
             bizdate=run.bizdate,

@@ -1,0 +1,57 @@
+"""The runs of a job by their day. The runs of a retired job do not count for one that takes its name."""
+
+from collections.abc import Collection
+from datetime import date, datetime
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from counterfoil.connectors.schedulers.scheduler import RunStatus
+from counterfoil.errors import Conflict
+from counterfoil.platform.jobs.tables import jobs
+from counterfoil.platform.runs.tables import runs
+from counterfoil.platform.store.database import Db
+
+_BEGAN_AT = sa.func.coalesce(runs.c.started_at, runs.c.created_at)
+_OF_TODAYS_JOB = runs.c.job == jobs.c.name, runs.c.created_at >= jobs.c.created_at
+
+
+class DayRun(NamedTuple):
+    """As much of a run as the state of its day depends on."""
+
+    job: str
+    bizdate: date
+    id: str
+    operation: str | None
+    status: RunStatus
+    sha256: str | None
+    rows: int | None
+    began_at: datetime
+    ended_at: datetime | None
+
+    def ended_after(self, moment: datetime) -> bool:
+        return self.ended_at is not None and self.ended_at > moment
+
+
+def runs_by_day(db: Db, names: Collection[str], first: date, last: date) -> dict[str, dict[date, list[DayRun]]]:
+    """Oldest first."""
+    columns = *runs.c["job", "bizdate", "id", "operation", "status", "sha256", "rows"], _BEGAN_AT, runs.c.ended_at
+    query = sa.select(*columns).where(*_OF_TODAYS_JOB, jobs.c.name.in_(names), runs.c.bizdate.between(first, last))
+    found: dict[str, dict[date, list[DayRun]]] = {name: {} for name in names}
+    for run in map(DayRun._make, db.execute(query.order_by(_BEGAN_AT)).all()):
+        found[run.job].setdefault(run.bizdate, []).append(run)
+    return found
+
+
+def last_day_loaded(db: Db, job: str) -> date | None:
+    """The day of its most recent success. That is how far a load that only goes forward has come."""
+    loads = sa.select(runs.c.bizdate).where(*_OF_TODAYS_JOB, jobs.c.name == job, runs.c.status == "succeeded")
+    day: date | None = db.scalar(loads.where(runs.c.bizdate.is_not(None)).order_by(_BEGAN_AT.desc()).limit(1))
+    return day
+
+
+def require_not_behind(db: Db, job: str, day: date) -> None:
+    """For a job that only goes forward."""
+    if (reached := last_day_loaded(db, job)) and day < reached:
+        cause = f"{job} keeps a history that has reached {reached}, so a run for {day} would misdate its changes"
+        raise Conflict("cannot_go_back", f"{cause}; to rebuild it, reset its table and backfill with `rewind`")
