@@ -9,6 +9,7 @@ from pydantic import Field
 
 from counterfoil.errors import Conflict, Forbidden
 from counterfoil.platform.jobs.days import DayRecord, Days, chain_of, day_states, days_read
+from counterfoil.platform.jobs.models import Settings
 from counterfoil.platform.jobs.reading import sees_job
 from counterfoil.platform.jobs.spans import require_range, spans_of, spelled
 from counterfoil.platform.jobs.tables import JobRecord
@@ -26,6 +27,7 @@ from counterfoil.platform.operations.permissions import require_grants
 from counterfoil.platform.operations.planning import Action, Draft, Examined, Planning
 from counterfoil.platform.operations.requests import OperationRequest, Repeat
 from counterfoil.platform.operations.targets import job_as_it_is
+from counterfoil.sql.expectations.model import Guard
 
 
 class ReloadRequest(OperationRequest):
@@ -40,6 +42,7 @@ class ReloadRequest(OperationRequest):
     )
     repeat: Repeat = False
     ignore_upstream: bool = Field(False, description="Run days without waiting for the jobs in `after`.")
+    waive: tuple[Guard, ...] = Field((), max_length=10, description=Settings.model_fields["waive"].description)
 
 
 def plan(planning: Planning, request: ReloadRequest) -> Draft:
@@ -62,7 +65,8 @@ def plan(planning: Planning, request: ReloadRequest) -> Draft:
     if step is None:
         cause = ". ".join(left_out) or f"no day of {name} or its chain is stale, failed or missing"
         raise Conflict("nothing_to_reload", f"there is nothing to reload: {cause}; see `counterfoil job days {name}`")
-    return draft_of(step.model_copy(update={"description": "\n".join([step.description, *left_out])}), reload.jobs)
+    description = "\n".join([step.description, *left_out])
+    return draft_of(step.model_copy(update={"description": description, "waive": request.waive}), reload.jobs)
 
 
 @dataclass
