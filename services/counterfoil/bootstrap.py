@@ -51,6 +51,7 @@ from counterfoil.platform.files.keys import require_declared_keys
 from counterfoil.platform.files.loading import Loader
 from counterfoil.platform.importing.imports import Imports
 from counterfoil.platform.inspections.inspections import Inspections
+from counterfoil.platform.inspections.ownership import stalled_inspections
 from counterfoil.platform.jobs.schedulers import Schedulers
 from counterfoil.platform.memory.memories import Memories
 from counterfoil.platform.metrics.metrics import Metrics
@@ -62,6 +63,7 @@ from counterfoil.platform.operations.job_days import Calendar
 from counterfoil.platform.operations.job_history import Jobs
 from counterfoil.platform.operations.ledger import Ledger
 from counterfoil.platform.operations.operations import Operations
+from counterfoil.platform.operations.ownership import stalled_jobs, stalled_operations
 from counterfoil.platform.operations.performing.job_changes import JobChanges
 from counterfoil.platform.operations.performing.running import Running
 from counterfoil.platform.operations.performing.trusting import Trusting
@@ -133,9 +135,12 @@ class Platform:
         store, config = self.store, self.config
         self.authenticator = self.services.add(Authenticator(store))
         self.rates = Rates(lambda: config().user_limits)
-        self.accounts = Accounts(store)
+        stalled = [
+            partial(find, self.authenticator) for find in (stalled_jobs, stalled_operations, stalled_inspections)
+        ]
+        self.accounts = Accounts(store, stalled)
         self.toolsets = Toolsets(config, self.home.path)
-        self.grants = Grants(store, lambda: [*config().toolsets, *([WEB] if config().web.origins else [])])
+        self.grants = Grants(store, lambda: [*config().toolsets, *([WEB] if config().web.origins else [])], stalled)
         self.sessions = Sessions(store, self.authenticator)
 
     def _wire_sources_and_artifacts(self) -> None:
@@ -171,7 +176,7 @@ class Platform:
         store, config, authenticator, add = self.store, self.config, self.authenticator, self.services.add
         ledger = add(Ledger(self.queues, self.signals, self.notifications))
         schedulers = add(Schedulers(config, EmbeddedScheduler(store, config, ledger)))
-        planner = Planner(store, config, self.services[Checker], schedulers)
+        planner = Planner(store, config, authenticator, self.services[Checker], schedulers)
         self.operations = add(Operations(store, config, authenticator, planner, ledger))
         self.approvals = add(Approvals(store, authenticator, ledger))
         job_changes = JobChanges(store, authenticator, schedulers, self.catalogs)
@@ -180,7 +185,7 @@ class Platform:
         executor = add(Executor(store, authenticator, planner, ledger, job_changes, running, trusting))
         self.controls = Controls(store, executor, ledger)
         self.watch = add(Watch(store, config, authenticator, schedulers, ledger))
-        self.jobs = Jobs(store)
+        self.jobs = Jobs(store, authenticator)
         self.calendar = Calendar(store)
         self.records = Records(store)
 
@@ -225,7 +230,7 @@ class Platform:
         commanding = Commanding(self.commands, self.following)
         self.toolbox = Toolbox(store, self.sources, self.library, self.services[Checker], tools, commanding)
         self.usage = UsageReports(store)
-        self.inspections = Inspections(store, self.queues, config, self.metrics, self.commands)
+        self.inspections = Inspections(store, self.authenticator, self.queues, config, self.metrics, self.commands)
 
     @contextlib.asynccontextmanager
     async def working(self) -> AsyncIterator[None]:

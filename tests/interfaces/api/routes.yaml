@@ -232,6 +232,7 @@ admins_in_person:
   POST /v1/inspections/{name}/runs:
   POST /v1/inspections/{name}/pause:
   POST /v1/inspections/{name}/resume:
+  POST /v1/inspections/{name}/transfer: {at: {inspections: zzdata_watch1}, json: {owner: $caller}}
   DELETE /v1/inspections/{name}: {at: {inspections: zzdata_watch1}}
   POST /access/users/{name}: {form: {role: viewer}}
   POST /access/tokens: {form: {user: $users, role: viewer}}
@@ -247,6 +248,7 @@ admins_in_person:
   POST /inspections/{name}/run:
   POST /inspections/{name}/pause:
   POST /inspections/{name}/resume:
+  POST /inspections/{name}/transfer: {at: {inspections: zzdata_watch2}, form: {owner: $caller}}
   POST /inspections/{name}/remove: {at: {inspections: zzdata_watch2}}
 
 owner:

@@ -104,6 +104,29 @@ def test_no_kill_repeats_or_skips_a_day_of_a_backfill(site):
 
 
 @pytest.mark.heavy
+def test_no_kill_repeats_a_step_of_a_rollback(site):
+    """The load only appends, so a day that ran twice would show."""
+    bad = site.save(APPENDS.replace("(1,", "(2,")).artifact
+
+    def kill(point):
+        name, day = f"job{point}", f"{2000 + point}-01-01"
+        written = f"SELECT mark FROM new_log WHERE day = '{day}' ORDER BY rowid"
+        site.prepare(name, "create")
+        site.platform.services[Executor].execute(site.approved("overwrite", job=name, artifact=bad, revision=1))
+        site.survive(site.approved("run", job=name, from_=day), None)
+        killed, operation = site.survive(site.approved("rollback", job=name, repeat=True), point)
+        if operation.status == "unknown":
+            choice = "skip" if (1,) in site.rows(written) else "repeat"
+            site.platform.controls.resume(site.actor("admin"), operation.id, Resumption(unknown=choice))
+            assert site.survive(operation.id, None)[1].status == "succeeded"
+        job = site.platform.jobs.get(site.actor("admin"), name)
+        assert (site.rows(written), job.artifact, job.drift) == ([(2,), (1,)], site.load, ())
+        return killed, operation
+
+    assert at_each_point(kill) == {"succeeded", "unknown"}
+
+
+@pytest.mark.heavy
 def test_no_kill_trusts_a_table_that_was_not_created(site):
     def kill(point):
         table = f"new_{point}"
@@ -127,6 +150,7 @@ def test_no_kill_trusts_a_table_that_was_not_created(site):
         (["create"], "start", None, False),
         (["create", "start"], "overwrite", "0 0 29 2 *", False),
         (["create", "start"], "stop", None, True),
+        (["create", "start"], "hold", None, True),
         (["create", "start"], "retire", None, True),
     ],
 )

@@ -104,7 +104,7 @@ def test_retiring_keeps_the_history_and_frees_the_name(desk):
     assert refusal(Conflict, desk, "run").code == "job_retired"
     desk.do("create", artifact=artifact)
     job = desk.state()
-    assert (job.retired, job.paused, job.cron, job.drift, len(job.runs)) == (False, True, None, (), 1)
+    assert (job.retired, job.paused, job.cron, job.drift, len(job.runs)) == (False, True, None, (), 0)
 
 
 def test_a_job_whose_checks_now_fail_cannot_run_and_can_be_stopped(desk, shop):

@@ -1,9 +1,14 @@
 """Users, tokens, groups and grants."""
 
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Query
 
 from counterfoil.interfaces.api.dependencies import Caller, Key, Paged, Service
 from counterfoil.platform.access.models import (
+    ChangedGrant,
+    ChangedGroup,
+    ChangedUser,
     Grant,
     Group,
     Identity,
@@ -19,6 +24,8 @@ from counterfoil.platform.models import Name, Page
 
 router = APIRouter(tags=["access"])
 
+DryRun = Annotated[bool, Query(description="Change nothing, and answer with what the change would stop.")]
+
 
 @router.get("/me")
 def me(actor: Caller) -> Identity:
@@ -31,8 +38,10 @@ def list_users(platform: Service, actor: Caller, paging: Paged) -> Page[User]:
 
 
 @router.patch("/users/{name}")
-def change_user(platform: Service, actor: Caller, name: str, request: UserChange) -> User:
-    return platform.accounts.change_user(actor, name, request)
+def change_user(
+    platform: Service, actor: Caller, name: str, request: UserChange, dry_run: DryRun = False
+) -> ChangedUser:
+    return platform.accounts.change_user(actor, name, request, dry_run=dry_run)
 
 
 @router.post("/tokens", status_code=201)
@@ -56,13 +65,13 @@ def list_groups(platform: Service, actor: Caller, paging: Paged) -> Page[Group]:
 
 
 @router.put("/groups/{name}")
-def set_group(platform: Service, actor: Caller, name: Name, request: Members) -> Group:
-    return platform.grants.set_group(actor, name, request)
+def set_group(platform: Service, actor: Caller, name: Name, request: Members, dry_run: DryRun = False) -> ChangedGroup:
+    return platform.grants.set_group(actor, name, request, dry_run=dry_run)
 
 
 @router.post("/grants", status_code=201)
-def add_grant(platform: Service, actor: Caller, request: NewGrant, key: Key) -> Grant:
-    return platform.grants.add(actor, request, key)
+def add_grant(platform: Service, actor: Caller, request: NewGrant, key: Key, dry_run: DryRun = False) -> ChangedGrant:
+    return platform.grants.add(actor, request, key, dry_run=dry_run)
 
 
 @router.get("/grants")
@@ -71,5 +80,5 @@ def list_grants(platform: Service, actor: Caller, paging: Paged) -> Page[Grant]:
 
 
 @router.delete("/grants/{id}")
-def revoke_grant(platform: Service, actor: Caller, id: str) -> Grant:
-    return platform.grants.revoke(actor, id)
+def revoke_grant(platform: Service, actor: Caller, id: str, dry_run: DryRun = False) -> ChangedGrant:
+    return platform.grants.revoke(actor, id, dry_run=dry_run)

@@ -5,7 +5,7 @@ import asyncio
 from fastapi import APIRouter
 
 from counterfoil.interfaces.api.dependencies import Caller, Key, Paged, Service, Wait
-from counterfoil.platform.inspections.models import Inspection, InspectionRun, NewInspection
+from counterfoil.platform.inspections.models import Inspection, InspectionRun, NewInspection, NewOwner
 from counterfoil.platform.models import Page
 
 router = APIRouter(prefix="/inspections", tags=["inspections"])
@@ -39,6 +39,11 @@ def pause_inspection(platform: Service, actor: Caller, name: str) -> Inspection:
 @router.post("/{name}/resume")
 def resume_inspection(platform: Service, actor: Caller, name: str) -> Inspection:
     return platform.inspections.resume(actor, name)
+
+
+@router.post("/{name}/transfer")
+def transfer_inspection(platform: Service, actor: Caller, name: str, request: NewOwner) -> Inspection:
+    return platform.inspections.transfer(actor, name, request)
 
 
 @router.post("/{name}/runs", status_code=201)

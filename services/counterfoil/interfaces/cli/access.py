@@ -1,13 +1,23 @@
 """`counterfoil token`, `user`, `group` and `grant`."""
 
-from typing import Annotated
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from counterfoil.interfaces.cli.output import Format, Limit, show_list, show_result
+from counterfoil.interfaces.cli.output import Format, Limit, grid, show, show_list, show_result
 from counterfoil.interfaces.cli.remote import client, group
 from counterfoil.interfaces.named_values import named_values
 from counterfoil.platform.access.roles import Role
+
+if TYPE_CHECKING:
+    from counterfoil.platform.access.models import WithStops
+
+Changed = TypeVar("Changed", bound="WithStops")
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Only list the jobs and inspections that this would stop.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="In a terminal, do not ask before stopping them.")]
 
 tokens = group("Create and revoke tokens.")
 users = group("Change users' roles, and disable them.")
@@ -62,10 +72,12 @@ def change(
     name: str,
     role: Role | None = None,
     enabled: Annotated[bool | None, typer.Option("--enable/--disable")] = None,
+    dry_run: DryRun = False,
+    yes: Yes = False,
     format_: Format = "text",
 ) -> None:
     """Change a user's role, or disable them with all their tokens."""
-    user = client().access.change_user(name, role=role, enabled=enabled)
+    user = _changed(partial(client().access.change_user, name, role=role, enabled=enabled), dry_run, yes, format_)
     show_result(user, format_, f"{user.name}: {user.role}, {'enabled' if user.enabled else 'disabled'}.")
 
 
@@ -77,10 +89,14 @@ def list_groups(limit: Limit = 200, format_: Format = "text") -> None:
 
 @groups.command("set")
 def set_group(
-    name: str, members: Annotated[list[str] | None, typer.Argument()] = None, format_: Format = "text"
+    name: str,
+    members: Annotated[list[str] | None, typer.Argument()] = None,
+    dry_run: DryRun = False,
+    yes: Yes = False,
+    format_: Format = "text",
 ) -> None:
     """Make these users a group's only members."""
-    result = client().access.set_group(name, members or [])
+    result = _changed(partial(client().access.set_group, name, members or []), dry_run, yes, format_)
     show_result(result, format_, f"{name}: {', '.join(result.members) or 'no members'}.")
 
 
@@ -92,11 +108,14 @@ def add(
     write: Annotated[list[str] | None, typer.Option(metavar="PATTERN", help="Tables that they may publish to.")] = None,
     mask: Annotated[list[str] | None, typer.Option(metavar="TABLE.COLUMN=hash|redact")] = None,
     rows: Annotated[list[str] | None, typer.Option(metavar="TABLE=CONDITION", help="The rows that they see.")] = None,
+    dry_run: DryRun = False,
+    yes: Yes = False,
     format_: Format = "text",
 ) -> None:
     """Grant tables."""
     masks, filters = named_values(mask or (), "--mask"), named_values(rows or (), "--rows")
-    grant = client().access.grant(subject, source, tables, write=write or (), mask=masks, rows=filters)
+    granting = partial(client().access.grant, subject, source, tables, write=write or (), mask=masks, rows=filters)
+    grant = _changed(granting, dry_run, yes, format_)
     show_result(grant, format_, f"Granted as {grant.id}.")
 
 
@@ -108,6 +127,22 @@ def list_grants(limit: Limit = 200, format_: Format = "text") -> None:
 
 
 @grants.command("revoke")
-def revoke_grant(grant_id: str, format_: Format = "text") -> None:
+def revoke_grant(grant_id: str, dry_run: DryRun = False, yes: Yes = False, format_: Format = "text") -> None:
     """Revoke a grant."""
-    show_result(client().access.revoke_grant(grant_id), format_, "Revoked.")
+    show_result(_changed(partial(client().access.revoke_grant, grant_id), dry_run, yes, format_), format_, "Revoked.")
+
+
+def _changed(change: Callable[..., Changed], dry_run: bool, yes: bool, format_: str) -> Changed:
+    """It first lists what would stop. Only a terminal is asked, so that a script can always lock someone out."""
+    trial = change(dry_run=True)
+    if trial.stops:
+        columns = "kind", "name", "owner", "reason"
+        show("This would stop:" if dry_run else "This stops:", err=True)
+        show(grid(columns, [[getattr(each, column) for column in columns] for each in trial.stops]), err=True)
+        show("Hand them over with `counterfoil job transfer` and `counterfoil inspection transfer`.", err=True)
+    if dry_run:
+        show_result(trial, format_, f"Nothing was changed{'' if trial.stops else ', and nothing would stop'}.")
+        raise typer.Exit
+    if trial.stops and sys.stdin.isatty() and not yes:
+        typer.confirm("Go on?", abort=True, err=True)
+    return change()

@@ -106,6 +106,14 @@ def resume(name: str, format_: Format = "text") -> None:
 
 
 @app.command()
+def transfer(
+    name: str, owner: Annotated[str, typer.Argument(help="A user or a group.")], format_: Format = "text"
+) -> None:
+    """Take it over, or give it to a group that you are in. An admin can give it to anyone."""
+    _show(client().inspections.transfer(name, owner), format_)
+
+
+@app.command()
 def remove(name: str, format_: Format = "text") -> None:
     """Remove it and its runs. Their results and reports stay."""
     show_result(client().inspections.remove(name), format_, f"Removed {name}.")
@@ -117,7 +125,8 @@ def _show(inspection: "Inspection", format_: str) -> None:
     tick, zone = inspection.next_tick, inspection.timezone
     state = f"next runs at {tick.astimezone(ZoneInfo(zone)):%Y-%m-%d %H:%M}" if tick else "is paused"
     heading = f"{inspection.name} {state} ({inspection.cron}, {zone}), on {inspection.source} as {inspection.owner}."
-    show_result(inspection, format_, f"{heading}\n{inspection.task}")
+    stalled = f"\nIt cannot run: {inspection.stalled}." if inspection.stalled else ""
+    show_result(inspection, format_, f"{heading}\n{inspection.task}{stalled}")
 
 
 def _account(run: "InspectionRun") -> str:

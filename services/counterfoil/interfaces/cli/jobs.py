@@ -64,10 +64,56 @@ def _switching(action: str, help_: str) -> None:
 
 _placing("preview", "Show what a create or an overwrite would do. It changes nothing.")
 _placing("create", "Put a revision on a scheduler as a new job, paused.")
-_placing("overwrite", "Change a job's revision or settings, and keep the rest. An earlier revision rolls it back.")
-_switching("start", "Let a job run at each tick from now on.")
+_placing("overwrite", "Change a job's revision or settings, and keep the rest.")
 _switching("stop", "Pause a job. A run that has begun goes on.")
 _switching("retire", "Remove a job from its scheduler, and keep its history.")
+
+
+@app.command()
+def start(
+    job: JobName,
+    missed: Annotated[bool, typer.Option("--missed", help="First load the days that it missed while paused.")] = False,
+    preview: Preview = False,
+    confirm: Confirm = None,
+    format_: Format = "text",
+) -> None:
+    """Let a job run at each tick from now on."""
+    _request("start", job, format_, preview=preview, missed=missed, confirm=confirm)
+
+
+@app.command()
+def hold(
+    job: JobName,
+    reason: Annotated[str | None, typer.Option(help="For whoever starts it again.")] = None,
+    wait: Wait = WAIT_SECONDS,
+    format_: Format = "text",
+) -> None:
+    """Pause a job at once, as its owner or an approver. This needs no approval, but starting it again does."""
+    _request("hold", job, format_, reason=reason, wait=wait)
+
+
+@app.command()
+def rollback(
+    job: JobName,
+    revision: Annotated[int | None, typer.Option("--revision", "-r", help="Default: the one live before.")] = None,
+    keep_days: Annotated[bool, typer.Option("--keep-days", help="Only restore the SQL, and reload no day.")] = False,
+    repeat: Annotated[bool, typer.Option("--repeat", help="Reload days even if that may double their rows.")] = False,
+    ignore_upstream: IgnoreUpstream = False,
+    preview: Preview = False,
+    confirm: Confirm = None,
+    format_: Format = "text",
+) -> None:
+    """Restore the revision that was live before, and reload the days that the bad one wrote, under one approval."""
+    fields = {"keep_days": keep_days, "repeat": repeat, "ignore_upstream": ignore_upstream, "confirm": confirm}
+    _request("rollback", job, format_, None, preview=preview, revision=revision, **fields)
+
+
+@app.command()
+def transfer(
+    job: JobName, owner: Annotated[str, typer.Argument(help="A user or a group.")], format_: Format = "text"
+) -> None:
+    """Give a job to another owner, whose permissions its ticks then have."""
+    _request("transfer", job, format_, owner=owner)
 
 
 @app.command()
@@ -211,6 +257,10 @@ def _facts(job: "Job") -> Iterator[tuple[str, str | None]]:
     yield "sql", f"{job.artifact} revision {job.revision}, in {job.source}"
     yield "sha256", job.sha256
     yield "owner", job.owner
+    yield "cannot run", job.stalled and f"{job.stalled}. To keep it running: counterfoil job transfer {job.name} OWNER"
+    if held := job.held:
+        why = f": {held.reason}" if held.reason else ""
+        yield "on hold", f"since {held.at.astimezone():%Y-%m-%d %H:%M}, by {held.by}{why}"
     yield from settings_facts(job)
     yield "next runs", ", ".join(f"{tick:%a %Y-%m-%d %H:%M}" for tick in job.next_runs)
     yield from (("drift", f"{finding.message} [{finding.code}]") for finding in job.drift)

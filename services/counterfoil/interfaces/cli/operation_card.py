@@ -19,7 +19,7 @@ def operation_card(operation: AnyOperation, *, in_full: bool = False) -> Rendera
     parts: list[RenderableType] = [facts(_facts(operation))]
     if isinstance(operation, Operation) and (in_full or operation.action == "preview"):
         parts += ["", report_lines(operation.report)]
-        if operation.review.diff and operation.terms.action == "overwrite":
+        if operation.review.diff and operation.terms.replaces:
             parts += ["", _code(operation.review.diff, "diff")]
         if operation.review.statements:
             parts += ["", _code("\n".join(f"{text};" for text in operation.review.statements), "sql")]

@@ -50,5 +50,9 @@ class InspectionsClient:
     def resume(self, name: str) -> Inspection:
         return self._http.call(Inspection, "POST", route("inspections", name, "resume"))
 
+    def transfer(self, name: str, owner: str) -> Inspection:
+        """`owner` is a user or a group."""
+        return self._http.call(Inspection, "POST", route("inspections", name, "transfer"), {"owner": owner})
+
     def remove(self, name: str) -> Inspection:
         return self._http.call(Inspection, "DELETE", route("inspections", name))

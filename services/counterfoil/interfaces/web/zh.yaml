@@ -36,6 +36,13 @@ start: 启动
 stop: 停止
 apply: 执行建表
 retire: 下线
+hold: 紧急暂停
+held: 已紧急暂停
+transfer: 移交
+rollback: 回滚
+job: 作业
+inspection: 巡检
+operation: 操作
 started: 已启动
 paused: 已暂停
 retired: 已下线
@@ -350,6 +357,26 @@ Start…: 启动…
 Stop…: 停止…
 Overwrite…: 覆盖…
 Retire…: 下线…
+Hold…: 紧急暂停…
+Roll back…: 回滚…
+Revision, if not the one that was live before: 版本（默认是上一个线上版本）
+Only restore the SQL, and reload no day: 只恢复 SQL，不重跑任何一天
+First load the days that it missed: 先补跑错过的日期
+Hold it now: 立即暂停
+Why, for whoever starts it again: 原因（留给重新启动它的人）
+"{name} has put {job} on hold": "{name} 已紧急暂停 {job}"
+Starting it again needs an approval.: 重新启动需要审批。
+Transfer…: 移交…
+Transfer: 移交
+"New owner: a user or a group": 新负责人：用户或用户组
+Its owner cannot run it: 其负责人已无法运行它
+To keep it running, transfer it to another owner.: 要让它继续运行，请移交给其他负责人。
+"Nothing has changed yet. This would stop:": 尚未做任何更改。此更改会使以下各项停止：
+To keep a job or an inspection running, open it and transfer it to another owner.: 要让作业或巡检继续运行，请打开它并移交给其他负责人。
+Stop them, and go on: 让它们停止并继续
+Revision {n} was rejected by {name}, so this starts from the live one.: 第 {n} 版已被 {name} 驳回，因此这里以线上版本为准。
+Revision {n} was rolled back by {name}, so this starts from the live one.: 第 {n} 版已被 {name} 回滚，因此这里以线上版本为准。
+See why: 查看原因
 Something has changed since this job was published: 此作业发布后出现了漂移
 Ask the agent to mend it: 让智能体修复
 No drift: 没有漂移
@@ -641,7 +668,7 @@ A new name makes a new user.: 填写新名称会创建新用户。
 Viewers read, authors also ask and save, approvers also approve, and admins hold every grant.: 查看者只读；作者还能发送指令和保存；审批人还能审批；管理员拥有全部授权。
 Enable: 启用
 Disable: 停用
-Disable {name}? Their tokens and jobs stop working.: 确定停用 {name} 吗？其令牌和作业都会停止工作。
+Disable {name}? Their tokens stop working.: 确定停用 {name} 吗？其令牌会立即失效。
 Tokens: 令牌
 Token: 令牌
 Issued: 签发于
@@ -751,4 +778,4 @@ threshold: 阈值
 unjudged: 未判定
 waiting: 等待回答
 Grant tables to {name}: 为 {name} 授权
-Revoke this grant? Jobs that depend on it stop running.: 确定撤销此授权吗？依赖它的作业会停止运行。
+Revoke this grant?: 确定撤销此授权吗？

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 from datetime import datetime
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -13,6 +13,24 @@ class User(View):
     name: str
     role: Role
     enabled: bool
+
+
+class Stoppage(View):
+    """Work that cannot run with the permissions that its owner has."""
+
+    kind: Literal["job", "inspection", "operation"]
+    name: str
+    owner: str
+    reason: str
+
+
+class WithStops(View):
+    stops: list[Stoppage] = []
+    """What this change to access stops or, in a dry run, would stop."""
+
+
+class ChangedUser(WithStops, User):
+    pass
 
 
 class UserChange(Request):
@@ -61,6 +79,10 @@ class Group(View):
     members: list[str]
 
 
+class ChangedGroup(WithStops, Group):
+    pass
+
+
 class NewGrant(Request):
     subject: Name
     toolset: Name | None = None
@@ -97,3 +119,7 @@ class Grant(View):
             yield table, Protection({column.lower(): mask})
         for table, predicate in self.rows.items():
             yield table, Protection(filters=(predicate,))
+
+
+class ChangedGrant(WithStops, Grant):
+    pass

@@ -40,7 +40,8 @@ class AccessPolicy:
     def __init__(self, groups: Iterable[Group], grants: Iterable[Grant]) -> None:
         self._enforcer = casbin.Enforcer(casbin.Enforcer.new_model(text=MODEL))
         inheritance = [[_role(higher), _role(lower)] for lower, higher in pairwise(ROLES)]
-        memberships = [[member, group.name] for group in groups for member in group.members]
+        self._members = {group.name: frozenset(group.members) for group in groups}
+        memberships = [[member, group] for group, members in self._members.items() for member in members]
         self._enforcer.add_grouping_policies(inheritance + memberships)
         rules = {(_role(role), "*", "*", role) for role in ROLES} | {(_role("admin"), "*", "*", "write")}
         self._protecting: list[Grant] = []
@@ -56,6 +57,9 @@ class AccessPolicy:
         self.patterns = cache(self._patterns)
         self.matcher = cache(self._matcher)
         self.protections = cache(self._protections)
+
+    def members_of(self, group: str) -> frozenset[str]:
+        return self._members.get(group, frozenset())
 
     def _includes(self, role: Role, needed: Role) -> bool:
         with _enforcing:

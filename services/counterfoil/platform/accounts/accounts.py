@@ -1,14 +1,16 @@
 """Users and their tokens."""
 
 import secrets
+from collections.abc import Sequence
 
 import sqlalchemy as sa
 
 from counterfoil.errors import Conflict, NotFound
 from counterfoil.platform.access.actor import OPERATOR, Actor
-from counterfoil.platform.access.models import IssuedToken, NewToken, Token, User, UserChange
+from counterfoil.platform.access.models import ChangedUser, IssuedToken, NewToken, Token, User, UserChange
 from counterfoil.platform.access.roles import ROLES
 from counterfoil.platform.accounts.changes import record_change
+from counterfoil.platform.accounts.stoppages import Stalled, Stoppages
 from counterfoil.platform.accounts.tables import access_changes, groups, tokens, users
 from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.store.columns import new_id, now, sha256
@@ -19,8 +21,9 @@ FIRST_START = "(first start)"
 
 
 class Accounts:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, stalled: Sequence[Stalled] = ()) -> None:
         self._store = store
+        self._stoppages = Stoppages(store, stalled)
 
     def issue_token(self, actor: Actor | None, request: NewToken) -> IssuedToken:
         """Creates the user, or raises their role, as needed. A lower role limits only this token.
@@ -57,10 +60,11 @@ class Accounts:
         with self._store.read() as db:
             return page_rows(db, users.select(), users.c.name, paging, User.model_validate, descending=False)
 
-    def change_user(self, actor: Actor, name: str, change: UserChange) -> User:
+    def change_user(self, actor: Actor, name: str, change: UserChange, *, dry_run: bool = False) -> ChangedUser:
         actor.require_admin_in_person("change a user")
         values = change.model_dump(exclude_none=True)
-        with self._store.write() as db:
+
+        def update_user(db: Db) -> User:
             record_change(db, actor.name, f"changed {name}: {values}")
             update = users.update().where(users.c.name == name).values(name=name, **values)
             if (user := db.execute(update.returning(users)).first()) is None:
@@ -68,6 +72,9 @@ class Accounts:
             if user.name == actor.name and not (user.enabled and user.role == "admin"):
                 raise Conflict("own_admin_role", "you cannot disable or demote yourself; ask another admin")
             return User.model_validate(user)
+
+        user, stops = self._stoppages.of(update_user, dry_run=dry_run)
+        return ChangedUser(**dict(user), stops=stops)
 
 
 def revoke_all_tokens(db: Db) -> list[str]:

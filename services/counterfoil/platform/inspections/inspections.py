@@ -1,4 +1,4 @@
-"""Create inspections, read them, and run, pause, resume and remove them."""
+"""Create inspections, read them, and run, pause, resume, transfer and remove them."""
 
 import asyncio
 import time
@@ -9,11 +9,15 @@ import sqlalchemy as sa
 
 from counterfoil.errors import Conflict, Forbidden, NotFound
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.accounts.authenticator import Authenticator
+from counterfoil.platform.accounts.changes import record_change
+from counterfoil.platform.accounts.owners import Owners
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.commands.commands import Commands
 from counterfoil.platform.config import Config
 from counterfoil.platform.inspections.changing import change
-from counterfoil.platform.inspections.models import ACTIVE, Inspection, InspectionRun, NewInspection
+from counterfoil.platform.inspections.models import ACTIVE, Inspection, InspectionRun, NewInspection, NewOwner
+from counterfoil.platform.inspections.ownership import may_control, next_owner
 from counterfoil.platform.inspections.periods import due_periods, metric_query
 from counterfoil.platform.inspections.reading import RUNS, inspection_view, may_see, run_view, visible_inspection
 from counterfoil.platform.inspections.requests import report_request
@@ -36,6 +40,7 @@ POLL_SECONDS = 0.2
 @dataclass(frozen=True)
 class Inspections:
     store: Store
+    authenticator: Authenticator
     queues: Queues
     config: Callable[[], Config]
     metrics: Metrics
@@ -63,15 +68,16 @@ class Inspections:
     def get(self, actor: Actor, name: str) -> Inspection:
         runs = self.runs(actor, name, Paging(limit=RUNS_SHOWN)).items
         with self.store.read() as db:
-            return inspection_view(db, visible_inspection(db, actor, name), runs)
+            return inspection_view(db, Owners(db, self.authenticator), actor, visible_inspection(db, actor, name), runs)
 
     def page(self, actor: Actor, source: str | None, paging: Paging) -> Page[Inspection]:
         def view(row: Row) -> Inspection | None:
             record = InspectionRecord(**row._asdict())
-            return inspection_view(db, record, []) if may_see(actor, record) else None
+            return inspection_view(db, owners, actor, record, []) if may_see(actor, record) else None
 
         query = inspections.select().filter_by(source=source) if source else inspections.select()
         with self.store.read() as db:
+            owners = Owners(db, self.authenticator)
             return page_rows(db, query, inspections.c.name, paging, view, descending=False)
 
     def runs(self, actor: Actor, name: str, paging: Paging) -> Page[InspectionRun]:
@@ -100,26 +106,34 @@ class Inspections:
     def run_now(self, actor: Actor, name: str, key: IdempotencyKey | None = None) -> str:
         """The id of a new run, or of the one that is under way. A paused inspection stays paused."""
         with self.store.write() as db:
-            inspection = _controlled(db, actor, name)
+            inspection = self._controlled(db, actor, name)
             return once(db, key, lambda: active_run(db, name) or queue_run(db, self.queues, inspection, None))
 
     def pause(self, actor: Actor, name: str) -> Inspection:
         with self.store.write() as db:
-            _controlled(db, actor, name)
+            self._controlled(db, actor, name)
             change(db, name, next_tick=None)
         return self.get(actor, name)
 
     def resume(self, actor: Actor, name: str) -> Inspection:
         """Neither the ticks nor the periods that passed meanwhile are made up for."""
         with self.store.write() as db:
-            if (held := _controlled(db, actor, name)).next_tick is None:
+            if (held := self._controlled(db, actor, name)).next_tick is None:
                 change(db, name, next_tick=next(ticks(held.cron, held.timezone, now())), judged_through=None)
+        return self.get(actor, name)
+
+    def transfer(self, actor: Actor, name: str, request: NewOwner) -> Inspection:
+        with self.store.write() as db:
+            record_change(db, actor.name, f"transferred the inspection {name} to {request.owner}")
+            owners, inspection = Owners(db, self.authenticator), self._controlled(db, actor, name)
+            owner = next_owner(owners, actor, inspection, request.owner)
+            change(db, name, owner=owner.user, owning_group=owner.group, role=owner.role)
         return self.get(actor, name)
 
     def remove(self, actor: Actor, name: str) -> Inspection:
         """Remove it with its runs. Their results, receipts, commands and reports stay."""
         with self.store.write() as db:
-            removed = inspection_view(db, _controlled(db, actor, name), [])
+            removed = inspection_view(db, Owners(db, self.authenticator), actor, self._controlled(db, actor, name), [])
             db.execute(inspection_runs.delete().filter_by(inspection=name))
             db.execute(inspections.delete().filter_by(name=name))
         return removed
@@ -139,11 +153,10 @@ class Inspections:
         query = metric_query(check, due_periods(check, request.timezone, now(), None))
         return self.metrics.compile(actor, request.source, query).tables
 
-
-def _controlled(db: Db, actor: Actor, name: str) -> InspectionRecord:
-    inspection = visible_inspection(db, actor, name, lock=True)
-    actor.require("author")
-    actor.require_person("run or change an inspection")
-    if actor.name != inspection.owner and not actor.holds("admin"):
-        raise Forbidden("owner_required", f"{name} runs as {inspection.owner}; ask them or an admin")
-    return inspection
+    def _controlled(self, db: Db, actor: Actor, name: str) -> InspectionRecord:
+        inspection = visible_inspection(db, actor, name, lock=True)
+        actor.require("author")
+        actor.require_person("run or change an inspection")
+        if not may_control(Owners(db, self.authenticator), actor, inspection):
+            raise Forbidden("owner_required", f"{name} runs as {inspection.owned_by.name}; ask them or an admin")
+        return inspection

@@ -85,6 +85,10 @@ class NewInspection(Request):
         return self
 
 
+class NewOwner(Request):
+    owner: Name = Field(description="A user or a group.")
+
+
 class InspectionFinding(View):
     """One metric, of one group, in one period."""
 
@@ -161,6 +165,11 @@ class Inspection(View):
     name: str
     source: str
     owner: str
+    """A user or a group."""
+    stalled: str | None = None
+    """Why its owner cannot run it today."""
+    may_control: bool = False
+    """Whether you may run, pause, transfer or remove it."""
     cron: str
     timezone: str
     check: Check | None

@@ -18,5 +18,5 @@ def notice(event: NoticeEvent, inspection: InspectionRecord, run: str) -> Notice
     text = (
         f"Counterfoil: {inspection.name} {_SAID[event]}. See: counterfoil inspection show {inspection.name} --run {run}"
     )
-    data = {"source": inspection.source, "inspection": inspection.name, "owner": inspection.owner, "run": run}
+    data = {"source": inspection.source, "inspection": inspection.name, "owner": inspection.owned_by.name, "run": run}
     return Notice(event=event, text=text, data=data)

@@ -4,9 +4,11 @@ import sqlalchemy as sa
 
 from counterfoil.errors import NotFound
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.accounts.owners import Owners
 from counterfoil.platform.commands.tables import commands
 from counterfoil.platform.config import Config
 from counterfoil.platform.inspections.models import Inspection, InspectionRun
+from counterfoil.platform.inspections.ownership import may_control, obstacle_to
 from counterfoil.platform.inspections.tables import InspectionRecord, inspection_runs, inspections
 from counterfoil.platform.store.database import Db, Row
 from counterfoil.platform.store.records import first_record
@@ -24,13 +26,23 @@ def visible_inspection(db: Db, actor: Actor, name: str, *, lock: bool = False) -
 
 def may_see(actor: Actor, inspection: InspectionRecord) -> bool:
     """A recurring report's tables are not known, so it takes a grant of all."""
-    return actor.name == inspection.owner or actor.sees_all(inspection.source, inspection.tables)
+    is_own = actor.name == inspection.owned_by.name
+    return is_own or actor.sees_all(inspection.source, inspection.tables)
 
 
-def inspection_view(db: Db, inspection: InspectionRecord, runs: list[InspectionRun]) -> Inspection:
+def inspection_view(
+    db: Db, owners: Owners, actor: Actor, inspection: InspectionRecord, runs: list[InspectionRun]
+) -> Inspection:
     statuses = sa.select(inspection_runs.c.status).filter_by(inspection=inspection.name)
     status = db.scalar(statuses.order_by(inspection_runs.c.id.desc()).limit(1))
-    return Inspection(**vars(inspection), paused=inspection.next_tick is None, status=status, runs=runs)
+    return Inspection(
+        **vars(inspection) | {"owner": inspection.owned_by.name},
+        stalled=obstacle_to(owners, inspection),
+        may_control=may_control(owners, actor, inspection),
+        paused=inspection.next_tick is None,
+        status=status,
+        runs=runs,
+    )
 
 
 def run_view(actor: Actor, inspection: InspectionRecord, run: Row, config: Config) -> InspectionRun:
@@ -40,6 +52,6 @@ def run_view(actor: Actor, inspection: InspectionRecord, run: Row, config: Confi
     if run.reach and not (may_have_rows and actor.may_see(inspection.source, run.reach)):
         hidden |= {"findings": [], "counts": {}, "result": None}
     is_trusted = not (inspection.report or run.command) and actor.sees_whole(inspection.source, inspection.tables)
-    if run.reason and not (may_have_rows and (actor.name == inspection.owner or is_trusted)):
+    if run.reason and not (may_have_rows and (actor.name == (run.ran_as or inspection.owner) or is_trusted)):
         hidden["reason"] = None
     return InspectionRun.model_validate({**run._mapping, **hidden, "withheld": bool(hidden)})

@@ -11,12 +11,14 @@ import structlog
 from counterfoil.errors import CounterfoilError
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.accounts.authenticator import Authenticator
+from counterfoil.platform.accounts.owners import Owners
 from counterfoil.platform.commands.commands import Commands
 from counterfoil.platform.inspections import alerts
 from counterfoil.platform.inspections.changing import change, change_run, locked
 from counterfoil.platform.inspections.judging import judge, status_of
 from counterfoil.platform.inspections.models import Check, InspectionFinding
 from counterfoil.platform.inspections.notices import notice
+from counterfoil.platform.inspections.ownership import may_run
 from counterfoil.platform.inspections.periods import due_periods, metric_query
 from counterfoil.platform.inspections.requests import analysis_request, report_request
 from counterfoil.platform.inspections.tables import InspectionRecord, inspection_runs, inspections
@@ -50,8 +52,8 @@ class InspectionRunner:
             return
         try:
             with self.store.read() as db:
-                owner = self.authenticator.actor(db, inspection.owner, inspection.role)
-            owner.require("author")
+                owner = Owners(db, self.authenticator).acting_for(inspection.owned_by, may_run(inspection))
+            self._commit(inspection, run, lambda db: change_run(db, run, ran_as=owner.name))
             if inspection.check:
                 self._check(inspection, inspection.check, run, owner, moment)
             elif inspection.report:

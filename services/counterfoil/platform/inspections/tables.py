@@ -4,6 +4,7 @@ from datetime import date, datetime
 import sqlalchemy as sa
 
 from counterfoil.platform.access.roles import Role
+from counterfoil.platform.accounts.owners import Owner
 from counterfoil.platform.inspections.alerts import Alerts
 from counterfoil.platform.inspections.models import Check, InspectionFinding, RunStatus, Verdict
 from counterfoil.platform.store.columns import Json, Moment, created_at, metadata, one_of, required
@@ -15,6 +16,7 @@ inspections = sa.Table(
     sa.Column("name", sa.Text, primary_key=True),
     required("source", sa.ForeignKey("sources.name")),
     required("owner", sa.ForeignKey("users.name")),
+    sa.Column("owning_group", sa.ForeignKey("groups.name")),
     required("role", sa.Text),
     required("cron", sa.Text),
     required("timezone", sa.Text),
@@ -36,8 +38,9 @@ class InspectionRecord:
     name: str
     source: str
     owner: str
+    owning_group: str | None
     role: Role
-    """The role of the token that created it."""
+    """The highest of its owner's roles that it may use: at first, that of the token that created it."""
     cron: str
     timezone: str
     check: Check | None
@@ -53,6 +56,10 @@ class InspectionRecord:
     """When a run last failed."""
     created_at: datetime
 
+    @property
+    def owned_by(self) -> Owner:
+        return Owner(self.owner, self.owning_group, self.role)
+
 
 inspection_runs = sa.Table(
     "inspection_runs",
@@ -60,6 +67,7 @@ inspection_runs = sa.Table(
     sa.Column("id", sa.Text, primary_key=True),
     required("inspection", sa.ForeignKey("inspections.name")),
     sa.Column("tick", Moment),
+    sa.Column("ran_as", sa.ForeignKey("users.name")),
     required("status", sa.Text),
     sa.Column("reason", sa.Text),
     required("findings", Json(list[InspectionFinding]), default=list),
@@ -78,4 +86,5 @@ inspection_runs = sa.Table(
     sa.Index(None, "inspection", "status"),
 )
 """`reach` is the result's, and guards the findings after the result has been pruned.
+`ran_as` is the person as whom it began, if it did. Its reason stays private to them after a transfer.
 `following` is `running` or `waiting`, as the command was last seen, until its end has been told."""

@@ -73,6 +73,15 @@ class Settings(View):
         }
 
 
+class Held(View):
+    """Who paused a job without an approval, and why."""
+
+    by: str
+    at: datetime
+    reason: str | None
+    operation: str
+
+
 class JobSummary(Settings):
     name: str
     scheduler: str
@@ -81,15 +90,18 @@ class JobSummary(Settings):
     revision: int
     sha256: str
     paused: bool
+    held: Held | None = None
     retired: bool
     owner: str
-    """Whose permissions its scheduled runs have."""
+    """The user or group whose permissions its scheduled runs have."""
     drift: tuple[Finding, ...]
     read_at: datetime
     """When its scheduler was last asked about it."""
 
 
 class Job(JobSummary):
+    stalled: str | None = None
+    """Why its owner cannot run it today."""
     next_runs: tuple[datetime, ...]
     runs: list[Run]
     """The newest, first. The rest are paged."""

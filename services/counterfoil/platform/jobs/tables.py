@@ -3,8 +3,10 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from counterfoil.platform.jobs.models import Settings
-from counterfoil.platform.store.columns import Json, Moment, created_at, metadata, required
+from counterfoil.platform.access.roles import Role
+from counterfoil.platform.accounts.owners import Owner
+from counterfoil.platform.jobs.models import Held, Settings
+from counterfoil.platform.store.columns import Json, Moment, created_at, metadata, one_of, required
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.plan import DayDependence
 
@@ -26,7 +28,10 @@ jobs = sa.Table(
     required("author", sa.ForeignKey("users.name")),
     required("operation", sa.ForeignKey("operations.id")),
     required("owner", sa.ForeignKey("users.name")),
+    required("owner_role", sa.Text),
+    sa.Column("owning_group", sa.ForeignKey("groups.name")),
     required("started", sa.Boolean),
+    sa.Column("held", Json(Held)),
     required("retired", sa.Boolean),
     sa.Column("sql_timezone", sa.Text),
     sa.Column("zone_drift", Json(tuple[Finding, ...])),
@@ -34,6 +39,7 @@ jobs = sa.Table(
     required("drift", Json(tuple[Finding, ...])),
     required("read_at", Moment, index=True),
     created_at(),
+    one_of("owner_role", Role),
     sa.CheckConstraint("NOT (started AND retired)", name="retired_is_not_started"),
 )
 
@@ -57,8 +63,14 @@ class JobRecord:
     operation: str
     """The last create, overwrite or start. While the job is started, its ticks run under this operation."""
     owner: str
+    """The user who last published or started it, or to whom it was transferred."""
+    owner_role: Role
+    """The highest of that user's roles that its ticks may use: the role of the token with which they asked."""
+    owning_group: str | None
     started: bool
     """What people approved. `paused` is what the scheduler last said."""
+    held: Held | None
+    """From a hold until the next start, stop or retirement."""
     retired: bool
     sql_timezone: str | None
     """The zone that its SQL runs in. None for a job that was published when the warehouse still chose the zone."""
@@ -73,6 +85,10 @@ class JobRecord:
     @property
     def tables(self) -> tuple[str, ...]:
         return *self.reads, *self.writes
+
+    @property
+    def owned_by(self) -> Owner:
+        return Owner(self.owner, self.owning_group, self.owner_role)
 
 
 rechecks = sa.Table(

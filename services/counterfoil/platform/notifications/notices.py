@@ -46,6 +46,11 @@ def job_late(*, source: str, job: str, bizdate: date, deadline: str) -> Notice:
     return Notice(event="job.late", text=text, data={"source": source, "job": job, "bizdate": str(bizdate)})
 
 
+def job_held(*, source: str, job: str, operation: str, by: str) -> Notice:
+    text = f"Counterfoil: {by} has put {job} on hold. Starting it needs an approval. See: counterfoil job show {job}"
+    return Notice(event="job.changed", text=text, data={"source": source, "job": job, "operation": operation, "by": by})
+
+
 def jobs_drifted(*, source: str, jobs: list[str], cause: str) -> Notice:
     which = f"{len(jobs)} jobs of {source}, such as {', '.join(jobs[:3])}"
     text = f"Counterfoil: {cause} affects {which}. See: counterfoil job drifted"

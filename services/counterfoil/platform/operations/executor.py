@@ -3,6 +3,7 @@
 After a crash it goes on at the first step that is not recorded as done. Each step looks before it acts.
 """
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 import sqlalchemy as sa
@@ -10,20 +11,35 @@ import structlog
 
 from counterfoil.connectors.schedulers.scheduler import CannotTell, SchedulerRefused
 from counterfoil.errors import Conflict, CounterfoilError, Unavailable
+from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.accounts.authenticator import Authenticator
 from counterfoil.platform.operations.approvals import begin, require_approver
 from counterfoil.platform.operations.comparing import what_changed
 from counterfoil.platform.operations.concerns import require_confirmed, unconfirmed
+from counterfoil.platform.operations.expecting import is_as_expected
+from counterfoil.platform.operations.holds import require_no_later_hold
 from counterfoil.platform.operations.ledger import Ended, Ledger
-from counterfoil.platform.operations.models import ReadBack, Status
+from counterfoil.platform.operations.models import Concern, ReadBack, Status
 from counterfoil.platform.operations.parsing import parse_request
 from counterfoil.platform.operations.performing.job_changes import JobChanges, record_change
 from counterfoil.platform.operations.performing.running import Running
+from counterfoil.platform.operations.performing.transferring import record_transfer
 from counterfoil.platform.operations.performing.trusting import Trusting
-from counterfoil.platform.operations.permissions import requester_of
+from counterfoil.platform.operations.permissions import permitted_requester
 from counterfoil.platform.operations.planner import Planner
 from counterfoil.platform.operations.reading import stored_operation
-from counterfoil.platform.operations.steps import UNKNOWN, CallTool, JobChange, RunStep, Step, Trust
+from counterfoil.platform.operations.steps import (
+    UNKNOWN,
+    CallTool,
+    JobChange,
+    Publish,
+    RunStep,
+    Start,
+    Step,
+    Terms,
+    Transfer,
+    Trust,
+)
 from counterfoil.platform.operations.tables import OperationRecord, operations
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import OUTAGES, Store
@@ -68,7 +84,10 @@ class Executor:
         except (CounterfoilError, SchedulerRefused) as error:
             self._end(operation_id, "failed", str(error))
         except CannotTell as error:
-            self._end(operation_id, "unknown", f"{error}. It may have taken effect; look at the scheduler")
+            if self._read(operation_id).terms.only_holds:  # Pausing is safe to repeat, so a hold keeps trying.
+                self._postpone(operation_id, f"the job is not held yet, because its scheduler does not answer: {error}")
+            else:
+                self._end(operation_id, "unknown", f"{error}. It may have taken effect; look at the scheduler")
         except OUTAGES:
             raise  # The store is away. The worker calls again, as after a crash.
         except Exception as error:
@@ -88,16 +107,34 @@ class Executor:
 
     def require_same_terms(self, operation: OperationRecord) -> None:
         with self._store.read() as db:
-            requester = requester_of(db, self._authenticator, operation)
+            requester = permitted_requester(db, self._authenticator, operation)
+            require_no_later_hold(db, operation)
             if operation.began_at:
                 require_approver(db, self._authenticator, operation)
         try:
-            today = self._planner.plan(requester, parse_request(operation.request), operation.terms)
-            if any(concern.outage for concern in unconfirmed(today.concerns)):
-                raise WarehouseDown("warehouse_down", f"the warehouse of {operation.scope} does not answer")
-            require_confirmed(today.concerns)
+            if any(isinstance(step, JobChange | Transfer) for step in operation.steps_taken):
+                self._require_same_subjects(requester, operation)
+            else:
+                self._require_same_plan(requester, operation)
         except Conflict as error:
             raise Ended("void", f"things have changed since it was requested: {error.message}") from None
+
+    def _require_same_subjects(self, requester: Actor, operation: OperationRecord) -> None:
+        """Once it has changed a job it cannot be planned again, so the SQL of the steps that are left is checked."""
+        steps = (step for step in operation.steps_left if isinstance(step, Publish | Start | RunStep))
+        for subject in Terms(action=operation.action, steps=tuple(steps)).subjects:
+            today = self._planner.examine_again(requester, operation.terms, subject)
+            _require_confirmed(operation, today.concerns)
+            if today.unreachable:
+                raise Ended("failed", today.unreachable)
+            with self._store.read() as db:
+                is_same = is_as_expected(db, operation, subject, today.remote)
+            if not (is_same and today.subject.findings == subject.findings):
+                raise Ended("void", f"{subject.job} or its findings changed after it was requested; request it again")
+
+    def _require_same_plan(self, requester: Actor, operation: OperationRecord) -> None:
+        today = self._planner.plan(requester, parse_request(operation.request), operation.terms)
+        _require_confirmed(operation, today.concerns)
         if today.unreachable and operation.terms.subjects[0].remote_hash != UNKNOWN:
             raise Ended("failed", today.unreachable)
         if today.needs_approval and not operation.needs_approval:
@@ -112,19 +149,26 @@ class Executor:
         if operation.began_at is None:
             if operation.cancelled_by:
                 raise Ended("cancelled", f"cancelled by {operation.cancelled_by}")
-            self.require_same_terms(operation)
+            if not operation.terms.only_holds:  # Nothing that has happened since makes a hold less wanted.
+                self.require_same_terms(operation)
             self._begin(operation.id)
             return True
         step = operation.terms.steps[operation.steps_done]
         if (read_back := self._perform(operation, step)) is None:
             return False
+        is_last = len(operation.steps_left) == 1
+        changes = [each for each in operation.steps_taken if isinstance(each, JobChange)]
+        if is_last and changes and not isinstance(step, JobChange):
+            read_back = ReadBack(job=self._job_changes.read_again(changes[-1]), run=read_back.run)
         with self._store.write() as db:
             current = stored_operation(db, operation.id, lock=True)
             if (current.status, current.steps_done) == ("running", operation.steps_done):
                 db.execute(operations.update().filter_by(id=operation.id).values(steps_done=operation.steps_done + 1))
                 if isinstance(step, JobChange):
                     record_change(db, self._ledger, operation, step, read_back.job)
-                if operation.steps_done + 1 == len(operation.terms.steps):
+                if isinstance(step, Transfer):
+                    record_transfer(db, self._authenticator, step)
+                if is_last:
                     self._ledger.move(db, operation, "succeeded", read_back=read_back)
         return True
 
@@ -137,6 +181,8 @@ class Executor:
                 return self._running.perform(operation)
             case Trust():
                 return self._trusting.perform(operation, step)
+            case Transfer():
+                return ReadBack()
             case CallTool():
                 return None  # The attempt that waits for the call sends it.
 
@@ -147,7 +193,7 @@ class Executor:
                 begin(db, self._authenticator, operation)
 
     def _postpone(self, operation_id: str, cause: str) -> None:
-        """It keeps its approval, and holds no worker, until the warehouse is back or the approval expires."""
+        """It keeps its approval, and holds no worker, until what it needs is back or it expires."""
         with self._store.write() as db:
             operation = stored_operation(db, operation_id, lock=True)
             if operation.status != "running":
@@ -166,3 +212,9 @@ class Executor:
     def _read(self, operation_id: str) -> OperationRecord:
         with self._store.read() as db:
             return stored_operation(db, operation_id)
+
+
+def _require_confirmed(operation: OperationRecord, concerns: Sequence[Concern]) -> None:
+    if any(concern.outage for concern in unconfirmed(concerns)):
+        raise WarehouseDown("warehouse_down", f"the warehouse of {operation.scope} does not answer")
+    require_confirmed(concerns)

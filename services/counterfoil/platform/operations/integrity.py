@@ -104,6 +104,7 @@ def _approval(db: Db, operation: OperationRecord) -> Iterator[str]:
     approval = approval_of(db, operation.id)
     is_used = approval is not None and approval.decision == "approved" and approval.used_at is not None
     is_harmless = all(isinstance(step, Publish) and not step.replaces for step in operation.terms.steps)
+    is_harmless |= operation.terms.only_holds and not operation.by_agent
     if operation.began_at and (operation.needs_approval or not is_harmless) and not is_used:
         yield "it began without an approval"
     if approval is None:

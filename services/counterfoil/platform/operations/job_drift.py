@@ -39,7 +39,7 @@ def record_seen(db: Db, ledger: Ledger, job: JobRecord, remote: RemoteJob | None
     db.execute(jobs.update().filter_by(name=job.name).values(seen))
     for code in sorted({finding.code for finding in drift} - {finding.code for finding in job.drift}):
         ledger.notify(db, notices.job_changed(source=job.source, job=job.name, change=HEADLINES[code]))
-    ledger.void_outdated(db, job.name, remote.remote_hash if remote else None)
+    ledger.void_outdated(db, job.name, remote)
 
 
 def _drift_of(db: Db, job: JobRecord, remote: RemoteJob | None) -> Iterator[Finding]:

@@ -3,6 +3,10 @@
 from functools import cache, partial
 
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.accounts.authenticator import Authenticator
+from counterfoil.platform.accounts.owners import Owners
+from counterfoil.platform.artifacts.models import Revision
+from counterfoil.platform.artifacts.reading import visible_revision
 from counterfoil.platform.jobs.models import Job, JobSummary
 from counterfoil.platform.jobs.reading import sees_job, visible_job
 from counterfoil.platform.jobs.rechecks import all_drift
@@ -10,25 +14,31 @@ from counterfoil.platform.jobs.schedule import next_runs
 from counterfoil.platform.jobs.tables import JobRecord, jobs
 from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.operations.chains import Chains
+from counterfoil.platform.operations.permissions import may_run
+from counterfoil.platform.operations.publications import Publications, SetAside
 from counterfoil.platform.operations.reading import sees_operation, stored_operation
 from counterfoil.platform.runs.models import Run
 from counterfoil.platform.runs.tables import runs
 from counterfoil.platform.store.database import Db, Row, Store
 from counterfoil.platform.store.paging import page_rows
+from counterfoil.platform.store.records import all_records
 
 RUNS_SHOWN = 100
 
 
 class Jobs:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, authenticator: Authenticator) -> None:
         self._store = store
+        self._authenticator = authenticator
 
     def get(self, actor: Actor, name: str) -> Job:
         with self._store.read() as db:
             job = visible_job(db, actor, name)
             newest = _runs(db, actor, job, Paging(limit=RUNS_SHOWN)).items
             summary = _summary(db, actor, job)
-        return Job(**dict(summary), next_runs=() if job.paused else next_runs(job.settings), runs=newest)
+            stalled = None if job.retired else Owners(db, self._authenticator).obstacle(job.owned_by, may_run(db, job))
+        coming = () if job.paused else next_runs(job.settings)
+        return Job(**dict(summary), stalled=stalled, next_runs=coming, runs=newest)
 
     def page(self, actor: Actor, retired: bool, paging: Paging) -> Page[JobSummary]:
         def view(row: Row) -> JobSummary | None:
@@ -37,6 +47,18 @@ class Jobs:
 
         with self._store.read() as db:
             return page_rows(db, jobs.select().filter_by(retired=retired), jobs.c.name, paging, view, descending=False)
+
+    def default_revision(self, actor: Actor, newest: Revision, job: str | None) -> tuple[Revision, SetAside | None]:
+        """The revision that a form should offer, and why that is not the newest, if the newest was set aside."""
+        with self._store.read() as db:
+            publications = Publications(db, newest.artifact)
+            offered = visible_revision(db, actor, newest.artifact, publications.required_default(newest, job))
+        return offered, publications.set_aside(newest)
+
+    def on_hold(self, actor: Actor) -> list[JobSummary]:
+        with self._store.read() as db:
+            held = all_records(db, JobRecord, jobs.select().where(jobs.c.held.is_not(None)).order_by(jobs.c.name))
+            return [_summary(db, actor, job) for job in held if sees_job(actor, job)]
 
     def chain(self, actor: Actor, name: str) -> tuple[dict[str, Job], int]:
         """Return the jobs of its chain that the actor may see, by name, and the number that they may not."""
@@ -53,7 +75,8 @@ class Jobs:
 
 
 def _summary(db: Db, actor: Actor, job: JobRecord) -> JobSummary:
-    return JobSummary.model_validate(vars(job) | dict(job.settings) | {"drift": all_drift(db, actor, job)})
+    shown = {"owner": job.owned_by.name, "drift": all_drift(db, actor, job)}
+    return JobSummary.model_validate(vars(job) | dict(job.settings) | shown)
 
 
 def _runs(db: Db, actor: Actor, job: JobRecord, paging: Paging) -> Page[Run]:
@@ -72,4 +95,6 @@ def _runs(db: Db, actor: Actor, job: JobRecord, paging: Paging) -> Page[Run]:
         is_todays_sql = subject is not None and (subject.source, run.sha256) == (job.source, job.sha256)
         return run if (is_granted and is_todays_sql) or sees_operation(actor, operation) else None
 
-    return page_rows(db, runs.select().filter_by(job=job.name), runs.c.id, paging, view)
+    # The earlier ones are those of a retired job that had the name.
+    own = runs.select().filter_by(job=job.name).where(runs.c.created_at >= job.created_at)
+    return page_rows(db, own, runs.c.id, paging, view)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import sqlalchemy as sa
 import structlog
 
-from counterfoil.connectors.schedulers.scheduler import RemoteRun
+from counterfoil.connectors.schedulers.scheduler import RemoteJob, RemoteRun
 from counterfoil.errors import CounterfoilError
 from counterfoil.platform.commands.commands import ATTEMPTS
 from counterfoil.platform.commands.journal import JournalWriter
@@ -15,9 +15,10 @@ from counterfoil.platform.jobs.reading import find_job
 from counterfoil.platform.notifications import notices
 from counterfoil.platform.notifications.models import Notice
 from counterfoil.platform.notifications.notifications import Notifications
+from counterfoil.platform.operations.expecting import is_as_expected
 from counterfoil.platform.operations.models import OPEN, PENDING, ReadBack, Status
 from counterfoil.platform.operations.reading import acts_on, has_status, operations_where, stored_operation
-from counterfoil.platform.operations.steps import Start, Subject
+from counterfoil.platform.operations.steps import JobChange, Publish, Start, Subject
 from counterfoil.platform.operations.tables import OperationRecord, operations, run_progress
 from counterfoil.platform.operations.turns import Turn, find_turn
 from counterfoil.platform.operations.views import journal_entry_of
@@ -64,6 +65,8 @@ class Ledger:
         turn = find_turn(db, operation)
         if reason and operation.began_at and turn and (at := turn.shown_progress):
             reason = f"stopped at {at.job} for {at.bizdate}, after {at.done:,} of {at.total:,} runs: {reason}"
+        if reason and (done := [step.description for step in operation.steps_taken if isinstance(step, JobChange)]):
+            reason = f"{reason}\nThis was done before, and stands: {'; '.join(done)}"
         moved = replace(operation, status=status, reason=reason, ended_at=None if status in OPEN else now())
         this_operation = operations.update().filter_by(id=operation.id)
         db.execute(
@@ -71,6 +74,9 @@ class Ledger:
                 status=status, reason=reason, read_back=read_back, ended_at=moved.ended_at, retry_at=None
             )
         )
+        if moved.ended_at and any(isinstance(step, Publish | Start) for step in operation.steps_taken):
+            # The job's ticks go on under this operation, and the runner refuses any run of a cancelled one.
+            db.execute(this_operation.values(cancelled_by=None))
         if turn:
             db.execute(
                 run_progress.update().filter_by(operation=operation.id).values(waiting_for=None, waiting_since=None)
@@ -91,12 +97,12 @@ class Ledger:
         """Have a worker look at it again."""
         self.queues.enqueue(db, OPERATIONS, operation.id, partition=partition_of(operation.terms.subjects[0]))
 
-    def void_outdated(self, db: Db, job: str, remote_hash: str | None) -> None:
+    def void_outdated(self, db: Db, job: str, remote: RemoteJob | None) -> None:
         """Spare approvers the operations that could no longer run."""
         waits = sa.exists().where(run_progress.c.operation == operations.c.id, run_progress.c.waiting_for.is_not(None))
         is_idle = has_status(PENDING) | (has_status(["running"]) & (waits | operations.c.retry_at.is_not(None)))
         for operation in operations_where(db, is_idle, acts_on(job), lock=True):
-            if (subject := operation.terms.subject_of(job)) and subject.remote_hash != remote_hash:
+            if (subject := operation.terms.subject_of(job)) and not is_as_expected(db, operation, subject, remote):
                 self.move(db, operation, "void", f"{job} has changed since this was requested; request it again")
 
     def void_postponed_starts(self, db: Db, job: str) -> None:

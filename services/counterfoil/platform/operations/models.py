@@ -70,6 +70,10 @@ class JobTerms(Subject):
         )
 
     @property
+    def replaces(self) -> bool:
+        return any(isinstance(step, Publish) and step.replaces for step in self.steps)
+
+    @property
     def run_count(self) -> int:
         return sum(step.run_count for step in self.steps if isinstance(step, RunStep))
 

@@ -6,7 +6,7 @@ from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.jobs.tables import JobRecord
 from counterfoil.platform.operations.chains import Chains
 from counterfoil.platform.operations.models import Review
-from counterfoil.platform.operations.steps import Pause, Publish, Start, Subject, Terms
+from counterfoil.platform.operations.steps import Hold, Pause, Publish, RunStep, Start, Subject, Terms
 from counterfoil.platform.store.database import Db
 from counterfoil.sql.table_ref import TableRef
 
@@ -30,11 +30,15 @@ def with_neighbours(db: Db, actor: Actor, terms: Terms, review: Review) -> Revie
                 notes.append(f"{job.name} also writes {tables}. Either job may undo or repeat the other's rows.")
         if isinstance(step, Publish | Start) and step.subject.settings.cron:
             notes += _idle_upstream(chains, step.subject)
-        if isinstance(step, Pause):
+        if isinstance(step, Pause | Hold):
             name = step.subject.name
             if waiters := ", ".join(filter(chains.sees, chains.waiters.get(name, ()))):
                 notes.append(f"While {name} is paused, the ticks of {waiters} wait for it and then fail.")
-    return review.model_copy(update={"suggested_after": tuple(suggested), "notes": (*review.notes, *notes)})
+        if isinstance(step, Start | RunStep):
+            notes += _holds(chains, step.subjects)
+    return review.model_copy(
+        update={"suggested_after": tuple(suggested), "notes": (*review.notes, *dict.fromkeys(notes))}
+    )
 
 
 def _unawaited_writers(chains: Chains, subject: Subject, review: Review) -> Iterator[tuple[JobRecord, str]]:
@@ -50,6 +54,12 @@ def _writers(chains: Chains, subject: Subject, tables: Iterable[str]) -> Iterato
         shared = [wanted[key] for table in job.writes if (key := TableRef.parse(table, job.source).key) in wanted]
         if shared and job.name != subject.job and chains.sees(job.name):
             yield job, ", ".join(shared)
+
+
+def _holds(chains: Chains, subjects: Iterable[Subject]) -> Iterator[str]:
+    for subject in subjects:
+        if (job := chains.live.get(subject.name)) and job.held and chains.sees(job.name):
+            yield f"{job.held.by} has put {job.name} on hold{f': {job.held.reason}' if job.held.reason else '.'}"
 
 
 def _idle_upstream(chains: Chains, subject: Subject) -> Iterator[str]:

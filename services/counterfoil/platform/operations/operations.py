@@ -29,6 +29,7 @@ from counterfoil.platform.operations.planner import Plan, Planner
 from counterfoil.platform.operations.planning import Examined
 from counterfoil.platform.operations.reading import (
     has_status,
+    in_history_of,
     report_id_of,
     sees_operation,
     stored_operation,
@@ -133,14 +134,14 @@ class Operations:
         return await self._ledger.signals.until(operation_id, read, seconds)
 
     def page(self, actor: Actor, job: str | None, statuses: list[Status], paging: Paging) -> Page[OperationSummary]:
-        query = operations.select().where(operations.c.job == job if job else sa.true())
-        query = query.where(has_status(statuses) if statuses else sa.true())
+        query = operations.select().where(has_status(statuses) if statuses else sa.true())
 
         def view(row: Row) -> OperationSummary | None:
             operation = OperationRecord(**row._asdict())
             return summary_of(operation) if sees_operation(actor, operation) else None
 
         with self._store.read() as db:
+            query = query.where(in_history_of(db, job) if job else sa.true())
             return page_rows(db, query, operations.c.id, paging, view)
 
     def _is_repeat(self, key: IdempotencyKey | None) -> bool:

@@ -5,11 +5,14 @@ from collections.abc import Collection
 from counterfoil.errors import Forbidden
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.accounts.authenticator import Authenticator
+from counterfoil.platform.accounts.owners import Owners, Requirement
 from counterfoil.platform.accounts.protections import require_built_in_calls, require_unprotected
 from counterfoil.platform.artifacts.reading import stored_revision
+from counterfoil.platform.jobs.tables import JobRecord, jobs
 from counterfoil.platform.operations.reading import approval_of, sees_operation
 from counterfoil.platform.operations.tables import OperationRecord
 from counterfoil.platform.store.database import Db
+from counterfoil.platform.store.records import first_record
 
 
 def require_grants(actor: Actor, source: str, reads: Collection[str], writes: Collection[str]) -> None:
@@ -23,7 +26,30 @@ def require_grants(actor: Actor, source: str, reads: Collection[str], writes: Co
     actor.require_write(source, writes)
 
 
+def may_run(db: Db, job: JobRecord) -> Requirement:
+    """What a job's owner needs for its ticks."""
+
+    def require(actor: Actor) -> None:
+        if not actor.holds("author"):
+            raise Forbidden("role_required", f"{actor.name} lacks the author role; ask an admin")
+        require_grants(actor, job.source, job.reads, job.writes)
+        require_unprotected(actor, job.source, job.reads, job.writes)
+        if actor.shields:
+            sql = stored_revision(db, job.artifact, job.revision).sql
+            require_built_in_calls(actor, job.source, sql, job.settings.parameters)
+
+    return require
+
+
 def requester_of(db: Db, authenticator: Authenticator, operation: OperationRecord) -> Actor:
+    """The person as whom work under this operation runs. Once it has ended only ticks do, which run as their owner."""
+    its_job = jobs.select().filter_by(operation=operation.id)
+    if operation.status != "running" and (job := first_record(db, JobRecord, its_job)):
+        return Owners(db, authenticator).acting_for(job.owned_by, may_run(db, job))
+    return permitted_requester(db, authenticator, operation)
+
+
+def permitted_requester(db: Db, authenticator: Authenticator, operation: OperationRecord) -> Actor:
     """The requester with today's permissions, which must still cover the operation."""
     actor = authenticator.actor(db, operation.requester, operation.role, agent=operation.by_agent)
     require_grants(actor, operation.scope, operation.review.reads, operation.review.writes)

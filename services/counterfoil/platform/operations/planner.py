@@ -6,8 +6,10 @@ from datetime import date
 
 from counterfoil.errors import Invalid
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.accounts.authenticator import Authenticator
 from counterfoil.platform.artifacts.checker import Checker
 from counterfoil.platform.artifacts.kinds import handler_of
+from counterfoil.platform.artifacts.reading import stored_revision
 from counterfoil.platform.config import Config
 from counterfoil.platform.jobs.reading import find_job, sees_job
 from counterfoil.platform.jobs.schedulers import Schedulers
@@ -15,12 +17,13 @@ from counterfoil.platform.operations.actions import ACTIONS
 from counterfoil.platform.operations.chains import Chains
 from counterfoil.platform.operations.models import Concern, JobTerms, Review
 from counterfoil.platform.operations.neighbours import with_neighbours
+from counterfoil.platform.operations.ownership import require_groups_can_run
 from counterfoil.platform.operations.parsing import PreviewRequest, parse_request
 from counterfoil.platform.operations.planning import Draft, Examined, Planning
 from counterfoil.platform.operations.requests import OperationRequest, WithBizdate, WithParameters
 from counterfoil.platform.operations.review import review_of
-from counterfoil.platform.operations.steps import RunOnce, Terms
-from counterfoil.platform.operations.targets import named_revision
+from counterfoil.platform.operations.steps import RunOnce, Subject, Terms
+from counterfoil.platform.operations.targets import Target, named_revision
 from counterfoil.platform.store.database import Store
 
 
@@ -58,7 +61,15 @@ class Plan:
 
 
 class Planner:
-    def __init__(self, store: Store, config: Callable[[], Config], checker: Checker, schedulers: Schedulers) -> None:
+    def __init__(
+        self,
+        store: Store,
+        config: Callable[[], Config],
+        authenticator: Authenticator,
+        checker: Checker,
+        schedulers: Schedulers,
+    ) -> None:
+        self._authenticator = authenticator
         self._store = store
         self._config = config
         self._checker = checker
@@ -70,13 +81,15 @@ class Planner:
         is_preview, shown_day = isinstance(request, PreviewRequest), None
         if isinstance(request, PreviewRequest):
             request, shown_day = self._previewed(actor, request)
-        planning = Planning(actor, self._store, self._config(), self._checker, self._schedulers, approved)
+        planning = self._planning(actor, approved)
         draft = ACTIONS[request.action].plan(planning, request)
         terms = Terms(action=request.action, steps=tuple(draft.steps))
         named = set(request.parameters or ()) if isinstance(request, WithParameters) else set()
         review = review_of(planning, terms, draft.examined, named, shown_day)
+        review = review.model_copy(update={"notes": (*draft.notes, *review.notes)})
         with self._store.read() as db:
             Chains(db, actor).require_sound(terms)
+            require_groups_can_run(db, self._authenticator, draft)
             requesters_review = with_neighbours(db, actor, terms, review)
         unreachable = next((each.unreachable for each in draft.examined if each.unreachable), None)
         return Plan(
@@ -88,6 +101,17 @@ class Planner:
             needs_approval=draft.needs_approval,
             failure=unreachable if draft.needs_scheduler else None,
             is_preview=is_preview,
+        )
+
+    def examine_again(self, actor: Actor, approved: Terms, subject: Subject) -> Examined:
+        """For an operation that has already changed a job, and whose request would now mean something else."""
+        with self._store.read() as db:
+            target = Target(subject.job, subject.scheduler, stored_revision(db, subject.artifact, subject.revision))
+        return self._planning(actor, approved).examine(target, subject.settings, subject.parameters)
+
+    def _planning(self, actor: Actor, approved: Terms | None) -> Planning:
+        return Planning(
+            actor, self._authenticator, self._store, self._config(), self._checker, self._schedulers, approved
         )
 
     def _previewed(self, actor: Actor, preview: PreviewRequest) -> tuple[OperationRequest, date | None]:

@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 from counterfoil.connectors.schedulers.scheduler import CannotTell, RemoteJob, SchedulerRefused, Value
 from counterfoil.errors import Conflict, Invalid, Unavailable
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.accounts.authenticator import Authenticator
 from counterfoil.platform.accounts.protections import require_built_in_calls, require_unprotected
 from counterfoil.platform.artifacts.checker import CheckedRevision, Checker
 from counterfoil.platform.artifacts.kinds import handler_of
@@ -75,6 +76,8 @@ class Draft:
     needs_approval: bool = True
     needs_scheduler: bool = True
     """Whether the operation fails at once when a scheduler could not be read."""
+    notes: Sequence[str] = ()
+    """What the requester and the approver should know, and the steps do not show."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +85,7 @@ class Planning:
     """The planning of one request, for one actor. No transaction may be open meanwhile."""
 
     actor: Actor
+    authenticator: Authenticator
     store: Store
     config: Config
     checker: Checker
@@ -127,8 +131,13 @@ class Planning:
 
     def examine_unchecked(self, target: Target) -> Examined:
         """For a step that halts a job. It never reads the SQL, so it works whatever has become of that."""
+        examined = self.look_up(target)
+        require_grants(self.actor, target.revision.source, examined.reads, examined.writes)
+        return examined
+
+    def look_up(self, target: Target) -> Examined:
+        """The job as the store and its scheduler have it. The caller decides whether the actor may act on it."""
         reads, writes = (target.job.reads, target.job.writes) if target.job else ((), ())
-        require_grants(self.actor, target.revision.source, reads, writes)
         settings = self.settings_of(target)
         return self._with_remote(target, settings, settings.parameters, (), reads, writes)
 

@@ -1,14 +1,16 @@
 """Find operations in the store."""
 
 from collections.abc import Collection
+from itertools import takewhile
 
 import sqlalchemy as sa
 
 from counterfoil.errors import NotFound
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.commands.reading import locked_command
+from counterfoil.platform.jobs.reading import find_job
 from counterfoil.platform.operations.models import Approval, Status
-from counterfoil.platform.operations.steps import JobChange, Publish, Subject
+from counterfoil.platform.operations.steps import JobChange, Publish, Remove, RunStep, Subject
 from counterfoil.platform.operations.tables import OperationRecord, approvals, operation_subjects, operations
 from counterfoil.platform.store.canonical import stored_text
 from counterfoil.platform.store.columns import sha256
@@ -53,6 +55,18 @@ def acts_on(job: str) -> sa.ColumnElement[bool]:
     return sa.exists().where(operation_subjects.c.operation == operations.c.id, operation_subjects.c.job == job)
 
 
+def in_history_of(db: Db, name: str) -> sa.ColumnElement[bool]:
+    """The operations that name the job, without those on a retired job that had its name before."""
+    named, job = operations.c.job == name, find_job(db, name)
+    if job is None:
+        return named
+    earlier = operations_where(db, acts_on(name), operations.c.ended_at < job.created_at)
+    removals = (
+        each for each in earlier for step in each.steps_taken if isinstance(step, Remove) and step.subject.job == name
+    )
+    return named & (operations.c.id > max((each.id for each in removals), default=""))
+
+
 def stored_digest(db: Db, operation_id: str) -> str:
     """The hash of the terms as they now stand in the store, whatever the `digest` column says."""
     terms = sa.select(stored_text(operations.c.terms)).where(operations.c.id == operation_id)
@@ -84,7 +98,10 @@ def jobs_being_placed(db: Db, requester: str) -> list[str]:
 
 
 def is_changing(db: Db, job: str) -> bool:
-    """While an operation changes a job, its scheduler and the store may disagree without anything being wrong."""
+    """While an operation changes a job, its scheduler and the store may disagree without anything being wrong.
+
+    Only the steps before its next run count. Runs wait for a change, so an operation would otherwise wait for itself.
+    """
     running = operations_where(db, has_status(["running"]), operations.c.retry_at.is_(None), acts_on(job))
-    steps = (step for operation in running for step in operation.terms.steps)
+    steps = (step for each in running for step in takewhile(lambda it: not isinstance(it, RunStep), each.steps_left))
     return any(isinstance(step, JobChange) and step.subject.job == job for step in steps)

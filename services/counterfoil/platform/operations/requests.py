@@ -51,7 +51,7 @@ class OperationRequest(Request):
     job: Name | None = Field(None, description="The job's name. apply needs none.")
     scheduler: Name | None = Field(None, description="Default: embedded.")
     artifact: Name | None = None
-    revision: Ordinal | None = Field(None, description="Default: the artifact's newest.")
+    revision: Ordinal | None = Field(None, description="Default: the newest, or the live one if that was rejected.")
     confirm: Codes = []
     """The codes of risks, and the names of unchecked levels."""
     restated: SkipJsonSchema[dict[str, Any]] = {}

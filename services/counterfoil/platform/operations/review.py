@@ -9,6 +9,7 @@ from datetime import date, datetime
 from counterfoil.connectors.schedulers.scheduler import JobDefinition
 from counterfoil.errors import Invalid
 from counterfoil.platform.artifacts.kinds import handler_of
+from counterfoil.platform.artifacts.reading import stored_artifact, stored_revision
 from counterfoil.platform.jobs.models import Settings
 from counterfoil.platform.jobs.schedule import bizdate_of, next_runs
 from counterfoil.platform.jobs.spans import days_in
@@ -17,8 +18,9 @@ from counterfoil.platform.operations.day_notes import loaded_day_notes
 from counterfoil.platform.operations.expectations import expectation_notes, weakened
 from counterfoil.platform.operations.models import Review
 from counterfoil.platform.operations.planning import Examined, Planning, label_of
+from counterfoil.platform.operations.publications import Publications
 from counterfoil.platform.operations.statements import definition_of, statements_of
-from counterfoil.platform.operations.steps import Publish, RunDays, RunOnce, RunStep, Start, Step, Subject, Terms
+from counterfoil.platform.operations.steps import Publish, RunDays, RunOnce, RunStep, Start, Step, Subject, Terms, Trust
 from counterfoil.platform.operations.targets import Target
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db
@@ -38,7 +40,7 @@ def review_of(
 ) -> Review:
     """The diff and the statements are those of the first subject. The tables and the notes are those of all."""
     first, step = examined[0], terms.steps[0]
-    scheduled = next_runs(first.subject.settings) if isinstance(step, Publish | Start) else ()
+    scheduled = next_runs(first.subject.settings) if any(isinstance(it, Publish | Start) for it in terms.steps) else ()
     statements: tuple[str, ...] = ()
     with planning.store.read() as db:
         jobs = [definition_of(db, each.subject) if each.checked else None for each in examined]
@@ -120,6 +122,8 @@ def _subject_notes(
 
 
 def _step_notes(db: Db, step: Step) -> Iterator[str]:
+    if isinstance(step, Publish | Trust):
+        yield from _set_aside_notes(db, step.subject)
     if isinstance(step, Publish) and step.goes_live:
         yield f"{step.subject.job} is started, so its next tick runs the new SQL."
     if isinstance(step, Publish) and step.subject.settings.after and not step.subject.settings.cron:
@@ -133,6 +137,15 @@ def _step_notes(db: Db, step: Step) -> Iterator[str]:
     if isinstance(step, RunStep):
         yield from _upstream_notes(db, step)
         yield from loaded_day_notes(db, step)
+
+
+def _set_aside_notes(db: Db, subject: Subject) -> Iterator[str]:
+    """Of the revision that is published, and of the newest, which someone may have expected instead."""
+    publications = Publications(db, subject.artifact)
+    for number in sorted({subject.revision, stored_artifact(db, subject.artifact).revision}):
+        if set_aside := publications.set_aside(revision := stored_revision(db, subject.artifact, number)):
+            then = "This publishes it all the same" if number == subject.revision else "It stays out of this"
+            yield f"{set_aside.sentence_on(revision)}. {then}."
 
 
 def _upstream_notes(db: Db, step: RunStep) -> Iterator[str]:

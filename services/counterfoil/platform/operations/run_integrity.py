@@ -39,7 +39,9 @@ def only_approved_days_were_run(db: Db) -> Iterator[Fault]:
         approved = {(job.job, job.sha256) for job in step.jobs}
         resumed = _resumptions(db, operation.id)
         unresumed = Counter[object]()
-        for run in scan(db, runs.select().filter_by(operation=operation.id).order_by(runs.c.id)):
+        # An operation that also published or started a job has that job's ticks among its runs.
+        is_requested = runs.c.remote_id.startswith(operation.id, autoescape=True)
+        for run in scan(db, runs.select().filter_by(operation=operation.id).where(is_requested).order_by(runs.c.id)):
             if (run.job, run.sha256) not in approved or not step.runs(run.job, run.bizdate):
                 yield fault(runs, run, "its backfill does not list its job, hash and bizdate")
             if unresumed[run.job, run.bizdate]:

@@ -84,8 +84,28 @@ class Pause(JobChange):
     kind: Literal["pause"] = "pause"
 
 
+class Hold(JobChange):
+    """Pauses the job whatever it runs by then, and ends the operations that were going to run or start it."""
+
+    kind: Literal["hold"] = "hold"
+    reason: str | None = None
+
+
 class Remove(JobChange):
     kind: Literal["remove"] = "remove"
+
+
+class Transfer(BaseStep):
+    """Gives a job another owner. Its scheduler is not told, because only Counterfoil knows of owners."""
+
+    kind: Literal["transfer"] = "transfer"
+    subject: Subject
+    owner: str
+    former_owner: str
+
+    @property
+    def subjects(self) -> tuple[Subject, ...]:
+        return (self.subject,)
 
 
 class RunStep(BaseStep):
@@ -188,7 +208,10 @@ class CallTool(BaseStep):
         return "".join(char if char.isprintable() or char == "\n" else json.dumps(char)[1:-1] for char in text)
 
 
-Step = Annotated[Publish | Start | Pause | Remove | RunOnce | RunDays | Trust | CallTool, Field(discriminator="kind")]
+Step = Annotated[
+    Publish | Start | Pause | Hold | Remove | Transfer | RunOnce | RunDays | Trust | CallTool,
+    Field(discriminator="kind"),
+]
 
 
 class Terms(View):
@@ -211,7 +234,12 @@ class Terms(View):
     @property
     def only_halts(self) -> bool:
         """Such an operation never looks at its SQL, because a job that has gone wrong must be easy to stop."""
-        return all(isinstance(step, Pause | Remove) for step in self.steps)
+        return all(isinstance(step, Pause | Hold | Remove) for step in self.steps)
+
+    @property
+    def only_holds(self) -> bool:
+        return all(isinstance(step, Hold) for step in self.steps)
 
     def subject_of(self, job: str | None) -> Subject | None:
-        return next((subject for subject in self.subjects if subject.job == job), None)
+        """The job as the last step that names it has it."""
+        return next((subject for subject in reversed(self.subjects) if subject.job == job), None)

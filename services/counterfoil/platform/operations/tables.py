@@ -7,7 +7,7 @@ from pydantic import JsonValue
 from counterfoil.platform.access.roles import Role
 from counterfoil.platform.operations.formats import from_format_1
 from counterfoil.platform.operations.models import Concern, ReadBack, Review, Status, Verdict
-from counterfoil.platform.operations.steps import Terms
+from counterfoil.platform.operations.steps import Step, Terms
 from counterfoil.platform.store.canonical import Canonical
 from counterfoil.platform.store.columns import Json, Moment, created_at, metadata, one_of, required
 
@@ -76,7 +76,7 @@ class OperationRecord:
     reason: str | None
     steps_done: int
     retry_at: datetime | None
-    """Set while an approved operation waits for its warehouse."""
+    """Set while an approved operation waits for its warehouse, or a hold for its scheduler."""
     cancelled_by: str | None
     read_back: ReadBack | None
     created_at: datetime
@@ -89,6 +89,15 @@ class OperationRecord:
         """It waits for its warehouse. Unlike `retry_at`, this also holds while a worker tries again."""
         return self.status == "running" and self.began_at is None and self.reason is not None
 
+    @property
+    def steps_taken(self) -> tuple[Step, ...]:
+        return self.terms.steps[: self.steps_done]
+
+    @property
+    def steps_left(self) -> tuple[Step, ...]:
+        """The first may be under way."""
+        return self.terms.steps[self.steps_done :]
+
 
 operation_subjects = sa.Table(
     "operation_subjects",
@@ -96,7 +105,7 @@ operation_subjects = sa.Table(
     sa.Column("operation", sa.ForeignKey("operations.id"), primary_key=True),
     sa.Column("position", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("job", sa.Text, index=True),
-    required("artifact", sa.ForeignKey("artifacts.id")),
+    required("artifact", sa.ForeignKey("artifacts.id"), index=True),
     required("revision", sa.Integer),
     required("sha256", sa.Text),
     sa.Column("report_id", sa.ForeignKey("reports.id")),

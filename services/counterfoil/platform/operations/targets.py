@@ -13,6 +13,7 @@ from counterfoil.platform.artifacts.reading import stored_revision, visible_revi
 from counterfoil.platform.jobs.models import EMBEDDED
 from counterfoil.platform.jobs.reading import find_job, sees_job, unknown_job
 from counterfoil.platform.jobs.tables import JobRecord
+from counterfoil.platform.operations.publications import Publications
 from counterfoil.platform.operations.requests import OperationRequest
 from counterfoil.platform.store.database import Db
 
@@ -43,7 +44,15 @@ def is_name_taken(db: Db, name: str | None) -> bool:
 def named_revision(db: Db, actor: Actor, request: OperationRequest) -> Revision:
     if request.artifact is None:
         raise Invalid("invalid_request", f"{request.action} needs `artifact`; see `counterfoil artifact list`")
-    return visible_revision(db, actor, request.artifact, request.revision)
+    return chosen_revision(db, actor, request.artifact, request.revision, request.job)
+
+
+def chosen_revision(db: Db, actor: Actor, artifact: str, number: int | None, job: str | None) -> Revision:
+    """Without a number it is the newest, but never one that was rejected or rolled back."""
+    revision = visible_revision(db, actor, artifact, number)
+    if number is None and (default := Publications(db, artifact).required_default(revision, job)) != revision.revision:
+        return visible_revision(db, actor, artifact, default)
+    return revision
 
 
 def new_job(db: Db, actor: Actor, request: OperationRequest) -> Target:
@@ -56,7 +65,7 @@ def replaced_job(db: Db, actor: Actor, request: OperationRequest) -> Target:
     revision = live = stored_revision(db, job.artifact, job.revision)
     artifact = request.artifact or job.artifact
     if (request.artifact or request.revision) and (artifact, request.revision) != (job.artifact, job.revision):
-        revision = visible_revision(db, actor, artifact, request.revision)
+        revision = chosen_revision(db, actor, artifact, request.revision, job.name)
     _require_same_source(job, revision)
     return Target(job.name, job.scheduler, revision, job, live)
 

@@ -1,5 +1,6 @@
 """Users, tokens, groups and grants."""
 
+from collections.abc import Callable
 from functools import partial
 
 from fastapi import Response
@@ -7,8 +8,8 @@ from fastapi import Response
 from counterfoil.interfaces.named_values import named_values
 from counterfoil.interfaces.web.pages.sources import Named
 from counterfoil.interfaces.web.routing import page_router
-from counterfoil.interfaces.web.visit import Form, Paged, Visit, every
-from counterfoil.platform.access.models import Members, NewGrant, NewToken, UserChange
+from counterfoil.interfaces.web.visit import Fields, Form, Paged, SignedIn, Visit, every
+from counterfoil.platform.access.models import Members, NewGrant, NewToken, UserChange, WithStops
 from counterfoil.platform.access.roles import ROLES
 
 router = page_router("/access")
@@ -21,8 +22,8 @@ def users(visit: Visit, paging: Paged) -> Response:
 
 @router.post("/users/{name}")
 def change_user(visit: Visit, form: Form, name: str) -> Response:
-    visit.platform.accounts.change_user(visit.actor, name, form.read(UserChange))
-    return visit.go("/access")
+    change = partial(visit.platform.accounts.change_user, visit.actor, name, form.read(UserChange))
+    return _changed(visit, form, change, "/access")
 
 
 @router.get("/tokens")
@@ -50,8 +51,8 @@ def groups(visit: Visit, paging: Paged) -> Response:
 @router.post("/groups")
 def set_group(visit: Visit, form: Form) -> Response:
     members = form.read(Members, members=form.listed("members"))
-    visit.platform.grants.set_group(visit.actor, form.read(Named).name, members)
-    return visit.go("/access/groups")
+    change = partial(visit.platform.grants.set_group, visit.actor, form.read(Named).name, members)
+    return _changed(visit, form, change, "/access/groups")
 
 
 @router.get("/grants")
@@ -67,11 +68,18 @@ def grants(visit: Visit, paging: Paged, subject: str = "") -> Response:
 def add_grant(visit: Visit, form: Form) -> Response:
     hidden = {name: named_values(form[name].splitlines(), name) for name in ("mask", "rows")}
     request = form.read(NewGrant, tables=form.listed("tables"), write=form.listed("write"), **hidden)
-    visit.platform.grants.add(visit.actor, request, form.key(visit.actor))
-    return visit.go("/access/grants")
+    change = partial(visit.platform.grants.add, visit.actor, request, form.key(visit.actor))
+    return _changed(visit, form, change, "/access/grants")
 
 
 @router.post("/grants/{id}/revoke")
-def revoke_grant(visit: Visit, _: Form, id: str) -> Response:
-    visit.platform.grants.revoke(visit.actor, id)
-    return visit.go("/access/grants")
+def revoke_grant(visit: Visit, form: Form, id: str) -> Response:
+    return _changed(visit, form, partial(visit.platform.grants.revoke, visit.actor, id), "/access/grants")
+
+
+def _changed(visit: SignedIn, form: Fields, change: Callable[..., WithStops], then: str) -> Response:
+    """If the change would stop work, the form first shows that, with a button that sends it again."""
+    if "anyway" not in form and (stops := change(dry_run=True).stops):
+        return visit.render("access/stops.html", 409, stops=stops)
+    change()
+    return visit.go(then)

@@ -6,7 +6,7 @@ from counterfoil.interfaces.filters import typed_filters
 from counterfoil.interfaces.web.routing import page_router
 from counterfoil.interfaces.web.templating import url
 from counterfoil.interfaces.web.visit import Form, Paged, Visit
-from counterfoil.platform.inspections.models import Check, NewInspection
+from counterfoil.platform.inspections.models import Check, NewInspection, NewOwner
 
 router = page_router()
 
@@ -51,6 +51,13 @@ def pause(visit: Visit, _: Form, name: str) -> Response:
 @router.post("/inspections/{name}/resume")
 def resume(visit: Visit, _: Form, name: str) -> Response:
     return visit.go(url("inspections", visit.platform.inspections.resume(visit.actor, name).name))
+
+
+@router.post("/inspections/{name}/transfer")
+def transfer(visit: Visit, form: Form, name: str) -> Response:
+    return visit.go(
+        url("inspections", visit.platform.inspections.transfer(visit.actor, name, form.read(NewOwner)).name)
+    )
 
 
 @router.post("/inspections/{name}/remove")

@@ -28,7 +28,8 @@ DECIDED = [status for status in get_args(Status) if status not in PENDING]
 @router.get("/approvals")
 def inbox(visit: Visit, paging: Paged, past: bool = False) -> Response:
     page = visit.platform.operations.page(visit.actor, None, DECIDED if past else list(PENDING), paging)
-    return visit.render("operations/inbox.html", page=page, past=past)
+    held = [] if past else visit.platform.jobs.on_hold(visit.actor)
+    return visit.render("operations/inbox.html", page=page, past=past, held=held)
 
 
 @router.get("/approvals/{id}")
@@ -87,7 +88,10 @@ def new(
     if live and not artifact:
         artifact = live.artifact
         revision = live.revision if action else None
-    subject = platform.artifacts.revision(actor, artifact, revision)
+    subject = newest = platform.artifacts.revision(actor, artifact, revision)
+    set_aside = None
+    if revision is None:
+        subject, set_aside = platform.jobs.default_revision(actor, newest, live.name if live else None)
     dialect = platform.sources.get(actor, subject.source).dialect
     settings = live or Settings(timezone=platform.config().publishing.timezone)
     names = sorted(parameter_names(subject.sql, dialect) - {"bizdate"})
@@ -95,6 +99,8 @@ def new(
         "operations/new.html",
         action=action,
         revision=subject,
+        newest=newest,
+        set_aside=set_aside,
         live=live,
         job=live.name if live else re.sub(r"\W+", "_", subject.name).strip("_"),
         settings=settings,

@@ -2,7 +2,20 @@
 
 from typing import Any
 
-from counterfoil.platform.operations.actions import apply, backfill, create, overwrite, reload, retire, run, start, stop
+from counterfoil.platform.operations.actions import (
+    apply,
+    backfill,
+    create,
+    hold,
+    overwrite,
+    reload,
+    retire,
+    rollback,
+    run,
+    start,
+    stop,
+    transfer,
+)
 from counterfoil.platform.operations.planning import Action
 
 ACTIONS: dict[str, Action[Any]] = {
@@ -15,6 +28,9 @@ ACTIONS: dict[str, Action[Any]] = {
         reload.ACTION,
         start.ACTION,
         stop.ACTION,
+        hold.ACTION,
+        rollback.ACTION,
+        transfer.ACTION,
         apply.ACTION,
         retire.ACTION,
     )

@@ -1,5 +1,6 @@
 """Change a job on its scheduler, and then bring the store's record of the job in line with what was read back."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import sqlalchemy as sa
@@ -11,14 +12,16 @@ from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.jobs.reading import stored_job
 from counterfoil.platform.jobs.schedulers import Schedulers
 from counterfoil.platform.jobs.tables import jobs
+from counterfoil.platform.operations.expecting import is_as_expected
+from counterfoil.platform.operations.holds import cancel_overtaken_starts, record_hold
 from counterfoil.platform.operations.job_drift import record_seen
 from counterfoil.platform.operations.ledger import Ended, Ledger
 from counterfoil.platform.operations.models import ReadBack
-from counterfoil.platform.operations.permissions import requester_of
+from counterfoil.platform.operations.permissions import permitted_requester
 from counterfoil.platform.operations.probing import probing_of
 from counterfoil.platform.operations.reading import report_id_of
 from counterfoil.platform.operations.statements import definition_of
-from counterfoil.platform.operations.steps import UNKNOWN, JobChange, Pause, Publish, Remove, Start, Subject
+from counterfoil.platform.operations.steps import UNKNOWN, Hold, JobChange, Pause, Publish, Remove, Start
 from counterfoil.platform.operations.tables import OperationRecord
 from counterfoil.platform.store.columns import now, upsert
 from counterfoil.platform.store.database import Db, Store
@@ -34,14 +37,10 @@ class JobChanges:
     def perform(self, operation: OperationRecord, step: JobChange) -> ReadBack:
         subject = step.subject
         scheduler = self._schedulers.get(subject.scheduler)
-        remote = _read_before(scheduler, subject)
+        remote = _read_before(scheduler, step)
         if self._is_done(step, remote):
             return ReadBack(job=remote)
-        expected = None if subject.remote_hash == UNKNOWN else subject.remote_hash
-        if (remote.remote_hash if remote else None) != expected:
-            raise Ended("void", "the job on its scheduler changed after it was requested; request it again")
-        with self._store.read() as db:
-            requester_of(db, self._authenticator, operation)
+        self._require_allowed(operation, step, remote)
         self._change(scheduler, step)
         try:
             remote = scheduler.read(subject.name)
@@ -52,6 +51,24 @@ class JobChanges:
             raise Ended("unknown", reason, ReadBack(job=remote))
         return ReadBack(job=remote)
 
+    def read_again(self, step: JobChange) -> RemoteJob | None:
+        """For the receipt of an operation that went on after this step. None if the scheduler does not answer."""
+        with suppress(CannotTell, SchedulerRefused):
+            return self._schedulers.get(step.subject.scheduler).read(step.subject.name)
+        return None
+
+    def _require_allowed(self, operation: OperationRecord, step: JobChange, remote: RemoteJob | None) -> None:
+        if operation.cancelled_by:
+            raise Ended("cancelled", f"cancelled by {operation.cancelled_by}")
+        if isinstance(step, Hold):
+            if remote and remote.origin == "foreign":
+                raise Ended("failed", f"someone else's job now has the name {step.subject.job}; request a stop")
+            return
+        with self._store.read() as db:
+            if not is_as_expected(db, operation, step.subject, remote):
+                raise Ended("void", "the job on its scheduler changed after it was requested; request it again")
+            permitted_requester(db, self._authenticator, operation)
+
     def _change(self, scheduler: Scheduler, step: JobChange) -> None:
         if isinstance(step, Publish):
             with self._store.read() as db:
@@ -60,12 +77,12 @@ class JobChanges:
         elif isinstance(step, Remove):
             scheduler.remove(step.subject.name)
         else:
-            scheduler.set_paused(step.subject.name, isinstance(step, Pause))
+            scheduler.set_paused(step.subject.name, isinstance(step, Pause | Hold))
 
     def _is_done(self, step: JobChange, remote: RemoteJob | None) -> bool:
         if isinstance(step, Remove):
             return remote is None
-        if isinstance(step, Pause):
+        if isinstance(step, Pause | Hold):
             return remote is None or remote.paused
         with self._store.read() as db:
             fingerprint = definition_of(db, step.subject).fingerprint
@@ -81,19 +98,29 @@ def record_change(
     if isinstance(step, Publish) and remote:
         _place(db, operation, step, remote)
     elif isinstance(step, Start):
-        db.execute(this_job.values(started=True, operation=operation.id, owner=operation.requester))
+        db.execute(this_job.values(started=True, held=None, **_answerable(operation)))
+    elif isinstance(step, Hold):
+        record_hold(db, ledger, operation, step)
+    elif isinstance(step, Remove):
+        db.execute(this_job.values(started=False, held=None, retired=True, owning_group=None))
     else:
-        db.execute(this_job.values(started=False, retired=isinstance(step, Remove)))
+        db.execute(this_job.values(started=False, held=None))
         ledger.void_postponed_starts(db, step.subject.name)
+        cancel_overtaken_starts(db, ledger, operation, step.subject.name)
     record_seen(db, ledger, stored_job(db, step.subject.name), remote)
 
 
-def _read_before(scheduler: Scheduler, subject: Subject) -> RemoteJob | None:
-    """If the scheduler could not tell at the request either, the approver has accepted that."""
+def _answerable(operation: OperationRecord) -> dict[str, str]:
+    """Whoever publishes or starts a job becomes its owner. A group that owns it goes on doing so."""
+    return {"operation": operation.id, "owner": operation.requester, "owner_role": operation.role}
+
+
+def _read_before(scheduler: Scheduler, step: JobChange) -> RemoteJob | None:
+    """If the scheduler could not tell at the request either, the approver of a create has accepted that."""
     try:
-        return scheduler.read(subject.name)
+        return scheduler.read(step.subject.name)
     except CannotTell:
-        if subject.remote_hash != UNKNOWN:
+        if step.subject.remote_hash != UNKNOWN or not isinstance(step, Publish):
             raise
         return None
 
@@ -105,8 +132,7 @@ def _place(db: Db, operation: OperationRecord, step: Publish, remote: RemoteJob)
     evidence = reported.evidence
     placed = {
         **subject.model_dump(include={"scheduler", "source", "artifact", "revision", "sha256"}),
-        "operation": operation.id,
-        "owner": operation.requester,
+        **_answerable(operation),
         "author": operation.requester,
         "report_id": report_id,
         "settings": subject.settings,

@@ -15,6 +15,7 @@ from counterfoil.connectors.schedulers.scheduler import (
 from counterfoil.platform.accounts.authenticator import Authenticator
 from counterfoil.platform.jobs.schedulers import Schedulers
 from counterfoil.platform.jobs.upstream import awaited, gave_up, is_overdue
+from counterfoil.platform.operations.expecting import is_as_expected
 from counterfoil.platform.operations.ledger import Ended, Ledger
 from counterfoil.platform.operations.models import ReadBack, Status
 from counterfoil.platform.operations.performing.repeats import is_loaded_meanwhile, require_day_may_run, unshown_runs
@@ -81,7 +82,7 @@ class Running:
                 requester_of(db, self._authenticator, operation)
             if operation.cancelled_by:
                 raise Ended("cancelled", f"cancelled by {operation.cancelled_by}")
-            _require_unchanged(scheduler, subject)
+            self._require_unchanged(scheduler, operation, subject)
             if (turn.after or not subject.is_rerunnable) and self._waits(operation):
                 return False
             with self._store.read() as db:
@@ -97,6 +98,18 @@ class Running:
             if seen.status not in UNFINISHED_RUN:
                 self._ledger.record_run(db, run.id, seen)
         return True
+
+    def _require_unchanged(self, scheduler: Scheduler, operation: OperationRecord, subject: Subject) -> None:
+        """A job's turn may come long after the approval."""
+        if subject.job is None:
+            return
+        try:
+            remote = scheduler.read(subject.job)
+        except CannotTell as error:
+            raise Ended("failed", f"nothing was run: {error}") from None
+        with self._store.read() as db:
+            if remote is None or not is_as_expected(db, operation, subject, remote):
+                raise Ended("void", f"{subject.job} has changed since this was requested; request it again")
 
     def _has_succeeded(self, turn: Turn) -> bool:
         """Returns False while the run goes on. If it has ended otherwise, so does the operation."""
@@ -145,18 +158,6 @@ def _has_news(db: Db, turn: Turn) -> bool:
     since = turn.progress.waiting_since
     has_lapsed = since is not None and is_overdue(since, turn.subject.settings)
     return has_lapsed or _awaited(db, turn) != turn.progress.waiting_for
-
-
-def _require_unchanged(scheduler: Scheduler, subject: Subject) -> None:
-    """A job's turn may come long after the approval."""
-    if subject.job is None:
-        return
-    try:
-        remote = scheduler.read(subject.job)
-    except CannotTell as error:
-        raise Ended("failed", f"nothing was run: {error}") from None
-    if remote is None or remote.remote_hash != subject.remote_hash:
-        raise Ended("void", f"{subject.job} has changed since this was requested; request it again")
 
 
 def _after_lost_trigger(scheduler: Scheduler, job: str, run_id: str, error: CannotTell) -> RemoteRun:
