@@ -87,9 +87,11 @@ def test_the_demos_job_goes_from_create_to_rows_and_a_rerun_changes_nothing(team
     team.create((DEMO / "daily_order_summary.sql").read_text(), cron="0 2 * * *", timezone="Asia/Shanghai")
     assert team.state().paused and team.sql("SELECT * FROM daily_order_summary") == []
 
-    for changed in (len(expected), 2 * len(expected)) if team.counts_rows else (None, None):
+    changed = len(expected) if team.counts_rows else None
+    for deleted in (0, changed) if team.counts_rows else (None, None):
         run = team.do("run", bizdate=DAY).run
         assert (run.status, run.sha256, run.bizdate, run.rows) == ("succeeded", team.revision.sha256, DAY, changed)
+        assert (run.inserted, run.deleted) == (changed, deleted)
         assert {
             row[:2]: row[2] for row in team.sql("SELECT pay_date, tier, net_revenue FROM daily_order_summary")
         } == expected

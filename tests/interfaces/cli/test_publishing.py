@@ -30,7 +30,7 @@ def test_a_job_goes_from_preview_to_retirement(shop, counterfoil):
     assert "succeeded" in counterfoil(f"job create {job} -a {job} --timezone Asia/Shanghai --cron", "30 2 29 2 *")
     run = counterfoil(f"job run {job} --bizdate 2024-03-01 --format json")["id"]
     assert run in counterfoil("approval list", user=approver)
-    assert "1 affected" in counterfoil(f"approval approve {run}", user=approver)
+    assert "1 inserted, 0 updated, 0 deleted" in counterfoil(f"approval approve {run}", user=approver)
 
     shop.author.artifacts.revise(load.artifact, 1, sql=LOAD.replace("SUM(", "MAX(") + " -- [bold]\x1b[2J")
     overwrite = counterfoil(f"job overwrite {job} -a {job} --retries 2 --format json")["id"]

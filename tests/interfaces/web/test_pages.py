@@ -156,7 +156,7 @@ def test_a_preview_changes_nothing_and_blank_fields_keep_the_jobs_values(shop, j
 def test_an_operations_form_has_an_input_for_each_field_that_its_action_takes(shop, job, visitor, action, inputs):
     page = visitor(shop.author).get(f"/operations/new?job={job}&action={action}").text
     shown = set(re.findall(r'<input (?:type="checkbox" )?name="([\w.]+)"', page.partition('id="main"')[2]))
-    assert shown - {"job"} == {*inputs, "parameter.rate"}
+    assert shown - {"job"} == {*inputs, "parameter.rate", "waive"}
 
 
 def test_a_preview_shows_each_setting_that_is_not_at_its_default(shop, job, visitor):

@@ -21,7 +21,7 @@ class CheckedProbes:
 
 def check_probes(plan: ProbePlan, catalog: Catalog, options: Options, opening: Sequence[str] = ()) -> CheckedProbes:
     """Raises `Invalid`, naming the expectation. `opening` has the script's USE statements, which the probes follow."""
-    own = [(probe["name"], plan["queries"][_widest(probe)]) for probe in plan["probes"] if _widest(probe) >= 0]
+    own = [(probe["name"], plan["queries"][_widest(probe)]) for probe in plan["probes"] if "guard" not in probe]
     for name, query in own:
         _require_values(name, query, catalog, options.parameters)
     statements = [*((own[0][0], each) for each in opening), *own] if own else []
@@ -41,12 +41,8 @@ def check_probes(plan: ProbePlan, catalog: Catalog, options: Options, opening: S
 
 
 def _widest(probe: Probe) -> int:
-    """The query of a person's own probe that holds all that they wrote. A default guard holds nothing of theirs."""
-    if "guard" in probe:
-        return -1
-    if "failing" in probe:
-        return probe["failing"]["sample"]
-    return probe.get("sample", probe["outputs"][0][0] if probe["outputs"] else -1)
+    """The query that holds all of the expectation's SQL, and no other's."""
+    return probe["failing"]["sample"] if "failing" in probe else probe["sample"]
 
 
 def _require_values(name: str, query: str, catalog: Catalog, values: Mapping[str, Parameter]) -> None:

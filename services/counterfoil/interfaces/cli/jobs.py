@@ -33,6 +33,7 @@ First = Annotated[
     str | None, typer.Option("--from", metavar="YYYY-MM-DD", help="Earlier days can then be missing too.")
 ]
 Last = Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="The last bizdate, included.")]
+Waive = Annotated[list[str] | None, typer.Option(metavar="GUARD", help="Go without the default guard shrink or key.")]
 Preview = Annotated[bool, typer.Option("--preview", help="Only show what would run.")]
 Confirm = Annotated[list[str] | None, typer.Option(help="A risk's code, or an unchecked level. May be repeated.")]
 
@@ -122,13 +123,14 @@ def run(
     bizdate: Bizdate = None,
     parameter: Parameters = None,
     ignore_upstream: IgnoreUpstream = False,
+    waive: Waive = None,
     preview: Preview = False,
     confirm: Confirm = None,
     format_: Format = "text",
 ) -> None:
     """Run a job once. A paused job stays paused."""
     fields = {"bizdate": bizdate, "ignore_upstream": ignore_upstream, "confirm": confirm}
-    _request("run", job, format_, parameter, preview=preview, **fields)
+    _request("run", job, format_, parameter, waive=waive, preview=preview, **fields)
 
 
 @app.command()
@@ -141,12 +143,19 @@ def backfill(
     rewind: Annotated[bool, typer.Option("--rewind", help="Go back in a history whose table you have reset.")] = False,
     parameter: Parameters = None,
     ignore_upstream: IgnoreUpstream = False,
+    waive: Waive = None,
     preview: Preview = False,
     confirm: Confirm = None,
     format_: Format = "text",
 ) -> None:
     """Run a job for each day of a range, in order, under one approval. A paused job stays paused."""
-    fields = {"to": to, "downstream": downstream, "ignore_upstream": ignore_upstream, "confirm": confirm}
+    fields = {
+        "to": to,
+        "downstream": downstream,
+        "ignore_upstream": ignore_upstream,
+        "waive": waive,
+        "confirm": confirm,
+    }
     _request(
         "backfill", job, format_, parameter, preview=preview, bizdate=first, repeat=repeat, rewind=rewind, **fields
     )
@@ -161,13 +170,14 @@ def reload(
     alone: Annotated[bool, typer.Option("--alone", help="Only this job, and not its chain.")] = False,
     repeat: Repeat = False,
     ignore_upstream: IgnoreUpstream = False,
+    waive: Waive = None,
     preview: Preview = False,
     confirm: Confirm = None,
     format_: Format = "text",
 ) -> None:
     """Load the stale, failed and missing days of a job and its chain, upstream first, under one approval."""
     fields = {"to": to, "empty": empty, "alone": alone, "repeat": repeat, "ignore_upstream": ignore_upstream}
-    _request("reload", job, format_, None, preview=preview, bizdate=first, confirm=confirm, **fields)
+    _request("reload", job, format_, None, preview=preview, bizdate=first, waive=waive, confirm=confirm, **fields)
 
 
 @app.command()
@@ -251,7 +261,7 @@ def _request(
 
 
 def _facts(job: "Job") -> Iterator[tuple[str, str | None]]:
-    from counterfoil.interfaces.cli.operation_card import settings_facts
+    from counterfoil.interfaces.cli.operation_card import settings_facts, tested
 
     yield "job", f"{job.name} on {job.scheduler}, {'retired' if job.retired else 'paused' if job.paused else 'started'}"
     yield "sql", f"{job.artifact} revision {job.revision}, in {job.source}"
@@ -263,6 +273,7 @@ def _facts(job: "Job") -> Iterator[tuple[str, str | None]]:
         yield "on hold", f"since {held.at.astimezone():%Y-%m-%d %H:%M}, by {held.by}{why}"
     yield from settings_facts(job)
     yield "next runs", ", ".join(f"{tick:%a %Y-%m-%d %H:%M}" for tick in job.next_runs)
+    yield "newest run", "\n".join(tested(job.runs[0])) if job.runs else None
     yield from (("drift", f"{finding.message} [{finding.code}]") for finding in job.drift)
 
 

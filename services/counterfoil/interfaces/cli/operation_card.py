@@ -11,12 +11,17 @@ from counterfoil.interfaces.cli.card import report_lines
 from counterfoil.interfaces.cli.output import harmless, styled
 from counterfoil.platform.jobs.models import Settings
 from counterfoil.platform.operations.models import PENDING, AnyOperation, CallOperation, Concern, Operation
+from counterfoil.platform.runs.models import Run
+from counterfoil.wording import counted
 
 COLOURS = {"succeeded": "green", "running": "dim"} | dict.fromkeys(PENDING, "yellow")
 
 
 def operation_card(operation: AnyOperation, *, in_full: bool = False) -> RenderableType:
     parts: list[RenderableType] = [facts(_facts(operation))]
+    if isinstance(operation, Operation) and operation.review.weakened:
+        lines = "".join(f"\n  {line}" for line in operation.review.weakened)
+        parts[:0] = [styled(f"This lets through rows that are stopped today:{lines}", "bold red"), ""]
     if isinstance(operation, Operation) and (in_full or operation.action == "preview"):
         parts += ["", report_lines(operation.report)]
         if operation.review.diff and operation.terms.replaces:
@@ -46,6 +51,8 @@ def settings_facts(settings: Settings) -> Iterator[tuple[str, str | None]]:
     if settings.after:
         yield "after", f"{', '.join(settings.after)}, for up to {settings.after_timeout_seconds} s"
     yield "parameters", "\n".join(f"{name} = {value!r}" for name, value in settings.parameters.items())
+    yield "expects", "\n".join(map(str, settings.expect))
+    yield "waived guards", ", ".join(settings.waive)
     retries = f"{settings.retries} retries, {settings.retry_delay_seconds} s apart" if settings.retries else "no retry"
     yield "limits", f"{settings.timeout_seconds} s, {retries}"
     others = settings.others_by_title("timeout_seconds", "retries", "retry_delay_seconds", "after_timeout_seconds")
@@ -98,8 +105,24 @@ def _job_facts(operation: Operation) -> Iterator[tuple[str, str | None]]:
     yield "once started", ", ".join(f"{tick:%a %Y-%m-%d %H:%M}" for tick in review.next_runs)
     yield from (_concern(concern) for concern in operation.concerns)
     yield from (("note", note) for note in review.notes)
-    yield "rows", f"{run.rows:,} affected" if run and run.rows is not None and not operation.progress else None
+    yield "rows", _rows(run) if run and not operation.progress else None
+    yield "tested", "\n".join(tested(run)) if run else None
     yield "progress", progress_of(operation)
+
+
+def tested(run: Run) -> Iterator[str]:
+    for each in run.expectations:
+        sample = f"; see them with: counterfoil result show {each.sample}" if each.sample else ""
+        if each.status != "passed":
+            yield f"{each.name} {each.status} on {counted(each.failing_rows, 'row')}{sample}"
+    if passed := sum(each.status == "passed" for each in run.expectations):
+        yield f"{counted(passed, 'expectation')} passed"
+
+
+def _rows(run: Run) -> str | None:
+    if run.inserted is None:
+        return None if run.rows is None else f"{run.rows:,} affected"
+    return f"{run.inserted:,} inserted, {run.updated:,} updated, {run.deleted:,} deleted"
 
 
 def _concern(concern: Concern) -> tuple[str, str]:

@@ -180,7 +180,8 @@ class _Builder:
             # Where it cannot be told which rows an INSERT added, it is still known how many.
             outputs = [] if self.is_counted and target.only_appends and not where else [self._scan(rows)]
             range_ = expectation.rows.min or 0, expectation.rows.max
-            return probe | {"kind": "rows", "outputs": outputs, "range": range_}
+            sample = self._sample(f"SELECT * FROM {rows}")
+            return probe | {"kind": "rows", "outputs": outputs, "range": range_, "sample": sample}
         if reconciles := expectation.reconciles:
             value = self.fragments.aggregate(reconciles.value)
             expected = f"{self.fragments.query(reconciles.with_)} AS expected"

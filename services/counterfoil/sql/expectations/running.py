@@ -3,13 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple, Protocol
 from zoneinfo import ZoneInfo
 
 from counterfoil.sql.expectations.plan import Change, Output, Probe, ProbePlan
 
+MIDNIGHT = datetime.min.time()
 ROUNDING = Decimal("1e-9")
 """Two sums of the same floats differ by their order."""
 
@@ -193,7 +194,7 @@ class ProbedRun:
 
     def _freshness(self, probe: Probe, newest: object) -> Finding:
         """A run for an earlier day than yesterday is judged as of that day's end."""
-        now, day_end = datetime.now(UTC), datetime.combine(self._bizdate + timedelta(1), time(), self._zone)
+        now, day_end = datetime.now(UTC), datetime.combine(self._bizdate + timedelta(1), MIDNIGHT, self._zone)
         as_of = now if now < day_end + timedelta(1) else day_end
         hours, moment = probe["limit"][0], _moment_of(newest, self._zone)
         if moment is None:
@@ -239,7 +240,7 @@ def _moment_of(value: object, zone: ZoneInfo) -> datetime | None:
     text = str(value).replace("/", "-")
     try:
         if re.fullmatch(r"\d{8}|\d{4}-\d\d-\d\d", text):
-            return datetime.combine(date.fromisoformat(text) + timedelta(1), time(), zone)
+            return datetime.combine(date.fromisoformat(text) + timedelta(1), MIDNIGHT, zone)
         if re.fullmatch(r"\d{9,13}(\.\d+)?", text):
             return datetime.fromtimestamp(float(text) / (1000 if float(text) > 1e11 else 1), UTC)
         moment = datetime.fromisoformat(text)

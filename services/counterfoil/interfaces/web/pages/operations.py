@@ -8,6 +8,7 @@ from typing import get_args
 from fastapi import Response
 
 from counterfoil.errors import Invalid, NotFound
+from counterfoil.interfaces.expectations import read_expectations
 from counterfoil.interfaces.parameters import typed_value
 from counterfoil.interfaces.web.cards import dialect_of
 from counterfoil.interfaces.web.inputs import inputs_of
@@ -139,7 +140,12 @@ def _job_of(visit: SignedIn, artifact: str) -> JobSummary | None:
 
 def _request(form: Fields, **chosen: object) -> NewOperation:
     """A blank field keeps the job's value, unless the form showed one there and the person took it out."""
-    given = {"cron": form["cron"].strip(), "after": form.listed("after")}
+    given: dict[str, object] = {
+        "cron": form["cron"].strip(),
+        "after": form.listed("after"),
+        "waive": form.each("waive"),
+    }
+    given["expect"] = read_expectations(form["expect"])
     fields = {name: value if value or name in form.each("shown") else None for name, value in given.items()}
     parameters = {name: typed_value(text) for name, text in form.named("parameter.").items() if text}
     return parse_request(

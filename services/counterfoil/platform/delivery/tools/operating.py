@@ -81,6 +81,7 @@ def _describe(operation: OperationRecord, review: Review) -> str:
         lines.append("Nothing has been done yet. Tell the user that it waits, and finish; do not request it again.")
     lines += [f"Step: {step.description}" for step in operation.terms.steps]
     lines += [f"The user must confirm {item.code}: {item.message}" for item in unconfirmed(operation.concerns)]
+    lines += [f"Weakens the tests, which you must tell the user: {line}" for line in review.weakened]
     lines += [f"Changes {change}" for change in review.changes]
     if ticks := review.next_runs:
         lines.append(f"While started, it runs at {', '.join(f'{tick:%Y-%m-%d %H:%M %Z}' for tick in ticks)}.")
