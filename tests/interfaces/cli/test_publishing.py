@@ -23,6 +23,37 @@ def counterfoil(shop):
     remote.client.cache_clear()
 
 
+def test_one_person_on_call_holds_a_job_and_asks_for_the_rest(shop, counterfoil):
+    job, approver, colleague = f"daily_{shop.name}", shop.user("approver"), shop.user()
+
+    def approved(line):
+        return counterfoil(f"approval approve {counterfoil(f'{line} --format json')['id']}", user=approver)
+
+    load = shop.author.artifacts.create(shop.name, job, LOAD)
+    counterfoil(f"job create {job} -a {job} --cron", "30 2 29 2 *")
+    shop.author.artifacts.revise(load.artifact, 1, sql=LOAD.replace("SUM(", "MAX("))
+    for line in f"job overwrite {job} -a {job}", f"job run {job} --bizdate 2024-03-01", f"job start {job}":
+        approved(line)
+    assert shop.rows("SELECT total FROM daily") != [(30,)]
+
+    assert "succeeded" in counterfoil(f"job hold {job} --reason [bold]halved")
+    assert f"by {shop.author.name}: [bold]halved" in counterfoil(f"job show {job}")
+    assert "+INSERT INTO daily" in counterfoil(f"job rollback {job} --preview")
+    approved(f"job rollback {job}")
+    approved(f"job start {job} --missed")
+    assert (shop.rows("SELECT total FROM daily"), shop.author.jobs.get(job).paused) == ([(30,)], False)
+
+    disable = f"user change {shop.author.name} --disable --format json"
+    assert [each["name"] for each in counterfoil(f"{disable} --dry-run", user=shop.admin)["stops"]] == [job]
+    approved(f"job transfer {job} {colleague.name}")
+    assert counterfoil(disable, user=shop.admin) == {
+        "name": shop.author.name,
+        "role": "author",
+        "enabled": False,
+        "stops": [],
+    }
+
+
 def test_a_job_goes_from_preview_to_retirement(shop, counterfoil):
     job, approver = f"daily_{shop.name}", shop.user("approver")
     load = shop.author.artifacts.create(shop.name, job, LOAD)

@@ -87,10 +87,11 @@ class World(ByHand):
 
     def ask(self):
         name, job = self.random.choice(list(ROLES)), self.random.choice(JOBS)
-        held, agent = self.held(job), self.random.random() < 0.15
+        held = self.held(job)
         actions = ["run"] * 5 + ["overwrite", "start"] * 2 + ["stop", "retire", "create"]
-        actions += ["overwrite", "rollback", "rollback", "hold", "transfer"]
+        actions += ["overwrite", "rollback", "rollback", "rollback", "hold", "transfer", "transfer"]
         action = self.random.choice([*(actions if held else ["create"] * 3), "run"])
+        agent = self.random.random() < (0.3 if action in ("hold", "rollback", "transfer") else 0.15)
         fields, sql, day = {}, held and held.definition.sql, None
         if action in ("create", "overwrite"):
             number = self.random.randint(1, self.revisions)

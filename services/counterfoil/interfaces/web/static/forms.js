@@ -4,12 +4,15 @@ import { FROM_SCRIPT, fill, on } from "./page.js";
 
 on("submit", "form[method=post]", async (form, event) => {
   event.preventDefault();
-  if (form.ariaBusy || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
   const refusal = refusalOf(form);
+  // A refusal may hold a button that insists. It needs no second question, and must be read before it is cleared.
+  const question = !refusal.contains(event.submitter) && form.dataset.confirm;
+  if (form.ariaBusy || (question && !confirm(question))) return;
+  const sending = send(form, event.submitter);
   refusal.replaceChildren();
   form.ariaBusy = true;
   try {
-    const response = await send(form, event.submitter);
+    const response = await sending;
     const destination = response.headers.get("Location");
     if (destination) {
       form.dispatchEvent(new Event("sent"));

@@ -11,11 +11,10 @@ from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.jobs.days import days_of
 from counterfoil.platform.jobs.models import Settings
 from counterfoil.platform.jobs.spans import spans_of, spelled
-from counterfoil.platform.models import Ordinal
 from counterfoil.platform.operations.backfills import choose_days, run_days
 from counterfoil.platform.operations.planning import Action, Draft, Examined, Planning, label_of
 from counterfoil.platform.operations.publications import Publications
-from counterfoil.platform.operations.requests import OperationRequest
+from counterfoil.platform.operations.requests import OperationRequest, Repeat
 from counterfoil.platform.operations.steps import Publish, RunDays, Subject
 from counterfoil.platform.operations.targets import Target, live_job, replaced_job
 from counterfoil.platform.store.database import Db
@@ -24,19 +23,17 @@ from counterfoil.sql.expectations.model import Guard
 
 class RollbackRequest(OperationRequest):
     action: Literal["rollback"]
-    revision: Ordinal | None = Field(
+    revision: int | None = Field(
         None,
+        ge=1,
+        lt=2**31,
         title="Revision, if not the one that was live before",
         description="Default: the newest that was not rejected or, for a rollback, the one that was live before.",
     )
     keep_days: bool = Field(
         False, title="Only restore the SQL, and reload no day", description="A rollback then reloads no day."
     )
-    repeat: bool = Field(
-        False,
-        title="Load loaded days again, even if that may double their rows",
-        description="Also run the loaded days of a job that is not safe to run twice.",
-    )
+    repeat: Repeat = False
     ignore_upstream: bool = Field(False, description="Run days without waiting for the jobs in `after`.")
     waive: tuple[Guard, ...] = Field((), max_length=10, description=Settings.model_fields["waive"].description)
 
