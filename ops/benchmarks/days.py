@@ -7,6 +7,7 @@ import argparse
 import os
 import tempfile
 from datetime import UTC, date, datetime, time, timedelta
+from functools import partial
 from pathlib import Path
 
 from counterfoil.bootstrap import Platform
@@ -21,6 +22,7 @@ from counterfoil.platform.models import Paging
 from counterfoil.platform.runs.tables import runs
 from counterfoil.platform.scheduling.lateness import Lateness
 from counterfoil.platform.store.columns import new_id, now
+from counterfoil.sql.plan import DayDependence
 from ops.benchmarks.drift import TABLES, publish, timed
 
 LAYERS = 5
@@ -63,6 +65,13 @@ def main() -> None:
         platform.services[Lateness].check_deadlines()
         timed("one check of the deadlines", platform.services[Lateness].check_deadlines)
         timed("one look for failed runs", platform.services[Failures].read_tables_of_failed_jobs)
+        with platform.store.write() as db:
+            running_totals = jobs.update().where(jobs.c.name.in_(names[LAYERS - 1 :: LAYERS * 10]))
+            db.execute(running_totals.values(day_dependence=DayDependence("cumulative")))
+        timed(
+            "the last week again, when every tenth chain ends in a running total",
+            partial(platform.calendar.recent, admin, 7, Paging(limit=500)),
+        )
     print(f"Load: {os.getloadavg()[0]:.1f}")
 
 

@@ -112,10 +112,12 @@ def _runs_needed(db: Db, chain: dict[str, JobRecord], first: date | None) -> dic
     """The runs from `first` on, and the earlier ones that those may depend on."""
     since = dict.fromkeys(chain, first or date.min)
     for job in reversed(chain.values()):
-        if job.day_dependence.order != "any":
-            since[job.name] = date.min
+        order, lookback = job.day_dependence.order, job.day_dependence.lookback
+        inputs_since = date.min if order == "cumulative" else days_before(since[job.name], lookback)
         for name in _after(job):
-            since[name] = min(since[name], days_before(since[job.name], job.day_dependence.lookback))
+            since[name] = min(since[name], inputs_since)
+        if order != "any":
+            since[job.name] = date.min
     groups = defaultdict(list)
     for name, day in since.items():
         groups[day].append(name)
