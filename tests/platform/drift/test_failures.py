@@ -59,6 +59,18 @@ def test_a_model_that_asked_for_a_run_is_not_told_the_values_in_its_error(floor,
     assert "total of … is …" in heard and "Zebra" not in heard
 
 
+def test_the_agent_starts_from_the_live_sql_when_the_newest_revision_was_rejected(floor, shop):
+    floor.publish(sums=LOAD)
+    desk = floor.desk("sums")
+    artifact = desk.state().artifact
+    desk.revise(artifact, LOAD.replace("SUM", "MAX"))
+    desk.approver.operations.reject(desk.request("overwrite", artifact=artifact).id)
+    shop.rows(FAULT)
+    failed_run(desk)
+    assert "keep its changes" not in asked(shop, desk.job)
+    assert shop.author.artifacts.revision(artifact).sql == LOAD
+
+
 @pytest.mark.parametrize(
     ("error", "told"),
     [

@@ -128,6 +128,8 @@ def test_a_reload_leaves_out_a_job_that_is_held_or_that_the_requester_may_not_ru
     chain.grant("other", write=["ods", "dwd"])
     assert chain.request(chain.actor("other"), "reload", job="ods").progress.total == 1
     assert chain.ask("reload", "ods").progress.total == 2
+    chain.do("hold", "ads")
+    assert chain.ask("reload", "ods").progress.total == 1
 
 
 def test_a_reload_repeats_no_day_of_an_unsafe_load_unasked(mart):

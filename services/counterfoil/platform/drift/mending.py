@@ -6,6 +6,7 @@ from itertools import islice
 from counterfoil.errors import Conflict
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.artifacts import Artifacts
+from counterfoil.platform.artifacts.models import NewRevision
 from counterfoil.platform.artifacts.reading import visible_revision
 from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.commands.commands import Commands
@@ -17,6 +18,7 @@ from counterfoil.platform.jobs.reading import visible_job
 from counterfoil.platform.jobs.rechecks import table_drift
 from counterfoil.platform.jobs.tables import JobRecord, jobs
 from counterfoil.platform.operations.permissions import require_grants
+from counterfoil.platform.operations.publications import Publications
 from counterfoil.platform.store.database import Store
 from counterfoil.platform.store.idempotency import IdempotencyKey
 from counterfoil.platform.tools.models import RevisionReference
@@ -56,6 +58,10 @@ class Mending:
                 *(describe_run(db, job, run, setting) if run else ()),
             ]
             newest = visible_revision(db, actor, job.artifact, None)
+            is_set_aside = Publications(db, job.artifact).set_aside(newest) is not None
+        if is_set_aside and newest.sha256 != job.sha256:
+            # A model always revises the newest revision, so the live SQL becomes that again.
+            newest = self._artifacts.revise(actor, job.artifact, NewRevision(base=newest.revision, sql=published.sql))
         opening = f"Mend the job {name}, which runs revision {job.revision}."
         if newest.sha256 != job.sha256:
             opening += f" The newest revision is {newest.revision}: keep its changes, and mend what still needs it."

@@ -86,7 +86,7 @@ class _Reload:
             require_grants(self.planning.actor, job.source, job.reads, job.writes)
         except Forbidden:
             return False
-        return sees_job(self.planning.actor, job)
+        return sees_job(self.planning.actor, job) and not job.held
 
     def add(self, job: JobRecord) -> None:
         days = self.states[job.name]
