@@ -105,7 +105,7 @@ class Shop:
         return self.service.model.heard(command.text)
 
     def rows(self, sql):
-        with closing(sqlite3.connect(self.warehouse)) as warehouse:
+        with closing(sqlite3.connect(self.warehouse)) as warehouse, warehouse:
             return warehouse.execute(sql).fetchall()
 
 

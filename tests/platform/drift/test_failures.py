@@ -48,6 +48,14 @@ def test_a_failure_on_the_rows_changes_no_definition_and_the_agent_gets_no_value
             shop.author.drift.mend(desk.job, run=run)
 
 
+def test_the_agent_is_told_which_expectations_failed(floor, shop):
+    floor.publish(sums=LOAD)
+    desk = floor.desk("sums")
+    desk.do("overwrite", expect=[{"holds": "total < 5", "name": "small_totals"}])
+    failed_run(desk)
+    assert "- small_totals: failed, with 1 failing row" in asked(shop, desk.job)
+
+
 def test_a_model_that_asked_for_a_run_is_not_told_the_values_in_its_error(floor, shop):
     floor.publish(sums=LOAD)
     desk = floor.desk("sums")
@@ -64,6 +72,7 @@ def test_the_agent_starts_from_the_live_sql_when_the_newest_revision_was_rejecte
     desk = floor.desk("sums")
     artifact = desk.state().artifact
     desk.revise(artifact, LOAD.replace("SUM", "MAX"))
+    desk.approver = shop.user("approver")
     desk.approver.operations.reject(desk.request("overwrite", artifact=artifact).id)
     shop.rows(FAULT)
     failed_run(desk)

@@ -193,3 +193,13 @@ def test_a_tick_that_is_first_seen_waiting_is_followed_to_its_end(desk, outside)
     assert [(run.status, run.sha256, run.operation) for run in desk.state().runs] == [
         ("succeeded", start.sha256, start.id)
     ]
+
+
+def test_the_days_of_an_outside_job_follow_the_runs_that_are_read_back(desk, outside):
+    sha256 = create(desk).sha256
+    for number, status in enumerate(("succeeded", "failed"), 1):
+        outside.runs[number] = RemoteRun(f"tick_{number}", status, sha256, date(2024, 3, number), now(), now())
+    desk.author.jobs.read_back(desk.job)
+    days = desk.author.jobs.days(desk.job, first="2024-03-01", last="2024-03-03").days
+    assert [(day.state, day.revision) for day in days] == [("loaded", 1), ("failed", None), ("missing", None)]
+    assert desk.do("reload", to="2024-03-03").progress.total == 1

@@ -3,9 +3,12 @@
 from datetime import date
 
 import pytest
+import sqlalchemy as sa
 
 from counterfoil.errors import Conflict, Invalid
 from counterfoil.home import Home
+from counterfoil.platform.drift.day_orders import derive_day_orders
+from counterfoil.platform.jobs.reading import stored_job
 from counterfoil.platform.scheduling.embedded.waiting import RUNS
 from tests.platform.publishing.layers import DAILY, Layers
 
@@ -222,3 +225,17 @@ def test_a_range_of_days_has_a_limit(mart):
         mart.ask("reload", "ods", from_=DAYS[1], to=DAYS[0])
     assert mart.days("ods", first=date.max, last=date.max) == []
     assert len(mart.days("ods", first=date.min, last=date(1, 1, 3))) == 3
+
+
+def test_a_job_of_an_earlier_release_gets_its_order_of_days(history):
+    with history.platform.store.write() as db:
+        db.execute(sa.text("UPDATE jobs SET day_dependence = '{}'"))
+    derive_day_orders(history.platform.store, history.platform.catalogs)
+    with history.platform.store.read() as db:
+        assert [stored_job(db, name).day_dependence.order for name in ("ods", "levels")] == ["any", "forward"]
+
+
+def test_a_table_that_is_created_with_its_rows_is_not_taken_for_empty(mart):
+    mart.place("copy", "CREATE TABLE new_copy AS SELECT * FROM raw")
+    mart.do("run", "copy", from_=DAYS[0])
+    assert mart.states("copy") == ["loaded"]

@@ -33,7 +33,7 @@ from tests.service import configure
 __all__ = ["clock"]
 
 TABLES = """
-CREATE TABLE landed (order_id int NOT NULL, day date NOT NULL, store int NOT NULL, cents int NOT NULL, paid bool NOT NULL);
+CREATE TABLE landed (order_id int NOT NULL, day date NOT NULL, store int NOT NULL, cents int NOT NULL, paid bool);
 CREATE TABLE sales (order_id int NOT NULL, day date NOT NULL, store int NOT NULL, cents int NOT NULL);
 CREATE TABLE stores (day date, store int, cents bigint NOT NULL, PRIMARY KEY (day, store));
 CREATE TABLE revenue (day date PRIMARY KEY, cents bigint NOT NULL, so_far bigint NOT NULL)

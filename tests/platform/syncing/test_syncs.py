@@ -160,3 +160,9 @@ def test_a_backfill_syncs_each_day_into_its_own_window(mart):
     mart.create(mart.sync)
     mart.do("backfill", bizdate=DAY, to="2024-03-03")
     assert mart.rows() == [(1, DAY, 10), (2, DAY, 20), (3, "2024-03-02", 5)]
+
+
+def test_a_day_whose_source_rows_are_late_shows_as_empty(shop, mart):
+    mart.create(mart.sync.replace("mode: replace", "mode: upsert\nkey: [order_id]"))
+    mart.do("backfill", bizdate="2024-03-02", to="2024-03-03")
+    assert [day.state for day in shop.author.jobs.days(mart.job).days] == ["loaded", "empty"]

@@ -1,5 +1,8 @@
+from functools import partial
+
 from counterfoil.platform.catalog.definitions import Definitions
 from counterfoil.platform.catalog.trusted import Catalogs
+from counterfoil.platform.drift.day_orders import derive_day_orders
 from counterfoil.platform.drift.failures import Failures
 from counterfoil.platform.drift.rechecks import Rechecks
 from counterfoil.platform.drift.zones import ZoneChecks
@@ -15,6 +18,7 @@ def _background(services: Services) -> Background:
         periodic=[
             Periodic(services[Rechecks].recheck_due_jobs),
             Periodic(zones.check_due_jobs),
+            Periodic(partial(derive_day_orders, services.store, services[Catalogs]), seconds=3_600),
             Periodic(failures.read_tables_of_failed_jobs, seconds=2),
         ]
     )

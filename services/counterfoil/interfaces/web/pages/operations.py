@@ -143,6 +143,7 @@ def _request(form: Fields, **chosen: object) -> NewOperation:
     given: dict[str, object] = {
         "cron": form["cron"].strip(),
         "after": form.listed("after"),
+        "deadline": form["deadline"].strip(),
         "waive": form.each("waive"),
     }
     given["expect"] = read_expectations(form["expect"])
