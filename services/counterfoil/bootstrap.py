@@ -52,6 +52,7 @@ from counterfoil.platform.files.loading import Loader
 from counterfoil.platform.importing.imports import Imports
 from counterfoil.platform.inspections.inspections import Inspections
 from counterfoil.platform.inspections.ownership import stalled_inspections
+from counterfoil.platform.jobs.live import live_job_of
 from counterfoil.platform.jobs.schedulers import Schedulers
 from counterfoil.platform.memory.memories import Memories
 from counterfoil.platform.metrics.metrics import Metrics
@@ -148,8 +149,10 @@ class Platform:
         self.notifications = add(Notifications(store, self.queues, lambda: config().notifications))
         self.catalogs = catalogs = add(Catalogs())
         rechecks = add(Rechecks(store, catalogs, self.notifications))
-        checker = add(Checker(store, config, catalogs, lambda: self.library().contract("sql").check_options()))
-        self.artifacts = Artifacts(store, checker)
+        checker = add(
+            Checker(store, config, catalogs, lambda: self.library().contract("sql").check_options(), live_job_of)
+        )
+        self.artifacts = Artifacts(store, config, checker)
         self.reports = Reports(store, add(Citer(catalogs)), config)
         self.imports = Imports(store, catalogs, checker)
         self.new_tables = NewTables(

@@ -69,7 +69,7 @@ def test_the_digest_of_an_operation_with_every_kind_of_step():
     days = RunDays(description="Run them", jobs=(RUN.subject,), bizdate=RUN.bizdate, to=date(2024, 3, 2))
     steps = Publish(**job), Start(**job), RUN, days, Trust(**job), Pause(**job), Remove(**job)
     digest = TERMS.hash_of(Terms(action="all", steps=steps))
-    assert digest == "e8a941b17ab09f10d84140ef5aeb34462280edcdb430fbc61d425371445796c3"
+    assert digest == "936c5fa5c0a635bd19517fed7f1f04bdaf5401b070206d4e3666b88427953bb9"
 
 
 def test_terms_of_format_1_are_read_as_steps():

@@ -15,7 +15,7 @@ from counterfoil.interfaces.web.listing import diff_lines, listing
 from counterfoil.interfaces.web.prose import markdown, message
 from counterfoil.interfaces.web.templating import environment
 from counterfoil.platform.access.roles import Role
-from counterfoil.platform.artifacts.models import Kind
+from counterfoil.platform.artifacts.kinds import all_kinds
 from counterfoil.platform.jobs.models import Settings
 from counterfoil.platform.operations import models as operations
 from counterfoil.platform.operations.parsing import REQUESTS
@@ -81,8 +81,9 @@ def test_chinese_has_every_text_and_no_other():
     translated = (call.args[0] for call in calls if getattr(call.node, "name", None) == "_")
     texts = {text.value for text in translated if isinstance(text, nodes.Const)}
     texts |= {each.label for model in (Settings, *REQUESTS.values()) for each in inputs_of(model)}
-    kinds = Level, Severity, Status, Role, Kind, Part, Cardinality, operations.Status
+    kinds = Level, Severity, Status, Role, Part, Cardinality, operations.Status
     words = {word.replace("_", " ") for kind in (*kinds, RunStatus) for word in get_args(kind)} | set(REQUESTS)
+    words |= {kind.name for kind in all_kinds()}
 
     def values(text):
         return {name for _, name, _, _ in Formatter().parse(text) if name}

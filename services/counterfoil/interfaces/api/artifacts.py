@@ -11,7 +11,9 @@ from counterfoil.platform.artifacts.models import (
     FromCounterexample,
     NewArtifact,
     NewExamples,
+    NewRehearsal,
     NewRevision,
+    RehearsalOutcome,
     Revision,
     RevisionSummary,
     StoredExample,
@@ -65,6 +67,13 @@ def get_revision(platform: Service, actor: Caller, id: str, n: Number) -> Revisi
 @router.post("/{id}/revisions/{n}/check")
 def check_again(platform: Service, actor: Caller, id: str, n: Number) -> Revision:
     return platform.artifacts.recheck(actor, id, n)
+
+
+@router.post("/{id}/revisions/{n}/rehearsals", status_code=201)
+def rehearse(
+    platform: Service, actor: Caller, id: str, n: Number, request: NewRehearsal | None = None
+) -> RehearsalOutcome:
+    return platform.artifacts.rehearse(actor, id, n, request or NewRehearsal())
 
 
 @router.post("/{id}/revisions/{n}/accept")

@@ -94,6 +94,24 @@ def check(artifact: ArtifactArgument, revision: Number = None, format_: Format =
 
 
 @app.command()
+def rehearse(
+    artifact: ArtifactArgument,
+    revision: Number = None,
+    bizdate: Annotated[
+        str | None, typer.Option(metavar="YYYY-MM-DD", help="Default: yesterday, or the inputs' latest day.")
+    ] = None,
+    against: Annotated[int | None, typer.Option(help="A revision to compare with. Default: the live one.")] = None,
+    format_: Format = "text",
+) -> None:
+    """Run a revision on the real rows, into private copies of its targets, and show what it would change."""
+    from counterfoil.interfaces.cli.card import rehearsal_card
+
+    outcome = client().artifacts.rehearse(artifact_id(artifact), revision, bizdate=bizdate, against=against)
+    show_result(outcome, format_, rehearsal_card(outcome))
+    raise typer.Exit(int(outcome.verdict.status == "failed"))
+
+
+@app.command()
 def accept(
     artifact: ArtifactArgument,
     revision: Annotated[int, typer.Option("--revision", "-r", help="The one that you reviewed.")],

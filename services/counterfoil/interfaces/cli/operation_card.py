@@ -7,7 +7,7 @@ from rich.panel import Panel
 from rich.syntax import Syntax
 from rich.table import Table
 
-from counterfoil.interfaces.cli.card import report_lines
+from counterfoil.interfaces.cli.card import rehearsal_text, report_lines
 from counterfoil.interfaces.cli.output import harmless, styled
 from counterfoil.platform.jobs.models import Settings
 from counterfoil.platform.operations.models import PENDING, AnyOperation, CallOperation, Concern, Operation
@@ -23,6 +23,9 @@ def operation_card(operation: AnyOperation, *, in_full: bool = False) -> Rendera
         lines = "".join(f"\n  {line}" for line in operation.review.weakened)
         parts[:0] = [styled(f"This lets through rows that are stopped today:{lines}", "bold red"), ""]
     if isinstance(operation, Operation) and (in_full or operation.action == "preview"):
+        if rehearsal := operation.review.rehearsal or operation.review.earlier_rehearsal:
+            earlier = [] if operation.review.rehearsal else [styled("When the job was published, it was", "dim")]
+            parts = [*earlier, rehearsal_text(rehearsal), "", *parts]
         parts += ["", report_lines(operation.report)]
         if operation.review.diff and operation.terms.replaces:
             parts += ["", _code(operation.review.diff, "diff")]

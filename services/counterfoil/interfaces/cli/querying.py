@@ -26,6 +26,7 @@ def query(
     file: Annotated[Path | None, typer.Option("--file", "-f", help="Read it from a file, or - for input.")] = None,
     source: SourceOption = None,
     name: Annotated[str | None, typer.Option(help="Of the stored result.")] = None,
+    bizdate: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="The value of ${bizdate}.")] = None,
     output: Output = None,
     encoding: Encoding = None,
     limit: Shown = 100,
@@ -37,7 +38,7 @@ def query(
     if output:
         _format_of(output)
     text = read_text(file, encoding) if file else str(sql)
-    _present(client().queries.run(chosen_source(source), text, name=name), output, limit, format_)
+    _present(client().queries.run(chosen_source(source), text, name=name, bizdate=bizdate), output, limit, format_)
 
 
 @app.command("show")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from pathlib import PurePath
 
 from counterfoil.checks.changes_model import Changes
@@ -11,6 +12,7 @@ from counterfoil.platform.artifacts.models import (
     Artifact,
     ConflictingDraft,
     ExamplesChange,
+    RehearsalOutcome,
     Revision,
     RevisionSummary,
     StoredExample,
@@ -74,6 +76,13 @@ class ArtifactsClient:
 
     def check(self, artifact: str, number: int | None = None) -> Revision:
         return self._http.call(Revision, "POST", self._route(artifact, number, "check"))
+
+    def rehearse(
+        self, artifact: str, number: int | None = None, *, bizdate: date | str | None = None, against: int | None = None
+    ) -> RehearsalOutcome:
+        """Run a revision on the real rows, into private copies. Raises `Conflict` if it cannot be rehearsed."""
+        body = {"bizdate": bizdate, "against": against}
+        return self._http.call(RehearsalOutcome, "POST", self._route(artifact, number, "rehearsals"), body)
 
     def accept(self, artifact: str, number: int) -> Revision:
         return self._http.call(Revision, "POST", self._route(artifact, number, "accept"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
 
 from counterfoil.interfaces.client.transport import Transport, route
 from counterfoil.platform.querying.models import ExportFormat, QueryResult, ResultSummary
@@ -11,8 +12,9 @@ from counterfoil.platform.querying.models import ExportFormat, QueryResult, Resu
 class QueriesClient:
     _http: Transport
 
-    def run(self, source: str, sql: str, *, name: str | None = None) -> QueryResult:
-        return self._http.call(QueryResult, "POST", route("sources", source, "query"), {"sql": sql, "name": name})
+    def run(self, source: str, sql: str, *, name: str | None = None, bizdate: date | str | None = None) -> QueryResult:
+        body = {"sql": sql, "name": name, "bizdate": bizdate}
+        return self._http.call(QueryResult, "POST", route("sources", source, "query"), body)
 
     def results(self, source: str | None = None) -> Iterator[ResultSummary]:
         """List your own results, newest first."""

@@ -20,6 +20,8 @@ class Card:
     dialect: Dialect | None
     delivered: bool
     report: OpenReport | None = None
+    can_run: bool = False
+    can_rehearse: bool = False
 
     @property
     def action(self) -> str | None:
@@ -49,7 +51,11 @@ def card_of(visit: SignedIn, artifact_id: str, number: int | None = None) -> Car
     if revision.kind == "report":
         report = visit.platform.reports.open(visit.actor, artifact_id, revision.revision)
         return Card(artifact, revision, None, delivered, report)
-    return Card(artifact, revision, dialect_of(visit, revision.source), delivered)
+    dialect, handler = dialect_of(visit, revision.source), handler_of(revision)
+    settings = visit.platform.config().sources.get(revision.source)
+    has_rows = bool(dialect and settings and settings.url) and not revision.report.failed
+    can_rehearse = has_rows and bool(settings and settings.data_checks) and visit.actor.holds("author")
+    return Card(artifact, revision, dialect, delivered, None, has_rows and handler.gives_rows, can_rehearse)
 
 
 def dialect_of(visit: SignedIn, source: str) -> Dialect | None:

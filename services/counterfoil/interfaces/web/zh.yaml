@@ -225,6 +225,29 @@ Keep as an example: 保留为样例
 Does not prove that the SQL is right.: 不能证明 SQL 正确。
 Does not prove that joins count once.: 不能证明关联没有重复计算。
 Does not prove that keys hold in the data.: 不能证明键在实际数据中唯一。
+Does not prove tomorrow's rows, or that this is what was meant.: 不能证明明天的数据同样正确，也不能证明这就是想要的结果。
+data: 数据
+Rehearsal: 预演
+Rehearse: 预演
+The rehearsal on which the job was published: 发布此作业时的预演
+Compare with revision: 对比的版本
+Compared with the other revision, on the same rows: 在相同数据上与另一版本对比
+"A run for {bizdate}, into a private copy": "以 {bizdate} 运行，写入私有副本"
+"A repeat of {bizdate}, which the table already holds": "重跑表中已有的 {bizdate}"
+On the real rows: 在真实数据上
+added: 新增
+removed: 删除
+changed: 修改
+"{n:,} row added|{n:,} rows added": "新增 {n:,} 行"
+"{n:,} row removed|{n:,} rows removed": "删除 {n:,} 行"
+"{n:,} row changed|{n:,} rows changed": "修改 {n:,} 行"
+No row differs.: 没有任何行不同。
+A sample of the rows: 数据样例
+Totals of the table: 全表合计
+Totals of the rows that a run can touch: 单次运行可能涉及的行的合计
+Sum: 总和
+"Stored values that are like it:": 相近的已有值：
+"The engine said:": 引擎的提示：
 Does not prove results or production speed.: 不能证明结果正确或线上性能。
 Does not cover data that no example has.: 不涵盖样例之外的数据。
 No lineage to show: 没有可显示的血缘

@@ -1,12 +1,17 @@
 """What a person, or another agent, does with artifacts directly."""
 
+from collections.abc import Callable
+from dataclasses import fields, replace
+
 import sqlalchemy as sa
 
 from counterfoil.checks.changes import Changes
-from counterfoil.errors import Conflict, Invalid, NotFound
+from counterfoil.checks.data.model import Rehearsal
+from counterfoil.errors import Conflict, Forbidden, Invalid, NotFound, Unavailable
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.checker import Checker
 from counterfoil.platform.artifacts.dependents import recheck_dependents
+from counterfoil.platform.artifacts.disclosure import as_shown_to, with_last_rehearsal
 from counterfoil.platform.artifacts.examples import Examples
 from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import (
@@ -14,7 +19,9 @@ from counterfoil.platform.artifacts.models import (
     ConflictingDraft,
     Edit,
     NewArtifact,
+    NewRehearsal,
     NewRevision,
+    RehearsalOutcome,
     Revision,
     RevisionSummary,
 )
@@ -29,6 +36,7 @@ from counterfoil.platform.artifacts.reading import (
 )
 from counterfoil.platform.artifacts.saving import Save, add_report, describe_conflict
 from counterfoil.platform.artifacts.tables import drafts, revisions
+from counterfoil.platform.config import Config
 from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.store.database import Store
 from counterfoil.platform.store.idempotency import IdempotencyKey, once
@@ -45,8 +53,9 @@ def edited(base: Revision, edits: list[Edit]) -> str:
 
 
 class Artifacts:
-    def __init__(self, store: Store, checker: Checker) -> None:
+    def __init__(self, store: Store, config: Callable[[], Config], checker: Checker) -> None:
         self._store = store
+        self._config = config
         self._checker = checker
         self.examples = Examples(store, checker, self.recheck)
 
@@ -54,7 +63,8 @@ class Artifacts:
         actor.require("author")
         save = Save(actor, self._checker.check(actor, request.source, request.sql))
         with self._store.write() as db:
-            return reported_revision(db, once(db, key, lambda: save.as_new_artifact(db, request.name).report_id))
+            saved = reported_revision(db, once(db, key, lambda: save.as_new_artifact(db, request.name).report_id))
+        return self._shown(actor, saved)
 
     def revise(
         self, actor: Actor, artifact_id: str, request: NewRevision, key: IdempotencyKey | None = None
@@ -75,7 +85,7 @@ class Artifacts:
         if isinstance(saved, ConflictingDraft):
             raise Conflict("stale_base", describe_conflict(artifact.name, saved))
         recheck_dependents(self._store, self._checker, actor, saved)
-        return saved
+        return self._shown(actor, saved)
 
     def _edited(self, actor: Actor, artifact: Artifact, request: NewRevision) -> str:
         """Edits that fit a stale base still make a draft worth keeping."""
@@ -98,7 +108,41 @@ class Artifacts:
         artifact = self.get(actor, artifact_id)
         checked = handler_of(revision).check(self._checker, actor, artifact, revision.sql, revision.revision)
         with self._store.write() as db:
-            return add_report(db, artifact_id, revision.revision, checked)
+            rechecked = add_report(db, artifact_id, revision.revision, checked)
+        return self._shown(actor, rechecked)
+
+    def rehearse(self, actor: Actor, artifact_id: str, number: int, request: NewRehearsal) -> RehearsalOutcome:
+        """Run a revision on the real rows, into private copies of its targets. This adds a report."""
+        with self._store.read() as db:
+            revision = visible_revision(db, actor, artifact_id, number)
+            published = self._checker.as_published(db, actor, artifact_id)
+            against = (
+                visible_revision(db, actor, artifact_id, request.against) if request.against else published.against
+            )
+        actor.require("author")
+        if handler_of(revision).language != "sql":
+            raise Conflict("other_kind", f"{revision.name} is {handler_of(revision).described}; only SQL is rehearsed")
+        for each in filter(None, [revision, against]):
+            if not actor.sees_all(each.source, each.evidence.table_versions):
+                cause = f"revision {each.revision} uses tables that you are not granted"
+                raise Forbidden("read_grant_required", f"{cause}; ask an admin for a grant")
+        asked = replace(published, bizdate=request.bizdate, against=against, patient=True)
+        checked = self._checker.check(actor, revision.source, revision.sql, artifact=artifact_id, rehearse=asked)
+        if checked.rows_read is None:
+            verdict = checked.report.levels["data"]
+            refusal = Unavailable if verdict.outage else Conflict
+            raise refusal("not_rehearsed", f"{revision.name} was not rehearsed: {verdict.reason}")
+        with self._store.write() as db:
+            rehearsed = add_report(db, artifact_id, number, checked)
+        report = self._shown(actor, rehearsed).report
+        # SQL that fails on the rows has findings, and nothing that was measured.
+        measured = report.rehearsal or Rehearsal(bizdate=str(request.bizdate or ""))
+        return RehearsalOutcome(
+            report_id=rehearsed.report_id,
+            verdict=report.levels["data"],
+            findings=tuple(finding for finding in report.findings if finding.level == "data"),
+            **{each.name: getattr(measured, each.name) for each in fields(measured)},
+        )
 
     def changes(self, actor: Actor, artifact_id: str, number: int, since: int | None = None) -> Changes:
         """What a revision changed since another, by default the one before it."""
@@ -114,7 +158,7 @@ class Artifacts:
 
     def revision(self, actor: Actor, artifact_id: str, number: int | None = None) -> Revision:
         with self._store.read() as db:
-            return visible_revision(db, actor, artifact_id, number)
+            return with_last_rehearsal(db, actor, self._config(), visible_revision(db, actor, artifact_id, number))
 
     def history(self, actor: Actor, artifact_id: str, paging: Paging) -> Page[RevisionSummary]:
         """Returns the newest revision first."""
@@ -136,3 +180,7 @@ class Artifacts:
     def search(self, actor: Actor, query: str, source: str | None, paging: Paging) -> Page[Artifact]:
         with self._store.read() as db:
             return search_artifacts(db, actor, query, source, paging)
+
+    def _shown(self, actor: Actor, revision: Revision) -> Revision:
+        with self._store.read() as db:
+            return as_shown_to(db, actor, self._config(), revision)

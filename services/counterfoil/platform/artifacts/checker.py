@@ -4,10 +4,15 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from pydantic_core import to_json
+
 from counterfoil.checks.check import Checked, Options, check
-from counterfoil.checks.report import Report
+from counterfoil.checks.data.disclosure import without_values
+from counterfoil.checks.data.request import DataOptions
+from counterfoil.checks.report import Report, Verdict
 from counterfoil.errors import Unavailable
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.artifacts.disclosure import RowsRead, for_model, has_read_rows, protections_hash
 from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import Evidence, Kind, Proposal, Revision
 from counterfoil.platform.artifacts.reading import (
@@ -19,6 +24,7 @@ from counterfoil.platform.artifacts.reading import (
     stored_revision,
     waiting_revisions,
 )
+from counterfoil.platform.artifacts.rehearsing import LiveJob, NoRehearsal, Rehearse, Rehearser, first_added_call
 from counterfoil.platform.artifacts.search_path import require_same_tables
 from counterfoil.platform.artifacts.tables import artifacts
 from counterfoil.platform.artifacts.target_tables import TargetTables
@@ -27,9 +33,11 @@ from counterfoil.platform.catalog.sources import find_source
 from counterfoil.platform.catalog.trusted import Catalogs, GrantedTables
 from counterfoil.platform.config import Config
 from counterfoil.platform.metrics.reading import visible_registry
+from counterfoil.platform.store.columns import sha256
 from counterfoil.platform.store.database import Db, Store
 from counterfoil.platform.store.records import all_records
 from counterfoil.sql.catalog import Catalog, table_key
+from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.literals import Parameter
 from counterfoil.sql.plan import Plan
 from counterfoil.sql.script import parse_script
@@ -45,16 +53,29 @@ class CheckedRevision:
     text: str
     kind: Kind
     report: Report
+    """It holds no stored value."""
     plan: Plan
     evidence: Evidence
+    rows_read: RowsRead | None = None
+
+    @property
+    def report_hash(self) -> str:
+        return sha256("".join(to_json(part).decode() for part in (self.report, self.plan, self.evidence)))
 
 
 class Checker:
     def __init__(
-        self, store: Store, config: Callable[[], Config], catalogs: Catalogs, default_options: Callable[[], Options]
+        self,
+        store: Store,
+        config: Callable[[], Config],
+        catalogs: Catalogs,
+        default_options: Callable[[], Options],
+        live_job: LiveJob,
     ) -> None:
         self.store = store
         self._config = config
+        self._live_job = live_job
+        self._rehearser = Rehearser(config)
         self.catalogs = catalogs
         self.default_options = default_options
         """What SQL may hold when no attempt's contract says: the same as for the default contract."""
@@ -68,29 +89,58 @@ class Checker:
         artifact: str | None = None,
         options: Options | None = None,
         neighbours: Collection[str] | None = None,
+        rehearse: Rehearse | NoRehearsal | None = None,
     ) -> CheckedRevision:
         """`artifact` is the one that the SQL belongs to, if it exists yet.
 
         A table that is not trusted may be proposed by one of the `neighbours`, which default to the actor's own
         artifacts, or by the artifact that proposed it for the revision before.
+
+        Unless `rehearse` says otherwise, the SQL is rehearsed as a save is, and compared with the artifact's live job.
         """
         with self.store.read() as db:
             tables = self.catalogs.granted(db, actor, source)
             examples = accepted_examples(db, artifact) if artifact else {}
             metrics = visible_registry(db, actor, source)
+            rehearse = rehearse or self.as_published(db, actor, artifact)
         targets = TargetTables(self.store, self.catalogs, actor, source)
         options = replace(options or self.default_options(), targets=targets.catalog, metrics=metrics)
         options = replace(options, engine_url=self._engine_url(source), examples=tuple(examples.values()))
-        checked = check(sql, tables.catalog, options)
-        proposals: dict[Proposal, Table] = {}
-        if checked.footprint.unknown:
-            with self.store.read() as db:
-                proposals = _proposals(db, actor, tables, artifact, neighbours)
-                proposals = _only_loaded(db, source, proposals, checked.footprint.writes)
-        if proposals:
-            checked = check(sql, tables.catalog, replace(options, proposed=tuple(proposals.values())))
+        with self._rehearser.admit(actor, source, sql, rehearse) as data:
+            if isinstance(rehearse, Rehearse) and isinstance(data, DataOptions):
+                options = replace(options, data=data, parameters={**rehearse.parameters, **options.parameters})
+            checked = check(sql, tables.catalog, options)
+            proposals: dict[Proposal, Table] = {}
+            if checked.footprint.unknown:
+                with self.store.read() as db:
+                    proposals = _proposals(db, actor, tables, artifact, neighbours)
+                    proposals = _only_loaded(db, source, proposals, checked.footprint.writes)
+            if proposals:
+                checked = check(sql, tables.catalog, replace(options, proposed=tuple(proposals.values())))
         evidence = _evidence(checked, tables, targets, proposals, examples)
-        return CheckedRevision(source, sql, checked.kind, checked.report, checked.plan, evidence)
+        report, read = checked.report, None
+        if isinstance(data, NoRehearsal):
+            report = replace(report, levels=report.levels | {"data": Verdict("unchecked", data.reason)})
+        elif isinstance(rehearse, Rehearse) and has_read_rows(report):
+            read_tables = _tables_read(sql, evidence, rehearse, tables.catalog.dialect)
+            report, read = without_values(report), RowsRead(read_tables, protections_hash(actor, source), report)
+        return CheckedRevision(source, sql, checked.kind, report, checked.plan, evidence, read)
+
+    def as_published(self, db: Db, actor: Actor, artifact: str | None) -> Rehearse:
+        """How the artifact's live job runs, or the defaults if it has none."""
+        return (self._live_job(db, actor, artifact) if artifact else None) or Rehearse()
+
+    def report_for_model(self, checked: CheckedRevision) -> Report:
+        """With as many of the stored values as its source lets a model see."""
+        if checked.rows_read and checked.rows_read.with_values:
+            return for_model(checked.rows_read.with_values, checked.source, self._config())
+        return checked.report
+
+    def report_for_requester(self, actor: Actor, checked: CheckedRevision) -> Report:
+        """For the actor who had it checked, and so could have queried the same rows."""
+        if checked.rows_read and checked.rows_read.with_values and not actor.agent:
+            return checked.rows_read.with_values
+        return self.report_for_model(checked)
 
     def setting(self, actor: Actor, revision: Revision) -> tuple[Catalog, Options]:
         """What a stored revision runs against on a scratch database: proposed tables count, and so do its examples."""
@@ -126,6 +176,13 @@ class Checker:
             return config.reading() if config else None
         except Unavailable:
             return None  # The engine level then says that it had no connection; the draft must still be saved.
+
+
+def _tables_read(sql: str, evidence: Evidence, rehearse: Rehearse, dialect: Dialect) -> tuple[str, ...] | None:
+    others = rehearse.against.evidence.tables if rehearse.against else ()
+    if evidence.tables is None or others is None or first_added_call(sql, rehearse, dialect):
+        return None
+    return tuple(sorted({*evidence.tables, *others}))
 
 
 def _proposals(

@@ -34,6 +34,8 @@ class ArtifactKind(ABC):
     job_notes: tuple[str, ...] = ()
     """What an approver is told about any job of this kind."""
     takes_examples = False
+    gives_rows = False
+    """Whether a reader can run it as a query."""
     is_exported = False
     """Whether `counterfoil export` writes it to a folder of scripts."""
     cites_results = False

@@ -1,12 +1,15 @@
-from datetime import datetime
+from dataclasses import dataclass
+from datetime import date, datetime
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from counterfoil.checks.data.model import Rehearsal
 from counterfoil.checks.examples.model import MAX_EXAMPLES, Example
-from counterfoil.checks.report import Report
+from counterfoil.checks.report import Report, Verdict
 from counterfoil.platform.models import Name, Ordinal, Request, Storable, Text, Title, View
 from counterfoil.platform.tools.models import Answer
+from counterfoil.sql.findings import Finding
 from counterfoil.sql.plan import Plan
 from counterfoil.sql.tables import Table
 
@@ -35,6 +38,13 @@ class NewRevision(Request):
         if (self.sql is None) == (self.edits is None):
             raise ValueError("give either `sql` or `edits`")
         return self
+
+
+class NewRehearsal(Request):
+    bizdate: date | None = None
+    """By default yesterday, or else the latest day that the inputs hold."""
+    against: Ordinal | None = None
+    """A revision to compare it with. By default that of its live job, if it has one."""
 
 
 class Artifact(View):
@@ -109,6 +119,15 @@ class Revision(View):
     report: Report
     plan: Plan
     evidence: Evidence
+
+
+@dataclass(frozen=True, kw_only=True)
+class RehearsalOutcome(Rehearsal):
+    """What a rehearsal measured, with what the `data` level made of that."""
+
+    report_id: str
+    verdict: Verdict
+    findings: tuple[Finding, ...]
 
 
 class RevisionSummary(View):

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 import sqlalchemy as sa
-from pydantic_core import to_json
 
 from counterfoil.errors import Conflict
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.checker import CheckedRevision
+from counterfoil.platform.artifacts.disclosure import keep
 from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import ConflictingDraft, Provenance, Revision
 from counterfoil.platform.artifacts.reading import reported_revision, stored_artifact
@@ -100,8 +100,10 @@ def describe_conflict(name: str, draft: ConflictingDraft) -> str:
 def _insert_report(db: Db, artifact_id: str, number: int, checked: CheckedRevision) -> Revision:
     report_id = new_id("rpt")
     result = {"report": checked.report, "plan": checked.plan, "evidence": checked.evidence}
-    digest = sha256("".join(to_json(part).decode() for part in result.values()))
-    _NEW_REPORT.run(db, {"id": report_id, "artifact": artifact_id, "revision": number, "sha256": digest, **result})
+    identity = {"id": report_id, "artifact": artifact_id, "revision": number, "sha256": checked.report_hash}
+    _NEW_REPORT.run(db, identity | result)
+    if checked.rows_read:
+        keep(db, report_id, checked.rows_read)
     return reported_revision(db, report_id)
 
 

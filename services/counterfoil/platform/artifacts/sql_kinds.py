@@ -4,6 +4,7 @@ from counterfoil.checks.changes import Changes, compare
 from counterfoil.checks.report import Report, Verdict
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.checker import CheckedRevision, Checker
+from counterfoil.platform.artifacts.disclosure import as_counted_for
 from counterfoil.platform.artifacts.kinds import ArtifactKind, Publishing
 from counterfoil.platform.artifacts.models import Artifact, Revision
 from counterfoil.platform.artifacts.reading import ArtifactRecord, unknown_revision, with_each_report
@@ -34,10 +35,10 @@ class SqlKind(ArtifactKind):
         # A report and its plan tell of their tables' columns, which even an author may not be granted.
         granted = actor.granted(revision.source)
         if all(map(granted, revision.evidence.table_versions)):
-            return revision
+            return as_counted_for(db, actor, revision)
         for earlier in with_each_report(db, revision):
             if all(map(granted, earlier.evidence.table_versions)):
-                return earlier
+                return as_counted_for(db, actor, earlier)
         withheld = Verdict("unchecked", "it uses tables that you are not granted")
         report = Report(dict.fromkeys(revision.report.levels, withheld), ())
         return revision.model_copy(update={"report": report, "plan": Plan()})
@@ -51,6 +52,7 @@ class SqlKind(ArtifactKind):
 
 class QueryKind(SqlKind):
     name = "query"
+    gives_rows = True
     job_notes = ("This SQL writes no table, and a run discards its rows.",)
 
 

@@ -53,6 +53,17 @@ reports = sa.Table(
     sa.Index(None, "artifact", "revision", "id"),
 )
 
+rehearsals = sa.Table(
+    "rehearsals",
+    metadata,
+    sa.Column("report_id", sa.ForeignKey("reports.id"), primary_key=True),
+    sa.Column("tables", Json(tuple[str, ...])),
+    required("protections", sa.Text),
+    sa.Column("with_values", Json(Report)),
+    created_at(),
+)
+"""Each report that read rows has one. `disclosure.RowsRead` explains the columns."""
+
 drafts = sa.Table(
     "drafts",
     metadata,

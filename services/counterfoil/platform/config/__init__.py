@@ -38,6 +38,10 @@ class SourceConfig(Section):
     """Whether its rows may reach a model, an agent's token or MCP."""
     profiles: bool = True
     """Whether its tables are profiled for a request. A person can ask for a profile in any case."""
+    data_checks: bool = True
+    """Whether SQL is rehearsed on its real rows, through `url`."""
+    scratch_schema: str | None = None
+    """Where a rehearsal's copies go, if the account of `url` may not make temporary tables beside the real ones."""
     query_seconds: float = Field(30, gt=0, le=3_600)
     query_rows: int = Field(10_000, ge=1, le=1_000_000)
     concurrent_runs: int | None = Field(None, ge=1, le=1_000)

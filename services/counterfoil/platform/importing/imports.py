@@ -13,6 +13,7 @@ from counterfoil.platform.artifacts.checker import CheckedRevision, Checker
 from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import Evidence, Revision
 from counterfoil.platform.artifacts.reading import ARTIFACTS, ArtifactRecord, is_visible, stored_revision
+from counterfoil.platform.artifacts.rehearsing import NoRehearsal
 from counterfoil.platform.artifacts.saving import Save, add_report, lock_artifact
 from counterfoil.platform.artifacts.tables import artifacts, revisions
 from counterfoil.platform.catalog.sources import visible_source
@@ -27,6 +28,8 @@ from counterfoil.platform.store.columns import upsert
 from counterfoil.platform.store.database import Db, Row, Store
 from counterfoil.platform.store.paging import page_rows
 from counterfoil.sql.foreign.rewrite import find_uses, rewrite
+
+_NOT_REHEARSED = NoRehearsal("an import spares the warehouse; run `counterfoil artifact rehearse`")
 
 _MATCHING = ("created", "revised", "unchanged")
 
@@ -105,7 +108,12 @@ class Imports:
     ) -> CheckedRevision | None:
         """An unchanged script gets a new report only if what is known of its tables has changed."""
         check = partial(
-            self._checker.check, actor, tables.source.name, artifact=prepared.outcome.artifact, options=options
+            self._checker.check,
+            actor,
+            tables.source.name,
+            artifact=prepared.outcome.artifact,
+            options=options,
+            rehearse=_NOT_REHEARSED,
         )
         if not (artifact := prepared.state.artifact) or prepared.outcome.status != "unchanged":
             return check(prepared.sql)

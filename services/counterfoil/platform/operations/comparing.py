@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from counterfoil.platform.operations.steps import UNKNOWN, Publish, Step, Subject, Terms
 
 _WORDING = {"remote_hash": "the job on its scheduler", "sha256": "the SQL", "findings": "the report's findings"}
-_COMPARED_APART = {"description", "subject", "jobs", "goes_live"}
+_COMPARED_APART = {"description", "subject", "jobs", "goes_live", "report"}
 
 
 def what_changed(approved: Terms, today: Terms) -> str | None:

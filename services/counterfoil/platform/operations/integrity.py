@@ -98,6 +98,10 @@ def _subjects(db: Db, operation: OperationRecord) -> Iterator[str]:
             yield "no revision has its hash"
         if not db.scalar(sa.select(reports.c.id).filter_by(**revision, id=row.report_id)):
             yield "its report is not one of its revision"
+        shown = db.scalar(sa.select(reports.c.sha256).filter_by(id=row.report_id))
+        published = (step for step in operation.terms.steps if isinstance(step, Publish) and step.subject == subject)
+        if any(step.report not in (None, shown) for step in published):
+            yield "its report is not the one that its terms cover"
 
 
 def _approval(db: Db, operation: OperationRecord) -> Iterator[str]:

@@ -3,6 +3,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
+from counterfoil.checks.data.model import Rehearsal
 from counterfoil.checks.report import Report
 from counterfoil.connectors.schedulers.scheduler import RemoteJob, RemoteRun
 from counterfoil.platform.models import Name, Request, Text, View
@@ -95,6 +96,11 @@ class Review(View):
     notes: tuple[str, ...] = ()
     suggested_after: tuple[str, ...] = ()
     """Jobs that write what this one reads, and that it does not wait for."""
+    rehearsal: Rehearsal | None = None
+    """What the SQL did to private copies of its targets when this was requested."""
+    earlier_rehearsal: Rehearsal | None = None
+    """For an operation that is not rehearsed: the rehearsal on which its job was published."""
+    earlier_report_id: str | None = None
 
 
 class Confirmation(View):

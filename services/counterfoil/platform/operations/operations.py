@@ -121,7 +121,7 @@ class Operations:
 
     def get(self, actor: Actor, operation_id: str) -> AnyOperation:
         with self._store.read() as db:
-            return _view(db, actor, visible_operation(db, actor, operation_id))
+            return _view(db, actor, self._config(), visible_operation(db, actor, operation_id))
 
     async def settled(self, actor: Actor, operation_id: str, seconds: float) -> AnyOperation:
         """The operation as soon as it is not running, or when the time is up."""
@@ -129,7 +129,9 @@ class Operations:
         def read(impatient: bool) -> AnyOperation | None:
             with self._store.read() as db:
                 operation = visible_operation(db, actor, operation_id)
-                return _view(db, actor, operation) if impatient or operation.status != "running" else None
+                return (
+                    _view(db, actor, self._config(), operation) if impatient or operation.status != "running" else None
+                )
 
         return await self._ledger.signals.until(operation_id, read, seconds)
 
@@ -161,12 +163,12 @@ def _add_subject(db: Db, operation: OperationRecord, position: int, examined: Ex
     )
 
 
-def _view(db: Db, actor: Actor, operation: OperationRecord) -> AnyOperation:
+def _view(db: Db, actor: Actor, config: Config, operation: OperationRecord) -> AnyOperation:
     """Advice on other jobs is for what can still be decided, and for what needs no decision."""
-    view = view_of(db, operation)
+    view = view_of(db, actor, config, operation)
     wants_advice = operation.status in PENDING or operation.action == "preview" or not operation.needs_approval
     if isinstance(view, Operation) and wants_advice:
-        return view.model_copy(update={"review": with_neighbours(db, actor, operation.terms, operation.review)})
+        return view.model_copy(update={"review": with_neighbours(db, actor, operation.terms, view.review)})
     return view
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 
+from counterfoil.checks.data.model import Rehearsal
 from counterfoil.errors import Invalid
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.accounts.authenticator import Authenticator
@@ -36,6 +37,8 @@ class Plan:
     review: Review
     """The review to store. It names none of the other jobs that the requester happens to see."""
     requesters_review: Review
+    rehearsal_with_values: Rehearsal | None
+    """For the page of the requester. It is never stored, and never shown to a model."""
     needs_approval: bool
     failure: str | None
     """Why it cannot go on, though it is worth a record."""
@@ -91,6 +94,8 @@ class Planner:
             Chains(db, actor).require_sound(terms)
             require_groups_can_run(db, self._authenticator, draft)
             requesters_review = with_neighbours(db, actor, terms, review)
+        checked = draft.examined[0].checked
+        shown = self._checker.report_for_requester(actor, checked) if checked else None
         unreachable = next((each.unreachable for each in draft.examined if each.unreachable), None)
         return Plan(
             request=_pinned(request, draft),
@@ -98,6 +103,7 @@ class Planner:
             examined=tuple(draft.examined),
             review=review,
             requesters_review=requesters_review,
+            rehearsal_with_values=shown.rehearsal if shown else None,
             needs_approval=draft.needs_approval,
             failure=unreachable if draft.needs_scheduler else None,
             is_preview=is_preview,

@@ -13,6 +13,7 @@ from counterfoil.platform.accounts.protections import require_built_in_calls, re
 from counterfoil.platform.artifacts.checker import CheckedRevision, Checker
 from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import Revision
+from counterfoil.platform.artifacts.rehearsing import NoRehearsal, Rehearse
 from counterfoil.platform.artifacts.unimported import require_absent
 from counterfoil.platform.config import Config
 from counterfoil.platform.jobs.day_runs import require_not_behind
@@ -29,6 +30,7 @@ from counterfoil.platform.operations.steps import UNKNOWN, Step, Subject, Terms
 from counterfoil.platform.operations.targets import Target
 from counterfoil.platform.store.database import Db, Store
 
+_NOT_REHEARSED = NoRehearsal("SQL is rehearsed when it is saved and when it is published, and not for this operation")
 R = TypeVar("R", bound=OperationRequest)
 
 
@@ -54,6 +56,10 @@ class Examined:
     @property
     def only_goes_forward(self) -> bool:
         return self.checked is not None and self.checked.plan.days.order == "forward"
+
+    @property
+    def report_hash(self) -> str | None:
+        return self.checked.report_hash if self.checked else None
 
     def require_as_published(self) -> None:
         job = self.target.job
@@ -100,12 +106,23 @@ class Planning:
     def settings_of(self, target: Target) -> Settings:
         return target.job.settings if target.job else Settings(timezone=self.config.publishing.timezone)
 
-    def examine(self, target: Target, settings: Settings, parameters: Mapping[str, Value]) -> Examined:
+    def examine(
+        self, target: Target, settings: Settings, parameters: Mapping[str, Value], *, rehearse: bool = False
+    ) -> Examined:
         """Check the SQL afresh, and refuse it unless this actor may publish it."""
         actor, revision = self.actor, target.revision
         # The check always takes the sample bizdate, so that what was confirmed for one day holds for the next.
         options = replace(self.checker.default_options(), parameters=parameters)
-        checked = self.checker.check(actor, revision.source, revision.sql, artifact=revision.artifact, options=options)
+        # An approval covers the first rehearsal, so there is none when the operation is planned again.
+        rehearsal = Rehearse(zone=settings.timezone, against=target.live, patient=True)
+        checked = self.checker.check(
+            actor,
+            revision.source,
+            revision.sql,
+            artifact=revision.artifact,
+            options=options,
+            rehearse=rehearsal if rehearse and not self.approved else _NOT_REHEARSED,
+        )
         reads, writes = checked.evidence.reads, checked.evidence.writes
         # Whoever replaces a job must also be allowed to write what it writes now.
         require_grants(actor, revision.source, reads, {*writes, *(target.job.writes if target.job else ())})
@@ -117,7 +134,9 @@ class Planning:
         if handler_of(checked).loads_other_source and target.scheduler != EMBEDDED:
             raise Invalid("unsupported", f"{target.scheduler} cannot run a {checked.kind}; publish it to {EMBEDDED}")
 
-        findings = (f"{item.severity} {item.code} at {item.line}:{item.column}" for item in checked.report.findings)
+        # What the rows showed is left out, because rows that arrive after an approval do not void it.
+        static = (item for item in checked.report.findings if item.level != "data")
+        findings = (f"{item.severity} {item.code} at {item.line}:{item.column}" for item in static)
         examined = self._with_remote(target, settings, parameters, tuple(sorted(findings)), reads, writes)
         with self.store.read() as db:
             probing = probing_of(db, self.checker.catalogs, examined.subject, definition_of(db, examined.subject))

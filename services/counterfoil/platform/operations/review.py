@@ -8,8 +8,10 @@ from datetime import date, datetime
 
 from counterfoil.connectors.schedulers.scheduler import JobDefinition
 from counterfoil.errors import Invalid
+from counterfoil.platform.artifacts.disclosure import as_counted_for
 from counterfoil.platform.artifacts.kinds import handler_of
-from counterfoil.platform.artifacts.reading import stored_artifact, stored_revision
+from counterfoil.platform.artifacts.models import Revision
+from counterfoil.platform.artifacts.reading import reported_revision, stored_artifact, stored_revision
 from counterfoil.platform.jobs.models import Settings
 from counterfoil.platform.jobs.schedule import bizdate_of, next_runs
 from counterfoil.platform.jobs.spans import days_in
@@ -45,6 +47,7 @@ def review_of(
     with planning.store.read() as db:
         jobs = [definition_of(db, each.subject) if each.checked else None for each in examined]
         step_notes = [note for each in terms.steps for note in _step_notes(db, each)]
+        earlier = _published_on(db, planning, first) if isinstance(step, RunStep | Start) else None
     probes = [_probes(terms, each) for each in examined]
     if job := jobs[0]:
         _match_parameters(job, first.subject, named_parameters)
@@ -68,7 +71,10 @@ def review_of(
         weakened=tuple(line for each in terms.steps for line in weakened(planning.actor, each, live)),
         statements=statements,
         next_runs=scheduled,
-        notes=(*own_notes, *others_notes, *step_notes),
+        notes=(*own_notes, *others_notes, *step_notes, *_confirmed_risks(earlier)),
+        rehearsal=first.checked.report.rehearsal if first.checked else None,
+        earlier_rehearsal=earlier.report.rehearsal if earlier else None,
+        earlier_report_id=earlier.report_id if earlier else None,
     )
 
 
@@ -78,6 +84,18 @@ def _probes(terms: Terms, examined: Examined) -> Compiled | None:
     is_published = any(isinstance(step, Publish) and step.subject == examined.subject for step in terms.steps)
     live = examined.target.job
     return examined.probing.compile(may_replace=is_published or live is None or live.sql_timezone is not None)
+
+
+def _published_on(db: Db, planning: Planning, examined: Examined) -> Revision | None:
+    """A create needs no approval, so a run or a start may be the first that an approver hears of the rehearsal."""
+    job = examined.target.job
+    return as_counted_for(db, planning.actor, reported_revision(db, job.report_id)) if job else None
+
+
+def _confirmed_risks(published: Revision | None) -> Iterator[str]:
+    for risk in published.report.risks if published else ():
+        if risk.level == "data":
+            yield f"It was published although its rehearsal found {risk.code}, at line {risk.line}: {risk.message}"
 
 
 def _match_parameters(job: JobDefinition, subject: Subject, named: Collection[str]) -> None:

@@ -71,6 +71,8 @@ class JobChange(BaseStep):
 
 class Publish(JobChange):
     kind: Literal["publish"] = "publish"
+    report: str | None = None
+    """The hash of the report that the approver is shown, so that the approval covers its rehearsal."""
     replaces: bool = False
     goes_live: bool = False
     """The job is started, so its ticks will run this SQL with no further approval."""

@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, Literal
 
 from pydantic import Field
@@ -14,6 +14,8 @@ ExportFormat = Literal["csv", "xlsx", "parquet"]
 class NewQuery(Request):
     sql: Text = Field(max_length=500_000)
     name: ResultName = "query"
+    bizdate: date | None = None
+    """The value of `${bizdate}`, for SQL that has it."""
 
 
 class ResultSummary(View):

@@ -31,6 +31,7 @@ from counterfoil.platform.store.database import Store
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.guard.guard import Guarded, guard
 from counterfoil.sql.guard.text import DIALECTS
+from counterfoil.sql.parameters import substitute
 from counterfoil.sql.zones.uses import zone_for
 from counterfoil.sql.zones.zone import Zone
 
@@ -59,9 +60,10 @@ class Queries:
     def query(self, actor: Actor, source: str, request: NewQuery) -> QueryResult:
         """For a caller who gets the rows."""
         with self._store.read() as db:
-            visible_source(db, actor, source)
+            dialect = visible_source(db, actor, source).dialect
         require_rows(actor, source, self._config())
-        answer = self.run(actor, source, request.sql)
+        sql = substitute(request.sql, dialect, {"bizdate": request.bizdate}) if request.bizdate else request.sql
+        answer = self.run(actor, source, sql)
         with self._store.write() as db:
             stored = save_result(db, actor, None, source, request.name, answer.rows, answer.origin)
         return QueryResult.of(stored)

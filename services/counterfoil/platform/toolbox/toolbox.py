@@ -121,7 +121,7 @@ class Toolbox:
 
     def _check_sql(self, caller: Caller, arguments: CheckSql) -> Reading:
         caller.actor.require("author")
-        report = self._checker.check(caller.actor, caller.source, arguments.sql).report
+        report = self._checker.report_for_model(self._checker.check(caller.actor, caller.source, arguments.sql))
         return Reading(caller, describe_report(report), Receipt("check", caller.source, sha256=sha256(arguments.sql)))
 
     def _list_sources(self, actor: Actor) -> ToolResult:

@@ -11,7 +11,14 @@ from counterfoil.interfaces.web.graphs import lineage
 from counterfoil.interfaces.web.routing import page_router
 from counterfoil.interfaces.web.templating import url
 from counterfoil.interfaces.web.visit import Form, Numbered, Paged, SignedIn, Visit, every
-from counterfoil.platform.artifacts.models import FromCounterexample, NewArtifact, NewExamples, NewRevision, Revision
+from counterfoil.platform.artifacts.models import (
+    FromCounterexample,
+    NewArtifact,
+    NewExamples,
+    NewRehearsal,
+    NewRevision,
+    Revision,
+)
 from counterfoil.platform.models import Paging
 
 router = page_router("/artifacts")
@@ -88,6 +95,12 @@ def revise(visit: Visit, form: Form, id: str) -> Response:
 @router.post("/{id}/revisions/{n}/check")
 def check_again(visit: Visit, _: Form, id: str, n: Number) -> Response:
     return _show(visit, visit.platform.artifacts.recheck(visit.actor, id, n))
+
+
+@router.post("/{id}/revisions/{n}/rehearsals")
+def rehearse(visit: Visit, form: Form, id: str, n: Number) -> Response:
+    visit.platform.artifacts.rehearse(visit.actor, id, n, form.read(NewRehearsal))
+    return visit.go(url("artifacts", id, revision=n))
 
 
 @router.post("/{id}/revisions/{n}/accept")

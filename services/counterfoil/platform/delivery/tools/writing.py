@@ -8,6 +8,7 @@ from pydantic import Field
 
 from counterfoil.checks.check import check
 from counterfoil.checks.examples.model import read_examples
+from counterfoil.checks.report import Report
 from counterfoil.errors import Conflict
 from counterfoil.platform.artifacts.artifacts import edited
 from counterfoil.platform.artifacts.checker import Checker
@@ -110,7 +111,8 @@ class WritingTools:
                 after_commit(db, lambda: recheck_dependents(self._store, self._checker, caller.actor, saved))
             return stale
 
-        return saving(caller, Save(caller.actor, checked, provenance), name, base, follow_up)
+        shown = self._checker.report_for_model(checked)
+        return saving(caller, Save(caller.actor, checked, provenance), name, base, follow_up, shown=shown)
 
 
 def saving(
@@ -120,8 +122,9 @@ def saving(
     base: Revision | None,
     follow_up: Callable[[Db, Revision], list[Revision]] = lambda *_: [],
     afterword: str = "",
+    shown: Report | None = None,
 ) -> Effect:
-    """`follow_up` gives the artifacts that the save has made stale."""
+    """`follow_up` gives the artifacts that the save has made stale. `shown` is the report as the model may read it."""
 
     def commit(db: Db) -> Reply:
         saved = save.as_revision(db, base.artifact, base.revision) if base else save.as_new_artifact(db, name)
@@ -136,7 +139,11 @@ def saving(
         elif not base:
             give_name(db, caller.assignment.conversation, name, saved.artifact)
         reply = _saved(
-            name, saved, follow_up(db, saved), unchanged=base is not None and base.revision == saved.revision
+            name,
+            saved,
+            shown or saved.report,
+            follow_up(db, saved),
+            unchanged=base is not None and base.revision == saved.revision,
         )
         return replace(reply, text=f"{reply.text}\n{afterword}") if afterword else reply
 
@@ -156,8 +163,7 @@ def provenance_of(db: Db, caller: Caller) -> Provenance | None:
     return Provenance(attempt=assignment.attempt, request=assignment.request, answers=answers(db, assignment.command))
 
 
-def _saved(name: str, revision: Revision, stale: list[Revision], *, unchanged: bool) -> Reply:
-    report = revision.report
+def _saved(name: str, revision: Revision, report: Report, stale: list[Revision], *, unchanged: bool) -> Reply:
     errors = sum(finding.severity == "error" for finding in report.findings)
     if report.failed:
         advice = "It is a draft until its errors are fixed."

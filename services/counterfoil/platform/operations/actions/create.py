@@ -17,7 +17,7 @@ def plan(planning: Planning, request: CreateRequest) -> Draft:
     request.refuse_bizdate()
     target = planning.find(new_job, request)
     settings = request.settings_over(planning.settings_of(target))
-    job = planning.examine(target, settings, settings.parameters)
+    job = planning.examine(target, settings, settings.parameters, rehearse=True)
     planning.require_new_tables_absent(job)
     with planning.store.read() as db:
         is_taken = is_name_taken(db, target.name)
@@ -28,7 +28,7 @@ def plan(planning: Planning, request: CreateRequest) -> Draft:
     description = f"Put {job.label} on {target.scheduler} as {target.name}, paused, and read it back"
     # A paused job does no harm. But if the scheduler cannot be read, this may replace a job that is there.
     needs_approval = planning.config.publishing.approve_create or job.unreachable is not None
-    step = Publish(description=description, subject=job.subject)
+    step = Publish(description=description, subject=job.subject, report=job.report_hash)
     return Draft([step], [job], needs_approval=needs_approval, needs_scheduler=False)
 
 
