@@ -144,6 +144,9 @@ def test_old_rows_are_not_tested_and_yet_no_new_row_escapes(run):
     assert run(f"{CLEAR}; {FILL}", *tests)[2] == {}
     run.database.run(rows("src", 0, 2))
     assert run(f"{CLEAR}; {FILL}", *tests)[2] == {"unique(id)": 1}
+    run.database.run(rows("src", 0, 2, 2, "NULL", "NULL"))
+    keys = {"unique": ["day", "id"]}, {"unique": ["day", "id", "v"]}
+    assert run(f"{CLEAR}; {FILL}", *keys)[2] == {"unique(day, id)": 2, "unique(day, id, v)": 2}
 
     run.database.run("DELETE FROM t", "DELETE FROM src", rows("src", 0, 1), "INSERT INTO src VALUES (NULL, 2, -1)")
     assert run(f"{CLEAR}; INSERT INTO t SELECT * FROM src", *tests)[2] == {"holds(t.v > 0)": 1}

@@ -23,6 +23,8 @@ class Condition:
     sql: str
     """On the target's own columns, without its name."""
     columns: tuple[str, ...]
+    fixed: tuple[str, ...] = ()
+    """Those of them that it holds to one value."""
 
 
 def bounds_of(bound: Bound, write: Write, insert: Write | None = None) -> set[Condition]:
@@ -121,7 +123,9 @@ class _Column:
         text, kind = spelled(self.bound.script, constant), self.bound.type_of(constant)
         if text and self._keeps(kind) and ("${" in text or constant.is_string):
             is_simple = isinstance(constant, exp.Literal | exp.Func | exp.Paren)
-            yield Condition(f"{self._name} = {text if is_simple else f'({text})'}", (self.column.name,))
+            yield Condition(
+                f"{self._name} = {text if is_simple else f'({text})'}", (self.column.name,), (self.column.name,)
+            )
 
     def _from_filter(self, test: exp.Expr, value: Field) -> Iterator[Condition]:
         operands = [each for each in test.iter_expressions() if each.find(*_NOT_CONSTANT)]

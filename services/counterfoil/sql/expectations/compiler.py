@@ -155,13 +155,15 @@ class _Builder:
             if {name.casefold() for name in key} in taken:
                 continue
             if self.is_counted or self.dialect in engines.ENFORCE_NO_KEYS:
-                guard = self._probe(f"key({', '.join(key)})", Expectation(unique=key), target) | {"guard": "key"}
+                guard = self._probe(f"key({', '.join(key)})", Expectation(unique=key), target, is_certain=False)
+                guard["guard"] = "key"
                 if self.is_counted:
                     enforcing = engines.constraints_enforcing(key, target.sql, target.path, self.dialect)
                     guard["unless"] = self._query(enforcing)
                 yield guard
 
-    def _probe(self, title: str, expectation: Expectation, target: Target | None) -> Probe:
+    def _probe(self, title: str, expectation: Expectation, target: Target | None, is_certain: bool = True) -> Probe:
+        """A probe that is not certain to be needed adds no work to a scan that others share."""
         probe = Probe(name=title, kind="failing", severity=expectation.severity, table=target.name if target else "")
         probe["limit"] = _limit(expectation.allow)
         if expectation.fresh:
@@ -198,14 +200,17 @@ class _Builder:
                 probe["if_spilled"] = self._failing(expectation, target, None)
             elif target.clears:  # Nothing would tell whether the rows that it inserts lie in the slice that it cleared.
                 where = None
-        return probe | {"failing": self._failing(expectation, target, where)}
+        return probe | {"failing": self._failing(expectation, target, where, is_certain and not expectation.where)}
 
-    def _failing(self, expectation: Expectation, target: Target, where: str | None) -> Failing:
+    def _failing(self, expectation: Expectation, target: Target, where: str | None, may_share: bool = False) -> Failing:
         rows, own = _rows(target, where or ""), self._subquery(target, where)
         if expectation.unique:
             key = [self.fragments.column(target.table, name) for name in expectation.unique]
             rivals = own if expectation.where else self._rivals(target, where, key)
-            count = self._query(probes.surplus_rows(rivals, key)), 0
+            if may_share and rivals == own and (free := self._free_number(target, where, key)):
+                count = self._scan(rows, f"COUNT({free}) - COUNT(DISTINCT {free})")
+            else:
+                count = self._query(probes.surplus_rows(rivals, key)), 0
             listed, known = ", ".join(key), " AND ".join(f"{name} IS NOT NULL" for name in key)
             failing = f"SELECT {listed}, COUNT(*) AS copies FROM {rivals} AS t WHERE {known}"
             failing += f" GROUP BY {listed} HAVING COUNT(*) > 1"
@@ -239,6 +244,17 @@ class _Builder:
             return target.sql
         listed = ", ".join(key)
         return self._subquery(target, f"({listed}) IN (SELECT {listed} FROM {_rows(target, where)})")
+
+    def _free_number(self, target: Target, where: str | None, key: Sequence[str]) -> str | None:
+        """The one column of the key that varies within the slice, if it is a number.
+
+        Counting its distinct values can share the slice's scan, and is faster than grouping by the key.
+        """
+        if not (where and target.slice):
+            return None
+        free = set(key) - {quote_name(name, self.dialect) for name in target.slice.fixed}
+        numbers = (each for each in target.table.columns if declared_type(each.type, self.dialect).kind == "integer")
+        return next((name for each in numbers if free == {name := quote_name(each.name, self.dialect)}), None)
 
     def _newest(self, name: str, target: Target | None) -> str:
         """An instant is asked for in a form that carries its zone through every driver."""

@@ -9,7 +9,7 @@ from counterfoil.sql.binding.model import Bound, Write
 from counterfoil.sql.expectations.bounds import CLOCKS, RANGES, Condition
 from counterfoil.sql.expectations.spelling import spelled
 from counterfoil.sql.logic.loads import constant_day
-from counterfoil.sql.logic.syntax import conjuncts, ordering, references
+from counterfoil.sql.logic.syntax import conjuncts, ordering, references, sides
 from counterfoil.sql.probes import DayFormat
 
 
@@ -53,7 +53,9 @@ def _cleared(bound: Bound, branch: exp.Expr) -> Condition | None:
     script, columns = bound.script, list(branch.find_all(exp.Column))
     text = spelled(script, branch, {column: column.this.sql(script.dialect) for column in columns})
     named = sorted({found.field.name for found in references(bound, branch)})
-    return Condition(text, tuple(named)) if text and named else None
+    equalities = (pair for test in conjuncts(branch) if isinstance(test, exp.EQ) for pair in sides(test))
+    fixed = (bound.reference(own) for own, other in equalities if not other.find(exp.Column))
+    return Condition(text, tuple(named), tuple(each.field.name for each in fixed if each)) if text and named else None
 
 
 def _moves(bound: Bound, test: exp.Expr) -> bool:

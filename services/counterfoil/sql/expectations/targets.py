@@ -153,7 +153,8 @@ def _telling(conditions: set[Condition]) -> list[Condition]:
 
 
 def _implies(own: set[Condition], loaded: Condition | None) -> bool:
-    return loaded in own or loaded == _joined(_telling(own), "AND")
+    candidates = [*own, _joined(_telling(own), "AND")]
+    return loaded is not None and any(each and each.sql == loaded.sql for each in candidates)
 
 
 def _joined(conditions: Sequence[Condition], connector: str) -> Condition | None:
@@ -162,7 +163,8 @@ def _joined(conditions: Sequence[Condition], connector: str) -> Condition | None
         return next(iter(distinct), None)
     columns = sorted({column for condition in distinct for column in condition.columns})
     texts = (f"({condition.sql})" if connector == "OR" else condition.sql for condition in distinct)
-    return Condition(f" {connector} ".join(texts), tuple(columns))
+    fixed = sorted({column for condition in distinct for column in condition.fixed}) if connector == "AND" else []
+    return Condition(f" {connector} ".join(texts), tuple(columns), tuple(fixed))
 
 
 def _feeds_a_load(bound: Bound, table: Table) -> bool:
