@@ -58,7 +58,7 @@ class Runner:
             source = dag_file.generate(replace(definition, probes=compiled.plan), "shop")
             conf = {"sha256": definition.sha256, "bizdate": str(day), "parameters": {}}
             result = Task(source, self._connect()).run(conf=conf)["result"]
-            status, counts, self.error = result["status"], result.get("counts"), result["error"]
+            status, counts, self.error = result["status"], tuple(result.get("counts", ())) or None, result["error"]
             tested = [tuple(each.values()) for each in result.get("expectations", ())]
         else:
             probes = probing.begin(compiled, day, ())

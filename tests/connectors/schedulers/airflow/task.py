@@ -1,5 +1,6 @@
 """The generated file's own code, run as Airflow would run it, but without Airflow."""
 
+import json
 from dataclasses import dataclass, field
 from types import SimpleNamespace
 
@@ -34,4 +35,5 @@ class Task:
         instance = SimpleNamespace(try_number=try_number, xcom_push=xcoms.__setitem__)
         arguments = file["JOB"], file["SQL"], file["START"], self.source
         file["run_task"](*arguments, run, instance, self.variables, self.connect)
+        assert json.loads(json.dumps(xcoms)) == xcoms, "Airflow keeps only plain JSON as it is"
         return xcoms

@@ -105,7 +105,10 @@ def _transact(
         alarm.cancel()
         stage = "commit"
         connection.commit()
-        counted = {"rows": probes.rows(rows), "counts": probes.counts} if probes else {"rows": rows}
+        # Airflow would wrap a tuple in a record of its class.
+        counted = (
+            {"rows": probes.rows(rows), "counts": probes.counts and list(probes.counts)} if probes else {"rows": rows}
+        )
         return {"status": "succeeded", "error": None} | counted, False
     except Exception as error:
         return _failure(job, connection, stage, "cancelled after its timeout" if time.monotonic() > deadline else error)
