@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.checks.data.market import DAILY, FACTS, LAST_SALES, LOADS, TIER_HISTORY, found
+from tests.checks.data.market import DAILY, FACTS, HELD, LAST_SALES, LOADS, TIER_HISTORY, found
 
 FRESH = "DELETE FROM fresh WHERE sold = ${bizdate};\nINSERT INTO fresh (sold, label, cents, shop_id)\n"
 BY_COUNTRY = (
@@ -33,6 +33,9 @@ RIGHT = {
     "a day as text": BY_COUNTRY.replace("s.sold = ${bizdate}", "s.dt = '${bizdate:%Y%m%d}'"),
     "a staging table": "CREATE TEMPORARY TABLE picked AS SELECT * FROM sales WHERE sold = ${bizdate};\n"
     + DAILY.replace("FROM sales", "FROM picked"),
+    "a day that a CTE passes on, when the inputs lack it": BY_COUNTRY.replace(
+        "SELECT s.sold", "WITH run AS (SELECT ${bizdate+9} AS day) SELECT s.sold"
+    ).replace(" WHERE s.sold = ${bizdate}", " JOIN run ON run.day = s.sold WHERE s.cents > 0"),
     "a query": "SELECT status, SUM(cents) AS cents FROM sales GROUP BY status ORDER BY 2 DESC",
 }
 WRONG = {
@@ -58,6 +61,7 @@ WRONG = {
     "an observed key": (FACTS, ON_SHOP, f"{ON_SHOP} LEFT JOIN shop_tags t ON t.shop_id = s.shop_id", "broken_key"),
     "a column of NULLs": (FACTS, "p.country", "CASE WHEN p.shop_id > 9 THEN p.country END", "column_turns_null"),
     "a wide delete": (DAILY, "sold = ${bizdate};", "sold >= ${bizdate-2};", "erases_other_days"),
+    "an open-ended delete": (DAILY, "sold = ${bizdate};", "sold >= ${bizdate};", "erases_other_days"),
     "a whole table cleared": (DAILY, " WHERE sold = ${bizdate};", ";", "erases_other_days"),
     "an append": (BY_COUNTRY, "DELETE FROM fresh WHERE sold = ${bizdate};", "", "second_run_differs"),
     "a short window": (REFUNDS, "${bizdate-3}", "${bizdate}", "late_rows_missed"),
@@ -79,6 +83,13 @@ WRONG = {
 def test_a_right_load_passes(market, name):
     report = market.check(RIGHT[name])
     assert report.levels["data"].status == "passed", (report.levels["data"], report.findings)
+
+
+def test_other_units_are_not_taken_for_late_rows_in_a_target_of_one_row_a_day(small_market):
+    sql = DAILY.replace("AND is_trial = 0", "AND shop_id = 2")
+    small_market.run("DELETE FROM daily;" + ";".join(small_market.for_day(sql, day) for day in HELD))
+    assert found(small_market.check(sql)) == set()
+    assert found(small_market.check(sql.replace("SUM(cents)", "SUM(cents) / 100"))) == {"history_differs"}
 
 
 @pytest.mark.parametrize("name", WRONG)

@@ -8,7 +8,8 @@ from sqlglot import exp
 
 from counterfoil.checks.data.workspace import Workspace
 from counterfoil.sql.binding.model import Reference, Scope
-from counterfoil.sql.logic.syntax import bare, conditions, conjuncts, ordering
+from counterfoil.sql.logic.conventions import holds_days
+from counterfoil.sql.logic.syntax import bare, conditions, conjuncts, ordering, references
 from counterfoil.sql.probes import DayFormat, bounded_count
 from counterfoil.sql.rehearsal.load import Load
 from counterfoil.sql.rehearsal.redirect import real_name
@@ -112,9 +113,20 @@ def inputs_hold(workspace: Workspace, load: Load, day: date) -> bool:
 def _dated_inputs(workspace: Workspace, load: Load) -> Iterator[tuple[str, str, DayFormat]]:
     inputs = [each for each in day_filters(load) if each.is_source]
     windows = [each for each in inputs if each.has_start] or inputs
-    for table, column in dict.fromkeys((real_name(each.stored_in, load.bound), each.column) for each in windows):
+    columns = [(each.stored_in, each.column) for each in windows] or list(_compared_days(load))
+    for table, column in dict.fromkeys((real_name(table, load.bound), column) for table, column in columns):
         if stored := stored_format(workspace, load, table, column):
             yield table, column, stored
+
+
+def _compared_days(load: Load) -> Iterator[tuple[Table, str]]:
+    """The columns of days in any condition, for a script that passes its bizdate on through a CTE or a subquery."""
+    scopes = (scope for statement in load.bound.statements for scope in statement.scopes if load.uses_bizdate)
+    for test in (test for scope in scopes for test in conditions(scope)):
+        for stored in map(stored_column, references(load.bound, test)):
+            table, column = stored.relation and stored.relation.table, stored.field.column
+            if table and column and load.is_source(stored.relation) and holds_days(column, load.dialect):
+                yield table, column.name
 
 
 def _holds(workspace: Workspace, load: Load, table: str, column: str, stored: DayFormat, day: date) -> bool:

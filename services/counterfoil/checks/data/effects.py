@@ -1,8 +1,11 @@
 """What one run did to a target: broken keys and references, new NULLs, erased days and overlapping periods."""
 
+from datetime import date
+
 from sqlglot import exp
 
 from counterfoil.checks.data.context import Context
+from counterfoil.checks.data.days import DayColumn
 from counterfoil.checks.data.differences import SURPLUS, Difference
 from counterfoil.checks.data.model import TargetChange
 from counterfoil.checks.data.targets import assignments_to
@@ -91,35 +94,30 @@ def _judge_current_flag(context: Context, difference: Difference) -> None:
 
 
 def judge_erasure(context: Context, difference: Difference) -> None:
-    """A day is erased if it had rows and has none left. A rolling window gains a day for each that it loses."""
-    facts, bound = difference.facts, context.load.bound
-    removals = [write for write in facts.target.writes if write.kind != "update" and not is_purge(bound, write.node)]
-    removals = [write for write in removals if write.kind != "insert" or write.overwrite]
+    """A day is erased if it had rows and has none left. The oldest days may go on purpose."""
+    facts, target = difference.facts, difference.facts.target
+    removals = [write for write in target.writes if write.kind in ("delete", "truncate", "create") or write.overwrite]
     if not (difference.removed and removals and facts.day and facts.day.is_loaded_by_day):
         return
-    day = f"SUBSTR(CAST({context.load.name(facts.day.name)} AS CHAR(30)), 1, 10)"
-    before, after = (
-        {
-            facts.day.format.read(value)
-            for (value,) in context.workspace.session.fetch(f"SELECT DISTINCT {day} FROM {rows} AS t")
-        }
-        for rows in (difference.before.table, difference.after)
-    )
-    erased = before - after - {context.day, None}
-    is_purged = len(removals) < sum(write.kind == "delete" for write in facts.target.writes)
-    if is_purged or facts.target.is_rebuilt:
-        earliest = min(filter(None, after), default=context.day)
-        slides = is_purged or len(after) >= len(before) / 2 or len(before) < 3
-        erased = (
-            {each for each in erased if each and each >= earliest and not facts.target.is_rebuilt} if slides else erased
-        )
+    before, after = (_days_in(context, facts.day, rows) for rows in (difference.before.table, difference.after))
+    erased = before - after - {context.day}
+    if target.is_rebuilt and (len(before) < 3 or len(after) >= len(before) / 2):
+        return  # A rolling window gains a day for each that it loses.
+    if any(is_purge(context.load.bound, write.node) for write in removals):
+        erased = {day for day in erased if day > min(after, default=day)}
     if erased:
         message = (
-            f"the run for {context.day} erases {counted(len(erased), 'other day')} of {facts.target.name}, "
-            f"and {counted(difference.removed, 'row')} in all, which it does not write again"
+            f"the run for {context.day} erases {counted(len(erased), 'other day')} of {target.name} "
+            f"that it does not write again"
         )
         suggestion = "delete exactly the days that the run inserts"
         context.findings.risk("erases_other_days", removals[0].target.node, message, suggestion)
+
+
+def _days_in(context: Context, column: DayColumn, rows: str) -> set[date]:
+    day = f"SUBSTR(CAST({context.load.name(column.name)} AS CHAR(30)), 1, 10)"
+    found = context.workspace.session.fetch(f"SELECT DISTINCT {day} FROM {rows} AS t")
+    return {known for (value,) in found if (known := column.format.read(value))}
 
 
 def judge_references(context: Context, difference: Difference) -> None:
@@ -166,8 +164,10 @@ def judge_new_nulls(context: Context, difference: Difference, change: TargetChan
         # Where rows are updated as things progress, the newest are expected to know less than the old.
         is_final = facts.replaces_days or all(write.kind == "insert" for write in facts.target.writes)
         is_new = is_final and held >= 100 and count >= FEWEST_ROWS and share > 0.05 + 5 * usual_share
-        if is_all or is_new:
-            context.findings.doubt("column_turns_null", node, message, "check the join or conversion that fills it")
+        if is_all and held and not is_final:
+            context.findings.note("column_turns_null", node, message)
+        elif is_all or is_new:
+            context.findings.risk("column_turns_null", node, message, "check the join or conversion that fills it")
         elif count and assigned and (wiped := _wiped(context, difference, name)):
             message = f"the run replaces {counted(wiped, 'value')} of {facts.target.name}.{name} with NULL"
             context.findings.note("column_turns_null", node, message)

@@ -27,7 +27,8 @@ def judge_emptiness(context: Context, source: RowSource, flow: Flow) -> None:
     cause = f"the join to {label(step.relation)}" if step.relation else source.quoted(step.node)
     always = replace(source, any_day=True)
     tests = [test for test in always.filters(count) if not load.reads_private(test)]
-    if context.workspace.count(always.query("1 AS one", always.tables(count), always.all_of(tests), limit=1)):
+    any_row = always.query("1 AS one", always.tables(count), always.all_of(tests), limit=1)
+    if not source.spans_all_days(count) or context.workspace.count(any_row):
         context.findings.note("empty_result", step.node, f"on {source.day}, no row is left after {cause}")
     else:
         message = f"the result is empty although its inputs are not: no row of any day is left after {cause}"

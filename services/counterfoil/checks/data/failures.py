@@ -3,7 +3,6 @@
 from counterfoil.checks.data.findings import Findings
 from counterfoil.checks.data.trial import RunFailed
 from counterfoil.connectors.warehouses.copies import Cause
-from counterfoil.sql.findings import StoredValues
 
 _FAULTS: dict[Cause, tuple[str, str, str]] = {
     "unique": ("broken_key", "it writes a key twice", "write one row for each key, and replace those already there"),
@@ -14,11 +13,10 @@ _FAULTS: dict[Cause, tuple[str, str, str]] = {
 }
 
 
-def report_failure(findings: Findings, failure: RunFailed, run: str = "the run") -> None:
+def report_failure(findings: Findings, failure: RunFailed, run: str) -> None:
     node, refusal = failure.statement.statement.tree, failure.refusal
     if refusal.cause not in _FAULTS:
         findings.unproved.append(findings.refused(refusal, node))
         return
     code, cause, suggestion = _FAULTS[refusal.cause]
-    values = StoredValues(engine_message=refusal.message[:500])
-    findings.risk(code, node, f"{run} for {failure.day} fails on the real rows: {cause}", suggestion, values)
+    findings.risk(code, node, f"{run} fails on the real rows: {cause}", suggestion, findings.engine_words(refusal))

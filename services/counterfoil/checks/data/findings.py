@@ -1,5 +1,6 @@
 """What a rehearsal has found so far. A message holds counts and the author's own SQL, and never a stored value."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -23,8 +24,6 @@ class Findings:
         self._found: dict[tuple[str, int, str], Finding] = {}
         self._doubts: set[tuple[str, int, str]] = set()
         self.unproved: list[str] = []
-        self.history_agrees = False
-        """Whether a replay gave back what the targets hold."""
 
     def risk(
         self, code: str, node: exp.Expr, message: str, suggestion: str, values: StoredValues | None = None
@@ -45,8 +44,15 @@ class Findings:
     def refused(self, refusal: Refused, node: exp.Expr | None = None) -> str:
         """Notes a refusal that shows no fault in the SQL, and returns why the rehearsal cannot go on."""
         reason = _OBSTACLES.get(refusal.cause, "the warehouse refused a statement of the rehearsal")
-        self.note("not_rehearsed", node, reason, StoredValues(engine_message=refusal.message[:500]))
+        self.note("not_rehearsed", node, reason, self.engine_words(refusal))
         return reason
+
+    def engine_words(self, refusal: Refused) -> StoredValues:
+        """The engine's message, with each target under its own name."""
+        message = refusal.message
+        for target in self._load.targets:
+            message = re.sub(rf"{target.copy.rpartition('.')[2]}(?!\d)", target.table.name.replace("\\", ""), message)
+        return StoredValues(engine_message=message[:500])
 
     @contextmanager
     def measuring(self, subject: str) -> Iterator[None]:
@@ -56,13 +62,18 @@ class Findings:
         except Refused:
             self.unproved.append(f"{subject} could not be measured")
 
+    @property
+    def has_doubts(self) -> bool:
+        return bool(self._doubts)
+
+    def excuse(self, history: "Findings") -> None:
+        """Turns into notes the doubts that also arose on days whose replay gave back what the targets hold."""
+        for key in self._doubts & history._doubts:
+            message = f"{self._found[key].message}, as in the days already loaded"
+            self._found[key] = replace(self._found[key], severity="note", concerns="", message=message)
+
     def listed(self) -> list[Finding]:
-        return [
-            replace(finding, severity="note", concerns="", message=f"{finding.message}, as in the days already loaded")
-            if self.history_agrees and key in self._doubts
-            else finding
-            for key, finding in list(self._found.items())
-        ]
+        return list(self._found.values())
 
     def _add(
         self,

@@ -1,6 +1,6 @@
 """Replays: a run for a day that a target already holds should give back what it holds, but for a few late rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
@@ -15,7 +15,7 @@ from counterfoil.checks.data.lateness import looks_late
 from counterfoil.checks.data.model import Replay
 from counterfoil.checks.data.omissions import omissions
 from counterfoil.checks.data.targets import assignments_to
-from counterfoil.checks.data.trial import Copy, RunFailed, Trial
+from counterfoil.checks.data.trial import RunFailed, Trial
 from counterfoil.sql.findings import StoredValues
 from counterfoil.sql.logic.wording import listed, written
 from counterfoil.sql.probes import bounded_count, totals
@@ -26,7 +26,7 @@ DAYS_SEARCHED = 4
 """How far back to look for the day that a rebuilt table was last built for."""
 MOST_OMISSIONS = 10
 """Each one that is tried takes a run, so a large day gets only `FEWEST_OMISSIONS`."""
-FEWEST_OMISSIONS = 1
+FEWEST_OMISSIONS = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,25 +53,33 @@ class Replayed:
 
 
 class History:
-    """The replays of one target. `read` is the most rows that a query of the main run took in."""
+    """The replays of one target.
 
-    def __init__(self, context: Context, trial: Trial, copy: Copy, read: int) -> None:
+    `main` is what the run just made did to it. That run is itself a replay if its day is the last that the target
+    holds. `read` is the most rows that one of its queries took in.
+    """
+
+    def __init__(self, context: Context, trial: Trial, main: Difference, read: int) -> None:
+        copy = main.copy
         self._context = context
         self._trial = trial
         self._copy = copy
         self._facts = copy.facts
         self._read = read
+        self._is_small = read <= context.workspace.options.small_table
         kinds = {write.kind for write in copy.facts.target.writes}
         self._only_inserts = kinds == {"insert"} and not any(write.overwrite for write in copy.facts.target.writes)
         self._merges = "insert" in kinds and not self._facts.periods and not self._facts.replaces_days
-        self._known: Replayed | None = None
+        is_replay = self._facts.holds(context.day) and not self._only_inserts
+        self._known = self._judged(context.day, main) if is_replay else None
 
-    def take(self, difference: Difference) -> None:
-        """The main run is itself a replay if its day is the last that the target holds."""
-        if self._facts.holds(self._context.day) and not self._only_inserts:
-            self._known = self._judged(self._context.day, difference)
+    def replay(self) -> Iterator[Replayed]:
+        if last := self._replay_last_day():
+            yield self._settled(last)
+            if last.replay.verdict != "different" and (earlier := self._replay_day_before(last.day)):
+                yield self._settled(earlier)
 
-    def replay(self) -> Replayed | None:
+    def _replay_last_day(self) -> Replayed | None:
         """A table seldom says which bizdate it was last loaded for, so likely days are tried, and the best counts."""
         days, is_dated = self._likely_days()
         tried = [self._known] if self._known else []
@@ -86,11 +94,29 @@ class History:
         if best.replay.verdict == "different" and not is_dated and not self._has_passed_closest(tried):
             return None
         if best.replay.verdict == "same" and self._merges and not self._only_inserts:
-            best = self._restored(best)
-        if best.replay.verdict == "late_rows" and (self._is_shifted(best) or self._is_explained(best)):
-            return replace(best, replay=replace(best.replay, verdict="different"))
-        self._report(best)
+            return self._restored(best)
         return best
+
+    def _replay_day_before(self, last: date) -> Replayed | None:
+        """It shows whether a run spares the days after its own. A large day is not worth the time of one more run."""
+        load, column, day = self._context.load, self._facts.day, last - DAY
+        if not (column and self._facts.replaces_days and self._is_small) or self._facts.target.is_rebuilt:
+            return None
+        replayed = self._run(day)
+        own = column.format.between(load.name(column.name), day, day, load.dialect)
+        count = self._context.workspace.count
+        held, given = (
+            count(f"SELECT COUNT(*) FROM {rows} WHERE {own}") for rows in (self._copy.before.table, self._copy.name)
+        )
+        # A window of several days would take back what later runs added, so only a load of one day is compared.
+        return replayed if held and replayed.written <= given else None
+
+    def _settled(self, replayed: Replayed) -> Replayed:
+        """Looks for another cause of what seems to be late rows, and reports."""
+        if replayed.replay.verdict == "late_rows" and (self._is_shifted(replayed) or self._is_explained(replayed)):
+            return replace(replayed, replay=replace(replayed.replay, verdict="different"))
+        self._report(replayed)
+        return replayed
 
     def _likely_days(self) -> tuple[list[date], bool]:
         day, column = self._context.day, self._facts.day
@@ -176,12 +202,14 @@ class History:
     def _is_explained(self, replayed: Replayed) -> bool:
         """A few more rows may be late ones, or a kind that earlier loads left out. Leaving it out tells which."""
         context = self._context
-        most = MOST_OMISSIONS if self._read <= context.workspace.options.small_table else FEWEST_OMISSIONS
+        most = MOST_OMISSIONS if self._is_small else FEWEST_OMISSIONS
         for omission in omissions(context)[:most]:
             try:
-                if self._run(replayed.day, omission.applied(context)).replay.verdict != "same":
-                    continue
+                without = self._run(replayed.day, omission.applied(context))
             except RunFailed:
+                continue
+            # An upsert also comes out the same when it writes less, so it must still write all the other rows.
+            if without.difference.rows or without.written < max(replayed.written - replayed.difference.rows, 1):
                 continue
             message = (
                 f"{self._describe(replayed)}; it comes out the same without the rows of {omission.table.name} "

@@ -99,7 +99,7 @@ class _Join:
             return
         # This asks about all days, so a join that has rare matches is not blamed for one day without any.
         tables = f"{always.tables(self._place - 1)} JOIN {always.joined(relation, self._tests)}"
-        if not self._count(always.query("1 AS one", tables, limit=1)):
+        if self._source.spans_all_days(self._place) and not self._count(always.query("1 AS one", tables, limit=1)):
             report = self._findings.doubt if is_sought_absent else self._findings.risk
             report("join_matches_nothing", relation.node, f"{message}, nor does a row of another day", suggestion)
         elif self._is_lookup() and rows >= FEWEST_ROWS and not is_sought_absent and self._lost() == rows:

@@ -1,6 +1,7 @@
 """Whether a replay differs from what a target holds only as it would if a few input rows had come late."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from sqlglot import exp
@@ -15,6 +16,8 @@ FEW = 0.05
 """The share of a day's rows, or of a column's total, that late rows may make up."""
 FEW_ROWS = 3
 """So many may be late on however quiet a day."""
+LARGEST_MOVE = 0.5
+"""The share of a total that the amounts of those few rows may make up."""
 MOST_PAIRS = 2_000
 _NOT_MONOTONIC = (exp.Exists, exp.Except, exp.Having, exp.Limit, exp.Window, exp.Is, exp.Coalesce)
 
@@ -22,40 +25,66 @@ _NOT_MONOTONIC = (exp.Exists, exp.Except, exp.Having, exp.Limit, exp.Window, exp
 def looks_late(difference: Difference, written: int, read: int) -> bool:
     """`written` is how many rows the run wrote to the target, and `read` the most that one of its queries took in."""
     few = max(FEW_ROWS, FEW * written)
+    is_aggregate = any(scope.aggregates for each in difference.load.bound.statements for scope in each.scopes)
     if difference.removed > (few if _may_shrink(difference) else 0):
         return False
-    is_aggregate = any(scope.aggregates for each in difference.load.bound.statements for scope in each.scopes)
     if difference.added > (max(few, min(FEW * read, written / 2)) if is_aggregate else few):
         return False
+
     changed = [(old, new) for old, new in difference.pairs(MOST_PAIRS) if old and new]
     count = _counting_column(difference)
     summed = [name for name in measures(difference.load, difference.copy) if name not in difference.facts.key]
-
-    def has_grown(old: Row, new: Row) -> bool:
-        if count and _number(new[count]) > _number(old[count]):
-            return True
-        return is_aggregate and not count and all(old[name] == new[name] or name in summed for name in old)
-
-    grown = [pair for pair in changed if has_grown(*pair)]
-    scale = difference.changed / max(len(changed), 1)
-    if (len(changed) - len(grown)) * scale > few:
+    grown = [(old, new) for old, new in changed if is_aggregate and _has_grown(old, new, count, summed)]
+    others = (len(changed) - len(grown)) * difference.changed / max(len(changed), 1)
+    if others > few or (difference.facts.replaces_days and others > written / 2):
         return False
-    if (
-        not count
-        and len(grown) >= FEW_ROWS
-        and _is_windowed(difference)
-        and all(_shrinks(*pair, summed) for pair in grown)
-    ):
+    if not _may_shrink(difference) and count and any(_number(new[count]) < _number(old[count]) for old, new in changed):
         return False
-    report = difference.report()
-    for column in report.columns if grown else ():
-        if column.name in ([count] if count else summed):
-            moved = scale * sum(abs(_number(new[column.name]) - _number(old[column.name])) for old, new in grown)
-            own = scale * sum(abs(_number(old[column.name])) for old, _ in grown)
-            total = max(abs(_number(column.sum_before)) / report.rows_before * written, own)
-            if moved > max(total * FEW, FEW_ROWS if count else total * 2 * FEW_ROWS / max(read, 1)):
-                return False
-    return True
+    if len(grown) >= FEW_ROWS and _is_windowed(difference) and all(_shrinks(*pair, summed) for pair in grown):
+        return False
+    return not grown or _are_small(_moves(difference, grown, summed, written, len(changed)), count, read)
+
+
+def _has_grown(old: Row, new: Row, count: str | None, summed: Sequence[str]) -> bool:
+    """Whether the row changed as an aggregate does when it gets more input rows."""
+    if count and new[count] != old[count]:
+        return _number(new[count]) > _number(old[count])
+    return all(old[name] == new[name] or name in summed for name in old)
+
+
+@dataclass(frozen=True, slots=True)
+class _Move:
+    """How far a column moved in the rows that changed, and its total in all the rows that the run wrote."""
+
+    distance: float
+    total: float
+
+    def is_within(self, share: float) -> bool:
+        return self.distance <= share * self.total
+
+
+def _moves(
+    difference: Difference, pairs: Sequence[tuple[Row, Row]], summed: Sequence[str], written: int, fetched: int
+) -> dict[str, _Move]:
+    report, scale, moves = difference.report(), difference.changed / fetched, {}
+    for column in (each for each in report.columns if each.name in summed):
+        distance = sum(abs(_number(new[column.name]) - _number(old[column.name])) for old, new in pairs)
+        own = sum(abs(_number(old[column.name])) for old, _ in pairs)
+        average = abs(_number(column.sum_before)) / report.rows_before
+        moves[column.name] = _Move(scale * distance, max(average * written, scale * own))
+    return moves
+
+
+def _are_small(moves: dict[str, _Move], count: str | None, read: int) -> bool:
+    rows = moves.get(count or "")
+    if rows is None or not rows.distance:
+        share = min(max(FEW, 2 * FEW_ROWS / max(read, 1)), LARGEST_MOVE)
+        return all(move.is_within(share) for move in moves.values())
+    if rows.distance > FEW_ROWS and not rows.is_within(FEW):
+        return False
+    # A late row may bear a large amount. On a quiet day, or in a count of a rare kind, it may outweigh all the others.
+    amounts = [move for move in moves.values() if move.total > rows.total >= 10 * FEW_ROWS]
+    return all(move.is_within(LARGEST_MOVE) for move in amounts)
 
 
 def _shrinks(old: Row, new: Row, summed: Sequence[str]) -> bool:

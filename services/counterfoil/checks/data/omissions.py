@@ -26,6 +26,7 @@ class Omission:
     value: str
     """A stored value, as a literal."""
     share: float
+    is_flag: bool
 
     def applied(self, context: Context) -> Load:
         """The load, reading its input without these rows."""
@@ -35,12 +36,13 @@ class Omission:
 
 
 def omissions(context: Context) -> list[Omission]:
-    """Each uncommon value of a flag or a category, rarest first."""
+    """Each uncommon value of a flag or a category, likeliest first: flags, and columns that are not yet used."""
     inputs = {table: relation for _, relation, table in reads(context.load.bound) if context.load.is_source(relation)}
     found = [
         each for table, relation in inputs.items() if context.is_open(table) for each in _of(context, relation, table)
     ]
-    return sorted(found, key=lambda each: each.share)
+    words = {token.text.lower() for statement in context.load.bound.script.statements for token in statement.tokens}
+    return sorted(found, key=lambda each: (each.column.lower() in words, not each.is_flag, each.share))
 
 
 def _of(context: Context, relation: Relation, table: Table) -> Iterator[Omission]:
@@ -60,4 +62,4 @@ def _of(context: Context, relation: Relation, table: Table) -> Iterator[Omission
         rows = sum(count for _, count in counts)
         for value, count in counts if len(counts) <= MOST_CATEGORIES else ():
             if isinstance(value, str | int) and count <= rows * LARGEST_SHARE:
-                yield Omission(relation, table, name, literal(value, dialect), count / rows)
+                yield Omission(relation, table, name, literal(value, dialect), count / rows, len(counts) == 2)

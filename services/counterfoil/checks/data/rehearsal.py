@@ -7,25 +7,22 @@ from counterfoil.checks.data.context import Context
 from counterfoil.checks.data.days import DAY, choose_day, inputs_hold
 from counterfoil.checks.data.differences import Difference, compare
 from counterfoil.checks.data.effects import judge_effects, judge_new_nulls, judge_references
-from counterfoil.checks.data.emptiness import judge_emptiness
 from counterfoil.checks.data.failures import report_failure
 from counterfoil.checks.data.findings import Findings
+from counterfoil.checks.data.flows import Flows
 from counterfoil.checks.data.history import History
-from counterfoil.checks.data.joins import judge_joins
 from counterfoil.checks.data.literals import judge_literals
 from counterfoil.checks.data.model import Rehearsal
-from counterfoil.checks.data.nulls import judge_nulls, null_traps
 from counterfoil.checks.data.results import query_result
-from counterfoil.checks.data.steps import Flow, count_steps
 from counterfoil.checks.data.targets import TargetFacts, study
 from counterfoil.checks.data.trial import RunFailed, Trial
 from counterfoil.checks.data.windows import judge_windows
 from counterfoil.checks.data.workspace import Workspace
-from counterfoil.sql.binding.model import BoundStatement, Scope
 from counterfoil.sql.logic.loads import run_logs
 from counterfoil.sql.rehearsal.load import Load
 from counterfoil.sql.rehearsal.redirect import Unrehearsable
-from counterfoil.sql.rehearsal.row_sources import RowSource, row_sources
+
+_FILLS = ("insert", "create")
 
 
 class Rehearser:
@@ -35,7 +32,7 @@ class Rehearser:
         self._load = load
         self._other = other
         self._findings = findings
-        self._flows: dict[Scope, tuple[RowSource, Flow]] = {}
+        self._history_agrees = False
         self._histories: list[History] = []
         self.measured: Rehearsal | None = None
         self.proved = ""
@@ -45,11 +42,16 @@ class Rehearser:
         day = workspace.options.bizdate or choose_day(workspace, load, workspace.today)
         context = Context(workspace, load, self._findings, day)
         facts = [study(workspace, load, target, workspace.today) for target in load.targets]
+        for each in facts:
+            if each.triggers:
+                self._findings.unproved.append(
+                    f"a copy of {each.target.name} lacks its trigger {each.triggers[0]}, which may change the rows"
+                )
         trial = Trial(workspace, load, facts)
         try:
             self._run_day(context, trial)
         except RunFailed as failure:
-            report_failure(self._findings, failure)
+            report_failure(self._findings, failure, f"the run for {day}" if load.uses_bizdate else "the run")
         if self.measured and self._other:
             self._compare(context, facts, self._other)
         judge_literals(context)
@@ -58,47 +60,30 @@ class Rehearser:
             try:
                 self._run_other_days(context, trial)
             except RunFailed as failure:
-                report_failure(self._findings, failure, "a later run" if failure.day >= day else "a replay")
+                run = f"a further run, for {failure.day}," if load.uses_bizdate else "a second run"
+                report_failure(self._findings, failure, run)
         when = f"on the real rows of {day}" if load.uses_bizdate else "on today's rows"
         self.proved = f"{when}, its keys hold, its joins match and its filters find rows"
         self.proved += ", and it changes only its own slice" if trial.copies else ""
-        self.proved += "; a day already loaded comes out the same" if self._findings.history_agrees else ""
+        self.proved += "; a day already loaded comes out the same" if self._history_agrees else ""
 
     def _run_day(self, context: Context, trial: Trial) -> None:
-        trial.play(context.day, lambda statement: self._observe(context, statement))
+        flows = Flows(context)
+        trial.play(context.day, flows.observe)
         result = None if trial.copies else query_result(context)
         differences = list(_differences(context, trial))
         changes = tuple(difference.report() for difference in differences)
-        steps = tuple(step.report(source) for source, flow in self._flows.values() for step in flow.steps)
-        self.measured = Rehearsal(context.day.isoformat(), changes, steps, result)
+        self.measured = Rehearsal(context.day.isoformat(), changes, flows.steps, result)
+        logs = run_logs(self._load.bound)
         for difference, change in zip(differences, changes, strict=True):
             judge_effects(context, difference)
             judge_references(context, difference)
             judge_new_nulls(context, difference, change)
-            if (
-                self._load.uses_bizdate
-                and not difference.facts.is_empty
-                and change.table not in run_logs(self._load.bound)
-            ):
-                read = max((flow.rows or 0 for _, flow in self._flows.values()), default=0)
-                self._histories.append(History(context, trial, difference.copy, read))
-                self._histories[-1].take(difference)
-        fills = [copy for copy in trial.copies if any(write.source for write in copy.facts.target.writes)]
+            if self._load.uses_bizdate and difference.facts.can_be_replayed and change.table not in logs:
+                self._histories.append(History(context, trial, difference, flows.most_rows))
+        fills = [copy for copy in trial.copies if any(write.kind in _FILLS for write in copy.facts.target.writes)]
         if (result and not result.rows) or any(not trial.written_to(copy) for copy in fills):
-            for source, flow in self._flows.values():
-                with self._findings.measuring("why the result is empty"):
-                    judge_emptiness(context, source, flow)
-
-    def _observe(self, context: Context, statement: BoundStatement) -> None:
-        for source in row_sources(self._load, statement, context.day):
-            if source.scope in self._flows and not self._load.reads_private(source.scope.node):
-                continue  # The run has begun again with a wider slice, which changes nothing here.
-            with self._findings.measuring(f"the joins and filters at line {statement.statement.line}"):
-                traps = null_traps(source)
-                flow = count_steps(context.workspace, source, [trap.tally for trap in traps])
-                self._flows[source.scope] = source, flow
-                judge_nulls(context, traps, flow)
-                judge_joins(context, source, flow)
+            flows.explain_empty_result()
 
     def _compare(self, context: Context, facts: list[TargetFacts], other: Load) -> None:
         """Both start from the same slice, which holds every row that either can touch."""
@@ -129,7 +114,7 @@ class Rehearser:
             self._run_following(replace(context, day=day + DAY), trial)
         self._repeat(replace(context, day=day + DAY if has_next else day), trial)
         if self._histories:
-            self._replay()
+            self._replay(context, trial)
         elif load.uses_bizdate and not has_next and inputs_hold(workspace, load, day - DAY):
             trial.restart()
             trial.play(day - DAY)
@@ -151,12 +136,24 @@ class Rehearser:
                 suggestion = "replace the day's rows instead of adding to them, and break every tie in an ordering"
                 self._findings.risk("second_run_differs", target.node, message, suggestion)
 
-    def _replay(self) -> None:
+    def _replay(self, context: Context, trial: Trial) -> None:
         assert self.measured
-        replayed = [each for history in self._histories if (each := history.replay())]
+        replayed = [each for history in self._histories for each in history.replay()]
         self.measured = replace(self.measured, replays=tuple(each.replay for each in replayed))
-        is_same = all(each.replay.verdict == "same" for each in replayed)
-        self._findings.history_agrees = is_same and any(each.written for each in replayed)
+        days = {each.day for each in replayed if each.written}
+        self._history_agrees = bool(days) and all(each.replay.verdict == "same" for each in replayed)
+        if not (self._history_agrees and self._findings.has_doubts):
+            return
+        # A doubt is settled only if a day that comes out the same gives rise to it too.
+        earlier = Findings(self._load)
+        for day in sorted(days):
+            on_day = replace(context, day=day, findings=earlier)
+            flows = Flows(on_day)
+            trial.restart()
+            trial.play(day, flows.observe)
+            flows.explain_empty_result()
+        judge_literals(replace(context, findings=earlier))
+        self._findings.excuse(earlier)
 
 
 def _differences(context: Context, trial: Trial) -> Iterator[Difference]:

@@ -52,6 +52,12 @@ class TargetFacts:
     periods: Periods | None
     is_empty: bool
     is_small: bool
+    triggers: list[str]
+    """Those that may change what is written. A copy does not have them."""
+
+    @property
+    def can_be_replayed(self) -> bool:
+        return not (self.is_empty or self.triggers)
 
     @property
     def replaces_days(self) -> bool:
@@ -89,8 +95,11 @@ def study(workspace: Workspace, load: Load, target: Target, today: date) -> Targ
     periods = _periods(load, compared, key)
     if periods and key and not declared and periods.start not in key and len(key) > 1:
         key = (*periods.entity, periods.start)  # A thing may come back to an earlier state.
+    triggers = workspace.session.rewriting_triggers(target.table) if target.real else []
     presumed = () if sample or key or periods else _presumed_key(load, target, compared)
-    return TargetFacts(target, compared, key, not declared, presumed, day, periods, not sample, len(sample) <= limit)
+    return TargetFacts(
+        target, compared, key, not declared, presumed, day, periods, not sample, len(sample) <= limit, triggers
+    )
 
 
 def is_identifier(name: str) -> bool:

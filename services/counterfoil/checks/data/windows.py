@@ -13,6 +13,7 @@ from counterfoil.sql.logic.conventions import holds_days, is_named_as_partition,
 from counterfoil.sql.logic.syntax import conditions
 from counterfoil.sql.logic.wording import quoted
 from counterfoil.sql.probes import DayFormat, bounded_count, count_where
+from counterfoil.sql.rehearsal.load import reads_variable
 from counterfoil.sql.tables import Column
 from counterfoil.wording import counted
 
@@ -23,7 +24,11 @@ _LONGEST_WINDOW = 31
 def judge_windows(context: Context) -> None:
     groups: dict[tuple[object, str], list[DayFilter]] = defaultdict(list)
     for each in day_filters(context.load):
-        if each.is_source and any(each.test is test for test in conditions(each.scope)):
+        if (
+            each.is_source
+            and not reads_variable(each.test)
+            and any(each.test is test for test in conditions(each.scope))
+        ):
             groups[each.reference.relation, each.column].append(each)
     for filters in groups.values():
         with context.findings.measuring(f"the days in {filters[0].table}"):

@@ -22,7 +22,8 @@ from counterfoil.sql.script import parse_script
 from counterfoil.sql.tables import Table
 
 # This changes the year, the month, the day and the weekday, so every format of a date changes with it.
-_ANOTHER_DAY = timedelta(days=401)
+ANOTHER_DAY = timedelta(days=401)
+_VARIABLE_READERS = frozenset({"getvariable", "current_setting"})
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -74,7 +75,12 @@ class Load:
         self.names = private
         self.dialect = bound.script.dialect
         self.uses_bizdate = uses_bizdate(bound)
-        written = {use.name: use for use in reversed(trace.uses) if use.action != "read"}
+        writes: dict[str, list[tuple[Table, Write]]] = {}
+        for table, write in lasting_writes(bound):
+            writes.setdefault(table.qualified_name, []).append((table, write))
+        # The trace takes every table of a joined UPDATE as written when in doubt. The binder knows which one is.
+        uses = (use for use in reversed(trace.uses) if use.origin != "trusted" or use.name in writes)
+        written = {use.name: use for use in uses if use.action != "read"}
         names = {name: private.of(name) for name in written}
         self._copies = names
         if unmade := {use.name for use in trace.uses if use.origin == "proposed"} - names.keys():
@@ -84,9 +90,6 @@ class Load:
         self._replacements = {key: text for each in redirections for key, text in each.replacements.items()}
         self.temporary = [names[name] for name, use in written.items() if use.origin == "temporary"]
 
-        writes: dict[str, list[tuple[Table, Write]]] = {}
-        for table, write in lasting_writes(bound):
-            writes.setdefault(table.qualified_name, []).append((table, write))
         self.targets: list[Target] = []
         for name, found in writes.items():
             if name not in written:
@@ -127,7 +130,10 @@ class Load:
         return relation is not None and relation.table is not None and not self.is_private(relation.node)
 
     def depends_on_day(self, node: exp.Expr) -> bool:
-        return self.uses_bizdate and node != self.on_day(node, self.bound.script.bizdate + _ANOTHER_DAY)
+        """A variable may hold the day, so it is taken to."""
+        if not self.uses_bizdate:
+            return False
+        return reads_variable(node) or node != self.on_day(node, self.bound.script.bizdate + ANOTHER_DAY)
 
     def reads_day(self, node: exp.Expr) -> bool:
         """Whether it, or a CTE that it names, depends on the day."""
@@ -199,6 +205,12 @@ class Load:
                 for cte in _visible_ctes(part):
                     if cte.alias.lower() == part.name.lower():
                         yield from self._with_ctes(cte)
+
+
+def reads_variable(node: exp.Expr) -> bool:
+    """Its value is then known only while the script runs."""
+    calls = (call.name.lower() for call in node.find_all(exp.Anonymous))
+    return bool(node.find(exp.Parameter, exp.SessionParameter)) or not _VARIABLE_READERS.isdisjoint(calls)
 
 
 def _visible_ctes(node: exp.Expr) -> Iterator[exp.Expr]:

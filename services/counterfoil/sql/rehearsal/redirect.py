@@ -56,6 +56,9 @@ class Redirection:
             if replacement := self._replacement(use):
                 self.replacements[id(use.node)] = replacement
                 self._replace(use, replacement)
+            elif use.table and self._dialect == "mysql" and _is_beside_updated_table(use.node):
+                # MySQL would lock it for writing, which a read-only session may not. It does not lock a subquery so.
+                self._replace(use, f"(SELECT * FROM {real_name(use.table, bound)})")
 
     def actions(self) -> list[Action]:
         kind, uses = self._traced.kind, self._traced.uses
@@ -65,6 +68,10 @@ class Redirection:
             return [Action(self.text())]
         if kind in _WITHOUT_EFFECT_ON_ROWS or (kind == "create_index" and not self._is_unique_index()):
             return []
+        if kind == "transaction" and isinstance(self._traced.statement.tree, exp.Transaction | exp.Commit):
+            return []
+        if any(use.name not in self._names for use in written):
+            raise self._refusal("it changes a table in a way that cannot be tried on a private copy")
         if kind == "truncate" and not self._truncates_more():
             return [Action(f"DELETE FROM {self._names[use.name]}") for use in written]
         if kind == "drop_table" and is_temporary:
@@ -97,7 +104,7 @@ class Redirection:
         if use.origin == "trusted" and not (tree.args.get("replace") and self._keeps_columns(use)):
             raise self._refusal(f"it would define {use.name} anew, and a copy has only the present definition")
         if query is None:
-            return [Action(f"DELETE FROM {name}")] if tree.args.get("replace") else []
+            return [] if tree.args.get("exists") else [Action(f"DELETE FROM {name}")]
         return [Action(f"DELETE FROM {name}"), Action(f"INSERT INTO {name} {self.text(query)}")]
 
     def _query_of_creation(self) -> int | None:
@@ -190,9 +197,13 @@ def _redirected_query(sql: str, catalog: Catalog, names: Mapping[str, str]) -> s
     return Redirection(bind(script, catalog), trace(script, catalog).statements[0], names).text()
 
 
-def _is_joined(table: exp.Table) -> bool:
+def _is_joined(table: exp.Expr) -> bool:
     """Whether it is one of the several tables of a MySQL UPDATE or DELETE, which may all have aliases."""
     return bool(table.args.get("joins")) or isinstance(table.parent, exp.Join)
+
+
+def _is_beside_updated_table(table: exp.Expr) -> bool:
+    return _is_joined(table) and isinstance(table.find_ancestor(exp.Update, exp.Select), exp.Update)
 
 
 def _depths(tokens: tuple[Token, ...]) -> Iterator[int]:

@@ -1,7 +1,7 @@
 """The rows that one SELECT, UPDATE, DELETE or MERGE works on, as queries that stop after any of its joins."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from sqlglot import exp
@@ -9,7 +9,7 @@ from sqlglot import exp
 from counterfoil.sql.binding.model import BoundStatement, Reference, Relation, Scope
 from counterfoil.sql.logic.syntax import conditions, conjuncts, filters, relations_used
 from counterfoil.sql.logic.wording import quoted
-from counterfoil.sql.rehearsal.load import Load
+from counterfoil.sql.rehearsal.load import ANOTHER_DAY, Load, reads_variable
 
 _JOINS = {"inner": "JOIN", "cross": "CROSS JOIN", "left": "LEFT JOIN", "right": "RIGHT JOIN", "full": "FULL JOIN"}
 _JOINS |= {"semi": "SEMI JOIN", "anti": "ANTI JOIN"}
@@ -78,6 +78,15 @@ class RowSource:
         if limit is not None:
             select = f"SELECT COUNT(*) FROM ({select} LIMIT {limit}) AS counted"
         return self.load.with_clause(self.scope.node, self.day, any_day=self.any_day) + select
+
+    def spans_all_days(self, count: int) -> bool:
+        """Whether, without the filters on the day, nothing ties the first so many relations and their filters to it."""
+        nodes = [*(each.node for each in self.relations[:count]), *self.filters(count)]
+        if any(self.load.reads_private(each.node) for each in self.relations[:count]):
+            return False
+        one, other = (replace(self, day=day, any_day=True) for day in (self.day, self.day + ANOTHER_DAY))
+        texts = {each.query("1", each.tables(count), each.all_of(each.filters(count))) for each in (one, other)}
+        return len(texts) == 1 and not any(reads_variable(node) and not self.is_day_filter(node) for node in nodes)
 
     def column(self, reference: Reference) -> str:
         name = self.load.name(reference.field.name)

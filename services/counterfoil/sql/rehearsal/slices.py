@@ -14,7 +14,7 @@ from counterfoil.sql.binding.model import Relation, Scope
 from counterfoil.sql.guard.lineage import tables_behind
 from counterfoil.sql.logic.loads import empties_table
 from counterfoil.sql.logic.syntax import conjuncts, filters, references, sides
-from counterfoil.sql.rehearsal.load import Load, Target
+from counterfoil.sql.rehearsal.load import Load, Target, reads_variable
 from counterfoil.sql.rehearsal.row_sources import RowSource, changes_rows_in_a_cte
 
 ROW = "counterfoil_row"
@@ -26,6 +26,10 @@ def slice_of(load: Load, target: Target, day: date) -> list[str] | None:
     """Conditions of which each such row meets at least one. None if the run may touch any row."""
     if any(empties_table(write) or _reaches_any_row(target, write.node) for write in target.writes):
         return None
+    if any(
+        each.kind in ("set", "variable") and "zone" in each.statement.text.lower() for each in load.trace.statements
+    ):
+        return None  # The slice is copied before the script sets its time zone.
     conditions = []
     for statement in load.bound.statements:
         for scope in statement.scopes:
@@ -91,7 +95,7 @@ class _Mention:
         # A correlated subquery is asked about every row of the outer query, but matters only for those that pass.
         tests = [test for test in _required(scope, other) if self._is_about(test, other)]
         source = RowSource(self.load, scope, self.day)
-        if not self._sees_private_cte(scope.node):
+        if not (self._sees_private_cte(scope.node) or any(map(reads_variable, (other.node, *self._ctes())))):
             yield f"{own} IN ({source.query(value, source.sql(other.node), source.all_of(tests))})"
 
     def _is_about(self, node: exp.Expr, relation: Relation) -> bool:
@@ -103,7 +107,10 @@ class _Mention:
         if node.find(exp.Query) and self._sees_private_cte(node):
             return False
         is_known = all(self.load.bound.reference(column) for column in node.find_all(exp.Column))
-        return is_known and not self.load.reads_private(node) and not node.find(*_VOLATILE)
+        return is_known and not self.load.reads_private(node) and not (node.find(*_VOLATILE) or reads_variable(node))
+
+    def _ctes(self) -> Iterator[exp.Expr]:
+        return self.scope.node.root().find_all(exp.CTE)
 
     def _sees_private_cte(self, node: exp.Expr) -> bool:
         return any(self.load.reads_private(cte) for cte in node.root().find_all(exp.CTE) if _is_before(cte, node))

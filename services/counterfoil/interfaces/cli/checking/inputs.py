@@ -1,7 +1,7 @@
 """What one run checks, and the definitions that it is checked against."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from counterfoil.interfaces.cli.ddl import load_dump
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.ddl.dump import Dump
 from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.tables import Table
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +35,7 @@ def file_inputs(files: Sequence[Path], ddl: Sequence[Path], dialect: Dialect | N
 
 def live_inputs(files: Sequence[Path], url: str, dialect: Dialect | None, encoding: str | None) -> Inputs:
     """Reads the definitions from the warehouse, whose URL also tells the dialect."""
+    from counterfoil.connectors.warehouses.addresses import parse_address
     from counterfoil.connectors.warehouses.catalog import read_catalog
     from counterfoil.connectors.warehouses.registry import BY_SCHEME
 
@@ -42,7 +44,15 @@ def live_inputs(files: Sequence[Path], url: str, dialect: Dialect | None, encodi
         if warehouse is None:
             raise Invalid("invalid_url", "--data is not a known kind of URL, such as postgresql://user@host/database")
         dialect = warehouse.dialects[0]
-    return Inputs(Catalog.of(dialect, read_catalog(url, dialect)), partial(check_files, files, encoding), ())
+    tables = read_catalog(url, dialect)
+    if dialect == "mysql":  # Its catalog leaves out the database, which SQL may well name.
+        tables = tuple(_in_database(table, parse_address(url, "--data").database or "") for table in tables)
+    return Inputs(Catalog.of(dialect, tables), partial(check_files, files, encoding), ())
+
+
+def _in_database(table: Table, database: str) -> Table:
+    keys = (key if "." in key.table else replace(key, table=f"{database}.{key.table}") for key in table.foreign_keys)
+    return replace(table, namespace=(database,), foreign_keys=tuple(keys))
 
 
 def dbt_inputs(
