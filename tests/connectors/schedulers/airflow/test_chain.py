@@ -70,5 +70,10 @@ def test_a_tick_waits_for_its_upstream_and_a_backfill_runs_both_in_order(team, a
     assert (backfill.status, copied()[:2]) == ("succeeded", ["2024-03-15 saw 1", "2024-03-16 saw 1"])
     assert (team.state().paused, below.state().paused) == (True, True)
     assert [run.operation for run in below.state().runs].count(backfill.id) == 2
+    assert team.do("run", bizdate=DAY).reason is None
+    days = team.author.jobs.days(below.job, first=DAY, last=DAY + timedelta(1)).days
+    assert [(day.state, day.revision) for day in days] == [("stale", 1), ("loaded", 1)]
+    waited = team.author.jobs.days(below.job, first=refused.bizdate, last=refused.bizdate).days[0]
+    assert (waited.revision, waited.stale_after) == (1, ())
     assert verify_record(team.approver.records.job(below.job))[1] == []
     assert below.do("retire").reason is None

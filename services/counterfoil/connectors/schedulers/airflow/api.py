@@ -75,6 +75,8 @@ class TaskResult(BaseModel):
     expectations: list[TaskTest] = Field([], max_length=2_000)
     started_at: AwareDatetime | None = None
     """When the task that runs the SQL started. The DAG run may have begun by waiting."""
+    ended_at: AwareDatetime | None = None
+    """When the SQL ended. The jobs that wait for it may begin before the DAG run ends."""
 
 
 class XCom(BaseModel):

@@ -106,7 +106,7 @@ class AirflowRuns:
 def _as_told(run: DagRun, result: TaskResult) -> RemoteRun:
     """SQL that was refused for its hash never ran. With that hash, the error would be hidden as one of unknown SQL."""
     sha256 = None if (result.error or "").startswith(WRONG_HASH) else result.sha256
-    times = result.started_at or run.start_date, run.end_date
+    times = result.started_at or run.start_date, result.ended_at or run.end_date
     told = RemoteRun(run.dag_run_id, result.status, sha256, result.bizdate, *times)
     counts = RowCounts(*result.counts) if result.counts else None
     tested = tuple(ExpectationResult(**dict(each)) for each in result.expectations)

@@ -103,7 +103,7 @@ def run_task(
         else:
             missing = awaited(job, day, variables) if tick and _is_overdue(job, run) else []
             result = perform(job, sql, source, tick, conf | {"bizdate": day}, connect, missing)
-        task.xcom_push(key, result | {"started_at": started_at.isoformat()})
+        task.xcom_push(key, result | {"started_at": started_at.isoformat(), "ended_at": datetime.now(UTC).isoformat()})
         # A run that began before its bizdate had ended saw only a part of that day.
         if result["status"] == "succeeded" and day <= _bizdate_of(job, started_at):
             remember(job, result["bizdate"], True, variables)
