@@ -116,6 +116,12 @@ def test_ticks_go_on_after_its_reloading_is_cancelled(spoilt):
     assert marks(spoilt) == [1, 1, 1, 1, 2, 2, 1]
 
 
+def test_the_guard_against_shrinking_can_be_waived_when_the_bad_revision_multiplied_rows(spoilt):
+    publish(spoilt, "sales", (REPLACES % 3) + ", (3, '${bizdate}')" * 29)
+    load(spoilt, "sales", 1, 1)
+    assert (spoilt.do("rollback", "sales", waive=["shrink"]).status, marks(spoilt)) == ("succeeded", [2, 2, 1, 1, 2, 2])
+
+
 def test_days_can_be_kept_as_they_are(spoilt):
     rollback = spoilt.do("rollback", "sales", keep_days=True)
     assert (rollback.status, marks(spoilt), spoilt.job("sales").revision) == ("succeeded", [1, 2, 1, 1, 2, 2], 1)

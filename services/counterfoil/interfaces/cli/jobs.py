@@ -100,13 +100,14 @@ def rollback(
     keep_days: Annotated[bool, typer.Option("--keep-days", help="Only restore the SQL, and reload no day.")] = False,
     repeat: Annotated[bool, typer.Option("--repeat", help="Reload days even if that may double their rows.")] = False,
     ignore_upstream: IgnoreUpstream = False,
+    waive: Waive = None,
     preview: Preview = False,
     confirm: Confirm = None,
     format_: Format = "text",
 ) -> None:
     """Restore the revision that was live before, and reload the days that the bad one wrote, under one approval."""
     fields = {"keep_days": keep_days, "repeat": repeat, "ignore_upstream": ignore_upstream, "confirm": confirm}
-    _request("rollback", job, format_, None, preview=preview, revision=revision, **fields)
+    _request("rollback", job, format_, None, preview=preview, revision=revision, waive=waive, **fields)
 
 
 @app.command()
