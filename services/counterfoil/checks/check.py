@@ -165,7 +165,9 @@ def _why_not_run(options: Options, content: Outcome, structure: Outcome, footpri
         return "no engine was asked for"
     if content.errors or structure.errors:
         return "it runs once content and structure have no errors"
-    return None if footprint.complete and not footprint.unknown else "the tables that it touches are not all known"
+    if not footprint.complete:
+        return "it holds a statement that the checks cannot follow"
+    return "the tables that it touches are not all known" if footprint.unknown else None
 
 
 def _examples(bound: Bound, options: Options) -> tuple[Outcome, tuple[ExampleResult, ...]]:

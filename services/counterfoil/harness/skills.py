@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 from counterfoil.errors import Invalid
 from counterfoil.harness.params import Param, is_param_name
 from counterfoil.harness.snapshot import Skill
+from counterfoil.python_source import parse_python
 from counterfoil.text import SAVE_AS_UTF8, decode
 from counterfoil.validation import parse_yaml
 
@@ -110,7 +111,7 @@ def _contents(folder: Path) -> dict[str, bytes]:
 def _check_script(path: Path, source: bytes, params: Mapping[str, Param]) -> None:
     """This only reads the script. Outside the sandbox, no line of it runs."""
     try:
-        module = ast.parse(source)
+        module = parse_python(source)
     except (SyntaxError, ValueError, RecursionError) as error:
         place = f"{path}:{getattr(error, 'lineno', None) or 1}"
         raise _broken(place, f"this is not valid Python: {getattr(error, 'msg', error)}") from None

@@ -148,6 +148,7 @@ def test_a_comment_with_a_reason_accepts_a_finding(sql):
     [
         (f"-- counterfoil: ignore fan_out\n{FAN_OUT}", ["invalid_suppression", "fan_out"]),
         (f"/* counterfoil: ignore fan_out because */ {FAN_OUT}", ["invalid_suppression", "fan_out"]),
+        (f"-- counterfoil: ignore fan_out equals_null\n{FAN_OUT}", ["invalid_suppression", "fan_out"]),
         (f"-- counterfoil: ignore because I say so\n{FAN_OUT}", ["invalid_suppression", "fan_out"]),
         (f"-- counterfoil: ignore equals_null because I say so\n{FAN_OUT}", ["unused_suppression", "fan_out"]),
         (f"-- {IGNORE}\nSELECT 1;\n{FAN_OUT}", ["unused_suppression", "fan_out"]),

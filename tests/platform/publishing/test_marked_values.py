@@ -88,9 +88,10 @@ def test_no_value_passes_a_mask_or_a_row_filter(marked, protection, hidden):
     operation = job.do("create", artifact=others[3].artifact)
 
     paths = [f"/v1/artifacts/{revision.artifact}/revisions/1" for revision in own + others]
-    paths += [f"/v1/operations/{operation.id}", f"/v1/jobs/{job.job}/counterfoil"]
+    paths += [f"/v1/operations/{operation.id}"]
     seen = [limited.http.get(path).text for path in paths]
     seen += [limited.http.post(f"{path}/rehearsals").text for path in paths[: len(own) + 1]]
 
     assert hidden not in " ".join([*seen, *map(repr, own)])
     assert hidden in " ".join(whole.http.get(path).text for path in paths[len(own) :])
+    assert marks_in(whole.records.job(job.job).decode()) == set()

@@ -8,7 +8,7 @@ from counterfoil.connectors.toolsets.toolset import Access, RemoteTool, ToolList
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.access.policy import AccessPolicy
 from counterfoil.platform.config import Config
-from counterfoil.platform.toolsets.indexing import stocked
+from counterfoil.platform.toolsets.indexing import index_toolset
 from counterfoil.platform.toolsets.selection import best
 from counterfoil.platform.toolsets.toolsets import Toolsets
 
@@ -23,7 +23,7 @@ TOOLS = {
 
 
 def stock_of(tools):
-    return stocked("books", "", McpToolset("", (), Access(), ToolListing(tuple(tools))))
+    return index_toolset("books", "", McpToolset("", (), Access(), ToolListing(tuple(tools))))
 
 
 def tool(name, summary="", route=""):

@@ -4,6 +4,7 @@ import ast
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from counterfoil.python_source import parse_python
 from counterfoil.sql.typed_in import READ, Typed
 
 _WITHOUT_DATA = "pd np math abs dict float int len list max min ord pow range round str sum Decimal"
@@ -13,7 +14,7 @@ _BUILDERS = "DataFrame", "Series", "assign"
 def typed_python_columns(code: str, columns: Sequence[str]) -> list[Typed]:
     """This only reads the code. When in doubt, a value counts as computed from the inputs."""
     try:
-        script = _Script(ast.parse(code))
+        script = _Script(parse_python(code))
         if (result := script.settled.get("result")) and script.is_made_up(result):
             return [Typed(always=True)] * len(columns)
         written = dict(script.columns())

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
+from counterfoil.python_source import parse_python
+
 _OPERATORS: dict[type, Any] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -18,7 +20,7 @@ _TAKING_DATA = "assign", "dict", "DataFrame", "Series", "append", "insert", "fil
 
 def constants_in(code: str) -> set[Decimal | str]:
     try:
-        tree = ast.parse(code)
+        tree = parse_python(code)
         names: dict[str, Any] = {}
         for node in ast.walk(tree):
             if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):

@@ -16,7 +16,10 @@ from counterfoil.sql.script import SAMPLE_BIZDATE, position, split
 from counterfoil.sql.tokens import Misread
 
 _DIRECTIVE = re.compile(r"(?:--|#|//|/\*)\s*counterfoil:\s*ignore\b(?P<rest>(?:(?!\*/)[^\r\n])*)", re.IGNORECASE)
-_CODES_AND_REASON = re.compile(r"\s*(?P<codes>\w+(?:\s*,\s*\w+)*)?\W*(?:because\b\W*)?(?P<reason>.*)", re.IGNORECASE)
+# A reason follows "because" or punctuation, so that a second code without its comma is not taken for one.
+_CODES_AND_REASON = re.compile(
+    r"\s*(?P<codes>\w+(?:\s*,\s*\w+)*)?(?:(?:\W*because\b|\s*[^\w\s])\W*(?P<reason>.*))?", re.IGNORECASE
+)
 _FORM = "counterfoil: ignore CODE because REASON"
 
 
@@ -77,7 +80,7 @@ def _suppressions(sql: str, dialect: Dialect, parameters: Mapping[str, Parameter
         words = _CODES_AND_REASON.match(directive["rest"])
         assert words  # Every part of the pattern is optional.
         codes = frozenset(re.findall(r"\w+", (words["codes"] or "").lower())) - {"because"}
-        yield Suppression(codes, words["reason"].strip(), range(first, last + 1), place)
+        yield Suppression(codes, (words["reason"] or "").strip(), range(first, last + 1), place)
 
 
 def _remark(code: str, severity: Severity, message: str, suppression: Suppression) -> Finding:
