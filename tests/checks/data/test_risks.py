@@ -99,3 +99,26 @@ def test_a_slip_is_a_risk(market, name):
     report = market.check(sql.replace(right, wrong))
     assert code in found(report), (report.levels["data"], report.findings)
     assert report.levels["data"].only_risks, (report.levels["data"], report.findings)
+
+
+@pytest.mark.parametrize(
+    ("table", "condition"),
+    [
+        ("tiers_by_day", "t.seen = s.sold"),
+        ("tier_history", "s.sold >= t.valid_from AND (t.valid_to IS NULL OR s.sold <= t.valid_to)"),
+        ("tier_history", "t.is_current = 1"),
+    ],
+)
+def test_rows_are_lost_in_a_lookup_by_several_columns(small_market, table, condition):
+    small_market.run(
+        "CREATE TABLE tiers_by_day (seen DATE, buyer_id INT, tier VARCHAR(10), PRIMARY KEY (seen, buyer_id));"
+        f"INSERT INTO tiers_by_day SELECT * FROM tiers; DELETE FROM {table} WHERE buyer_id % 3 = 0"
+    )
+    sql = (
+        f"{FRESH}SELECT s.sold, t.tier, s.cents, s.shop_id FROM sales s\n"
+        f"JOIN {table} t ON t.buyer_id = s.buyer_id AND {condition} WHERE s.sold = ${{bizdate}}"
+    )
+    assert found(small_market.check(sql)) == {"join_loses_rows"}
+    assert found(small_market.check(sql.replace("\nJOIN", "\nLEFT JOIN"))) == set()
+    as_a_list_of_rows_to_keep = sql.replace("t.tier,", "s.status,")
+    assert found(small_market.check(as_a_list_of_rows_to_keep)) == set()

@@ -7,7 +7,7 @@ from sqlglot import exp
 from counterfoil.checks.data.context import Context
 from counterfoil.checks.data.days import stored_column
 from counterfoil.checks.data.steps import Flow, Step
-from counterfoil.checks.data.targets import is_own_identifier
+from counterfoil.checks.data.targets import is_own_identifier, version_periods
 from counterfoil.sql.binding.model import Reference, Relation
 from counterfoil.sql.logic.conventions import snapshot_column
 from counterfoil.sql.logic.syntax import conditions, conjuncts, filters, label, null_tested, references
@@ -152,12 +152,15 @@ class _Join:
     def _only_filters(self) -> bool:
         """Whether nothing but conditions uses its columns."""
         source, relation = self._source, self._relation
+        is_filtered = any(source.used_by(test) == {relation} for test in (*self._tests, *filters(source.scope)))
+        return is_filtered and not (self._gives_columns() or source.picks_day(relation) or self._is_child())
+
+    def _gives_columns(self) -> bool:
+        source, relation = self._source, self._relation
         tested = {id(column) for test in conditions(source.scope) for column in test.find_all(exp.Column)}
         columns = (node for node in source.scope.node.find_all(exp.Column) if id(node) not in tested)
         is_passed_on = any(each.source and each.source.relation is relation for each in source.scope.outputs)
-        is_filtered = any(source.used_by(test) == {relation} for test in (*self._tests, *filters(source.scope)))
-        is_used = is_passed_on or any(relation in source.used_by(column) for column in columns)
-        return is_filtered and not is_used and not source.picks_day(relation) and not self._is_child()
+        return is_passed_on or any(relation in source.used_by(column) for column in columns)
 
     def _is_child(self) -> bool:
         """Whether it refers to the rows before it by their own identifier, so that a count may be of its rows."""
@@ -168,8 +171,28 @@ class _Join:
 
         Two tables that share their identifier are instead a whole and its optional part.
         """
-        own = (found for found in self._keys() if found.relation is self._relation)
-        return any(map(_identifies, own)) and not self._is_child()
+        own = [found for found in self._keys() if found.relation is self._relation]
+        return (any(map(_identifies, own)) or self._finds_one_row(own)) and not self._is_child()
+
+    def _finds_one_row(self, own: list[Reference]) -> bool:
+        """Whether it is joined by a whole key of several columns, or picks one version of a thing from its history.
+
+        A table that gives no column is a list of the rows to keep, however it is joined.
+        """
+        source, table = self._source, self._relation.table
+        if table is None or not self._gives_columns():
+            return False
+        equated = {found.field.name for found in own}
+        tested = {
+            found.field.name
+            for test in (*self._tests, *self._added)
+            for found in references(source.load.bound, test)
+            if found.relation is self._relation
+        }
+        if any(set(key) <= equated for key in table.keys):
+            return True
+        periods = version_periods(source.load, table)
+        return periods is not None and set(periods.entity) <= equated and bool(periods.columns & tested)
 
     def _keys(self) -> list[Reference]:
         source = self._source

@@ -25,6 +25,7 @@ _LAYER_SUFFIX = re.compile(r"_(d[fi]|dim|fact|full|incr?|snap(shot)?s?|raw|stg)$
 _CURRENT = re.compile(r"(^|_)(current|curr|latest|active)(_|$)", re.IGNORECASE)
 _PERIOD_START = re.compile(r"(^|_)(from|start|begin|effective|eff|since)(_|$)", re.IGNORECASE)
 _PERIOD_END = re.compile(r"(^|_)(to|end|until|thru|through|expiry|expire[sd]?|expiration|exp)(_|$)", re.IGNORECASE)
+_VERSION_START = re.compile(r"(^|_)(valid|effective|eff)(_|$)", re.IGNORECASE)
 _VARIES = re.compile(r"now|current_(time|date)|localtime|sysdate|_timestamp\(|rand|uuid|nextval|today", re.IGNORECASE)
 
 
@@ -35,6 +36,10 @@ class Periods:
     end: str
     current: str | None
     """A flag for the period that is still open."""
+
+    @property
+    def columns(self) -> set[str]:
+        return {self.start, self.end, *filter(None, [self.current])}
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +116,12 @@ def is_own_identifier(table: Table, column: Column) -> bool:
     subject = re.fullmatch(r"(.*?)_?(id|key|code|no)", column.name.lower())
     noun = _LAYER_SUFFIX.sub("", table.name.lower())
     return subject is not None and bool(re.search(rf"{re.escape(subject[1].removesuffix('y'))}(y|ies|e?s)?$", noun))
+
+
+def version_periods(load: Load, table: Table) -> Periods | None:
+    """The periods of a history, which always has a version of each thing. Those of promotions, say, leave gaps."""
+    periods = _periods(load, table.columns, next(iter(table.keys), ()))
+    return periods if periods and (periods.current or _VERSION_START.search(periods.start)) else None
 
 
 def assignments_to(target: Target, name: str) -> Iterator[SetColumn]:
