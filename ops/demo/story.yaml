@@ -1,5 +1,5 @@
 # The demo's two requests and the answer to any question. The replies are played only when no model is configured.
-answer: Restate the original pay day. Refunds come up to 30 days late.
+answer: Restate the original pay day. Refunds come up to 30 days late. Whoever has no tier is basic.
 
 build:
   request: >-
@@ -17,9 +17,18 @@ build:
     - calls:
         - save_sql: {name: daily_order_summary_ddl, sql: daily_order_summary_ddl.sql}
         - save_sql: {name: daily_order_summary, sql: daily_order_summary.sql}
+        - finish: {summary: One row is a pay day and the tier that the customer had when paying.}
+    - text: The rehearsal shows that the join to the tiers loses payments. Some customers have no tier.
+      calls:
+        - edit_sql:
+            name: daily_order_summary
+            edits:
+              - {old: JOIN customer_tiers t, new: LEFT JOIN customer_tiers t}
+              - {old: "t.tier,", new: "COALESCE(t.tier, 'basic') AS tier,"}
+              - {old: "t.tier;", new: "COALESCE(t.tier, 'basic');"}
         - finish:
             summary: >-
-              One row is a pay day and the tier that the customer had when paying. Only an order's first successful
+              One row is a pay day and the tier that the customer had when paying, or basic. Only an order's first successful
               payment counts. Refunds reduce the pay day, so each run rebuilds the last 31 days.
 
 revise:

@@ -21,7 +21,7 @@ def totals_from_the_raw_rows(warehouse):
             counted.add(order)
             [tier] = [
                 t for c, t, since, until in tiers if c == customers[order] and since <= at and at < (until or at.max)
-            ]
+            ] or ["basic"]
             totals[at.date(), tier] += amount - sum(refund[2] for refund in refunds if refund[1] == order)
     return sorted((*key, net) for key, net in totals.items())
 
@@ -30,7 +30,7 @@ def test_the_demo_loads_the_right_rows_and_leaves_a_sound_store(tmp_path):
     result = run(tmp_path, "demo", "--once")
 
     assert result.returncode == 0, result.stderr
-    for expected in "replies are recorded", "? Which day", "sent back", "revision 2", "4 examples passed", "unchanged":
+    for expected in "replies are recorded", "? Which day", "sent back", "revision 3", "4 examples passed", "unchanged":
         assert expected in result.stdout
     with duckdb.connect(tmp_path / "demo/warehouse.duckdb", read_only=True) as warehouse:
         loaded = warehouse.execute(

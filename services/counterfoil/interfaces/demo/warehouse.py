@@ -12,6 +12,8 @@ from typing import NamedTuple
 import duckdb
 
 CUSTOMERS, ORDERS, DAYS = 30, 300, 14
+WITH_A_TIER = 24
+"""The others have none, although the table's comment says that every customer has one."""
 
 
 class Tier(NamedTuple):
@@ -58,7 +60,7 @@ class DemoWarehouse:
         def moment() -> datetime:
             return end - timedelta(minutes=chance.randrange(180, DAYS * 24 * 60))
 
-        for customer in range(1, CUSTOMERS + 1):
+        for customer in range(1, WITH_A_TIER + 1):
             starts = [end - timedelta(days=400), *sorted({moment() for _ in range(chance.randrange(3))})]
             for tier, since, until in zip(("basic", "silver", "gold"), starts, [*starts[1:], None], strict=False):
                 self.tiers.append(Tier(customer, tier, since, until))
@@ -97,7 +99,7 @@ class DemoWarehouse:
             if successes and not order.is_test:
                 paid = min(successes, key=lambda payment: payment.paid_at)
                 held = [t for t in self.tiers if t.customer_id == order.customer_id and t.valid_from <= paid.paid_at]
-                key = paid.paid_at.date(), max(held, key=lambda tier: tier.valid_from).tier
+                key = paid.paid_at.date(), max(held, key=lambda tier: tier.valid_from).tier if held else "basic"
                 refunded = sum(refund.amount for refund in self.refunds if refund.order_id == order.order_id)
                 totals[key] = totals.get(key, Decimal()) + paid.amount - refunded
         return totals
@@ -107,5 +109,6 @@ class DemoWarehouse:
         twice = sum(times > 1 for times in successes.values())
         return (
             f"{len(self.orders)} orders, of which {twice} logged their payment twice; {len(self.refunds)} refunds on "
-            f"later days; {len(self.tiers) - CUSTOMERS} changes of tier."
+            f"later days; {len(self.tiers) - WITH_A_TIER} changes of tier; "
+            f"{CUSTOMERS - WITH_A_TIER} customers with no tier, which no definition mentions."
         )
