@@ -122,3 +122,13 @@ def test_rows_are_lost_in_a_lookup_by_several_columns(small_market, table, condi
     assert found(small_market.check(sql.replace("\nJOIN", "\nLEFT JOIN"))) == set()
     as_a_list_of_rows_to_keep = sql.replace("t.tier,", "s.status,")
     assert found(small_market.check(as_a_list_of_rows_to_keep)) == set()
+
+
+def test_late_rows_that_share_a_value_by_chance_are_not_a_missing_filter(small_market):
+    small_market.run(
+        "INSERT INTO sales SELECT sale_id + 5000, shop_id, buyer_id, status, 'fax', cents, tip, 0, sold, dt"
+        " FROM sales WHERE sale_id IN (602, 603)"
+    )
+    assert found(small_market.check(DAILY)) == {"history_differs"}
+    small_market.run("UPDATE sales SET channel = 'fax' WHERE sale_id IN (702, 703)")
+    assert found(small_market.check(DAILY)) == set()

@@ -13,7 +13,7 @@ from counterfoil.checks.data.differences import Difference, compare, measures
 from counterfoil.checks.data.effects import judge_erasure
 from counterfoil.checks.data.lateness import looks_late
 from counterfoil.checks.data.model import Replay
-from counterfoil.checks.data.omissions import omissions
+from counterfoil.checks.data.omissions import Omission, omissions
 from counterfoil.checks.data.targets import assignments_to
 from counterfoil.checks.data.trial import RunFailed, Trial
 from counterfoil.sql.findings import StoredValues
@@ -79,6 +79,11 @@ class History:
             if last.replay.verdict != "different" and (earlier := self._replay_day_before(last.day)):
                 yield self._settled(earlier)
 
+    @property
+    def _replays_single_days(self) -> bool:
+        """A large day is not worth the time of more runs."""
+        return self._facts.replaces_days and self._is_small and not self._facts.target.is_rebuilt
+
     def _replay_last_day(self) -> Replayed | None:
         """A table seldom says which bizdate it was last loaded for, so likely days are tried, and the best counts."""
         days, is_dated = self._likely_days()
@@ -98,9 +103,9 @@ class History:
         return best
 
     def _replay_day_before(self, last: date) -> Replayed | None:
-        """It shows whether a run spares the days after its own. A large day is not worth the time of one more run."""
+        """It shows whether a run spares the days after its own."""
         load, column, day = self._context.load, self._facts.day, last - DAY
-        if not (column and self._facts.replaces_days and self._is_small) or self._facts.target.is_rebuilt:
+        if not (column and self._replays_single_days):
             return None
         replayed = self._run(day)
         own = column.format.between(load.name(column.name), day, day, load.dialect)
@@ -211,6 +216,8 @@ class History:
             # An upsert also comes out the same when it writes less, so it must still write all the other rows.
             if without.difference.rows or without.written < max(replayed.written - replayed.difference.rows, 1):
                 continue
+            if self._is_coincidence(omission, replayed.day):
+                continue
             message = (
                 f"{self._describe(replayed)}; it comes out the same without the rows of {omission.table.name} "
                 f"that have one value of {omission.column}"
@@ -220,6 +227,15 @@ class History:
             context.findings.risk("history_differs", omission.relation.node, message, suggestion, values)
             return True
         return False
+
+    def _is_coincidence(self, omission: Omission, day: date) -> bool:
+        """Two or three late rows may share a value by chance. Then another day holds rows that have it."""
+        last = self._facts.day and self._facts.day.latest
+        if not (last and self._replays_single_days):
+            return False
+        other = last if day < last else day - DAY
+        with_all, without = self._run(other), self._run(other, omission.applied(self._context))
+        return without.difference.rows > with_all.difference.rows
 
     def _report(self, replayed: Replayed) -> None:
         node, findings = self._facts.target.node, self._context.findings
