@@ -188,6 +188,8 @@ def _data(bound: Bound, traced: Trace, catalog: Catalog, options: Options) -> tu
     data = options.data
     if data.bizdate is None and isinstance(given := options.parameters.get("bizdate"), date):
         data = replace(data, bizdate=given)
+    if data.against_parameters is not None:
+        options = replace(options, parameters=data.against_parameters)
     against = None if data.against is None else _runnable(data.against, catalog, options)
     return data_level((bound, traced), data, against)
 

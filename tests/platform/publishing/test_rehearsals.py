@@ -85,7 +85,7 @@ def test_a_risk_in_the_rows_must_be_confirmed(desk):
 
     with pytest.raises(Conflict, match="value_not_found: line 2: no row of customers has 'x' in city"):
         desk.request("create", artifact=artifact, confirm=())
-    desk.do("create", artifact=artifact, confirm=["value_not_found", "empty_result"])
+    desk.do("create", artifact=artifact, confirm=["value_not_found"])
 
     assert any("its rehearsal found value_not_found" in note for note in desk.request("start").review.notes)
 
@@ -152,3 +152,15 @@ def test_a_warehouse_that_never_answers_does_not_block_a_save(shop):
     assert time.monotonic() - began < 30
     assert report.levels["data"].status == "unchecked"
     assert not report.failed
+
+
+@pytest.mark.parametrize("ending", ["", "\n-- the same load"], ids=["same revision", "new revision"])
+def test_the_live_revision_is_compared_with_its_own_parameters(desk, ending):
+    sql = LOAD.replace("SUM(amount)", "${rate} * SUM(amount)")
+    artifact = desk.create(sql, parameters={"rate": 1})
+    revision = desk.revise(artifact, sql + ending) if ending else 1
+
+    waiting = desk.request("overwrite", artifact=artifact, revision=revision, parameters={"rate": 100})
+
+    [row] = waiting.review.rehearsal.against[0].sample
+    assert (row.before["total"], row.after["total"]) == (5, 500)

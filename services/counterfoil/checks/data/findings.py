@@ -22,6 +22,7 @@ class Findings:
     def __init__(self, load: Load) -> None:
         self._load = load
         self._found: dict[tuple[str, int, str], Finding] = {}
+        self._nodes: dict[int, exp.Expr] = {}
         self._doubts: set[tuple[str, int, str]] = set()
         self.unproved: list[str] = []
 
@@ -73,7 +74,20 @@ class Findings:
             self._found[key] = replace(self._found[key], severity="note", concerns="", message=message)
 
     def listed(self) -> list[Finding]:
-        return list(self._found.values())
+        """One cause is one finding, so an empty result is left to the risk inside its filter that explains it."""
+        found = dict(self._found)
+        for key in (key for key in self._found if key[0] == "empty_result"):
+            if causes := self._causes_within(key):
+                del found[key]
+                for cause in (cause for cause in causes if cause[0] == "value_not_found"):
+                    message = f"{self._found[cause].message}; the result is empty"
+                    found[cause] = replace(self._found[cause], message=message)
+        return list(found.values())
+
+    def _causes_within(self, empty: tuple[str, int, str]) -> list[tuple[str, int, str]]:
+        inside = {id(part) for part in self._load.with_ctes(self._nodes[empty[1]])} - {empty[1]}
+        risks = (key for key, finding in self._found.items() if finding.severity == "risk")
+        return [key for key in risks if key[0] in ("value_not_found", "empty_result") and key[1] in inside]
 
     def _add(
         self,
@@ -89,6 +103,7 @@ class Findings:
         parts = (node, node.root()) if severity == "risk" else ()
         concerns = "\n".join(part.sql(script.dialect, comments=False, normalize=True) for part in parts)
         finding = Finding(code, severity, "data", message, *script.locate(node), suggestion, concerns, values=values)
+        self._nodes[id(node)] = node
         self._found.setdefault(_key(code, node, severity), finding)
 
 

@@ -33,6 +33,7 @@ class Rehearser:
         self._other = other
         self._findings = findings
         self._history_agrees = False
+        self._found_no_rows = False
         self._histories: list[History] = []
         self.measured: Rehearsal | None = None
         self.proved = ""
@@ -63,8 +64,11 @@ class Rehearser:
                 run = f"a further run, for {failure.day}," if load.uses_bizdate else "a second run"
                 report_failure(self._findings, failure, run)
         when = f"on the real rows of {day}" if load.uses_bizdate else "on today's rows"
-        self.proved = f"{when}, its keys hold, its joins match and its filters find rows"
-        self.proved += ", and it changes only its own slice" if trial.copies else ""
+        if self._found_no_rows:
+            self.proved = f"{when}, it runs but finds no row, so its keys, joins and filters are not proved"
+        else:
+            self.proved = f"{when}, its keys hold, its joins match and its filters find rows"
+            self.proved += ", and it changes only its own slice" if trial.copies else ""
         self.proved += "; a day already loaded comes out the same" if self._history_agrees else ""
 
     def _run_day(self, context: Context, trial: Trial) -> None:
@@ -82,6 +86,8 @@ class Rehearser:
             if self._load.uses_bizdate and difference.facts.can_be_replayed and change.table not in logs:
                 self._histories.append(History(context, trial, difference, flows.most_rows))
         fills = [copy for copy in trial.copies if any(write.kind in _FILLS for write in copy.facts.target.writes)]
+        wrote_nothing = bool(fills) and not any(map(trial.written_to, trial.copies))
+        self._found_no_rows = not result.rows if result else wrote_nothing and not flows.most_rows
         if (result and not result.rows) or any(not trial.written_to(copy) for copy in fills):
             flows.explain_empty_result()
 
@@ -90,6 +96,9 @@ class Rehearser:
         assert self.measured
         workspace, own = context.workspace, {each.target.name for each in facts}
         more = [study(workspace, other, each, workspace.today) for each in other.targets if each.name not in own]
+        if not (facts or more):
+            self._findings.note("not_compared", None, "neither revision writes a table, so they were not compared")
+            return
         trial = Trial(workspace, self._load, [*facts, *more])
         try:
             theirs = trial.play_both(context.day, other)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 
+from counterfoil.sql.literals import Parameter
 from counterfoil.sql.protection import Protection
 
 
@@ -17,6 +18,8 @@ class DataOptions:
     """The job's time zone. Without one, the session keeps the warehouse's own, and yesterday is this machine's."""
     against: str | None = None
     """The SQL of another revision, to compare this one with."""
+    against_parameters: Mapping[str, Parameter] | None = None
+    """The other revision's parameters, if they are not this one's."""
     protections: Mapping[str, Protection] = field(default_factory=dict)
     """The requester's masks and row filters, as `Shield.protections` gives them."""
     scratch_schema: str | None = None

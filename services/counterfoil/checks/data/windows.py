@@ -11,9 +11,9 @@ from counterfoil.checks.data.days import DAY, DayFilter, day_filters, latest_day
 from counterfoil.sql.binding.types import declared_type
 from counterfoil.sql.logic.conventions import holds_days, is_named_as_partition, snapshot_column
 from counterfoil.sql.logic.syntax import conditions
-from counterfoil.sql.logic.wording import quoted
 from counterfoil.sql.probes import DayFormat, bounded_count, count_where
 from counterfoil.sql.rehearsal.load import reads_variable
+from counterfoil.sql.rehearsal.quoting import as_written
 from counterfoil.sql.tables import Column
 from counterfoil.wording import counted
 
@@ -74,7 +74,7 @@ class _Window:
     def _judge_empty(self, stored: DayFormat) -> None:
         context, first = self._context, self._first
         latest = latest_day(context.workspace, context.load, self._rows, first.column, stored, before=context.day + DAY)
-        shown = quoted(context.load.bound, context.load.on_day(first.test, context.day))
+        shown = as_written(context.load.bound, first.test)
         # A window may lie some days before its bizdate, so the days around the latest are all tried.
         days = [latest + offset * DAY for offset in (0, 1, 2, 7, -1)] if latest else []
         if days and not self._has(" OR ".join(map(self._test, days))):
@@ -82,7 +82,8 @@ class _Window:
             advice = "compare the column in the form in which it is stored; for a timestamp, use a range"
             context.findings.risk("format_not_found", first.test, message, advice)
         else:
-            context.findings.note("day_not_found", first.test, f"no row of {first.table} passes {shown}")
+            message = f"for {context.day}, no row of {first.table} passes {shown}"
+            context.findings.note("day_not_found", first.test, message)
 
     def _judge_late_rows(self, stored: DayFormat, arrival: Column) -> None:
         """It looks at days whose last run is past, and counts the rows that came after that run."""

@@ -33,6 +33,8 @@ class Rehearse:
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
     against: Revision | None = None
     """Another revision, which is run on the same inputs and starting rows."""
+    against_parameters: Mapping[str, Parameter] | None = None
+    """Its parameters, if they are not this revision's."""
     patient: bool = False
 
 
@@ -81,11 +83,13 @@ class Rehearser:
             return NoRehearsal(f"data_checks is off for {source}")
         if not sees_everything(actor, source) and (name := first_added_call(sql, asked, settings.dialect)):
             return NoRehearsal(f"{name}() is not known to be built in, and may read tables that you are not granted")
+        differs = asked.against and (asked.against.sql != sql or asked.against_parameters is not None)
         return DataOptions(
             url=url,
             bizdate=asked.bizdate,
             zone=asked.zone or config.publishing.timezone,
-            against=asked.against.sql if asked.against and asked.against.sql != sql else None,
+            against=asked.against.sql if asked.against and differs else None,
+            against_parameters=asked.against_parameters,
             protections=actor.protections(source),
             scratch_schema=settings.scratch_schema,
             seconds=settings.query_seconds if asked.patient else min(settings.query_seconds, SAVE_SECONDS),

@@ -115,6 +115,8 @@ class Planning:
         options = replace(self.checker.default_options(), parameters=parameters)
         # An approval covers the first rehearsal, so there is none when the operation is planned again.
         rehearsal = Rehearse(zone=settings.timezone, against=target.live, patient=True)
+        if target.job and target.job.settings.parameters != parameters:
+            rehearsal = replace(rehearsal, against_parameters=target.job.settings.parameters)
         checked = self.checker.check(
             actor,
             revision.source,

@@ -123,7 +123,7 @@ class Load:
         return id(node) in self._replacements
 
     def reads_private(self, node: exp.Expr) -> bool:
-        return any(self.is_private(part) for part in self._with_ctes(node))
+        return any(self.is_private(part) for part in self.with_ctes(node))
 
     def is_source(self, relation: Relation | None) -> bool:
         """Whether it is a table or view of the warehouse that the script does not change."""
@@ -138,7 +138,7 @@ class Load:
     def reads_day(self, node: exp.Expr) -> bool:
         """Whether it, or a CTE that it names, depends on the day."""
         return any(
-            self.depends_on_day(part) for part in self._with_ctes(node) if part is node or isinstance(part, exp.CTE)
+            self.depends_on_day(part) for part in self.with_ctes(node) if part is node or isinstance(part, exp.CTE)
         )
 
     def on_day(self, node: exp.Expr, day: date) -> exp.Expr:
@@ -197,14 +197,14 @@ class Load:
         tests = conjuncts(clause.args.get("on") if isinstance(clause, exp.Join) else clause)
         return any(test is node for test in tests) and not node.find(exp.Query) and self.depends_on_day(node)
 
-    def _with_ctes(self, node: exp.Expr) -> Iterator[exp.Expr]:
+    def with_ctes(self, node: exp.Expr) -> Iterator[exp.Expr]:
         """Every node under this one, and under the CTEs that it names."""
         for part in node.walk(prune=lambda each: isinstance(each, exp.Join) and each.parent is node):
             yield part
             if isinstance(part, exp.Table) and not part.db:
                 for cte in _visible_ctes(part):
                     if cte.alias.lower() == part.name.lower():
-                        yield from self._with_ctes(cte)
+                        yield from self.with_ctes(cte)
 
 
 def reads_variable(node: exp.Expr) -> bool:

@@ -8,8 +8,8 @@ from sqlglot import exp
 
 from counterfoil.sql.binding.model import BoundStatement, Reference, Relation, Scope
 from counterfoil.sql.logic.syntax import conditions, conjuncts, filters, relations_used
-from counterfoil.sql.logic.wording import quoted
 from counterfoil.sql.rehearsal.load import ANOTHER_DAY, Load, reads_variable
+from counterfoil.sql.rehearsal.quoting import as_written
 
 _JOINS = {"inner": "JOIN", "cross": "CROSS JOIN", "left": "LEFT JOIN", "right": "RIGHT JOIN", "full": "FULL JOIN"}
 _JOINS |= {"semi": "SEMI JOIN", "anti": "ANTI JOIN"}
@@ -69,8 +69,7 @@ class RowSource:
         return f"{table} ON {self.all_of(list(tests.values()))}"
 
     def quoted(self, node: exp.Expr) -> str:
-        """As a message shows it: with this day's date, and shortened."""
-        return quoted(self.load.bound, self.load.on_day(node, self.day))
+        return as_written(self.load.bound, node)
 
     def query(self, outputs: str, tables: str, where: str = "1 = 1", limit: int | None = None) -> str:
         """With a limit, the query counts the rows up to that many."""
