@@ -231,6 +231,7 @@ Rehearsal: 预演
 Rehearse: 预演
 The rehearsal on which the job was published: 发布此作业时的预演
 Compare with revision: 对比的版本
+Compared with the live revision, on the same rows: 在相同数据上与线上版本对比
 Compared with the other revision, on the same rows: 在相同数据上与另一版本对比
 "A run for {bizdate}, into a private copy": "以 {bizdate} 运行，写入私有副本"
 "A repeat of {bizdate}, which the table already holds": "重跑表中已有的 {bizdate}"

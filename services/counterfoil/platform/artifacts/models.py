@@ -41,7 +41,7 @@ class NewRevision(Request):
 
 
 class NewRehearsal(Request):
-    bizdate: date | None = None
+    bizdate: Annotated[date, Field(ge=date(1900, 1, 1), le=date(2999, 12, 31))] | None = None
     """By default yesterday, or else the latest day that the inputs hold."""
     against: Ordinal | None = None
     """A revision to compare it with. By default that of its live job, if it has one."""
