@@ -7,9 +7,11 @@ import sqlalchemy as sa
 
 from counterfoil.platform.store.columns import metadata
 from tests.connectors.sync.conftest import database  # noqa: F401
-from tests.platform.publishing.desk import Desk
+from tests.platform.notifications.test_notifications import hook  # noqa: F401
+from tests.platform.publishing.desk import ANYTHING, Desk, eventually
 from tests.platform.publishing.warehouses import Source
 from tests.scripted_model import call, finish, save
+from tests.service import configure
 
 MARK = re.compile(r"zq\w+|7731\d+")
 DDL = (
@@ -95,3 +97,20 @@ def test_no_value_passes_a_mask_or_a_row_filter(marked, protection, hidden):
     assert hidden not in " ".join([*seen, *map(repr, own)])
     assert hidden in " ".join(whole.http.get(path).text for path in paths[len(own) :])
     assert marks_in(whole.records.job(job.job).decode()) == set()
+
+
+def test_no_value_is_in_the_notice_of_an_approval(marked, hook):  # noqa: F811
+    shop = marked.desk.shop
+    webhook = {"url": hook.url, "secret": "s3cret", "sources": [marked.name]}
+    configure(shop.service.platform.home, "notifications", shop.name, webhook)
+    job = Desk(shop, reader(marked), marked.desk.approver, f"{marked.name}_copy")
+    artifact = job.author.artifacts.create(marked.name, "copy", LOADS).artifact
+    job.do("create", artifact=artifact)
+    revision = job.revise(artifact, f"{LOADS} WHERE region = 'west'")
+
+    waiting = job.request("overwrite", revision=revision, confirm=[*ANYTHING, "value_not_found"])
+
+    assert waiting.status == "awaiting_approval"
+    assert {"zqmail3", "zqwest"} <= marks_in(repr(waiting))
+    told = eventually(lambda: [each.json() for each in hook.heard if waiting.id in str(each.json())])
+    assert marks_in(str(told)) == set()

@@ -4,11 +4,15 @@ import socket
 import sqlite3
 import time
 from contextlib import closing
+from datetime import timedelta
 
 import pytest
 
 from counterfoil.errors import Conflict
 from counterfoil.platform.artifacts import rehearsing
+from counterfoil.platform.artifacts.disclosure import delete_old_values
+from counterfoil.platform.artifacts.tables import rehearsals
+from counterfoil.platform.store.columns import now
 from tests.scripted_model import call, finish, save
 from tests.service import LOAD, QUERY, SHOP, configure
 
@@ -164,3 +168,29 @@ def test_the_live_revision_is_compared_with_its_own_parameters(desk, ending):
 
     [row] = waiting.review.rehearsal.against[0].sample
     assert (row.before["total"], row.after["total"]) == (5, 500)
+
+
+@pytest.mark.parametrize(
+    ("setting", "near", "sums"),
+    [({}, False, False), ({"values_to_models": True}, True, False), ({"rows_to_models": True}, True, True)],
+    ids=["neither", "values", "rows"],
+)
+def test_an_agent_sees_as_many_values_as_the_source_allows(shop, setting, near, sums):
+    reconfigure(shop, **setting)
+    agent = shop.service.user("author", name=shop.author.name, agent=True)
+
+    [risk] = agent.artifacts.create(shop.name, "north", MISSPELT).report.risks
+    [change] = agent.artifacts.rehearse(agent.artifacts.create(shop.name, "load", LOAD).artifact).targets
+
+    assert bool(risk.values) == near
+    assert (bool(change.sample), change.columns[1].sum_after is not None) == (sums, sums)
+
+
+def test_old_values_are_deleted_and_their_counts_stay(shop, desk):
+    saved = shop.author.artifacts.create(shop.name, "load", LOAD)
+    desk.alter(rehearsals, {"report_id": saved.report_id}, created_at=now() - timedelta(days=31))
+
+    delete_old_values(desk.platform.store)
+
+    [change] = shop.author.artifacts.revision(saved.artifact).report.rehearsal.targets
+    assert (change.added, change.sample) == (1, ())
