@@ -57,3 +57,16 @@ def test_a_refused_operation_does_not_count_as_operating(desk, shop):
     command = shop.ask([operate("run", "nothing")], [finish("It ran.")], contract="chat")
     assert (command.outcome, command.operations) == ("answered", [])
     assert 'there is no job "nothing"' in shop.heard(command)
+
+
+def test_a_model_proposes_expectations_for_the_approver_and_cannot_waive_a_guard(desk, shop):
+    create = {"artifact": desk.save(), "expect": [{"not_null": ["total"]}]}
+    turn = [
+        operate("create", desk.job, waive=["shrink"], **create),
+        operate("create", desk.job, **create),
+        operate("run", desk.job, **{"from": DAY}),
+    ]
+    command = shop.ask(turn, [finish()], contract="chat")
+    assert "waive a default guard" in shop.heard(command) and desk.state().waive == ()
+    (tested,) = desk.approve(command.operations[-1]).run.expectations
+    assert (tested.name, tested.status) == ("not_null(total)", "passed")
