@@ -7,6 +7,7 @@ from tests.platform.publishing.desk import DAY
 
 REFUSED = [
     ({"not_null": ["totl"]}, "not_null(totl): .*did you mean total"),
+    ({"unique": ["dya"]}, 'daily has no column "dya"'),
     ({"holds": "SUM(total) > 0"}, "the expectation holds"),
     ({"holds": "total > 0) OR (1 = 1"}, "the expectation holds"),
     ({"holds": "total > 0 FROM salaries"}, "write one SQL expression"),
@@ -63,3 +64,17 @@ def test_an_overwrite_keeps_expectations_and_shows_those_that_it_weakens(desk):
     assert review.weakened == ("rows: {min: 5} → rows: {min: 1}", "holds: 'total > ${floor}' is removed")
     assert "expect: + rows: {min: 1}" in review.changes
     assert len(desk.do("overwrite", expect=[]).review.weakened) == 3 and desk.state().expect == ()
+
+
+def test_another_value_for_a_parameter_of_a_test_counts_as_weakening_it(desk):
+    desk.create(expect=[{"holds": "total > ${floor}"}, {"rows": {"min": 1}}], parameters={"floor": 0})
+    told = ("holds: 'total > ${floor}' gets another value for floor",)
+    assert desk.request("run", bizdate=DAY, parameters={"floor": -99}).review.weakened == told
+    assert desk.request("run", bizdate=DAY, parameters={"floor": 0}).review.weakened == ()
+    assert desk.request("overwrite", parameters={"floor": -99}).review.weakened == told
+
+
+@pytest.mark.parametrize(("loosened", "is_told"), [({}, False), ({"severity": "warn"}, True), ({"allow": 3}, True)])
+def test_the_approver_is_told_when_a_looser_test_takes_the_place_of_the_key_guard(desk, loosened, is_told):
+    desk.create(expect=[{"unique": ["day"], **loosened}])
+    assert ("place of the default guard key" in " ".join(desk.request("run", bizdate=DAY).review.notes)) == is_told

@@ -18,7 +18,7 @@ from counterfoil.platform.operations.permissions import require_grants
 from counterfoil.platform.operations.probing import Probing
 from counterfoil.platform.operations.steps import Publish, RunStep, Step
 from counterfoil.sql.expectations.compiler import Compiled
-from counterfoil.sql.expectations.weakening import newly_waived, weakenings
+from counterfoil.sql.expectations.weakening import changed_parameters, newly_waived, weakenings
 from counterfoil.sql.expectations.wording import probe_notes
 from counterfoil.sql.script import parse_script
 from counterfoil.sql.table_ref import TableRef
@@ -58,10 +58,15 @@ def weakened(actor: Actor, step: Step, live_jobs: Mapping[str, Settings]) -> Ite
     waived, scope = [], ""
     if isinstance(step, RunStep):
         waived, scope = list(step.waive), "for these runs" if step.run_count > 1 else "for this run"
+        for subject in step.subjects:
+            yield from changed_parameters(subject.settings.expect, subject.settings.parameters, subject.parameters)
     elif isinstance(step, Publish):
         settings, live = step.subject.settings, live_jobs.get(step.subject.name)
         waived, scope = newly_waived(live.waive if live else (), settings.waive), f"for every run of {step.subject.job}"
         yield from weakenings(live.expect if live else (), settings.expect)
+        if live:
+            kept = [each for each in live.expect if each in settings.expect]
+            yield from changed_parameters(kept, live.parameters, settings.parameters)
     for guard in waived:
         actor.require_person("waive a default guard")
         yield f"the default guard {guard} is waived {scope}"

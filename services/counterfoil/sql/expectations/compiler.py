@@ -212,7 +212,8 @@ class _Builder:
             else:
                 count = self._query(probes.surplus_rows(rivals, key)), 0
             listed, known = ", ".join(key), " AND ".join(f"{name} IS NOT NULL" for name in key)
-            failing = f"SELECT {listed}, COUNT(*) AS copies FROM {rivals} AS t WHERE {known}"
+            alias = quote_name(target.table.name, self.dialect)  # A refusal names the table by this.
+            failing = f"SELECT {listed}, COUNT(*) AS copies FROM {rivals} AS {alias} WHERE {known}"
             failing += f" GROUP BY {listed} HAVING COUNT(*) > 1"
         elif expectation.references:
             columns = [self.fragments.column(target.table, name) for name in expectation.references]

@@ -1,8 +1,9 @@
 """Which bad rows a job's new expectations would let through that its old ones stopped."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from counterfoil.sql.expectations.model import Expectation, Guard, as_limit
+from counterfoil.sql.parameters import PLACEHOLDER
 
 
 def weakenings(before: Sequence[Expectation], after: Sequence[Expectation]) -> Iterator[str]:
@@ -13,6 +14,16 @@ def weakenings(before: Sequence[Expectation], after: Sequence[Expectation]) -> I
         alike = (new for new in after if new not in before and (new.test == old.test or new.title == old.title))
         successor = min(alike, key=lambda new: new.title != old.title, default=None)
         yield f"{old} → {successor}" if successor else f"{old} is removed"
+
+
+def changed_parameters(
+    expectations: Sequence[Expectation], before: Mapping[str, object], after: Mapping[str, object]
+) -> Iterator[str]:
+    """A new value changes a test as an edit of its SQL does."""
+    for expectation in expectations:
+        used = {match["name"] for match in PLACEHOLDER.finditer(expectation.model_dump_json())}
+        if changed := sorted(name for name in used & before.keys() if before[name] != after.get(name)):
+            yield f"{expectation} gets another value for {', '.join(changed)}"
 
 
 def newly_waived(before: Collection[Guard], after: Collection[Guard]) -> list[Guard]:

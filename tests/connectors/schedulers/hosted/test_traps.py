@@ -12,6 +12,7 @@ from counterfoil.connectors.schedulers.hosted.quartz import quartz
 from counterfoil.connectors.schedulers.scheduler import CannotTell, JobDefinition, RemoteRunRequest, SchedulerRefused
 from counterfoil.errors import Invalid
 from counterfoil.platform.config import SchedulerConfig
+from counterfoil.sql.expectations.model import Expectation
 from counterfoil.sql.parameters import substitute
 
 LOAD = "INSERT INTO t (note) VALUES ('${bizdate}')"
@@ -163,6 +164,7 @@ def test_only_the_newest_one_off_jobs_are_kept(scheduler, stand_in, monkeypatch)
         ("dolphin", job("DELETE FROM t WHERE note::jsonb ? 'a'"), "driver"),
         ("dolphin", job("DELETE FROM t RETURNING note"), "returns rows"),
         ("dolphin", job(after=("other",)), "`after` is not available on DolphinScheduler"),
+        ("dolphin", job(expect=(Expectation(unique=("id",)),)), "cannot test rows before it commits them"),
         ("dolphin", job(dialect="sqlite"), "no datasource for sqlite"),
         ("dolphin", job(retries=1, retry_delay_seconds=90), "whole minutes"),
         ("dolphin", job(timezone="Asia/Shanghai"), "own time zone"),
@@ -174,6 +176,7 @@ def test_only_the_newest_one_off_jobs_are_kept(scheduler, stand_in, monkeypatch)
         ("dataarts", job(timeout_seconds=60), "5 or more whole minutes"),
         ("dataarts", job(source="other"), "no connection for other"),
         ("dataarts", job(after=("other",)), "after"),
+        ("dataarts", job(expect=(Expectation(unique=("id",)),)), "cannot test rows before it commits them"),
         ("dataarts", job(name="a@b"), "name"),
     ],
     indirect=["stand_in"],
