@@ -129,6 +129,7 @@ def _check_script(script: Script, catalog: Catalog, options: Options) -> Checked
         data = Outcome(unproved=["the warehouse did not answer"], outage=True)
     else:
         data, rehearsal = _or_else(lambda: _data(bound, traced, catalog, options), (_tripped("data"), rehearsal))
+        data = _without_known_repeats(data, logic)
 
     report = _report(
         {
@@ -192,6 +193,15 @@ def _data(bound: Bound, traced: Trace, catalog: Catalog, options: Options) -> tu
         options = replace(options, parameters=data.against_parameters)
     against = None if data.against is None else _runnable(data.against, catalog, options)
     return data_level((bound, traced), data, against)
+
+
+def _without_known_repeats(data: Outcome, logic: Outcome) -> Outcome:
+    """A load that is known to be unsafe to repeat is confirmed once. What its second run did is then only a note."""
+    repeats = [finding for finding in data.findings if finding.code == "second_run_differs"]
+    if not (repeats and any(finding.code == "not_rerunnable" for finding in logic.findings)):
+        return data
+    findings = [replace(each, severity="note", concerns="") if each in repeats else each for each in data.findings]
+    return replace(data, findings=findings, unproved=[*data.unproved, "a second run changes its target"])
 
 
 def _runnable(sql: str, catalog: Catalog, options: Options) -> tuple[Bound, Trace] | None:

@@ -26,7 +26,7 @@ def looks_late(difference: Difference, written: int, read: int) -> bool:
     """`written` is how many rows the run wrote to the target, and `read` the most that one of its queries took in."""
     few = max(FEW_ROWS, FEW * written)
     is_aggregate = any(scope.aggregates for each in difference.load.bound.statements for scope in each.scopes)
-    if difference.removed > (few if _may_shrink(difference) else 0):
+    if difference.removed > (few if _may_shrink(difference) and written else 0):
         return False
     if difference.added > (max(few, min(FEW * read, written / 2)) if is_aggregate else few):
         return False
