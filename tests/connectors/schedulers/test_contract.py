@@ -28,7 +28,7 @@ DAY = date(2024, 3, 15)
 class Team:
     """An author and an approver, with one job on the scheduler under test."""
 
-    counts_rows = True
+    counts_rows = counts_each_kind = True
 
     def __init__(self, service, scheduler, source, url):
         self.scheduler, self.source, self.url = scheduler, source, url
@@ -88,10 +88,10 @@ def test_the_demos_job_goes_from_create_to_rows_and_a_rerun_changes_nothing(team
     assert team.state().paused and team.sql("SELECT * FROM daily_order_summary") == []
 
     changed = len(expected) if team.counts_rows else None
-    for deleted in (0, changed) if team.counts_rows else (None, None):
+    for deleted in 0, changed:
         run = team.do("run", bizdate=DAY).run
         assert (run.status, run.sha256, run.bizdate, run.rows) == ("succeeded", team.revision.sha256, DAY, changed)
-        assert (run.inserted, run.deleted) == (changed, deleted)
+        assert (run.inserted, run.deleted) == ((changed, deleted) if team.counts_each_kind else (None, None))
         assert {
             row[:2]: row[2] for row in team.sql("SELECT pay_date, tier, net_revenue FROM daily_order_summary")
         } == expected

@@ -19,6 +19,8 @@ test_retiring = contract.test_retiring_keeps_the_history_and_frees_the_scheduler
 
 
 class Team(contract.Team):
+    counts_each_kind = False
+
     def __init__(self, service, stand_in, url):
         self.home, self.stand_in = service.platform.home, stand_in
         self.counts_rows = stand_in.kind != "dataarts"

@@ -15,7 +15,10 @@ from counterfoil.connectors.schedulers.scheduler import CannotTell, RemoteRun, R
 
 _ENDED = ("SUCCESS", "FAILURE", "STOP", "PAUSE", "BLOCK")
 _QUEUED = ("SUBMITTED_SUCCESS", "SERIAL_WAIT", "WAIT_TO_RUN", "DELAY_EXECUTION")
-_ROWS = re.compile(r"^.*? pre statement execute update result: (\d{1,15}), for sql", re.MULTILINE)
+_ROWS = re.compile(
+    r"^.*? pre statement execute update result: (\d{1,15}), for sql:(?:\s|--.*|/\*(?s:.*?)\*/)*((?i:DELETE)\b)?",
+    re.MULTILINE,
+)
 _ERROR = re.compile(r"execute sql error: (.*)")
 _DAY_LOADED = re.compile(rf"main statement execute query, for sql: SELECT\s+'([\d-]{{10}})'\s+AS\s+{BIZDATE_COLUMN}")
 
@@ -68,8 +71,7 @@ class DolphinRuns:
                 cause = f"its worker took {loaded[1]} for the bizdate {run.bizdate}, and committed that"
                 advice = "set worker_timezone to the zone of the workers' JVM, overwrite the job, and look at both days"
                 return replace(run, status="unknown", error=f"{cause}; {advice}")
-            counts = _ROWS.findall(log)
-            return replace(run, status="succeeded", rows=sum(map(int, counts)) if counts else None)
+            return replace(run, status="succeeded", rows=_rows_in(log))
         if error := _ERROR.search(log):
             return replace(run, status="unknown" if LOST.search(error[1]) else "failed", error=error[1][:1_000])
         return _unexplained(run, task.state)
@@ -83,6 +85,13 @@ class DolphinRuns:
 
     def _moment(self, local: datetime | None) -> datetime | None:
         return local and local.replace(tzinfo=self._zone)
+
+
+def _rows_in(log: str) -> int | None:
+    """The rows that a run wrote or, if its SQL only deletes, those that it deleted."""
+    statements = _ROWS.findall(log)
+    counts = [count for count, deletes in statements if not deletes] or [count for count, _ in statements]
+    return sum(map(int, counts)) if counts else None
 
 
 def _unexplained(run: RemoteRun, said: str) -> RemoteRun:
