@@ -33,6 +33,7 @@ CREATE TABLE salaries (employee TEXT PRIMARY KEY, salary INTEGER);
 ROWS = """
 INSERT INTO customers VALUES (1, 'first', 'north');
 INSERT INTO orders VALUES (1, 1, '2024-03-01', 10), (2, 1, '2024-03-01', 20), (3, 1, '2024-03-02', 5);
+INSERT INTO items VALUES (1, 1, 'a'), (2, 1, 'a'), (3, 1, 'b');
 """
 QUERY = "SELECT day, SUM(amount) AS total FROM orders GROUP BY day"
 LOAD = """DELETE FROM daily WHERE day = '${bizdate}';

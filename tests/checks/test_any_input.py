@@ -25,5 +25,5 @@ def test_any_input_ends_in_a_report_whose_findings_point_into_it():
         sql = " ".join(mutant)
         report = check(sql, chance.choice(catalogs), Options()).report
         lines = sql.split("\r")
-        assert len(report.levels) == 5, sql
+        assert len(report.levels) == 6, sql
         assert all(1 <= finding.column <= len(lines[finding.line - 1]) + 1 for finding in report.findings), sql

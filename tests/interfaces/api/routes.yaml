@@ -148,6 +148,7 @@ readers:
 authors:
   POST /v1/artifacts/{id}/revisions: {at: {artifacts: $query}, json: {base: 2, sql: SELECT id FROM zzdata_sales}}
   POST /v1/artifacts/{id}/revisions/{n}/check:
+  POST /v1/artifacts/{id}/revisions/{n}/rehearsals: {at: {artifacts: $query}}
   POST /v1/artifacts/{id}/revisions/{n}/examples: {at: {artifacts: $risky}, json: {code: not_rerunnable}}
   POST /v1/artifacts/{id}/examples:
     {at: {artifacts: $query}, json: {examples: [{name: more, given: {zzdata_sales: []}, expect: []}]}}
@@ -158,6 +159,7 @@ authors:
   PUT /v1/sources/{name}/files/{filename}: {at: {sources: $uploads, files: zzdata_api.csv}, text: "n\n1\n"}
   POST /artifacts/{id}/revisions: {at: {artifacts: $query}, form: {base: 2, sql: SELECT day FROM zzdata_sales}}
   POST /artifacts/{id}/revisions/{n}/check:
+  POST /artifacts/{id}/revisions/{n}/rehearsals: {at: {artifacts: $query}}
   POST /artifacts/{id}/revisions/{n}/examples: {at: {artifacts: $risky}, form: {code: not_rerunnable}}
   POST /artifacts/{id}/examples:
     {at: {artifacts: $query}, form: {yaml: "[{name: most, given: {zzdata_sales: []}, expect: []}]"}}

@@ -78,6 +78,7 @@ def taken(request, tmp_path_factory):
         (home.path / name).parent.mkdir(parents=True, exist_ok=True)
         (home.path / name).write_text(content)
     counterfoil(home, "backup", site.file)
+    site.revision = site.platform.artifacts.revision(site.actor("admin"), site.load, 1)
     return site
 
 
@@ -103,7 +104,7 @@ def test_a_token_that_was_revoked_after_the_backup_stays_dead_unless_the_operato
 def test_a_restored_home_has_its_revisions_and_files_and_a_clean_audit(taken, restored):
     admin = restored.authenticator.authenticate(restored.home.admin_token.read_text().strip())
 
-    assert restored.artifacts.revision(admin, taken.load, 1) == taken.platform.artifacts.revision(admin, taken.load, 1)
+    assert restored.artifacts.revision(admin, taken.load, 1) == taken.revision
     assert (restored.home.files / "a.parquet").read_text() == "PAR1"
     assert (restored.home.path / "contracts/notes/ours.txt").read_text() == "口径"
     assert counterfoil(restored.home, "audit").startswith("No faults in 1 revisions")

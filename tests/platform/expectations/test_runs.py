@@ -19,7 +19,7 @@ from tests.platform.expectations.mart import (
     source_on,
     unmet,
 )
-from tests.platform.publishing.desk import eventually
+from tests.platform.publishing.desk import ANYTHING, eventually
 from tests.platform.publishing.warehouses import Source
 
 HEAVY = [pytest.param(engine, marks=pytest.mark.heavy) for engine in ("duckdb", "postgres", "mariadb", "mysql")]
@@ -112,7 +112,8 @@ def test_an_empty_input_does_not_empty_its_day_until_a_person_says_so(desk, data
     run(job)
     warehouse.run("DELETE FROM orders")
     assert run(job).status == "failed"
-    assert "for every run" in job.do("overwrite", waive=["shrink"]).review.weakened[0]
+    confirm = [*ANYTHING, "history_differs"]
+    assert "for every run" in job.do("overwrite", waive=["shrink"], confirm=confirm).review.weakened[0]
     assert run(job).status == "succeeded"
 
 

@@ -104,15 +104,16 @@ def test_only_an_author_with_a_write_grant_uploads_and_only_to_duckdb(lake, serv
 
 
 def test_a_file_is_replaced_whole_or_not_at_all_and_its_rows_go_after_it(lake, service):
-    assert lake.put(lake.author, "plan.xlsx", workbook(North=1, South=2)).is_success
+    # Equal rows share a file, so these are rows that no other test uploads.
+    assert lake.put(lake.author, "plan.xlsx", workbook(North=7001, South=7002)).is_success
     before = lake.paths()
     assert set(before) == {"plan_north", "plan_south"}
     assert lake.put(lake.author, "plan.xlsx", workbook(North=3, South="1/2/2024")).json()["code"] == "ambiguous_date"
     assert lake.paths() == before
 
-    change = lake.put(lake.author, "plan.xlsx", workbook(North=3, East=4)).json()
+    change = lake.put(lake.author, "plan.xlsx", workbook(North=7003, East=7004)).json()
     assert (change["replaced"], change["dropped"]) == (["plan_north"], ["plan_south"])
-    assert lake.query("SELECT n FROM plan_north")["rows"] == [[3]]
+    assert lake.query("SELECT n FROM plan_north")["rows"] == [[7003]]
     assert [table.name for table in lake.author.sources.tables(lake.name)] == ["plan_east", "plan_north"]
 
     current = lake.paths()

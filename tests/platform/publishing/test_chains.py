@@ -157,7 +157,7 @@ def test_advice_and_refusals_name_only_jobs_that_the_reader_may_see(desk, shop):
 
     desk.create()
     secret, reader = f"secret_{shop.name}", "SELECT total FROM daily"
-    pays = "INSERT INTO daily (day, total) SELECT '${bizdate}', SUM(salary) FROM salaries"
+    pays = "INSERT OR REPLACE INTO daily (day, total) SELECT '${bizdate}', SUM(salary) FROM salaries"
     assert place(shop.admin, "create", secret, pays, after=[desk.job]).status == "succeeded"
 
     assert place(desk.author, "preview", "report", reader).review.suggested_after == (desk.job,)

@@ -46,7 +46,7 @@ def test_a_risks_confirmation_lasts_while_its_sql_is_unchanged(desk):
     assert concern.confirmation.revision == 1
     for changed in (
         FANS_OUT.replace("o.amount", "o.amount * 2"),
-        FANS_OUT.replace("i.order_id = o.order_id", "i.order_id = o.order_id AND i.line > 1"),
+        FANS_OUT.replace("i.order_id = o.order_id", "i.order_id = o.order_id AND i.line > 0"),
         f"{FANS_OUT};\n{FANS_OUT}",
     ):
         desk.revise(artifact, changed)

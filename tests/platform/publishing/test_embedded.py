@@ -12,7 +12,7 @@ from counterfoil.platform.scheduling.embedded import runner, ticker
 from counterfoil.platform.scheduling.embedded.tables import embedded_jobs
 from counterfoil.platform.scheduling.embedded.ticker import Ticker
 from counterfoil.platform.store.columns import now
-from tests.platform.publishing.desk import APPENDS, DAY, LOG, eventually
+from tests.platform.publishing.desk import ANYTHING, APPENDS, DAY, LOG, eventually
 from tests.service import LOAD, configure
 
 DAILY = "0 0 * * *"
@@ -125,7 +125,9 @@ def test_runs_of_a_job_never_overlap_and_a_stop_does_not_wait_for_them(started, 
 
 
 def test_a_failed_run_keeps_its_error_writes_nothing_and_is_not_retried_by_default(desk, shop):
-    desk.create(f"{LOAD};\nINSERT INTO daily (day, total) SELECT day, amount FROM orders")
+    desk.create(
+        f"{LOAD};\nINSERT INTO daily (day, total) SELECT day, amount FROM orders", confirm=[*ANYTHING, "broken_key"]
+    )
     done = desk.approve(desk.request("run", bizdate=DAY))
     assert (done.status, done.run.tries, "UNIQUE" in done.reason) == ("failed", 1, True)
     assert shop.rows("SELECT * FROM daily") == []

@@ -56,7 +56,7 @@ def test_a_run_is_for_yesterday_in_the_jobs_time_zone(desk, zone):
 def test_the_engine_gets_the_statements_and_steps_that_the_preview_showed(desk, monkeypatch):
     sent, real = [], runner.run_script
     monkeypatch.setattr(runner, "run_script", lambda *call: sent.append(call[2]) or real(*call))
-    desk.create(BY_CUSTOMER, parameters={"customer": 7})
+    desk.create(BY_CUSTOMER, parameters={"customer": 7}, confirm=[*ANYTHING, "empty_result"])
     preview = desk.do("preview", of="run", bizdate=DAY, parameters={"customer": 1})
     assert (sent, preview.review.changes) == ([], ("${customer}: 7 → 1",))
     done = desk.do("run", bizdate=DAY, parameters={"customer": 1})

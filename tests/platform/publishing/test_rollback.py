@@ -9,6 +9,7 @@ from counterfoil.platform.artifacts.models import NewRevision
 from counterfoil.platform.jobs.tables import jobs
 from counterfoil.platform.operations.tables import operations
 from counterfoil.platform.store.columns import now
+from tests.platform.publishing.desk import ANYTHING
 from tests.platform.publishing.layers import DAILY, layers
 from tests.platform.publishing.test_outside import create, outside
 from tests.service import LOAD
@@ -18,10 +19,10 @@ REPLACES = "DELETE FROM new_log WHERE day = '${bizdate}'; INSERT INTO new_log (m
 APPENDS = "INSERT INTO new_log (mark, day) VALUES (%d, '${bizdate}')"
 
 
-def publish(layers, job, sql):
+def publish(layers, job, sql, **fields):
     artifact = layers.platform.artifacts.get(layers.admin, layers.job(job).artifact)
     layers.platform.artifacts.revise(layers.admin, artifact.id, NewRevision(base=artifact.revision, sql=sql))
-    layers.do("overwrite", job, artifact=artifact.id)
+    layers.do("overwrite", job, artifact=artifact.id, **fields)
 
 
 def load(layers, job, first, last):
@@ -117,7 +118,7 @@ def test_ticks_go_on_after_its_reloading_is_cancelled(spoilt):
 
 
 def test_the_guard_against_shrinking_can_be_waived_when_the_bad_revision_multiplied_rows(spoilt):
-    publish(spoilt, "sales", (REPLACES % 3) + ", (3, '${bizdate}')" * 29)
+    publish(spoilt, "sales", (REPLACES % 3) + ", (3, '${bizdate}')" * 29, confirm=[*ANYTHING, "history_differs"])
     load(spoilt, "sales", 1, 1)
     assert (spoilt.do("rollback", "sales", waive=["shrink"]).status, marks(spoilt)) == ("succeeded", [2, 2, 1, 1, 2, 2])
 
