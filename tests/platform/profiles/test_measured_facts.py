@@ -75,6 +75,13 @@ def test_a_profile_agrees_with_the_rows(warehouse):
     assert describe_profile(warehouse.profile("unused")).endswith(": 0 rows.")
 
 
+def test_a_join_to_an_empty_table_is_left_out(warehouse):
+    warehouse.fill("orders", ORDERS, orders())
+    warehouse.fill("shops", "id INTEGER", [])
+    warehouse.refresh()
+    assert warehouse.profile("orders").joins == ()
+
+
 def test_a_sample_spans_the_history_and_keeps_a_keys_versions_together(warehouse):
     rows = orders()
     warehouse.fill("orders", ORDERS, rows)

@@ -240,10 +240,10 @@ class _Measurement:
                 measured.append(link)
                 sides.append(([own[name] for name in link.columns], link.table, [theirs[n] for n in link.references]))
         joins = []
-        for place, keyed, found, most in sorted(
+        for place, keyed, found, most, partners in sorted(
             self._read(statements.matches(relation, sides)).values() if sides else ()
         ):
-            if keyed:
+            if keyed and partners:
                 link, share = measured[place], int(found) / int(keyed)
                 joins.append(Join(link.columns, link.table.qualified_name, link.references, share, int(most)))
         return tuple(joins)

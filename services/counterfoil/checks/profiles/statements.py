@@ -201,19 +201,20 @@ def days(relation: Relation, clock: Field, fields: Sequence[Field], most: int) -
 
 
 def matches(relation: Relation, joins: Sequence[tuple[Sequence[Field], Table, Sequence[Field]]]) -> str:
-    """A row for each join: its place, the rows with a key, those that match, and the most matches of one.
+    """A row for each join: its place, the rows with a key, those that match, the most matches of one, and the
+    other table's rows with a key.
 
     Both sides are grouped together instead of joined, so that the cost does not depend on an index.
     """
     parts = [
         f"""SELECT {place} AS place, SUM(near) AS keyed, SUM(CASE WHEN far > 0 THEN near ELSE 0 END) AS found,
-            MAX(far) AS most
+            MAX(CASE WHEN near > 0 THEN far ELSE 0 END) AS most, SUM(far) AS partners
         FROM (
             SELECT SUM(near) AS near, SUM(far) AS far FROM (
                 SELECT {_joined(own)} AS link, 1 AS near, 0 AS far FROM {relation.source(own)} UNION ALL
                 SELECT {_joined(theirs)}, 0, 1 FROM {Relation(table, relation.dialect).source(theirs)}
             ) AS sides WHERE link IS NOT NULL GROUP BY link
-        ) AS links WHERE near > 0"""
+        ) AS links"""
         for place, (own, table, theirs) in enumerate(joins)
     ]
     return relation.spelled(" UNION ALL ".join(parts))
