@@ -76,6 +76,16 @@ def test_the_day_is_the_latest_that_the_inputs_hold(small_market):
     assert given.rehearsal.bizdate == str(DAYS[2])
 
 
+@pytest.mark.parametrize("units", [1, 1_000, 1_000_000])
+def test_the_latest_day_is_found_in_a_column_of_units_since_1970(small_market, units):
+    small_market.run(
+        f"CREATE TABLE clicks (at_ts BIGINT); INSERT INTO clicks SELECT strftime('%s', sold) * {units} FROM sales"
+    )
+    sql = f"SELECT COUNT(*) AS n FROM clicks WHERE date(at_ts / {units}, 'unixepoch') = ${{bizdate}}"
+    rehearsal = small_market.check(sql, bizdate=None).rehearsal
+    assert (rehearsal.bizdate, rehearsal.result.sample) == (str(DAYS[-1]), ((100,),))
+
+
 def test_a_few_late_rows_are_a_note_and_many_a_risk(small_market):
     late = (
         "INSERT INTO sales SELECT sale_id + {}, shop_id, buyer_id, status, channel, cents, tip, 0, sold, dt FROM sales"

@@ -1,13 +1,16 @@
 """The columns by which a script picks its day's rows, and the day to rehearse."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
+from typing import Self
 
 from sqlglot import exp
 
 from counterfoil.checks.data.workspace import Workspace
 from counterfoil.sql.binding.model import Reference, Scope
+from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.logic.conventions import holds_days
 from counterfoil.sql.logic.syntax import bare, conditions, conjuncts, ordering, references
 from counterfoil.sql.probes import DayFormat, bounded_count
@@ -16,8 +19,29 @@ from counterfoil.sql.rehearsal.redirect import real_name
 from counterfoil.sql.tables import Table
 
 DAY = timedelta(days=1)
+_EPOCH = date(1970, 1, 1)
 _LAGGING = timedelta(days=7)
 """An input that ends more than this before the others is taken to be sparse, not late."""
+
+
+@dataclass(frozen=True, slots=True)
+class _EpochFormat(DayFormat):
+    """Units since 1970. Its days are those of UTC, which is near enough to choose a day by, but not to cut one."""
+
+    units_in_a_day: int = 86_400
+
+    @classmethod
+    def of(cls, value: object) -> Self | None:
+        """From 2001 to 2033 such a number starts with 1, so it is never a date with its hour."""
+        if isinstance(value, int) and re.fullmatch(r"1\d{9}(\d{3}){0,3}", str(value)):
+            return cls(units_in_a_day=86_400 * 10 ** (len(str(value)) - 10))
+        return None
+
+    def read(self, value: object) -> date | None:
+        return _EPOCH + value // self.units_in_a_day * DAY if isinstance(value, int) and value > 0 else None
+
+    def literal(self, day: date, dialect: Dialect) -> str:
+        return str((day - _EPOCH).days * self.units_in_a_day)
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,9 +106,13 @@ def _comparisons(test: exp.Expr) -> Iterator[exp.Expr]:
 
 
 def stored_format(workspace: Workspace, load: Load, table: str, column: str) -> DayFormat | None:
+    return DayFormat.of(_any_value(workspace, load, table, column))
+
+
+def _any_value(workspace: Workspace, load: Load, table: str, column: str) -> object:
     name = load.name(column)
     found = workspace.session.fetch(f"SELECT {name} FROM {table} WHERE {name} IS NOT NULL LIMIT 1")
-    return DayFormat.of(found[0][0]) if found else None
+    return found[0][0] if found else None
 
 
 def latest_day(
@@ -115,7 +143,8 @@ def _dated_inputs(workspace: Workspace, load: Load) -> Iterator[tuple[str, str, 
     windows = [each for each in inputs if each.has_start] or inputs
     columns = [(each.stored_in, each.column) for each in windows] or list(_compared_days(load))
     for table, column in dict.fromkeys((real_name(table, load.bound), column) for table, column in columns):
-        if stored := stored_format(workspace, load, table, column):
+        value = _any_value(workspace, load, table, column)
+        if stored := _EpochFormat.of(value) or DayFormat.of(value):
             yield table, column, stored
 
 
