@@ -1,5 +1,6 @@
 """An operation as a card: its result or, while it is undecided, all that a person needs in order to decide."""
 
+import shlex
 from collections.abc import Iterator
 
 from rich.console import Group, RenderableType
@@ -22,10 +23,11 @@ def operation_card(operation: AnyOperation, *, in_full: bool = False) -> Rendera
     if isinstance(operation, Operation) and operation.review.weakened:
         lines = "".join(f"\n  {line}" for line in operation.review.weakened)
         parts[:0] = [styled(f"This lets through rows that are stopped today:{lines}", "bold red"), ""]
+    if isinstance(operation, Operation) and operation.review.rehearsal:
+        parts[:0] = [rehearsal_text(operation.review.rehearsal), ""]
     if isinstance(operation, Operation) and (in_full or operation.action == "preview"):
-        if rehearsal := operation.review.rehearsal or operation.review.earlier_rehearsal:
-            earlier = [] if operation.review.rehearsal else [styled("When the job was published, it was", "dim")]
-            parts = [*earlier, rehearsal_text(rehearsal), "", *parts]
+        if earlier := operation.review.earlier_rehearsal:
+            parts[:0] = [styled("When the job was published, it was", "dim"), rehearsal_text(earlier), ""]
         parts += ["", report_lines(operation.report)]
         if operation.review.diff and operation.terms.replaces:
             parts += ["", _code(operation.review.diff, "diff")]
@@ -103,6 +105,7 @@ def _job_facts(operation: Operation) -> Iterator[tuple[str, str | None]]:
     where = f" in {terms.source}" if any("::" not in table for table in review.writes) else ""
     yield "writes", ", ".join(review.writes) + where
     yield from settings_facts(terms.settings.model_copy(update={"parameters": terms.parameters}))
+    yield "suggested", "\n".join(f"--expect {shlex.quote(str(each))}" for each in review.suggested_expect)
     yield "upstream", "not waited for" if terms.ignore_upstream else None
     yield "changes", "\n".join(review.changes)
     yield "once started", ", ".join(f"{tick:%a %Y-%m-%d %H:%M}" for tick in review.next_runs)

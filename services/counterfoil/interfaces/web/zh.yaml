@@ -492,6 +492,7 @@ To make it wait for other jobs, choose Overwrite and name them under Waits for.:
 Expects: 数据预期
 Expectations: 数据预期
 Waived guards: 已豁免的保护
+Test each run for what the rehearsal showed: 每次运行都检验预演所显示的情况
 Waive a default guard: 豁免默认保护
 This lets through rows that are stopped today: 此变更会放行目前会被拦截的数据
 "One on each line, such as `- unique: [day, store_id]` or `- holds: revenue >= 0`. A run that fails one commits nothing.": "每行一条，例如 `- unique: [day, store_id]` 或 `- holds: revenue >= 0`。任一条不通过，本次运行就不会提交。"

@@ -9,6 +9,7 @@ from counterfoil.connectors.schedulers.scheduler import RemoteJob, RemoteRun
 from counterfoil.platform.models import Name, Request, Text, View
 from counterfoil.platform.operations.steps import CallTool, Publish, RunDays, RunStep, Step, Subject, Terms
 from counterfoil.platform.runs.models import Run
+from counterfoil.sql.expectations.model import Expectation
 
 Status = Literal[
     "awaiting_confirmation",
@@ -96,6 +97,8 @@ class Review(View):
     notes: tuple[str, ...] = ()
     suggested_after: tuple[str, ...] = ()
     """Jobs that write what this one reads, and that it does not wait for."""
+    suggested_expect: tuple[Expectation, ...] = ()
+    """For a job with no expectations: those that its rehearsal bore out. Give them as `expect` to take them."""
     rehearsal: Rehearsal | None = None
     """What the SQL did to private copies of its targets when this was requested."""
     earlier_rehearsal: Rehearsal | None = None

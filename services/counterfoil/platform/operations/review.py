@@ -23,11 +23,13 @@ from counterfoil.platform.operations.planning import Examined, Planning, label_o
 from counterfoil.platform.operations.publications import Publications
 from counterfoil.platform.operations.statements import definition_of, statements_of
 from counterfoil.platform.operations.steps import Publish, RunDays, RunOnce, RunStep, Start, Step, Subject, Terms, Trust
+from counterfoil.platform.operations.suggestions import suggested_expectations
 from counterfoil.platform.operations.targets import Target
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db
 from counterfoil.platform.syncing.jobs import sync_notes
 from counterfoil.sql.expectations.compiler import Compiled
+from counterfoil.sql.expectations.model import Expectation
 from counterfoil.sql.expectations.plan import as_sent
 from counterfoil.sql.parameters import PLACEHOLDER, parameter_names
 from counterfoil.sql.table_ref import TableRef
@@ -72,6 +74,7 @@ def review_of(
         statements=statements,
         next_runs=scheduled,
         notes=(*own_notes, *others_notes, *step_notes, *_confirmed_risks(earlier)),
+        suggested_expect=_suggested(first, probes[0]) if isinstance(step, Publish) else (),
         rehearsal=first.checked.report.rehearsal if first.checked else None,
         earlier_rehearsal=earlier.report.rehearsal if earlier else None,
         earlier_report_id=earlier.report_id if earlier else None,
@@ -84,6 +87,12 @@ def _probes(terms: Terms, examined: Examined) -> Compiled | None:
     is_published = any(isinstance(step, Publish) and step.subject == examined.subject for step in terms.steps)
     live = examined.target.job
     return examined.probing.compile(may_replace=is_published or live is None or live.sql_timezone is not None)
+
+
+def _suggested(examined: Examined, probes: Compiled | None) -> tuple[Expectation, ...]:
+    if not (examined.checked and examined.probing and probes) or examined.subject.settings.expect:
+        return ()
+    return suggested_expectations(examined.checked.report, examined.probing.catalog)
 
 
 def _published_on(db: Db, planning: Planning, examined: Examined) -> Revision | None:

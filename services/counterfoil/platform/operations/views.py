@@ -52,7 +52,9 @@ def view_of(db: Db, actor: Actor, config: Config, operation: OperationRecord) ->
     report_id = report_id_of(db, operation, operation.terms.subjects[0])
     report, review = _shown_report(db, actor, config, report_id), operation.review
     # A stop has no report of its own, so its revision's newest one may hold a rehearsal that was not made for it.
-    rehearsals = {"rehearsal": report.rehearsal if review.rehearsal else None}
+    rehearsals: dict[str, object] = {"rehearsal": report.rehearsal if review.rehearsal else None}
+    if not report.rehearsal:
+        rehearsals["suggested_expect"] = ()
     if review.earlier_report_id:
         rehearsals["earlier_rehearsal"] = _shown_report(db, actor, config, review.earlier_report_id).rehearsal
     turn = find_turn(db, operation)

@@ -146,7 +146,7 @@ def _request(form: Fields, **chosen: object) -> NewOperation:
         "deadline": form["deadline"].strip(),
         "waive": form.each("waive"),
     }
-    given["expect"] = read_expectations(form["expect"])
+    given["expect"] = read_expectations(form["expect"]) + read_expectations(form["suggested"])
     fields = {name: value if value or name in form.each("shown") else None for name, value in given.items()}
     parameters = {name: typed_value(text) for name, text in form.named("parameter.").items() if text}
     return parse_request(

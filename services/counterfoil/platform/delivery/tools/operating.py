@@ -83,6 +83,7 @@ def _describe(operation: OperationRecord, review: Review) -> str:
     lines += [f"The user must confirm {item.code}: {item.message}" for item in unconfirmed(operation.concerns)]
     lines += [f"Weakens the tests, which you must tell the user: {line}" for line in review.weakened]
     lines += [f"Changes {change}" for change in review.changes]
+    lines += [f"The rehearsal bore out this test, which you may propose: {each}" for each in review.suggested_expect]
     if ticks := review.next_runs:
         lines.append(f"While started, it runs at {', '.join(f'{tick:%Y-%m-%d %H:%M %Z}' for tick in ticks)}.")
     return "\n".join([*lines, *review.notes])
