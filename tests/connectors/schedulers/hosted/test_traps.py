@@ -12,6 +12,9 @@ from counterfoil.connectors.schedulers.hosted.quartz import quartz
 from counterfoil.connectors.schedulers.scheduler import CannotTell, JobDefinition, RemoteRunRequest, SchedulerRefused
 from counterfoil.errors import Invalid
 from counterfoil.platform.config import SchedulerConfig
+from counterfoil.platform.operations.probing import Probing
+from counterfoil.sql.catalog import Catalog
+from counterfoil.sql.ddl.reader import read_definitions
 from counterfoil.sql.expectations.model import Expectation
 from counterfoil.sql.parameters import substitute
 
@@ -185,6 +188,16 @@ def test_what_it_cannot_do_is_refused_by_name(stand_in, definition, named):
     with pytest.raises(Invalid, match=named):
         connect(stand_in).check(definition)
     assert stand_in.receiver.heard == []
+
+
+def test_the_default_guards_that_it_lacks_are_named(scheduler):
+    load = job("DELETE FROM t; INSERT INTO t SELECT id FROM src")
+    tables = read_definitions("CREATE TABLE t (id INTEGER); CREATE TABLE src (id INTEGER)", "postgres").tables
+    probes = Probing(load, {}, "shop", Catalog.of("postgres", tables), None).compile().plan
+
+    notes = scheduler.check(replace(load, probes=probes))
+
+    assert any("lacks the default guard shrink, so an empty input empties" in note for note in notes)
 
 
 def test_nonsense_and_wrong_keys_never_read_as_a_missing_job(scheduler, stand_in):
