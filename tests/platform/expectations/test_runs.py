@@ -176,3 +176,21 @@ def test_a_sync_of_a_day_whose_rows_are_late_loads_none_and_empties_none(desk, d
     origin.run("DELETE FROM orders")
     assert unmet(run(job)) == [("shrink(orders)", "failed", 3)]
     assert run(job, waive=["shrink"]).deleted == 3
+
+
+def test_a_load_that_only_its_rehearsal_saw_to_repeat_rows_does_not_repeat_a_day(desk, database):
+    source = Source.of(desk, database("sqlite"), [table.replace(" NOT NULL", "") for table in DDL])
+    source.database.run(*GOOD, "UPDATE orders SET store_id = NULL WHERE store_id = 3")
+    job = source.publish(
+        "INSERT INTO daily (day, store_id, status, revenue) SELECT day, store_id, status, total FROM orders o\n"
+        "WHERE day = ${bizdate} AND NOT EXISTS (SELECT 1 FROM daily d WHERE d.day = o.day AND d.store_id = o.store_id)"
+    )
+    risks = desk.shop.admin.artifacts.revision(job.state().artifact, 1).report.risks
+    assert [risk.code for risk in risks] == ["second_run_differs"]
+    run(job)
+
+    job.do("backfill", from_="2024-02-29", to=DAY)
+    assert len(source.database.run(LOADED)) == 3
+
+    job.do("backfill", from_=DAY, to=DAY, repeat=True)
+    assert len(source.database.run(LOADED)) == 4

@@ -13,6 +13,7 @@ from counterfoil.platform.accounts.protections import require_built_in_calls, re
 from counterfoil.platform.artifacts.checker import CheckedRevision, Checker
 from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import Revision
+from counterfoil.platform.artifacts.reading import reported_revision
 from counterfoil.platform.artifacts.rehearsing import NoRehearsal, Rehearse
 from counterfoil.platform.artifacts.unimported import require_absent
 from counterfoil.platform.config import Config
@@ -26,7 +27,7 @@ from counterfoil.platform.operations.permissions import require_grants
 from counterfoil.platform.operations.probing import Probing, probing_of
 from counterfoil.platform.operations.requests import OperationRequest
 from counterfoil.platform.operations.statements import definition_of
-from counterfoil.platform.operations.steps import UNKNOWN, Step, Subject, Terms
+from counterfoil.platform.operations.steps import SEEN_TO_REPEAT, UNKNOWN, Step, Subject, Terms
 from counterfoil.platform.operations.targets import Target
 from counterfoil.platform.store.database import Db, Store
 
@@ -138,7 +139,9 @@ class Planning:
 
         # What the rows showed is left out, because rows that arrive after an approval do not void it.
         static = (item for item in checked.report.findings if item.level != "data")
-        findings = (f"{item.severity} {item.code} at {item.line}:{item.column}" for item in static)
+        findings = [f"{item.severity} {item.code} at {item.line}:{item.column}" for item in static]
+        if self._was_seen_to_repeat(target, checked):
+            findings.append(SEEN_TO_REPEAT)
         examined = self._with_remote(target, settings, parameters, tuple(sorted(findings)), reads, writes)
         with self.store.read() as db:
             probing = probing_of(db, self.checker.catalogs, examined.subject, definition_of(db, examined.subject))
@@ -173,6 +176,16 @@ class Planning:
         if examined.checked:
             source = self.config.sources.get(examined.subject.source)
             require_absent(self.actor, source, examined.checked.evidence.creates)
+
+    def _was_seen_to_repeat(self, target: Target, checked: CheckedRevision) -> bool:
+        """Runs are not rehearsed, so they go by the rehearsal on which their job was published."""
+        if self.approved:
+            return any(each.job == target.name and SEEN_TO_REPEAT in each.findings for each in self.approved.subjects)
+        risks = list(checked.report.risks)
+        if target.job and target.live and target.live.sha256 == target.revision.sha256:
+            with self.store.read() as db:
+                risks += reported_revision(db, target.job.report_id).report.risks
+        return any(risk.code == "second_run_differs" for risk in risks)
 
     def _with_remote(
         self,

@@ -20,6 +20,9 @@ from counterfoil.sql.expectations.model import Guard
 UNKNOWN = "unknown"
 """The remote hash of a job whose scheduler cannot tell what it holds."""
 
+SEEN_TO_REPEAT = "risk second_run_differs"
+"""The one finding of a rehearsal that a subject keeps, because it decides whether a day may be run again."""
+
 
 class Subject(View):
     """One revision, with everything that decides where and how it runs."""
@@ -48,7 +51,7 @@ class Subject(View):
     @property
     def is_rerunnable(self) -> bool:
         """False if the checks found that a second run for one day changes its rows again."""
-        return not any(finding.startswith("risk not_rerunnable ") for finding in self.findings)
+        return not any(finding.startswith(("risk not_rerunnable ", SEEN_TO_REPEAT)) for finding in self.findings)
 
 
 class BaseStep(View):
