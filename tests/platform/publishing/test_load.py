@@ -41,13 +41,15 @@ class Crowd(Layers):
 
     def __init__(self, home, url, count, seconds, **settings):
         self.database = Database("postgres", url)
-        self.database.run(LOADS, PACE, SLOW, f"INSERT INTO pace VALUES ({seconds})")
+        self.database.run(LOADS, PACE, SLOW, "INSERT INTO pace VALUES (0)")
         configure(home, "sources", "dw", {"dialect": "postgres", "url": url, "write_url": url, **settings})
         super().__init__(home)
         self.names, load = [f"job{number}" for number in range(count)], self.save(LOAD, source="dw").artifact
         for number, name in enumerate(self.names):
             self.do("create", name, artifact=load, cron=SELDOM, parameters={"job": number})
             assert self.do("start", name).status == "succeeded"
+        # Each create rehearses the load, so it becomes slow only now.
+        self.database.run(f"UPDATE pace SET seconds = {seconds}")
 
     def tick_at(self, moment):
         with self.platform.store.write() as db:
