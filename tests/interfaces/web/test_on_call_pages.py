@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.interfaces.web.test_in_a_browser import MARKUP, press
 from tests.platform.publishing.conftest import desk
+from tests.platform.publishing.desk import eventually
 from tests.service import LOAD
 
 __all__ = ["desk"]
@@ -31,18 +32,29 @@ def test_a_job_is_held_and_rolled_back_from_its_page(desk, window):
     assert desk.shop.rows("SELECT total FROM daily") == [(30,)]
 
 
+def row_of(page, desk):
+    """The service is shared between tests, so its users may fill several pages."""
+    users = f"{desk.shop.service.url}/access"
+    row = page.get_by_role("row").filter(has=page.get_by_role("cell", name=desk.author.name, exact=True))
+    page.goto(users)
+    while not row.count():
+        page.goto(users + page.get_by_role("link", name="Next page").get_attribute("href"))
+    return row
+
+
 def test_disabling_a_user_first_shows_what_would_stop(desk, window):
     desk.create(cron="30 2 29 2 *")
     desk.do("start")
     page = window(desk.shop.admin, "/access")
     page.on("dialog", lambda dialog: dialog.accept())
-    row = page.get_by_role("row").filter(has=page.get_by_role("cell", name=desk.author.name, exact=True))
+    row = row_of(page, desk)
     row.get_by_role("button", name="Disable").click()
     expect(row.get_by_role("link", name=desk.job)).to_be_visible()
     assert desk.state().stalled is None
 
     press(page, "Stop them, and go on")
-    expect(row).to_contain_text("disabled")
+    eventually(lambda: desk.state().stalled)
+    expect(row_of(page, desk)).to_contain_text("disabled")
     page.goto(f"{desk.shop.service.url}/jobs/{desk.job}")
     expect(page.locator(".notice.bad")).to_contain_text("Its owner cannot run it")
     press(page, "Transfer…")

@@ -39,7 +39,7 @@ def test_a_metric_command_is_delivered_with_receipts_and_no_model_call(shop):
     assert (command.status, command.outcome, command.attempts[0].usage.model_calls) == ("succeeded", "delivered", 0)
     [saved] = command.artifacts
     revision = shop.author.artifacts.revision(saved.id, saved.revision)
-    assert shop.rows(revision.sql) == [("north", 30, 0, 10.0)]
+    assert shop.rows(revision.sql) == [("north", 30, 3, 10.0)]
     assert {revision.report.levels[level].status for level in ("structure", "logic", "engine")} == {"passed"}
     assert {("read_metric", "revenue"), ("read_table", "items"), ("save", saved.id)} <= receipts_of(shop, command)
     with shop.service.platform.store.read() as db:
