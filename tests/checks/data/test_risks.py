@@ -15,6 +15,11 @@ REFUNDS = (
     " FROM (SELECT DISTINCT refund_id, refunded, cents FROM refunds"
     " WHERE refunded BETWEEN ${bizdate-3} AND ${bizdate}) r GROUP BY refunded"
 )
+ONLY_NEW = (
+    "INSERT INTO fresh (sold, label) SELECT DISTINCT sold, label"
+    " FROM (SELECT sold, status AS label FROM sales WHERE sold = ${bizdate}) s"
+    " WHERE NOT EXISTS (SELECT 1 FROM fresh f WHERE f.sold = s.sold AND f.label = s.label)"
+)
 ON_SHOP = "JOIN shops p ON p.shop_id = s.shop_id"
 
 RIGHT = {
@@ -63,7 +68,7 @@ WRONG = {
     "a wide delete": (DAILY, "sold = ${bizdate};", "sold >= ${bizdate-2};", "erases_other_days"),
     "an open-ended delete": (DAILY, "sold = ${bizdate};", "sold >= ${bizdate};", "erases_other_days"),
     "a whole table cleared": (DAILY, " WHERE sold = ${bizdate};", ";", "erases_other_days"),
-    "an append": (BY_COUNTRY, "DELETE FROM fresh WHERE sold = ${bizdate};", "", "second_run_differs"),
+    "a guard that NULL slips past": (ONLY_NEW, "SELECT sold, status", "SELECT sold, channel", "second_run_differs"),
     "a short window": (REFUNDS, "${bizdate-3}", "${bizdate}", "late_rows_missed"),
     "periods that share a day": (TIER_HISTORY, "${bizdate-1}", "${bizdate}", "overlapping_periods"),
     "two current periods": (TIER_HISTORY, ", is_current = 0", "", "overlapping_periods"),
@@ -99,6 +104,12 @@ def test_a_slip_is_a_risk(market, name):
     report = market.check(sql.replace(right, wrong))
     assert code in found(report), (report.levels["data"], report.findings)
     assert report.levels["data"].only_risks, (report.levels["data"], report.findings)
+
+
+def test_an_append_is_one_risk_and_its_second_run_a_note(market):
+    report = market.check(BY_COUNTRY.replace("DELETE FROM fresh WHERE sold = ${bizdate};", ""))
+    assert [risk.code for risk in report.risks] == ["not_rerunnable"]
+    assert "second_run_differs" in found(report, "note")
 
 
 @pytest.mark.parametrize(
