@@ -6,7 +6,7 @@ Set TEST_STORE=postgres to keep its store on a real PostgreSQL.
 import itertools
 import os
 import sqlite3
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -122,6 +122,12 @@ def log_file(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def service(tmp_path_factory, request):
+    with running_service(tmp_path_factory, request) as service:
+        yield service
+
+
+@contextmanager
+def running_service(tmp_path_factory, request):
     from counterfoil.bootstrap import Platform
     from counterfoil.home import Home
     from counterfoil.interfaces.api.server import Server

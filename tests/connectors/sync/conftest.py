@@ -1,14 +1,16 @@
 import sqlite3
+import time
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import date
+from pathlib import Path
 from uuid import uuid4
 
-import duckdb
 import pytest
 import sqlalchemy
 
 from counterfoil.connectors.sync.transfer import Side, Transfer, run_sync
+from counterfoil.connectors.warehouses.duckdb.session import open_file
 from counterfoil.sql.sync.definition import Sync
 from tests.servers import MYSQL_ENGINES, engine_url
 
@@ -21,8 +23,11 @@ class Database:
     def run(self, *statements):
         """The rows of the last one, as the engine's own driver gives them."""
         if self.dialect in ("duckdb", "sqlite"):
-            path = self.url.partition(":///")[2]
-            opened = duckdb.connect(path) if self.dialect == "duckdb" else sqlite3.connect(path, isolation_level=None)
+            path = Path(self.url.partition(":///")[2])
+            if self.dialect == "duckdb":  # A service may be reading the file's catalog, so this waits for its turn.
+                opened = open_file(path, time.monotonic() + 30, config={})
+            else:
+                opened = sqlite3.connect(path, isolation_level=None)
             with closing(opened) as connection:
                 return [connection.execute(statement).fetchall() for statement in statements][-1]
         engine = sqlalchemy.create_engine(self.url, poolclass=sqlalchemy.NullPool, isolation_level="AUTOCOMMIT")

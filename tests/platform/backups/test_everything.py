@@ -10,6 +10,7 @@ import pytest
 
 from tests.processes import run, serving
 from tests.seeded import UPLOADS, seeded
+from tests.service import running_service
 
 pytestmark = pytest.mark.heavy
 READS = (
@@ -33,8 +34,10 @@ READS = (
 
 
 @pytest.fixture(scope="module")
-def site(service, tmp_path_factory):
-    with seeded(service, tmp_path_factory.mktemp("seeded")) as site:
+def site(tmp_path_factory, request):
+    """A service can be seeded only once, so this one is not the shared one."""
+    folder = tmp_path_factory.mktemp("seeded")
+    with running_service(tmp_path_factory, request) as service, seeded(service, folder) as site:
         while any(each["status"] == "pending" for each in site.send("GET", "/notifications")["items"]):
             time.sleep(0.1)
         with closing(sqlite3.connect(site.warehouse)) as warehouse, warehouse:

@@ -198,7 +198,7 @@ def morning(shop, number):
     if number == BAD_REVISION:
         artifact = shop.job("stores").artifact
         shop.platform.artifacts.revise(shop.admin, artifact, NewRevision(base=1, sql=STORES.replace("SUM", "MAX")))
-        shop.succeed("overwrite", "stores", artifact=artifact)
+        shop.succeed("overwrite", "stores", artifact=artifact, confirm=["history_differs"])
     if number == HOLD:
         assert shop.tables() != shop.right_tables()
         shop.succeed("hold", "stores")
