@@ -20,24 +20,34 @@ COLOURS = {"succeeded": "green", "running": "dim"} | dict.fromkeys(PENDING, "yel
 
 def operation_card(operation: AnyOperation, *, in_full: bool = False) -> RenderableType:
     parts: list[RenderableType] = [facts(_facts(operation))]
-    if isinstance(operation, Operation) and operation.review.weakened:
-        lines = "".join(f"\n  {line}" for line in operation.review.weakened)
-        parts[:0] = [styled(f"This lets through rows that are stopped today:{lines}", "bold red"), ""]
-    if isinstance(operation, Operation) and operation.review.rehearsal:
-        parts[:0] = [rehearsal_text(operation.review.rehearsal), ""]
-    if isinstance(operation, Operation) and (in_full or operation.action == "preview"):
-        if earlier := operation.review.earlier_rehearsal:
-            parts[:0] = [styled("When the job was published, it was", "dim"), rehearsal_text(earlier), ""]
-        parts += ["", report_lines(operation.report)]
-        if operation.review.diff and operation.terms.replaces:
-            parts += ["", _code(operation.review.diff, "diff")]
-        if operation.review.statements:
-            parts += ["", _code("\n".join(f"{text};" for text in operation.review.statements), "sql")]
+    if isinstance(operation, Operation):
+        in_full = in_full or operation.action == "preview"
+        parts = [*_above_facts(operation, in_full), *parts, *(_details(operation) if in_full else ())]
     if step := _next_step(operation):
         parts += ["", styled(step, "bold")]
     subject = " ".join(filter(None, [operation.action, operation.subject]))
     title = styled(f"{subject} · {operation.status.replace('_', ' ')}", "bold")
     return Panel(Group(*parts), title=title, title_align="left", border_style=COLOURS.get(operation.status, "red"))
+
+
+def _above_facts(operation: Operation, in_full: bool) -> Iterator[RenderableType]:
+    review = operation.review
+    if in_full and review.earlier_rehearsal:
+        yield from (styled("When the job was published, it was", "dim"), rehearsal_text(review.earlier_rehearsal), "")
+    if review.rehearsal:
+        yield from (rehearsal_text(review.rehearsal), "")
+    if review.weakened:
+        lines = "".join(f"\n  {line}" for line in review.weakened)
+        yield from (styled(f"This lets through rows that are stopped today:{lines}", "bold red"), "")
+
+
+def _details(operation: Operation) -> Iterator[RenderableType]:
+    review = operation.review
+    yield from ("", report_lines(operation.report))
+    if review.diff and operation.terms.replaces:
+        yield from ("", _code(review.diff, "diff"))
+    if review.statements:
+        yield from ("", _code("\n".join(f"{text};" for text in review.statements), "sql"))
 
 
 def facts(lines: Iterator[tuple[str, str | None]]) -> RenderableType:

@@ -138,6 +138,7 @@ class Planning:
             raise Invalid("unsupported", f"{target.scheduler} cannot run a {checked.kind}; publish it to {EMBEDDED}")
 
         # What the rows showed is left out, because rows that arrive after an approval do not void it.
+        # The exception is a second run that differed, which stays as it was at the request.
         static = (item for item in checked.report.findings if item.level != "data")
         findings = [f"{item.severity} {item.code} at {item.line}:{item.column}" for item in static]
         if self._was_seen_to_repeat(target, checked):
