@@ -2,7 +2,17 @@ description: >
   This command must end with SQL delivered: saved in this attempt, with no failed check and no open risk.
   If it cannot be done from the trusted tables, ask the user. Never deliver a placeholder.
 outcomes: [delivered]
-statements: [create_table, create_index, comment, truncate]
+statements:
+  - create_table
+  - alter_table
+  - create_view
+  - drop_view
+  - refresh_view
+  - create_index
+  - drop_index
+  - create_schema
+  - comment
+  - truncate
 settings:
   - hive.exec.dynamic.partition
   - hive.exec.dynamic.partition.mode

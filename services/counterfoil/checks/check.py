@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, TypeVar, get_args
 from counterfoil.checks.content import Policy, content_level
 from counterfoil.checks.data.model import Rehearsal
 from counterfoil.checks.data.request import DataOptions
+from counterfoil.checks.definitions import proposed_changes
 from counterfoil.checks.engine import engine_level
 from counterfoil.checks.examples.outcomes import ExampleResult
 from counterfoil.checks.logic import logic_level, with_misnamed_metrics
-from counterfoil.checks.new_tables import created_tables
 from counterfoil.checks.report import Report
 from counterfoil.checks.structure import structure_level
 from counterfoil.checks.syntax import unparsed_content
@@ -27,6 +27,7 @@ from counterfoil.sql.metrics.model import Registry
 from counterfoil.sql.parameters import Parameter
 from counterfoil.sql.plan import Plan
 from counterfoil.sql.planner import derive_plan
+from counterfoil.sql.schema.model import TableChange, combined, future_catalog
 from counterfoil.sql.script import Script, parse_script
 from counterfoil.sql.sync.header import find_header
 from counterfoil.sql.tables import Table
@@ -52,6 +53,10 @@ class Options:
     """The SQL is to run as a job, so `content` also refuses what a job could not run as it was meant."""
     proposed: Sequence[Table] = ()
     """Tables that nobody has accepted yet. SQL that uses one is checked against it, but cannot pass `structure`."""
+    pending: Sequence[TableChange] = ()
+    """Changes that the warehouse does not have yet. SQL is checked against what they leave, as against a proposal."""
+    is_release: bool = False
+    """The pending changes are approved with the SQL and made before it runs, so `structure` can pass."""
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
     examples: Sequence["Example"] = ()
     metrics: Registry | None = None
@@ -69,11 +74,16 @@ class Options:
     engine_seconds: float = 10
     """How long a live engine may take to answer, or how much processor time an embedded one may use."""
 
+    @property
+    def may_alter(self) -> bool:
+        """Whether a CREATE TABLE may differ from the table that exists, and so stand for the ALTERs that lead to it."""
+        return "alter_table" in self.statements
+
 
 @dataclass(frozen=True, slots=True)
 class Checked:
     kind: Kind
-    """`ddl` when the script only creates tables."""
+    """`ddl` when the script only defines things."""
     report: Report
     plan: Plan
     footprint: Footprint
@@ -81,6 +91,8 @@ class Checked:
     """The permanent tables that it defines, other than those that the catalog already has."""
     examples: tuple[ExampleResult, ...] = ()
     """How each example fared, with the differing rows."""
+    changes: tuple[TableChange, ...] = ()
+    """What it does to the definitions of tables and views that the catalog has."""
 
 
 def check(sql: str, catalog: Catalog, options: Options) -> Checked:
@@ -110,7 +122,7 @@ def _check_script(script: Script, catalog: Catalog, options: Options) -> Checked
     elif content.errors:
         engine = unchecked("no engine sees SQL that fails content")
     else:
-        engine = engine_level(script, traced, options.engine_url, options.engine_seconds, structure.errors)
+        engine = engine_level(bound, traced, options.engine_url, options.engine_seconds, structure.errors)
 
     results: tuple[ExampleResult, ...] = ()
     if not options.examples:
@@ -143,7 +155,11 @@ def _check_script(script: Script, catalog: Catalog, options: Options) -> Checked
         rehearsal,
     )
     plan = _or_else(lambda: derive_plan(bound), Plan())
-    checked = Checked(traced.kind, report, plan, traced.footprint, created_tables(bound, traced), results)
+    changes = proposed_changes(bound, traced, options.may_alter)
+    creates = tuple(change.after for change in changes if change.after and not change.before)
+    checked = Checked(
+        traced.kind, report, plan, traced.footprint, creates, results, tuple(c for c in changes if c.before)
+    )
     if find_header(script.sql):
         from counterfoil.checks.sync.check import check_sync
 
@@ -153,11 +169,13 @@ def _check_script(script: Script, catalog: Catalog, options: Options) -> Checked
 
 def _read(script: Script, catalog: Catalog, options: Options) -> tuple[Bound, Trace, Outcome, Outcome]:
     """Binds the script, and gives its `content` and `structure`."""
-    traced = trace(script, catalog, options.proposed)
+    catalog = future_catalog(catalog, options.pending) if options.pending else catalog
+    traced = trace(script, catalog, options.proposed, combined(options.pending))
     content = content_level(script, traced, Policy(options.statements, options.settings, options.for_job))
-    proposed = {use.name: use.table for use in traced.uses if use.origin == "proposed" and use.table}
+    proposed = {use.name: use.table for use in traced.uses if use.origin == "proposed" and use.table and not use.change}
     bound = bind(script, catalog.extended(proposed.values()))
-    return bound, traced, content, structure_level(bound, traced)
+    structure = structure_level(bound, traced, may_alter=options.may_alter, is_release=options.is_release)
+    return bound, traced, content, structure
 
 
 def _why_not_run(options: Options, content: Outcome, structure: Outcome, footprint: Footprint) -> str | None:
@@ -180,6 +198,7 @@ def _examples(bound: Bound, options: Options) -> tuple[Outcome, tuple[ExampleRes
 
 def _data(bound: Bound, traced: Trace, catalog: Catalog, options: Options) -> tuple[Outcome, Rehearsal | None]:
     from counterfoil.checks.data.level import data_level
+    from counterfoil.sql.rehearsal.stand_ins import stand_ins_for
 
     assert options.data
     if find_header(bound.script.sql):
@@ -187,12 +206,16 @@ def _data(bound: Bound, traced: Trace, catalog: Catalog, options: Options) -> tu
     if all(each.only_defines for each in traced.statements):
         return unchecked("it reads and writes no rows"), None
     data = options.data
+    upstream = [_runnable(each.sql, catalog, replace(options, parameters=each.parameters)) for each in data.upstream]
+    if not all(upstream):
+        return unchecked("a load that comes before it cannot be rehearsed"), None
     if data.bizdate is None and isinstance(given := options.parameters.get("bizdate"), date):
         data = replace(data, bizdate=given)
     if data.against_parameters is not None:
         options = replace(options, parameters=data.against_parameters)
     against = None if data.against is None else _runnable(data.against, catalog, options)
-    return data_level((bound, traced), data, against)
+    stand_ins = stand_ins_for(options.pending, catalog.dialect)
+    return data_level((bound, traced), data, against, list(filter(None, upstream)), stand_ins)
 
 
 def _without_known_repeats(data: Outcome, logic: Outcome) -> Outcome:

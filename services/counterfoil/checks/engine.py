@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from sqlglot import exp
 
+from counterfoil.checks.private_plans import private_plans
 from counterfoil.checks.redaction import redacted
 from counterfoil.checks.steps import scratch_tables, session_obstacle, step_of
 from counterfoil.checks.verdicts import Outcome, unchecked
@@ -13,9 +14,10 @@ from counterfoil.connectors.waiting import within
 from counterfoil.connectors.warehouses.errors import SqlRefused, Unplanned, WarehouseError
 from counterfoil.connectors.warehouses.planning import UNREACHABLE, PlanTarget, choose_planner, timed_out
 from counterfoil.connectors.warehouses.protocol import Warehouse
+from counterfoil.sql.binding.model import Bound
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.footprint.hazards import is_next_value
-from counterfoil.sql.footprint.trace import Trace, Traced
+from counterfoil.sql.footprint.trace import TableUse, Trace, Traced
 from counterfoil.sql.parameters import Rendered, parameter_names
 from counterfoil.sql.script import Script, Statement, position
 
@@ -35,9 +37,9 @@ class _Attempt:
     unplanned: list[str] = field(default_factory=list)
 
 
-def engine_level(script: Script, trace: Trace, url: str | None, seconds: float, known: Sequence[Finding]) -> Outcome:
+def engine_level(bound: Bound, trace: Trace, url: str | None, seconds: float, known: Sequence[Finding]) -> Outcome:
     """`known` are the errors that `structure` found, which are not reported twice."""
-    footprint = trace.footprint
+    script, footprint = bound.script, trace.footprint
     if not footprint.complete or footprint.unknown:
         return unchecked("no engine sees SQL whose tables are not all known")
     if obstacle := session_obstacle(trace):
@@ -47,11 +49,11 @@ def engine_level(script: Script, trace: Trace, url: str | None, seconds: float, 
     except Unplanned as reason:
         return unchecked(str(reason))
     target = PlanTarget(scratch_tables(trace), seconds, url or "")
-    attempt = _attempt(engine, target, script, trace, unset="(NULL)")
+    attempt = _attempt(engine, target, bound, trace, unset="(NULL)")
     if refusal := attempt.refusal:
         # A refusal that changes with the stand-in for a parameter is the stand-in's fault.
         if unset := parameter_names(script.sql, script.dialect) - script.values.keys():
-            again = _attempt(engine, target, script, trace, unset="'1'").refusal
+            again = _attempt(engine, target, bound, trace, unset="'1'").refusal
             if again is None or again.message != refusal.message:
                 return unchecked(f"{engine.name} cannot plan it without a value for {', '.join(sorted(unset))}")
         return _refused(engine, script, trace, refusal, known)
@@ -62,9 +64,9 @@ def engine_level(script: Script, trace: Trace, url: str | None, seconds: float, 
     return Outcome(unproved=unproved, proved=proved, outage=outage)
 
 
-def _attempt(engine: Warehouse, target: PlanTarget, script: Script, trace: Trace, unset: str) -> _Attempt:
+def _attempt(engine: Warehouse, target: PlanTarget, bound: Bound, trace: Trace, unset: str) -> _Attempt:
     def run() -> _Attempt:
-        return _plan_steps(engine, target, script, trace, unset)
+        return _plan_steps(engine, target, bound, trace, unset)
 
     try:
         return run() if engine.embedded else within(target.seconds + 1, run)
@@ -76,18 +78,19 @@ def _attempt(engine: Warehouse, target: PlanTarget, script: Script, trace: Trace
         return _Attempt(unplanned=[f"its driver failed with {type(error).__name__}; check the source's url"])
 
 
-def _plan_steps(engine: Warehouse, target: PlanTarget, script: Script, trace: Trace, unset: str) -> _Attempt:
+def _plan_steps(engine: Warehouse, target: PlanTarget, bound: Bound, trace: Trace, unset: str) -> _Attempt:
     attempt = _Attempt()
     missing: set[str] = set()
     with engine.planning.open_planner(target) as plan:
+        private = private_plans(engine, bound, trace, plan, unset)
         for traced in trace.statements:
             if traced.kind == "transaction":
                 continue  # A COMMIT would end the transaction in which a live engine plans.
-            step, rendered = step_of(traced, script, unset)
+            step, rendered = step_of(traced, bound.script, unset)
             try:
-                if reason := _obstacle(engine, traced, missing):
+                if reason := _obstacle(engine, traced, missing, has_twins=private is not None):
                     raise Unplanned(reason)
-                if not _restates_trusted_table(traced):
+                if not (private.plan(traced) if private else _restates_trusted_table(traced)):
                     plan(step)
             except SqlRefused as refused:
                 offset = _offset(traced.statement, rendered, refused)
@@ -97,11 +100,11 @@ def _plan_steps(engine: Warehouse, target: PlanTarget, script: Script, trace: Tr
                 attempt.unplanned.append(str(reason))
                 if engine.embedded:
                     break
-                missing.update(use.name for use in traced.uses if use.action == "create" and not use.table)
+                missing.update(use.name for use in traced.uses if _is_unmade(use, private is not None))
     return attempt
 
 
-def _obstacle(engine: Warehouse, traced: Traced, missing: set[str]) -> str | None:
+def _obstacle(engine: Warehouse, traced: Traced, missing: set[str], *, has_twins: bool) -> str | None:
     if engine.embedded:
         if any(map(is_next_value, traced.statement.tree.find_all(exp.Anonymous))) and not traced.only_defines:
             return "the scratch database has no sequences"
@@ -111,9 +114,16 @@ def _obstacle(engine: Warehouse, traced: Traced, missing: set[str]) -> str | Non
         return None
     # Under a new table's name, the warehouse may hold another table, for which nobody has asked the grants.
     for use in traced.uses:
-        if use.action != "create" and (use.origin in ("created", "proposed") or use.name in missing):
+        if use.action != "create" and (
+            use.name in missing or (use.origin in ("created", "proposed") and not has_twins)
+        ):
             return f"{use.name} does not exist there yet"
     return None
+
+
+def _is_unmade(use: TableUse, has_twins: bool) -> bool:
+    """Of a use in a statement that was not planned: later statements would not find the table as it is meant."""
+    return (use.action == "create" and not use.table) or (has_twins and use.origin == "proposed")
 
 
 def _takes_columns_from_rows(pivot: exp.Pivot) -> bool:

@@ -19,7 +19,7 @@ STARTS_A_QUERY = {TokenType.SELECT, TokenType.WITH, TokenType.VALUES, TokenType.
 def step_of(traced: Traced, script: Script, unset: str) -> tuple[PlanStep, Rendered]:
     statement, kind = traced.statement, traced.kind or ""
     rendered = render(statement.text, script.dialect, script.values, unset)
-    start = _query_start(statement)
+    start = query_start(statement)
     if start is not None:
         start = len(render(statement.text[:start], script.dialect, script.values, unset).text)
     defined = {use.origin for use in traced.uses if use.action != "read"}
@@ -58,7 +58,7 @@ def _ends_with(statement: Statement, *words: str) -> bool:
     return tuple(token.text.upper() for token in statement.tokens[-len(words) :]) == words
 
 
-def _query_start(statement: Statement) -> int | None:
+def query_start(statement: Statement) -> int | None:
     """The offset of the query that an INSERT or a CREATE ends with."""
     tree = statement.tree
     if not isinstance(tree, exp.Insert | exp.Create) or not isinstance(tree.expression, exp.Query | exp.Values):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
-from counterfoil.checks.new_tables import faults_of_rebuilds, redefinitions
+from counterfoil.checks.definitions import faults_of_definitions, faults_of_rebuilds, proposed_changes
 from counterfoil.checks.verdicts import Outcome
 from counterfoil.sql.binding.model import Bound, BoundStatement, Unsupported
 from counterfoil.sql.binding.vocabulary import built_in_functions
@@ -15,9 +15,10 @@ from counterfoil.sql.structure.rules import structure_findings
 from counterfoil.sql.tables import Table
 
 
-def structure_level(bound: Bound, trace: Trace) -> Outcome:
+def structure_level(bound: Bound, trace: Trace, *, may_alter: bool = False, is_release: bool = False) -> Outcome:
+    """In a release, pending changes are approved with the SQL, so relying on them leaves nothing unproved."""
     findings = [
-        *redefinitions(bound, trace),
+        *faults_of_definitions(bound, trace, may_alter),
         *faults_of_rebuilds(bound, trace),
         *structure_findings(bound),
         *_faults_in_additions(bound, trace),
@@ -31,7 +32,7 @@ def structure_level(bound: Bound, trace: Trace) -> Outcome:
         )
         findings += (_error(bound, use.node, "unknown_table", f'there is no table "{use.name}"') for use in unknown)
     unproved = []
-    if names := ", ".join(_unaccepted(trace)):
+    if names := ", ".join(_unaccepted(bound, trace, may_alter, is_release)):
         unproved.append(f"target proposed: nobody has accepted the definition of {names}, on which this SQL relies")
     if absent := ", ".join(sorted({use.name for use in trace.uses if use.origin == "absent"})):
         unproved.append(f"it drops {absent} if the warehouse has such a table, though the definitions have none")
@@ -85,13 +86,16 @@ def _error(bound: Bound, node: exp.Expr, code: str, message: str) -> Finding:
     return Finding(code, "error", "structure", message, *bound.script.locate(node))
 
 
-def _unaccepted(trace: Trace) -> list[str]:
-    """The new tables whose rows the script reads or writes. Only defining one relies on nothing."""
+def _unaccepted(bound: Bound, trace: Trace, may_alter: bool, is_release: bool) -> list[str]:
+    """The new or changed tables whose rows the script reads or writes. Only defining one relies on nothing."""
+    if is_release:
+        return sorted({use.name for use in trace.uses if use.origin == "proposed" and not use.change})
+    own = {change.name for change in proposed_changes(bound, trace, may_alter)}
     return sorted(
         {
             use.name
             for traced in trace.statements
             for use in traced.uses
-            if use.origin == "proposed" or (use.origin == "created" and not traced.only_defines)
+            if use.origin == "proposed" or ((use.origin == "created" or use.name in own) and not traced.only_defines)
         }
     )

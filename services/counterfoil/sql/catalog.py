@@ -1,7 +1,7 @@
 """The definitions that SQL is judged against, and how a name in SQL finds one."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections import ChainMap, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -42,6 +42,17 @@ class Catalog:
     def extended(self, tables: Iterable[Table]) -> Self:
         """With temporary or proposed tables, which are found first."""
         return replace(self, _added=(*tables, *self._added))
+
+    def changed(self, tables: Collection[Table], gone: Collection[str] = ()) -> Self:
+        """With these tables in place of any that have their names, and without those whose names are `gone`."""
+        keys = {table_key(name) for name in (*gone, *(table.qualified_name for table in tables))}
+        by_name: dict[str, Sequence[Table]] = {}
+        for name in {key.rpartition(".")[2].casefold() for key in keys}:
+            by_name[name] = [each for each in self._by_name.get(name, ()) if table_key(each.qualified_name) not in keys]
+        for table in tables:
+            by_name[table.name.casefold()] = [*by_name.get(table.name.casefold(), ()), table]
+        added = tuple(table for table in self._added if table_key(table.qualified_name) not in keys)
+        return replace(self, _by_name=ChainMap(by_name, self._by_name), _added=added)  # type: ignore[arg-type]
 
     def find(self, path: Sequence[str]) -> Table | None:
         """The table that a dotted name means, ignoring case unless only case tells two tables apart."""

@@ -21,15 +21,17 @@ KINDS: dict[type[exp.Expr], str] = {
     exp.Commit: "transaction",
     exp.Comment: "comment",
     exp.Analyze: "analyze",
+    exp.Refresh: "refresh_view",
 }
 ADDITIONS = frozenset({"create_index", "comment"})
 """After a CREATE TABLE, these are part of its definition."""
-DEFINITIONS = ADDITIONS | {"create_table", "create_view"}
+DEFINITIONS = ADDITIONS | {"create_table", "create_view", "create_schema", "alter_table", "alter_view"}
+DEFINITIONS |= {"drop_table", "drop_view", "drop_index"}
 ROW_CHANGES = frozenset({"insert", "update", "delete", "merge"})
 SESSION_KINDS = frozenset({"set", "use", "variable", "function", "control", "transaction"})
 """These leave nothing behind once the connection ends. `control` is T-SQL's IF, BEGIN, THROW and the like."""
 OPTIONAL_KINDS = frozenset(
-    {"truncate", "comment", "analyze"}
+    {"truncate", "comment", "analyze", "create_schema", "refresh_view"}
     | {f"{verb}_{subject}" for verb in ("create", "drop", "alter") for subject in ("table", "view", "index")}
 )
 """What a contract may list. Any other statement is either always allowed or never."""
@@ -48,9 +50,13 @@ def kind_of(tree: exp.Expr) -> str | None:
         subject = str(tree.args.get("kind")).lower()
         if subject in ("function", "macro"):
             return "function" if tree.args.get("temporary") or tree.find(exp.TemporaryProperty) else None
+        if subject == "schema":
+            return "create_schema" if tree.meta_get("plain") else None
         if subject == "session":
             return "set"
         return f"{tree.key}_{subject}" if subject in ("table", "view", "index") else None
+    if isinstance(tree, exp.Refresh) and not tree.meta_get("plain"):
+        return None
     return None if tree.args.get("is_database") else KINDS.get(type(tree))
 
 

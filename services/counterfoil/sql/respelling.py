@@ -31,6 +31,8 @@ RESPELLINGS = (
     Respelling("mysql sqlite", r"^REPLACE", "INSERT OR REPLACE"),
     Respelling("postgres", r"(?<= )OVERRIDING SYSTEM VALUE", ""),
     Respelling("postgres", r"(?<= )ON COMMIT (?:DROP|PRESERVE ROWS)", ""),
+    Respelling("duckdb postgres sqlite", rf"^(ALTER TABLE {NAME} RENAME) (\S+ TO \S+)$", "1 COLUMN 2"),
+    Respelling("duckdb mysql postgres", r"^(ALTER TABLE .* ADD) (CHECK)(?= \()", "1 CONSTRAINT unnamed 2"),
     Respelling("doris starrocks", r"^(INSERT (?:(?!SELECT |WITH )\S+ )+)WITH LABEL (?!AS |\( )\S+", "1"),
     Respelling("doris starrocks", r"(?<= )(JOIN) \[ (?:BROADCAST|SHUFFLE|BUCKET|COLOCATE|UNREORDER) \]", "1"),
     Respelling("doris starrocks", rf"^(DELETE FROM {NAME} PARTITION) ([^\s(]+)", "1 ( 2 )"),

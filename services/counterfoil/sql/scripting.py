@@ -35,6 +35,9 @@ _USE_KINDS: dict[Dialect, tuple[str, ...]] = {
     "spark": ("", "CATALOG", "DATABASE", "SCHEMA"),
 }
 _SEARCH_PATH = re.compile(r"SET (?:SESSION |LOCAL )?SEARCH_PATH (?:TO|=) (\S+(?: , \S+){0,99})")
+_NAME = r'(?:[^\W\d]\w*|"q")'
+_REFRESH = re.compile(rf"REFRESH MATERIALIZED VIEW (?:CONCURRENTLY )?({_NAME}(?: \. {_NAME})?)")
+_CREATE_SCHEMA = re.compile(rf"CREATE SCHEMA (?:IF NOT EXISTS )?({_NAME})")
 # With one of these in the path, a temporary table or a built-in function no longer comes first.
 _SPECIAL_SCHEMA = re.compile(r"pg_.*|\W.*|default|", re.IGNORECASE)
 
@@ -55,9 +58,28 @@ def read_from_words(tokens: Sequence[Token], dialect: Dialect) -> exp.Expr | Non
         if not any(_SPECIAL_SCHEMA.fullmatch(name.text) or name.token_type == TokenType.NUMBER for name in names):
             quoted = (TokenType.IDENTIFIER, TokenType.STRING)
             return exp.Use(expressions=[exp.Identifier(this=n.text, quoted=n.token_type in quoted) for n in names])
+    if dialect == "postgres" and (named := _REFRESH.fullmatch(text)):
+        return _plain(exp.Refresh(this=_table_ending(tokens, named[1]), kind="MATERIALIZED VIEW"))
+    if dialect != "sqlite" and (named := _CREATE_SCHEMA.fullmatch(text)):
+        return _plain(exp.Create(this=_table_ending(tokens, named[1]), kind="SCHEMA"))
     if dialect in ("hive", "spark") and re.match(r"SET \w+( [.-] \S+)+ = ", text):
         return exp.Set()  # The value is plain text, whatever it looks like.
     return None
+
+
+def _plain(tree: exp.Expr) -> exp.Expr:
+    """Marks a statement that is only its keywords and a name. Longer forms of it may do anything."""
+    tree.meta["plain"] = True
+    return tree
+
+
+def _table_ending(tokens: Sequence[Token], words: str) -> exp.Table:
+    """The dotted name that a statement ends with."""
+    parts = [
+        exp.Identifier(this=token.text, quoted=token.token_type == TokenType.IDENTIFIER).update_positions(token)
+        for token in tokens[-len(words.split()) :: 2]
+    ]
+    return exp.Table(this=parts[-1], db=parts[0] if len(parts) > 1 else None)
 
 
 def chooses_namespace(tokens: Sequence[Token]) -> bool:

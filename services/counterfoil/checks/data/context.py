@@ -7,7 +7,6 @@ from counterfoil.checks.data.findings import Findings
 from counterfoil.checks.data.workspace import Workspace
 from counterfoil.sql.guard.lineage import protected_behind
 from counterfoil.sql.rehearsal.load import Load
-from counterfoil.sql.rehearsal.redirect import real_name
 from counterfoil.sql.tables import Table
 
 
@@ -17,9 +16,6 @@ class Context:
     load: Load
     findings: Findings
     day: date
-
-    def name_of(self, table: Table) -> str:
-        return real_name(table, self.load.bound)
 
     def is_open(self, table: Table) -> bool:
         """Whether the requester may read all of it. Only then may a judge read columns that the SQL does not name."""

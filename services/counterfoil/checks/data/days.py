@@ -15,7 +15,6 @@ from counterfoil.sql.logic.conventions import holds_days
 from counterfoil.sql.logic.syntax import bare, conditions, conjuncts, ordering, references
 from counterfoil.sql.probes import DayFormat, bounded_count
 from counterfoil.sql.rehearsal.load import Load
-from counterfoil.sql.rehearsal.redirect import real_name
 from counterfoil.sql.tables import Table
 
 DAY = timedelta(days=1)
@@ -111,7 +110,7 @@ def stored_format(workspace: Workspace, load: Load, table: str, column: str) -> 
 
 def _any_value(workspace: Workspace, load: Load, table: str, column: str) -> object:
     name = load.name(column)
-    found = workspace.session.fetch(f"SELECT {name} FROM {table} WHERE {name} IS NOT NULL LIMIT 1")
+    found = workspace.session.fetch(f"SELECT {name} FROM {table} AS t WHERE {name} IS NOT NULL LIMIT 1")
     return found[0][0] if found else None
 
 
@@ -119,7 +118,8 @@ def latest_day(
     workspace: Workspace, load: Load, table: str, column: str, stored: DayFormat, *, before: date
 ) -> date | None:
     name = load.name(column)
-    (value,) = workspace.row(f"SELECT MAX({name}) FROM {table} WHERE {name} < {stored.literal(before, load.dialect)}")
+    is_earlier = f"{name} < {stored.literal(before, load.dialect)}"
+    (value,) = workspace.row(f"SELECT MAX({name}) FROM {table} AS t WHERE {is_earlier}")
     return stored.read(value)
 
 
@@ -142,7 +142,7 @@ def _dated_inputs(workspace: Workspace, load: Load) -> Iterator[tuple[str, str, 
     inputs = [each for each in day_filters(load) if each.is_source]
     windows = [each for each in inputs if each.has_start] or inputs
     columns = [(each.stored_in, each.column) for each in windows] or list(_compared_days(load))
-    for table, column in dict.fromkeys((real_name(table, load.bound), column) for table, column in columns):
+    for table, column in dict.fromkeys((load.rows_of(table), column) for table, column in columns):
         value = _any_value(workspace, load, table, column)
         if stored := _EpochFormat.of(value) or DayFormat.of(value):
             yield table, column, stored
@@ -159,4 +159,5 @@ def _compared_days(load: Load) -> Iterator[tuple[Table, str]]:
 
 
 def _holds(workspace: Workspace, load: Load, table: str, column: str, stored: DayFormat, day: date) -> bool:
-    return bool(workspace.count(bounded_count(table, 1, stored.between(load.name(column), day, day, load.dialect))))
+    is_of_day = stored.between(load.name(column), day, day, load.dialect)
+    return bool(workspace.count(bounded_count(f"{table} AS t", 1, is_of_day)))

@@ -133,7 +133,9 @@ def judge_references(context: Context, difference: Difference) -> None:
             continue  # Its copy may hold only a slice.
         columns, theirs = [*map(load.name, key.columns)], [*map(load.name, references)]
         with context.findings.measuring(f"the references from {target.name} to {parent.name}"):
-            if rows := context.workspace.count(orphans(difference.new_rows, columns, context.name_of(parent), theirs)):
+            if rows := context.workspace.count(
+                orphans(difference.new_rows, columns, context.load.rows_of(parent), theirs)
+            ):
                 message = (
                     f"in {counted(rows, 'new row')} of {target.name}, {listed(key.columns)} is not in {parent.name}"
                 )
@@ -151,7 +153,7 @@ def judge_new_nulls(context: Context, difference: Difference, change: TargetChan
     rows, *nulls = workspace.counts(totals(difference.new_rows, quoted))
     held, *held_nulls = [0] * (len(names) + 1)
     if not facts.is_empty:
-        sample = f"(SELECT {', '.join(quoted)} FROM {facts.target.real} LIMIT {workspace.options.small_table})"
+        sample = f"(SELECT {', '.join(quoted)} FROM {facts.target.real} AS t LIMIT {workspace.options.small_table})"
         held, *held_nulls = workspace.counts(totals(sample, quoted))
     for name, count, usual in zip(names, nulls, held_nulls, strict=True):
         assigned = list(assignments_to(facts.target, name))

@@ -1,6 +1,7 @@
 """The `data` level: whether SQL may be rehearsed, the session that it gets, and the verdict."""
 
 import time
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
 from threading import Event
@@ -10,6 +11,7 @@ from counterfoil.checks.data.findings import Findings
 from counterfoil.checks.data.model import Rehearsal
 from counterfoil.checks.data.rehearsal import Rehearser
 from counterfoil.checks.data.request import DataOptions
+from counterfoil.checks.data.upstream import Script
 from counterfoil.checks.data.workspace import Workspace
 from counterfoil.checks.verdicts import Outcome, unchecked
 from counterfoil.connectors.waiting import cancelling, within
@@ -17,34 +19,39 @@ from counterfoil.connectors.warehouses.addresses import driver_errors, parse_add
 from counterfoil.connectors.warehouses.copies import Refused
 from counterfoil.connectors.warehouses.errors import ConnectionFailed, QueryTimedOut, WarehouseError
 from counterfoil.connectors.warehouses.registry import BY_DIALECT
-from counterfoil.sql.binding.model import Bound
-from counterfoil.sql.footprint.trace import Trace
 from counterfoil.sql.guard.calls import added_call
 from counterfoil.sql.parameters import parameter_names
 from counterfoil.sql.rehearsal.load import Load, PrivateNames
 from counterfoil.sql.rehearsal.redirect import Unrehearsable
+from counterfoil.sql.rehearsal.stand_ins import StandIns
 from counterfoil.sql.zones.uses import zone_for
 
-Script = tuple[Bound, Trace]
 
-
-def data_level(script: Script, options: DataOptions, against: Script | None) -> tuple[Outcome, Rehearsal | None]:
-    """Neither script has an error. `against` is None also if `options.against` has one."""
+def data_level(
+    script: Script, options: DataOptions, against: Script | None, upstream: Sequence[Script], stand_ins: StandIns
+) -> tuple[Outcome, Rehearsal | None]:
+    """No script has an error. `against` is None also if `options.against` has one."""
     deadline = time.monotonic() + options.seconds
     names = PrivateNames(options.scratch_schema, script[0].script.dialect)
+    # Until the upstream loads have run, their targets' own names hold the places of their copies.
+    foreseen = {**stand_ins, **{name: name for _, trace in upstream for name in trace.footprint.writes}}
     try:
-        load = _load(script, options, names)
+        for each in (*upstream, script):
+            _require_rehearsable(each, options)
+        load = Load(*script, names, foreseen)
     except Unrehearsable as obstacle:
         return unchecked(str(obstacle)), None
     findings = Findings(load)
     other = None
     with suppress(Unrehearsable):
-        other = _load(against, options, names) if against else None
+        if against:
+            _require_rehearsable(against, options)
+            other = Load(*against, names, foreseen)
     if options.against is not None and other is None:
         # The reason would describe SQL that this reader may not have been shown.
         findings.note("not_compared", None, "the other revision cannot be rehearsed, so the two were not compared")
 
-    rehearser = Rehearser(load, other, findings)
+    rehearser = Rehearser(load, other, findings, upstream, stand_ins)
     reason, outage, stop = None, False, Event()
     try:
         within(deadline - time.monotonic(), lambda: _rehearse(rehearser, load, options, deadline, stop))
@@ -62,7 +69,7 @@ def data_level(script: Script, options: DataOptions, against: Script | None) -> 
     return Outcome(findings.listed(), unproved, rehearser.proved, outage=outage), rehearser.measured
 
 
-def _load(script: Script, options: DataOptions, names: PrivateNames) -> Load:
+def _require_rehearsable(script: Script, options: DataOptions) -> None:
     bound, trace = script
     dialect = bound.script.dialect
     warehouse = BY_DIALECT.get(dialect)
@@ -78,7 +85,6 @@ def _load(script: Script, options: DataOptions, names: PrivateNames) -> Load:
             sequences = (token.text for token in statement.tokens if token.text.lower() in ("nextval", "setval"))
             if name := next(sequences, None) or added_call(statement.tokens, statement.tree, dialect):
                 raise Unrehearsable(f"in a scratch schema, nothing would keep {name}() from changing the warehouse")
-    return Load(bound, trace, names)
 
 
 def _rehearse(rehearser: Rehearser, load: Load, options: DataOptions, deadline: float, stop: Event) -> None:

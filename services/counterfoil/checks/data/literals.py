@@ -78,13 +78,13 @@ def _judge(context: Context, search: _Search, table: Table, column: str) -> None
     load, workspace = context.load, context.workspace
     holder = exp.Paren(this=search.subject.copy())
     subject = holder.transform(lambda node: exp.Var(this=load.name(column)) if isinstance(node, exp.Column) else node)
-    value, rows = subject.sql(load.dialect, comments=False), context.name_of(table)
-    first = f"SELECT {value} AS seen FROM {rows} LIMIT {10 * workspace.options.small_table}"
+    value, rows = subject.sql(load.dialect, comments=False), context.load.rows_of(table)
+    first = f"SELECT {value} AS seen FROM {rows} AS t LIMIT {10 * workspace.options.small_table}"
     query = f"SELECT DISTINCT seen FROM ({first}) AS sampled WHERE seen IS NOT NULL LIMIT {MOST_CATEGORIES}"
 
     def is_held(text: exp.Expr) -> bool:
         test = f"{value} {search.operator} {literal(text.name, load.dialect)}"
-        return bool(workspace.session.fetch(f"SELECT 1 FROM {rows} WHERE {test} LIMIT 1"))
+        return bool(workspace.session.fetch(f"SELECT 1 FROM {rows} AS t WHERE {test} LIMIT 1"))
 
     missing = [text for text in search.texts if not _is_declared(table, column, text.name) and not is_held(text)]
     if not missing or not (stored := [str(as_value(each)) for (each,) in workspace.session.fetch(query)]):

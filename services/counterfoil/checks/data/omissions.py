@@ -31,7 +31,7 @@ class Omission:
     def applied(self, context: Context) -> Load:
         """The load, reading its input without these rows."""
         name = context.load.name(self.column)
-        rest = f"(SELECT * FROM {context.name_of(self.table)} WHERE ({name} = {self.value}) IS NOT TRUE)"
+        rest = f"(SELECT * FROM {context.load.rows_of(self.table)} AS t WHERE ({name} = {self.value}) IS NOT TRUE)"
         return context.load.reading({self.table.qualified_name: rest})
 
 
@@ -56,7 +56,9 @@ def _of(context: Context, relation: Relation, table: Table) -> Iterator[Omission
 
     for name in names:
         column = context.load.name(name)
-        sample = f"SELECT {column} FROM {context.name_of(table)} LIMIT {context.workspace.options.small_table}"
+        sample = (
+            f"SELECT {column} FROM {context.load.rows_of(table)} AS t LIMIT {context.workspace.options.small_table}"
+        )
         query = f"SELECT {column}, COUNT(*) FROM ({sample}) AS sampled GROUP BY {column} LIMIT {MOST_CATEGORIES + 1}"
         counts = context.workspace.session.fetch(query)
         rows = sum(count for _, count in counts)

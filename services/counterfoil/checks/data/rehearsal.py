@@ -1,7 +1,8 @@
 """One rehearsal: its day, a comparison with another revision, a repeat, and the days beside it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import date
 
 from counterfoil.checks.data.context import Context
 from counterfoil.checks.data.days import DAY, choose_day, inputs_hold
@@ -16,11 +17,13 @@ from counterfoil.checks.data.model import Rehearsal
 from counterfoil.checks.data.results import query_result
 from counterfoil.checks.data.targets import TargetFacts, study
 from counterfoil.checks.data.trial import RunFailed, Trial
+from counterfoil.checks.data.upstream import Script, run_upstream
 from counterfoil.checks.data.windows import judge_windows
 from counterfoil.checks.data.workspace import Workspace
 from counterfoil.sql.logic.loads import run_logs
 from counterfoil.sql.rehearsal.load import Load
 from counterfoil.sql.rehearsal.redirect import Unrehearsable
+from counterfoil.sql.rehearsal.stand_ins import StandIns
 
 _FILLS = ("insert", "create")
 
@@ -28,19 +31,25 @@ _FILLS = ("insert", "create")
 class Rehearser:
     """What it has measured stays readable if the time runs out."""
 
-    def __init__(self, load: Load, other: Load | None, findings: Findings) -> None:
+    def __init__(
+        self, load: Load, other: Load | None, findings: Findings, upstream: Sequence[Script], stand_ins: StandIns
+    ) -> None:
+        self._upstream = upstream
+        self._stand_ins = stand_ins
         self._load = load
         self._other = other
         self._findings = findings
         self._history_agrees = False
         self._found_no_rows = False
         self._histories: list[History] = []
+        self._rows_read = 0
         self.measured: Rehearsal | None = None
         self.proved = ""
 
     def rehearse(self, workspace: Workspace) -> None:
+        day = self._follow_upstream(workspace) if self._upstream else workspace.options.bizdate
         load = self._load
-        day = workspace.options.bizdate or choose_day(workspace, load, workspace.today)
+        day = day or choose_day(workspace, load, workspace.today)
         context = Context(workspace, load, self._findings, day)
         facts = [study(workspace, load, target, workspace.today) for target in load.targets]
         for each in facts:
@@ -71,6 +80,14 @@ class Rehearser:
             self.proved += ", and it changes only its own slice" if trial.copies else ""
         self.proved += "; a day already loaded comes out the same" if self._history_agrees else ""
 
+    def _follow_upstream(self, workspace: Workspace) -> date | None:
+        """Points both revisions at what the upstream loads leave, and returns their day."""
+        stand_ins, day = run_upstream(workspace, self._upstream, self._stand_ins)
+        self._load = Load(self._load.bound, self._load.trace, self._load.names, stand_ins)
+        if other := self._other:
+            self._other = Load(other.bound, other.trace, other.names, stand_ins)
+        return day
+
     def _run_day(self, context: Context, trial: Trial) -> None:
         flows = Flows(context)
         trial.play(context.day, flows.observe)
@@ -78,18 +95,25 @@ class Rehearser:
         differences = list(_differences(context, trial))
         changes = tuple(difference.report() for difference in differences)
         self.measured = Rehearsal(context.day.isoformat(), changes, flows.steps, result)
-        logs = run_logs(self._load.bound)
         for difference, change in zip(differences, changes, strict=True):
             judge_effects(context, difference)
             judge_references(context, difference)
             judge_new_nulls(context, difference, change)
-            if self._load.uses_bizdate and difference.facts.can_be_replayed and change.table not in logs:
-                self._histories.append(History(context, trial, difference, flows.most_rows))
+        self._rows_read = flows.most_rows
+        self._histories = self._histories_of(context, trial, differences)
         fills = [copy for copy in trial.copies if any(write.kind in _FILLS for write in copy.facts.target.writes)]
         wrote_nothing = bool(fills) and not any(map(trial.written_to, trial.copies))
         self._found_no_rows = not result.rows if result else wrote_nothing and not flows.most_rows
         if (result and not result.rows) or any(not trial.written_to(copy) for copy in fills):
             flows.explain_empty_result()
+
+    def _histories_of(self, context: Context, trial: Trial, differences: Sequence[Difference]) -> list[History]:
+        """After upstream loads there are none, because those have run for only one day."""
+        logs = run_logs(self._load.bound)
+        replayable = (each for each in differences if each.facts.can_be_replayed and each.facts.target.name not in logs)
+        if not self._load.uses_bizdate or self._upstream:
+            return []
+        return [History(context, trial, difference, self._rows_read) for difference in replayable]
 
     def _compare(self, context: Context, facts: list[TargetFacts], other: Load) -> None:
         """Both start from the same slice, which holds every row that either can touch."""
@@ -118,13 +142,14 @@ class Rehearser:
         if self._other:  # The comparison has used the same copies.
             trial.restart()
             trial.play(day)
-        has_next = load.uses_bizdate and day + DAY < workspace.today and inputs_hold(workspace, load, day + DAY)
+        has_other_days = load.uses_bizdate and not self._upstream
+        has_next = has_other_days and day + DAY < workspace.today and inputs_hold(workspace, load, day + DAY)
         if has_next:
             self._run_following(replace(context, day=day + DAY), trial)
         self._repeat(replace(context, day=day + DAY if has_next else day), trial)
         if self._histories:
             self._replay(context, trial)
-        elif load.uses_bizdate and not has_next and inputs_hold(workspace, load, day - DAY):
+        elif has_other_days and not has_next and inputs_hold(workspace, load, day - DAY):
             trial.restart()
             trial.play(day - DAY)
             self._run_following(context, trial)
@@ -147,6 +172,11 @@ class Rehearser:
 
     def _replay(self, context: Context, trial: Trial) -> None:
         assert self.measured
+        if any(target.added for target in self._load.targets):
+            # The days that are loaded have nothing in a new column yet, so only the other columns must agree.
+            trial = Trial(context.workspace, self._load, [copy.facts.without_added() for copy in trial.copies])
+            trial.play(context.day)
+            self._histories = self._histories_of(context, trial, list(_differences(context, trial)))
         replayed = [each for history in self._histories for each in history.replay()]
         self.measured = replace(self.measured, replays=tuple(each.replay for each in replayed))
         days = {each.day for each in replayed if each.written}

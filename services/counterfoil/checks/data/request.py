@@ -1,11 +1,19 @@
 """What a caller asks of the `data` level."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
 from counterfoil.sql.literals import Parameter
 from counterfoil.sql.protection import Protection
+
+
+@dataclass(frozen=True, slots=True)
+class Upstream:
+    """A load that is released together with the one that is rehearsed, and that writes what it reads."""
+
+    sql: str
+    parameters: Mapping[str, Parameter]
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +28,8 @@ class DataOptions:
     """The SQL of another revision, to compare this one with."""
     against_parameters: Mapping[str, Parameter] | None = None
     """The other revision's parameters, if they are not this one's."""
+    upstream: Sequence[Upstream] = ()
+    """These are run first, in this order, into private copies of their own."""
     protections: Mapping[str, Protection] = field(default_factory=dict)
     """The requester's masks and row filters, as `Shield.protections` gives them."""
     scratch_schema: str | None = None

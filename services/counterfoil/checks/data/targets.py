@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from itertools import combinations, islice
 from typing import Any
@@ -70,6 +70,11 @@ class TargetFacts:
         clears = any(write.kind == "delete" or write.overwrite for write in self.target.writes)
         return self.target.is_rebuilt or (clears and self.day is not None and self.day.is_loaded_by_day)
 
+    def without_added(self) -> "TargetFacts":
+        """The same, but two runs need not agree on the columns that a pending change adds."""
+        compared = tuple(column for column in self.compared if column.name not in self.target.added)
+        return replace(self, compared=compared, key=self.key if set(self.key).isdisjoint(self.target.added) else ())
+
     def holds(self, day: date) -> bool:
         """Whether that is the last day that it was loaded for."""
         return self.day is not None and self.day.follows_bizdate and self.day.latest == day
@@ -85,7 +90,7 @@ def study(workspace: Workspace, load: Load, target: Target, today: date) -> Targ
     sample: Sequence[Sequence[Any]] = []
     if target.real:
         listed = ", ".join(load.name(column.name) for column in wanted) or "1"
-        sample = workspace.session.fetch(f"SELECT {listed} FROM {target.real} LIMIT {limit + 1}")
+        sample = workspace.session.fetch(f"SELECT {listed} FROM {target.real} AS t LIMIT {limit + 1}")
     values = {column.name: [row[place] for row in sample] for place, column in enumerate(wanted)}
 
     day = None
@@ -100,7 +105,7 @@ def study(workspace: Workspace, load: Load, target: Target, today: date) -> Targ
     periods = _periods(load, compared, key)
     if periods and key and not declared and periods.start not in key and len(key) > 1:
         key = (*periods.entity, periods.start)  # A thing may come back to an earlier state.
-    triggers = workspace.session.rewriting_triggers(target.table) if target.real else []
+    triggers = workspace.session.rewriting_triggers(target.table) if target.real and target.is_made else []
     presumed = () if sample or key or periods else _presumed_key(load, target, compared)
     return TargetFacts(
         target, compared, key, not declared, presumed, day, periods, not sample, len(sample) <= limit, triggers

@@ -13,6 +13,7 @@ from counterfoil.sql.probes import bounded_count
 from counterfoil.sql.rehearsal.load import Load
 from counterfoil.sql.rehearsal.redirect import Unrehearsable
 from counterfoil.sql.rehearsal.slices import ROW, slice_of
+from counterfoil.sql.rehearsal.stand_ins import without_real_sequences
 
 MOST_ATTEMPTS = 4
 
@@ -149,6 +150,16 @@ class Trial:
         """What the copy holds now, in the form of a snapshot."""
         return f"({self._compared_rows(copy)})"
 
+    def whole_of(self, copy: Copy) -> str:
+        """What the whole target would hold now: the copy, and the real rows outside its slice."""
+        target = copy.facts.target
+        if copy.conditions is None:
+            return copy.name
+        columns = ", ".join(self._load.name(column.name) for column in target.table.columns)
+        *_, outside = _disjoint([*copy.conditions, "1 = 1"])
+        rest = f"SELECT {columns} FROM {target.real} AS {ROW} WHERE {outside}"
+        return f"({rest} UNION ALL SELECT {columns} FROM {copy.name})"
+
     def _slices(self) -> list[int | None]:
         return [None if copy.conditions is None else len(copy.conditions) for copy in self.copies]
 
@@ -163,10 +174,13 @@ class Trial:
         for copy in self.copies:
             target, session = copy.facts.target, self._workspace.session
             session.drop(copy.name)
-            if target.real is None:
-                session.define(temporary_definition(target.table, copy.name, self._load.dialect))
-            else:
+            if target.is_made:
                 session.create_copy(target.table, copy.name)
+            else:
+                assigned = {each.column.name for write in target.writes for each in write.assignments}
+                table = without_real_sequences(target.table, assigned, self._load.dialect)
+                session.define(temporary_definition(table, copy.name, self._load.dialect))
+            if target.real:
                 self._fill(copy)
         self._is_made = True
 
@@ -190,7 +204,7 @@ class Trial:
         """Copies the rows of each condition from `start` on."""
         target, limit = copy.facts.target, self._workspace.options.max_rows
         if copy.conditions is None and not copy.facts.is_small:
-            held = self._workspace.count(bounded_count(str(target.real), limit + 1))
+            held = self._workspace.count(bounded_count(f"{target.real} AS t", limit + 1))
             self._require_within_bound(held, f"a run may touch any row of {target.name}, which has")
         columns = [self._load.name(column.name) for column in target.table.columns if not column.generated]
         rows = 0

@@ -42,7 +42,7 @@ class _Window:
         self._context = context
         self._filters = filters
         self._first = filters[0]
-        self._rows = context.name_of(self._first.stored_in)
+        self._rows = context.load.rows_of(self._first.stored_in)
         self._column = context.load.name(self._first.column)
 
     def judge(self) -> None:
@@ -89,7 +89,7 @@ class _Window:
         """It looks at days whose last run is past, and counts the rows that came after that run."""
         context, dialect = self._context, self._context.load.dialect
         (earliest,) = context.workspace.row(
-            f"SELECT MIN({self._column}) FROM {self._rows} WHERE {self._test(context.day)}"
+            f"SELECT MIN({self._column}) FROM {self._rows} AS t WHERE {self._test(context.day)}"
         )
         start, arrived = stored.read(earliest), stored_format(context.workspace, context.load, self._rows, arrival.name)
         if start is None or arrived is None or not 0 <= (reach := (context.day - start).days) <= _LONGEST_WINDOW:
@@ -97,7 +97,7 @@ class _Window:
         # A run starts some hours after its day has ended, so a row that is stamped that morning may be in time.
         grace = 1 if is_named_as_partition(arrival) else 2
         limit = context.workspace.options.small_table
-        is_large = context.workspace.count(bounded_count(self._rows, limit, self._test(context.day))) >= limit
+        is_large = context.workspace.count(bounded_count(f"{self._rows} AS t", limit, self._test(context.day))) >= limit
         days = [start - back * DAY for back in ((4,) if is_large else range(2, 16))]
         late = " OR ".join(
             f"({stored.between(self._column, day, day, dialect)} AND {context.load.name(arrival.name)} >= "
@@ -105,7 +105,7 @@ class _Window:
             for day in days
         )
         where = stored.between(self._column, days[-1], days[0], dialect)
-        rows, missed = context.workspace.counts(f"SELECT COUNT(*), {count_where(late)} FROM {self._rows} WHERE {where}")
+        rows, missed = context.workspace.counts(f"SELECT COUNT(*), {count_where(late)} FROM {self._rows} AS t WHERE {where}")
         if not missed or missed > rows * 0.8:  # If nearly all seem late, the table is loaded whole, or was in one go.
             return
         message = (
@@ -141,4 +141,4 @@ class _Window:
         return f"({' AND '.join(tests)})"
 
     def _has(self, test: str) -> bool:
-        return bool(self._context.workspace.count(bounded_count(self._rows, 1, test)))
+        return bool(self._context.workspace.count(bounded_count(f"{self._rows} AS t", 1, test)))

@@ -30,6 +30,11 @@ class PlanStep:
         return self.kind in ROW_CHANGES or self.kind == "query" or self.fills
 
     @property
+    def changes_temporary_table(self) -> bool:
+        """It is run, without rows, so that later statements find the table."""
+        return self.temporary and self.kind in ("create_table", "alter_table", "create_index")
+
+    @property
     def no_plan(self) -> Unplanned:
         return Unplanned(f"{self.kind.replace('_', ' ').upper()} has no plan, and checking never runs it")
 

@@ -25,7 +25,9 @@ if TYPE_CHECKING:
     from counterfoil.connectors.warehouses.queries import QueryRequest
     from counterfoil.connectors.warehouses.session import Purpose, Session
     from counterfoil.connectors.warehouses.sync import SourceQuery, SourceRows, TableWriter
+    from counterfoil.sql.ddl.cursor import Path
     from counterfoil.sql.dialects import Dialect
+    from counterfoil.sql.schema.live import Live
     from counterfoil.sql.tables import Table
     from counterfoil.sql.zones.zone import Zone
 
@@ -70,6 +72,18 @@ class CopiesCapability(Protocol):
         """Opens a session for a rehearsal. A database file needs no scratch schema, and ignores one."""
 
 
+class DefinitionsCapability(Protocol):
+    """`session` is of the class that the same package connects with."""
+
+    def read(self, session: Any, paths: Sequence[Path]) -> Live:
+        """Returns what these names mean in the session, and the views that stand on them."""
+
+    def limit_lock_wait(self, session: Any, seconds: float) -> None:
+        """DDL that waits for a lock holds up every later query of the table, so it must give up soon."""
+
+    def is_lock_timeout(self, error: Exception) -> bool: ...
+
+
 class Capabilities(TypedDict, total=False):
     """Each package lists its modules in one of these, so that mypy holds them to the protocols."""
 
@@ -79,9 +93,10 @@ class Capabilities(TypedDict, total=False):
     queries: QueryCapability
     sync: SyncCapability
     copies: CopiesCapability
+    definitions: DefinitionsCapability
 
 
-Capability = Literal["session", "catalog", "planning", "queries", "sync", "copies"]
+Capability = Literal["session", "catalog", "planning", "queries", "sync", "copies", "definitions"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,6 +152,10 @@ class Warehouse:
     @property
     def copies(self) -> CopiesCapability:
         return cast(CopiesCapability, self._load("copies"))
+
+    @property
+    def definitions(self) -> DefinitionsCapability:
+        return cast(DefinitionsCapability, self._load("definitions"))
 
     def _load(self, capability: Capability) -> object:
         if not self.has(capability):

@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from counterfoil.sql.binding.binder import Binder, Cte, Declarations, VisibleNames
 from counterfoil.sql.binding.declarations import bind_function, bind_variables
-from counterfoil.sql.binding.definitions import bind_alter, bind_create, bind_select_into
+from counterfoil.sql.binding.definitions import bind_alter, bind_create, bind_refresh, bind_select_into
 from counterfoil.sql.binding.expressions import QUERIES
 from counterfoil.sql.binding.model import Bound, BoundStatement, Scope, Write
 from counterfoil.sql.binding.queries import bind_ctes, bind_query
@@ -55,6 +55,10 @@ def _bind_statement(binder: Binder, tree: exp.Expr) -> Table | None:
         ctes = bind_ctes(binder, tree, {}, None)
         for insert in tree.expressions:
             statement.root = _bind_source(binder, insert, ctes, None)
+    elif kind_of(tree) == "refresh_view":
+        bind_refresh(binder, tree)
+    elif kind_of(tree) == "create_schema":
+        return None
     elif isinstance(tree, exp.TruncateTable):
         statement.writes += [Write("truncate", tree, bind_target(binder, table)) for table in tree.expressions]
     elif not isinstance(tree, _NAMELESS) and not (isinstance(tree, exp.Analyze) and not tree.expression):

@@ -11,6 +11,9 @@ from counterfoil.sql.binding.relations import find_table, relation_of, table_pat
 from counterfoil.sql.binding.stored_types import stored_type
 from counterfoil.sql.binding.targets import bind_target
 from counterfoil.sql.ddl.reader import read_definitions
+from counterfoil.sql.kinds import DEFINITIONS, SESSION_KINDS, kind_of
+from counterfoil.sql.schema.following import follow, is_followed
+from counterfoil.sql.schema.model import Unalterable
 from counterfoil.sql.tables import Column, Table
 
 
@@ -36,9 +39,20 @@ def bind_select_into(binder: Binder, node: exp.Expr, source: Scope) -> Table | N
 
 def bind_alter(binder: Binder, node: exp.Alter) -> Table | None:
     """After a change that is not followed, the table's columns are unknown rather than wrong."""
-    binder.give_up(node, "what ALTER changes is not checked")
     table = find_table(binder, node.this) if isinstance(node.this, exp.Table) else None
-    return table and Table(table.name, (), table.namespace, table.kind)
+    if not (table and table.columns and is_followed(node)):
+        binder.give_up(node, "what this ALTER changes is not checked")
+        return table and Table(table.name, (), table.namespace, table.kind)
+    try:
+        return follow(table, binder.statement.statement.text, node, binder.dialect).after
+    except Unalterable:
+        return None  # The rules for definitions report it, unless the change has already been made.
+
+
+def bind_refresh(binder: Binder, node: exp.Expr) -> None:
+    table = bind_target(binder, node.this).table
+    if table and table.kind != "view":
+        binder.refuse("not_a_view", node.this, f"{table.name} is a table; only a materialized view can be refreshed")
 
 
 def _define(binder: Binder, node: exp.Expr, name: exp.Table, shape: Table, source: Scope | None) -> Table | None:
@@ -55,7 +69,18 @@ def _define(binder: Binder, node: exp.Expr, name: exp.Table, shape: Table, sourc
         pairs = zip(table.columns, source.outputs, strict=True)
         write.assignments = tuple(SetColumn(column, value, value.expression or node) for column, value in pairs)
     binder.statement.writes.append(write)
-    return table if temporary or not binder.bound.catalog.find([*namespace, own]) else None
+    standing = None if temporary else binder.bound.catalog.find([*namespace, own])
+    if standing is None:
+        return table
+    names = [[column.name.casefold() for column in each.columns] for each in (standing, table)]
+    return replace(table, namespace=standing.namespace) if names[0] != names[1] and _redefines(binder, node) else None
+
+
+def _redefines(binder: Binder, node: exp.Expr) -> bool:
+    """Whether a CREATE replaces the table. Beside statements that write rows, a plain one would only fail."""
+    trees = [statement.tree for statement in binder.bound.script.statements]
+    only_defines = all(kind_of(tree) in DEFINITIONS | SESSION_KINDS for tree in trees)
+    return only_defines or bool(node.args.get("replace")) or any(isinstance(tree, exp.Drop) for tree in trees)
 
 
 def _listed_columns(binder: Binder, node: exp.Create) -> list[Column]:

@@ -21,6 +21,7 @@ WRITERS: tuple[type[exp.Expr], ...] = (
     exp.Alter,
     exp.Comment,
     exp.Analyze,
+    exp.Refresh,
 )
 
 
@@ -28,7 +29,7 @@ def table_path(node: exp.Expr, dialect: Dialect) -> Path | None:
     """The dotted name, if this node names a table or a CTE."""
     if isinstance(node, exp.Table):
         names_an_alias_or_index = isinstance(node.parent, exp.Lock | exp.JoinHint) or node.arg_key == "indexed"
-        parts = [] if names_an_alias_or_index else node.parts
+        parts = [] if names_an_alias_or_index or _names_a_part(node) else node.parts
     elif isinstance(node, exp.Column) and isinstance(node.parent, exp.Comment):
         parts = [*node.parts[:-1]]
     elif isinstance(node, exp.Column) and isinstance(node.parent, exp.In) and _is_table_operand(node, dialect):
@@ -69,6 +70,8 @@ def targets(node: exp.Expr, dialect: Dialect) -> tuple[list[exp.Expr], list[exp.
     if isinstance(node, exp.TruncateTable):
         return node.expressions, []
     if isinstance(node, exp.Drop):
+        if owner := _owner_of_index(node):
+            return [owner], []
         return ([] if node.parent else node.args.get("tables") or []), []
     if not isinstance(node, WRITERS) or isinstance(node.parent, exp.When):
         return [], []
@@ -82,6 +85,18 @@ def targets(node: exp.Expr, dialect: Dialect) -> tuple[list[exp.Expr], list[exp.
     if isinstance(node, exp.Update | exp.Delete):
         return _joined_targets(node, dialect)
     return [target], []
+
+
+def _names_a_part(name: exp.Table) -> bool:
+    """The parser takes the name of a dropped constraint or index for a table's."""
+    drop = name.parent
+    return isinstance(drop, exp.Drop) and (isinstance(drop.parent, exp.Alter) or _owner_of_index(drop) is not None)
+
+
+def _owner_of_index(drop: exp.Drop) -> exp.Expr | None:
+    """The table in DROP INDEX ... ON."""
+    place = drop.args.get("cluster") if drop.kind == "INDEX" else None
+    return place.find(exp.Table) if place else None
 
 
 def _joined_targets(node: exp.Update | exp.Delete, dialect: Dialect) -> tuple[list[exp.Expr], list[exp.Expr]]:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from sqlglot import exp
 
-from counterfoil.sql.catalog import Catalog
+from counterfoil.sql.catalog import Catalog, table_key
 from counterfoil.sql.comments import executed_comments
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.footprint.hazards import SUSPECTS, Hazard, hazards_of, unknown_table_hazard
@@ -16,6 +16,7 @@ from counterfoil.sql.footprint.names import WRITERS, Path, folded, names_cte, ta
 from counterfoil.sql.footprint.session import SessionState
 from counterfoil.sql.kinds import DEFINITIONS, SESSION_KINDS, is_temporary, kind_of, outside_temporary_schema
 from counterfoil.sql.namespace import Namespace
+from counterfoil.sql.schema.model import TableChange
 from counterfoil.sql.script import Script, Statement
 from counterfoil.sql.scripting import function_name
 from counterfoil.sql.tables import Table
@@ -41,7 +42,7 @@ class Footprint:
     unknown: frozenset[str] = frozenset()
     """The tables, as written, that are neither in the catalog, nor proposed, nor created by the script."""
     proposed: frozenset[str] = frozenset()
-    """The tables that were taken from `Options.proposed`."""
+    """The tables that were taken from `Options.proposed` or `Options.pending`."""
     complete: bool = True
     """False when the script may touch more: it does not parse, is opaque, or calls a table or file function."""
 
@@ -60,6 +61,8 @@ class TableUse:
     action: Literal["read", "write", "create"]
     guessed: bool = False
     """Whether its definition does not say whether it is in the database or schema that USE chose."""
+    change: TableChange | None = None
+    """For a proposed table: the pending change that leads to it from what the warehouse has."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +92,7 @@ class Trace:
     @property
     def kind(self) -> Kind:
         """What the script leaves behind: nothing, changed rows, or only definitions."""
-        if not self.footprint.writes:
+        if not self.footprint.writes and not any(each.kind == "create_schema" for each in self.statements):
             return "query"
         return "ddl" if all(each.only_defines or each.kind in SESSION_KINDS for each in self.statements) else "write"
 
@@ -106,9 +109,15 @@ class Trace:
         )
 
 
-def trace(script: Script, catalog: Catalog, proposed: Sequence[Table] = ()) -> Trace:
-    """Follow a script in order. A view counts as itself, and a trusted table is never taken for a new one."""
+def trace(
+    script: Script, catalog: Catalog, proposed: Sequence[Table] = (), pending: Sequence[TableChange] = ()
+) -> Trace:
+    """Follow a script in order. A view counts as itself, and a trusted table is never taken for a new one.
+
+    The catalog already shows the `pending` changes, and a table that one of them leaves counts as proposed.
+    """
     tracer = _Tracer(script.dialect, catalog, Catalog.of(script.dialect, proposed), SessionState(script.dialect))
+    tracer.pending = {table_key(change.name): change for change in pending}
     followed = [tracer.follow(statement) for statement in script.statements]
     return Trace(tuple(map(tracer.with_rebuilt, followed)), tuple(executed_comments(script)))
 
@@ -121,6 +130,7 @@ class _Tracer:
     session: SessionState
     namespace: Namespace = field(default_factory=Namespace)
     created: dict[tuple[str, ...], TableUse] = field(default_factory=dict)
+    pending: dict[str, TableChange] = field(default_factory=dict)
 
     def follow(self, statement: Statement) -> Traced:
         tree, kind = statement.tree, kind_of(statement.tree)
@@ -176,7 +186,9 @@ class _Tracer:
         new_path = self._placed(key if folds else written)
         # A CREATE does not search the path: it makes its table in the first schema.
         if table := self.trusted.find(self._placed(written)) if creates else self.namespace.find(self.trusted, written):
-            return TableUse(node, written, table.qualified_name, "trusted", table, action)
+            change = self.pending.get(table_key(table.qualified_name)) if self.pending else None
+            origin: Origin = "proposed" if change else "trusted"
+            return TableUse(node, written, table.qualified_name, origin, table, action, change=change)
         if table := self.namespace.guess(self.trusted, written):
             return TableUse(node, written, table.qualified_name, "trusted", table, action, guessed=True)
         if earlier := self.created.get(self._placed(key)):
@@ -257,7 +269,7 @@ def _nodes(tree: exp.Expr, kind: str) -> Iterator[exp.Expr]:
     if kind == "function":
         defaults = tree.this.expressions if tree.this else []
         return (node for part in (*defaults, tree.expression) if isinstance(part, exp.Expr) for node in part.walk())
-    return iter(()) if kind == "use" else tree.walk()
+    return iter(()) if kind in ("use", "create_schema") else tree.walk()
 
 
 @cache

@@ -14,10 +14,12 @@ from counterfoil.sql.binding.model import Bound, Relation, Scope, Write
 from counterfoil.sql.ddl.render import quote_name
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.footprint.trace import Trace
+from counterfoil.sql.guard.lineage import tables_behind
 from counterfoil.sql.logic.loads import empties_table, lasting_writes, uses_bizdate
 from counterfoil.sql.logic.syntax import conjuncts
 from counterfoil.sql.parameters import substitute
-from counterfoil.sql.rehearsal.redirect import PRIVATE_PREFIX, Action, Redirection, Unrehearsable, real_name
+from counterfoil.sql.rehearsal.redirect import PRIVATE_PREFIX, Action, Redirection, Unrehearsable, real_name, rows_of
+from counterfoil.sql.rehearsal.stand_ins import StandIns
 from counterfoil.sql.script import parse_script
 from counterfoil.sql.tables import Table
 
@@ -32,8 +34,12 @@ class Target:
     copy: str
     """The name of its private copy."""
     real: str | None
-    """Its own name, as SQL. None if the warehouse does not have it yet."""
+    """Its own name or a stand-in for its rows, as SQL. None if it has no rows, because it is new."""
     writes: tuple[Write, ...]
+    is_made: bool
+    """Whether the warehouse has it with this definition."""
+    added: tuple[str, ...] = ()
+    """The columns that a pending change gives it."""
 
     @property
     def name(self) -> str:
@@ -69,7 +75,7 @@ class PrivateNames:
 class Load:
     """Raises `Unrehearsable`."""
 
-    def __init__(self, bound: Bound, trace: Trace, private: PrivateNames) -> None:
+    def __init__(self, bound: Bound, trace: Trace, private: PrivateNames, stand_ins: StandIns = {}) -> None:
         self.bound = bound
         self.trace = trace
         self.names = private
@@ -83,20 +89,26 @@ class Load:
         written = {use.name: use for use in uses if use.action != "read"}
         names = {name: private.of(name) for name in written}
         self._copies = names
-        if unmade := {use.name for use in trace.uses if use.origin == "proposed"} - names.keys():
+        proposed = {use.name: use.table for use in trace.uses if use.origin == "proposed" and use.table}
+        self._stand_ins = {name: None for name, table in proposed.items() if table.kind == "view"} | dict(stand_ins)
+        if unmade := proposed.keys() - names.keys() - self._stand_ins.keys():
             raise Unrehearsable(f"it reads {min(unmade)}, which the warehouse does not have yet")
-        redirections = [Redirection(bound, traced, names) for traced in trace.statements]
+        redirections = [Redirection(bound, traced, self._stand_ins | names) for traced in trace.statements]
         self._actions = [redirection.actions() for redirection in redirections]
         self._replacements = {key: text for each in redirections for key, text in each.replacements.items()}
+        replaced = (use for use in trace.uses if id(use.node) in self._replacements)
+        self._private = {id(use.node) for use in replaced if use.name in names or self._reads_copy(use.table)}
         self.temporary = [names[name] for name, use in written.items() if use.origin == "temporary"]
 
         self.targets: list[Target] = []
         for name, found in writes.items():
             if name not in written:
                 raise Unrehearsable(f"it cannot be told which table {name} means")
-            table = written[name].table or found[0][0]
-            real = real_name(table, bound) if written[name].origin == "trusted" else None
-            self.targets.append(Target(table, names[name], real, tuple(write for _, write in found)))
+            use = written[name]
+            table, is_made = use.table or found[0][0], use.origin == "trusted"
+            real = stand_ins.get(name) or (real_name(table, bound) if is_made else None)
+            added = tuple(use.change.added) if use.change and use.change.before else ()
+            self.targets.append(Target(table, names[name], real, tuple(write for _, write in found), is_made, added))
 
         self._nodes = {bound.script.bizdate: [node for each in bound.script.statements for node in each.tree.walk()]}
         self._places = {id(node): place for place, node in enumerate(self._nodes[bound.script.bizdate])}
@@ -107,7 +119,7 @@ class Load:
 
     def reading(self, inputs: Mapping[str, str]) -> Self:
         """The same load, but its statements read a subquery in place of each of these tables."""
-        variant, names = copy(self), {**inputs, **self._copies}
+        variant, names = copy(self), {**self._stand_ins, **inputs, **self._copies}
         variant._actions = [Redirection(self.bound, traced, names).actions() for traced in self.trace.statements]
         return variant
 
@@ -120,7 +132,11 @@ class Load:
 
     def is_private(self, node: exp.Expr) -> bool:
         """Whether this mention of a table reads what the script itself writes."""
-        return id(node) in self._replacements
+        return id(node) in self._private
+
+    def rows_of(self, table: Table) -> str:
+        """SQL for the rows of an input. It may be a query in brackets, so it needs an alias."""
+        return rows_of(table, self.bound, self._stand_ins) or real_name(table, self.bound)
 
     def reads_private(self, node: exp.Expr) -> bool:
         return any(self.is_private(part) for part in self.with_ctes(node))
@@ -156,10 +172,10 @@ class Load:
         holder = exp.Tuple(expressions=[self.on_day(node, day).copy()])
         pairs = list(zip(node.walk(), holder.expressions[0].walk(), strict=True))
         for original, part in pairs:
-            if isinstance(part, exp.Column) and part.db and self._is_of_private(original):
+            if isinstance(part, exp.Column) and part.db and self._is_of_replaced(original):
                 part.set("db", None)
                 part.set("catalog", None)
-            elif isinstance(part, exp.Table) and self.is_private(original):
+            elif isinstance(part, exp.Table) and id(original) in self._replacements:
                 part.set("alias", part.args.get("alias") or exp.TableAlias(this=part.this.copy()))
                 part.set("this", exp.Var(this=self._replacements[id(original)]))
                 part.set("db", None)
@@ -188,9 +204,14 @@ class Load:
                 return True
         return False
 
-    def _is_of_private(self, column: exp.Expr) -> bool:
+    def _reads_copy(self, view: Table | None) -> bool:
+        return view is not None and not tables_behind([view], self.bound.catalog.unrestricted()).isdisjoint(
+            self._copies
+        )
+
+    def _is_of_replaced(self, column: exp.Expr) -> bool:
         found = self.bound.reference(column)
-        return found is not None and found.relation is not None and self.is_private(found.relation.node)
+        return found is not None and found.relation is not None and id(found.relation.node) in self._replacements
 
     def _is_day_filter(self, node: exp.Expr) -> bool:
         clause = node.find_ancestor(exp.Where, exp.Join)

@@ -3,7 +3,7 @@
 Only names are replaced. The engine gets the author's own words, because regenerated SQL may mean something else.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -18,6 +18,7 @@ from counterfoil.sql.ddl.render import quote_name, quote_path
 from counterfoil.sql.footprint.trace import TableUse, Traced, trace
 from counterfoil.sql.guard.lineage import tables_behind
 from counterfoil.sql.protection import ANY_TABLE
+from counterfoil.sql.rehearsal.stand_ins import StandIns
 from counterfoil.sql.script import parse_script
 from counterfoil.sql.tables import Table
 
@@ -40,9 +41,12 @@ class Action:
 
 
 class Redirection:
-    """`names` holds the private name of each table that the script writes, temporary ones included."""
+    """`names` holds the private name of each table that the script writes, temporary ones included.
 
-    def __init__(self, bound: Bound, traced: Traced, names: Mapping[str, str]) -> None:
+    It may also hold stand-ins for tables that the script only reads.
+    """
+
+    def __init__(self, bound: Bound, traced: Traced, names: StandIns) -> None:
         self._bound = bound
         self._traced = traced
         self._names = names
@@ -134,26 +138,10 @@ class Redirection:
     def _replacement(self, use: TableUse) -> str | None:
         if use.table and use.table.kind == "view" and use.action != "read":
             raise self._refusal(f"it writes through the view {use.name}")
-        if use.name in self._names:
-            return self._names[use.name]
-        if use.table and use.table.kind == "view":
-            return self._view(use.table)
-        return None
-
-    def _view(self, view: Table) -> str | None:
-        """The engine would read the real target beneath a view, so the view's own query is read in its place."""
-        catalog = self._bound.catalog.unrestricted()
-        behind = tables_behind([view], catalog)
-        if behind.isdisjoint(self._names):
-            return None
-        if ANY_TABLE in behind:
-            raise self._refusal(f"the view {view.qualified_name} reads a target, and cannot be pointed at its copy")
-        columns = ", ".join(quote_name(column.name, self._dialect) for column in view.columns)
         try:
-            query = _redirected_query(view.query or "", catalog, self._names)
-        except Invalid:
-            raise self._refusal(f"the definition of the view {view.qualified_name} cannot be read") from None
-        return f"(WITH counterfoil_view ({columns}) AS ({query}\n) SELECT * FROM counterfoil_view)"
+            return self._names.get(use.name) or (rows_of(use.table, self._bound, self._names) if use.table else None)
+        except Unrehearsable as cause:
+            raise self._refusal(str(cause)) from None
 
     def _replace(self, use: TableUse, replacement: str) -> None:
         node = use.node
@@ -192,7 +180,29 @@ def real_name(table: Table, bound: Bound) -> str:
     return quote_path((*table.namespace, table.name), bound.script.dialect)
 
 
-def _redirected_query(sql: str, catalog: Catalog, names: Mapping[str, str]) -> str:
+def rows_of(table: Table, bound: Bound, names: StandIns) -> str | None:
+    """What is read in place of a table, or None if it is read as it is.
+
+    The engine would read the real tables beneath a view, so the view's own query is read in its place.
+    """
+    name = table.qualified_name
+    if names.get(name) or table.kind != "view":
+        return names.get(name)
+    catalog = bound.catalog.unrestricted()
+    behind = tables_behind([table], catalog)
+    if behind.isdisjoint(names):
+        return None
+    if ANY_TABLE in behind:
+        raise Unrehearsable(f"the view {name} reads a target, and cannot be pointed at its copy")
+    columns = ", ".join(quote_name(column.name, catalog.dialect) for column in table.columns)
+    try:
+        query = _redirected_query(table.query or "", catalog, names)
+    except Invalid:
+        raise Unrehearsable(f"the definition of the view {name} cannot be read") from None
+    return f"(WITH counterfoil_view ({columns}) AS ({query}\n) SELECT * FROM counterfoil_view)"
+
+
+def _redirected_query(sql: str, catalog: Catalog, names: StandIns) -> str:
     script = parse_script(sql, catalog.dialect)
     return Redirection(bind(script, catalog), trace(script, catalog).statements[0], names).text()
 

@@ -40,7 +40,7 @@ def open_planner(target: PlanTarget) -> Iterator[Planner]:
 
 
 def _plan(cursor: Cursor, target: PlanTarget, step: PlanStep) -> None:
-    defines = step.temporary and step.kind == "create_table"
+    defines = step.changes_temporary_table
     if step.kind == "set" or (step.temporary and not defines):
         return
     if not (step.has_plan or defines):

@@ -5,9 +5,25 @@ from typing import TYPE_CHECKING
 from counterfoil.connectors.warehouses.protocol import Capabilities, Warehouse
 
 if TYPE_CHECKING:
-    from counterfoil.connectors.warehouses.postgres import catalog, copies, planning, queries, session, sync
+    from counterfoil.connectors.warehouses.postgres import (
+        catalog,
+        copies,
+        definitions,
+        planning,
+        queries,
+        session,
+        sync,
+    )
 
-    _ = Capabilities(catalog=catalog, copies=copies, planning=planning, queries=queries, session=session, sync=sync)
+    _ = Capabilities(
+        catalog=catalog,
+        copies=copies,
+        definitions=definitions,
+        planning=planning,
+        queries=queries,
+        session=session,
+        sync=sync,
+    )
 
 _FIND_SCHEMA = """
     SELECT {name}, CAST(nspname AS text)

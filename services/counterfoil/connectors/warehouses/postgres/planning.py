@@ -33,7 +33,7 @@ def _plan(connection: psycopg.Connection, target: PlanTarget, step: PlanStep) ->
             _explain(connection, step)
         elif not (step.temporary or step.kind == "set"):
             raise step.no_plan
-        if step.temporary and step.kind == "create_table":
+        if step.changes_temporary_table:
             with connection.transaction():
                 _send(connection, "", step.without_rows)
         elif step.temporary and step.kind == "create_view":

@@ -1,0 +1,61 @@
+"""From a table to an edited definition of it. Columns are paired by name, and a rename is never guessed."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.schema.losses import losses_between
+from counterfoil.sql.schema.model import TableChange
+from counterfoil.sql.schema.sameness import same_column, same_type, words_of
+from counterfoil.sql.schema.written import WrittenTable
+from counterfoil.sql.tables import Table
+
+
+def edited(before: Table, written: WrittenTable) -> TableChange:
+    """PostgreSQL cannot move a column, so there the old ones keep their order and the new ones come last."""
+    declared = {column.name: column.renamed_from for column in written.columns if column.renamed_from}
+    change = replaced(before, written.table(), written.dialect, declared)
+    if written.dialect != "postgres" or change.after is None:
+        return change
+    places = {column.name: place for place, column in enumerate(before.columns)}
+    columns = sorted(change.after.columns, key=lambda each: places.get(change.origins.get(each.name, ""), len(places)))
+    return replace(change, after=replace(change.after, columns=tuple(columns)))
+
+
+def replaced(before: Table, new: Table, dialect: Dialect, renamed_from: Mapping[str, str] = {}) -> TableChange:
+    """A declared rename counts until the table has the new name, so its comment may stay in the file."""
+    after = replace(new, name=before.name, namespace=before.namespace)
+    unpaired = {column.name.casefold(): column.name for column in before.columns}
+    present = set(unpaired)
+    origins = {}
+    for name in (column.name for column in after.columns):
+        old = renamed_from.get(name, "").casefold()
+        if old in unpaired and name.casefold() not in present:
+            origins[name] = unpaired.pop(old)
+    for name in (column.name for column in after.columns):
+        if name not in origins and name.casefold() in unpaired:
+            origins[name] = unpaired.pop(name.casefold())
+    losses = tuple(losses_between(before, after, origins, dialect))
+    return TableChange(before.qualified_name, before, after, origins, losses)
+
+
+def retyped(change: TableChange, dialect: Dialect) -> list[str]:
+    """The columns whose type changes, by their old names."""
+    old = {column.name: column.type for column in (change.before.columns if change.before else ())}
+    kept = (column for column in (change.after.columns if change.after else ()) if column.name in change.origins)
+    pairs = ((change.origins[column.name], column.type) for column in kept)
+    return [name for name, new in pairs if not same_type(old[name], new, dialect)]
+
+
+def matters_to_sql(change: TableChange, dialect: Dialect) -> bool:
+    """Whether SQL would be judged otherwise after it. A trusted key that a CREATE leaves out may be a declared one."""
+    before, after = change.before, change.after
+    if before is None or after is None or change.losses or change.renamed:
+        return True
+    if [change.origins.get(column.name) for column in after.columns] != [column.name for column in before.columns]:
+        return True
+    if after.kind == "view":
+        return words_of(before.query or "", dialect) != words_of(after.query or "", dialect)
+    keys = [{frozenset(name.casefold() for name in key) for key in table.keys} for table in (before, after)]
+    pairs = zip(before.columns, after.columns, strict=True)
+    return not (keys[1] <= keys[0] and all(same_column(old, new, dialect) for old, new in pairs))

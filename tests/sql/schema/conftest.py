@@ -1,0 +1,1 @@
+from tests.sql.schema.engines import engine  # noqa: F401
