@@ -42,6 +42,7 @@ from counterfoil.platform.delivery.metric_commands import MetricCommands
 from counterfoil.platform.delivery.questions import ASK_VALUE, Question, ValueQuestion
 from counterfoil.platform.delivery.runner import Runner
 from counterfoil.platform.delivery.snapshots import Snapshots
+from counterfoil.platform.drift.foresight import foresee
 from counterfoil.platform.drift.impact import Impacts
 from counterfoil.platform.drift.mending import Mending
 from counterfoil.platform.drift.rechecks import Rechecks
@@ -65,6 +66,7 @@ from counterfoil.platform.operations.job_history import Jobs
 from counterfoil.platform.operations.ledger import Ledger
 from counterfoil.platform.operations.operations import Operations
 from counterfoil.platform.operations.ownership import stalled_jobs, stalled_operations
+from counterfoil.platform.operations.performing.defining import Defining
 from counterfoil.platform.operations.performing.job_changes import JobChanges
 from counterfoil.platform.operations.performing.running import Running
 from counterfoil.platform.operations.performing.trusting import Trusting
@@ -179,13 +181,15 @@ class Platform:
         store, config, authenticator, add = self.store, self.config, self.authenticator, self.services.add
         ledger = add(Ledger(self.queues, self.signals, self.notifications))
         schedulers = add(Schedulers(config, EmbeddedScheduler(store, config, ledger)))
-        planner = Planner(store, config, authenticator, self.services[Checker], schedulers)
+        checker = self.services[Checker]
+        planner = Planner(store, config, authenticator, checker, schedulers, partial(foresee, store, self.catalogs))
         self.operations = add(Operations(store, config, authenticator, planner, ledger))
         self.approvals = add(Approvals(store, authenticator, ledger))
         job_changes = JobChanges(store, authenticator, schedulers, self.catalogs)
         running = add(Running(store, authenticator, schedulers, ledger))
-        trusting = Trusting(store, config, authenticator, self.new_tables)
-        executor = add(Executor(store, authenticator, planner, ledger, job_changes, running, trusting))
+        trusting = Trusting(store, config, self.new_tables)
+        defining = Defining(store, config, authenticator, schedulers)
+        executor = add(Executor(store, authenticator, planner, ledger, job_changes, running, defining, trusting))
         self.controls = Controls(store, executor, ledger)
         self.watch = add(Watch(store, config, authenticator, schedulers, ledger))
         self.jobs = Jobs(store, authenticator)

@@ -1,7 +1,8 @@
 """What every feature's `models.py` is built from. These modules are light, because the client shares them."""
 
 import re
-from typing import Annotated, Generic, TypeVar
+from collections.abc import Iterable
+from typing import Annotated, Any, Generic, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
@@ -49,6 +50,16 @@ class Request(BaseModel):
 
 class View(BaseModel):
     model_config = ConfigDict(frozen=True, from_attributes=True, defer_build=True)
+
+
+def optional_fields(models: Iterable[type[BaseModel]]) -> dict[str, Any]:
+    """The fields of these models, for `create_model`, with their limits and with None as each one's default."""
+    fields = {}
+    for model in models:
+        for name, field in model.model_fields.items():
+            limited: Any = field.rebuild_annotation()
+            fields[name] = limited | None, Field(None, alias=field.alias, description=field.description)
+    return fields
 
 
 class Paging(Request):

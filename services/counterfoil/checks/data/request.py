@@ -14,6 +14,8 @@ class Upstream:
 
     sql: str
     parameters: Mapping[str, Parameter]
+    tables: tuple[str, ...] = ()
+    """All that it reads and writes."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -105,7 +105,9 @@ class _Window:
             for day in days
         )
         where = stored.between(self._column, days[-1], days[0], dialect)
-        rows, missed = context.workspace.counts(f"SELECT COUNT(*), {count_where(late)} FROM {self._rows} AS t WHERE {where}")
+        rows, missed = context.workspace.counts(
+            f"SELECT COUNT(*), {count_where(late)} FROM {self._rows} AS t WHERE {where}"
+        )
         if not missed or missed > rows * 0.8:  # If nearly all seem late, the table is loaded whole, or was in one go.
             return
         message = (

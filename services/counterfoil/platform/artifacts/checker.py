@@ -1,32 +1,28 @@
 """Check SQL as one actor, against the definitions that they are granted. This runs before any write transaction."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Self
 
 from pydantic_core import to_json
 
 from counterfoil.checks.check import Checked, Options, check
 from counterfoil.checks.data.disclosure import without_values
 from counterfoil.checks.data.request import DataOptions
+from counterfoil.checks.examples.model import Example
 from counterfoil.checks.report import Report, Verdict
 from counterfoil.errors import Unavailable
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.disclosure import RowsRead, for_model, has_read_rows, protections_hash
 from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import Evidence, Kind, Proposal, Revision
+from counterfoil.platform.artifacts.proposals import Proposed, only_loaded, proposed_near
 from counterfoil.platform.artifacts.reading import (
-    ARTIFACTS,
-    ArtifactRecord,
     accepted_examples,
-    is_visible_sql,
-    stored_artifact,
-    stored_revision,
-    waiting_revisions,
 )
 from counterfoil.platform.artifacts.rehearsing import LiveJob, NoRehearsal, Rehearse, Rehearser, first_added_call
 from counterfoil.platform.artifacts.search_path import require_same_tables
-from counterfoil.platform.artifacts.tables import artifacts
 from counterfoil.platform.artifacts.target_tables import TargetTables
 from counterfoil.platform.artifacts.unimported import require_absent
 from counterfoil.platform.catalog.sources import find_source
@@ -35,11 +31,12 @@ from counterfoil.platform.config import Config
 from counterfoil.platform.metrics.reading import visible_registry
 from counterfoil.platform.store.columns import sha256
 from counterfoil.platform.store.database import Db, Store
-from counterfoil.platform.store.records import all_records
-from counterfoil.sql.catalog import Catalog, table_key
-from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.catalog import Catalog
+from counterfoil.sql.guard.lineage import tables_behind
 from counterfoil.sql.literals import Parameter
 from counterfoil.sql.plan import Plan
+from counterfoil.sql.protection import ANY_TABLE
+from counterfoil.sql.schema.model import future_catalog
 from counterfoil.sql.script import parse_script
 from counterfoil.sql.table_ref import SEPARATOR
 from counterfoil.sql.tables import Table
@@ -57,6 +54,10 @@ class CheckedRevision:
     plan: Plan
     evidence: Evidence
     rows_read: RowsRead | None = None
+
+    @classmethod
+    def of(cls, revision: Revision) -> Self:
+        return cls(revision.source, revision.sql, revision.kind, revision.report, revision.plan, revision.evidence)
 
     @property
     def report_hash(self) -> str:
@@ -90,41 +91,51 @@ class Checker:
         options: Options | None = None,
         neighbours: Collection[str] | None = None,
         rehearse: Rehearse | NoRehearsal | None = None,
+        examples: Sequence[Example] | None = None,
     ) -> CheckedRevision:
-        """`artifact` is the one that the SQL belongs to, if it exists yet.
+        """`artifact` is the one that the SQL belongs to, if it exists yet. `examples` replace its accepted ones.
 
-        A table that is not trusted may be proposed by one of the `neighbours`, which default to the actor's own
-        artifacts, or by the artifact that proposed it for the revision before.
+        SQL that does not fit the trusted tables may rely on what one of the `neighbours` proposes. They default to the
+        actor's own artifacts, and include those that the revision before relied on. In a release it may not.
 
         Unless `rehearse` says otherwise, the SQL is rehearsed as a save is, and compared with the artifact's live job.
         """
         with self.store.read() as db:
             tables = self.catalogs.granted(db, actor, source)
-            examples = accepted_examples(db, artifact) if artifact else {}
+            accepted = accepted_examples(db, artifact) if artifact and examples is None else {}
             metrics = visible_registry(db, actor, source)
             rehearse = rehearse or self.as_published(db, actor, artifact)
         targets = TargetTables(self.store, self.catalogs, actor, source)
         options = replace(options or self.default_options(), targets=targets.catalog, metrics=metrics)
-        options = replace(options, engine_url=self._engine_url(source), examples=tuple(examples.values()))
-        with self._rehearser.admit(actor, source, sql, rehearse) as data:
-            if isinstance(rehearse, Rehearse) and isinstance(data, DataOptions):
-                options = replace(options, data=data, parameters={**rehearse.parameters, **options.parameters})
-            checked = check(sql, tables.catalog, options)
-            proposals: dict[Proposal, Table] = {}
-            if checked.footprint.unknown:
-                with self.store.read() as db:
-                    proposals = _proposals(db, actor, tables, artifact, neighbours)
-                    proposals = _only_loaded(db, source, proposals, checked.footprint.writes)
-            if proposals:
-                checked = check(sql, tables.catalog, replace(options, proposed=tuple(proposals.values())))
-        evidence = _evidence(checked, tables, targets, proposals, examples)
+        options = replace(options, engine_url=self._engine_url(source), examples=tuple(examples or accepted.values()))
+        checked, data = self._run(tables, sql, options, rehearse)
+        proposed = Proposed({})
+        if not options.is_release and (
+            checked.footprint.unknown or checked.report.levels["structure"].status == "failed"
+        ):
+            with self.store.read() as db:
+                proposed = proposed_near(db, actor, tables, artifact, neighbours)
+                proposed = only_loaded(db, source, proposed, checked.footprint.writes)
+        if proposed.by_proposal:
+            options = replace(options, proposed=proposed.tables, pending=proposed.changes)
+            checked, data = self._run(tables, sql, options, rehearse)
+        evidence = _evidence(checked, tables, targets, proposed.by_proposal, accepted)
         report, read = checked.report, None
         if isinstance(data, NoRehearsal):
             report = replace(report, levels=report.levels | {"data": Verdict("unchecked", data.reason)})
         elif isinstance(rehearse, Rehearse) and has_read_rows(report):
-            read_tables = _tables_read(sql, evidence, rehearse, tables.catalog.dialect)
+            read_tables = _tables_read(sql, evidence, rehearse, options, tables.catalog)
             report, read = without_values(report), RowsRead(read_tables, protections_hash(actor, source), report)
         return CheckedRevision(source, sql, checked.kind, report, checked.plan, evidence, read)
+
+    def _run(
+        self, tables: GrantedTables, sql: str, options: Options, rehearse: Rehearse | NoRehearsal
+    ) -> tuple[Checked, DataOptions | NoRehearsal]:
+        texts = [sql, *_read_in_place(options)]
+        with self._rehearser.admit(tables.actor, tables.source.name, texts, rehearse) as data:
+            if isinstance(rehearse, Rehearse) and isinstance(data, DataOptions):
+                options = replace(options, data=data, parameters={**rehearse.parameters, **options.parameters})
+            return check(sql, tables.catalog, options), data
 
     def as_published(self, db: Db, actor: Actor, artifact: str | None) -> Rehearse:
         """How the artifact's live job runs, or the defaults if it has none."""
@@ -146,9 +157,11 @@ class Checker:
         """What a stored revision runs against on a scratch database: proposed tables count, and so do its examples."""
         with self.store.read() as db:
             tables = self.catalogs.granted(db, actor, revision.source)
-            proposed = _proposals(db, actor, tables, revision.artifact, ()).values()
+            proposed = proposed_near(db, actor, tables, revision.artifact, ())
             examples = tuple(accepted_examples(db, revision.artifact).values())
-        return tables.catalog.extended(proposed), replace(self.default_options(), examples=examples)
+        relied_on = {proposal.table for proposal in revision.evidence.proposals}
+        catalog = future_catalog(tables.catalog, (each for each in proposed.changes if each.name in relied_on))
+        return catalog.extended(proposed.tables), replace(self.default_options(), examples=examples)
 
     def require_absent(self, actor: Actor, source: str, new: Sequence[Table]) -> None:
         """Refuses new tables that the source's warehouse already has."""
@@ -178,47 +191,30 @@ class Checker:
             return None  # The engine level then says that it had no connection; the draft must still be saved.
 
 
-def _tables_read(sql: str, evidence: Evidence, rehearse: Rehearse, dialect: Dialect) -> tuple[str, ...] | None:
+def _unreleased(options: Options) -> list[Table]:
+    return [*options.proposed, *(change.after for change in options.pending if change.after)]
+
+
+def _read_in_place(options: Options) -> Iterator[str]:
+    """The SQL that a rehearsal runs in place of what the warehouse does not have yet."""
+    yield from (table.query for table in _unreleased(options) if table.query)
+    for change in (change for change in options.pending if change.before and change.after):
+        added = (column for column in change.after.columns if column.name in change.added) if change.after else ()
+        yield from (f"SELECT {column.default}" for column in added if column.default)
+
+
+def _tables_read(
+    sql: str, evidence: Evidence, rehearse: Rehearse, options: Options, catalog: Catalog
+) -> tuple[str, ...] | None:
     others = rehearse.against.evidence.tables if rehearse.against else ()
-    if evidence.tables is None or others is None or first_added_call(sql, rehearse, dialect):
+    if evidence.tables is None or others is None:
         return None
-    return tuple(sorted({*evidence.tables, *others}))
-
-
-def _proposals(
-    db: Db, actor: Actor, tables: GrantedTables, artifact: str | None, neighbours: Collection[str] | None
-) -> dict[Proposal, Table]:
-    """The newest proposal of each table. None can shadow a trusted table."""
-    earlier: set[str] = set()
-    if artifact:
-        newest = stored_artifact(db, artifact).revision
-        earlier = {proposal.artifact for proposal in stored_revision(db, artifact, newest).evidence.proposals}
-    near = artifacts.c.author == actor.name if neighbours is None else artifacts.c.id.in_(neighbours)
-    candidates = ARTIFACTS.where(artifacts.c.source == tables.source.name, artifacts.c.proposes)
-    candidates = candidates.where(near | artifacts.c.id.in_(earlier), artifacts.c.id != (artifact or ""))
-    found: dict[str, tuple[Proposal, Table]] = {}
-    for other in all_records(
-        db, ArtifactRecord, candidates.order_by(artifacts.c.id.in_(earlier), artifacts.c.updated_at)
-    ):
-        if not is_visible_sql(db, actor, other):
-            continue
-        for table in stored_revision(db, other.id, other.revision).evidence.creates:
-            if not tables.find(table.qualified_name):
-                proposal = Proposal(table=table.qualified_name, artifact=other.id, revision=other.revision)
-                found[table_key(table.qualified_name)] = proposal, table
-    return dict(found.values())
-
-
-def _only_loaded(
-    db: Db, source: str, proposals: dict[Proposal, Table], writes: Collection[str]
-) -> dict[Proposal, Table]:
-    """A proposal is for a target. Otherwise a model could invent the input that it lacks."""
-    if not proposals:
-        return {}
-    loads = [revision for revision in waiting_revisions(db, source) if handler_of(revision).loads_own_source]
-    written = {*writes, *(name for load in loads for name in load.evidence.writes)}
-    targets = {name.rpartition(".")[2].casefold() for name in written}
-    return {proposal: table for proposal, table in proposals.items() if table.name.casefold() in targets}
+    if first_added_call([sql, *_read_in_place(options)], rehearse, catalog.dialect):
+        return None
+    read = {*evidence.tables, *others, *(name for each in rehearse.upstream for name in each.tables)}
+    if views := [table for table in _unreleased(options) if table.kind == "view" and table.qualified_name in read]:
+        read |= tables_behind(views, catalog.unrestricted().changed(_unreleased(options)))
+    return None if ANY_TABLE in read else tuple(sorted(read))
 
 
 def _evidence(
@@ -240,5 +236,6 @@ def _evidence(
         | targets.versions(footprint.writes),
         proposals=tuple(proposal for proposal in proposals if proposal.table in footprint.proposed),
         creates=checked.creates,
+        changes=checked.changes,
         examples=tuple(examples),
     )

@@ -70,7 +70,7 @@ def for_model(report: Report, source: str, config: Config) -> Report:
 
 def as_counted_for(db: Db, actor: Actor, revision: Revision) -> Revision:
     """Even a count tells of rows that a filter hides, so such a reader gets nothing of the `data` level."""
-    read = _rows_read(db, revision.report_id) if has_read_rows(revision.report) else None
+    read = rows_read_by(db, revision.report_id) if has_read_rows(revision.report) else None
     if read is None or read.is_open_to(actor, revision.source):
         return revision
     return _with_data_level(revision, _WITHHELD)
@@ -78,7 +78,7 @@ def as_counted_for(db: Db, actor: Actor, revision: Revision) -> Revision:
 
 def as_shown_to(db: Db, actor: Actor, config: Config, revision: Revision) -> Revision:
     """The revision with its report's rehearsal, as far as the actor may see it."""
-    read = _rows_read(db, revision.report_id) if has_read_rows(revision.report) else None
+    read = rows_read_by(db, revision.report_id) if has_read_rows(revision.report) else None
     return _shown(actor, config, revision, read) if read else revision
 
 
@@ -86,7 +86,7 @@ def with_last_rehearsal(db: Db, actor: Actor, config: Config, revision: Revision
     """Each run adds a report without rehearsing, which must not make the revision's last rehearsal disappear."""
     its_reports = sa.select(reports.c.id).filter_by(artifact=revision.artifact, revision=revision.revision)
     newest = its_reports.join(rehearsals).add_columns(reports.c.report).order_by(reports.c.id.desc()).limit(1)
-    if (last := db.execute(newest).first()) and (read := _rows_read(db, last.id)):
+    if (last := db.execute(newest).first()) and (read := rows_read_by(db, last.id)):
         return _shown(actor, config, _with_data_level(revision, last.report), read)
     return revision
 
@@ -106,7 +106,7 @@ def _shown(actor: Actor, config: Config, revision: Revision, read: RowsRead) -> 
     return _with_data_level(revision, shown)
 
 
-def _rows_read(db: Db, report_id: str) -> RowsRead | None:
+def rows_read_by(db: Db, report_id: str) -> RowsRead | None:
     columns = rehearsals.c["tables", "protections", "with_values"]
     return first_record(db, RowsRead, sa.select(*columns).where(rehearsals.c.report_id == report_id))
 

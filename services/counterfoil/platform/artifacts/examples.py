@@ -107,6 +107,15 @@ def add_examples(
     return added
 
 
+def replace_examples(db: Db, actor: Actor, artifact_id: str, given: Sequence[Example]) -> None:
+    """Makes these all of its accepted examples. A person has approved that."""
+    lock_artifact(db, artifact_id)
+    accepted = examples.update().filter_by(artifact=artifact_id, status="accepted")
+    db.execute(accepted.values(status="removed", decided_by=actor.name))
+    if given:
+        add_examples(db, actor, artifact_id, given, "accepted")
+
+
 def _require_editable(db: Db, actor: Actor, artifact_id: str) -> None:
     artifact = visible_artifact(db, actor, artifact_id)
     visible_source(db, actor, artifact.source)

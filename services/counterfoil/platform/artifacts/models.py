@@ -11,6 +11,7 @@ from counterfoil.platform.models import Name, Ordinal, Request, Storable, Text, 
 from counterfoil.platform.tools.models import Answer
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.plan import Plan
+from counterfoil.sql.schema.model import TableChange
 from counterfoil.sql.tables import Table
 
 Kind = Annotated[str, Field(description="What the text is, such as query, write, ddl, sync or report.")]
@@ -91,6 +92,8 @@ class Evidence(View):
     proposals: tuple[Proposal, ...] = ()
     creates: tuple[Table, ...] = ()
     """The tables that it defines and that were not trusted yet."""
+    changes: tuple[TableChange, ...] = ()
+    """What it does to the definitions of trusted tables and views."""
     examples: tuple[str, ...] = ()
     results: tuple[str, ...] = ()
     """The ids of the stored results that a report cites."""
@@ -98,6 +101,11 @@ class Evidence(View):
     @property
     def tables(self) -> tuple[str, ...] | None:
         return tuple(sorted({*self.reads, *self.writes})) if self.complete else None
+
+    @property
+    def definitions(self) -> tuple[TableChange, ...]:
+        """All that it proposes: the tables that it creates, and its changes to others."""
+        return *(TableChange(table.qualified_name, None, table) for table in self.creates), *self.changes
 
 
 class Revision(View):

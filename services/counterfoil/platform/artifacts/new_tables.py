@@ -1,4 +1,4 @@
-"""A proposed table becomes trusted when a person accepts its DDL, or has it applied to the warehouse."""
+"""A proposed table becomes trusted when a person accepts its DDL."""
 
 import contextlib
 from collections.abc import Callable, Sequence
@@ -13,7 +13,6 @@ from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.artifacts.reading import waiting_revisions
 from counterfoil.platform.artifacts.saving import add_report
-from counterfoil.platform.catalog.models import Origin
 from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.catalog.versions import NewDefinition, lock_catalog, trust
 from counterfoil.platform.receipts import Receipt, write_receipt
@@ -48,19 +47,20 @@ class NewTables:
         if not (handler_of(revision).only_defines or revision.evidence.creates):
             raise Conflict("nothing_to_accept", f"revision {number} of {revision.name} creates no new table")
         revision = self._artifacts.recheck(actor, artifact_id, number)
+        if changed := ", ".join(change.name for change in revision.evidence.changes):
+            how = "release it or, if the warehouse has the change already, have an admin refresh the source"
+            raise Conflict("nothing_to_accept", f"it changes {changed}, and only a new table can be accepted; {how}")
         if errors := [finding.message for finding in revision.report.findings if finding.severity == "error"]:
             raise Conflict("checks_failed", f"this definition cannot be accepted: {errors[0]}")
-        _refuse_reserved_names(revision.evidence.creates)
+        refuse_reserved_names(revision.evidence.creates)
         self._checker.require_absent(actor, revision.source, revision.evidence.creates)
         with self._store.write() as db:
-            self.trust(db, actor, revision, "accepted")
+            self._trust(db, actor, revision)
         self.recheck_waiting(revision.source)
         return self._artifacts.revision(actor, artifact_id, number)
 
-    def trust(self, db: Db, actor: Actor, revision: Revision, origin: Origin) -> None:
-        """Trust the tables that a freshly checked revision creates. Call `recheck_waiting` after the commit."""
+    def _trust(self, db: Db, actor: Actor, revision: Revision) -> None:
         new = revision.evidence.creates
-        _refuse_reserved_names(new)
         names = [table.qualified_name for table in new]
         actor.require_write(revision.source, names)
         require_unprotected(actor, revision.source, writes=names)
@@ -69,7 +69,7 @@ class NewTables:
         for table in new:
             if (trusted := tables.find(table.qualified_name)) and trusted.definition.columns != table.columns:
                 raise Conflict("table_exists", f"{trusted.name} has been defined differently meanwhile; check again")
-        missing = [NewDefinition(table, origin) for table in new if not tables.find(table.qualified_name)]
+        missing = [NewDefinition(table, "accepted") for table in new if not tables.find(table.qualified_name)]
         trust(db, revision.source, actor.name, missing)
         receipt = Receipt("accept", revision.artifact, revision.revision, revision.sha256, revision.report_id)
         write_receipt(db, actor.name, None, receipt)
@@ -88,14 +88,17 @@ class NewTables:
         with self._store.read() as db:
             author = self._authenticator.actor(db, revision.author)
             tables = self._catalogs.granted(db, author, revision.source)
-        untrusted = set(revision.evidence.tables or ()) - set(revision.evidence.table_versions)
-        if any(map(tables.find, untrusted)):
+        checked_on = revision.evidence.table_versions
+        awaited = {*(revision.evidence.tables or ())} - checked_on.keys() | {
+            p.table for p in revision.evidence.proposals
+        }
+        if any((found := tables.find(name)) and found.version != checked_on.get(name) for name in awaited):
             checked = self._checker.check(author, revision.source, revision.sql, artifact=revision.artifact)
             with self._store.write() as db:
                 add_report(db, revision.artifact, revision.revision, checked)
 
 
-def _refuse_reserved_names(new: Sequence[Table]) -> None:
+def refuse_reserved_names(new: Sequence[Table]) -> None:
     for name in (table.qualified_name for table in new):
         if SEPARATOR in name:
             raise Conflict("reserved_name", f"{SEPARATOR} marks another source's table; leave it out of the name")

@@ -1,12 +1,12 @@
 """Decide whether a check rehearses its SQL on the real rows, and under which limits."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
 from threading import BoundedSemaphore
 
-from counterfoil.checks.data.request import DataOptions
+from counterfoil.checks.data.request import DataOptions, Upstream
 from counterfoil.errors import Invalid, Unavailable
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.models import Revision
@@ -35,6 +35,7 @@ class Rehearse:
     """Another revision, which is run on the same inputs and starting rows."""
     against_parameters: Mapping[str, Parameter] | None = None
     """Its parameters, if they are not this revision's."""
+    upstream: Sequence[Upstream] = ()
     patient: bool = False
 
 
@@ -54,10 +55,10 @@ class Rehearser:
 
     @contextmanager
     def admit(
-        self, actor: Actor, source: str, sql: str, asked: Rehearse | NoRehearsal
+        self, actor: Actor, source: str, texts: Sequence[str], asked: Rehearse | NoRehearsal
     ) -> Iterator[DataOptions | NoRehearsal]:
-        """Holds one of the source's places for as long as the block lasts."""
-        options = self._options(actor, source, sql, asked) if isinstance(asked, Rehearse) else asked
+        """Holds one of the source's places for as long as the block lasts. The first of the `texts` is the SQL."""
+        options = self._options(actor, source, texts, asked) if isinstance(asked, Rehearse) else asked
         if isinstance(options, NoRehearsal):
             yield options
             return
@@ -70,7 +71,7 @@ class Rehearser:
         finally:
             places.release()
 
-    def _options(self, actor: Actor, source: str, sql: str, asked: Rehearse) -> DataOptions | NoRehearsal:
+    def _options(self, actor: Actor, source: str, texts: Sequence[str], asked: Rehearse) -> DataOptions | NoRehearsal:
         config = self._config()
         settings = config.sources.get(source)
         try:
@@ -81,15 +82,16 @@ class Rehearser:
             return NoRehearsal(f"{source} has no url")
         if not settings.data_checks:
             return NoRehearsal(f"data_checks is off for {source}")
-        if not sees_everything(actor, source) and (name := first_added_call(sql, asked, settings.dialect)):
+        if not sees_everything(actor, source) and (name := first_added_call(texts, asked, settings.dialect)):
             return NoRehearsal(f"{name}() is not known to be built in, and may read tables that you are not granted")
-        differs = asked.against and (asked.against.sql != sql or asked.against_parameters is not None)
+        differs = asked.against and (asked.against.sql != texts[0] or asked.against_parameters is not None)
         return DataOptions(
             url=url,
             bizdate=asked.bizdate,
             zone=asked.zone or config.publishing.timezone,
             against=asked.against.sql if asked.against and differs else None,
             against_parameters=asked.against_parameters,
+            upstream=asked.upstream,
             protections=actor.protections(source),
             scratch_schema=settings.scratch_schema,
             seconds=settings.query_seconds if asked.patient else min(settings.query_seconds, SAVE_SECONDS),
@@ -100,9 +102,9 @@ def sees_everything(actor: Actor, source: str) -> bool:
     return actor.sees_all(source, None) and not actor.protections(source)
 
 
-def first_added_call(sql: str, asked: Rehearse, dialect: Dialect) -> str | None:
+def first_added_call(texts: Sequence[str], asked: Rehearse, dialect: Dialect) -> str | None:
     """A function that someone added to the warehouse can read any table, whatever tables the SQL names."""
-    for text in sql, *([asked.against.sql] if asked.against else []):
+    for text in *texts, *(each.sql for each in asked.upstream), *([asked.against.sql] if asked.against else []):
         try:
             statements = parse_script(text, dialect).statements
         except Invalid:

@@ -1,16 +1,17 @@
 """The only code that writes revisions and reports. Each save leaves its receipt in the same transaction."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 import sqlalchemy as sa
 
 from counterfoil.errors import Conflict
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.checker import CheckedRevision
-from counterfoil.platform.artifacts.disclosure import keep
+from counterfoil.platform.artifacts.disclosure import keep, rows_read_by
 from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import ConflictingDraft, Provenance, Revision
-from counterfoil.platform.artifacts.reading import reported_revision, stored_artifact
+from counterfoil.platform.artifacts.reading import accepted_examples, reported_revision, stored_artifact
 from counterfoil.platform.artifacts.tables import artifacts, drafts, reports, revisions
 from counterfoil.platform.receipts import Receipt, write_receipt
 from counterfoil.platform.store.columns import new_id, now, sha256
@@ -31,8 +32,8 @@ class Save:
     checked: CheckedRevision
     provenance: Provenance | None = None
 
-    def as_new_artifact(self, db: Db, name: str) -> Revision:
-        artifact_id = new_id("art")
+    def as_new_artifact(self, db: Db, name: str, artifact_id: str | None = None) -> Revision:
+        artifact_id = artifact_id or new_id("art")
         identity = {"id": artifact_id, "source": self.checked.source, "name": name, "author": self.author.name}
         _NEW_ARTIFACT.run(db, identity | {"revision": 1, "updated_at": now()} | _summary(self.checked))
         self._add_revision(db, artifact_id, 1)
@@ -90,6 +91,17 @@ def add_report(db: Db, artifact_id: str, number: int, checked: CheckedRevision) 
     return _insert_report(db, artifact_id, number, checked)
 
 
+def on_versions(db: Db, revision: Revision, versions: Mapping[str, int]) -> Revision:
+    """A report that was made on pending changes and examples, again, now that the store has them."""
+    table_versions, examples = (
+        revision.evidence.table_versions | dict(versions),
+        accepted_examples(db, revision.artifact),
+    )
+    evidence = revision.evidence.model_copy(update={"table_versions": table_versions, "examples": tuple(examples)})
+    checked = replace(CheckedRevision.of(revision), evidence=evidence, rows_read=rows_read_by(db, revision.report_id))
+    return add_report(db, revision.artifact, revision.revision, checked)
+
+
 def describe_conflict(name: str, draft: ConflictingDraft) -> str:
     return (
         f"{name} is now at revision {draft.newest}, and this change was made to revision {draft.base}. "
@@ -111,6 +123,6 @@ def _summary(checked: CheckedRevision) -> dict[str, object]:
     evidence = checked.evidence
     return {
         "tables": evidence.tables,
-        "proposes": bool(evidence.creates) and not checked.report.failed,
+        "proposes": bool(evidence.definitions) and not checked.report.failed,
         "awaits_tables": bool(evidence.proposals or evidence.creates),
     }

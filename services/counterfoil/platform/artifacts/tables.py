@@ -64,6 +64,20 @@ rehearsals = sa.Table(
 )
 """Each report that read rows has one. `disclosure.RowsRead` explains the columns."""
 
+applied = sa.Table(
+    "applied",
+    metadata,
+    sa.Column("source", sa.ForeignKey("sources.name"), primary_key=True),
+    sa.Column("sha256", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, primary_key=True),
+    required("shape", sa.Text),
+    required("renamed", Json(dict[str, str])),  # The new name of each column that it renamed, by the old one.
+)
+"""The shape that the warehouse gave a table or view once the text with this hash had been applied.
+
+An engine prints a definition in its own words, so only this can tell that it still holds what a text made.
+"""
+
 drafts = sa.Table(
     "drafts",
     metadata,

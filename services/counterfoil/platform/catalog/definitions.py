@@ -129,16 +129,7 @@ class Definitions:
 
     def declare_keys(self, actor: Actor, source: str, name: str, keys: DeclaredKeys) -> TableVersion:
         version, _, _ = self.keys_to_change(actor, source, name)
-        columns = {column.name.casefold(): column.name for column in version.definition.columns}
-
-        def spelled(key: Sequence[str]) -> tuple[str, ...]:
-            if unknown := [column for column in key if column.casefold() not in columns]:
-                raise Invalid("unknown_column", f'{version.name} has no column "{unknown[0]}"; check its definition')
-            return tuple(columns[column.casefold()] for column in key)
-
-        declared = DeclaredKeys(
-            primary_key=spelled(keys.primary_key), unique_keys=tuple(map(spelled, keys.unique_keys))
-        )
+        declared = keys.spelled_as_in(version.definition)
         with self._store.read() as db:
             imported = _stored(db, source, version).as_imported
         self._check_keys(source, with_keys(imported, declared))

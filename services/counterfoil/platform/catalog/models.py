@@ -1,7 +1,9 @@
+from collections.abc import Mapping
 from typing import Literal
 
 from pydantic import Field
 
+from counterfoil.errors import Invalid
 from counterfoil.platform.models import Name, Request, Text, Title, View
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.tables import Table
@@ -26,6 +28,22 @@ class DeclaredKeys(Request):
 
     primary_key: tuple[Title, ...] = ()
     unique_keys: tuple[tuple[Title, ...], ...] = ()
+
+    def renamed(self, names: Mapping[str, str]) -> "DeclaredKeys":
+        """`names` has the new name of each renamed column, by its old one."""
+        primary, *unique = (
+            tuple(names.get(each, each) for each in key) for key in (self.primary_key, *self.unique_keys)
+        )
+        return DeclaredKeys(primary_key=primary, unique_keys=tuple(unique))
+
+    def spelled_as_in(self, table: Table) -> "DeclaredKeys":
+        columns = {column.name.casefold(): column.name for column in table.columns}
+        given = [name for key in (self.primary_key, *self.unique_keys) for name in key]
+        if unknown := [name for name in given if name.casefold() not in columns]:
+            raise Invalid(
+                "unknown_column", f'{table.qualified_name} has no column "{unknown[0]}"; check its definition'
+            )
+        return self.renamed({name: columns[name.casefold()] for name in given})
 
 
 class TableVersion(View):

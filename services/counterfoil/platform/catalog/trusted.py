@@ -12,9 +12,10 @@ from counterfoil.platform.catalog.models import Source, TableVersion
 from counterfoil.platform.catalog.search import SearchIndex
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.catalog.tables import TableVersionRecord, table_versions
+from counterfoil.platform.catalog.versions import current_record
 from counterfoil.platform.store.database import Db
-from counterfoil.platform.store.records import all_records, first_record
-from counterfoil.sql.catalog import Catalog, table_key
+from counterfoil.platform.store.records import all_records
+from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.table_ref import TableRef
 
 _NAMED_AFTER_FROM = re.compile(r'\b(?:FROM|JOIN)[\s(]+([\w.`"\[\]]+)', re.IGNORECASE)
@@ -103,8 +104,7 @@ class GrantedTables:
 
 def current_version(db: Db, source: str, name: str) -> TableVersion | None:
     """Whoever is asking, by its qualified name."""
-    current = table_versions.select().filter_by(source=source, key=table_key(name), current=True)
-    record = first_record(db, TableVersionRecord, current)
+    record = current_record(db, source, name)
     return record.view() if record else None
 
 

@@ -1,6 +1,6 @@
 """Write new versions of table definitions. This is the only way in which a definition becomes trusted."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 
 import sqlalchemy as sa
@@ -10,7 +10,7 @@ from counterfoil.platform.catalog.models import CatalogChange, DeclaredKeys, Ori
 from counterfoil.platform.catalog.tables import DEFINITION, TableVersionRecord, sources, table_versions
 from counterfoil.platform.store.columns import new_id
 from counterfoil.platform.store.database import Db
-from counterfoil.platform.store.records import all_records
+from counterfoil.platform.store.records import all_records, first_record
 from counterfoil.sql.catalog import table_key
 from counterfoil.sql.tables import Table
 
@@ -102,6 +102,27 @@ def versions_of(db: Db, source: str, key: str) -> list[TableVersionRecord]:
     """Every version that the table has had, oldest first."""
     query = table_versions.select().filter_by(source=source, key=key).order_by(table_versions.c.version)
     return all_records(db, TableVersionRecord, query)
+
+
+def current_record(db: Db, source: str, name: str) -> TableVersionRecord | None:
+    current = table_versions.select().filter_by(source=source, key=table_key(name), current=True)
+    return first_record(db, TableVersionRecord, current)
+
+
+def follow(
+    db: Db, source: str, author: str, found: Mapping[str, Table | None], renamed: Mapping[str, Mapping[str, str]] = {}
+) -> None:
+    """Trust what was read back from the warehouse after a change. Declared keys follow the `renamed` columns."""
+    lock_catalog(db, source)
+    definitions = []
+    for name, table in found.items():
+        if table:
+            current, keys = current_record(db, source, name), inherited_keys(db, source, name)
+            # A refresh drops no table that came from a dump, and that must stay so.
+            origin = current.origin if current and current.origin in ("dump", "live") else "applied"
+            definitions.append(NewDefinition(table, origin, keys.renamed(renamed.get(name, {}))))
+    forget(db, source, [name for name, table in found.items() if table is None and current_record(db, source, name)])
+    trust(db, source, author, definitions)
 
 
 def inherited_keys(db: Db, source: str, name: str) -> DeclaredKeys:

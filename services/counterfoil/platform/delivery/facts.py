@@ -94,7 +94,8 @@ def _what_changed(db: Db, saved: Revision, tables: GrantedTables) -> str | None:
         if (current := tables.find_anywhere(db, name)) is None or current.version != version:
             return f"the definition of {name} has changed since it was checked. Read the table, and save again"
     for proposal in saved.evidence.proposals:
-        if tables.find(proposal.table) or lock_artifact(db, proposal.artifact) != proposal.revision:
+        is_trusted_since = proposal.table not in saved.evidence.table_versions and tables.find(proposal.table)
+        if is_trusted_since or lock_artifact(db, proposal.artifact) != proposal.revision:
             return f"it was checked against an earlier proposal of {proposal.table}. Save it again"
     if tuple(accepted_examples(db, saved.artifact)) != saved.evidence.examples:
         return "its examples have changed since it was checked. Save it again"

@@ -43,7 +43,7 @@ class SourceHistory:
     def has_new_namesake(self, key: str, since: datetime) -> bool:
         """SQL that leaves the schema out may then have changed its meaning."""
         others = (other for other in self._namesakes.get(key.rpartition(".")[2].casefold(), ()) if other != key)
-        return any(self.versions(other)[-1].created_at > since for other in others)
+        return any(not (known := self.versions(other)) or known[-1].created_at > since for other in others)
 
     def since(self, key: str, number: int) -> Change:
         """Version 0 stands for the time before the table was trusted."""
@@ -100,6 +100,10 @@ class History:
             assert source, "a source is never removed"
             self._sources[name] = SourceHistory(self.db, self.catalogs.trusted(self.db, source))
         return self._sources[name]
+
+    def assume(self, source: SourceHistory) -> None:
+        """Takes these for the source's definitions of today."""
+        self._sources[source.trusted.source.name] = source
 
     def setting(self, job: Published) -> Setting:
         source, own, target = self.of(job.source), {}, None

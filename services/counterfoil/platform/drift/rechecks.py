@@ -17,6 +17,8 @@ from counterfoil.platform.jobs.tables import jobs, rechecks
 from counterfoil.platform.notifications import notices
 from counterfoil.platform.notifications.models import Notice
 from counterfoil.platform.notifications.notifications import Notifications
+from counterfoil.platform.operations.reading import changing_jobs
+from counterfoil.platform.operations.tables import operations
 from counterfoil.platform.store.columns import upsert
 from counterfoil.platform.store.database import Db, Store
 from counterfoil.sql.findings import Finding
@@ -61,7 +63,10 @@ class Rechecks:
         """False if a catalog changed meanwhile."""
         with self._store.read() as db:
             history, judge = History(db, self._catalogs), Judge()
-            found = [(job, _judged(judge, history, job)) for job in published_jobs(db, _IS_DUE)]
+            due = published_jobs(db, _IS_DUE)
+            # A release is about to give such a job the SQL that fits its tables. The job stays due.
+            changing = changing_jobs(db, operations.c.action == "release") if due else ()
+            found = [(job, _judged(judge, history, job)) for job in due if job.name not in changing]
             names = {name for job, _ in found for name in (job.source, job.target) if name}
             revisions = {name: history.of(name).trusted.source.catalog_revision for name in sorted(names)}
         if not found:

@@ -1,3 +1,4 @@
+import hashlib
 from datetime import date, datetime
 from math import isfinite
 from typing import Annotated, Literal
@@ -63,6 +64,11 @@ class Settings(View):
         title="Deadline, as HH:MM",
         description="A notice is sent if a day is not loaded by this time after its tick, as HH:MM. Empty for none.",
     )
+
+    @property
+    def sha256(self) -> str:
+        """Of those that are not at their defaults, so that a new setting leaves it as it is."""
+        return hashlib.sha256(self.model_dump_json(exclude_defaults=True).encode()).hexdigest()
 
     def others_by_title(self, *shown: str) -> dict[str, object]:
         """Return the titled settings that are not at their defaults, except those that the caller shows itself."""

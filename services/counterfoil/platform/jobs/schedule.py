@@ -19,6 +19,7 @@ _LAST_DAY = date(9999, 12, 29)  # The end of a later day cannot be written in ev
 _FIELD = re.compile(r"([\d*,/-]|[A-Za-z]{3})+", re.ASCII)
 
 
+@lru_cache(maxsize=1_024)
 def validate(cron: str | None, timezone: str) -> None:
     if timezone != "UTC" and timezone not in available_timezones():
         raise Invalid("invalid_timezone", f'"{timezone}" is not a time zone; give a name such as Asia/Shanghai')

@@ -8,6 +8,7 @@ from counterfoil.errors import Conflict, Invalid
 from counterfoil.platform.jobs.day_runs import last_day_loaded, runs_by_day
 from counterfoil.platform.jobs.spans import Span, spans_of, spelled
 from counterfoil.platform.operations.concerns import unconfirmed
+from counterfoil.platform.operations.footprints import needs_of
 from counterfoil.platform.operations.planning import Draft, Examined, Planning
 from counterfoil.platform.operations.requests import OperationRequest
 from counterfoil.platform.operations.steps import RunDays
@@ -31,8 +32,7 @@ class Choice:
 def examine_member(planning: Planning, name: str) -> Examined:
     """A job of a chain, as if it had been asked for alone."""
     target = planning.find(job_as_it_is, OperationRequest(action="backfill", job=name))
-    settings = planning.settings_of(target)
-    job = planning.examine(target, settings, settings.parameters)
+    job = planning.examine_published(target)
     job.require_as_published()
     return job
 
@@ -100,6 +100,10 @@ def run_days(
         days=days,
         repeats={name: spans for name, each in choices.items() if (spans := spans_of(each.days & each.loaded))},
         rewinds=rewind,
+        needs=needs_of(
+            {job.subject.name: job.footprint for job in running},
+            {job.subject.name: job.subject.settings.after for job in running},
+        ),
         ignore_upstream=ignore_upstream,
     )
 

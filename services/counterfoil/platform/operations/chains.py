@@ -5,7 +5,7 @@ conflict at least one meets the other.
 """
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from graphlib import TopologicalSorter
 
@@ -31,13 +31,16 @@ class Chains:
         self._actor = actor
 
     def require_sound(self, terms: Terms) -> None:
-        for step in terms.steps:
-            if isinstance(step, Publish) and step.subject.settings.after:
-                self._require_no_cycle(step.subject.name, step.subject.settings.after)
-                for name in step.subject.settings.after:
-                    self._require_upstream(step.subject, name)
-            if isinstance(step, Remove):
-                self._require_unawaited(step.subject.name)
+        """Of the chains as they would be once all the steps are taken."""
+        placed = {step.subject.name: step.subject for step in terms.steps if isinstance(step, Publish)}
+        removed = {step.subject.name for step in terms.steps if isinstance(step, Remove)}
+        edges = self._edges(placed) if any(subject.settings.after for subject in placed.values()) else {}
+        for subject in (subject for subject in placed.values() if subject.settings.after):
+            self._require_no_cycle(subject, edges, placed)
+            for name in subject.settings.after:
+                self._require_upstream(subject, name, placed.get(name), is_removed=name in removed)
+        for name in sorted(removed):
+            self._require_unawaited(name, {*placed, *removed})
 
     def downstream_in_order(self, job: str) -> list[str]:
         """Each comes after all that it waits for."""
@@ -69,37 +72,43 @@ class Chains:
                 found[name].append(job.name)
         return found
 
-    def _require_no_cycle(self, job: str, after: tuple[str, ...]) -> None:
-        edges = {name: list(each.settings.after) for name, each in self.live.items()}
+    def _edges(self, placed: Mapping[str, Subject]) -> dict[str, list[str]]:
+        """What each job waits for, or will once an open operation takes effect."""
+        edges = {name: list(job.settings.after) for name, job in self.live.items()}
+        edges |= {name: list(subject.settings.after) for name, subject in placed.items()}
         for step in (step for operation in self._open for step in operation.terms.steps):
-            if isinstance(step, Publish):
+            if isinstance(step, Publish) and step.subject.name not in placed:
                 edges.setdefault(step.subject.name, []).extend(step.subject.settings.after)
-        came_from = _reach(edges, [name for name in after if name == job or self._may_name(job, name)])
+        return edges
+
+    def _require_no_cycle(self, subject: Subject, edges: Mapping[str, list[str]], placed: Collection[str]) -> None:
+        job, after = subject.name, subject.settings.after
+        came_from = _reach(edges, [name for name in after if name in placed or self._may_name(job, name)])
         if job not in came_from:
             return
         path = [job]
         while (previous := came_from[path[0]]) is not None:
             path.insert(0, previous)
-        shown = " → ".join(name if name == job or self.sees(name) else HIDDEN for name in (job, *path))
-        if job in self.upstream(after):
+        shown = " → ".join(name if name in placed or self.sees(name) else HIDDEN for name in (job, *path))
+        if job in self.upstream(after) or len(placed) > 1:
             raise Conflict("cycle", f"{job} would wait for itself: {shown}; take one of these out of `after`")
         how = "once an operation that is still open takes effect; withdraw that one, or change `after`"
         raise Conflict("cycle", f"{job} would wait for itself: {shown}, {how}")
 
-    def _require_upstream(self, subject: Subject, name: str) -> None:
-        if not self._may_name(subject.job, name):
+    def _require_upstream(self, subject: Subject, name: str, placed: Subject | None, *, is_removed: bool) -> None:
+        if not (placed or self._may_name(subject.job, name)):
             raise unknown_job(name)
-        is_retiring = any(isinstance(step, Remove) and step.subject.job == name for step in self._under_way())
-        if name not in self.live or is_retiring:
+        if (upstream := placed or self.live.get(name)) is None or is_removed or name in self._retiring:
             raise Conflict("job_retired", f"the job {name} is retired; take it out of `after`")
-        if (scheduler := self.live[name].scheduler) != subject.scheduler:
-            cause = f"{subject.job} on {subject.scheduler} cannot wait for {name} on {scheduler}"
+        if upstream.scheduler != subject.scheduler:
+            cause = f"{subject.job} on {subject.scheduler} cannot wait for {name} on {upstream.scheduler}"
             raise Invalid("unsupported", f"`after` does not cross schedulers: {cause}; put both on one")
 
-    def _require_unawaited(self, job: str) -> None:
-        placed = (step.subject for step in self._under_way() if isinstance(step, Publish))
+    def _require_unawaited(self, job: str, changed: Collection[str]) -> None:
+        placed = (step.subject for step in self._under_way if isinstance(step, Publish))
         coming = (subject.name for subject in placed if job in subject.settings.after)
-        if waiters := {name if self.sees(name) else HIDDEN for name in (*self.waiters.get(job, ()), *coming)}:
+        staying = (name for name in (*self.waiters.get(job, ()), *coming) if name not in changed)
+        if waiters := {name if self.sees(name) else HIDDEN for name in staying}:
             how = "first retire each, or overwrite its `after`"
             raise Conflict("job_awaited", f"{job} is waited for by {', '.join(sorted(waiters))}; {how}")
 
@@ -107,6 +116,11 @@ class Chains:
         """Whoever takes over a job may keep what it already waits for."""
         return self.sees(upstream) or job in self.waiters.get(upstream, ())
 
+    @cached_property
+    def _retiring(self) -> set[str]:
+        return {step.subject.name for step in self._under_way if isinstance(step, Remove)}
+
+    @cached_property
     def _under_way(self) -> list[Step]:
         return [step for operation in self._open if operation.status == "running" for step in operation.terms.steps]
 

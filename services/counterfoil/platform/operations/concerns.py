@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import groupby
 
 from pydantic_core import to_json
 from sqlglot import exp
@@ -54,11 +55,30 @@ def require_confirmed(concerns: Sequence[Concern], codes: Collection[str] = ()) 
     if missing := [concern for concern in unconfirmed(concerns) if concern.code not in codes]:
         listed = "".join(f"\n  {concern.code}: {concern.message}" for concern in missing[:20])
         names = ", ".join(dict.fromkeys(concern.code for concern in missing))
-        how = "`counterfoil job` takes --confirm NAME"
+        how = "the command takes --confirm NAME"
         raise Conflict("unconfirmed", f"fix these, or confirm each by name ({names}); {how}:{listed}")
 
 
-def confirm(
+def confirm_all(
+    db: Db, person: Actor, evidence: Sequence[tuple[Subject, Evidence]], concerns: Sequence[Concern]
+) -> tuple[Concern, ...]:
+    """A concern that names no artifact is about the first subject."""
+    by_artifact = {subject.artifact: (subject, its) for subject, its in reversed(evidence)}
+    confirmed: list[Concern] = []
+    for artifact, group in groupby(concerns, lambda concern: concern.artifact):
+        confirmed += _confirm(db, person, *(by_artifact[artifact] if artifact else evidence[0]), list(group))
+    return tuple(confirmed)
+
+
+def keep_confirmed(db: Db, concerns: Sequence[Concern], versions: Mapping[str, int]) -> None:
+    """What was confirmed against pending changes lasts on the versions that those have become."""
+    given = [concern.confirmation.id for concern in concerns if concern.confirmation]
+    for row in db.execute(confirmations.select().where(confirmations.c.id.in_(given))).all():
+        moved = {name: str(versions[name]) for name in row.table_versions if name in versions}
+        db.execute(confirmations.update().filter_by(id=row.id).values(table_versions=row.table_versions | moved))
+
+
+def _confirm(
     db: Db, person: Actor, subject: Subject, evidence: Evidence, concerns: Sequence[Concern]
 ) -> tuple[Concern, ...]:
     """Record the person's confirmation of each concern that has none."""

@@ -1,4 +1,4 @@
-"""Cancel an operation that is under way, or take up a backfill where it stopped."""
+"""Cancel an operation that is under way, or take one up where it stopped."""
 
 from dataclasses import replace
 
@@ -10,14 +10,13 @@ from counterfoil.platform.operations.models import OPEN, PENDING, Resumption
 from counterfoil.platform.operations.reading import visible_operation
 from counterfoil.platform.operations.steps import RunDays
 from counterfoil.platform.operations.tables import OperationRecord, operations
-from counterfoil.platform.operations.turns import Turn, find_turn, save_progress, turn_of
+from counterfoil.platform.operations.turns import Turns, find_turns, past, save_progress
 from counterfoil.platform.receipts import write_receipt
-from counterfoil.platform.runs.reading import requested_run
-from counterfoil.platform.runs.tables import RunRecord
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db, Store
 
 RESUMABLE = "failed", "unknown"
+_RESUMED_AT_ANY_STEP = "release", "apply"
 
 
 class Controls:
@@ -27,9 +26,9 @@ class Controls:
         self._ledger = ledger
 
     def cancel(self, actor: Actor, operation_id: str) -> None:
-        """No further run starts. One that has begun goes on, and the operation ends with it.
+        """No further step or run starts. One that has begun goes on, and the operation ends with it.
 
-        A backfill that has stopped is closed, so that nobody can resume it.
+        One that has stopped is closed, so that nobody can resume it.
         """
         with self._store.write() as db:
             operation = _controlled(db, actor, operation_id, "cancel", lock=True)
@@ -37,10 +36,11 @@ class Controls:
                 raise Conflict("not_running", "this operation has not been approved; reject it instead")
             if operation.cancelled_by:
                 return
-            runs_a_job = (turn := find_turn(db, operation)) is not None and turn.subject.job is not None
-            has_stopped = operation.status in RESUMABLE and turn is not None and isinstance(turn.step, RunDays)
-            if not has_stopped and (operation.status != "running" or not (runs_a_job or operation.is_postponed)):
-                what = "a backfill, a run, or an operation that waits for its warehouse"
+            turns = find_turns(db, operation)
+            has_stopped = operation.status in RESUMABLE and _can_resume(operation, turns)
+            is_long = turns is not None or operation.action == "release" or operation.is_postponed
+            if not has_stopped and (operation.status != "running" or not is_long):
+                what = "a release, a backfill, a run, or an operation that waits for its warehouse"
                 raise Conflict("not_running", f"only {what} can be cancelled, and only until it has ended")
             db.execute(operations.update().filter_by(id=operation_id).values(cancelled_by=actor.name))
             write_receipt(db, actor.name, None, receipt_of("cancel", operation))
@@ -53,32 +53,31 @@ class Controls:
         """It goes on under the approval that it began with, so only while that is unexpired and its terms hold."""
         with self._store.read() as db:
             stopped = _controlled(db, actor, operation_id, "resume")
-            stopped_at = find_turn(db, stopped)
-        actor.require_person("resume a backfill")
+            stopped_at = find_turns(db, stopped)
+        actor.require_person("resume an operation")
         self._require_resumable(stopped, stopped_at)
         with self._store.write() as db:
             operation = _controlled(db, actor, operation_id, "resume", lock=True)
             if operation.ended_at != stopped.ended_at:
-                raise Conflict("not_resumable", "someone has just resumed this backfill; look at it again")
-            turn, evidence = turn_of(db, operation), None
-            # Without a run, the turn keeps its id: if the scheduler did get the trigger, that run is followed.
-            if run := requested_run(db, operation.id, turn.id):
-                is_skipped = _is_skipped(run, request)
-                done = turn.progress.done + 1 if is_skipped else turn.progress.done
-                save_progress(db, replace(turn.progress, done=done, repeated=turn.progress.repeated + 1))
-                evidence = f"{'skip' if is_skipped else 'repeat'} {run.id}"
-            write_receipt(db, actor.name, None, receipt_of("resume", operation, evidence))
+                raise Conflict("not_resumable", "someone has just resumed this; look at it again")
+            turns = find_turns(db, operation)
+            decided: list[str | None] = [*_settle_runs(db, turns, request)] if turns else []
+            for evidence in decided or [None]:
+                write_receipt(db, actor.name, None, receipt_of("resume", operation, evidence))
             self._ledger.move(db, operation, "running")
 
-    def _require_resumable(self, operation: OperationRecord, turn: Turn | None) -> None:
-        if turn is None or not isinstance(turn.step, RunDays):
-            raise Conflict("not_resumable", f"only a backfill can be resumed; request the {operation.action} again")
+    def _require_resumable(self, operation: OperationRecord, turns: Turns | None) -> None:
+        if not _can_resume(operation, turns):
+            cause = "only a backfill, a release or an apply can be resumed"
+            raise Conflict("not_resumable", f"{cause}; request the {operation.action} again")
+        what, afresh = operation.action, "request it again"
+        if what not in _RESUMED_AT_ANY_STEP and turns and (at := turns.shown_progress()):
+            assert isinstance(turns.step, RunDays)
+            what, afresh = "backfill", f"request a new backfill from {at.bizdate} to {turns.step.to}, or a reload"
         if operation.status in (*OPEN, "succeeded"):
-            status = operation.status.replace("_", " ")
-            raise Conflict("not_resumable", f"this backfill is {status}; nothing stopped it")
-        afresh = f"request a new backfill from {turn.bizdate} to {turn.step.to}, or a reload"
+            raise Conflict("not_resumable", f"this {what} is {operation.status.replace('_', ' ')}; nothing stopped it")
         if operation.status not in RESUMABLE or operation.cancelled_by or not operation.began_at:
-            raise Conflict("not_resumable", f"this backfill has no approval that still stands; {afresh}")
+            raise Conflict("not_resumable", f"this {what} has no approval that still stands; {afresh}")
         if operation.expires_at <= now():
             raise Conflict("not_resumable", f"its approval has expired; {afresh}")
         try:
@@ -86,6 +85,10 @@ class Controls:
         except Ended as ended:
             cause = ended.reason.removesuffix("; request it again")
             raise Conflict("not_resumable", f"{cause}; {afresh}" if ended.status == "void" else cause) from None
+
+
+def _can_resume(operation: OperationRecord, turns: Turns | None) -> bool:
+    return operation.action in _RESUMED_AT_ANY_STEP or (turns is not None and isinstance(turns.step, RunDays))
 
 
 def _controlled(db: Db, actor: Actor, operation_id: str, verb: str, *, lock: bool = False) -> OperationRecord:
@@ -98,10 +101,19 @@ def _controlled(db: Db, actor: Actor, operation_id: str, verb: str, *, lock: boo
     return operation
 
 
-def _is_skipped(run: RunRecord, request: Resumption) -> bool:
-    if run.status == "unknown" and request.unknown is None:
+def _settle_runs(db: Db, turns: Turns, request: Resumption) -> list[str]:
+    """Has each run that stopped the step repeated or skipped, and says which.
+
+    A turn without a run keeps its id: if the scheduler did get the trigger, that run is followed.
+    """
+    stopped = {number: run for number, run in turns.runs(db).items() if run.has_ended and run.status != "succeeded"}
+    unknown = {number: run for number, run in stopped.items() if run.status == "unknown"}
+    for run in unknown.values() if request.unknown is None else ():
         cause = f"the run of {run.job} for {run.bizdate} may have written its tables"
         raise Conflict("unknown_run_end", f"{cause}; look at them, then resume with `unknown` as repeat or skip")
-    if run.status != "unknown" and request.unknown == "skip":
+    for run in stopped.values() if request.unknown == "skip" and not unknown else ():
         raise Conflict("not_resumable", f"the run for {run.bizdate} failed, and only an unknown one can be skipped")
-    return request.unknown == "skip"
+    skipped = set(unknown) if request.unknown == "skip" else set()
+    repeats = {number: turns.progress.repeats.get(number, 0) + 1 for number in stopped.keys() - skipped}
+    save_progress(db, past(replace(turns.progress, repeats=turns.progress.repeats | repeats), skipped))
+    return [f"{'skip' if number in skipped else 'repeat'} {run.id}" for number, run in sorted(stopped.items())]

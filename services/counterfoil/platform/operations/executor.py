@@ -4,6 +4,7 @@ After a crash it goes on at the first step that is not recorded as done. Each st
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import timedelta
 
 import sqlalchemy as sa
@@ -18,9 +19,11 @@ from counterfoil.platform.operations.comparing import what_changed
 from counterfoil.platform.operations.concerns import require_confirmed, unconfirmed
 from counterfoil.platform.operations.expecting import is_as_expected
 from counterfoil.platform.operations.holds import require_no_later_hold
-from counterfoil.platform.operations.ledger import Ended, Ledger
+from counterfoil.platform.operations.ledger import Ended, Ledger, Postponed
 from counterfoil.platform.operations.models import Concern, ReadBack, Status
 from counterfoil.platform.operations.parsing import parse_request
+from counterfoil.platform.operations.performing.declaring import record_examples, record_keys
+from counterfoil.platform.operations.performing.defining import Defining
 from counterfoil.platform.operations.performing.job_changes import JobChanges, record_change
 from counterfoil.platform.operations.performing.running import Running
 from counterfoil.platform.operations.performing.transferring import record_transfer
@@ -31,26 +34,32 @@ from counterfoil.platform.operations.reading import stored_operation
 from counterfoil.platform.operations.steps import (
     UNKNOWN,
     CallTool,
+    DeclareKeys,
+    Define,
     JobChange,
+    Pause,
     Publish,
     RunStep,
+    SetExamples,
     Start,
     Step,
+    Subject,
     Terms,
     Transfer,
     Trust,
 )
 from counterfoil.platform.operations.tables import OperationRecord, operations
 from counterfoil.platform.store.columns import now
-from counterfoil.platform.store.database import OUTAGES, Store
-
-RETRY_AFTER = timedelta(seconds=10)
+from counterfoil.platform.store.database import OUTAGES, Db, Store
 
 log = structlog.get_logger()
 
 
 class WarehouseDown(Unavailable):
     """The SQL cannot be checked again just now, which says nothing against it."""
+
+    def __init__(self, source: str) -> None:
+        super().__init__("warehouse_down", f"the warehouse of {source} does not answer")
 
 
 class Executor:
@@ -62,6 +71,7 @@ class Executor:
         ledger: Ledger,
         job_changes: JobChanges,
         running: Running,
+        defining: Defining,
         trusting: Trusting,
     ) -> None:
         self._store = store
@@ -70,6 +80,7 @@ class Executor:
         self._ledger = ledger
         self._job_changes = job_changes
         self._running = running
+        self._defining = defining
         self._trusting = trusting
 
     def execute(self, operation_id: str) -> None:
@@ -78,14 +89,17 @@ class Executor:
             while self._advance(self._read(operation_id)):
                 pass
         except WarehouseDown as down:
-            self._postpone(operation_id, down.message)
+            self._postpone(operation_id, Postponed(down.message))
+        except Postponed as postponed:
+            self._postpone(operation_id, postponed)
         except Ended as ended:
             self._end(operation_id, ended.status, ended.reason, ended.read_back)
         except (CounterfoilError, SchedulerRefused) as error:
             self._end(operation_id, "failed", str(error))
         except CannotTell as error:
             if self._read(operation_id).terms.only_holds:  # Pausing is safe to repeat, so a hold keeps trying.
-                self._postpone(operation_id, f"the job is not held yet, because its scheduler does not answer: {error}")
+                cause = f"the job is not held yet, because its scheduler does not answer: {error}"
+                self._postpone(operation_id, Postponed(cause))
             else:
                 self._end(operation_id, "unknown", f"{error}. It may have taken effect; look at the scheduler")
         except OUTAGES:
@@ -112,16 +126,28 @@ class Executor:
             if operation.began_at:
                 require_approver(db, self._authenticator, operation)
         try:
-            if any(isinstance(step, JobChange | Transfer) for step in operation.steps_taken):
+            if self._defining.may_have_changed(operation) or any(
+                not isinstance(it, RunStep) for it in operation.steps_taken
+            ):
                 self._require_same_subjects(requester, operation)
             else:
                 self._require_same_plan(requester, operation)
         except Conflict as error:
             raise Ended("void", f"things have changed since it was requested: {error.message}") from None
+        except Unavailable as error:
+            if error.code == "source_unavailable":
+                raise WarehouseDown(operation.scope) from None
+            raise
 
     def _require_same_subjects(self, requester: Actor, operation: OperationRecord) -> None:
-        """Once it has changed a job it cannot be planned again, so the SQL of the steps that are left is checked."""
+        """Once it has changed a job it cannot be planned again, so the SQL of the steps that are left is checked.
+
+        While definitions are still to change, that SQL cannot be. Each `Define` then looks at its tables itself.
+        """
+        if any(isinstance(step, Trust | DeclareKeys | SetExamples) for step in operation.steps_left):
+            return
         steps = (step for step in operation.steps_left if isinstance(step, Publish | Start | RunStep))
+        steps = (step for step in steps if not (isinstance(step, Start) and step.resumes))
         for subject in Terms(action=operation.action, steps=tuple(steps)).subjects:
             today = self._planner.examine_again(requester, operation.terms, subject)
             _require_confirmed(operation, today.concerns)
@@ -129,13 +155,13 @@ class Executor:
                 raise Ended("failed", today.unreachable)
             with self._store.read() as db:
                 is_same = is_as_expected(db, operation, subject, today.remote)
-            if not (is_same and today.subject.findings == subject.findings):
+            if not (is_same and _has_no_new_findings(operation, subject, today.subject)):
                 raise Ended("void", f"{subject.job} or its findings changed after it was requested; request it again")
 
     def _require_same_plan(self, requester: Actor, operation: OperationRecord) -> None:
         today = self._planner.plan(requester, parse_request(operation.request), operation.terms)
         _require_confirmed(operation, today.concerns)
-        if today.unreachable and operation.terms.subjects[0].remote_hash != UNKNOWN:
+        if today.unreachable and all(each.remote_hash != UNKNOWN for each in operation.terms.subjects):
             raise Ended("failed", today.unreachable)
         if today.needs_approval and not operation.needs_approval:
             raise Ended("void", "it has come to need an approval since it was requested; request it again")
@@ -157,17 +183,15 @@ class Executor:
         if (read_back := self._perform(operation, step)) is None:
             return False
         is_last = len(operation.steps_left) == 1
-        changes = [each for each in operation.steps_taken if isinstance(each, JobChange)]
-        if is_last and changes and not isinstance(step, JobChange):
-            read_back = ReadBack(job=self._job_changes.read_again(changes[-1]), run=read_back.run)
+        changes = [each for each in operation.steps_taken if isinstance(each, JobChange)] if is_last else []
+        if changes and not isinstance(step, JobChange):
+            read_back = read_back.model_copy(update={"job": self._job_changes.read_again(changes[-1])})
         with self._store.write() as db:
             current = stored_operation(db, operation.id, lock=True)
             if (current.status, current.steps_done) == ("running", operation.steps_done):
-                db.execute(operations.update().filter_by(id=operation.id).values(steps_done=operation.steps_done + 1))
-                if isinstance(step, JobChange):
-                    record_change(db, self._ledger, operation, step, read_back.job)
-                if isinstance(step, Transfer):
-                    record_transfer(db, self._authenticator, step)
+                advanced = {"steps_done": operation.steps_done + 1, "reason": None}
+                db.execute(operations.update().filter_by(id=operation.id).values(advanced))
+                self._record(db, operation, step, read_back)
                 if is_last:
                     self._ledger.move(db, operation, "succeeded", read_back=read_back)
         return True
@@ -179,12 +203,26 @@ class Executor:
                 return self._job_changes.perform(operation, step)
             case RunStep():
                 return self._running.perform(operation)
+            case Define():
+                return self._defining.perform(operation, step)
             case Trust():
                 return self._trusting.perform(operation, step)
-            case Transfer():
+            case Transfer() | DeclareKeys() | SetExamples():
                 return ReadBack()
             case CallTool():
                 return None  # The attempt that waits for the call sends it.
+
+    def _record(self, db: Db, operation: OperationRecord, step: Step, read_back: ReadBack) -> None:
+        """What the store learns from a step commits with the record that it is done."""
+        match step:
+            case JobChange():
+                record_change(db, self._ledger, operation, step, read_back.job)
+            case Transfer():
+                record_transfer(db, self._authenticator, step)
+            case DeclareKeys():
+                record_keys(db, self._authenticator, operation, step)
+            case SetExamples():
+                record_examples(db, self._authenticator, operation, step)
 
     def _begin(self, operation_id: str) -> None:
         with self._store.write() as db:
@@ -192,7 +230,7 @@ class Executor:
             if operation.status == "running" and not (operation.began_at or operation.cancelled_by):
                 begin(db, self._authenticator, operation)
 
-    def _postpone(self, operation_id: str, cause: str) -> None:
+    def _postpone(self, operation_id: str, cause: Postponed) -> None:
         """It keeps its approval, and holds no worker, until what it needs is back or it expires."""
         with self._store.write() as db:
             operation = stored_operation(db, operation_id, lock=True)
@@ -201,20 +239,50 @@ class Executor:
             if operation.expires_at <= now():
                 self._ledger.move(db, operation, "expired", f"{cause}, and it has expired; request it again")
             else:
-                waiting = {"reason": f"{cause}; this waits for it", "retry_at": now() + RETRY_AFTER}
+                waiting = {
+                    "reason": f"{cause}; this waits for it",
+                    "retry_at": now() + timedelta(seconds=cause.seconds),
+                }
                 db.execute(operations.update().filter_by(id=operation_id).values(waiting))
 
     def _end(self, operation_id: str, status: Status, reason: str, read_back: ReadBack | None = None) -> None:
+        # Whatever of this fails too, the reason says what stands.
+        with suppress(Ended, CounterfoilError, SchedulerRefused, CannotTell):
+            self._tidy_up(self._read(operation_id))
         with self._store.write() as db:
             if (operation := stored_operation(db, operation_id, lock=True)).status == "running":
                 self._ledger.move(db, operation, status, reason, read_back)
+
+    def _tidy_up(self, operation: OperationRecord) -> None:
+        """For an operation that stops at a `Define`. If that has changed no table, its paused jobs still fit."""
+        if operation.status != "running" or not isinstance(operation.steps_left[0], Define):
+            return
+        if self._defining.may_have_changed(operation):
+            self._trusting.follow_so_far(operation)
+            return
+        for step in reversed(operation.steps_taken):
+            assert isinstance(step, Pause), "only pauses come before the first change of definitions"
+            undoing = Start(description=step.description, subject=step.subject, resumes=True)
+            remote = self._job_changes.undo_pause(operation, undoing)
+            with self._store.write() as db:
+                current = stored_operation(db, operation.id, lock=True)
+                db.execute(operations.update().filter_by(id=operation.id).values(steps_done=current.steps_done - 1))
+                if remote:
+                    record_change(db, self._ledger, operation, undoing, remote)
 
     def _read(self, operation_id: str) -> OperationRecord:
         with self._store.read() as db:
             return stored_operation(db, operation_id)
 
 
+def _has_no_new_findings(operation: OperationRecord, approved: Subject, today: Subject) -> bool:
+    """A release was planned on definitions as they were written, which may word a note otherwise than the real ones."""
+    if operation.action != "release":
+        return today.findings == approved.findings
+    return all(finding in approved.findings or finding.startswith("note ") for finding in today.findings)
+
+
 def _require_confirmed(operation: OperationRecord, concerns: Sequence[Concern]) -> None:
     if any(concern.outage for concern in unconfirmed(concerns)):
-        raise WarehouseDown("warehouse_down", f"the warehouse of {operation.scope} does not answer")
+        raise WarehouseDown(operation.scope)
     require_confirmed(concerns)

@@ -25,7 +25,9 @@ from counterfoil.sql.table_ref import TableRef
 from counterfoil.sql.tables import Table
 
 
-def check_expectations(actor: Actor, checker: Checker, config: Config, probing: Probing) -> tuple[str, ...]:
+def check_expectations(
+    actor: Actor, checker: Checker, config: Config, probing: Probing, *, is_pending: bool
+) -> tuple[str, ...]:
     """Returns the tables that they read besides the job's targets, as the job's source names them."""
     job, source, whole = probing.job, probing.source, probing.catalog
     if not job.name:
@@ -33,8 +35,8 @@ def check_expectations(actor: Actor, checker: Checker, config: Config, probing: 
     granted = whole.restricted(actor.granted_within(source))
     compiled = replace(probing, catalog=granted).compile()
     targets = [target.table for target in compiled.targets]
-    # A table that the script creates is known to the checks, and not yet to the warehouse.
-    is_new = not all(_is_trusted(checker, source, table) for table in targets)
+    # A table that the script or its release changes is known to the checks, and not yet to the warehouse.
+    is_new = is_pending or not all(_is_trusted(checker, source, table) for table in targets)
     url = None if is_new else _reading_url(config, source)
     options = replace(checker.default_options(), parameters=probing.parameters, engine_url=url, static=is_new)
     statements = parse_script(job.sql, job.dialect, probing.parameters, vetted=True).statements

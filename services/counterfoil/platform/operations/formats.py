@@ -14,6 +14,9 @@ def from_format_1(terms: dict[str, Any]) -> dict[str, Any]:
     jobs = [{name: each[name] for name in (*_SUBJECT, *_HOW_IT_RUNS)} for each in (terms, *terms["downstream"])]
     # Each kind of step takes the fields that it has, and ignores the rest.
     fields = terms | {"subject": jobs[0], "jobs": jobs}
-    fields |= {"replaces": action == "overwrite", "only_definitions": action == "apply"}
+    fields |= {"replaces": action == "overwrite", "definitions": jobs, "statements": []}
     # Waiting for a run was a step of its own, and is now part of the step that asks for the run.
-    return {"action": action, "steps": [fields | step for step in terms["steps"] if step["kind"] != "follow"]}
+    steps = [fields | step for step in terms["steps"] if step["kind"] != "follow"]
+    if action == "apply":  # It was a run of only the defining statements.
+        steps[0]["kind"] = "define"
+    return {"action": action, "steps": steps}

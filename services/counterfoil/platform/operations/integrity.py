@@ -9,7 +9,7 @@ from counterfoil.platform.artifacts.tables import reports, revisions
 from counterfoil.platform.integrity import Fault, each, fault, lacks, scan
 from counterfoil.platform.jobs.tables import jobs
 from counterfoil.platform.operations.reading import approval_of, stored_digest
-from counterfoil.platform.operations.steps import Publish
+from counterfoil.platform.operations.steps import Publish, Trust
 from counterfoil.platform.operations.tables import (
     OperationRecord,
     approvals,
@@ -77,7 +77,7 @@ def _request(db: Db, operation: OperationRecord) -> Iterator[str]:
         yield f"its terms do not have the digest {operation.digest}"
     if operation.action not in ("preview", terms.action):
         yield "its action is not that of its terms"
-    if operation.scope != (toolset_scope(terms.call.toolset) if terms.call else terms.subjects[0].source):
+    if operation.scope != (toolset_scope(terms.call.toolset) if terms.call else terms.source):
         yield "its source or toolset is not that of its terms"
     if not _has_receipt(db, "request_operation", operation, operation.digest):
         yield "no receipt has its requester and its digest"
@@ -87,6 +87,7 @@ def _subjects(db: Db, operation: OperationRecord) -> Iterator[str]:
     rows = db.execute(operation_subjects.select().filter_by(operation=operation.id).order_by("position")).all()
     if len(rows) != len(operation.terms.subjects):
         yield "its subjects are not those of its terms"
+    covered = {step.subject.job: step.report for step in operation.terms.steps if isinstance(step, Publish)}
     for row, subject in zip(rows, operation.terms.subjects, strict=False):
         for name in "job", "artifact", "revision", "sha256":
             if row._mapping[name] != getattr(subject, name):
@@ -99,8 +100,7 @@ def _subjects(db: Db, operation: OperationRecord) -> Iterator[str]:
         if not db.scalar(sa.select(reports.c.id).filter_by(**revision, id=row.report_id)):
             yield "its report is not one of its revision"
         shown = db.scalar(sa.select(reports.c.sha256).filter_by(id=row.report_id))
-        published = (step for step in operation.terms.steps if isinstance(step, Publish) and step.subject == subject)
-        if any(step.report not in (None, shown) for step in published):
+        if covered.get(subject.job) not in (None, shown):
             yield "its report is not the one that its terms cover"
 
 
@@ -109,6 +109,7 @@ def _approval(db: Db, operation: OperationRecord) -> Iterator[str]:
     is_used = approval is not None and approval.decision == "approved" and approval.used_at is not None
     is_harmless = all(isinstance(step, Publish) and not step.replaces for step in operation.terms.steps)
     is_harmless |= operation.terms.only_holds and not operation.by_agent
+    is_harmless |= all(isinstance(step, Trust) and not step.columns for step in operation.terms.steps)
     if operation.began_at and (operation.needs_approval or not is_harmless) and not is_used:
         yield "it began without an approval"
     if approval is None:

@@ -18,9 +18,10 @@ from counterfoil.platform.notifications.notifications import Notifications
 from counterfoil.platform.operations.expecting import is_as_expected
 from counterfoil.platform.operations.models import OPEN, PENDING, ReadBack, Status
 from counterfoil.platform.operations.reading import acts_on, has_status, operations_where, stored_operation
-from counterfoil.platform.operations.steps import JobChange, Publish, Start, Subject
+from counterfoil.platform.operations.standing import what_stands
+from counterfoil.platform.operations.steps import Publish, Start, Terms
 from counterfoil.platform.operations.tables import OperationRecord, operations, run_progress
-from counterfoil.platform.operations.turns import Turn, find_turn
+from counterfoil.platform.operations.turns import Turn, find_turns
 from counterfoil.platform.operations.views import journal_entry_of
 from counterfoil.platform.receipts import Receipt, ReceiptKind, write_receipt
 from counterfoil.platform.runs.errors import without_values
@@ -48,6 +49,14 @@ class Ended(Exception):
         self.read_back = read_back
 
 
+class Postponed(Exception):
+    """The operation cannot go on just now. It keeps its approval, and is tried again."""
+
+    def __init__(self, cause: str, seconds: float = 10) -> None:
+        super().__init__(cause)
+        self.seconds = seconds
+
+
 @dataclass(frozen=True)
 class Ledger:
     queues: Queues
@@ -62,11 +71,11 @@ class Ledger:
         reason: str | None = None,
         read_back: ReadBack | None = None,
     ) -> None:
-        turn = find_turn(db, operation)
-        if reason and operation.began_at and turn and (at := turn.shown_progress):
+        turns, stopped_by = find_turns(db, operation), read_back.run.id if read_back and read_back.run else None
+        if reason and operation.began_at and turns and not turns.are_over and (at := turns.shown_progress(stopped_by)):
             reason = f"stopped at {at.job} for {at.bizdate}, after {at.done:,} of {at.total:,} runs: {reason}"
-        if reason and (done := [step.description for step in operation.steps_taken if isinstance(step, JobChange)]):
-            reason = f"{reason}\nThis was done before, and stands: {'; '.join(done)}"
+        if reason and (stands := what_stands(operation)):
+            reason = f"{reason}\n{stands}"
         moved = replace(operation, status=status, reason=reason, ended_at=None if status in OPEN else now())
         this_operation = operations.update().filter_by(id=operation.id)
         db.execute(
@@ -77,7 +86,7 @@ class Ledger:
         if moved.ended_at and any(isinstance(step, Publish | Start) for step in operation.steps_taken):
             # The job's ticks go on under this operation, and the runner refuses any run of a cancelled one.
             db.execute(this_operation.values(cancelled_by=None))
-        if turn:
+        if turns:
             db.execute(
                 run_progress.update().filter_by(operation=operation.id).values(waiting_for=None, waiting_since=None)
             )
@@ -95,7 +104,7 @@ class Ledger:
 
     def enqueue(self, db: Db, operation: OperationRecord) -> None:
         """Have a worker look at it again."""
-        self.queues.enqueue(db, OPERATIONS, operation.id, partition=partition_of(operation.terms.subjects[0]))
+        self.queues.enqueue(db, OPERATIONS, operation.id, partition=_partition_of(operation.terms))
 
     def void_outdated(self, db: Db, job: str, remote: RemoteJob | None) -> None:
         """Spare approvers the operations that could no longer run."""
@@ -164,9 +173,9 @@ class Ledger:
         journal.append(entry)
 
 
-def partition_of(subject: Subject) -> str:
+def _partition_of(terms: Terms) -> str:
     """No job has a colon in its name."""
-    return subject.job or f"apply:{subject.source}"
+    return f"apply:{terms.source}" if terms.action in ("apply", "release") else terms.steps[0].subjects[0].name
 
 
 def receipt_of(kind: ReceiptKind, operation: OperationRecord, evidence: str | None = None) -> Receipt:
@@ -186,8 +195,8 @@ def _notice_of_run(source: str, job: str, run: RunRecord) -> Notice | None:
 
 
 def _for_a_model(operation: OperationRecord, read_back: ReadBack | None) -> OperationRecord:
-    """A model reads the journal in later commands, and a run's error may quote a row."""
-    error = read_back.run.error if read_back and read_back.run else None
+    """A model reads the journal in later commands, and an engine's error may quote a row."""
+    error = read_back and (read_back.run.error if read_back.run else read_back.error)
     if not (error and operation.reason):
         return operation
     told = without_values(error, "\n".join(operation.review.statements), operation.tables)
@@ -196,8 +205,9 @@ def _for_a_model(operation: OperationRecord, read_back: ReadBack | None) -> Oper
 
 def _notice_of(operation: OperationRecord, status: Status, read_back: ReadBack | None) -> Notice | None:
     call, subjects = operation.terms.call, operation.terms.subjects
-    job = subjects[0].job if subjects else None
-    title = call.tool if call else job or f"a definition to {operation.scope}"
+    job = subjects[0].job if subjects and operation.terms.action not in ("apply", "release") else None
+    what = "changes" if operation.terms.action == "release" else "a definition"
+    title = call.tool if call else job or f"{what} to {operation.scope}"
     about = {"source": operation.scope, "job": title, "operation": operation.id, "action": operation.action}
     if status == "awaiting_approval":
         return notices.approval_pending(**about, requester=operation.requester)

@@ -83,8 +83,14 @@ class JobTerms(Subject):
 class Review(View):
     """What a person needs in order to judge the terms."""
 
+    title: str | None = None
+    """What it is about, for an operation that names no job."""
     reads: tuple[str, ...] = ()
     writes: tuple[str, ...] = ()
+    breaks: tuple[str, ...] = ()
+    """The jobs that would no longer fit their tables, each with the cause."""
+    irreversible: tuple[str, ...] = ()
+    """The stored values that it destroys."""
     diff: str = ""
     """A unified diff of the SQL against what is live."""
     changes: tuple[str, ...] = ()
@@ -125,6 +131,8 @@ class Concern(View):
     confirmation: Confirmation | None = None
     outage: bool = False
     """The level is unchecked because the warehouse did not answer."""
+    artifact: str | None = None
+    """In a release, whose SQL it is about."""
 
 
 class Approval(View):
@@ -143,6 +151,10 @@ class ReadBack(View):
 
     job: RemoteJob | None = None
     run: RemoteRun | None = None
+    tables: dict[str, str | None] = {}
+    """The hash of each table and view that it changed, as the warehouse then printed it."""
+    error: str | None = None
+    """What the warehouse said to a change of definitions. It may quote a stored value."""
 
 
 class Progress(View):
@@ -174,10 +186,12 @@ class OperationSummary(View):
     created_at: datetime
     expires_at: datetime
     ended_at: datetime | None
+    title: str | None = None
+    """The definitions and jobs of an apply or a release."""
 
     @property
     def subject(self) -> str | None:
-        return self.job or self.tool
+        return self.job or self.tool or self.title
 
 
 class CallOperation(OperationSummary):
@@ -214,4 +228,56 @@ class Operation(OperationSummary):
     cancelled_by: str | None
 
 
-AnyOperation = Operation | CallOperation
+class Part(View):
+    """One definition or job that a release changes."""
+
+    name: str
+    """Of the job or, for a definition, of its artifact."""
+    job: str | None
+    artifact: str
+    revision: int
+    sha256: str
+    review: Review
+    report: Report
+
+
+class ReleasePlan(View):
+    """All that an approver is shown of a release. With no steps and nothing that blocks it, there is nothing to do."""
+
+    source: str
+    steps: tuple[Step, ...] = ()
+    review: Review = Review()
+    """Its rehearsal joins those of the parts."""
+    parts: tuple[Part, ...] = ()
+    concerns: tuple[Concern, ...] = ()
+    blocked: tuple[str, ...] = ()
+    """Why it cannot be requested."""
+    gone: tuple[str, ...] = ()
+    """The jobs that came from files, and that the folder does not list. They stay until someone retires them."""
+
+
+class Release(OperationSummary):
+    action: Literal["release", "preview"]
+    source: str
+    digest: str
+    terms: Terms
+    steps_done: int
+    review: Review
+    parts: tuple[Part, ...]
+    concerns: tuple[Concern, ...]
+    needs_approval: bool
+    approval: Approval | None
+    read_back: ReadBack | None
+    run: Run | None
+    """The one that stopped it, or else the newest."""
+    progress: Progress | None
+    waiting_for: tuple[str, ...] | None
+    cancelled_by: str | None
+
+    @property
+    def plan(self) -> ReleasePlan:
+        shown = {"review": self.review, "parts": self.parts, "concerns": self.concerns}
+        return ReleasePlan.model_validate({"source": self.source, "steps": self.terms.steps, **shown})
+
+
+AnyOperation = Operation | Release | CallOperation

@@ -1,6 +1,7 @@
 """What other jobs mean for an operation. It is worked out for each reader and never stored, as it names jobs."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.jobs.tables import JobRecord
@@ -15,8 +16,12 @@ def with_neighbours(db: Db, actor: Actor, terms: Terms, review: Review) -> Revie
     chains = Chains(db, actor)
     suggested: list[str] = []
     notes: list[str] = []
+    is_release = terms.action == "release"
+    starting = {step.subject.name for step in terms.steps if isinstance(step, Start)}
+    if is_release:
+        notes += _promotions(chains, terms)
     for step in terms.steps:
-        if isinstance(step, Publish):
+        if isinstance(step, Publish) and not is_release:  # A release derives what each job waits for.
             for job, tables in _unawaited_writers(chains, step.subject, review):
                 if job.scheduler == step.subject.scheduler:
                     suggested.append(job.name)
@@ -29,8 +34,8 @@ def with_neighbours(db: Db, actor: Actor, terms: Terms, review: Review) -> Revie
             for job, tables in _writers(chains, step.subject, review.writes):
                 notes.append(f"{job.name} also writes {tables}. Either job may undo or repeat the other's rows.")
         if isinstance(step, Publish | Start) and step.subject.settings.cron:
-            notes += _idle_upstream(chains, step.subject)
-        if isinstance(step, Pause | Hold):
+            notes += _idle_upstream(chains, step.subject, starting)
+        if isinstance(step, Pause | Hold) and step.subject.name not in starting:
             name = step.subject.name
             if waiters := ", ".join(filter(chains.sees, chains.waiters.get(name, ()))):
                 notes.append(f"While {name} is paused, the ticks of {waiters} wait for it and then fail.")
@@ -62,8 +67,23 @@ def _holds(chains: Chains, subjects: Iterable[Subject]) -> Iterator[str]:
             yield f"{job.held.by} has put {job.name} on hold{f': {job.held.reason}' if job.held.reason else '.'}"
 
 
-def _idle_upstream(chains: Chains, subject: Subject) -> Iterator[str]:
-    for name in subject.settings.after:
+def _promotions(chains: Chains, terms: Terms) -> Iterator[str]:
+    published = [step.subject for step in terms.steps if isinstance(step, Publish)]
+    elsewhere = defaultdict[str, dict[str, str]](dict)
+    for job in chains.live.values():
+        if job.source != terms.source and chains.sees(job.name):
+            elsewhere[job.source][job.sha256] = job.name
+    for source, by_hash in sorted(elsewhere.items()):
+        if same := [subject for subject in published if subject.sha256 in by_hash]:
+            other = [subject.name for subject in published if subject.sha256 not in by_hash]
+            listed = ", ".join(f"{each.name} ({each.sha256[:12]}, as {by_hash[each.sha256]})" for each in same[:20])
+            yield f"{source} already runs the same SQL as {len(same):,} of these {len(published):,} jobs: {listed}."
+            if other:
+                yield f"{source} does not run the SQL of {', '.join(other[:20])}."
+
+
+def _idle_upstream(chains: Chains, subject: Subject, starting: Collection[str]) -> Iterator[str]:
+    for name in (name for name in subject.settings.after if name not in starting):
         if (job := chains.live.get(name)) and chains.sees(name) and (job.paused or not job.settings.cron):
             state = "is paused" if job.settings.cron else "has no cron"
             yield f"{name} {state}. A tick of {subject.job} fails unless {name} runs for its bizdate in time."

@@ -1,26 +1,29 @@
 """Request an operation, confirm what it needs, and follow it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from itertools import zip_longest
 
 import sqlalchemy as sa
 
 from counterfoil.errors import Forbidden
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.accounts.authenticator import Authenticator
+from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.artifacts.reading import reported_revision
 from counterfoil.platform.artifacts.saving import add_report
 from counterfoil.platform.config import Config
 from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.operations.approvals import expire_if_due
-from counterfoil.platform.operations.concerns import confirm, require_confirmed, unconfirmed
+from counterfoil.platform.operations.concerns import confirm_all, require_confirmed, unconfirmed
 from counterfoil.platform.operations.ledger import Ledger
 from counterfoil.platform.operations.models import (
     PENDING,
     AnyOperation,
+    CallOperation,
     NewConfirmation,
-    Operation,
     OperationSummary,
     ReadBack,
+    Review,
     Status,
 )
 from counterfoil.platform.operations.neighbours import with_neighbours
@@ -60,9 +63,9 @@ class Operations:
         with self._store.write() as db:
             return once(db, key, lambda: self.record(db, actor, plan).id)
 
-    def plan(self, actor: Actor, request: OperationRequest) -> Plan:
+    def plan(self, actor: Actor, request: OperationRequest, drafts: Mapping[tuple[str, int], Revision] = {}) -> Plan:
         """A person confirms with the request. An agent's operation waits for them instead."""
-        plan = self._planner.plan(actor, request)
+        plan = self._planner.plan(actor, request, drafts=drafts)
         if not plan.is_preview:
             if any(concern.code in request.confirm for concern in unconfirmed(plan.concerns)):
                 actor.require_person("confirm")
@@ -74,14 +77,16 @@ class Operations:
         self, db: Db, actor: Actor, plan: Plan, command: str | None = None, attempt: str | None = None
     ) -> OperationRecord:
         """Store what `plan` gave, and set it on its way."""
-        first = plan.examined[0]
-        concerns = first.concerns
-        if first.checked and not (actor.agent or plan.is_preview):
-            concerns = confirm(db, actor, first.subject, first.checked.evidence, concerns)
+        concerns = plan.concerns if plan.terms.action == "release" else plan.examined[0].concerns
+        if not (actor.agent or plan.is_preview):
+            evidence = [
+                (each.subject, each.checked.evidence) for each in plan.examined if each.checked and each.concerns
+            ]
+            concerns = confirm_all(db, actor, evidence, concerns)
         opening = Opening(
             action="preview" if plan.is_preview else plan.terms.action,
             terms=plan.terms,
-            scope=first.subject.source,
+            scope=plan.terms.source,
             command=command,
             attempt=attempt,
             job=plan.request.job,
@@ -92,12 +97,13 @@ class Operations:
             needs_approval=plan.needs_approval,
         )
         operation = open_operation(db, self._authenticator, self._config(), actor, opening)
-        for position, examined in enumerate(plan.examined):
-            _add_subject(db, operation, position, examined)
+        for position, (examined, review) in enumerate(zip_longest(plan.examined, plan.reviews)):
+            _add_subject(db, operation, position, examined, review)
         if plan.failure:
             self._ledger.move(db, operation, "failed", plan.failure)
         elif plan.is_preview:
-            self._ledger.move(db, operation, "succeeded", "previewed; nothing was changed", ReadBack(job=first.remote))
+            read_back = ReadBack(job=plan.examined[0].remote if plan.examined else None)
+            self._ledger.move(db, operation, "succeeded", "previewed; nothing was changed", read_back)
         else:
             self._ledger.move(db, operation, "awaiting_confirmation" if unconfirmed(concerns) else _next(operation))
         return stored_operation(db, operation.id)
@@ -113,9 +119,11 @@ class Operations:
             if actor.name != operation.requester:
                 raise Forbidden("requester_required", f"only {operation.requester}, who requested it, can confirm this")
             require_confirmed(operation.concerns, request.confirm)
-            subject = operation.terms.subjects[0]
-            evidence = reported_revision(db, report_id_of(db, operation, subject)).evidence
-            concerns = confirm(db, actor, subject, evidence, operation.concerns)
+            subjects = operation.terms.subjects
+            concerned = {concern.artifact or subjects[0].artifact for concern in operation.concerns}
+            reports = [(each, report_id_of(db, operation, each)) for each in subjects if each.artifact in concerned]
+            evidence = [(subject, reported_revision(db, report).evidence) for subject, report in reports]
+            concerns = confirm_all(db, actor, evidence, operation.concerns)
             db.execute(operations.update().filter_by(id=operation_id).values(concerns=concerns))
             self._ledger.move(db, operation, _next(operation))
 
@@ -151,14 +159,14 @@ class Operations:
             return bool(key and db.execute(idempotency_keys.select().filter_by(owner=key.owner, key=key.key)).first())
 
 
-def _add_subject(db: Db, operation: OperationRecord, position: int, examined: Examined) -> None:
+def _add_subject(db: Db, operation: OperationRecord, position: int, examined: Examined, review: Review | None) -> None:
     subject, revision = examined.subject, examined.target.revision
-    if examined.checked:
+    if examined.checked and not examined.is_as_published:
         revision = add_report(db, subject.artifact, subject.revision, examined.checked)
     row = subject.model_dump(include={"job", "artifact", "revision", "sha256"})
     db.execute(
         operation_subjects.insert().values(
-            operation=operation.id, position=position, report_id=revision.report_id, **row
+            operation=operation.id, position=position, report_id=revision.report_id, review=review, **row
         )
     )
 
@@ -167,7 +175,7 @@ def _view(db: Db, actor: Actor, config: Config, operation: OperationRecord) -> A
     """Advice on other jobs is for what can still be decided, and for what needs no decision."""
     view = view_of(db, actor, config, operation)
     wants_advice = operation.status in PENDING or operation.action == "preview" or not operation.needs_approval
-    if isinstance(view, Operation) and wants_advice:
+    if not isinstance(view, CallOperation) and wants_advice:
         return view.model_copy(update={"review": with_neighbours(db, actor, operation.terms, view.review)})
     return view
 

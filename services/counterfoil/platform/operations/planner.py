@@ -1,7 +1,7 @@
 """From a request to a plan. An operation is planned again just before it runs, and is void if its terms differ."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 
 from counterfoil.checks.data.model import Rehearsal
@@ -10,6 +10,7 @@ from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.accounts.authenticator import Authenticator
 from counterfoil.platform.artifacts.checker import Checker
 from counterfoil.platform.artifacts.kinds import handler_of
+from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.artifacts.reading import stored_revision
 from counterfoil.platform.config import Config
 from counterfoil.platform.jobs.reading import find_job, sees_job
@@ -20,7 +21,8 @@ from counterfoil.platform.operations.models import Concern, JobTerms, Review
 from counterfoil.platform.operations.neighbours import with_neighbours
 from counterfoil.platform.operations.ownership import require_groups_can_run
 from counterfoil.platform.operations.parsing import PreviewRequest, parse_request
-from counterfoil.platform.operations.planning import Draft, Examined, Planning
+from counterfoil.platform.operations.planning import Draft, Examined, Foresee, Planning
+from counterfoil.platform.operations.releasing.review import release_reviews, with_named_concerns
 from counterfoil.platform.operations.requests import OperationRequest, WithBizdate, WithParameters
 from counterfoil.platform.operations.review import review_of
 from counterfoil.platform.operations.steps import RunOnce, Subject, Terms
@@ -43,6 +45,8 @@ class Plan:
     failure: str | None
     """Why it cannot go on, though it is worth a record."""
     is_preview: bool
+    reviews: Sequence[Review | None] = ()
+    """In a release, that of each subject which changes."""
 
     @property
     def concerns(self) -> tuple[Concern, ...]:
@@ -55,8 +59,9 @@ class Plan:
     @property
     def tables(self) -> tuple[str, ...]:
         """These decide who may see and approve it. They include the tables of a job that it replaces."""
-        replaced = self.examined[0].target.job
-        return tuple(sorted({*self.review.reads, *self.review.writes, *(replaced.tables if replaced else ())}))
+        jobs = (each.target.job for each in self.examined)
+        replaced = (table for job in jobs if job and job.source == self.terms.source for table in job.tables)
+        return tuple(sorted({*self.review.reads, *self.review.writes, *replaced}))
 
     @property
     def shown_terms(self) -> JobTerms:
@@ -71,34 +76,47 @@ class Planner:
         authenticator: Authenticator,
         checker: Checker,
         schedulers: Schedulers,
+        foresee: Foresee,
     ) -> None:
+        self._foresee = foresee
         self._authenticator = authenticator
         self._store = store
         self._config = config
         self._checker = checker
         self._schedulers = schedulers
 
-    def plan(self, actor: Actor, request: OperationRequest, approved: Terms | None = None) -> Plan:
+    def plan(
+        self,
+        actor: Actor,
+        request: OperationRequest,
+        approved: Terms | None = None,
+        drafts: Mapping[tuple[str, int], Revision] = {},
+    ) -> Plan:
         """Changes nothing. It checks the SQL and calls the scheduler, so no transaction may be open."""
         actor.require("author")
         is_preview, shown_day = isinstance(request, PreviewRequest), None
         if isinstance(request, PreviewRequest):
             request, shown_day = self._previewed(actor, request)
-        planning = self._planning(actor, approved)
+        planning = replace(self._planning(actor, approved), drafts=drafts)
         draft = ACTIONS[request.action].plan(planning, request)
-        terms = Terms(action=request.action, steps=tuple(draft.steps))
-        named = set(request.parameters or ()) if isinstance(request, WithParameters) else set()
-        review = review_of(planning, terms, draft.examined, named, shown_day)
-        review = review.model_copy(update={"notes": (*draft.notes, *review.notes)})
+        terms = Terms(action=request.action, steps=tuple(draft.steps), expects=dict(draft.expects))
+        reviews: Sequence[Review | None] = ()
+        if terms.action == "release":
+            draft = replace(draft, examined=[*map(with_named_concerns, draft.examined)])
+            review, reviews = release_reviews(planning, terms, draft.examined)
+        else:
+            named = set(request.parameters or ()) if isinstance(request, WithParameters) else set()
+            review = review_of(planning, terms, draft.examined, named, shown_day)
+        review = _with_findings_of(draft, review)
         with self._store.read() as db:
             Chains(db, actor).require_sound(terms)
             require_groups_can_run(db, self._authenticator, draft)
             requesters_review = with_neighbours(db, actor, terms, review)
-        checked = draft.examined[0].checked
+        checked = draft.examined[0].checked if draft.examined else None
         shown = self._checker.report_for_requester(actor, checked) if checked else None
         unreachable = next((each.unreachable for each in draft.examined if each.unreachable), None)
         return Plan(
-            request=_pinned(request, draft),
+            request=draft.request or _pinned(request, draft),
             terms=terms,
             examined=tuple(draft.examined),
             review=review,
@@ -107,17 +125,33 @@ class Planner:
             needs_approval=draft.needs_approval,
             failure=unreachable if draft.needs_scheduler else None,
             is_preview=is_preview,
+            reviews=reviews,
         )
 
     def examine_again(self, actor: Actor, approved: Terms, subject: Subject) -> Examined:
         """For an operation that has already changed a job, and whose request would now mean something else."""
         with self._store.read() as db:
-            target = Target(subject.job, subject.scheduler, stored_revision(db, subject.artifact, subject.revision))
-        return self._planning(actor, approved).examine(target, subject.settings, subject.parameters)
+            job, revision = find_job(db, subject.job), stored_revision(db, subject.artifact, subject.revision)
+        planning, target = self._planning(actor, approved), Target(subject.job, subject.scheduler, revision)
+        if job and (job.sha256, job.settings, job.settings.parameters) == (
+            subject.sha256,
+            subject.settings,
+            subject.parameters,
+        ):
+            return planning.examine_published(replace(target, job=job, live=revision))
+        pending = () if approved.action == "release" else None
+        return planning.examine(target, subject.settings, subject.parameters, pending=pending)
 
     def _planning(self, actor: Actor, approved: Terms | None) -> Planning:
         return Planning(
-            actor, self._authenticator, self._store, self._config(), self._checker, self._schedulers, approved
+            actor,
+            self._authenticator,
+            self._store,
+            self._config(),
+            self._checker,
+            self._schedulers,
+            self._foresee,
+            approved,
         )
 
     def _previewed(self, actor: Actor, preview: PreviewRequest) -> tuple[OperationRequest, date | None]:
@@ -138,6 +172,12 @@ class Planner:
                 return "overwrite"
             # The planning of a create says why a kind that has no action cannot run.
             return handler_of(named_revision(db, actor, preview)).action or "create"
+
+
+def _with_findings_of(draft: Draft, review: Review) -> Review:
+    found = {"breaks": tuple(draft.breaks), "irreversible": tuple(draft.irreversible)}
+    writes = tuple(sorted({*review.writes, *draft.writes}))
+    return review.model_copy(update=found | {"notes": (*draft.notes, *review.notes), "writes": writes})
 
 
 def _pinned(request: OperationRequest, draft: Draft) -> OperationRequest:

@@ -1,10 +1,13 @@
 """What an action plans with. Planning changes nothing, but it checks SQL and calls schedulers, so it is slow."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import cached_property
 from typing import Generic, TypeVar
 
+from counterfoil.checks.data.request import Upstream
+from counterfoil.checks.examples.model import Example
 from counterfoil.connectors.schedulers.scheduler import CannotTell, RemoteJob, SchedulerRefused, Value
 from counterfoil.errors import Conflict, Invalid, Unavailable
 from counterfoil.platform.access.actor import Actor
@@ -13,23 +16,27 @@ from counterfoil.platform.accounts.protections import require_built_in_calls, re
 from counterfoil.platform.artifacts.checker import CheckedRevision, Checker
 from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import Revision
-from counterfoil.platform.artifacts.reading import reported_revision
+from counterfoil.platform.artifacts.reading import accepted_examples, reported_revision
 from counterfoil.platform.artifacts.rehearsing import NoRehearsal, Rehearse
 from counterfoil.platform.artifacts.unimported import require_absent
 from counterfoil.platform.config import Config
 from counterfoil.platform.jobs.day_runs import require_not_behind
 from counterfoil.platform.jobs.models import EMBEDDED, Settings
+from counterfoil.platform.jobs.rechecks import table_drift
 from counterfoil.platform.jobs.schedulers import Schedulers
 from counterfoil.platform.operations.concerns import carried_over, concerns_of
 from counterfoil.platform.operations.expectations import check_expectations
+from counterfoil.platform.operations.footprints import NO_TABLES, Footprint, footprint_of
 from counterfoil.platform.operations.models import Concern
 from counterfoil.platform.operations.permissions import require_grants
 from counterfoil.platform.operations.probing import Probing, probing_of
 from counterfoil.platform.operations.requests import OperationRequest
-from counterfoil.platform.operations.statements import definition_of
 from counterfoil.platform.operations.steps import SEEN_TO_REPEAT, UNKNOWN, Step, Subject, Terms
-from counterfoil.platform.operations.targets import Target
+from counterfoil.platform.operations.targets import Target, chosen_revision
 from counterfoil.platform.store.database import Db, Store
+from counterfoil.sql.catalog import Catalog
+from counterfoil.sql.findings import Finding
+from counterfoil.sql.schema.model import TableChange, future_catalog
 
 _NOT_REHEARSED = NoRehearsal("SQL is rehearsed when it is saved and when it is published, and not for this operation")
 R = TypeVar("R", bound=OperationRequest)
@@ -49,6 +56,9 @@ class Examined:
     checked: CheckedRevision | None = None
     concerns: tuple[Concern, ...] = ()
     probing: Probing | None = None
+    footprint: Footprint = NO_TABLES
+    is_as_published: bool = False
+    """Its report is the one that the job was published on, and not a new one."""
 
     @property
     def label(self) -> str:
@@ -85,6 +95,18 @@ class Draft:
     """Whether the operation fails at once when a scheduler could not be read."""
     notes: Sequence[str] = ()
     """What the requester and the approver should know, and the steps do not show."""
+    expects: Mapping[str, str | None] = field(default_factory=dict)
+    """As in `Terms`."""
+    writes: Sequence[str] = ()
+    """The tables and views that it changes, and that no subject names."""
+    breaks: Sequence[str] = ()
+    irreversible: Sequence[str] = ()
+    request: OperationRequest | None = None
+    """The request with all that it left open filled in, if the action has done that itself."""
+
+
+Foresee = Callable[[str, Sequence[TableChange]], Mapping[str, Sequence[Finding]]]
+"""Given a source and changes to its definitions, returns what they would do to each job that they affect."""
 
 
 @dataclass(frozen=True)
@@ -97,8 +119,11 @@ class Planning:
     config: Config
     checker: Checker
     schedulers: Schedulers
+    foresee: Foresee
     approved: Terms | None = None
     """The terms of the operation, when it is planned again before it runs or is resumed."""
+    drafts: Mapping[tuple[str, int], Revision] = field(default_factory=dict)
+    """By artifact and number, the revisions that a folder's files would become. The store does not have them yet."""
 
     def find(self, finder: Callable[[Db, Actor, OperationRequest], Target], request: OperationRequest) -> Target:
         with self.store.read() as db:
@@ -108,22 +133,36 @@ class Planning:
         return target.job.settings if target.job else Settings(timezone=self.config.publishing.timezone)
 
     def examine(
-        self, target: Target, settings: Settings, parameters: Mapping[str, Value], *, rehearse: bool = False
+        self,
+        target: Target,
+        settings: Settings,
+        parameters: Mapping[str, Value],
+        *,
+        rehearse: bool = False,
+        pending: Sequence[TableChange] | None = None,
+        upstream: Sequence[Upstream] = (),
+        examples: Sequence[Example] | None = None,
     ) -> Examined:
-        """Check the SQL afresh, and refuse it unless this actor may publish it."""
+        """Check the SQL afresh, and refuse it unless this actor may publish it.
+
+        In a release, it is checked against what the `pending` changes leave, and rehearsed after the `upstream` loads.
+        """
         actor, revision = self.actor, target.revision
         # The check always takes the sample bizdate, so that what was confirmed for one day holds for the next.
         options = replace(self.checker.default_options(), parameters=parameters)
+        if pending is not None:
+            options = replace(options, pending=pending, is_release=True)
         # An approval covers the first rehearsal, so there is none when the operation is planned again.
-        rehearsal = Rehearse(zone=settings.timezone, against=target.live, patient=True)
+        rehearsal = Rehearse(zone=settings.timezone, against=target.live, upstream=upstream, patient=True)
         if target.job and target.job.settings.parameters != parameters:
             rehearsal = replace(rehearsal, against_parameters=target.job.settings.parameters)
         checked = self.checker.check(
             actor,
             revision.source,
             revision.sql,
-            artifact=revision.artifact,
+            artifact=None if (revision.artifact, 1) in self.drafts else revision.artifact,
             options=options,
+            examples=examples,
             rehearse=rehearsal if rehearse and not self.approved else _NOT_REHEARSED,
         )
         reads, writes = checked.evidence.reads, checked.evidence.writes
@@ -133,26 +172,67 @@ class Planning:
         if checked.evidence.complete:
             require_built_in_calls(actor, revision.source, revision.sql, parameters)
         _require_publishable(revision, checked)
+        revision = revision.model_copy(update={"kind": checked.kind, "evidence": checked.evidence})
+        target = replace(target, revision=revision)
         self.checker.require_same_tables(checked, parameters)
         if handler_of(checked).loads_other_source and target.scheduler != EMBEDDED:
             raise Invalid("unsupported", f"{target.scheduler} cannot run a {checked.kind}; publish it to {EMBEDDED}")
 
-        # What the rows showed is left out, because rows that arrive after an approval do not void it.
-        # The exception is a second run that differed, which stays as it was at the request.
-        static = (item for item in checked.report.findings if item.level != "data")
-        findings = [f"{item.severity} {item.code} at {item.line}:{item.column}" for item in static]
-        if self._was_seen_to_repeat(target, checked):
-            findings.append(SEEN_TO_REPEAT)
-        examined = self._with_remote(target, settings, parameters, tuple(sorted(findings)), reads, writes)
+        examined = self._with_remote(target, settings, parameters, self._findings(target, checked), reads, writes)
         with self.store.read() as db:
-            probing = probing_of(db, self.checker.catalogs, examined.subject, definition_of(db, examined.subject))
+            probing = probing_of(db, self.checker.catalogs, examined.subject, revision, pending or ())
             concerns = concerns_of(checked, probing.job.dialect, self.config.publishing.exempt_levels)
             concerns = carried_over(db, revision.artifact, checked.evidence, concerns)
         if settings.expect:
-            probed = check_expectations(actor, self.checker, self.config, probing)
+            probed = check_expectations(actor, self.checker, self.config, probing, is_pending=bool(pending))
             subject = examined.subject.model_copy(update={"probed": probed})
             examined = replace(examined, subject=subject, reads=tuple(sorted({*reads, *probed})))
-        return replace(examined, checked=checked, concerns=concerns, probing=probing)
+        footprint = footprint_of(revision.source, examined.reads, writes, self.catalog(revision.source, pending or ()))
+        return replace(examined, checked=checked, concerns=concerns, probing=probing, footprint=footprint)
+
+    def examine_published(self, target: Target) -> Examined:
+        """A job as it is. While all that it was published on still holds, that report stands, as it does for a tick."""
+        job, actor = target.job, self.actor
+        assert job
+        with self.store.read() as db:
+            published = reported_revision(db, job.report_id)
+            tables = self.checker.catalogs.granted(db, actor, job.source)
+            evidence, settings = published.evidence, job.settings
+            versions = {name: found.version for name in job.tables if (found := tables.find_anywhere(db, name))}
+            is_current = all(
+                versions.get(name, 0) == evidence.table_versions.get(name) for name in evidence.tables or ()
+            )
+            is_current = is_current and not table_drift(db, actor, job)
+            is_current = is_current and tuple(accepted_examples(db, job.artifact)) == evidence.examples
+        if not is_current:
+            return self.examine(target, settings, settings.parameters)
+        require_grants(actor, job.source, job.reads, job.writes)
+        require_unprotected(actor, job.source, job.reads, job.writes)
+        require_built_in_calls(actor, job.source, published.sql, settings.parameters)
+        checked, target = CheckedRevision.of(published), replace(target, revision=published)
+        examined = self._with_remote(
+            target, settings, settings.parameters, self._findings(target, checked), job.reads, job.writes
+        )
+        probed = tuple(sorted({*job.reads} - {*evidence.reads}))
+        return replace(
+            examined,
+            subject=examined.subject.model_copy(update={"probed": probed}),
+            checked=checked,
+            footprint=footprint_of(job.source, job.reads, job.writes, tables.catalog.unrestricted()),
+            is_as_published=True,
+        )
+
+    def catalog(self, source: str, pending: Sequence[TableChange] = ()) -> Catalog:
+        """The whole of it, whatever the actor is granted."""
+        with self.store.read() as db:
+            catalog = self.checker.catalogs.granted(db, self.actor, source).catalog.unrestricted()
+        return future_catalog(catalog, pending) if pending else catalog
+
+    def revision(self, artifact: str, number: int | None, job: str | None = None) -> Revision:
+        if number and (draft := self.drafts.get((artifact, number))):
+            return draft
+        with self.store.read() as db:
+            return chosen_revision(db, self.actor, artifact, number, job)
 
     def examine_unchecked(self, target: Target) -> Examined:
         """For a step that halts a job. It never reads the SQL, so it works whatever has become of that."""
@@ -178,10 +258,25 @@ class Planning:
             source = self.config.sources.get(examined.subject.source)
             require_absent(self.actor, source, examined.checked.evidence.creates)
 
+    def _findings(self, target: Target, checked: CheckedRevision) -> tuple[str, ...]:
+        """What the rows showed is left out, because rows that arrive after an approval do not void it.
+
+        The exception is a second run that differed, which stays as it was at the request.
+        """
+        static = (item for item in checked.report.findings if item.level != "data")
+        findings = [f"{item.severity} {item.code} at {item.line}:{item.column}" for item in static]
+        return tuple(sorted([*findings, *[SEEN_TO_REPEAT] * self._was_seen_to_repeat(target, checked)]))
+
+    @cached_property
+    def _approved_as_repeating(self) -> set[str | None]:
+        return (
+            {each.job for each in self.approved.subjects if SEEN_TO_REPEAT in each.findings} if self.approved else set()
+        )
+
     def _was_seen_to_repeat(self, target: Target, checked: CheckedRevision) -> bool:
         """Runs are not rehearsed, so they go by the rehearsal on which their job was published."""
         if self.approved:
-            return any(each.job == target.name and SEEN_TO_REPEAT in each.findings for each in self.approved.subjects)
+            return target.name in self._approved_as_repeating
         risks = list(checked.report.risks)
         if target.job and target.live and target.live.sha256 == target.revision.sha256:
             with self.store.read() as db:
@@ -235,8 +330,14 @@ def label_of(revision: Revision) -> str:
 def _require_publishable(revision: Revision, checked: CheckedRevision) -> None:
     for level, verdict in checked.report.levels.items():
         if verdict.status == "failed":
-            cause = f"{label_of(revision)} fails the {level} check ({verdict.reason})"
+            errors = (each for each in checked.report.findings if (each.level, each.severity) == (level, "error"))
+            reason = next((f"line {each.line}: {each.message}" for each in errors), verdict.reason)
+            cause = f"{label_of(revision)} fails the {level} check ({reason})"
             raise Conflict("checks_failed", f"{cause}; publish a revision that passes")
     if not checked.evidence.complete:
         cause = f"it cannot be told which tables {label_of(revision)} touches"
         raise Conflict("incomplete_footprint", f"{cause}; take out opaque statements, and table or file functions")
+    evidence = checked.evidence
+    if changed := [proposal.table for proposal in evidence.proposals if proposal.table in evidence.table_versions]:
+        cause = f"{label_of(revision)} relies on a change to {', '.join(changed)} that the warehouse does not have yet"
+        raise Conflict("change_pending", f"{cause}; request a release, which makes the two together")

@@ -1,6 +1,6 @@
 """From a job to the probes of its runs. The preview, the publication and each embedded run all come here."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
@@ -9,9 +9,11 @@ from counterfoil.connectors.schedulers.scheduler import JobDefinition, Value
 from counterfoil.connectors.warehouses.scripts import has_transaction
 from counterfoil.errors import Conflict
 from counterfoil.platform.artifacts.kinds import handler_of
+from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.artifacts.reading import stored_revision
 from counterfoil.platform.catalog.sources import find_source
 from counterfoil.platform.catalog.trusted import Catalogs
+from counterfoil.platform.operations.statements import definition_of
 from counterfoil.platform.operations.steps import Subject
 from counterfoil.platform.store.database import Db
 from counterfoil.sql.binding.bind import bind
@@ -24,6 +26,7 @@ from counterfoil.sql.expectations.model import Guard
 from counterfoil.sql.expectations.running import ProbedRun
 from counterfoil.sql.expectations.targets import Target
 from counterfoil.sql.parameters import substitute
+from counterfoil.sql.schema.model import TableChange, future_catalog
 from counterfoil.sql.script import parse_script
 from counterfoil.sql.sync.definition import Sync
 
@@ -57,13 +60,16 @@ class Probing:
         return ProbedRun(compiled.plan, queries, bizdate, timezone, {*waived, *self.job.waive})
 
 
-def probing_of(db: Db, catalogs: Catalogs, subject: Subject, job: JobDefinition) -> Probing:
+def probing_of(
+    db: Db, catalogs: Catalogs, subject: Subject, revision: Revision, pending: Sequence[TableChange] = ()
+) -> Probing:
     """Against all the trusted definitions, and those proposed for its targets. Compiling needs no transaction."""
-    revision = stored_revision(db, subject.artifact, subject.revision)
+    job = definition_of(db, subject, revision)
     sync = handler_of(revision).sync(job.sql)
     source = find_source(db, sync.target.source if sync else subject.source)
     assert source, "a source is never removed"
     catalog = catalogs.trusted(db, source).catalog
+    catalog = future_catalog(catalog, pending) if pending and not sync else catalog
     proposing = (stored_revision(db, each.artifact, each.revision) for each in revision.evidence.proposals)
     proposed = [table for each in proposing for table in each.evidence.creates] if not sync else []
     catalog = catalog.extended(table for table in proposed if not catalog.find([*table.namespace, table.name]))

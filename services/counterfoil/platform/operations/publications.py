@@ -35,14 +35,16 @@ class Publications:
         self._lineages: dict[str, list[Subject]] = defaultdict(list)
         self._published: set[tuple[str, str]] = set()
         self._set_aside: dict[tuple[str, str], SetAside] = {}
+        self._jobs = set(db.scalars(sa.select(operation_subjects.c.job).filter_by(artifact=artifact))) - {None}
         for operation in _decided(db, artifact):
             if operation.status == "rejected":
                 self._add_rejection(db, operation)
             for step in operation.steps_taken:
-                if isinstance(step, Publish | Trust):
-                    self._add_publication(operation, step.subject)
-                elif isinstance(step, Remove):
-                    self._lineages.pop(step.subject.name, None)
+                for subject in filter(self._concerns, step.subjects):
+                    if isinstance(step, Publish | Trust):
+                        self._add_publication(operation, subject)
+                    elif isinstance(step, Remove):
+                        self._lineages.pop(subject.name, None)
 
     def lineage(self, job: str) -> list[Subject]:
         """Each text that led to the live one, which comes last. Those that were rolled back are left out."""
@@ -70,14 +72,19 @@ class Publications:
             raise Conflict("revision_set_aside", f"{cause}; save a better one, or name the `revision` that you mean")
         return number
 
+    def _concerns(self, subject: Subject) -> bool:
+        """A release also has the subjects of other jobs."""
+        return subject.artifact == self._artifact or subject.job in self._jobs
+
     def _add_rejection(self, db: Db, operation: OperationRecord) -> None:
         """Whoever withdraws a request of their own making has not judged its SQL."""
         approval = approval_of(db, operation.id)
         if approval is None or (approval.own and not operation.by_agent):
             return
         for step in operation.terms.steps:
-            if isinstance(step, Publish | Trust) and _text(step.subject) not in self._published:
-                self._set_aside[_text(step.subject)] = SetAside("rejected", approval.approver, operation)
+            for subject in filter(self._concerns, step.subjects) if isinstance(step, Publish | Trust) else ():
+                if _text(subject) not in self._published:
+                    self._set_aside[_text(subject)] = SetAside("rejected", approval.approver, operation)
 
     def _add_publication(self, operation: OperationRecord, subject: Subject) -> None:
         if subject.job:

@@ -57,7 +57,8 @@ def acts_on(job: str) -> sa.ColumnElement[bool]:
 
 def in_history_of(db: Db, name: str) -> sa.ColumnElement[bool]:
     """The operations that name the job, without those on a retired job that had its name before."""
-    named, job = operations.c.job == name, find_job(db, name)
+    named = (operations.c.job == name) | (operations.c.action.in_(("release", "apply")) & acts_on(name))
+    job = find_job(db, name)
     if job is None:
         return named
     earlier = operations_where(db, acts_on(name), operations.c.ended_at < job.created_at)
@@ -75,8 +76,8 @@ def stored_digest(db: Db, operation_id: str) -> str:
 
 def report_id_of(db: Db, operation: OperationRecord, subject: Subject) -> str:
     """The report that this subject was planned on."""
-    position = operation.terms.subjects.index(subject)
-    report = sa.select(operation_subjects.c.report_id).filter_by(operation=operation.id, position=position)
+    its_row = {"operation": operation.id, "job": subject.job, "artifact": subject.artifact}
+    report = sa.select(operation_subjects.c.report_id).filter_by(**its_row)
     return str(db.execute(report).scalar_one())
 
 
@@ -98,10 +99,16 @@ def jobs_being_placed(db: Db, requester: str) -> list[str]:
 
 
 def is_changing(db: Db, job: str) -> bool:
+    return job in changing_jobs(db, acts_on(job))
+
+
+def changing_jobs(db: Db, *conditions: sa.ColumnElement[bool]) -> set[str]:
     """While an operation changes a job, its scheduler and the store may disagree without anything being wrong.
 
     Only the steps before its next run count. Runs wait for a change, so an operation would otherwise wait for itself.
+    One that is postponed counts only if it has begun to change definitions and jobs.
     """
-    running = operations_where(db, has_status(["running"]), operations.c.retry_at.is_(None), acts_on(job))
-    steps = (step for each in running for step in takewhile(lambda it: not isinstance(it, RunStep), each.steps_left))
-    return any(isinstance(step, JobChange) and step.subject.job == job for step in steps)
+    running = operations_where(db, has_status(["running"]), *conditions)
+    active = (each for each in running if each.retry_at is None or (each.began_at and not each.terms.only_holds))
+    steps = (step for each in active for step in takewhile(lambda it: not isinstance(it, RunStep), each.steps_left))
+    return {step.subject.name for step in steps if isinstance(step, JobChange)}

@@ -1,6 +1,6 @@
 """The fields from which each action builds its request."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from datetime import date
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,7 +11,7 @@ from counterfoil.connectors.schedulers.scheduler import Value
 from counterfoil.errors import Invalid
 from counterfoil.platform.jobs import schedule
 from counterfoil.platform.jobs.models import Parameters, Settings
-from counterfoil.platform.models import Name, Ordinal, Request
+from counterfoil.platform.models import Name, Ordinal, Request, optional_fields
 from counterfoil.platform.operations.models import Codes
 from counterfoil.platform.store.columns import now
 from counterfoil.sql.expectations.model import Guard
@@ -34,21 +34,32 @@ Rewind = Annotated[
 ]
 
 
-def optional_fields(models: Iterable[type[BaseModel]]) -> dict[str, Any]:
-    """The fields of these models, for `create_model`, with their limits and with None as each one's default."""
-    fields = {}
-    for model in models:
-        for name, field in model.model_fields.items():
-            limited: Any = field.rebuild_annotation()
-            fields[name] = limited | None, Field(None, alias=field.alias, description=field.description)
-    return fields
+def changed_settings(base: Settings, request: BaseModel) -> Settings:
+    """`request` has the fields of `Settings`. One that is None stays as it is, and parameters are replaced one by one."""
+    given = {name: value for name, value in request if name in Settings.model_fields and value is not None}
+    if "cron" in given:
+        given["cron"] = " ".join(given["cron"].split()) or None
+    if "deadline" in given:
+        given["deadline"] = given["deadline"] or None
+    for name in given.keys() & {"after", "waive"}:
+        given[name] = tuple(sorted(set(given[name])))
+    settings = base.model_copy(update=given | {"parameters": _parameters_over(base, given.get("parameters"))})
+    schedule.validate(settings.cron, settings.timezone)
+    if settings.deadline and not settings.cron:
+        raise Invalid("invalid_request", "a deadline follows each tick; give a cron too, or an empty deadline")
+    return settings
+
+
+def _parameters_over(settings: Settings, given: Mapping[str, Value] | None) -> dict[str, Value]:
+    named = {name: value for name, value in (given or {}).items() if name != "bizdate"}
+    return dict(sorted((settings.parameters | named).items()))
 
 
 class OperationRequest(Request):
     model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
 
     action: str
-    job: Name | None = Field(None, description="The job's name. apply needs none.")
+    job: Name | None = Field(None, description="The job's name. apply and release need none.")
     scheduler: Name | None = Field(None, description="Default: embedded.")
     artifact: Name | None = None
     revision: Ordinal | None = Field(None, description="Default: the newest, or the live one if that was rejected.")
@@ -74,8 +85,7 @@ class WithParameters(OperationRequest):
     parameters: Parameters | None = Field(None, description=Settings.model_fields["parameters"].description)
 
     def parameters_over(self, settings: Settings) -> dict[str, Value]:
-        given = {name: value for name, value in (self.parameters or {}).items() if name != "bizdate"}
-        return dict(sorted((settings.parameters | given).items()))
+        return _parameters_over(settings, self.parameters)
 
 
 if TYPE_CHECKING:
@@ -88,18 +98,7 @@ class WithSettings(_EachSetting):
     """Takes each field of `Settings`. One that is left out stays as it is."""
 
     def settings_over(self, base: Settings) -> Settings:
-        given = {name: value for name, value in self if name in Settings.model_fields and value is not None}
-        if "cron" in given:
-            given["cron"] = " ".join(given["cron"].split()) or None
-        if "deadline" in given:
-            given["deadline"] = given["deadline"] or None
-        for name in given.keys() & {"after", "waive"}:
-            given[name] = tuple(sorted(set(given[name])))
-        settings = base.model_copy(update=given | {"parameters": self.parameters_over(base)})
-        schedule.validate(settings.cron, settings.timezone)
-        if settings.deadline and not settings.cron:
-            raise Invalid("invalid_request", "a deadline follows each tick; give a cron too, or an empty deadline")
-        return settings
+        return changed_settings(base, self)
 
     def refuse_bizdate(self) -> None:
         if "bizdate" in (self.parameters or {}):

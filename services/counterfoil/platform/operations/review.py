@@ -6,12 +6,15 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime
 
+import sqlalchemy as sa
+
 from counterfoil.connectors.schedulers.scheduler import JobDefinition
 from counterfoil.errors import Invalid
 from counterfoil.platform.artifacts.disclosure import as_counted_for
 from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.artifacts.reading import reported_revision, stored_artifact, stored_revision
+from counterfoil.platform.artifacts.tables import applied, revisions
 from counterfoil.platform.jobs.models import Settings
 from counterfoil.platform.jobs.schedule import bizdate_of, next_runs
 from counterfoil.platform.jobs.spans import days_in
@@ -22,7 +25,7 @@ from counterfoil.platform.operations.models import Review
 from counterfoil.platform.operations.planning import Examined, Planning, label_of
 from counterfoil.platform.operations.publications import Publications
 from counterfoil.platform.operations.statements import definition_of, statements_of
-from counterfoil.platform.operations.steps import Publish, RunDays, RunOnce, RunStep, Start, Step, Subject, Terms, Trust
+from counterfoil.platform.operations.steps import Publish, RunDays, RunStep, Start, Step, Subject, Terms, Trust
 from counterfoil.platform.operations.suggestions import suggested_expectations
 from counterfoil.platform.operations.targets import Target
 from counterfoil.platform.store.columns import now
@@ -43,12 +46,15 @@ def review_of(
     shown_day: date | None,
 ) -> Review:
     """The diff and the statements are those of the first subject. The tables and the notes are those of all."""
-    first, step = examined[0], terms.steps[0]
+    first, step = examined[0], next(step for step in terms.steps if examined[0].subject in step.subjects)
     scheduled = next_runs(first.subject.settings) if any(isinstance(it, Publish | Start) for it in terms.steps) else ()
-    statements: tuple[str, ...] = ()
+    statements = terms.statements
     with planning.store.read() as db:
-        jobs = [definition_of(db, each.subject) if each.checked else None for each in examined]
-        step_notes = [note for each in terms.steps for note in _step_notes(db, each)]
+        jobs = [
+            definition_of(db, each.subject, each.target.revision) if each.checked and each.subject.job else None
+            for each in examined
+        ]
+        notes = [note for each in terms.steps for note in step_notes(db, planning, each)]
         earlier = _published_on(db, planning, first) if isinstance(step, RunStep | Start) else None
     probes = [_probes(terms, each) for each in examined]
     if job := jobs[0]:
@@ -66,14 +72,15 @@ def review_of(
     source = first.subject.source
     live = {each.subject.name: each.target.job.settings for each in examined if each.target.job}
     return Review(
-        reads=_seen_from(source, ((each.subject.source, table) for each in examined for table in each.reads)),
-        writes=_seen_from(source, ((each.subject.source, table) for each in examined for table in each.writes)),
-        diff=_diff(first.target),
+        title=None if first.subject.job else first.target.revision.name,
+        reads=seen_from(source, ((each.subject.source, table) for each in examined for table in each.reads)),
+        writes=seen_from(source, ((each.subject.source, table) for each in examined for table in each.writes)),
+        diff=_diff(first.target if first.subject.job else _as_last_applied(planning, first.target)),
         changes=_changes(first.target, first.subject),
         weakened=tuple(line for each in terms.steps for line in weakened(planning.actor, each, live)),
         statements=statements,
         next_runs=scheduled,
-        notes=(*own_notes, *others_notes, *step_notes, *_confirmed_risks(earlier)),
+        notes=(*own_notes, *others_notes, *notes, *_confirmed_risks(earlier)),
         suggested_expect=_suggested(first, probes[0]) if isinstance(step, Publish) else (),
         rehearsal=first.checked.report.rehearsal if first.checked else None,
         earlier_rehearsal=earlier.report.rehearsal if earlier else None,
@@ -124,8 +131,7 @@ def _statements(
         bizdate = step.bizdate
     else:
         bizdate = shown_day or bizdate_of(scheduled[0] if scheduled else now(), job.timezone)
-    only_definitions = isinstance(step, RunOnce) and step.only_definitions
-    return statements_of(job, subject.parameters, bizdate, only_definitions=only_definitions)
+    return statements_of(job, subject.parameters, bizdate)
 
 
 def _subject_notes(
@@ -148,9 +154,10 @@ def _subject_notes(
             yield from expectation_notes(planning.config, examined.probing, probes)
 
 
-def _step_notes(db: Db, step: Step) -> Iterator[str]:
-    if isinstance(step, Publish | Trust):
-        yield from _set_aside_notes(db, step.subject)
+def step_notes(db: Db, planning: Planning, step: Step) -> Iterator[str]:
+    for subject in step.subjects if isinstance(step, Publish | Trust) and not planning.approved else ():
+        if (subject.artifact, subject.revision) not in planning.drafts:
+            yield from _set_aside_notes(db, subject)
     if isinstance(step, Publish) and step.goes_live:
         yield f"{step.subject.job} is started, so its next tick runs the new SQL."
     if isinstance(step, Publish) and step.subject.settings.after and not step.subject.settings.cron:
@@ -188,9 +195,20 @@ def _upstream_notes(db: Db, step: RunStep) -> Iterator[str]:
         yield f"{job} has not succeeded for {lacking[0]}{more}. {then}."
 
 
-def _seen_from(viewpoint: str, tables: Iterable[tuple[str, str]]) -> tuple[str, ...]:
+def seen_from(viewpoint: str, tables: Iterable[tuple[str, str]]) -> tuple[str, ...]:
     """Takes each table with the source whose SQL names it. A table of another source is named with its source."""
     return tuple(sorted({TableRef.parse(name, source).spelled_in(viewpoint) for source, name in tables}))
+
+
+def _as_last_applied(planning: Planning, target: Target) -> Target:
+    """A definition has no job, so it is compared with the revision of it that was last applied."""
+    revision = target.revision
+    was_applied = revisions.c.sha256.in_(sa.select(applied.c.sha256).filter_by(source=revision.source))
+    earlier = revisions.c.artifact == revision.artifact, revisions.c.revision < revision.revision
+    with planning.store.read() as db:
+        number = db.scalar(sa.select(sa.func.max(revisions.c.revision)).where(*earlier, was_applied))
+        number = number or revision.revision - 1
+        return replace(target, live=stored_revision(db, revision.artifact, number)) if number else target
 
 
 def _diff(target: Target) -> str:

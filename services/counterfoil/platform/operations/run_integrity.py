@@ -60,8 +60,8 @@ def no_day_was_left_out(db: Db) -> Iterator[Fault]:
             if run.status == "succeeded" or f"skip {run.id}" in resumed
         }
         done = db.scalar(sa.select(run_progress.c.done).filter_by(operation=operation.id, step=position)) or 0
-        for number in range(step.run_count if operation.status == "succeeded" else done):
-            subject, bizdate = step.place_of(number)
+        for bizdate, place in step.places()[: None if operation.status == "succeeded" else done]:
+            subject = step.jobs[place]
             if (subject.job, bizdate) not in settled and not _was_passed_over(db, subject, bizdate):
                 yield operation_fault(operation, f"it went past {subject.job} for {bizdate}, which did not succeed")
                 break

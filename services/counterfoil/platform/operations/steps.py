@@ -11,7 +11,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
 
+from counterfoil.checks.examples.model import Example
 from counterfoil.connectors.schedulers.scheduler import Value
+from counterfoil.platform.catalog.models import DeclaredKeys
 from counterfoil.platform.jobs.models import Settings
 from counterfoil.platform.jobs.spans import Span, days_in, includes
 from counterfoil.platform.models import View
@@ -83,6 +85,8 @@ class Publish(JobChange):
 
 class Start(JobChange):
     kind: Literal["start"] = "start"
+    resumes: bool = False
+    """The same operation paused the job while its tables changed. It keeps its owner, and the ticks that came meanwhile."""
 
 
 class Pause(JobChange):
@@ -114,7 +118,7 @@ class Transfer(BaseStep):
 
 
 class RunStep(BaseStep):
-    """Runs each of its subjects for each of its days, one run at a time, until a run does not succeed."""
+    """Runs each of its subjects for each of its days, until a run does not succeed."""
 
     bizdate: date
     """The first day."""
@@ -128,11 +132,7 @@ class RunStep(BaseStep):
 
     @property
     def run_count(self) -> int:
-        return len(self._places())
-
-    def place_of(self, number: int) -> tuple[Subject, date]:
-        day, position = self._places()[number]
-        return self.subjects[position], day
+        return len(self.places())
 
     def runs(self, job: str, day: date) -> bool:
         return any(subject.name == job for subject in self.subjects) and includes(self.spans_of(job), day)
@@ -141,7 +141,12 @@ class RunStep(BaseStep):
         """The jobs that it waits for and that this step does not itself run for that day."""
         return tuple(job for job in subject.settings.after if not self.runs(job, day))
 
-    def _places(self) -> list[tuple[date, int]]:
+    def needs_of(self, job: str) -> tuple[str, ...] | None:
+        """The jobs whose runs for a day must succeed before this one's begins. None stands for all that come earlier."""
+        return None
+
+    def places(self) -> list[tuple[date, int]]:
+        """Each run, as its day and the position of its subject."""
         return _in_order(tuple(self.spans_of(subject.name) for subject in self.subjects))
 
 
@@ -154,8 +159,6 @@ def _in_order(days_of_each_job: tuple[tuple[Span, ...], ...]) -> list[tuple[date
 class RunOnce(RunStep):
     kind: Literal["trigger"] = "trigger"
     subject: Subject
-    only_definitions: bool = False
-    """Only the statements that define tables are run."""
 
     @property
     def subjects(self) -> tuple[Subject, ...]:
@@ -173,20 +176,63 @@ class RunDays(RunStep):
     """The loaded days that it loads again, of jobs that are unsafe to run twice. It passes over any others."""
     rewinds: bool = False
     """It may run old days of a job that only goes forward."""
+    needs: dict[str, tuple[str, ...]] = {}
+    """For `needs_of`. Jobs that do not need each other run side by side."""
 
     @property
     def subjects(self) -> tuple[Subject, ...]:
         return self.jobs
 
+    def needs_of(self, job: str) -> tuple[str, ...] | None:
+        return self.needs.get(job)
+
     def spans_of(self, job: str) -> tuple[Span, ...]:
         return self.days.get(job, ((self.bizdate, self.to),))
 
 
-class Trust(BaseStep):
-    """Adds the tables that an earlier step created to the catalog."""
+class SourceStep(BaseStep):
+    source: str
+
+
+class Define(SourceStep):
+    """Changes tables and views in one transaction. Where the engine commits each statement, each is its own step."""
+
+    kind: Literal["define"] = "define"
+    statements: tuple[str, ...]
+    """Empty in terms of format 1, which had them only in the review."""
+    tables: tuple[str, ...] = ()
+    """The names in the terms' `expects` that must be as expected when it begins."""
+
+
+class Trust(SourceStep):
+    """Reads tables and views back from the warehouse, and makes the catalog follow."""
 
     kind: Literal["trust"] = "trust"
+    definitions: tuple[Subject, ...]
+    columns: dict[str, tuple[str, ...] | None] = {}
+    """What each table and view should now have. None stands for one that is dropped."""
+    renamed: dict[str, dict[str, str]] = {}
+    """By table, the new name of each renamed column. Declared keys follow these."""
+    texts: dict[str, tuple[str, ...]] = {}
+    """By table, the hashes of the texts that have then been applied to it."""
+
+    @property
+    def subjects(self) -> tuple[Subject, ...]:
+        return self.definitions
+
+
+class DeclareKeys(SourceStep):
+    kind: Literal["keys"] = "keys"
+    table: str
+    keys: DeclaredKeys
+
+
+class SetExamples(BaseStep):
+    """Makes these the accepted examples of the subject's artifact, in place of those that it has."""
+
+    kind: Literal["examples"] = "examples"
     subject: Subject
+    examples: tuple[Example, ...]
 
     @property
     def subjects(self) -> tuple[Subject, ...]:
@@ -214,7 +260,19 @@ class CallTool(BaseStep):
 
 
 Step = Annotated[
-    Publish | Start | Pause | Hold | Remove | Transfer | RunOnce | RunDays | Trust | CallTool,
+    Publish
+    | Start
+    | Pause
+    | Hold
+    | Remove
+    | Transfer
+    | RunOnce
+    | RunDays
+    | Define
+    | Trust
+    | DeclareKeys
+    | SetExamples
+    | CallTool,
     Field(discriminator="kind"),
 ]
 
@@ -225,11 +283,21 @@ class Terms(View):
     action: str
     """Never `preview`: a preview has the terms of the action that it shows."""
     steps: tuple[Step, ...]
+    expects: dict[str, str | None] = {}
+    """The hash of each table and view that the steps were planned on, as the warehouse printed it, or None for no such name."""
+
+    @property
+    def source(self) -> str:
+        """Of an operation that is no call."""
+        first = self.steps[0]
+        return first.source if isinstance(first, SourceStep) else first.subjects[0].source
 
     @property
     def subjects(self) -> tuple[Subject, ...]:
         """Each subject once, in the order in which the steps come to it."""
-        found = {(each.job, each.artifact): each for step in self.steps for each in step.subjects}
+        # The definitions come first, because they are what an apply is about.
+        steps = *(step for step in self.steps if isinstance(step, Trust)), *self.steps
+        found = {(each.job, each.artifact): each for step in steps for each in step.subjects}
         return tuple(found.values())
 
     @property
@@ -242,9 +310,14 @@ class Terms(View):
         return all(isinstance(step, Pause | Hold | Remove) for step in self.steps)
 
     @property
+    def statements(self) -> tuple[str, ...]:
+        """Those that change definitions."""
+        return tuple(sql for step in self.steps if isinstance(step, Define) for sql in step.statements)
+
+    @property
     def only_holds(self) -> bool:
         return all(isinstance(step, Hold) for step in self.steps)
 
     def subject_of(self, job: str | None) -> Subject | None:
         """The job as the last step that names it has it."""
-        return next((subject for subject in reversed(self.subjects) if subject.job == job), None)
+        return next((each for step in reversed(self.steps) for each in step.subjects if each.job == job), None)

@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 import sqlalchemy as sa
@@ -11,7 +11,7 @@ from counterfoil.platform.operations.steps import Step, Terms
 from counterfoil.platform.store.canonical import Canonical
 from counterfoil.platform.store.columns import Json, Moment, created_at, metadata, one_of, required
 
-TERMS = Canonical(Terms, upgrades=(from_format_1,))
+TERMS = Canonical(Terms, upgrades=(from_format_1,), is_reread=True)
 
 operations = sa.Table(
     "operations",
@@ -26,11 +26,11 @@ operations = sa.Table(
     required("by_agent", sa.Boolean),
     sa.Column("command", sa.ForeignKey("commands.id"), index=True),
     sa.Column("attempt", sa.ForeignKey("attempts.id")),
-    required("request", Json(dict[str, JsonValue])),
+    required("request", Json(dict[str, JsonValue], is_reread=True)),
     required("terms", TERMS),
     required("digest", sa.Text),
-    required("review", Json(Review)),
-    required("concerns", Json(tuple[Concern, ...]), default=()),
+    required("review", Json(Review, is_reread=True)),
+    required("concerns", Json(tuple[Concern, ...], is_reread=True), default=()),
     required("needs_approval", sa.Boolean),
     required("had_other_approver", sa.Boolean),
     required("status", sa.Text, index=True),
@@ -109,6 +109,7 @@ operation_subjects = sa.Table(
     required("revision", sa.Integer),
     required("sha256", sa.Text),
     sa.Column("report_id", sa.ForeignKey("reports.id")),
+    sa.Column("review", Json(Review)),  # In a release, of each subject that changes.
 )
 """The subjects of each operation's terms, so that they can be searched, each with the report that it was planned on."""
 
@@ -119,6 +120,8 @@ run_progress = sa.Table(
     sa.Column("step", sa.Integer, primary_key=True, autoincrement=False),
     required("done", sa.Integer),
     required("repeated", sa.Integer),
+    required("ahead", Json(tuple[int, ...]), server_default="[]"),
+    required("repeats", Json(dict[int, int]), server_default="{}"),
     sa.Column("waiting_for", Json(tuple[str, ...])),
     sa.Column("waiting_since", Moment),
     sa.CheckConstraint("done >= 0 AND repeated >= 0", name="counts"),
@@ -132,12 +135,29 @@ class RunProgress:
     operation: str
     step: int
     done: int = 0
+    """How many runs, from the first on, are behind it."""
     repeated: int = 0
-    """How often a person resumed it after a run. Together with `done`, this numbers its next run."""
+    """What a store of format 1 has added to the numbers of its runs."""
+    ahead: tuple[int, ...] = ()
+    """The later runs that are behind it too."""
+    repeats: dict[int, int] = field(default_factory=dict)
+    """How often a person has had each run repeated."""
     waiting_for: tuple[str, ...] | None = None
     """The upstream jobs that hold up its next run."""
     waiting_since: datetime | None = None
 
+
+sent_definitions = sa.Table(
+    "sent_definitions",
+    metadata,
+    sa.Column("operation", sa.ForeignKey("operations.id"), primary_key=True),
+    sa.Column("step", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("leaves", Json(dict[str, str | None])),
+)
+"""A row is written before a `Define` sends anything, and gets the hashes of what it leaves before it commits.
+
+A worker that takes over tells from these whether the warehouse has the change.
+"""
 
 call_answers = sa.Table(
     "call_answers",

@@ -1,17 +1,29 @@
 """An operation as the interfaces and its command's journal show it."""
 
+from collections.abc import Iterator
+
+from counterfoil.checks.data.model import Rehearsal
 from counterfoil.checks.report import Report
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.disclosure import as_shown_to
 from counterfoil.platform.artifacts.reading import reported_revision
 from counterfoil.platform.commands.models import Operated
 from counterfoil.platform.config import Config
-from counterfoil.platform.operations.models import AnyOperation, CallOperation, JobTerms, Operation, OperationSummary
+from counterfoil.platform.operations.models import (
+    AnyOperation,
+    CallOperation,
+    JobTerms,
+    Operation,
+    OperationSummary,
+    Part,
+    Release,
+)
 from counterfoil.platform.operations.reading import approval_of, operations_where, report_id_of
-from counterfoil.platform.operations.tables import OperationRecord, operations
-from counterfoil.platform.operations.turns import find_turn
+from counterfoil.platform.operations.releasing.parts import joined_rehearsal, part_of
+from counterfoil.platform.operations.tables import OperationRecord, operation_subjects, operations
+from counterfoil.platform.operations.turns import find_turns
 from counterfoil.platform.runs.models import Run
-from counterfoil.platform.runs.reading import newest_run
+from counterfoil.platform.runs.reading import newest_run, requested_run
 from counterfoil.platform.store.database import Db
 
 
@@ -23,7 +35,7 @@ def summary_of(operation: OperationRecord) -> OperationSummary:
         job=operation.job,
         status=operation.status,
         reason=operation.reason,
-        source=first.source if first else None,
+        source=None if call else operation.scope,
         artifact=first.artifact if first else None,
         revision=first.revision if first else None,
         sha256=first.sha256 if first else None,
@@ -34,6 +46,7 @@ def summary_of(operation: OperationRecord) -> OperationSummary:
         created_at=operation.created_at,
         expires_at=operation.expires_at,
         ended_at=operation.ended_at,
+        title=None if call or operation.job else operation.review.title or ", ".join(operation.review.writes),
     )
 
 
@@ -49,30 +62,48 @@ def view_of(db: Db, actor: Actor, config: Config, operation: OperationRecord) ->
         lost = operations_where(db, *earlier, operations.c.status == "unknown")
         doubts = tuple(each.id for each in lost if each.terms.call and each.terms.call.tool == call.tool)
         return CallOperation(**shared, terms=call, approval=approval, doubts=doubts)
+    turns, read_back = find_turns(db, operation), operation.read_back
+    stopped_by = read_back.run.id if read_back and read_back.run else None
+    run = requested_run(db, operation.id, stopped_by) if stopped_by else None
+    run = run or (newest_run(db, operation.id) if turns else None)
+    shared |= {
+        "concerns": operation.concerns,
+        "approval": approval,
+        "read_back": read_back,
+        "run": Run.model_validate(run) if run else None,
+        "progress": turns.shown_progress(stopped_by) if turns and operation.action != "preview" else None,
+        "waiting_for": turns.progress.waiting_for if turns else None,
+        "cancelled_by": operation.cancelled_by,
+    }
+    if operation.terms.action == "release":
+        parts = tuple(_parts(db, actor, config, operation))
+        review = operation.review.model_copy(update={"rehearsal": joined_rehearsal(parts)})
+        return Release(**shared, terms=operation.terms, steps_done=operation.steps_done, review=review, parts=parts)
     report_id = report_id_of(db, operation, operation.terms.subjects[0])
     report, review = _shown_report(db, actor, config, report_id), operation.review
     # A stop has no report of its own, so its revision's newest one may hold a rehearsal that was not made for it.
-    rehearsals: dict[str, object] = {"rehearsal": report.rehearsal if review.rehearsal else None}
-    if not report.rehearsal:
-        rehearsals["suggested_expect"] = ()
-    if review.earlier_report_id:
-        rehearsals["earlier_rehearsal"] = _shown_report(db, actor, config, review.earlier_report_id).rehearsal
-    turn = find_turn(db, operation)
-    run = newest_run(db, operation.id) if turn else None
-    return Operation(
-        **shared,
-        terms=JobTerms.of(operation.terms),
-        review=review.model_copy(update=rehearsals),
-        report_id=report_id,
-        report=report,
-        concerns=operation.concerns,
-        approval=approval,
-        read_back=operation.read_back,
-        run=Run.model_validate(run) if run else None,
-        progress=turn.shown_progress if turn and operation.action != "preview" else None,
-        waiting_for=turn.progress.waiting_for if turn else None,
-        cancelled_by=operation.cancelled_by,
+    review = _with_rehearsals(db, actor, config, review, report.rehearsal if review.rehearsal else None)
+    return Operation(**shared, terms=JobTerms.of(operation.terms), review=review, report_id=report_id, report=report)
+
+
+def _parts(db: Db, actor: Actor, config: Config, operation: OperationRecord) -> Iterator[Part]:
+    changed = (
+        operation_subjects.select().filter_by(operation=operation.id).where(operation_subjects.c.review.is_not(None))
     )
+    for row in db.execute(changed.order_by(operation_subjects.c.position)).all():
+        revision = as_shown_to(db, actor, config, reported_revision(db, row.report_id))
+        rehearsal = None if row.review.earlier_report_id else revision.report.rehearsal
+        review = _with_rehearsals(db, actor, config, row.review, rehearsal)
+        yield part_of(row.job, revision, review, revision.report)
+
+
+def _with_rehearsals(db: Db, actor: Actor, config: Config, review: Review, rehearsal: Rehearsal | None) -> Review:
+    shown: dict[str, object] = {"rehearsal": rehearsal}
+    if not rehearsal:
+        shown["suggested_expect"] = ()
+    if review.earlier_report_id:
+        shown["earlier_rehearsal"] = _shown_report(db, actor, config, review.earlier_report_id).rehearsal
+    return review.model_copy(update=shown)
 
 
 def _shown_report(db: Db, actor: Actor, config: Config, report_id: str) -> Report:

@@ -26,8 +26,8 @@ class Canonical(Json):
 
     cache_ok = True
 
-    def __init__(self, shape: Any, upgrades: tuple[Upgrade, ...] = ()) -> None:
-        super().__init__(shape)
+    def __init__(self, shape: Any, upgrades: tuple[Upgrade, ...] = (), is_reread: bool = False) -> None:
+        super().__init__(shape, is_reread)
         self.upgrades = upgrades
         self._opening = f'{{"format":{len(upgrades) + 1},' if upgrades else "{"
 

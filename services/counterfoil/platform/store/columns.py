@@ -5,6 +5,7 @@ import re
 import secrets
 import time
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any, get_args
 
 import sqlalchemy as sa
@@ -20,6 +21,8 @@ metadata = sa.MetaData(
         "ix": "ix_%(table_name)s_%(column_0_N_name)s",
     }
 )
+
+LONG_TEXT = 10_000
 
 
 def now() -> datetime:
@@ -78,13 +81,20 @@ class Json(sa.TypeDecorator[Any]):
     impl = sa.Text
     cache_ok = True
 
-    def __init__(self, shape: Any) -> None:
+    def __init__(self, shape: Any, is_reread: bool = False) -> None:
+        """A column that `is_reread` keeps its last few long values parsed. Its readers share them, and never change one."""
         super().__init__()
         self.shape = shape
+        self.is_reread = is_reread
         self._adapter = TypeAdapter[Any](shape)
+        self._read_long = lru_cache(maxsize=8)(self._adapter.validate_json)
 
     def process_bind_param(self, value: Any, dialect: sa.Dialect) -> str | None:
         return None if value is None else self._adapter.dump_json(value).decode()
 
     def process_result_value(self, value: str | None, dialect: sa.Dialect) -> Any:
-        return None if value is None else self._adapter.validate_json(value)
+        if value is None:
+            return None
+        return (
+            self._read_long(value) if self.is_reread and len(value) > LONG_TEXT else self._adapter.validate_json(value)
+        )

@@ -79,11 +79,14 @@ SELECT oid, nspname::text, relname::text, relkind::text, is_dependent,
     CASE WHEN relkind IN ('v', 'm') THEN concat(
         'CREATE ', noun, ' ', name, ' WITH (' || array_to_string(reloptions, ', ') || ')',
         ' AS ', rtrim(pg_get_viewdef(oid), ';'), CASE WHEN NOT relispopulated THEN ' WITH NO DATA' END
-    ) ELSE format(
-        'CREATE TABLE %s (%s)', name,
-        (SELECT string_agg(sql, ', ' ORDER BY place, sql COLLATE "C") FROM entry WHERE entry.oid = relation.oid)
-    ) END,
-    (SELECT json_agg(json_build_array(kind, sql, about) ORDER BY step, sql COLLATE "C")
-     FROM attachment WHERE attachment.oid = relation.oid)
+    ) ELSE format('CREATE TABLE %s (%s)', name, entries) END,
+    attachments
 FROM relation
+LEFT JOIN (
+    SELECT oid, string_agg(sql, ', ' ORDER BY place, sql COLLATE "C") AS entries FROM entry GROUP BY oid
+) listed USING (oid)
+LEFT JOIN (
+    SELECT oid, json_agg(json_build_array(kind, sql, about) ORDER BY step, sql COLLATE "C") AS attachments
+    FROM attachment GROUP BY oid
+) attached USING (oid)
 ORDER BY name COLLATE "C"

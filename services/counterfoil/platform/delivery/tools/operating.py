@@ -7,14 +7,13 @@ from typing import Any, Literal
 from pydantic import Field, create_model
 
 from counterfoil.platform.delivery.tools.recall import find_artifact
-from counterfoil.platform.models import Title
+from counterfoil.platform.models import Title, optional_fields
 from counterfoil.platform.operations.actions import ACTIONS
 from counterfoil.platform.operations.concerns import unconfirmed
 from counterfoil.platform.operations.models import Review
 from counterfoil.platform.operations.operations import Operations
 from counterfoil.platform.operations.parsing import REQUESTS, parse_request
 from counterfoil.platform.operations.reading import is_changing, jobs_being_placed
-from counterfoil.platform.operations.requests import optional_fields
 from counterfoil.platform.operations.tables import OperationRecord
 from counterfoil.platform.operations.views import journal_entry_of
 from counterfoil.platform.store.database import Db, Store

@@ -8,6 +8,7 @@ from counterfoil.platform.operations.actions import (
     create,
     hold,
     overwrite,
+    release,
     reload,
     retire,
     rollback,
@@ -21,6 +22,7 @@ from counterfoil.platform.operations.planning import Action
 ACTIONS: dict[str, Action[Any]] = {
     action.name: action
     for action in (
+        release.ACTION,
         create.ACTION,
         overwrite.ACTION,
         run.ACTION,

@@ -1,12 +1,16 @@
-"""Run a revision's defining statements on the warehouse, and trust the tables that they create."""
+"""Make the warehouse agree with one revision's definitions. It is a release of that alone."""
 
 from typing import Literal
 
 from counterfoil.errors import Invalid
 from counterfoil.platform.jobs.models import EMBEDDED
+from counterfoil.platform.operations.chains import Chains
 from counterfoil.platform.operations.planning import Action, Draft, Planning
+from counterfoil.platform.operations.releasing.definitions import plan_definitions
+from counterfoil.platform.operations.releasing.fitting import bystanders_of, fitting_of
+from counterfoil.platform.operations.releasing.keys import follow_keys
 from counterfoil.platform.operations.requests import WithBizdate, WithSettings
-from counterfoil.platform.operations.steps import RunOnce, Trust
+from counterfoil.platform.operations.steps import Trust
 from counterfoil.platform.operations.targets import Target, named_revision
 
 
@@ -20,20 +24,29 @@ def plan(planning: Planning, request: ApplyRequest) -> Draft:
         raise Invalid("unsupported", f"apply runs only through the source's write_url; {how}")
     with planning.store.read() as db:
         target = Target(None, EMBEDDED, named_revision(db, planning.actor, request))
-    settings = request.settings_over(planning.settings_of(target))
-    if settings.cron or settings.after:
-        raise Invalid("invalid_request", "apply runs once; leave out `cron` and `after`")
-    # With no job to keep them, the parameters belong to the run alone.
-    script = planning.examine(target, settings.model_copy(update={"parameters": {}}), settings.parameters)
-    planning.require_new_tables_absent(script)
-
-    define = RunOnce(
-        description=f"Run the defining statements of {script.label} on the warehouse",
-        subject=script.subject,
-        bizdate=request.bizdate_in(settings.timezone),
-        only_definitions=True,
+        live = list(Chains(db, planning.actor).live.values())
+    revision, settings = target.revision, request.settings_over(planning.settings_of(target))
+    if settings.cron or settings.after or settings.expect:
+        raise Invalid("invalid_request", "apply runs once, and loads no rows; leave out `cron`, `after` and `expect`")
+    bizdate = request.bizdate_in(settings.timezone)
+    pinned = request.model_copy(update={"revision": revision.revision, "from_": bizdate, "confirm": []})
+    defined = plan_definitions(planning, revision.source, [revision], {**settings.parameters, "bizdate": bizdate})
+    if not defined.steps:
+        script = planning.look_up(target)
+        description = f"Do nothing: the warehouse already has what {script.label} defines"
+        nothing = Trust(description=description, source=revision.source, definitions=(script.subject,))
+        return Draft([nothing], [script], needs_approval=False, request=pinned)
+    follow_keys(planning, revision.source, defined.future)
+    jobs = bystanders_of(planning, fitting_of(planning, revision.source, defined, live), live)
+    return Draft(
+        [*jobs.pauses, *defined.steps, *jobs.resumptions],
+        [*defined.examined, *jobs.examined],
+        expects=defined.expects,
+        writes=defined.writes,
+        breaks=jobs.breaks,
+        irreversible=defined.irreversible,
+        request=pinned,
     )
-    return Draft([define, Trust(description="Trust the tables that it created", subject=script.subject)], [script])
 
 
-ACTION = Action("apply", "creates the tables of a DDL artifact", ApplyRequest, plan)
+ACTION = Action("apply", "makes the warehouse agree with a DDL artifact", ApplyRequest, plan)

@@ -7,8 +7,12 @@ import sqlalchemy as sa
 
 from counterfoil.connectors.schedulers.scheduler import CannotTell, RemoteJob, Scheduler, SchedulerRefused
 from counterfoil.platform.accounts.authenticator import Authenticator
+from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.artifacts.reading import reported_revision
+from counterfoil.platform.artifacts.saving import on_versions
 from counterfoil.platform.catalog.trusted import Catalogs
+from counterfoil.platform.catalog.versions import current_record
+from counterfoil.platform.jobs.models import EMBEDDED
 from counterfoil.platform.jobs.reading import stored_job
 from counterfoil.platform.jobs.schedulers import Schedulers
 from counterfoil.platform.jobs.tables import jobs
@@ -19,10 +23,21 @@ from counterfoil.platform.operations.ledger import Ended, Ledger
 from counterfoil.platform.operations.models import ReadBack
 from counterfoil.platform.operations.permissions import permitted_requester
 from counterfoil.platform.operations.probing import probing_of
-from counterfoil.platform.operations.reading import report_id_of
+from counterfoil.platform.operations.reading import acts_on, operations_where, report_id_of
 from counterfoil.platform.operations.statements import definition_of
-from counterfoil.platform.operations.steps import UNKNOWN, Hold, JobChange, Pause, Publish, Remove, Start
-from counterfoil.platform.operations.tables import OperationRecord
+from counterfoil.platform.operations.steps import (
+    UNKNOWN,
+    DeclareKeys,
+    Hold,
+    JobChange,
+    Pause,
+    Publish,
+    Remove,
+    SetExamples,
+    Start,
+    Trust,
+)
+from counterfoil.platform.operations.tables import OperationRecord, operations
 from counterfoil.platform.store.columns import now, upsert
 from counterfoil.platform.store.database import Db, Store
 
@@ -41,7 +56,7 @@ class JobChanges:
         if self._is_done(step, remote):
             return ReadBack(job=remote)
         self._require_allowed(operation, step, remote)
-        self._change(scheduler, step)
+        self._change(operation, scheduler, step)
         try:
             remote = scheduler.read(subject.name)
         except SchedulerRefused as error:
@@ -50,6 +65,17 @@ class JobChanges:
             reason = f"{subject.scheduler} accepted the change, and does not show it; look at the scheduler"
             raise Ended("unknown", reason, ReadBack(job=remote))
         return ReadBack(job=remote)
+
+    def undo_pause(self, operation: OperationRecord, step: Start) -> RemoteJob | None:
+        """Returns None, and leaves the job paused, if someone has put it on hold, stopped it or changed it since."""
+        scheduler, name = self._schedulers.get(step.subject.scheduler), step.subject.name
+        remote = scheduler.read(name)
+        with self._store.read() as db:
+            later = acts_on(name), operations.c.began_at > operation.began_at, operations.c.steps_done > 0
+            if operations_where(db, *later) or not is_as_expected(db, operation, step.subject, remote):
+                return None
+        self._change(operation, scheduler, step)
+        return scheduler.read(name)
 
     def read_again(self, step: JobChange) -> RemoteJob | None:
         """For the receipt of an operation that went on after this step. None if the scheduler does not answer."""
@@ -69,13 +95,16 @@ class JobChanges:
                 raise Ended("void", "the job on its scheduler changed after it was requested; request it again")
             permitted_requester(db, self._authenticator, operation)
 
-    def _change(self, scheduler: Scheduler, step: JobChange) -> None:
+    def _change(self, operation: OperationRecord, scheduler: Scheduler, step: JobChange) -> None:
         if isinstance(step, Publish):
             with self._store.read() as db:
-                probing = probing_of(db, self._catalogs, step.subject, definition_of(db, step.subject))
+                revision = reported_revision(db, report_id_of(db, operation, step.subject))
+                probing = probing_of(db, self._catalogs, step.subject, revision)
             scheduler.publish(replace(probing.job, probes=probing.compile().plan))
         elif isinstance(step, Remove):
             scheduler.remove(step.subject.name)
+        elif isinstance(step, Start) and step.resumes and step.subject.scheduler == EMBEDDED:
+            self._schedulers.embedded.resume(step.subject.name, operation.began_at or now())
         else:
             scheduler.set_paused(step.subject.name, isinstance(step, Pause | Hold))
 
@@ -84,6 +113,8 @@ class JobChanges:
             return remote is None
         if isinstance(step, Pause | Hold):
             return remote is None or remote.paused
+        if isinstance(step, Start) and step.resumes:
+            return remote is not None and not remote.paused
         with self._store.read() as db:
             fingerprint = definition_of(db, step.subject).fingerprint
         if remote is None or remote.fingerprint != fingerprint:
@@ -98,7 +129,7 @@ def record_change(
     if isinstance(step, Publish) and remote:
         _place(db, operation, step, remote)
     elif isinstance(step, Start):
-        db.execute(this_job.values(started=True, held=None, **_answerable(operation)))
+        db.execute(this_job.values(started=True, held=None, **({} if step.resumes else _answerable(operation))))
     elif isinstance(step, Hold):
         record_hold(db, ledger, operation, step)
     elif isinstance(step, Remove):
@@ -125,11 +156,23 @@ def _read_before(scheduler: Scheduler, step: JobChange) -> RemoteJob | None:
         return None
 
 
+def _on_released_tables(db: Db, operation: OperationRecord, reported: Revision) -> Revision:
+    """It was checked against what the earlier steps would leave, so those changes are no drift of the job."""
+    changed = {name for step in operation.steps_taken if isinstance(step, Trust) for name in step.columns}
+    changed |= {step.table for step in operation.steps_taken if isinstance(step, DeclareKeys)}
+    if not (changed or any(isinstance(step, SetExamples) for step in operation.steps_taken)):
+        return reported
+    names = changed.intersection(reported.evidence.tables or ())
+    versions = {name: each.version for name in names if (each := current_record(db, reported.source, name))}
+    return on_versions(db, reported, versions)
+
+
 def _place(db: Db, operation: OperationRecord, step: Publish, remote: RemoteJob) -> None:
     subject = step.subject
-    report_id = report_id_of(db, operation, subject)
-    reported = reported_revision(db, report_id)
-    evidence = reported.evidence
+    reported = reported_revision(db, report_id_of(db, operation, subject))
+    if operation.terms.action == "release":
+        reported = _on_released_tables(db, operation, reported)
+    report_id, evidence = reported.report_id, reported.evidence
     placed = {
         **subject.model_dump(include={"scheduler", "source", "artifact", "revision", "sha256"}),
         **_answerable(operation),

@@ -1,58 +1,84 @@
-"""Add the tables that an operation has just created to the catalog."""
+"""Make the catalog follow a change of definitions, from what the warehouse then says."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
-from counterfoil.connectors.warehouses.catalog import read_catalog
-from counterfoil.errors import Conflict, CounterfoilError
-from counterfoil.platform.accounts.authenticator import Authenticator
-from counterfoil.platform.artifacts.models import Revision
+from counterfoil.connectors.warehouses.defining import read_back
+from counterfoil.errors import Unavailable
 from counterfoil.platform.artifacts.new_tables import NewTables
-from counterfoil.platform.artifacts.reading import reported_revision
+from counterfoil.platform.artifacts.tables import applied
+from counterfoil.platform.catalog.versions import current_record, follow
 from counterfoil.platform.config import Config
+from counterfoil.platform.operations.concerns import keep_confirmed
 from counterfoil.platform.operations.ledger import Ended
 from counterfoil.platform.operations.models import ReadBack
-from counterfoil.platform.operations.performing.running import last_success
-from counterfoil.platform.operations.permissions import requester_of
-from counterfoil.platform.operations.reading import report_id_of
-from counterfoil.platform.operations.steps import Trust
+from counterfoil.platform.operations.steps import Define, Trust
 from counterfoil.platform.operations.tables import OperationRecord
-from counterfoil.platform.store.database import Store
-from counterfoil.sql.catalog import Catalog
-
-_MAY_DO_NOTHING = re.compile(r"\bEXISTS\b", re.IGNORECASE)
+from counterfoil.platform.store.columns import upsert
+from counterfoil.platform.store.database import Db, Store
+from counterfoil.sql.schema.live import Live
+from counterfoil.sql.tables import Table
 
 
 class Trusting:
-    def __init__(
-        self, store: Store, config: Callable[[], Config], authenticator: Authenticator, new_tables: NewTables
-    ) -> None:
+    def __init__(self, store: Store, config: Callable[[], Config], new_tables: NewTables) -> None:
         self._store = store
         self._config = config
-        self._authenticator = authenticator
         self._new_tables = new_tables
 
     def perform(self, operation: OperationRecord, step: Trust) -> ReadBack:
-        with self._store.read() as db:
-            read_back = last_success(db, operation)
-            revision = reported_revision(db, report_id_of(db, operation, step.subject))
-        try:
-            if any(map(_MAY_DO_NOTHING.search, operation.review.statements)):
-                self._require_in_warehouse(revision)
-            with self._store.write() as db:
-                self._new_tables.trust(db, requester_of(db, self._authenticator, operation), revision, "applied")
-        except CounterfoilError as error:
-            raise Ended("failed", f"the statements ran, but no table was trusted: {error}", read_back) from None
-        self._new_tables.recheck_waiting(step.subject.source)
-        return read_back
+        # An apply of format 1 named its tables only in its review.
+        is_format_1 = any(isinstance(each, Define) and not each.statements for each in operation.terms.steps)
+        if not (names := list(operation.review.writes if is_format_1 else step.columns)):
+            return ReadBack()
+        live, found = self._read(step.source, names)
+        unplanned = [name for name, columns in step.columns.items() if not _is_as_planned(found[name], columns)]
+        with self._store.write() as db:
+            follow(db, step.source, operation.requester, found, step.renamed)
+            versions = {name: each.version for name in names if (each := current_record(db, step.source, name))}
+            keep_confirmed(db, operation.concerns, versions)
+            _record_applied(db, step, live, unplanned)
+        self._new_tables.recheck_waiting(step.source)
+        read = ReadBack(tables={name: live.hashes[name] for name in names})
+        if unplanned:
+            cause = (
+                f"the warehouse does not show {', '.join(unplanned[:5])} as planned, and the catalog has followed it"
+            )
+            raise Ended("failed", f"{cause}; plan again to see what is left to do", read)
+        return read
 
-    def _require_in_warehouse(self, revision: Revision) -> None:
-        """CREATE TABLE IF NOT EXISTS also succeeds when the warehouse has another table of that name."""
-        source = self._config().sources[revision.source]
-        warehouse = Catalog.of(source.dialect, read_catalog(source.writing() or "", source.dialect))
-        for table in revision.evidence.creates:
-            found = warehouse.find(table.qualified_name.split("."))
-            names = [[column.name.casefold() for column in each.columns] if each else [] for each in (table, found)]
-            if names[0] != names[1]:
-                message = f"the warehouse already has {table.qualified_name} with other columns; import its definition"
-                raise Conflict("table_exists", message)
+    def follow_so_far(self, operation: OperationRecord) -> None:
+        """For an operation that has stopped between two statements that each commit."""
+        step = next(step for step in operation.steps_left if isinstance(step, Trust))
+        _, found = self._read(step.source, list(step.columns))
+        renamed = {
+            name: {old: new for old, new in names.items() if new in _column_names(found.get(name))}
+            for name, names in step.renamed.items()
+        }
+        with self._store.write() as db:
+            follow(db, step.source, operation.requester, found, renamed)
+        self._new_tables.recheck_waiting(step.source)
+
+    def _read(self, name: str, tables: list[str]) -> tuple[Live, Mapping[str, Table | None]]:
+        source = self._config().sources.get(name)
+        if not (source and (url := source.writing())):
+            raise Unavailable("no_write_url", f"{name} has no write_url; add one to counterfoil.yaml")
+        return read_back(url, source.dialect, tables)
+
+
+def _is_as_planned(table: Table | None, columns: tuple[str, ...] | None) -> bool:
+    if table is None or columns is None:
+        return table is None and columns is None
+    return not columns or {name.casefold() for name in columns} == {name.casefold() for name in _column_names(table)}
+
+
+def _column_names(table: Table | None) -> list[str]:
+    return [column.name for column in table.columns] if table else []
+
+
+def _record_applied(db: Db, step: Trust, live: Live, unplanned: list[str]) -> None:
+    for name, texts in step.texts.items():
+        there = live.named[tuple(name.split("."))]
+        state = {"shape": there.shape if there else "", "renamed": step.renamed.get(name, {})}
+        for text in texts if name not in unplanned else ():
+            row = upsert(db, applied).values(source=step.source, sha256=text, name=name, **state)
+            db.execute(row.on_conflict_do_update(index_elements=["source", "sha256", "name"], set_=state))

@@ -32,9 +32,9 @@ from counterfoil.platform.operations.permissions import requester_of
 from counterfoil.platform.operations.probing import Probing, probing_of
 from counterfoil.platform.operations.reading import is_changing, stored_operation
 from counterfoil.platform.operations.statements import definition_of, statements_of
-from counterfoil.platform.operations.steps import RunOnce, Subject
+from counterfoil.platform.operations.steps import Subject
 from counterfoil.platform.operations.tables import OperationRecord
-from counterfoil.platform.operations.turns import find_turn
+from counterfoil.platform.operations.turns import find_turns
 from counterfoil.platform.runs.reading import stored_run
 from counterfoil.platform.runs.recording import LOST, record_late_end
 from counterfoil.platform.runs.tables import RunRecord, runs
@@ -66,7 +66,6 @@ log = structlog.get_logger()
 class _Try:
     subject: Subject
     bizdate: date
-    only_definitions: bool
     job: JobDefinition
     run: RunRecord
     target: str | Transfer = field(repr=False)
@@ -74,8 +73,7 @@ class _Try:
     timezone: str | None
     """None for a job that keeps the zone which it had before sessions took the job's."""
     catalog: Catalog = field(repr=False)
-    probing: Probing | None = field(repr=False)
-    """None for SQL that is no job."""
+    probing: Probing = field(repr=False)
     waived: tuple[Guard, ...]
     requester: Actor
     tables: tuple[str, ...]
@@ -153,10 +151,8 @@ class JobRunner:
         """None unless the run is about to be tried."""
         with self._store.read() as db:
             run = stored_run(db, run_id)
-            if run.status != "queued" or run_id in self._unrecorded:
+            if run.status != "queued" or run.job is None or run_id in self._unrecorded:
                 return None
-            if run.job is None:
-                return (stored_operation(db, run.operation).scope,)
             job = stored_job(db, run.job)
             return sources_of(job.source, job.writes)
 
@@ -209,7 +205,7 @@ class JobRunner:
         ending = self._unrecorded[run_id]
         seen, started = ending.seen, ending.started
         with self._store.write() as db:
-            if started.probing and ending.tested:
+            if ending.tested:
                 source, reach = started.probing.source, reach_of(started.probing, started.tables)
                 results = save_samples(
                     db, started.requester, source, reach, ending.tested, is_last_try=seen.status != "queued"
@@ -225,28 +221,28 @@ class JobRunner:
     def _start(self, db: Db, run: RunRecord) -> _Try:
         """Before every try: the approval, the requester's permissions, and the bytes."""
         operation = _operation_of(db, run)
-        subject = operation.terms.subject_of(run.job)
+        subject = operation.terms.subject_of(run.job) if run.job else None
         if subject is None or run.bizdate is None or not was_allowed(db, operation):
             raise Conflict("not_approved", "no approval covers this run")
         requester = requester_of(db, self._authenticator, operation)
         if operation.cancelled_by:
             raise Conflict("cancelled", f"cancelled by {operation.cancelled_by}")
-        turn = find_turn(db, operation) if run.was_requested else None
+        turns = find_turns(db, operation) if run.was_requested else None
+        turn = turns.of(run.job, run.bizdate) if turns else None
         require_day_may_run(db, run.job, run.bizdate, turn)
-        job, writes = definition_of(db, subject), operation.review.writes
-        timezone: str | None = job.timezone
-        tables: tuple[str, ...] = ()
-        if run.job:
-            held = held_job(db, run.job)
-            if held is None or held.definition.fingerprint != job.fingerprint:
-                raise Conflict("job_drifted", f"{run.job} is no longer what was approved")
-            published = stored_job(db, run.job)
-            if has_shifted_columns(db, published):
-                cause = f"a definition has changed, so {run.job} would fill a column from another one"
-                raise Conflict("columns_shifted", f"{cause}; mend its SQL, or overwrite it to accept that")
-            writes, timezone, tables = published.writes, published.sql_timezone, published.tables
-        source = self._config().sources.get(job.source)
-        sync = handler_of(stored_revision(db, subject.artifact, subject.revision)).sync(job.sql)
+        revision = stored_revision(db, subject.artifact, subject.revision)
+        job, held = definition_of(db, subject, revision), held_job(db, subject.name)
+        if held is None or held.definition.fingerprint != job.fingerprint:
+            raise Conflict("job_drifted", f"{run.job} is no longer what was approved")
+        published = stored_job(db, run.job)
+        if has_shifted_columns(db, published):
+            cause = f"a definition has changed, so {run.job} would fill a column from another one"
+            raise Conflict("columns_shifted", f"{cause}; mend its SQL, or overwrite it to accept that")
+        source, sync, writes = (
+            self._config().sources.get(job.source),
+            handler_of(revision).sync(job.sql),
+            published.writes,
+        )
         transfer = transfer_of(db, self._config(), job, sync, writes) if sync else None
         if not (target := transfer or (source.writing() if source else None)):
             raise Unavailable("no_write_url", f"{job.source} has no write_url; add one to counterfoil.yaml")
@@ -266,16 +262,15 @@ class JobRunner:
         return _Try(
             subject=subject,
             bizdate=run.bizdate,
-            only_definitions=turn is not None and isinstance(turn.step, RunOnce) and turn.step.only_definitions,
             job=job,
             run=one_record(db, RunRecord, started.returning(runs)),
             target=target,
-            timezone=timezone,
+            timezone=published.sql_timezone,
             catalog=catalog,
-            probing=probing_of(db, self._catalogs, subject, job) if run.job else None,
+            probing=probing_of(db, self._catalogs, subject, revision),
             waived=turn.step.waive if turn else (),
             requester=requester,
-            tables=tables,
+            tables=published.tables,
         )
 
 
@@ -303,22 +298,21 @@ def _operation_of(db: Db, run: RunRecord) -> OperationRecord:
 def _perform(started: _Try, options: RunOptions) -> _Ending:
     job, run, bizdate, probing = started.job, started.run, started.bizdate, started.probing
     try:
-        statements = statements_of(job, started.subject.parameters, bizdate, only_definitions=started.only_definitions)
+        statements = statements_of(job, started.subject.parameters, bizdate)
         # A job that an earlier release published was approved with its TRUNCATE as it stands.
-        compiled = probing.compile(may_replace=started.timezone is not None) if probing else None
-        probes = probing.begin(compiled, bizdate, started.waived) if probing and compiled else None
+        compiled = probing.compile(may_replace=started.timezone is not None)
+        probes = probing.begin(compiled, bizdate, started.waived)
     except CounterfoilError as error:
         return _Ending(started, RemoteRun(run.remote_id, "failed", error=f"nothing was run: {error}"))
     log.info("run_started", run=run.id, job=run.job, tries=run.tries)
     options = replace(options, zone=_zone(started, statements))
     if isinstance(started.target, Transfer):
-        assert probing, "a sync is always a job"
         transfer = replace(
             started.target, probes=lambda loaded: probing.begin(probing.compile(loaded=loaded), bizdate, started.waived)
         )
         result = run_sync(transfer, statements[0], bizdate, job.timeout_seconds, options)
     else:
-        sent = as_sent(compiled.plan if compiled else None, statements)
+        sent = as_sent(compiled.plan, statements)
         result = run_script(
             started.target, job.dialect, sent, job.timeout_seconds, replace(options, probes=lambda: probes)
         )

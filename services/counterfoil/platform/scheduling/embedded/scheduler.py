@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from datetime import datetime
 
+import sqlalchemy as sa
+
 from counterfoil.connectors.schedulers.scheduler import (
     JobDefinition,
     RemoteJob,
@@ -16,9 +18,9 @@ from counterfoil.errors import Invalid
 from counterfoil.platform.config import Config
 from counterfoil.platform.jobs.models import EMBEDDED
 from counterfoil.platform.jobs.schedule import ticks
-from counterfoil.platform.operations.ledger import Ledger, partition_of
+from counterfoil.platform.operations.ledger import Ledger
 from counterfoil.platform.operations.reading import stored_operation
-from counterfoil.platform.operations.turns import operation_id_in, turn_of
+from counterfoil.platform.operations.turns import operation_id_in, turns_of
 from counterfoil.platform.runs.reading import requested_run
 from counterfoil.platform.runs.tables import RunRecord, runs
 from counterfoil.platform.scheduling.embedded.tables import HeldJob, embedded_jobs, held_job
@@ -78,6 +80,14 @@ class EmbeddedScheduler:
             with self._store.write() as db:
                 db.execute(embedded_jobs.update().filter_by(name=name).values(paused=paused, next_tick=next_tick))
 
+    def resume(self, name: str, since: datetime) -> None:
+        if (held := self._held(name)) and held.paused:
+            self._arm(job := held.definition)
+            with self._store.write() as db:
+                last = db.scalar(sa.select(sa.func.max(runs.c.tick)).filter_by(job=name)) or since
+                next_tick = next(ticks(job.cron, job.timezone, max(last, since))) if job.cron else None
+                db.execute(embedded_jobs.update().filter_by(name=name).values(paused=False, next_tick=next_tick))
+
     def remove(self, name: str) -> None:
         self._ledger.queues.unschedule(TICKS, name)
         with self._store.write() as db:
@@ -86,13 +96,14 @@ class EmbeddedScheduler:
     def trigger(self, job: JobDefinition, request: RemoteRunRequest) -> None:
         """The request's id names its operation, from whose approved terms the runner takes the SQL and the values."""
         with self._store.write() as db:
-            turn = turn_of(db, stored_operation(db, operation_id_in(request.id), lock=True))
-            if turn.id == request.id and requested_run(db, turn.progress.operation, turn.id) is None:
+            operation = stored_operation(db, operation_id_in(request.id), lock=True)
+            turn = turns_of(db, operation).of(job.name, request.bizdate)
+            if turn and turn.id == request.id and requested_run(db, turn.progress.operation, turn.id) is None:
                 run = self._ledger.open_run(db, turn)
-                self._ledger.queues.enqueue(db, RUNS, run.id, partition=partition_of(turn.subject))
+                self._ledger.queues.enqueue(db, RUNS, run.id, partition=job.name)
 
     def read_run(self, name: str, run_id: str) -> RemoteRun | None:
-        query = runs.select().filter_by(job=name or None, scheduler=EMBEDDED, remote_id=run_id)
+        query = runs.select().filter_by(job=name, scheduler=EMBEDDED, remote_id=run_id)
         with self._store.read() as db:
             run = first_record(db, RunRecord, query)
         return run.as_remote() if run else None
