@@ -1,6 +1,6 @@
 """Contracts, agent profiles and skills: the bundled ones, with those in the home folder over them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self, TypeVar
@@ -14,6 +14,7 @@ from counterfoil.harness.snapshot import Budget, Frozen, Skill
 from counterfoil.harness.teams.layout import Layout
 from counterfoil.harness.tools import SEARCH_TOOLS
 from counterfoil.platform.commands.models import Outcome
+from counterfoil.platform.delivery.extending import read_contracts
 from counterfoil.reloading import Reloading
 from counterfoil.sql.kinds import OPTIONAL_KINDS
 from counterfoil.validation import read_yaml
@@ -148,8 +149,8 @@ class Library(Reloading[Shelf]):
         contracts, agents, teams = map(self._find, PATTERNS)
         offers = sorted([*agents, *teams], key=lambda path: self.roots.index(path.parents[2]))
         return Shelf(
-            _by_stem(contracts, lambda path: read_yaml(path, Contract)),
-            _by_stem(offers, lambda path: read_yaml(path, Team) if path in teams else read_yaml(path, Agent)),
+            read_contracts(contracts, Contract),
+            {path.stem: read_yaml(path, Team) if path in teams else read_yaml(path, Agent) for path in offers},
             {name: read_skill(folder) for name, folder in skill_folders(self.roots).items()},
         )
 
@@ -161,7 +162,3 @@ def choose(what: str, name: str, choices: Mapping[str, T]) -> T:
     if name not in choices:
         raise Invalid(f"unknown_{what}", f'there is no {what} "{name}"; choose from {", ".join(sorted(choices))}')
     return choices[name]
-
-
-def _by_stem(paths: Sequence[Path], read: Callable[[Path], T]) -> dict[str, T]:
-    return {path.stem: read(path) for path in paths}
