@@ -49,6 +49,7 @@ from counterfoil.platform.feature import Services
 from counterfoil.platform.files.files import Files
 from counterfoil.platform.files.keys import require_declared_keys
 from counterfoil.platform.files.loading import Loader
+from counterfoil.platform.housekeeping.housekeeping import Housekeeping
 from counterfoil.platform.importing.imports import Imports
 from counterfoil.platform.inspections.inspections import Inspections
 from counterfoil.platform.inspections.ownership import stalled_inspections
@@ -160,6 +161,7 @@ class Platform:
         )
         on_change = self.new_tables.recheck_waiting
         self.sources = Sources(store)
+        self.housekeeping = Housekeeping(store, config)
         self.definitions = add(
             Definitions(store, config, catalogs, on_change, partial(require_declared_keys, store, home))
         )

@@ -9,6 +9,7 @@ from counterfoil.checks.changes import Changes
 from counterfoil.checks.data.model import Rehearsal
 from counterfoil.errors import Conflict, Forbidden, Invalid, NotFound, Unavailable
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.artifacts.archiving import require_unarchived
 from counterfoil.platform.artifacts.checker import Checker
 from counterfoil.platform.artifacts.dependents import recheck_dependents
 from counterfoil.platform.artifacts.disclosure import as_shown_to, with_last_rehearsal
@@ -71,6 +72,7 @@ class Artifacts:
     ) -> Revision:
         artifact = self.get(actor, artifact_id)
         actor.require("author")
+        require_unarchived(artifact)
         sql = request.sql or self._edited(actor, artifact, request)
         base = min(request.base, artifact.revision)
         save = Save(actor, handler_of(artifact).check(self._checker, actor, artifact, sql, base))
@@ -177,9 +179,18 @@ class Artifacts:
             visible_artifact(db, actor, artifact_id)
             return page_rows(db, own, drafts.c.id, paging, ConflictingDraft.model_validate)
 
-    def search(self, actor: Actor, query: str, source: str | None, paging: Paging) -> Page[Artifact]:
+    def search(
+        self,
+        actor: Actor,
+        query: str,
+        source: str | None,
+        paging: Paging,
+        *,
+        name: str | None = None,
+        archived: bool = False,
+    ) -> Page[Artifact]:
         with self._store.read() as db:
-            return search_artifacts(db, actor, query, source, paging)
+            return search_artifacts(db, actor, query, source, paging, name=name, archived=archived)
 
     def _shown(self, actor: Actor, revision: Revision) -> Revision:
         with self._store.read() as db:

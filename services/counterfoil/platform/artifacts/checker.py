@@ -12,11 +12,12 @@ from counterfoil.checks.data.request import DataOptions
 from counterfoil.checks.report import Report, Verdict
 from counterfoil.errors import Unavailable
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.artifacts.allowances import allowances_hash
 from counterfoil.platform.artifacts.disclosure import RowsRead, for_model, has_read_rows, protections_hash
 from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import Evidence, Kind, Proposal, Revision
 from counterfoil.platform.artifacts.reading import (
-    ARTIFACTS,
+    UNARCHIVED,
     ArtifactRecord,
     accepted_examples,
     is_visible_sql,
@@ -57,6 +58,7 @@ class CheckedRevision:
     plan: Plan
     evidence: Evidence
     rows_read: RowsRead | None = None
+    allowances: str | None = None
 
     @property
     def report_hash(self) -> str:
@@ -124,7 +126,9 @@ class Checker:
         elif isinstance(rehearse, Rehearse) and has_read_rows(report):
             read_tables = _tables_read(sql, evidence, rehearse, tables.catalog.dialect)
             report, read = without_values(report), RowsRead(read_tables, protections_hash(actor, source), report)
-        return CheckedRevision(source, sql, checked.kind, report, checked.plan, evidence, read)
+        return CheckedRevision(
+            source, sql, checked.kind, report, checked.plan, evidence, read, allowances_hash(options)
+        )
 
     def as_published(self, db: Db, actor: Actor, artifact: str | None) -> Rehearse:
         """How the artifact's live job runs, or the defaults if it has none."""
@@ -160,7 +164,7 @@ class Checker:
             return
         with self.store.read() as db:
             source = find_source(db, checked.source)
-            assert source, "a source is never removed"
+            assert source, "a source that has an unarchived artifact is never removed"
             catalog = self.catalogs.trusted(db, source).catalog
         script = parse_script(checked.text, catalog.dialect, parameters, vetted=True)
         used = {*checked.evidence.reads, *checked.evidence.writes}
@@ -194,7 +198,7 @@ def _proposals(
         newest = stored_artifact(db, artifact).revision
         earlier = {proposal.artifact for proposal in stored_revision(db, artifact, newest).evidence.proposals}
     near = artifacts.c.author == actor.name if neighbours is None else artifacts.c.id.in_(neighbours)
-    candidates = ARTIFACTS.where(artifacts.c.source == tables.source.name, artifacts.c.proposes)
+    candidates = UNARCHIVED.where(artifacts.c.source == tables.source.name, artifacts.c.proposes)
     candidates = candidates.where(near | artifacts.c.id.in_(earlier), artifacts.c.id != (artifact or ""))
     found: dict[str, tuple[Proposal, Table]] = {}
     for other in all_records(

@@ -9,6 +9,7 @@ from counterfoil.checks.examples.derived import example_from
 from counterfoil.checks.examples.model import MAX_EXAMPLES, Example, read_examples
 from counterfoil.errors import Conflict, Invalid, NotFound, TooLarge
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.artifacts.archiving import require_unarchived
 from counterfoil.platform.artifacts.checker import Checker
 from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import (
@@ -111,4 +112,5 @@ def _require_editable(db: Db, actor: Actor, artifact_id: str) -> None:
     artifact = visible_artifact(db, actor, artifact_id)
     visible_source(db, actor, artifact.source)
     actor.require("author")
+    require_unarchived(artifact)
     handler_of(artifact).require_testable(artifact.name)

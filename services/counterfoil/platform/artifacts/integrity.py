@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import sqlalchemy as sa
+
 from counterfoil.platform.artifacts.kinds import all_kinds
 from counterfoil.platform.artifacts.tables import artifacts, drafts, reports, revisions
 from counterfoil.platform.integrity import (
@@ -60,11 +62,19 @@ def saves_have_receipts(db: Db) -> Iterator[Fault]:
     yield from each(db, drafts, lacks(_OF_DRAFT), "no receipt has its hash")
 
 
+def archiving_has_receipts(db: Db) -> Iterator[Fault]:
+    step = sa.case((receipts.c.kind == "archive", 1), (receipts.c.kind == "unarchive", -1), else_=0)
+    balance = sa.select(sa.func.sum(step)).where(receipts.c.subject == artifacts.c.id).scalar_subquery()
+    differs = balance != sa.case((artifacts.c.archived, 1), else_=0)
+    return each(db, artifacts, differs, "its receipts do not say that it was archived or brought back")
+
+
 def receipts_have_their_subjects(db: Db) -> Iterator[Fault]:
     kind = receipts.c.kind
     report = reports.c.id == receipts.c.evidence, reports.c.artifact == receipts.c.subject
+    of_revisions = "save", "accept", "read_artifact", "archive", "unarchive", "rename"
     subjects = (
-        (kind.in_(("save", "accept", "read_artifact")), lacks(_OF_REVISION), "revision"),
+        (kind.in_(of_revisions), lacks(_OF_REVISION), "revision"),
         (kind.in_(("save", "accept")), lacks(*report, reports.c.revision == receipts.c.version), "report"),
         (kind == "conflict", lacks(_OF_DRAFT), "draft"),
     )
@@ -77,5 +87,6 @@ RULES = (
     reports_have_their_hashes,
     revisions_have_no_gaps,
     saves_have_receipts,
+    archiving_has_receipts,
     receipts_have_their_subjects,
 )

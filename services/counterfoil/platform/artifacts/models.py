@@ -23,6 +23,10 @@ class NewArtifact(Request):
     sql: Sql
 
 
+class NewName(Request):
+    name: Title
+
+
 class Edit(Request):
     old: Storable = Field(description="Text that occurs exactly once, copied exactly.")
     new: Storable = Field(description="What replaces it.")
@@ -59,6 +63,7 @@ class Artifact(View):
     updated_at: datetime
     held: bool = False
     """Whether it is a report that only its author sees."""
+    archived: bool = False
     agent: str = "sql"
     """The agent that revises it."""
 
@@ -107,6 +112,7 @@ class Revision(View):
     revision: int
     source: str
     name: str
+    archived: bool = False
     kind: Kind
     sql: str
     """The text, in whichever `language` it is."""

@@ -7,6 +7,7 @@ from counterfoil.errors import Conflict, Forbidden, NotFound
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.accounts.authenticator import Authenticator
 from counterfoil.platform.accounts.protections import require_unprotected
+from counterfoil.platform.artifacts.archiving import require_unarchived
 from counterfoil.platform.artifacts.artifacts import Artifacts
 from counterfoil.platform.artifacts.checker import Checker
 from counterfoil.platform.artifacts.kinds import handler_of
@@ -45,6 +46,7 @@ class NewTables:
         actor.require("author")
         actor.require_person("accept a definition")
         actor.require_write(revision.source, revision.evidence.writes)
+        require_unarchived(revision)
         if not (handler_of(revision).only_defines or revision.evidence.creates):
             raise Conflict("nothing_to_accept", f"revision {number} of {revision.name} creates no new table")
         revision = self._artifacts.recheck(actor, artifact_id, number)

@@ -30,6 +30,7 @@ class ArtifactRecord:
     revision: int
     updated_at: datetime
     held: bool
+    archived: bool
     tables: tuple[str, ...] | None
     proposes: bool
     awaits_tables: bool
@@ -48,12 +49,13 @@ class ArtifactRecord:
 ARTIFACTS = sa.select(artifacts, revisions.c.kind, revisions.c.sha256).join_from(
     artifacts, revisions, (revisions.c.artifact == artifacts.c.id) & (revisions.c.revision == artifacts.c.revision)
 )
+UNARCHIVED = ARTIFACTS.where(~artifacts.c.archived)
 DRAFTS = sa.select(*drafts.c["id", "artifact", "base", "newest", "sha256"], drafts.c.text.label("sql"))
 _ARTIFACT = Prepared(ARTIFACTS.where(artifacts.c.id == sa.bindparam("id")))
 _REPORTED = (
     sa.select(*revisions.c["artifact", "revision", "kind", "sha256", "author", "provenance", "created_at"])
     .add_columns(revisions.c.text.label("sql"), artifacts.c.source, artifacts.c.name, reports.c.id.label("report_id"))
-    .add_columns(reports.c.report, reports.c.plan, reports.c.evidence)
+    .add_columns(reports.c.report, reports.c.plan, reports.c.evidence, artifacts.c.archived)
     .select_from(reports.join(revisions).join(artifacts))
 )
 _BY_REPORT = Prepared(_REPORTED.where(reports.c.id == sa.bindparam("id")))
@@ -101,7 +103,7 @@ def with_each_report(db: Db, revision: Revision) -> list[Revision]:
 
 def waiting_revisions(db: Db, source: str) -> list[Revision]:
     """The newest revision of each artifact that proposes a table, or was checked against a proposal."""
-    waiting = all_records(db, ArtifactRecord, ARTIFACTS.where(artifacts.c.source == source, artifacts.c.awaits_tables))
+    waiting = all_records(db, ArtifactRecord, UNARCHIVED.where(artifacts.c.source == source, artifacts.c.awaits_tables))
     return [stored_revision(db, artifact.id, artifact.revision) for artifact in waiting]
 
 
@@ -122,9 +124,23 @@ def accepted_examples(db: Db, artifact_id: str) -> dict[str, Example]:
     return {row.id: row.example for row in _ACCEPTED.all(db, {"id": artifact_id})}
 
 
-def search_artifacts(db: Db, actor: Actor, query: str, source: str | None, paging: Paging) -> Page[Artifact]:
-    """Returns, newest first, the artifacts that hold every word of the query in their name, SQL or request."""
-    matching = ARTIFACTS.where(artifacts.c.source == source) if source else ARTIFACTS
+def search_artifacts(
+    db: Db,
+    actor: Actor,
+    query: str,
+    source: str | None,
+    paging: Paging,
+    *,
+    name: str | None = None,
+    archived: bool = False,
+) -> Page[Artifact]:
+    """Returns, newest first, the artifacts that hold every word of the query in their name, SQL or request.
+
+    `name` must match exactly. With `archived`, it searches the archived artifacts instead of the others.
+    """
+    matching = ARTIFACTS.where(artifacts.c.archived == archived)
+    matching = matching.where(artifacts.c.source == source) if source else matching
+    matching = matching.where(artifacts.c.name == name) if name else matching
     texts = artifacts.c.name, revisions.c.text, sa.type_coerce(revisions.c.provenance, sa.Text)
     for word in query.split()[:20]:
         matching = matching.where(sa.or_(*(text.icontains(word, autoescape=True) for text in texts)))

@@ -6,6 +6,7 @@ import sqlalchemy as sa
 
 from counterfoil.errors import Conflict
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.artifacts.archiving import require_unarchived
 from counterfoil.platform.artifacts.checker import CheckedRevision
 from counterfoil.platform.artifacts.disclosure import keep
 from counterfoil.platform.artifacts.kinds import handler_of
@@ -43,6 +44,7 @@ class Save:
         this = artifacts.c.id == artifact_id
         lock_artifact(db, artifact_id)
         newest = stored_artifact(db, artifact_id)
+        require_unarchived(newest)
         if handler_of(newest).language != handler_of(self.checked).language:
             what = handler_of(newest).described
             raise Conflict("other_kind", f"{newest.name} is {what}, and must stay so; save this under another name")
@@ -101,7 +103,7 @@ def _insert_report(db: Db, artifact_id: str, number: int, checked: CheckedRevisi
     report_id = new_id("rpt")
     result = {"report": checked.report, "plan": checked.plan, "evidence": checked.evidence}
     identity = {"id": report_id, "artifact": artifact_id, "revision": number, "sha256": checked.report_hash}
-    _NEW_REPORT.run(db, identity | result)
+    _NEW_REPORT.run(db, identity | result | {"allowances": checked.allowances})
     if checked.rows_read:
         keep(db, report_id, checked.rows_read)
     return reported_revision(db, report_id)

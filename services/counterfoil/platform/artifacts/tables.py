@@ -16,6 +16,7 @@ artifacts = sa.Table(
     required("revision", sa.Integer),
     required("updated_at", Moment),
     required("held", sa.Boolean, default=False),
+    required("archived", sa.Boolean, default=False, server_default=sa.false()),
     # These three follow the newest revision's newest report, so that finding an artifact reads no report.
     sa.Column("tables", Json(tuple[str, ...])),
     required("proposes", sa.Boolean),
@@ -48,6 +49,7 @@ reports = sa.Table(
     required("plan", Json(Plan)),
     required("evidence", Json(Evidence)),
     required("sha256", sa.Text),  # Of those three as stored, one after the other.
+    sa.Column("allowances", sa.Text),  # A hash of what the contract allowed, if the report is on SQL and recorded it.
     created_at(),
     sa.ForeignKeyConstraint(["artifact", "revision"], ["revisions.artifact", "revisions.revision"]),
     sa.Index(None, "artifact", "revision", "id"),

@@ -1,6 +1,7 @@
 """Gather the counterfoil of a job or a run: all that led to it, as far as the exporter may see."""
 
 from collections import defaultdict
+from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
@@ -10,6 +11,7 @@ from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.tables import reports, revisions
 from counterfoil.platform.audit.models import RecordHeader
 from counterfoil.platform.audit.record import write_record
+from counterfoil.platform.catalog.removed import name_today
 from counterfoil.platform.catalog.tables import table_versions
 from counterfoil.platform.commands.tables import attempts, snapshots
 from counterfoil.platform.jobs.reading import find_job, sees_job, visible_job
@@ -134,11 +136,11 @@ class _Gathered:
     def _add_report(self, source: str, report_id: str) -> None:
         for report in self._add(reports, id=report_id):
             for name, version in report.evidence.table_versions.items():
-                self._add_definition(source, name, version)
+                self._add_definition(source, name, version, report.created_at)
 
-    def _add_definition(self, own_source: str, name: str, version: int) -> None:
+    def _add_definition(self, own_source: str, name: str, version: int, then: datetime) -> None:
         table = TableRef.parse(name, own_source).key
-        self._add(table_versions, source=table.source, key=table.name, version=version)
+        self._add(table_versions, source=name_today(self._db, table.source, then), key=table.name, version=version)
 
     def _add_attempt(self, source: str, attempt_id: str | None) -> None:
         """A conversation is private, so only its snapshot and the granted tables that it read are told."""
@@ -150,7 +152,7 @@ class _Gathered:
         for read in self._db.execute(receipts.select().filter_by(attempt=attempt_id, kind="read_table")).all():
             if self._actor.granted(source)(read.subject):
                 self.found[receipts][read.id,] = read
-                self._add_definition(source, read.subject, read.version)
+                self._add_definition(source, read.subject, read.version, read.created_at)
 
     def _add(self, table: sa.Table, **equal: object) -> list[Row]:
         """Returns the rows that are new to the record."""

@@ -18,7 +18,7 @@ from counterfoil.platform.catalog.models import (
     TableSummary,
     TableVersion,
 )
-from counterfoil.platform.catalog.sources import visible_source
+from counterfoil.platform.catalog.sources import IN_USE, visible_source
 from counterfoil.platform.catalog.tables import TableVersionRecord, sources, table_versions
 from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.catalog.versions import NewDefinition, lock_catalog, trust, trust_again, with_keys
@@ -113,9 +113,7 @@ class Definitions:
     def load(self, *names: str) -> None:
         """Bring these sources' definitions, or every source's, into memory, so that no reader waits for that."""
         with self._store.read() as db:
-            for row in db.execute(
-                sources.select().where(sources.c.name.in_(names)) if names else sources.select()
-            ).all():
+            for row in db.execute(IN_USE.where(sources.c.name.in_(names)) if names else IN_USE).all():
                 self._catalogs.trusted(db, Source.model_validate(row))
 
     def keys_to_change(self, actor: Actor, source: str, name: str) -> tuple[TableVersion, Dialect, DeclaredKeys]:

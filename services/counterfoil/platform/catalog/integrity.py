@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import sqlalchemy as sa
 
-from counterfoil.platform.catalog.tables import documents, table_versions
+from counterfoil.platform.catalog.tables import documents, sources, table_versions
 from counterfoil.platform.catalog.versions import with_keys
-from counterfoil.platform.integrity import Fault, fault, scan, unknown_reads, wrong_hashes
+from counterfoil.platform.integrity import Fault, each, fault, lacks, scan, unknown_reads, wrong_hashes
+from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.canonical import stored_text
 from counterfoil.platform.store.columns import sha256
 from counterfoil.platform.store.database import Db
@@ -32,4 +33,9 @@ def reads_have_their_evidence(db: Db) -> Iterator[Fault]:
     yield from unknown_reads(db, "read_document", documents, "what it read is missing from documents or has changed")
 
 
-RULES = definitions_have_their_hashes, documents_have_their_hashes, reads_have_their_evidence
+def removals_have_receipts(db: Db) -> Iterator[Fault]:
+    receipt = receipts.c.kind == "remove_source", receipts.c.evidence == sources.c.name
+    return each(db, sources, sources.c.removed_at.is_not(None) & lacks(*receipt), "no receipt says who removed it")
+
+
+RULES = definitions_have_their_hashes, documents_have_their_hashes, reads_have_their_evidence, removals_have_receipts

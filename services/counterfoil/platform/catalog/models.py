@@ -72,3 +72,11 @@ class Document(View):
     sha256: str
     text: str
     tables: list[str]
+
+
+class RemovedSource(View):
+    name: str
+    kept_as: str
+    """The name under which its record stays."""
+    archived_artifacts: int
+    revoked_grants: int

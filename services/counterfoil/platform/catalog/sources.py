@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 import sqlalchemy as sa
 
-from counterfoil.errors import Conflict, NotFound
+from counterfoil.errors import Conflict, Invalid, NotFound
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.catalog.models import NewSource, Source
+from counterfoil.platform.catalog.removed import original_name
 from counterfoil.platform.catalog.tables import sources
 from counterfoil.platform.config import SourceConfig
 from counterfoil.platform.models import Page, Paging
@@ -17,12 +18,16 @@ from counterfoil.platform.store.paging import page_rows
 from counterfoil.platform.store.prepared import Prepared
 from counterfoil.sql.dialects import Dialect
 
-_BY_NAME = Prepared(sources.select().where(sources.c.name == sa.bindparam("name")))
+IN_USE = sources.select().where(sources.c.removed_at.is_(None))
+_BY_NAME = Prepared(IN_USE.where(sources.c.name == sa.bindparam("name")))
 
 
 def visible_source(db: Db, actor: Actor, name: str) -> Source:
     if actor.sees(name) and (source := find_source(db, name)):
         return source
+    if original_name(name) != name:
+        advice = "what a removed source leaves can only be read; see `counterfoil source list`"
+        raise NotFound("unknown_source", f'"{name}" is no source in use, and {advice}')
     raise NotFound("unknown_source", f'there is no source "{name}" that you are granted; see `counterfoil source list`')
 
 
@@ -59,11 +64,16 @@ class Sources:
         with self._store.read() as db:
             return visible_source(db, actor, name)
 
+    def find(self, actor: Actor, name: str) -> Source | None:
+        """None if the source has been removed, or the actor is not granted it."""
+        with self._store.read() as db:
+            return find_source(db, name) if actor.sees(name) else None
+
     def page(self, actor: Actor, paging: Paging) -> Page[Source]:
         with self._store.read() as db:
             return page_rows(
                 db,
-                sources.select(),
+                IN_USE,
                 sources.c.name,
                 paging,
                 lambda row: Source.model_validate(row) if actor.sees(row.name) else None,
@@ -72,5 +82,7 @@ class Sources:
 
 
 def _insert(db: Db, name: str, dialect: Dialect) -> bool:
+    if original_name(name) != name:
+        raise Invalid("reserved_name", f"a name that ends as {name} does marks a removed source; choose another")
     insert = upsert(db, sources).values(name=name, dialect=dialect, catalog_revision=new_id("cat"))
     return db.execute(insert.on_conflict_do_nothing().returning(sources.c.name)).first() is not None

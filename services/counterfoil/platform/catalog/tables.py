@@ -17,6 +17,7 @@ sources = sa.Table(
     required("dialect", sa.Text),
     required("catalog_revision", sa.Text),
     sa.Column("refreshed_at", Moment),  # When a worker last claimed its scheduled refresh.
+    sa.Column("removed_at", Moment),  # A removed source stays for the record, under a name from `removed.py`.
     created_at(),
 )
 

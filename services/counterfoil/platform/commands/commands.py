@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from counterfoil.errors import Conflict, Invalid
 from counterfoil.harness.transcript import Result
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.artifacts.archiving import require_unarchived
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.artifacts.reading import visible_artifact
 from counterfoil.platform.catalog.sources import visible_source
@@ -220,6 +221,7 @@ def _check_reference(db: Db, actor: Actor, source: str | None, reference: Revisi
     artifact = visible_artifact(db, actor, reference.artifact)
     if artifact.source != source:
         raise Invalid("other_source", f"{artifact.name} belongs to {artifact.source}; send the command there")
+    require_unarchived(artifact)
     if reference.revision not in (None, artifact.revision):
         message = f"the newest revision of {artifact.name} is {artifact.revision}, not {reference.revision}"
         raise Conflict("stale_base", f"{message}; look at it, then revise that one")

@@ -40,7 +40,8 @@ AnswerCheck = Callable[[Db, Caller, str, Catalogs, Collection[Revision]], Checke
 
 def gather_facts(db: Db, assignment: Assignment, tables: GrantedTables, summary: str, said: Iterable[str]) -> Facts:
     found = _RECEIPTS.all(db, {"attempt": assignment.attempt})
-    names = {artifact: name for name, artifact in named_artifacts(db, assignment.conversation).items()}
+    known = named_artifacts(db, assignment.conversation)
+    names = {artifact: name for name, artifact in known.items()}
     last_writes = {receipt.subject: receipt for receipt in found if receipt.kind in ("save", "conflict")}
     saves: dict[str, Revision] = {}
     outdated: dict[str, str] = {}
@@ -60,6 +61,7 @@ def gather_facts(db: Db, assignment: Assignment, tables: GrantedTables, summary:
     return Facts(
         saves=saves,
         outdated=outdated,
+        renamed={name: names[artifact] for name, artifact in known.items() if name != names[artifact]},
         unchanged=frozenset(name for name, saved in saves.items() if not _made_in(saved, assignment.attempt)),
         to_revise=names.get(assignment.revise.artifact, assignment.revise.artifact) if assignment.revise else None,
         showed_unsaved_sql=bool(showing),

@@ -31,6 +31,8 @@ class Facts:
     """By name: its last save of each artifact, with that save's report."""
     outdated: Mapping[str, str] = field(default_factory=dict)
     """By name: what has happened since that makes its work on an artifact stale."""
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    """The name that an artifact goes by here, for each other name that the conversation has for it."""
     unchanged: frozenset[str] = frozenset()
     """The names whose save added no revision."""
     to_revise: str | None = None
@@ -52,7 +54,8 @@ class Ruling:
 
 def rule(claim: Claim, facts: Facts, contract: Contract) -> Ruling:
     """The attempt succeeds only if the ruling has no gaps."""
-    names = list(dict.fromkeys([*facts.saves, *facts.outdated] if claim.artifacts is None else claim.artifacts))
+    claimed = [*facts.saves, *facts.outdated] if claim.artifacts is None else claim.artifacts
+    names = list(dict.fromkeys(facts.renamed.get(name, name) for name in claimed))
     outcome: Outcome = "delivered" if names else "operated" if facts.operated else "answered"
     acknowledged = {item.code for item in claim.acknowledge or ()}
     gaps = [*_unmet_obligations(claim, names, outcome, facts, contract), *facts.unsourced]

@@ -69,7 +69,9 @@ class Prefetch:
         for mention in islice(dict.fromkeys(_MENTION.findall(self.assignment.request)), MOST_MENTIONS):
             self._read_mention(db, mention, documents)
         names = known_names(db, self.caller)
-        for artifact_id in islice(names.values(), MOST_ARTIFACTS):
+        for artifact_id in islice(dict.fromkeys(names.values()), MOST_ARTIFACTS):
+            if len(aliases := [name for name in names if names[name] == artifact_id]) > 1:
+                self._notes.append(f"An artifact has been renamed: {' and '.join(aliases)} are the same one.")
             with contextlib.suppress(NotFound):
                 self._keep_if_room(artifact_reading(db, self.caller, artifact_id))
         likely = list(islice(self._likely_tables(self._read_metrics(db)), MOST_TABLES))

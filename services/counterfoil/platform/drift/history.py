@@ -97,7 +97,7 @@ class History:
     def of(self, name: str) -> SourceHistory:
         if name not in self._sources:
             source = find_source(self.db, name)
-            assert source, "a source is never removed"
+            assert source, "a source that a job uses is never removed"
             self._sources[name] = SourceHistory(self.db, self.catalogs.trusted(self.db, source))
         return self._sources[name]
 

@@ -63,6 +63,9 @@ def file_state(db: Db, actor: Actor, source: str, file: ScriptFile) -> FileState
         return FileState()
     if known and known.artifact != artifact.id:
         known = None
+    if known is None and file.name == artifact.name:  # The file may have followed a rename of its artifact.
+        earlier = imported_files.select().filter_by(artifact=artifact.id).order_by(imported_files.c.revision.desc())
+        known = first_record(db, _ImportedFile, earlier.limit(1))
     texts = sa.select(revisions.c.text).filter_by(artifact=artifact.id).order_by(revisions.c.revision)
     return FileState(
         artifact,
@@ -85,7 +88,7 @@ def _artifact_of(
             return exported
     if known:
         return stored_artifact(db, known.artifact)
-    named = all_records(db, ArtifactRecord, in_source.where(artifacts.c.name == file.name))
+    named = all_records(db, ArtifactRecord, in_source.where(artifacts.c.name == file.name, ~artifacts.c.archived))
     namesakes = [artifact for artifact in named if is_visible_sql(db, actor, artifact)]
     if len(namesakes) > 1:
         advice = f"say which by naming the file {file.name}.{namesakes[0].id}.sql, or export them"

@@ -9,10 +9,12 @@ import sqlalchemy as sa
 from counterfoil.checks.check import Options
 from counterfoil.errors import Conflict, Invalid
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.artifacts.allowances import was_checked_under
+from counterfoil.platform.artifacts.archiving import set_archived
 from counterfoil.platform.artifacts.checker import CheckedRevision, Checker
 from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import Evidence, Revision
-from counterfoil.platform.artifacts.reading import ARTIFACTS, ArtifactRecord, is_visible, stored_revision
+from counterfoil.platform.artifacts.reading import UNARCHIVED, ArtifactRecord, is_visible, stored_revision
 from counterfoil.platform.artifacts.rehearsing import NoRehearsal
 from counterfoil.platform.artifacts.saving import Save, add_report, lock_artifact
 from counterfoil.platform.artifacts.tables import artifacts, revisions
@@ -64,17 +66,14 @@ class Imports:
         return [self._import(actor, tables, each, options) for each in prepared]
 
     def export(self, actor: Actor, source: str, paging: Paging) -> Page[ExportedScript]:
-        """The newest revision of each script that the actor may see."""
-        has_file = sa.exists().where(
-            imported_files.c.artifact == artifacts.c.id, imported_files.c.name == artifacts.c.name
-        )
-        scripts = ARTIFACTS.add_columns(revisions.c.text.label("sql"), has_file.label("imported"))
-        scripts = scripts.where(artifacts.c.source == source)
+        """The newest revision of each unarchived script that the actor may see."""
+        scripts = UNARCHIVED.add_columns(revisions.c.text.label("sql")).where(artifacts.c.source == source)
 
         def script(row: Row) -> ExportedScript | None:
             artifact = ArtifactRecord.of(row)
             if handler_of(artifact).is_exported and is_visible(db, actor, artifact):
-                return ExportedScript.model_validate(row)
+                files = tuple(db.scalars(sa.select(imported_files.c.name).filter_by(artifact=artifact.id)))
+                return ExportedScript.model_validate({**row._mapping, "imported": row.name in files, "files": files})
             return None
 
         with self._store.read() as db:
@@ -93,12 +92,14 @@ class Imports:
             try:
                 state = file_state(db, actor, source, prepared.file)
             except Conflict as error:
-                return outcome.model_copy(update={"status": "refused", "reason": error.message})
+                return outcome.model_copy(update={"status": "refused", "reason": error.message, "brought_back": False})
             if state.texts != prepared.state.texts:
                 if not (state.is_visible and state.is_newest(prepared.sql)):
                     reason = "someone revised it during this import; import again"
-                    return outcome.model_copy(update={"status": "conflict", "reason": reason})
+                    return outcome.model_copy(update={"status": "conflict", "reason": reason, "brought_back": False})
                 outcome, checked = outcome.model_copy(update={"status": "unchanged"}), None
+            if state.artifact:
+                set_archived(db, actor, state.artifact.id, False)
             revision = _save(db, actor, prepared, state, checked)
             _record(db, prepared, state, revision)
         return _reported(outcome, revision)
@@ -106,7 +107,7 @@ class Imports:
     def _check(
         self, actor: Actor, tables: GrantedTables, prepared: _Prepared, options: Options
     ) -> CheckedRevision | None:
-        """An unchanged script gets a new report only if what is known of its tables has changed."""
+        """An unchanged script gets a new report only if the contract, or what is known of its tables, has changed."""
         check = partial(
             self._checker.check,
             actor,
@@ -119,7 +120,8 @@ class Imports:
             return check(prepared.sql)
         with self._store.read() as db:
             revision = stored_revision(db, artifact.id, artifact.revision)
-        if _is_stale(revision.evidence, tables):
+            is_same_contract = was_checked_under(db, revision.report_id, options)
+        if _is_stale(revision.evidence, tables) or not is_same_contract:
             return check(revision.sql)
         if unknown := set(_unknown_tables(revision.evidence)):  # Another script may have proposed one since.
             checked = check(revision.sql)
@@ -153,8 +155,14 @@ def _prepare(db: Db, actor: Actor, tables: GrantedTables, meanings: PlaceholderM
         diff=_diff(file, sql) if sql != file.sql and status in ("created", "revised") else "",
         artifact=artifact.id if artifact else None,
         revision=artifact.revision if artifact else None,
+        brought_back=bool(artifact and artifact.archived and status in _MATCHING),
+        renamed_to=artifact.name if artifact and not _is_named_for(file, artifact) else None,
     )
     return _Prepared(file, outcome, state, sql)
+
+
+def _is_named_for(file: ScriptFile, artifact: ArtifactRecord) -> bool:
+    return file.name == artifact.name or file.name.endswith(f".{artifact.id}")
 
 
 def _save(db: Db, actor: Actor, prepared: _Prepared, state: FileState, checked: CheckedRevision | None) -> Revision:
@@ -177,6 +185,9 @@ def _record(db: Db, prepared: _Prepared, state: FileState, revision: Revision) -
     }
     insert = upsert(db, imported_files).values(source=revision.source, name=prepared.file.name, **values)
     db.execute(insert.on_conflict_do_update(index_elements=["source", "name"], set_=values))
+    if prepared.file.name == revision.name:  # Once the file has followed a rename, its earlier name is free.
+        earlier = imported_files.delete().filter_by(artifact=revision.artifact)
+        db.execute(earlier.where(imported_files.c.name != revision.name))
 
 
 def _reported(outcome: ImportedFile, revision: Revision) -> ImportedFile:

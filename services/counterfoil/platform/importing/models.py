@@ -57,6 +57,10 @@ class ImportedFile(View):
     """The changes from the file to what is saved."""
     artifact: str | None = None
     revision: int | None = None
+    brought_back: bool = False
+    """Whether its artifact was archived, and this import ends that."""
+    renamed_to: str | None = None
+    """Its artifact's name, if that is no longer the file's."""
     report: Report | None = None
     """The report on the newest revision, when the file matches it."""
     reads: tuple[str, ...] = ()
@@ -71,3 +75,5 @@ class ExportedScript(View):
     sql: str
     imported: bool
     """Whether a file of this name stands for it, and not for another artifact of the same name."""
+    files: tuple[str, ...] = ()
+    """The names of the files that it was imported from, which differ from its own after a rename."""

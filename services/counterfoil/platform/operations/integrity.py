@@ -6,6 +6,7 @@ import sqlalchemy as sa
 
 from counterfoil.platform.access.scopes import toolset_scope
 from counterfoil.platform.artifacts.tables import reports, revisions
+from counterfoil.platform.catalog.removed import original_name
 from counterfoil.platform.integrity import Fault, each, fault, lacks, scan
 from counterfoil.platform.jobs.tables import jobs
 from counterfoil.platform.operations.reading import approval_of, stored_digest
@@ -67,7 +68,8 @@ def jobs_are_what_was_published(db: Db) -> Iterator[Fault]:
     for job in scan(db, sa.select(jobs, operations.c.terms).join(operations, operations.c.id == jobs.c.operation)):
         subject = job.terms.subject_of(job.name)
         names = "scheduler", "source", "artifact", "revision", "sha256", "settings"
-        if differing := [name for name in names if job._mapping[name] != getattr(subject, name, None)]:
+        stored = {**job._mapping, "source": original_name(job.source)}
+        if differing := [name for name in names if stored[name] != getattr(subject, name, None)]:
             yield fault(jobs, job, f"its {differing[0]} is not that of {job.operation}")
 
 
@@ -77,7 +79,9 @@ def _request(db: Db, operation: OperationRecord) -> Iterator[str]:
         yield f"its terms do not have the digest {operation.digest}"
     if operation.action not in ("preview", terms.action):
         yield "its action is not that of its terms"
-    if operation.scope != (toolset_scope(terms.call.toolset) if terms.call else terms.subjects[0].source):
+    if original_name(operation.scope) != (
+        toolset_scope(terms.call.toolset) if terms.call else terms.subjects[0].source
+    ):
         yield "its source or toolset is not that of its terms"
     if not _has_receipt(db, "request_operation", operation, operation.digest):
         yield "no receipt has its requester and its digest"

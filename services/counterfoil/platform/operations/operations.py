@@ -7,8 +7,9 @@ import sqlalchemy as sa
 from counterfoil.errors import Forbidden
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.accounts.authenticator import Authenticator
-from counterfoil.platform.artifacts.reading import reported_revision
-from counterfoil.platform.artifacts.saving import add_report
+from counterfoil.platform.artifacts.archiving import require_unarchived
+from counterfoil.platform.artifacts.reading import reported_revision, stored_artifact
+from counterfoil.platform.artifacts.saving import add_report, lock_artifact
 from counterfoil.platform.config import Config
 from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.operations.approvals import expire_if_due
@@ -153,6 +154,8 @@ class Operations:
 
 def _add_subject(db: Db, operation: OperationRecord, position: int, examined: Examined) -> None:
     subject, revision = examined.subject, examined.target.revision
+    lock_artifact(db, subject.artifact)  # It may have been archived since it was planned.
+    require_unarchived(stored_artifact(db, subject.artifact))
     if examined.checked:
         revision = add_report(db, subject.artifact, subject.revision, examined.checked)
     row = subject.model_dump(include={"job", "artifact", "revision", "sha256"})

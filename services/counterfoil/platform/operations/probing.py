@@ -62,7 +62,7 @@ def probing_of(db: Db, catalogs: Catalogs, subject: Subject, job: JobDefinition)
     revision = stored_revision(db, subject.artifact, subject.revision)
     sync = handler_of(revision).sync(job.sql)
     source = find_source(db, sync.target.source if sync else subject.source)
-    assert source, "a source is never removed"
+    assert source, "a source that a job uses is never removed"
     catalog = catalogs.trusted(db, source).catalog
     proposing = (stored_revision(db, each.artifact, each.revision) for each in revision.evidence.proposals)
     proposed = [table for each in proposing for table in each.evidence.creates] if not sync else []

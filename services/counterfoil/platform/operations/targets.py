@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from counterfoil.errors import Conflict, Invalid
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.artifacts.archiving import require_unarchived
 from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.artifacts.reading import stored_revision, visible_revision
@@ -29,6 +30,7 @@ class Target:
     """That job's revision."""
 
     def __post_init__(self) -> None:
+        require_unarchived(self.revision)
         handler = handler_of(self.revision)
         if handler.action is None:
             cause = f"{self.revision.name} is {handler.described}, which cannot run as a job"

@@ -106,6 +106,8 @@ def artifact_reading(
     for job in live_jobs(db, caller.actor, [artifact_id]):
         state = "runs on its schedule" if job.started else "is stopped"
         text += f"\nIt is live: revision {job.revision} is published as the job {job.name}, which {state}."
+    if revision.archived:
+        text += "\nIt is archived: it cannot be revised or published until the user brings it back."
     receipt = Receipt("read_artifact", artifact_id, revision.revision, revision.sha256)
     return ArtifactReading(caller, text, receipt, revision, take_name)
 
@@ -117,15 +119,17 @@ def known_names(db: Db, caller: Caller) -> dict[str, str]:
     is_own = artifacts.c.author == caller.actor.name
     was_read = _seen(caller, artifacts.c.id).exists()
     known = sa.select(artifacts.c.name, artifacts.c.id).where(artifacts.c.source == caller.source, is_own | was_read)
-    return {row.name: row.id for row in db.execute(known.order_by(is_own, artifacts.c.updated_at))}
+    known = known.where(~artifacts.c.archived).order_by(is_own, artifacts.c.updated_at)
+    return {row.name: row.id for row in db.execute(known)}
 
 
 def find_artifact(db: Db, caller: Caller, name: str) -> str:
-    """By a known name first; then by id, or by a name that only one visible artifact of the source has."""
+    """By a known name first; then by id, or by a name that only one visible, unarchived artifact of the source has."""
     if known := known_names(db, caller).get(name):
         return known
     in_source = ARTIFACTS.where(artifacts.c.source == caller.source)
-    named = in_source.where((artifacts.c.name == name) | (artifacts.c.id == name)).order_by(artifacts.c.id)
+    has_name = (artifacts.c.name == name) & ~artifacts.c.archived
+    named = in_source.where(has_name | (artifacts.c.id == name)).order_by(artifacts.c.id)
     found = [artifact for artifact in all_records(db, ArtifactRecord, named) if is_visible(db, caller.actor, artifact)]
     if not found:
         raise NotFound("unknown_artifact", f'there is no artifact "{name}"; use search_artifacts, or save_sql')

@@ -10,6 +10,7 @@ from counterfoil.checks.check import check
 from counterfoil.checks.examples.model import read_examples
 from counterfoil.checks.report import Report
 from counterfoil.errors import Conflict
+from counterfoil.platform.artifacts.archiving import require_unarchived
 from counterfoil.platform.artifacts.artifacts import edited
 from counterfoil.platform.artifacts.checker import Checker
 from counterfoil.platform.artifacts.dependents import dependents, recheck_dependents
@@ -154,7 +155,9 @@ def base_of(db: Db, caller: Caller, name: str) -> Revision:
     artifact_id = find_artifact(db, caller, name)
     if (number := pinned_base(db, caller, artifact_id)) is None:
         raise Conflict("unread_base", f"{name} exists, and you have not read it; call read_artifact first")
-    return visible_revision(db, caller.actor, artifact_id, number)
+    base = visible_revision(db, caller.actor, artifact_id, number)
+    require_unarchived(base)
+    return base
 
 
 def provenance_of(db: Db, caller: Caller) -> Provenance | None:
