@@ -152,6 +152,8 @@ def _artifacts(site):
     site.post(f"/artifacts/{query}/revisions", base=1, sql=f"{QUERY} WHERE id > 0")
     table = "CREATE TABLE zzdata_new (id INTEGER PRIMARY KEY)"
     site.ids["ddl"] = site.post("/artifacts", source=SOURCE, name="zzdata_ddl", sql=table)["artifact"]
+    site.ids["archived"] = site.post("/artifacts", source=SOURCE, name="zzdata_old", sql=QUERY)["artifact"]
+    site.post(f"/artifacts/{site.ids['archived']}/archive")
     examples = [{"name": f"zzdata_case{n}", "given": {"zzdata_sales": []}, "expect": []} for n in ("", *SPARES)]
     site.post(f"/artifacts/{query}/examples", examples=examples)
     for example in site.send("GET", f"/artifacts/{query}/examples")["items"]:

@@ -31,7 +31,7 @@ users:
   GET /v1/sources:
   GET /v1/commands:
   GET /v1/conversations:
-  GET /v1/artifacts: [{}, {query: {q: zzdata}}]
+  GET /v1/artifacts: [{}, {query: {q: zzdata}}, {query: {name: zzdata_load}}, {query: {archived: true}}]
   GET /v1/operations: [{}, {query: {job: $jobs}}]
   GET /v1/jobs:
   GET /v1/days:
@@ -50,7 +50,7 @@ users:
     - {at: {tools: check_sql}, json: {source: $sources, sql: SELECT zzdata_pay FROM zzdata_sale}}
     - {at: {tools: follow_command}, json: {command: $commands}}
   GET /conversations:
-  GET /artifacts: {query: {q: zzdata}}
+  GET /artifacts: [{query: {q: zzdata}}, {query: {archived: true}}]
   GET /artifacts/new:
   GET /approvals: [{}, {query: {past: true}}]
   GET /jobs:
@@ -70,6 +70,7 @@ members:
   GET /v1/artifacts/export: {query: {source: $sources}}
   GET /sources/{source}:
   GET /sources/{source}/import:
+  GET /sources/{source}/settings:
   GET /sources/{source}/documents:
   GET /sources/{source}/mentions: {query: {q: zz}}
   GET /sources/{source}/query:
@@ -132,6 +133,7 @@ readers:
   GET /artifacts/{id}/changes: {at: {artifacts: $query}}
   GET /artifacts/{id}/history:
   GET /artifacts/{id}/edit:
+  GET /artifacts/{id}/settings:
   GET /approvals/{id}: [{}, {at: {approvals: $call}}]
   GET /operations/new: [{query: {job: $jobs, action: run}}, {query: {artifact: $artifacts}}]
   GET /jobs/{name}:
@@ -146,6 +148,12 @@ readers:
   GET /inspections/{name}:
 
 authors:
+  PATCH /v1/artifacts/{id}: {at: {artifacts: $archived}, json: {name: zzdata_api_name}}
+  POST /v1/artifacts/{id}/unarchive: {at: {artifacts: $archived}}
+  POST /v1/artifacts/{id}/archive: {at: {artifacts: $archived}}
+  POST /artifacts/{id}/rename: {at: {artifacts: $archived}, form: {name: zzdata_form_name}}
+  POST /artifacts/{id}/unarchive: {at: {artifacts: $archived}}
+  POST /artifacts/{id}/archive: {at: {artifacts: $archived}}
   POST /v1/artifacts/{id}/revisions: {at: {artifacts: $query}, json: {base: 2, sql: SELECT id FROM zzdata_sales}}
   POST /v1/artifacts/{id}/revisions/{n}/check:
   POST /v1/artifacts/{id}/revisions/{n}/rehearsals: {at: {artifacts: $query}}
@@ -220,6 +228,8 @@ admins:
   POST /access/tokens/{id}/revoke: {at: {tokens: $tokens2}}
 
 admins_in_person:
+  DELETE /v1/sources/{name}:
+  POST /sources/{source}/remove:
   PATCH /v1/users/{name}: {json: {role: viewer}}
   POST /v1/tokens: {json: {user: $users, role: viewer}}
   PUT /v1/groups/{name}: {json: {members: [$users]}}

@@ -11,6 +11,7 @@ from counterfoil.platform.artifacts.models import (
     FromCounterexample,
     NewArtifact,
     NewExamples,
+    NewName,
     NewRehearsal,
     NewRevision,
     RehearsalOutcome,
@@ -30,8 +31,16 @@ def create_artifact(platform: Service, actor: Caller, request: NewArtifact, key:
 
 
 @router.get("")
-def search(platform: Service, actor: Caller, paging: Paged, q: str = "", source: str | None = None) -> Page[Artifact]:
-    return platform.artifacts.search(actor, q, source, paging)
+def search(
+    platform: Service,
+    actor: Caller,
+    paging: Paged,
+    q: str = "",
+    source: str | None = None,
+    name: str | None = None,
+    archived: bool = False,
+) -> Page[Artifact]:
+    return platform.artifacts.search(actor, q, source, paging, name=name, archived=archived)
 
 
 @router.post("/import")
@@ -47,6 +56,21 @@ def export_scripts(platform: Service, actor: Caller, paging: Paged, source: str)
 @router.get("/{id}")
 def get_artifact(platform: Service, actor: Caller, id: str) -> Artifact:
     return platform.artifacts.get(actor, id)
+
+
+@router.patch("/{id}")
+def rename_artifact(platform: Service, actor: Caller, id: str, request: NewName) -> Artifact:
+    return platform.housekeeping.rename(actor, id, request)
+
+
+@router.post("/{id}/archive")
+def archive_artifact(platform: Service, actor: Caller, id: str) -> Artifact:
+    return platform.housekeeping.archive(actor, id)
+
+
+@router.post("/{id}/unarchive")
+def unarchive_artifact(platform: Service, actor: Caller, id: str) -> Artifact:
+    return platform.housekeeping.unarchive(actor, id)
 
 
 @router.post("/{id}/revisions", status_code=201)

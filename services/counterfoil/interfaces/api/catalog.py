@@ -12,6 +12,7 @@ from counterfoil.platform.catalog.models import (
     Document,
     NewDocument,
     NewSource,
+    RemovedSource,
     Source,
     TableSummary,
     TableVersion,
@@ -36,6 +37,11 @@ def list_sources(platform: Service, actor: Caller, paging: Paged) -> Page[Source
 @router.get("/{name}")
 def get_source(platform: Service, actor: Caller, name: str) -> Source:
     return platform.sources.get(actor, name)
+
+
+@router.delete("/{name}")
+def remove_source(platform: Service, actor: Caller, name: str, archive: bool = False) -> RemovedSource:
+    return platform.housekeeping.remove_source(actor, name, archive=archive)
 
 
 @router.put("/{name}/ddl", openapi_extra=BYTES)

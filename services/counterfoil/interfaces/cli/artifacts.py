@@ -12,6 +12,7 @@ from counterfoil.interfaces.cli.output import Format, Limit, harmless, show_list
 from counterfoil.interfaces.cli.remote import (
     ArtifactArgument,
     Encoding,
+    NameSource,
     Number,
     SourceOption,
     artifact_id,
@@ -25,7 +26,7 @@ from counterfoil.interfaces.cli.scripts.commands import export_scripts, import_s
 if TYPE_CHECKING:
     from counterfoil.platform.artifacts.models import Revision
 
-app = group("Save, import, find, read and accept SQL.")
+app = group("Save, import, find, read, accept and archive SQL.")
 
 app.add_typer(examples.app, name="example")
 app.command("import")(import_scripts)
@@ -36,24 +37,28 @@ app.command("export")(export_scripts)
 def search(
     words: Annotated[str, typer.Argument(help="In the name, the SQL or the request.")] = "",
     source: SourceOption = None,
+    archived: Annotated[bool, typer.Option("--archived", help="Those that were archived instead.")] = False,
     limit: Limit = 50,
     format_: Format = "text",
 ) -> None:
     """Find artifacts, newest first."""
     columns = "id", "name", "kind", "revision", "source", "author", "updated_at"
-    show_list(client().artifacts.search(words, source=source), columns, format_, limit, "None. Try `counterfoil ask`.")
+    found = client().artifacts.search(words, source=source, archived=archived)
+    show_list(found, columns, format_, limit, "None is archived." if archived else "None. Try `counterfoil ask`.")
 
 
 @app.command("show")
-def show_revision(artifact: ArtifactArgument, revision: Number = None, format_: Format = "text") -> None:
+def show_revision(
+    artifact: ArtifactArgument, revision: Number = None, source: NameSource = None, format_: Format = "text"
+) -> None:
     """Show a revision with its report."""
-    _show(client().artifacts.revision(artifact_id(artifact), revision), format_, with_sql=True)
+    _show(client().artifacts.revision(artifact_id(artifact, source), revision), format_, with_sql=True)
 
 
 @app.command()
-def sql(artifact: ArtifactArgument, revision: Number = None) -> None:
+def sql(artifact: ArtifactArgument, revision: Number = None, source: NameSource = None) -> None:
     """Print a revision's SQL. Into a file or a pipe, these are the exact bytes of its hash."""
-    text = client().artifacts.revision(artifact_id(artifact), revision).sql
+    text = client().artifacts.revision(artifact_id(artifact, source), revision).sql
     sys.stdout.buffer.write((harmless(text) + "\n" if sys.stdout.isatty() else text).encode())
 
 
@@ -78,19 +83,22 @@ def revise(
     old: Annotated[list[str] | None, typer.Option(help="Or text that occurs exactly once. May be repeated.")] = None,
     new: Annotated[list[str] | None, typer.Option(help="What replaces each --old.")] = None,
     encoding: Encoding = None,
+    source: NameSource = None,
     format_: Format = "text",
 ) -> None:
     """Add a revision, from a file or from edits."""
     if len(old or []) != len(new or []):
         raise Invalid("invalid_request", "give one --new for each --old")
     text, edits = read_text(file, encoding) if file else None, list(zip(old or [], new or [], strict=True))
-    show_checked(client().artifacts.revise(artifact_id(artifact), base, sql=text, edits=edits), format_)
+    show_checked(client().artifacts.revise(artifact_id(artifact, source), base, sql=text, edits=edits), format_)
 
 
 @app.command()
-def check(artifact: ArtifactArgument, revision: Number = None, format_: Format = "text") -> None:
+def check(
+    artifact: ArtifactArgument, revision: Number = None, source: NameSource = None, format_: Format = "text"
+) -> None:
     """Check a revision again, against today's definitions."""
-    show_checked(client().artifacts.check(artifact_id(artifact), revision), format_)
+    show_checked(client().artifacts.check(artifact_id(artifact, source), revision), format_)
 
 
 @app.command()
@@ -101,12 +109,13 @@ def rehearse(
         str | None, typer.Option(metavar="YYYY-MM-DD", help="Default: yesterday, or the inputs' latest day.")
     ] = None,
     against: Annotated[int | None, typer.Option(help="A revision to compare with. Default: the live one.")] = None,
+    source: NameSource = None,
     format_: Format = "text",
 ) -> None:
     """Run a revision on the real rows, into private copies of its targets, and show what it would change."""
     from counterfoil.interfaces.cli.card import rehearsal_card
 
-    outcome = client().artifacts.rehearse(artifact_id(artifact), revision, bizdate=bizdate, against=against)
+    outcome = client().artifacts.rehearse(artifact_id(artifact, source), revision, bizdate=bizdate, against=against)
     show_result(outcome, format_, rehearsal_card(outcome))
     raise typer.Exit(int(outcome.verdict.status == "failed"))
 
@@ -115,10 +124,11 @@ def rehearse(
 def accept(
     artifact: ArtifactArgument,
     revision: Annotated[int, typer.Option("--revision", "-r", help="The one that you reviewed.")],
+    source: NameSource = None,
     format_: Format = "text",
 ) -> None:
     """Trust the tables that a DDL revision creates."""
-    _show(client().artifacts.accept(artifact_id(artifact), revision), format_, state="accepted")
+    _show(client().artifacts.accept(artifact_id(artifact, source), revision), format_, state="accepted")
 
 
 @app.command()
@@ -126,27 +136,55 @@ def diff(
     artifact: ArtifactArgument,
     revision: Number = None,
     since: Annotated[int | None, typer.Option(help="Default: the revision before.")] = None,
+    source: NameSource = None,
     format_: Format = "text",
 ) -> None:
     """Show what a revision changed: in its text, in its plan, and in the rows that it gives."""
     from counterfoil.interfaces.cli.changes import describe_changes
 
-    changes = client().artifacts.changes(artifact_id(artifact), revision, since=since)
+    changes = client().artifacts.changes(artifact_id(artifact, source), revision, since=since)
     show_result(changes, format_, describe_changes(changes))
 
 
 @app.command()
-def history(artifact: ArtifactArgument, limit: Limit = 50, format_: Format = "text") -> None:
+def history(artifact: ArtifactArgument, limit: Limit = 50, source: NameSource = None, format_: Format = "text") -> None:
     """List an artifact's revisions."""
     columns = "revision", "sha256", "author", "created_at"
-    show_list(client().artifacts.history(artifact_id(artifact)), columns, format_, limit, "")
+    show_list(client().artifacts.history(artifact_id(artifact, source)), columns, format_, limit, "")
 
 
 @app.command()
-def drafts(artifact: ArtifactArgument, limit: Limit = 50, format_: Format = "text") -> None:
+def drafts(artifact: ArtifactArgument, limit: Limit = 50, source: NameSource = None, format_: Format = "text") -> None:
     """List your changes that met a conflict. `--format json` has their whole SQL."""
     columns = "id", "base", "newest", "sql"
-    show_list(client().artifacts.drafts(artifact_id(artifact)), columns, format_, limit, "No conflicts.")
+    show_list(client().artifacts.drafts(artifact_id(artifact, source)), columns, format_, limit, "No conflicts.")
+
+
+@app.command()
+def rename(
+    artifact: ArtifactArgument,
+    name: Annotated[str, typer.Argument(help="The new name.")],
+    source: NameSource = None,
+    format_: Format = "text",
+) -> None:
+    """Give an artifact another name. Its id, revisions and jobs stay, and the next export moves its file."""
+    renamed = client().artifacts.rename(artifact_id(artifact, source), name)
+    show_result(renamed, format_, f"{renamed.id} is now named {renamed.name}.")
+
+
+@app.command()
+def archive(artifact: ArtifactArgument, source: NameSource = None, format_: Format = "text") -> None:
+    """Take an artifact that nothing uses out of lists, searches and exports. Its record stays whole."""
+    archived = client().artifacts.archive(artifact_id(artifact, source))
+    undo = f"`counterfoil artifact unarchive {archived.id}` brings it back"
+    show_result(archived, format_, f"Archived {archived.name}. {undo}.")
+
+
+@app.command()
+def unarchive(artifact: ArtifactArgument, source: NameSource = None, format_: Format = "text") -> None:
+    """Bring an archived artifact back."""
+    restored = client().artifacts.unarchive(artifact_id(artifact, source, archived=True))
+    show_result(restored, format_, f"Brought back {restored.name}.")
 
 
 def _show(revision: "Revision", format_: str, *, state: str = "", with_sql: bool = False) -> None:

@@ -25,7 +25,9 @@ def card(revision: Revision, state: str = "", *, with_sql: bool = True) -> Rende
     parts: list[RenderableType] = [rehearsal_text(revision.report.rehearsal), ""] if revision.report.rehearsal else []
     parts += [sql, ""] if with_sql else []
     parts += [identity, "", report_lines(revision.report)]
-    title = " · ".join(filter(None, [revision.name, f"revision {revision.revision}", state]))
+    title = " · ".join(
+        filter(None, [revision.name, f"revision {revision.revision}", state, "archived" * revision.archived])
+    )
     border = "red" if revision.report.failed else "green" if state == "delivered" else "dim"
     return Panel(Group(*parts), title=styled(title, "bold"), title_align="left", border_style=border)
 

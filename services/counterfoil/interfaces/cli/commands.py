@@ -44,10 +44,11 @@ def ask(
 
     Exits with 0 when it succeeds, 1 when it fails, 2 when it is refused, and 3 when it waits for a person.
     """
-    artifact = client().artifacts.get(artifact_id(revise)) if revise else None
+    last = next(client().commands.list(conversation), None) if continue_ or conversation else None
+    artifact = client().artifacts.get(artifact_id(revise, last.source if last else source)) if revise else None
     if artifact:
         source, agent = source or artifact.source, agent or artifact.agent
-    if (continue_ or conversation) and (last := next(client().commands.list(conversation), None)):
+    if last:
         conversation, source, agent = last.conversation, last.source, agent or last.agent
     elif agent in (None, "sql"):
         source = chosen_source(source)

@@ -1,15 +1,16 @@
 """`counterfoil job`."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from counterfoil.errors import Invalid
+from counterfoil.errors import Invalid, NotFound
 from counterfoil.interfaces.cli.approvals import COLUMNS, WAIT_SECONDS, OperationId, Wait, followed, report
 from counterfoil.interfaces.cli.job_settings import CommandWithSettings
 from counterfoil.interfaces.cli.output import Format, Limit, grid, show_list, show_result
-from counterfoil.interfaces.cli.remote import ArtifactArgument, artifact_id, client, group
+from counterfoil.interfaces.cli.remote import ArtifactArgument, NameSource, artifact_id, client, group
 from counterfoil.interfaces.parameters import typed_value
 
 if TYPE_CHECKING:
@@ -51,9 +52,12 @@ def _placing(action: str, help_: str) -> None:
         parameter: Parameters = None,
         confirm: Confirm = None,
         wait: Wait = WAIT_SECONDS,
+        source: NameSource = None,
         format_: Format = "text",
     ) -> None:
-        fields = {"artifact": artifact_id(artifact) if artifact else None, "revision": revision, **context.obj}
+        if artifact and action != "create":
+            source = _source_of(context, job, source)
+        fields = {"artifact": artifact_id(artifact, source) if artifact else None, "revision": revision, **context.obj}
         _request(action, job, format_, parameter, scheduler=scheduler, confirm=confirm, wait=wait, **fields)
 
 
@@ -212,10 +216,13 @@ def apply(
     revision: Number = None,
     parameter: Parameters = None,
     confirm: Confirm = None,
+    source: NameSource = None,
     format_: Format = "text",
 ) -> None:
     """Create the tables that a revision defines in the warehouse, and trust them."""
-    _request("apply", None, format_, parameter, artifact=artifact_id(artifact), revision=revision, confirm=confirm)
+    _request(
+        "apply", None, format_, parameter, artifact=artifact_id(artifact, source), revision=revision, confirm=confirm
+    )
 
 
 @app.command("list")
@@ -251,6 +258,16 @@ def runs(job: JobName, limit: Limit = 50, format_: Format = "text") -> None:
 def history(job: JobName, limit: Limit = 50, format_: Format = "text") -> None:
     """List the operations on a job, newest first."""
     show_list(client().operations.list(job=job), COLUMNS, format_, limit, "None; see `counterfoil job list`.")
+
+
+def _source_of(context: typer.Context, job: str, source: str | None) -> str | None:
+    """A live job cannot change its source, so that comes before the default one."""
+    if (origin := context.get_parameter_source("source")) and origin.name == "COMMANDLINE":
+        return source
+    with suppress(NotFound):
+        if not (found := client().jobs.get(job)).retired:
+            return found.source
+    return source
 
 
 def _request(

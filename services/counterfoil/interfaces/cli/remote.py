@@ -1,5 +1,6 @@
 """What the commands that talk to a server share."""
 
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +19,12 @@ SourceOption = Annotated[
     str | None, typer.Option("--source", "-s", envvar="COUNTERFOIL_SOURCE", help="Not needed if you have only one.")
 ]
 ArtifactArgument = Annotated[str, typer.Argument(help="Its id or name.")]
+NameSource = Annotated[
+    str | None,
+    typer.Option(
+        "--source", "-s", envvar="COUNTERFOIL_SOURCE", help="The source in which to look the artifact's name up."
+    ),
+]
 Number = Annotated[int | None, typer.Option("--revision", "-r", help="Default: the newest.")]
 Encoding = Annotated[str | None, typer.Option(help="The file's encoding, if it is not detected.")]
 
@@ -42,12 +49,11 @@ def chosen_source(source: str | None) -> str:
     return names[0]
 
 
-def artifact_id(name_or_id: str) -> str:
-    found = [item for item in client().artifacts.search(name_or_id) if item.name == name_or_id]
-    if len(found) > 1:
-        choices = ", ".join(f"{item.id} (by {item.author}, in {item.source})" for item in found[:10])
-        raise Invalid("ambiguous_artifact", f'several artifacts are named "{name_or_id}"; use an id: {choices}')
-    return found[0].id if found else name_or_id
+def artifact_id(name_or_id: str, source: str | None, *, archived: bool = False) -> str:
+    """A name is looked up in `source`, or in every source if there is none. An id needs no source."""
+    if re.fullmatch("art_[0-9a-f]{24}", name_or_id):
+        return name_or_id
+    return client().artifacts.named(name_or_id, source=source, archived=archived).id
 
 
 def read_bytes(file: Path) -> bytes:

@@ -11,6 +11,7 @@ from counterfoil.interfaces.cli.output import Format, harmless, show, show_resul
 from counterfoil.interfaces.cli.remote import (
     ArtifactArgument,
     Encoding,
+    NameSource,
     Number,
     SourceOption,
     artifact_id,
@@ -32,9 +33,11 @@ _FORMATS: dict[str, "ExportFormat"] = {".html": "html", ".htm": "html", ".md": "
 
 
 @app.command("show")
-def show_report(report: ArtifactArgument, revision: Number = None, format_: Format = "text") -> None:
+def show_report(
+    report: ArtifactArgument, revision: Number = None, source: NameSource = None, format_: Format = "text"
+) -> None:
     """Show a report with its figures filled in. `--format json` has each figure's cells."""
-    filled = client().reports.get(artifact_id(report), revision)
+    filled = client().reports.get(artifact_id(report, source), revision)
     show_result(filled, format_, described(filled))
 
 
@@ -83,24 +86,25 @@ def export(
     report: ArtifactArgument,
     output: Annotated[Path, typer.Option("--output", "-o", help="A new .html or .md file.")],
     revision: Number = None,
+    source: NameSource = None,
 ) -> None:
     """Write a report, with its charts and queries, to one file that can be sent on."""
     if (format_ := _FORMATS.get(output.suffix.lower())) is None:
         raise Invalid("invalid_request", f"cannot tell the format of {output}; end its name with .html or .md")
-    write_new(output, client().reports.export(artifact_id(report), format_, revision))
+    write_new(output, client().reports.export(artifact_id(report, source), format_, revision))
     show(f"Wrote {output}.", err=True)
 
 
 @app.command()
-def hold(report: ArtifactArgument) -> None:
+def hold(report: ArtifactArgument, source: NameSource = None) -> None:
     """Keep your report to yourself."""
-    show(f"Only you see {client().reports.hold(artifact_id(report)).name}.")
+    show(f"Only you see {client().reports.hold(artifact_id(report, source)).name}.")
 
 
 @app.command()
-def share(report: ArtifactArgument) -> None:
+def share(report: ArtifactArgument, source: NameSource = None) -> None:
     """Let those who may see its data read your held report."""
-    show(f"Those who may see its data now see {client().reports.share(artifact_id(report)).name}.")
+    show(f"Those who may see its data now see {client().reports.share(artifact_id(report, source)).name}.")
 
 
 def described(filled: "FilledReport") -> "RenderableType":

@@ -1,5 +1,6 @@
 """`counterfoil source` and `counterfoil document`."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -27,6 +28,21 @@ def list_sources(limit: Limit = 100, format_: Format = "text") -> None:
 def create(name: str, dialect: Annotated[Dialect, typer.Option()], format_: Format = "text") -> None:
     """Create a source with no tables or connections."""
     show_result(client().sources.create(name, dialect), format_, f"Created {name}.")
+
+
+@app.command("remove")
+def remove_source(
+    source: str,
+    archive: Annotated[bool, typer.Option("--archive", help="Also archive the artifacts that use it.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    format_: Format = "text",
+) -> None:
+    """Remove a source that nothing uses, and revoke its grants. Its record stays, and the warehouse is not touched."""
+    if sys.stdin.isatty() and not yes:
+        typer.confirm(f"Remove {source} and its grants? This cannot be undone", abort=True, err=True)
+    removed = client().sources.remove(source, archive=archive)
+    counts = f"Grants revoked: {removed.revoked_grants:,}. Artifacts archived: {removed.archived_artifacts:,}."
+    show_result(removed, format_, f"Removed {source}. Its record is kept as {removed.kept_as}. {counts}")
 
 
 @app.command("import")

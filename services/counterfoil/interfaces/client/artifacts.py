@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 from counterfoil.checks.changes_model import Changes
 from counterfoil.checks.examples.model import Example
+from counterfoil.errors import Invalid, NotFound
 from counterfoil.interfaces.client.transport import Transport, route
 from counterfoil.platform.artifacts.models import (
     Artifact,
@@ -58,8 +59,42 @@ class ArtifactsClient:
     def export_scripts(self, source: str) -> Iterator[ExportedScript]:
         return self._http.pages(ExportedScript, route("artifacts", "export"), source=source, limit=200)
 
-    def search(self, query: str = "", *, source: str | None = None) -> Iterator[Artifact]:
-        return self._http.pages(Artifact, route("artifacts"), q=query, source=source)
+    def search(
+        self, query: str = "", *, source: str | None = None, name: str | None = None, archived: bool = False
+    ) -> Iterator[Artifact]:
+        """`name` must match exactly. With `archived`, search the archived artifacts instead of the others."""
+        return self._http.pages(Artifact, route("artifacts"), q=query, source=source, name=name, archived=archived)
+
+    def named(self, name: str, *, source: str | None = None, archived: bool = False) -> Artifact:
+        """The one artifact that has this name, in `source` if that is given."""
+        found = list(self.search(source=source, name=name, archived=archived)) if name else []
+        if len(found) == 1:
+            return found[0]
+        if found:
+            choices = ", ".join(f"{item.id} (by {item.author}, in {item.source})" for item in found[:10])
+            how = (
+                "choose a source with --source, or use an id"
+                if len({item.source for item in found}) > 1
+                else "use an id"
+            )
+            raise Invalid("ambiguous_artifact", f'several artifacts are named "{name}"; {how}: {choices}')
+        if name and not archived and (put_away := next(self.search(source=source, name=name, archived=True), None)):
+            advice = f"read it by its id, or bring it back with `counterfoil artifact unarchive {put_away.id}`"
+            raise NotFound("unknown_artifact", f"{name} is archived; {advice}")
+        cause = f"there is no {'archived ' * archived}artifact {name}{f' in {source}' if source else ''}"
+        raise NotFound(
+            "unknown_artifact", f"{cause}; search with `counterfoil artifact list{' --archived' * archived}`"
+        )
+
+    def rename(self, artifact: str, name: str) -> Artifact:
+        return self._http.call(Artifact, "PATCH", route("artifacts", artifact), {"name": name})
+
+    def archive(self, artifact: str) -> Artifact:
+        """Raises `Conflict` while a live job, an open operation or an inspection uses it."""
+        return self._http.call(Artifact, "POST", route("artifacts", artifact, "archive"))
+
+    def unarchive(self, artifact: str) -> Artifact:
+        return self._http.call(Artifact, "POST", route("artifacts", artifact, "unarchive"))
 
     def get(self, artifact: str) -> Artifact:
         return self._http.call(Artifact, "GET", route("artifacts", artifact))

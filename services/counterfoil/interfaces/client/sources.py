@@ -5,7 +5,14 @@ from dataclasses import dataclass
 
 from counterfoil.checks.profiles.model import Profile
 from counterfoil.interfaces.client.transport import Transport, route
-from counterfoil.platform.catalog.models import CatalogChange, Document, Source, TableSummary, TableVersion
+from counterfoil.platform.catalog.models import (
+    CatalogChange,
+    Document,
+    RemovedSource,
+    Source,
+    TableSummary,
+    TableVersion,
+)
 from counterfoil.sql.dialects import Dialect
 
 
@@ -21,6 +28,10 @@ class SourcesClient:
 
     def list(self) -> Iterator[Source]:
         return self._http.pages(Source, route("sources"))
+
+    def remove(self, source: str, *, archive: bool = False) -> RemovedSource:
+        """Raises `Conflict` while anything uses it. With `archive`, its artifacts are archived instead."""
+        return self._http.call(RemovedSource, "DELETE", route("sources", source), archive=archive)
 
     def import_dump(
         self, source: str, dump: bytes, *, replace: bool = False, encoding: str | None = None

@@ -59,5 +59,6 @@ def card_of(visit: SignedIn, artifact_id: str, number: int | None = None) -> Car
 
 
 def dialect_of(visit: SignedIn, source: str) -> Dialect | None:
-    """Return None for an author who has lost access to the source, but still sees their own work."""
-    return visit.platform.sources.get(visit.actor, source).dialect if visit.actor.sees(source) else None
+    """Return None for a removed source, and for an author who has lost access but still sees their own work."""
+    found = visit.platform.sources.find(visit.actor, source)
+    return found.dialect if found else None

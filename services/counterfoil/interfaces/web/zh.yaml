@@ -18,6 +18,7 @@ succeeded: 成功
 delivered: 已交付
 answered: 仅回答
 draft: 草稿
+archived: 已归档
 saved: 已保存
 proposed: 待采纳
 awaiting confirmation: 待确认
@@ -173,6 +174,16 @@ Each linked figure comes from a stored result. No check covers the words around 
 Nothing was delivered, and no check covers this text.: 没有交付任何内容，这段文字也未经检查。
 
 # Artifacts
+In use: 使用中
+Archived: 已归档
+Archive: 归档
+Bring back: 取消归档
+Rename: 重命名
+Nothing is archived: 没有已归档的产物
+Archive an artifact under its Settings tab.: 可在产物的“设置”页签中归档。
+Its revisions and jobs stay. The next export moves its file.: 其版本和作业保持不变。下次导出时会移动对应的文件。
+It leaves lists, searches and exports. Its record stays whole, and you can bring it back.: 归档后不再出现在列表、搜索和导出中。其记录完整保留，可随时取消归档。
+This artifact is archived. It cannot be revised or published until it is brought back.: 此产物已归档。取消归档之前，不能修改或发布。
 revision {n}: 第 {n} 版
 revision {n} of {total}: 第 {n} 版，共 {total} 版
 by {name}: 由 {name} 编写
@@ -504,6 +515,11 @@ See the rows: 查看这些行
 "{n:,} expectation passed|{n:,} expectations passed": "{n:,} 条数据预期通过"
 
 # Sources
+Remove this source: 移除此数据源
+Remove this source and its grants? This cannot be undone.: 确定移除此数据源及其授权吗？此操作无法撤销。
+Only a source that nothing uses can be removed. Its record stays, and the warehouse is not touched. A later source of the same name starts empty.: 只有不再被使用的数据源才能移除。其记录会保留，数据仓库不受影响。之后创建的同名数据源从空白开始。
+Also archive the artifacts that use it: 同时归档使用它的产物
+See its artifacts: 查看它的产物
 Source: 数据源
 Dialect: 方言
 Add a source: 添加数据源

@@ -1,7 +1,7 @@
 """Write artifacts as files. Text that no revision holds is never replaced unasked."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from counterfoil.errors import Conflict, Invalid, NotFound
 from counterfoil.interfaces.cli.output import show, show_result
 from counterfoil.interfaces.cli.remote import client, read_text
 from counterfoil.interfaces.cli.scripts.folder import Exported, Folder, file_names, matches
+from counterfoil.interfaces.cli.scripts.leftovers import Scripts, archived_files, earlier_files, without_earlier_names
 from counterfoil.platform.importing.models import ExportedScript
 from counterfoil.platform.importing.same_text import same_text
 
@@ -17,9 +18,16 @@ def export_folder(path: Path, source: str, overwrite: Sequence[str], encoding: s
     folder = Folder(path)
     lock = folder.lock()
     counts = Counter[str]()
-    for name, script in sorted(file_names(list(client().artifacts.export_scripts(source)), lock).items()):
+    scripts = file_names(list(client().artifacts.export_scripts(source)), lock)
+    blocked = _remove_earlier_files(folder, scripts, lock, overwrite, encoding)
+    lock = without_earlier_names(lock, {name: script for name, script in scripts.items() if name not in blocked})
+    for file in archived_files(folder, source, scripts, lock):
+        show(f"{file}.sql: its artifact is archived; delete the file, or the next import brings it back", err=True)
+    for name, script in sorted(scripts.items()):
         result = {"file": f"{name}.sql", "artifact": script.id, "revision": script.revision}
         try:
+            if name in blocked:
+                raise blocked[name]
             result["status"] = status = _export(folder, name, script, matches(name, overwrite), encoding)
             lock[name] = Exported(artifact=script.id, revision=script.revision)
         except (Conflict, Invalid) as error:
@@ -40,11 +48,36 @@ def _export(folder: Folder, name: str, script: ExportedScript, overwrite: bool, 
     if path.is_file() and not overwrite:
         if same_text(text := read_text(path, encoding), script.sql):
             return "unchanged"
-        if not any(same_text(text, earlier) for earlier in _earlier_texts(script)):
+        if not _is_revision(text, script):
             advice = "import it first, or replace it with --overwrite"
             raise Conflict("file_differs", f"it holds edits, or another tool's placeholders; {advice}")
     folder.write(f"{name}.sql", script.sql)
     return "written"
+
+
+def _remove_earlier_files(
+    folder: Folder, scripts: Scripts, lock: Mapping[str, Exported], overwrite: Sequence[str], encoding: str | None
+) -> dict[str, Conflict | Invalid]:
+    """They all go before any file is written, because two artifacts may have swapped names.
+
+    Returns why a script must not be written, by the name of its file.
+    """
+    blocked: dict[str, Conflict | Invalid] = {}
+    for earlier, name in earlier_files(folder, scripts, lock):
+        file, is_forced = f"{earlier}.sql", matches(earlier, overwrite) or matches(name, overwrite)
+        try:
+            if not (is_forced or _is_revision(read_text(folder.path / file, encoding), scripts[name])):
+                cause = f"its earlier file, {file}, holds edits or another tool's placeholders"
+                raise Conflict("file_differs", f"{cause}; import that first, rename it, or replace it with --overwrite")
+            folder.remove(file)
+            show(f"{file}: removed, because its artifact is now {name}.sql", err=True)
+        except (Conflict, Invalid) as error:
+            blocked[name] = error
+    return blocked
+
+
+def _is_revision(text: str, script: ExportedScript) -> bool:
+    return same_text(text, script.sql) or any(same_text(text, earlier) for earlier in _earlier_texts(script))
 
 
 def _earlier_texts(script: ExportedScript) -> Iterator[str]:

@@ -75,6 +75,12 @@ class Folder:
         except OSError as error:
             raise Invalid("unwritable_file", f"cannot write {path}: {error.strerror}") from None
 
+    def remove(self, relative: str) -> None:
+        try:
+            (self.path / relative).unlink()
+        except OSError as error:
+            raise Invalid("unwritable_file", f"cannot remove {self.path / relative}: {error.strerror}") from None
+
     def lock(self) -> dict[str, Exported]:
         """The lock file records what each file was last exported from. It is meant to be committed with them."""
         if not (path := self.path / LOCK).exists():

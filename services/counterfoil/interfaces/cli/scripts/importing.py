@@ -98,7 +98,7 @@ def _save(source: str, files: Sequence[ScriptFile], meanings: Mapping[str, str])
     if early := [file for file in files if made.intersection(outcomes[file.name].unknown_tables)]:
         for again in _send("Checking again", source, early, meanings):
             first = outcomes[again.name]
-            outcomes[again.name] = again.model_copy(update={"status": first.status, "diff": first.diff})
+            outcomes[again.name] = again.model_copy(update=first.model_dump(include={"status", "diff", "brought_back"}))
     return list(outcomes.values())
 
 

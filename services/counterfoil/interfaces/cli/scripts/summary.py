@@ -16,6 +16,10 @@ def summarize(outcomes: Sequence[ImportedFile], dry_run: bool) -> str:
         "Tables that are not trusted or not granted; import their DDL, then import again": _unknown_tables(outcomes),
         "Findings": _by_code(outcomes),
         "Look first at these, on which most other scripts depend": _worst(outcomes),
+        "Brought back from the archive": (f"{each.name}.sql" for each in outcomes if each.brought_back),
+        "Renamed in Counterfoil; export, or rename these files": (
+            f"{each.name}.sql is now {each.renamed_to}" for each in outcomes if each.renamed_to
+        ),
         "Not imported": _left_out(outcomes),
         "Say what these placeholders mean": _questions(outcomes),
     }

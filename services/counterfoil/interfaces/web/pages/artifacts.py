@@ -15,6 +15,7 @@ from counterfoil.platform.artifacts.models import (
     FromCounterexample,
     NewArtifact,
     NewExamples,
+    NewName,
     NewRehearsal,
     NewRevision,
     Revision,
@@ -25,8 +26,9 @@ router = page_router("/artifacts")
 
 
 @router.get("")
-def search(visit: Visit, paging: Paged, q: str = "") -> Response:
-    return visit.render("artifacts/list.html", page=visit.platform.artifacts.search(visit.actor, q, None, paging), q=q)
+def search(visit: Visit, paging: Paged, q: str = "", source: str = "", archived: bool = False) -> Response:
+    page = visit.platform.artifacts.search(visit.actor, q, source, paging, archived=archived)
+    return visit.render("artifacts/list.html", page=page, q=q, source=source, archived=archived)
 
 
 @router.get("/new")
@@ -81,6 +83,29 @@ def history(visit: Visit, id: str, paging: Paged, revision: Numbered = None) -> 
 @router.get("/{id}/edit")
 def edit(visit: Visit, id: str, revision: Numbered = None) -> Response:
     return visit.render("artifacts/edit.html", card=card_of(visit, id, revision))
+
+
+@router.get("/{id}/settings")
+def settings(visit: Visit, id: str) -> Response:
+    return visit.render("artifacts/settings.html", card=card_of(visit, id))
+
+
+@router.post("/{id}/rename")
+def rename(visit: Visit, form: Form, id: str) -> Response:
+    visit.platform.housekeeping.rename(visit.actor, id, form.read(NewName))
+    return visit.go(url("artifacts", id))
+
+
+@router.post("/{id}/archive")
+def archive(visit: Visit, _: Form, id: str) -> Response:
+    visit.platform.housekeeping.archive(visit.actor, id)
+    return visit.go(url("artifacts", id))
+
+
+@router.post("/{id}/unarchive")
+def unarchive(visit: Visit, _: Form, id: str) -> Response:
+    visit.platform.housekeeping.unarchive(visit.actor, id)
+    return visit.go(url("artifacts", id))
 
 
 @router.post("/{id}/revisions")

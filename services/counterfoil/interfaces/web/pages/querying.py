@@ -38,7 +38,7 @@ def result(
     return visit.render(
         "results/result.html",
         result=found,
-        source=visit.platform.sources.get(visit.actor, found.source),
+        source=visit.platform.sources.find(visit.actor, found.source),
         query=found.origin.sql if isinstance(found.origin, Queried) else None,
         start=(row - 1) // ROWS_A_PAGE * ROWS_A_PAGE if row else start,
         cited=(row, column),

@@ -81,6 +81,17 @@ def refresh(visit: Visit, _: Form, source: str) -> Response:
     return visit.render("sources/imported.html", source=source, origin=source, change=change)
 
 
+@router.get("/{source}/settings")
+def settings(visit: Visit, source: str) -> Response:
+    return _tab(visit, source, "settings")
+
+
+@router.post("/{source}/remove")
+def remove(visit: Visit, form: Form, source: str) -> Response:
+    visit.platform.housekeeping.remove_source(visit.actor, source, archive="archive" in form)
+    return visit.go(url("sources"))
+
+
 @router.get("/{source}/documents")
 def documents(visit: Visit, source: str, paging: Paged) -> Response:
     return _tab(visit, source, "documents", page=visit.platform.documents.page(visit.actor, source, paging))

@@ -1,0 +1,3 @@
+from tests.platform.publishing.conftest import desk
+
+__all__ = ["desk"]
