@@ -7,7 +7,7 @@ from counterfoil.errors import Conflict, Forbidden, Invalid, NotFound
 from counterfoil.platform.audit.audit import audit
 from counterfoil.platform.audit.record import verify_record
 from tests.platform.publishing.desk import DAY
-from tests.scripted_model import finish, save
+from tests.scripted_model import call, finish, save
 from tests.service import QUERY, SHOP, configure
 
 
@@ -132,3 +132,15 @@ def test_the_refusal_names_each_use_and_the_removal_loses_no_record(shop, desk):
     for section in "table_versions", "revisions", "receipts":
         hashes = [[row["sha256"] for row in json.loads(record)[section]] for record in (before, after)]
         assert hashes[0] == hashes[1] != []
+
+
+def test_a_command_that_waited_for_an_answer_does_not_go_on_in_a_later_source(shop):
+    admin = shop.admin
+    waiting = shop.ask([call("ask_user", question="Net?")], [save("totals", QUERY), finish()], user=admin)
+    unconfigure(shop.service, shop.name)
+    admin.sources.remove(shop.name)
+    admin.sources.create(shop.name, "sqlite")
+    admin.sources.import_dump(shop.name, SHOP.encode())
+    ended = admin.commands.answer(waiting.id, "Yes", wait=30)
+    assert (ended.status, list(admin.artifacts.search(source=shop.name))) == ("failed", [])
+    assert "removed source" in ended.reason
