@@ -50,6 +50,8 @@ from counterfoil.platform.feature import Services
 from counterfoil.platform.files.files import Files
 from counterfoil.platform.files.keys import require_declared_keys
 from counterfoil.platform.files.loading import Loader
+from counterfoil.platform.folders.folders import Folders
+from counterfoil.platform.housekeeping.housekeeping import Housekeeping
 from counterfoil.platform.importing.imports import Imports
 from counterfoil.platform.inspections.inspections import Inspections
 from counterfoil.platform.inspections.ownership import stalled_inspections
@@ -162,6 +164,7 @@ class Platform:
         )
         on_change = self.new_tables.recheck_waiting
         self.sources = Sources(store)
+        self.housekeeping = Housekeeping(store, config)
         self.definitions = add(
             Definitions(store, config, catalogs, on_change, partial(require_declared_keys, store, home))
         )
@@ -184,6 +187,8 @@ class Platform:
         checker = self.services[Checker]
         planner = Planner(store, config, authenticator, checker, schedulers, partial(foresee, store, self.catalogs))
         self.operations = add(Operations(store, config, authenticator, planner, ledger))
+        self.planner = planner
+        self.folders = Folders(store, checker, planner, self.operations, self.imports)
         self.approvals = add(Approvals(store, authenticator, ledger))
         job_changes = JobChanges(store, authenticator, schedulers, self.catalogs)
         running = add(Running(store, authenticator, schedulers, ledger))

@@ -1,5 +1,7 @@
 """Refuse a request that is too large or cannot be stored, before any work is done on it."""
 
+import re
+
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -9,6 +11,8 @@ from counterfoil.interfaces.api.problems import problem
 from counterfoil.sql.ddl.dump import MAX_DUMP_SIZE
 
 MAX_BODY = 8 * 2**20
+MAX_FOLDER = 32 * 2**20
+_FOLDER = re.compile(r"/v1/sources/[^/]+/(plan|releases)")
 UPLOADS = {"ddl": MAX_DUMP_SIZE, "files": MAX_FILE_SIZE}
 
 
@@ -19,7 +23,7 @@ class RequestLimits:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        limit = UPLOADS.get(_uploaded(scope), MAX_BODY)
+        limit = MAX_FOLDER if _FOLDER.fullmatch(scope["path"]) else UPLOADS.get(_uploaded(scope), MAX_BODY)
         too_large = f"the body is larger than {limit // 2**20} MiB; send it in parts"
         if int(Headers(scope=scope).get("content-length", 0)) > limit:
             return await problem(413, "too_large", too_large)(scope, receive, send)

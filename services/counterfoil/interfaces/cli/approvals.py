@@ -90,7 +90,12 @@ def followed(operation: "AnyOperation", seconds: float) -> "AnyOperation":
         task = bar.add_task("", total=operation.progress.total if operation.progress else None)
         while operation.status == "running" and (left := deadline - time.monotonic()) > 0:
             done = operation.progress.done if operation.progress else 0
-            bar.update(task, completed=done, description=progress_of(operation))
+            bar.update(
+                task,
+                completed=done,
+                total=operation.progress.total if operation.progress else None,
+                description=progress_of(operation),
+            )
             operation = cast("Operation", client().operations.get(operation.id, wait=min(left, 1)))
     return operation
 

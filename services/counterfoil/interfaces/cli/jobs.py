@@ -1,15 +1,16 @@
 """`counterfoil job`."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from counterfoil.errors import Invalid
+from counterfoil.errors import Invalid, NotFound
 from counterfoil.interfaces.cli.approvals import COLUMNS, WAIT_SECONDS, OperationId, Wait, followed, report
 from counterfoil.interfaces.cli.job_settings import CommandWithSettings
 from counterfoil.interfaces.cli.output import Format, Limit, grid, show_list, show_result
-from counterfoil.interfaces.cli.remote import ArtifactArgument, artifact_id, client, group
+from counterfoil.interfaces.cli.remote import ArtifactArgument, NameSource, artifact_id, client, group
 from counterfoil.interfaces.parameters import typed_value
 
 if TYPE_CHECKING:
@@ -51,9 +52,12 @@ def _placing(action: str, help_: str) -> None:
         parameter: Parameters = None,
         confirm: Confirm = None,
         wait: Wait = WAIT_SECONDS,
+        source: NameSource = None,
         format_: Format = "text",
     ) -> None:
-        fields = {"artifact": artifact_id(artifact) if artifact else None, "revision": revision, **context.obj}
+        if artifact and action != "create":
+            source = _source_of(context, job, source)
+        fields = {"artifact": artifact_id(artifact, source) if artifact else None, "revision": revision, **context.obj}
         _request(action, job, format_, parameter, scheduler=scheduler, confirm=confirm, wait=wait, **fields)
 
 
@@ -189,7 +193,7 @@ def follow(operation: OperationId, wait: Wait = WAIT_SECONDS, format_: Format = 
 
 @app.command()
 def cancel(operation: OperationId, wait: Wait = WAIT_SECONDS, format_: Format = "text") -> None:
-    """End a backfill or a run that still waits, or close a backfill that failed. A run that has begun goes on."""
+    """End a release, a backfill or a run that waits, or close one that failed. A run that has begun goes on."""
     report(client().operations.cancel(operation, wait=wait), format_, wanted="cancelled")
 
 
@@ -202,7 +206,7 @@ def resume(
     wait: Wait = WAIT_SECONDS,
     format_: Format = "text",
 ) -> None:
-    """Go on with a backfill from the run that stopped it, under the same approval."""
+    """Go on with a release or a backfill from where it stopped, under the same approval."""
     report(followed(client().operations.resume(operation, unknown=unknown), wait), format_)
 
 
@@ -212,10 +216,48 @@ def apply(
     revision: Number = None,
     parameter: Parameters = None,
     confirm: Confirm = None,
+    source: NameSource = None,
     format_: Format = "text",
 ) -> None:
-    """Create the tables that a revision defines in the warehouse, and trust them."""
-    _request("apply", None, format_, parameter, artifact=artifact_id(artifact), revision=revision, confirm=confirm)
+    """Make the warehouse agree with the tables and views that one revision defines."""
+    _request(
+        "apply", None, format_, parameter, artifact=artifact_id(artifact, source), revision=revision, confirm=confirm
+    )
+
+
+@app.command(cls=CommandWithSettings)
+def release(
+    context: typer.Context,
+    artifacts: Annotated[
+        list[str], typer.Argument(metavar="[JOB=]ARTIFACT...", help="Definitions, and the SQL of jobs.")
+    ],
+    first: Annotated[
+        str | None, typer.Option("--from", metavar="YYYY-MM-DD", help="The first bizdate to load.")
+    ] = None,
+    to: Last = None,
+    start: Annotated[bool, typer.Option("--start", help="Also switch the schedules on.")] = False,
+    scheduler: Scheduler = None,
+    parameter: Parameters = None,
+    ignore_upstream: IgnoreUpstream = False,
+    preview: Preview = False,
+    confirm: Confirm = None,
+    source: NameSource = None,
+    format_: Format = "text",
+) -> None:
+    """Release saved artifacts together, under one approval.
+
+    A load goes to the job that it is live as, or else to a new one of its name. It brings the definitions it needs.
+    """
+    from counterfoil.interfaces.release_entries import release_entries
+
+    named = [
+        (job or None, client().artifacts.get(artifact_id(name, source)))
+        for job, _, name in (each.rpartition("=") for each in artifacts)
+    ]
+    settings = {**context.obj, "scheduler": scheduler, "started": start or None, "parameters": _values(parameter)}
+    definitions, jobs = release_entries(named, list(client().jobs.list()))
+    fields: dict[str, Any] = {"definitions": definitions, "jobs": [job | settings for job in jobs], "confirm": confirm}
+    _request("release", None, format_, preview=preview, bizdate=first, to=to, ignore_upstream=ignore_upstream, **fields)
 
 
 @app.command("list")
@@ -234,7 +276,7 @@ def show_job(job: JobName, format_: Format = "text") -> None:
     """Read a job back from its scheduler, and show it with its newest runs."""
     from rich.console import Group
 
-    from counterfoil.interfaces.cli.operation_card import facts
+    from counterfoil.interfaces.cli.facts import facts
 
     found = client().jobs.read_back(job)
     newest = grid(RUN_COLUMNS, [[getattr(run, column) for column in RUN_COLUMNS] for run in found.runs[:10]])
@@ -251,6 +293,16 @@ def runs(job: JobName, limit: Limit = 50, format_: Format = "text") -> None:
 def history(job: JobName, limit: Limit = 50, format_: Format = "text") -> None:
     """List the operations on a job, newest first."""
     show_list(client().operations.list(job=job), COLUMNS, format_, limit, "None; see `counterfoil job list`.")
+
+
+def _source_of(context: typer.Context, job: str, source: str | None) -> str | None:
+    """A live job cannot change its source, so that comes before the default one."""
+    if (origin := context.get_parameter_source("source")) and origin.name == "COMMANDLINE":
+        return source
+    with suppress(NotFound):
+        if not (found := client().jobs.get(job)).retired:
+            return found.source
+    return source
 
 
 def _request(

@@ -36,6 +36,7 @@ from counterfoil.interfaces.cli.demo import demo
 from counterfoil.interfaces.cli.eval import evaluate
 from counterfoil.interfaces.cli.mcp import mcp
 from counterfoil.interfaces.cli.output import harmless
+from counterfoil.interfaces.cli.scripts.commands import plan, release
 from counterfoil.interfaces.cli.serve import serve, worker
 from counterfoil.interfaces.cli.setup import doctor, init
 from counterfoil.interfaces.cli.usage import usage
@@ -49,7 +50,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-_DAILY = commands.ask, querying.query, check, ddl, demo
+_DAILY = commands.ask, querying.query, plan, release, check, ddl, demo
 _OPERATING = init, doctor, serve, worker, mcp, audit, usage, backup, restore, move
 for command in *_DAILY, *_OPERATING:
     app.command()(command)

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from rich.console import Group, RenderableType
 from rich.panel import Panel
-from rich.syntax import Syntax
-from rich.table import Table
 
 from counterfoil.interfaces.cli.card import rehearsal_text, report_lines
-from counterfoil.interfaces.cli.output import harmless, styled
+from counterfoil.interfaces.cli.facts import code, concern_fact, facts, warnings
+from counterfoil.interfaces.cli.output import styled
+from counterfoil.interfaces.cli.plan_card import plan_lines
 from counterfoil.platform.jobs.models import Settings
-from counterfoil.platform.operations.models import PENDING, AnyOperation, CallOperation, Concern, Operation
+from counterfoil.platform.operations.models import PENDING, AnyOperation, CallOperation, Operation, Release
 from counterfoil.platform.runs.models import Run
 from counterfoil.wording import counted
 
@@ -20,8 +20,15 @@ COLOURS = {"succeeded": "green", "running": "dim"} | dict.fromkeys(PENDING, "yel
 
 def operation_card(operation: AnyOperation, *, in_full: bool = False) -> RenderableType:
     parts: list[RenderableType] = [facts(_facts(operation))]
+    in_full = in_full or operation.action == "preview"
+    if isinstance(operation, Release):
+        has_begun = operation.approval is not None and operation.approval.decision == "approved"
+        parts = [
+            *plan_lines(operation.plan, in_full=in_full, done=operation.steps_done if has_begun else None),
+            "",
+            *parts,
+        ]
     if isinstance(operation, Operation):
-        in_full = in_full or operation.action == "preview"
         parts = [*_above_facts(operation, in_full), *parts, *(_details(operation) if in_full else ())]
     if step := _next_step(operation):
         parts += ["", styled(step, "bold")]
@@ -36,29 +43,16 @@ def _above_facts(operation: Operation, in_full: bool) -> Iterator[RenderableType
         yield from (styled("When the job was published, it was", "dim"), rehearsal_text(review.earlier_rehearsal), "")
     if review.rehearsal:
         yield from (rehearsal_text(review.rehearsal), "")
-    if review.weakened:
-        lines = "".join(f"\n  {line}" for line in review.weakened)
-        yield from (styled(f"This lets through rows that are stopped today:{lines}", "bold red"), "")
+    yield from warnings(review)
 
 
 def _details(operation: Operation) -> Iterator[RenderableType]:
     review = operation.review
     yield from ("", report_lines(operation.report))
-    if review.diff and operation.terms.replaces:
-        yield from ("", _code(review.diff, "diff"))
+    if review.diff and (operation.terms.replaces or (operation.revision > 1 and not operation.terms.job)):
+        yield from ("", code(review.diff, "diff"))
     if review.statements:
-        yield from ("", _code("\n".join(f"{text};" for text in review.statements), "sql"))
-
-
-def facts(lines: Iterator[tuple[str, str | None]]) -> RenderableType:
-    """Those without a value are left out."""
-    table = Table.grid(padding=(0, 2))
-    table.add_column(style="dim")
-    table.add_column(overflow="fold")
-    for name, value in lines:
-        if value:
-            table.add_row(name, styled(value))
-    return table
+        yield from ("", code("\n".join(f"{text};" for text in review.statements), "sql"))
 
 
 def settings_facts(settings: Settings) -> Iterator[tuple[str, str | None]]:
@@ -74,8 +68,10 @@ def settings_facts(settings: Settings) -> Iterator[tuple[str, str | None]]:
     yield from ((title.lower(), str(value)) for title, value in others.items())
 
 
-def progress_of(operation: Operation) -> str:
+def progress_of(operation: Operation | Release) -> str:
     parts = []
+    if isinstance(operation, Release) and operation.status == "running":
+        parts.append(f"step {operation.steps_done + 1:,} of {len(operation.terms.steps):,}")
     if at := operation.progress:
         parts.append(f"{at.done:,} of {at.total:,} runs done")
         if operation.status == "running":
@@ -90,7 +86,14 @@ def progress_of(operation: Operation) -> str:
 def _facts(operation: AnyOperation) -> Iterator[tuple[str, str | None]]:
     yield "id", operation.id
     yield "requester", f"{operation.requester}, through an agent" if operation.by_agent else operation.requester
-    yield from _job_facts(operation) if isinstance(operation, Operation) else _call_facts(operation)
+    if isinstance(operation, Release):
+        yield (
+            "tested",
+            "\n".join(tested(operation.run)) if operation.run and operation.run.status != "succeeded" else None,
+        )
+        yield "progress", progress_of(operation)
+    else:
+        yield from _job_facts(operation) if isinstance(operation, Operation) else _call_facts(operation)
     if (approval := operation.approval) and approval.decision == "approved":
         comment = f": {approval.comment}" if approval.comment else ""
         alone = ", as the sole approver" if approval.own else ""
@@ -114,12 +117,13 @@ def _job_facts(operation: Operation) -> Iterator[tuple[str, str | None]]:
     yield "reads", ", ".join(review.reads)
     where = f" in {terms.source}" if any("::" not in table for table in review.writes) else ""
     yield "writes", ", ".join(review.writes) + where
-    yield from settings_facts(terms.settings.model_copy(update={"parameters": terms.parameters}))
+    if terms.job:
+        yield from settings_facts(terms.settings.model_copy(update={"parameters": terms.parameters}))
     yield "suggested", "\n".join(f"--expect {shlex.quote(str(each))}" for each in review.suggested_expect)
     yield "upstream", "not waited for" if terms.ignore_upstream else None
     yield "changes", "\n".join(review.changes)
     yield "once started", ", ".join(f"{tick:%a %Y-%m-%d %H:%M}" for tick in review.next_runs)
-    yield from (_concern(concern) for concern in operation.concerns)
+    yield from (concern_fact(concern) for concern in operation.concerns)
     yield from (("note", note) for note in review.notes)
     yield "rows", _rows(run) if run and not operation.progress else None
     yield "tested", "\n".join(tested(run)) if run else None
@@ -141,28 +145,16 @@ def _rows(run: Run) -> str | None:
     return f"{run.inserted:,} inserted, {run.updated:,} updated, {run.deleted:,} deleted"
 
 
-def _concern(concern: Concern) -> tuple[str, str]:
-    text = f"[{concern.code}] {concern.message}"
-    if confirmed := concern.confirmation:
-        return "confirmed", f"{text} (by {confirmed.user}, on revision {confirmed.revision})"
-    return "to confirm", text
-
-
 def _next_step(operation: AnyOperation) -> str | None:
-    if isinstance(operation, Operation) and operation.progress and operation.approval and not operation.cancelled_by:
+    if not isinstance(operation, CallOperation) and operation.can_resume:
         resume = f"counterfoil job resume {operation.id}"
-        if operation.status == "failed":
-            return f"Mend the cause, then go on from that run: {resume}"
-        if operation.status == "unknown":
+        if operation.run and operation.run.status == "unknown":
             return f"Look at that run's tables, then: {resume} --unknown repeat (or skip)"
-    concerns = operation.concerns if isinstance(operation, Operation) else ()
+        return f"Mend the cause, then go on from that {'run' if operation.progress else 'step'}: {resume}"
+    concerns = () if isinstance(operation, CallOperation) else operation.concerns
     codes = " ".join(dict.fromkeys(concern.code for concern in concerns if not concern.confirmation))
     return {
         "awaiting_confirmation": f"Nothing is done yet. Confirm: counterfoil approval confirm {operation.id} {codes}",
         "awaiting_approval": f"Nothing is done yet. An approver can run: counterfoil approval approve {operation.id}",
         "running": f"It is still running. Follow it with: counterfoil job follow {operation.id}",
     }.get(operation.status)
-
-
-def _code(text: str, language: str) -> Syntax:
-    return Syntax(harmless(text), language, theme="ansi_dark", word_wrap=True)

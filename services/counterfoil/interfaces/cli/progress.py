@@ -1,6 +1,7 @@
 """Follow a command in the terminal. Progress goes to standard error, and the result to standard output."""
 
 import re
+import shlex
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from operator import itemgetter
@@ -77,14 +78,23 @@ def show_ending(client: Client, command: Command, *, with_sql: bool = True) -> N
     """What was saved comes from the store, never from the model's message."""
     if command.summary:
         show(f"\n{_FIGURE.sub(itemgetter(1), command.summary)}\n")
+    delivered = []
     for saved in command.artifacts:
         revision = client.artifacts.revision(saved.id, saved.revision)
+        delivered += [revision] if saved.delivered and revision.evidence.writes else []
         if revision.kind == "report" and saved.delivered:
             show(described(client.reports.get(saved.id, saved.revision)))
         else:
             show(card(revision, "delivered" if saved.delivered else "draft, not delivered", with_sql=with_sql))
     for operation in command.operations:
         show(operation_card(client.operations.get(operation.id, wait=OPERATION_SECONDS)))
+    if any(revision.evidence.definitions for revision in delivered) and not command.operations:
+        names = shlex.join(revision.name for revision in delivered)
+        show(
+            styled(
+                f"Release it with: counterfoil job release {names} --source {shlex.quote(delivered[0].source)}", "cyan"
+            )
+        )
     for memory in command.proposed_memories:
         show(styled(f"Proposed memory: {memory.text}\nAccept with: counterfoil memory accept {memory.id}", "cyan"))
     for warning in command.warnings:

@@ -26,6 +26,15 @@ def rehearsal_lines(rehearsal: Rehearsal) -> Iterator[str]:
         yield f"  replay of {replay.bizdate} in {replay.target.table}: {_VERDICTS[replay.verdict]}{detail}"
 
 
+def change_lines(rehearsal: Rehearsal) -> Iterator[str]:
+    """One line for each target. Where there is live SQL, it is the difference from what that would leave."""
+    compared = {change.table: change for change in rehearsal.against or ()}
+    yield f"rehearsed for {rehearsal.bizdate}"
+    for own in rehearsal.targets:
+        beside = ", compared with the live SQL" if own.table in compared else ""
+        yield f"  {own.table}: {_counts(compared.get(own.table, own))}{beside}"
+
+
 def value_lines(finding: Finding) -> Iterator[str]:
     """The stored values that a finding carries, if its reader may see them."""
     if finding.values and finding.values.near:

@@ -7,10 +7,11 @@ from typing import Any, Literal, cast
 
 from counterfoil.interfaces.client.transport import Transport, route
 from counterfoil.platform.jobs.models import Job, JobDays, JobSummary
-from counterfoil.platform.operations.models import AnyOperation, Operation, OperationSummary, Status
+from counterfoil.platform.operations.models import AnyOperation, Operation, OperationSummary, Release, Status
 from counterfoil.platform.runs.models import Run
 
 _EITHER = cast("type[AnyOperation]", AnyOperation)
+_ON_JOBS = cast("type[Operation | Release]", Operation | Release)
 
 
 @dataclass(frozen=True)
@@ -26,14 +27,14 @@ class OperationsClient:
         wait: float = 0,
         idempotency_key: str | None = None,
         **fields: object,
-    ) -> Operation:
+    ) -> Operation | Release:
         """`fields` are those of the action's request in `POST /v1/operations`, such as `artifact`, `cron` or `confirm`.
 
         Raises `Invalid` for a field that the action does not take, and `Conflict` when a check failed or is
         unconfirmed. An empty `cron` or `after` removes it. A backfill runs from `bizdate` to `to`, both included.
         """
         body = {"action": action, "job": job, "from": bizdate, **fields}
-        return self._http.call(Operation, "POST", route("operations"), body, key=idempotency_key, wait=wait)
+        return self._http.call(_ON_JOBS, "POST", route("operations"), body, key=idempotency_key, wait=wait)
 
     def get(self, operation: str, *, wait: float = 0) -> AnyOperation:
         """`wait` returns as soon as it is not running."""
@@ -50,14 +51,16 @@ class OperationsClient:
     def reject(self, operation: str, *, comment: str | None = None) -> AnyOperation:
         return self._http.call(_EITHER, "POST", route("operations", operation, "reject"), {"comment": comment})
 
-    def cancel(self, operation: str, *, wait: float = 0) -> Operation:
-        """A backfill starts no further run. One that has begun goes on. A backfill that failed is closed."""
-        return self._http.call(Operation, "POST", route("operations", operation, "cancel"), wait=wait)
+    def cancel(self, operation: str, *, wait: float = 0) -> Operation | Release:
+        """A release or a backfill starts no further run. One that has begun goes on. One that failed is closed."""
+        return self._http.call(_ON_JOBS, "POST", route("operations", operation, "cancel"), wait=wait)
 
-    def resume(self, operation: str, *, unknown: Literal["repeat", "skip"] | None = None, wait: float = 0) -> Operation:
-        """A backfill goes on from the run that stopped it. If that run's end was lost, `unknown` must be given."""
+    def resume(
+        self, operation: str, *, unknown: Literal["repeat", "skip"] | None = None, wait: float = 0
+    ) -> Operation | Release:
+        """A release or a backfill goes on from where it stopped. If a run's end was lost, `unknown` must be given."""
         body = {"unknown": unknown}
-        return self._http.call(Operation, "POST", route("operations", operation, "resume"), body, wait=wait)
+        return self._http.call(_ON_JOBS, "POST", route("operations", operation, "resume"), body, wait=wait)
 
     def list(self, *statuses: Status, job: str | None = None) -> Iterator[OperationSummary]:
         return self._http.pages(OperationSummary, route("operations"), job=job, status=statuses or None)

@@ -14,6 +14,7 @@ from counterfoil.checks.examples.model import Example
 from counterfoil.checks.report import Report, Verdict
 from counterfoil.errors import Unavailable
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.artifacts.allowances import allowances_hash
 from counterfoil.platform.artifacts.disclosure import RowsRead, for_model, has_read_rows, protections_hash
 from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import Evidence, Kind, Proposal, Revision
@@ -54,6 +55,7 @@ class CheckedRevision:
     plan: Plan
     evidence: Evidence
     rows_read: RowsRead | None = None
+    allowances: str | None = None
 
     @classmethod
     def of(cls, revision: Revision) -> Self:
@@ -126,7 +128,9 @@ class Checker:
         elif isinstance(rehearse, Rehearse) and has_read_rows(report):
             read_tables = _tables_read(sql, evidence, rehearse, options, tables.catalog)
             report, read = without_values(report), RowsRead(read_tables, protections_hash(actor, source), report)
-        return CheckedRevision(source, sql, checked.kind, report, checked.plan, evidence, read)
+        return CheckedRevision(
+            source, sql, checked.kind, report, checked.plan, evidence, read, allowances_hash(options)
+        )
 
     def _run(
         self, tables: GrantedTables, sql: str, options: Options, rehearse: Rehearse | NoRehearsal
@@ -173,7 +177,7 @@ class Checker:
             return
         with self.store.read() as db:
             source = find_source(db, checked.source)
-            assert source, "a source is never removed"
+            assert source, "a source that has an unarchived artifact is never removed"
             catalog = self.catalogs.trusted(db, source).catalog
         script = parse_script(checked.text, catalog.dialect, parameters, vetted=True)
         used = {*checked.evidence.reads, *checked.evidence.writes}

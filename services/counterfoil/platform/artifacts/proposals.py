@@ -9,7 +9,7 @@ from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import Proposal, Revision
 from counterfoil.platform.artifacts.reading import (
-    ARTIFACTS,
+    UNARCHIVED,
     ArtifactRecord,
     is_visible_sql,
     stored_artifact,
@@ -48,7 +48,7 @@ def proposed_near(
         newest = stored_artifact(db, artifact).revision
         earlier = {proposal.artifact for proposal in stored_revision(db, artifact, newest).evidence.proposals}
     near = artifacts.c.author == actor.name if neighbours is None else artifacts.c.id.in_(neighbours)
-    candidates = ARTIFACTS.where(artifacts.c.source == tables.source.name, artifacts.c.proposes)
+    candidates = UNARCHIVED.where(artifacts.c.source == tables.source.name, artifacts.c.proposes)
     candidates = candidates.where(near | artifacts.c.id.in_(earlier), artifacts.c.id != (artifact or ""))
     found: dict[str, tuple[Proposal, TableChange]] = {}
     for other in all_records(

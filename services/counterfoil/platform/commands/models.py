@@ -91,13 +91,14 @@ class Operated(View):
     action: str
     job: str | None
     tool: str | None = None
+    title: str | None = None
     revision: int | None
     status: str
     reason: str | None
 
     @property
     def wording(self) -> str:
-        subject = " of ".join(filter(None, [self.action, self.job or self.tool]))
+        subject = " of ".join(filter(None, [self.action, self.job or self.tool or self.title]))
         revision = f" (revision {self.revision})" if self.revision else ""
         return f"{subject}{revision}: {self.status.replace('_', ' ')}" + (f", {self.reason}" if self.reason else "")
 

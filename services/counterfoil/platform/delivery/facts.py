@@ -12,6 +12,7 @@ from counterfoil.platform.artifacts.tables import revisions
 from counterfoil.platform.catalog.trusted import Catalogs, GrantedTables
 from counterfoil.platform.commands.names import named_artifacts
 from counterfoil.platform.delivery.gate import Facts
+from counterfoil.platform.delivery.unasked_changes import unasked_changes
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.database import Db
 from counterfoil.platform.store.prepared import Prepared
@@ -40,7 +41,8 @@ AnswerCheck = Callable[[Db, Caller, str, Catalogs, Collection[Revision]], Checke
 
 def gather_facts(db: Db, assignment: Assignment, tables: GrantedTables, summary: str, said: Iterable[str]) -> Facts:
     found = _RECEIPTS.all(db, {"attempt": assignment.attempt})
-    names = {artifact: name for name, artifact in named_artifacts(db, assignment.conversation).items()}
+    known = named_artifacts(db, assignment.conversation)
+    names = {artifact: name for name, artifact in known.items()}
     last_writes = {receipt.subject: receipt for receipt in found if receipt.kind in ("save", "conflict")}
     saves: dict[str, Revision] = {}
     outdated: dict[str, str] = {}
@@ -60,6 +62,10 @@ def gather_facts(db: Db, assignment: Assignment, tables: GrantedTables, summary:
     return Facts(
         saves=saves,
         outdated=outdated,
+        renamed={name: names[artifact] for name, artifact in known.items() if name != names[artifact]},
+        unasked={
+            name: unasked_changes(db, saved, assignment.request, tables.source.dialect) for name, saved in saves.items()
+        },
         unchanged=frozenset(name for name, saved in saves.items() if not _made_in(saved, assignment.attempt)),
         to_revise=names.get(assignment.revise.artifact, assignment.revise.artifact) if assignment.revise else None,
         showed_unsaved_sql=bool(showing),

@@ -1,6 +1,6 @@
 """The gate: compare a claim with an attempt's receipts and its contract. No I/O, and no opinion of the model's."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from pydantic import Field
@@ -31,6 +31,10 @@ class Facts:
     """By name: its last save of each artifact, with that save's report."""
     outdated: Mapping[str, str] = field(default_factory=dict)
     """By name: what has happened since that makes its work on an artifact stale."""
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    """The name that an artifact goes by here, for each other name that the conversation has for it."""
+    unasked: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By name: the changes to existing columns and tables that it makes or relies on, and that nobody named."""
     unchanged: frozenset[str] = frozenset()
     """The names whose save added no revision."""
     to_revise: str | None = None
@@ -52,7 +56,8 @@ class Ruling:
 
 def rule(claim: Claim, facts: Facts, contract: Contract) -> Ruling:
     """The attempt succeeds only if the ruling has no gaps."""
-    names = list(dict.fromkeys([*facts.saves, *facts.outdated] if claim.artifacts is None else claim.artifacts))
+    claimed = [*facts.saves, *facts.outdated] if claim.artifacts is None else claim.artifacts
+    names = list(dict.fromkeys(facts.renamed.get(name, name) for name in claimed))
     outcome: Outcome = "delivered" if names else "operated" if facts.operated else "answered"
     acknowledged = {item.code for item in claim.acknowledge or ()}
     gaps = [*_unmet_obligations(claim, names, outcome, facts, contract), *facts.unsourced]
@@ -63,6 +68,9 @@ def rule(claim: Claim, facts: Facts, contract: Contract) -> Ruling:
             gaps.append(f"{name} was not saved in this attempt. Leave it out if it needs no change, or else save it.")
         else:
             gaps += _faults(name, facts.saves[name], acknowledged, contract)
+            if unasked := facts.unasked.get(name):
+                how = "Leave that as it is and write every column, or ask the user, whose answer must name it"
+                gaps.append(f"{name}: {'; '.join(unasked[:5])}, and the request does not name that. {how}.")
             gaps += _undelivered_definitions(name, names, facts)
     delivered = tuple(facts.saves[name] for name in names if name in facts.saves)
     warnings = [f"{name} is unchanged: this attempt added no revision" for name in names if name in facts.unchanged]

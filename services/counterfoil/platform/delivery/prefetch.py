@@ -17,6 +17,7 @@ from counterfoil.platform.catalog.trusted import GrantedTables
 from counterfoil.platform.commands.models import Prefetched
 from counterfoil.platform.delivery.history import earlier_attempts
 from counterfoil.platform.delivery.likely_tables import MOST_TABLES, LikelyTables
+from counterfoil.platform.delivery.table_work import work_on
 from counterfoil.platform.delivery.tools.recall import ArtifactReading, artifact_reading, find_artifact, known_names
 from counterfoil.platform.memory.reading import accepted_memories, relevant_memories
 from counterfoil.platform.memory.tools import memory_reading
@@ -69,12 +70,18 @@ class Prefetch:
         for mention in islice(dict.fromkeys(_MENTION.findall(self.assignment.request)), MOST_MENTIONS):
             self._read_mention(db, mention, documents)
         names = known_names(db, self.caller)
-        for artifact_id in islice(names.values(), MOST_ARTIFACTS):
+        for artifact_id in islice(dict.fromkeys(names.values()), MOST_ARTIFACTS):
+            if len(aliases := [name for name in names if names[name] == artifact_id]) > 1:
+                self._notes.append(f"An artifact has been renamed: {' and '.join(aliases)} are the same one.")
             with contextlib.suppress(NotFound):
                 self._keep_if_room(artifact_reading(db, self.caller, artifact_id))
         likely = list(islice(self._likely_tables(self._read_metrics(db)), MOST_TABLES))
         self._read_memories(db, likely)
         self._read_tables(likely)
+        request = self.assignment.request.casefold()
+        read = (self.tables.find(name) for kind, name in self._readings if kind == "read_table")
+        named = [each.definition for each in read if each and each.definition.name.casefold() in request]
+        self._lists += work_on(db, self.caller.actor, self.caller.source, named)
         self._list_unread("Other artifacts of this conversation", "read_artifact", iter(names.items()))
         self._list_unread("Documents", "read_document", ((name, name) for name in documents))
         if not documents:

@@ -47,13 +47,13 @@ class FileState:
             return "unchanged", None
         if not self.is_visible:
             return "refused", "a colleague imported this file, and you lack a grant on its tables; ask an admin"
-        newest = self.artifact.revision
-        if not overwrite:
+        # Otherwise the folder is the truth, so a file that returns to an earlier text is a change like any other.
+        if self.made_here > self.base and not overwrite:
+            made = f"revision {self.made_here} was made in Counterfoil"
             if equal := [number for number, text in enumerate(self.texts, 1) if same_text(sql, text)]:
-                return "behind", f"it holds revision {equal[-1]}, and the newest is {newest}; export to catch up"
-            if self.made_here > self.base:
-                advice = "merge that into the file and import with --overwrite"
-                return "conflict", f"it has changed, and revision {self.made_here} was made in Counterfoil; {advice}"
+                advice = "export to catch up, or give --overwrite to go back"
+                return "behind", f"it holds revision {equal[-1]}, and {made}; {advice}"
+            return "conflict", f"it has changed, and {made}; merge that into the file, and give --overwrite"
         return "revised", None
 
 
@@ -63,6 +63,9 @@ def file_state(db: Db, actor: Actor, source: str, file: ScriptFile) -> FileState
         return FileState()
     if known and known.artifact != artifact.id:
         known = None
+    if known is None and file.name == artifact.name:  # The file may have followed a rename of its artifact.
+        earlier = imported_files.select().filter_by(artifact=artifact.id).order_by(imported_files.c.revision.desc())
+        known = first_record(db, _ImportedFile, earlier.limit(1))
     texts = sa.select(revisions.c.text).filter_by(artifact=artifact.id).order_by(revisions.c.revision)
     return FileState(
         artifact,
@@ -85,7 +88,7 @@ def _artifact_of(
             return exported
     if known:
         return stored_artifact(db, known.artifact)
-    named = all_records(db, ArtifactRecord, in_source.where(artifacts.c.name == file.name))
+    named = all_records(db, ArtifactRecord, in_source.where(artifacts.c.name == file.name, ~artifacts.c.archived))
     namesakes = [artifact for artifact in named if is_visible_sql(db, actor, artifact)]
     if len(namesakes) > 1:
         advice = f"say which by naming the file {file.name}.{namesakes[0].id}.sql, or export them"

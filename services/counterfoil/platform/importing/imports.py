@@ -1,5 +1,6 @@
 """Import scripts, and read them back for export. Repeating an import is harmless, so it needs no idempotency key."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from difflib import unified_diff
 from functools import partial
@@ -9,10 +10,12 @@ import sqlalchemy as sa
 from counterfoil.checks.check import Options
 from counterfoil.errors import Conflict, Invalid
 from counterfoil.platform.access.actor import Actor
+from counterfoil.platform.artifacts.allowances import was_checked_under
+from counterfoil.platform.artifacts.archiving import set_archived
 from counterfoil.platform.artifacts.checker import CheckedRevision, Checker
 from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import Evidence, Revision
-from counterfoil.platform.artifacts.reading import ARTIFACTS, ArtifactRecord, is_visible, stored_revision
+from counterfoil.platform.artifacts.reading import UNARCHIVED, ArtifactRecord, is_visible, stored_revision
 from counterfoil.platform.artifacts.rehearsing import NoRehearsal
 from counterfoil.platform.artifacts.saving import Save, add_report, lock_artifact
 from counterfoil.platform.artifacts.tables import artifacts, revisions
@@ -35,7 +38,9 @@ _MATCHING = ("created", "revised", "unchanged")
 
 
 @dataclass(frozen=True)
-class _Prepared:
+class Prepared:
+    """How a file stands to its artifact, before anything is checked or saved."""
+
     file: ScriptFile
     outcome: ImportedFile
     state: FileState = field(default_factory=FileState)
@@ -55,33 +60,33 @@ class Imports:
             tables = self._catalogs.granted(db, actor, request.source)
             actor.require("author")
             meanings = PlaceholderMeanings(db, actor, request.source, request.meanings)
-            prepared = [_prepare(db, actor, tables, meanings, file) for file in request.files]
+            prepared = [prepare(db, actor, tables, meanings, file) for file in request.files]
         if request.dry_run:
             return [each.outcome for each in prepared]
         with self._store.write() as db:
             meanings.remember(db, [found for each in prepared for found in each.outcome.placeholders])
-        options = replace(self._checker.default_options(), thorough=request.thorough)
-        return [self._import(actor, tables, each, options) for each in prepared]
+        return self.save(tables, prepared, thorough=request.thorough)
+
+    def save(self, tables: GrantedTables, prepared: Sequence[Prepared], *, thorough: bool) -> list[ImportedFile]:
+        options = replace(self._checker.default_options(), thorough=thorough)
+        return [self._import(tables.actor, tables, each, options) for each in prepared]
 
     def export(self, actor: Actor, source: str, paging: Paging) -> Page[ExportedScript]:
-        """The newest revision of each script that the actor may see."""
-        has_file = sa.exists().where(
-            imported_files.c.artifact == artifacts.c.id, imported_files.c.name == artifacts.c.name
-        )
-        scripts = ARTIFACTS.add_columns(revisions.c.text.label("sql"), has_file.label("imported"))
-        scripts = scripts.where(artifacts.c.source == source)
+        """The newest revision of each unarchived script that the actor may see."""
+        scripts = UNARCHIVED.add_columns(revisions.c.text.label("sql")).where(artifacts.c.source == source)
 
         def script(row: Row) -> ExportedScript | None:
             artifact = ArtifactRecord.of(row)
             if handler_of(artifact).is_exported and is_visible(db, actor, artifact):
-                return ExportedScript.model_validate(row)
+                files = tuple(db.scalars(sa.select(imported_files.c.name).filter_by(artifact=artifact.id)))
+                return ExportedScript.model_validate({**row._mapping, "imported": row.name in files, "files": files})
             return None
 
         with self._store.read() as db:
             visible_source(db, actor, source)
             return page_rows(db, scripts, artifacts.c.id, paging, script)
 
-    def _import(self, actor: Actor, tables: GrantedTables, prepared: _Prepared, options: Options) -> ImportedFile:
+    def _import(self, actor: Actor, tables: GrantedTables, prepared: Prepared, options: Options) -> ImportedFile:
         outcome, source = prepared.outcome, tables.source.name
         if outcome.status not in _MATCHING or not prepared.state.is_visible:
             return outcome
@@ -93,20 +98,22 @@ class Imports:
             try:
                 state = file_state(db, actor, source, prepared.file)
             except Conflict as error:
-                return outcome.model_copy(update={"status": "refused", "reason": error.message})
+                return outcome.model_copy(update={"status": "refused", "reason": error.message, "brought_back": False})
             if state.texts != prepared.state.texts:
                 if not (state.is_visible and state.is_newest(prepared.sql)):
                     reason = "someone revised it during this import; import again"
-                    return outcome.model_copy(update={"status": "conflict", "reason": reason})
+                    return outcome.model_copy(update={"status": "conflict", "reason": reason, "brought_back": False})
                 outcome, checked = outcome.model_copy(update={"status": "unchanged"}), None
+            if state.artifact:
+                set_archived(db, actor, state.artifact.id, False)
             revision = _save(db, actor, prepared, state, checked)
-            _record(db, prepared, state, revision)
+            record_import(db, prepared, state, revision)
         return _reported(outcome, revision)
 
     def _check(
-        self, actor: Actor, tables: GrantedTables, prepared: _Prepared, options: Options
+        self, actor: Actor, tables: GrantedTables, prepared: Prepared, options: Options
     ) -> CheckedRevision | None:
-        """An unchanged script gets a new report only if what is known of its tables has changed."""
+        """An unchanged script gets a new report only if the contract, or what is known of its tables, has changed."""
         check = partial(
             self._checker.check,
             actor,
@@ -119,7 +126,8 @@ class Imports:
             return check(prepared.sql)
         with self._store.read() as db:
             revision = stored_revision(db, artifact.id, artifact.revision)
-        if _is_stale(revision.evidence, tables):
+            is_same_contract = was_checked_under(db, revision.report_id, options)
+        if _is_stale(revision.evidence, tables) or not is_same_contract:
             return check(revision.sql)
         if unknown := set(_unknown_tables(revision.evidence)):  # Another script may have proposed one since.
             checked = check(revision.sql)
@@ -127,14 +135,24 @@ class Imports:
         return None
 
 
-def _prepare(db: Db, actor: Actor, tables: GrantedTables, meanings: PlaceholderMeanings, file: ScriptFile) -> _Prepared:
+def prepare(
+    db: Db,
+    actor: Actor,
+    tables: GrantedTables,
+    meanings: PlaceholderMeanings,
+    file: ScriptFile,
+    *,
+    is_ours: bool = False,
+) -> Prepared:
+    """In a file that `is_ours`, a plain ${bizdate} needs no meaning, unless it was imported with another."""
     try:
         state = file_state(db, actor, tables.source.name, file)
         is_copy = state.is_newest(file.sql)
+        is_ours = bool(file.base) or (is_ours and not state.meanings)
         # A copy of the newest revision is as it should be, whatever it holds, unless a meaning is being corrected.
-        uses = [] if is_copy and file.base else find_uses(file.sql, tables.source.dialect, is_ours=bool(file.base))
+        uses = [] if is_copy and is_ours else find_uses(file.sql, tables.source.dialect, is_ours=is_ours)
     except (Conflict, Invalid) as error:
-        return _Prepared(file, ImportedFile(name=file.name, status="refused", reason=error.message))
+        return Prepared(file, ImportedFile(name=file.name, status="refused", reason=error.message))
     found = meanings.of(uses, state.meanings)
     if is_copy:
         found = tuple(each for each in found if each.spelling in state.meanings)
@@ -153,11 +171,17 @@ def _prepare(db: Db, actor: Actor, tables: GrantedTables, meanings: PlaceholderM
         diff=_diff(file, sql) if sql != file.sql and status in ("created", "revised") else "",
         artifact=artifact.id if artifact else None,
         revision=artifact.revision if artifact else None,
+        brought_back=bool(artifact and artifact.archived and status in _MATCHING),
+        renamed_to=artifact.name if artifact and not _is_named_for(file, artifact) else None,
     )
-    return _Prepared(file, outcome, state, sql)
+    return Prepared(file, outcome, state, sql)
 
 
-def _save(db: Db, actor: Actor, prepared: _Prepared, state: FileState, checked: CheckedRevision | None) -> Revision:
+def _is_named_for(file: ScriptFile, artifact: ArtifactRecord) -> bool:
+    return file.name == artifact.name or file.name.endswith(f".{artifact.id}")
+
+
+def _save(db: Db, actor: Actor, prepared: Prepared, state: FileState, checked: CheckedRevision | None) -> Revision:
     if (artifact := state.artifact) is None:
         assert checked
         return Save(actor, checked).as_new_artifact(db, prepared.file.name)
@@ -167,7 +191,7 @@ def _save(db: Db, actor: Actor, prepared: _Prepared, state: FileState, checked: 
     return saved if isinstance(saved, Revision) else stored_revision(db, artifact.id, artifact.revision)
 
 
-def _record(db: Db, prepared: _Prepared, state: FileState, revision: Revision) -> None:
+def record_import(db: Db, prepared: Prepared, state: FileState, revision: Revision) -> None:
     # A file that matches a revision made here without having been exported, or that overwrites it, settles it for all.
     values = {
         "artifact": revision.artifact,
@@ -177,6 +201,9 @@ def _record(db: Db, prepared: _Prepared, state: FileState, revision: Revision) -
     }
     insert = upsert(db, imported_files).values(source=revision.source, name=prepared.file.name, **values)
     db.execute(insert.on_conflict_do_update(index_elements=["source", "name"], set_=values))
+    if prepared.file.name == revision.name:  # Once the file has followed a rename, its earlier name is free.
+        earlier = imported_files.delete().filter_by(artifact=revision.artifact)
+        db.execute(earlier.where(imported_files.c.name != revision.name))
 
 
 def _reported(outcome: ImportedFile, revision: Revision) -> ImportedFile:

@@ -50,13 +50,17 @@ class FoundPlaceholder(View):
 class ImportedFile(View):
     name: str
     status: Status
-    """`behind` holds an earlier revision. In a `conflict`, both the file and the artifact have changed."""
+    """`behind` has not seen a revision made in Counterfoil. In a `conflict`, the file has changed too."""
     reason: str | None = None
     placeholders: tuple[FoundPlaceholder, ...] = ()
     diff: str = ""
     """The changes from the file to what is saved."""
     artifact: str | None = None
     revision: int | None = None
+    brought_back: bool = False
+    """Whether its artifact was archived, and this import ends that."""
+    renamed_to: str | None = None
+    """Its artifact's name, if that is no longer the file's."""
     report: Report | None = None
     """The report on the newest revision, when the file matches it."""
     reads: tuple[str, ...] = ()
@@ -69,5 +73,8 @@ class ExportedScript(View):
     name: str
     revision: int
     sql: str
+    tables: tuple[str, ...] | None = None
     imported: bool
     """Whether a file of this name stands for it, and not for another artifact of the same name."""
+    files: tuple[str, ...] = ()
+    """The names of the files that it was imported from, which differ from its own after a rename."""

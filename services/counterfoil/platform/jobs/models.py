@@ -66,7 +66,7 @@ class Settings(View):
     )
 
     @property
-    def sha256(self) -> str:
+    def digest(self) -> str:
         """Of those that are not at their defaults, so that a new setting leaves it as it is."""
         return hashlib.sha256(self.model_dump_json(exclude_defaults=True).encode()).hexdigest()
 

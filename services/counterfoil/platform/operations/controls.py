@@ -6,7 +6,7 @@ from counterfoil.errors import Conflict, Forbidden
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.operations.executor import Executor
 from counterfoil.platform.operations.ledger import Ended, Ledger, receipt_of
-from counterfoil.platform.operations.models import OPEN, PENDING, Resumption
+from counterfoil.platform.operations.models import OPEN, PENDING, RESUMED_AT_ANY_STEP, Resumption
 from counterfoil.platform.operations.reading import visible_operation
 from counterfoil.platform.operations.steps import RunDays
 from counterfoil.platform.operations.tables import OperationRecord, operations
@@ -16,7 +16,6 @@ from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db, Store
 
 RESUMABLE = "failed", "unknown"
-_RESUMED_AT_ANY_STEP = "release", "apply"
 
 
 class Controls:
@@ -71,7 +70,7 @@ class Controls:
             cause = "only a backfill, a release or an apply can be resumed"
             raise Conflict("not_resumable", f"{cause}; request the {operation.action} again")
         what, afresh = operation.action, "request it again"
-        if what not in _RESUMED_AT_ANY_STEP and turns and (at := turns.shown_progress()):
+        if what not in RESUMED_AT_ANY_STEP and turns and (at := turns.shown_progress()):
             assert isinstance(turns.step, RunDays)
             what, afresh = "backfill", f"request a new backfill from {at.bizdate} to {turns.step.to}, or a reload"
         if operation.status in (*OPEN, "succeeded"):
@@ -88,7 +87,7 @@ class Controls:
 
 
 def _can_resume(operation: OperationRecord, turns: Turns | None) -> bool:
-    return operation.action in _RESUMED_AT_ANY_STEP or (turns is not None and isinstance(turns.step, RunDays))
+    return operation.action in RESUMED_AT_ANY_STEP or (turns is not None and isinstance(turns.step, RunDays))
 
 
 def _controlled(db: Db, actor: Actor, operation_id: str, verb: str, *, lock: bool = False) -> OperationRecord:

@@ -35,8 +35,8 @@ def footprint_of(source: str, reads: Iterable[str], writes: Iterable[str], catal
     views = [table for name in named if (table := catalog.find(name.split("."))) and table.kind == "view"]
     behind = tables_behind(views, catalog)
     read = {*map(resolved, reads), *behind} - {ANY_TABLE}
-    keys = (frozenset(TableRef.parse(name, source).key for name in names) for names in (read, written))
-    return Footprint(*keys, reads_unknown=ANY_TABLE in behind)
+    inputs, outputs = (frozenset(TableRef.parse(name, source).key for name in names) for names in (read, written))
+    return Footprint(inputs, outputs, reads_unknown=ANY_TABLE in behind)
 
 
 def needs_of(jobs: Mapping[str, Footprint], after: Mapping[str, Iterable[str]]) -> dict[str, tuple[str, ...]]:

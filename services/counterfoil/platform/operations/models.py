@@ -26,6 +26,7 @@ Status = Literal[
 PENDING: tuple[Status, ...] = ("awaiting_confirmation", "awaiting_approval")
 Verdict = Literal["approved", "rejected"]
 OPEN: tuple[Status, ...] = (*PENDING, "running")
+RESUMED_AT_ANY_STEP = "release", "apply"
 
 Codes = Annotated[list[Name], Field(max_length=200)]
 
@@ -206,26 +207,36 @@ class CallOperation(OperationSummary):
     """The command's earlier calls of this tool whose outcome is unknown."""
 
 
-class Operation(OperationSummary):
+class _OnJobs(OperationSummary):
     source: str
-    artifact: str
-    revision: int
-    sha256: str
     digest: str
-    terms: JobTerms
     review: Review
-    report_id: str
-    report: Report
     concerns: tuple[Concern, ...]
     needs_approval: bool
     approval: Approval | None
     read_back: ReadBack | None
     run: Run | None
-    """Of a backfill, the newest."""
+    """Of several, the one that stopped it, or else the newest."""
     progress: Progress | None
     waiting_for: tuple[str, ...] | None
     """The upstream jobs that hold up its next run."""
     cancelled_by: str | None
+
+    @property
+    def can_resume(self) -> bool:
+        """As far as can be told without planning it again."""
+        has_stopped = self.status in ("failed", "unknown") and not self.cancelled_by
+        has_begun = self.approval is not None and self.approval.used_at is not None
+        return has_stopped and has_begun and (self.progress is not None or self.action in RESUMED_AT_ANY_STEP)
+
+
+class Operation(_OnJobs):
+    artifact: str
+    revision: int
+    sha256: str
+    terms: JobTerms
+    report_id: str
+    report: Report
 
 
 class Part(View):
@@ -239,6 +250,13 @@ class Part(View):
     sha256: str
     review: Review
     report: Report
+
+    @property
+    def unchecked(self) -> list[str]:
+        """A definition has no rows to rehearse, and SQL without examples is nothing to remark on."""
+        expected = ("examples",) if self.job else ("examples", "data")
+        levels = ((level, verdict) for level, verdict in self.report.levels.items() if level not in expected)
+        return [f"{level}: {it.reason}" for level, it in levels if it.status == "unchecked" and not it.only_risks]
 
 
 class ReleasePlan(View):
@@ -256,23 +274,10 @@ class ReleasePlan(View):
     """The jobs that came from files, and that the folder does not list. They stay until someone retires them."""
 
 
-class Release(OperationSummary):
-    action: Literal["release", "preview"]
-    source: str
-    digest: str
+class Release(_OnJobs):
     terms: Terms
     steps_done: int
-    review: Review
     parts: tuple[Part, ...]
-    concerns: tuple[Concern, ...]
-    needs_approval: bool
-    approval: Approval | None
-    read_back: ReadBack | None
-    run: Run | None
-    """The one that stopped it, or else the newest."""
-    progress: Progress | None
-    waiting_for: tuple[str, ...] | None
-    cancelled_by: str | None
 
     @property
     def plan(self) -> ReleasePlan:

@@ -1,6 +1,6 @@
 """Request an operation, confirm what it needs, and follow it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from itertools import zip_longest
 
 import sqlalchemy as sa
@@ -8,9 +8,9 @@ import sqlalchemy as sa
 from counterfoil.errors import Forbidden
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.accounts.authenticator import Authenticator
-from counterfoil.platform.artifacts.models import Revision
-from counterfoil.platform.artifacts.reading import reported_revision
-from counterfoil.platform.artifacts.saving import add_report
+from counterfoil.platform.artifacts.archiving import require_unarchived
+from counterfoil.platform.artifacts.reading import reported_revision, stored_artifact
+from counterfoil.platform.artifacts.saving import add_report, lock_artifact
 from counterfoil.platform.config import Config
 from counterfoil.platform.models import Page, Paging
 from counterfoil.platform.operations.approvals import expire_if_due
@@ -58,20 +58,24 @@ class Operations:
 
     def request(self, actor: Actor, request: OperationRequest, key: IdempotencyKey | None = None) -> str:
         """Returns the operation's id."""
-        if not self._is_repeat(key):  # Planning a create again would only find the job that it made.
-            plan = self.plan(actor, request)
+        if earlier := self.made_under(key):  # Planning a create again would only find the job that it made.
+            return earlier
+        plan = self.plan(actor, request)
         with self._store.write() as db:
             return once(db, key, lambda: self.record(db, actor, plan).id)
 
-    def plan(self, actor: Actor, request: OperationRequest, drafts: Mapping[tuple[str, int], Revision] = {}) -> Plan:
-        """A person confirms with the request. An agent's operation waits for them instead."""
-        plan = self._planner.plan(actor, request, drafts=drafts)
+    def plan(self, actor: Actor, request: OperationRequest) -> Plan:
+        plan = self._planner.plan(actor, request)
         if not plan.is_preview:
-            if any(concern.code in request.confirm for concern in unconfirmed(plan.concerns)):
-                actor.require_person("confirm")
-            if not actor.agent:
-                require_confirmed(plan.concerns, request.confirm)
+            self.require_confirmed(actor, plan, request)
         return plan
+
+    def require_confirmed(self, actor: Actor, plan: Plan, request: OperationRequest) -> None:
+        """A person confirms with the request. An agent's operation waits for them instead."""
+        if any(concern.code in request.confirm for concern in unconfirmed(plan.concerns)):
+            actor.require_person("confirm")
+        if not actor.agent:
+            require_confirmed(plan.concerns, request.confirm)
 
     def record(
         self, db: Db, actor: Actor, plan: Plan, command: str | None = None, attempt: str | None = None
@@ -154,13 +158,19 @@ class Operations:
             query = query.where(in_history_of(db, job) if job else sa.true())
             return page_rows(db, query, operations.c.id, paging, view)
 
-    def _is_repeat(self, key: IdempotencyKey | None) -> bool:
-        with self._store.read() as db:
-            return bool(key and db.execute(idempotency_keys.select().filter_by(owner=key.owner, key=key.key)).first())
+    def made_under(self, key: IdempotencyKey | None) -> str | None:
+        """The operation that an earlier request with this key made."""
+        if key is None:
+            return None
+        with self._store.write() as db:
+            is_used = db.execute(idempotency_keys.select().filter_by(owner=key.owner, key=key.key)).first()
+            return once(db, key, str) if is_used else None
 
 
 def _add_subject(db: Db, operation: OperationRecord, position: int, examined: Examined, review: Review | None) -> None:
     subject, revision = examined.subject, examined.target.revision
+    lock_artifact(db, subject.artifact)  # It may have been archived since it was planned.
+    require_unarchived(stored_artifact(db, subject.artifact))
     if examined.checked and not examined.is_as_published:
         revision = add_report(db, subject.artifact, subject.revision, examined.checked)
     row = subject.model_dump(include={"job", "artifact", "revision", "sha256"})

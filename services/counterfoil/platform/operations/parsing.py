@@ -25,6 +25,7 @@ class PreviewRequest(WithBizdate):
 
 REQUESTS: dict[str, type[OperationRequest]] = {"preview": PreviewRequest}
 REQUESTS |= {name: action.request for name, action in ACTIONS.items()}
+_LISTS = "definitions", "jobs", "retire"
 FIELD_NAMES = {name for request in REQUESTS.values() for name in request.field_names()}
 
 
@@ -50,7 +51,7 @@ def _says_nothing(name: str, value: object) -> bool:
     """False is the default of an action's own flags. For a setting it is a value, which may replace the job's."""
     if value is False:
         return name in FIELD_NAMES and name not in Settings.model_fields
-    return name in FIELD_NAMES and value in (None, {})
+    return (name in FIELD_NAMES and value in (None, {})) or (name in _LISTS and value == [])
 
 
 def _refusal(action: str, name: str) -> str:

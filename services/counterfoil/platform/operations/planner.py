@@ -17,11 +17,12 @@ from counterfoil.platform.jobs.reading import find_job, sees_job
 from counterfoil.platform.jobs.schedulers import Schedulers
 from counterfoil.platform.operations.actions import ACTIONS
 from counterfoil.platform.operations.chains import Chains
-from counterfoil.platform.operations.models import Concern, JobTerms, Review
+from counterfoil.platform.operations.models import Concern, JobTerms, ReleasePlan, Review
 from counterfoil.platform.operations.neighbours import with_neighbours
 from counterfoil.platform.operations.ownership import require_groups_can_run
 from counterfoil.platform.operations.parsing import PreviewRequest, parse_request
 from counterfoil.platform.operations.planning import Draft, Examined, Foresee, Planning
+from counterfoil.platform.operations.releasing.parts import joined_rehearsal, part_of
 from counterfoil.platform.operations.releasing.review import release_reviews, with_named_concerns
 from counterfoil.platform.operations.requests import OperationRequest, WithBizdate, WithParameters
 from counterfoil.platform.operations.review import review_of
@@ -97,7 +98,7 @@ class Planner:
         is_preview, shown_day = isinstance(request, PreviewRequest), None
         if isinstance(request, PreviewRequest):
             request, shown_day = self._previewed(actor, request)
-        planning = replace(self._planning(actor, approved), drafts=drafts)
+        planning = replace(self.planning(actor, approved), drafts=drafts)
         draft = ACTIONS[request.action].plan(planning, request)
         terms = Terms(action=request.action, steps=tuple(draft.steps), expects=dict(draft.expects))
         reviews: Sequence[Review | None] = ()
@@ -128,11 +129,27 @@ class Planner:
             reviews=reviews,
         )
 
+    def shown_release(self, actor: Actor, plan: Plan) -> ReleasePlan:
+        """For its requester, who is shown the rehearsals with their values."""
+        parts = []
+        for each, review in zip(plan.examined, plan.reviews, strict=True):
+            if review and each.checked:
+                report = self._checker.report_for_requester(actor, each.checked)
+                shown = review.model_copy(update={"rehearsal": None if each.is_as_published else report.rehearsal})
+                parts.append(part_of(each.subject.job, each.target.revision, shown, report))
+        return ReleasePlan(
+            source=plan.terms.source,
+            steps=plan.terms.steps,
+            review=plan.requesters_review.model_copy(update={"rehearsal": joined_rehearsal(parts)}),
+            parts=tuple(parts),
+            concerns=plan.concerns,
+        )
+
     def examine_again(self, actor: Actor, approved: Terms, subject: Subject) -> Examined:
         """For an operation that has already changed a job, and whose request would now mean something else."""
         with self._store.read() as db:
             job, revision = find_job(db, subject.job), stored_revision(db, subject.artifact, subject.revision)
-        planning, target = self._planning(actor, approved), Target(subject.job, subject.scheduler, revision)
+        planning, target = self.planning(actor, approved), Target(subject.job, subject.scheduler, revision)
         if job and (job.sha256, job.settings, job.settings.parameters) == (
             subject.sha256,
             subject.settings,
@@ -142,7 +159,7 @@ class Planner:
         pending = () if approved.action == "release" else None
         return planning.examine(target, subject.settings, subject.parameters, pending=pending)
 
-    def _planning(self, actor: Actor, approved: Terms | None) -> Planning:
+    def planning(self, actor: Actor, approved: Terms | None = None) -> Planning:
         return Planning(
             actor,
             self._authenticator,

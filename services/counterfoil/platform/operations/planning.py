@@ -13,6 +13,7 @@ from counterfoil.errors import Conflict, Invalid, Unavailable
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.accounts.authenticator import Authenticator
 from counterfoil.platform.accounts.protections import require_built_in_calls, require_unprotected
+from counterfoil.platform.artifacts.allowances import was_checked_under
 from counterfoil.platform.artifacts.checker import CheckedRevision, Checker
 from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import Revision
@@ -203,6 +204,7 @@ class Planning:
                 versions.get(name, 0) == evidence.table_versions.get(name) for name in evidence.tables or ()
             )
             is_current = is_current and not table_drift(db, actor, job)
+            is_current = is_current and was_checked_under(db, job.report_id, self.checker.default_options())
             is_current = is_current and tuple(accepted_examples(db, job.artifact)) == evidence.examples
         if not is_current:
             return self.examine(target, settings, settings.parameters)

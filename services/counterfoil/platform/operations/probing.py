@@ -67,7 +67,7 @@ def probing_of(
     job = definition_of(db, subject, revision)
     sync = handler_of(revision).sync(job.sql)
     source = find_source(db, sync.target.source if sync else subject.source)
-    assert source, "a source is never removed"
+    assert source, "a source that a job uses is never removed"
     catalog = catalogs.trusted(db, source).catalog
     catalog = future_catalog(catalog, pending) if pending and not sync else catalog
     proposing = (stored_revision(db, each.artifact, each.revision) for each in revision.evidence.proposals)

@@ -35,7 +35,7 @@ Rewind = Annotated[
 
 
 def changed_settings(base: Settings, request: BaseModel) -> Settings:
-    """`request` has the fields of `Settings`. One that is None stays as it is, and parameters are replaced one by one."""
+    """`request` has the fields of `Settings`. One that is None stays as it is. Parameters change one by one."""
     given = {name: value for name, value in request if name in Settings.model_fields and value is not None}
     if "cron" in given:
         given["cron"] = " ".join(given["cron"].split()) or None

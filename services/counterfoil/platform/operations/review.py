@@ -76,7 +76,7 @@ def review_of(
         reads=seen_from(source, ((each.subject.source, table) for each in examined for table in each.reads)),
         writes=seen_from(source, ((each.subject.source, table) for each in examined for table in each.writes)),
         diff=_diff(first.target if first.subject.job else _as_last_applied(planning, first.target)),
-        changes=_changes(first.target, first.subject),
+        changes=_changes(first.target, first.subject) if first.target.job or terms.action == "release" else (),
         weakened=tuple(line for each in terms.steps for line in weakened(planning.actor, each, live)),
         statements=statements,
         next_runs=scheduled,
@@ -218,12 +218,14 @@ def _diff(target: Target) -> str:
 
 
 def _changes(target: Target, subject: Subject) -> tuple[str, ...]:
-    if target.job is None:
-        return ()
-    before = _as_text(target.job.settings)
+    """Against the live job or, for a new one, against the defaults."""
+    live = (
+        target.job.settings if target.job else Settings(timezone="none" if subject.job else subject.settings.timezone)
+    )
+    before = _as_text(live)
     after = _as_text(subject.settings.model_copy(update={"parameters": subject.parameters}))
     changed = (f"{name}: {before.get(name, 'none')} → {new}" for name, new in after.items() if before.get(name) != new)
-    old, new = target.job.settings.expect, subject.settings.expect
+    old, new = live.expect, subject.settings.expect
     dropped = (f"expect: - {each}" for each in old if each not in new)
     return *changed, *dropped, *(f"expect: + {each}" for each in new if each not in old)
 

@@ -21,7 +21,7 @@ def definition_of(db: Db, subject: Subject, revision: Revision | None = None) ->
     if sha256(sql) != subject.sha256:
         raise Conflict("hash_mismatch", "the stored SQL no longer has its hash; run `counterfoil audit`")
     source = find_source(db, subject.source)
-    assert source, "a source is never removed"
+    assert source, "a source that a job uses is never removed"
     # The platform watches a deadline itself, so it holds on every scheduler.
     settings = {name: value for name, value in subject.settings if name != "deadline"}
     return JobDefinition(subject.name, subject.source, source.dialect, sql, subject.sha256, **settings)

@@ -86,7 +86,7 @@ class Publish(JobChange):
 class Start(JobChange):
     kind: Literal["start"] = "start"
     resumes: bool = False
-    """The same operation paused the job while its tables changed. It keeps its owner, and the ticks that came meanwhile."""
+    """The same operation paused the job while its tables changed. It keeps its owner, and its ticks of meanwhile."""
 
 
 class Pause(JobChange):
@@ -142,7 +142,7 @@ class RunStep(BaseStep):
         return tuple(job for job in subject.settings.after if not self.runs(job, day))
 
     def needs_of(self, job: str) -> tuple[str, ...] | None:
-        """The jobs whose runs for a day must succeed before this one's begins. None stands for all that come earlier."""
+        """The jobs whose runs for a day must succeed before this one's begins. None means all earlier ones."""
         return None
 
     def places(self) -> list[tuple[date, int]]:
@@ -284,7 +284,7 @@ class Terms(View):
     """Never `preview`: a preview has the terms of the action that it shows."""
     steps: tuple[Step, ...]
     expects: dict[str, str | None] = {}
-    """The hash of each table and view that the steps were planned on, as the warehouse printed it, or None for no such name."""
+    """The hash of each table and view that the steps were planned on, or None where the warehouse had none."""
 
     @property
     def source(self) -> str:

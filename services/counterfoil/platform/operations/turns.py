@@ -56,7 +56,7 @@ class Turns:
 
     @cached_property
     def due(self) -> list[Turn]:
-        """The runs that nothing in the step holds back. Each is yet to be asked for, is under way, or has just ended."""
+        """The runs that nothing in the step holds back. Each is yet to be asked for, is under way, or has ended."""
         if self.are_over:
             return []
         day, due = self._places[self.progress.done][0], []

@@ -17,6 +17,7 @@ from counterfoil.platform.operations.models import (
     OperationSummary,
     Part,
     Release,
+    Review,
 )
 from counterfoil.platform.operations.reading import approval_of, operations_where, report_id_of
 from counterfoil.platform.operations.releasing.parts import joined_rehearsal, part_of
@@ -28,7 +29,8 @@ from counterfoil.platform.store.database import Db
 
 
 def summary_of(operation: OperationRecord) -> OperationSummary:
-    first, call = next(iter(operation.terms.subjects), None), operation.terms.call
+    call = operation.terms.call
+    first = None if call or operation.terms.action == "release" else operation.terms.subjects[0]
     return OperationSummary(
         id=operation.id,
         action=operation.action,

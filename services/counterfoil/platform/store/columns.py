@@ -82,7 +82,7 @@ class Json(sa.TypeDecorator[Any]):
     cache_ok = True
 
     def __init__(self, shape: Any, is_reread: bool = False) -> None:
-        """A column that `is_reread` keeps its last few long values parsed. Its readers share them, and never change one."""
+        """A column that `is_reread` keeps its last few long values parsed. Readers share them, and change none."""
         super().__init__()
         self.shape = shape
         self.is_reread = is_reread

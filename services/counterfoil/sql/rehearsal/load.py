@@ -75,7 +75,7 @@ class PrivateNames:
 class Load:
     """Raises `Unrehearsable`."""
 
-    def __init__(self, bound: Bound, trace: Trace, private: PrivateNames, stand_ins: StandIns = {}) -> None:
+    def __init__(self, bound: Bound, trace: Trace, private: PrivateNames, stand_ins: StandIns) -> None:
         self.bound = bound
         self.trace = trace
         self.names = private

@@ -10,7 +10,7 @@ from counterfoil.sql.schema.sameness import same_type
 from counterfoil.sql.tables import Column, Table
 
 StandIns = Mapping[str, str | None]
-"""By a table's name, SQL for its rows: a private table, or a query in brackets. None marks a view whose query is read."""
+"""By a table's name, SQL for its rows: a private table, or a query in brackets. None marks a changed view."""
 
 
 def stand_ins_for(pending: Iterable[TableChange], dialect: Dialect) -> dict[str, str | None]:

@@ -1,4 +1,4 @@
-"""Going back to an earlier CREATE TABLE. A rename that the later one declared is undone, so its column keeps its rows."""
+"""Going back to an earlier CREATE TABLE. A rename that the later one declared is undone, and loses no values."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

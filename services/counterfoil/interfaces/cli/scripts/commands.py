@@ -1,7 +1,7 @@
-"""The two commands' options. Their work loads only when one is run."""
+"""The options of the commands that take a folder. Their work loads only when one is run."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -9,6 +9,55 @@ from counterfoil.interfaces.cli.output import Format
 from counterfoil.interfaces.cli.remote import Encoding, SourceOption, chosen_source
 
 FolderArgument = Annotated[Path, typer.Argument(show_default=False)]
+First = Annotated[str | None, typer.Option("--from", metavar="YYYY-MM-DD", help="The first bizdate to load.")]
+Last = Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="The last bizdate to load, included.")]
+Retire = Annotated[list[str] | None, typer.Option(metavar="JOB", help="Also retire this job. May be repeated.")]
+Overwrite = Annotated[
+    list[str] | None,
+    typer.Option(metavar="PATTERN", help="Release these files or jobs even over a change made in Counterfoil."),
+]
+IgnoreUpstream = Annotated[
+    bool, typer.Option("--ignore-upstream", help="Load the days without waiting for other jobs.")
+]
+
+
+def plan(
+    folder: FolderArgument,
+    source: SourceOption = None,
+    first: First = None,
+    to: Last = None,
+    retire: Retire = None,
+    overwrite: Overwrite = None,
+    ignore_upstream: IgnoreUpstream = False,
+    encoding: Encoding = None,
+    format_: Annotated[Literal["text", "json", "markdown"], typer.Option("--format")] = "text",
+) -> None:
+    """Show what a release of a folder would do. It changes nothing, and exits with 1 if something blocks it."""
+    from counterfoil.interfaces.cli.scripts.releasing import Choices, show_plan
+
+    choices = Choices(first, to, retire or [], overwrite or [], ignore_upstream, encoding)
+    raise typer.Exit(show_plan(folder, chosen_source(source), choices, format_))
+
+
+def release(
+    folder: FolderArgument,
+    source: SourceOption = None,
+    first: First = None,
+    to: Last = None,
+    confirm: Annotated[
+        list[str] | None, typer.Option(help="A risk's code, or an unchecked level. May be repeated.")
+    ] = None,
+    retire: Retire = None,
+    overwrite: Overwrite = None,
+    ignore_upstream: IgnoreUpstream = False,
+    encoding: Encoding = None,
+    format_: Format = "text",
+) -> None:
+    """Request that a source's tables, views and jobs become what a folder says, under one approval."""
+    from counterfoil.interfaces.cli.scripts.releasing import Choices, request_release
+
+    choices = Choices(first, to, retire or [], overwrite or [], ignore_upstream, encoding, confirm or [])
+    request_release(folder, chosen_source(source), choices, format_)
 
 
 def import_scripts(
@@ -43,6 +92,9 @@ def import_scripts(
 def export_scripts(
     folder: FolderArgument,
     source: SourceOption = None,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="PATTERN", help="Only these files, such as 'mart/*'. May be repeated.")
+    ] = None,
     overwrite: Annotated[
         list[str] | None,
         typer.Option(metavar="PATTERN", help="Replace these files even if they hold other text. May be repeated."),
@@ -50,7 +102,7 @@ def export_scripts(
     encoding: Encoding = None,
     format_: Format = "text",
 ) -> None:
-    """Write the newest revision of each artifact as a file. Exits with 2 when one was left out."""
+    """Write each artifact's newest revision as a file, with its examples and jobs. Exits with 2 if any is left out."""
     from counterfoil.interfaces.cli.scripts.exporting import export_folder
 
-    raise typer.Exit(export_folder(folder, chosen_source(source), overwrite or [], encoding, format_))
+    raise typer.Exit(export_folder(folder, chosen_source(source), only or [], overwrite or [], encoding, format_))

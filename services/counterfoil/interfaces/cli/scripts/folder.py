@@ -13,20 +13,29 @@ from pydantic import TypeAdapter, ValidationError
 
 from counterfoil.errors import Invalid
 from counterfoil.interfaces.cli.remote import read_bytes
-from counterfoil.platform.importing.models import ExportedScript, ScriptFile
+from counterfoil.platform.importing.models import ExportedScript, ImportedFile, ScriptFile
 from counterfoil.platform.models import Name, Ordinal, View
 from counterfoil.text import SAVE_AS_UTF8, decode
 
 LOCK = "counterfoil.lock"
+EXAMPLES = ".examples.yaml"
 MAX_FILE_BYTES = 2 * 2**20
 _WITH_ID = re.compile(r".*\.(art_[0-9a-f]{24})")
 # These names would leave the folder, be hidden, or be invalid on some system where it may be checked out.
 _UNPORTABLE = re.compile(r'^$|^[. ]|[. ]$|[\\:*?"<>|]|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)|\.(sql|lock)$', re.I)
 
 
+class ExportedSettings(View):
+    settings: str
+    """The hash of the job's settings."""
+    entry: str
+    """The hash of its entry in `jobs.yaml`, by which an edit of that is known."""
+
+
 class Exported(View):
     artifact: Name
     revision: Ordinal
+    jobs: dict[Name, ExportedSettings] = {}
 
 
 @dataclass(frozen=True)
@@ -35,15 +44,42 @@ class Folder:
 
     def scripts(self) -> Iterator[tuple[str, Path | OSError]]:
         """Each `.sql` file under it by name, and each folder that cannot be listed. Hidden ones are passed over."""
+        return self._named(".sql")
+
+    def examples(self) -> Iterator[tuple[str, Path]]:
+        """Each file of examples, by the name of the script beside it."""
+        return ((name, path) for name, path in self._named(EXAMPLES) if isinstance(path, Path))
+
+    def read_all(self, overwrite: Sequence[str], encoding: str | None) -> tuple[list[ScriptFile], list[ImportedFile]]:
+        """The scripts, and why each of the others cannot be read."""
+        lock = self.lock()
+        files: dict[str, ScriptFile] = {}
+        unread = []
+        for name, path in self.scripts():
+            try:
+                if isinstance(path, OSError):
+                    raise Invalid("unreadable_file", f"this folder cannot be listed: {path.strerror}")
+                file = self.read(name, path, lock.get(name), encoding)
+                if file.name in files:
+                    raise Invalid("duplicate_name", "another file has the same name; rename one")
+                files[file.name] = file.model_copy(update={"overwrite": matches(name, overwrite)})
+            except Invalid as error:
+                printable = name.encode(errors="replace").decode()
+                unread.append(ImportedFile(name=printable, status="refused", reason=error.message))
+        if not (files or unread):
+            raise Invalid("no_scripts", f"there is no .sql file under {self.path}; check the path")
+        return list(files.values()), unread
+
+    def _named(self, ending: str) -> Iterator[tuple[str, Path | OSError]]:
         if not self.path.is_dir():
             raise Invalid("not_a_folder", f"{self.path} is not a folder; for one file, use `counterfoil artifact save`")
         errors: list[OSError] = []
         for parent, folders, files in os.walk(self.path, onerror=errors.append):
             folders[:] = sorted(name for name in folders if not name.startswith("."))
             for file in sorted(files):
-                if file.lower().endswith(".sql") and not file.startswith("."):
+                if file.lower().endswith(ending) and not file.startswith("."):
                     path = Path(parent, file)
-                    yield self._name(path)[: -len(".sql")], path
+                    yield self._name(path)[: -len(ending)], path
         yield from ((self._name(Path(error.filename)), error) for error in errors)
 
     def read(self, name: str, path: Path, exported: Exported | None, encoding: str | None) -> ScriptFile:
@@ -75,6 +111,12 @@ class Folder:
         except OSError as error:
             raise Invalid("unwritable_file", f"cannot write {path}: {error.strerror}") from None
 
+    def remove(self, relative: str) -> None:
+        try:
+            (self.path / relative).unlink()
+        except OSError as error:
+            raise Invalid("unwritable_file", f"cannot remove {self.path / relative}: {error.strerror}") from None
+
     def lock(self) -> dict[str, Exported]:
         """The lock file records what each file was last exported from. It is meant to be committed with them."""
         if not (path := self.path / LOCK).exists():
@@ -87,7 +129,10 @@ class Folder:
             raise Invalid("invalid_lock", f"{path} is damaged, as by a merge; delete it and export again") from None
 
     def write_lock(self, lock: Mapping[str, Exported]) -> None:
-        lines = (f"  {json.dumps(name, ensure_ascii=False)}: {lock[name].model_dump_json()}" for name in sorted(lock))
+        lines = (
+            f"  {json.dumps(name, ensure_ascii=False)}: {lock[name].model_dump_json(exclude_defaults=True)}"
+            for name in sorted(lock)
+        )
         self.write(LOCK, "{\n" + ",\n".join(lines) + "\n}\n")
 
     def _name(self, path: Path) -> str:

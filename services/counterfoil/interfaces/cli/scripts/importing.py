@@ -12,10 +12,9 @@ import typer
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from counterfoil.errors import Invalid
 from counterfoil.interfaces.cli.output import show
 from counterfoil.interfaces.cli.remote import client
-from counterfoil.interfaces.cli.scripts.folder import Folder, matches
+from counterfoil.interfaces.cli.scripts.folder import Folder
 from counterfoil.interfaces.cli.scripts.questions import ask, describe_meanings, given_meanings, open_questions, unused
 from counterfoil.interfaces.cli.scripts.summary import summarize
 from counterfoil.platform.importing.models import MAX_FILES, ImportedFile, ScriptFile
@@ -42,7 +41,7 @@ class Choices:
 
 def import_folder(path: Path, source: str, choices: Choices) -> int:
     meanings = given_meanings(choices.placeholders)
-    files, unread = _read(Folder(path), choices)
+    files, unread = Folder(path).read_all(choices.overwrite, choices.encoding)
     may_ask = sys.stdin.isatty() and not choices.yes
     planned = _plan(source, files, meanings)
     if stray := unused(meanings, planned):
@@ -66,26 +65,6 @@ def import_folder(path: Path, source: str, choices: Choices) -> int:
     return int(any(outcome.report and outcome.report.failed for outcome in outcomes))
 
 
-def _read(folder: Folder, choices: Choices) -> tuple[list[ScriptFile], list[ImportedFile]]:
-    lock = folder.lock()
-    files: dict[str, ScriptFile] = {}
-    unread = []
-    for name, path in folder.scripts():
-        try:
-            if isinstance(path, OSError):
-                raise Invalid("unreadable_file", f"this folder cannot be listed: {path.strerror}")
-            file = folder.read(name, path, lock.get(name), choices.encoding)
-            if file.name in files:
-                raise Invalid("duplicate_name", "another file has the same name; rename one")
-            files[file.name] = file.model_copy(update={"overwrite": matches(name, choices.overwrite)})
-        except Invalid as error:
-            printable = name.encode(errors="replace").decode()
-            unread.append(ImportedFile(name=printable, status="refused", reason=error.message))
-    if not (files or unread):
-        raise Invalid("no_scripts", f"there is no .sql file under {folder.path}; check the path")
-    return list(files.values()), unread
-
-
 def _plan(source: str, files: Sequence[ScriptFile], meanings: Mapping[str, str]) -> list[ImportedFile]:
     send = partial(client().artifacts.import_scripts, source, meanings=meanings, dry_run=True)
     return [outcome for batch in _batches(files, MAX_FILES) for outcome in send(batch)]
@@ -98,7 +77,7 @@ def _save(source: str, files: Sequence[ScriptFile], meanings: Mapping[str, str])
     if early := [file for file in files if made.intersection(outcomes[file.name].unknown_tables)]:
         for again in _send("Checking again", source, early, meanings):
             first = outcomes[again.name]
-            outcomes[again.name] = again.model_copy(update={"status": first.status, "diff": first.diff})
+            outcomes[again.name] = again.model_copy(update=first.model_dump(include={"status", "diff", "brought_back"}))
     return list(outcomes.values())
 
 

@@ -1,7 +1,6 @@
 """Operations: preview and request one, and confirm, approve or reject it."""
 
 import contextlib
-import re
 from functools import partial
 from typing import get_args
 
@@ -10,6 +9,7 @@ from fastapi import Response
 from counterfoil.errors import Invalid, NotFound
 from counterfoil.interfaces.expectations import read_expectations
 from counterfoil.interfaces.parameters import typed_value
+from counterfoil.interfaces.release_entries import job_name_for
 from counterfoil.interfaces.web.cards import dialect_of
 from counterfoil.interfaces.web.inputs import inputs_of
 from counterfoil.interfaces.web.routing import page_router
@@ -17,12 +17,21 @@ from counterfoil.interfaces.web.templating import url
 from counterfoil.interfaces.web.visit import Fields, Form, Numbered, Paged, SignedIn, Visit, every
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.jobs.models import EMBEDDED, JobSummary, Settings
-from counterfoil.platform.operations.models import PENDING, CallOperation, Decision, NewConfirmation, Resumption, Status
+from counterfoil.platform.operations.models import (
+    PENDING,
+    CallOperation,
+    Decision,
+    NewConfirmation,
+    Release,
+    Resumption,
+    Status,
+)
 from counterfoil.platform.operations.parsing import FIELD_NAMES, REQUESTS, NewOperation, parse_request
 from counterfoil.sql.parameters import parameter_names
 
 router = page_router()
 
+MOST_ASKED = 20
 DECIDED = [status for status in get_args(Status) if status not in PENDING]
 
 
@@ -38,8 +47,12 @@ def operation(visit: Visit, id: str) -> Response:
     found = visit.platform.operations.get(visit.actor, id)
     if isinstance(found, CallOperation):
         return visit.render("operations/call.html", operation=found)
-    revision = revision_if_visible(visit, found.artifact, found.revision)
     dialect = dialect_of(visit, found.source)
+    if isinstance(found, Release):
+        parts = (revision_if_visible(visit, part.artifact, part.revision) for part in found.parts[:MOST_ASKED])
+        asked = dict.fromkeys(each.provenance.request for each in parts if each and each.provenance)
+        return visit.render("operations/release.html", operation=found, dialect=dialect, asked=asked)
+    revision = revision_if_visible(visit, found.artifact, found.revision)
     return visit.render("operations/operation.html", operation=found, revision=revision, dialect=dialect)
 
 
@@ -79,6 +92,8 @@ def new(
 ) -> Response:
     """With no action, it publishes a revision: the platform says whether that is a create or an overwrite."""
     platform, actor = visit.platform, visit.actor
+    if action == "release":
+        return visit.go(url("releases", "new", artifact=artifact, revision=revision))
     if not (request_class := REQUESTS.get(action or "create")):
         raise Invalid("invalid_request", f"action: choose one of {', '.join(REQUESTS)}")
     live: JobSummary | None = None
@@ -103,7 +118,7 @@ def new(
         newest=newest,
         set_aside=set_aside,
         live=live,
-        job=live.name if live else re.sub(r"\W+", "_", subject.name).strip("_"),
+        job=live.name if live else job_name_for(subject.name),
         settings=settings,
         takes=request_class.field_names(),
         inputs=inputs_of(request_class, besides=Settings.model_fields) if action else inputs_of(Settings),

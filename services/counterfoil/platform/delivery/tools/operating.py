@@ -7,7 +7,8 @@ from typing import Any, Literal
 from pydantic import Field, create_model
 
 from counterfoil.platform.delivery.tools.recall import find_artifact
-from counterfoil.platform.models import Title, optional_fields
+from counterfoil.platform.jobs.models import Parameters
+from counterfoil.platform.models import Name, Title, optional_fields
 from counterfoil.platform.operations.actions import ACTIONS
 from counterfoil.platform.operations.concerns import unconfirmed
 from counterfoil.platform.operations.models import Review
@@ -18,16 +19,33 @@ from counterfoil.platform.operations.tables import OperationRecord
 from counterfoil.platform.operations.views import journal_entry_of
 from counterfoil.platform.store.database import Db, Store
 from counterfoil.platform.tools.tool import Arguments, Caller, Effect, Reply, Tool
+from counterfoil.sql.expectations.model import Expectation
 
 PATIENCE_SECONDS = 60
 _ARTIFACT = "Its name or id. For create, apply, and an overwrite of the SQL."
 _WAIT = "All but preview and create wait for a person's approval."
+_DEFINITIONS = "The names of a release's DDL artifacts. Those that its jobs rely on are added."
+
+
+class _JobToRelease(Arguments):
+    """Settings that are left out stay as they are."""
+
+    job: Name
+    artifact: Title | None = None
+    cron: str | None = None
+    timezone: str | None = None
+    parameters: Parameters | None = None
+    expect: tuple[Expectation, ...] | None = None
+    started: bool | None = None
 
 
 def _arguments() -> type[Arguments]:
     """One flat object with the fields of every action, because many providers refuse a union as a tool's schema."""
     fields = optional_fields(REQUESTS.values())
-    del fields["confirm"], fields["restated"]
+    for name in "confirm", "restated", "source", "keys", "examples", "exact":
+        del fields[name]
+    fields["definitions"] = list[Title] | None, Field(None, description=_DEFINITIONS)
+    fields["jobs"] = list[_JobToRelease] | None, Field(None, description="The jobs that a release creates or changes.")
     fields["action"] = Literal[*REQUESTS], ...
     fields["artifact"] = Title | None, Field(None, description=_ARTIFACT)
     actions = " ".join(f"{action.name} {action.summary}." for action in ACTIONS.values())
@@ -49,9 +67,12 @@ class OperatingTools:
             creating = jobs_being_placed(db, caller.actor.name) if given.get("downstream") else []
         for job in filter(None, [given.get("job"), *given.get("after", ()), *creating]):
             self._let_change_finish(job)
-        if "artifact" in given:
-            with self._store.read() as db:
-                given["artifact"] = find_artifact(db, caller, given["artifact"])
+        given["definitions"] = [{"artifact": name} for name in given.get("definitions", ())]
+        with self._store.read() as db:
+            for entry in (
+                entry for entry in (given, *given["definitions"], *given.get("jobs", ())) if "artifact" in entry
+            ):
+                entry["artifact"] = find_artifact(db, caller, entry["artifact"])
         actor = replace(caller.actor, agent=True)
         planned = self._operations.plan(actor, parse_request(given))
         command = caller.assignment.command if caller.assignment else None
@@ -80,6 +101,8 @@ def _describe(operation: OperationRecord, review: Review) -> str:
         lines.append("Nothing has been done yet. Tell the user that it waits, and finish; do not request it again.")
     lines += [f"Step: {step.description}" for step in operation.terms.steps]
     lines += [f"The user must confirm {item.code}: {item.message}" for item in unconfirmed(operation.concerns)]
+    lines += [f"Cannot be undone, which you must tell the user: {line}" for line in review.irreversible]
+    lines += [f"Breaks a job, which you must tell the user: {line}" for line in review.breaks]
     lines += [f"Weakens the tests, which you must tell the user: {line}" for line in review.weakened]
     lines += [f"Changes {change}" for change in review.changes]
     lines += [f"The rehearsal bore out this test, which you may propose: {each}" for each in review.suggested_expect]

@@ -58,6 +58,10 @@ class ReleaseRequest(OperationRequest):
     exact: bool = Field(False, description="A setting that a job leaves out has its default, as in a folder.")
 
 
+class NothingToRelease(Conflict):
+    pass
+
+
 def plan(planning: Planning, request: ReleaseRequest) -> Draft:
     with planning.store.read() as db:
         live = Chains(db, planning.actor).live
@@ -106,7 +110,7 @@ def plan(planning: Planning, request: ReleaseRequest) -> Draft:
         *jobs.starts,
     ]
     if not steps:
-        raise Conflict("nothing_to_release", f"there is nothing to release: {source} already has all of this")
+        raise NothingToRelease("nothing_to_release", f"there is nothing to release: {source} already has all of this")
     examined = [
         *(each for _, each in tested),
         *retiring,
@@ -128,14 +132,18 @@ def plan(planning: Planning, request: ReleaseRequest) -> Draft:
 
 
 def _source(planning: Planning, request: ReleaseRequest, live: Mapping[str, JobRecord]) -> str:
-    if named := [name for name in ("job", "artifact", "revision", "scheduler") if getattr(request, name)]:
+    if named := [
+        *(name for name in ("job", "artifact", "revision", "scheduler") if getattr(request, name)),
+        *request.restated,
+    ]:
         raise Invalid("invalid_request", f"a release takes `{named[0]}` within `jobs` or `definitions`; move it there")
     names = [*(entry.job for entry in request.jobs), *dict.fromkeys(request.retire)]
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise Invalid("invalid_request", f"the release lists {repeated[0]} twice; keep one")
     if request.source:
         return request.source
-    for each in (*request.definitions, *request.jobs):
+    entries: list[ReleasedDefinition | ReleasedJob] = [*request.definitions, *request.jobs]
+    for each in entries:
         if each.artifact:
             return planning.revision(each.artifact, each.revision).source
     for job in (live[name] for name in names if name in live and sees_job(planning.actor, live[name])):
@@ -180,7 +188,7 @@ def _remove(job: Examined) -> Remove:
 
 def _changed_examples(planning: Planning, request: ReleaseRequest) -> list[ReleasedExamples]:
     def by_name(examples: Iterable[Example]) -> dict[str, Example]:
-        return {example.name: example for example in examples}
+        return {example.name: example.model_copy(update={"file": ""}) for example in examples}
 
     with planning.store.read() as db:
         accepted = {each.artifact: by_name(accepted_examples(db, each.artifact).values()) for each in request.examples}

@@ -71,8 +71,9 @@ class JobChanges:
         scheduler, name = self._schedulers.get(step.subject.scheduler), step.subject.name
         remote = scheduler.read(name)
         with self._store.read() as db:
-            later = acts_on(name), operations.c.began_at > operation.began_at, operations.c.steps_done > 0
-            if operations_where(db, *later) or not is_as_expected(db, operation, step.subject, remote):
+            later = operations_where(db, acts_on(name), operations.c.began_at > operation.began_at)
+            was_changed = any(isinstance(taken, JobChange) for each in later for taken in each.steps_taken)
+            if was_changed or not is_as_expected(db, operation, step.subject, remote):
                 return None
         self._change(operation, scheduler, step)
         return scheduler.read(name)

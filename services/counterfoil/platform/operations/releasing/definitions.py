@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from sqlglot import exp
+
 from counterfoil.checks.definitions import proposed_changes
 from counterfoil.connectors.warehouses.defining import can_define, read_live
 from counterfoil.connectors.warehouses.scripts import has_transaction
@@ -260,6 +262,11 @@ def _require_definitions(file: DefinitionFile, definitions: Sequence[Definition]
     if any(each.kind == "create_table" and not each.only_defines for each in lasting):
         how = "write a CREATE TABLE that lists its columns, and load it with a job"
         raise Conflict("nothing_to_apply", f"this only defines tables, and the SQL creates one from a query; {how}")
+    if any(isinstance(each.tree, exp.Alter) and each.tree.find(exp.AlterRename) for each in definitions):
+        how = "create the new one, load it from the old one, and then drop that"
+        raise Conflict(
+            "cannot_alter", f"grants, masks and jobs know a table by its name, so it cannot be renamed; {how}"
+        )
     if not definitions:
         raise Conflict("nothing_to_apply", "this revision defines no table; to run it, create a job")
 

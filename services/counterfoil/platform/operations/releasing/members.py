@@ -23,7 +23,7 @@ from counterfoil.platform.operations.requests import TAKES_NO_BIZDATE, changed_s
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.footprint.trace import trace
 from counterfoil.sql.script import parse_script
-from counterfoil.sql.sync.definition import read_sync
+from counterfoil.sql.sync.definition import read_header
 from counterfoil.sql.table_ref import TableRef
 
 _A_YEAR = [date(2024, 1, 1) + timedelta(days=number) for number in range(366)]
@@ -123,8 +123,10 @@ def _footprint(source: str, member: Member, catalog: Catalog, own_reads: Mapping
         traced = trace(
             parse_script(member.revision.sql, catalog.dialect, member.settings.parameters), catalog
         ).footprint
-        sync = read_sync(member.revision.sql)
-        return footprint_of(source, traced.reads, [sync.target.spelled_in(source)] if sync else traced.writes, catalog)
+        header = read_header(member.revision.sql)
+        return footprint_of(
+            source, traced.reads, [header.sync.target.spelled_in(source)] if header else traced.writes, catalog
+        )
     return NO_TABLES
 
 

@@ -14,6 +14,7 @@ MOST_ITEMS = 10_000
 if TYPE_CHECKING:
 
     class _EachSetting(Request):
+        timezone: str | None = None
         after: tuple[str, ...] | None = None
         parameters: Parameters | None = None
 
