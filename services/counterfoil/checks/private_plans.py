@@ -97,6 +97,8 @@ class ServerPlans(_Plans):
         written = [use for use in traced.uses if use.action != "read" and use.origin != "temporary"]
         defines = traced.kind in DEFINITIONS and (bool(written) or traced.kind == "create_schema")
         unmade = [use for use in traced.uses if use.origin == "proposed" or use.name in self._twins]
+        if self._dialect == "mysql" and not defines and any(use.table and use.table.kind == "view" for use in traced.uses):
+            unmade += written  # MySQL can prepare a write that reads a view only if it writes a temporary table.
         if not (defines or unmade or traced.kind == "refresh_view"):
             return False
         if defines and (
@@ -138,6 +140,8 @@ class ServerPlans(_Plans):
 
     def _redirected(self, traced: Traced) -> None:
         step, redirection = step_of(traced, self._bound.script, self._unset)[0], self._redirection(traced)
+        written = (use for use in traced.uses if use.action != "read")
+        step = replace(step, writes_only_temporary=all(use.name in self._twins for use in written))
         if (first := _first_of_query(traced)) is None:
             self._plan(replace(step, sql=self._rendered(redirection.text())))
         else:

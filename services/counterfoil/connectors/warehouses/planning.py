@@ -24,6 +24,8 @@ class PlanStep:
     """It defines or drops a temporary table."""
     fills: bool = False
     """It creates a table from a query."""
+    writes_only_temporary: bool = False
+    """Each lasting table that it writes has been replaced by a temporary twin."""
 
     @property
     def has_plan(self) -> bool:

@@ -10,8 +10,10 @@ _COMPARED_APART = {"description", "subject", "jobs", "goes_live", "report", "def
 
 def what_changed(approved: Terms, today: Terms) -> str | None:
     """The first difference, as a reason for a person. A description may be worded anew."""
-    if changed := sorted(name for name, _ in approved.expects.items() ^ today.expects.items() if approved.expects):
+    if changed := [name for name, then in approved.expects.items() if today.expects.get(name, then) != then]:
         return f"{changed[0]} changed in the warehouse after it was requested"
+    if approved.expects and approved.expects.keys() != today.expects.keys():
+        return "the tables and views that it concerns changed after it was requested"
     if [step.kind for step in approved.steps] != [step.kind for step in today.steps]:
         return "its steps changed after it was requested"
     for then, now in zip(approved.steps, today.steps, strict=True):

@@ -49,8 +49,11 @@ def _plan(cursor: Cursor, target: PlanTarget, step: PlanStep) -> None:
         _prepare(cursor, target, step.query, "READ ONLY")
     if step.kind == "query":
         _prepare(cursor, target, step.sql, "READ ONLY")
-    elif _may_call_stored_code(cursor, step.sql):
-        raise Unplanned("preparing a write may run the stored functions or views that it names")
+    elif step.has_plan and _may_call_stored_code(cursor, step.sql):
+        # Only a write to a temporary table can be prepared without letting that code write.
+        if defines or not step.writes_only_temporary:
+            raise Unplanned("preparing a write may run the stored functions or views that it names")
+        _prepare(cursor, target, step.sql, "READ ONLY")
     else:
         _prepare(cursor, target, step.without_rows if defines else step.sql, "READ WRITE", execute=defines)
 

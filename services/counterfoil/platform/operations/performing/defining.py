@@ -74,7 +74,7 @@ class Defining:
     def _make(self, operation: OperationRecord, step: Define, change: Change) -> ReadBack:
         with self._store.read() as db:
             sent = sa.select(*sent_definitions.c["step", "leaves"]).filter_by(operation=operation.id).order_by("step")
-            left: dict[int, Hashes | None] = dict(db.execute(sent).tuples().all())
+            left: dict[int, Hashes | None] = {row.step: row.leaves for row in db.execute(sent)}
         known = dict(operation.terms.expects)
         for number, hashes in left.items():
             known |= (hashes or {}) if number < operation.steps_done else {}

@@ -115,6 +115,8 @@ class _Definitions:
             for file, (examined, _) in self._changing.items()
             if file not in self._settled or made & {".".join(path) for path in file.defined}
         }
+        for file in (file for file in self._changing if file not in parts):
+            self._future.forget(".".join(path) for path in file.defined)
         paths = {path for file in parts for path in file.defined}
         standing = Live({path: self._live.named.get(path) for path in paths}, tuple(self._standing_on(paths)))
         return Defined(

@@ -39,6 +39,10 @@ class Future:
         if change.after:
             self._note_view(change.after)
 
+    def forget(self, names: Iterable[str]) -> None:
+        for name in names:
+            self._changes.pop(table_key(name), None)
+
     def around(self, sql: str) -> list[TableChange]:
         """The changes that the SQL may meet, also behind views. It goes by words, so it is quick and errs on more."""
         seen: set[str] = set()
@@ -48,7 +52,7 @@ class Future:
             seen |= words
             waiting += (query for word in words for query in self._queries.get(word, ()))
         keys = {key for word in (*seen, "") for key in self._by_word.get(word, ())}
-        return [self._changes[key] for key in sorted(keys)]
+        return [self._changes[key] for key in sorted(keys) if key in self._changes]
 
     def catalog_for(self, sql: str) -> Catalog:
         return future_catalog(self._catalog, changes) if (changes := self.around(sql)) else self._catalog
