@@ -60,10 +60,10 @@ test-embeddings: $(ENVIRONMENTS)/embeddings/installed
 test-fuzz: $(VENV) $(ENVIRONMENTS)/schemathesis/installed
 	$(call on_path,schemathesis) $(BIN)/pytest -s -m heavy $(call tests,tests/interfaces/api/test_fuzzed.py)
 
-# NAME is a module of ops/benchmarks. PEER names an environment whose tool it runs beside: langgraph, sqlmesh or dlt.
-bench: $(VENV) $(if $(PEER),$(ENVIRONMENTS)/$(PEER)/installed)
+# NAME is a module of ops/benchmarks. PEER names the environments whose tools it runs beside, such as sqlmesh.
+bench: $(VENV) $(PEER:%=$(ENVIRONMENTS)/%/installed)
 	$(if $(NAME),,$(error Name a module of ops/benchmarks, as in: make bench NAME=service.latency))
-	$(BIN)/python -m ops.benchmarks.$(NAME) $(if $(PEER),--$(PEER) $(ENVIRONMENTS)/$(PEER)/bin/python) $(ARGS)
+	$(BIN)/python -m ops.benchmarks.$(NAME) $(foreach peer,$(PEER),--$(peer) $(ENVIRONMENTS)/$(peer)/bin/python) $(ARGS)
 
 constraints:
 	rm -rf build/constraints

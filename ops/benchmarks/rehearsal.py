@@ -100,7 +100,9 @@ def time_rehearsal(url: str, table: str) -> None:
 
     def rehearse(_: int) -> None:
         script = parse_script(sql, "postgres")
-        outcome, _ = data_level((bind(script, catalog), trace(script, catalog)), DataOptions(url, seconds=600), None)
+        outcome, _ = data_level(
+            (bind(script, catalog), trace(script, catalog)), DataOptions(url, seconds=600), None, (), {}
+        )
         assert outcome.verdict.status == "passed", outcome
 
     real, held = median_seconds(run), median_seconds(rehearse)

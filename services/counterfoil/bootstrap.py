@@ -162,7 +162,7 @@ class Platform:
         self.new_tables = NewTables(
             store, self.authenticator, catalogs, checker, self.artifacts, rechecks.recheck_due_jobs
         )
-        on_change = self.new_tables.recheck_waiting
+        on_change = add(self.new_tables).recheck_waiting
         self.sources = Sources(store)
         self.housekeeping = Housekeeping(store, config)
         self.definitions = add(

@@ -12,11 +12,14 @@ from counterfoil.platform.catalog.tables import DEFINITION
 from counterfoil.platform.jobs.models import Settings
 from counterfoil.platform.operations.steps import (
     CallTool,
+    DeclareKeys,
+    Define,
     Pause,
     Publish,
     Remove,
     RunDays,
     RunOnce,
+    SetExamples,
     Start,
     Subject,
     Terms,
@@ -67,9 +70,12 @@ RUN = RunOnce(description="Run it", subject=Subject(**SUBJECT), bizdate=date(202
 def test_the_digest_of_an_operation_with_every_kind_of_step():
     job = {"description": "Do it", "subject": RUN.subject}
     days = RunDays(description="Run them", jobs=(RUN.subject,), bizdate=RUN.bizdate, to=date(2024, 3, 2))
-    steps = Publish(**job), Start(**job), RUN, days, Trust(**job), Pause(**job), Remove(**job)
+    source = {"description": "Do it", "source": "shop"}
+    definitions = Define(**source, statements=("DROP VIEW v",)), Trust(**source, definitions=(RUN.subject,))
+    declared = DeclareKeys(**source, table="t", keys={"primary_key": ["id"]}), SetExamples(**job, examples=())
+    steps = Publish(**job), Start(**job), RUN, days, *definitions, *declared, Pause(**job), Remove(**job)
     digest = TERMS.hash_of(Terms(action="all", steps=steps))
-    assert digest == "936c5fa5c0a635bd19517fed7f1f04bdaf5401b070206d4e3666b88427953bb9"
+    assert digest == "f55f753fd7b4810593a924ffe8417e0d0b2a6499fbf0bf3f63f0825aaeb6d4f5"
 
 
 def test_terms_of_format_1_are_read_as_steps():
@@ -83,7 +89,7 @@ def test_the_digest_of_a_call():
     assert definition == "b59533c6a9811391e88037e391873488941001bc3569e1798f80ea00775dfc3a"
     terms = CallTool(toolset="a", tool="a__b", description="B", target="POST /b", arguments={}, definition=definition)
     digest = TERMS.hash_of(Terms(action="call", steps=(terms,)))
-    assert digest == "b3970bd9a5cde759d1068815a77efc76c30ddfbaec428aff064159d0d5cf5400"
+    assert digest == "ddaa0294e1f2c2c2d608a008496bf65529dfdbb1a3a8a3f267639d8d1180399a"
 
 
 def test_text_of_each_earlier_format_is_read_through_the_upgrades_after_it():

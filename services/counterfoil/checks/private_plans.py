@@ -97,7 +97,11 @@ class ServerPlans(_Plans):
         written = [use for use in traced.uses if use.action != "read" and use.origin != "temporary"]
         defines = traced.kind in DEFINITIONS and (bool(written) or traced.kind == "create_schema")
         unmade = [use for use in traced.uses if use.origin == "proposed" or use.name in self._twins]
-        if self._dialect == "mysql" and not defines and any(use.table and use.table.kind == "view" for use in traced.uses):
+        if (
+            self._dialect == "mysql"
+            and not defines
+            and any(use.table and use.table.kind == "view" for use in traced.uses)
+        ):
             unmade += written  # MySQL can prepare a write that reads a view only if it writes a temporary table.
         if not (defines or unmade or traced.kind == "refresh_view"):
             return False

@@ -171,6 +171,10 @@ authors:
   POST /artifacts/{id}/revisions/{n}/examples: {at: {artifacts: $risky}, form: {code: not_rerunnable}}
   POST /artifacts/{id}/examples:
     {at: {artifacts: $query}, form: {yaml: "[{name: most, given: {zzdata_sales: []}, expect: []}]"}}
+  POST /v1/sources/{name}/plan: {json: {files: [{name: planned, sql: SELECT 1 AS one}]}}
+  POST /v1/sources/{name}/releases: {json: {files: [{name: released_by_$caller, sql: SELECT 1 AS one}]}}
+  POST /releases/preview: {form: {job: 0, job.0.job: $jobs, from: "2024-03-01", to: "2024-03-01"}}
+  POST /releases: {form: {job: 0, job.0.job: $jobs, from: "2024-03-01", to: "2024-03-01"}}
   POST /operations/preview: {form: {of: run, job: $jobs}}
   POST /operations: {form: {action: run, job: $jobs}}
   POST /jobs/{name}/mend:

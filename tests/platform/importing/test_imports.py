@@ -27,7 +27,8 @@ def test_a_colleague_adds_a_revision_only_for_a_changed_file(shop, bring):
         ("unchanged", first.artifact, 1),
         ("revised", first.artifact, 2),
     ]
-    assert bring(f"-- totals\n{QUERY}\n").status == "behind"
+    reverted = bring(f"-- totals\n{QUERY}\n")
+    assert (reverted.status, reverted.revision) == ("revised", 3)
 
 
 def test_a_revision_made_here_is_buried_only_when_asked(shop, bring):

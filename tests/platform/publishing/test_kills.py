@@ -127,7 +127,7 @@ def test_no_kill_repeats_a_step_of_a_rollback(site):
 
 
 @pytest.mark.heavy
-def test_no_kill_trusts_a_table_that_was_not_created(site):
+def test_no_kill_keeps_an_apply_from_creating_and_trusting_its_table(site):
     def kill(point):
         table = f"new_{point}"
         ddl = site.save(f"CREATE TABLE {table} (id INTEGER PRIMARY KEY)").artifact
@@ -135,11 +135,10 @@ def test_no_kill_trusts_a_table_that_was_not_created(site):
         created = bool(site.rows(f"SELECT 1 FROM sqlite_master WHERE name = '{table}'"))
         with site.platform.store.read() as db:
             trusted = bool(site.platform.catalogs.granted(db, site.actor("admin"), "log").find(table))
-        assert (operation.status, trusted) in (("succeeded", True), ("unknown", False))
-        assert created or not trusted
+        assert created and trusted
         return killed, operation
 
-    assert at_each_point(kill) == {"succeeded", "unknown"}
+    assert at_each_point(kill) == {"succeeded"}
 
 
 @pytest.mark.heavy

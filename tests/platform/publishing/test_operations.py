@@ -131,8 +131,7 @@ def test_a_table_that_the_warehouse_already_has_otherwise_is_not_trusted(desk, s
     with closing(sqlite3.connect(shop.warehouse)) as warehouse:
         warehouse.execute("CREATE TABLE new_log (mark INTEGER, day TEXT, extra TEXT)")
     artifact = desk.save(LOG.replace("new_log", f"{clause}new_log"))
-    done = desk.approve(desk.request("apply", by=shop.admin, artifact=artifact))  # Nobody else may request it.
-    assert (done.status, "already" in done.reason) == ("failed", True)
+    assert refusal(Conflict, desk, "apply", by=shop.admin, artifact=artifact).code == "table_exists"
     assert "new_log" not in [table.name for table in shop.admin.sources.tables(shop.name)]
 
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 
 from counterfoil.bootstrap import Platform
+from counterfoil.connectors.warehouses.defining import Change
 from counterfoil.connectors.warehouses.sqlite.session import SqliteSession
 from counterfoil.home import Home
 from counterfoil.platform.operations.reading import stored_operation
@@ -54,6 +55,8 @@ def _plant_points(platform, fatal):
     platform.store.write = chosen_write
     platform.queues.unschedule = around("a schedule is dropped", platform.queues.unschedule)
     SqliteSession.commit = around("the warehouse commits", SqliteSession.commit)
+    Change.send = around("definitions are sent", Change.send)
+    Change.commit = around("definitions are committed", Change.commit)
 
 
 async def _until_ended(platform, operation_id):

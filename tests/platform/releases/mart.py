@@ -76,7 +76,10 @@ ADD_STAFF = {
     "loads/fct_payment.sql": ("pay_day)", "pay_day, staff_id)", "paid_on FROM", "paid_on, staff_id FROM"),
 }
 RENAME_AMOUNT = {
-    "tables/fct_payment.sql": ("  amount DECIMAL(8,2) NOT NULL,", "  paid DECIMAL(8,2) NOT NULL, -- renamed from amount"),
+    "tables/fct_payment.sql": (
+        "  amount DECIMAL(8,2) NOT NULL,",
+        "  paid DECIMAL(8,2) NOT NULL, -- renamed from amount",
+    ),
     "loads/fct_payment.sql": ("amount, pay_day", "paid, pay_day"),
     "views/country_payments.sql": ("f.amount", "f.paid AS amount"),
 }
@@ -161,7 +164,9 @@ class Mart:
         environment = {"COUNTERFOIL_URL": self.service.url, "COUNTERFOIL_TOKEN": (user or self.author).token}
         words = line.replace("FOLDER", f"{self.folder} --source {self.source}").split()
         try:
-            result = CliRunner().invoke(app, [*words, *more], env=environment | {"COLUMNS": "200"}, catch_exceptions=False)
+            result = CliRunner().invoke(
+                app, [*words, *more], env=environment | {"COLUMNS": "200"}, catch_exceptions=False
+            )
         finally:
             remote.client.cache_clear()
         assert result.exit_code == exits, result.output

@@ -53,7 +53,9 @@ def live_through_changes(mart):
 
     mart.edit({name: tuple(reversed(texts)) for name, texts in ADD_STAFF.items()})
     assert mart.plan()["review"]["irreversible"] == ["dropping fct_payment.staff_id destroys its values"]
-    assert [concern.code for concern in mart.release(f"{ALL_DAYS} --confirm destroys_data").concerns] == ["destroys_data"]
+    assert [concern.code for concern in mart.release(f"{ALL_DAYS} --confirm destroys_data").concerns] == [
+        "destroys_data"
+    ]
     assert len(mart.database.run("SELECT * FROM fct_payment")[0]) == 4
     require_same_rows("amount")
     assert not mart.author.jobs.get(mart.fct).paused

@@ -220,9 +220,8 @@ def apply(
     format_: Format = "text",
 ) -> None:
     """Make the warehouse agree with the tables and views that one revision defines."""
-    _request(
-        "apply", None, format_, parameter, artifact=artifact_id(artifact, source), revision=revision, confirm=confirm
-    )
+    named: dict[str, Any] = {"artifact": artifact_id(artifact, source), "revision": revision}
+    _request("apply", None, format_, parameter, confirm=confirm, wait=WAIT_SECONDS, **named)
 
 
 @app.command(cls=CommandWithSettings)

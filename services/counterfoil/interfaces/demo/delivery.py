@@ -1,4 +1,4 @@
-"""The story: request a load, revise it, publish it behind approvals, and compare its rows with an independent sum."""
+"""The story: request a load, revise it, release it behind an approval, and compare its rows with an independent sum."""
 
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -13,13 +13,12 @@ from counterfoil.home import Home
 from counterfoil.interfaces.cli import progress
 from counterfoil.interfaces.cli.card import report_lines
 from counterfoil.interfaces.cli.changes import describe_changes
+from counterfoil.interfaces.cli.operation_card import operation_card
 from counterfoil.interfaces.cli.output import grid, show, styled
 from counterfoil.interfaces.demo.recorded import Exchange, RecordedModel
 from counterfoil.interfaces.demo.server import SOURCE, WAREHOUSE, DemoServer, fresh_home, serving_demo, show_heading
 from counterfoil.interfaces.demo.warehouse import DemoWarehouse
-from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.commands.models import Command
-from counterfoil.platform.operations.models import Operation
 from counterfoil.validation import read_yaml
 
 FOLDER = bundled.ROOT / "ops/demo"
@@ -71,11 +70,12 @@ class Delivery:
         self._ask(self._story.revise.request, conversation=built.conversation, revise=load.artifact)
         show(describe_changes(self.author.artifacts.changes(load.artifact, since=load.revision)))
 
-        show_heading("Publishing")
-        self._operate("apply", self.author.artifacts.revision(ddl.artifact))
-        self._operate("create", self.author.artifacts.revision(load.artifact), job=TABLE, cron="0 2 * * *")
-        first = self._run()
-        second = self._run()
+        show_heading("One release: the table, its job and its first day")
+        job = {"job": TABLE, "artifact": load.artifact, "cron": "0 2 * * *"}
+        first = self._release(jobs=[job])
+
+        show_heading("The same day again")
+        second = self._release(jobs=[{"job": TABLE}])
 
         show_heading("The loaded rows")
         self._show_rows(first, second)
@@ -89,27 +89,20 @@ class Delivery:
             raise Conflict("demo_stopped", f"the demo cannot go on: {command.reason}")
         return command
 
-    def _operate(self, action: str, revision: Revision | None = None, **fields: Any) -> None:
-        fields |= {"artifact": revision.artifact, "revision": revision.revision} if revision else {}
-        preview = self.author.operations.request("preview", of=action, wait=60, **fields)
+    def _release(self, **fields: Any) -> list[tuple[Any, ...]]:
+        """Returns the table's rows once the last day has been loaded."""
+        fields |= {"bizdate": self._warehouse.last_day, "to": self._warehouse.last_day}
+        preview = self.author.operations.request("preview", of="release", wait=60, **fields)
         open_concerns = [concern for concern in preview.concerns if not concern.confirmation]
         for concern in open_concerns:
             show(styled(f"the author confirms {concern.code}: {concern.message}", "yellow"))
-        codes = [concern.code for concern in open_concerns]
-        operation = self.author.operations.request(action, confirm=codes, wait=60, **fields)
-        show(styled(f"{action} · revision {operation.revision} · sha256 {operation.sha256[:12]}", "bold"))
-        show("\n".join(f"  · {step.description}" for step in operation.terms.steps))
-        if operation.status == "awaiting_approval":
-            show(f"  awaiting approval; the approver approves digest {operation.digest[:12]}")
-            approved = self._approver.operations.approve(operation.id, wait=120)
-            assert isinstance(approved, Operation)
-            operation = approved
-        if operation.status != "succeeded":
-            raise Conflict("demo_stopped", f"the demo cannot go on: {action} is {operation.status}: {operation.reason}")
-        show(styled("  ✓ succeeded, as read back from the scheduler", "green"))
-
-    def _run(self) -> list[tuple[Any, ...]]:
-        self._operate("run", job=TABLE, bizdate=self._warehouse.last_day)
+        waiting = self.author.operations.request("release", confirm=[each.code for each in open_concerns], **fields)
+        show(operation_card(waiting))
+        show(f"The approver approves digest {waiting.digest[:12]}.")
+        done = self._approver.operations.approve(waiting.id, wait=120)
+        if done.status != "succeeded":
+            raise Conflict("demo_stopped", f"the demo cannot go on: the release is {done.status}: {done.reason}")
+        show(styled("✓ succeeded, as read back from the warehouse and the scheduler", "green"))
         with duckdb.connect(self._demo.platform.home.path / WAREHOUSE, read_only=True) as database:
             columns = "pay_date, tier, paid_orders, gross_revenue, refunded, net_revenue"
             return database.execute(f"SELECT {columns} FROM {TABLE} ORDER BY pay_date, tier").fetchall()

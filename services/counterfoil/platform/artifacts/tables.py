@@ -71,7 +71,7 @@ applied = sa.Table(
     metadata,
     sa.Column("source", sa.ForeignKey("sources.name"), primary_key=True),
     sa.Column("sha256", sa.Text, primary_key=True),
-    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, primary_key=True),  # The table's key.
     required("shape", sa.Text),
     required("renamed", Json(dict[str, str])),  # The new name of each column that it renamed, by the old one.
 )

@@ -73,7 +73,9 @@ def read_folder(db: Db, tables: GrantedTables, folder: FolderRelease) -> ReadFol
     retire = tuple(map(reader.job_name, folder.retire))
     listed = {"definitions": definitions, "jobs": jobs, "examples": examples, "retire": retire}
     options = folder.model_dump(include={"from_", "to", "ignore_upstream", "confirm", "keys"})
-    request = validated(ReleaseRequest, {"action": "release", "source": tables.source.name, "exact": True} | listed | options)
+    request = validated(
+        ReleaseRequest, {"action": "release", "source": tables.source.name, "exact": True} | listed | options
+    )
     return ReadFolder(
         request, reader.by_artifact, reader.drafts, entries, tuple(reader.gone({*entries, *retire})), tuple(idle)
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from sqlglot import exp
 
 from counterfoil.sql.binding.model import Bound, BoundStatement
-from counterfoil.sql.ddl.cursor import Path
+from counterfoil.sql.ddl.cursor import Path, Unreadable
 from counterfoil.sql.ddl.reader import read_definitions
 from counterfoil.sql.ddl.render import quote_path
 from counterfoil.sql.footprint.names import folded
@@ -113,7 +113,10 @@ class _Reader:
             read = next(iter(read_definitions(text, self.dialect).tables), None)
             new = replace(read, namespace=new.namespace) if read and new else read
         if new and new.kind == "view":
-            new = replace(new, query=split_view(made.sql, self.dialect)[1])
+            try:
+                new = replace(new, query=split_view(made.sql, self.dialect)[1])
+            except Unreadable:
+                raise Unalterable("cannot_alter", "this view has no query; write AS and a SELECT") from None
         if new is None or before is None:
             return replace(made, change=TableChange(use.name, None, new) if new else None)
         if new.kind != before.kind:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pydantic import Field, create_model
 
 from counterfoil.platform.delivery.tools.recall import find_artifact
-from counterfoil.platform.jobs.models import Parameters
+from counterfoil.platform.jobs.models import Settings
 from counterfoil.platform.models import Name, Title, optional_fields
 from counterfoil.platform.operations.actions import ACTIONS
 from counterfoil.platform.operations.concerns import unconfirmed
@@ -19,23 +19,17 @@ from counterfoil.platform.operations.tables import OperationRecord
 from counterfoil.platform.operations.views import journal_entry_of
 from counterfoil.platform.store.database import Db, Store
 from counterfoil.platform.tools.tool import Arguments, Caller, Effect, Reply, Tool
-from counterfoil.sql.expectations.model import Expectation
 
 PATIENCE_SECONDS = 60
 _ARTIFACT = "Its name or id. For create, apply, and an overwrite of the SQL."
 _WAIT = "All but preview and create wait for a person's approval."
+_JOBS = "The jobs that a release creates or changes. Each gets the settings that you give."
 _DEFINITIONS = "The names of a release's DDL artifacts. Those that its jobs rely on are added."
 
 
 class _JobToRelease(Arguments):
-    """Settings that are left out stay as they are."""
-
     job: Name
     artifact: Title | None = None
-    cron: str | None = None
-    timezone: str | None = None
-    parameters: Parameters | None = None
-    expect: tuple[Expectation, ...] | None = None
     started: bool | None = None
 
 
@@ -45,7 +39,7 @@ def _arguments() -> type[Arguments]:
     for name in "confirm", "restated", "source", "keys", "examples", "exact":
         del fields[name]
     fields["definitions"] = list[Title] | None, Field(None, description=_DEFINITIONS)
-    fields["jobs"] = list[_JobToRelease] | None, Field(None, description="The jobs that a release creates or changes.")
+    fields["jobs"] = list[_JobToRelease] | None, Field(None, description=_JOBS)
     fields["action"] = Literal[*REQUESTS], ...
     fields["artifact"] = Title | None, Field(None, description=_ARTIFACT)
     actions = " ".join(f"{action.name} {action.summary}." for action in ACTIONS.values())
@@ -67,6 +61,9 @@ class OperatingTools:
             creating = jobs_being_placed(db, caller.actor.name) if given.get("downstream") else []
         for job in filter(None, [given.get("job"), *given.get("after", ()), *creating]):
             self._let_change_finish(job)
+        if given.get("jobs"):
+            settings = {name: given.pop(name) for name in (*Settings.model_fields, "scheduler") if name in given}
+            given["jobs"] = [settings | job for job in given["jobs"]]
         given["definitions"] = [{"artifact": name} for name in given.get("definitions", ())]
         with self._store.read() as db:
             for entry in (

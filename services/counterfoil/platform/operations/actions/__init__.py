@@ -22,7 +22,6 @@ from counterfoil.platform.operations.planning import Action
 ACTIONS: dict[str, Action[Any]] = {
     action.name: action
     for action in (
-        release.ACTION,
         create.ACTION,
         overwrite.ACTION,
         run.ACTION,
@@ -34,6 +33,7 @@ ACTIONS: dict[str, Action[Any]] = {
         rollback.ACTION,
         transfer.ACTION,
         apply.ACTION,
+        release.ACTION,
         retire.ACTION,
     )
 }

@@ -15,6 +15,7 @@ from counterfoil.platform.operations.steps import Define, Trust
 from counterfoil.platform.operations.tables import OperationRecord
 from counterfoil.platform.store.columns import upsert
 from counterfoil.platform.store.database import Db, Store
+from counterfoil.sql.catalog import table_key
 from counterfoil.sql.schema.live import Live
 from counterfoil.sql.tables import Table
 
@@ -80,5 +81,5 @@ def _record_applied(db: Db, step: Trust, live: Live, unplanned: list[str]) -> No
         there = live.named[tuple(name.split("."))]
         state = {"shape": there.shape if there else "", "renamed": step.renamed.get(name, {})}
         for text in texts if name not in unplanned else ():
-            row = upsert(db, applied).values(source=step.source, sha256=text, name=name, **state)
+            row = upsert(db, applied).values(source=step.source, sha256=text, name=table_key(name), **state)
             db.execute(row.on_conflict_do_update(index_elements=["source", "sha256", "name"], set_=state))

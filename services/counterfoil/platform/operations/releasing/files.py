@@ -11,7 +11,7 @@ from counterfoil.errors import Conflict
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.artifacts.tables import applied
 from counterfoil.platform.store.database import Db
-from counterfoil.sql.catalog import Catalog
+from counterfoil.sql.catalog import Catalog, table_key
 from counterfoil.sql.ddl.cursor import Path
 from counterfoil.sql.footprint.trace import Trace, trace
 from counterfoil.sql.parameters import Parameter, substitute
@@ -79,7 +79,7 @@ class Applied:
 
     def __init__(self, db: Db, source: str, live: Live) -> None:
         self._live = live
-        shapes = {".".join(path): found.shape if found else "" for path, found in live.named.items()}
+        shapes = {_key(path): found.shape if found else "" for path, found in live.named.items()}
         rows = [
             row for row in db.execute(applied.select().filter_by(source=source)) if shapes.get(row.name) == row.shape
         ]
@@ -91,7 +91,7 @@ class Applied:
         found = {
             file
             for file in files
-            if file.defined and all((file.revision.sha256, ".".join(path)) in self._standing for path in file.defined)
+            if file.defined and all((file.revision.sha256, _key(path)) in self._standing for path in file.defined)
         }
         altering = defaultdict[Path, list[DefinitionFile]](list)
         for file in files:
@@ -104,7 +104,7 @@ class Applied:
 
     def renames_in(self, path: Path) -> Mapping[str, str]:
         """Those that the last change to this table declared, by the old name."""
-        return self._renamed.get(".".join(path), {})
+        return self._renamed.get(_key(path), {})
 
     def _already_made(self, path: Path, files: Sequence[DefinitionFile]) -> Sequence[DefinitionFile]:
         """Of a CREATE and the ALTERs that follow it in other files: those up to the table as the warehouse has it."""
@@ -122,6 +122,10 @@ class Applied:
                 if today and table and not matters_to_sql(replaced(today, table, dialect), dialect):
                     made = files[:count]
         return made
+
+
+def _key(path: Path) -> str:
+    return table_key(".".join(path))
 
 
 def _may_be(one: Path, other: Path) -> bool:
