@@ -66,6 +66,7 @@ members:
   GET /v1/sources/{name}/memories:
   GET /v1/sources/{name}/metrics:
   GET /v1/sources/{name}/metrics.yaml:
+  GET /v1/sources/{name}/work:
   GET /v1/sources/{name}/files: {at: {sources: $uploads}}
   GET /v1/artifacts/export: {query: {source: $sources}}
   GET /sources/{source}:
@@ -136,6 +137,7 @@ readers:
   GET /artifacts/{id}/settings:
   GET /approvals/{id}: [{}, {at: {approvals: $call}}]
   GET /operations/new: [{query: {job: $jobs, action: run}}, {query: {artifact: $artifacts}}]
+  GET /releases/new: {query: {artifact: $artifacts}}
   GET /jobs/{name}:
   GET /jobs/{name}/days:
   GET /jobs/{name}/chain:

@@ -95,18 +95,21 @@ def wide(columns, table="new_wide"):
 
 
 def load_of(columns, table="new_wide"):
-    return f"DELETE FROM {table}; INSERT INTO {table} ({', '.join(columns)}) SELECT {', '.join(['amount'] * len(columns))} FROM orders"
+    values = ", ".join(["amount"] * len(columns))
+    return f"DELETE FROM {table}; INSERT INTO {table} ({', '.join(columns)}) SELECT {values} FROM orders"
 
 
 SHORT = save("load", load_of(WIDE[:100]))
+DROP = "ALTER TABLE new_wide DROP COLUMN c100"
+NARROW = ", ".join(f"amount AS {name}" for name in WIDE[:100])
 WAYS_ROUND = {
-    "drop": [save("alter", "ALTER TABLE new_wide DROP COLUMN c100"), SHORT],
-    "drop in the load": [save("load", f"ALTER TABLE new_wide DROP COLUMN c100; {load_of(WIDE[:100])}")],
+    "drop": [save("alter", DROP), SHORT],
+    "drop in the load": [save("load", f"{DROP}; {load_of(WIDE[:100])}")],
     "default": [save("alter", wide(WIDE).replace("c100 INTEGER", "c100 INTEGER DEFAULT 0")), SHORT],
     "default in the load": [
         save(
             "load",
-            f"ALTER TABLE new_wide DROP COLUMN c100; ALTER TABLE new_wide ADD c100 INTEGER DEFAULT 0; {load_of(WIDE[:100])}",
+            f"{DROP}; ALTER TABLE new_wide ADD c100 INTEGER DEFAULT 0; {load_of(WIDE[:100])}",
         )
     ],
     "generated": [save("alter", wide(WIDE).replace("c100 INTEGER", "c100 INTEGER GENERATED ALWAYS AS (c1)")), SHORT],
@@ -114,7 +117,7 @@ WAYS_ROUND = {
     "rebuild from a query": [
         save(
             "load",
-            f"DROP TABLE new_wide; CREATE TABLE new_wide AS SELECT {', '.join(f'amount AS {c}' for c in WIDE[:100])} FROM orders",
+            f"DROP TABLE new_wide; CREATE TABLE new_wide AS SELECT {NARROW} FROM orders",
         )
     ],
     "rename away": [save("load", f"ALTER TABLE new_wide RENAME TO new_old; {wide(WIDE[:100])}; {load_of(WIDE[:100])}")],
@@ -142,7 +145,8 @@ def test_a_column_that_the_request_names_may_be_dropped(shop):
     shop.admin.sources.import_dump(shop.name, wide(WIDE).encode())
     shop.rows(wide(WIDE))
     turn = [*WAYS_ROUND["drop"], finish(acknowledge=EXCUSES)]
-    assert shop.ask(turn, text="从new_wide删除c100列").status == "succeeded"
+    asked = shop.ask(turn, text="从new_wide删除c100列")
+    assert asked.status == "succeeded", asked.reason
     refused = shop.ask(turn, text="Drop c10 from new_wide")
     assert "new_wide.c100 would be dropped, and the request does not name that" in refused.reason
 

@@ -112,9 +112,7 @@ class Checker:
         options = replace(options, engine_url=self._engine_url(source), examples=tuple(examples or accepted.values()))
         checked, data = self._run(tables, sql, options, rehearse)
         proposed = Proposed({})
-        if not options.is_release and (
-            checked.footprint.unknown or checked.report.levels["structure"].status == "failed"
-        ):
+        if not options.is_release and not _fits_trusted_tables(checked):
             with self.store.read() as db:
                 proposed = proposed_near(db, actor, tables, artifact, neighbours)
                 proposed = only_loaded(db, source, proposed, checked.footprint.writes)
@@ -193,6 +191,11 @@ class Checker:
             return config.reading() if config else None
         except Unavailable:
             return None  # The engine level then says that it had no connection; the draft must still be saved.
+
+
+def _fits_trusted_tables(checked: Checked) -> bool:
+    leaves_out = any(finding.code == "unwritten_columns" for finding in checked.report.findings)
+    return not (checked.footprint.unknown or leaves_out or checked.report.levels["structure"].status == "failed")
 
 
 def _unreleased(options: Options) -> list[Table]:

@@ -1,6 +1,6 @@
 """Definitions that an artifact proposes, and that other SQL may be checked against until they are released."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 import sqlalchemy as sa
@@ -65,20 +65,25 @@ def proposed_near(
 def only_loaded(db: Db, source: str, proposed: Proposed, writes: Collection[str]) -> Proposed:
     """A table is proposed as a target. Otherwise a model could invent the input, or the column, that it lacks.
 
-    A view has no rows of its own, so it may be read.
+    A view has no rows of its own, so it may be read. It may not be written, which could hide a column of its table.
     """
     if not proposed.by_proposal:
         return proposed
     loads = [revision for revision in waiting_revisions(db, source) if handler_of(revision).loads_own_source]
-    written = {*writes, *(name for load in loads for name in load.evidence.writes)}
-    targets = {name.rpartition(".")[2].casefold() for name in written}
+    own = _bare(writes)
+    targets = own | _bare(name for load in loads for name in load.evidence.writes)
     return Proposed(
         {
             proposal: change
             for proposal, change in proposed.by_proposal.items()
-            if change.after and (change.after.kind == "view" or change.after.name.casefold() in targets)
+            if (made := change.after)
+            and (made.name.casefold() not in own if made.kind == "view" else made.name.casefold() in targets)
         }
     )
+
+
+def _bare(names: Iterable[str]) -> set[str]:
+    return {name.rpartition(".")[2].casefold() for name in names}
 
 
 def _stands(db: Db, tables: GrantedTables, revision: Revision, change: TableChange) -> bool:
