@@ -1,3 +1,4 @@
+import asyncio
 import re
 import subprocess
 import sys
@@ -87,3 +88,11 @@ def test_a_chat_model_streams_falls_back_and_keeps_the_usual_key_from_other_addr
     assert (run.summary, "".join(streamed)) == ("Friday.", "Friday.")
     assert [body["model"] for body in endpoint.requests["Which day?"]] == ["first", "spare"]
     assert not any("sk-for-openai-only" in str(headers) for headers in endpoint.headers)
+
+
+def test_run_inside_an_event_loop_points_to_arun():
+    async def in_a_notebook():
+        return agent("Monday.").run("Which day?")
+
+    with pytest.raises(RuntimeError, match=r"await arun\(\)"):
+        asyncio.run(in_a_notebook())

@@ -80,6 +80,7 @@ def test_token_create_prints_only_a_working_token(service):
     me = run(service.platform.home.path, "user", "me", COUNTERFOIL_TOKEN=result.stdout.removesuffix("\n"))
 
     assert me.stdout == "robot, author, as an agent\n"
+    assert "counterfoil grant add robot SOURCE" in " ".join(result.stderr.split())
 
 
 def test_the_saved_admin_token_goes_only_to_the_local_server(service):

@@ -137,3 +137,23 @@ def test_only_a_person_passes_a_checkpoint(shop):
     assert (command.status, command.attempts[0].usage.model_calls) == ("succeeded", 7)
     with pytest.raises(Invalid, match="sql has no checkpoint for a plan"):
         shop.ask("Unheard", checkpoints=["plan"])
+
+
+def test_a_worker_whose_model_fails_is_a_warning(shop):
+    command = shop.ask(SCRIPT | {"task:\nRead salaries": [400]}, agent="crew")
+    assert command.outcome == "delivered"
+    assert [warning.partition(":")[0] for warning in command.warnings] == ["the step planner/salaries did not finish"]
+
+
+def test_a_retry_runs_only_the_steps_that_did_not_finish(shop):
+    salaries, writes = tries(400, "It is unknown."), tries(400, 400, [save("totals", QUERY), finish()])
+    command = shop.ask(SCRIPT | {"task:\nRead salaries": [salaries], "You write.": [writes]}, agent="crew")
+    for _ in range(2):
+        assert command.status == "failed"
+        shop.author.commands.retry(command.id)
+        command = shop.author.commands.get(command.id, wait=60)
+    assert command.outcome == "delivered"
+    assert [attempt.usage.model_calls for attempt in command.attempts] == [3, 1, 2]
+    assert "the step planner/orders was kept from an earlier attempt" in command.warnings
+    told_the_writer = json.dumps(shop.service.model.requests[command.text][-2])
+    assert all(text in told_the_writer for text in ("It has amounts.", "It is unknown.", "From read_table"))

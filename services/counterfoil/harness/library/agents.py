@@ -38,6 +38,14 @@ class Runnable(ABC):
         on_text: Callable[[str], None] | None = None,
     ) -> Run:
         """`arun`, for a program that has no event loop."""
+        try:
+            asyncio.get_running_loop()
+        except RuntimeError:
+            pass
+        else:
+            raise RuntimeError(
+                "run() cannot wait inside a running event loop, such as a notebook's; await arun() instead"
+            )
         return asyncio.run(self.arun(request, done=done, ask=ask, on_text=on_text))
 
     async def arun(

@@ -15,7 +15,7 @@ from counterfoil.harness.snapshot import Frozen, Snapshot
 from counterfoil.harness.teams.handoff import Handoff
 from counterfoil.harness.teams.host import Seat, Work
 from counterfoil.harness.tools import ASK_USER
-from counterfoil.harness.transcript import Call, Entry, Prompt, Result, Turn, refusal
+from counterfoil.harness.transcript import Call, Entry, Prompt, Result, Turn, Usage, refusal
 
 
 class ClaimDone(Frozen):
@@ -77,6 +77,9 @@ class MemoryHost:
 
     async def warn(self, warning: str) -> None:
         self.warnings.append(warning)
+
+    async def charge(self, usage: Usage) -> None:
+        pass
 
     def stream(self, text: str) -> None:
         if self.on_text:

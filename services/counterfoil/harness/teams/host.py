@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from counterfoil.harness.protocols import Gate, Journal, LoopTool, Model, Parked
 from counterfoil.harness.snapshot import Snapshot
 from counterfoil.harness.teams.handoff import Handoff
-from counterfoil.harness.transcript import Call, Prompt, Result, Turn
+from counterfoil.harness.transcript import Call, Prompt, Result, Turn, Usage
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,9 @@ class TeamHost(Protocol):
 
     async def ask_approval(self, checkpoint: str, question: str) -> str | Parked:
         """A person's answer, which stays the same however often this checkpoint is asked."""
+
+    async def charge(self, usage: Usage) -> None:
+        """Count what a worker's model used for replies that it never finished."""
 
     async def warn(self, warning: str) -> None:
         """Show it with the result, once however often it is given."""

@@ -1,15 +1,15 @@
 """The steps of one attempt. Each has a context of its own, and learns of the others only by reference."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from counterfoil.harness.budget import Exhausted, check_together
 from counterfoil.harness.context import ContextOpening, headline
 from counterfoil.harness.loop import Loop
-from counterfoil.harness.protocols import Accepted, Gate, Journal, LoopTool, Parked
+from counterfoil.harness.protocols import Accepted, Gate, Journal, LoopTool, ModelFailed, Parked
 from counterfoil.harness.snapshot import Budget, Snapshot
-from counterfoil.harness.teams.handoff import Handoff
+from counterfoil.harness.teams.handoff import FinishedStep, Handoff
 from counterfoil.harness.teams.host import Seat, TeamHost
 from counterfoil.harness.tools import ASK_USER, READ_RESULT
 from counterfoil.harness.transcript import Entry, Result, Turn
@@ -36,6 +36,11 @@ class TeamSteps:
     opening: ContextOpening
     entries: dict[str, list[Entry]]
     handoffs: dict[str, Handoff]
+    earlier: Mapping[str, FinishedStep] = field(default_factory=dict)
+    """What earlier attempts finished, in the order in which they did."""
+    replacing: Collection[str] = ()
+    """The tools whose result replaces an earlier one that was given the same `name`."""
+    _kept: set[str] = field(default_factory=set)
     _readable: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -46,6 +51,9 @@ class TeamSteps:
         self, step: TeamStep, gate: Callable[[Seat], Gate], more_tools: Mapping[str, LoopTool] | None = None
     ) -> Accepted | Parked:
         if step.name in self.handoffs:
+            return Accepted()
+        if self._can_keep(step):
+            await self._keep(step.name)
             return Accepted()
         seat = self.host.seat(step.name, step.member)
         journal = _SharedJournal(seat.journal, self._check_budget, streams=not step.task)
@@ -58,11 +66,13 @@ class TeamSteps:
         self._share_results(step)
         return Accepted()
 
-    async def give_up(self, step: TeamStep, exhausted: Exhausted) -> Accepted:
-        """One worker's budget does not end the team's work. The team's own does."""
+    async def give_up(self, step: TeamStep, cause: Exhausted | ModelFailed) -> Accepted:
+        """One worker's budget or failed model does not end the team's work. The team's own budget does."""
+        if isinstance(cause, ModelFailed) and cause.spent.tokens:
+            await self.host.charge(cause.spent)
         self._check_budget()
-        await self.host.warn(f"the step {step.name} did not finish: {exhausted}")
-        return await self.hand_over(step.name, Handoff(step.member.name, f"Not finished: {exhausted}.", failed=True))
+        await self.host.warn(f"the step {step.name} did not finish: {cause}")
+        return await self.hand_over(step.name, Handoff(step.member.name, f"Not finished: {cause}.", failed=True))
 
     def keep_in_sight(self, text: str) -> None:
         """Every later step has this before it, and compaction never shortens it."""
@@ -119,15 +129,36 @@ class TeamSteps:
         self._readable.update((name, result.text) for name, result in self._results(step).items())
 
     def _results(self, step: str) -> dict[str, Result]:
-        results = (entry for entry in self.entries.get(step, ()) if isinstance(entry, Result))
-        return {
-            f"{step}:{number}": result
-            for number, result in enumerate(results, 1)
-            if not result.failed and result.tool not in (ASK_USER, READ_RESULT)
-        }
+        """A call that was made again under the same `name` is left out, and with it whatever was said against it."""
+        newest: dict[object, tuple[int, Result]] = {}
+        names: dict[str, object] = {}
+        number = 0
+        for entry in self.entries.get(step, ()):
+            if isinstance(entry, Turn):
+                names = {call.id: (call.parsed() or {}).get("name") for call in entry.calls}
+            elif isinstance(entry, Result):
+                number += 1
+                if not entry.failed and entry.tool not in (ASK_USER, READ_RESULT):
+                    name = names.get(entry.call) if entry.tool in self.replacing else None
+                    newest[name if isinstance(name, str) else number] = number, entry
+        return {f"{step}:{number}": result for number, result in sorted(newest.values(), key=lambda item: item[0])}
 
     def _check_budget(self) -> None:
-        check_together(self.budget, self.entries.values())
+        check_together(self.budget, (entries for step, entries in self.entries.items() if step not in self._kept))
+
+    def _can_keep(self, step: TeamStep) -> bool:
+        """A step runs again if its planner, or any step whose findings it is given, has run again since."""
+        order, needs = list(self.earlier), {*step.after, step.name.partition("/")[0]} - {step.name}
+        return step.name in order and self._kept.intersection(order[: order.index(step.name)]) >= needs
+
+    async def _keep(self, step: str) -> None:
+        """The tasks that a supervisor gave out are kept with it."""
+        for name, finished in self.earlier.items():
+            if name == step or name.startswith(f"{step}/task."):
+                self._kept.add(name)
+                self.entries[name], self.handoffs[name] = list(finished.entries), finished.handoff
+                self._share_results(name)
+        await self.host.warn(f"the step {step} was kept from an earlier attempt")
 
 
 def _room(step: TeamStep) -> int:

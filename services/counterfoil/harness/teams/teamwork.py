@@ -7,7 +7,7 @@ from functools import partial
 from graphlib import TopologicalSorter
 
 from counterfoil.harness.budget import Exhausted
-from counterfoil.harness.protocols import Accepted, Gate, Parked
+from counterfoil.harness.protocols import Accepted, Gate, ModelFailed, Parked
 from counterfoil.harness.teams.claims import DELEGATE, GiveTask, StatePlan
 from counterfoil.harness.teams.gates import FindingsGate, LastGate, PlanGate
 from counterfoil.harness.teams.host import Seat
@@ -109,5 +109,5 @@ async def _carry_out(steps: TeamSteps, planner: str, post: Post, finished: Seque
 async def _work(steps: TeamSteps, step: TeamStep) -> Accepted | Parked:
     try:
         return await steps.run(step, partial(FindingsGate, steps, step))
-    except Exhausted as exhausted:
-        return await steps.give_up(step, exhausted)
+    except (Exhausted, ModelFailed) as cause:
+        return await steps.give_up(step, cause)

@@ -40,6 +40,9 @@ def create(
 
     request = validated(NewToken, {"user": user, "role": role, "agent": agent})
     print(Accounts(open_store(Home.from_environment())).issue_token(None, request).token)
+    if agent and role != "admin":
+        how = f"To give some, an admin runs: counterfoil grant add {user} SOURCE '*'"
+        show(f"This token sees only the tables that {user} is granted, and a new user has none. {how}", err=True)
 
 
 @tokens.command("list")

@@ -12,13 +12,13 @@ from counterfoil.harness.loop import Loop
 from counterfoil.harness.protocols import Accepted, Model, Parked
 from counterfoil.harness.snapshot import ModelSettings, Snapshot
 from counterfoil.harness.teams.gates import APPROVE
-from counterfoil.harness.teams.handoff import Handoff
+from counterfoil.harness.teams.handoff import FinishedStep, Handoff
 from counterfoil.harness.teams.host import Seat
 from counterfoil.harness.teams.roster import Roster
 from counterfoil.harness.teams.steps import TeamSteps
 from counterfoil.harness.teams.teamwork import run_team
 from counterfoil.harness.tools import ASK_USER
-from counterfoil.harness.transcript import Entry, Prompt, Result, Turn
+from counterfoil.harness.transcript import Entry, Prompt, Result, Turn, Usage
 from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.commands.journal import JournalWriter
 from counterfoil.platform.commands.models import Answered, Asked, JournalEntry
@@ -33,6 +33,7 @@ from counterfoil.platform.tools.tool import Tool
 
 REPLAYED = "prompt", "turn", "result", "handoff", "answered"
 """The events from which an attempt goes on."""
+REPLACING = ("run_query",)
 
 Supplier = Callable[[Lease, Contract, Snapshot], Mapping[str, protocols.LoopTool]]
 """Gives an agent the tools that are not built in: those whose frozen schema has an `origin`."""
@@ -57,6 +58,7 @@ class AttemptHost:
     contract: Contract
     resources: AgentResources
     recorded: Sequence[tuple[JournalEntry, str]]
+    earlier: Mapping[str, FinishedStep]
 
     async def run(self, crew: Snapshot | Roster, opening: ContextOpening) -> Accepted | Parked:
         entries: dict[str, list[Entry]] = defaultdict(list)
@@ -67,7 +69,9 @@ class AttemptHost:
             handoffs = {step: data for data, step in self.recorded if isinstance(data, Handoff)}
             checkpoints = (*crew.checkpoints, *self.lease.assignment.checkpoints)
             lease = replace(self.lease, assignment=replace(self.lease.assignment, checkpoints=checkpoints))
-            steps = TeamSteps(replace(self, lease=lease), crew.budget, opening, entries, handoffs)
+            steps = TeamSteps(
+                replace(self, lease=lease), crew.budget, opening, entries, handoffs, self.earlier, REPLACING
+            )
             return await run_team(crew, steps, checkpoints)
         seat = self.seat("", crew)
         return await Loop(crew, seat.model, seat.tools, seat.gate, seat.journal).run(opening, entries[""])
@@ -98,6 +102,9 @@ class AttemptHost:
         asked = Asked(call="", question=question, options=[APPROVE], checkpoint=True)
         await self._write(checkpoint, lambda journal: journal.move_to("waiting", asked))
         return Parked()
+
+    async def charge(self, usage: Usage) -> None:
+        await self._write("", lambda journal: journal.spend(self.lease.user, usage))
 
     async def warn(self, warning: str) -> None:
         await self._write("", lambda journal: journal.warn([warning]))

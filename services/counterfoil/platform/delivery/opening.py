@@ -6,11 +6,13 @@ from functools import partial
 
 from counterfoil.harness.context import ContextOpening
 from counterfoil.harness.recap import Past
+from counterfoil.harness.teams.handoff import FinishedStep
+from counterfoil.harness.teams.roster import Roster
 from counterfoil.platform.commands.history import earlier_commands
 from counterfoil.platform.commands.journal import JournalWriter, by_step
 from counterfoil.platform.commands.models import JournalEntry, Prefetched
 from counterfoil.platform.delivery.calls import caller
-from counterfoil.platform.delivery.history import earlier_attempts
+from counterfoil.platform.delivery.history import earlier_attempts, finished_steps
 from counterfoil.platform.delivery.host import REPLAYED, AgentResources
 from counterfoil.platform.delivery.lease import Lease
 from counterfoil.platform.delivery.prefetch import Prefetch
@@ -27,6 +29,7 @@ class OpenedAttempt:
     snapshot: CommandSnapshot
     opening: ContextOpening
     recorded: Recorded
+    earlier: dict[str, FinishedStep]
 
 
 async def open_attempt(lease: Lease, snapshots: Snapshots, resources: AgentResources) -> OpenedAttempt:
@@ -36,9 +39,9 @@ async def open_attempt(lease: Lease, snapshots: Snapshots, resources: AgentResou
         evidence = evidence.commit
     if not isinstance(evidence, Prefetched):
         evidence = await lease.commit(partial(_record, evidence))
-    return OpenedAttempt(
-        snapshot, ContextOpening(past, evidence.text, evidence.notes, lease.assignment.request), recorded
-    )
+    earlier = await lease.store.in_turn(finished_steps, lease) if isinstance(snapshot.crew, Roster) else {}
+    opening = ContextOpening(past, evidence.text, evidence.notes, lease.assignment.request)
+    return OpenedAttempt(snapshot, opening, recorded, earlier)
 
 
 def _read(

@@ -160,7 +160,7 @@ class Runner:
             await asyncio.to_thread(deliver_metrics, lease, request, self._snapshots, self._resources)
             return "succeeded"
         start = await open_attempt(lease, self._snapshots, self._resources)
-        host = AttemptHost(lease, start.snapshot.contract, self._resources, start.recorded)
+        host = AttemptHost(lease, start.snapshot.contract, self._resources, start.recorded, start.earlier)
         try:
             stop = await host.run(start.snapshot.crew, start.opening)
         except Exhausted as exhausted:

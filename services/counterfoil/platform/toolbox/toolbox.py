@@ -127,15 +127,17 @@ class Toolbox:
     def _list_sources(self, actor: Actor) -> ToolResult:
         sources = [f"- {item.name} ({item.dialect})" for item in self._sources.page(actor, Paging(limit=500)).items]
         skills = [f"- {skill.name}: {skill.description}" for skill in self._library().skills.values()]
-        return ToolResult(
-            text="\n".join(["Sources:", *(sources or ["none; ask an admin for a grant"]), "Skills:", *skills])
-        )
+        return ToolResult(text="\n".join(["Sources:", *(sources or [_no_grant(actor)]), "Skills:", *skills]))
 
     def _choose_source(self, actor: Actor, given: JsonValue) -> str:
         names = [source.name for source in self._sources.page(actor, Paging(limit=500)).items]
         if given in names or (not given and len(names) == 1):
             return str(given or names[0])
-        raise Invalid("unknown_source", f"give `source` as one of: {', '.join(names) or 'none is granted'}")
+        raise Invalid("unknown_source", f"give `source` as one of: {', '.join(names) or _no_grant(actor)}")
+
+
+def _no_grant(actor: Actor) -> str:
+    return f"none is granted; ask an admin to run `counterfoil grant add {actor.name} SOURCE '*'`"
 
 
 def _describe(name: str, arguments: type[Arguments]) -> ToolDescription:
