@@ -120,9 +120,10 @@ class TestHypothesis(Analysing):
 
 
 class ExplainChange(Analysing):
-    """Say whether a sum or a rate changed between two periods by more than noise, rank the dimensions that explain it,
-    and give each segment's part; for a rate, split into mix and rate. The result must be grouped by the period and all
-    dimensions, or hold one row a record. For amounts, group by day as well, so that noise can be measured."""
+    """Say whether a sum or a rate changed between two periods by more than noise, which dates carry the change and
+    what remains without them, rank the dimensions that explain it, and give each segment's part; for a rate, split into
+    mix and rate. The result must be grouped by the period, the date and all dimensions, or hold one row a record.
+    Without a date column, no date can be named and the noise of amounts is unknown."""
 
     period: str = Field(description="The column that labels the periods.")
     before: str = Field(description="Its value in the earlier period.")
@@ -130,7 +131,7 @@ class ExplainChange(Analysing):
     value: str = Field(description="The column to sum.")
     per: str | None = Field(None, description=PER)
     counts: bool = Field(description="True if value and per count cases, such as customers. False for money or time.")
-    dimensions: list[str] = Field(min_length=1, max_length=20)
+    dimensions: list[str] = Field([], max_length=20)
 
     def compute(self, table: "AnalysisTable") -> Analysis:
         from counterfoil.connectors.analysis.change.explain import explain

@@ -4,19 +4,21 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass
 from itertools import combinations
 
-from counterfoil.connectors.analysis.analysis import ALPHA, Analysis, Record, left_out, ratio
+from counterfoil.connectors.analysis.analysis import Analysis, Record, left_out, ratio
 from counterfoil.connectors.analysis.change.noise import Noise, NoiseEvidence, Pair, Tally
 from counterfoil.connectors.analysis.change.periods import PeriodChange, Periods
 from counterfoil.connectors.analysis.change.segments import Segment, of_rates, of_sums, rate_figures, sum_figures
+from counterfoil.connectors.analysis.change.verdict import ALPHA, UNKNOWN, WITHIN_NOISE, Verdict, direction, judge
 from counterfoil.connectors.analysis.table import AnalysisTable
 from counterfoil.errors import Invalid
+from counterfoil.wording import counted
 
 MOST_SEGMENTS = 5_000
 SEGMENTS_LISTED = 8
 MOST_CROSSED = 3
 MOSTLY = 0.8
+ALIKE = 0.05
 OTHERS = "(others)"
-WITHIN_NOISE, UNKNOWN = "within noise", "noise unknown"
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,7 @@ def explain(table: AnalysisTable, change: PeriodChange) -> Analysis:
         raise Invalid("invalid_dimension", f"{change.period} is the period; leave it out of `dimensions`")
     periods = Periods(table, change)
     noise = periods.noise
+    names = [name for name in names if name != periods.date_column]
 
     def split(*columns: str) -> Dimension:
         tallies = periods.tallies(columns)
@@ -70,16 +73,18 @@ def explain(table: AnalysisTable, change: PeriodChange) -> Analysis:
 
     ranked = _ranked(names, split)
     (whole,) = split().segments
-    verdict = _moved(whole, whole.own is not None and whole.own.p_value < ALPHA)
+    verdict = judge(periods, whole)
     # A share of what may be nothing would only mislead.
-    overall = 0 if verdict == WITHIN_NOISE else whole.figures["change"]
+    overall = 0 if verdict.word == WITHIN_NOISE else whole.figures["change"]
     records = [_total(whole, verdict), *(_dimension(each, rank, overall) for rank, each in enumerate(ranked, 1))]
     records += [
         {**record, "share_of_change": ratio(record["contribution"], overall)}
         for rank, dimension in enumerate(ranked, 1)
         for record in _segments(dimension, rank, noise)
     ]
-    notes = [*_notes(change, noise), *left_out(periods.left_out)]
+    # A long result is shown from its start, so the dates follow the total.
+    records[1:1] = verdict.records()
+    notes = [*_notes(change, periods, verdict), *left_out(periods.left_out)]
     return Analysis.of(_status(verdict, ranked), notes, records)
 
 
@@ -107,25 +112,36 @@ def _is_sharper(cross: Dimension, first: Dimension) -> bool:
     return cross.strength > first.strength or (cross.is_real(cross.evidence) and cell > segment)
 
 
-def _status(verdict: str, ranked: Sequence[Dimension]) -> str:
-    first = ranked[0]
-    if verdict == UNKNOWN:
+def _status(verdict: Verdict, ranked: Sequence[Dimension]) -> str:
+    word, rest = verdict.word, verdict.remainder
+    if word == UNKNOWN:
         return f"{UNKNOWN}: the parts are exact, but whether the change is more than chance cannot be told"
-    if first.is_real(first.evidence):
-        if verdict == WITHIN_NOISE:
-            return f"{WITHIN_NOISE} overall, but segments of {first.name} moved apart"
-        return f"{verdict} beyond noise; best explained by {first.name}"
-    if verdict == WITHIN_NOISE:
-        return f"{WITHIN_NOISE}: chance alone could give this change, so name no cause"
-    return f"{verdict} beyond noise, but none of these dimensions explains it"
+    cause = next((first.name for first in ranked[:1] if first.is_real(first.evidence)), None)
+    found = []
+    if rest:
+        dates, without = counted(len(rest.unusual), "unusual date"), direction(rest.change, rest.p_value)
+        found.append(f"{'carried by' if verdict.dates_carry_it else 'with'} {dates} (the remainder: {without})")
+    if word == WITHIN_NOISE:
+        found += [f"segments of {cause} moved apart"] if cause else []
+        reason = "the periods' lengths account for" if verdict.is_by_length else "chance alone could give"
+        return (
+            f"{word} overall, but {', and '.join(found)}"
+            if found
+            else f"{word}: {reason} this change, so name no cause"
+        )
+    found += [f"best explained by {cause}"] if cause else []
+    unexplained = (
+        ", but none of these dimensions explains it" if ranked and not (cause or verdict.dates_carry_it) else ""
+    )
+    return "; ".join([f"{word} beyond noise{unexplained}", *found])
 
 
-def _total(whole: Segment, verdict: str) -> Record:
+def _total(whole: Segment, verdict: Verdict) -> Record:
     """The total has no mix and rate effects, which exist only for a dimension."""
     names = "before", "after", "change", "relative_change", "per_before", "per_after"
-    record = {"level": "total", "rank": None, "dimension": None, "segment": None, "verdict": verdict}
+    record = {"level": "total", "rank": None, "dimension": None, "segment": None, "verdict": verdict.word}
     figures = {name: whole.figures[name] for name in names if name in whole.figures}
-    return {**record, "p_value": whole.own and whole.own.p_value, **figures}
+    return {**record, "p_value": verdict.p_value, **figures}
 
 
 def _dimension(dimension: Dimension, rank: int, overall: float) -> Record:
@@ -153,7 +169,7 @@ def _segments(dimension: Dimension, rank: int, noise: Noise) -> Iterator[Record]
         if dimension.is_real(segment.mix):
             share = "share rose" if segment.figures["share_after"] > segment.figures["share_before"] else "share fell"
             verdict = f"{verdict}, {share}" if dimension.is_real(segment.own) else share
-        elif dimension.is_real(segment.own) and segment.apart and segment.apart.p_value >= ALPHA:
+        elif dimension.is_real(segment.own) and segment.apart and segment.apart.p_value >= ALIKE:
             # Without the correction: too little evidence of a difference is no evidence of likeness.
             verdict = f"{verdict}, like the rest"
         p_values = [p_value for p_value in map(dimension.adjusted, (segment.own, segment.mix)) if p_value is not None]
@@ -178,8 +194,16 @@ def _moved(segment: Segment, is_real: bool) -> str:
     return WITHIN_NOISE if segment.own else UNKNOWN
 
 
-def _notes(change: PeriodChange, noise: Noise) -> Iterator[str]:
+def _notes(change: PeriodChange, periods: Periods, verdict: Verdict) -> Iterator[str]:
+    noise = periods.noise
     yield "Rows: the total, the dimensions by rank, then their segments, whose contributions add up to the change."
+    if verdict.remainder:
+        yield (
+            "After the total: level=dates is all the unusual dates together, level=date each of them (named in "
+            "`segment`), and level=remainder the periods without them. There before and after are "
+            f"{'rates' if change.per else 'means per date'}, value_* are sums, and share_of_after is their part of the "
+            "later period's sum."
+        )
     if change.per:
         yield "contribution = rate_effect (its own rate moved) + mix_effect (its share of the denominator moved)."
         yield (
@@ -191,9 +215,14 @@ def _notes(change: PeriodChange, noise: Noise) -> Iterator[str]:
     elif noise.units == "rows":
         yield "Noise was measured from row to row, taking each row as one independent record."
     elif noise.counts:
-        yield "Noise is that of independent cases. A date column, with a row a day, would show any greater swings."
+        yield (
+            "Noise is that of independent cases. Totals cannot show whether a few dates carry the change, or whether "
+            "days swing more than that: before you name a cause, run this again with a date column and a row a day."
+        )
     else:
         yield "To judge noise in amounts, keep a date column with a row a day and segment, or give one row a record."
-    if not change.per and len(set(noise.dates)) > 1:
-        yield "The periods have {} and {} dates, which alone moves a sum.".format(*noise.dates)
+    if not change.per and periods.lengths and len(set(periods.lengths)) > 1:
+        yield "The periods have {} and {} dates, which alone moves a sum. The verdict allows for that.".format(
+            *periods.lengths
+        )
     yield "p-values below the total allow for every segment searched. This shows where the change is, not why."

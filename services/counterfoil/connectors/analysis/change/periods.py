@@ -1,9 +1,12 @@
 """The rows of the two periods, tallied by segment, and what they allow us to know about noise."""
 
+import re
+from calendar import monthrange
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from counterfoil.connectors.analysis.calendar import on_calendar
+from counterfoil.connectors.analysis.change.dates import Day
 from counterfoil.connectors.analysis.change.noise import Noise, Pair, Tally
 from counterfoil.connectors.analysis.table import TIMES, AnalysisTable
 from counterfoil.errors import Invalid
@@ -11,6 +14,7 @@ from counterfoil.errors import Invalid
 FEWEST_DATES = 7
 FEWEST_RECORDS = 30
 MISSING = "(missing)"
+_DAY_OF_MONTH = re.compile(r"(?i)day(_?of_?month)?|dom|日")
 
 
 @dataclass(frozen=True)
@@ -29,10 +33,32 @@ class Periods:
     def __init__(self, table: AnalysisTable, change: PeriodChange) -> None:
         self._table, self._change = table, change
         self._unit = "data.rowid"
+        self.is_rate = change.per is not None
+        self.date_column: str | None = None
         self._value, self._per = table.number(change.value), table.number(change.per) if change.per else "1"
         self.left_out = self._mark_periods()
         self._rows = "data JOIN sides ON sides.place = data.rowid"
         self.noise = self._noise()
+        self.lengths = self.noise.dates if self.date_column else _month_lengths(change)
+        """How many dates each period has, where that is known."""
+
+    def days(self) -> list[Day]:
+        """Each date's sums, if the rows are dated."""
+        if not self.date_column:
+            return []
+        sums = f"fsum({self._value}), {f'fsum({self._per})' if self.is_rate else '1'}"
+        found = self._table.fetch(
+            f"SELECT sides.side, {self._unit}, {sums} FROM {self._rows} GROUP BY 1, 2 ORDER BY 1, 2"
+        )
+        if self._table.is_time(self.date_column):
+            return [Day(str(at.date()), side, at.weekday(), value, per) for side, at, value, per in found]
+        # Days of the month have no weekday, so the later month is taken to follow the earlier one's last day.
+        names, last = (self._change.before, self._change.after), max(at.day for side, at, *_ in found if not side)
+        label = f"{self._table.name(self._change.period)} {{}}, {self.date_column} {{}}"
+        return [
+            Day(label.format(names[side], at.day), side, (at.day + side * last) % 7, value, per)
+            for side, at, value, per in found
+        ]
 
     def tallies(self, dimensions: Sequence[str]) -> dict[str, Pair]:
         labels = [f"coalesce({self._table.label(name)}, '{MISSING}')" for name in dimensions]
@@ -81,17 +107,24 @@ class Periods:
 
     def _count_by_dates(self) -> tuple[int, int] | None:
         """Make dates the units if a column has enough of them, and say how many each period has."""
-        for name in self._other_columns():
-            if self._table.is_time(name):
-                day = f"{self._table.time(name)}::DATE::TIMESTAMP"
+        for name in *self._other_columns(), *map(self._table.name, self._change.dimensions):
+            if day := self._as_day(name):
                 listed = f"SELECT list(DISTINCT {day}) FILTER ({day} NOTNULL), bool_and({day} NOTNULL)"
                 sides = self._table.fetch(f"{listed} FROM {self._rows} GROUP BY sides.side ORDER BY sides.side")
                 if all(is_whole and len(days) >= FEWEST_DATES for days, is_whole in sides):
                     spans = [(len(days), on_calendar(sorted(days))[1][-1] + 1) for days, _ in sides]
                     # Scattered dates are those of single records. Working days fill five of seven.
                     if all(count > 0.6 * span for count, span in spans):
-                        self._unit = day
+                        self._unit, self.date_column = day, name
                         return spans[0][0], spans[1][0]
+        return None
+
+    def _as_day(self, name: str) -> str | None:
+        table = self._table
+        if table.is_time(name):
+            return f"{table.time(name)}::DATE::TIMESTAMP"
+        if table.kind(name) == "integer" and _DAY_OF_MONTH.fullmatch(name):
+            return f"TRY_CAST('2001-01-' || {table.column(name)} AS TIMESTAMP)"
         return None
 
     def _are_records(self) -> bool:
@@ -103,7 +136,7 @@ class Periods:
             if table.kind(name) not in ("decimal", "float"):
                 (distinct,) = table.one(f"SELECT count(DISTINCT {table.column(name)}) FROM {self._rows}")
                 labels += [table.column(name)] if distinct <= rows / 4 else []
-        (cells,) = table.one(f"SELECT count(DISTINCT row(sides.side, {', '.join(labels)})) FROM {self._rows}")
+        (cells,) = table.one(f"SELECT count(DISTINCT row({', '.join(['sides.side', *labels])})) FROM {self._rows}")
         return bool(rows >= FEWEST_RECORDS and rows > cells)
 
     def _other_columns(self) -> list[str]:
@@ -112,3 +145,15 @@ class Periods:
             self._table.name(name) for name in (change.period, change.value, change.per, *change.dimensions) if name
         }
         return [name for name in self._table.types if name not in used]
+
+
+def _month_lengths(change: PeriodChange) -> tuple[int, int] | None:
+    """The lengths of two periods that are labelled as months."""
+    written = r"(\d{4})-(0[1-9]|1[0-2])"
+    if "month" in change.period.casefold():
+        written = r"(?:(\d{4})-)?(0?[1-9]|1[0-2])(?:-01(?:[ T]00:00:00)?)?"
+    before, after = (re.fullmatch(written, label) for label in (change.before, change.after))
+    if not (before and after):
+        return None
+    first, second = (monthrange(int(month[1] or 2001), int(month[2]))[1] for month in (before, after))
+    return first, second
