@@ -72,6 +72,7 @@ from counterfoil.platform.operations.planner import Planner
 from counterfoil.platform.profiles.choices import ValueChoices
 from counterfoil.platform.profiles.keys import ObservedKeys
 from counterfoil.platform.profiles.profiles import Profiles
+from counterfoil.platform.querying.checks import QueryChecks
 from counterfoil.platform.querying.queries import Queries
 from counterfoil.platform.querying.results import Results
 from counterfoil.platform.registry import FEATURES
@@ -150,10 +151,16 @@ class Platform:
         self.catalogs = catalogs = add(Catalogs())
         rechecks = add(Rechecks(store, catalogs, self.notifications))
         checker = add(
-            Checker(store, config, catalogs, lambda: self.library().contract("sql").check_options(), live_job_of)
+            Checker(
+                store,
+                config,
+                catalogs,
+                lambda: self.library().contract("sql").check_options(),
+                live_job_of,
+                lambda actor, base, text: self.services[Citer].cite_again(actor, base, text),
+            )
         )
         self.artifacts = Artifacts(store, config, checker)
-        self.reports = Reports(store, add(Citer(catalogs)), config)
         self.imports = Imports(store, catalogs, checker)
         self.new_tables = NewTables(
             store, self.authenticator, catalogs, checker, self.artifacts, rechecks.recheck_due_jobs
@@ -168,6 +175,8 @@ class Platform:
         self.memories = Memories(store, catalogs)
         self.documents = Documents(store, catalogs)
         self.queries = add(Queries(store, home, config, catalogs))
+        query_checks = add(QueryChecks(home, config, checker, self.queries))
+        self.reports = Reports(store, add(Citer(store, catalogs, query_checks)), config)
         self.results = Results(store, config)
         self.profiles = add(Profiles(store, config, catalogs, self.queries))
         self.observed_keys = ObservedKeys(self.definitions, self.profiles, self.queries)
@@ -218,7 +227,9 @@ class Platform:
         self.connect = connect or self._models.connect
         skills = SkillTools(deriving, PythonTools(deriving))
         suppliers = skills.supply, ToolsetTools(self.toolsets, effects).supply, browsing.supply
-        resources = AgentResources(self.catalogs, self.profiles, self.connect, tools, suppliers, check_answer)
+        resources = AgentResources(
+            self.catalogs, self.profiles, self.connect, tools, suppliers, partial(check_answer, self.services[Citer])
+        )
         add(
             Runner(
                 store, signals, self.authenticator, snapshots, resources, lambda: config().user_limits, effects.close

@@ -89,7 +89,7 @@ exchanges:
           - finish:
               summary: >-
                 Retention fell by {{ why.change[level=total] | points | abs }}, among customers who pay by
-                {{ why.segment[#6] }}.
+                {{ why.segment[min(contribution)] }}.
 
   - agent: critic
     request: *request

@@ -16,7 +16,6 @@ from counterfoil.platform.metrics import feature as metrics
 from counterfoil.platform.notifications import feature as notifications
 from counterfoil.platform.operations import feature as operations
 from counterfoil.platform.profiles import feature as profiles
-from counterfoil.platform.querying import feature as querying
 from counterfoil.platform.reports import feature as reports
 from counterfoil.platform.results import feature as results
 from counterfoil.platform.scheduling import feature as scheduling
@@ -32,7 +31,6 @@ FEATURES = (
     commands.FEATURE,
     results.FEATURE,
     profiles.FEATURE,
-    querying.FEATURE,
     operations.FEATURE,
     scheduling.FEATURE,
     drift.FEATURE,

@@ -1,6 +1,7 @@
 """What a query's author typed in: values that it returns without reading them, and the numbers in its conditions."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -8,6 +9,8 @@ from decimal import Decimal
 from sqlglot import exp
 from sqlglot.optimizer.scope import Scope, build_scope
 from sqlglot.optimizer.simplify import simplify
+
+from counterfoil.sql.logic.syntax import conjuncts, sides
 
 _PERCENTAGE = re.compile(r"(?i)pct|percent")
 _ON_A_CALENDAR = re.compile(r"(?i)date|time|day|week|month|year|extract|interval|unix")
@@ -53,6 +56,16 @@ def condition_numbers(tree: exp.Expr) -> Iterator[Decimal]:
                 yield Decimal(found[1])
                 if any(map(_PERCENTAGE.search, names)):
                     yield Decimal(found[1]) / 100
+
+
+def fixed_columns(tree: exp.Expr) -> Iterator[tuple[str, str]]:
+    """Each column that the outermost WHERE holds to one value, with that value, if no other test uses the column."""
+    where = tree.args.get("where")
+    uses = Counter(column.name.lower() for test in tree.find_all(exp.Predicate) for column in test.find_all(exp.Column))
+    for test in conjuncts(where.this if where else None):
+        for column, value in sides(test) if isinstance(test, exp.EQ) else ():
+            if isinstance(column, exp.Column) and isinstance(value, exp.Literal) and uses[column.name.lower()] == 1:
+                yield column.name, value.name
 
 
 @dataclass

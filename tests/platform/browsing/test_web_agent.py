@@ -240,3 +240,25 @@ def test_the_workbench_shows_each_step_and_stopping_closes_the_browser(trip, tmp
         page.get_by_role("button", name="Cancel").click()
         page.get_by_text(re.compile("^Cancelled")).first.wait_for()
     until_no_browser_runs()
+
+
+def test_a_pages_words_are_cited_to_the_page_and_its_amounts_load_as_numbers(trip):
+    trip.site.pages["/receipt"] = """<h1>Order 4471 received</h1><p>You owe <b>$812.40</b> today.</p>
+        <label>Note <input></label><table><tr><th>Item<th>Price<th>Mixed
+        <tr><td>Rope<td>$1,204.50<td>$5<tr><td>Refund<td>-$392.10<td>€5</table>"""
+    looking = [trip.open("/receipt?session=private"), call("fill_in", name="Note", value="Paid 99")]
+    looking += [call("read_page"), call("load_table", table="prices")]
+    invented = ['{{ quote "Order 4472 received" }}', '{{ quote "Order 447" }}', '{{ quote "Paid 99" }}']
+    text = '{{ quote "Order 4471 received" }}, for {{ quote "$812.40" }}.'
+    command = trip.ask(looking, " ".join(invented), [call("save_report", name="order", text=text), finish(text)])
+    assert command.outcome == "delivered", trip.heard(command)
+    assert trip.heard(command).count("has these words; copy them exactly") == len(invented)
+    assert command.summary.startswith("[“Order 4471 received”](/results/res_")
+
+    colleague, report = trip.user("author"), command.artifacts[0].id
+    assert [figure.form for figure in colleague.reports.get(report).figures] == ["quoted", "quoted"]
+    page = colleague.reports.export(report).decode()
+    assert f"quoted from {trip.site.url}/receipt at" in page and "private" not in page
+    assert not colleague.artifacts.revise(report, 1, edits=[(", for", ", at")]).report.failed
+    totals = trip.author.queries.run(trip.source, "SELECT SUM(price), MIN(mixed) FROM prices")
+    assert totals.rows == [["812.40", "$5"]]

@@ -15,6 +15,7 @@ from counterfoil.platform.reports.markdown import as_markdown
 from counterfoil.platform.reports.origins import Origins
 from counterfoil.platform.reports.pins import Pin, split_pins, with_pins
 from counterfoil.platform.results.models import Derived, Queried, StoredResult
+from counterfoil.sql.findings import Finding
 from counterfoil.sql.protection import Reach
 
 HOSTILE = "<img src=x> | [a](https://a.invalid) *b*"
@@ -112,8 +113,8 @@ def faults(text, request=""):
     [
         ("{{ months.rate[month=2024-07-01] | percent }}", "42.2%"),
         (
-            "{{months[2024-06].RATE}} {{ months.rate[#2] | round:3 }} {{ months.month[last] | month }}",
-            "0.48 0.422 Aug 2024",
+            "{{months[2024-06].RATE}} {{ months.rate[#2] | round:3 }}; {{ months.month[last] | month }}",
+            "0.48 0.422; Aug 2024",
         ),
         ("{{ months.rate[#2] - months.rate[first] | points }}", "−5.9 pp"),
         ("{{ change(months.revenue[first], months.revenue[#2]) | percent:0 | abs }}", "25%"),
@@ -129,6 +130,9 @@ def faults(text, request=""):
             "{{ hours.h[feb] }} to {{ hours.h[apr] }}; {{ plus.pct }} {{ blended.c }} {{ blended.d }}",
             "7.20 to 9.00; 5 3 15",
         ),
+        ('{{ months.rate[first] as "nearly half" }}, {{ count(stores) as "two" }}', "nearly half, two"),
+        ('{{ months.rate[first] as "不到一半" }} {{ max(months.revenue) as "1.2 million" }}', "不到一半 1.2 million"),
+        ("{{ months.month[min(rate)] | month }} had {{ months.revenue[min(rate)] }}", "Jul 2024 had 900,000"),
         ("收入为{{ 留存.收入[华东] | compact }}元", "收入为1.23亿元"),
         ("| a |\n|---|\n| {{ months.rate[first] | percent }} |", "| a |\n|---|\n| 48.0% |"),
     ],
@@ -146,14 +150,30 @@ def test_the_platform_fills_each_figure_in(text, filled):
         ("unsourced_figure", "It fell by tw**el**ve, `as`"),
         ("unsourced_figure", "It fell by &#52;&#50;."),
         ("unsourced_figure", "```\n42\n```"),
-        ("unsourced_figure", "{{ stores.orders[first] }}000"),
+        ("unsourced_figure", "{{ stores.orders[store_id=17] }}000"),
         ("unsourced_figure", "{{ months.rate[first] }} is 45% of it"),
         ("unsourced_figure", "It fell 12% of {{ typed.c }}"),
-        ("unsourced_figure", "{{ stores.orders[first] }} fell 10%"),
+        ("unsourced_figure", "{{ stores.orders[store_id=17] }} fell 10%"),
         ("unsourced_figure", "{{ chart boast }}"),
         ("unsourced_figure", '{{ table stores: orders as "Up 9%" }}'),
+        ("unsourced_figure", "Those over 45 kept {{ months.rate[first] }}"),
+        ("unsourced_figure", "{{ stores.orders[store_id=17] }} came from 17 countries"),
+        ("unsourced_figure", "Two stores had {{ sum(stores.orders) }}"),
+        ("unsourced_figure", "All nine stores had {{ sum(stores.orders) }}"),
+        ("untrue_words", '{{ months.rate[first] as "more than half" }}'),
+        ("untrue_words", '{{ months.rate[first] as "about a third" }}'),
+        ("untrue_words", '{{ count(stores) as "three" }}'),
+        ("untrue_words", '{{ months.rate[first] as "超过一半" }}'),
+        ("malformed_reference", '{{ months.rate[first] as "a lot" }}'),
+        ("malformed_reference", '{{ 5 because " " }}'),
+        ("typed_constant", "{{ 5% }}"),
+        ("typed_constant", '{{ typed.n because "it is so" }}'),
+        ("unknown_quotation", '{{ quote "Order 4471 received" }}'),
+        ("unknown_cell", "{{ long.month[max(rate)] }}"),
+        ("truncated_total", "{{ cut.id[max(amount)] }}"),
+        ("cited_by_position", "{{ stores.orders[#2] }}"),
         ("typed_unit", "{{ months.rate[first] }}%"),
-        ("typed_unit", "{{ stores.orders[first] }}k"),
+        ("typed_unit", "{{ stores.orders[store_id=17] }}k"),
         ("typed_unit", "{{ months.rate[first] | points }} percentage points"),
         ("malformed_reference", "{{ months }}"),
         ("malformed_reference", "{{ months.rate"),
@@ -206,14 +226,16 @@ def test_a_figure_cannot_leave_in_a_links_address():
 @pytest.mark.parametrize(
     "text",
     [
-        "Those over 45 with a cut of 15% kept {{ months.rate[first] }} of their 2024 level",
+        "They kept {{ months.rate[first] }} of their 2024 level",
+        "The two stores differ for three reasons: {{ stores.orders[store_id=17] }}",
+        "这两个门店有三个问题：{{ stores.orders[store_id=17] }}",
         "The 10% off offer at store 17 brought {{ stores.orders[first] }}",
         "Ages 0-24 and 25+\n\n{{ table ages }}",
         "{{ table weeks }}",
         "## 2.1 Findings",
     ],
 )
-def test_filters_labels_and_keys_need_no_reference(text):
+def test_labels_years_and_counts_that_only_point_need_no_reference(text):
     assert faults(text) == []
 
 
@@ -237,14 +259,20 @@ def test_two_definitions_point_at_the_line_and_the_results_that_rest_on_the_quer
     document = ReportDocument("# Title\n\n{{ tested.p }}")
     results = {result.id: result for result in RESULTS}
     sheets = {"tested": Sheet("tested", results["tested"])}
-    [finding] = check(document, sheets, Origins(results, "duckdb"), [], [("flags", "it differs")]).report.findings
+    [finding] = check(
+        document,
+        sheets,
+        Origins(results, "duckdb"),
+        [],
+        [("flags", Finding("two_definitions", "error", "logic", "it differs"))],
+    ).report.findings
     assert (finding.line, "make tested again" in finding.message) == (3, True)
 
 
 def test_without_its_picture_a_chart_is_shown_from_end_to_end():
     document, result = checked("{{ chart long }}")
     text = as_markdown(document, result.fillings)
-    assert "| 0 | 0.50 |" in text and "| 199 | 0.25 |" in text and "60 of 200 rows, evenly spaced" in text
+    assert "| 0 | 0.50 |" in text and "| 199 | 0.25 |" in text and "of 200 rows, with the peaks" in text
 
 
 def test_a_finding_names_the_figure_its_line_and_how_to_cite():
@@ -289,3 +317,16 @@ def test_pins_are_read_back_and_text_after_them_is_kept():
 def test_a_text_past_the_limits_is_refused():
     with pytest.raises(TooLarge):
         ReportDocument("{{ a.b }} " * 2_001)
+
+
+def test_a_declared_constant_is_marked_and_its_reason_stays_text():
+    document, result = checked(f'Over {{{{ 45 because "{HOSTILE}" }}}}: {{{{ plus.n because "paper orders" }}}}')
+    assert result.report.findings == ()
+    markdown = MarkdownIt("commonmark").render(as_markdown(document, result.fillings, result_address))
+    for page in markdown, as_html(document, result.fillings, result_address):
+        assert page.count("45†") == 2 and "45 (paper orders)" in page
+        assert "45 (&lt;img src=x&gt; | [a](https://a.invalid) *b*)" in page and not re.search('<img|href="https', page)
+
+
+def test_a_chart_may_repeat_only_a_constant_that_the_text_declares():
+    assert faults('The line is {{ 12% because "agreed" }}.\n\n{{ chart boast }}') == []

@@ -16,15 +16,20 @@ def test_figures_are_told_from_dates_names_and_numbering(case):
 
 
 @pytest.mark.parametrize(
-    ("text", "value", "percent"),
+    ("text", "value"),
     [
-        ("４２％", 42, True),
-        ("4\u200b2", 42, False),
-        ("1.2 million", 1_200_000, False),
-        ("two hundred and five thousand", 205_000, False),
-        ("三千五百万", 35_000_000, False),
-        ("百分之十二点五", Decimal("12.5"), True),
+        ("４２％", "0.42"),
+        ("4\u200b2", "42"),
+        ("1.2 million", "1200000"),
+        ("two hundred and five thousand", "205000"),
+        ("三千五百万", "35000000"),
+        ("百分之十二点五", "0.125"),
+        ("three quarters of them", "0.75"),
+        ("one in five", "0.2"),
+        ("四分之一", "0.25"),
+        ("三成", "0.3"),
+        ("halved", "0.5"),
     ],
 )
-def test_a_figure_has_one_value_however_it_is_written(text, value, percent):
-    assert [(figure.value, figure.percent) for figure in spot_figures(plain(text))] == [(value, percent)]
+def test_a_figure_has_one_value_however_it_is_written(text, value):
+    assert [figure.value for figure in spot_figures(plain(text))] == [Decimal(value)]

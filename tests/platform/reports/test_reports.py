@@ -7,9 +7,8 @@ import pytest
 from counterfoil.connectors.charts.chart import Chart
 from counterfoil.errors import Conflict, Forbidden, NotFound
 from counterfoil.platform.audit.audit import audit
-from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.reports.answers import check_answer
-from counterfoil.platform.reports.citing import outside_attempts
+from counterfoil.platform.reports.citing import Citer, outside_attempts
 from counterfoil.platform.reports.integrity import reports_have_their_results
 from counterfoil.platform.results.tables import results
 from tests.scripted_model import call, finish
@@ -141,10 +140,10 @@ def test_an_answer_is_held_to_the_same_rule(shop):
     shop.author.queries.run(shop.name, "SELECT AVG(amount) AS total FROM orders", name="mean")
     with platform.store.read() as db:
         caller = outside_attempts(platform.authenticator.actor(db, shop.author.name), shop.name)
-        good, invented, mixed = (
-            check_answer(db, caller, text, Catalogs())
-            for text in ("It was {{ days.total[last] }}.", "It was 5.", "{{ mean.total }}")
-        )
+    good, invented, mixed = (
+        check_answer(platform.services[Citer], caller, text)
+        for text in ("It was {{ days.total[2024-03-02] }}.", "It was 5.", "{{ mean.total }}")
+    )
     assert (good.gaps, good.text) == ((), f"It was [5](/results/{days.id}?row=2&column=2#cell).")
     assert '"5"' in invented.gaps[0] and "registered metric total" in mixed.gaps[0]
 

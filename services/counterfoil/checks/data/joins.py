@@ -6,6 +6,7 @@ from sqlglot import exp
 
 from counterfoil.checks.data.context import Context
 from counterfoil.checks.data.days import stored_column
+from counterfoil.checks.data.many_to_many import judge_many_to_many
 from counterfoil.checks.data.steps import Flow, Step
 from counterfoil.checks.data.targets import is_own_identifier, version_periods
 from counterfoil.sql.binding.model import Reference, Relation
@@ -26,6 +27,8 @@ def judge_joins(context: Context, source: RowSource, flow: Flow) -> None:
     for step in flow.steps:
         if step.relation and step.rows_in and step.unmatched is not None and not _is_of_target(source, step.relation):
             _Join(context, source, step, step.relation).judge(step.rows_in, step.unmatched)
+            if step.repeats and not source.load.targets:
+                judge_many_to_many(context, source, step.relation, _additive_calls(source))
 
 
 def _is_of_target(source: RowSource, relation: Relation) -> bool:

@@ -1,7 +1,8 @@
 """A page as text, as a picture and as tables. All of it is the site's word, and only data."""
 
 import csv
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import zip_longest
 from pathlib import Path
@@ -16,6 +17,7 @@ from counterfoil.errors import Invalid
 MAX_TEXT = 2_000_000
 MAX_SCREENSHOT = 150_000
 OUTLINE_MS = 30_000
+_AMOUNT = re.compile(r"[-−(]?(?:([A-Z]{0,2}[$€£¥￥₹])\s?[-−]?\d[\d.,\s]*|\d[\d.,\s]*([$€£元]))\)?")
 _TABLES = Path(__file__).with_name("tables.js").read_text("utf-8")
 
 
@@ -44,6 +46,20 @@ class PageTable(BaseModel):
             notes.append("a cell that spans rows is repeated in each, and one that spans columns stands in the first")
         return notes
 
+    def without_currencies(self, keep: Collection[str], nulls: Collection[str]) -> tuple["PageTable", list[str]]:
+        """Takes the sign off each column whose amounts all have the same one, and says so. `keep` names exceptions."""
+        body, notes = [list(row) for row in self.body], []
+        kept = {_letters(name) for name in keep}
+        for index in range(0 if "*" in keep else max(map(len, body), default=0)):
+            title = self.columns[index] if index < len(self.columns) else f"column {index + 1}"
+            rows = [row for row in body if index < len(row) and row[index].strip() not in ("", *nulls)]
+            signs = {_currency(row[index]) for row in rows}
+            if len(signs) == 1 and (sign := signs.pop()) and _letters(title) not in kept:
+                notes.append(f"the amounts of {title} are in {sign}, and were loaded without that sign")
+                for row in rows:
+                    row[index] = re.sub(rf"\s*{re.escape(sign)}\s*", "", row[index])
+        return self.model_copy(update={"body": body}), notes
+
     def write_csv(self, path: Path) -> None:
         rows = [self.columns, *self.body] if self.head else self.body
         width = max(map(len, rows), default=0)
@@ -52,6 +68,16 @@ class PageTable(BaseModel):
 
 
 _FOUND = TypeAdapter(list[PageTable])
+
+
+def _currency(cell: str) -> str | None:
+    amount = _AMOUNT.fullmatch(cell.strip())
+    return amount and (amount[1] or amount[2])
+
+
+def _letters(name: str) -> str:
+    """A column may be named as the page writes it, or as it was loaded."""
+    return re.sub(r"[\W_]", "", name).casefold()
 
 
 async def text_of(page: Page) -> str:

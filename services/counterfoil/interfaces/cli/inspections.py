@@ -134,6 +134,8 @@ def _account(run: "InspectionRun") -> str:
     lines += [f"  {finding.wording}" for finding in run.findings[:MOST_FINDINGS]]
     if (more := sum(run.counts.values()) - MOST_FINDINGS) > 0:
         lines.append(f"  and {more:,} more; see --format json")
+    doubts = (finding for finding in (run.checks.findings if run.checks else ()) if finding.severity != "note")
+    lines += [f"Its query has the {finding.severity} {finding.code}: {finding.message}" for finding in doubts]
     if run.withheld:
         lines.append("Its details are withheld, because you may not see all the data behind them.")
     follow_ups = {"result show": run.result, "command show": run.command, "report export": run.artifact}

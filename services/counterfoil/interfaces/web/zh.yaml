@@ -201,6 +201,7 @@ The results behind it: 依据的结果
 Does not prove that the words around a figure are true of it.: 不证明数字前后的文字与它相符。
 Does not prove that the queries answer the question.: 不证明查询回答了问题。
 Does not prove a cause.: 不证明因果关系。
+Does not prove that the rows themselves are right.: 不证明数据本身正确。
 Ask for a revision: 请求修订
 Accept definition: 采纳定义
 Every later check will trust this definition. Accept it?: 此后的所有检查都会信任这份定义。确定采纳吗？

@@ -71,7 +71,10 @@ class Checker:
         catalogs: Catalogs,
         default_options: Callable[[], Options],
         live_job: LiveJob,
+        check_report: Callable[[Actor, Revision, str], CheckedRevision],
     ) -> None:
+        self.check_report = check_report
+        """Checks a report's text that is meant to follow a revision."""
         self.store = store
         self._config = config
         self._live_job = live_job

@@ -39,11 +39,12 @@ class PageLoader:
                 advice = "open or click its link, and load it next"
                 raise Invalid("no_download", f"the last step downloaded no file; {advice}")
             return await self._prepare(actor, download.filename, download.path, _options(arguments), ())
-        table = await browser.table(arguments.number)
+        shown = await browser.table(arguments.number)
+        table, currencies = shown.without_currencies(arguments.text or (), arguments.nulls or ())
         options = _options(arguments, encoding="utf-8", delimiter=",", header=1 if table.head else None)
         with scratch(self.home) as folder:
             await asyncio.to_thread(table.write_csv, path := folder / "table")
-            return await self._prepare(actor, f"{arguments.table}.csv", path, options, table.notes)
+            return await self._prepare(actor, f"{arguments.table}.csv", path, options, [*table.notes, *currencies])
 
     async def _prepare(self, actor: Actor, name: str, path: Path, options: LoadOptions, notes: Sequence[str]) -> Commit:
         lease = self.lease

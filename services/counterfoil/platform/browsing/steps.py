@@ -23,8 +23,8 @@ from counterfoil.platform.browsing.loading import PageLoader
 from counterfoil.platform.browsing.records import kept_state, record_step
 from counterfoil.platform.browsing.terms import TOOL, terms_of
 from counterfoil.platform.browsing.window import Window
-from counterfoil.platform.browsing.wording import DATA, PART, describe_change, describe_page
-from counterfoil.platform.calls.effects import Effects, Ready
+from counterfoil.platform.browsing.wording import PART, describe_change, describe_page
+from counterfoil.platform.calls.effects import FROM_OUTSIDE, Effects, Ready
 from counterfoil.platform.commands.journal import JournalWriter
 from counterfoil.platform.config import Config
 from counterfoil.platform.delivery.lease import Lease
@@ -86,7 +86,7 @@ class Steps:
             text = describe_change(self.last, sight)
         else:
             text = describe_page(sight, self.config().web.origins, step.part if isinstance(step, ReadPage) else 1)
-        return await self._commit(call, sight, lambda _: f"{DATA}\n{text}")
+        return await self._commit(call, sight, lambda _: f"{FROM_OUTSIDE}\n{text}")
 
     async def _ready(self) -> Ready:
         if not (held := (await asyncio.to_thread(kept_state, self.lease)).held):

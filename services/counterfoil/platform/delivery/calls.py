@@ -18,7 +18,14 @@ from counterfoil.platform.commands.journal import JournalWriter
 from counterfoil.platform.commands.models import Ended, Refused
 from counterfoil.platform.delivery.claimed_work import work_of
 from counterfoil.platform.delivery.contracts import Contract
-from counterfoil.platform.delivery.facts import AnswerCheck, facts_without_artifacts, gather_facts, with_figures
+from counterfoil.platform.delivery.facts import (
+    AnswerCheck,
+    CheckedAnswer,
+    facts_without_artifacts,
+    gather_facts,
+    last_saves,
+    with_figures,
+)
 from counterfoil.platform.delivery.gate import Claim, Ruling, rule
 from counterfoil.platform.delivery.lease import Lease
 from counterfoil.platform.store.database import Db
@@ -89,31 +96,50 @@ class ReceiptGate:
     async def judge(
         self, call: Call | None, arguments: Claim | None, said: Sequence[Turn]
     ) -> Accepted | Result | Prompt:
-        return await self.lease.commit(partial(self.decide, call, arguments or Claim(summary=said[-1].text), said))
+        claim = arguments or Claim(summary=said[-1].text)
+        return await self.lease.commit(partial(self.decide, call, claim, said, answer=await self._answer(claim)))
 
     async def preview(self, call: Call | None, arguments: Claim | None, said: Sequence[Turn]) -> Work | Result | Prompt:
-        return await self.lease.commit(partial(self._preview, call, arguments or Claim(summary=said[-1].text), said))
+        claim = arguments or Claim(summary=said[-1].text)
+        return await self.lease.commit(partial(self._preview, call, claim, said, await self._answer(claim)))
 
-    def ruling(self, db: Db, claim: Claim, said: Sequence[Turn]) -> Ruling:
+    async def _answer(self, claim: Claim) -> CheckedAnswer | None:
+        """Checking a summary's figures may run queries, so it comes before the transaction that rules."""
+
+        def check() -> CheckedAnswer:
+            with self.lease.store.read() as db:
+                today, saves = caller(db, self.lease, self.contract), last_saves(db, self.lease.assignment.attempt)
+            return self.check_answer(today, claim.summary, saves)
+
+        return await self.lease.store.in_turn(check) if self.contract.deliverable == "report" else None
+
+    def ruling(self, db: Db, claim: Claim, said: Sequence[Turn], answer: CheckedAnswer | None = None) -> Ruling:
         if self.contract.deliverable == "nothing":
             return rule(claim, facts_without_artifacts(db, self.lease.assignment, claim.summary), self.contract)
         tables = self.catalogs.granted(db, self.lease.actor(db), _source(self.lease))
         facts = gather_facts(db, self.lease.assignment, tables, claim.summary, (turn.text for turn in said))
-        if self.contract.deliverable == "report":
-            facts = with_figures(db, caller(db, self.lease, self.contract), facts, self.catalogs, self.check_answer)
-        return rule(claim, facts, self.contract)
+        return rule(claim, with_figures(facts, answer, claim, self.contract) if answer else facts, self.contract)
 
     def decide(
-        self, call: Call | None, claim: Claim, said: Sequence[Turn], journal: JournalWriter
+        self,
+        call: Call | None,
+        claim: Claim,
+        said: Sequence[Turn],
+        journal: JournalWriter,
+        answer: CheckedAnswer | None = None,
     ) -> Accepted | Result | Prompt:
-        ruling = self.ruling(journal.db, claim, said)
+        ruling = self.ruling(journal.db, claim, said, answer)
         if ruling.gaps:
             return _refuse(journal, call, ruling)
         if "result" in self.lease.assignment.checkpoints:
             for revision in ruling.delivered:
                 release(journal.db, revision.artifact)
         codes = {risk.code for revision in ruling.delivered for risk in revision.report.risks}
-        journal.warn(ruling.warnings)
+        of_answer = [risk for risk in (answer.risks if answer else ()) if risk.code not in codes]
+        codes |= {risk.code for risk in of_answer}
+        journal.warn(
+            [*ruling.warnings, *(f"the answer has the risk {risk.code}: {risk.message}" for risk in of_answer)]
+        )
         journal.end(
             Ended(status="succeeded", outcome=ruling.outcome),
             summary=ruling.summary,
@@ -123,12 +149,19 @@ class ReceiptGate:
         return Accepted()
 
     def _preview(
-        self, call: Call | None, claim: Claim, said: Sequence[Turn], journal: JournalWriter
+        self,
+        call: Call | None,
+        claim: Claim,
+        said: Sequence[Turn],
+        answer: CheckedAnswer | None,
+        journal: JournalWriter,
     ) -> Work | Result | Prompt:
-        ruling = self.ruling(journal.db, claim, said)
+        ruling = self.ruling(journal.db, claim, said, answer)
         if ruling.gaps:
             return _refuse(journal, call, ruling)
-        return work_of(journal.db, self.lease.actor(journal.db), ruling.summary, ruling.delivered)
+        doubts = [f"The answer has the risk {risk.code}: {risk.message}" for risk in (answer.risks if answer else ())]
+        doubts += [f"Its author accepts the risk {item.code}: {item.reason}" for item in claim.acknowledge or ()]
+        return work_of(journal.db, self.lease.actor(journal.db), ruling.summary, ruling.delivered, doubts)
 
 
 def _refuse(journal: JournalWriter, call: Call | None, ruling: Ruling) -> Result | Prompt:

@@ -9,10 +9,10 @@ from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.store.database import Db
 
 
-def work_of(db: Db, actor: Actor, summary: str, delivered: Sequence[Revision]) -> Work:
+def work_of(db: Db, actor: Actor, summary: str, delivered: Sequence[Revision], doubts: Sequence[str]) -> Work:
     texts, basis = [summary], []
     for revision in delivered:
         text, sources = handler_of(revision).text_for_review(db, actor, revision)
         texts.append(text)
         basis += sources
-    return Work("\n\n".join(texts), "\n".join(basis))
+    return Work("\n\n".join(texts), "\n".join([*basis, *doubts]))

@@ -9,14 +9,16 @@ from counterfoil.platform.artifacts.models import ConflictingDraft, Revision
 from counterfoil.platform.artifacts.reading import DRAFTS, accepted_examples, reported_revision
 from counterfoil.platform.artifacts.saving import describe_conflict, lock_artifact
 from counterfoil.platform.artifacts.tables import revisions
-from counterfoil.platform.catalog.trusted import Catalogs, GrantedTables
+from counterfoil.platform.catalog.trusted import GrantedTables
 from counterfoil.platform.commands.names import named_artifacts
-from counterfoil.platform.delivery.gate import Facts
+from counterfoil.platform.delivery.contracts import Contract
+from counterfoil.platform.delivery.gate import Claim, Facts
 from counterfoil.platform.receipts import receipts
 from counterfoil.platform.store.database import Db
 from counterfoil.platform.store.prepared import Prepared
 from counterfoil.platform.store.records import one_record
 from counterfoil.platform.tools.tool import Assignment, Caller
+from counterfoil.sql.findings import Finding
 from counterfoil.sql.in_prose import holds, statements_in
 
 _RECEIPTS = Prepared(
@@ -32,10 +34,11 @@ class CheckedAnswer:
     """They quote no value of any result, so any model may read them."""
     text: str
     """With each figure filled in, as a Markdown link to its result. It holds values of the rows."""
+    risks: tuple[Finding, ...] = ()
 
 
-AnswerCheck = Callable[[Db, Caller, str, Catalogs, Collection[Revision]], CheckedAnswer]
-"""Holds a summary to the rule of reports, given the reports that it sums up."""
+AnswerCheck = Callable[[Caller, str, Collection[Revision]], CheckedAnswer]
+"""Holds a summary to the rule of reports, given the reports that it sums up. No transaction may be open."""
 
 
 def gather_facts(db: Db, assignment: Assignment, tables: GrantedTables, summary: str, said: Iterable[str]) -> Facts:
@@ -69,11 +72,21 @@ def gather_facts(db: Db, assignment: Assignment, tables: GrantedTables, summary:
     )
 
 
-def with_figures(db: Db, caller: Caller, facts: Facts, catalogs: Catalogs, check_answer: AnswerCheck) -> Facts:
-    """Check the summary's figures, under a contract for reports. Its agents save no SQL, so they may quote some."""
-    answer = check_answer(db, caller, facts.summary, catalogs, facts.saves.values())
+def last_saves(db: Db, attempt: str) -> list[Revision]:
+    found = {each.subject: each.evidence for each in _RECEIPTS.all(db, {"attempt": attempt}) if each.kind == "save"}
+    return [reported_revision(db, report_id) for report_id in found.values()]
+
+
+def with_figures(facts: Facts, answer: CheckedAnswer, claim: Claim, contract: Contract) -> Facts:
+    """Adds the summary's figures, under a contract for reports. Its agents save no SQL, so they may quote some."""
+    gaps, acknowledged = list(answer.gaps), {item.code for item in claim.acknowledge or ()}
+    for code, risk in {risk.code: risk for risk in answer.risks}.items():
+        if code in contract.never_acknowledge:
+            gaps.append(f"The answer has the risk {code} ({risk.message}). It cannot be acknowledged: fix it.")
+        elif code not in acknowledged:
+            gaps.append(f"The answer has the risk {code} ({risk.message}). Fix it, or acknowledge it with a reason.")
     return replace(
-        facts, summary=answer.text, unsourced=answer.gaps, showed_unsaved_sql=False, summary_shows_unsaved_sql=False
+        facts, summary=answer.text, unsourced=tuple(gaps), showed_unsaved_sql=False, summary_shows_unsaved_sql=False
     )
 
 

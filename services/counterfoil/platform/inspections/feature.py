@@ -7,6 +7,7 @@ from counterfoil.platform.inspections.runner import InspectionRunner
 from counterfoil.platform.inspections.ticker import INSPECTIONS, InspectionTicker
 from counterfoil.platform.metrics.metrics import Metrics
 from counterfoil.platform.notifications.notifications import Notifications
+from counterfoil.platform.querying.checks import QueryChecks
 from counterfoil.platform.querying.queries import Queries
 from counterfoil.platform.store.periodic import Periodic
 from counterfoil.platform.store.worker import in_own_thread
@@ -17,7 +18,13 @@ def _background(services: Services) -> Background:
     ticker = services.add(InspectionTicker(store, services.queues))
     runner = services.add(
         InspectionRunner(
-            store, services[Authenticator], services[Metrics], services[Queries], services[Commands], notifications
+            store,
+            services[Authenticator],
+            services[Metrics],
+            services[Queries],
+            services[QueryChecks],
+            services[Commands],
+            notifications,
         )
     )
     return Background(

@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, FiniteFloat, JsonValue, model_validator
 
+from counterfoil.checks.report import Report
 from counterfoil.platform.metrics.models import DimensionFilter
 from counterfoil.platform.models import Name, Request, Text, Title, View
 from counterfoil.sql.metrics.model import OWN_TIME
@@ -152,6 +153,8 @@ class InspectionRun(View):
     definitions: dict[str, int]
     """The version of each that was compiled."""
     result: str | None
+    checks: Report | None = None
+    """The `logic` and `data` levels of its query. Their risks bear on all its findings."""
     announced: bool
     """It found an anomaly that was not yet known."""
     command: str | None

@@ -50,7 +50,7 @@ def run_view(actor: Actor, inspection: InspectionRecord, run: Row, config: Confi
     may_have_rows = not actor.agent or config.rows_to_models(inspection.source)
     hidden: dict[str, object] = {}
     if run.reach and not (may_have_rows and actor.may_see(inspection.source, run.reach)):
-        hidden |= {"findings": [], "counts": {}, "result": None}
+        hidden |= {"findings": [], "counts": {}, "result": None, "checks": None}
     is_trusted = not (inspection.report or run.command) and actor.sees_whole(inspection.source, inspection.tables)
     if run.reason and not (may_have_rows and (actor.name == (run.ran_as or inspection.owner) or is_trusted)):
         hidden["reason"] = None

@@ -8,6 +8,7 @@ from datetime import datetime
 import sqlalchemy as sa
 import structlog
 
+from counterfoil.checks.data.disclosure import without_values
 from counterfoil.errors import CounterfoilError
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.accounts.authenticator import Authenticator
@@ -24,6 +25,7 @@ from counterfoil.platform.inspections.requests import analysis_request, report_r
 from counterfoil.platform.inspections.tables import InspectionRecord, inspection_runs, inspections
 from counterfoil.platform.metrics.metrics import Metrics
 from counterfoil.platform.notifications.notifications import Notifications
+from counterfoil.platform.querying.checks import QueryChecks
 from counterfoil.platform.querying.queries import Queries
 from counterfoil.platform.results.saving import save_result
 from counterfoil.platform.store.columns import now
@@ -41,6 +43,7 @@ class InspectionRunner:
     authenticator: Authenticator
     metrics: Metrics
     queries: Queries
+    checks: QueryChecks
     commands: Commands
     notifications: Notifications
 
@@ -71,6 +74,7 @@ class InspectionRunner:
         periods = due_periods(check, inspection.timezone, moment, inspection.judged_through)
         compiled = self.metrics.compile(owner, source, metric_query(check, periods))
         answer = self.queries.run(owner, source, compiled.sql, timezone=inspection.timezone)
+        checks = without_values(self.checks.of_query(owner, source, answer.origin, zone=inspection.timezone))
 
         def keep_result(db: Db) -> None:
             result = save_result(db, owner, None, source, "inspection", answer.rows, answer.origin)
@@ -79,6 +83,7 @@ class InspectionRunner:
                 run,
                 result=result.id,
                 reach=result.reach,
+                checks=checks,
                 definitions={it.name: it.version for it in compiled.definitions},
             )
 

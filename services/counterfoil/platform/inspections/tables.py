@@ -3,6 +3,7 @@ from datetime import date, datetime
 
 import sqlalchemy as sa
 
+from counterfoil.checks.report import Report
 from counterfoil.platform.access.roles import Role
 from counterfoil.platform.accounts.owners import Owner
 from counterfoil.platform.inspections.alerts import Alerts
@@ -75,6 +76,7 @@ inspection_runs = sa.Table(
     required("definitions", Json(dict[str, int]), default=dict),
     sa.Column("result", sa.ForeignKey("results.id", ondelete="SET NULL"), index=True),
     sa.Column("reach", Json(Reach)),
+    sa.Column("checks", Json(Report)),
     required("announced", sa.Boolean, default=False),
     sa.Column("command", sa.ForeignKey("commands.id")),
     sa.Column("following", sa.Text, index=True),

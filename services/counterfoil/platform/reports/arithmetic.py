@@ -8,7 +8,7 @@ from typing import Any
 
 from counterfoil.errors import Invalid
 from counterfoil.platform.reports.cells import CellRange, Sheet, as_number, required_number
-from counterfoil.platform.reports.syntax import Arithmetic, Expression, ResultAggregate, ResultCell
+from counterfoil.platform.reports.syntax import Arithmetic, Constant, Expression, ResultAggregate, ResultCell
 
 _BINARY = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 
@@ -22,6 +22,8 @@ class FigureValue:
 
 
 def evaluate(expression: Expression, sheets: Mapping[str, Sheet]) -> FigureValue:
+    if isinstance(expression, Constant):
+        return FigureValue(expression.value, ())
     if isinstance(expression, Arithmetic):
         return _operate(expression, [evaluate(operand, sheets) for operand in expression.operands])
     sheet = sheets[expression.result]

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from counterfoil.errors import Invalid
-from counterfoil.platform.reports.syntax import ResultCell, RowKey
+from counterfoil.platform.reports.syntax import Extreme, ResultCell, RowKey
 from counterfoil.platform.results.models import StoredResult
 
 _MIDNIGHT = re.compile(r"(\d{4}-\d\d-\d\d)[t ]00:00:00(\.0+)?(z|[+-][\d:]+)?")
@@ -58,13 +58,19 @@ class Sheet:
             if abs(cell.row) > count:
                 raise _unknown(f"{self.name} has {count:,} rows, so there is no such row")
             return column, cell.row - 1 if cell.row > 0 else count + cell.row
-        rows = set.intersection(*map(self._matching, cell.row)) if cell.row else range(count)
+        if isinstance(cell.row, Extreme):
+            self.require_whole(f"its {cell.row.function}")
+            numbers = self.numbers(self.column(cell.row.column))
+            extreme = (max if cell.row.function == "max" else min)(numbers.values(), default=None)
+            rows = {row for row, number in numbers.items() if number == extreme}
+        else:
+            rows = set.intersection(*map(self._matching, cell.row)) if cell.row else set(range(count))
         if len(rows) == 1:
             return column, min(rows)
         example = f"[{self.stored.rows.columns[0]}=value]"
         if not rows:
             raise _unknown(f"no row of {self.name} matches; copy the key from the result, as in {example}")
-        raise _unknown(f"{len(rows):,} rows of {self.name} match; pick one, as in {example}, [a=x, b=y] or [first]")
+        raise _unknown(f"{len(rows):,} rows of {self.name} match; pick one, as in {example} or [a=x, b=y]")
 
     def numbers(self, column: int) -> dict[int, Decimal]:
         """Returns the column's numbers by row, without the empty cells."""
@@ -80,7 +86,7 @@ class Sheet:
 
     def _matching(self, key: RowKey) -> set[int]:
         if key.column is None and re.fullmatch(r"[-#]?\d{1,3}", key.value):
-            raise _unknown(f"[{key.value}] could be a position or a value; write [#1] for the first row, or [column=1]")
+            raise _unknown(f"[{key.value}] could be a position or a value; name its column, as in [store={key.value}]")
         columns = range(len(self.stored.rows.columns)) if key.column is None else [self.column(key.column)]
         wanted: list[object] = [_spelled(key.value)]
         if key.column is not None or re.fullmatch(r"\d{4}", key.value):

@@ -9,10 +9,9 @@ from counterfoil.errors import Invalid
 from counterfoil.platform.catalog.sources import visible_source
 from counterfoil.platform.reports.citing import said_by_user
 from counterfoil.platform.reports.exempt_numbers import ExemptNumbers
-from counterfoil.platform.reports.figures import plain
 from counterfoil.platform.reports.filling import CHART_TOOL
 from counterfoil.platform.reports.origins import Origins, with_inputs
-from counterfoil.platform.reports.prose import figure_faults
+from counterfoil.platform.reports.prose import label_faults
 from counterfoil.platform.results.models import Derived, StoredResult
 from counterfoil.platform.results.naming import require_free_name
 from counterfoil.platform.results.reading import find_result
@@ -42,9 +41,10 @@ def draw_chart(store: Store, caller: Caller, name: str, result_name: str, chart:
         origins = Origins(
             with_inputs(db, caller.actor, [result]), visible_source(db, caller.actor, caller.source).dialect
         )
-        exempt = ExemptNumbers(origins, [result.id], said_by_user(db, caller), ())
+        exempt = ExemptNumbers(origins, said_by_user(db, caller))
     for text in chart.texts:
-        for fault in figure_faults(plain(text), 1, exempt, "the chart's label "):
+        # A threshold of its query passes here. The report that shows the chart must declare it.
+        for fault in label_faults(text, 1, exempt, exempt.in_conditions):
             raise Invalid(fault.code, fault.message)
     draw(chart, result.rows)
     indexes = [result.rows.columns.index(column) for column in chart.columns]

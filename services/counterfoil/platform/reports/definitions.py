@@ -37,18 +37,18 @@ def definition_conflicts(origins: Origins, catalog: Catalog, registry: Registry)
 def foreseen_conflicts(
     name: str, sql: str, others: Mapping[str, str], catalog: Catalog, registry: Registry
 ) -> Iterator[str]:
-    """Yields the conflicts, one for each column, that a text would have if it cited this query with one of `others`."""
+    """Yields this query's conflicts with the first of `others` to define each name. One that departed from that first
+    has had its own warning, which later queries must not repeat."""
     if not (trees := _trees(sql, catalog)):
         return
     yield from _misnamed(name, sql, catalog, registry)
     ours = {name_key(column): each for column, each in column_meanings(sql, catalog).items()}
     ours = {key: meaning for key, meaning in ours.items() if key not in _NO_METRIC}
+    dimensions = _dimensions([*trees, *(tree for text in others.values() if ours for tree in _trees(text, catalog))])
     for other, text in others.items():
-        if ours and (their_trees := _trees(text, catalog)):
-            for column, theirs in column_meanings(text, catalog).items():
-                meaning = ours.get(name_key(column))
-                if meaning and _differ(meaning, theirs, _dimensions([*trees, *their_trees])):
-                    yield _two(column, (other, theirs), (name, ours.pop(name_key(column))))
+        for column, theirs in column_meanings(text, catalog).items() if ours else ():
+            if (meaning := ours.pop(name_key(column), None)) and _differ(meaning, theirs, dimensions):
+                yield _two(column, (other, theirs), (name, meaning))
 
 
 def _trees(sql: str, catalog: Catalog) -> list[exp.Expr]:

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from counterfoil.errors import Invalid, TooLarge
 from counterfoil.platform.reports.formats import is_chinese
-from counterfoil.platform.reports.syntax import Figure, Reference, names_in, parse_reference
+from counterfoil.platform.reports.syntax import Figure, Quotation, Reference, names_in, parse_reference
 
 MOST_CHARACTERS = 200_000
 MOST_REFERENCES = 2_000
@@ -38,6 +38,10 @@ class ReferenceSlot:
     line: int
     reference: Reference | Invalid
 
+    @property
+    def reason(self) -> str | None:
+        return None if isinstance(self.reference, Invalid) else self.reference.reason
+
 
 @dataclass(frozen=True)
 class Passage:
@@ -57,7 +61,9 @@ class Passage:
         references = (document.slots[mark].reference for mark in MARK.findall(self.text))
         is_paragraph = self.opening.type == "paragraph_open" and self.opening.level == 0
         is_bare = not MARK.sub("", self.token.content).strip()
-        return is_paragraph and is_bare and not any(isinstance(reference, Figure) for reference in references)
+        return (
+            is_paragraph and is_bare and not any(isinstance(reference, Figure | Quotation) for reference in references)
+        )
 
 
 class ReportDocument:
@@ -93,6 +99,12 @@ class ReportDocument:
     @cached_property
     def passages(self) -> list[Passage]:
         return list(self._passages())
+
+    @property
+    def rows(self) -> list[list[Passage]]:
+        """The passages, with the cells of each row of a table together."""
+        groups = groupby(self.passages, lambda each: each.line if each.opening.tag in ("td", "th") else id(each))
+        return [list(passages) for _, passages in groups]
 
     @property
     def link_definitions(self) -> list[str]:

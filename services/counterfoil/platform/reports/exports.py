@@ -12,7 +12,7 @@ from counterfoil.connectors.charts.drawing import draw
 from counterfoil.platform.querying.results import Export
 from counterfoil.platform.reports.cells import CellRange
 from counterfoil.platform.reports.document import MARK
-from counterfoil.platform.reports.filling import FilledChart
+from counterfoil.platform.reports.filling import FilledChart, quoted_from
 from counterfoil.platform.reports.html import as_html
 from counterfoil.platform.reports.markdown import as_markdown, escaped
 from counterfoil.platform.reports.models import ExportFormat
@@ -22,7 +22,8 @@ from counterfoil.platform.results.models import Queried, StoredResult
 
 STYLE = Path(__file__).with_name("report.css")
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
-_PREFACE = "Every figure is filled in from one of these stored results."
+_PREFACE = "Every figure without a † is filled in from one of these."
+_RISKS = "Risks that the checks found"
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,7 @@ def _html(report: OpenReport, entries: dict[str, _Entry]) -> str:
         f"<pre>{escape(entry.code)}</pre><p><code>{entry.identity}</code></p></section>\n"
         for entry in entries.values()
     )
+    risks = "".join(f"<li>{escape(risk.message)}</li>" for risk in report.revision.report.risks)
     return f"""<!doctype html>
 <html lang="{"zh-CN" if chinese else "en"}">
 <head>
@@ -71,6 +73,7 @@ def _html(report: OpenReport, entries: dict[str, _Entry]) -> str:
 <body class="exported">
 <article class="report">
 {as_html(report.document, report.fillings, lambda place: f"#{entries[place.result].anchor}")}
+{risks and f"<h2>{phrase(_RISKS, chinese)}</h2><ul>{risks}</ul>"}
 <footer>
 <h2>{phrase("Sources", chinese)}</h2>
 <p>{phrase(_PREFACE, chinese)}</p>
@@ -97,6 +100,8 @@ def _markdown(report: OpenReport, entries: dict[str, _Entry]) -> str:
         return f"[{label}]"
 
     parts = [as_markdown(report.document, report.fillings, address, picture)]
+    if risks := "\n".join(f"- {escaped(risk.message)}" for risk in report.revision.report.risks):
+        parts += [f"## {phrase(_RISKS, chinese)}", risks]
     parts += [f"## {phrase('Sources', chinese)}", phrase(_PREFACE, chinese)]
     for entry in entries.values():
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", entry.code))])
@@ -112,9 +117,11 @@ def _markdown(report: OpenReport, entries: dict[str, _Entry]) -> str:
 def _appendix(report: OpenReport) -> Iterator[tuple[str, _Entry]]:
     chinese = report.document.chinese
     for index, result in enumerate(report.sources, 1):
-        origin = result.origin
+        origin, at = result.origin, f"{result.created_at:%Y-%m-%d %H:%M} UTC"
         if isinstance(origin, Queried):
-            how = phrase("queried {at}", chinese, at=f"{result.created_at:%Y-%m-%d %H:%M} UTC")
+            how = phrase("queried {at}", chinese, at=at)
+        elif place := quoted_from(result):
+            how = phrase("quoted from {place} at {at}", chinese, place=place, at=at)
         else:
             inputs = ", ".join(report.results[result_id].name for result_id in origin.inputs)
             how = phrase("computed by {tool} from {inputs}", chinese, tool=origin.tool, inputs=inputs)

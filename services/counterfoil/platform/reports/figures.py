@@ -1,4 +1,4 @@
-"""Find the figures in English and Chinese prose, and pass over the numbers that only date, name or order things."""
+"""Find the figures in English and Chinese prose. A number that dates, names or numbers something is none."""
 
 import re
 import unicodedata
@@ -6,103 +6,58 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from counterfoil.platform.reports.numerals import HAN, SMALL, WORDS, han_value, words_value
+from counterfoil.platform.reports.numerals import HAN, WORDS, han_value, words_value
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
+_MONTH = (
+    r"(?-i:(?=[A-Z]))(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+    r"(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b\.?"
+)
 _YEAR = r"(?:19|20)\d\d"
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?"
-_HAN_DAY = r"(?:[二三]?十[一二三四五六七八九]?|[一二三四五六七八九]|\d\d?)"
-_SPAN = r"(?:hour|day|week|month|quarter|year)"
-_HAN_SPAN = r"(?:小时|天|日|周|星期|月|季度|年)"
+_AND = r"(?:,? (?:and|or|to) |, | ?[-–~、和与至到] ?)"
+_COUNT = rf"(?:\d+|{WORDS}|[{HAN}]+)"
 _PERCENT = r"\s?(?:%|‰|per\s?cent(?:age points?)?\b|pct\b|pp\b|p\.p\.|pts?\b|points?\b|bps\b|个?百分点|个点)"
 _SCALE = r"(?:\s?(?:hundred|thousand|million|billion|trillion|mn|bn)\b|[kmb](?![a-z])|\s?[百千万亿]+)"
-_TIMES = r"(?:[x×](?![a-z])|\s?times\b|-?fold\b|\s?倍|成(?![本交功员为长熟果因分绩])|折)"
+_TIMES = r"(?:[x×](?![a-z])|\s?times\b|-?fold\b|\s?倍|成(?![本交功员为长熟果因分绩不])|折)"
 _MONEY = r"(?:\s?(?:dollars?|euros?|pounds?|yuan|cents?|usd|eur|gbp|cny|rmb)\b|\s?[美欧日港]?元)"
 _UNIT = rf"(?:{_PERCENT}|{_SCALE}|{_TIMES}|{_MONEY})"
-_FRACTION = r"(?:thirds?|quarters?(?= of\b)|fifths?|sixths?|eighths?|tenths?)"
-_BARE = rf"(?!\d|[.,]\d|{_UNIT})"
-_PARTS_OF_THE_TEXT = (
-    r"reasons?|causes?|hypothes[ie]s|explanations?|findings?|steps?|things?|questions?|caveats?|checks?|ways?|factors?|"
-    r"drivers?|effects?|parts?|sections?|charts?|tables?|queries|definitions?|metrics?|measures?|dimensions?|tests?|"
-    r"recommendations?|actions?|options?|assumptions?|limitations?|periods?|quarters|groups?|halves|sides?|sided|"
-    r"tailed|samples?|proportions?|columns?"
+_CURRENCY = r"(?:[$€£¥]\s?|(?:usd|eur|gbp|cny|rmb)\s?|[x×](?=\d))"
+_DATES = (
+    rf"{_YEAR}[-/.]\d\d?[-/.]\d\d?|{_YEAR}[-/]\d\d|\d\d?[/.]\d\d?[/.]{_YEAR}|T?\d\d?(?::[0-5]\d){{1,2}}|1?\d\s?[ap]m\b",
+    r"(?:on |since |until |through |as of |截至|自)\d\d?/\d\d?(?! of)|\d\d?/\d\d? ?[-–~至] ?\d\d?/\d\d?",
+    rf"{_MONTH},? (?:{_YEAR}|{_DAY}(?:(?!, \d+ [a-z]){_AND}{_DAY})*(?:,? {_YEAR})?)",
+    rf"{_DAY}(?:{_AND}{_DAY})* (?:of )?{_MONTH}(?:,? {_YEAR})?|{_YEAR}[- ]?[qhw]\d\d?",
+    rf"(?:[qh]\d|fy|in|since|during|until|early|late|mid|year)[- ]{_YEAR}|(?:first|second|latter)[- ]half\b",
+    rf"(?:{_YEAR}|[{HAN}]{{4}})\s?财?年|{_COUNT}\s?月份?\s?{_COUNT}(?:\s?[日号]?{_AND}{_COUNT})*\s?[日号]",
+    rf"{_COUNT}(?:{_AND}{_COUNT})?\s?(?:月|季度|号)|(?:周|星期)[一二三四五六]|[上下]半[年月]",
 )
-_HAN_PARTS = (
-    "原因|因素|假设|方面|建议|结论|发现|问题|步骤|维度|指标|口径|定义|解释|可能|"
-    "时期|时段|期间|季度|部分|措施|图|表|组|检验"
+_NAMES = (
+    rf"https?://[!-~]+|(?!{_CURRENCY}\d)(?:[a-z_]++|(?-i:[A-Z]{{2,}})-)\d++(?:[a-z_]\w*+|[.-]\d++)*+",
+    r"\d(?-i:[AC-JLN-WYZ][A-Z]*)\b|\d+(?:\.\d+){2,}",
+    # A span or a convention of statistics names a measure, and is not its value.
+    rf"(?:last|past|first|next|previous|prior) {_COUNT} (?:full )?(?:hour|day|week|month|quarter|year)s\b",
+    rf"{_COUNT}-(?:hour|day|week|month|year|sided)\b|(?:近|过去|未来){_COUNT}个?[天日周月年]|{_COUNT}日",
+    r"9[059]\s?%\s?的?(?:confidence|ci\b|置信)|p\s?[<>≤≥]\s?0?\.(?:0?0?1|05)|[15]% (?:significance|level)",
 )
-
+_NUMBERING = (
+    rf"(?m:^) {{0,3}}\d\d?[.)、:](?!\d)|\(\d\)|\d+(?:st|nd|rd|th)\b|#\d+|[第前图表]\s?{_COUNT}",
+    r"(?:figure|table|chart|step|section|hypothes[ie]|version|rank|top|bottom|day|week|month|quarter)"
+    rf"(?:s \d\d?(?:{_AND}\d\d?)+|[- ](?:\d\d?(?:\.\d\d?)?|(?:{WORDS})\b))",
+)
 _NO_FIGURES = re.compile(
-    "|".join(
-        (
-            r"https?://[!-~]+",
-            # Dates and times.
-            rf"{_YEAR}([-/.])(?:1[0-2]|0?[1-9])\1(?:3[01]|[12]\d|0?[1-9]){_BARE}",
-            rf"{_YEAR}[-/](?:1[0-2]|0[1-9]){_BARE}|\d\d?[/.]\d\d?[/.]{_YEAR}{_BARE}",
-            rf"(?:0[1-9]|1[0-2])-(?:3[01]|[12]\d|0[1-9])(?<=0\d-\d\d){_BARE}|T?(?:[01]?\d|2[0-4])(?::[0-5]\d){{1,2}}",
-            r"1?\d\s?[ap]m\b",
-            # Without its year, 3/4 is a fraction unless a word for dates leads it.
-            rf"(?:(?:on|since|until|through|before|after|ending|as of|截至|截止到?|自)\s?(?:1[0-2]|0?[1-9])/{_DAY}"
-            rf"|(?:1[0-2]|0?[1-9])/{_DAY}\s?(?:-|–|~|至)\s?(?:1[0-2]|0?[1-9])/{_DAY}|0[1-9]/[0-3]\d|12/31)"
-            rf"{_BARE}(?! of|\s?的)",
-            rf"(?:in|for|during|over|through|cover(?:s|ed|ing)?|spans?|includes?|holds?|missing) "
-            rf"(?:only |about |just )?half of (?-i:(?=[A-Z])){_MONTH}(?![a-z'’])"
-            rf"|half of {_MONTH} (?:is|was) (?:missing|incomplete|affected)",
-            rf"(?-i:(?=[A-Z])){_MONTH},? (?:{_DAY}(?: ?(?:-|–|to|and) ?{_DAY})?(?:,? {_YEAR})?|{_YEAR}){_BARE}",
-            rf"{_DAY}(?: ?(?:-|–|to|and) ?{_DAY})? (?:of )?(?-i:(?=[A-Z])){_MONTH}(?![a-z])(?:,? {_YEAR}{_BARE})?",
-            rf"{_YEAR}[- ]?[qhw]\d\d?{_BARE}|(?:[qh]\d|fy|in|since|during|until|early|late|mid|year)[- ]{_YEAR}{_BARE}",
-            rf"(?:{_YEAR}|[二一][〇零九][〇零一二三四五六七八九]{{2}})\s?(?:财?年)|{_HAN_DAY}\s?月份?(?:\s?{_HAN_DAY}"
-            rf"(?:\s?[日号]?\s?[-–至到]\s?{_HAN_DAY})?\s?[日号])?|{_HAN_DAY}\s?[、至到和与-]\s?{_HAN_DAY}\s?(?:月|季度)",
-            rf"{_HAN_DAY}\s?号|[1-4一二三四]\s?季度|(?:周|星期)[一二三四五六](?![十百千万成倍])|[上下]半[年月]",
-            r"(?:first|second|latter|last|other|each|either)[- ]half\b|half[- ](?:year|month|hour)",
-            rf"(?:q[1-4]|h[12]|fy|{_MONTH})['’-]\d\d{_BARE}|{_YEAR}/\d\d{_BARE}",
-            # Numbering, ranks and versions.
-            rf"(?m:^) {{0,3}}\(?\d\d?(?:[.)、:](?!\d)|(?<=\d)\))|\(\d\)|[{HAN}]{{1,2}}、|\([{HAN}]\)|[一二三四五]是",
-            rf"\d+(?:st|nd|rd|th)\b|第\s?[\d{HAN}]{{1,6}}|#\d+{_BARE}|\d+(?:\.\d+){{2,}}",
-            rf"(?:option|figure|fig\.|table|chart|step|section|appendix|hypothesis|finding|phase|tier|level|revision|rank|"
-            rf"version|release|no\.|top|bottom|day|week|month|quarter)[- ](?:\d\d?(?:\.\d\d?)?|{SMALL}){_BARE}\b",
-            rf"(?:options|figures|tables|charts|steps|sections|hypotheses|findings|phases|tiers|weeks|假设)\s?\d\d?"
-            rf"(?:(?:,|,? and| or| to|\s?[-–、和与])\s?\d\d?){{1,9}}{_BARE}",
-            rf"versions? \d+\.\d+(?:(?:,| and| or| to) \d+\.\d+){{1,5}}{_BARE}",
-            rf"(?:图|表|步骤|假设|版本|附录|前)\s?(?:\d\d?(?:\.\d\d?)?|[一二三四五六七八九十]){_BARE}(?![{HAN}])",
-            # Spans that set the question, and the conventions of statistics.
-            rf"(?:last|past|first|next|previous|prior|trailing|rolling|preceding|following) (?:\d+|{SMALL})"
-            rf"(?: full| complete| calendar)?[- ]{_SPAN}s?\b",
-            rf"(?:\d+|{SMALL})[- ]{_SPAN} (?:retention|window|period|moving|rolling|active|repeat|churn|trend)",
-            rf"(?:近|过去|未来|最后|[前后上])的?\s?[\d{HAN}]{{1,6}}\s?个?{_HAN_SPAN}",
-            rf"[\d{HAN}]{{1,6}}\s?[日天周]内?(?:留存|复购|移动|滑动|均线|活跃|窗口)",
-            r"9[059]\s?%\s?的?(?:confidence|ci\b|interval|置信)|(?:1|5|10)\s?% (?:significance|level)",
-            r"(?:p(?:[- ]value|\s?值)?\s?[<>≤≥]=?|(?:α|alpha)\s?=|显著性水平为?)\s?0?\.(?:0?0?1|05)(?!\d)",
-            r"(?:above|below|under|threshold of) 0\.05(?![\d%])",
-            r"0\.0[15] (?:significance|level|threshold)|(?:0\.0[15]|[15]\s?%)\s?的?(?:显著性)?水平",
-            # Counting the text's own parts, or pointing back at things.
-            rf"(?:the|these|those|other|all|first|last) {SMALL}\b"
-            rf"(?!{_UNIT}| (?:in|out of) (?:\d|{WORDS})|-| {_FRACTION})",
-            rf"{SMALL}(?:[- ][a-z]+)?[- ](?:{_PARTS_OF_THE_TEXT})\b(?<!(?:two|ree) quarters)(?<!one-quarter)",
-            rf"{SMALL} (?:quarters(?! of)|points(?=:| to note))|double[- ](?:count|check|charg|bill)\w*|non-?zero",
-            rf"(?:[这那]|其[余他]|所有|全部)[两二三四五六七八九](?![{HAN}]|{_UNIT})",
-            rf"[两二三四五六七八九][个点条项种类大张]?(?:主要|可能的?|关键)?(?:{_HAN_PARTS})",
-            r"双\s?(?:十[一二]|1[12])|十分(?!之|钟)|千万(?=[不别要])|万一|一一|[一二三四五]{1,3}线|"
-            r"[一二三]级|零售|二次|三方|五一|十一(?=假|黄|期)",
-            r"一成不变|四舍五入|独一无二|[二三四]分位|二者|两者|两[期组端侧]|两两|一两|(?:[统唯单同]|(?<!分)之)一",
-        )
-    ).join((r"(?:(?<![a-z\d$€£¥.])(?<!\d,)|(?![a-z\d]))(?:", ")")),
+    rf"(?:(?<![a-z\d$€£¥.])(?<!\d,)|(?![a-z\d]))(?:{'|'.join((*_DATES, *_NAMES, *_NUMBERING))})"
+    rf"(?:(?<![\da-z{HAN}])|(?!\d|[.,]\d|[{HAN}]|{_UNIT}))",
     re.IGNORECASE,
 )
-_CURRENCY = r"(?:[$€£¥]\s?|(?:usd|eur|gbp|cny|rmb)\s?|[x×](?=\d))"
-_NAME = re.compile(
-    rf"(?<![a-z\d])(?!{_CURRENCY}\d)(?:[a-z_]++|(?-i:[A-Z]{{2,}})-)\d++(?:[a-z_]\w*+|[.-]\d++)*+(?!\s?%)"
-    r"|(?<![\w.,])\d(?-i:[AC-JLN-WYZ][A-Z]*)\b",
-    re.IGNORECASE | re.ASCII,
-)
+_PARTS = {"third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
+_MULTIPLES = {"doubl|twice|翻": 2, "tripl|trebl|thrice": 3, "quadrupl": 4, "hal[fv]|半|腰斩": 0.5}
 _FIGURE = re.compile(
     rf"(?P<currency>{_CURRENCY})?(?P<digits>\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?(?!\d)|\d*\.\d+|\d+)(?P<unit>{_UNIT})?"
-    rf"|(?P<multiple>\b(?:(?:doubl|tripl|trebl|quadrupl|quintupl|halv)(?:ed|ing)|(?:double|triple|quadruple)s?|halve|"
-    rf"twice|thrice|half|(?:an?|{SMALL})[- ]{_FRACTION}(?![- ](?:party|quarter|time|reason|cause|factor))|"
-    rf"(?:{WORDS})-?fold|{SMALL} (?:in|out of) (?:every )?(?:{WORDS})|dozens?|hundreds|millions|billions|"
-    r"thousands(?! (?:separator|mark)))\b"
-    rf"|翻了?[{HAN}]?[番倍]|[减过大近一]半|半数|腰斩|[加双成数]倍|(?!百分之)[{HAN}]{{1,6}}分之[{HAN}点]+)"
-    rf"|\b(?P<words>(?:{WORDS})(?:(?:[- ]|(?<=hundred) and | point )(?:{WORDS}))*)\b(?P<word_unit>-?{_UNIT})?"
+    rf"|\b(?P<top>an?|{WORDS})(?:[- ](?P<part>third|quarter(?=s? of\b)|fifth|sixth|eighth|tenth)s?\b(?!-)"
+    rf"| (?:in|out of) (?:every )?(?P<bottom>{WORDS})\b)|(?!百分之)(?P<han_bottom>[{HAN}]+)分之(?P<han_top>[{HAN}]+)"
+    r"|(?P<multiple>\b(?:(?:doubl|tripl|trebl|quadrupl|halv)(?:ed|ing|es?)(?![- ]c[oh])|twice|thrice|half|dozens?|"
+    rf"hundreds|thousands(?! sep)|millions|billions)\b|翻了?一?[番倍]|[减过大近一]半|半数|腰斩|[加双成数]倍)"
+    rf"|\b(?P<words>(?:{WORDS})(?:(?:[- ]|(?<=hundred) and | point )(?:{WORDS}))*)(?P<word_unit>-?{_UNIT}|\b)"
     rf"|(?P<han_percent>百分之)?(?P<han>[{HAN}]+(?:点[{HAN}]+)?)(?P<han_unit>{_UNIT}|[多余]?[个名位人家笔单次件台天周年条款])?",
     re.IGNORECASE,
 )
@@ -115,9 +70,13 @@ class Spotted:
     text: str
     start: int
     value: Decimal | None
-    """This is None for a word such as "doubled"."""
-    percent: bool = False
+    """This is None for a word such as "dozens". A percentage is given as its ratio."""
     has_unit: bool = False
+    """A fraction and a multiple have one too."""
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
 
 
 def plain(text: str) -> str:
@@ -131,34 +90,33 @@ def plain(text: str) -> str:
 
 def spot_figures(text: str) -> Iterator[Spotted]:
     """`text` is `plain`."""
-    rest = _NAME.sub(blank, _NO_FIGURES.sub(blank, text))
-    for found in _FIGURE.finditer(rest):
+    for found in _FIGURE.finditer(_NO_FIGURES.sub(lambda passed: re.sub(r"[^\n]", "·", passed[0]), text)):
         unit = (found["unit"] or found["word_unit"] or found["han_unit"] or "").lower()
+        percent = bool(found["han_percent"] or re.fullmatch(_PERCENT, unit))
+        has_unit = bool(percent or found["currency"] or re.fullmatch(f"-?{_UNIT}", unit))
         if found["digits"]:
             value = Decimal(found["digits"].replace(",", "")[:100])
-        elif words := found["words"]:
-            if words.lower() in ("one", "zero") and not unit:
-                continue
-            value = words_value(words)
+        elif found["words"]:
+            value = words_value(found["words"])
         elif han := found["han"]:
-            if not (found["han_percent"] or _is_han_figure(han, unit)):
-                continue
             value = han_value(han)
+            # Without a unit or a power after a digit, a numeral is part of a word.
+            if not (unit or percent or re.search("[一两二三四五六七八九][十百千万亿点]", han)):
+                continue
         else:
-            yield Spotted(found[0], found.start(), None, has_unit=True)
+            yield Spotted(found[0], found.start(), _proportion(found), has_unit=True)
             continue
-        percent = bool(found["han_percent"] or re.fullmatch(_PERCENT, unit))
-        has_unit = bool(percent or found["currency"] or re.fullmatch(_UNIT, unit))
-        yield Spotted(found[0], found.start(), value.scaleb(_SCALES.get(unit.strip(), 0)), percent, has_unit)
+        if found["digits"] or has_unit or value > 1:
+            scale = -2 if percent else -1 if unit == "成" else _SCALES.get(unit.strip(), 0)
+            yield Spotted(found[0], found.start(), value.scaleb(scale), has_unit)
 
 
-def blank(found: re.Match[str]) -> str:
-    """Something of the same length, which is neither a word nor a space."""
-    return re.sub(r"[^\n]", "·", found[0])
-
-
-def _is_han_figure(numerals: str, unit: str) -> bool:
-    """A lone numeral is mostly part of a word, and 一 with a measure word is only an article."""
-    if len(numerals) > 1:
-        return True
-    return bool(re.fullmatch(_UNIT, unit)) if numerals in "一零" else bool(unit)
+def _proportion(found: re.Match[str]) -> Decimal | None:
+    if word := found["multiple"]:
+        return next((Decimal(value) for stems, value in _MULTIPLES.items() if re.search(stems, word.lower())), None)
+    if found["han_top"]:
+        top, bottom = han_value(found["han_top"]), han_value(found["han_bottom"])
+    else:
+        top = words_value(found["top"]) or Decimal(1)
+        bottom = Decimal(_PARTS[found["part"].lower()]) if found["part"] else words_value(found["bottom"])
+    return top / bottom if bottom else None

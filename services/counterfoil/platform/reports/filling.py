@@ -3,18 +3,22 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from typing import Any
 
 from counterfoil.connectors.charts.chart import Chart
+from counterfoil.connectors.charts.outline import telling_rows
 from counterfoil.errors import Invalid
 from counterfoil.platform.reports.arithmetic import evaluate
-from counterfoil.platform.reports.cells import CellRange, Sheet, as_number
+from counterfoil.platform.reports.cells import CellRange, Sheet, as_number, required_number
+from counterfoil.platform.reports.comparisons import require_true
 from counterfoil.platform.reports.document import ReportDocument
 from counterfoil.platform.reports.formats import usual_decimals, written
+from counterfoil.platform.reports.models import FigureForm
 from counterfoil.platform.reports.syntax import (
+    Constant,
     Figure,
     Formats,
+    Quotation,
     Reference,
     ResultCell,
     ResultChart,
@@ -25,8 +29,8 @@ from counterfoil.platform.reports.syntax import (
 from counterfoil.platform.results.models import Derived, StoredResult
 
 CHART_TOOL = "make_chart"
+QUOTE_TOOL = "quote"
 USUAL_ROWS = 30
-CHART_ROWS = 60
 MOST_ROWS = 500
 Row = tuple[Any, ...]
 
@@ -37,6 +41,9 @@ class FilledFigure:
     places: tuple[CellRange, ...]
     is_bare: bool = False
     """One cell's number, with no format."""
+    is_label: bool = False
+    """One cell's text or date."""
+    form: FigureForm = "measured"
 
 
 @dataclass(frozen=True)
@@ -74,6 +81,9 @@ def fill(document: ReportDocument, sheets: Mapping[str, Sheet | Invalid]) -> dic
     for mark, slot in document.slots.items():
         if isinstance(slot.reference, Invalid):
             filled[mark] = slot.reference
+        elif isinstance(slot.reference, Quotation) and not is_kept(slot.reference, found.get(slot.reference.result)):
+            cause = "no page or tool answer of this conversation has these words; copy them exactly"
+            filled[mark] = Invalid("unknown_quotation", cause)
         elif missing := [sheet for name in names_in(slot.reference) if isinstance(sheet := sheets[name], Invalid)]:
             filled[mark] = missing[0]
         else:
@@ -88,6 +98,17 @@ def chart_in(stored: StoredResult) -> Chart | None:
     """A chart is stored as a result: the rows that it draws, with its description as their origin."""
     origin = stored.origin
     return Chart.model_validate(origin.arguments) if isinstance(origin, Derived) and origin.tool == CHART_TOOL else None
+
+
+def is_kept(quotation: Quotation, sheet: Sheet | None) -> bool:
+    """Only the platform makes a result that has this origin and no input."""
+    return sheet is not None and quoted_from(sheet.stored) is not None and sheet.values == [(quotation.text,)]
+
+
+def quoted_from(stored: StoredResult) -> str | None:
+    origin = stored.origin
+    is_quotation = isinstance(origin, Derived) and origin.tool == QUOTE_TOOL and not origin.inputs
+    return origin.arguments.get("from") if isinstance(origin, Derived) and is_quotation else None
 
 
 def _evened(filled: Mapping[str, Filling | Invalid]) -> dict[str, FilledFigure]:
@@ -107,13 +128,29 @@ def _filled(reference: Reference, sheets: Mapping[str, Sheet], chinese: bool) ->
         if isinstance(sheets[name].stored.origin, Derived):
             sheets[name].require_whole("what was computed from it")
     if isinstance(reference, Figure):
-        value = evaluate(reference.expression, sheets)
-        column = reference.expression.column if isinstance(reference.expression, ResultCell) else ""
-        text = written(value.value, reference.formats, chinese=chinese, column=column)
-        is_bare = bool(column) and not reference.formats and as_number(value.value) is not None
-        return FilledFigure(text, value.places, is_bare)
+        return _figure(reference, sheets, chinese)
     sheet = sheets[reference.result]
+    if isinstance(reference, Quotation):
+        return FilledFigure(f"“{reference.text}”", (CellRange(sheet.stored.id, 0, 0),), form="quoted")
     return _chart(sheet, chinese) if isinstance(reference, ResultChart) else _table(reference, sheet, chinese)
+
+
+def _figure(figure: Figure, sheets: Mapping[str, Sheet], chinese: bool) -> FilledFigure:
+    expression, value = figure.expression, evaluate(figure.expression, sheets)
+    form: FigureForm = "declared" if figure.reason else "measured"
+    if figure.words:
+        require_true(figure.words, required_number(value.value))
+        return FilledFigure(figure.words, value.places, form=form)
+    if isinstance(expression, Constant) and not figure.formats:
+        return FilledFigure(expression.text, (), form=form)
+    column = expression.column if isinstance(expression, ResultCell) else ""
+    text, is_number = (
+        written(value.value, figure.formats, chinese=chinese, column=column),
+        as_number(value.value) is not None,
+    )
+    return FilledFigure(
+        text, value.places, bool(column) and is_number and not figure.formats, bool(column) and not is_number, form
+    )
 
 
 def _chart(sheet: Sheet, chinese: bool) -> FilledChart:
@@ -121,23 +158,10 @@ def _chart(sheet: Sheet, chinese: bool) -> FilledChart:
         raise Invalid("not_a_chart", f"{sheet.name} is no chart; make one from it with {CHART_TOOL}, and name that")
     formats: Formats = ((chart.scale, None),) if chart.scale else ()
     columns = tuple(TableColumn(name, None, formats if name in chart.y else ()) for name in chart.columns)
-    table = _table(ResultTable(sheet.name, columns, None), sheet, chinese, _spread(sheet, chart))
+    table = _table(
+        ResultTable(sheet.name, columns, None), sheet, chinese, telling_rows(chart, sheet.stored.rows)[:MOST_ROWS]
+    )
     return FilledChart(sheet.stored, chart, table, table.places)
-
-
-def _spread(sheet: Sheet, chart: Chart) -> list[Row]:
-    """Every series at evenly spaced values of x, both ends included, so that the shape shows without the picture."""
-    x, rows = sheet.column(chart.x), sheet.values
-    places = list(dict.fromkeys(str(row[x]) for row in sorted(rows, key=lambda row: _order(row[x]))))
-    count = max(2, len(places) * CHART_ROWS // max(len(rows), 1))
-    if count >= len(places):
-        return rows
-    kept = {places[index * (len(places) - 1) // (count - 1)] for index in range(count)}
-    return sorted((row for row in rows if str(row[x]) in kept), key=lambda row: _order(row[x]))[:MOST_ROWS]
-
-
-def _order(value: Any) -> tuple[Decimal, str]:
-    return as_number(value) or Decimal(), str(value)
 
 
 def _table(table: ResultTable, sheet: Sheet, chinese: bool, rows: Sequence[Row] | None = None) -> FilledTable:

@@ -13,7 +13,7 @@ from counterfoil.platform.reports.cells import CellRange
 from counterfoil.platform.reports.document import MARK, ReportDocument
 from counterfoil.platform.reports.filling import FilledChart, FilledFigure, FilledTable, Filling
 from counterfoil.platform.reports.markdown import Address
-from counterfoil.platform.reports.phrases import phrase, table_note
+from counterfoil.platform.reports.phrases import DECLARED, declarations, phrase, table_note
 
 
 class _WebLinks(MarkdownIt):
@@ -37,7 +37,8 @@ def as_html(document: ReportDocument, fillings: Mapping[str, Filling | Invalid],
         marks = MARK.findall(token.content) if token.type == "inline" else []
         if any(isinstance(fillings[mark], FilledTable | FilledChart) for mark in marks):
             tokens[index - 1].hidden = tokens[index + 1].hidden = tokens[index - 1].type == "paragraph_open"
-    return MARK.sub("…", _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+    footnote = f'<p class="footnote">{escape(text)}</p>' if (text := declarations(document, fillings)) else ""
+    return MARK.sub("…", _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})) + footnote
 
 
 @dataclass(frozen=True)
@@ -60,8 +61,10 @@ class _Page:
         written = escape(self.document.slots[mark].text)
         match filling := self.fillings[mark]:
             case FilledFigure():
-                link = escape(self.address(filling.places[0]))
-                return f'<a class="figure" href="{link}" title="{written}">{escape(filling.text)}</a>'
+                link = f' href="{escape(self.address(filling.places[0]))}"' if filling.places else ""
+                kind = "figure" if filling.form == "measured" else filling.form
+                text = escape(filling.text) + (DECLARED if filling.form == "declared" else "")
+                return f'<a class="{kind}"{link} title="{written}">{text}</a>'
             case FilledTable():
                 return f'<figure><div class="scrolls">{_table(filling)}</div>{self._caption(filling)}</figure>'
             case FilledChart():

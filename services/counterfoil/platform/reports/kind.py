@@ -7,7 +7,7 @@ from counterfoil.platform.artifacts.checker import CheckedRevision, Checker
 from counterfoil.platform.artifacts.kinds import ArtifactKind
 from counterfoil.platform.artifacts.models import Artifact, Revision
 from counterfoil.platform.artifacts.reading import ArtifactRecord, stored_revision, visible_revision
-from counterfoil.platform.reports.citing import Citer
+from counterfoil.platform.delivery.tools.wording import describe_report
 from counterfoil.platform.reports.markdown import as_markdown
 from counterfoil.platform.reports.models import REPORT, UNQUOTED
 from counterfoil.platform.reports.reading import open_report
@@ -26,7 +26,8 @@ class ReportKind(ArtifactKind):
 
     def check(self, checker: Checker, actor: Actor, artifact: Artifact, text: str, base: int) -> CheckedRevision:
         with checker.store.read() as db:
-            return Citer(checker.catalogs).cite_again(db, actor, visible_revision(db, actor, artifact.id, base), text)
+            revision = visible_revision(db, actor, artifact.id, base)
+        return checker.check_report(actor, revision, text)
 
     def changes(self, checker: Checker, actor: Actor, old: Revision, new: Revision) -> Changes:
         return Changes(text_diff(old.sql, new.sql))
@@ -45,7 +46,10 @@ class ReportKind(ArtifactKind):
 
     def text_for_review(self, db: Db, actor: Actor, revision: Revision) -> tuple[str, list[str]]:
         report = open_report(db, actor, revision)
-        return as_markdown(report.document, report.fillings), describe_sources(report)
+        return as_markdown(report.document, report.fillings), [
+            *describe_sources(report),
+            describe_report(revision.report),
+        ]
 
     def kept_question(self, question: str) -> str:
         return UNQUOTED

@@ -7,7 +7,7 @@ from counterfoil.errors import Invalid
 from counterfoil.platform.reports.cells import CellRange
 from counterfoil.platform.reports.document import MARK, ReportDocument
 from counterfoil.platform.reports.filling import FilledChart, FilledFigure, FilledTable, Filling
-from counterfoil.platform.reports.phrases import phrase, table_note
+from counterfoil.platform.reports.phrases import DECLARED, declarations, phrase, table_note
 
 Address = Callable[[CellRange], str]
 
@@ -36,8 +36,10 @@ def as_markdown(
     def filled_in(found: re.Match[str]) -> str:
         match filling := fillings[found[0]]:
             case FilledFigure():
-                link = linked(filling.text, filling.places[0])
-                return _set_apart(link, found) if address else link
+                sign = DECLARED if filling.form == "declared" else ""
+                if address and filling.places:
+                    return _set_apart(linked(filling.text + sign, filling.places[0]), found)
+                return escaped(filling.text) + sign
             case FilledTable():
                 return f"\n\n{table(filling)}\n\n"
             case FilledChart() if picture:
@@ -49,7 +51,8 @@ def as_markdown(
         return f"{{{{ {escaped(document.slots[found[0]].text)} }}}}"
 
     chinese = document.chinese
-    return re.sub(r"\n{3,}", "\n\n", MARK.sub(filled_in, document.marked)).strip()
+    text = f"{MARK.sub(filled_in, document.marked)}\n\n{escaped(declarations(document, fillings))}"
+    return re.sub(r"\n{3,}", "\n\n", text).strip()
 
 
 def _set_apart(link: str, found: re.Match[str]) -> str:

@@ -11,6 +11,7 @@ REPORT = "report"
 """The name of this kind of artifact."""
 UNQUOTED = "(a question of the analyst)"
 """Stands for each question in a report's provenance."""
+FigureForm = Literal["measured", "declared", "quoted"]
 ExportFormat = Literal["html", "markdown"]
 Markdown = Annotated[Text, Field(max_length=200_000)]
 
@@ -53,6 +54,9 @@ class CitedFigure(View):
     reference: str
     text: str
     cells: list[CitedCell]
+    form: FigureForm = "measured"
+    reason: str | None = None
+    """Why a declared figure holds a number that was not measured."""
 
 
 class FilledReport(View):

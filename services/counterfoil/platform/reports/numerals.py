@@ -13,7 +13,6 @@ _HAN_POWERS = {"十": 10, "百": 100, "千": 10**3, "万": 10**4, "亿": 10**8}
 _LONGEST = 20
 
 WORDS = "|".join(sorted([*_COUNTS, *_POWERS], key=len, reverse=True))
-SMALL = f"(?:{'|'.join(_ONES.split()[1:13])})"
 HAN = "".join([*_HAN_COUNTS, *_HAN_POWERS])
 
 

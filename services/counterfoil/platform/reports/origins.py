@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 from sqlglot import exp
 
@@ -19,6 +19,8 @@ from counterfoil.platform.store.database import Db
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.script import Unparsable, parse_script
 from counterfoil.sql.typed_in import Typed, typed_columns
+
+_PERIOD = re.compile(r"(19|20)\d\d(-|$)")
 
 
 @dataclass(frozen=True)
@@ -123,6 +125,17 @@ class Origins:
             replace(kept, always=kept.always or own.always, values=kept.values | values).mixed_with([own])
             for kept, own in zip(inherited, coded, strict=True)
         ]
+
+    def order_of(self, result: StoredResult) -> Literal["time", "rank"] | None:
+        """Its rows may follow one another in time, or be ranked by its query."""
+        columns = list(zip(result.rows.columns, zip(*result.rows.values(), strict=True), strict=False))
+        for name, cells in columns:
+            times = [f"2000-{cell:02}" if name == "month" and isinstance(cell, int) else str(cell) for cell in cells]
+            if all(map(_PERIOD.match, times)) and times == sorted(set(times)):
+                return "time"
+        numbers = ([n for cell in cells if (n := as_number(cell)) is not None] for _, cells in columns)
+        is_ranked = any(len(each) > 1 and sorted(each) in (each, each[::-1]) for each in numbers)
+        return "rank" if is_ranked and result.id in self.trees and self.trees[result.id].args.get("order") else None
 
     def computed_from(self, result_id: str) -> list[str]:
         """The ids of the results that rest on this one, oldest first."""

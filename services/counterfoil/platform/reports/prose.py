@@ -1,13 +1,14 @@
 """Faults of the text itself: figures that cite nothing, and what a report cannot hold."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from decimal import Decimal
 
 from counterfoil.errors import Invalid
 from counterfoil.platform.reports.document import MARK, Passage, ReportDocument
 from counterfoil.platform.reports.exempt_numbers import ExemptNumbers
 from counterfoil.platform.reports.figures import SCALING, plain
-from counterfoil.platform.reports.syntax import EXAMPLE, Figure
+from counterfoil.platform.reports.syntax import EXAMPLE, Figure, Quotation, names_in
 from counterfoil.sql.findings import Finding
 
 _ADDRESS = re.compile(r"(?i)https?://(?!.*%F3%B[0-9A-F])")
@@ -36,17 +37,24 @@ def prose_faults(document: ReportDocument, exempt: ExemptNumbers) -> Iterator[Fi
         yield _error("misplaced_reference", f"{{{{ {slot.text} }}}} stands where no reader sees it; move it", slot.line)
 
 
-def figure_faults(text: str, line: int, exempt: ExemptNumbers, where: str = "") -> Iterator[Finding]:
+def figure_faults(text: str, line: int, exempt: ExemptNumbers) -> Iterator[Finding]:
     for figure in exempt.unsourced(text):
-        around = " ".join(MARK.sub("{{…}}", _around(text, figure.start, figure.start + len(figure.text))).split())
-        if where:
-            advice = "leave figures out of it, and cite them in the text"
-        elif figure.value is None:
-            advice = "cite the ratio, as in {{ r.x[last] / r.x[first] | round:1 }} times, or say it without a quantity"
-        else:
-            advice = f"cite its cell, as in {EXAMPLE}, or leave it out"
-        message = f'the figure "{figure.text}" in {where}"{around}" has no source; {advice}'
+        around = " ".join(MARK.sub("{{…}}", _around(text, figure.start, figure.end)).split())
+        advice = (
+            f'cite its cell, as in {EXAMPLE} or {{{{ r.share as "more than half" }}}}; declare a constant, as in '
+            '{{ 5% because "the agreed threshold" }}; or quote a page, as in {{ quote "its words" }}'
+        )
+        message = f'the figure "{figure.text}" in "{around}" has no source; {advice}'
         yield _error("unsourced_figure", message, line + text.count("\n", 0, figure.start))
+
+
+def label_faults(text: str, line: int, exempt: ExemptNumbers, declared: Collection[Decimal]) -> Iterator[Finding]:
+    """A chart's label or a table's heading cannot hold a reference, so it may repeat what the text declares."""
+    for figure in (each for each in exempt.unsourced(plain(text)) if each.value not in declared):
+        advice = "leave it out and cite it in the text or, if it is a constant, declare it there"
+        yield _error(
+            "unsourced_figure", f'the figure "{figure.text}" in the label "{text}" has no source; {advice}', line
+        )
 
 
 def _around(text: str, start: int, end: int) -> str:
@@ -73,7 +81,9 @@ def _markup_faults(document: ReportDocument, passage: Passage) -> Iterator[Findi
             if in_link or token.type != "text":
                 message = f"{{{{ {slot.text} }}}} stands in code or in a link; take it out"
                 yield _error("misplaced_reference", message, slot.line)
-            elif not isinstance(slot.reference, Figure | Invalid) and not passage.holds_only_embeds(document):
+            elif not isinstance(slot.reference, Figure | Quotation | Invalid) and not passage.holds_only_embeds(
+                document
+            ):
                 message = f"{{{{ {slot.text} }}}} needs a paragraph of its own, outside any list, quote or table"
                 yield _error("misplaced_reference", message, slot.line)
 
@@ -82,7 +92,7 @@ def _unit_faults(document: ReportDocument, text: str, exempt: ExemptNumbers) -> 
     """A unit typed after a reference changes the quantity: 0.42 and "%" make a figure that no cell holds."""
     for found in _ATTACHED.finditer(text):
         slot, unit = document.slots[found[1]], found[2].strip() or "another reference"
-        if not isinstance(slot.reference, Figure):
+        if not isinstance(slot.reference, Figure) or not names_in(slot.reference):
             continue
         if formats := [name for name, _ in slot.reference.formats if name in ("percent", "points", "compact")]:
             advice = f"`| {formats[0]}` writes the unit itself, so take it out"

@@ -38,7 +38,14 @@ class OpenReport:
 
     def filled(self) -> FilledReport:
         figures = [
-            CitedFigure(line=slot.line, reference=slot.text, text=filling.text, cells=list(map(_cell, filling.places)))
+            CitedFigure(
+                line=slot.line,
+                reference=slot.text,
+                text=filling.text,
+                cells=list(map(_cell, filling.places)),
+                form=filling.form,
+                reason=slot.reason,
+            )
             for mark, slot in self.document.slots.items()
             if isinstance(filling := self.fillings[mark], FilledFigure)
         ]

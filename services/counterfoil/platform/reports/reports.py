@@ -8,11 +8,12 @@ from counterfoil.platform.artifacts.holding import hold, release
 from counterfoil.platform.artifacts.models import Artifact, Revision
 from counterfoil.platform.artifacts.reading import reported_revision, visible_artifact, visible_revision
 from counterfoil.platform.artifacts.saving import Save
+from counterfoil.platform.commands.reading import was_delivered
 from counterfoil.platform.config import Config
 from counterfoil.platform.querying.queries import require_rows
 from counterfoil.platform.querying.results import Export
 from counterfoil.platform.reports.charts import draw_chart
-from counterfoil.platform.reports.citing import Citer, known_pins, outside_attempts
+from counterfoil.platform.reports.citing import Citer, outside_attempts
 from counterfoil.platform.reports.exports import export
 from counterfoil.platform.reports.models import CitedResult, ExportFormat, NewChart, NewReport
 from counterfoil.platform.reports.pins import Pin, split_pins
@@ -32,9 +33,8 @@ class Reports:
         actor.require("author")
         body, written = split_pins(request.text)
         given = {name: Pin(result_id) for name, result_id in request.results.items()}
-        with self._store.read() as db:
-            pins = known_pins(db, outside_attempts(actor, request.source)) | written | given
-            save = Save(actor, self._citer.cite(db, actor, request.source, body, pins, ()).as_revision())
+        cited = self._citer.cite(outside_attempts(actor, request.source), body, lambda own: own | written | given, ())
+        save = Save(actor, cited.as_revision())
         with self._store.write() as db:
             return reported_revision(db, once(db, key, lambda: save.as_new_artifact(db, request.name).report_id))
 
@@ -55,6 +55,10 @@ class Reports:
         if errors := [finding for finding in report.revision.report.findings if finding.severity == "error"]:
             cause = f"line {errors[0].line}: {errors[0].message}"
             raise Conflict("checks_failed", f"a report that fails its check cannot be exported ({cause})")
+        with self._store.read() as db:
+            if report.revision.provenance and not was_delivered(db, artifact_id, report.revision.revision):
+                cause = "this revision is a model's draft, which has not passed the gate and any critic"
+                raise Conflict("not_delivered", f"{cause}; wait for its command, or edit it and save it as your own")
         return export(report, format_)
 
     def set_held(self, actor: Actor, artifact_id: str, held: bool) -> Artifact:

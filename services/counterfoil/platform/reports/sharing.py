@@ -12,7 +12,7 @@ def may_read(db: Db, actor: Actor, artifact: Artifact, revision: Revision) -> bo
         return False
     if actor.name != revision.author:
         # A draft's figures that have no source could have been copied from any table.
-        is_sourced = not any(finding.level != "logic" for finding in revision.report.findings)
+        is_sourced = not any(finding.level in ("content", "structure") for finding in revision.report.findings)
         if not (is_sourced and actor.sees_all(artifact.source, revision.evidence.tables)):
             return False
     # The rule of `visible_result`, without reading the rows: a search asks this of every hit.

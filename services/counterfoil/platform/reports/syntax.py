@@ -1,8 +1,10 @@
-"""What may stand between `{{` and `}}`. The grammar has no numeric literal, so no figure can be typed in."""
+"""What may stand between `{{` and `}}`: a measured figure, a declared constant, a quotation, a table or a chart."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import Decimal
+from hashlib import sha256
 from typing import Literal, NoReturn
 
 from counterfoil.errors import Invalid
@@ -11,6 +13,8 @@ MOST_CHARACTERS = 1_500
 MOST_CELLS = 12
 AGGREGATES = "sum", "avg", "min", "max"
 EXAMPLE = "{{ result.column[key=value] | percent }}"
+BECAUSE = 'because "the reason"'
+_NUMBER = r"(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d*\.\d+|\d+)(%?)"
 _NAME = r'[^\W\d]\w*|"[^"]+"|`[^`]+`'
 _KEY = re.compile(rf"""\s*(?:({_NAME})\s*==?\s*)?("[^"]*"|'[^']*'|[^,\]"]+)\s*""")
 
@@ -23,10 +27,18 @@ class RowKey:
 
 
 @dataclass(frozen=True)
+class Extreme:
+    """The row in which a column is highest or lowest."""
+
+    function: str
+    column: str
+
+
+@dataclass(frozen=True)
 class ResultCell:
     result: str
     column: str
-    row: int | tuple[RowKey, ...] = ()
+    row: int | Extreme | tuple[RowKey, ...] = ()
     """A position counts from 1, or from the end if negative. Without keys, the result must have one row."""
 
 
@@ -43,7 +55,13 @@ class Arithmetic:
     operands: tuple["Expression", ...]
 
 
-Expression = ResultCell | ResultAggregate | Arithmetic
+@dataclass(frozen=True)
+class Constant:
+    text: str
+    value: Decimal | str
+
+
+Expression = ResultCell | ResultAggregate | Arithmetic | Constant
 Formats = tuple[tuple[str, int | None], ...]
 """Names, each with its number of decimals."""
 
@@ -52,6 +70,10 @@ Formats = tuple[tuple[str, int | None], ...]
 class Figure:
     expression: Expression
     formats: Formats
+    words: str | None = None
+    """What to write instead of its value, such as "more than half". They must be true of it."""
+    reason: str | None = None
+    """Why it holds numbers that were not measured, here or in the queries behind it."""
 
 
 @dataclass(frozen=True)
@@ -66,14 +88,27 @@ class ResultTable:
     result: str
     columns: tuple[TableColumn, ...]
     top: int | None
+    reason: str | None = None
 
 
 @dataclass(frozen=True)
 class ResultChart:
     result: str
+    reason: str | None = None
 
 
-Reference = Figure | ResultTable | ResultChart
+@dataclass(frozen=True)
+class Quotation:
+    text: str
+    reason: None = None
+
+    @property
+    def result(self) -> str:
+        """The name under which it is kept, once it has been found."""
+        return f"quote_{sha256(self.text.encode()).hexdigest()[:10]}"
+
+
+Reference = Figure | ResultTable | ResultChart | Quotation
 
 
 def parse_reference(text: str) -> Reference:
@@ -87,7 +122,7 @@ def leaves(expression: Expression) -> Iterator[ResultCell | ResultAggregate]:
     if isinstance(expression, Arithmetic):
         for operand in expression.operands:
             yield from leaves(operand)
-    else:
+    elif not isinstance(expression, Constant):
         yield expression
 
 
@@ -102,18 +137,34 @@ class _Parser:
         self._text = text
         self._at = 0
         self._operands = 0
+        self._has_constant = False
 
     def reference(self) -> Reference:
         found: Reference
-        if self._take(r"chart(\s*:|\s)"):
-            found = ResultChart(self._name("the chart's name"))
+        if quoted := self._take(r'(?s)quote\s*"\s*(\S.*)"'):
+            found = Quotation(" ".join(quoted[1].split()))
+        elif words := self._take(r'"([^"]+)"(?=\s*because\b)'):
+            found = Figure(Constant(words[1], words[1]), (), reason=self._reason())
+        elif self._take(r"chart(\s*:|\s)"):
+            found = ResultChart(self._name("the chart's name"), self._reason())
         elif self._take(r"table(\s*:|\s)"):
             found = self._table()
         else:
-            found = Figure(self._sum(), self._formats())
+            found = Figure(self._sum(), self._formats(), self._said("as"), self._reason())
         if self._text[self._at :].strip():
             self._fail("the end")
+        if self._has_constant and not found.reason:
+            advice = f"declare it by ending the reference with {BECAUSE}, or use `| percent` or change(old, new)"
+            raise Invalid("typed_constant", f"it holds a number that was not measured; {advice}")
         return found
+
+    def _reason(self) -> str | None:
+        return self._said("because")
+
+    def _said(self, keyword: str) -> str | None:
+        if not self._take(rf"{keyword}\b"):
+            return None
+        return " ".join(self._expect(r'"(\s*[^"\s][^"]*)"', f"words in double quotes after {keyword}")[1].split())
 
     def _table(self) -> ResultTable:
         result = self._name("the result's name")
@@ -123,7 +174,7 @@ class _Parser:
             name, formats = self._name("a column"), self._formats()
             heading = self._name("a heading in double quotes") if self._take(r"(?i:as)\b") else None
             columns.append(TableColumn(name, heading, formats + self._formats()))
-        return ResultTable(result, tuple(columns), int(top[1]) if top else None)
+        return ResultTable(result, tuple(columns), int(top[1]) if top else None, self._reason())
 
     def _sum(self) -> Expression:
         found = self._product()
@@ -141,9 +192,9 @@ class _Parser:
         self._operands += 1
         if self._operands > 2 * MOST_CELLS:
             raise Invalid("malformed_reference", "it has too many parts; compute it in a query, and cite that cell")
-        if self._take(r"[\d.]"):
-            advice = "use `| percent` to scale a ratio, and change(old, new) for a relative change"
-            raise Invalid("typed_constant", f"a reference holds only cells, never a number; {advice}")
+        if number := self._take(_NUMBER):
+            self._has_constant = True
+            return Constant(number[0], Decimal(number[1].replace(",", "")).scaleb(-2 if number[2] else 0))
         if self._take("-"):
             return Arithmetic("negate", (self._operand(),))
         if call := self._take(r"(\w*)\s*\("):
@@ -173,12 +224,14 @@ class _Parser:
         self._expect(r"\.", "`.column`")
         return ResultAggregate(function, result, self._name("a column"))
 
-    def _row(self) -> int | tuple[RowKey, ...]:
+    def _row(self) -> int | Extreme | tuple[RowKey, ...]:
+        if extreme := self._take(rf"\[\s*(max|min)\(\s*({_NAME})\s*\)\s*\]"):
+            return Extreme(extreme[1], extreme[2].strip('"`'))
         if place := self._take(r"\[\s*(?:#(-?[1-9]\d{0,8})|(first)|last)\s*\]"):
             return int(place[1]) if place[1] else 1 if place[2] else -1
         keys: list[RowKey] = []
         while self._take("," if keys else r"\["):
-            key = self._expect(_KEY.pattern, "a row, such as [region=north], [first], [last] or [#2]")
+            key = self._expect(_KEY.pattern, "a row, such as [region=north], [max(rate)] or [last]")
             value = key[2].strip()
             keys.append(
                 RowKey(key[1] and key[1].strip('"`'), value[1:-1] if value[:1] == value[-1:] in ("'", '"') else value)

@@ -1,6 +1,7 @@
 """An agent's tools for charts and reports. A faulty draft is saved too, and the reply is its check."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from pydantic import Field
@@ -16,7 +17,7 @@ from counterfoil.platform.delivery.tools.recall import known_names
 from counterfoil.platform.delivery.tools.writing import base_of, provenance_of, saving
 from counterfoil.platform.models import Title
 from counterfoil.platform.reports.charts import draw_chart
-from counterfoil.platform.reports.citing import Citer, known_pins, requests_behind, said_by_user
+from counterfoil.platform.reports.citing import Citer, requests_behind, said_by_user
 from counterfoil.platform.reports.filling import CHART_TOOL
 from counterfoil.platform.reports.models import UNQUOTED, Markdown
 from counterfoil.platform.reports.pins import Pin, split_pins
@@ -41,9 +42,11 @@ class MakeChart(Chart, Arguments):
 class SaveReport(Arguments):
     """Save a report in Markdown, and get its check and its filled-in text. Never type a figure, in digits or words:
     cite a cell of a stored result. {{ totals.revenue }} (a result of one row); {{ by_month.rate[month=2024-07] |
-    percent }}; rows [a=x, b=y], [first], [last], [#2]; + - * / between cells, change(old, new), sum(result.column), but
-    no numbers; formats percent, points, round:2, compact, signed, abs, p, month. On a line of its own: {{ chart NAME }}
-    or {{ table NAME: region as "Region", rate as "Rate" | percent }}. Dates and the user's own numbers may be typed.
+    percent }}; rows [a=x, b=y], [max(rate)], [last]; + - * / between cells, change(old, new), sum(result.column);
+    formats percent, points, round:2, compact, signed, abs, p, month. The sentence must name no other row than the
+    figure's. In words: {{ totals.share as "more than half" }}. A constant, here or in the query: {{ 5% because "the
+    agreed threshold" }}. From a page: {{ quote "its exact words" }}. On a line of its own: {{ chart NAME }} or {{ table
+    NAME: region as "Region", rate as "Rate" | percent }}. Dates and the user's own numbers may be typed.
     A name that you have saved or read gets a new revision."""
 
     name: Title = Field(description="Short, in snake_case.")
@@ -99,10 +102,12 @@ class ReportTools:
         caller.actor.require("author")
         body, written = split_pins(text)
         with self._store.read() as db:
-            pins = _newest(split_pins(base.sql)[1] if base else {}, written, known_pins(db, caller))
             requests = [*said_by_user(db, caller), *(requests_behind(db, base.artifact) if base else ())]
-            cited = self._citer.cite(db, caller.actor, caller.source, body, pins, requests)
-            save = Save(caller.actor, cited.as_revision(), _without_questions(provenance_of(db, caller)))
+            provenance = _without_questions(provenance_of(db, caller))
+        cited = self._citer.cite(
+            caller, body, partial(_newest, split_pins(base.sql)[1] if base else {}, written), requests
+        )
+        save = Save(caller.actor, cited.as_revision(), provenance)
         filled = describe_filled(cited.document, cited.checked.fillings, self._config().rows_to_models(caller.source))
         return saving(
             caller, save, name, base, _until_approved(caller), afterword="" if cited.checked.report.failed else filled

@@ -82,6 +82,12 @@ def _is_about_time(bound: Bound, node: exp.Expr) -> bool:
     if null_tested(node) or not_null_tested(node) or not columns:
         return False
     has_day = any(_DAY.fullmatch(literal.name) for literal in node.find_all(exp.Literal))
-    are_times = all(bound.type_of(column).kind in ("date", "timestamp") for column in columns)
+    are_times = all(_holds_time(bound, column) for column in columns)
     is_one = len({bound.reference(column) for column in columns}) == 1
     return (is_one and (are_times or has_day)) or (are_times and node.find(exp.Select) is not None)
+
+
+def _holds_time(bound: Bound, column: exp.Column) -> bool:
+    """Some tables keep a date as a column for each of its parts."""
+    is_part = column.name.casefold() in ("year", "quarter", "month", "week", "day")
+    return is_part or bound.type_of(column).kind in ("date", "timestamp")

@@ -31,7 +31,7 @@ def describe_report(report: Report) -> str:
         elif verdict.status != "passed":
             lines.append(f"{level} {verdict.status}: {verdict.reason}")
     ordered = sorted(report.findings, key=lambda finding: ("error", "risk", "note").index(finding.severity))
-    lines += map(_describe_finding, ordered[:MOST_FINDINGS])
+    lines += map(describe_finding, ordered[:MOST_FINDINGS])
     if len(ordered) > MOST_FINDINGS:
         lines.append(f"There are {len(ordered) - MOST_FINDINGS} more findings.")
     if report.rehearsal:
@@ -42,10 +42,10 @@ def describe_report(report: Report) -> str:
 def describe_level(report: Report, level: Level) -> str:
     findings = [finding for finding in report.findings if finding.level == level][:MOST_FINDINGS]
     verdict = report.levels[level]
-    return "\n".join([f"{level} {verdict.status}: {verdict.reason}", *map(_describe_finding, findings)])
+    return "\n".join([f"{level} {verdict.status}: {verdict.reason}", *map(describe_finding, findings)])
 
 
-def _describe_finding(finding: Finding) -> str:
+def describe_finding(finding: Finding) -> str:
     parts = [f"- {finding.severity} {finding.code}, line {finding.line}: {finding.message}"]
     if finding.suggestion and finding.suggestion not in finding.message:
         parts.append(f"Suggestion: {finding.suggestion}")

@@ -1,0 +1,77 @@
+"""A join in which both sides repeat their key, so that a count of its rows is a count of neither side's."""
+
+from collections.abc import Sequence
+
+from sqlglot import exp
+
+from counterfoil.checks.data.context import Context
+from counterfoil.sql.binding.model import Reference, Relation
+from counterfoil.sql.logic.syntax import conjuncts, label, references
+from counterfoil.sql.rehearsal.row_sources import RowSource
+
+
+def judge_many_to_many(context: Context, source: RowSource, relation: Relation, calls: Sequence[exp.Expr]) -> None:
+    """`calls` are the aggregates that a repeat changes. One that uses both sides is meant to be over pairs."""
+    counting = next((call for call in calls if _counts_one_side(source, relation, call)), None)
+    place = source.count_to(relation)
+    tests = [*conjuncts(relation.condition), *source.filters(place)]
+    if counting is None or not (keys := _equated(source, relation, tests)):
+        return
+    earlier, groups = set(source.relations[: place - 1]), _groups(source, place)
+    if any(relation in used and used & earlier for _, used in groups):
+        return
+
+    def repeated(side: int, relations: set[Relation], tables: str) -> str:
+        own = [pair[side] for pair in keys]
+        outputs = ", ".join(f"{key} AS k{number}" for number, key in enumerate(own))
+        where = source.all_of([test for test in tests if source.used_by(test) <= relations])
+        grouping = ", ".join([*own, *(key for key, used in groups if used and used <= relations)])
+        return f"(SELECT {outputs} FROM {tables} WHERE {where} GROUP BY {grouping} HAVING COUNT(*) > 1)"
+
+    left, right = repeated(0, earlier, source.tables(place - 1)), repeated(1, {relation}, source.sql(relation.node))
+    on = " AND ".join(f"a.k{number} = b.k{number}" for number in range(len(keys)))
+    if context.workspace.count(source.query("1 AS one", f"{left} AS a JOIN {right} AS b ON {on}", limit=1)):
+        name, names = label(relation), ", ".join(own for _, own in keys)
+        message = (
+            f"both sides of the join to {name} have several rows for one ({names}), "
+            f"so {source.quoted(counting)} counts each row once for every partner"
+        )
+        suggestion = f"join on the whole key of {name}, reduce it to one row for each key first, or use EXISTS"
+        context.findings.doubt("join_repeats_rows", relation.node, message, suggestion)
+
+
+def _counts_one_side(source: RowSource, relation: Relation, call: exp.Expr) -> bool:
+    """A condition on the joined rows may pick one of them."""
+    whole = call.parent if isinstance(call.parent, exp.Filter) else call
+    used = source.used_by(whole)
+    return not used or (used == {relation} and not whole.find(exp.Predicate))
+
+
+def _equated(source: RowSource, relation: Relation, tests: Sequence[exp.Expr]) -> list[tuple[str, str]]:
+    """The earlier rows' keys, each with the relation's own. There are none if any other test ties the two."""
+    keys = [(source.column(theirs), source.column(own)) for theirs, own in relation.using]
+    for test in (test for test in tests if source.joins(test, relation)):
+        if not isinstance(test, exp.EQ):
+            return []
+        theirs, own = sorted((test.left, test.right), key=lambda side: relation in source.used_by(side))
+        if relation in source.used_by(theirs) or source.used_by(own) != {relation}:
+            return []
+        keys.append((source.sql(theirs), source.sql(own)))
+    return keys
+
+
+def _groups(source: RowSource, place: int) -> list[tuple[str, set[Relation]]]:
+    """What the query groups by, with the relations that each uses. A later relation stands for what it is joined by."""
+
+    def of_column(column: Reference) -> tuple[str, set[Relation]]:
+        return source.column(column), {column.relation} if column.relation else set()
+
+    groups = [
+        of_column(key) if isinstance(key, Reference) else (source.sql(key), source.used_by(key))
+        for key in source.scope.group_by
+    ]
+    for later in reversed(source.relations[place:]):
+        if any(later in used for _, used in groups):
+            columns = [found for test in conjuncts(later.condition) for found in references(source.load.bound, test)]
+            groups += map(of_column, [*columns, *(theirs for theirs, _ in later.using)])
+    return groups
