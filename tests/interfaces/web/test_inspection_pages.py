@@ -15,3 +15,17 @@ def test_an_inspection_is_created_run_paused_and_removed_in_the_workbench(shop, 
     ] == []
     assert "anomalous" in browser.get(listed).text
     assert "No inspections yet" in browser.send_form(f"{path}/remove").text
+
+
+def test_the_risks_of_an_inspections_query_are_shown_with_its_run(shop, visitor):
+    shop.admin.metrics.put(shop.name, REGISTRY)
+    check = {"metrics": ["revenue"], "filters": [{"dimension": "city", "op": "=", "value": "North"}], "period": "now"}
+    shop.author.inspections.create(shop.name, shop.name, SELDOM, check=check | {"max": 1, "missing_is_zero": True})
+    run = shop.author.inspections.run(shop.name)
+
+    assert [risk.code for risk in run.checks.risks] == ["value_not_found"]
+    assert "but some have one like it" in visitor(shop.author).get(f"/inspections/{shop.name}").text
+    assert (
+        shop.service.user("author", name=shop.author.name, agent=True).inspections.get(shop.name).runs[0].checks is None
+    )
+    shop.author.inspections.remove(shop.name)

@@ -182,7 +182,7 @@ def test_checking_again_finds_that_the_rows_have_changed(flights):
     report = saved(flights, "{{ feb.n }}", feb=CANCELLED)
     with duckdb.connect(flights.warehouse) as database:
         database.execute("DELETE FROM flights WHERE day = 8")
-    assert (codes(report), codes(flights.author.artifacts.recheck(report.artifact, 1))) == ([], ["rows_changed"])
+    assert (codes(report), codes(flights.author.artifacts.check(report.artifact, 1))) == ([], ["rows_changed"])
 
 
 def test_without_data_checks_the_report_says_so(flights):
@@ -194,4 +194,4 @@ def test_without_data_checks_the_report_says_so(flights):
 
 def test_analysts_get_profiles(flights):
     command = analyse(flights, [call("read_profile", name="weather")], "Nothing.")
-    assert "6,480 rows" in json.dumps(flights.service.model.requests[command.text][-2])
+    assert "6480 rows" in json.dumps(flights.service.model.requests[command.text][-2])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from counterfoil.errors import Invalid
 from counterfoil.platform.reports.cells import CellRange, Sheet
@@ -13,6 +14,8 @@ from counterfoil.platform.reports.labels import Labels, Mention
 from counterfoil.platform.reports.origins import Origins
 from counterfoil.platform.reports.syntax import Arithmetic, Figure, ResultCell, leaves
 
+NEARBY = 300
+"""How many characters of a sentence are read on each side of a figure."""
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![a-z])|[;。]|[!?](?=[^\x00-\x7f])")
 _CLAUSE_END = re.compile(r"[,:—]|\s[-–]\s")
 _CONTRAST = re.compile(
@@ -33,8 +36,10 @@ class Agreement:
     def faults(self) -> Iterator[tuple[str, Invalid]]:
         """Gives each under the mark of its reference."""
         for marks, typed, earlier, paragraph in self._sentences():
-            sentence = self._as_read(typed)
+            whole = self._as_read(typed) if marks else ""
             for mark in (mark for mark in marks if isinstance(self.fillings[mark], FilledFigure)):
+                at = max(whole.find(mark), 0)
+                sentence = whole[max(at - NEARBY, 0) : at + NEARBY]
                 if mark in sentence and (column := self._contradicted(mark, sentence, earlier, paragraph)):
                     cause = f"the words around it name another {column} than that of its row"
                     yield (
@@ -65,20 +70,31 @@ class Agreement:
             for text in texts:
                 sentences = _SENTENCE_END.split(text)
                 for index, sentence in enumerate(sentences):
-                    yield MARK.findall(sentence), sentence, ". ".join([section, *sentences[:index]]), text
+                    yield (
+                        MARK.findall(sentence),
+                        sentence,
+                        ". ".join([section, *sentences[max(index - 2, 0) : index]]),
+                        text,
+                    )
 
     def _as_read(self, text: str) -> str:
         """A label that is cited names its row just as a typed one does."""
 
         def read(found: re.Match[str]) -> str:
             filling = self.fillings[found[0]]
-            return plain(filling.text) if isinstance(filling, FilledFigure) and filling.is_label else found[0]
+            if isinstance(filling, FilledFigure) and filling.is_label:
+                return MARK.sub("", plain(filling.text))
+            return found[0]
 
         return MARK.sub(read, text)
 
-    def _own(self, mark: str) -> dict[str, set[str]]:
+    @cached_property
+    def _own(self) -> dict[str, dict[str, set[str]]]:
+        return {mark: self._labels_of(mark) for mark in self.fillings}
+
+    def _labels_of(self, mark: str) -> dict[str, set[str]]:
         """A figure's labels by column. A share is about its numerator, and a sum about what all its cells have."""
-        filling, reference = self.fillings.get(mark), self.document.slots[mark].reference
+        filling, reference = self.fillings[mark], self.document.slots[mark].reference
         if not (isinstance(filling, FilledFigure) and isinstance(reference, Figure) and filling.places):
             return {}
         cells = [self.labels.of_cell(place) for place in filling.places]
@@ -88,10 +104,10 @@ class Agreement:
 
     def _contradicted(self, mark: str, sentence: str, earlier: str, paragraph: str) -> str | None:
         """Returns the column of a label that the words get wrong."""
-        for column, own in sorted(self._own(mark).items()):
+        for column, own in sorted(self._own[mark].items()):
             text = sentence if self._named(sentence, column) else f"{self._as_read(earlier)}. {sentence}"
             marks = MARK.findall(sentence if text is sentence else paragraph or sentence)
-            figures = {each: values for each in marks if (values := self._own(each).get(column))}
+            figures = {each: values for each in marks if (values := self._own[each].get(column))}
             named = self._named(text, column)
             is_named = any(mention.values(column) & own for mention in named)
             rivals = [each for each in named if not each.values(column) & own and not _is_contrast(text, each)]
@@ -122,7 +138,9 @@ class Agreement:
 
 def _is_contrast(text: str, mention: Mention) -> bool:
     """In "more than JFK" it owns no figure, unlike in "more than JFK's 5%"."""
-    return bool(_CONTRAST.search(text[: mention.start])) and not _OWNING.match(text, mention.end)
+    return bool(_CONTRAST.search(text, max(mention.start - 25, 0), mention.start)) and not _OWNING.match(
+        text, mention.end
+    )
 
 
 def _is_misplaced(

@@ -25,7 +25,7 @@ class ExemptNumbers:
 
     def unsourced(self, text: str) -> Iterator[Spotted]:
         """`text` is `plain`."""
-        figures = [each for each in spot_figures(text) if not (self._is_known(each, text) or self._points(each, text))]
+        figures = (each for each in spot_figures(text) if not (self._is_known(each, text) or self._points(each, text)))
         for figure in figures:
             labels = (
                 text[m.start : m.end]
@@ -67,10 +67,14 @@ class ExemptNumbers:
         and what it counts is nothing in the data, as in "three reasons"."""
         if figure.has_unit or figure.value is None or figure.value > 12 or re.search(r"\d", figure.text):
             return False
-        counted = [word.rstrip("s") for word in re.findall(r"[a-z]+", text[figure.end :].lower())[:2]]
+        before, after = (
+            text[max(figure.start - 10, 0) : figure.start].lower(),
+            text[figure.end : figure.end + 60].lower(),
+        )
+        counted = [word.rstrip("s") for word in re.findall(r"[a-z]+", after)[:2]]
         is_apart = bool(self._things) and self._things.isdisjoint(counted)
         is_apart = is_apart if figure.text.isascii() else figure.text[-1] in "个条"
-        return sum([figure.value < 4, bool(_POINTING.search(text[: figure.start].lower())), is_apart]) >= 2
+        return sum([figure.value < 4, bool(_POINTING.search(before)), is_apart]) >= 2
 
     @cached_property
     def _things(self) -> set[str]:

@@ -15,7 +15,7 @@ _MONTH = (
 _YEAR = r"(?:19|20)\d\d"
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?"
 _AND = r"(?:,? (?:and|or|to) |, | ?[-–~、和与至到] ?)"
-_COUNT = rf"(?:\d+|{WORDS}|[{HAN}]+)"
+_COUNT = rf"(?:\d{{1,6}}|{WORDS}|[{HAN}]{{1,6}})"
 _PERCENT = r"\s?(?:%|‰|per\s?cent(?:age points?)?\b|pct\b|pp\b|p\.p\.|pts?\b|points?\b|bps\b|个?百分点|个点)"
 _SCALE = r"(?:\s?(?:hundred|thousand|million|billion|trillion|mn|bn)\b|[kmb](?![a-z])|\s?[百千万亿]+)"
 _TIMES = r"(?:[x×](?![a-z])|\s?times\b|-?fold\b|\s?倍|成(?![本交功员为长熟果因分绩不])|折)"
@@ -25,10 +25,10 @@ _CURRENCY = r"(?:[$€£¥]\s?|(?:usd|eur|gbp|cny|rmb)\s?|[x×](?=\d))"
 _DATES = (
     rf"{_YEAR}[-/.]\d\d?[-/.]\d\d?|{_YEAR}[-/]\d\d|\d\d?[/.]\d\d?[/.]{_YEAR}|T?\d\d?(?::[0-5]\d){{1,2}}|1?\d\s?[ap]m\b",
     r"(?:on |since |until |through |as of |截至|自)\d\d?/\d\d?(?! of)|\d\d?/\d\d? ?[-–~至] ?\d\d?/\d\d?",
-    rf"{_MONTH},? (?:{_YEAR}|{_DAY}(?:(?!, \d+ [a-z]){_AND}{_DAY})*(?:,? {_YEAR})?)",
-    rf"{_DAY}(?:{_AND}{_DAY})* (?:of )?{_MONTH}(?:,? {_YEAR})?|{_YEAR}[- ]?[qhw]\d\d?",
+    rf"{_MONTH},? (?:{_YEAR}|{_DAY}(?:(?!, \d+ [a-z]){_AND}{_DAY}){{0,9}}(?:,? {_YEAR})?)",
+    rf"{_DAY}(?:{_AND}{_DAY}){{0,9}} (?:of )?{_MONTH}(?:,? {_YEAR})?|{_YEAR}[- ]?[qhw]\d\d?",
     rf"(?:[qh]\d|fy|in|since|during|until|early|late|mid|year)[- ]{_YEAR}|(?:first|second|latter)[- ]half\b",
-    rf"(?:{_YEAR}|[{HAN}]{{4}})\s?财?年|{_COUNT}\s?月份?\s?{_COUNT}(?:\s?[日号]?{_AND}{_COUNT})*\s?[日号]",
+    rf"(?:{_YEAR}|[{HAN}]{{4}})\s?财?年|{_COUNT}\s?月份?\s?{_COUNT}(?:\s?[日号]?{_AND}{_COUNT}){{0,9}}\s?[日号]",
     rf"{_COUNT}(?:{_AND}{_COUNT})?\s?(?:月|季度|号)|(?:周|星期)[一二三四五六]|[上下]半[年月]",
 )
 _NAMES = (
@@ -42,7 +42,7 @@ _NAMES = (
 _NUMBERING = (
     rf"(?m:^) {{0,3}}\d\d?[.)、:](?!\d)|\(\d\)|\d+(?:st|nd|rd|th)\b|#\d+|[第前图表]\s?{_COUNT}",
     r"(?:figure|table|chart|step|section|hypothes[ie]|version|rank|top|bottom|day|week|month|quarter)"
-    rf"(?:s \d\d?(?:{_AND}\d\d?)+|[- ](?:\d\d?(?:\.\d\d?)?|(?:{WORDS})\b))",
+    rf"(?:s \d\d?(?:{_AND}\d\d?){{1,9}}|[- ](?:\d\d?(?:\.\d\d?)?|(?:{WORDS})\b))",
 )
 _NO_FIGURES = re.compile(
     rf"(?:(?<![a-z\d$€£¥.])(?<!\d,)|(?![a-z\d]))(?:{'|'.join((*_DATES, *_NAMES, *_NUMBERING))})"
@@ -54,7 +54,7 @@ _MULTIPLES = {"doubl|twice|翻": 2, "tripl|trebl|thrice": 3, "quadrupl": 4, "hal
 _FIGURE = re.compile(
     rf"(?P<currency>{_CURRENCY})?(?P<digits>\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?(?!\d)|\d*\.\d+|\d+)(?P<unit>{_UNIT})?"
     rf"|\b(?P<top>an?|{WORDS})(?:[- ](?P<part>third|quarter(?=s? of\b)|fifth|sixth|eighth|tenth)s?\b(?!-)"
-    rf"| (?:in|out of) (?:every )?(?P<bottom>{WORDS})\b)|(?!百分之)(?P<han_bottom>[{HAN}]+)分之(?P<han_top>[{HAN}]+)"
+    rf"| (?:in|out of) (?:every )?(?P<bottom>{WORDS})\b)|(?!百分之)(?P<han_bottom>[{HAN}]{{1,6}})分之(?P<han_top>[{HAN}]+)"
     r"|(?P<multiple>\b(?:(?:doubl|tripl|trebl|quadrupl|halv)(?:ed|ing|es?)(?![- ]c[oh])|twice|thrice|half|dozens?|"
     rf"hundreds|thousands(?! sep)|millions|billions)\b|翻了?一?[番倍]|[减过大近一]半|半数|腰斩|[加双成数]倍)"
     rf"|\b(?P<words>(?:{WORDS})(?:(?:[- ]|(?<=hundred) and | point )(?:{WORDS}))*)(?P<word_unit>-?{_UNIT}|\b)"

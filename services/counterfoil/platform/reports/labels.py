@@ -68,7 +68,7 @@ class Labels:
 
     def _mentions(self, text: str) -> list[Mention]:
         """`text` is `plain`. Where two overlap, the longer one counts."""
-        lowered, found = text.lower(), list[Mention]()
+        lowered, found, taken = text.lower(), list[Mention](), set[int]()
         for spelling in sorted((each for each in self._spellings if each.lower() in lowered), key=len, reverse=True):
             # A code or a name such as May is an ordinary word unless it has its capitals.
             flags = re.NOFLAG if spelling.isupper() or (spelling.istitle() and len(spelling) < 7) else re.IGNORECASE
@@ -76,7 +76,8 @@ class Labels:
             own = self._spellings[spelling]
             labels = frozenset(own.union(*(self._implied.get(label, ()) for label in own)))
             for start, end in (match.span() for match in re.finditer(pattern, text, flags)):
-                if all(end <= other.start or other.end <= start for other in found):
+                if taken.isdisjoint(range(start, end)):
+                    taken.update(range(start, end))
                     found.append(Mention(start, end, labels))
         return sorted(found, key=lambda mention: mention.start)
 

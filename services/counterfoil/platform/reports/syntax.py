@@ -14,7 +14,7 @@ MOST_CELLS = 12
 AGGREGATES = "sum", "avg", "min", "max"
 EXAMPLE = "{{ result.column[key=value] | percent }}"
 BECAUSE = 'because "the reason"'
-_NUMBER = r"(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d*\.\d+|\d+)(%?)"
+_NUMBER = r"((?:\d{1,3}(?:,\d{3}){1,6}|\d{1,20})(?:\.\d{1,20})?|\.\d{1,20})(%?)"
 _NAME = r'[^\W\d]\w*|"[^"]+"|`[^`]+`'
 _KEY = re.compile(rf"""\s*(?:({_NAME})\s*==?\s*)?("[^"]*"|'[^']*'|[^,\]"]+)\s*""")
 
