@@ -27,8 +27,8 @@ def judge_joins(context: Context, source: RowSource, flow: Flow) -> None:
     for step in flow.steps:
         if step.relation and step.rows_in and step.unmatched is not None and not _is_of_target(source, step.relation):
             _Join(context, source, step, step.relation).judge(step.rows_in, step.unmatched)
-            if step.repeats and not source.load.targets:
-                judge_many_to_many(context, source, step.relation, _additive_calls(source))
+        if step.relation and (step.repeats or step.relation.join == "cross") and not source.load.targets:
+            judge_many_to_many(context, source, step.relation, _additive_calls(source))
 
 
 def _is_of_target(source: RowSource, relation: Relation) -> bool:

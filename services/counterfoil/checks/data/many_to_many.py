@@ -15,7 +15,7 @@ def judge_many_to_many(context: Context, source: RowSource, relation: Relation, 
     counting = next((call for call in calls if _counts_one_side(source, relation, call)), None)
     place = source.count_to(relation)
     tests = [*conjuncts(relation.condition), *source.filters(place)]
-    if counting is None or not (keys := _equated(source, relation, tests)):
+    if counting is None or (keys := _equated(source, relation, tests)) is None:
         return
     earlier, groups = set(source.relations[: place - 1]), _groups(source, place)
     if any(relation in used and used & earlier for _, used in groups):
@@ -23,19 +23,19 @@ def judge_many_to_many(context: Context, source: RowSource, relation: Relation, 
 
     def repeated(side: int, relations: set[Relation], tables: str) -> str:
         own = [pair[side] for pair in keys]
-        outputs = ", ".join(f"{key} AS k{number}" for number, key in enumerate(own))
+        outputs = ", ".join(["COUNT(*) AS n", *(f"{key} AS k{number}" for number, key in enumerate(own))])
         where = source.all_of([test for test in tests if source.used_by(test) <= relations])
         grouping = ", ".join([*own, *(key for key, used in groups if used and used <= relations)])
-        return f"(SELECT {outputs} FROM {tables} WHERE {where} GROUP BY {grouping} HAVING COUNT(*) > 1)"
+        return (
+            f"(SELECT {outputs} FROM {tables} WHERE {where} {grouping and 'GROUP BY'} {grouping} HAVING COUNT(*) > 1)"
+        )
 
     left, right = repeated(0, earlier, source.tables(place - 1)), repeated(1, {relation}, source.sql(relation.node))
-    on = " AND ".join(f"a.k{number} = b.k{number}" for number in range(len(keys)))
+    on = " AND ".join(f"a.k{number} = b.k{number}" for number in range(len(keys))) or "1 = 1"
     if context.workspace.count(source.query("1 AS one", f"{left} AS a JOIN {right} AS b ON {on}", limit=1)):
         name, names = label(relation), ", ".join(own for _, own in keys)
-        message = (
-            f"both sides of the join to {name} have several rows for one ({names}), "
-            f"so {source.quoted(counting)} counts each row once for every partner"
-        )
+        cause = f"both sides of the join to {name} have several rows" + (f" for one ({names})" if keys else "")
+        message = f"{cause}, so {source.quoted(counting)} counts each row once for every partner"
         suggestion = f"join on the whole key of {name}, reduce it to one row for each key first, or use EXISTS"
         context.findings.doubt("join_repeats_rows", relation.node, message, suggestion)
 
@@ -47,15 +47,15 @@ def _counts_one_side(source: RowSource, relation: Relation, call: exp.Expr) -> b
     return not used or (used == {relation} and not whole.find(exp.Predicate))
 
 
-def _equated(source: RowSource, relation: Relation, tests: Sequence[exp.Expr]) -> list[tuple[str, str]]:
-    """The earlier rows' keys, each with the relation's own. There are none if any other test ties the two."""
+def _equated(source: RowSource, relation: Relation, tests: Sequence[exp.Expr]) -> list[tuple[str, str]] | None:
+    """The earlier rows' keys, each with the relation's own. None if any other test ties the two."""
     keys = [(source.column(theirs), source.column(own)) for theirs, own in relation.using]
     for test in (test for test in tests if source.joins(test, relation)):
         if not isinstance(test, exp.EQ):
-            return []
+            return None
         theirs, own = sorted((test.left, test.right), key=lambda side: relation in source.used_by(side))
         if relation in source.used_by(theirs) or source.used_by(own) != {relation}:
-            return []
+            return None
         keys.append((source.sql(theirs), source.sql(own)))
     return keys
 

@@ -2,9 +2,12 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from threading import Lock
+
+from sqlglot import exp
 
 from counterfoil.checks.check import Options, check
 from counterfoil.checks.data.disclosure import without_values
@@ -23,12 +26,16 @@ from counterfoil.platform.files.folder import scratch
 from counterfoil.platform.files.reading import uploaded_tables
 from counterfoil.platform.querying.queries import MOST_MEASURED_ROWS, Queries
 from counterfoil.platform.results.models import Queried, StoredResult
+from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.findings import Finding, Level
 from counterfoil.sql.protection import Reach, protection_of
+from counterfoil.sql.typed_in import fixed_columns
 
 LEVELS: tuple[Level, ...] = "logic", "data"
 TOGETHER_SECONDS = 60
 """Once the queries behind one text have taken this long, the rest are not run."""
+MOST_PROBES, PROBE_SECONDS = 10, 2
+SAMPLED_ROWS, MOST_CATEGORIES = 100_000, 500
 MOST_REMEMBERED = 1_000
 MOST_COPIED_BYTES = 200 << 20
 
@@ -76,6 +83,21 @@ class QueryChecks:
             found[result.id] = without_values(report)
         return found
 
+    def categories(
+        self, actor: Actor, source: str, catalog: Catalog, queries: Iterable[exp.Expr]
+    ) -> list[tuple[str, str]]:
+        """Each column that a query holds to one name, as in `origin = 'JFK'`, with some of the names that it has."""
+        settings = self._config().sources.get(source)
+        if settings and not settings.data_checks:
+            return []
+        probes = dict(probe for query in queries for probe in _category_probes(query, catalog))
+        found: list[tuple[str, str]] = []
+        for sql, column in list(probes.items())[:MOST_PROBES]:
+            with suppress(CounterfoilError):
+                rows = self._queries.measure(actor, source, sql, PROBE_SECONDS).rows
+                found += [(column, str(value)) for (value,) in rows if value]
+        return found
+
     def _check(self, actor: Actor, source: str, query: Queried, rehearse: Rehearse | NoRehearsal) -> Report:
         checked = self._checker.check(actor, source, query.sql, rehearse=rehearse)
         return _own_levels(self._checker.report_for_model(checked))
@@ -118,6 +140,19 @@ class QueryChecks:
         message = f"its query gives other rows now than at {result.created_at:%Y-%m-%d %H:%M} UTC"
         changed = Finding("rows_changed", "risk", "data", message, suggestion="run it again, or say when it was read")
         return replace(report, findings=(*report.findings, changed))
+
+
+def _category_probes(query: exp.Expr, catalog: Catalog) -> Iterator[tuple[str, str]]:
+    """Yields SQL for a column's values, and the column's name."""
+    names = {column.lower() for column, value in fixed_columns(query) if value[:1].isalpha() and not value.islower()}
+    for node in query.find_all(exp.Table):
+        table = catalog.find([part.name for part in node.parts])
+        for column in (column.name for column in (table.columns if table else ()) if column.name.lower() in names):
+            rows = exp.Table(
+                **{part: node.args[part].copy() for part in ("this", "db", "catalog") if node.args.get(part)}
+            )
+            first = exp.select(exp.column(column, quoted=True)).from_(rows).limit(SAMPLED_ROWS).subquery("sampled")
+            yield exp.select("*").distinct().from_(first).limit(MOST_CATEGORIES).sql(catalog.dialect), column
 
 
 def _reads_alike(actor: Actor, source: str, reach: Reach) -> bool:

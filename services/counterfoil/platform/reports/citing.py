@@ -99,6 +99,7 @@ class Citer:
                 item for item in report.levels.items() if item[1].status == "unchecked" and not item[1].only_risks
             )
             unproved += [(level, f"in {name}, {verdict.reason}") for level, verdict in open_levels]
+        origins.categories = self.queries.categories(actor, source, catalog, origins.trees.values())
         given = [*requests, *(definition.expr for definition in registry)]
         return Cited(source, body, document, found, check(document, sheets, origins, given, faults, unproved))
 
@@ -119,11 +120,8 @@ def _replaced(
         if old.name != "query" and old.name in newest and newest[old.name].result > old.id:
             with suppress(NotFound):
                 new = visible_result(db, actor, newest[old.name].result)
-                if (
-                    set(old.rows.columns) <= set(new.rows.columns)
-                    and new.rows != old.rows
-                    and old.id not in with_inputs(db, actor, [new])
-                ):
+                is_alike = 2 * len(set(old.rows.columns) & set(new.rows.columns)) >= len(old.rows.columns)
+                if is_alike and new.rows != old.rows and old.id not in with_inputs(db, actor, [new]):
                     message = (
                         f"{old.name} was made again with other rows, and this rests on the earlier ones; use {new.id}"
                     )

@@ -63,18 +63,16 @@ class ExemptNumbers:
         return figure.text in self._years
 
     def _points(self, figure: Spotted, text: str) -> bool:
-        """A count in words passes on two grounds of three: it is under four, it points back as in "the two months",
-        and what it counts is nothing in the data, as in "three reasons"."""
-        if figure.has_unit or figure.value is None or figure.value > 12 or re.search(r"\d", figure.text):
+        """Two or three, in words, passes if it points back, as in "the two months", or if what it counts is nothing in
+        the data, as in "three reasons"."""
+        if figure.has_unit or figure.value not in (2, 3) or re.search(r"\d", figure.text):
             return False
-        before, after = (
-            text[max(figure.start - 10, 0) : figure.start].lower(),
-            text[figure.end : figure.end + 60].lower(),
-        )
-        counted = [word.rstrip("s") for word in re.findall(r"[a-z]+", after)[:2]]
-        is_apart = bool(self._things) and self._things.isdisjoint(counted)
-        is_apart = is_apart if figure.text.isascii() else figure.text[-1] in "个条"
-        return sum([figure.value < 4, bool(_POINTING.search(before)), is_apart]) >= 2
+        if _POINTING.search(text[max(figure.start - 10, 0) : figure.start].lower()):
+            return True
+        if not figure.text.isascii():
+            return figure.text[-1] in "个条"
+        counted = [word.rstrip("s") for word in re.findall(r"[a-z]+", text[figure.end : figure.end + 60].lower())[:2]]
+        return bool(self._things) and self._things.isdisjoint(counted)
 
     @cached_property
     def _things(self) -> set[str]:

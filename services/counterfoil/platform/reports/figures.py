@@ -54,7 +54,8 @@ _MULTIPLES = {"doubl|twice|翻": 2, "tripl|trebl|thrice": 3, "quadrupl": 4, "hal
 _FIGURE = re.compile(
     rf"(?P<currency>{_CURRENCY})?(?P<digits>\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?(?!\d)|\d*\.\d+|\d+)(?P<unit>{_UNIT})?"
     rf"|\b(?P<top>an?|{WORDS})(?:[- ](?P<part>third|quarter(?=s? of\b)|fifth|sixth|eighth|tenth)s?\b(?!-)"
-    rf"| (?:in|out of) (?:every )?(?P<bottom>{WORDS})\b)|(?!百分之)(?P<han_bottom>[{HAN}]{{1,6}})分之(?P<han_top>[{HAN}]+)"
+    rf"| (?:in|out of) (?:every )?(?P<bottom>{WORDS})\b)"
+    rf"|(?!百分之)(?P<han_bottom>[{HAN}]{{1,6}})分之(?P<han_top>[{HAN}]+)"
     r"|(?P<multiple>\b(?:(?:doubl|tripl|trebl|quadrupl|halv)(?:ed|ing|es?)(?![- ]c[oh])|twice|thrice|half|dozens?|"
     rf"hundreds|thousands(?! sep)|millions|billions)\b|翻了?一?[番倍]|[减过大近一]半|半数|腰斩|[加双成数]倍)"
     rf"|\b(?P<words>(?:{WORDS})(?:(?:[- ]|(?<=hundred) and | point )(?:{WORDS}))*)(?P<word_unit>-?{_UNIT}|\b)"

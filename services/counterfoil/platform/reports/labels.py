@@ -16,6 +16,7 @@ from counterfoil.sql.typed_in import fixed_columns
 
 LONGEST = 80
 _ORDINARY = frozenset({"all", "total", "other", "others", "none", "no", "yes", "true", "false", "unknown", "new"})
+_MONTHS = {names[n].lower(): str(n) for names in (month_name, month_abbr) for n in range(1, 13)}
 _OF_TOOLS = "level", "verdict", "dimension"
 """Columns in which an analysis tool says what kind of row each is."""
 _NUMBERED = re.compile(r"(?:^|_)(?:id|no|number|code|year|quarter|month|week|day|hour)$|[年月号]")
@@ -45,12 +46,9 @@ class Labels:
         self._spellings = defaultdict[str, set[Label]](set)
         self._rows = {result.id: self._of_rows(result) for result in origins.results.values()}
         self._fixed = {result_id: set(self._of_filters(result_id)) for result_id in origins.trees}
-        self._sides = {
-            (result.id, side): self._learn(result.origin.arguments["period"], result.origin.arguments[side])
-            for result in origins.results.values()
-            for side in ("before", "after")
-            if isinstance(result.origin, Derived) and result.origin.tool == "explain_change"
-        }
+        for column, value in origins.categories:
+            self._learn(column, value)
+        self._columns = {result.id: self._of_columns(result) for result in origins.results.values()}
         self.mentions = cache(self._mentions)
         self._implied: dict[Label, set[Label]] = {}
         for row in (row for rows in self._rows.values() for row in rows):
@@ -62,9 +60,8 @@ class Labels:
 
     def of_cell(self, place: CellRange) -> set[Label]:
         """The labels of its row, and those that its query or its column holds fixed."""
-        column = "" if place.column is None else self._origins.results[place.result].rows.columns[place.column]
-        side = self._sides.get((place.result, column.rpartition("_")[2]), set())
-        return self.of_row(place) | self._fixed.get(place.result, set()) | side
+        of_column = set() if place.column is None else self._columns[place.result][place.column]
+        return self.of_row(place) | self._fixed.get(place.result, set()) | of_column
 
     def _mentions(self, text: str) -> list[Mention]:
         """`text` is `plain`. Where two overlap, the longer one counts."""
@@ -103,6 +100,20 @@ class Labels:
             for found, row in zip(rows, result.rows.rows, strict=True):
                 found |= labels.get(str(row[index]), set())
         return rows
+
+    def _of_columns(self, result: StoredResult) -> list[set[Label]]:
+        """Columns may be the groups, as `jan_rate` and `feb_rate` are, or the two periods of a change."""
+        words, origin = [name.lower().split("_") for name in result.rows.columns], result.origin
+        if isinstance(origin, Derived) and origin.tool == "explain_change":
+            sides = {
+                side: self._learn(origin.arguments["period"], origin.arguments[side]) for side in ("before", "after")
+            }
+            return [sides.get(each[-1], set()) for each in words]
+        months = [{_MONTHS[word] for word in each if word in _MONTHS} for each in words]
+        if len(set[str]().union(*months)) > 1:
+            return [{label for month in each for label in self._learn("month", month)} for each in months]
+        named = [{label for word in each for label in self._spellings.get(word.upper(), ())} for each in words]
+        return named if len(set[Label]().union(*named)) > 1 else [set() for _ in words]
 
     def _of_filters(self, result_id: str) -> Iterator[Label]:
         """A value in lower case, such as `paid`, mostly defines the measure, and a sentence may name its opposite."""

@@ -78,6 +78,8 @@ class Origins:
     dialect: Dialect
     trees: dict[str, exp.Expr] = field(init=False, default_factory=dict)
     constants: dict[str, list[Constants]] = field(init=False, default_factory=dict)
+    categories: Iterable[tuple[str, str]] = ()
+    """Columns that a query holds to one value, each with another value that the warehouse has."""
 
     @cached_property
     def may_hold_percentages(self) -> bool:
