@@ -228,6 +228,7 @@ def test_a_figure_cannot_leave_in_a_links_address():
     [
         "They kept {{ months.rate[first] }} of their 2024 level",
         "The two stores differ for three reasons: {{ stores.orders[store_id=17] }}",
+        "Two bad months cost {{ sum(months.revenue) }}",
         "这两个门店有三个问题：{{ stores.orders[store_id=17] }}",
         "The 10% off offer at store 17 brought {{ stores.orders[first] }}",
         "Ages 0-24 and 25+\n\n{{ table ages }}",

@@ -13,6 +13,7 @@ from counterfoil.sql.typed_in import condition_numbers
 
 _YEARS = re.compile(r"(?<![\d.])(?:19|20)\d\d(?!\d)")
 _SPAN = re.compile(r"[- ]?(hour|day|week|month|year|小时|天|日|周|个月)")
+_CALENDAR = {"day", "date", "week", "month", "quarter", "year"}
 _POINTING = re.compile(r"(\b(the|these|those|its|their|all|other) |[这那]|其[余他])$")
 
 
@@ -70,16 +71,16 @@ class ExemptNumbers:
         if _POINTING.search(text[max(figure.start - 10, 0) : figure.start].lower()):
             return True
         if not figure.text.isascii():
-            return figure.text[-1] in "个条"
+            return figure.text[-1] in "个条天周"
         counted = [word.rstrip("s") for word in re.findall(r"[a-z]+", text[figure.end : figure.end + 60].lower())[:2]]
-        return bool(self._things) and self._things.isdisjoint(counted)
+        return bool(self.origins.results) and self._things.isdisjoint(counted)
 
     @cached_property
     def _things(self) -> set[str]:
-        """The words in the names of the cited tables and columns."""
+        """The words in the names of the cited tables and columns. Days and months are the calendar's, not the data's."""
         results = self.origins.results.values()
         names = [name for result in results for name in (result.name, *result.rows.columns, *(result.tables or ()))]
-        return {word.rstrip("s") for word in re.findall(r"[a-z]{3,}", " ".join(names).lower())}
+        return {word.rstrip("s") for word in re.findall(r"[a-z]{3,}", " ".join(names).lower())} - _CALENDAR
 
     @cached_property
     def _typed_labels(self) -> set[str]:
