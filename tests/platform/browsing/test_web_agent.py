@@ -262,3 +262,10 @@ def test_a_pages_words_are_cited_to_the_page_and_its_amounts_load_as_numbers(tri
     assert not colleague.artifacts.revise(report, 1, edits=[(", for", ", at")]).report.failed
     totals = trip.author.queries.run(trip.source, "SELECT SUM(price), MIN(mixed) FROM prices")
     assert totals.rows == [["812.40", "$5"]]
+
+
+def test_the_answer_to_an_approved_form_can_be_quoted(trip):
+    command = trip.ask(trip.order("Ada"), 'The site said {{ quote "Thank you" }}.')
+    trip.approve(command)
+    link = re.fullmatch(r"The site said \[“Thank you”\]\(/results/(\w+).*", trip.settled(command).summary)
+    assert trip.author.queries.result(link[1]).origin.arguments["from"] == f"{trip.site.url}/thanks"

@@ -77,7 +77,7 @@ class ExemptNumbers:
 
     @cached_property
     def _things(self) -> set[str]:
-        """The words in the names of the cited tables and columns. Days and months are the calendar's, not the data's."""
+        """The words in the names of the cited tables and columns, other than units of time."""
         results = self.origins.results.values()
         names = [name for result in results for name in (result.name, *result.rows.columns, *(result.tables or ()))]
         return {word.rstrip("s") for word in re.findall(r"[a-z]{3,}", " ".join(names).lower())} - _CALENDAR
