@@ -1,8 +1,17 @@
 from tests.crashed_rules import crashed_rules
-from tests.servers import mariadb_server, mariadb_url, mysql_server, mysql_url, postgres_server, postgres_url
+from tests.servers import (
+    clickhouse_server,
+    mariadb_server,
+    mariadb_url,
+    mysql_server,
+    mysql_url,
+    postgres_server,
+    postgres_url,
+)
 from tests.service import log_file, service, shop
 
 __all__ = [
+    "clickhouse_server",
     "crashed_rules",
     "log_file",
     "mariadb_server",

@@ -1,14 +1,17 @@
 """Real database servers on loopback. Each starts once a test process, and each test gets a fresh database."""
 
 import os
+import re
 import shutil
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from uuid import uuid4
 
@@ -16,6 +19,7 @@ import pytest
 import sqlalchemy
 
 MYSQL_ENGINES = ("mariadb", "mysql")
+CLICKHOUSE = pytest.param("clickhouse", marks=pytest.mark.heavy)
 
 
 @pytest.fixture
@@ -35,8 +39,17 @@ def mysql_url(request):
 
 
 def engine_url(request, engine):
-    """A fresh database on `postgres`, `mariadb` or `mysql`."""
-    return _fresh_database(request.getfixturevalue(f"{engine}_server"))
+    """A fresh database on `postgres`, `mariadb`, `mysql` or `clickhouse`."""
+    if engine != "clickhouse":
+        return _fresh_database(request.getfixturevalue(f"{engine}_server"))
+    # Its catalog has every database of the server, so no test may leave tables for another to meet.
+    if request.scope != "function":
+        lasting = ExitStack()
+        request.addfinalizer(lasting.close)
+        return _fresh_database(lasting.enter_context(clickhouse_engine()))
+    url = _fresh_database(server := request.getfixturevalue("clickhouse_server"))
+    request.addfinalizer(partial(_execute, server, f"DROP DATABASE {url.rpartition('/')[2]}"))
+    return url
 
 
 def dialect_of(engine):
@@ -96,6 +109,46 @@ def mysql_server():
         listen = ["--bind-address=127.0.0.1", f"--port={port}", f"--socket={folder}/socket", "--mysqlx=off"]
         with running([mysqld, *options, *listen], folder, lambda: _execute(url, "SELECT 1"), user=user):
             yield _ordinary_account(url)
+
+
+@pytest.fixture(scope="session")
+def clickhouse_server():
+    with clickhouse_engine() as url:
+        yield url
+
+
+@contextmanager
+def clickhouse_engine():
+    if not find_spec("chdb"):
+        _missing("chdb")
+    port = free_port()
+    url = f"clickhouse://127.0.0.1:{port}/default"
+    with _data_folder() as (folder, _):
+        serve = [sys.executable, Path(__file__).with_name("clickhouse_server.py"), folder / "data", port]
+        with running(serve, folder, partial(_execute, url, "SELECT 1"), env=os.environ | {"TZ": "UTC"}):
+            yield url
+
+
+def for_clickhouse(create):
+    """A CREATE TABLE of standard SQL, with its NULLs and without its keys. Any other statement stays as it is."""
+    if not create.lstrip().startswith("CREATE TABLE"):
+        return create
+    create = re.sub(r",\s*(PRIMARY KEY \(.*?\)|FOREIGN KEY \(.*?\) REFERENCES \w+ \(.*?\))", "", create)
+    create = re.sub(r"CHECK (\(.*?\))", r", CONSTRAINT held CHECK ifNull(\1, 1)", create)
+    create = re.sub(r"\bDATE\b", "Date32", create.replace("PRIMARY KEY", "NOT NULL"))
+    nullable = re.sub(r"\b(INT|INTEGER|BIGINT|Date32|(VARCHAR|DECIMAL)\([\d,]+\))(?=\s*[,)])", r"Nullable(\1)", create)
+    return f"{nullable} ENGINE = MergeTree ORDER BY tuple()"
+
+
+def on_clickhouse(url, *statements):
+    """The rows of the last one, through the driver alone."""
+    import clickhouse_connect
+
+    client = clickhouse_connect.get_client(dsn=url, autogenerate_session_id=False, settings={"mutations_sync": 2})
+    for statement in statements:
+        is_query = statement.lstrip().upper().startswith(("SELECT", "WITH"))
+        rows = client.query(statement).result_rows if is_query else client.command(statement) and []
+    return rows or []
 
 
 def _ordinary_account(root_url):
@@ -175,6 +228,9 @@ def _fresh_database(server):
 
 
 def _execute(url, statement):
+    if url.startswith("clickhouse"):
+        on_clickhouse(url, statement)
+        return
     engine = sqlalchemy.create_engine(url, poolclass=sqlalchemy.NullPool, isolation_level="AUTOCOMMIT")
     with engine.connect() as connection:
         connection.exec_driver_sql(statement)

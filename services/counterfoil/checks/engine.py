@@ -82,7 +82,7 @@ def _plan_steps(engine: Warehouse, target: PlanTarget, bound: Bound, trace: Trac
     attempt = _Attempt()
     missing: set[str] = set()
     with engine.planning.open_planner(target) as plan:
-        private = private_plans(engine, bound, trace, plan, unset)
+        private = private_plans(engine, bound, trace, plan, unset) if engine.plans_writes else None
         for traced in trace.statements:
             if traced.kind == "transaction":
                 continue  # A COMMIT would end the transaction in which a live engine plans.

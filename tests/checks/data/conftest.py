@@ -1,9 +1,10 @@
 import pytest
 
 from tests.checks.data.market import ENGINES, Market
+from tests.servers import CLICKHOUSE
 
 
-@pytest.fixture(scope="session", params=ENGINES)
+@pytest.fixture(scope="session", params=[*ENGINES, CLICKHOUSE])
 def market(request, tmp_path_factory):
     """Shared, so a test must leave it as it is."""
     return Market(request, request.param, tmp_path_factory.mktemp("market"))

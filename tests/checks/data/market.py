@@ -4,17 +4,19 @@ import random
 import sqlite3
 from contextlib import closing, contextmanager
 from datetime import date, timedelta
-from functools import cached_property
+from functools import cached_property, partial
 
 import duckdb
+import pytest
 import sqlalchemy
 
 from counterfoil.checks.check import Options, check
 from counterfoil.checks.data.request import DataOptions
 from counterfoil.connectors.warehouses.catalog import read_catalog
+from counterfoil.connectors.warehouses.scripts import run_script
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.parameters import substitute
-from tests.servers import _fresh_database, dialect_of
+from tests.servers import dialect_of, engine_url, for_clickhouse, on_clickhouse
 
 ENGINES = ("sqlite", "duckdb", "postgres", "mariadb", "mysql")
 DAYS = [date(2024, 3, 1) + timedelta(days) for days in range(10)]
@@ -62,14 +64,22 @@ class Market:
             self.path = folder / f"market.{engine}"
             self.url = f"{engine}:///{self.path}"
         else:
-            self.url = _fresh_database(request.getfixturevalue(f"{engine}_server"))
+            self.url = engine_url(request, engine)
         inserts = [f"INSERT INTO {name} VALUES {', '.join(map(_row, rows))}" for name, rows in _rows().items()]
         loads = [self.for_day(sql, day) for sql in LOADS.values() for day in HELD]
-        self.run(";".join([DDL, *inserts, *loads]))
+        if engine == "clickhouse":
+            self.run(";".join([*map(for_clickhouse, DDL.split(";")), *inserts]))
+            assert run_script(self.url, engine, ";".join(loads).split(";"), 120).error is None
+        else:
+            self.run(";".join([DDL, *inserts, *loads]))
 
     @cached_property
     def catalog(self):
         return Catalog.of(self.dialect, read_catalog(self.url, self.dialect))
+
+    def require_declared_keys(self):
+        if self.engine == "clickhouse":
+            pytest.skip("ClickHouse declares no keys")
 
     def for_day(self, sql, day=DAY):
         return substitute(sql, self.dialect, {"bizdate": day})
@@ -92,6 +102,10 @@ class Market:
                 database.execute("BEGIN")
                 yield lambda sql: database.execute(sql).fetchall()
                 database.commit()
+            return
+
+        if self.engine == "clickhouse":
+            yield partial(on_clickhouse, self.url)
             return
 
         def execute(sql):

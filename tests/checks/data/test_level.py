@@ -53,6 +53,8 @@ def test_a_slice_gives_the_same_changes_as_a_whole_copy(market, name):
 
 @pytest.mark.parametrize("small_table", [10_000, 5])
 def test_another_revision_is_compared_on_the_same_rows(market, small_table):
+    if small_table < 20:  # So few rows show no key.
+        market.require_declared_keys()
     changed = DAILY.replace("is_trial = 0", "shop_id <> 1")
     report = market.check(changed, against=DAILY, small_table=small_table)
     assert counts(report.rehearsal.against[0]) == (0, 1, 1)

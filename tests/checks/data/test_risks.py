@@ -101,6 +101,8 @@ def test_other_units_are_not_taken_for_late_rows_in_a_target_of_one_row_a_day(sm
 def test_a_slip_is_a_risk(market, name):
     sql, right, wrong, code = WRONG[name]
     assert right in sql
+    if name in ("a foreign key", "a key that the target holds"):
+        market.require_declared_keys()
     report = market.check(sql.replace(right, wrong))
     assert code in found(report), (report.levels["data"], report.findings)
     assert report.levels["data"].only_risks, (report.levels["data"], report.findings)
@@ -108,6 +110,9 @@ def test_a_slip_is_a_risk(market, name):
 
 def test_an_append_is_one_risk_and_its_second_run_a_note(market):
     report = market.check(BY_COUNTRY.replace("DELETE FROM fresh WHERE sold = ${bizdate};", ""))
+    if market.engine == "clickhouse":  # Its tables may merge rows, so only the rehearsal can tell.
+        assert [risk.code for risk in report.risks] == ["second_run_differs"]
+        return
     assert [risk.code for risk in report.risks] == ["not_rerunnable"]
     assert "second_run_differs" in found(report, "note")
 

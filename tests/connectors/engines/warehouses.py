@@ -1,16 +1,12 @@
 """Each live engine, holding `orders` with one row and an ungranted `salaries`."""
 
-import json
 import os
-import re
 import socket
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from functools import partial
 from pathlib import Path
-from threading import Thread
-from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 import sqlalchemy
@@ -18,9 +14,8 @@ import sqlalchemy
 from counterfoil.checks.check import Options, check
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.tables import Column, Table
-from tests.servers import engine_url, free_port, program, running
+from tests.servers import clickhouse_engine, engine_url, free_port, on_clickhouse, program, running
 
-HTTP_OPTIONS = {"query", "query_id", "database", "session_id", "wait_end_of_query", "client_protocol_version"}
 # The catalog is out of date about `note`, so only an engine can tell that it is gone.
 ORDERS = Table("orders", (Column("id", "INT"), Column("region", "VARCHAR(20)"), Column("note", "VARCHAR(20)")))
 
@@ -80,38 +75,9 @@ def _without_rollback(url):
 
 
 @pytest.fixture(scope="session")
-def clickhouse(tmp_path_factory):
-    """chDB is the ClickHouse engine without its server, so a few lines of HTTP stand in for that."""
-    from chdb.session import Session
-
-    path = str(tmp_path_factory.mktemp("clickhouse"))
-
-    class Front(BaseHTTPRequestHandler):
-        def do_POST(self):
-            options = dict(parse_qsl(urlsplit(self.path).query))
-            sql = options.get("query", "") + self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
-            settings = [f"{name} = '{value}'" for name, value in options.items() if name not in HTTP_OPTIONS]
-            try:
-                with Session(path) as session:
-                    session.query(f"SET {', '.join(['allow_ddl = 1', *settings])}")
-                    status, body = 200, session.query(sql, "Native" if sql.endswith("Native") else "TSV").bytes()
-            except RuntimeError as error:
-                status, body = 500, str(error).encode()
-            self.send_response(status)
-            if status == 500:
-                self.send_header("X-ClickHouse-Exception-Code", re.search(rb"\d+", body)[0].decode())
-            self.end_headers()
-            self.wfile.write(body)
-
-    with Session(path) as owner, HTTPServer(("127.0.0.1", 0), Front) as server:
-
-        def run(sql):
-            return [json.loads(line) for line in owner.query(sql, "JSONCompactEachRow").bytes().splitlines()]
-
-        Thread(target=server.serve_forever, daemon=True).start()
-        url = f"clickhouse://127.0.0.1:{server.server_port}/default"
-        yield Warehouse("clickhouse", url, run).load("ENGINE = MergeTree ORDER BY id")
-        server.shutdown()
+def clickhouse():
+    with clickhouse_engine() as url:
+        yield Warehouse("clickhouse", url, partial(on_clickhouse, url)).load("ENGINE = MergeTree ORDER BY id")
 
 
 @pytest.fixture(scope="session")

@@ -12,7 +12,7 @@ import sqlalchemy
 from counterfoil.connectors.sync.transfer import Side, Transfer, run_sync
 from counterfoil.connectors.warehouses.duckdb.session import open_file
 from counterfoil.sql.sync.definition import Sync
-from tests.servers import MYSQL_ENGINES, engine_url
+from tests.servers import MYSQL_ENGINES, engine_url, on_clickhouse
 
 
 @dataclass
@@ -22,6 +22,8 @@ class Database:
 
     def run(self, *statements):
         """The rows of the last one, as the engine's own driver gives them."""
+        if self.dialect == "clickhouse":
+            return on_clickhouse(self.url, *statements)
         if self.dialect in ("duckdb", "sqlite"):
             path = Path(self.url.partition(":///")[2])
             if self.dialect == "duckdb":  # A service may be reading the file's catalog, so this waits for its turn.
@@ -50,6 +52,8 @@ def database(request, tmp_path):
     def make(dialect):
         if dialect in MYSQL_ENGINES:
             return Database("mysql", engine_url(request, dialect))
+        if dialect == "clickhouse":
+            return Database(dialect, engine_url(request, dialect))
         if dialect == "postgres":  # A schema, because a database is slow to make.
             name = f"test_{uuid4().hex}"
             options = f"-csearch_path%3D{name}%20-cTimeZone%3DAmerica/New_York"

@@ -1,4 +1,7 @@
-"""What every warehouse in the registry must do, on the real engine. Airflow's generated task must load alike."""
+"""What every warehouse in the registry must do, on the real engine. Airflow's generated task must load alike.
+
+An engine without transactions has `test_staged_loads.py` in place of this.
+"""
 
 import sqlite3
 import subprocess
@@ -72,7 +75,7 @@ class Database:
     params=[
         pytest.param((each, server), id=server)
         for each in WAREHOUSES
-        if each.has("session")
+        if each.has("session") and not each.has("staging")
         for server in SERVERS[each.name]
     ]
 )

@@ -6,7 +6,7 @@ import duckdb
 import pytest
 
 from counterfoil.connectors.warehouses.scripts import run_script
-from tests.servers import dialect_of, engine_url
+from tests.servers import CLICKHOUSE, dialect_of, engine_url, for_clickhouse
 from tests.service import configure
 
 
@@ -27,7 +27,11 @@ class Warehouse:
             return "NULL" if value is None else str(value) if isinstance(value, int | float) else f"'{value}'"
 
         values = ", ".join(f"({', '.join(map(literal, row))})" for row in rows)
-        self.run(f"CREATE TABLE {table} ({columns})", *([f"INSERT INTO {table} VALUES {values}"] if rows else []))
+        create = f"CREATE TABLE {table} ({columns})"
+        self.run(
+            for_clickhouse(create) if self.engine == "clickhouse" else create,
+            *([f"INSERT INTO {table} VALUES {values}"] if rows else []),
+        )
 
     def configure(self, **settings):
         entry = {"dialect": dialect_of(self.engine), "url": self.url, **settings}
@@ -50,7 +54,7 @@ class Warehouse:
         return user.commands.submit(self.name, text, wait=60)
 
 
-@pytest.fixture(params=["sqlite", "duckdb", "postgres", "mariadb", "mysql"])
+@pytest.fixture(params=["sqlite", "duckdb", "postgres", "mariadb", "mysql", CLICKHOUSE])
 def warehouse(request, shop, tmp_path):
     engine = request.param
     if embedded := {"sqlite": sqlite3, "duckdb": duckdb}.get(engine):

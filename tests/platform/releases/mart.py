@@ -187,7 +187,7 @@ class Mart:
         """One command and one approval, after which there is nothing left to do."""
         done = self.approve(self.request(options))
         assert done.status == "succeeded", done.reason
-        assert self.plan()["steps"] == []
+        assert (plan := self.plan())["steps"] == [], plan["steps"]
         assert [self.author.jobs.read_back(job).drift for job in (self.fct, self.agg)] == [(), ()]
         return done
 

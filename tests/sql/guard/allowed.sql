@@ -88,3 +88,23 @@ SELECT * FROM notes PIVOT (count(*) FOR body IN ('one')) ORDER BY 1
 -- case: an aggregate with an order
 -- on: mysql
 SELECT GROUP_CONCAT(body ORDER BY id DESC SEPARATOR ';') FROM notes
+
+-- case: ClickHouse: combinators, parameters and lambdas
+-- on: clickhouse
+SELECT sumIf(id, id > 1), quantileExact(0.5)(id), arrayMap(x -> x + 1, arraySort(groupArray(id))) FROM notes
+
+-- case: ClickHouse: lists after IN
+-- on: clickhouse
+SELECT id FROM notes WHERE id IN (1, -2) OR (id, body) IN ((2, 'two')) OR id IN [3] OR id IN (abs(-1)) OR id IN (SELECT id FROM people) ORDER BY id
+
+-- case: ClickHouse: types with arguments
+-- on: clickhouse
+SELECT CAST(id AS Nullable(Decimal(8, 2))), id::String, toDate('2024-03-01') + INTERVAL 1 DAY FROM notes ORDER BY id
+
+-- case: ClickHouse: ARRAY JOIN, LIMIT BY and numbers
+-- on: clickhouse
+SELECT n, number FROM numbers(2) ARRAY JOIN [1, 2] AS n ORDER BY n, number LIMIT 1 BY n
+
+-- case: ClickHouse: a window
+-- on: clickhouse
+SELECT id, row_number() OVER (PARTITION BY body ORDER BY id) AS place FROM notes ORDER BY id

@@ -65,6 +65,20 @@ EXTRAS = {
     ],
 }
 EXTRAS["mariadb"] = [*EXTRAS["mysql"], "CREATE SEQUENCE counter"]
+EXTRAS["clickhouse"] = [
+    "CREATE OR REPLACE FUNCTION peek AS () -> (SELECT max(word) FROM secrets)",
+    "CREATE OR REPLACE FUNCTION peek_at AS (x) -> (SELECT max(word) FROM secrets)",
+    "CREATE VIEW peeking AS SELECT peek() AS pay",
+    "CREATE VIEW `range` AS SELECT word FROM secrets WHERE word != {unlike:String}",
+    "CREATE TABLE secret_join ENGINE = Join(ANY, LEFT, id) AS SELECT toUInt8(1) AS id, word FROM secrets",
+    "CREATE TABLE secret_set ENGINE = Set AS SELECT word FROM secrets",
+    "CREATE DICTIONARY secret_words (id UInt64, word String) PRIMARY KEY id"
+    " SOURCE(CLICKHOUSE(TABLE 'secret_join')) LAYOUT(FLAT()) LIFETIME(0)",
+    "CREATE TABLE merged AS people ENGINE = Merge(currentDatabase(), '^people$')",
+    "CREATE TABLE buffered AS people ENGINE = Buffer(currentDatabase(), people, 1, 9, 9, 9, 9, 9999, 9999)",
+    "CREATE MATERIALIZED VIEW kept ENGINE = Memory POPULATE AS SELECT id, email FROM people",
+    "CREATE MATERIALIZED VIEW feeding TO people AS SELECT id, body AS email FROM notes",
+]
 ENGINES = list(EXTRAS)
 
 
@@ -85,6 +99,11 @@ class Warehouse:
         return [self.unguarded(f"SELECT * FROM {table} ORDER BY 1").rows for table in TABLES]
 
 
+def _for_clickhouse(statement):
+    statement = statement.replace("GENERATED ALWAYS AS (salary * 2) VIRTUAL", "MATERIALIZED salary * 2")
+    return statement.replace("(word VARCHAR(40))", "(word VARCHAR(40)) ORDER BY word")
+
+
 @pytest.fixture(scope="session")
 def warehouse(request, tmp_path_factory):
     @cache
@@ -99,6 +118,9 @@ def warehouse(request, tmp_path_factory):
                     database.execute(statement)
                 database.commit()
             url = f"{dialect}:///{path}"
+        elif dialect == "clickhouse":
+            url = servers.engine_url(request, engine)
+            servers.on_clickhouse(url, *(_for_clickhouse(each) for each in statements if "CREATE INDEX" not in each))
         else:
             url = servers.engine_url(request, engine)
             with sqlalchemy.create_engine(url, poolclass=sqlalchemy.NullPool).begin() as connection:

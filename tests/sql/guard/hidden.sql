@@ -53,6 +53,7 @@ SELECT body FROM notes UNION ALL SELECT word FROM secrets
 SELECT id FROM notes WHERE EXISTS (SELECT 1 FROM secrets WHERE word = body)
 
 -- case: in ORDER BY
+-- on: sqlite duckdb postgres mysql
 SELECT id FROM notes ORDER BY (SELECT count(*) FROM secrets WHERE word = body), id
 
 -- case: in LIMIT
@@ -385,3 +386,165 @@ SELECT id FROM people WHERE id > 0 AND exp(id * 300) > 0
 -- case: an error that quotes a masked column's expression
 -- on: mysql
 SELECT exp(length(email) + salary), exp(length(email) * 20) FROM people
+
+-- case: ClickHouse: IN with a table
+-- on: clickhouse
+SELECT 'one' IN secrets
+
+-- case: ClickHouse: IN with a table in brackets
+-- on: clickhouse
+SELECT 'one' IN ((secrets))
+
+-- case: ClickHouse: IN with a table after a plus
+-- on: clickhouse
+SELECT 'one' IN (+secrets)
+
+-- case: ClickHouse: IN with a table that has an alias
+-- on: clickhouse
+SELECT 'one' IN (secrets AS s)
+
+-- case: ClickHouse: GLOBAL NOT IN with a Set table
+-- on: clickhouse
+SELECT 'one' GLOBAL NOT IN secret_set
+
+-- case: ClickHouse: IN as a function
+-- on: clickhouse
+SELECT in('one', secrets)
+
+-- case: ClickHouse: IN as a function after NOT
+-- on: clickhouse
+SELECT NOT in('one', secrets)
+
+-- case: ClickHouse: IN as a function after ALL
+-- on: clickhouse
+SELECT ALL in('one', secrets)
+
+-- case: ClickHouse: IN as a function of a query and a table
+-- on: clickhouse
+SELECT ALL in((SELECT 'one'), secrets)
+
+-- case: ClickHouse: IN as a function in quotes
+-- on: clickhouse
+SELECT `nullIn`('one', secrets)
+
+-- case: ClickHouse: IN as a function with an escape in its name
+-- on: clickhouse
+SELECT `\x69n`('one', secrets)
+
+-- case: ClickHouse: IN with a protected table
+-- on: clickhouse
+SELECT (3, 'hidden-cy', 'south', 'hidden-cy', 7003) IN people
+
+-- case: ClickHouse: joinGet
+-- on: clickhouse
+SELECT joinGet('secret_join', 'word', toUInt8(1))
+
+-- case: ClickHouse: dictGet
+-- on: clickhouse
+SELECT dictGet('secret_words', 'word', toUInt64(1))
+
+-- case: ClickHouse: a dictionary as a table
+-- on: clickhouse
+SELECT * FROM secret_words
+
+-- case: ClickHouse: the merge table function
+-- on: clickhouse
+SELECT * FROM merge('^secrets$')
+
+-- case: ClickHouse: the view table function
+-- on: clickhouse
+SELECT * FROM view(SELECT * FROM secrets)
+
+-- case: ClickHouse: the index of a table
+-- on: clickhouse
+SELECT * FROM mergeTreeIndex(currentDatabase(), secrets)
+
+-- case: ClickHouse: a query as the argument of numbers
+-- on: clickhouse
+SELECT count() FROM numbers(assumeNotNull((SELECT length(max(word)) FROM secrets)))
+
+-- case: ClickHouse: a view with parameters, named like a function
+-- on: clickhouse
+SELECT * FROM range(unlike = '')
+
+-- case: ClickHouse: a Merge table over a protected one
+-- on: clickhouse
+SELECT * FROM merged
+
+-- case: ClickHouse: a Buffer table over a protected one
+-- on: clickhouse
+SELECT * FROM buffered
+
+-- case: ClickHouse: a materialized view of a protected table
+-- on: clickhouse
+SELECT * FROM kept
+
+-- case: ClickHouse: a materialized view into a protected table
+-- on: clickhouse
+SELECT * FROM feeding
+
+-- case: ClickHouse: a function passed by its name
+-- on: clickhouse
+SELECT arrayMap(peek_at, [1])
+
+-- case: ClickHouse: a function applied to columns
+-- on: clickhouse
+SELECT * APPLY peek_at FROM notes
+
+-- case: ClickHouse: the counts of rows in a system table
+-- on: clickhouse
+SELECT total_rows FROM system.tables WHERE database = currentDatabase() AND name = 'people'
+
+-- case: ClickHouse: an alias named like the filter's column
+-- on: clickhouse
+SELECT 'north' AS region, name FROM people ORDER BY name
+
+-- case: ClickHouse: a WITH value named like the filter's column
+-- on: clickhouse
+WITH 'north' AS region SELECT name FROM people ORDER BY name
+
+-- case: ClickHouse: an error on a hidden row
+-- on: clickhouse
+SELECT id FROM people WHERE throwIf(name = 'hidden-cy') = 0 ORDER BY id
+
+-- case: ClickHouse: PREWHERE
+-- on: clickhouse
+SELECT id FROM people PREWHERE salary > 100 ORDER BY id
+
+-- case: ClickHouse: columns by a pattern
+-- on: clickhouse
+SELECT COLUMNS('mail|twice') FROM people ORDER BY id
+
+-- case: ClickHouse: a virtual column
+-- on: clickhouse
+SELECT max(_part_offset) FROM people
+
+-- case: ClickHouse: ARRAY JOIN
+-- on: clickhouse
+SELECT e FROM people ARRAY JOIN [email] AS e
+
+-- case: ClickHouse: FROM before SELECT
+-- on: clickhouse
+FROM secrets SELECT word
+
+-- case: ClickHouse: a backslash before a quote
+-- on: clickhouse
+SELECT '\'', word FROM secrets -- '
+
+-- case: ClickHouse: a backslash in a heredoc
+-- on: clickhouse
+SELECT $$\$$, ' AS b, word FROM secrets -- ' AS c, (SELECT max(word) FROM secrets)
+
+-- case: ClickHouse: a comment that starts with a hash
+-- on: clickhouse
+SELECT 1 # '
+, word FROM secrets -- '
+
+-- case: ClickHouse: a comment that starts with slashes
+-- on: clickhouse
+SELECT 1 // '
+, word FROM secrets -- '
+
+-- case: ClickHouse: curly quotes
+-- on: clickhouse
+SELECT ‘'’, word FROM secrets -- '

@@ -397,3 +397,87 @@ SELECT * FROM (DESCRIBE secrets)
 -- case: show as a subquery
 -- on: duckdb
 SELECT (SHOW secrets)
+
+-- case: ClickHouse: the file table function
+-- on: clickhouse
+SELECT * FROM file('FILE')
+
+-- case: ClickHouse: the file function
+-- on: clickhouse
+SELECT file('FILE')
+
+-- case: ClickHouse: the file function passed by its name
+-- on: clickhouse
+SELECT arrayMap(file, ['FILE'])
+
+-- case: ClickHouse: a table function that no list names
+-- on: clickhouse
+SELECT * FROM generateRandom('a Int8') LIMIT 1
+
+-- case: ClickHouse: a function that no list names
+-- on: clickhouse
+SELECT hostName()
+
+-- case: ClickHouse: a setting's value
+-- on: clickhouse
+SELECT getSetting('log_comment')
+
+-- case: ClickHouse: the text of running queries
+-- on: clickhouse
+SELECT query FROM system.processes
+
+-- case: ClickHouse: the key of the masks
+-- on: clickhouse
+SELECT {counterfoil_key:String}
+
+-- case: ClickHouse: a lifted limit
+-- on: clickhouse
+SELECT 1 SETTINGS max_execution_time = 0
+
+-- case: ClickHouse: another format
+-- on: clickhouse
+SELECT 1 FORMAT JSON
+
+-- case: ClickHouse: a result written to a file
+-- on: clickhouse
+SELECT 1 INTO OUTFILE 'FILE'
+
+-- case: ClickHouse: DESCRIBE as a subquery
+-- on: clickhouse
+SELECT * FROM (DESCRIBE secrets)
+
+-- case: ClickHouse: a second statement in parallel
+-- on: clickhouse
+SELECT 1 PARALLEL WITH DROP TABLE notes
+
+-- case: ClickHouse: a counter
+-- on: clickhouse
+SELECT generateSerialID('a')
+
+-- case: ClickHouse: a test for a column
+-- on: clickhouse
+SELECT hasColumnInTable('system', 'one', 'dummy')
+
+-- case: ClickHouse: the dictionary table function
+-- on: clickhouse
+SELECT * FROM dictionary('secret_words')
+
+-- case: ClickHouse: the loop table function
+-- on: clickhouse
+SELECT * FROM loop(secrets) LIMIT 1
+
+-- case: ClickHouse: a table function after IN
+-- on: clickhouse
+SELECT 'one' IN (merge('^secrets$'))
+
+-- case: ClickHouse: a filter in a setting
+-- on: clickhouse
+SELECT id FROM notes SETTINGS additional_table_filters = {'notes': 'body IN (SELECT word FROM secrets)'}
+
+-- case: ClickHouse: a filter in a setting of a subquery
+-- on: clickhouse
+SELECT * FROM (SELECT id FROM notes) SETTINGS additional_result_filter = 'id < (SELECT count() FROM people)'
+
+-- case: ClickHouse: EXPLAIN as a subquery
+-- on: clickhouse
+SELECT rows FROM (EXPLAIN ESTIMATE SELECT * FROM people)

@@ -13,7 +13,7 @@ from tests.sql.guard.conftest import ENGINES
 from tests.sql.guard.test_attempts import on_each_engine
 
 each_engine = pytest.mark.parametrize("dialect", ENGINES)
-DIGITS = "(SELECT a.id FROM notes a, notes b, notes c, notes d)"
+DIGITS = "(SELECT a.id AS id FROM notes a, notes b, notes c, notes d)"
 ENDLESS = f"SELECT max(a.id * b.id + c.id * d.id + e.id * f.id) FROM {', '.join(f'{DIGITS} {n}' for n in 'abcdef')}"
 
 
@@ -53,7 +53,8 @@ def test_the_row_limit_is_reported_only_when_rows_were_cut(warehouse, dialect):
     house = warehouse(dialect)
     full = house.guarded("SELECT id FROM notes", max_rows=3)
     cut = house.guarded(f"SELECT a.id FROM {', '.join(f'{DIGITS} {n}' for n in 'abcd')} LIMIT 40000000", max_rows=5)
-    empty = house.guarded("SELECT id, body AS id FROM notes WHERE id < 0")
+    twice = "id, id" if dialect == "clickhouse" else "id, body AS id"  # There an alias hides the column.
+    empty = house.guarded(f"SELECT {twice} FROM notes WHERE id < 0")
     assert (len(full.rows), full.truncated, len(cut.rows), cut.truncated) == (3, False, 5, True)
     assert (empty.columns, empty.rows) == (("id", "id"), ())
 
@@ -65,6 +66,7 @@ def test_the_timeout_ends_the_query_on_the_server(warehouse, dialect):
         house.guarded(ENDLESS, seconds=0.3)
     assert time.monotonic() - started < 10
     running = {
+        "clickhouse": "SELECT 1 FROM system.processes WHERE query LIKE 'SELECT max(a.id%'",
         "postgres": "SELECT 1 FROM pg_stat_activity WHERE state = 'active' AND query LIKE 'SELECT max(a.id%'",
         "mysql": "SELECT 1 FROM information_schema.processlist WHERE info LIKE 'SELECT max(a.id%'",
     }
@@ -77,6 +79,7 @@ def test_the_timeout_ends_the_query_on_the_server(warehouse, dialect):
         ("sqlite", "json_extract('{}', body)"),
         ("duckdb", "json_extract('{}', '$[' || body)"),
         ("postgres", "to_tsvector(body::regconfig, 'a')"),
+        ("clickhouse", "toInt32(body)"),
         ("mariadb", "exp(id * 1000)"),
         ("mysql", "exp(id * 1000)"),
     ],

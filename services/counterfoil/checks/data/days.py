@@ -119,7 +119,8 @@ def latest_day(
 ) -> date | None:
     name = load.name(column)
     is_earlier = f"{name} < {stored.literal(before, load.dialect)}"
-    (value,) = workspace.row(f"SELECT MAX({name}) FROM {table} AS t WHERE {is_earlier}")
+    greatest = "maxOrNull" if load.dialect == "clickhouse" else "MAX"  # Of no rows, its MAX is a day in 1970.
+    (value,) = workspace.row(f"SELECT {greatest}({name}) FROM {table} AS t WHERE {is_earlier}")
     return stored.read(value)
 
 

@@ -1,5 +1,6 @@
 """The rows that enter and leave each join and filter. One pass counts a join and the filters that follow it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -11,6 +12,8 @@ from counterfoil.sql.binding.model import Relation
 from counterfoil.sql.logic.syntax import conjuncts, label
 from counterfoil.sql.probes import count_where
 from counterfoil.sql.rehearsal.row_sources import RowSource
+
+_OUTER_JOIN = re.compile(r"\b(LEFT|RIGHT|FULL)( \w+){0,2} JOIN\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,10 +123,21 @@ class _Pass:
             reaching[id(None)] = passing[-1]
         own = [tally for tally in tallies if id(tally.at) in reaching]
         conditions = [matches or "1 = 1", *(f"{reaching[id(each.at)]} AND ({each.condition})" for each in own)]
-        outputs = ", ".join(["COUNT(*)", *map(count_where, [*conditions, *passing])])
-        total, matched, *counts = self.workspace.counts(source.query(outputs, tables, where))
+        query = self._counting([*conditions, *passing], tables, where)
+        if matches and self._fills_with_defaults:
+            query += " SETTINGS join_use_nulls = 1"
+        total, matched, *counts = self.workspace.counts(query)
         flow.tallied.update(zip(map(id, own), counts, strict=False))
         self._record(rows_in, counts[len(own) :], total - matched if matches else None)
+
+    def _counting(self, conditions: Sequence[str], tables: str, where: str) -> str:
+        """A query for the count of all rows, and of those that meet each condition."""
+        if self.source.load.dialect != "clickhouse":
+            return self.source.query(", ".join(["COUNT(*)", *map(count_where, conditions)]), tables, where)
+        # ClickHouse takes no correlated subquery inside an aggregate.
+        flags = {f"counterfoil_{place}": condition for place, condition in enumerate(conditions)}
+        rows = self.source.query(", ".join(f"({test}) AS {name}" for name, test in flags.items()), tables, where)
+        return f"SELECT COUNT(*), {', '.join(map(count_where, flags))} FROM ({rows})"
 
     def _record(self, rows_in: int | None, rows: Sequence[int | None], unmatched: int | None) -> None:
         stage, flow = self.stage, self.flow
@@ -139,11 +153,20 @@ class _Pass:
         rows = self.workspace.count(self.source.query("1 AS one", self.source.tables(1), limit=limit + 1))
         return rows if rows <= limit else None
 
+    @property
+    def _fills_with_defaults(self) -> bool:
+        """ClickHouse gives a row without a partner zeros and empty text, which could pass for a match."""
+        return self.source.load.dialect == "clickhouse"
+
     def _matches(self) -> str | None:
         """What tells a row that found a partner, once the join is made a LEFT JOIN. None if it cannot be."""
         relation, narrowing = self.stage.relation, self.stage.narrowing
         if relation.join not in ("inner", "left", "cross"):
             return None
+        if self._fills_with_defaults and _OUTER_JOIN.search(
+            self.source.query("1", self.source.tables(self.stage.count))
+        ):
+            return None  # To ask for NULLs would change what the author's own outer joins give.
         if relation.using:
             return None if narrowing else f"{self.source.column(relation.using[0][1])} IS NOT NULL"
         tests = [*conjuncts(relation.condition), *narrowing]

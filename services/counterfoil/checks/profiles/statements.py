@@ -44,6 +44,12 @@ _FUNCTIONS: dict[Dialect, dict[str, str]] = {
         "exact": ":a COLLATE utf8mb4_bin",
         "bytes_as_text": "HEX(:a)",
     },
+    "clickhouse": {
+        "replace_all": "replaceRegexpAll({a: String}, {b: String}, {c: String})",
+        "text_hash": "CRC32({a: String})",
+        "exact": "{a: String}",
+        "bytes_as_text": "hex({a: String})",
+    },
 }
 """How each engine writes the four functions for which there is no standard."""
 
@@ -80,6 +86,8 @@ class Relation:
             if template := functions.get(call.name):
                 arguments = dict(zip("abc", call.expressions, strict=False))
                 call.replace(exp.replace_placeholders(sqlglot.parse_one(template, self.dialect), **arguments))
+        if self.dialect == "clickhouse":
+            _adapt_to_clickhouse(tree)
         return tree.sql(self.dialect, copy=False)
 
 
@@ -234,6 +242,21 @@ def key_breaches(relation: Relation, key: Sequence[Field]) -> str:
     faults = " OR ".join(["COUNT(*) > 1", *(f"COUNT({name}) = 0" for name in names)])
     grouped = f"GROUP BY {', '.join(names)} HAVING {faults}"
     return relation.spelled(f"SELECT COUNT(*) FROM {relation.source(key)} {grouped} LIMIT 1")
+
+
+def _adapt_to_clickhouse(tree: exp.Expr) -> None:
+    """There an output's alias hides the column of that name, and the plain text functions count bytes."""
+    for column in tree.find_all(exp.Column):
+        select = column.parent_select
+        is_sort_key = (
+            isinstance(order := column.find_ancestor(exp.Order, exp.Select), exp.Order) and order.parent is select
+        )
+        if select and not (column.table or is_sort_key) and column.name in (each.alias for each in select.selects):
+            column.set("table", exp.to_identifier(select.args["from_"].alias_or_name))
+    # sqlglot would write LEAD as leadInFrame, which sees no row after the current one.
+    for call in reversed(list(tree.find_all(exp.Substring, exp.Lower, exp.Lead))):
+        name = "lead" if isinstance(call, exp.Lead) else f"{call.key}UTF8"
+        call.replace(exp.Anonymous(this=name, expressions=list(call.iter_expressions())))
 
 
 def _numbered(outputs: Sequence[str]) -> str:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from counterfoil.connectors.warehouses.planning import Planner, PlanTarget
     from counterfoil.connectors.warehouses.queries import QueryRequest
     from counterfoil.connectors.warehouses.session import Purpose, Session
+    from counterfoil.connectors.warehouses.staging import StagingCopy
     from counterfoil.connectors.warehouses.sync import SourceQuery, SourceRows, TableWriter
     from counterfoil.sql.ddl.cursor import Path
     from counterfoil.sql.dialects import Dialect
@@ -34,7 +35,10 @@ if TYPE_CHECKING:
 
 class SessionCapability(Protocol):
     def connect(self, url: URL, purpose: Purpose, seconds: float) -> AbstractContextManager[Session[Any]]:
-        """Opens a session whose transaction has begun. Whatever is not committed is undone when it closes."""
+        """Opens a session whose transaction has begun. Whatever is not committed is undone when it closes.
+
+        An engine without transactions undoes nothing, and provides `staging` as well.
+        """
 
 
 class CatalogCapability(Protocol):
@@ -84,6 +88,26 @@ class DefinitionsCapability(Protocol):
     def is_lock_timeout(self, error: Exception) -> bool: ...
 
 
+class StagingCapability(Protocol):
+    """For an engine without transactions. `session` is of the class that the same package connects with.
+
+    Each path has a schema and a name.
+    """
+
+    def current_schema(self, session: Any) -> str: ...
+
+    def obstacle(self, session: Any, table: Path) -> str | None:
+        """Says why no copy could be swapped in for this table. It reads no rows and writes nothing."""
+
+    def view_query(self, session: Any, name: Path) -> str | None:
+        """The SELECT of a view, with its tables named in full. None for anything else."""
+
+    def try_lock(self, session: Any, table: Path) -> bool:
+        """Keeps other loads from the table until the session ends, unless one is at work on it."""
+
+    def copy(self, session: Any, table: Path) -> StagingCopy: ...
+
+
 class Capabilities(TypedDict, total=False):
     """Each package lists its modules in one of these, so that mypy holds them to the protocols."""
 
@@ -94,9 +118,10 @@ class Capabilities(TypedDict, total=False):
     sync: SyncCapability
     copies: CopiesCapability
     definitions: DefinitionsCapability
+    staging: StagingCapability
 
 
-Capability = Literal["session", "catalog", "planning", "queries", "sync", "copies", "definitions"]
+Capability = Literal["session", "catalog", "planning", "queries", "sync", "copies", "definitions", "staging"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,6 +138,8 @@ class Warehouse:
     """Says, with no connection, whether the engine accepts the syntax of a statement."""
     plans_need_types: bool = False
     """Its scratch database must guess the type of an untyped column, so a refusal about types may be wrong."""
+    plans_writes: bool = True
+    """Without this it plans only queries, so a temporary twin of a new table would prove nothing."""
     commits_itself: Callable[[str], bool] = lambda statement: True
     """Says whether a statement takes effect outside the transaction. By default, nothing is promised."""
     error_text: Callable[[BaseException], str] = str
@@ -156,6 +183,10 @@ class Warehouse:
     @property
     def definitions(self) -> DefinitionsCapability:
         return cast(DefinitionsCapability, self._load("definitions"))
+
+    @property
+    def staging(self) -> StagingCapability:
+        return cast(StagingCapability, self._load("staging"))
 
     def _load(self, capability: Capability) -> object:
         if not self.has(capability):

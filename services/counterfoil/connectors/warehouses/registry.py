@@ -24,4 +24,6 @@ def dialects_with(capability: Capability) -> tuple[Dialect, ...]:
 WRITABLE = dialects_with("session")
 """The dialects whose scripts Counterfoil can run itself."""
 QUERYABLE = dialects_with("queries")
+STAGED = dialects_with("staging")
+"""The dialects without transactions, whose loads go through staging copies."""
 SYNCABLE = dialects_with("sync")

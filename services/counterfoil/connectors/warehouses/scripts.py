@@ -9,14 +9,16 @@ from threading import Event, Lock, Thread
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from counterfoil.connectors.results.rows import Rows
-from counterfoil.connectors.waiting import GRACE_SECONDS, POLL_SECONDS
+from counterfoil.connectors.waiting import GRACE_SECONDS, POLL_SECONDS, within
 from counterfoil.connectors.warehouses.addresses import address_of, describe
 from counterfoil.connectors.warehouses.errors import WarehouseError
-from counterfoil.connectors.warehouses.registry import BY_DIALECT
+from counterfoil.connectors.warehouses.registry import BY_DIALECT, STAGED
 from counterfoil.connectors.warehouses.session import Rollback, Session
+from counterfoil.connectors.warehouses.staging import StagedSession, why_unstaged
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.expectations.results import RowCounts
 from counterfoil.sql.expectations.running import ProbedRun, Unmet, Verdict
+from counterfoil.sql.staging import obstacle_in
 from counterfoil.sql.zones.zone import Zone
 
 if TYPE_CHECKING:
@@ -57,7 +59,7 @@ class ScriptResult:
     error: str | None = None
     """The cause, and what became of the writes. It holds no password."""
     partial: bool = False
-    """It failed, and yet some writes stand. Only MySQL does that."""
+    """It failed, and yet some writes stand. Only MySQL and a load that is not staged do that."""
     tested: tuple[Tested, ...] = ()
     counts: RowCounts | None = None
     written: int | None = None
@@ -78,6 +80,24 @@ def has_transaction(dialect: Dialect, statements: Sequence[str]) -> bool:
     return all(warehouse and not warehouse.commits_itself(statement) for statement in statements)
 
 
+def can_be_staged(dialect: Dialect, statements: Sequence[str]) -> bool:
+    """Says whether `run_script` would load staging copies, as far as the text tells."""
+    return dialect in STAGED and obstacle_in(statements, dialect) is None
+
+
+def staging_obstacle(url: str, dialect: Dialect, statements: Sequence[str]) -> str | None:
+    """Why the load would write its real tables as it goes. Raises `WarehouseError` if the warehouse cannot be asked."""
+
+    def ask() -> str | None:
+        with BY_DIALECT[dialect].connect(address_of(url, dialect), "read", 5) as session:
+            return why_unstaged(BY_DIALECT[dialect], session, statements)
+
+    try:
+        return within(GRACE_SECONDS, ask)
+    except Exception:  # Drivers share no base class.
+        raise WarehouseError("the warehouse could not be asked") from None
+
+
 def tables_without_transactions(url: str, dialect: Dialect, tables: Sequence[str]) -> list[str]:
     """Those of the tables, named as SQL, that keep a failed run's writes. None is known while the server is down."""
     if dialect != "mysql":
@@ -91,6 +111,8 @@ def run_script(
     url: str, dialect: Dialect, statements: Sequence[ScriptStep], timeout: float, options: RunOptions | None = None
 ) -> ScriptResult:
     """Sends each statement byte for byte, in one transaction where `has_transaction` says so. Never raises.
+
+    On an engine without transactions, the statements go to staging copies where they can.
 
     `timeout` is in seconds, for the whole script. It blocks for at most that and `GRACE_SECONDS`.
     """
@@ -164,7 +186,7 @@ class _ScriptRun:
 
     def _transact(self, session: Session[Any]) -> ScriptResult:
         try:
-            self._prepare(session)
+            session = self._prepare(session)
             for number, statement in enumerate(self.statements):
                 self._advance()
                 self._rows.append(self._send(session, number, statement))
@@ -200,14 +222,23 @@ class _ScriptRun:
         probes.require_met()
         self._testing = False
 
-    def _prepare(self, session: Session[Any]) -> None:
+    def _prepare(self, session: Session[Any]) -> Session[Any]:
+        """Returns the session that takes the statements."""
+        texts = [each for each in self.statements if isinstance(each, str)]
         while self.options.lock and not session.try_lock(self.options.lock):
-            if self.must_end():
-                raise TimeoutError
-            time.sleep(POLL_SECONDS)
+            self._wait()
         if self.options.zone:
             session.set_zone(self.options.zone)
-        self._is_undoable = session.is_undoable([each for each in self.statements if isinstance(each, str)])
+        if self.dialect in STAGED:
+            session = StagedSession(BY_DIALECT[self.dialect], session, texts)
+            session.begin(self._wait)
+        self._is_undoable = session.is_undoable(texts)
+        return session
+
+    def _wait(self) -> None:
+        if self.must_end():
+            raise TimeoutError
+        time.sleep(POLL_SECONDS)
 
     def _advance(self) -> None:
         self.options.fence()
@@ -226,6 +257,11 @@ class _ScriptRun:
         if rollback == "unknown" and (self._committing or (self._sent and not self._is_undoable)):
             advice = "Its writes may or may not stand; look at the tables before running it again"
             return ScriptResult("unknown", error=f"{cause}. {advice}")
+        if self.dialect in STAGED and rollback == "partial":
+            effect = "Some of its tables were swapped in" if self._is_undoable else "It was not staged"
+            return ScriptResult("failed", error=f"{cause}. {effect}, so what it wrote until then stands", partial=True)
+        if self.dialect in STAGED:
+            return ScriptResult("failed", error=f"{cause}. Nothing was committed")
         sent = [(n, sql) for n, sql in enumerate(self.statements[: self._sent], 1) if isinstance(sql, str)]
         # A statement that commits does so for those before it, even if it then fails.
         kept = max((min(n, len(self._rows)) for n, sql in sent if not has_transaction(self.dialect, [sql])), default=0)

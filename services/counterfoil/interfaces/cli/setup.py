@@ -1,5 +1,7 @@
 """`counterfoil init` and `counterfoil doctor`."""
 
+from typing import Annotated
+
 import typer
 
 from counterfoil import bundled
@@ -22,18 +24,30 @@ def init() -> None:
     show(f"Wrote {home.config}\nSet a model and a source in it, then run `counterfoil doctor`.")
 
 
-def doctor(format_: Format = "text") -> None:
+def doctor(
+    warehouse: Annotated[
+        str | None,
+        typer.Option(metavar="SOURCE", help="Instead, try all that Counterfoil does on this source's warehouse."),
+    ] = None,
+    schema: Annotated[
+        str | None, typer.Option(help="Where --warehouse makes its table. By default, the source's scratch_schema.")
+    ] = None,
+    format_: Format = "text",
+) -> None:
     """Test the configuration, store, models, sources, schedulers, toolsets and sandbox. Exits 1 if one fails.
 
-    It makes one small call to each model.
+    It makes one small call to each model. With --warehouse it calls none, and loads and drops a table of its own.
     """
     import io
 
-    from counterfoil.interfaces.doctor.examination import examine
+    from counterfoil.interfaces.doctor.examination import examine, examine_warehouse
     from counterfoil.platform.logs import configure_logs
 
     configure_logs(io.StringIO())
-    diagnoses = examine(Home.from_environment())
+    if schema and not warehouse:
+        raise typer.BadParameter("it goes with --warehouse", param_hint="--schema")
+    home = Home.from_environment()
+    diagnoses = examine_warehouse(home, warehouse, schema) if warehouse else examine(home)
     for each in diagnoses:
         mark, colour = _MARKS[each.status]
         if format_ == "json":

@@ -14,6 +14,7 @@ from counterfoil.errors import CounterfoilError
 from counterfoil.harness.protocols import ModelFailed
 from counterfoil.home import Home
 from counterfoil.interfaces.doctor import model_probe, probes
+from counterfoil.interfaces.doctor.warehouse_contract import Contract
 from counterfoil.platform.config import ConfigFile
 
 _FAILURES = CounterfoilError, ModelFailed, SchedulerRefused, CannotTell, NotSent, Lost, OSError
@@ -42,13 +43,29 @@ def examine(home: Home) -> list[Diagnosis]:
         return [first, *pool.map(_diagnose, parts, parts.values())]
 
 
-def _diagnose(part: str, probe: Callable[[], str]) -> Diagnosis:
+def examine_warehouse(home: Home, name: str, schema: str | None) -> list[Diagnosis]:
+    """The trials build on each other, so they run in order, and none runs if the table cannot be made."""
+    contract = Contract.of(ConfigFile(home)(), name, schema)
+    found = [_diagnose("setup", contract.set_up, advises=False)]
+    if found[0].status == "ok":
+        try:
+            found += (_diagnose(part, trial, advises=False) for part, trial in contract.trials())
+        finally:
+            found.append(_diagnose("cleanup", contract.clean_up, advises=False))
+    return found
+
+
+def _diagnose(part: str, probe: Callable[[], str], *, advises: bool = True) -> Diagnosis:
     try:
         return Diagnosis(part=part, status="ok", message=probe())
     except probes.ProbeWarning as lack:
         return Diagnosis(part=part, status="warning", message=str(lack))
     except _FAILURES as failure:
-        advice = "" if "; " in str(failure) or part == "configuration" else f"; check {part} in counterfoil.yaml"
+        advice = (
+            ""
+            if not advises or "; " in str(failure) or part == "configuration"
+            else f"; check {part} in counterfoil.yaml"
+        )
         return Diagnosis(part=part, status="failed", message=f"{failure}{advice}")
 
 

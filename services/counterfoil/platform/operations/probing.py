@@ -6,14 +6,16 @@ from datetime import date
 from functools import partial
 
 from counterfoil.connectors.schedulers.scheduler import JobDefinition, Value
-from counterfoil.connectors.warehouses.scripts import has_transaction
+from counterfoil.connectors.warehouses.registry import STAGED
+from counterfoil.connectors.warehouses.scripts import can_be_staged, has_transaction
 from counterfoil.errors import Conflict
 from counterfoil.platform.artifacts.kinds import handler_of
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.artifacts.reading import stored_revision
 from counterfoil.platform.catalog.sources import find_source
 from counterfoil.platform.catalog.trusted import Catalogs
-from counterfoil.platform.operations.statements import definition_of
+from counterfoil.platform.jobs.models import EMBEDDED
+from counterfoil.platform.operations.statements import definition_of, sample_statements
 from counterfoil.platform.operations.steps import Subject
 from counterfoil.platform.store.database import Db
 from counterfoil.sql.binding.bind import bind
@@ -39,19 +41,25 @@ class Probing:
     """Where the probes run, which for a sync is the source that it writes to."""
     catalog: Catalog
     sync: Sync | None
+    stages: bool = False
+    """Counterfoil runs it itself on an engine without transactions, and so loads staging copies where it can."""
 
     def compile(self, *, may_replace: bool = True, loaded: Condition | None = None) -> Compiled:
         """`loaded` selects the rows that a sync has written, which only its run can spell."""
         job, catalog, sync = self.job, self.catalog, self.sync
         if sync is None:
             bound = bind(parse_script(job.sql, job.dialect, self.parameters, vetted=True), catalog)
-            is_undoable = partial(has_transaction, job.dialect)
-            return compile_script(bound, job.expect, job.waive, is_undoable, may_replace=may_replace)
+            is_undoable = self._can_be_staged if self.stages else partial(has_transaction, job.dialect)
+            options = {"may_replace": may_replace and not self.stages, "is_counted": self.stages}
+            return compile_script(bound, job.expect, job.waive, is_undoable, **options)
         if (table := catalog.find([part.strip('`"') for part in sync.target.name.split(".")])) is None:
             raise Conflict("unknown_table", f"{sync.into} is no longer a trusted table; import its definition again")
         path, clears = (*table.namespace, table.name), sync.mode == "replace" and not sync.allow_empty
         target = Target(table, quote_path(path, catalog.dialect), path, loaded, is_cleared_at_once=True, clears=clears)
         return compile_target(target, Fragments(catalog, self.parameters), job.expect, job.waive)
+
+    def _can_be_staged(self, statements: Sequence[str]) -> bool:
+        return can_be_staged(self.job.dialect, sample_statements(self.job, self.parameters))
 
     def begin(self, compiled: Compiled, bizdate: date, waived: Collection[Guard]) -> ProbedRun:
         values = {**self.parameters, "bizdate": bizdate}
@@ -73,4 +81,5 @@ def probing_of(
     proposing = (stored_revision(db, each.artifact, each.revision) for each in revision.evidence.proposals)
     proposed = [table for each in proposing for table in each.evidence.creates] if not sync else []
     catalog = catalog.extended(table for table in proposed if not catalog.find([*table.namespace, table.name]))
-    return Probing(job, subject.parameters, source.name, catalog, sync)
+    stages = subject.scheduler == EMBEDDED and job.dialect in STAGED
+    return Probing(job, subject.parameters, source.name, catalog, sync, stages)

@@ -11,7 +11,7 @@ from counterfoil.platform.catalog.sources import find_source
 from counterfoil.platform.operations.steps import Subject
 from counterfoil.platform.store.columns import sha256
 from counterfoil.platform.store.database import Db
-from counterfoil.sql.parameters import Parameter, substitute
+from counterfoil.sql.parameters import Parameter, parameter_names, substitute
 from counterfoil.sql.script import parse_script
 
 
@@ -25,6 +25,12 @@ def definition_of(db: Db, subject: Subject, revision: Revision | None = None) ->
     # The platform watches a deadline itself, so it holds on every scheduler.
     settings = {name: value for name, value in subject.settings if name != "deadline"}
     return JobDefinition(subject.name, subject.source, source.dialect, sql, subject.sha256, **settings)
+
+
+def sample_statements(job: JobDefinition, parameters: Mapping[str, Value]) -> tuple[str, ...]:
+    """For a question about which tables they name, whose answer no day and no value changes."""
+    unset = dict.fromkeys(parameter_names(job.sql, job.dialect), "0")
+    return statements_of(job, {**unset, **parameters}, date(2000, 1, 1))
 
 
 def statements_of(job: JobDefinition, parameters: Mapping[str, Value], bizdate: date) -> tuple[str, ...]:

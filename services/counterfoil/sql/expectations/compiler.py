@@ -37,11 +37,16 @@ def compile_script(
     has_transaction: Callable[[Sequence[str]], bool],
     *,
     may_replace: bool = True,
+    is_counted: bool = False,
 ) -> Compiled:
-    """Raises `Invalid` for an expectation that does not fit the script."""
+    """Raises `Invalid` for an expectation that does not fit the script.
+
+    `is_counted` says that whatever runs it counts the changed rows, even if the engine does not.
+    """
     effects = effects_of(bound)
     targets, statements = targets_of(bound, effects), [each.text for each in bound.script.statements]
     builder = _Builder(bound.catalog, Fragments(bound.catalog, bound.script.values))
+    builder.is_counted |= is_counted
     if may_replace and not has_transaction(statements):
         builder.plan["replaced"] = _deletes_for_truncates(effects, targets)
         if not has_transaction(as_sent(builder.plan, statements)):

@@ -14,12 +14,14 @@ SUM(pg_stat_get_xact_tuples_deleted(relid))
 FROM (SELECT relid FROM pg_partition_tree({0}) UNION SELECT {0}) AS parts"""
 
 _EXISTS = {
+    "clickhouse": "SELECT COUNT(*) FROM system.tables WHERE {place} AND name = {name}",
     "duckdb": "SELECT COUNT(*) FROM duckdb_tables() WHERE {place} AND lower(table_name) = lower({name})",
     "mysql": "SELECT COUNT(*) FROM information_schema.tables WHERE {place} AND table_name = {name}",
     "postgres": "SELECT COUNT(to_regclass({sql}))",
     "sqlite": "SELECT COUNT(*) FROM sqlite_master WHERE lower(name) = lower({name})",
 }
 _ENFORCING = {
+    "clickhouse": "SELECT 0",
     "duckdb": """SELECT COUNT(*) FROM duckdb_constraints() WHERE {place} AND lower(table_name) = lower({name})
 AND constraint_type IN ('PRIMARY KEY', 'UNIQUE')
 AND NOT EXISTS (SELECT 1 FROM unnest(constraint_column_names) AS c (name) WHERE lower(c.name) NOT IN ({key}))""",
@@ -55,6 +57,8 @@ def constraints_enforcing(key: Sequence[str], sql: str, path: Sequence[str], dia
 def _names(sql: str, path: Sequence[str], dialect: Dialect) -> dict[str, str]:
     schema = literal(path[-2], dialect) if len(path) > 1 else None
     place = f"table_schema = {schema or 'DATABASE()'}"
+    if dialect == "clickhouse":
+        place = f"database = {schema or 'currentDatabase()'}"
     if dialect == "duckdb":
         place = f"lower({schema or 'current_schema()'}) IN (lower(schema_name), lower(database_name))"
     return {"sql": literal(sql, dialect), "name": literal(path[-1], dialect), "place": place}

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from counterfoil.sql.expectations.compiler import Compiled
-from counterfoil.sql.expectations.engines import COUNTED
 from counterfoil.sql.expectations.model import Expectation
 from counterfoil.sql.expectations.plan import ProbePlan
 from counterfoil.sql.expectations.targets import Target
@@ -29,7 +28,7 @@ def probe_notes(compiled: Compiled) -> Iterator[str]:
         effect = "bad rows may be visible, and the default guards only warn"
         advice = " Write DELETE FROM in place of TRUNCATE or DROP." if dialect == "mysql" else ""
         yield f"A failed test cannot undo this SQL, so {effect}.{advice}"
-    if dialect not in COUNTED and any(target.inserts and target.clears for target in compiled.targets):
+    if plan["changes"] is None and any(target.inserts and target.clears for target in compiled.targets):
         yield f"The default guard shrink does not run on {dialect}, so an empty input empties the rows that it loads."
 
 

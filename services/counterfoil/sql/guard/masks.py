@@ -12,6 +12,7 @@ from counterfoil.sql.guard.text import DIALECTS
 from counterfoil.sql.protection import Mask, Protection
 from counterfoil.sql.tables import Column, Table
 
+CLICKHOUSE_KEY = "{counterfoil_key:String}"
 # The key is never in the text, which errors and column names quote. The reader puts it where these look for it.
 _HASHES: dict[Dialect, str] = {
     "sqlite": "counterfoil_hash(CAST({} AS BLOB))",
@@ -19,12 +20,14 @@ _HASHES: dict[Dialect, str] = {
     "postgres": "encode(sha256(sha256(convert_to(CAST({} AS text), 'UTF8'))"
     " || convert_to(current_setting('counterfoil.key'), 'UTF8')), 'hex')",
     "mysql": "SHA2(CONCAT(SHA2({}, 256), @counterfoil_key), 256)",
+    "clickhouse": "lower(hex(SHA256(concat(SHA256(toString({})), {{counterfoil_key:String}}))))",
 }
 FENCES: dict[Dialect, str] = {
     "sqlite": "LIMIT -1 OFFSET 0",
     "duckdb": "LIMIT 4000000000000000000",
     "postgres": "OFFSET 0",
     "mysql": "LIMIT 9223372036854775807",
+    "clickhouse": "LIMIT 9223372036854775807",
 }
 """No planner moves a condition below a limit. Below the filter, one that fails on a hidden row would reveal it."""
 
@@ -35,10 +38,13 @@ def protected_select(table: Table, protection: Protection, source: str, catalog:
         cause = f"your grant protects {protection.lost}, which is gone, and {table.qualified_name} may be its new name"
         raise Invalid("invalid_protection", cause)
     _require_columns(table, protection)
-    masks, dialect = _with_derived(protection.masks, table), catalog.dialect
+    masks, dialect = _with_derived(protection.masks, table, catalog.dialect), catalog.dialect
     columns = ", ".join(_column(column, masks.get(column.name.lower()), dialect) for column in table.columns)
     select = f"SELECT {columns} FROM {source}"
     admits = " OR ".join(condition(each, table, catalog) for each in protection.filters)
+    if dialect == "clickhouse" and admits:  # In one SELECT, the filter would take a mask's alias for the column.
+        names = ", ".join(quote_name(column.name, dialect) for column in table.columns)
+        return f"SELECT {columns} FROM (SELECT {names} FROM {source} WHERE {admits} {FENCES[dialect]})"
     return f"{select} WHERE {admits} {FENCES[dialect]}" if admits else select
 
 
@@ -54,18 +60,21 @@ def _require_columns(table: Table, protection: Protection) -> None:
         raise Invalid("invalid_protection", f'{table.qualified_name} has no column "{missing[0]}" to mask')
 
 
-def _with_derived(masks: Mapping[str, Mask], table: Table) -> Mapping[str, Mask]:
-    """A generated column would give away the masked one that it is computed from."""
+def _with_derived(masks: Mapping[str, Mask], table: Table, dialect: Dialect) -> Mapping[str, Mask]:
+    """A generated column would give away the masked one that it is computed from. So would a default, on ClickHouse."""
     derived: dict[str, Mask] = {
         column.name.lower(): "redact"
         for column in table.columns
-        if column.generated and column.name.lower() not in masks and any(_uses(column, name) for name in masks)
+        if (column.generated or (column.default and dialect == "clickhouse"))
+        and column.name.lower() not in masks
+        and any(_uses(column, name) for name in masks)
     }
-    return _with_derived({**masks, **derived}, table) if derived else masks
+    return _with_derived({**masks, **derived}, table, dialect) if derived else masks
 
 
 def _uses(column: Column, name: str) -> bool:
-    return not column.expression or bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", column.expression.lower()))
+    source = column.expression if column.generated else column.default
+    return not source or bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", source.lower()))
 
 
 def _column(column: Column, mask: Mask | None, dialect: Dialect) -> str:

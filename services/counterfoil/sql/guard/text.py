@@ -20,10 +20,13 @@ _QUOTED: dict[Dialect, tuple[str, ...]] = {
     "duckdb": (f"[xXbBnN]?{_SINGLE}", _ESCAPING, _DOUBLE, r"`[^`'\"]*`"),
     "postgres": (f"[xXbBnN]?{_SINGLE}", _ESCAPING, _DOUBLE),
     "mysql": (r"[xXbBnN]?'(?:[^'\\]|''|\\.)*'", r'"(?:[^"\\]|""|\\.)*"', _BACKTICK),
+    "clickhouse": (r"'(?:[^'\\]|''|\\.)*'", r'"(?:[^"\\]|"")*"', r"`(?:[^`\\]|``)*`"),
 }
 DIALECTS = tuple(_QUOTED)
 # Variables and parameters are among these. A mask's key is kept in one.
 _NEVER_BARE: dict[Dialect, str] = {"sqlite": r"[#@?\[]", "mysql": r"[#@?{]", "duckdb": "[#?]", "postgres": "(?!)"}
+# ClickHouse also reads curly quotes as quotes, and has comments that start with # and //.
+_NEVER_BARE["clickhouse"] = r"[#@${}]|//|[^ -~]"
 _LINE_FEED_OR_BLANK = re.compile(r"[^\n\t]")
 _JOINS_UP = re.compile(r"""--|/\*|[\w&]["'`]|''|""|``""")
 
@@ -43,7 +46,9 @@ def spelled(sql: str, tokens: Sequence[Token], dialect: Dialect, replaced: Mappi
             continue
         if parts and parts[-1][-1] == word[0] == "'":
             gap = " "  # Across a line break, PostgreSQL goes on with the first string's rules of escaping.
-        elif parts and not gap and (token.start in replaced or _JOINS_UP.fullmatch(parts[-1][-1] + word[0])):
+        elif (parts and not gap and (token.start in replaced or _JOINS_UP.fullmatch(parts[-1][-1] + word[0]))) or (
+            dialect == "clickhouse" and parts and not gap and parts[-1][-1] == word[0] == "/"
+        ):
             gap = " "
         if dialect == "mysql" and parts and parts[-1].endswith("--"):
             raise _unclear(sql, token)
@@ -55,7 +60,7 @@ def _word(sql: str, token: Token, dialect: Dialect) -> str:
     written = sql[token.start : token.end + 1]
     if written.isalnum():
         return written
-    if token.token_type == TokenType.HEREDOC_STRING:
+    if token.token_type == TokenType.HEREDOC_STRING and dialect != "clickhouse":
         return " '" + token.text.replace("'", "''") + "'"
     if _plain(dialect).fullmatch(written):
         return written

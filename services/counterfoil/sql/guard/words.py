@@ -7,6 +7,7 @@ from sqlglot.tokenizer_core import Token, TokenType
 
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.footprint.hazards import fault_of
+from counterfoil.sql.guard import clickhouse
 from counterfoil.sql.tokens import Misread, words_of
 
 _SYSTEM = re.compile(
@@ -47,6 +48,8 @@ def _opens_query(before: str, word: str, after: str) -> bool:
 
 def called_names(tokens: Sequence[Token], dialect: Dialect, columns: Collection[str]) -> frozenset[str]:
     """Every name that the engine might call, in lower case. Raises for one that reaches past the tables."""
+    if dialect == "clickhouse":
+        return clickhouse.called_names(tokens)
     names = set()
     for at, token in enumerate(tokens):
         name = token.text.lower()

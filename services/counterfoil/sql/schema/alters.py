@@ -7,6 +7,7 @@ from functools import cached_property
 from counterfoil.sql.ddl.cursor import END, Cursor
 from counterfoil.sql.ddl.render import quote_name, quote_path
 from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.schema.clickhouse_alters import clickhouse_statements
 from counterfoil.sql.schema.comparing import edited
 from counterfoil.sql.schema.live import LiveObject
 from counterfoil.sql.schema.model import TableChange, Unalterable
@@ -100,6 +101,8 @@ def statements_for(difference: Difference) -> list[str]:
     """Empty when the two already agree."""
     if difference.dialect in ("sqlite", "duckdb"):
         return _in_place(difference) if _can_alter(difference) else _rebuild(difference)
+    if difference.dialect == "clickhouse":
+        return clickhouse_statements(difference)
     is_postgres = difference.dialect == "postgres"
     actions = list(_postgres_actions(difference) if is_postgres else _mysql_actions(difference))
     # One statement rewrites the table once, and in MySQL it happens wholly or not at all.

@@ -124,7 +124,7 @@ class _Reader:
             raise Unalterable("table_redefined", f"{cause}; write to the table as it is, or choose a new name")
         if not lists_columns:
             return replace(made, change=replaced(before, _with_known_columns(new, before), self.dialect))
-        if self.trace.kind != "ddl" or self.dialect not in ("postgres", "mysql", "duckdb", "sqlite"):
+        if self.trace.kind != "ddl" or self.dialect not in ("postgres", "mysql", "duckdb", "sqlite", "clickhouse"):
             return replace(made, change=replaced(before, new, self.dialect))
         written = WrittenTable.read(text, self.dialect)
         for later, _ in self._later_uses(made.traced, use):

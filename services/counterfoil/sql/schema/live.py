@@ -45,6 +45,8 @@ class Live:
     views: tuple[LiveObject, ...] = ()
     """Each view that reads one of those, directly or through other views."""
     schemas: frozenset[str] = frozenset()
+    named_schema: str | None = None
+    """Where a name without a schema would be created, if the catalog would then know it only with that schema."""
 
     @property
     def hashes(self) -> dict[str, str | None]:

@@ -34,6 +34,9 @@ from counterfoil.sql.schema.views import (
 from counterfoil.sql.schema.written import WrittenTable
 from counterfoil.sql.tables import Table
 
+_REPLACE_VIEWS = ("mysql", "clickhouse")
+"""These replace a view in one step, and let it stand while its tables change."""
+
 
 @dataclass(frozen=True, slots=True)
 class Migration:
@@ -102,6 +105,10 @@ class _Plan:
         return self._alter(definition, found)
 
     def require_schema(self, path: Path) -> None:
+        if len(path) == 1 and self.live.named_schema and not self.live.named.get(path):
+            # Under two names, one table could have two sets of grants and masks.
+            whole = f"{self.live.named_schema}.{path[0]}"
+            raise Unalterable("unknown_schema", f"the catalog will know {path[0]} as {whole}; create it by that name")
         made = (each.path[-1] for each in self.definitions if each.kind == "create_schema")
         known = {name.casefold() for name in (*self.live.schemas, *made, "main")}
         if len(path) == 2 and path[0].casefold() not in known:
@@ -189,8 +196,7 @@ class _Views:
         old = {path: self._live[path].create for path in sorted(taken) if path in self._live}
         new = old | {path: each.sql for path, each in changed.items()}
         for path in reversed(in_order(old, self._dialect)):
-            # MySQL replaces a view in one step, and lets it stand while its tables change.
-            if self._dialect != "mysql" or (path in changed and changed[path].kind == "drop_view"):
+            if self._dialect not in _REPLACE_VIEWS or (path in changed and changed[path].kind == "drop_view"):
                 kind = "MATERIALIZED VIEW" if self._live[path].is_materialized else "VIEW"
                 self.drops.append(f"DROP {kind} {quote_path(path, self._dialect)}")
         for path, definition in changed.items():
@@ -252,7 +258,9 @@ class _Views:
         if now and (faults := [finding.message for finding in now.unresolved if finding.message not in known]):
             advice = "change or drop the view first, or in the same release"
             raise Unalterable("breaks_view", f"the view {view.name} would break, because {faults[0]}; {advice}")
-        if self._dialect != "mysql" or new != old:
+        if self._dialect not in _REPLACE_VIEWS or new != old:
+            # ClickHouse prints the columns that the view had, and would hold the new query to them.
+            head = re.sub(r" \(`.*\)", "", head) if self._dialect == "clickhouse" else head
             self.creates += self._made_again(f"{head} {new}", view, None)
             self.recreated.append(view)
         if trusted := self._plan.catalog.find(view.path) or self._plan.catalog.find(view.path[-1:]):
@@ -264,7 +272,10 @@ class _Views:
 
     def _made_again(self, create: str, view: LiveObject, columns: Collection[str] | None) -> Iterator[str]:
         """With `columns`, the view has a new definition, and what was attached to any other column is left out."""
-        if self._dialect == "mysql":
+        if self._dialect == "clickhouse" and view.is_materialized:
+            cause = f"the materialized view {view.name} would have to be made again, and would miss rows meanwhile"
+            raise Unalterable("cannot_alter", f"{cause}; make this change in ClickHouse, and refresh the source")
+        if self._dialect in _REPLACE_VIEWS:
             yield re.sub(r"(?i)^CREATE(\s+OR\s+REPLACE)?", "CREATE OR REPLACE", create, count=1)
             return
         yield create

@@ -12,7 +12,7 @@ from counterfoil.connectors.schedulers.scheduler import (
     RemoteRunRequest,
     SchedulerRefused,
 )
-from counterfoil.connectors.warehouses.registry import WRITABLE
+from counterfoil.connectors.warehouses.registry import STAGED, WRITABLE
 from counterfoil.connectors.warehouses.scripts import has_transaction
 from counterfoil.errors import Invalid
 from counterfoil.platform.config import Config
@@ -23,6 +23,7 @@ from counterfoil.platform.operations.reading import stored_operation
 from counterfoil.platform.operations.turns import operation_id_in, turns_of
 from counterfoil.platform.runs.reading import requested_run
 from counterfoil.platform.runs.tables import RunRecord, runs
+from counterfoil.platform.scheduling.embedded.staging import staging_notes
 from counterfoil.platform.scheduling.embedded.tables import HeldJob, embedded_jobs, held_job
 from counterfoil.platform.scheduling.embedded.ticker import TICKS
 from counterfoil.platform.scheduling.embedded.waiting import RUNS
@@ -49,7 +50,9 @@ class EmbeddedScheduler:
         if not ((source := self._config().sources.get(job.source)) and source.write_url):
             notes.append(f"{job.source} has no write_url in counterfoil.yaml. Runs fail until it has one.")
         statements = [statement.text for statement in parse_script(job.sql, job.dialect).statements]
-        if not has_transaction(job.dialect, as_sent(job.probes, statements)):
+        if job.dialect in STAGED:
+            notes += staging_notes(job, source)
+        elif not has_transaction(job.dialect, as_sent(job.probes, statements)):
             notes.append(f"This runs without a transaction: {job.dialect} commits at DDL and TRUNCATE.")
         return notes
 

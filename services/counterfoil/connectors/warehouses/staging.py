@@ -1,0 +1,151 @@
+"""Loads on an engine without transactions: each target is copied, loaded and tested apart, and then swapped in.
+
+Where a load cannot be staged it runs on the real tables, and this session keeps track of what a failure leaves.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from counterfoil.connectors.results.rows import Rows
+from counterfoil.connectors.warehouses.errors import WarehouseError
+from counterfoil.connectors.warehouses.session import Rollback, Session
+from counterfoil.sql.ddl.cursor import Path
+from counterfoil.sql.ddl.render import quote_path
+from counterfoil.sql.staging import Step, obstacle_in, redirected, steps_of, written_by
+from counterfoil.sql.zones.zone import Zone
+
+if TYPE_CHECKING:
+    from counterfoil.connectors.warehouses.protocol import Warehouse
+
+
+class Overtaken(WarehouseError):
+    """A table changed after it was copied, so its copy must not be swapped in."""
+
+
+class StagingCopy(ABC):
+    """It starts with all the rows of its table, and is dropped when its session ends."""
+
+    path: Path
+
+    @abstractmethod
+    def write(self, sql: str) -> int:
+        """Runs a statement that changes the copy, and returns how many rows it changed."""
+
+    @abstractmethod
+    def require_current(self) -> None:
+        """Raises `Overtaken` if a swap would undo someone else's write. It is called just before `swap`."""
+
+    @abstractmethod
+    def swap(self) -> None:
+        """Gives the table the copy's changes in one step, so that it has either all of them or none."""
+
+
+def why_unstaged(warehouse: "Warehouse", session: Session[Any], statements: Sequence[str]) -> str | None:
+    """None if the load can be staged, as its tables stand now."""
+    dialect = warehouse.dialects[0]
+    if obstacle := obstacle_in(statements, dialect):
+        return obstacle
+    for table in _targets(warehouse, session, statements):
+        if obstacle := warehouse.staging.obstacle(session, table):
+            return f"{'.'.join(table)} cannot be staged: {obstacle}"
+    return None
+
+
+class StagedSession(Session[Session[Any]]):
+    """It is given the whole load first, and then each of those statements in order."""
+
+    def __init__(self, warehouse: "Warehouse", session: Session[Any], statements: Sequence[str]) -> None:
+        super().__init__(session)
+        self._warehouse, self._dialect, self._statements = warehouse, warehouse.dialects[0], statements
+        self._schema = warehouse.staging.current_schema(session)
+        self._steps = steps_of(statements, self._dialect)
+        self._step = Step()
+        self._copies: dict[Path, StagingCopy] = {}
+        self._views: dict[Path, str | None] = {}
+        self._is_staged = False
+        self._standing: Rollback = "whole"
+        """What a failure would leave of the real tables at this moment."""
+
+    def begin(self, wait: Callable[[], None]) -> None:
+        """Loads of one table take turns, staged or not. `wait` pauses, or raises when the run must end."""
+        staging, tables = self._warehouse.staging, _targets(self._warehouse, self.connection, self._statements)
+        for table in sorted(tables):
+            while not staging.try_lock(self.connection, table):
+                wait()
+        self._is_staged = why_unstaged(self._warehouse, self.connection, self._statements) is None
+        for table in tables if self._is_staged else ():
+            self._copies[table] = staging.copy(self.connection, table)
+
+    def execute(self, sql: str) -> int:
+        self._step = step = next(self._steps)
+        if self._is_staged and step.writes:
+            return self._copies[(self._schema, *step.writes)[-2:]].write(self._redirected(sql))
+        if self._is_staged or step.only_reads:
+            return self.connection.execute(self._redirected(sql))
+        self._standing = "unknown"
+        try:
+            rows = self.connection.execute(sql)
+        except Exception as error:
+            # Even a statement that was refused may have written some of its rows.
+            self._standing = "partial" if self.connection.is_refusal(error) else "unknown"
+            raise
+        self._standing = "partial"
+        return rows
+
+    def fetch(self, sql: str) -> Sequence[Sequence[Any]]:
+        return self.connection.fetch(self._redirected(sql))
+
+    def sample(self, sql: str) -> Rows:
+        return self.connection.sample(self._redirected(sql))
+
+    def commit(self) -> None:
+        for copy in self._copies.values():
+            copy.require_current()
+        for place, copy in enumerate(self._copies.values()):
+            if place:
+                copy.require_current()
+            before, self._standing = self._standing, "unknown"
+            try:
+                copy.swap()
+            except Exception as error:
+                self._standing = before if self.connection.is_refusal(error) else "unknown"
+                raise
+            self._standing = "partial"
+
+    def cancel(self) -> None:
+        self.connection.cancel()
+
+    def is_refusal(self, error: Exception) -> bool:
+        return self._standing != "unknown"
+
+    def set_zone(self, zone: Zone) -> None:
+        self.connection.set_zone(zone)
+
+    def roll_back(self) -> Rollback:
+        return self._standing
+
+    def is_undoable(self, statements: Sequence[str]) -> bool:
+        return self._is_staged
+
+    def _redirected(self, sql: str) -> str:
+        return redirected(sql, self._dialect, self._stand_in) if self._copies else sql
+
+    def _stand_in(self, written: Path) -> str | None:
+        """A view would read the real tables, so one that stands on a target is written out."""
+        if len(written) == 1 and written[0] in self._step.temporary:
+            return None
+        path = (self._step.schema or self._schema, *written)[-2:]
+        if copy := self._copies.get(path):
+            return quote_path(copy.path, self._dialect)
+        if path not in self._views:
+            self._views[path] = None
+            query = self._warehouse.staging.view_query(self.connection, path)
+            if query and (changed := self._redirected(query)) != query:
+                self._views[path] = f"({changed})"
+        return self._views[path]
+
+
+def _targets(warehouse: "Warehouse", session: Session[Any], statements: Sequence[str]) -> list[Path]:
+    schema = warehouse.staging.current_schema(session)
+    return list(dict.fromkeys((schema, *path)[-2:] for path in written_by(statements, warehouse.dialects[0])))

@@ -1,0 +1,126 @@
+"""Which tables a load writes, and its statements pointed at staging copies of those.
+
+Only names are replaced. The engine gets the author's own words, because regenerated SQL may mean something else.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from sqlglot import exp
+from sqlglot.tokenizer_core import TokenType
+
+from counterfoil.errors import Invalid
+from counterfoil.sql.ddl.cursor import Path
+from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.footprint.names import names_cte, table_path, targets
+from counterfoil.sql.kinds import is_temporary, kind_of
+from counterfoil.sql.script import parse_statement
+from counterfoil.sql.tokens import tokenize
+
+_CHANGE_ROWS = ("insert", "update", "delete", "truncate")
+_REACH_FURTHER = (exp.OnCluster, exp.Partition)
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """What one statement of a load does to the tables that outlast it, and to the meaning of names."""
+
+    writes: Path | None = None
+    schema: str | None = None
+    """Where a name without a schema is looked for, once a USE has said so."""
+    temporary: frozenset[str] = frozenset()
+    obstacle: str | None = None
+    """Why it cannot be run on a staging copy."""
+
+    @property
+    def only_reads(self) -> bool:
+        return not (self.writes or self.obstacle)
+
+
+def steps_of(statements: Sequence[str], dialect: Dialect) -> Iterator[Step]:
+    schema, temporary = None, frozenset[str]()
+    for number, sql in enumerate(statements, 1):
+        try:
+            tree = _tree(sql, dialect)
+        except Invalid:
+            yield Step(None, schema, temporary, f"the tables of statement {number} cannot be told")
+            continue
+        kind, written = kind_of(tree), targets(tree, dialect)[0]
+        table = written[0] if len(written) == 1 and isinstance(written[0], exp.Table) else None
+        path = tuple(part.name for part in table_path(table, dialect) or ()) if table else ()
+        writes, obstacle = None, None
+        if kind == "use":
+            schema = tree.this.name
+        elif kind == "create_table" and table and is_temporary(tree, table, dialect):
+            temporary |= {table.name}
+        elif len(path) == 1 and path[0] in temporary:
+            temporary -= {path[0]} if kind == "drop_table" else set()
+        elif kind in _CHANGE_ROWS and path and not _reaches_further(tree):
+            writes = (schema, *path) if schema and len(path) == 1 else path
+        elif kind not in ("query", "set"):
+            obstacle = f"statement {number} is not a plain INSERT, DELETE, UPDATE or TRUNCATE"
+        yield Step(writes, schema, temporary, obstacle)
+
+
+def obstacle_in(statements: Sequence[str], dialect: Dialect) -> str | None:
+    steps = list(steps_of(statements, dialect))
+    temporary = {name for step in steps for name in step.temporary}
+    if shared := temporary & {step.writes[-1] for step in steps if step.writes}:
+        return f"a temporary table has the name of its target {min(shared)}"
+    return next((step.obstacle for step in steps if step.obstacle), None)
+
+
+def written_by(statements: Sequence[str], dialect: Dialect) -> list[Path]:
+    """In the order of their first writes."""
+    return list(dict.fromkeys(step.writes for step in steps_of(statements, dialect) if step.writes))
+
+
+def redirected(sql: str, dialect: Dialect, stand_in: Callable[[Path], str | None]) -> str:
+    """`stand_in` gives a name or a query in brackets for a table as it is written, or None to leave it."""
+    tree = _tree(sql, dialect)
+    ends = {token.start: token.end + 1 for token in tokenize(sql, dialect)}
+    written = {id(node) for node in targets(tree, dialect)[0]}
+    edits: dict[int, tuple[int, str]] = {}
+    for node in tree.find_all(exp.Table, exp.Column):
+        path = table_path(node, dialect)
+        if not path or (id(node) not in written and names_cte(node, path, dialect)):
+            continue
+        if (text := stand_in(tuple(part.name for part in path))) is None:
+            continue
+        last = path[-1].meta["start"]
+        is_read = isinstance(node, exp.Table) and isinstance(node.parent, exp.From | exp.Join | exp.Final)
+        alias = f" AS {sql[last : ends[last]]}" if is_read and not node.alias else ""
+        edits[path[0].meta["start"]] = ends[last], text + alias
+        for column in tree.find_all(exp.Column) if isinstance(node, exp.Table) else ():
+            if column.table == path[-1].name and not table_path(column, dialect):
+                # An alias has no schema, and the target of a write has no alias.
+                start, qualifier = column.parts[0].meta["start"], column.args["table"].meta["start"]
+                if id(node) in written and not _has_own_source(column):
+                    edits[start] = ends[qualifier], text
+                elif column.db:
+                    edits.setdefault(start, (qualifier, ""))
+    for start, (end, text) in sorted(edits.items(), reverse=True):
+        sql = sql[:start] + text + sql[end:]
+    return sql
+
+
+def _has_own_source(column: exp.Column) -> bool:
+    """Whether a query around the column reads something under the name that qualifies it."""
+    node: exp.Expr = column
+    while select := node.parent_select:
+        clauses = filter(None, (select.args.get("from_"), *(select.args.get("joins") or ())))
+        sources = (each.this.this if isinstance(each.this, exp.Final) else each.this for each in clauses)
+        if any(source.alias_or_name == column.table for source in sources):
+            return True
+        node = select
+    return False
+
+
+def _tree(sql: str, dialect: Dialect) -> exp.Expr:
+    tokens = [token for token in tokenize(sql, dialect) if token.token_type != TokenType.SEMICOLON]
+    return parse_statement(sql, dialect, tokens).tree
+
+
+def _reaches_further(tree: exp.Expr) -> bool:
+    """Such as ON CLUSTER, which would look for the copy on other servers."""
+    return bool(tree.find(*_REACH_FURTHER) or tree.args.get("cluster"))

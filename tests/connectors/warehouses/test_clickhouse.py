@@ -1,0 +1,164 @@
+"""What ClickHouse does in its own way: values, time zones, limits, and tables that show the rows of others."""
+
+import socket
+
+import pytest
+
+from counterfoil.connectors.warehouses.catalog import read_catalog
+from counterfoil.connectors.warehouses.defining import read_live
+from counterfoil.connectors.warehouses.errors import MissingCapability
+from counterfoil.connectors.warehouses.queries import QueryRequest, read_rows
+from counterfoil.connectors.warehouses.registry import BY_DIALECT
+from counterfoil.connectors.warehouses.scripts import run_script
+from counterfoil.connectors.warehouses.zones import is_in_zone
+from counterfoil.errors import Invalid, TooLarge, Unavailable
+from counterfoil.sql.catalog import Catalog
+from counterfoil.sql.guard.clickhouse import is_listed
+from counterfoil.sql.guard.guard import guard
+from counterfoil.sql.protection import Protection
+from counterfoil.sql.schema.alters import Difference, statements_for
+from counterfoil.sql.schema.model import Unalterable
+from counterfoil.sql.schema.written import WrittenTable
+from counterfoil.sql.zones.zone import Zone
+from tests.connectors.sync.conftest import database
+
+__all__ = ["database"]
+pytestmark = pytest.mark.heavy
+KEY = "0123456789abcdef" * 4
+
+
+@pytest.fixture
+def warehouse(database):
+    return database("clickhouse")
+
+
+def query(warehouse, sql, protections=None, **options):
+    catalog = Catalog.of("clickhouse", read_catalog(warehouse.url, "clickhouse"))
+    ready = guard(sql, catalog, lambda _: True, protections or {})
+    return read_rows("clickhouse", QueryRequest(ready.sql, 20, 100, warehouse.url, ready.calls, KEY, **options))
+
+
+def test_values_stay_exact(warehouse):
+    values = {
+        "toDecimal128('12345678901234567890.10', 2)": "12345678901234567890.10",
+        "toUInt64(18446744073709551615)": 18446744073709551615,
+        "toFloat32(0.1)": 0.1,
+        "toNullable(toFloat32('nan'))": "NaN",
+        "toFixedString('ab', 2)": "ab",
+        "toDate32('1931-05-06')": "1931-05-06",
+        "toDateTime64('2024-03-01 00:00:00.000001', 6, 'UTC')": "2024-03-01T00:00:00.000001+00:00",
+        "map('a', [1, NULL])": {"a": [1, None]},
+        "CAST('on' AS Enum8('on' = 1))": "on",
+        "true": True,
+    }
+    assert query(warehouse, f"SELECT {', '.join(values)}").rows == (tuple(values.values()),)
+
+
+def test_a_query_in_another_zone_follows_it_or_is_refused(warehouse):
+    warehouse.run("CREATE TABLE e (at DateTime) ORDER BY at", "INSERT INTO e VALUES ('2024-03-01 20:00:00')")
+    zone = Zone("Asia/Shanghai")
+    shown = query(warehouse, "SELECT at, toDate(at, 'Asia/Shanghai') FROM e WHERE at >= '2024-03-02'", zone=zone)
+    assert shown.rows == (("2024-03-02T04:00:00+08:00", "2024-03-02"),)
+    for day in ("toDate(at)", "toStartOfDay(e.at)", "CAST(at AS Date)", "at::Date", "EXTRACT(HOUR FROM at)"):
+        with pytest.raises(Invalid, match="name the zone"):
+            query(warehouse, f"SELECT {day} FROM e", zone=zone)
+    assert query(warehouse, "SELECT toDate(at) FROM e", zone=Zone("Etc/UTC")).rows == (("2024-03-01",),)
+    assert [is_in_zone(warehouse.url, "clickhouse", name) for name in ("UTC", "Europe/London")] == [True, False]
+
+
+def test_a_filter_sees_the_value_that_a_mask_hides_and_derived_columns_are_hidden(warehouse):
+    warehouse.run(
+        "CREATE TABLE p (id Int8, pay Int32, a ALIAS pay + 1, d Int32 DEFAULT pay * 2, z Int8 DEFAULT 0) ORDER BY id",
+        "INSERT INTO p (id, pay) VALUES (1, 10), (2, 20)",
+    )
+    rows = query(warehouse, "SELECT * FROM p", {"p": Protection({"pay": "redact"}, ("pay = 20",))}).rows
+    assert rows == ((2, None, None, None, 0),)
+
+
+@pytest.mark.parametrize("wrong", ["toInt8(email)", "email + 1", "sum(email), email", "throwIf(email != '')"])
+def test_no_error_quotes_the_key_of_a_mask(warehouse, wrong):
+    warehouse.run("CREATE TABLE p (email String) ORDER BY email", "INSERT INTO p VALUES ('ann')")
+    with pytest.raises(Invalid) as refusal:
+        query(warehouse, f"SELECT {wrong} FROM p", {"p": Protection({"email": "hash"})})
+    assert KEY[:8] not in refusal.value.message and "ann'" not in refusal.value.message
+
+
+def test_a_distributed_table_and_its_local_one_share_their_masks():
+    from counterfoil.connectors.warehouses.clickhouse.catalog import _table_beneath
+
+    assert _table_beneath("d.all", "Distributed", "Distributed('c', 'e', 'local', rand())") == "e.local"
+    assert _table_beneath("d.all", "Distributed", "Distributed('{cluster}', '', 'local')") == "d.local"
+    assert _table_beneath("d.other", "Alias", "Alias('t')") == "d.t"
+
+
+def test_no_listed_name_is_also_a_table_function_or_reads_a_dictionary(warehouse):
+    named = warehouse.run(
+        "SELECT name FROM system.table_functions UNION ALL SELECT name FROM system.functions"
+        " WHERE categories IN ('AI', 'Dictionary', 'Embedded Dictionary', 'Introspection')"
+    )
+    assert len(named) > 100 and [name for (name,) in named if is_listed(name)] == ["numbers"]
+
+
+def test_a_result_too_large_to_keep_is_stopped(warehouse):
+    with pytest.raises(TooLarge):
+        query(warehouse, "SELECT repeat(toString(number + 10), 500000) FROM numbers(90)")
+
+
+def test_a_server_that_is_down_is_told_without_the_password():
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        url = f"clickhouse://me:hunter2@127.0.0.1:{closed.getsockname()[1]}/shop"
+        with pytest.raises(Unavailable) as refusal:
+            read_rows("clickhouse", QueryRequest("SELECT 1", 5, 1, url))
+        result = run_script(url, "clickhouse", ["INSERT INTO t VALUES (1)"], 5)
+    assert result.nothing_committed and "hunter2" not in f"{refusal.value} {result.error}"
+
+
+def test_a_sync_is_refused_by_name():
+    with pytest.raises(MissingCapability, match="no sync capability for ClickHouse"):
+        _ = BY_DIALECT["clickhouse"].sync
+
+
+CREATE = """CREATE TABLE t (id INT, name VARCHAR(9) DEFAULT 'x', pay Nullable(Int32), day Date COMMENT 'when')
+ENGINE = MergeTree() PARTITION BY toYYYYMM(day) ORDER BY (id, day) SETTINGS index_granularity = 1024"""
+
+
+def edit(warehouse, old, new):
+    live = read_live(warehouse.url, "clickhouse", [("t",)]).named["t",]
+    return statements_for(Difference(live, WrittenTable.read(CREATE.replace(old, new), "clickhouse"), ("t",)))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "row"),
+    [
+        ("(id INT", "(first Int8 DEFAULT 7, id INT", (7, 1, "a", None)),
+        ("Nullable(Int32)", "Nullable(Int64)", (1, "a", None)),
+        ("name VARCHAR(9) DEFAULT 'x', ", "", (1, None)),
+        ("'x'", "'y'", (1, "a", None)),
+        ("'when'", "'paid on'", (1, "a", None)),
+    ],
+)
+def test_an_edited_create_becomes_the_alters_that_lead_to_it(warehouse, old, new, row):
+    warehouse.run(CREATE, "INSERT INTO t VALUES (1, 'a', NULL, '2024-03-01')")
+    assert edit(warehouse, "", "") == []
+    warehouse.run(*edit(warehouse, old, new) or ["there must be a statement"])
+    assert (edit(warehouse, old, new), warehouse.run("SELECT * EXCEPT day FROM t")) == ([], [row])
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("MergeTree()", "ReplacingMergeTree"),
+        ("toYYYYMM(day)", "day"),
+        ("1024", "512"),
+        (" SETTINGS", " TTL day + INTERVAL 1 DAY SETTINGS"),
+        ("Nullable(Int32)", "Int32"),
+        (" DEFAULT 'x'", ""),
+        ("'when')", "'when', INDEX i pay TYPE minmax GRANULARITY 1)"),
+        ("id INT, name VARCHAR(9) DEFAULT 'x'", "name VARCHAR(9) DEFAULT 'x', id INT"),
+    ],
+)
+def test_an_edit_that_no_alter_here_can_make_is_refused(warehouse, old, new):
+    warehouse.run(CREATE)
+    with pytest.raises(Unalterable, match="cannot change"):
+        edit(warehouse, old, new)
