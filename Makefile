@@ -10,7 +10,7 @@ tests = $(or $(ONLY),$1) $(ARGS)
 on_path = PATH="$(abspath $(ENVIRONMENTS))/$1/bin:$$PATH"
 
 .PHONY: demo lint test test-postgres test-long test-faults test-airflow test-dbt test-engines test-embeddings test-fuzz
-.PHONY: bench constraints
+.PHONY: test-warehouses bench constraints
 
 demo: $(VENV)
 	$(BIN)/counterfoil demo
@@ -32,7 +32,7 @@ test-postgres: $(VENV)
 LONG := tests/platform tests/interfaces/api/test_processes.py tests/interfaces/api/test_roles.py
 LONG += tests/connectors/analysis tests/connectors/browser tests/sql/guard tests/sql/metrics tests/test_install.py
 test-long: $(VENV)
-	$(BIN)/pytest -m heavy -k "not embeddings" $(call tests,$(LONG))
+	$(BIN)/pytest -m heavy -k "not embeddings and not clickhouse" $(call tests,$(LONG))
 
 # The trials of docs/faults.md. `make bench NAME=faults ARGS="kills sqlite"` runs one of them.
 test-faults: $(VENV)
@@ -49,7 +49,13 @@ test-airflow: $(VENV) $(ENVIRONMENTS)/airflow/installed
 test-dbt: $(VENV) $(ENVIRONMENTS)/dbt/installed
 	$(call on_path,dbt) $(BIN)/pytest -m heavy $(call tests,tests/interfaces/cli/dbt)
 
-# Spark, Trino and ClickHouse. Spark needs Java 17, and Trino needs micromamba.
+# ClickHouse from end to end, and the contract that `doctor --warehouse` tries, on each engine.
+WAREHOUSES := tests/connectors/warehouses tests/connectors/engines tests/sql/guard tests/checks/data
+WAREHOUSES += tests/platform/profiles tests/platform/releases tests/interfaces/cli/test_warehouse_contract.py
+test-warehouses: $(VENV)
+	$(BIN)/pytest -m "" -k "clickhouse or staged_loads or warehouse_contract" $(call tests,$(WAREHOUSES))
+
+# Spark and Trino. Spark needs Java 17, and Trino needs micromamba.
 test-engines: $(ENVIRONMENTS)/engines/installed $(ENVIRONMENTS)/trino/bin/trino-server
 	$(call on_path,trino) $(ENVIRONMENTS)/engines/bin/pytest -m heavy \
 		$(call tests,tests/connectors/engines tests/sql/translation tests/checks/rerun)

@@ -9,6 +9,7 @@ import re
 import sys
 from collections import defaultdict
 from contextlib import closing, contextmanager, suppress
+from email import message_from_bytes
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Lock
 from urllib.parse import parse_qsl, urlsplit
@@ -59,7 +60,13 @@ def engine_for(options):
 class Front(BaseHTTPRequestHandler):
     def do_POST(self):
         options = dict(parse_qsl(urlsplit(self.path).query))
-        sql = options.get("query", "") + self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        if self.headers.get_content_type() == "multipart/form-data":
+            form = message_from_bytes(f"Content-Type: {self.headers['Content-Type']}\r\n\r\n".encode() + body)
+            for part in form.get_payload():
+                options[part.get_param("name", header="Content-Disposition")] = part.get_payload(decode=True).decode()
+            body = b""
+        sql = options.get("query", "") + body.decode()
         named = re.search(r"\n FORMAT (\w+)$", sql)
         self.has_begun = False
         with suppress(ConnectionError):

@@ -31,7 +31,8 @@ TABLES = (
     "CREATE DATABASE shop",
     """CREATE TABLE shop.orders ENGINE = MergeTree PARTITION BY toYYYYMM(day) ORDER BY (day, order_id) AS
     SELECT number AS order_id, toDate('{day}') - 364 + intDiv(number * 365, {rows}) AS day, number % 200 AS store_id,
-        number % 9973 AS cents, if(number % 23 = 0, 'cancelled', 'paid') AS status, concat('R-', toString(number)) AS ref
+        number % 9973 AS cents, if(number % 23 = 0, 'cancelled', 'paid') AS status,
+        concat('R-', toString(number)) AS ref
     FROM numbers({rows})""",
     """CREATE TABLE shop.facts ENGINE = MergeTree PARTITION BY toYYYYMM(day) ORDER BY (day, order_id) AS
     SELECT day, order_id, store_id, cents FROM shop.orders WHERE status = 'paid' AND day < '{day}'""",

@@ -1,24 +1,28 @@
 """What ClickHouse does in its own way: values, time zones, limits, and tables that show the rows of others."""
 
 import socket
+from hashlib import sha256
 
 import pytest
 
 from counterfoil.connectors.warehouses.catalog import read_catalog
 from counterfoil.connectors.warehouses.defining import read_live
 from counterfoil.connectors.warehouses.errors import MissingCapability
-from counterfoil.connectors.warehouses.queries import QueryRequest, read_rows
+from counterfoil.connectors.warehouses.queries import FailedOnRows, QueryRequest, read_rows
 from counterfoil.connectors.warehouses.registry import BY_DIALECT
 from counterfoil.connectors.warehouses.scripts import run_script
 from counterfoil.connectors.warehouses.zones import is_in_zone
 from counterfoil.errors import Invalid, TooLarge, Unavailable
+from counterfoil.platform.querying.present import present_catalog
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.guard.clickhouse import is_listed
 from counterfoil.sql.guard.guard import guard
 from counterfoil.sql.protection import Protection
 from counterfoil.sql.schema.alters import Difference, statements_for
+from counterfoil.sql.schema.comparing import edited
 from counterfoil.sql.schema.model import Unalterable
 from counterfoil.sql.schema.written import WrittenTable
+from counterfoil.sql.tables import Column, Table
 from counterfoil.sql.zones.zone import Zone
 from tests.connectors.sync.conftest import database
 
@@ -81,6 +85,78 @@ def test_no_error_quotes_the_key_of_a_mask(warehouse, wrong):
     with pytest.raises(Invalid) as refusal:
         query(warehouse, f"SELECT {wrong} FROM p", {"p": Protection({"email": "hash"})})
     assert KEY[:8] not in refusal.value.message and "ann'" not in refusal.value.message
+
+
+def test_the_key_of_a_mask_is_in_no_address(warehouse, caplog):
+    warehouse.run("CREATE TABLE p (email String) ORDER BY email", "INSERT INTO p VALUES ('ann')")
+    with caplog.at_level("DEBUG", "urllib3"):
+        ((hashed,),) = query(warehouse, "SELECT email FROM p", {"p": Protection({"email": "hash"})}).rows
+    assert hashed == sha256(sha256(b"ann").digest() + KEY.encode()).hexdigest()
+    assert "max_result_bytes" in caplog.text and KEY not in caplog.text
+
+
+@pytest.mark.parametrize(
+    "sql",
+    ["SELECT CAST(email AS Enum8('a' = 1)) FROM p", "SELECT toDate(now(), assumeNotNull((SELECT max(email) FROM p)))"],
+)
+def test_an_error_that_quotes_a_row_is_never_taken_for_a_fault_of_the_sql(warehouse, sql):
+    warehouse.run("CREATE TABLE p (email String) ORDER BY email", "INSERT INTO p VALUES ('ann')")
+    with pytest.raises(FailedOnRows, match="ann"):
+        query(warehouse, sql)
+
+
+def test_final_merges_the_rows_before_they_are_filtered_and_masked(warehouse):
+    warehouse.run(
+        "CREATE TABLE p (id Int8, region String, pay Int8) ENGINE = ReplacingMergeTree ORDER BY id",
+        "SYSTEM STOP MERGES p",
+        "INSERT INTO p VALUES (1, 'north', 5), (2, 'north', 5)",
+        "INSERT INTO p VALUES (1, 'south', 6)",
+    )
+    protections = {"p": Protection({"pay": "redact"}, ("region = 'north'",))}
+    for sql in ("SELECT id, pay FROM p FINAL", "SELECT q.id, q.pay FROM numbers(1) AS n CROSS JOIN p AS q FINAL"):
+        assert query(warehouse, sql, protections).rows == ((2, None),)
+
+
+def test_a_dump_does_not_hide_that_two_tables_share_their_rows(warehouse):
+    warehouse.run(
+        "CREATE TABLE p (pay Int8) ORDER BY pay",
+        "CREATE TABLE b AS p ENGINE = Buffer(currentDatabase(), p, 1, 9, 9, 9, 9, 99, 99)",
+    )
+    dumped = Catalog.of("clickhouse", [Table(name, (Column("pay", "Int8"),)) for name in "pb"])
+    warehouse.run("INSERT INTO p VALUES (5)")
+    ready = guard(
+        "SELECT pay FROM b",
+        present_catalog(dumped, ["b"], warehouse.url, 20),
+        bool,
+        {"p": Protection({"pay": "redact"})},
+    )
+    assert read_rows("clickhouse", QueryRequest(ready.sql, 20, 9, warehouse.url)).rows == ((None,),)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "loses"),
+    [
+        ("Int64", "Int8", True),
+        ("Int32", "UInt32", True),
+        ("Nullable(Int64)", "Nullable(Int32)", True),
+        ("Decimal(9, 4)", "Decimal(9, 2)", True),
+        ("DateTime", "Date", True),
+        ("Float64", "Int64", True),
+        ("DateTime64(3)", "DateTime", True),
+        ("Date32", "Date", True),
+        ("Float64", "Float32", True),
+        ("UInt8", "Int8", True),
+        ("Decimal(9, 0)", "Int8", True),
+        ("DateTime", "DateTime64(3)", False),
+        ("Int32", "Int64", False),
+        ("Decimal(8, 2)", "Decimal(12, 2)", False),
+        ("String", "LowCardinality(String)", False),
+        ("Int8", "Nullable(Int8)", False),
+    ],
+)
+def test_a_narrower_type_is_a_loss_because_clickhouse_would_wrap_the_values(old, new, loses):
+    before, after = (WrittenTable.read(f"CREATE TABLE t (n {kind})", "clickhouse") for kind in (old, new))
+    assert bool(edited(before.table(), after).losses) == loses
 
 
 def test_a_distributed_table_and_its_local_one_share_their_masks():

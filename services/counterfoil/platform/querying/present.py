@@ -22,7 +22,9 @@ def present_catalog(trusted: Catalog, names: Collection[str], url: str, seconds:
         for name in waiting:
             table = tables[name]
             namespace = [schemas[name]] if name in schemas else table.namespace
-            tables[name] = _as_it_is(table, live.find([*namespace, table.name]))
+            tables[name] = _as_it_is(table, found := live.find([*namespace, table.name]))
+            if found and trusted.dialect == "clickhouse":  # A dump does not say which tables share their rows.
+                tables[name] = replace(tables[name], inherits=found.inherits)
         catalog = Catalog.of(trusted.dialect, tables.values())
     return catalog
 

@@ -1,6 +1,7 @@
 """Names in a query's text, swapped token for token."""
 
 from sqlglot import exp
+from sqlglot.tokenizer_core import TokenType
 
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.footprint.names import Path, folded
@@ -24,6 +25,11 @@ class Edits:
         last = self._query.tokens[self._at(mention.path[-1])]
         written = self._query.sql[last.start : last.end + 1]
         self.replace(mention.path, text if mention.node.alias else f"{text} AS {written}")
+
+    def drop_final(self, mention: Mention) -> None:
+        """ClickHouse's FINAL follows the table's alias, and a subquery cannot take it."""
+        following = self._query.tokens[self._at(mention.path[-1]) + 1 :]
+        self.replaced[next(each for each in following if each.token_type == TokenType.FINAL).start] = ""
 
     def rename(self, mention: Mention, name: str, table: Table, dialect: Dialect) -> None:
         is_alike = dialect in ("sqlite", "duckdb") or folded(mention.path[-1], dialect) == table.name

@@ -103,7 +103,9 @@ class _Rewriter:
         for mention in query.mentions:
             if mention.is_cte:
                 edits.stand_in(mention, ctes[folded(mention.path[0], self.dialect)])
-            elif select := self._select(table := tables[id(mention)], depth):
+            elif select := self._select(table := tables[id(mention)], depth, is_final=_is_final(mention)):
+                if _is_final(mention):
+                    edits.drop_final(mention)
                 edits.stand_in(mention, f"({select})")
                 edits.drop_schema_from_columns(table)
             elif [folded(part, self.dialect) for part in mention.path] != [*self._path(table)]:
@@ -119,15 +121,16 @@ class _Rewriter:
             return "public", table.name
         return (*table.namespace, table.name)
 
-    def _select(self, table: Table, depth: int) -> str | None:
+    def _select(self, table: Table, depth: int, *, is_final: bool) -> str | None:
         """What stands for a table that has anything to hide."""
         if not (hidden := protected_behind(table, self.catalog, self.protections)):
             if self.protections and table.kind == "view":
                 self._view(table, depth)  # For its calls: someone may have added a function under a built-in's name.
             return None
-        source = quote_path(self._path(table), self.dialect)
+        source = quote_path(self._path(table), self.dialect) + " FINAL" * is_final
         if table.kind == "view" and hidden != [table.qualified_name]:
             source = f"({self._view(table, depth)}) AS {quote_name(table.name, self.dialect)}"
+            source += " FINAL" * is_final  # The engine refuses this, where dropping it would change the rows.
         layers = (protection_of(name, self.protections) for name in (table.qualified_name, *table.inherits))
         try:
             return protected_select(table, reduce(Protection.with_grant, layers), source, self.catalog)
@@ -147,6 +150,10 @@ class _Rewriter:
         name = f"counterfoil_{next(self._numbers)}"
         columns = ", ".join(quote_name(column.name, self.dialect) for column in view.columns)
         return f"WITH {name} ({columns}) AS ({body}) SELECT * FROM {name} {FENCES[self.dialect]}"
+
+
+def _is_final(mention: Mention) -> bool:
+    return isinstance(mention.node.parent, exp.Final)
 
 
 def _opaque(view: Table) -> Forbidden:

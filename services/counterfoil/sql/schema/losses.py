@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.schema.clickhouse_types import keeps_every_value
 from counterfoil.sql.schema.model import Loss
 from counterfoil.sql.schema.sameness import same_type
 from counterfoil.sql.sync.domains import Domain, domain_of
@@ -37,6 +38,8 @@ def narrowing(old: str, new: str, dialect: Dialect) -> str | None:
     """The values of the old type that the new one cannot hold, as a noun phrase. A type that is unknown loses none."""
     if not new or (not old and dialect != "sqlite") or same_type(old, new, dialect):
         return None
+    if dialect == "clickhouse":
+        return None if keeps_every_value(old, new) else f"values that are no {new}"
     source, target = domain_of(old, dialect), domain_of(new, dialect)
     if dialect == "sqlite":  # It ignores sizes, and converts a value only to the kind that the column prefers.
         kinds = _affinity(old), _affinity(new)

@@ -18,7 +18,7 @@ _DDL = f"""
         AND engine != 'Dictionary' AND create_table_query != '' AND NOT match(name, '{OWN_TABLES}')
     ORDER BY engine LIKE '%View', database, name
 """
-_OPAQUE = ("Merge", "MaterializedView")
+_OPAQUE = ("Merge", "MaterializedView", "Proxy")
 """They show the rows of other tables, and no query could be read in their place."""
 _PLACE_OF_DATABASE = {"Distributed": 1, "Buffer": 0, "Alias": 0}
 """These are another name for one table, which two of the engine's arguments give."""
@@ -27,7 +27,7 @@ _SECOND_LIST = re.compile(r"^(CREATE VIEW \S+ \(`.*?\)) \([\w`, ]+\)(?= (AS|DEFI
 
 
 def read(request: CatalogRequest) -> tuple[Table, ...]:
-    with closing(Connection(request.address, request.seconds)) as connection:
+    with closing(Connection(request.address, request.seconds, is_limited=False)) as connection:
         found = connection.fetch(_DDL)
     opaque = {name for name, engine, *_ in found if engine in _OPAQUE}
     twins: dict[str, list[str]] = defaultdict(list)

@@ -57,8 +57,14 @@ class ServerError(Exception):
 class Connection:
     """Each of its statements carries its tag, by which `cancel` and the server's own query log find them."""
 
-    def __init__(self, url: URL, seconds: float, *, has_session: bool = False) -> None:
-        """Only a session has temporary tables, and remembers a SET."""
+    def __init__(
+        self, url: URL, seconds: float, *, has_session: bool = False, is_limited: bool = True, has_secret: bool = False
+    ) -> None:
+        """Only a session has temporary tables, and remembers a SET.
+
+        Without limits it changes no setting, which suits any account. With a secret, parameters go in the request's
+        body, because an address is logged.
+        """
         self.url = url
         self.token = token_hex(8)
         self.zone: str | None = None
@@ -72,9 +78,12 @@ class Connection:
                 connect_timeout=math.ceil(min(seconds, _CONNECT_SECONDS)),
                 send_receive_timeout=math.ceil(seconds + GRACE_SECONDS),
                 autogenerate_session_id=has_session,
+                form_encode_query_params=has_secret,
                 tz_mode="aware",
                 tz_source="server",
             )
+        if not is_limited:
+            return
         try:
             self.set_if_known(_EXACT)
             self.set({"max_execution_time": math.ceil(seconds), "log_comment": _tag(self.token)})

@@ -7,7 +7,7 @@ from sqlalchemy import URL
 
 from counterfoil.connectors.results.rows import MAX_MEGABYTES, Rows
 from counterfoil.connectors.warehouses.clickhouse.client import Connection, ServerError
-from counterfoil.connectors.warehouses.clickhouse.planning import FAULT
+from counterfoil.connectors.warehouses.clickhouse.planning import READS_NOTHING
 from counterfoil.connectors.warehouses.errors import (
     ConnectionFailed,
     DataError,
@@ -23,12 +23,11 @@ from counterfoil.sql.literals import literal
 
 _TOO_LARGE = {"MEMORY_LIMIT_EXCEEDED": "it needs more memory than the server allows"}
 _TOO_LARGE["TOO_MANY_ROWS_OR_BYTES"] = "its result is too large"
-_READ_NO_ROW = ("READONLY", "ACCESS_DENIED", "UNSUPPORTED_METHOD", "NOT_IMPLEMENTED")
 
 
 def read(url: URL | None, request: QueryRequest) -> Rows:
     assert url
-    with closing(Connection(url, request.seconds)) as connection:
+    with closing(Connection(url, request.seconds, has_secret=bool(_parameters(request)))) as connection:
         if request.zone:
             connection.set_zone(request.zone.name)
         # The driver holds a whole block of rows, however wide they are.
@@ -38,7 +37,7 @@ def read(url: URL | None, request: QueryRequest) -> Rows:
             _refuse_unlisted_functions(connection, request)
             return _fetch(connection, request)
         except ServerError as error:
-            raise _failure(error, request.key) from None
+            raise _failure(connection, request, error) from None
 
 
 def _refuse_unlisted_functions(connection: Connection, request: QueryRequest) -> None:
@@ -50,8 +49,7 @@ def _refuse_unlisted_functions(connection: Connection, request: QueryRequest) ->
 
 
 def _fetch(connection: Connection, request: QueryRequest) -> Rows:
-    parameters = {"counterfoil_key": request.key} if CLICKHOUSE_KEY in request.sql else {}
-    with connection.stream(request.sql, parameters) as (names, rows):
+    with connection.stream(request.sql, _parameters(request)) as (names, rows):
         result = None
         try:
             result = collected(names, rows, request.max_rows)
@@ -59,18 +57,34 @@ def _fetch(connection: Connection, request: QueryRequest) -> Rows:
             if result is None or result.truncated:  # Closing reads whatever the server still sends.
                 with suppress(ServerError, ConnectionFailed):
                     connection.cancel()
-    if result.columns:
-        return result
     # In its binary format, the server sends no columns with no rows.
-    with connection.stream(f"DESCRIBE ({request.sql}\n)", parameters) as (_, described):
-        return Rows.of([name for name, *_ in described], [])
+    return result if result.columns else Rows.of(_described(connection, request), [])
 
 
-def _failure(error: ServerError, key: str) -> WarehouseError:
+def _described(connection: Connection, request: QueryRequest) -> list[str]:
+    with connection.stream(f"DESCRIBE ({request.sql}\n)", _parameters(request)) as (_, columns):
+        return [name for name, *_ in columns]
+
+
+def _parameters(request: QueryRequest) -> dict[str, str]:
+    return {"counterfoil_key": request.key} if CLICKHOUSE_KEY in request.sql else {}
+
+
+def _failure(connection: Connection, request: QueryRequest, error: ServerError) -> WarehouseError:
+    """An error of almost any name can quote a row. Only one that comes again with no row read is sure not to."""
     if error.is_stop:
         return QueryTimedOut()
     if error.name in _TOO_LARGE:
         return ResultTooLarge(_TOO_LARGE[error.name])
-    # The server writes a parameter's value into the expressions that it quotes, and may cut it short.
-    message = re.sub(r"[0-9a-f]{8,}", lambda digits: "***" if digits[0] in key else digits[0], str(error))
-    return SqlRefused(message) if FAULT.fullmatch(error.name) or error.name in _READ_NO_ROW else DataError(message)
+    connection.set(READS_NOTHING)
+    try:
+        _described(connection, request)
+    except ServerError as fault:
+        if fault.name != "TOO_MANY_BYTES":
+            return SqlRefused(_without_key(fault, request.key))
+    return DataError(_without_key(error, request.key))
+
+
+def _without_key(error: ServerError, key: str) -> str:
+    """The server writes a parameter's value into the expressions that it quotes, and may cut it short."""
+    return re.sub(r"[0-9a-f]{8,}", lambda digits: "***" if digits[0] in key else digits[0], str(error))

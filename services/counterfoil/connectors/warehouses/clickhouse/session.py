@@ -76,8 +76,8 @@ class ClickHouseSession(Session[Connection]):
         self.connection.cancel()
 
     def is_refusal(self, error: Exception) -> bool:
-        """After a statement was stopped, a mutation that it began goes on."""
-        return isinstance(error, ServerError) and not error.is_stop
+        """A mutation stays in force after its statement was stopped, and after it has failed on a row."""
+        return isinstance(error, ServerError) and not error.is_stop and error.name != "UNFINISHED"
 
     def set_zone(self, zone: Zone) -> None:
         self.connection.set_zone(zone.name)
