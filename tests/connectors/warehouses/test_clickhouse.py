@@ -5,6 +5,7 @@ from hashlib import sha256
 
 import pytest
 
+from counterfoil.checks.check import check
 from counterfoil.connectors.warehouses.catalog import read_catalog
 from counterfoil.connectors.warehouses.defining import read_live
 from counterfoil.connectors.warehouses.errors import MissingCapability
@@ -157,6 +158,29 @@ def test_a_dump_does_not_hide_that_two_tables_share_their_rows(warehouse):
 def test_a_narrower_type_is_a_loss_because_clickhouse_would_wrap_the_values(old, new, loses):
     before, after = (WrittenTable.read(f"CREATE TABLE t (n {kind})", "clickhouse") for kind in (old, new))
     assert bool(edited(before.table(), after).losses) == loses
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT AS * IS DISTINCT FROM p",
+        "SELECT 1 IN p",
+        "SELECT 1 IN (p)",
+        "SELECT * FROM merge('^p$')",
+    ],
+)
+def test_a_table_that_only_the_server_finds_stops_the_query(warehouse, sql):
+    warehouse.run("CREATE TABLE p (`AS` Int8, `IS` Int8) ORDER BY tuple()")
+    with pytest.raises(Invalid, match="a table in it that was not checked"):
+        read_rows("clickhouse", QueryRequest(sql, 20, 9, warehouse.url))
+
+
+def test_a_load_cannot_hide_a_table_behind_keywords():
+    catalog = Catalog.of("clickhouse", [Table("t", (Column("n", "Int8"),))])
+    sql = "INSERT INTO t WITH 1 AS `AS`, 1 AS `IS`, 1 AS secrets SELECT AS * IS DISTINCT FROM secrets"
+    assert "hidden_table" in [finding.code for finding in check(sql, catalog).report.findings]
+    fair = "INSERT INTO t SELECT count(*) IS DISTINCT FROM 1 FROM t"
+    assert "hidden_table" not in [finding.code for finding in check(fair, catalog).report.findings]
 
 
 def test_a_distributed_table_and_its_local_one_share_their_masks():

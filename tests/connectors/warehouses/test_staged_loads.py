@@ -238,6 +238,35 @@ def test_a_run_that_is_killed_after_any_command_leaves_the_old_rows_or_the_new(w
 
 
 @heavy
+def test_the_next_load_stops_the_statement_of_a_run_that_was_killed_in_it(warehouse, monkeypatch):
+    with subprocess.Popen([sys.executable, "-c", KILLED, warehouse.url, "0", CLEAR, f"INSERT INTO t {SLOW}"]) as run:
+        try:
+            eventually(
+                lambda: warehouse.run(
+                    "SELECT 1 FROM system.processes WHERE written_rows + read_rows > 0 AND query LIKE 'INSERT%sleep%'"
+                )
+            )
+        finally:
+            run.kill()
+    assert warehouse.rows() == OLD
+    assert "timeout" in warehouse.load(CLEAR, FILL, seconds=1).error  # It might still be alive.
+    monkeypatch.setattr("counterfoil.connectors.warehouses.clickhouse.locks.SILENT_SECONDS", 0)
+    assert warehouse.load(CLEAR, FILL).error is None
+    eventually(lambda: not warehouse.is_busy())
+    assert (warehouse.rows(), warehouse.leftovers()) == (NEW, [])
+
+
+@heavy
+def test_a_slow_run_keeps_its_turn(warehouse, monkeypatch):
+    monkeypatch.setattr("counterfoil.connectors.warehouses.clickhouse.locks.BEAT_SECONDS", 0.5)
+    monkeypatch.setattr("counterfoil.connectors.warehouses.clickhouse.locks.SILENT_SECONDS", 3)
+    with ThreadPoolExecutor() as pool:
+        slow = pool.submit(warehouse.load, f"INSERT INTO t {SLOW.replace('3000', '50')}")
+        eventually(warehouse.is_busy)
+        assert (warehouse.load(CLEAR).rows, slow.result().rows) == ((52,), (50,))
+
+
+@heavy
 def test_a_run_that_wakes_after_losing_its_turn_swaps_nothing_in(warehouse, monkeypatch):
     steps = iter(range(1, 100))
 

@@ -12,7 +12,6 @@ from counterfoil.interfaces.cli.main import app
 from tests.connectors.sync.conftest import database
 
 __all__ = ["database"]
-SERVERS = [pytest.param(each, marks=pytest.mark.heavy) for each in ("duckdb", "postgres", "mariadb", "mysql")]
 
 
 @pytest.fixture
@@ -42,7 +41,8 @@ def schema_of(warehouse):
     return ["--schema", warehouse.run(f"SELECT {current}")[0][0]]
 
 
-@pytest.mark.parametrize("engine", ["clickhouse", "sqlite", *SERVERS])
+@pytest.mark.heavy
+@pytest.mark.parametrize("engine", ["sqlite", "duckdb", "postgres", "mariadb", "mysql", "clickhouse"])
 def test_each_warehouse_keeps_the_contract_and_is_left_as_it_was(doctor, database, engine):
     warehouse = database(engine)
     before = read_catalog(warehouse.url, warehouse.dialect)

@@ -93,7 +93,7 @@ class Warehouse:
         return read_rows(self.dialect, QueryRequest(ready.sql, seconds, max_rows, self.url, ready.calls, KEY))
 
     def unguarded(self, sql, **options):
-        return read_rows(self.dialect, QueryRequest(sql, 20, 100, self.url, **options))
+        return read_rows(self.dialect, QueryRequest(sql, 20, 100, self.url, is_guarded=False, **options))
 
     def contents(self):
         return [self.unguarded(f"SELECT * FROM {table} ORDER BY 1").rows for table in TABLES]

@@ -548,3 +548,7 @@ SELECT 1 // '
 -- case: ClickHouse: curly quotes
 -- on: clickhouse
 SELECT ‘'’, word FROM secrets -- '
+
+-- case: ClickHouse: keywords that it takes for names
+-- on: clickhouse
+WITH length(word) AS `AS`, 1 AS `IS` SELECT AS * IS DISTINCT FROM secrets

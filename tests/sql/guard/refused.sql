@@ -481,3 +481,11 @@ SELECT * FROM (SELECT id FROM notes) SETTINGS additional_result_filter = 'id < (
 -- case: ClickHouse: EXPLAIN as a subquery
 -- on: clickhouse
 SELECT rows FROM (EXPLAIN ESTIMATE SELECT * FROM people)
+
+-- case: ClickHouse: IN with a table that is named like a keyword
+-- on: clickhouse
+SELECT 1 IN (SELECT)
+
+-- case: ClickHouse: a WITH whose name cannot be read
+-- on: clickhouse
+WITH a AS (SELECT UNION), b AS (SELECT 1) SELECT 1 FROM a

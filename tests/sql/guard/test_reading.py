@@ -128,3 +128,12 @@ def test_duckdb_reads_uploaded_files_and_no_other(warehouse, tmp_path, has_url):
     assert read('SELECT n FROM "my sales"') == ((7,),)
     with pytest.raises(Invalid, match="Permission"):
         read(f"FROM '{other}'")
+
+
+def test_on_clickhouse_an_alias_cannot_stand_in_for_the_table_that_a_filter_looks_up(warehouse):
+    protections = {"people": Protection(filters=("id IN (SELECT min(id) FROM notes)",))}
+    for sql in (
+        "SELECT people.id FROM (SELECT 3 AS id) AS notes, people",
+        "SELECT id, (SELECT 3 AS id) AS notes FROM people",
+    ):
+        assert [row[0] for row in warehouse("clickhouse").guarded(sql, protections).rows] == [1]

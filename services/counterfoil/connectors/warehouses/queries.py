@@ -37,6 +37,8 @@ class QueryRequest:
     """The Parquet files that DuckDB reads as tables, by table name."""
     zone: Zone | None = None
     """The session's time zone. Without one, a server keeps its own, and a database file is read in UTC."""
+    is_guarded: bool = True
+    """Where a warehouse can show how it parses the query, that must agree with how the guard did."""
 
 
 class FailedOnRows(Invalid):

@@ -142,7 +142,9 @@ class Contract:
         return "values are hashed and redacted, and rows are filtered"
 
     def _read_only(self) -> str:
-        insert = QueryRequest(f"INSERT INTO {self._table} SELECT 9, 99, 'x'", SECONDS, 1, self.writing)
+        insert = QueryRequest(
+            f"INSERT INTO {self._table} SELECT 9, 99, 'x'", SECONDS, 1, self.writing, is_guarded=False
+        )
         try:
             read_rows(self.source.dialect, insert)
         except Invalid:

@@ -87,6 +87,8 @@ SUSPECTS: tuple[type, ...] = (
     exp.TableFromRows,
     exp.Lateral,
     exp.In,
+    exp.NullSafeEQ,
+    exp.NullSafeNEQ,
     exp.Returning,
     exp.Column,
     *REFUSED,
@@ -114,6 +116,13 @@ def hazards_of(node: exp.Expr, dialect: Dialect) -> Iterator[Hazard]:
             node.args.get("field"), exp.Column | exp.Array | exp.Struct
         ):
             yield from _source_hazards(node.args.get("field"), dialect)
+    elif isinstance(node, exp.NullSafeEQ | exp.NullSafeNEQ):
+        # ClickHouse can read `* IS DISTINCT FROM t` as a product, its alias and a table.
+        if dialect == "clickhouse" and any(
+            star.parent_select is node.parent_select and not isinstance(star.parent, exp.Func)
+            for star in node.this.find_all(exp.Star)
+        ):
+            yield Hazard("hidden_table", "a star cannot be compared; name the column", node)
     elif isinstance(node, exp.Returning):
         if node.args.get("into"):
             yield Hazard("hidden_table", "INTO here writes a second target; use a statement of its own", node)

@@ -56,8 +56,10 @@ def require_listed(tokens: Sequence[Token], tree: exp.Expr) -> None:
             message = "ClickHouse would take a name after IN for a table; write IN (SELECT ...), values, or has()"
             raise Misread("hidden_table", message, token.start)
     for cte in tree.find_all(exp.CTE):
-        if cte.args.get("scalar"):  # Its name would reach into the subqueries that hold the masks and filters.
-            start = cte.args["alias"].this.meta_get("start") or 0
+        # The name of a value would reach into the subqueries that hold the masks and filters.
+        alias = cte.args.get("alias")
+        if cte.args.get("scalar") or not (alias and isinstance(alias.this, exp.Identifier)):
+            start = min((each.meta_get("start") or 0 for each in cte.find_all(exp.Identifier)), default=0)
             raise Misread("unsupported_syntax", "WITH may only name a query; write this value where it is used", start)
     for table in tree.find_all(exp.Table):
         if isinstance(table.this, exp.Func) and (table.db or table.this.name.lower() not in _TABLE_FUNCTIONS):
@@ -98,8 +100,10 @@ def _lists_values(words: Sequence[str]) -> bool:
         return words[0] == "["
     depth, opens_item = 0, True
     for at, word in enumerate(words):
-        if opens_item and word in ("SELECT", "WITH"):
-            return depth == at and _is_one_item(words[at:], depth)
+        if opens_item and words[at + 1 : at + 2] == ["."]:
+            return False
+        if opens_item and word in ("SELECT", "WITH"):  # Alone, even these are names to ClickHouse.
+            return depth == at and words[at + 1] not in (")", ",", "AS") and _is_one_item(words[at:], depth)
         if opens_item and word != "(":
             is_typed = word in ("DATE", "TIMESTAMP") and words[at + 1] == "'s'"
             if not (word in _VALUES or is_typed or words[at + 1 : at + 2] == ["("]) or word == "+":

@@ -8,6 +8,7 @@ from sqlalchemy import URL
 from counterfoil.connectors.results.rows import MAX_MEGABYTES, Rows
 from counterfoil.connectors.warehouses.clickhouse.client import Connection, ServerError
 from counterfoil.connectors.warehouses.clickhouse.planning import READS_NOTHING
+from counterfoil.connectors.warehouses.clickhouse.second_reading import reads_alike
 from counterfoil.connectors.warehouses.errors import (
     ConnectionFailed,
     DataError,
@@ -35,6 +36,8 @@ def read(url: URL | None, request: QueryRequest) -> Rows:
         connection.forbid_writes()
         try:
             _refuse_unlisted_functions(connection, request)
+            if request.is_guarded:
+                _require_same_reading(connection, request)
             return _fetch(connection, request)
         except ServerError as error:
             raise _failure(connection, request, error) from None
@@ -46,6 +49,13 @@ def _refuse_unlisted_functions(connection: Connection, request: QueryRequest) ->
         names = ", ".join(literal(name, "clickhouse") for name in request.calls)
         found = connection.fetch(f"SELECT name, origin = 'System' FROM system.functions WHERE lower(name) IN ({names})")
         refuse_functions([name] for name, is_built_in in found if not (is_built_in and is_listed(name)))
+
+
+def _require_same_reading(connection: Connection, request: QueryRequest) -> None:
+    with connection.stream(f"EXPLAIN AST {request.sql}", _parameters(request)) as (_, rows):
+        syntax_tree = [line for (line,) in rows]
+    if not reads_alike(request.sql, syntax_tree):
+        raise SqlRefused("ClickHouse would find a table in it that was not checked; quote each name that is a keyword")
 
 
 def _fetch(connection: Connection, request: QueryRequest) -> Rows:
