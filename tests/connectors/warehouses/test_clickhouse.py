@@ -5,7 +5,7 @@ from hashlib import sha256
 
 import pytest
 
-from counterfoil.checks.check import check
+from counterfoil.checks.check import Options, check
 from counterfoil.connectors.warehouses.catalog import read_catalog
 from counterfoil.connectors.warehouses.defining import read_live
 from counterfoil.connectors.warehouses.errors import MissingCapability
@@ -178,9 +178,9 @@ def test_a_table_that_only_the_server_finds_stops_the_query(warehouse, sql):
 def test_a_load_cannot_hide_a_table_behind_keywords():
     catalog = Catalog.of("clickhouse", [Table("t", (Column("n", "Int8"),))])
     sql = "INSERT INTO t WITH 1 AS `AS`, 1 AS `IS`, 1 AS secrets SELECT AS * IS DISTINCT FROM secrets"
-    assert "hidden_table" in [finding.code for finding in check(sql, catalog).report.findings]
+    assert "hidden_table" in [finding.code for finding in check(sql, catalog, Options()).report.findings]
     fair = "INSERT INTO t SELECT count(*) IS DISTINCT FROM 1 FROM t"
-    assert "hidden_table" not in [finding.code for finding in check(fair, catalog).report.findings]
+    assert "hidden_table" not in [finding.code for finding in check(fair, catalog, Options()).report.findings]
 
 
 def test_a_distributed_table_and_its_local_one_share_their_masks():
