@@ -30,7 +30,7 @@ test-postgres: $(VENV)
 
 # The tests that are too slow for `make test`, and need nothing more than it does.
 LONG := tests/platform tests/interfaces/api/test_processes.py tests/interfaces/api/test_roles.py
-LONG += tests/connectors/analysis tests/connectors/browser tests/sql/guard tests/sql/metrics tests/test_install.py
+LONG += tests/sql/schema tests/connectors/analysis tests/connectors/browser tests/sql/guard tests/sql/metrics tests/test_install.py
 test-long: $(VENV)
 	$(BIN)/pytest -m heavy -k "not embeddings" $(call tests,$(LONG))
 

@@ -146,7 +146,7 @@ class ServerPlans(_Plans):
         step, redirection = step_of(traced, self._bound.script, self._unset)[0], self._redirection(traced)
         written = (use for use in traced.uses if use.action != "read")
         step = replace(step, writes_only_temporary=all(use.name in self._twins for use in written))
-        if step.query_start is None or (first := _first_of_query(traced)) is None:
+        if (first := _first_of_query(traced)) is None:
             self._plan(replace(step, sql=self._rendered(redirection.text())))
         else:
             head, query = self._rendered(redirection.text(last=first - 1)), self._rendered(redirection.text(first))

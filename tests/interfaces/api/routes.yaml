@@ -84,6 +84,8 @@ member_authors:
   POST /v1/commands: {json: {source: $sources, text: Say hello, contract: chat}}
   POST /v1/artifacts: {json: {source: $sources, name: by_api_$caller, sql: SELECT zzdata_pay FROM zzdata_sale}}
   POST /v1/artifacts/import: {json: {source: $sources, dry_run: true, files: [{name: in, sql: SELECT * FROM zzdata_sales}]}}
+  POST /v1/sources/{name}/plan: {json: {files: [{name: planned, sql: SELECT 1 AS one}]}}
+  POST /v1/sources/{name}/releases: {json: {files: [{name: released_by_$caller, sql: SELECT 1 AS one}]}}
   POST /v1/reports: {json: {source: $sources, name: report_$caller, text: "{{ table r }}", results: {r: $results}}}
   POST /v1/sources/{name}/memories: {json: {text: Weeks start on Monday for $caller}}
   POST /commands: {form: {source: $sources, text: Say hello, contract: chat}}
@@ -173,10 +175,8 @@ authors:
   POST /artifacts/{id}/revisions/{n}/examples: {at: {artifacts: $risky}, form: {code: not_rerunnable}}
   POST /artifacts/{id}/examples:
     {at: {artifacts: $query}, form: {yaml: "[{name: most, given: {zzdata_sales: []}, expect: []}]"}}
-  POST /v1/sources/{name}/plan: {json: {files: [{name: planned, sql: SELECT 1 AS one}]}}
-  POST /v1/sources/{name}/releases: {json: {files: [{name: released_by_$caller, sql: SELECT 1 AS one}]}}
-  POST /releases/preview: {form: {job: 0, job.0.job: $jobs, from: "2024-03-01", to: "2024-03-01"}}
-  POST /releases: {form: {job: 0, job.0.job: $jobs, from: "2024-03-01", to: "2024-03-01"}}
+  POST /releases/preview: {form: {job: 0, job.0.job: $jobs, job.0.artifact: $artifacts, from: "2024-03-01", to: "2024-03-01"}}
+  POST /releases: {form: {job: 0, job.0.job: $jobs, job.0.artifact: $artifacts, from: "2024-03-01", to: "2024-03-01"}}
   POST /operations/preview: {form: {of: run, job: $jobs}}
   POST /operations: {form: {action: run, job: $jobs}}
   POST /jobs/{name}/mend:

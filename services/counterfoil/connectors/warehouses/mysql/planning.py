@@ -45,7 +45,8 @@ def _plan(cursor: Cursor, target: PlanTarget, step: PlanStep) -> None:
         return
     if not (step.has_plan or defines):
         raise step.no_plan
-    if step.query:
+    # On its own, VALUES has another syntax than in an INSERT.
+    if step.query and not re.match(r"(?i)VALUES?\b", step.query):
         _prepare(cursor, target, step.query, "READ ONLY")
     if step.kind == "query":
         _prepare(cursor, target, step.sql, "READ ONLY")
