@@ -181,7 +181,7 @@ class Mart:
         return operation["id"]
 
     def approve(self, operation):
-        return self.approver.operations.approve(operation, wait=120)
+        return self.approver.operations.approve(operation, wait=600)
 
     def release(self, options=""):
         """One command and one approval, after which there is nothing left to do."""

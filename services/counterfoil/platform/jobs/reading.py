@@ -6,16 +6,19 @@ from counterfoil.errors import NotFound
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.jobs.tables import JobRecord, jobs
 from counterfoil.platform.store.database import Db
-from counterfoil.platform.store.records import all_records, first_record, one_record
+from counterfoil.platform.store.records import Lookup, all_records
+
+_BY_NAME = Lookup(JobRecord, jobs, "name")
 
 
 def find_job(db: Db, name: str | None) -> JobRecord | None:
-    return first_record(db, JobRecord, jobs.select().filter_by(name=name)) if name else None
+    return _BY_NAME.find(db, name) if name else None
 
 
 def stored_job(db: Db, name: str | None, *, lock: bool = False) -> JobRecord:
-    query = jobs.select().filter_by(name=name)
-    return one_record(db, JobRecord, query.with_for_update(key_share=True) if lock else query)
+    job = _BY_NAME.find(db, name, lock=lock)
+    assert job, "a job is never deleted"
+    return job
 
 
 def visible_job(db: Db, actor: Actor, name: str) -> JobRecord:

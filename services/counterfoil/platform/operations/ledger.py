@@ -25,7 +25,7 @@ from counterfoil.platform.operations.turns import Turn, find_turns
 from counterfoil.platform.operations.views import journal_entry_of
 from counterfoil.platform.receipts import Receipt, ReceiptKind, write_receipt
 from counterfoil.platform.runs.errors import without_values
-from counterfoil.platform.runs.reading import requested_run
+from counterfoil.platform.runs.reading import count_queued, requested_run
 from counterfoil.platform.runs.recording import add_run, record_state
 from counterfoil.platform.runs.tables import RunRecord
 from counterfoil.platform.store.columns import now
@@ -35,6 +35,7 @@ from counterfoil.platform.store.signals import Signals
 
 OPERATIONS = "operations"
 """The queue. Its partitions are jobs, so operations on one job take turns."""
+PLENTY_QUEUED = 8
 
 log = structlog.get_logger()
 
@@ -143,7 +144,7 @@ class Ledger:
         job = find_job(db, run.job)
         user = job.owner if job and not run.operation else stored_operation(db, run.operation).requester
         write_receipt(db, user, None, Receipt("run", run.id, None, run.sha256, run.status))
-        if run.was_requested:
+        if run.was_requested and not _can_wait_for_more_ends(db, run):
             self.enqueue(db, stored_operation(db, run.operation))
         if job and (notice := _notice_of_run(job.source, job.name, run)):
             self.notify(db, notice)
@@ -171,6 +172,11 @@ class Ledger:
                 self.queues.enqueue(db, ATTEMPTS, command.attempt, partition=command.conversation)
                 return
         journal.append(entry)
+
+
+def _can_wait_for_more_ends(db: Db, run: RunRecord) -> bool:
+    """An operation with plenty of runs still queued hears of several successes at once, when one of those ends."""
+    return run.status == "succeeded" and run.operation is not None and count_queued(db, run.operation) >= PLENTY_QUEUED
 
 
 def _partition_of(terms: Terms) -> str:

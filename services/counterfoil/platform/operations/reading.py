@@ -15,12 +15,13 @@ from counterfoil.platform.operations.tables import OperationRecord, approvals, o
 from counterfoil.platform.store.canonical import stored_text
 from counterfoil.platform.store.columns import sha256
 from counterfoil.platform.store.database import Db
-from counterfoil.platform.store.records import all_records, first_record
+from counterfoil.platform.store.records import Lookup, all_records
+
+_BY_ID = Lookup(OperationRecord, operations, "id")
 
 
 def find_operation(db: Db, operation_id: str | None, *, lock: bool = False) -> OperationRecord | None:
-    query = operations.select().filter_by(id=operation_id)
-    return first_record(db, OperationRecord, query.with_for_update(key_share=True) if lock else query)
+    return _BY_ID.find(db, operation_id, lock=lock)
 
 
 def stored_operation(db: Db, operation_id: str | None, *, lock: bool = False) -> OperationRecord:

@@ -12,7 +12,7 @@ from counterfoil.platform.operations.steps import Subject
 from counterfoil.platform.store.columns import sha256
 from counterfoil.platform.store.database import Db
 from counterfoil.sql.parameters import Parameter, substitute
-from counterfoil.sql.script import parse_script
+from counterfoil.sql.script import split
 
 
 def definition_of(db: Db, subject: Subject, revision: Revision | None = None) -> JobDefinition:
@@ -30,5 +30,5 @@ def definition_of(db: Db, subject: Subject, revision: Revision | None = None) ->
 def statements_of(job: JobDefinition, parameters: Mapping[str, Value], bizdate: date) -> tuple[str, ...]:
     """Slices of the stored text, in which only placeholders are replaced."""
     values: dict[str, Parameter] = {**parameters, "bizdate": bizdate}
-    script = parse_script(job.sql, job.dialect, values)
-    return tuple(substitute(statement.text, job.dialect, values) for statement in script.statements)
+    texts = (job.sql[tokens[0].start : tokens[-1].end + 1] for tokens in split(job.sql, job.dialect, values))
+    return tuple(substitute(text, job.dialect, values) for text in texts)

@@ -12,7 +12,9 @@ from counterfoil.platform.operations.tables import OperationRecord, RunProgress,
 from counterfoil.platform.runs.tables import RunRecord, runs
 from counterfoil.platform.store.columns import upsert
 from counterfoil.platform.store.database import Db
-from counterfoil.platform.store.records import all_records, first_record
+from counterfoil.platform.store.records import Lookup, all_records
+
+_PROGRESS = Lookup(RunProgress, run_progress, "operation", "step")
 
 
 @dataclass(frozen=True)
@@ -101,10 +103,7 @@ def find_turns(db: Db, operation: OperationRecord) -> Turns | None:
     steps = operation.terms.steps
     for position in reversed(range(min(operation.steps_done + 1, len(steps)))):
         if isinstance(step := steps[position], RunStep):
-            stored = first_record(
-                db, RunProgress, run_progress.select().filter_by(operation=operation.id, step=position)
-            )
-            return Turns(step, stored or RunProgress(operation.id, position))
+            return Turns(step, _PROGRESS.find(db, operation.id, position) or RunProgress(operation.id, position))
     return None
 
 

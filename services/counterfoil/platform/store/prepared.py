@@ -1,4 +1,4 @@
-"""Statements that every attempt runs many times.
+"""Statements that every attempt or job run sends many times.
 
 SQLite answers one in microseconds, and SQLAlchemy spends ten times that around it. So there it is compiled once and
 goes straight to the driver, with its columns' own defaults and conversions. PostgreSQL's round trip dwarfs that cost.

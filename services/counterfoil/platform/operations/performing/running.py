@@ -34,7 +34,7 @@ from counterfoil.platform.runs.tables import RunRecord
 from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db, Store
 
-MOST_OPEN = 24
+MOST_OPEN = 40
 """How many runs one step has asked for at a time. A source's `concurrent_runs` decides how many of them run."""
 _WAITS = run_progress.c.waiting_for.is_not(None)
 

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 from counterfoil.connectors.schedulers.scheduler import JobDefinition
 from counterfoil.platform.store.columns import Json, Moment, metadata, required
 from counterfoil.platform.store.database import Db
-from counterfoil.platform.store.records import first_record
+from counterfoil.platform.store.records import Lookup
 
 embedded_jobs = sa.Table(
     "embedded_jobs",
@@ -29,5 +29,8 @@ class HeldJob:
     next_tick: datetime | None
 
 
+_BY_NAME = Lookup(HeldJob, embedded_jobs, "name")
+
+
 def held_job(db: Db, name: str) -> HeldJob | None:
-    return first_record(db, HeldJob, embedded_jobs.select().filter_by(name=name))
+    return _BY_NAME.find(db, name)
