@@ -15,6 +15,12 @@ _SCALARS = {
     "merge": "<<",
 }
 
+_PASTED = {
+    "\t": "indent with spaces, not tabs",
+    "\xa0": "retype the no-break space there",
+    "```": "remove the ``` lines",
+}
+
 
 class _Loader(yaml.CSafeLoader):
     yaml_implicit_resolvers = {}
@@ -31,7 +37,10 @@ def read_plain_yaml(text: str) -> object:
         return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
-        raise ValueError(f"line {mark.line + 1 if mark else 1}: {error.problem}") from None
+        number = mark.line if mark else 0
+        near = "".join(text.splitlines()[max(number - 1, 0) : number + 1])
+        hints = "".join(f"; {hint}" for sign, hint in _PASTED.items() if sign in near)
+        raise ValueError(f"line {number + 1}: {error.problem}{hints}") from None
     except yaml.YAMLError as error:
         raise ValueError(str(error).partition("\n")[0]) from None
 

@@ -97,9 +97,9 @@ def _sites(sql: str, dialect: Dialect) -> Sequence[_Site]:
     return _remembered_sites(sql, dialect) if "${" in sql else ()
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=64)
 def _remembered_sites(sql: str, dialect: Dialect) -> tuple[_Site, ...]:
-    """One check asks about the same script many times, and tokenizing it is slow."""
+    """One check asks about the same statements many times, and tokenizing it is slow."""
     return tuple(_find_sites(sql, dialect))
 
 

@@ -195,6 +195,7 @@ def _syntax_error(sql: str, tokens: list[Token], error: ParseError) -> Misread:
     return Misread("syntax", f'syntax error near "{sql[token.start : token.end + 1][:40]}"{hint}', token.start)
 
 
+@lru_cache(maxsize=64)
 def _refuse_parameters_as_names(sql: str, dialect: Dialect) -> None:
     """SQLite and DuckDB take a string where a name belongs, so a value there would choose the table."""
     for tokens in split(sql, dialect, {}):

@@ -21,6 +21,7 @@ def test_what_a_model_delivered_is_previewed_requested_and_approved_as_one_relea
     page.get_by_label("First bizdate").fill(str(DAYS[0]))
     page.get_by_label("Last bizdate").fill(str(DAYS[-1]))
     page.get_by_role("button", name="Preview").click()
+    expect(page.locator("[data-result]")).to_contain_text(f"For each day from {DAYS[0]} to {DAYS[-1]}")
     expect(page.locator("[data-result]")).to_contain_text("ADD COLUMN staff_id")
     page.get_by_role("button", name="Request the release").click()
     page.wait_for_url("**/approvals/op_*")

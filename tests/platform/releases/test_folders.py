@@ -233,7 +233,7 @@ def test_days_are_loaded_for_the_jobs_that_change_and_those_behind_them(released
     [
         ("jobs:\n  a: {sql: x.sql}\n  a: {sql: y.sql}", '"a" is given twice'),
         ("jobs:\n  a: {sql: x.sql, corn: x}", "jobs.a.corn: unknown key"),
-        ("jobs:\n\ta: 1", "line 2"),
+        ("jobs:\n\ta: 1", "line 2.*indent with spaces"),
         ("jobs: &a {b: *a}", "an alias cannot stand inside"),
         ("jobs: " + "[" * 5_000, "nesting"),
     ],

@@ -86,6 +86,8 @@ def followed(operation: "AnyOperation", seconds: float) -> "AnyOperation":
         return client().operations.get(operation.id, wait=min(seconds, WAIT_SECONDS))
     deadline, console = time.monotonic() + seconds, Console(stderr=True)
     columns = BarColumn(), TextColumn("{task.description}", markup=False), TimeRemainingColumn()
+    # Each answer holds the whole operation, so a large one is asked for less often.
+    pause = max(1, len(operation.terms.steps) // 100) if console.is_terminal else WAIT_SECONDS
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("", total=operation.progress.total if operation.progress else None)
         while operation.status == "running" and (left := deadline - time.monotonic()) > 0:
@@ -96,7 +98,7 @@ def followed(operation: "AnyOperation", seconds: float) -> "AnyOperation":
                 total=operation.progress.total if operation.progress else None,
                 description=progress_of(operation),
             )
-            operation = cast("Operation", client().operations.get(operation.id, wait=min(left, 1)))
+            operation = cast("Operation", client().operations.get(operation.id, wait=min(left, pause)))
     return operation
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
+from functools import lru_cache
 from threading import BoundedSemaphore
 
 from counterfoil.checks.data.request import DataOptions, Upstream
@@ -105,11 +106,16 @@ def sees_everything(actor: Actor, source: str) -> bool:
 def first_added_call(texts: Sequence[str], asked: Rehearse, dialect: Dialect) -> str | None:
     """A function that someone added to the warehouse can read any table, whatever tables the SQL names."""
     for text in *texts, *(each.sql for each in asked.upstream), *([asked.against.sql] if asked.against else []):
-        try:
-            statements = parse_script(text, dialect).statements
-        except Invalid:
-            continue  # SQL that cannot be read is never run.
-        for statement in statements:
-            if name := added_call(statement.tokens, statement.tree, dialect):
-                return name
+        if name := _added_call_in(text, dialect):
+            return name
     return None
+
+
+@lru_cache(maxsize=64)
+def _added_call_in(text: str, dialect: Dialect) -> str | None:
+    """A release asks about a load again for each load that it leads to."""
+    try:
+        statements = parse_script(text, dialect).statements
+    except Invalid:
+        return None  # SQL that cannot be read is never run.
+    return next(filter(None, (added_call(each.tokens, each.tree, dialect) for each in statements)), None)

@@ -2,30 +2,45 @@
 
 import { FROM_SCRIPT, fill, on } from "./page.js";
 
+const pressedMeanwhile = new WeakMap();
+
 on("submit", "form[method=post]", async (form, event) => {
   event.preventDefault();
   const refusal = refusalOf(form);
   // A refusal may hold a button that insists. It needs no second question, and must be read before it is cleared.
   const question = !refusal.contains(event.submitter) && form.dataset.confirm;
-  if (form.ariaBusy || (question && !confirm(question))) return;
+  if (form.ariaBusy) return void pressedMeanwhile.set(form, event.submitter);
+  if (question && !confirm(question)) return;
+  pressedMeanwhile.delete(form);
+  const [preview, sent] = [form.querySelector("[data-result][data-stale]"), fieldsOf(form)];
   const sending = send(form, event.submitter);
   refusal.replaceChildren();
   form.ariaBusy = true;
+  let isOutdated = false;
   try {
     const response = await sending;
+    isOutdated = Boolean(preview) && fieldsOf(form) !== sent;
     const destination = response.headers.get("Location");
     if (destination) {
       form.dispatchEvent(new Event("sent"));
       return go(destination);
     }
     if (response.headers.get("Content-Type").includes("json")) say(refusal, (await response.json()).detail);
+    else if (isOutdated) preview.replaceChildren();
     else fill(response.ok ? form.querySelector("[data-result]") : refusal, await response.text());
   } catch {
     say(refusal, document.body.dataset.unreachable);
   }
   form.ariaBusy = null;
   refusal.scrollIntoView({ block: "nearest" });
+  // A preview may take seconds, and a button that was pressed during it still counts.
+  const pressed = pressedMeanwhile.get(form);
+  if (preview && pressed?.isConnected && (pressed !== event.submitter || isOutdated)) form.requestSubmit(pressed);
 });
+
+function fieldsOf(form) {
+  return String(new URLSearchParams(new FormData(form)));
+}
 
 function send(form, button) {
   const fields = new FormData(form, button);
