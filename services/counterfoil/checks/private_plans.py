@@ -30,6 +30,7 @@ from counterfoil.sql.schema.views import split_view
 from counterfoil.sql.schema.written import WrittenTable
 from counterfoil.sql.tables import Table
 
+_SEQUENCE = re.compile(r"(?i)\bnextval\(\s*'(\w+)'")
 _NOTHING_TO_PLAN = frozenset({"comment", "create_schema", "drop_table", "drop_view", "drop_index"})
 
 
@@ -66,6 +67,8 @@ class ScratchPlans(_Plans):
         use, change = written[0], self._changes.get(traced.statement.start)
         if self._dialect == "duckdb" and len(use.path) == 2:
             self._send(f"CREATE SCHEMA IF NOT EXISTS {quote_name(use.path[0], self._dialect)}", "create_schema")
+        for sequence in _SEQUENCE.findall(traced.statement.text) if self._dialect == "duckdb" else ():
+            self._send(f"CREATE SEQUENCE IF NOT EXISTS {sequence}", "create_schema")
         if traced.kind == "create_view":
             self._send(split_view(traced.statement.text, self._dialect)[1], "query")
         is_restated = use.action == "create" and traced.only_defines and use.table is not None

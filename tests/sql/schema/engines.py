@@ -25,12 +25,16 @@ class Engine:
     dialect: str
     url: str
 
+    @property
+    def warehouse(self):
+        return BY_DIALECT[self.dialect]
+
     def run(self, *statements):
         result = run_script(self.url, self.dialect, statements, 60)
         assert result.error is None, (result.error, statements)
 
     def reading(self):
-        return BY_DIALECT[self.dialect].connect(address_of(self.url, self.dialect), "read", 60)
+        return self.warehouse.connect(address_of(self.url, self.dialect), "read", 60)
 
     def rows(self, query):
         with self.reading() as session:
@@ -43,7 +47,7 @@ class Engine:
         catalog, script = self.catalog(), parse_script(sql, self.dialect)
         definitions = definitions_of(bind(script, catalog), trace(script, catalog))
         with self.reading() as session:
-            live = BY_DIALECT[self.dialect].definitions.read(session, [each.path for each in definitions])
+            live = self.warehouse.definitions.read(session, [each.path for each in definitions])
         return migrate(definitions, live, catalog)
 
     def apply(self, sql):

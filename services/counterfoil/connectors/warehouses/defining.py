@@ -115,7 +115,7 @@ class Change:
         try:
             yield
         except Exception as error:  # Drivers share no base class.
-            may_stand = self._has_committed or (commits and not self._session.is_refusal(error))
+            may_stand = self._has_committed or (commits and not self._session.is_refusal_of_ddl(error))
             raise ChangeFailed(
                 describe(error, self._address),
                 was_refused=self._was_sent and not may_stand,

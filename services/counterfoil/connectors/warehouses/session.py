@@ -52,6 +52,10 @@ class Session(ABC, Generic[ConnectionT]):
     def is_refusal(self, error: Exception) -> bool:
         """Says whether the warehouse itself said no. After any other error, a commit may still have happened."""
 
+    def is_refusal_of_ddl(self, error: Exception) -> bool:
+        """As `is_refusal`, for a definition that would have committed by itself."""
+        return self.is_refusal(error)
+
     @abstractmethod
     def set_zone(self, zone: Zone) -> None:
         """Sets the session's time zone, or raises an error that says why the warehouse cannot."""

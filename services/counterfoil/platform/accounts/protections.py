@@ -1,11 +1,13 @@
 """Masks and row filters against a source's definitions: that they fit, and that no job gets round them."""
 
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Iterable, Mapping
 
-from counterfoil.errors import Forbidden, Invalid
+from counterfoil.errors import Conflict, Forbidden, Invalid
 from counterfoil.platform.access.actor import Actor
 from counterfoil.platform.access.models import Grant
 from counterfoil.platform.access.policy import AccessPolicy
+from counterfoil.platform.accounts.tables import grants
 from counterfoil.platform.catalog.models import Source
 from counterfoil.platform.catalog.sources import find_source
 from counterfoil.platform.catalog.trusted import Catalogs
@@ -14,6 +16,8 @@ from counterfoil.sql.guard.calls import added_call
 from counterfoil.sql.guard.masks import require_fit
 from counterfoil.sql.guard.shield import Shield, covered_tables
 from counterfoil.sql.parameters import Parameter
+from counterfoil.sql.protection import protection_of
+from counterfoil.sql.schema.model import TableChange
 from counterfoil.sql.script import parse_script
 from counterfoil.sql.table_ref import TableRef
 
@@ -58,6 +62,23 @@ def require_unprotected(actor: Actor, source: str, reads: Collection[str] = (), 
         table = TableRef.parse(name, source)
         if (shield := actor.shields.get(table.source)) and shield.feeds_filter(table.name):
             raise _refusal(f"a row filter of {actor.name} looks up {name}, so they could widen it by writing there")
+
+
+def require_protections_stay(db: Db, source: str, changes: Iterable[TableChange]) -> None:
+    """Masks and row filters know a column by its name. After a rename they could fall on another column."""
+    if not (renaming := [change for change in changes if change.renamed]):
+        return
+    granted = [Grant.model_validate(row) for row in db.execute(grants.select().filter_by(source=source))]
+    for table, protection in (each for grant in granted for each in grant.protections()):
+        words = set(re.findall(r"\w+", " ".join(protection.filters).lower()))
+        for change in renaming:
+            is_covered = protection_of(change.name, {table.lower(): protection})
+            is_looked_up = change.name.rpartition(".")[2].lower() in words
+            for old in change.renamed if is_covered or is_looked_up else ():
+                if (is_covered and old.lower() in protection.masks) or words >= set(re.findall(r"\w+", old.lower())):
+                    cause = f"a mask or a row filter names {change.name}.{old}, and would not follow its rename"
+                    how = "an admin must remove that grant first, and give it again with the new name"
+                    raise Conflict("protected_column", f"{cause}; {how}")
 
 
 def require_built_in_calls(actor: Actor, source: str, sql: str, parameters: Mapping[str, Parameter]) -> None:

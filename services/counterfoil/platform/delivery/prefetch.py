@@ -25,6 +25,7 @@ from counterfoil.platform.metrics.reading import visible_metrics
 from counterfoil.platform.metrics.tools import metric_reading
 from counterfoil.platform.metrics.wording import relevant_metrics
 from counterfoil.platform.profiles.profiles import Profiles, ReadAhead
+from counterfoil.platform.store.columns import now
 from counterfoil.platform.store.database import Db
 from counterfoil.platform.tools.tool import Assignment, Caller, Reading
 from counterfoil.sql.table_ref import TableRef
@@ -88,6 +89,7 @@ class Prefetch:
             self._lists.append("The source has no documents.")
         self._list_unread("Other tables", "read_table", ((version.name, version.name) for version in self.tables))
         self._notes += earlier_attempts(db, self.assignment)
+        self._notes.append(f"Today is {now():%Y-%m-%d} in UTC.")
         if self.profiles:
             tables = [name for kind, name in self._readings if kind == "read_table" and self.tables.find(name)]
             self._ahead = self.profiles.read_ahead(db, self.caller, tables)

@@ -24,7 +24,7 @@ from counterfoil.platform.operations.parsing import PreviewRequest, parse_reques
 from counterfoil.platform.operations.planning import Draft, Examined, Foresee, Planning
 from counterfoil.platform.operations.releasing.parts import joined_rehearsal, part_of
 from counterfoil.platform.operations.releasing.review import release_reviews, with_named_concerns
-from counterfoil.platform.operations.requests import OperationRequest, WithBizdate, WithParameters
+from counterfoil.platform.operations.requests import OperationRequest, WithParameters
 from counterfoil.platform.operations.review import review_of
 from counterfoil.platform.operations.steps import RunOnce, Subject, Terms
 from counterfoil.platform.operations.targets import Target, named_revision
@@ -177,7 +177,7 @@ class Planner:
         if action not in ACTIONS:
             raise Invalid("invalid_request", f"`of` names the action to preview: one of {', '.join(ACTIONS)}")
         fields = preview.model_dump(exclude={"of", "restated"}) | {"action": action}
-        if issubclass(ACTIONS[action].request, WithBizdate):
+        if "from" in ACTIONS[action].request.field_names():
             return parse_request(fields), None
         parameters = {name: value for name, value in (preview.parameters or {}).items() if name != "bizdate"}
         return parse_request(fields | {"from": None, "parameters": parameters}), preview.given_bizdate()

@@ -101,12 +101,17 @@ class Trace:
         uses = [use for use in self.uses if use.origin != "temporary"]
         return Footprint(
             reads=frozenset(use.name for use in uses if use.action == "read"),
-            writes=frozenset(use.name for use in uses if use.action != "read"),
+            writes=frozenset(use.name for use in uses if use.action != "read" or _is_parent(use)),
             unknown=frozenset(use.name for use in uses if use.origin in ("unknown", "absent")),
             proposed=frozenset(use.name for use in uses if use.origin == "proposed"),
             complete=not self.executed_comments
             and all(traced.kind and not traced.hazards for traced in self.statements),
         )
+
+
+def _is_parent(use: TableUse) -> bool:
+    """Whatever is written to a partition, or to a table that inherits, shows in its parent too."""
+    return use.node.find_ancestor(exp.PartitionedOfProperty, exp.InheritsProperty) is not None
 
 
 def trace(

@@ -1,5 +1,6 @@
 """The statements that lead from a table in the warehouse to an edited CREATE TABLE, and keep its rows."""
 
+import re
 from collections.abc import Collection, Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -7,10 +8,12 @@ from functools import cached_property
 from counterfoil.sql.ddl.cursor import END, Cursor
 from counterfoil.sql.ddl.render import quote_name, quote_path
 from counterfoil.sql.dialects import Dialect
+from counterfoil.sql.literals import literal
 from counterfoil.sql.schema.comparing import edited
 from counterfoil.sql.schema.live import LiveObject
 from counterfoil.sql.schema.model import TableChange, Unalterable
 from counterfoil.sql.schema.sameness import expression_key, same_column, same_default, same_type, words_of
+from counterfoil.sql.schema.traits import ColumnTraits, key_options, partitioning, plain_words, same_name, table_options
 from counterfoil.sql.schema.written import WrittenColumn, WrittenKey, WrittenTable
 from counterfoil.sql.sync.domains import domain_of
 from counterfoil.sql.tables import Column
@@ -53,8 +56,11 @@ class Difference:
         renamed = self.change.renamed | {name: f"{name} (dropped)" for name in self.change.dropped}
         old = {self._identity(key, renamed): key for key in self.old.keys}
         new = {self._identity(key, {}): key for key in self.new.keys}
-        gone = [key for identity, key in old.items() if identity not in new and not self._is_left_alone(key)]
-        return gone, [key for identity, key in new.items() if identity not in old]
+        added = [key for identity, key in new.items() if identity not in old]
+        # MySQL names the index of a foreign key after it, and that index can stay.
+        taken = {_name_of(key).casefold() for key in added if not _is_foreign(key)} - {""}
+        gone = [key for identity, key in old.items() if identity not in new]
+        return [key for key in gone if _name_of(key).casefold() in taken or not self._is_left_alone(key)], added
 
     @cached_property
     def is_reordered(self) -> bool:
@@ -63,7 +69,50 @@ class Difference:
         return [old.name if old else None for old, _, _ in self.columns[: len(kept)]] != kept
 
     def differs(self, old: Column, new: Column) -> bool:
-        return not same_column(old, new, self.dialect) or self.is_recomputed(old, new)
+        was, now = self.traits(old, new)
+        if (was.follows_updates, was.is_always_numbered) != (now.follows_updates, now.is_always_numbered):
+            return True
+        return not same_column(old, new, self.dialect) or self.is_recomputed(old, new) or self.is_recollated(old, new)
+
+    def traits(self, old: Column, new: Column) -> tuple[ColumnTraits, ColumnTraits]:
+        was, now = self._entries
+        return ColumnTraits.of(was[old.name], self.dialect), ColumnTraits.of(now[new.name], self.dialect)
+
+    def is_recollated(self, old: Column, new: Column) -> bool:
+        """In MySQL a column that names no collation has that of its character set, or else its table's."""
+        (was, now), table = self.traits(old, new), self.options[0]
+        if now.character_set and not now.collation:
+            return not same_name(was.character_set or table.get("character set"), now.character_set)
+        if was.character_set and not (was.collation or now.collation):
+            return not same_name(was.character_set, table.get("character set"))
+        return not same_name(was.collation or table.get("collation"), now.collation or table.get("collation"))
+
+    @cached_property
+    def options(self) -> tuple[dict[str, str], dict[str, str]]:
+        old, new = (each.options if self.dialect == "mysql" else "" for each in (self.old, self.new))
+        return table_options(old, self.dialect), table_options(new, self.dialect)
+
+    def require_derivable(self) -> None:
+        """These changes move or rewrite all the rows, so their author writes them out."""
+        was, now = self.options
+        changed = [option for option in now if option in was and not same_name(was[option], now[option])]
+        if partitioning(self.live.create, self.dialect) != partitioning(self.new.create_statement("t"), self.dialect):
+            changed.append("partitioning")
+        for old, new, _ in self.columns if self.dialect == "mysql" else ():
+            if old and new.type.lower() == "json" and "json" not in self._entries_with_keys[old.name].lower():
+                changed.append(f"column {new.name} to JSON")
+        if changed:
+            cause = f"an edited CREATE cannot change the {changed[0]} of {self.change.name}"
+            raise Unalterable("cannot_alter", f"{cause}; write it as the table is, or change it with an ALTER TABLE")
+
+    @cached_property
+    def _entries(self) -> tuple[dict[str, str], dict[str, str]]:
+        old, new = ({column.name: column.plain for column in each.columns} for each in (self.old, self.new))
+        return old, new
+
+    @cached_property
+    def _entries_with_keys(self) -> dict[str, str]:
+        return {column.name: column.sql for column in self.old.columns}
 
     def is_recomputed(self, old: Column, new: Column) -> bool:
         before = expression_key(old.expression, self.dialect, self.change.renamed)
@@ -89,22 +138,54 @@ class Difference:
         if key.kind == "check":  # MySQL refuses to rename a column that a check uses, so there it is made again.
             return expression_key(key.condition, self.dialect, {} if self.dialect == "mysql" else renamed)
         columns = tuple(names.get(name.casefold(), name).casefold() for name in key.columns)
-        return key.kind, columns, key.target[-1].casefold() if key.target else None
+        target = key.target[-1].casefold() if key.target else None
+        return key.kind, columns, target, key_options(written.sql, self.dialect)
 
     def _is_left_alone(self, written: WrittenKey) -> bool:
         key = written.key
         return key is None or key.name.casefold() in self.indexes or key.condition.startswith("(json_valid(")
 
 
+def _is_foreign(written: WrittenKey) -> bool:
+    return written.key is not None and written.key.kind == "foreign"
+
+
+def _name_of(written: WrittenKey) -> str:
+    """That of MySQL's plain index is its last word before the list."""
+    if written.key:
+        return written.key.name
+    found = re.match(r"(?is)(?:\w+\s+)?(?:KEY|INDEX)\s+`?([^`(]+?)`?\s*\(", written.sql)
+    return found[1] if found else ""
+
+
 def statements_for(difference: Difference) -> list[str]:
     """Empty when the two already agree."""
+    difference.require_derivable()
     if difference.dialect in ("sqlite", "duckdb"):
         return _in_place(difference) if _can_alter(difference) else _rebuild(difference)
     is_postgres = difference.dialect == "postgres"
     actions = list(_postgres_actions(difference) if is_postgres else _mysql_actions(difference))
+    gone, added = difference.keys
+    # MySQL cannot drop a foreign key and add one of its name in one statement.
+    freed = {_name_of(key).casefold() for key in gone if _is_foreign(key) and not is_postgres}
+    later = [f"ADD {key.sql}" for key in added if _name_of(key).casefold() in freed]
+    actions = [action for action in actions if action not in later]
     # One statement rewrites the table once, and in MySQL it happens wholly or not at all.
-    alter = [f"{difference.alter}\n  " + ",\n  ".join(actions)] if actions else []
-    return [*difference.renames(), *alter] if is_postgres else alter
+    alter = [f"{difference.alter}\n  " + ",\n  ".join(each) for each in (actions, later) if each]
+    return [*difference.renames(), *alter, *_wider_sequences(difference)] if is_postgres else alter
+
+
+def _wider_sequences(difference: Difference) -> Iterator[str]:
+    """The sequence of a SERIAL has a type of its own, and would still end where the old column did."""
+    for old, new, _ in difference.columns:
+        sequence = re.fullmatch(r"nextval\('(.+)'::regclass\)", (old and old.default) or "")
+        if sequence and old and "serial" in new.type.lower() and not same_type(old.type, new.type, "postgres"):
+            name = sequence[1].replace("''", "'")
+            yield f"ALTER SEQUENCE {name} AS {_without_serial(new.type)}"
+
+
+def _without_serial(kind: str) -> str:
+    return kind.lower().replace("serial", "int") if "serial" in kind.lower() else kind
 
 
 def _postgres_actions(difference: Difference) -> Iterator[str]:
@@ -121,27 +202,40 @@ def _postgres_actions(difference: Difference) -> Iterator[str]:
 
 
 def _postgres_column(difference: Difference, old: Column, new: Column) -> Iterator[str]:
-    if old.identity != new.identity or difference.is_recomputed(old, new):
+    was, now = difference.traits(old, new)
+    stops_being_serial = old.identity and old.default is not None and now.is_always_numbered
+    if old.identity != new.identity or stops_being_serial or difference.is_recomputed(old, new):
         cause = f"an edited CREATE cannot change how {difference.change.name}.{new.name} is numbered or generated"
         raise Unalterable("cannot_alter", f"{cause}; write that as an ALTER TABLE")
     is_retyped = not same_type(old.type, new.type, "postgres")
     resets_default = not new.identity and (is_retyped or not same_default(old, new, "postgres"))
     if resets_default and old.default is not None and (is_retyped or new.default is None):
         yield "DROP DEFAULT"
-    if is_retyped:
-        kind = new.type.lower().replace("serial", "int") if "serial" in new.type.lower() else new.type
+    if is_retyped or difference.is_recollated(old, new):
+        if user := next((each for _, each, _ in difference.columns if _is_computed_from(each, new)), None):
+            cause = f"PostgreSQL cannot change the type of {new.name} while {user.name} is generated from it"
+            raise Unalterable("cannot_alter", f"{cause}; drop {user.name} in one release, and add it in the next")
+        kind = _without_serial(new.type)
         source, target = (domain_of(each, "postgres").kind for each in (old.type, kind))
         # A cast that is written out would cut text that is too long, where the implied one refuses it.
-        needs_cast = target != "text" and (source != target or target in ("other", "nested"))
-        yield f"TYPE {kind}" + (f" USING {difference.quoted(new.name)}::{kind}" if needs_cast else "")
+        needs_cast = is_retyped and target != "text" and (source != target or target in ("other", "nested"))
+        collated = f"{kind} COLLATE {now.collation}" if now.collation else kind
+        yield f"TYPE {collated}" + (f" USING {difference.quoted(new.name)}::{kind}" if needs_cast else "")
     if resets_default and new.default is not None:
         yield f"SET DEFAULT {new.default}"
     if old.nullable != new.nullable:
         yield "DROP NOT NULL" if new.nullable else "SET NOT NULL"
+    if was.is_always_numbered != now.is_always_numbered:
+        yield f"SET GENERATED {'ALWAYS' if now.is_always_numbered else 'BY DEFAULT'}"
+
+
+def _is_computed_from(column: Column, other: Column) -> bool:
+    return other.name.casefold() in plain_words(column.expression or "", "postgres")
 
 
 def _mysql_actions(difference: Difference) -> Iterator[str]:
     gone, added = difference.keys
+    yield from (f"DROP INDEX {difference.quoted(_name_of(each))}" for each in gone if each.key is None)
     for key in (each.key for each in gone if each.key and each.column is None):
         what = {"unique": "INDEX", "foreign": "FOREIGN KEY"}.get(key.kind, "CONSTRAINT")
         yield "DROP PRIMARY KEY" if key.kind == "primary" else f"DROP {what} {difference.quoted(key.name)}"
@@ -163,6 +257,9 @@ def _mysql_actions(difference: Difference) -> Iterator[str]:
         elif is_renamed:
             yield f"RENAME COLUMN {difference.quoted(old.name)} TO {difference.quoted(new.name)}"
     yield from (f"ADD {each.sql}" for each in added)
+    before, after = difference.change.before, difference.change.after
+    if before and after and after.comment and after.comment != before.comment:
+        yield f"COMMENT = {literal(after.comment, 'mysql')}"
 
 
 def _can_alter(difference: Difference) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.schema.losses import losses_between
-from counterfoil.sql.schema.model import TableChange
+from counterfoil.sql.schema.model import TableChange, Unalterable
 from counterfoil.sql.schema.sameness import same_column, same_type, words_of
 from counterfoil.sql.schema.written import WrittenTable
 from counterfoil.sql.tables import Table
@@ -23,15 +23,17 @@ def edited(before: Table, written: WrittenTable) -> TableChange:
 
 
 def replaced(before: Table, new: Table, dialect: Dialect, renamed_from: Mapping[str, str] = {}) -> TableChange:
-    """A declared rename counts until the table has the new name, so its comment may stay in the file."""
+    """A declared rename counts while its new name is free, so its comment may stay in the file."""
     after = replace(new, name=before.name, namespace=before.namespace)
     unpaired = {column.name.casefold(): column.name for column in before.columns}
-    present = set(unpaired)
+    waiting = {name: old.casefold() for name, old in renamed_from.items() if old.casefold() != name.casefold()}
     origins = {}
-    for name in (column.name for column in after.columns):
-        old = renamed_from.get(name, "").casefold()
-        if old in unpaired and name.casefold() not in present:
-            origins[name] = unpaired.pop(old)
+    # One rename may free the name that another takes, so they come in that order.
+    while ready := [name for name, old in waiting.items() if old in unpaired and name.casefold() not in unpaired]:
+        origins[ready[0]] = unpaired.pop(waiting.pop(ready[0]))
+    if waiting and set(waiting.values()) == {name.casefold() for name in waiting}:
+        cause = f"{' and '.join(waiting)} trade names, and nobody could tell whether that has been done"
+        raise Unalterable("cannot_alter", f"{cause}; rename one to a third name first, and release that")
     for name in (column.name for column in after.columns):
         if name not in origins and name.casefold() in unpaired:
             origins[name] = unpaired.pop(name.casefold())

@@ -23,6 +23,8 @@ class LiveObject:
     """One CREATE statement. A table's lists its keys and checks, with their names."""
     attachments: tuple[Attachment, ...] = ()
     is_materialized: bool = False
+    bound: str | None = None
+    """The rows that a partition takes, as in FOR VALUES IN (1)."""
 
     @property
     def name(self) -> str:

@@ -12,6 +12,7 @@ from counterfoil.sql.tables import Table
 
 _MYSQL_LONG_TYPE = re.compile(r"(tiny|medium|long|)(text|blob)")
 _MYSQL_BYTES = {"tiny": 2**8 - 1, "": 2**16 - 1, "medium": 2**24 - 1, "long": 2**32 - 1}
+_PADDED_TEXT = frozenset({"char", "character", "bpchar", "nchar"})
 _SQLITE_AFFINITIES = (("int", "numeric"), ("char|clob|text", "text"), ("blob|^$", "any"), ("real|floa|doub", "real"))
 
 
@@ -51,7 +52,21 @@ def narrowing(old: str, new: str, dialect: Dialect) -> str | None:
         return "the time zone"
     if (room := _mysql_bytes(target)) and (_mysql_bytes(source) or 4 * (source.length or 0)) > room:
         return f"values of over {room:,} bytes"
-    return loss(source, target)
+    return loss(source, target) or _respelled(source, target)
+
+
+def _respelled(source: Domain, target: Domain) -> str | None:
+    """What an engine changes in a value without complaint, although the value fits."""
+    was, now = (re.sub(r"\s*\(.*", "", each.spelled.lower()) for each in (source, target))
+    if source.kind == "float" and target.kind == "number":
+        return "the last digits of a floating-point number"
+    if target.dialect == "duckdb":
+        return None
+    if now == "name" and (source.length is None or 4 * source.length > 63):
+        return "text of over 63 bytes"
+    if now in _PADDED_TEXT and was not in _PADDED_TEXT and source.kind == "text":
+        return "spaces at the end of a text"
+    return "the length of each value" if now == "binary" else None
 
 
 def _affinity(spelled: str) -> str:

@@ -18,9 +18,10 @@ from counterfoil.sql.schema.alters import Difference, around_indexes, statements
 from counterfoil.sql.schema.comparing import replaced, retyped
 from counterfoil.sql.schema.definitions import Definition
 from counterfoil.sql.schema.following import follow, is_done, is_followed
-from counterfoil.sql.schema.live import Live, LiveObject
+from counterfoil.sql.schema.live import Attachment, Live, LiveObject
 from counterfoil.sql.schema.model import TableChange, Unalterable, combined, future_catalog
-from counterfoil.sql.schema.sameness import same_column, words_of
+from counterfoil.sql.schema.sameness import same_column
+from counterfoil.sql.schema.traits import index_key, plain_words
 from counterfoil.sql.schema.views import (
     bound_query,
     columns_of,
@@ -29,6 +30,7 @@ from counterfoil.sql.schema.views import (
     reads,
     split_view,
     standing_on,
+    view_words,
     with_renames,
 )
 from counterfoil.sql.schema.written import WrittenTable
@@ -126,6 +128,9 @@ class _Plan:
             raise Unalterable("table_exists", f"the warehouse already has a view {found.name}; choose another name")
         if path in self.settled:
             return []
+        if definition.tree.find(exp.PartitionedOfProperty):
+            _require_same_bound(definition, found, self.dialect)
+            return []
         written = definition.written or WrittenTable.read(definition.sql, self.dialect)
         indexes = {_index_name(each).casefold() for each in self.definitions if each.kind == "create_index"}
         difference = Difference(found, written, path, indexes)
@@ -155,18 +160,28 @@ class _Plan:
         return self.note(path, change, around_indexes(found, whole, [definition.sql], self.dialect))
 
     def _index(self, definition: Definition, found: LiveObject | None) -> list[str]:
-        """An index is known by its name. To change one, give it a new name."""
-        name, table = _index_name(definition).casefold(), definition.change.after if definition.change else None
+        """An index is known by its name. One that has been edited is dropped and made again."""
+        name, wanted = _index_name(definition).casefold(), index_key(definition.sql, self.dialect)
+        change = next(iter(combined(each for each in self.changes if each.name == ".".join(definition.path))), None)
+        renamed = change.renamed | {each: f"{each} (dropped)" for each in change.dropped} if change else {}
+        drops = []
         for index in (each for each in (found.attachments if found else ()) if each.kind == "index"):
-            is_same = _indexed(index.sql, table, self.dialect) == _indexed(definition.sql, table, self.dialect)
-            if index.name.casefold() == name and not is_same and definition.path not in self.tables:
-                cause = f"the warehouse already has an index {index.name} on other columns"
-                raise Unalterable("cannot_alter", f"{cause}; give this one another name")
-            if index.name.casefold() == name or (not name and is_same):
+            if name in ("", index.name.casefold()) and index_key(index.sql, self.dialect, renamed) == wanted:
                 return []
+            if found and name == index.name.casefold():
+                drops = self._drop_index(found, index, change)
         if definition.tree.args.get("concurrently"):
             raise Unalterable("cannot_alter", "definitions change in one transaction, so leave out CONCURRENTLY")
-        return [definition.sql]
+        return [*drops, definition.sql]
+
+    def _drop_index(self, table: LiveObject, index: Attachment, change: TableChange | None) -> list[str]:
+        """It may already have gone with a dropped column. In MySQL it goes only with the last of them."""
+        if self.dialect != "mysql":
+            return [f"DROP INDEX IF EXISTS {quote_path((*table.path[:-1], index.name), self.dialect)}"]
+        kept = {name.casefold() for name in change.origins.values()} if change else None
+        if kept is not None and kept.isdisjoint(plain_words(index.sql[index.sql.index("(") :], "mysql")):
+            return []
+        return [f"DROP INDEX {quote_path((index.name,), 'mysql')} ON {quote_path(table.path, 'mysql')}"]
 
 
 class _Views:
@@ -216,9 +231,7 @@ class _Views:
         found, change = self._plan.live.named.get(definition.path), definition.change
         if found is None or definition.kind != "create_view":
             return True
-        is_same = words_of(split_view(found.create, self._dialect)[1], self._dialect) == words_of(
-            split_view(definition.sql, self._dialect)[1], self._dialect
-        )
+        is_same = view_words(found.create, self._dialect) == view_words(definition.sql, self._dialect)
         if found.kind != "view" or not (is_same or (change and change.before)):
             cause = f"the warehouse already has {found.name} with another definition"
             raise Unalterable("table_exists", f"{cause}; choose another name, or import its definition")
@@ -302,8 +315,12 @@ def _index_name(definition: Definition) -> str:
     return str(definition.tree.this.name)
 
 
-def _indexed(create_index: str, table: Table | None, dialect: Dialect) -> tuple[bool, list[str]]:
-    """Whether an index is unique, and the columns that it names. Engines print the rest in their own words."""
-    words = [word.strip('"`').casefold() for word in words_of(create_index, dialect)]
-    columns = {column.name.casefold() for column in table.columns} if table else set()
-    return "unique" in words[:2], [word for word in words[words.index("(") :] if word in columns]
+def _require_same_bound(partition: Definition, found: LiveObject, dialect: Dialect) -> None:
+    """Its columns are those of its table. PostgreSQL prints a day that bounds a timestamp with its midnight."""
+    written, printed = (
+        " ".join(plain_words(re.sub(r" 00:00:00([+-][\d:]+)?'", "'", text), dialect)).replace("'", "")
+        for text in (partition.sql, found.bound or "no partition")
+    )
+    if f" {printed} " not in f"{written} ":
+        cause = f"the warehouse already has {found.name}, with the bound {found.bound or 'of no partition'}"
+        raise Unalterable("cannot_alter", f"{cause}; write it as it is, or choose another name")

@@ -63,7 +63,11 @@ def expression_key(sql: str | None, dialect: Dialect, renamed: Mapping[str, str]
         tree = sqlglot.parse_one(f"SELECT {sql}", dialect=dialect).expressions[0]
     except (SqlglotError, IndexError):
         return words_of(sql, dialect)
-    return _key(tree, {old.casefold(): new.casefold() for old, new in renamed.items()})
+    return tree_key(tree, renamed)
+
+
+def tree_key(trees: object, renamed: Mapping[str, str]) -> Hashable:
+    return _key(trees, {old.casefold(): new.casefold() for old, new in renamed.items()})
 
 
 @lru_cache(maxsize=1024)
@@ -87,6 +91,8 @@ def _key(node: object, renamed: Mapping[str, str]) -> Hashable:
     match node:
         case list():
             return tuple(_key(item, renamed) for item in node)
+        case exp.Cast() if _changes_values(node):
+            return "cast", _key(node.this, renamed), node.to.sql()
         case exp.Paren() | exp.Cast() | exp.Any():
             return _key(node.this, renamed)
         case exp.Introducer():
@@ -113,6 +119,14 @@ def _key(node: object, renamed: Mapping[str, str]) -> Hashable:
         case exp.Expr():
             return node.key, *((name, _key(part, renamed)) for name, part in sorted(node.args.items()) if part)
     return str(node).casefold()
+
+
+def _changes_values(cast: exp.Cast) -> bool:
+    """The casts that an engine adds by itself only widen, or give a constant its type."""
+    rounds = cast.to.is_type("smallint", "int", "date", "time") or (
+        cast.to.expressions and not cast.to.is_type("array")
+    )
+    return bool(rounds and cast.this.find(exp.Column, exp.Func) and not isinstance(cast.this.unnest(), exp.Array))
 
 
 def _value(text: str) -> Hashable:

@@ -17,6 +17,7 @@ from counterfoil.sql.dialects import Dialect
 from counterfoil.sql.footprint.trace import trace
 from counterfoil.sql.schema.live import LiveObject
 from counterfoil.sql.schema.model import TableChange, Unalterable
+from counterfoil.sql.schema.sameness import words_of
 from counterfoil.sql.script import parse_script
 from counterfoil.sql.tables import Column
 
@@ -29,6 +30,17 @@ def split_view(create: str, dialect: Dialect) -> tuple[str, str]:
     head, start = cursor.text_since(0), cursor.at
     cursor.skip_to((";",))
     return head, cursor.text_since(start)
+
+
+def view_words(create: str, dialect: Dialect) -> tuple[str, ...]:
+    """All that a CREATE VIEW says but its name: whether it is materialized, its columns, its options and its query."""
+    cursor = Cursor(create, dialect)
+    noun = cursor.skip_past("MATERIALIZED", "VIEW")
+    cursor.pass_over("VIEW", "IF NOT EXISTS")
+    cursor.path()
+    start = cursor.at
+    cursor.skip_to((";",))
+    return noun, *words_of(cursor.text_since(start), dialect)
 
 
 def names_in(sql: str, dialect: Dialect) -> set[str]:

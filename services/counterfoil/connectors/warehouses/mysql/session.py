@@ -19,6 +19,7 @@ from counterfoil.sql.zones.zone import Zone, sample_offsets
 # These modes move the end of a string, and so would read SQL otherwise than it was checked and escaped.
 QUOTING_MODES = {"NO_BACKSLASH_ESCAPES", "ANSI_QUOTES", "ANSI", "DB2", "MAXDB", "MSSQL", "ORACLE", "POSTGRESQL"}
 INCOMPLETE_ROLLBACK = 1196
+_CONNECTION_ERRORS = (range(2000, 3000), range(1152, 1162), (1053, 1927, 4031))
 DEADLOCK = 1213
 NOT_SUPPORTED = 1235
 UNKNOWN_ZONE = 1298
@@ -91,6 +92,11 @@ class MysqlSession(Session["pymysql.Connection[Cursor]"]):
 
     def is_refusal(self, error: Exception) -> bool:
         return error.args[:1] == (DEADLOCK,)
+
+    def is_refusal_of_ddl(self, error: Exception) -> bool:
+        """A definition is changed wholly or not at all, so any answer but a broken connection tells which."""
+        number = error.args[0] if isinstance(error, pymysql.Error) and error.args else None
+        return isinstance(number, int) and number >= 1000 and not any(number in each for each in _CONNECTION_ERRORS)
 
     def set_zone(self, zone: Zone) -> None:
         """A server knows zones by name only if someone has loaded its zone tables.

@@ -1,11 +1,15 @@
 -- The statements that pg_dump would write for tables and views. Unlike pg_dump, this needs no right to read them.
--- The setting counterfoil.only lists the names that are wanted, or is empty for all.
-WITH relation AS (
+-- The setting counterfoil.only lists the names that are wanted, or is empty for all. Their parents come too, because
+-- a partition that is read without its table would not be known to share that table's masks.
+WITH RECURSIVE wanted (oid) AS (
+    SELECT oid FROM pg_class WHERE lower(relname) = ANY (nullif(current_setting('counterfoil.only'), '')::text[])
+    UNION
+    SELECT inhparent FROM pg_inherits JOIN wanted ON wanted.oid = inhrelid
+), relation AS (
     SELECT c.oid, c.relkind IN ('v', 'm') AS is_view, format('%I.%I', n.nspname, c.relname) AS name
     FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
     WHERE c.relkind IN ('r', 'p', 'f', 'v', 'm') AND n.nspname <> 'information_schema' AND n.nspname !~ '^pg_'
-        AND (current_setting('counterfoil.only') = ''
-            OR lower(c.relname) = ANY (nullif(current_setting('counterfoil.only'), '')::text[]))
+        AND (current_setting('counterfoil.only') = '' OR c.oid IN (SELECT oid FROM wanted))
 ), statement AS (
     SELECT CASE WHEN is_view THEN 4 ELSE 1 END AS step, name, concat(
         'CREATE ', CASE WHEN is_view THEN 'VIEW ' ELSE 'TABLE ' END, name, ' (', columns.list, ')',

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from importlib.resources import files
+from typing import Literal
 
 import psycopg
 
@@ -22,9 +23,10 @@ def read(session: PostgresSession, paths: Sequence[Path]) -> Live:
         connection.execute("SELECT set_config('counterfoil.only', %s::oid[]::text, true)", [list(filter(None, oids))])
         rows = session.fetch(files(__package__).joinpath("definitions.sql").read_text(encoding="utf-8"))
     found, views = {}, []
-    for oid, schema, name, kind, is_dependent, create, parts in rows:
+    for oid, schema, name, kind, is_dependent, create, parts, bound in rows:
         attachments = tuple(Attachment(*part) for part in parts or ())
-        found[oid] = LiveObject((schema, name), "view" if kind in "vm" else "table", create, attachments, kind == "m")
+        noun: Literal["table", "view"] = "view" if kind in "vm" else "table"
+        found[oid] = LiveObject((schema, name), noun, create, attachments, kind == "m", bound)
         if is_dependent:
             views.append(found[oid])
     schemas = frozenset(name for (name,) in session.fetch("SELECT nspname::text FROM pg_catalog.pg_namespace"))

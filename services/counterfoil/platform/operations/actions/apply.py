@@ -30,7 +30,8 @@ def plan(planning: Planning, request: ApplyRequest) -> Draft:
         raise Invalid("invalid_request", "apply runs once, and loads no rows; leave out `cron`, `after` and `expect`")
     bizdate = request.bizdate_in(settings.timezone)
     pinned = request.model_copy(update={"revision": revision.revision, "from_": bizdate, "confirm": []})
-    defined = plan_definitions(planning, revision.source, [revision], {**settings.parameters, "bizdate": bizdate})
+    values = {**settings.parameters, "bizdate": bizdate}
+    defined = plan_definitions(planning, revision.source, [revision], values, [revision.artifact])
     if not defined.steps:
         script = planning.look_up(target)
         description = f"Do nothing: the warehouse already has what {script.label} defines"

@@ -22,6 +22,7 @@ from counterfoil.platform.models import Name, Title
 from counterfoil.platform.operations.chains import Chains
 from counterfoil.platform.operations.planning import Action, Draft, Examined, Planning
 from counterfoil.platform.operations.releasing.blocks import Blocks
+from counterfoil.platform.operations.releasing.column_orders import ColumnOrders
 from counterfoil.platform.operations.releasing.definitions import Defined, plan_definitions, warehouse_url
 from counterfoil.platform.operations.releasing.fitting import as_it_is, bystanders_of, fitting_of, pause
 from counterfoil.platform.operations.releasing.jobs import JobSteps
@@ -75,15 +76,19 @@ def plan(planning: Planning, request: ReleaseRequest) -> Draft:
     listed = {*(member.name for member in members), *request.retire}
     others = [job for job in live.values() if job.name not in listed]
 
-    defined = plan_definitions(planning, source, _definitions(planning, source, request, members))
+    asked_for = [each.artifact for each in request.definitions if not request.exact]
+    defined = plan_definitions(planning, source, _definitions(planning, source, request, members), asked_for=asked_for)
     keys = plan_keys(planning, source, request.keys, defined.future, blocks)
     fitting = fitting_of(planning, source, defined, live.values())
     seen = [job for job in others if sees_job(planning.actor, job)]
     members = chained(planning, source, members, seen, defined.future, is_exact=request.exact)
     examples = _changed_examples(planning, request)
     jobs = JobSteps(planning, defined.future, fitting, {each.artifact: each.examples for each in examples})
+    orders = ColumnOrders(defined)
     for member in members:
         with blocks.about(member.name):
+            if member.revision:
+                orders.require_names(member.revision.sql)
             jobs.add(member)
     examined = [*defined.examined, *jobs.examined.values()]
     tested = []

@@ -6,6 +6,8 @@ from counterfoil.connectors.warehouses.defining import read_back
 from counterfoil.errors import Unavailable
 from counterfoil.platform.artifacts.new_tables import NewTables
 from counterfoil.platform.artifacts.tables import applied
+from counterfoil.platform.catalog.sources import find_source
+from counterfoil.platform.catalog.trusted import Catalogs
 from counterfoil.platform.catalog.versions import current_record, follow
 from counterfoil.platform.config import Config
 from counterfoil.platform.operations.concerns import keep_confirmed
@@ -21,9 +23,10 @@ from counterfoil.sql.tables import Table
 
 
 class Trusting:
-    def __init__(self, store: Store, config: Callable[[], Config], new_tables: NewTables) -> None:
+    def __init__(self, store: Store, config: Callable[[], Config], catalogs: Catalogs, new_tables: NewTables) -> None:
         self._store = store
         self._config = config
+        self._catalogs = catalogs
         self._new_tables = new_tables
 
     def perform(self, operation: OperationRecord, step: Trust) -> ReadBack:
@@ -31,7 +34,7 @@ class Trusting:
         is_format_1 = any(isinstance(each, Define) and not each.statements for each in operation.terms.steps)
         if not (names := list(operation.review.writes if is_format_1 else step.columns)):
             return ReadBack()
-        live, found = self._read(step.source, names)
+        live, found = self._read(step.source, [*names, *self._heirs(step.source, names)])
         unplanned = [name for name, columns in step.columns.items() if not _is_as_planned(found[name], columns)]
         with self._store.write() as db:
             follow(db, step.source, operation.requester, found, step.renamed)
@@ -59,6 +62,16 @@ class Trusting:
             follow(db, step.source, operation.requester, found, renamed)
         self._new_tables.recheck_waiting(step.source)
 
+    def _heirs(self, name: str, tables: list[str]) -> list[str]:
+        """A partition changes with its table."""
+        with self._store.read() as db:
+            source = find_source(db, name)
+            assert source, "a source with an open operation is never removed"
+            catalog = self._catalogs.trusted(db, source).catalog
+        keys = set(map(table_key, tables))
+        heirs = (table.qualified_name for table in catalog if not keys.isdisjoint(map(table_key, table.inherits)))
+        return [heir for heir in heirs if table_key(heir) not in keys]
+
     def _read(self, name: str, tables: list[str]) -> tuple[Live, Mapping[str, Table | None]]:
         source = self._config().sources.get(name)
         if not (source and (url := source.writing())):
@@ -82,4 +95,5 @@ def _record_applied(db: Db, step: Trust, live: Live, unplanned: list[str]) -> No
         state = {"shape": there.shape if there else "", "renamed": step.renamed.get(name, {})}
         for text in texts if name not in unplanned else ():
             row = upsert(db, applied).values(source=step.source, sha256=text, name=table_key(name), **state)
-            db.execute(row.on_conflict_do_update(index_elements=["source", "sha256", "name"], set_=state))
+            changed = {field: value for field, value in state.items() if value or field == "shape"}
+            db.execute(row.on_conflict_do_update(index_elements=["source", "sha256", "name"], set_=changed))

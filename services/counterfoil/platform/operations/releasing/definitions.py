@@ -1,7 +1,7 @@
 """From definitions, and the warehouse as it stands, to the steps that make the one into the other."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -11,7 +11,7 @@ from counterfoil.checks.definitions import proposed_changes
 from counterfoil.connectors.warehouses.defining import can_define, read_live
 from counterfoil.connectors.warehouses.scripts import has_transaction
 from counterfoil.errors import Conflict, Forbidden, Invalid
-from counterfoil.platform.accounts.protections import require_unprotected
+from counterfoil.platform.accounts.protections import require_protections_stay, require_unprotected
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.artifacts.new_tables import refuse_reserved_names
 from counterfoil.platform.jobs.models import EMBEDDED, Settings
@@ -49,6 +49,7 @@ class Defined:
     writes: Sequence[str] = ()
     """The views that are made again only because they are in the way."""
     irreversible: Sequence[str] = ()
+    files: Sequence[DefinitionFile] = ()
 
     @property
     def is_atomic(self) -> bool:
@@ -62,15 +63,22 @@ def warehouse_url(planning: Planning, source: str) -> str | None:
 
 
 def plan_definitions(
-    planning: Planning, source: str, revisions: Sequence[Revision], values: Mapping[str, Parameter] = {}
+    planning: Planning,
+    source: str,
+    revisions: Sequence[Revision],
+    values: Mapping[str, Parameter] = {},
+    asked_for: Collection[str] = (),
 ) -> Defined:
-    """`values` are for placeholders. Raises `Blocked`."""
+    """`values` are for placeholders. Someone named each artifact in `asked_for`, and expects it to take effect.
+
+    Raises `Blocked`.
+    """
     plan, blocks, files = _Definitions(planning, source, values), Blocks(), []
     for revision in revisions:
         with blocks.about(revision.name):
             files.append(DefinitionFile.read(revision, plan.catalog, values))
     blocks.raise_any()
-    plan.take(in_order(files), blocks)
+    plan.take(in_order(files), asked_for, blocks)
     blocks.raise_any()
     return plan.finish()
 
@@ -86,7 +94,7 @@ class _Definitions:
         self._settled: set[DefinitionFile] = set()
         self._changing: dict[DefinitionFile, tuple[Examined, list[Definition]]] = {}
 
-    def take(self, files: Sequence[DefinitionFile], blocks: Blocks) -> None:
+    def take(self, files: Sequence[DefinitionFile], asked_for: Collection[str], blocks: Blocks) -> None:
         self._files, paths = files, {path for file in files for path in file.defined}
         # Whether a name means anything in the warehouse is told only to those who are granted it.
         require_grants(self._planning.actor, self._source, [".".join(path) for path in paths], ())
@@ -97,17 +105,22 @@ class _Definitions:
         self._settled = applied.settled(files)
         for file in files:
             with blocks.about(file.revision.name):
+                if file.revision.artifact in asked_for and applied.is_outlived(file):
+                    cause = "this very text was applied before, and a change is never repeated by accident"
+                    raise Conflict("already_applied", f"{cause}; to make it again, add a comment that says why")
                 if self._stands_on_a_change(file) or not (file in self._settled or self._is_current(file)):
                     self._change(file, applied)
 
     def finish(self) -> Defined:
         if not self._changing:
-            return Defined(self._future)
+            return Defined(self._future, files=self._files)
         migration = self._migration()
         for change in migration.changes:
             self._future.put(change)
         recreated = [self._trusted_name(view.path) for view in migration.recreated]
         self._require_allowed(migration, recreated)
+        with self._planning.store.read() as db:
+            require_protections_stay(db, self._source, migration.changes)
         # A view that was checked again, and needs nothing, is no part of the release.
         made = {change.name for change in migration.changes}
         parts = {
@@ -126,6 +139,7 @@ class _Definitions:
             standing.hashes,
             recreated,
             [loss.message for change in migration.changes for loss in change.losses],
+            self._files,
         )
 
     def _stands_on_a_change(self, file: DefinitionFile) -> bool:

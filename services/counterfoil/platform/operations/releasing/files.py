@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
 from typing import Self
 
+from sqlglot import exp
+
 from counterfoil.errors import Conflict
 from counterfoil.platform.artifacts.models import Revision
 from counterfoil.platform.artifacts.tables import applied
@@ -48,6 +50,18 @@ class DefinitionFile:
     def has(self, kind: str) -> bool:
         return any(each.kind == kind for each in self.trace.statements)
 
+    @property
+    def is_a_step(self) -> bool:
+        """It says what to do, as an ALTER does, and not how things should be. Doing that twice may do harm."""
+        does = any(self.has(kind) for kind in ("alter_table", "alter_view", "drop_table", "drop_view", "drop_index"))
+        return does and not any(self.has(kind) for kind in ("create_table", "create_view"))
+
+    def column_orders(self) -> Iterator[tuple[str, list[str]]]:
+        """By the table's key, the names that each CREATE TABLE lists."""
+        for each in self.trace.statements:
+            if each.kind == "create_table" and (names := [column.name for column in _columns(each.statement.tree)]):
+                yield from ((table_key(use.name), names) for use in each.uses if use.action == "create")
+
 
 def in_order(files: Sequence[DefinitionFile]) -> list[DefinitionFile]:
     """Each comes after those that create what it uses, and after those that change what it only reads."""
@@ -80,19 +94,21 @@ class Applied:
     def __init__(self, db: Db, source: str, live: Live) -> None:
         self._live = live
         shapes = {_key(path): found.shape if found else "" for path, found in live.named.items()}
-        rows = [
-            row for row in db.execute(applied.select().filter_by(source=source)) if shapes.get(row.name) == row.shape
-        ]
-        self._standing = {(row.sha256, row.name) for row in rows}
-        self._renamed: dict[str, dict[str, str]] = {row.name: row.renamed for row in rows if row.renamed}
+        rows = [row for row in db.execute(applied.select().filter_by(source=source)) if row.name in shapes]
+        self._standing = {(row.sha256, row.name) for row in rows if shapes[row.name] == row.shape}
+        # A table that is gone, and is about to be made again, has taken none of its steps.
+        self._taken = {(row.sha256, row.name) for row in rows if shapes[row.name] or not row.shape}
+        self._renamed = defaultdict[str, dict[str, str]](dict)
+        for row in sorted(rows, key=lambda each: shapes[each.name] == each.shape):
+            self._renamed[row.name] |= row.renamed
+
+    def is_outlived(self, file: DefinitionFile) -> bool:
+        """Whether it is a step that was taken, and its tables have changed since."""
+        return file.is_a_step and _holds(self._taken, file) and not _holds(self._standing, file)
 
     def settled(self, files: Sequence[DefinitionFile]) -> set[DefinitionFile]:
-        """Those that were applied and whose tables have not changed since, or that together make the table as it is."""
-        found = {
-            file
-            for file in files
-            if file.defined and all((file.revision.sha256, _key(path)) in self._standing for path in file.defined)
-        }
+        """The steps that were taken, the definitions that still stand, and those that add up to a table as it is."""
+        found = {file for file in files if _holds(self._taken if file.is_a_step else self._standing, file)}
         altering = defaultdict[Path, list[DefinitionFile]](list)
         for file in files:
             if len(file.defined) == 1 and (file.has("create_table") or file.has("alter_table")):
@@ -103,7 +119,7 @@ class Applied:
         return found
 
     def renames_in(self, path: Path) -> Mapping[str, str]:
-        """Those that the last change to this table declared, by the old name."""
+        """Those that changes to this table have declared, by the old name."""
         return self._renamed.get(_key(path), {})
 
     def _already_made(self, path: Path, files: Sequence[DefinitionFile]) -> Sequence[DefinitionFile]:
@@ -122,6 +138,14 @@ class Applied:
                 if today and table and not matters_to_sql(replaced(today, table, dialect), dialect):
                     made = files[:count]
         return made
+
+
+def _holds(texts: set[tuple[str, str]], file: DefinitionFile) -> bool:
+    return bool(file.defined) and all((file.revision.sha256, _key(path)) in texts for path in file.defined)
+
+
+def _columns(create: exp.Expr) -> list[exp.ColumnDef]:
+    return [each for each in create.this.expressions if isinstance(each, exp.ColumnDef)]
 
 
 def _key(path: Path) -> str:
