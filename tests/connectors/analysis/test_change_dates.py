@@ -65,6 +65,21 @@ def test_the_verdict_is_the_same_at_every_grain(keys, per):
     assert sum(row["level"] == "date" for row in rows) == (2 if keys else 0)
 
 
+@pytest.mark.parametrize("per", ["flights", None])
+@pytest.mark.parametrize("day", [lambda day, _: day, lambda day, _: day.day], ids=["dates", "days of the month"])
+@pytest.mark.parametrize("spared", [None, "LGA"])
+def test_a_segment_that_the_storm_hit_is_not_called_noise(per, day, spared):
+    data = grouped(day=day)
+    data["cancelled"] = [2 if at == spared else n for at, n in zip(data["origin"], data["cancelled"], strict=True)]
+
+    _, rows = analysed(explain, data, change(per))
+
+    segments = {row["segment"]: row for row in rows if row["level"] == "segment"}
+    for origin in "EWR", "JFK", "LGA":
+        found = segments[origin]["verdict"], segments[origin]["p_value"] < 0.01
+        assert found == (("within noise", False) if origin == spared else ("rose with the unusual dates", True))
+
+
 @pytest.mark.parametrize("days", [DAYS, None])
 def test_a_shorter_month_is_no_fall(days):
     data = {"month": ["2013-01", "2013-02"], "orders": [31_000, 28_000]}

@@ -5,6 +5,7 @@ A few extreme dates would otherwise be taken for ordinary noise, and hide the ve
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +29,8 @@ class Day:
     value: float
     per: float
     """It is 1 for a sum."""
+    at: datetime
+    """The value by which its rows are found."""
 
 
 def unusual_days(days: Sequence[Day], noise: Noise) -> dict[Day, float]:

@@ -1,14 +1,22 @@
 """Judge the change, rank its dimensions, and lay all of it out as one table."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from itertools import combinations
 
 from counterfoil.connectors.analysis.analysis import Analysis, Record, left_out, ratio
 from counterfoil.connectors.analysis.change.noise import Noise, NoiseEvidence, Pair, Tally
 from counterfoil.connectors.analysis.change.periods import PeriodChange, Periods
 from counterfoil.connectors.analysis.change.segments import Segment, of_rates, of_sums, rate_figures, sum_figures
-from counterfoil.connectors.analysis.change.verdict import ALPHA, UNKNOWN, WITHIN_NOISE, Verdict, direction, judge
+from counterfoil.connectors.analysis.change.verdict import (
+    ALPHA,
+    UNKNOWN,
+    WITHIN_NOISE,
+    Verdict,
+    direction,
+    judge,
+    moved_on_dates,
+)
 from counterfoil.connectors.analysis.table import AnalysisTable
 from counterfoil.errors import Invalid
 from counterfoil.wording import counted
@@ -80,7 +88,7 @@ def explain(table: AnalysisTable, change: PeriodChange) -> Analysis:
     records += [
         {**record, "share_of_change": ratio(record["contribution"], overall)}
         for rank, dimension in enumerate(ranked, 1)
-        for record in _segments(dimension, rank, noise)
+        for record in _segments(dimension, rank, noise, _on_dates(dimension, periods, verdict))
     ]
     # A long result is shown from its start, so the dates follow the total.
     records[1:1] = verdict.records()
@@ -156,20 +164,34 @@ def _dimension(dimension: Dimension, rank: int, overall: float) -> Record:
     return {**record, "p_value": dimension.adjusted(dimension.evidence), **sums, **shares}
 
 
-def _segments(dimension: Dimension, rank: int, noise: Noise) -> Iterator[Record]:
+def _on_dates(dimension: Dimension, periods: Periods, verdict: Verdict) -> dict[str, NoiseEvidence]:
+    """The segments, by label, whose change is real but is hidden by the unusual dates that carry it."""
+    if not (verdict.dates_carry_it and (rest := verdict.remainder)):
+        return {}
+    ordinary, found = periods.tallies(dimension.columns, without=rest.unusual), {}
+    for segment in (each for each in dimension.segments if each.own and not dimension.is_real(each.own)):
+        pairs = dimension.tallies[segment.label], ordinary.get(segment.label, (Tally(), Tally()))
+        evidence = moved_on_dates(periods.noise, rest, *pairs, segment.figures["change"])
+        if evidence and dimension.is_real(evidence):
+            found[segment.label] = evidence
+    return found
+
+
+def _segments(dimension: Dimension, rank: int, noise: Noise, on_dates: Mapping[str, NoiseEvidence]) -> Iterator[Record]:
     """Those with a real change come first, however small, and then the largest."""
     record = {"level": "segment", "rank": rank, "dimension": dimension.name}
     ordered = sorted(
-        dimension.segments,
+        (replace(each, own=on_dates.get(each.label, each.own)) for each in dimension.segments),
         key=lambda each: (not any(map(dimension.is_real, (each.own, each.mix))), -abs(each.figures["contribution"])),
     )
     listed = ordered if len(ordered) <= SEGMENTS_LISTED + 1 else ordered[:SEGMENTS_LISTED]
     for segment in listed:
         verdict = _moved(segment, dimension.is_real(segment.own))
+        verdict += " with the unusual dates" if segment.label in on_dates else ""
         if dimension.is_real(segment.mix):
             share = "share rose" if segment.figures["share_after"] > segment.figures["share_before"] else "share fell"
             verdict = f"{verdict}, {share}" if dimension.is_real(segment.own) else share
-        elif dimension.is_real(segment.own) and segment.apart and segment.apart.p_value >= ALIKE:
+        elif verdict in ("rose", "fell") and segment.apart and segment.apart.p_value >= ALIKE:
             # Without the correction: too little evidence of a difference is no evidence of likeness.
             verdict = f"{verdict}, like the rest"
         p_values = [p_value for p_value in map(dimension.adjusted, (segment.own, segment.mix)) if p_value is not None]

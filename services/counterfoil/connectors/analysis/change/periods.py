@@ -2,7 +2,7 @@
 
 import re
 from calendar import monthrange
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from counterfoil.connectors.analysis.calendar import on_calendar
@@ -51,19 +51,21 @@ class Periods:
             f"SELECT sides.side, {self._unit}, {sums} FROM {self._rows} GROUP BY 1, 2 ORDER BY 1, 2"
         )
         if self._table.is_time(self.date_column):
-            return [Day(str(at.date()), side, at.weekday(), value, per) for side, at, value, per in found]
+            return [Day(str(at.date()), side, at.weekday(), value, per, at) for side, at, value, per in found]
         # Days of the month have no weekday, so the later month is taken to follow the earlier one's last day.
         names, last = (self._change.before, self._change.after), max(at.day for side, at, *_ in found if not side)
         label = f"{self._table.name(self._change.period)} {{}}, {self.date_column} {{}}"
         return [
-            Day(label.format(names[side], at.day), side, (at.day + side * last) % 7, value, per)
+            Day(label.format(names[side], at.day), side, (at.day + side * last) % 7, value, per, at)
             for side, at, value, per in found
         ]
 
-    def tallies(self, dimensions: Sequence[str]) -> dict[str, Pair]:
+    def tallies(self, dimensions: Sequence[str], without: Iterable[Day] = ()) -> dict[str, Pair]:
         labels = [f"coalesce({self._table.label(name)}, '{MISSING}')" for name in dimensions]
         segment = " || ' × ' || ".join(labels) or "''"
         units = f"SELECT {segment} s, sides.side, fsum({self._value}) y, fsum({self._per}) n FROM {self._rows}"
+        if days := [f"(sides.side = {day.side} AND {self._unit} = TIMESTAMP '{day.at}')" for day in without]:
+            units += f" WHERE NOT ({' OR '.join(days)})"
         found: dict[str, list[Tally]] = {}
         for label, side, *sums in self._table.fetch(
             "SELECT s, side, count(*), fsum(y), fsum(n), fsum(y * y), fsum(y * n), fsum(n * n) "

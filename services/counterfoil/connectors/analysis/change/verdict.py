@@ -7,7 +7,7 @@ from counterfoil.connectors.analysis.analysis import Record, ratio
 from counterfoil.connectors.analysis.change.dates import Day, tallied, unusual_days
 from counterfoil.connectors.analysis.change.noise import Noise, NoiseEvidence, Pair
 from counterfoil.connectors.analysis.change.periods import Periods
-from counterfoil.connectors.analysis.change.segments import Segment
+from counterfoil.connectors.analysis.change.segments import SIDES, Segment
 
 ALPHA = 0.01
 """The total, the dimensions and the dates are each a chance of a false alarm. Together they stay well under 5%."""
@@ -92,6 +92,30 @@ def judge(periods: Periods, whole: Segment) -> Verdict:
     if rest.change * change > 0:
         p_value = min(p_value, max(rest.p_value, _by_counting(periods, change)))
     return Verdict(change, p_value, rest)
+
+
+def moved_on_dates(noise: Noise, rest: Remainder, pair: Pair, ordinary: Pair, change: float) -> NoiseEvidence | None:
+    """The evidence that a segment changed, if the unusual dates carry its change. They would widen its noise and so
+    hide that change, and the noise is therefore measured on `ordinary`, its tallies without them."""
+    if rest.is_rate:
+        if not all(tally.per for tally in ordinary):
+            return None
+        remaining, scale = ordinary[1].rate - ordinary[0].rate, pair[0].rate
+        swings = [noise.of_rate(ordinary, side) for side in SIDES]
+        counted = [replace(noise, units=None).of_rate(pair, side) for side in SIDES]
+    else:
+        quiet = replace(noise, dates=(rest.pair[0].units, rest.pair[1].units))
+        factors = [noise.dates[side] / quiet.dates[side] for side in SIDES]
+        remaining, scale = ordinary[1].value * factors[1] - ordinary[0].value * factors[0], pair[0].value
+        swings = [
+            quiet.of_sum(tally.value, tally.value_squares, tally.units, side).times(factors[side])
+            for side, tally in enumerate(ordinary)
+        ]
+        counted = [replace(noise, units=None).of_sum(tally.value, 0, 0, 0) for tally in pair]
+    if not change or 1 - remaining / change < CARRIES:
+        return None
+    tests = (NoiseEvidence.of(change, first + second, scale) for first, second in (swings, counted))
+    return min(tests, key=lambda evidence: evidence.strength)
 
 
 def _remainder(days: Sequence[Day], noise: Noise, is_rate: bool) -> Remainder | None:
