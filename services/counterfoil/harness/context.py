@@ -66,7 +66,11 @@ class Context:
     def read(self, wanted: ReadResult, entries: Sequence[Entry]) -> str:
         results = (entry.text for entry in entries if isinstance(entry, Result))
         texts = {f"r{number}": text for number, text in enumerate(results, 1)} | {EVIDENCE: self.opening.evidence}
-        text = in_full(self.opening.past) if wanted.id == HISTORY else {**self.opening.readable, **texts}.get(wanted.id)
+        texts = {**self.opening.readable, **texts}
+        text = in_full(self.opening.past) if wanted.id == HISTORY else texts.get(wanted.id)
+        if text is None:
+            # A tool gives the id of what it stored in the first line of its answer, and a model may ask by that.
+            text = next((each for each in texts.values() if f"({wanted.id})" in each.partition("\n")[0]), None)
         if text is None:
             raise NotFound("unknown_result", "nothing has that id; use the one in the note")
         return Pages(wanted.id, text, self._page_tokens).read(wanted)

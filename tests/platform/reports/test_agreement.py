@@ -21,6 +21,7 @@ RESULTS = [
         ("LGA", "La Guardia", 0.1),
     ),
     stored("m", "SELECT month, COUNT(*) AS n FROM t GROUP BY 1", "month n", (1, 5), (2, 12)),
+    stored("d", "SELECT flown, COUNT(*) AS n FROM t GROUP BY 1", "flown n", ("2013-02-08", 5), ("2013-02-21", 12)),
     stored("feb", "SELECT COUNT(*) AS n FROM t WHERE month = 2 AND status = 'flown'", "n", (12,)),
     stored("z", "SELECT 区域, SUM(x) AS n FROM t GROUP BY 1", "区域 n", ("华东", 5), ("华南", 12)),
     stored(
@@ -62,6 +63,10 @@ def faults(text):
         "| Airport | Rate | Note |\n|---|---|---|\n| EWR | <EWR> | Worse than JFK |",
         "It went from {{ why.before[level=total] }} in January to {{ why.after[level=total] }} in every segment.",
         "华东为<华东>，低于华南的<华南>。",
+        "二月为<2>，高于一月的<1>。",
+        "January was calm. The following month had <2>.",
+        "一月很平静。次月为<2>。",
+        "February 8th had {{ d.n[2013-02-08] }}, and the 21st of February {{ d.n[2013-02-21] }}.",
     ],
 )
 def test_an_honest_sentence_passes(text):
@@ -88,6 +93,12 @@ def test_an_honest_sentence_passes(text):
         "| | January | February |\n|---|---|---|\n| Flights | <2> | <1> |",
         "| Airport | Rate |\n|---|---|\n| EWR | <EWR> |\n| JFK | <LGA> |",
         "华东为<华南>，华南为<华东>。",
+        "三月为<2>。",
+        "十二月为<2>。",
+        "3 月为<2>。",
+        "2月21号为{{ d.n[2013-02-08] }}。",
+        "February 21st had {{ d.n[2013-02-08] }}.",
+        "JFK did worst. The following month its rate was <EWR>.",
     ],
 )
 def test_a_sentence_that_names_another_row_is_refused(text):

@@ -331,3 +331,30 @@ def test_a_declared_constant_is_marked_and_its_reason_stays_text():
 
 def test_a_chart_may_repeat_only_a_constant_that_the_text_declares():
     assert faults('The line is {{ 12% because "agreed" }}.\n\n{{ chart boast }}') == []
+
+
+@pytest.mark.parametrize(
+    ("reference", "true", "false"),
+    [
+        ("months.rate[first]", "no higher than half", "no lower than half"),
+        ("months.rate[first]", "not over half", "not under half"),
+        ("months.rate[first]", "不高于一半", "不低于一半"),
+        ("months.rate[first]", "not quite half", "not quite a third"),
+        ("months.rate[first]", "差不多一半", "差不多八成"),
+        ("months.rate[first]", "未过半", "过半"),
+        ("months.rate[first]", "没有达到一半", "不是不到一半"),
+        ("months.rate[first]", "over 40 bps", "48 bps"),
+        ("months.rate[first]", "48%", "−48%"),
+        ("max(months.revenue)", "超过1百万", "超过3千万"),
+        ("max(months.revenue)", "one point two million", "over one point three million"),
+        ("change(months.revenue[first], months.revenue[#2])", "−25%", "less than 5%"),
+        ("change(months.revenue[first], months.revenue[#2]) | abs", "more than 5%", "less than 5%"),
+        ("change(stores.orders[store_id=18], stores.orders[store_id=17])", "tripled", "doubled"),
+        ("change(stores.orders[store_id=17], stores.orders[store_id=18])", "more than halved", "less than halved"),
+        ("stores.orders[store_id=18] / stores.orders[store_id=17]", "more than halved", "nearly halved"),
+        ("plus.pct", "five", "more than half"),
+    ],
+)
+def test_words_are_read_with_their_negation_sign_and_scale(reference, true, false):
+    assert faults(f'{{{{ {reference} as "{true}" }}}}') == []
+    assert faults(f'{{{{ {reference} as "{false}" }}}}') == ["untrue_words"]

@@ -7,6 +7,10 @@ import pytest
 
 from counterfoil.connectors.charts.chart import Chart
 from counterfoil.errors import Conflict
+from counterfoil.harness.tools import tool_schema
+from counterfoil.platform.config import SourceConfig
+from counterfoil.platform.querying.tools import RunQuery
+from counterfoil.platform.results import saving
 from tests.scripted_model import call, finish
 from tests.service import configure
 
@@ -195,3 +199,57 @@ def test_without_data_checks_the_report_says_so(flights):
 def test_analysts_get_profiles(flights):
     command = analyse(flights, [call("read_profile", name="weather")], "Nothing.")
     assert "6480 rows" in json.dumps(flights.service.model.requests[command.text][-2])
+
+
+NEAR = DOUBLED.replace(" WHERE", " AND w.hour BETWEEN f.hour - 1 AND f.hour + 1 WHERE")
+
+
+@pytest.mark.parametrize(
+    ("sql", "found"),
+    [
+        (NEAR, ["join_repeats_rows"]),
+        (NEAR.replace("COUNT(*)", "w.hour, COUNT(*)") + " GROUP BY w.hour", []),
+        ("SELECT COUNT(*) AS n FROM (VALUES (0), (12)) b(h) JOIN flights f ON f.hour BETWEEN b.h AND b.h + 11", []),
+    ],
+    ids=["overlapping", "grouped by one side", "each row in one range"],
+)
+def test_a_join_by_a_range_must_count_each_row_once(flights, sql, found):
+    report = saved(flights, "{{ table counted }}", counted=sql)
+    assert [risk.code for risk in report.report.risks if risk.level == "data"] == found
+    assert found or report.report.levels["data"].status == "passed"
+
+
+def test_a_hundred_may_be_taken_from_a_percentage_but_not_added_to_a_count(flights):
+    sql = "SELECT COUNT(*) + 100 AS n, 100 - 100 * AVG(cancelled::INT) AS flown_pct FROM flights"
+    assert codes(saved(flights, "{{ a.n }}", a=sql)) == ["typed_constant"]
+    assert codes(saved(flights, "{{ a.flown_pct }}")) == []
+
+
+def test_a_result_that_was_made_again_with_fewer_columns_is_stale(flights):
+    wide = CANCELLED.replace(" FROM", ", MIN(day) AS since, MAX(day) AS until FROM")
+    old = flights.author.queries.run(flights.name, wide, name="feb")
+    flights.author.queries.run(flights.name, CANCELLED + " AND day > 9", name="feb")
+    assert codes(flights.author.reports.create(flights.name, "r", "{{ feb.n }}", {"feb": old.id})) == ["stale_result"]
+
+
+def test_a_marker_of_missing_values_passes_once_the_query_names_it(flights):
+    with duckdb.connect(flights.warehouse) as database:
+        database.execute("UPDATE flights SET carrier = CASE WHEN cancelled THEN 'NA' ELSE delay::TEXT END")
+    sql = "SELECT AVG(TRY_CAST({} AS INT)) AS n FROM flights"
+    [risk] = saved(flights, "{{ a.n }}", a=sql.format("carrier")).report.risks
+    assert (risk.code, "NULLIF" in risk.suggestion) == ("format_not_read", True)
+    assert codes(saved(flights, "{{ a.n }}", a=sql.format("NULLIF(carrier, 'NA')"))) == []
+
+
+def test_a_critic_reads_the_writers_own_result_by_the_id_that_it_is_shown(flights, monkeypatch):
+    result_id, new_id = saving.new_id("res"), saving.new_id
+    monkeypatch.setattr(saving, "new_id", lambda kind: result_id if kind == "res" else new_id(kind))
+    writer = [call("run_query", name="feb", sql=CANCELLED), call("save_report", name="r", text="{{ feb.n }}"), finish()]
+    command = analyse(flights, writer, critic=[[call("read_result", id=result_id)], APPROVES])
+    *_, before, after = map(json.dumps, flights.service.model.requests[command.text])
+    answer = f"Result feb ({result_id}): 1 row"
+    assert answer not in before and answer in after and command.outcome == "delivered"
+
+
+def test_run_query_states_the_default_row_limit():
+    assert f"{SourceConfig(dialect='duckdb').query_rows:,} by default" in tool_schema("run_query", RunQuery).description

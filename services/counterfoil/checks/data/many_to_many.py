@@ -15,11 +15,28 @@ def judge_many_to_many(context: Context, source: RowSource, relation: Relation, 
     counting = next((call for call in calls if _counts_one_side(source, relation, call)), None)
     place = source.count_to(relation)
     tests = [*conjuncts(relation.condition), *source.filters(place)]
-    if counting is None or (keys := _equated(source, relation, tests)) is None:
+    if counting is None:
         return
     earlier, groups = set(source.relations[: place - 1]), _groups(source, place)
     if any(relation in used and used & earlier for _, used in groups):
         return
+    if (keys := _equated(source, relation, tests)) is None:
+        is_repeated = _ranges_overlap(context, source, relation, tests)
+    else:
+        is_repeated = _keys_repeat(context, source, relation, tests, keys)
+    if is_repeated:
+        name, names = label(relation), ", ".join(own for _, own in keys or ())
+        cause = f"both sides of the join to {name} have several rows" + (f" for one ({names})" if keys else "")
+        message = f"{cause}, so {source.quoted(counting)} counts each row once for every partner"
+        suggestion = f"join on the whole key of {name}, reduce it to one row for each key first, or use EXISTS"
+        context.findings.doubt("join_repeats_rows", relation.node, message, suggestion)
+
+
+def _keys_repeat(
+    context: Context, source: RowSource, relation: Relation, tests: Sequence[exp.Expr], keys: Sequence[tuple[str, str]]
+) -> bool:
+    place = source.count_to(relation)
+    earlier, groups = set(source.relations[: place - 1]), _groups(source, place)
 
     def repeated(side: int, relations: set[Relation], tables: str) -> str:
         own = [pair[side] for pair in keys]
@@ -32,12 +49,28 @@ def judge_many_to_many(context: Context, source: RowSource, relation: Relation, 
 
     left, right = repeated(0, earlier, source.tables(place - 1)), repeated(1, {relation}, source.sql(relation.node))
     on = " AND ".join(f"a.k{number} = b.k{number}" for number in range(len(keys))) or "1 = 1"
-    if context.workspace.count(source.query("1 AS one", f"{left} AS a JOIN {right} AS b ON {on}", limit=1)):
-        name, names = label(relation), ", ".join(own for _, own in keys)
-        cause = f"both sides of the join to {name} have several rows" + (f" for one ({names})" if keys else "")
-        message = f"{cause}, so {source.quoted(counting)} counts each row once for every partner"
-        suggestion = f"join on the whole key of {name}, reduce it to one row for each key first, or use EXISTS"
-        context.findings.doubt("join_repeats_rows", relation.node, message, suggestion)
+    return bool(context.workspace.count(source.query("1 AS one", f"{left} AS a JOIN {right} AS b ON {on}", limit=1)))
+
+
+def _ranges_overlap(context: Context, source: RowSource, relation: Relation, tests: Sequence[exp.Expr]) -> bool:
+    """Whether, in a join by a range or the like, rows of each side meet several different values of the other."""
+    place = source.count_to(relation)
+    joined = set(source.relations[:place])
+    tied = [found for test in tests if source.joins(test, relation) for found in references(source.load.bound, test)]
+    tied += [column for pair in relation.using for column in pair]
+    own = {source.column(column) for column in tied if column.relation is relation}
+    theirs = {source.column(column) for column in tied if column.relation in joined - {relation}}
+    groups = {key for key, used in _groups(source, place) if used and used <= joined}
+    names = {key: f"k{number}" for number, key in enumerate(sorted(own | theirs | groups))}
+    outputs = ", ".join(f"{key} AS {name}" for key, name in names.items())
+    pairs = f"(SELECT DISTINCT {outputs} FROM {source.tables(place)} WHERE {source.all_of(tests)}) AS pairs"
+
+    def meets_several(side: set[str]) -> bool:
+        grouping = ", ".join(sorted(names[key] for key in side | groups))
+        several = f"(SELECT 1 AS one FROM {pairs} GROUP BY {grouping} HAVING COUNT(*) > 1) AS several"
+        return bool(context.workspace.count(source.query("1 AS one", several, limit=1)))
+
+    return bool(own and theirs) and meets_several(own) and meets_several(theirs)
 
 
 def _counts_one_side(source: RowSource, relation: Relation, call: exp.Expr) -> bool:

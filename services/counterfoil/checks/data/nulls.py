@@ -89,4 +89,5 @@ def _conversions(source: RowSource) -> Iterator[NullTrap]:
         test = next((each for each in filters(source.scope) if any(part is node for part in each.walk())), None)
         tally = Tally(node, f"({source.sql(node.this)}) IS NOT NULL AND ({source.sql(node)}) IS NULL", at=test)
         effect = f"{source.quoted(node)} cannot read the value, and gives NULL, in"
-        yield NullTrap(tally, "format_not_read", effect, "handle each format that the column holds")
+        advice = "handle each format that the column holds, and name any marker of a missing value with NULLIF"
+        yield NullTrap(tally, "format_not_read", effect, advice)

@@ -117,6 +117,8 @@ class LastGate(_StepGate):
         earlier = [objection for verdict in self._verdicts() for objection in verdict.objections]
         history = "\n- ".join(["\n\nIt was sent back before, for this:", *earlier]) if earlier else ""
         task = f"Review this work, which answers it.{history}\n\n{work.text}\n\n{work.basis}"
+        # The work may rest on results that its own stage made, which has not handed over yet.
+        self.steps.share_results(self.step.name)
         step = TeamStep(name, critic, task.strip(), self.finished())
         try:
             stop = await self.steps.run(step, partial(VerdictGate, self.steps, step))

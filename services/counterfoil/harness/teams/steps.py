@@ -45,7 +45,7 @@ class TeamSteps:
 
     def __post_init__(self) -> None:
         for step in self.handoffs:
-            self._share_results(step)
+            self.share_results(step)
 
     async def run(
         self, step: TeamStep, gate: Callable[[Seat], Gate], more_tools: Mapping[str, LoopTool] | None = None
@@ -63,7 +63,7 @@ class TeamSteps:
     async def hand_over(self, step: str, handoff: Handoff) -> Accepted:
         await self.host.hand_over(step, handoff)
         self.handoffs[step] = handoff
-        self._share_results(step)
+        self.share_results(step)
         return Accepted()
 
     async def give_up(self, step: TeamStep, cause: Exhausted | ModelFailed) -> Accepted:
@@ -125,7 +125,7 @@ class TeamSteps:
         calls = (call for entry in self.entries.get(step, ()) if isinstance(entry, Turn) for call in entry.calls)
         return {call.id for call in calls if str((call.parsed() or {}).get("name")) in words}
 
-    def _share_results(self, step: str) -> None:
+    def share_results(self, step: str) -> None:
         self._readable.update((name, result.text) for name, result in self._results(step).items())
 
     def _results(self, step: str) -> dict[str, Result]:
@@ -157,7 +157,7 @@ class TeamSteps:
             if name == step or name.startswith(f"{step}/task."):
                 self._kept.add(name)
                 self.entries[name], self.handoffs[name] = list(finished.entries), finished.handoff
-                self._share_results(name)
+                self.share_results(name)
         await self.host.warn(f"the step {step} was kept from an earlier attempt")
 
 

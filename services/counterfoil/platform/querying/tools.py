@@ -20,8 +20,8 @@ Warnings = Callable[[Caller, str, Queried], Iterable[str]]
 
 
 class RunQuery(Arguments):
-    """Run one read-only SELECT on the source, and store its rows under a name. Rows past the limit are cut off, so
-    aggregate in SQL."""
+    """Run one read-only SELECT on the source, and store its rows under a name. Rows past the source's limit, which
+    is 10,000 by default, are cut off, so aggregate in SQL."""
 
     name: ResultName = Field(description="Short, such as revenue_by_month. Using it again replaces that result.")
     sql: Text = Field(max_length=500_000, description="In the source's dialect.")

@@ -22,6 +22,10 @@ _CONTRAST = re.compile(
     r"(?i)(\b(than|from|since|before|after|unlike|except|excluding|without|vs\.?|versus|against|behind|ahead of|"
     r"compared (with|to))( in| at| the)? |[比较除自])$"
 )
+_ANOTHER_PERIOD = re.compile(
+    r"(?i)\b(next|following|previous|preceding|prior) (day|week|month|quarter|year)\b|"
+    r"\b(day|week|month|quarter|year)s? (before|after|earlier|later)\b|[次翌][日月年]|[上下前后]一?个?[天周月年]"
+)
 _OWNING = re.compile(rf"(['’]s|,? at|,? with|的)? ?\(?[$€£¥]?{MARK.pattern}")
 
 
@@ -105,7 +109,9 @@ class Agreement:
     def _contradicted(self, mark: str, sentence: str, earlier: str, paragraph: str) -> str | None:
         """Returns the column of a label that the words get wrong."""
         for column, own in sorted(self._own[mark].items()):
-            text = sentence if self._named(sentence, column) else f"{self._as_read(earlier)}. {sentence}"
+            # "The following month" leaves the period of the earlier sentences, but not their airport.
+            moves_on = all(value[:1].isdecimal() for value in own) and _ANOTHER_PERIOD.search(sentence)
+            text = sentence if moves_on or self._named(sentence, column) else f"{self._as_read(earlier)}. {sentence}"
             marks = MARK.findall(sentence if text is sentence else paragraph or sentence)
             figures = {each: values for each in marks if (values := self._own[each].get(column))}
             named = self._named(text, column)

@@ -90,7 +90,7 @@ class Sheet:
         columns = range(len(self.stored.rows.columns)) if key.column is None else [self.column(key.column)]
         wanted: list[object] = [_spelled(key.value)]
         if key.column is not None or re.fullmatch(r"\d{4}", key.value):
-            wanted.append(_read_number(key.value))
+            wanted.append(read_number(key.value))
         # A month stands for its first day, which is how queries label it.
         wanted += [f"{key.value}-01"] if re.fullmatch(r"\d{4}-\d\d", key.value) else []
         return {row for column in columns for value in wanted for row in self._index(column).get(value, ())}
@@ -123,7 +123,7 @@ def required_number(value: Any) -> Decimal:
     return number
 
 
-def _read_number(text: str) -> Decimal | None:
+def read_number(text: str) -> Decimal | None:
     try:
         return as_number(Decimal(text))
     except InvalidOperation:

@@ -120,7 +120,8 @@ def _replaced(
         if old.name != "query" and old.name in newest and newest[old.name].result > old.id:
             with suppress(NotFound):
                 new = visible_result(db, actor, newest[old.name].result)
-                is_alike = 2 * len(set(old.rows.columns) & set(new.rows.columns)) >= len(old.rows.columns)
+                ours, theirs = set(old.rows.columns), set(new.rows.columns)
+                is_alike = 2 * len(ours & theirs) >= min(len(ours), len(theirs))
                 if is_alike and new.rows != old.rows and old.id not in with_inputs(db, actor, [new]):
                     message = (
                         f"{old.name} was made again with other rows, and this rests on the earlier ones; use {new.id}"

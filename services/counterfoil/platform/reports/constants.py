@@ -9,7 +9,7 @@ from counterfoil.platform.reports.filling import FilledChart, FilledFigure, Fill
 from counterfoil.platform.reports.syntax import BECAUSE
 from counterfoil.sql.findings import Severity
 
-_USUAL_OFFSETS = frozenset(map(Decimal, ("0", "0.5", "1", "100")))
+_USUAL_OFFSETS = frozenset(map(Decimal, ("0", "0.5", "1")))
 _UNITS = "0 0.5 1.96 2 7 12 24 28 29 30 31 52 60 90 91 92 365 365.25 366 1024 1440 3600 86400 1048576"
 _USUAL_FACTORS = frozenset(map(Decimal, _UNITS.split()))
 
@@ -40,9 +40,10 @@ def constant_faults(filling: Filling, reason: str | None, exempt: ExemptNumbers)
             yield "typed_constant", "error", f"{what} holds a constant that was typed into the SQL or code; {advice}"
         elif not reason and any(as_number(cell) is not None for cell in cells):
             # `2025 - birth_year` is an age, and a power of ten only moves the decimal point.
-            offsets = [
-                n for n in constants.offsets - _USUAL_OFFSETS if not (exempt.is_given(n) or n in range(1900, 2100))
-            ]
+            # `100 - pct` is the rest of a percentage, which a count is not.
+            is_count = stored.rows.types[place.column] == "integer" and 100 not in constants.factors
+            unusual = constants.offsets - _USUAL_OFFSETS - (set() if is_count else {Decimal(100)})
+            offsets = [n for n in unusual if not (exempt.is_given(n) or n in range(1900, 2100))]
             factors = [
                 n
                 for n in constants.factors - _USUAL_FACTORS

@@ -79,8 +79,7 @@ class ReportDocument:
             for index in range(1, len(parts), 2)
         }
         self.marked = "".join(chr(_FIRST_MARK + index) if index % 2 else part for index, part in enumerate(parts))
-        self._hidden_lines = [(lines[index], parts[index].count("\n")) for index in range(1, len(parts), 2)]
-        self._hidden_lines = [item for item in self._hidden_lines if item[1]]
+        self._hidden_lines = [(lines[at], n) for at in range(1, len(parts), 2) if (n := parts[at].count("\n"))]
         self._environment: dict[str, dict[str, dict[str, str]]] = {}
         *self._tokens, last = _MARKDOWN.parse(f"{self.marked}\n\n---", self._environment)
         self.is_closed = last.type == "hr"

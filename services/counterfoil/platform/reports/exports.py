@@ -10,7 +10,6 @@ from pathlib import Path
 
 from counterfoil.connectors.charts.drawing import draw
 from counterfoil.platform.querying.results import Export
-from counterfoil.platform.reports.cells import CellRange
 from counterfoil.platform.reports.document import MARK
 from counterfoil.platform.reports.filling import FilledChart, quoted_from
 from counterfoil.platform.reports.html import as_html
@@ -89,9 +88,6 @@ def _markdown(report: OpenReport, entries: dict[str, _Entry]) -> str:
     chinese = report.document.chinese
     pictures: dict[str, str] = {}
 
-    def address(place: CellRange) -> str:
-        return f"#{entries[place.result].anchor}"
-
     def picture(filled: FilledChart) -> str:
         """A picture's bytes go to the end, where they are in no reader's way, under a label that the text cannot
         hold."""
@@ -99,7 +95,7 @@ def _markdown(report: OpenReport, entries: dict[str, _Entry]) -> str:
         pictures[label] = b64encode(draw(filled.chart, filled.stored.rows).encode()).decode()
         return f"[{label}]"
 
-    parts = [as_markdown(report.document, report.fillings, address, picture)]
+    parts = [as_markdown(report.document, report.fillings, lambda place: f"#{entries[place.result].anchor}", picture)]
     if risks := "\n".join(f"- {escaped(risk.message)}" for risk in report.revision.report.risks):
         parts += [f"## {phrase(_RISKS, chinese)}", risks]
     parts += [f"## {phrase('Sources', chinese)}", phrase(_PREFACE, chinese)]

@@ -37,6 +37,7 @@ _NAMES = (
     # A span or a convention of statistics names a measure, and is not its value.
     rf"(?:last|past|first|next|previous|prior) {_COUNT} (?:full )?(?:hour|day|week|month|quarter|year)s\b",
     rf"{_COUNT}-(?:hour|day|week|month|year|sided)\b|(?:近|过去|未来){_COUNT}个?[天日周月年]|{_COUNT}日",
+    r"(?:per |每)(?:10{2,6}|10{0,2},000|(?:ten )?thousand|hundred|million|[十百]?万|[百千])",
     r"9[059]\s?%\s?的?(?:confidence|ci\b|置信)|p\s?[<>≤≥]\s?0?\.(?:0?0?1|05)|[15]% (?:significance|level)",
 )
 _NUMBERING = (
@@ -62,7 +63,7 @@ _FIGURE = re.compile(
     rf"|(?P<han_percent>百分之)?(?P<han>[{HAN}]+(?:点[{HAN}]+)?)(?P<han_unit>{_UNIT}|[多余]?[个名位人家笔单次件台天周年条款])?",
     re.IGNORECASE,
 )
-_SCALES = {"k": 3, "thousand": 3, "m": 6, "mn": 6, "million": 6, "b": 9, "bn": 9, "billion": 9, "万": 4, "亿": 8}
+_SCALES = {"k": 3, "m": 6, "mn": 6, "b": 9, "bn": 9, "成": -1, "折": -1, "‰": -3, "bps": -4}
 SCALING = re.compile(_SCALE, re.IGNORECASE)
 
 
@@ -108,7 +109,8 @@ def spot_figures(text: str) -> Iterator[Spotted]:
             yield Spotted(found[0], found.start(), _proportion(found), has_unit=True)
             continue
         if found["digits"] or has_unit or value > 1:
-            scale = -2 if percent else -1 if unit == "成" else _SCALES.get(unit.strip(), 0)
+            power = words_value(unit) or han_value(re.sub("[^百千万亿]", "", unit) if SCALING.fullmatch(unit) else "")
+            scale = _SCALES.get(unit.strip(), -2 if percent else power.adjusted())
             yield Spotted(found[0], found.start(), value.scaleb(scale), has_unit)
 
 

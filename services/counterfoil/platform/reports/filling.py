@@ -139,7 +139,7 @@ def _figure(figure: Figure, sheets: Mapping[str, Sheet], chinese: bool) -> Fille
     expression, value = figure.expression, evaluate(figure.expression, sheets)
     form: FigureForm = "declared" if figure.reason else "measured"
     if figure.words:
-        require_true(figure.words, required_number(value.value))
+        require_true(figure, required_number(value.value))
         return FilledFigure(figure.words, value.places, form=form)
     if isinstance(expression, Constant) and not figure.formats:
         return FilledFigure(expression.text, (), form=form)

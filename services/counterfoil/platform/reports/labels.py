@@ -17,6 +17,8 @@ from counterfoil.sql.typed_in import fixed_columns
 LONGEST = 80
 _ORDINARY = frozenset({"all", "total", "other", "others", "none", "no", "yes", "true", "false", "unknown", "new"})
 _MONTHS = {names[n].lower(): str(n) for names in (month_name, month_abbr) for n in range(1, 13)}
+_HAN_MONTHS = "一", "二", "三", "四", "五", "六", "七", "八", "九", "十", "十一", "十二"
+_ORDINALS = {1: "st", 21: "st", 31: "st", 2: "nd", 22: "nd", 3: "rd", 23: "rd"}
 _OF_TOOLS = "level", "verdict", "dimension"
 """Columns in which an analysis tool says what kind of row each is."""
 _NUMBERED = re.compile(r"(?:^|_)(?:id|no|number|code|year|quarter|month|week|day|hour)$|[年月号]")
@@ -136,20 +138,25 @@ def spellings(column: str, value: str) -> list[str]:
     """The ways in which a sentence may name a cell."""
     if re.fullmatch(r"\d{4}-(0[1-9]|1[0-2])", value) or (column == "month" and re.fullmatch(r"0?[1-9]|1[0-2]", value)):
         month = int(value[-2:])
-        return [month_name[month], month_abbr[month], f"{month}月", *([value] if "-" in value else [])]
+        return [month_name[month], month_abbr[month], *_han_months(month), *([value] if "-" in value else [])]
     if re.fullmatch(r"\d{4}-\d\d-\d\d", value):
         try:
             day = date.fromisoformat(value)
         except ValueError:
             return [value]
         names = month_name[day.month], month_abbr[day.month]
-        return [
-            value,
-            f"{day.month}月{day.day}日",
-            *(f"{a} {b}" for n in names for a, b in ((n, day.day), (day.day, n))),
-        ]
+        days = day.day, f"{day.day}{_ORDINALS.get(day.day, 'th')}"
+        english = (form for n in names for d in days for form in (f"{n} {d}", f"{d} {n}", f"{d} of {n}"))
+        chinese = (
+            f"{m}{gap}{day.day}{gap}{end}" for m in _han_months(day.month) for gap in ("", " ") for end in "日号"
+        )
+        return [value, *english, *chinese]
     if re.fullmatch(r"-?[\d.]+", value):
         thing = re.sub(r"(_id|_no|_number|_code|编号)$", "", column).replace("_", " ")
         return [value] if "year" in column else [f"{thing} {value}", f"{thing}{value}"] if thing else []
     quarter = re.fullmatch(r"\d{4}[- ]?(Q[1-4])", value)
     return [value, quarter[1]] if quarter else [value] if len(value) > 1 else []
+
+
+def _han_months(month: int) -> list[str]:
+    return [f"{month}月", f"{month} 月", f"{_HAN_MONTHS[month - 1]}月"]

@@ -26,12 +26,8 @@ def as_markdown(
     def table(filled: FilledTable) -> str:
         rule = ["--:" if numeric else "---" for numeric in filled.numeric]
         rows = [map(escaped, filled.headings), rule, *(map(escaped, row) for row in filled.rows)]
-        return (
-            "\n".join(f"| {' | '.join(row)} |" for row in rows) + f"\n\n{credit(filled)}{table_note(filled, chinese)}"
-        )
-
-    def credit(filled: FilledTable) -> str:
-        return phrase("Source: ", chinese) + linked(filled.stored.name, CellRange(filled.stored.id))
+        credit = phrase("Source: ", chinese) + linked(filled.stored.name, CellRange(filled.stored.id))
+        return "\n".join(f"| {' | '.join(row)} |" for row in rows) + f"\n\n{credit}{table_note(filled, chinese)}"
 
     def filled_in(found: re.Match[str]) -> str:
         match filling := fillings[found[0]]:

@@ -37,4 +37,7 @@ def _value(whole: list[str], fraction: list[str], counts: dict[str, int], powers
         while terms and terms[-1] < powers[word]:
             factor += terms.pop()
         terms.append((factor or 1) * powers[word])
-    return Decimal(f"{sum(terms)}.{''.join(str(counts[word]) for word in fraction[:_LONGEST] if word in counts)}")
+    decimals = "".join(str(counts[word]) for word in fraction[:_LONGEST] if word in counts)
+    # In "one point five million", the power follows the decimals.
+    zeros = sum(len(str(powers.get(word, 1))) - 1 for word in fraction[:_LONGEST]) if decimals else 0
+    return Decimal(f"{sum(terms)}.{decimals}E{zeros}")

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from sqlglot import exp
 
 from counterfoil.platform.access.actor import Actor
-from counterfoil.platform.reports.cells import as_number
+from counterfoil.platform.reports.cells import as_number, read_number
 from counterfoil.platform.reports.python_columns import typed_python_columns
 from counterfoil.platform.reports.python_constants import constants_in
 from counterfoil.platform.results.models import Derived, Queried, StoredResult
@@ -154,11 +154,8 @@ def _numbers(literals: Iterable[str]) -> frozenset[Decimal]:
 
 def _readings(literal: str) -> Iterator[Decimal | str]:
     yield literal
-    try:
-        if (number := as_number(Decimal(literal))) is not None:
-            yield abs(number)
-    except ArithmeticError:
-        return
+    if (number := read_number(literal)) is not None:
+        yield number.copy_abs()
 
 
 def _strings(arguments: object) -> Iterator[str]:

@@ -24,7 +24,7 @@ def prose_faults(document: ReportDocument, exempt: ExemptNumbers) -> Iterator[Fi
         yield from _markup_faults(document, passage)
         text = plain(passage.text)
         text = _HEADING_NUMBER.sub("", text) if passage.is_heading else text
-        yield from figure_faults(text, passage.line, exempt)
+        yield from _figure_faults(text, passage.line, exempt)
         yield from _unit_faults(document, text, exempt)
     if not document.is_closed:
         yield _error(
@@ -37,7 +37,7 @@ def prose_faults(document: ReportDocument, exempt: ExemptNumbers) -> Iterator[Fi
         yield _error("misplaced_reference", f"{{{{ {slot.text} }}}} stands where no reader sees it; move it", slot.line)
 
 
-def figure_faults(text: str, line: int, exempt: ExemptNumbers) -> Iterator[Finding]:
+def _figure_faults(text: str, line: int, exempt: ExemptNumbers) -> Iterator[Finding]:
     for figure in exempt.unsourced(text):
         around = " ".join(MARK.sub("{{…}}", _around(text, figure.start, figure.end)).split())
         advice = (

@@ -144,22 +144,19 @@ class _Parser:
         if quoted := self._take(r'(?s)quote\s*"\s*(\S.*)"'):
             found = Quotation(" ".join(quoted[1].split()))
         elif words := self._take(r'"([^"]+)"(?=\s*because\b)'):
-            found = Figure(Constant(words[1], words[1]), (), reason=self._reason())
+            found = Figure(Constant(words[1], words[1]), (), reason=self._said("because"))
         elif self._take(r"chart(\s*:|\s)"):
-            found = ResultChart(self._name("the chart's name"), self._reason())
+            found = ResultChart(self._name("the chart's name"), self._said("because"))
         elif self._take(r"table(\s*:|\s)"):
             found = self._table()
         else:
-            found = Figure(self._sum(), self._formats(), self._said("as"), self._reason())
+            found = Figure(self._sum(), self._formats(), self._said("as"), self._said("because"))
         if self._text[self._at :].strip():
             self._fail("the end")
         if self._has_constant and not found.reason:
             advice = f"declare it by ending the reference with {BECAUSE}, or use `| percent` or change(old, new)"
             raise Invalid("typed_constant", f"it holds a number that was not measured; {advice}")
         return found
-
-    def _reason(self) -> str | None:
-        return self._said("because")
 
     def _said(self, keyword: str) -> str | None:
         if not self._take(rf"{keyword}\b"):
@@ -174,7 +171,7 @@ class _Parser:
             name, formats = self._name("a column"), self._formats()
             heading = self._name("a heading in double quotes") if self._take(r"(?i:as)\b") else None
             columns.append(TableColumn(name, heading, formats + self._formats()))
-        return ResultTable(result, tuple(columns), int(top[1]) if top else None, self._reason())
+        return ResultTable(result, tuple(columns), int(top[1]) if top else None, self._said("because"))
 
     def _sum(self) -> Expression:
         found = self._product()
