@@ -201,7 +201,7 @@ class Platform:
         self.approvals = add(Approvals(store, authenticator, ledger))
         job_changes = JobChanges(store, authenticator, schedulers, self.catalogs)
         running = add(Running(store, authenticator, schedulers, ledger))
-        trusting = Trusting(store, config, catalogs, self.new_tables)
+        trusting = Trusting(store, config, self.catalogs, self.new_tables)
         defining = Defining(store, config, authenticator, schedulers)
         executor = add(Executor(store, authenticator, planner, ledger, job_changes, running, defining, trusting))
         self.controls = Controls(store, executor, ledger)
