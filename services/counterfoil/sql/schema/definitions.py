@@ -122,6 +122,8 @@ class _Reader:
         if new.kind != before.kind:
             cause = f"{use.name} already exists, and is a {before.kind}"
             raise Unalterable("table_redefined", f"{cause}; write to the table as it is, or choose a new name")
+        if tree.find(exp.PartitionedOfProperty) and not made.is_rebuild:
+            return replace(made, change=unchanged(before))  # A partition has the columns of its table.
         if not lists_columns:
             return replace(made, change=replaced(before, _with_known_columns(new, before), self.dialect))
         if self.trace.kind != "ddl" or self.dialect not in ("postgres", "mysql", "duckdb", "sqlite"):
