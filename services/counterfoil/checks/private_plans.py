@@ -108,6 +108,9 @@ class ServerPlans(_Plans):
             unmade += written  # MySQL can prepare a write that reads a view only if it writes a temporary table.
         if not (defines or unmade or traced.kind == "refresh_view"):
             return False
+        is_last_drop = traced.kind == "drop_table" and traced.statement.start in self._changes
+        if is_last_drop and defines:
+            return False  # It has no plan, and unlike the DROP of a rebuild it has an effect.
         if defines and (
             traced.kind in _NOTHING_TO_PLAN or (traced.kind == "alter_table" and self._changes_nothing(traced))
         ):

@@ -76,12 +76,11 @@ def test_no_message_names_an_ungranted_table(warehouse):
     assert "salaries" not in repr(report)
 
 
-@pytest.mark.parametrize(
-    "sql",
-    ["SELECT secret FROM salaries", "CREATE TABLE IF NOT EXISTS salaries (secret INT); SELECT secret FROM salaries"],
-)
-def test_the_engine_is_never_asked_about_an_ungranted_table(warehouse, sql):
-    assert warehouse.engine(sql).status == "unchecked"
+def test_the_engine_is_never_asked_about_an_ungranted_table(warehouse):
+    assert warehouse.engine("SELECT secret FROM salaries").status == "unchecked"
+    guess = "CREATE TABLE IF NOT EXISTS {0} ({1} INT); SELECT {1} FROM {0}"
+    guesses = ("salaries", "secret"), ("salaries", "wrong"), ("no_such_table", "secret")
+    assert len({warehouse.engine(guess.format(*names)).status for names in guesses}) == 1
 
 
 @pytest.mark.parametrize("dialect", ENGINES)

@@ -62,7 +62,7 @@ class Runner:
             tested = [tuple(each.values()) for each in result.get("expectations", ())]
         else:
             probes = probing.begin(compiled, day, ())
-            statements = as_sent(compiled.plan, statements_of(definition, {}, day, only_definitions=False))
+            statements = as_sent(compiled.plan, statements_of(definition, {}, day))
             result = run_script(
                 self.database.url, dialect, statements, 60, RunOptions(Zone(zone), probes=lambda: probes)
             )

@@ -15,6 +15,8 @@ JOB = typer.main.get_command(app).commands["job"]
 RENAMED = {"parameters": {"parameter"}, "from_": {"bizdate", "first"}}
 NOT_OFFERED = {"run": {"to"}, "apply": {"from_"}}
 """A run's `to` may only repeat its bizdate. `apply` takes its bizdate as a parameter."""
+NOT_OFFERED["release"] = {"definitions", "jobs", "retire", "keys", "examples", "exact"}
+"""The first two are its arguments, and the others come from a folder, through `counterfoil release`."""
 
 
 @pytest.mark.parametrize("action", ACTIONS)

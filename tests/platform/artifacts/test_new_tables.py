@@ -70,7 +70,7 @@ def test_a_create_never_shadows_a_trusted_table(shop):
     ddl = shop.author.artifacts.create(shop.name, "totals_ddl", DDL).artifact
     shop.admin.sources.import_dump(shop.name, b"CREATE TABLE new_totals (day DATE, total INTEGER, tax INTEGER)")
 
-    assert structure(shop, ddl).status == "failed"
+    assert "destroys_data" in [risk.code for risk in shop.author.artifacts.revision(ddl).report.risks]
     with pytest.raises(Conflict):
         shop.author.artifacts.accept(ddl, 1)
     assert len(shop.author.sources.table(shop.name, "new_totals").definition.columns) == 3

@@ -63,6 +63,7 @@ def test_the_load_cannot_go_live_without_its_column_and_one_command_releases_bot
     assert mart.author.artifacts.revision(load.id).report.levels["data"].status == "passed"
     with pytest.raises(Conflict, match="request a release"):
         mart.author.operations.request("overwrite", mart.fct, artifact=load.id, confirm=["structure"])
+    assert "ADD COLUMN" in mart.run(f"job release loads/fct_payment --source {mart.source} {ALL_DAYS} --preview")
     waiting = mart.run(f"job release loads/fct_payment --source {mart.source} {ALL_DAYS} --format json")
     assert "ADD COLUMN staff_id" in mart.run(f"approval show {waiting['id']}")
     assert "✓" in mart.run(f"approval approve {waiting['id']}", user=mart.approver)

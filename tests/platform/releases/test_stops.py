@@ -119,7 +119,7 @@ def site_on(empty_database, tmp_path):
     return lambda engine: Site(Home(tmp_path / "home"), empty_database(engine))
 
 
-@pytest.mark.parametrize("engine", ["postgres", "mysql"])
+@pytest.mark.parametrize("engine", ["postgres", pytest.param("mysql", marks=pytest.mark.heavy)])
 def test_each_step_fails_in_turn_and_the_release_says_what_stands_and_resumes(site_on, engine, monkeypatch):
     site, perform = site_on(engine), Executor._perform
     for failing in itertools.count():

@@ -35,7 +35,7 @@ from counterfoil.platform.operations.requests import OperationRequest
 from counterfoil.platform.operations.steps import SEEN_TO_REPEAT, UNKNOWN, Step, Subject, Terms
 from counterfoil.platform.operations.targets import Target, chosen_revision
 from counterfoil.platform.store.database import Db, Store
-from counterfoil.sql.catalog import Catalog
+from counterfoil.sql.catalog import Catalog, table_key
 from counterfoil.sql.findings import Finding
 from counterfoil.sql.schema.model import TableChange, future_catalog
 
@@ -173,6 +173,10 @@ class Planning:
         if checked.evidence.complete:
             require_built_in_calls(actor, revision.source, revision.sql, parameters)
         _require_publishable(revision, checked)
+        # This becomes the newest report, and a later release must still find the definitions that the SQL needs.
+        changing = {table_key(change.name) for change in pending or ()}
+        if relied_on := tuple(each for each in revision.evidence.proposals if table_key(each.table) in changing):
+            checked = replace(checked, evidence=checked.evidence.model_copy(update={"proposals": relied_on}))
         revision = revision.model_copy(update={"kind": checked.kind, "evidence": checked.evidence})
         target = replace(target, revision=revision)
         self.checker.require_same_tables(checked, parameters)
