@@ -13,7 +13,7 @@ from counterfoil.connectors.warehouses.queries import FailedOnRows, QueryRequest
 from counterfoil.connectors.warehouses.registry import BY_DIALECT
 from counterfoil.connectors.warehouses.scripts import run_script
 from counterfoil.connectors.warehouses.zones import is_in_zone
-from counterfoil.errors import Invalid, TooLarge, Unavailable
+from counterfoil.errors import Forbidden, Invalid, TooLarge, Unavailable
 from counterfoil.platform.querying.present import present_catalog
 from counterfoil.sql.catalog import Catalog
 from counterfoil.sql.guard.clickhouse import is_listed
@@ -125,12 +125,11 @@ def test_a_dump_does_not_hide_that_two_tables_share_their_rows(warehouse):
     )
     dumped = Catalog.of("clickhouse", [Table(name, (Column("pay", "Int8"),)) for name in "pb"])
     warehouse.run("INSERT INTO p VALUES (5)")
-    ready = guard(
-        "SELECT pay FROM b",
-        present_catalog(dumped, ["b"], warehouse.url, 20),
-        bool,
-        {"p": Protection({"pay": "redact"})},
-    )
+    present = present_catalog(dumped, ["b"], warehouse.url, 20)
+    with pytest.raises(Forbidden, match="cannot be applied"):
+        guard("SELECT pay FROM b", present, bool, {"p": Protection({"pay": "redact"})})
+    present = present_catalog(dumped, ["p"], warehouse.url, 20)
+    ready = guard("SELECT pay FROM p", present, bool, {"b": Protection({"pay": "redact"})})
     assert read_rows("clickhouse", QueryRequest(ready.sql, 20, 9, warehouse.url)).rows == ((None,),)
 
 

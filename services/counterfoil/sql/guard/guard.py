@@ -103,7 +103,7 @@ class _Rewriter:
         for mention in query.mentions:
             if mention.is_cte:
                 edits.stand_in(mention, ctes[folded(mention.path[0], self.dialect)])
-            elif select := self._select(table := tables[id(mention)], depth, is_final=_is_final(mention)):
+            elif select := self._select(table := tables[id(mention)], mention, depth):
                 if _is_final(mention):
                     edits.drop_final(mention)
                 edits.stand_in(mention, f"({select})")
@@ -121,19 +121,21 @@ class _Rewriter:
             return "public", table.name
         return (*table.namespace, table.name)
 
-    def _select(self, table: Table, depth: int, *, is_final: bool) -> str | None:
+    def _select(self, table: Table, mention: Mention, depth: int) -> str | None:
         """What stands for a table that has anything to hide."""
         if not (hidden := protected_behind(table, self.catalog, self.protections)):
             if self.protections and table.kind == "view":
                 self._view(table, depth)  # For its calls: someone may have added a function under a built-in's name.
             return None
+        is_final = _is_final(mention)
+        left_out = _skipped_by_star(table, mention) if depth and self.dialect == "clickhouse" else set()
         source = quote_path(self._path(table), self.dialect) + " FINAL" * is_final
         if table.kind == "view" and hidden != [table.qualified_name]:
             source = f"({self._view(table, depth)}) AS {quote_name(table.name, self.dialect)}"
             source += " FINAL" * is_final  # The engine refuses this, where dropping it would change the rows.
         layers = (protection_of(name, self.protections) for name in (table.qualified_name, *table.inherits))
         try:
-            return protected_select(table, reduce(Protection.with_grant, layers), source, self.catalog)
+            return protected_select(table, reduce(Protection.with_grant, layers), source, self.catalog, left_out)
         except Invalid as error:
             raise Forbidden("stale_protection", f"{error.message}; an admin must mend your grant") from None
 
@@ -154,6 +156,21 @@ class _Rewriter:
 
 def _is_final(mention: Mention) -> bool:
     return isinstance(mention.node.parent, exp.Final)
+
+
+def _skipped_by_star(table: Table, mention: Mention) -> set[str]:
+    """On ClickHouse, * skips a table's computed columns but not a subquery's, and a view must keep its own columns."""
+    computed = {column.name for column in table.columns if column.generated}
+    select = mention.node.find_ancestor(exp.Select)
+    if not (computed and select):
+        return set()
+    names = {"", table.name, mention.node.alias}
+    if not any(each.is_star and each.text("table") in names for each in select.expressions):
+        return set()
+    if select.find(exp.Columns) or any(each.name in computed for each in select.find_all(exp.Identifier)):
+        cause = f"masks and row filters cannot be applied to a view of both * and a computed column of {table.name}"
+        raise Forbidden("protected_table", f"{cause}; query its tables, or list the columns in the view")
+    return computed
 
 
 def _opaque(view: Table) -> Forbidden:

@@ -15,11 +15,13 @@ from counterfoil.sql.tokens import Misread
 def tables_behind(tables: Iterable[Table], catalog: Catalog) -> set[str]:
     """Their names too. It holds `ANY_TABLE` if a view's tables cannot all be told."""
     found: set[str] = set()
+    visited: set[str] = set()
     waiting = list(tables)
     while waiting:
         table = waiting.pop()
-        if table.qualified_name in found:
+        if table.qualified_name in visited:
             continue
+        visited.add(table.qualified_name)
         found |= {table.qualified_name, *table.inherits}
         if table.kind == "view":
             query = view_query(table, catalog.dialect)

@@ -1,7 +1,7 @@
 """A table as a protected reader sees it: a subquery in which the hidden values and rows do not exist."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from counterfoil.errors import Invalid
 from counterfoil.sql.catalog import Catalog
@@ -32,14 +32,17 @@ FENCES: dict[Dialect, str] = {
 """No planner moves a condition below a limit. Below the filter, one that fails on a hidden row would reveal it."""
 
 
-def protected_select(table: Table, protection: Protection, source: str, catalog: Catalog) -> str:
+def protected_select(
+    table: Table, protection: Protection, source: str, catalog: Catalog, left_out: Collection[str] = ()
+) -> str:
     """`source` is what follows FROM. Raises `Invalid` if the protection does not fit the table."""
     if protection.lost:
         cause = f"your grant protects {protection.lost}, which is gone, and {table.qualified_name} may be its new name"
         raise Invalid("invalid_protection", cause)
     _require_columns(table, protection)
     masks, dialect = _with_derived(protection.masks, table, catalog.dialect), catalog.dialect
-    columns = ", ".join(_column(column, masks.get(column.name.lower()), dialect) for column in table.columns)
+    shown = [column for column in table.columns if column.name not in left_out]
+    columns = ", ".join(_column(column, masks.get(column.name.lower()), dialect) for column in shown)
     select = f"SELECT {columns} FROM {source}"
     admits = " OR ".join(condition(each, table, catalog) for each in protection.filters)
     if dialect == "clickhouse" and admits:  # In one SELECT, the filter would take a mask's alias for the column.
