@@ -75,6 +75,16 @@ def written_by(statements: Sequence[str], dialect: Dialect) -> list[Path]:
     return list(dict.fromkeys(step.writes for step in steps_of(statements, dialect) if step.writes))
 
 
+def sources_of(sql: str, dialect: Dialect) -> Iterator[tuple[Path, bool]]:
+    """Each name that may be a view's, and whether it is given arguments, as a view with parameters is."""
+    for node in _tree(sql, dialect).find_all(exp.Table, exp.Column):
+        if isinstance(node, exp.Table) and isinstance(call := node.this, exp.Func):
+            name = call.name if isinstance(call, exp.Anonymous) else call.sql_name().lower()
+            yield ((node.db, name) if node.db else (name,)), True
+        elif (path := table_path(node, dialect)) and not names_cte(node, path, dialect):
+            yield tuple(part.name for part in path), False
+
+
 def redirected(sql: str, dialect: Dialect, stand_in: Callable[[Path], str | None]) -> str:
     """`stand_in` gives a name or a query in brackets for a table as it is written, or None to leave it."""
     tree = _tree(sql, dialect)

@@ -292,3 +292,75 @@ def test_a_load_in_another_zone_follows_it_or_is_refused(warehouse):
     assert warehouse.load("DELETE FROM events WHERE at >= toDateTime('2024-03-02 00:00:00')", zone=zone).rows == (1,)
     assert warehouse.run(left) == [(2,)]
     assert warehouse.load("DELETE FROM events WHERE toHour(at, 'Asia/Shanghai') = 10", zone=zone).rows == (1,)
+
+
+UNMERGED = "ORDER BY id SETTINGS max_bytes_to_merge_at_max_space_in_pool = 1"
+
+
+@heavy
+@pytest.mark.parametrize("engine", ["ReplacingMergeTree", "CollapsingMergeTree(sign)", "CoalescingMergeTree"])
+@pytest.mark.parametrize("sizes", [(10, 300_000), (300_000, 10, 10), (10,) * 12, (10, 1_200_000, 10)])
+def test_clickhouse_keeps_the_latest_row_of_a_key_through_a_delete_and_an_update(warehouse, engine, sizes):
+    warehouse.run(
+        f"CREATE TABLE u (id Int32, v Nullable(Int32), sign Int8) ENGINE = {engine} {UNMERGED}",
+        *(f"INSERT INTO u SELECT number, {place}, 1 FROM numbers({size})" for place, size in enumerate(sizes)),
+    )
+    statements = "DELETE FROM u WHERE id = 5", "UPDATE u SET v = -1 WHERE id = 6"
+    assert staging_obstacle(warehouse.url, "clickhouse", statements) is None
+    assert warehouse.load(*statements).error is None
+    latest = "SELECT v, count() FROM u FINAL WHERE id < 10 GROUP BY v ORDER BY v"
+    assert warehouse.run(latest) == [(-1, 1), (len(sizes) - 1, 8)]
+    assert warehouse.run("OPTIMIZE TABLE u FINAL", latest) == [(-1, 1), (len(sizes) - 1, 8)]
+
+
+@heavy
+def test_clickhouse_keeps_detached_parts(warehouse):
+    warehouse.run("ALTER TABLE t DETACH PARTITION 2")
+    statement = "INSERT INTO t VALUES (3, 4, 'x'), (4, 5, 'y')"
+    assert "detached parts" in staging_obstacle(warehouse.url, "clickhouse", [statement])
+    assert warehouse.load(statement).error is None
+    warehouse.run("ALTER TABLE t ATTACH PARTITION 2")
+    assert warehouse.rows() == [*OLD, (3, 4, "x"), (4, 5, "y")]
+
+
+@heavy
+def test_clickhouse_computes_again_every_column_that_depends_on_an_updated_one(warehouse):
+    warehouse.run(
+        "CREATE TABLE u (id Int32, a Int32, b Int32 MATERIALIZED a * 2, c Int32 MATERIALIZED b + 1,"
+        " next Int32 ALIAS a + 1, d Int32 MATERIALIZED next * 10,"
+        " x Int32, e Int32 EPHEMERAL, f Int32 MATERIALIZED x + e) ENGINE = MergeTree ORDER BY id",
+        "INSERT INTO u (id, a, x, e) VALUES (1, 1, 1, 5), (2, 2, 1, 5)",
+    )
+    assert warehouse.load("UPDATE u SET a = 10 WHERE id = 1").error is None
+    assert "EPHEMERAL" in warehouse.load("UPDATE u SET x = 2 WHERE id = 1").error
+    assert warehouse.run("SELECT b, c, d, f FROM u ORDER BY id") == [(20, 21, 110, 6), (4, 5, 30, 6)]
+
+
+@heavy
+@pytest.mark.parametrize(
+    ("setup", "source", "cause"),
+    [
+        ("SELECT 1", "of_day(d = 1)", "a view with parameters"),
+        ("CREATE VIEW first AS SELECT * FROM of_day(d = 1)", "first", "a view with parameters"),
+        ("CREATE TABLE other ENGINE = Alias(t)", "other", "the Alias table"),
+        ("CREATE TABLE other ENGINE = Alias(whole)", "other", None),
+        ("SELECT 1", "whole", None),
+    ],
+)
+def test_clickhouse_never_reads_deleted_rows_under_another_name(warehouse, setup, source, cause):
+    warehouse.run(
+        "CREATE VIEW whole AS SELECT * FROM t",
+        "CREATE VIEW of_day AS SELECT * FROM whole WHERE day = {d:UInt8}",
+        setup,
+    )
+    statements = "DELETE FROM t WHERE id = 2", f"INSERT INTO t SELECT 5, id, note FROM {source} WHERE day = 1"
+    obstacle = staging_obstacle(warehouse.url, "clickhouse", statements)
+    assert cause in obstacle if cause else obstacle is None
+    assert (warehouse.load(*statements).error, warehouse.rows()) == (None, [OLD[0], OLD[2], (5, 1, "a")])
+
+
+@heavy
+def test_clickhouse_reads_a_view_with_its_declared_types(warehouse):
+    warehouse.run("CREATE VIEW halves (id Int32, half Int32) AS SELECT id, id / 2 AS half FROM t")
+    result = warehouse.load("INSERT INTO t SELECT 5, id, toString(half) FROM halves WHERE id = 3")
+    assert (result.error, warehouse.rows()) == (None, [*OLD, (5, 3, "1")])

@@ -4,15 +4,16 @@ Where a load cannot be staged it runs on the real tables, and this session keeps
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING, Any
 
 from counterfoil.connectors.results.rows import Rows
 from counterfoil.connectors.warehouses.errors import WarehouseError
 from counterfoil.connectors.warehouses.session import Rollback, Session
+from counterfoil.errors import Invalid
 from counterfoil.sql.ddl.cursor import Path
 from counterfoil.sql.ddl.render import quote_path
-from counterfoil.sql.staging import Step, obstacle_in, redirected, steps_of, written_by
+from counterfoil.sql.staging import Step, obstacle_in, redirected, sources_of, steps_of, written_by
 from counterfoil.sql.zones.zone import Zone
 
 if TYPE_CHECKING:
@@ -46,9 +47,40 @@ def why_unstaged(warehouse: "Warehouse", session: Session[Any], statements: Sequ
     dialect = warehouse.dialects[0]
     if obstacle := obstacle_in(statements, dialect):
         return obstacle
-    for table in _targets(warehouse, session, statements):
+    tables, schema = _targets(warehouse, session, statements), warehouse.staging.current_schema(session)
+    for table in tables:
         if obstacle := warehouse.staging.obstacle(session, table):
             return f"{'.'.join(table)} cannot be staged: {obstacle}"
+    for sql, step in zip(statements, steps_of(statements, dialect), strict=True) if tables else ():
+        if obstacle := _read_past_copies(warehouse, session, sql, step.schema or schema, tables):
+            return obstacle
+    return None
+
+
+def _read_past_copies(
+    warehouse: "Warehouse", session: Session[Any], sql: str, schema: str, tables: Collection[Path]
+) -> str | None:
+    """Says how the statement would read one of these tables itself, and not its copy.
+
+    A view with parameters cannot be written out, so nothing beneath it can be pointed at a copy.
+    """
+    pending: list[tuple[str, Path, Path | None]] = [(sql, (), None)]
+    seen: set[tuple[Path, Path | None]] = set()
+    while pending:
+        query, view, beneath = pending.pop()
+        try:
+            sources = list(sources_of(query, warehouse.dialects[0]))
+        except Invalid:
+            return f"the tables of {'.'.join(view) or 'a query'} cannot be told"
+        for written, is_called in sources:
+            path = (schema, *written)[-2:]
+            if beneath and path in tables:
+                return f"{'.'.join(beneath)} is a view with parameters, and cannot read a copy of {'.'.join(path)}"
+            called = beneath or (path if is_called else None)
+            if path not in tables and (path, called) not in seen:
+                seen.add((path, called))
+                if inner := warehouse.staging.view_query(session, path):
+                    pending.append((inner, path, called))
     return None
 
 
@@ -94,10 +126,10 @@ class StagedSession(Session[Session[Any]]):
         return rows
 
     def fetch(self, sql: str) -> Sequence[Sequence[Any]]:
-        return self.connection.fetch(self._redirected(sql))
+        return self.connection.fetch(self._query_on_copies(sql))
 
     def sample(self, sql: str) -> Rows:
-        return self.connection.sample(self._redirected(sql))
+        return self.connection.sample(self._query_on_copies(sql))
 
     def commit(self) -> None:
         for copy in self._copies.values():
@@ -127,6 +159,13 @@ class StagedSession(Session[Session[Any]]):
 
     def is_undoable(self, statements: Sequence[str]) -> bool:
         return self._is_staged
+
+    def _query_on_copies(self, sql: str) -> str:
+        """A query was not known when the load was staged. It is refused if it would see the old rows."""
+        schema = self._step.schema or self._schema
+        if self._copies and (cause := _read_past_copies(self._warehouse, self.connection, sql, schema, self._copies)):
+            raise WarehouseError(cause)
+        return self._redirected(sql)
 
     def _redirected(self, sql: str) -> str:
         return redirected(sql, self._dialect, self._stand_in) if self._copies else sql

@@ -4,7 +4,8 @@ ClickHouse's own mutations run in the background. There they ignore the session'
 tables, and go on after a cancel. An INSERT ... SELECT has none of those faults.
 """
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from secrets import token_hex
@@ -17,6 +18,8 @@ from counterfoil.sql.tokens import tokenize
 
 _DEPTHS = {TokenType.L_PAREN: 1, TokenType.L_BRACKET: 1, TokenType.R_PAREN: -1, TokenType.R_BRACKET: -1}
 _AS_THEY_ARE = "insert_allow_materialized_columns = 1, optimize_on_insert = 0, max_partitions_per_insert_block = 0"
+# The second piece of a part's name is the number of the first insert that it holds.
+_AS_INSERTED = "ORDER BY _partition_id, toInt64(splitByChar('_', _part)[2]), _part_offset"
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,22 +33,28 @@ class Mutation:
         """How many rows it would change. The server gives no count of those."""
         return int(connection.fetch(f"SELECT count() FROM {self.table} WHERE {self.condition}")[0][0])
 
-    def write_outcome(self, connection: Connection, into: str, among: str = "1") -> None:
-        """Inserts what the rows that meet `among` would become into a table of the same columns."""
+    def write_outcome(self, connection: Connection, into: str, engine: str, among: str = "1") -> None:
+        """Inserts what the rows that meet `among` would become into a table of the same columns.
+
+        An engine that merges the rows of one key, such as ReplacingMergeTree, goes by the order of their inserts.
+        """
         described = [row[:4] for row in connection.fetch(f"DESCRIBE TABLE {self.table}")]
         assigned, values = self.assignments or {}, {}
-        for name, kind, role, expression in described:
+        stale = _stale_columns(described, assigned)
+        for name, kind, role, _ in described:
             quoted = quote_name(name, "clickhouse")
-            is_stale = role == "MATERIALIZED" and any(t.text in assigned for t in tokenize(expression, "clickhouse"))
             if name in assigned and role in ("", "DEFAULT"):
                 values[quoted] = f"CAST(if({self.condition}, CAST(({assigned[name]}) AS {kind}), {quoted}) AS {kind})"
-            elif role not in ("ALIAS", "EPHEMERAL") and not is_stale:
+            elif role not in ("ALIAS", "EPHEMERAL") and name not in stale:
                 values[quoted] = quoted
         if unknown := assigned.keys() - {name for name, _, role, _ in described if role in ("", "DEFAULT")}:
             raise ServerError("NO_SUCH_COLUMN_IN_TABLE", f"There is no column {min(unknown)} that can be updated")
         kept = among if self.assignments else f"{among} AND NOT ifNull({self.condition}, 0)"
         rows = f"SELECT {', '.join(values.values())} FROM {self.table} WHERE {kept}"
-        connection.command(f"INSERT INTO {into} ({', '.join(values)}) {rows} SETTINGS {_AS_THEY_ARE}")
+        settings = _AS_THEY_ARE
+        if re.fullmatch(r"\w+MergeTree", engine):
+            rows, settings = f"{rows} {_AS_INSERTED}", f"{settings}, max_insert_threads = 1"
+        connection.command(f"INSERT INTO {into} ({', '.join(values)}) {rows} SETTINGS {settings}")
 
     def apply_to_temporary(self, connection: Connection) -> int:
         """Returns how many rows it changed."""
@@ -54,11 +63,34 @@ class Mutation:
             ((create,),) = connection.fetch(f"SHOW CREATE TEMPORARY TABLE {self.table}")
             entries = create.partition("\n")[2]
             connection.command(f"CREATE TEMPORARY TABLE {spare} {entries}")
-            self.write_outcome(connection, spare)
+            engine = named[1] if (named := re.search(r"^ENGINE = (\w+)", create, re.MULTILINE)) else ""
+            self.write_outcome(connection, spare, engine)
             connection.command(f"TRUNCATE TEMPORARY TABLE {self.table}")
-            Mutation(spare, "0").write_outcome(connection, self.table)
+            Mutation(spare, "0").write_outcome(connection, self.table, engine)
             connection.command(f"DROP TEMPORARY TABLE {spare}")
         return rows
+
+
+def _stale_columns(described: Sequence[Sequence[str]], assigned: Iterable[str]) -> set[str]:
+    """The MATERIALIZED columns that must be computed again."""
+
+    def computed_from(sources: set[str]) -> set[str]:
+        found = set[str]()
+        while more := {name for name, words in inputs.items() if words & (sources | found)} - found:
+            found |= more
+        return found
+
+    inputs = {
+        name: {word for token in tokenize(expression, "clickhouse") for word in (token.text, token.text.split(".")[0])}
+        for name, _, role, expression in described
+        if role in ("MATERIALIZED", "ALIAS")
+    }
+    stale = computed_from(set(assigned)) & {name for name, _, role, _ in described if role == "MATERIALIZED"}
+    ephemeral = {name for name, _, role, _ in described if role == "EPHEMERAL"}
+    if lost := {name for name in stale if inputs[name] & ephemeral}:
+        cause = f"The column {min(lost)} cannot be computed again, because it needs an EPHEMERAL column"
+        raise ServerError("CANNOT_UPDATE_COLUMN", cause)
+    return stale
 
 
 def mutation_of(sql: str) -> Mutation | None:

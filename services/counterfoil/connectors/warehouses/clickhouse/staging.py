@@ -14,8 +14,9 @@ from counterfoil.connectors.warehouses.clickhouse.session import ClickHouseSessi
 from counterfoil.connectors.warehouses.errors import WarehouseError
 from counterfoil.connectors.warehouses.staging import Overtaken, StagingCopy
 from counterfoil.sql.ddl.cursor import Path
-from counterfoil.sql.ddl.render import quote_path
+from counterfoil.sql.ddl.render import quote_name, quote_path
 from counterfoil.sql.literals import literal
+from counterfoil.sql.tokens import tokenize
 
 _TABLE = """
     SELECT engine, engine_full, notEmpty(dependencies_table),
@@ -30,6 +31,9 @@ _PARTITIONS = """
 """
 _MUTATING = "SELECT count() FROM system.mutations WHERE database = {database} AND table = {name} AND NOT is_done"
 _VIEW = "SELECT as_select FROM system.tables WHERE database = {database} AND name = {name} AND engine = 'View'"
+_COLUMNS = "SELECT name, type FROM system.columns WHERE database = {database} AND table = {name} ORDER BY position"
+_DETACHED = "SELECT count() FROM system.detached_parts WHERE database = {database} AND table = {name}"
+_ALIASES = "SELECT database, name, engine_full FROM system.tables WHERE engine = 'Alias' ORDER BY database, name"
 
 
 def current_schema(session: ClickHouseSession) -> str:
@@ -48,11 +52,31 @@ def obstacle(session: ClickHouseSession, table: Path) -> str | None:
         return f"its database's engine is {database_engine}, and only Atomic swaps tables"
     if re.search(r"enable_block_number_column = (1|true)", definition):
         return "it takes lightweight updates, which a swap could lose"
+    if session.fetch(_about(_DETACHED, table))[0][0]:
+        return "it has detached parts, which a swap could lose"
+    if alias := next((name for name, target in _aliases(session).items() if target == table), None):
+        return f"the Alias table {'.'.join(alias)} stands for it, and would not show the rows of its copy"
     return None
 
 
 def view_query(session: ClickHouseSession, name: Path) -> str | None:
-    return next((query for (query,) in session.fetch(_about(_VIEW, name))), None)
+    """A view converts what its query gives to the types that it declares. One with parameters declares none."""
+    if not (found := session.fetch(_about(_VIEW, name))):
+        target = _aliases(session).get(name)
+        return f"SELECT * FROM {quote_path(target, 'clickhouse')}" if target else None
+    query: str = found[0][0]
+    columns = [(quote_name(column, "clickhouse"), kind) for column, kind in session.fetch(_about(_COLUMNS, name))]
+    casts = ", ".join(f"_CAST({column}, {literal(kind, 'clickhouse')}) AS {column}" for column, kind in columns)
+    return f"SELECT {casts} FROM ({query})" if columns else query
+
+
+def _aliases(session: ClickHouseSession) -> dict[Path, Path]:
+    """Each Alias table, with the table that it stands for."""
+    found: dict[Path, Path] = {}
+    for database, name, definition in session.fetch(_ALIASES):
+        words = [token.text for token in tokenize(definition, "clickhouse")]
+        found[database, name] = (database, *words[2 : words.index(")") : 2])[-2:]
+    return found
 
 
 def try_lock(session: ClickHouseSession, table: Path) -> bool:
@@ -101,7 +125,8 @@ class Clone(StagingCopy):
         spare, listed = quote_path(path, "clickhouse"), ", ".join(literal(each, "clickhouse") for each in partitions)
         self._session.copies.append(path)
         self._session.execute(f"CREATE TABLE {spare} AS {self._copy}")
-        mutation.write_outcome(self._session.connection, spare, f"_partition_id IN ({listed})")
+        engine = self._session.fetch(_about(_TABLE, self.path))[0][0]
+        mutation.write_outcome(self._session.connection, spare, engine, f"_partition_id IN ({listed})")
         filled = self._state(path).inserts.keys()
         if filled - partitions:
             raise WarehouseError("an UPDATE cannot move a row to another partition; delete it and insert it")
@@ -127,6 +152,8 @@ class Clone(StagingCopy):
         self._require_no_mutation()
         if self._differs(self._state(self._table)):
             raise Overtaken(f"something else changed {self._real} while it was loaded, and a swap would undo that")
+        if len(self._changed) > 1 and self._session.fetch(_about(_DETACHED, self._table))[0][0]:
+            raise Overtaken(f"a part of {self._real} was detached while it was loaded, and a swap would lose it")
 
     def swap(self) -> None:
         if len(self._changed) > 1:
