@@ -18,7 +18,10 @@ _SQLITE_AFFINITIES = (("int", "numeric"), ("char|clob|text", "text"), ("blob|^$"
 
 
 def losses_between(before: Table, after: Table | None, origins: Mapping[str, str], dialect: Dialect) -> Iterator[Loss]:
-    """`origins` is as in a `TableChange`. A view and a generated column hold nothing of their own."""
+    """`origins` is as in a `TableChange`. A view and a generated column hold nothing of their own.
+
+    ClickHouse does store a MATERIALIZED column, and a `Column` does not tell that from an ALIAS, so there both count.
+    """
     name = before.qualified_name
     if before.kind == "view":
         return
@@ -26,9 +29,9 @@ def losses_between(before: Table, after: Table | None, origins: Mapping[str, str
         yield Loss(name, None, "dropped", f"dropping {name} destroys all its rows")
         return
     successors = {origins[column.name]: column for column in after.columns if column.name in origins}
-    for old in (column for column in before.columns if not column.generated):
+    for old in (column for column in before.columns if not column.generated or dialect == "clickhouse"):
         new = successors.get(old.name)
-        if new is None or new.generated:
+        if new is None or (new.generated and not old.generated):
             yield Loss(name, old.name, "dropped", f"dropping {name}.{old.name} destroys its values")
         elif lost := narrowing(old.type, new.type, dialect):
             message = f"changing {name}.{old.name} from {old.type or 'no type'} to {new.type} cannot keep {lost}"
