@@ -1,3 +1,6 @@
+import pytest
+import structlog
+
 from tests.crashed_rules import crashed_rules
 from tests.servers import (
     clickhouse_server,
@@ -23,3 +26,11 @@ __all__ = [
     "service",
     "shop",
 ]
+
+
+@pytest.fixture(autouse=True)
+def same_logs(log_file):
+    """A command that a test runs in this process may send the logs elsewhere."""
+    before = structlog.get_config()
+    yield
+    structlog.configure(**before)
