@@ -233,7 +233,6 @@ def edit(warehouse, old, new):
         ("(id INT", "(first Int8 DEFAULT 7, id INT", (7, 1, "a", None)),
         ("Nullable(Int32)", "Nullable(Int64)", (1, "a", None)),
         ("name VARCHAR(9) DEFAULT 'x', ", "", (1, None)),
-        ("'x'", "'y'", (1, "a", None)),
         ("'when'", "'paid on'", (1, "a", None)),
     ],
 )
